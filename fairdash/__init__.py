@@ -1,0 +1,1 @@
+"""Measure, explain and reduce gaps between groups in a model's decisions."""

@@ -1,0 +1,1 @@
+"""Tables in; column roles, groups, bins and splits; demos."""

@@ -1,0 +1,1 @@
+"""Why there is a gap, and who else is affected."""

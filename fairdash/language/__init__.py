@@ -1,0 +1,1 @@
+"""Bias benchmarks for language and translation models."""

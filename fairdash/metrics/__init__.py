@@ -1,0 +1,1 @@
+"""The tally, and the rates, intervals and verdicts that follow from it."""

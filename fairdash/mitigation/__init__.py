@@ -1,0 +1,1 @@
+"""Ways to close a gap, and what each of them costs."""

@@ -1,0 +1,1 @@
+"""Built-in and loaded models: anything in, scores out."""

@@ -1,0 +1,116 @@
+"""The one description of an analysis that the pages, the command line, saved files and reports share."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+from fairdash.errors import InputError
+from fairdash.policy import Policy
+
+
+class Criterion(StrEnum):
+    DEMOGRAPHIC_PARITY = "demographic_parity"
+    EQUAL_OPPORTUNITY = "equal_opportunity"
+    EQUALIZED_ODDS = "equalized_odds"
+
+    @property
+    def words(self) -> str:
+        return self.value.replace("_", " ")
+
+
+class Builtin(StrEnum):
+    LOGISTIC = "logistic"
+    BOOSTING = "boosting"
+    NETWORK = "network"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    """A test on one column: its value is one of `values`, or else lies in `low <= value < high`.
+
+    None among `values` stands for a missing value. `negated` turns the test round.
+    """
+
+    column: str
+    values: tuple[str | None, ...] = ()
+    low: float | None = None
+    high: float | None = None
+    negated: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How a file becomes a table. Whatever is None is worked out from the file."""
+
+    sheet: str | None = None
+    header: bool | None = None
+    names: tuple[str, ...] = ()
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    missing: tuple[str, ...] = ()
+    types: dict[str, Literal["number", "text"]] = field(default_factory=dict)
+    join_on: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Costs:
+    """What each kind of decision is worth, and at most how many positive ones can be made."""
+
+    true_positive_value: float = 0.0
+    true_negative_value: float = 0.0
+    false_positive_cost: float = 1.0
+    false_negative_cost: float = 1.0
+    capacity: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Column roles, groups, the source of scores and the decision rule.
+
+    `positive` holds the label values that a high score predicts; `label_cut` instead makes a numeric label
+    positive at or above it. `merges` renames values per column, so that several can share a name.
+    `subgroups` defines further columns, by name, that say whether a row meets all their conditions.
+    `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
+    `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
+    audited people kept from a threshold optimizer.
+    """
+
+    protected: tuple[str, ...] = ()
+    bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    merges: dict[str, dict[str, str]] = field(default_factory=dict)
+    subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
+    filters: tuple[Condition, ...] = ()
+    strata: str | None = None
+    label: str | None = None
+    positive: tuple[str, ...] = ()
+    label_cut: float | None = None
+    adverse: bool = False
+    count: str | None = None
+    weight: str | None = None
+    score: str | None = None
+    prediction: str | None = None
+    builtin: Builtin = Builtin.BOOSTING
+    features: tuple[str, ...] | None = None
+    drop: tuple[str, ...] = ()
+    seen_in_training: bool | None = None
+    threshold: float | None = None
+    policy: Policy | None = None
+    costs: Costs = Costs()
+    tolerance: float = 0.05
+    holdout: float = 0.3
+    policy_holdout: float = 0.5
+    seed: int = 0
+    reading: Reading = field(default_factory=Reading)
+
+    def __post_init__(self) -> None:
+        if self.score is not None and self.prediction is not None:
+            raise InputError("Both a score column and a decision column were given. Choose one of them.")
+        if self.threshold is not None and self.threshold != self.threshold:
+            raise InputError("The threshold is not a number. Give one on the scale of the scores.")
+        if not 0 <= self.tolerance < 1:
+            raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
+        for share in (self.holdout, self.policy_holdout):
+            if not 0 <= share < 1:
+                raise InputError(f"The held-out share is {share:g}. Give a share below 1, such as 0.3.")
+        if not 0 <= self.seed < 2**32:
+            raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")

@@ -1,0 +1,1 @@
+"""The dashboard. No other package imports Streamlit."""
