@@ -1,0 +1,55 @@
+"""Turning a numeric column into bands."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.conditions import band_name
+from fairdash.data.values import Categories, as_numbers, is_numeric
+from fairdash.errors import InputError
+
+AGE_CUTS = (25.0, 40.0, 60.0)
+# Whole numbers with no more distinct values than this may be codes for groups, which banding would mix up.
+MAX_CODES = 50
+FEW_VALUES = 10
+
+
+def default_cuts(values: pd.Series, counts: np.ndarray | None = None) -> tuple[float, ...]:
+    """Usual bands for an age and quartiles for other amounts; none where the values look like codes."""
+    if not is_numeric(values):
+        return ()
+    numbers = as_numbers(values, "protected")
+    present = ~np.isnan(numbers)
+    distinct = pd.unique(numbers[present])
+    if len(distinct) <= FEW_VALUES:
+        return ()
+    if "age" in re.split(r"[^a-z]+", str(values.name).lower()) and 40 <= distinct.max() <= 125:
+        return AGE_CUTS
+    if len(distinct) <= MAX_CODES and (distinct == distinct.round()).all():
+        return ()
+    weights = None if counts is None else counts[present]
+    quartiles = np.quantile(numbers[present], [0.25, 0.5, 0.75], method="inverted_cdf", weights=weights)
+    cuts = sorted({float(cut) for cut in quartiles if cut > distinct.min()})
+    return tuple(cuts) or (float(np.sort(distinct)[1]),)
+
+
+def banded(values: pd.Series, cuts: Sequence[float]) -> Categories:
+    """Left-closed bands: a value equal to a cut goes into the band above it."""
+    numbers = as_numbers(values, "banded")
+    edges = sorted({float(cut) for cut in cuts})
+    codes = np.where(np.isnan(numbers), -1, np.searchsorted(edges, numbers, side="right"))
+    return Categories(codes, tuple(band_name(low, high) for low, high in pairwise([None, *edges, None])))
+
+
+def parse_cuts(text: str) -> tuple[float, ...]:
+    """Read cuts typed as `25, 40, 60`."""
+    try:
+        cuts = sorted({float(part) for part in re.split(r"[,;\s]+", text) if part})
+    except ValueError:
+        cuts = [np.nan]
+    if not np.isfinite(cuts).all():
+        raise InputError(f'"{text}" is not a list of numbers. Write the cuts like this: 25, 40, 60')
+    return tuple(cuts)

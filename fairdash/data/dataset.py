@@ -1,0 +1,186 @@
+"""A table with its columns' roles resolved: groups, outcomes, people per row, features and scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.conditions import describe, rows_meeting
+from fairdash.data.groups import Groups, make_groups
+from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
+from fairdash.data.values import as_numbers, column, refuse_rows
+from fairdash.errors import InputError, counted, listed
+from fairdash.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The usable rows. The frame's index holds each row's position in its file.
+
+    A row stands for `counts` people, each with the survey weight `weights`; None means 1.
+    """
+
+    frame: pd.DataFrame
+    groups: Groups
+    outcome: Outcome | None = None
+    counts: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    features: tuple[str, ...] = ()
+    scores: np.ndarray | None = None
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @property
+    def labels(self) -> np.ndarray | None:
+        """Whether each row's outcome is positive."""
+        return None if self.outcome is None else self.outcome.is_positive
+
+    @property
+    def class_names(self) -> tuple[str, str]:
+        """The negative and positive outcome as the table spells them; "0" and "1" where there are more."""
+        if self.outcome is None or len(self.outcome.classes) > 2:
+            return "0", "1"
+        first, second = self.outcome.classes
+        return (first, second) if second in self.outcome.positive else (second, first)
+
+    @property
+    def people(self) -> float:
+        return float(len(self) if self.counts is None else self.counts.sum())
+
+    @property
+    def mass(self) -> np.ndarray:
+        """How much each row counts in a rate or a loss: its people times their weight."""
+        mass = np.ones(len(self)) if self.counts is None else self.counts
+        return mass if self.weights is None else mass * self.weights
+
+    def take(self, rows: np.ndarray) -> "Dataset":
+        """Some of the rows, by mask or by position."""
+
+        def part(values: np.ndarray | None) -> np.ndarray | None:
+            return None if values is None else values[rows]
+
+        return replace(
+            self,
+            frame=self.frame.iloc[rows],
+            groups=self.groups.take(rows),
+            outcome=self.outcome and replace(self.outcome, codes=self.outcome.codes[rows]),
+            counts=part(self.counts),
+            weights=part(self.weights),
+            scores=part(self.scores),
+        )
+
+    def with_scores(self, scores: np.ndarray) -> "Dataset":
+        return replace(self, scores=np.asarray(scores, dtype=np.float64))
+
+    def without(self, unusable: np.ndarray, reason: str) -> "Dataset":
+        """Leave rows out, with a note that counts them by group."""
+        if not unusable.any():
+            return self
+        if unusable.all():
+            raise InputError(f"No rows are left, because each has {reason}. Choose another column.")
+        lost = np.bincount(self.groups.codes[unusable], minlength=len(self.groups))
+        worst = [f"{self.groups.names[code]}: {lost[code]:,}" for code in np.argsort(-lost)[:5] if lost[code]]
+        more = "; and others" if np.count_nonzero(lost) > 5 else ""
+        note = f"Left out: {counted(unusable.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
+        return replace(self.take(~unusable), notes=(*self.notes, note))
+
+    def split(self, share: float, seed: int) -> tuple["Dataset", "Dataset"]:
+        """Divide the people at random into the rest and a held-out `share`. Rows keep their order."""
+        random = np.random.default_rng(seed)
+        if self.counts is None:
+            held = random.permutation(len(self)) < round(share * len(self))
+            return self.take(~held), self.take(held)
+        drawn = thin(self.counts, share, random)
+        rest = self.counts - drawn
+        return replace(self, counts=rest).take(rest > 0), replace(self, counts=drawn).take(drawn > 0)
+
+
+def thin(counts: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
+    """How many of each count are drawn when each person, and a fraction left over, has this chance."""
+    whole = np.floor(counts)
+    return random.binomial(whole.astype(np.int64), share) + (counts - whole) * (
+        random.random(len(counts)) < share
+    )
+
+
+def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
+    """Resolve the roles that `settings` gives the columns. Scores are added by `with_column_scores`."""
+    if frame.empty:
+        raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
+    notes = []
+    if settings.filters:
+        kept = rows_meeting(frame, settings.filters)
+        if not kept.any():
+            raise InputError(f"No row passes the filter ({describe(settings.filters)}). Loosen or remove it.")
+        notes.append(
+            f"Left out: {counted((~kept).sum(), 'row')}, to keep those where {describe(settings.filters)}."
+        )
+        frame = frame[kept]
+    for name, role in ((settings.count, "count"), (settings.weight, "weight")):
+        amounts = _amounts(frame, name, role)
+        if amounts is not None and not amounts.all():
+            notes.append(f"Left out: {counted((amounts == 0).sum(), 'row')} with a {role} of 0.")
+            frame = frame[amounts > 0]
+    for name in (*settings.bins, *settings.merges):
+        column(frame, name, "grouped")
+
+    counts = _amounts(frame, settings.count, "count")
+    groups = make_groups(frame, settings, counts)
+    outcome = (
+        None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
+    )
+    data = Dataset(
+        frame=frame,
+        groups=groups,
+        outcome=outcome,
+        counts=counts,
+        weights=_amounts(frame, settings.weight, "weight"),
+        features=choose_features(frame, settings),
+        notes=(*notes, *groups.notes, *(outcome.notes if outcome else ())),
+    )
+    return data if outcome is None else data.without(outcome.codes < 0, f'no outcome in "{settings.label}"')
+
+
+def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
+    """Take the scores from the score or decision column, leaving out rows that have none."""
+    name = settings.score or settings.prediction
+    assert name is not None
+    if settings.score:
+        scores = as_numbers(column(data.frame, name, "score"), "score")
+    else:
+        scores = read_decisions(column(data.frame, name, "decision"), data.outcome, settings)
+    if name == settings.label:
+        note = f'"{name}" is both the outcome and the model\'s output, so the error rates say nothing.'
+        data = replace(data, notes=(*data.notes, note))
+    return data.with_scores(scores).without(np.isnan(scores), f'no value in "{name}"')
+
+
+def _amounts(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | None:
+    if name is None:
+        return None
+    values = column(frame, name, role)
+    amounts = as_numbers(values, role)
+    refuse_rows(values, ~(amounts >= 0), f"A {role} must be 0 or more", "Correct or remove that row.")
+    if not amounts.any():
+        raise InputError(f'Every {role} in "{name}" is 0. Choose another column.')
+    return amounts
+
+
+def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
+    """The features asked for, or else every column that has no other role and is not dropped."""
+    asked: Sequence[str] = settings.features or ()
+    for name in (*asked, *settings.drop):
+        column(frame, name, "feature")
+    barred = {settings.label, settings.score, settings.prediction, settings.count, settings.weight}
+    if clash := [name for name in asked if name in barred]:
+        raise InputError(
+            f"{listed(clash)} cannot be a feature and also the outcome, score, decision, count or weight. "
+            "Take it off the features."
+        )
+    if settings.features is None:
+        barred.update((*settings.protected, settings.reading.join_on))
+        asked = [name for name in frame.columns if name not in barred]
+    return tuple(name for name in dict.fromkeys(asked) if name not in settings.drop)

@@ -1,0 +1,126 @@
+"""Who is in which group. Several protected columns mean their intersection."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.bins import FEW_VALUES, banded, default_cuts
+from fairdash.data.conditions import rows_meeting
+from fairdash.data.values import Categories, as_text, categorize, column, is_numeric
+from fairdash.errors import InputError, listed
+from fairdash.policy import GroupKey
+from fairdash.settings import Settings
+
+MAX_GROUPS = 200
+_SAYS_NOTHING_ALONE = {"yes", "no", "y", "n", "true", "false"}
+
+
+@dataclass(frozen=True)
+class Groups:
+    """`keys[codes[row]]` is the row's group. `bins` holds the cuts used, whether given or chosen here."""
+
+    columns: tuple[str, ...]
+    keys: tuple[GroupKey, ...]
+    codes: np.ndarray
+    bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return group_names(self.columns, self.keys)
+
+    @property
+    def known(self) -> np.ndarray:
+        """A mask of the rows that have a value in every protected column."""
+        return np.array([None not in key for key in self.keys])[self.codes]
+
+    def take(self, rows: np.ndarray) -> "Groups":
+        """The same groups on some of the rows. A group that loses all its rows stays, empty."""
+        return replace(self, codes=self.codes[rows])
+
+
+def group_names(columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[str, ...]:
+    """A distinct name for each group, with the column's name where a value alone would say nothing."""
+
+    def part(name: str, value: str | None) -> str:
+        if value is None:
+            return f"{name} (missing)"
+        if value.casefold() in _SAYS_NOTHING_ALONE:
+            return f"{name}: {value}"
+        numeric = value.removeprefix("under ").lstrip("-<>= ")[:1].isdigit()
+        return f"{name} {value}" if numeric else value
+
+    seen: Counter[str] = Counter()
+    names = []
+    for key in keys:
+        name = " · ".join(map(part, columns, key))
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return tuple(names)
+
+
+def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Groups:
+    """Group the rows by `settings.protected`, with its bins, merges and subgroups."""
+    columns = tuple(dict.fromkeys(settings.protected))
+    if not columns:
+        raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
+    codes = np.zeros(len(frame), dtype=np.int32)
+    keys: list[GroupKey] = [()]
+    bins, notes = {}, []
+    for position, name in enumerate(columns):
+        found, cuts = _categories(frame, name, settings, counts)
+        if cuts:
+            bins[name] = cuts
+        notes += found.notes
+        values = (*found.names, None)
+        codes = codes * len(values) + found.codes % len(values)
+        present = np.flatnonzero(np.bincount(codes, minlength=1))
+        _check_limit(columns[: position + 1], len(present))
+        recode = np.zeros(len(keys) * len(values), dtype=np.int32)
+        recode[present] = np.arange(len(present))
+        codes = recode[codes]
+        keys = [(*keys[code // len(values)], values[code % len(values)]) for code in present]
+    return Groups(columns, tuple(keys), codes.astype(np.int16), bins, tuple(notes))
+
+
+def _categories(
+    frame: pd.DataFrame, name: str, settings: Settings, counts: np.ndarray | None
+) -> tuple[Categories, tuple[float, ...]]:
+    if name in settings.subgroups:
+        return Categories(np.where(rows_meeting(frame, settings.subgroups[name]), 0, 1), ("yes", "no")), ()
+    values = column(frame, name, "protected")
+    if cuts := settings.bins.get(name):
+        return banded(values, cuts), cuts
+
+    # Looking at the first rows refuses an id column before millions of its values are spelled out.
+    head = values.iloc[: 50 * MAX_GROUPS]
+    amounts = is_numeric(values) and not (head.is_unique and (head % 1 == 0).all() and len(head) > MAX_GROUPS)
+    if not amounts and (spelled := len(categorize(head, merge=settings.merges.get(name)).names)) > MAX_GROUPS:
+        _check_limit((name,), spelled if len(head) == len(values) else values.nunique())
+    if name not in settings.bins and (cuts := default_cuts(values, counts)):
+        note = (
+            f'"{name}" is numeric, so it was cut into bands at {", ".join(map(as_text, cuts))}. '
+            "Other bands can give other gaps (--bins)."
+        )
+        return replace(banded(values, cuts), notes=(note,)), cuts
+    found = categorize(values, merge=settings.merges.get(name))
+    if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
+        note = f'Each number in "{name}" is its own group. If they are amounts, cut them into bands (--bins).'
+        found = replace(found, notes=(*found.notes, note))
+    return found, ()
+
+
+def _check_limit(columns: Sequence[str], groups: int) -> None:
+    if groups > MAX_GROUPS:
+        raise InputError(
+            f"Grouping by {listed(columns)} gives {groups:,} groups, and the limit is {MAX_GROUPS}. An id "
+            "cannot be a protected attribute. Choose other or fewer columns, merge groups, or cut numbers "
+            "into bands (--bins)."
+        )

@@ -1,0 +1,130 @@
+"""The values of one column: as text categories, or as numbers."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError, listed
+
+_PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9]\d*)\.\d*0")
+
+
+def as_text(value: object) -> str:
+    """One spelling for a value whatever its type, so that 1, 1.0 and "1" are the same."""
+    if isinstance(value, float | np.floating) and value.is_integer():
+        return str(int(value))
+    return " ".join(str(value).split())
+
+
+def fold(value: object) -> str:
+    """What is left of a value once case and spacing are ignored. Equal folds mean the same category."""
+    return as_text(value).casefold()
+
+
+def fold_outcome(value: object) -> str:
+    """As `fold`, also ignoring what exports add to labels: a closing full stop, or zeros as in "1.0"."""
+    text = fold(value)
+    if _PLAIN_NUMBER.fullmatch(text):
+        text = text.rstrip("0")
+    return text.removesuffix(".")
+
+
+def is_numeric(values: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
+
+
+def column(frame: pd.DataFrame, name: str, role: str) -> pd.Series:
+    """The named column, or an error that suggests the nearest name."""
+    if name in frame.columns:
+        return frame[name]
+    names = {fold(other): other for other in frame.columns}
+    near = difflib.get_close_matches(fold(name), names, n=1)
+    advice = f'Did you mean "{names[near[0]]}"?' if near else "Choose one of those."
+    raise InputError(
+        f'The {role} column "{name}" is not in the table, which has {listed(frame.columns, limit=20)}. {advice}'
+    )
+
+
+@dataclass(frozen=True)
+class Categories:
+    """`names[codes[row]]` is the row's value; the code is -1 where it has none."""
+
+    codes: np.ndarray
+    names: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+
+
+def categorize(values: pd.Series, *, merge: Mapping[str, str] | None = None) -> Categories:
+    """Categories in reading order. Spellings that differ by case or spaces take the commonest one."""
+    try:
+        codes, distinct = pd.factorize(values)
+    except (TypeError, NotImplementedError) as error:
+        raise InputError(
+            f'Column "{values.name}" holds lists or records. Choose a column with one value per row.'
+        ) from error
+    renamed = {fold(old): new for old, new in (merge or {}).items()}
+    texts = [as_text(renamed.get(fold(value), value)) for value in distinct]
+    spellings: dict[str, list[int]] = {}
+    for index, text in enumerate(texts):
+        if text:
+            spellings.setdefault(text.casefold(), []).append(index)
+
+    sizes = np.bincount(codes + 1)[1:] if len(spellings) < len(texts) else np.ones(len(texts))
+    # The extra last entry keeps the code -1 as it is.
+    recode = np.full(len(texts) + 1, -1, dtype=np.int32)
+    names, notes = [], []
+    for code, folded in enumerate(sorted(spellings, key=_reading_order)):
+        members = spellings[folded]
+        recode[members] = code
+        names.append(texts[min(members, key=lambda index: (-sizes[index], texts[index]))])
+        if len(members) > 1:
+            found = listed(sorted(str(distinct[index]) for index in members))
+            notes.append(f'In "{values.name}", {found} are counted together as "{names[-1]}".')
+    return Categories(recode[codes], tuple(names), tuple(notes))
+
+
+def _reading_order(text: str) -> tuple[int, float, str]:
+    """Bands such as "under 25", "25-39", "60+" go by their first number, and everything else by letter."""
+    match = re.match(r"(under|below|less than|<=?)?(over|above|greater than|>=?)?\s*(-?\d+(?:\.\d+)?)", text)
+    if not match:
+        return 1, 0.0, text
+    return 0, float(match[3]) + (-1e-6 if match[1] else 1e-6 if match[2] else 0.0), text
+
+
+def as_numbers(values: pd.Series, role: str) -> np.ndarray:
+    """The column as floats, NaN where empty. Text and infinity are refused, with their row."""
+    if not pd.api.types.is_numeric_dtype(values):
+        text = values.astype("str").str.strip()
+        parsed = pd.to_numeric(text, errors="coerce")
+        refuse_rows(
+            values,
+            (parsed.isna() & text.notna() & (text != "")).to_numpy(),
+            f"The {role} column must hold numbers",
+            "Correct the value, declare it a missing-value mark (--missing), or choose another column.",
+        )
+        values = parsed
+    numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
+    if str(values.dtype).lower().startswith("float32"):
+        # Widened as it is, a stored 0.7 would be 0.69999999 and miss a threshold of 0.7.
+        rounded = numbers.round(6)
+        numbers = np.where(rounded.astype(np.float32) == numbers, rounded, numbers)
+    refuse_rows(
+        values, np.isinf(numbers), f"The {role} column must hold finite numbers", "Correct the value."
+    )
+    return numbers
+
+
+def refuse_rows(values: pd.Series, bad: np.ndarray, rule: str, remedy: str) -> None:
+    """Raise an error that shows the first of the `bad` rows, if there are any. Rows count from 1."""
+    if not bad.any():
+        return
+    first = int(bad.argmax())
+    found = "no value" if pd.isna(values.iloc[first]) else listed([as_text(values.iloc[first])])
+    others = f" (and {bad.sum() - 1:,} more like it)" if bad.sum() > 1 else ""
+    raise InputError(
+        f'{rule}, but "{values.name}" has {found} in data row {values.index[first] + 1}{others}. {remedy}'
+    )

@@ -1,0 +1,181 @@
+"""An audit: every group's rates, the three criteria and the cautions, at one threshold or policy."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from math import isfinite
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError, listed
+from fairdash.metrics.criteria import Gap, compared_rates, judge
+from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
+from fairdash.metrics.rates import RATES, Estimate, Rate, defined, shares
+from fairdash.metrics.tally import Counts, Tally
+from fairdash.policy import GroupKey, Policy
+from fairdash.settings import Criterion
+
+FOUR_FIFTHS = 0.8
+
+
+def below_four_fifths(ratio: float | None) -> bool | None:
+    # The margin keeps 32/100 over 40/100, which floats make 0.7999..., at exactly four fifths.
+    return None if ratio is None else ratio < FOUR_FIFTHS - 1e-9
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    """`n` counts people. `impact_ratio` is the group's rate of beneficial decisions over the highest one."""
+
+    key: GroupKey
+    name: str
+    n: float
+    rates: dict[str, Rate]
+    impact_ratio: Estimate
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """The result of an audit. `basis` says which people it was measured on."""
+
+    groups: tuple[GroupResult, ...]
+    overall: dict[str, Rate]
+    criteria: dict[Criterion, Gap]
+    decide: float | Policy
+    tolerance: float
+    adverse: bool
+    tally: Tally = field(repr=False)
+    counts: Counts = field(repr=False)
+    basis: str = ""
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls,
+        tally: Tally,
+        decide: float | Policy | None = None,
+        *,
+        tolerance: float = 0.05,
+        adverse: bool = False,
+        alpha: float = ALPHA,
+    ) -> "Audit":
+        """Audit at a threshold or policy. A smaller `alpha` makes several audits' intervals hold together."""
+        decide = tally.default_threshold if decide is None else decide
+        counts = tally.counts(decide)
+        by_group = shares(counts, labelled=tally.labelled)
+        pooled = Counts(*(cells.sum(axis=0) for cells in (counts.people, counts.weight, counts.squared)))
+        rates = {name: share.rates(alpha) for name, share in by_group.items()}
+        selection = by_group["selection_rate"]
+        benefit = 1 - selection.value if adverse else selection.value
+        ratios = ratios_to_highest(benefit, selection.size, alpha).T.tolist()
+        groups = tuple(
+            GroupResult(
+                key=key,
+                name=tally.names[index],
+                n=float(selection.of[index]),
+                rates={name: rates[name][index] for name in RATES},
+                impact_ratio=Estimate(*map(defined, ratios[index])),
+            )
+            for index, key in enumerate(tally.keys)
+        )
+        criteria = {
+            criterion: judge(
+                {name: by_group[name] for name in compared_rates(criterion, adverse=adverse)},
+                tally.names,
+                tolerance=tolerance,
+                alpha=alpha,
+            )
+            for criterion in Criterion
+        }
+        overall = {name: s.rates(alpha)[0] for name, s in shares(pooled, labelled=tally.labelled).items()}
+        return cls(groups, overall, criteria, decide, tolerance, adverse, tally, counts)
+
+    def at(self, threshold: float | Policy) -> "Audit":
+        """The same people audited at another threshold, without reading their rows again."""
+        if threshold != threshold:
+            raise InputError("The threshold is not a number. Give one on the scale of the scores.")
+        moved = Audit.of(self.tally, threshold, tolerance=self.tolerance, adverse=self.adverse)
+        return replace(moved, basis=self.basis)
+
+    @property
+    def people(self) -> float:
+        return self.overall["selection_rate"].of
+
+    def group(self, name: str | None) -> GroupResult:
+        return next(group for group in self.groups if group.name == name)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self._cautions(), *self.notes, *self.tally.notes)
+
+    def _cautions(self) -> Iterator[str]:
+        selected = self.overall["selection_rate"].value
+        if selected in (0, 1):
+            who = "Everybody" if selected else "Nobody"
+            yield f"{who} is selected, so gaps of 0 say nothing about the model. Try another threshold."
+        if len(self.groups) < 2:
+            yield "There is only one group, so there is nothing to compare."
+        if empty := [group.name for group in self.groups if not group.n]:
+            yield f"Nobody from {listed(empty)} is among these people, so no criterion can be said to hold."
+        for rate, outcome in (("true_positive_rate", "positive"), ("false_positive_rate", "negative")):
+            lacking = [group.name for group in self.groups if group.n and not group.rates[rate].of]
+            if lacking and self.tally.labelled:
+                yield (
+                    f"Nobody in {listed(lacking)} has a {outcome} outcome, so their {rate.replace('_', ' ')} "
+                    "is undefined. It is left out of the gaps that use it, which then cannot be said to hold."
+                )
+        if small := [group.name for group in self.groups if 0 < group.n < SMALL_GROUP]:
+            yield f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are very uncertain."
+        if isinstance(self.decide, Policy) and self.decide.randomized:
+            yield "Some decisions are drawn by lottery, so these are the expected rates."
+
+    def to_dict(self) -> dict[str, Any]:
+        """The audit as plain data, ready for JSON. Undefined figures are None."""
+        single = not isinstance(self.decide, Policy) and isfinite(self.decide)
+        return {
+            "rows": self.tally.rows,
+            "people": _whole(self.people),
+            "basis": self.basis,
+            "threshold": self.decide if single else None,
+            "tolerance": self.tolerance,
+            "adverse": self.adverse,
+            "overall": {name: rate.to_dict() for name, rate in self.overall.items()},
+            "groups": [
+                {
+                    "group": dict(zip(self.tally.columns, group.key, strict=True)),
+                    "name": group.name,
+                    "n": _whole(group.n),
+                    **{name: rate.to_dict() for name, rate in group.rates.items()},
+                    "impact_ratio": {
+                        **group.impact_ratio.to_dict(),
+                        "below_four_fifths": below_four_fifths(group.impact_ratio.value),
+                    },
+                }
+                for group in self.groups
+            ],
+            "criteria": {criterion.value: gap.to_dict() for criterion, gap in self.criteria.items()},
+            "warnings": list(self.warnings),
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row per group, indexed by the protected columns: `n`, and each figure with `_low` and `_high`."""
+        rows = [
+            {"n": _whole(group.n), **flatten({**group.rates, "impact_ratio": group.impact_ratio})}
+            for group in self.groups
+        ]
+        index = pd.MultiIndex.from_tuples(self.tally.keys, names=self.tally.columns)
+        return pd.DataFrame(rows, index=index if index.nlevels > 1 else index.get_level_values(0))
+
+
+def flatten(estimates: Mapping[str, Estimate]) -> dict[str, float]:
+    """Three numbers per figure: `name`, `name_low` and `name_high`; NaN where undefined."""
+    return {
+        name + suffix: np.nan if number is None else number
+        for name, estimate in estimates.items()
+        for suffix, number in (("", estimate.value), ("_low", estimate.low), ("_high", estimate.high))
+    }
+
+
+def _whole(people: float) -> float:
+    return round(people) if abs(people - round(people)) < 1e-6 else people

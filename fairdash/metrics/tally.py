@@ -1,0 +1,192 @@
+"""How many people of each group and outcome have each score. Every group metric follows from this."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset, thin
+from fairdash.data.groups import group_names
+from fairdash.data.values import fold
+from fairdash.errors import InputError, listed
+from fairdash.policy import GroupKey, Policy, Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """One set of people by score.
+
+    `scores` are distinct and ascending. `people[i]` is how many have `scores[i]` or more, `weight[i]` their
+    summed weight and `squared[i]` their summed squared weight. Each ends with one more entry, 0.
+    """
+
+    scores: np.ndarray
+    people: np.ndarray
+    weight: np.ndarray
+    squared: np.ndarray
+
+    @classmethod
+    def of(cls, scores: np.ndarray, *amounts: np.ndarray) -> "Steps":
+        """From unsorted scores, alone, with the people at each, or with people, weight and squared weight."""
+        order = np.argsort(scores, kind="stable") if amounts else None
+        # Sorting values is several times quicker than sorting positions.
+        ranked = np.sort(scores) if order is None else scores[order]
+        starts = np.flatnonzero(np.r_[True, ranked[1:] != ranked[:-1]]) if len(ranked) else np.zeros(0, int)
+        above = [np.r_[amount[order][::-1].cumsum()[::-1][starts], 0.0] for amount in amounts]
+        above = above or [np.r_[len(ranked) - starts, 0.0]]
+        return cls(ranked[starts], *(above * 3)[:3])
+
+    @classmethod
+    def pooled(cls, parts: Iterable["Steps"]) -> "Steps":
+        """Several sets of people as one."""
+        columns = [(s.scores, -np.diff(s.people), -np.diff(s.weight), -np.diff(s.squared)) for s in parts]
+        return cls.of(*map(np.concatenate, zip(*columns, strict=True)))
+
+    def above(self, thresholds: np.ndarray | Sequence[float] | float) -> np.ndarray:
+        """People, weight and squared weight (the first axis) with `score >= threshold`."""
+        index = self.scores.searchsorted(thresholds)
+        return np.array([self.people[index], self.weight[index], self.squared[index]])
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """Confusion matrices. Each array is indexed by group, outcome and decision, where 1 is positive."""
+
+    people: np.ndarray
+    weight: np.ndarray
+    squared: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """`steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0."""
+
+    columns: tuple[str, ...]
+    keys: tuple[GroupKey, ...]
+    steps: tuple[tuple[Steps, Steps], ...]
+    labelled: bool
+    rows: int
+    weighted: bool = False
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Tally":
+        if data.scores is None:
+            raise ValueError("The data set has no scores yet.")
+        labels = data.labels
+        cells = (data.groups.codes * 2 + (0 if labels is None else labels)).astype(np.int16)
+        amounts = []
+        if data.counts is not None or data.weights is not None:
+            amounts = [np.ones(len(data)) if data.counts is None else data.counts]
+        if data.weights is not None:
+            amounts += [data.mass, data.mass * data.weights]
+        return cls(
+            columns=data.groups.columns,
+            keys=data.groups.keys,
+            steps=steps_by_cell(cells, len(data.groups), data.scores, amounts),
+            labelled=labels is not None,
+            rows=len(data),
+            weighted=data.weights is not None,
+            notes=data.notes,
+        )
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return group_names(self.columns, self.keys)
+
+    @cached_property
+    def totals(self) -> np.ndarray:
+        """People, weight and squared weight (the first axis) by group and outcome."""
+        return np.moveaxis(np.array([[s.above(-np.inf) for s in pair] for pair in self.steps]), -1, 0)
+
+    @cached_property
+    def score_range(self) -> tuple[float, float]:
+        ends = [s.scores[[0, -1]] for pair in self.steps for s in pair if len(s.scores)] or [np.zeros(2)]
+        return float(np.min(ends)), float(np.max(ends))
+
+    @cached_property
+    def everyone(self) -> Steps:
+        return Steps.pooled(s for pair in self.steps for s in pair)
+
+    @cached_property
+    def median(self) -> float:
+        """The weighted median score; halfway between the two middle ones where the people divide evenly."""
+        above = self.everyone.weight[:-1] / self.everyone.weight[0]
+        middle = [np.flatnonzero(above >= 0.5 + slack)[-1] for slack in (1e-12, -1e-12)]
+        return float(self.everyone.scores[middle].mean())
+
+    @property
+    def probabilities(self) -> bool:
+        """Whether every score lies from 0 to 1."""
+        return self.score_range[0] >= 0 and self.score_range[1] <= 1
+
+    @property
+    def default_threshold(self) -> float:
+        return 0.5 if self.probabilities else self.median
+
+    def rules(self, decide: float | Policy) -> tuple[Rule, ...]:
+        """Each group's rule under one threshold or a policy."""
+        if not isinstance(decide, Policy):
+            return (Rule((float(decide),)),) * len(self.keys)
+        return rules_for(decide, self.columns, self.keys)
+
+    def counts(self, decide: float | Policy) -> Counts:
+        """The confusion matrices; under a lottery, the expected ones."""
+        selected = np.array(
+            [
+                [s.above(rule.thresholds) @ rule.chances for s in pair]
+                for pair, rule in zip(self.steps, self.rules(decide), strict=True)
+            ]
+        )
+        selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
+        return Counts(*np.stack([self.totals - selected, selected], axis=-1))
+
+    def split(self, share: float, seed: int) -> tuple["Tally", "Tally"]:
+        """Divide the people at random into the rest and a held-out `share`, whatever the rows' order.
+
+        A tally no longer knows each person's weight, so weighted people are split with `Dataset.split`.
+        """
+        if self.weighted:
+            raise ValueError("A weighted tally cannot be split.")
+        random = np.random.default_rng(seed)
+
+        def divide(steps: Steps) -> tuple[Steps, ...]:
+            people = -np.diff(steps.people)
+            drawn = thin(people, share, random)
+            return tuple(Steps.of(steps.scores[part > 0], part[part > 0]) for part in (people - drawn, drawn))
+
+        divided = [(divide(negative), divide(positive)) for negative, positive in self.steps]
+
+        def side(index: int) -> Tally:
+            part = replace(self, steps=tuple((no[index], yes[index]) for no, yes in divided))
+            one_per_row = self.rows == self.totals[0].sum()
+            return replace(part, rows=round(part.totals[0].sum())) if one_per_row else part
+
+        return side(0), side(1)
+
+
+def steps_by_cell(
+    cells: np.ndarray, groups: int, scores: np.ndarray, amounts: Sequence[np.ndarray]
+) -> tuple[tuple[Steps, Steps], ...]:
+    """Steps for each cell, where a row's cell is twice its group plus its outcome."""
+    # A stable sort of 16-bit keys is a radix sort, which takes linear time.
+    order = np.argsort(cells, kind="stable")
+    ends = np.bincount(cells, minlength=2 * groups).cumsum()[:-1]
+    steps = [Steps.of(scores[rows], *(amount[rows] for amount in amounts)) for rows in np.split(order, ends)]
+    return tuple(zip(steps[::2], steps[1::2], strict=True))
+
+
+def rules_for(policy: Policy, columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[Rule, ...]:
+    """The policy's rule for each of these groups, however they are spelled."""
+
+    def folded(key: GroupKey) -> GroupKey:
+        return tuple(value and fold(value) for value in key)
+
+    rules = {folded(key): rule for key, rule in policy.rules}
+    if unseen := [key for key in keys if folded(key) not in rules]:
+        raise InputError(
+            f"These thresholds were set without the group {listed(group_names(columns, unseen))}. Set them "
+            "again on data that includes it, or leave its rows out."
+        )
+    return tuple(rules[folded(key)] for key in keys)
