@@ -1,0 +1,7 @@
+"""Files as people really save them, turned into tables."""
+
+from fairdash.data.reading.formats import read_path, read_table
+from fairdash.data.reading.joining import join_scores, shared_ids
+from fairdash.data.reading.table import Table
+
+__all__ = ["Table", "join_scores", "read_path", "read_table", "shared_ids"]

@@ -1,0 +1,59 @@
+"""Parquet files, which declare their own types."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from fairdash.data.reading import limits
+from fairdash.data.reading.table import Grid
+from fairdash.errors import listed
+
+
+def read_parquet(content: bytes) -> Grid:
+    metadata = pyarrow.parquet.read_metadata(pa.BufferReader(content))
+    limits.check_shape(metadata.num_rows, metadata.num_columns)
+    size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    limits.check_bytes(size, unpacked=True)
+    schema = metadata.schema.to_arrow_schema()
+    nested = [column.name for column in schema if pa.types.is_nested(column.type)]
+    names = [name for name in schema.names if name not in nested and not name.startswith("__index_level_")]
+    table = pyarrow.parquet.ParquetFile(pa.BufferReader(content), read_dictionary=names).read(names)
+    limits.check_bytes(
+        sum(_spelled_out_size(chunk) for cells in table.columns for chunk in cells.chunks), unpacked=True
+    )
+    notes = [f"Left out {listed(nested)}: a cell there holds a list or a record."] if nested else []
+    return Grid(cells=list(map(_plain, table.columns)), header=table.column_names, notes=notes, typed=True)
+
+
+def _spelled_out_size(chunk: pa.Array) -> int:
+    """A long text stored once can stand in millions of rows."""
+    if not pa.types.is_dictionary(chunk.type):
+        return 0
+    lengths = pc.binary_length(pc.cast(chunk.dictionary, pa.large_binary()))
+    return pc.sum(lengths.take(chunk.indices)).as_py() or 0
+
+
+def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    kind = cells.type
+    if pa.types.is_dictionary(kind):
+        return _plain(pc.cast(cells, kind.value_type))
+    if pa.types.is_decimal(kind) or pa.types.is_float32(kind):
+        # By way of text, so that a stored 0.7 is not a hair under a threshold of 0.7.
+        return pc.cast(pc.cast(cells, pa.string()), pa.float64())
+    if pa.types.is_floating(kind):
+        return pc.cast(cells, pa.float64())
+    if pa.types.is_integer(kind) or pa.types.is_boolean(kind):
+        return cells
+    if (
+        pa.types.is_binary(kind)
+        or pa.types.is_fixed_size_binary(kind)
+        or isinstance(kind, pa.BaseExtensionType)
+    ):
+        return pa.chunked_array([pa.array(map(_as_text, cells.to_pylist()), pa.string())])
+    return pc.cast(cells, pa.string())
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return None if value is None else str(value)
