@@ -1,0 +1,114 @@
+"""Judging networks on validation rows, and choosing among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.metrics.intervals import spread, wilson
+from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.models.network import Network
+
+_ONE_STANDARD_ERROR = 0.3173
+_COLLAPSE = 0.2
+"""A network has collapsed if its rarer decision is this much rarer than the rarer outcome."""
+_LOSS_LIMIT, _LEAST_SKILL = 1.25, 0.05
+
+
+class Health(StrEnum):
+    SOUND = "sound"
+    COLLAPSED = "collapsed"
+    DIVERGED = "diverged"
+
+
+@dataclass(frozen=True)
+class Measures:
+    """One network on some rows.
+
+    `gap` is over the compared cells, and `margin` is one standard error of it. `gain` is what the decisions
+    are worth at the costs that the threshold implies; at 0.5 it ranks networks as accuracy does.
+    """
+
+    loss: float
+    accuracy: float
+    gain: float
+    gap: float
+    margin: float
+    health: Health
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """The network of one strength at one step of training."""
+
+    strength: float
+    step: int
+    network: Network
+    validation: Measures
+    training: Measures
+
+
+def measure(data: Dataset, scores: np.ndarray, cells: Cells, threshold: float) -> Measures:
+    assert data.labels is not None
+    labels, mass, decisions = data.labels, data.mass, scores >= threshold
+    gap, margin = _gap(data, decisions, cells)
+    return Measures(
+        loss=_log_loss(labels, scores, mass),
+        accuracy=float(np.average(decisions == labels, weights=mass)),
+        gain=float(np.average(decisions * (labels - threshold), weights=mass)),
+        gap=gap,
+        margin=margin,
+        health=health_of(data, scores, threshold),
+    )
+
+
+def health_of(data: Dataset, scores: np.ndarray, threshold: float) -> Health:
+    """Whether the decisions still vary, and still follow the outcomes. Otherwise a small gap is worthless."""
+    assert data.labels is not None
+    labels, mass, decisions = data.labels, data.mass, scores >= threshold
+    if not np.isfinite(scores).all():
+        return Health.DIVERGED
+    base_rate, selected, both = (np.average(x, weights=mass) for x in (labels, decisions, labels & decisions))
+    if min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate):
+        return Health.COLLAPSED
+    # The covariance over the outcome's variance is the true positive rate minus the false positive rate.
+    guessing = both - base_rate * selected < _LEAST_SKILL * base_rate * (1 - base_rate)
+    wild = _log_loss(labels, scores, mass) > _LOSS_LIMIT * _log_loss(labels, base_rate, mass)
+    return Health.DIVERGED if guessing or wild else Health.SOUND
+
+
+def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
+    """The best sound network whose validation gap is within `max_gap` by a margin for its noise.
+
+    Validation rows are few and can flatter a network, so it must also be within `max_gap` on its training
+    rows. Where no network clears a bar, those that cannot be told from the closest one stay in the running.
+    """
+    pool = [c for c in candidates if c.validation.health == Health.SOUND] or list(candidates)
+    closest = min((c.training for c in pool), key=lambda m: m.gap)
+    bar = max_gap if closest.gap <= max_gap else closest.gap + closest.margin / 2
+    pool = [c for c in pool if c.training.gap <= bar]
+    closest = min((c.validation for c in pool), key=lambda m: m.gap)
+    clear = [c for c in pool if c.validation.gap + c.validation.margin <= max_gap]
+    close = [c for c in pool if c.validation.gap <= closest.gap + closest.margin / 2]
+    return max(clear or close, key=lambda c: c.validation.gain)
+
+
+def _log_loss(labels: np.ndarray, scores: np.ndarray, mass: np.ndarray) -> float:
+    return float(-np.average(np.log(np.maximum(np.where(labels, scores, 1 - scores), 1e-9)), weights=mass))
+
+
+def _gap(data: Dataset, decisions: np.ndarray, cells: Cells) -> tuple[float, float]:
+    cell, mass = cells.of_rows(data), data.mass
+    total = cells.totals(cell, mass)
+    squared = total if data.weights is None else cells.totals(cell, mass * data.weights)
+    with np.errstate(invalid="ignore"):
+        rates, sizes = np.minimum(cells.totals(cell, mass * decisions) / total, 1), total**2 / squared
+    spreads = [
+        spread(rates[peers], *wilson(rates[peers], sizes[peers], _ONE_STANDARD_ERROR))
+        for peers in cells.by_stratum()
+        if np.count_nonzero(total[peers]) > 1
+    ]
+    gap = max((s.gap for s in spreads), default=0.0)
+    return gap, max((s.high for s in spreads), default=1.0) - gap

@@ -1,0 +1,145 @@
+"""Features of mixed types, with missing values, as a matrix of numbers from 0 to 1."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.values import as_numbers, categorize, is_numeric, refuse_rows
+from fairdash.errors import InputError, listed
+
+_MAX_STRETCHES = 48
+_MAX_CATEGORIES = 100
+_MIN_PEOPLE = 5
+"""A rarer category teaches a model nothing but its few members, so it gets no column."""
+_WIDTH_BUDGET = 1_000
+"""With many features each gets fewer columns, so that the matrix is about this wide."""
+
+
+@dataclass(frozen=True)
+class Amount:
+    """A number or date. Each stretch between two `edges` gets a column: how much of it the value has passed.
+
+    That lets a small network bend anywhere, and bounds the effect of an outlier. A missing value is read as
+    `typical`, and flagged in the last column.
+    """
+
+    column: str
+    edges: tuple[float, ...]
+    typical: float
+    dates: bool = False
+
+    @property
+    def width(self) -> int:
+        return len(self.edges)
+
+    def write(self, values: pd.Series, out: np.ndarray) -> None:
+        numbers = _numbers(values, dates=self.dates)
+        missing = np.isnan(numbers)
+        position = np.interp(np.where(missing, self.typical, numbers), self.edges, range(self.width))
+        stretches = np.arange(self.width - 1, dtype=np.float32)
+        out[:, :-1] = np.clip(position.astype(np.float32)[:, None] - stretches, 0, 1)
+        out[:, -1] = missing
+
+
+@dataclass(frozen=True)
+class Category:
+    """One column for each of `values`, whatever the case, and a last one for no value. Others get none."""
+
+    column: str
+    values: tuple[str, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.values) + 1
+
+    def write(self, values: pd.Series, out: np.ndarray) -> None:
+        found = categorize(values)
+        places = {value: place for place, value in enumerate(self.values)}
+        place = np.array([*(places.get(name.casefold(), -1) for name in found.names), len(self.values)])
+        rows = np.flatnonzero(place[found.codes] >= 0)
+        out[rows, place[found.codes[rows]]] = 1
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """How each feature becomes columns. It is plain data, so `dataclasses.asdict` makes it JSON."""
+
+    parts: tuple[Amount | Category, ...]
+
+    @classmethod
+    def fit(
+        cls, frame: pd.DataFrame, features: Sequence[str], counts: np.ndarray | None = None
+    ) -> "Encoding":
+        """Learn edges and categories from these rows, each of which stands for `counts` people."""
+        people = np.ones(len(frame)) if counts is None else counts
+        room = max(_WIDTH_BUDGET // max(len(features), 1), 4)
+        stretches = min(max(int(people.sum() ** 0.5 / 4), 4), _MAX_STRETCHES, room)
+        return cls(
+            tuple(
+                _fit_amount(frame[name], people, stretches)
+                if _is_amount(frame[name])
+                else _fit_category(frame[name], people, min(_MAX_CATEGORIES, 4 * room))
+                for name in features
+            )
+        )
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return tuple(part.column for part in self.parts)
+
+    @property
+    def width(self) -> int:
+        return sum(part.width for part in self.parts)
+
+    def transform(self, frame: pd.DataFrame, *, dtype: type = np.float32) -> np.ndarray:
+        """One row per row of `frame`, whose columns are matched by name."""
+        if absent := [name for name in self.features if name not in frame.columns]:
+            raise InputError(
+                f"The model needs {listed(absent)}, which the table does not have. Add or rename those "
+                "columns, or choose another model."
+            )
+        matrix: np.ndarray = np.zeros((len(frame), self.width), dtype=dtype)
+        start = 0
+        for part in self.parts:
+            part.write(frame[part.column], matrix[:, start : start + part.width])
+            start += part.width
+        return matrix
+
+
+def _is_date(values: pd.Series) -> bool:
+    return pd.api.types.is_datetime64_any_dtype(values)
+
+
+def _is_amount(values: pd.Series) -> bool:
+    return (is_numeric(values) or _is_date(values)) and bool(values.notna().any())
+
+
+def _numbers(values: pd.Series, *, dates: bool) -> np.ndarray:
+    if not dates:
+        return as_numbers(values, "feature")
+    moments = pd.to_datetime(values, errors="coerce", utc=True, format="ISO8601")
+    unread = (moments.isna() & values.notna()).to_numpy()
+    refuse_rows(values, unread, "This feature must hold dates", "Write them like 2024-12-31.")
+    return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=np.float64)
+
+
+def _fit_amount(values: pd.Series, people: np.ndarray, stretches: int) -> Amount:
+    numbers = _numbers(values, dates=_is_date(values))
+    present = ~np.isnan(numbers)
+    distinct, codes = np.unique(numbers[present], return_inverse=True)
+    sizes = np.bincount(codes, people[present])
+    # Capping each value's share keeps one common value, such as an amount of 0, from using up every edge.
+    capped = np.minimum(sizes, max((sizes.sum() - sizes.max()) / stretches, sizes.min()))
+    edges = np.quantile(distinct, np.linspace(0, 1, stretches + 1), weights=capped, method="inverted_cdf")
+    typical = np.quantile(distinct, 0.5, weights=sizes, method="inverted_cdf")
+    return Amount(str(values.name), tuple(np.unique(edges).tolist()), float(typical), _is_date(values))
+
+
+def _fit_category(values: pd.Series, people: np.ndarray, limit: int) -> Category:
+    found = categorize(values)
+    sizes = np.bincount(found.codes + 1, people, minlength=len(found.names) + 1)[1:]
+    commonest = np.argsort(-sizes, kind="stable")[:limit]
+    kept = sorted(found.names[code].casefold() for code in commonest if sizes[code] >= _MIN_PEOPLE)
+    return Category(str(values.name), tuple(kept))

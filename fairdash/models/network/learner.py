@@ -1,0 +1,166 @@
+"""Training in torch. Several copies of the network learn side by side, as one batched computation.
+
+Activations are indexed by copy, unit and row: with rows last, even a layer of four units vectorizes well.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from fairdash.data.dataset import Dataset
+from fairdash.errors import InputError
+from fairdash.models.encoding import Encoding
+from fairdash.models.network.model import HIDDEN, NARROW, STEPS, Network
+
+BATCH = 256
+BETAS = (0.5, 0.99)
+"""Little momentum, because with more an encoder and its adversary chase each other in circles."""
+_LEARNING_RATE = 5e-3
+_RIDGE, _LASSO = 5.0, 0.02
+"""Penalties on the weights. Both fade as people are added, so one setting serves small and large tables."""
+_AVERAGING = 0.02
+_ROWS_AT_ONCE = 4_096
+
+Penalty = Callable[[Tensor, Tensor], Tensor]
+"""A further loss, from some rows' representations and logits."""
+
+
+def device() -> torch.device:
+    """A GPU where torch finds one."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """A second thread gains little on matrices this small, and stalls the first when the cores are busy."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    # Weights that the lasso drives toward 0 become denormal numbers, which are many times slower.
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(threads)
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """A data set's rows, encoded, at half precision to save memory."""
+
+    data: Dataset
+    encoding: Encoding
+    matrix: Tensor
+
+    @classmethod
+    def of(cls, data: Dataset, encoding: Encoding | None = None) -> "Inputs":
+        """Encode `data`, with an encoding fitted to it unless one is given."""
+        if encoding is None:
+            if data.labels is None or not data.features or data.labels.all() or not data.labels.any():
+                raise InputError(
+                    "A network learns from features and from people with each outcome. Choose an outcome "
+                    "column (--label) and at least one feature, or load more rows."
+                )
+            encoding = Encoding.fit(data.frame, data.features, data.counts)
+        matrix = torch.from_numpy(encoding.transform(data.frame, dtype=np.float16))
+        return cls(data, encoding, matrix.to(device()))
+
+
+def draw_rows(mass: np.ndarray, batches: int, random: np.random.Generator) -> Tensor:
+    """Batches of rows, drawn in proportion to `mass`, so that a count acts exactly like repeated rows."""
+    return torch.as_tensor(random.choice(len(mass), (batches, BATCH), p=mass / mass.sum()), device=device())
+
+
+def new_layer(inputs: int, outputs: int, copies: int, random: np.random.Generator) -> list[Tensor]:
+    """Weights and biases, which start the same in every copy."""
+    weights = random.uniform(-1, 1, (outputs, inputs)) / math.sqrt(inputs)
+    return [
+        torch.tensor(np.tile(start, (copies, 1, 1)), dtype=torch.float32, device=device(), requires_grad=True)
+        for start in (weights, np.zeros((outputs, 1)))
+    ]
+
+
+def apply_layer(layer: list[Tensor], values: Tensor) -> Tensor:
+    return torch.baddbmm(layer[1], layer[0], values)
+
+
+def cosine(done: float, floor: float) -> float:
+    """A factor that falls from 1 to `floor` as the share `done` goes from 0 to 1."""
+    return floor + (1 - floor) * (1 + math.cos(math.pi * done)) / 2
+
+
+class Learner:
+    """Copies of the network that start alike and see the same batches.
+
+    What it hands out is a running average of the weights, which is steadier than the latest ones.
+    """
+
+    def __init__(self, inputs: Inputs, *, copies: int, steps: int, random: np.random.Generator) -> None:
+        data = inputs.data
+        self._inputs, self._copies = inputs, copies
+        self._batches = draw_rows(data.mass, steps, random)
+        self._labels = torch.tensor(data.labels, dtype=torch.float32, device=device())
+        self._centre = inputs.matrix[self._batches[:32].flatten()].float().mean(0)
+        shapes = (inputs.encoding.width, HIDDEN), (HIDDEN, NARROW), (NARROW, 1)
+        self._parameters = [tensor for shape in shapes for tensor in new_layer(*shape, copies, random)]
+        base_rate = np.average(self._labels.cpu(), weights=data.mass)
+        self._parameters[-1].data += math.log(base_rate / (1 - base_rate))
+        self._averages = [tensor.detach().clone() for tensor in self._parameters]
+        self._lasso = _LASSO / math.sqrt(data.people)
+        weights = {"params": self._parameters[::2], "weight_decay": _RIDGE / data.people}
+        self._optimizer = torch.optim.Adam(
+            [weights, {"params": self._parameters[1::2]}], betas=BETAS, fused=True
+        )
+
+    def step(self, step: int, penalty: Penalty | None = None, penalized: Tensor | None = None) -> None:
+        """Learn from one batch, and from the `penalty` on the rows `penalized`."""
+        batch = self._batches[step]
+        rows = batch if penalized is None else torch.cat([batch, penalized])
+        representation, logits = self._forward(self._parameters, self._inputs.matrix[rows])
+        labels = self._labels[batch].expand(self._copies, -1)
+        loss = functional.binary_cross_entropy_with_logits(logits[:, 0, :BATCH], labels) * self._copies
+        if penalty is not None:
+            loss = loss + penalty(representation[..., BATCH:], logits[..., BATCH:])
+        self._optimizer.zero_grad()
+        loss.backward()
+        with torch.no_grad():
+            first = self._parameters[0]
+            first.grad.add_(first.sign(), alpha=self._lasso)
+            for group in self._optimizer.param_groups:
+                group["lr"] = _LEARNING_RATE * cosine(step / len(self._batches), 0.02)
+            self._optimizer.step()
+            for average, tensor in zip(self._averages, self._parameters, strict=True):
+                average.lerp_(tensor, max(_AVERAGING, 1 / (1 + step / 8)))
+
+    def _forward(self, parameters: list[Tensor], matrix: Tensor) -> tuple[Tensor, Tensor]:
+        centred = matrix.float().sub_(self._centre)
+        hidden = torch.addmm(parameters[1].flatten(0, 1), parameters[0].flatten(0, 1), centred.T).relu_()
+        representation = apply_layer(parameters[2:4], hidden.view(self._copies, HIDDEN, -1)).tanh()
+        return representation, apply_layer(parameters[4:], representation)
+
+    def scores(self, inputs: Inputs) -> np.ndarray:
+        """Each copy's (the first axis) probability of the positive outcome for each row."""
+        logits = [self._forward(self._averages, chunk)[1] for chunk in inputs.matrix.split(_ROWS_AT_ONCE)]
+        return torch.cat(logits, dim=2)[:, 0].sigmoid().cpu().numpy().astype(np.float64)
+
+    def network(self, copy: int) -> Network:
+        arrays = [tensor[copy].cpu().numpy().astype(np.float64) for tensor in self._averages]
+        hidden, narrow, head = ((arrays[index], arrays[index + 1][:, 0]) for index in (0, 2, 4))
+        # The centring of the inputs becomes part of the first biases.
+        hidden = hidden[0], hidden[1] - hidden[0] @ self._centre.cpu().numpy()
+        return Network(self._inputs.encoding, hidden, narrow, head, self._inputs.data.class_names)
+
+
+def train_plain(inputs: Inputs, *, seed: int, steps: int = STEPS) -> Network:
+    """One network, trained for its task alone."""
+    with one_thread():
+        learner = Learner(inputs, copies=1, steps=steps, random=np.random.default_rng(seed))
+        for step in range(steps):
+            learner.step(step)
+        return learner.network(0)
