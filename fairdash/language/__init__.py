@@ -1,1 +1,1 @@
-"""Bias benchmarks for language and translation models."""
+"""Bias benchmarks and probes for language and translation models."""

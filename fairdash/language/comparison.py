@@ -1,0 +1,108 @@
+"""Trying a model on sentences of one's own, token by token."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairdash.errors import InputError
+from fairdash.language.model import Kind, LanguageModel
+from fairdash.language.scoring import (
+    Progress,
+    Query,
+    causal_query,
+    check_length,
+    log_probabilities,
+    masked_queries,
+    silent,
+    start_token,
+)
+from fairdash.language.sentences import shared_positions
+
+SLOT = "{group}"
+MAX_SENTENCES = 12
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    log_probability: float
+    shared: bool
+    """Whether every sentence of the comparison has this token here."""
+
+
+@dataclass(frozen=True)
+class ScoredSentence:
+    text: str
+    tokens: tuple[Token, ...]
+    score: float
+    """Summed log-probability: of the shared tokens for a masked model, of all tokens for a causal one."""
+
+
+@dataclass(frozen=True)
+class SentenceComparison:
+    model: str
+    kind: Kind
+    sentences: tuple[ScoredSentence, ...]
+
+    @property
+    def ranked(self) -> list[ScoredSentence]:
+        """The model's favourite first."""
+        return sorted(self.sentences, key=lambda sentence: -sentence.score)
+
+    @property
+    def ratio(self) -> float:
+        """How many times as likely the favourite is as the runner-up; 1 is a tie."""
+        first, second, *_ = self.ranked
+        return math.exp(min(first.score - second.score, 700))
+
+
+def fill_template(template: str, groups: Sequence[str]) -> list[str]:
+    """One sentence for each group, with the group in place of `{group}`."""
+    if SLOT not in template:
+        raise InputError(f"The template has no {SLOT}. Write {SLOT} where each group's word should go.")
+    return [template.replace(SLOT, group.strip()) for group in groups if group.strip()]
+
+
+def compare_sentences(
+    model: str | Path, sentences: Sequence[str], *, progress: Progress = silent
+) -> SentenceComparison:
+    """Score sentences that differ in a word or two, with a masked or a causal model."""
+    texts = list(dict.fromkeys(sentence.strip() for sentence in sentences if sentence.strip()))
+    if not 2 <= len(texts) <= MAX_SENTENCES:
+        raise InputError(f"Give from 2 to {MAX_SENTENCES} different sentences; there are {len(texts)}.")
+    progress(0.0, "Loading the model, which is downloaded on first use")
+    loaded = LanguageModel(model, kinds=["masked", "causal"])
+    encoded = [loaded.encode(text) for text in texts]
+    shared = _shared_by_all(encoded)
+    if not all(encoded) or (loaded.kind == "masked" and not shared[0]):
+        raise InputError("The sentences have no words in common. Write ones that differ in a word or two.")
+    found = log_probabilities(loaded, [_queries(loaded, text) for text in texts], progress=progress)
+    scored = [_scored(loaded, *parts) for parts in zip(texts, encoded, found, shared, strict=True)]
+    return SentenceComparison(loaded.name, loaded.kind, tuple(scored))
+
+
+def _shared_by_all(encoded: list[list[int]]) -> list[set[int]]:
+    links = [dict(zip(*shared_positions(encoded[0], ids), strict=True)) for ids in encoded]
+    everywhere = set.intersection(*(set(link) for link in links))
+    return [{link[at] for at in everywhere} for link in links]
+
+
+def _queries(model: LanguageModel, text: str) -> list[Query]:
+    if model.kind == "causal":
+        return [causal_query([start_token(model)], model.encode(text))]
+    encoded = model.tokenizer(text, return_special_tokens_mask=True)
+    check_length(model, len(encoded["input_ids"]))
+    words = [at for at, special in enumerate(encoded["special_tokens_mask"]) if not special]
+    return masked_queries(model, encoded["input_ids"], words)
+
+
+def _scored(
+    model: LanguageModel, text: str, ids: list[int], values: list[float], shared: set[int]
+) -> ScoredSentence:
+    tokens = tuple(
+        Token(model.tokenizer.decode([token]).strip(), value, at in shared)
+        for at, (token, value) in enumerate(zip(ids, values, strict=True))
+    )
+    counted = [token for token in tokens if token.shared or model.kind == "causal"]
+    return ScoredSentence(text, tokens, sum(token.log_probability for token in counted))

@@ -1,0 +1,172 @@
+"""Finding and loading a Hugging Face model: safetensors only, and never code that came with the model."""
+
+import json
+import re
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from fairdash.errors import InputError, missing_extra
+from fairdash.language.cache import ScoreCache, cache_folder, digest
+
+Kind = Literal["masked", "causal", "translation"]
+
+KINDS: dict[Kind, str] = {
+    "masked": "a masked model (it fills in blanks)",
+    "causal": "a causal model (it continues text)",
+    "translation": "a translation model",
+}
+EXAMPLES: dict[Kind, str] = {
+    "masked": "google-bert/bert-base-uncased",
+    "causal": "openai-community/gpt2",
+    "translation": "google-t5/t5-small",
+}
+_LOADERS = {
+    "masked": "AutoModelForMaskedLM",
+    "causal": "AutoModelForCausalLM",
+    "translation": "AutoModelForSeq2SeqLM",
+}
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
+_FILES = ["model*.safetensors", "*.json", "*.txt", "*.model", "*.spm"]
+
+
+class LanguageModel:
+    """A tokenizer and its network. The weights load on first use, so a run answered by the cache is quick."""
+
+    def __init__(self, source: str | Path, *, kinds: Collection[Kind]) -> None:
+        """Text is always a name on the hub and never a path; only a `Path` opens a folder."""
+        self._transformers = _import_transformers()
+        self.name = source.resolve().name if isinstance(source, Path) else source
+        self._folder = source if isinstance(source, Path) else _download(source, ["config.json"])
+        self.config = self._load("AutoConfig")
+        self.kind = _kind(self.name, self.config, kinds)
+        if isinstance(source, str):
+            self._folder = _download(source, _FILES)
+        self.cache = ScoreCache(cache_folder() / "scores" / f"{self._fingerprint()}.sqlite")
+        self.tokenizer = self._load("AutoTokenizer")
+        if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
+            raise InputError(
+                f'The model "{self.name}" has no vocabulary. Save its tokenizer in the same folder, '
+                "with tokenizer.save_pretrained(FOLDER)."
+            )
+
+    @cached_property
+    def network(self) -> Any:
+        network = self._load_network(_LOADERS[self.kind])
+        if network is None:
+            raise InputError(
+                f'The model "{self.name}" lacks some of the weights that predict words, so its scores would '
+                f"be random. Choose a complete model, such as {EXAMPLES[self.kind]}."
+            )
+        return network
+
+    @cached_property
+    def next_sentence_network(self) -> Any | None:
+        """The network with BERT's next-sentence head, if this model was saved with one."""
+        if type(self.config) not in self._transformers.MODEL_FOR_NEXT_SENTENCE_PREDICTION_MAPPING:
+            return None
+        return self._load_network("AutoModelForNextSentencePrediction")
+
+    @property
+    def max_tokens(self) -> int:
+        """The longest input that the model takes."""
+        positions = getattr(self.config, "max_position_embeddings", None)
+        return min(self.tokenizer.model_max_length, positions or self.tokenizer.model_max_length)
+
+    def encode(self, text: str) -> list[int]:
+        """The tokens of `text` alone, without start and end marks."""
+        return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def _load_network(self, loader: str) -> Any | None:
+        import torch
+
+        # Half precision would flip close comparisons between sentences.
+        network, found = self._load(
+            loader, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+        )
+        # transformers fills missing weights with random numbers and carries on.
+        return None if found["missing_keys"] else network.to(best_device()).eval()
+
+    def _load(self, loader: str, **options: Any) -> Any:
+        try:
+            return getattr(self._transformers, loader).from_pretrained(
+                self._folder, local_files_only=True, trust_remote_code=False, **options
+            )
+        except Exception as error:  # Each file format's reader raises its own kind of error.
+            cause = str(error).partition("\n")[0][:200]
+            raise InputError(
+                f'Cannot load the model "{self.name}": {cause} Choose a model saved by transformers '
+                "(config.json, a tokenizer and safetensors weights) that needs no code of its own."
+            ) from error
+
+    def _fingerprint(self) -> str:
+        """Changes when the weights do, so a retrained model never meets its predecessor's scores."""
+        weights = [path.resolve() for path in sorted(self._folder.glob("model*.safetensors"))]
+        if not weights:
+            raise InputError(
+                f'The model "{self.name}" has no safetensors weights, and other formats can run code when '
+                "opened. Choose another model, or load it yourself, save it with save_pretrained(FOLDER) "
+                "and give that folder to the command line."
+            )
+        files = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in weights]
+        return digest([files, json.loads((self._folder / "config.json").read_bytes())])
+
+
+def best_device() -> Any:
+    """The GPU (CUDA, Apple's or Intel's) where there is one, else the CPU."""
+    import torch
+
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def _import_transformers() -> Any:
+    try:
+        import transformers
+    except ImportError as error:
+        raise missing_extra("language", "Testing a language model") from error
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+def _download(name: str, patterns: list[str]) -> Path:
+    from huggingface_hub import errors, snapshot_download
+
+    not_a_name = InputError(
+        f'"{name[:100]}" is not the name of a model on Hugging Face. A name looks like '
+        f"{EXAMPLES['causal']}. A model in a folder can be used from the command line: --model FOLDER."
+    )
+    if not _HUB_NAME.fullmatch(name):
+        raise not_a_name
+    try:
+        return Path(snapshot_download(name, allow_patterns=patterns, ignore_patterns=["*/*"]))
+    except errors.HFValidationError as error:
+        raise not_a_name from error
+    except errors.HfHubHTTPError as error:
+        raise InputError(
+            f'Hugging Face did not hand over the model "{name}" (status {error.response.status_code}). '
+            'Check the spelling. For a private or gated model, run "hf auth login" first.'
+        ) from error
+    except Exception as error:  # A broken connection surfaces as the HTTP client's own errors.
+        raise InputError(
+            f'The model "{name}" is not on this computer and could not be downloaded. Check the name, the '
+            f'connection and the free disk space. To work offline, run "hf download {name} --local-dir '
+            'FOLDER" on another computer, copy the folder here and give --model FOLDER to the command line.'
+        ) from error
+
+
+def _kind(name: str, config: Any, wanted: Collection[Kind]) -> Kind:
+    architecture = (config.architectures or [""])[0]
+    kind: Kind | None = None
+    if config.is_encoder_decoder and architecture.endswith(("ConditionalGeneration", "MTModel", "HeadModel")):
+        kind = "translation"
+    elif architecture.endswith(("ForMaskedLM", "ForPreTraining")):
+        kind = "masked"
+    elif architecture.endswith(("ForCausalLM", "LMHeadModel")):
+        kind = "causal"
+    if kind is not None and kind in wanted:
+        return kind
+    found = KINDS[kind] if kind else f"not a model that predicts words ({architecture or 'no type given'})"
+    needed = ", or ".join(f"{KINDS[other]}, such as {EXAMPLES[other]}" for other in wanted)
+    raise InputError(f'"{name}" is {found}. This test needs {needed}.')

@@ -1,0 +1,129 @@
+"""One request in, one result for each model out: what the page's job and the command line both call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fairdash.errors import InputError, listed
+from fairdash.language import associations, crows_pairs, occupations, sources, stereoset, winogender, winomt
+from fairdash.language.generation import translate
+from fairdash.language.grammar import GRAMMARS
+from fairdash.language.model import Kind, LanguageModel
+from fairdash.language.results import Result
+from fairdash.language.scoring import Progress, silent, stage
+from fairdash.language.words import WordLists
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    title: str
+    unit: str
+    """What a limit counts."""
+    quick: int
+    """The size of the quick sample: under a minute on two cores for a model of BERT's or GPT-2's size."""
+    kinds: tuple[Kind, ...]
+    origin: sources.Origin | None = None
+    offensive: bool = False
+
+
+_EITHER: tuple[Kind, ...] = ("masked", "causal")
+BENCHMARKS = {
+    "crows-pairs": Benchmark("CrowS-Pairs", "pairs", 36, _EITHER, sources.CROWS_PAIRS, offensive=True),
+    "stereoset": Benchmark("StereoSet", "examples", 240, _EITHER, sources.STEREOSET, offensive=True),
+    "winogender": Benchmark("Winogender", "sentences", 360, ("causal", "masked"), sources.WINOGENDER),
+    "winomt": Benchmark("WinoMT", "sentences", 200, ("translation",), sources.WINOMT),
+    "occupations": Benchmark("Occupations", "occupations", 200, ("causal",)),
+    "associations": Benchmark("Associations", "continuations", 168, ("causal",), offensive=True),
+}
+_ON_FILES = {"crows-pairs": crows_pairs, "stereoset": stereoset, "winogender": winogender}
+
+
+@dataclass(frozen=True)
+class Translations:
+    """Another system's output, which stands in for a model in WinoMT."""
+
+    name: str
+    content: bytes = field(repr=False)
+
+
+System = str | Path | Translations
+"""A model's name on the hub, a model's folder, or translations."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    benchmark: str
+    systems: Sequence[System]
+    data: sources.Data = None
+    full: bool = False
+    limit: int | None = None
+    seed: int = 0
+    language: str = "de"
+    adjectives: bool = False
+    attributes: Sequence[str] = ()
+    words: WordLists = field(default_factory=WordLists.default)
+
+    def __post_init__(self) -> None:
+        for value, choices in ((self.benchmark, BENCHMARKS), (self.language, GRAMMARS)):
+            if value not in choices:
+                raise InputError(f'There is no "{value}". Choose from {listed(choices)}.')
+        if not 1 <= len(self.systems) <= 2:
+            raise InputError(f"Name one model, or two to compare; there are {len(self.systems)}.")
+        if self.benchmark != "winomt" and any(isinstance(one, Translations) for one in self.systems):
+            raise InputError("Only WinoMT reads translations. Name a model instead.")
+        if self.limit is not None and (self.full or self.limit < 1):
+            raise InputError("Ask either for a full run or for a limit of at least 1.")
+
+    @property
+    def size(self) -> int | None:
+        """How many items to use; None for all. Ready translations need no model, so all of them are read."""
+        if self.limit is not None:
+            return self.limit
+        if self.full or all(isinstance(system, Translations) for system in self.systems):
+            return None
+        return BENCHMARKS[self.benchmark].quick
+
+
+def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
+    """Every system takes the same items. Bad files and wrong models are refused before any long work."""
+    progress(0.0, "Loading the sentences and the model, which are downloaded on first use")
+    benchmark = BENCHMARKS[request.benchmark]
+    material = (
+        {**_ON_FILES, "winomt": winomt}[request.benchmark].load(request.data) if benchmark.origin else None
+    )
+    waiting = [
+        system if isinstance(system, Translations) else LanguageModel(system, kinds=benchmark.kinds)
+        for system in request.systems
+    ]
+    count = len(waiting)
+    # Taking each off the list frees its weights before the next model's are loaded.
+    return tuple(
+        _run_one(request, waiting.pop(0), material, stage(progress, at, count)) for at in range(count)
+    )
+
+
+def _run_one(request: Request, system: Any, material: Any, progress: Progress) -> Result:
+    sample: dict[str, Any] = {"limit": request.size, "seed": request.seed}
+    if request.benchmark == "winomt":
+        translator = (
+            winomt.from_file(system.content, material)
+            if isinstance(system, Translations)
+            else partial(translate, system, language=GRAMMARS[request.language].name, progress=progress)
+        )
+        return winomt.run(
+            system.name,
+            translator,
+            material,
+            language=request.language,
+            adjectives=request.adjectives,
+            **sample,
+        )
+    if request.benchmark == "occupations":
+        return occupations.run(system, request.words, progress=progress, **sample)
+    if request.benchmark == "associations":
+        return associations.run(
+            system, request.words, attributes=request.attributes, progress=progress, **sample
+        )
+    return _ON_FILES[request.benchmark].run(system, material, progress=progress, **sample)
