@@ -17,7 +17,6 @@ from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
 from fairdash.settings import Reading
 
-
 _DAMAGE = (
     CalamineError,
     EOFError,

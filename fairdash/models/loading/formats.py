@@ -1,0 +1,151 @@
+"""Telling a model file's format from its content, and deciding whether it may be loaded."""
+
+import io
+import os
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from fairdash.data.reading import limits
+from fairdash.errors import InputError, listed, missing_extra
+from fairdash.files import read_bytes
+from fairdash.models.base import Model
+from fairdash.models.loading import boosters, onnx_files, skops_files, torch_files
+from fairdash.models.loading.objects import as_model
+from fairdash.models.network import read_network
+
+# A pickle, bare or in one of joblib's compressions.
+_PICKLE = re.compile(
+    rb"\x80[\x02-\x05]|\x78[\x01\x5e\x9c\xda]|\x1f\x8b|BZh|\xfd7zXZ|\x5d\x00\x00|\x04\x22\x4d\x18|c\w+\n"
+)
+_XGBOOST = re.compile(rb'\s*\{(\s*"|L\x00{7}.)(learner|Config)', re.DOTALL)
+
+
+def load_model(path: str | os.PathLike[str], *, trust: bool = False) -> Model:
+    """A model file that the user named. With `trust`, loading it may run code that it holds."""
+    content, name = read_bytes(path), Path(path).name
+    with _explained(name):
+        try:
+            return _load(content, name, trust=trust, confirmed=trust)
+        except skops_files.ConfirmationNeeded as error:
+            raise skops_files.ConfirmationNeeded(
+                f"{error} To confirm, add --trust (in Python: trust=True)."
+            ) from None
+        except _RunsCode as error:
+            raise InputError(
+                f"{error} If you trust its source, add --trust (in Python: trust=True)."
+            ) from None
+
+
+def load_upload(content: bytes, name: str, *, confirmed: bool = False, table: str = "DATA") -> Model:
+    """A model from a browser: never one that can run code. `table` names the data file in a refusal."""
+    with _explained(name):
+        try:
+            return _load(content, name, trust=False, confirmed=confirmed)
+        except _RunsCode as error:
+            raise NeedsTrust(
+                str(error), f"fairdash {_quoted(table)} --model {_quoted(name)} --trust"
+            ) from None
+
+
+class NeedsTrust(InputError):
+    """An upload could run code. `command` opens it from a terminal instead."""
+
+    def __init__(self, reason: str, command: str) -> None:
+        self.advice = (
+            f"{reason} Uploads of that kind are never opened. Save the model with skops or as ONNX, or, if "
+            "you trust its source, run this in a terminal in its folder:"
+        )
+        self.command = command
+        super().__init__(f"{self.advice} {command}")
+
+
+class _RunsCode(InputError):
+    def __init__(self, name: str, kind: str) -> None:
+        super().__init__(f'"{name}" {kind}, so opening it can run any code on this computer.')
+
+
+def _load(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
+    if content.startswith(b"PK\x03\x04"):
+        return _load_archive(content, name, trust=trust, confirmed=confirmed)
+    if _XGBOOST.match(content):
+        return boosters.read_xgboost(content, name)
+    if content.startswith((b"tree\n", b"tree\r\n")):
+        return boosters.read_lightgbm(content, name)
+    if re.match(rb'\s*\{\s*"format"', content):
+        return read_network(content)
+    if content.startswith(b"\x08"):
+        return onnx_files.read_onnx(content, name)
+    if _PICKLE.match(content):
+        if not trust:
+            raise _RunsCode(name, "is a pickle or joblib file")
+        import joblib
+
+        return as_model(joblib.load(io.BytesIO(content)), name=name)
+    raise _unknown(name)
+
+
+def _load_archive(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    try:
+        limits.check_archive(archive)
+    except InputError:
+        raise InputError(
+            f'"{name}" unpacks to over the limit of {limits.MAX_BYTES // limits.MEGABYTE:,} MB. '
+            "Score the table with it yourself, and give the scores as a column."
+        ) from None
+    members = archive.namelist()
+    if "schema.json" in members:
+        standard, foreign = skops_files.unusual_types(content)
+        if foreign and not trust:
+            raise _RunsCode(name, f"uses {listed(foreign, limit=3)}, beyond the standard estimators")
+        if standard and not confirmed:
+            raise skops_files.confirmation(name, standard)
+        return as_model(skops_files.read_skops(content), name=name)
+    if any(member.endswith(("/data.pkl", "/archive_format")) for member in members):
+        if not trust:
+            raise _RunsCode(name, "is a PyTorch archive")
+        return torch_files.read_torch(content, name)
+    raise _unknown(name)
+
+
+def _unknown(name: str) -> InputError:
+    return InputError(
+        f'"{name}" is not a model file that fairdash knows. It reads skops, ONNX, XGBoost (.json, .ubj), '
+        "LightGBM (.txt) and its own retrained models; and, from the command line with --trust, pickle, "
+        "joblib and PyTorch files."
+    )
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    """Each library fails in its own way on a damaged file, and a pickle can raise anything."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except InputError:
+        raise
+    except ModuleNotFoundError as error:
+        library = (error.name or "").partition(".")[0]
+        if library in ("xgboost", "lightgbm"):
+            raise missing_extra(library, f'"{name}"') from error
+        raise InputError(
+            f'"{name}" needs the Python module "{error.name}", which is not installed here. Install it, or '
+            "open the model in Python and call fairdash.launch(frame, model=model)."
+        ) from error
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise InputError(
+            f'Cannot load "{name}" ({type(error).__name__}: {cause}). It may be damaged, or saved by another '
+            "version of its library. Save it again."
+        ) from error
+
+
+def _quoted(name: str) -> str:
+    """For a shell on any system. A name that no quoting makes safe everywhere is left to the user."""
+    if re.fullmatch(r"\w[\w.-]*", name):
+        return name
+    return f'"{name}"' if re.fullmatch(r"\w[\w .,()+&'-]*", name) else "FILE"

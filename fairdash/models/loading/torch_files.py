@@ -1,0 +1,61 @@
+"""PyTorch modules: live, pickled whole, TorchScript or exported. All of these files can run code."""
+
+import copy
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError
+from fairdash.models.foreign import ForeignModel, number_matrix
+
+
+class _Runner:
+    """`content` is the file that the module came from: TorchScript cannot be pickled for another process."""
+
+    def __init__(self, module: Any, content: bytes | None = None) -> None:
+        self.module, self.content = module, content
+
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
+        return (_Runner, (self.module,)) if self.content is None else (_from_file, (self.content,))
+
+    def __call__(self, frame: pd.DataFrame) -> np.ndarray:
+        import torch
+
+        like = next((p for p in self.module.parameters() if p.is_floating_point()), torch.zeros(1))
+        with torch.no_grad():
+            output = self.module(torch.from_numpy(number_matrix(frame, np.float64)).to(like))
+        return (output[0] if isinstance(output, tuple | list) else output).double().cpu().numpy()
+
+
+def from_module(module: Any, name: str) -> ForeignModel:
+    # Dropout must be off for scoring, and the caller's module must stay as it is.
+    return _model(_Runner(copy.deepcopy(module).eval() if module.training else module), name)
+
+
+def read_torch(content: bytes, name: str) -> ForeignModel:
+    runner = _from_file(content)
+    if not callable(runner.module):
+        raise InputError(
+            f'"{name}" holds weights without the network they belong to. Save the whole model, with '
+            "torch.export.save or torch.save(model), or export it to ONNX."
+        )
+    return _model(runner, name)
+
+
+def _from_file(content: bytes) -> _Runner:
+    import torch
+
+    members = {name.partition("/")[2] for name in zipfile.ZipFile(io.BytesIO(content)).namelist()}
+    if "archive_format" in members:
+        return _Runner(torch.export.load(io.BytesIO(content)).module(), content)
+    if "constants.pkl" in members:
+        return _Runner(torch.jit.load(io.BytesIO(content), map_location="cpu").eval(), content)
+    loaded = torch.load(io.BytesIO(content), map_location="cpu", weights_only=False)
+    return _Runner(loaded.eval() if isinstance(loaded, torch.nn.Module) else loaded, content)
+
+
+def _model(runner: _Runner, name: str) -> ForeignModel:
+    return ForeignModel(name=name, predict=runner, logits=True, positional=True)

@@ -1,0 +1,139 @@
+"""Any model and a table in, one score per row out."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.errors import InputError, counted, listed
+from fairdash.jobs.progress import Progress
+from fairdash.models.base import Model
+from fairdash.models.classes import name_classes, points_away
+from fairdash.models.foreign import ForeignModel
+from fairdash.models.inputs import model_input
+
+TRIAL_ROWS = 8
+BATCH_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Scored:
+    """`predicted` is each row's likeliest outcome, or None if the model gives only a score."""
+
+    scores: np.ndarray
+    notes: tuple[str, ...] = ()
+    predicted: np.ndarray | None = None
+
+
+def score(
+    model: Model,
+    frame: pd.DataFrame,
+    *,
+    positive: tuple[str, ...],
+    label_values: tuple[str, ...],
+    labels: np.ndarray | None = None,
+    features: Sequence[str] = (),
+    progress: Progress | None = None,
+) -> Scored:
+    """Each row's probability of the `positive` outcomes, or the model's own score if it gives just one.
+
+    `labels` marks the rows whose outcome is positive. It only settles which way round a model's unnamed
+    classes are. `features` names, in order, the columns of a model that does not store their names.
+    """
+    table, notes = model_input(model, frame, features)
+    output = _in_batches(model, table, progress)
+    if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
+        raise InputError(
+            f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
+            "missing values. Fill them in, or filter those rows out."
+        )
+    logits = isinstance(model, ForeignModel) and model.logits
+    if output.shape[1] == 1 and not logits and len(model.classes) != 2:
+        return Scored(output[:, 0], (*notes, *_direction_notes(output[:, 0], positive, labels)))
+    probabilities = _as_probabilities(output, model, logits, notes)
+    classes = model.classes or tuple(map(str, range(probabilities.shape[1])))
+    if len(classes) != probabilities.shape[1]:
+        raise InputError(
+            f'The model "{model.name}" has the classes {listed(classes)}, but returned '
+            f"{counted(output.shape[1], 'column')}. It must return one for each class."
+        )
+    names, chosen, assumed = name_classes(
+        classes, probabilities, positive=positive, label_values=label_values, labels=labels
+    )
+    predicted = np.array(names, dtype=object)[probabilities.argmax(axis=1)]
+    # Rounding can take a sum of probabilities a hair over 1, which would read as another scale.
+    return Scored(probabilities[:, chosen].sum(axis=1).clip(0, 1), (*notes, *assumed), predicted)
+
+
+def try_rows(model: Model, frame: pd.DataFrame, *, features: Sequence[str] = ()) -> None:
+    """Raise now, on a few rows, the error that scoring the whole table would meet."""
+    _predict(model, model_input(model, frame.head(TRIAL_ROWS), features)[0])
+
+
+def _in_batches(model: Model, table: pd.DataFrame, progress: Progress | None) -> np.ndarray:
+    _predict(model, table.head(TRIAL_ROWS))
+    parts = []
+    for start in range(0, len(table), BATCH_ROWS):
+        parts.append(_predict(model, table.iloc[start : start + BATCH_ROWS]))
+        if progress is not None:
+            done = min(start + BATCH_ROWS, len(table))
+            progress(done / len(table), f"Scored {done:,} of {counted(len(table), 'row')}")
+    return np.concatenate(parts)
+
+
+def _predict(model: Model, rows: pd.DataFrame) -> np.ndarray:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            output = np.asarray(model.predict_proba(rows.reset_index(drop=True)))
+    except InputError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0][:300]
+        raise InputError(
+            f'The model "{model.name}" failed on this table ({type(error).__name__}: {cause}). Check that '
+            "the columns have the types and values that it was fitted on."
+        ) from error
+    if output.ndim not in (1, 2) or len(output) != len(rows) or not output.size:
+        raise InputError(
+            f'Given {counted(len(rows), "row")}, the model "{model.name}" returned an array of shape '
+            f"{output.shape}. It must return one score, or one probability per class, for each row."
+        )
+    try:
+        return output.reshape(len(rows), -1).astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f'The model "{model.name}" returned {listed(output.flat[:1])}, which is not a number. Return '
+            "scores, or put its decisions in a column of the table (--prediction)."
+        ) from error
+
+
+def _as_probabilities(output: np.ndarray, model: Model, logits: bool, notes: list[str]) -> np.ndarray:
+    single = output.shape[1] == 1
+    within = output.min() >= -1e-6 and output.max() <= 1 + 1e-6
+    if within and single:
+        return np.hstack([1 - output, output])
+    if within and np.allclose(output.sum(axis=1), 1, atol=1e-3):
+        return output
+    if not logits:
+        raise InputError(
+            f'The model "{model.name}" returned {counted(output.shape[1], "column")} that are not '
+            "probabilities adding up to 1. Return probabilities, or a single score for each row."
+        )
+    notes.append(
+        "The model's outputs are not probabilities. They are read as log-odds and turned into scores from "
+        "0 to 1, which keeps the model's own decisions at a threshold of 0.5."
+    )
+    odds = np.hstack([np.zeros_like(output), output]) if single else output
+    odds = np.exp(odds - odds.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _direction_notes(scores: np.ndarray, positive: tuple[str, ...], labels: np.ndarray | None) -> list[str]:
+    if not positive:
+        return []
+    note = f"The model gives one score per row. A high one is taken to predict {listed(positive)}."
+    if labels is not None and points_away(scores, labels):
+        note += " Yet those people have clearly lower scores: the other outcome may be the one it predicts."
+    return [note]
