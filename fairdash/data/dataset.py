@@ -19,11 +19,13 @@ class Dataset:
     """The usable rows. The frame's index holds each row's position in its file.
 
     A row stands for `counts` people, each with the survey weight `weights`; None means 1.
+    `positive` names the classes that a high score predicts.
     """
 
     frame: pd.DataFrame
     groups: Groups
     outcome: Outcome | None = None
+    positive: tuple[str, ...] = ()
     counts: np.ndarray | None = None
     weights: np.ndarray | None = None
     features: tuple[str, ...] = ()
@@ -136,6 +138,7 @@ def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
         frame=frame,
         groups=groups,
         outcome=outcome,
+        positive=outcome.positive if outcome else settings.positive,
         counts=counts,
         weights=_amounts(frame, settings.weight, "weight"),
         features=choose_features(frame, settings),

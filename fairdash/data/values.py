@@ -45,7 +45,8 @@ def column(frame: pd.DataFrame, name: str, role: str) -> pd.Series:
     near = difflib.get_close_matches(fold(name), names, n=1)
     advice = f'Did you mean "{names[near[0]]}"?' if near else "Choose one of those."
     raise InputError(
-        f'The {role} column "{name}" is not in the table, which has {listed(frame.columns, limit=20)}. {advice}'
+        f'The {role} column "{name}" is not in the table, which has {listed(frame.columns, limit=20)}. '
+        + advice
     )
 
 

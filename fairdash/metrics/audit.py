@@ -126,7 +126,7 @@ class Audit:
                     "is undefined. It is left out of the gaps that use it, which then cannot be said to hold."
                 )
         if small := [group.name for group in self.groups if 0 < group.n < SMALL_GROUP]:
-            yield f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are very uncertain."
+            yield f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are uncertain."
         if isinstance(self.decide, Policy) and self.decide.randomized:
             yield "Some decisions are drawn by lottery, so these are the expected rates."
 
@@ -159,7 +159,7 @@ class Audit:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """One row per group, indexed by the protected columns: `n`, and each figure with `_low` and `_high`."""
+        """One row per group: `n`, and each figure with its `_low` and `_high` limit."""
         rows = [
             {"n": _whole(group.n), **flatten({**group.rates, "impact_ratio": group.impact_ratio})}
             for group in self.groups

@@ -24,7 +24,8 @@ class Gap:
     """Highest group minus lowest, with an interval that holds over all pairs of groups at once.
 
     `rate` names the rate compared, and `highest` and `lowest` the two groups that set the gap. `left_out`
-    names the groups for which a compared rate is undefined.
+    names the groups for which a compared rate is undefined. `clearest` is the rate and the pair of groups
+    with the surest difference.
     """
 
     verdict: Verdict = Verdict.UNDEFINED
@@ -35,6 +36,11 @@ class Gap:
     highest: str | None = None
     lowest: str | None = None
     left_out: tuple[str, ...] = ()
+    clearest: tuple[str, str, str] | None = None
+
+    @property
+    def clearest_rate(self) -> str:
+        return self.clearest[0] if self.clearest else "selection_rate"
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: getattr(self, key) for key in ("gap", "low", "high", "rate", "highest", "lowest")}
@@ -73,11 +79,14 @@ def gap_of(
     if not spreads:
         return Gap(left_out=left_out)
     rate, widest = max(spreads.items(), key=lambda item: item[1].gap)
-    low, high = max(s.low for s in spreads.values()), max(s.high for s in spreads.values())
+    surest_rate, surest = max(spreads.items(), key=lambda item: (item[1].low, item[1].gap))
+    low, high = surest.low, max(s.high for s in spreads.values())
     if low > tolerance:
         verdict = Verdict.FAILS
     elif high <= tolerance and not left_out:
         verdict = Verdict.HOLDS
     else:
         verdict = Verdict.INCONCLUSIVE
-    return Gap(verdict, widest.gap, low, high, rate, names[widest.highest], names[widest.lowest], left_out)
+    clearest = surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]
+    highest, lowest = names[widest.highest], names[widest.lowest]
+    return Gap(verdict, widest.gap, low, high, rate, highest, lowest, left_out, clearest)

@@ -31,13 +31,17 @@ def exact(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> tuple[np.
 
 @dataclass(frozen=True)
 class Spread:
-    """The highest rate minus the lowest, with its interval and the positions of those two rates."""
+    """The highest rate minus the lowest, with its interval and the positions of those two rates.
+
+    `clearest` is the pair that sets `low`. It differs from the other two when one of them is a small group.
+    """
 
     gap: float
     low: float
     high: float
     highest: int
     lowest: int
+    clearest: tuple[int, int]
 
 
 def pairs(groups: int) -> int:
@@ -56,7 +60,9 @@ def spread(rate: np.ndarray, low: np.ndarray, high: np.ndarray) -> Spread:
     difference = rate[:, None] - rate
     lower = difference - np.hypot(down[:, None], up)
     upper = difference + np.hypot(up[:, None], down)
+    np.fill_diagonal(lower, -np.inf)
     np.fill_diagonal(upper, 0.0)
+    above, below = defined[list(divmod(lower.argmax(), len(rate)))]
     ranked = defined[np.argsort(rate, kind="stable")]
     return Spread(
         gap=float(difference.max()),
@@ -64,6 +70,7 @@ def spread(rate: np.ndarray, low: np.ndarray, high: np.ndarray) -> Spread:
         high=min(float(upper.max()), 1.0),
         highest=int(ranked[-1]),
         lowest=int(ranked[0]),
+        clearest=(int(above), int(below)),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.tally import Counts
 
-# Each rate's numerator and denominator, over true negatives, false positives, false negatives, true positives.
+# Numerator and denominator, over true negatives, false positives, false negatives, true positives.
 _CELLS = {
     "base_rate": ((0, 0, 1, 1), (1, 1, 1, 1)),
     "selection_rate": ((0, 1, 0, 1), (1, 1, 1, 1)),

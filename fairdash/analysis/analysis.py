@@ -1,0 +1,151 @@
+"""An analysis: a source, its settings, and the audit that they give."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from fairdash.analysis.scoring import Scoring, score_people
+from fairdash.analysis.source import Source
+from fairdash.data.dataset import Dataset, choose_features
+from fairdash.data.values import as_text
+from fairdash.errors import counted
+from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.tally import Tally
+from fairdash.models.base import Model
+from fairdash.policy import Policy
+from fairdash.settings import Settings
+
+# Settings that change no score.
+_DECIDING = ("threshold", "policy", "costs", "tolerance", "adverse", "strata")
+# Settings that decide who is held out and what a model learns to predict.
+_DIVIDING = ("label", "positive", "label_cut", "count", "weight", "filters", "holdout", "seed", "reading")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """`scoring` is the same object for as long as only thresholds, costs or the tolerance change."""
+
+    source: Source
+    settings: Settings
+    scoring: Scoring
+
+    @property
+    def data(self) -> Dataset:
+        """Every usable row, without scores."""
+        return self.scoring.people.data
+
+    @property
+    def train(self) -> Dataset:
+        return self.scoring.people.split[0]
+
+    @property
+    def test(self) -> Dataset:
+        """The people whom no model trained here has seen, without scores."""
+        return self.scoring.people.split[1]
+
+    @property
+    def judged(self) -> Dataset:
+        """The scored people: `test` for a model trained here or with a test file, else everyone."""
+        return self.scoring.judged
+
+    @property
+    def model(self) -> Model | None:
+        """None where the scores come from a column."""
+        return self.scoring.model
+
+    @property
+    def model_name(self) -> str:
+        kind = "Scores" if self.settings.score else "Decisions"
+        return (
+            self.model.name
+            if self.model
+            else f'{kind} in "{self.settings.score or self.settings.prediction}"'
+        )
+
+    @property
+    def has_scores(self) -> bool:
+        """False where there are only yes-or-no decisions, which no threshold can change."""
+        return self.model is not None or self.settings.prediction is None
+
+    @property
+    def built_in(self) -> bool:
+        return self.model is not None and (self.source.retrained or self.source.model) is None
+
+    @property
+    def decide(self) -> float | Policy:
+        """The policy or threshold in force."""
+        if not self.has_scores:
+            return 0.5
+        if self.settings.policy is not None:
+            return self.settings.policy
+        threshold = self.settings.threshold
+        return self.scoring.tally.default_threshold if threshold is None else threshold
+
+    @property
+    def tally(self) -> Tally:
+        """The people audited. Those who fitted the policy in force are not among them."""
+        fitted = isinstance(self.decide, Policy) and self.decide.fitted
+        return self.scoring.policy_split[1] if fitted else self.scoring.tally
+
+    @cached_property
+    def audit(self) -> Audit:
+        settings, basis = self.settings, self.scoring.basis
+        audit = Audit.of(self.tally, self.decide, tolerance=settings.tolerance, adverse=settings.adverse)
+        if self.tally is not self.scoring.tally:
+            people = counted(audit.people, "held-out person", "held-out people")
+            basis = f"{people} who played no part in choosing the thresholds"
+        return replace(audit, basis=basis, notes=self._decision_notes())
+
+    def _decision_notes(self) -> tuple[str, ...]:
+        decide, tally = self.decide, self.scoring.tally
+        if isinstance(decide, Policy):
+            seen = decide.by_hand or (decide.fitted and not self.settings.policy_holdout)
+            note = "The thresholds were chosen on these same people, so gaps may be wider on new ones."
+            return (note,) if seen else ()
+        if self.has_scores and self.settings.threshold is None and not tally.probabilities:
+            return (
+                f"The scores do not lie from 0 to 1, so the threshold is their median, {as_text(decide)}.",
+            )
+        if not self.has_scores and self.settings.threshold is not None:
+            return ("The threshold is not used, because the table holds decisions and not scores.",)
+        return ()
+
+    def changed(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
+        """Analyse again, reusing whatever still holds.
+
+        A retrained model is dropped when the held-out people change, since it may have seen the new ones.
+        """
+        old = self.settings
+        if source is self.source and settings == replace(old, **{n: getattr(settings, n) for n in _DECIDING}):
+            return _checked(Analysis(source, settings, self.scoring))
+        same_rows = source.frame is self.source.frame and source.test is self.source.test
+        same_task = same_rows and all(getattr(old, name) == getattr(settings, name) for name in _DIVIDING)
+        if source.retrained is not None and not same_task:
+            source = replace(source, retrained=None)
+        reusable = (
+            same_task
+            and self.built_in
+            and old.builtin == settings.builtin
+            and self.data.features == choose_features(self.data.frame, settings)
+        )
+        scoring = score_people(source, settings, trained=self.model if reusable else None, progress=progress)
+        return _checked(Analysis(source, settings, scoring))
+
+    def with_settings(self, **changes: object) -> "Analysis":
+        """Analyse again with these fields of the settings changed."""
+        return self.changed(self.source, replace(self.settings, **changes))  # type: ignore[arg-type]
+
+    def with_retrained(self, model: Model | None) -> "Analysis":
+        """Put a model trained on `train` in charge, or with None go back to the original."""
+        settings = replace(self.settings, policy=None, threshold=None)
+        return self.changed(replace(self.source, retrained=model), settings)
+
+
+def analyse(source: Source, settings: Settings, *, progress: Progress = silent) -> Analysis:
+    return _checked(Analysis(source, settings, score_people(source, settings, progress=progress)))
+
+
+def _checked(analysis: Analysis) -> Analysis:
+    """Auditing now raises any error before the analysis replaces a working one."""
+    _ = analysis.audit
+    return analysis

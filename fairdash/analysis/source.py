@@ -1,0 +1,40 @@
+"""What an analysis is made from, apart from its settings."""
+
+import hashlib
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairdash.data.demos import DEMOS
+from fairdash.models.base import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table, and perhaps a separate test table and the user's own model.
+
+    `retrained` is a model trained here on the analysis's training rows. While it is set it stands in for the
+    user's model or score column. `notes` say what reading the files changed.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    test: pd.DataFrame | None = None
+    model: Model | None = None
+    retrained: Model | None = None
+    demo: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of_demo(cls, key: str) -> "Source":
+        return cls(DEMOS[key].title, DEMOS[key].load(), demo=key)
+
+    def fingerprint(self) -> str:
+        """A SHA-256 of the tables' names and values, the same whichever file format they came in."""
+        digest = hashlib.sha256()
+        for frame in (self.frame, self.test):
+            for name, values in () if frame is None else frame.items():
+                alike = values.astype("float64" if pd.api.types.is_numeric_dtype(values) else "str")
+                digest.update(str(name).encode())
+                digest.update(pd.util.hash_pandas_object(alike, index=False).to_numpy())
+        return digest.hexdigest()

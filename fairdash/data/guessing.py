@@ -1,0 +1,75 @@
+"""First guesses at the columns' roles, for the user to confirm."""
+
+import re
+
+import pandas as pd
+
+from fairdash.data.outcomes import obvious_positive
+from fairdash.data.suspects import looks_like_id
+from fairdash.data.values import categorize, is_numeric
+from fairdash.settings import Settings
+
+# In order of preference.
+_PROTECTED = "sex gender race ethnicity ethnic age disability religion nationality geschlecht sexe sexo"
+_OUTCOMES = "label target outcome actual truth true y hired repaid default defaulted recid income class"
+_SCORES = "probability proba prob score risk"
+_DECISIONS = "prediction predicted pred decision selected approved accepted flagged"
+_COUNTS = "people count n frequency"
+_HARMS = "recid recidivism default defaulted fraud risk flagged rejected denied"
+_POSITIVE = "good hired approved accepted admitted repaid paid pass passed y ja oui si sí"
+
+
+def _named(columns: list[str], words: str) -> list[str]:
+    """The columns with one of these words in their name, the best word first."""
+    parts = {
+        name: re.findall(r"[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower()) for name in columns
+    }
+    return list(dict.fromkeys(name for word in words.split() for name in columns if word in parts[name]))
+
+
+def guess_settings(frame: pd.DataFrame) -> Settings:
+    """Roles guessed from names and values. The positive outcome is guessed only where a word suggests it."""
+    head = frame.head(5_000)
+    distinct = {name: head[name].astype("str").str.strip().str.casefold().nunique() for name in head}
+    ids = [name for name in head if looks_like_id(head[name])]
+    free = [name for name in head if name not in ids]
+
+    def claim(candidates: list[str]) -> str | None:
+        return free.pop(free.index(candidates[0])) if candidates else None
+
+    protected = claim(_named(free, _PROTECTED))
+    count = claim([name for name in free if name.lower() in _COUNTS.split() and is_numeric(head[name])])
+    decision = claim([name for name in _named(free, _DECISIONS) if distinct[name] <= 2])
+    # A "credit_score" or "test_score" is more often a feature than a model's output.
+    score = claim(
+        [
+            name
+            for name in _named(free, f"{_SCORES} {_DECISIONS}")
+            if is_numeric(head[name])
+            and distinct[name] > 2
+            and (head[name].dropna().between(0, 1).all() or _is_bare_score(name))
+        ]
+    )
+    two_valued = [name for name in free if distinct[name] == 2 and not _named([name], _PROTECTED)]
+    named = [name for name in _named(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
+    label = claim(named or ([] if score or decision else two_valued[::-1]))
+    protected = protected or claim([name for name in free if 2 <= distinct[name] <= 12])
+    return Settings(
+        protected=(protected,) if protected else (),
+        label=label,
+        positive=guess_positive(categorize(head[label]).names) if label else (),
+        adverse=bool(_named([name for name in (label or decision or score,) if name], _HARMS)),
+        score=score,
+        prediction=None if score else decision,
+        count=count,
+        drop=(*ids, *([decision] if score and decision else [])),
+    )
+
+
+def _is_bare_score(name: str) -> bool:
+    return re.sub(r"model|risk|decile|final|[^a-z]", "", name.lower()) == "score"
+
+
+def guess_positive(values: tuple[str, ...]) -> tuple[str, ...]:
+    likely = {obvious_positive(values), *_POSITIVE.split()}
+    return tuple(value for value in values if value.casefold() in likely or value.startswith(">"))[:1]

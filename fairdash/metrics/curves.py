@@ -1,0 +1,93 @@
+"""What scores show across all thresholds: distributions, ROC curves, AUC and calibration."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairdash.metrics.intervals import SMALL_GROUP, wilson
+from fairdash.metrics.rates import Estimate, Shares
+from fairdash.metrics.tally import Steps, Tally
+
+
+def _placements(own: Steps, other: Steps) -> np.ndarray:
+    """For each of `own`'s scores, the share of `other` below it, with ties counting half."""
+    sides = [other.weight[other.scores.searchsorted(own.scores, side=side)] for side in ("left", "right")]  # type: ignore[call-overload]
+    return 1 - (sides[0] + sides[1]) / (2 * other.weight[0])
+
+
+def auc(negatives: Steps, positives: Steps) -> Estimate:
+    """The chance that a person with a positive outcome outscores one with a negative outcome.
+
+    The interval is Wilson's at the sample size that DeLong's variance implies. For small or perfectly
+    separated groups, where that variance is too low, the size is that of the rarer outcome.
+    """
+    if not (negatives.people[0] and positives.people[0]):
+        return Estimate(None, None, None)
+    sides = (
+        (positives, _placements(positives, negatives)),
+        (negatives, 1 - _placements(negatives, positives)),
+    )
+    value = float(np.clip(-np.diff(positives.weight) @ sides[0][1] / positives.weight[0], 0, 1))
+    variance = sum(-np.diff(s.squared) @ (placed - value) ** 2 / s.weight[0] ** 2 for s, placed in sides)
+    rarer = min(s.weight[0] ** 2 / s.squared[0] for s in (negatives, positives))
+    trusted = rarer >= SMALL_GROUP and variance > 1e-15
+    low, high = wilson(np.array(value), np.array(value * (1 - value) / variance if trusted else rarer))
+    return Estimate(value, float(low), float(high))
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    thresholds: np.ndarray
+    false_positive_rate: np.ndarray
+    true_positive_rate: np.ndarray
+
+
+def roc(negatives: Steps, positives: Steps, *, points: int = 150) -> Roc | None:
+    """Exact points of the curve, at up to `points` scores of each outcome. None without both outcomes."""
+    if not (negatives.people[0] and positives.people[0]):
+        return None
+    picks = [
+        s.scores[np.linspace(0, len(s.scores) - 1, points).round().astype(int)]
+        for s in (negatives, positives)
+    ]
+    thresholds = np.r_[np.inf, np.union1d(*picks)[::-1]]
+    return Roc(thresholds, *(s.above(thresholds)[1] / s.weight[0] for s in (negatives, positives)))
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """People in bands of score. `amounts` is indexed by people/weight/squared weight, group, outcome, band."""
+
+    centres: np.ndarray
+    amounts: np.ndarray
+
+    def outcome_rates(self, group: int) -> Shares:
+        """The share of a group with a positive outcome in each band."""
+        people, weight, squared = self.amounts[:, group]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            total = weight.sum(axis=0)
+            return Shares(weight[1] / total, total**2 / squared.sum(axis=0), people[1], people.sum(axis=0))
+
+
+def score_bands(tally: Tally, *, bands: int) -> Bands:
+    """Equal bands over the scores' range, or one band per score where there are no more than that."""
+    firsts = np.unique(np.concatenate([s.scores[: bands + 1] for pair in tally.steps for s in pair]))
+    if len(firsts) <= bands:
+        starts = centres = firsts
+    else:
+        edges = np.linspace(*tally.score_range, bands + 1)
+        starts, centres = edges[:-1], (edges[:-1] + edges[1:]) / 2
+    above = np.array([[s.above(np.r_[starts, np.inf]) for s in pair] for pair in tally.steps])
+    return Bands(centres, np.moveaxis(-np.diff(above), 2, 0))
+
+
+def mean_scores(tally: Tally, group: int, *, bands: int) -> np.ndarray:
+    """The group's mean score in each of the same bands, NaN where it has nobody."""
+    centres = score_bands(tally, bands=bands).centres
+    steps = Steps.pooled(tally.steps[group])
+    band = np.searchsorted((centres[:-1] + centres[1:]) / 2, steps.scores, side="right")
+    weight = -np.diff(steps.weight)
+    with np.errstate(invalid="ignore"):
+        return np.bincount(band, weight * steps.scores, len(centres)) / np.bincount(
+            band, weight, len(centres)
+        )
