@@ -1,1 +1,27 @@
-"""Measure, explain and reduce gaps between groups in a model's decisions."""
+"""Measure, explain and reduce gaps between groups in a model's decisions.
+
+The names below are the whole public interface. They load on first use, so that commands start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fairdash.api.audit import audit
+    from fairdash.errors import InputError
+    from fairdash.models.loading import load_model
+    from fairdash.ui.launch import launch
+
+_HOMES = {
+    "InputError": "errors",
+    "audit": "api.audit",
+    "launch": "ui.launch",
+    "load_model": "models.loading",
+}
+__all__ = ["InputError", "audit", "launch", "load_model"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'fairdash' has no attribute {name!r}")
+    return getattr(import_module(f"fairdash.{_HOMES[name]}"), name)

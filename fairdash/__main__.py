@@ -1,0 +1,3 @@
+from fairdash.cli.main import main
+
+main()

@@ -1,0 +1,70 @@
+"""The keyword arguments of the Python interface. The command line takes the same names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypedDict
+
+import pandas as pd
+
+from fairdash.data.values import as_text
+from fairdash.errors import InputError, listed
+from fairdash.settings import Builtin, Settings
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that describe an analysis. None means "not given"."""
+
+    protected: str | Sequence[str] | None
+    label: str | None
+    positive: Any
+    label_cut: float | None
+    adverse: bool | None
+    score: str | pd.Series | None
+    prediction: str | pd.Series | None
+    model: Any
+    builtin: str | None
+    seen: bool | None
+    threshold: float | None
+    bins: Mapping[str, Sequence[float]] | None
+    count: str | None
+    weight: str | None
+    feature: str | Sequence[str] | None
+    drop: str | Sequence[str] | None
+    seed: int | None
+    tolerance: float | None
+
+
+def settings_of(options: Options, base: Settings | None = None) -> Settings:
+    """`base` with every option that was given laid over it."""
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(
+            f"Unknown argument {listed(unknown)}. Use {listed(Options.__annotations__, limit=30)}."
+        )
+    base = base or Settings()
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    sources = [name for name in ("score", "prediction", "model", "builtin") if name in given]
+    if len(sources) > 1:
+        raise InputError(f"{listed(sources)} were given together. Choose one source of decisions.")
+    if sources:
+        given = {"score": None, "prediction": None, **given}
+        given.pop("model", None)
+    if "threshold" in given:
+        given |= {"threshold": float(given["threshold"]), "policy": None}
+    if "builtin" in given:
+        if given["builtin"] not in list(Builtin):
+            raise InputError(f'There is no built-in model "{given["builtin"]}". Choose {listed(Builtin)}.')
+        given["builtin"] = Builtin(given["builtin"])
+    if "bins" in given:
+        given["bins"] = base.bins | {
+            str(name): tuple(map(float, cuts)) for name, cuts in given["bins"].items()
+        }
+    for name in given.keys() & {"protected", "feature", "drop"}:
+        given[name] = tuple(map(str, _several(given[name])))
+    if "positive" in given:
+        given["positive"] = tuple(map(as_text, _several(given["positive"])))
+    fields = {"feature": "features", "seen": "seen_in_training"}
+    return replace(base, **{fields.get(name, name): value for name, value in given.items()})
+
+
+def _several(value: Any) -> Iterable[Any]:
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -1,0 +1,65 @@
+"""`fairdash audit`: the rates, the gaps, and a gate for automated checks."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fairdash.cli.options import Json, Request, with_request
+from fairdash.errors import InputError
+from fairdash.settings import Criterion
+
+if TYPE_CHECKING:
+    from fairdash.metrics.audit import Audit
+
+
+@with_request
+def command(
+    request: Request,
+    fail_on: Annotated[
+        list[Criterion] | None,
+        typer.Option(metavar="CRITERION", help="Exit with status 1 if this criterion fails; repeat it."),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="With --fail-on, also fail if it is inconclusive or undefined.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Measure each group's rates and the gaps between groups."""
+    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.output import print_json, say
+    from fairdash.reports.findings import meaning_of_positive
+
+    if strict and not fail_on:
+        raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
+    analysis = open_analysis(request)
+    audit = analysis.audit
+    if not audit.tally.labelled and set(fail_on or ()) - {Criterion.DEMOGRAPHIC_PARITY}:
+        raise InputError(
+            "That --fail-on criterion compares error rates. Name the outcome column with --label."
+        )
+    if as_json:
+        print_json(audit.to_dict())
+    else:
+        say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
+        print_audit(audit, with_threshold=analysis.has_scores)
+    stopping = {"fails", "inconclusive", "undefined"} if strict else {"fails"}
+    verdicts = {criterion: audit.criteria[criterion].verdict for criterion in fail_on or ()}
+    for criterion, verdict in verdicts.items():
+        say(f"Gate {'failed' if verdict in stopping else 'passed'}: {criterion} {verdict}", stderr=True)
+    if stopping & set(verdicts.values()):
+        raise typer.Exit(1)
+
+
+def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
+    from fairdash.cli.output import print_table, print_warnings, say
+    from fairdash.reports.figures import decide_text
+    from fairdash.reports.findings import headline, how_sure, main_criterion
+    from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table
+
+    rule = f"{decide_text(audit.decide)}. " if with_threshold else ""
+    say(f"{rule}Measured on {audit.basis}. Brackets hold 95% intervals.\n")
+    say(headline(audit), bold=True)
+    say(how_sure(audit, main_criterion(audit)))
+    print_table(criteria_table(audit))
+    print_table(groups_table(audit, MAIN_RATES))
+    print_warnings(audit.warnings)

@@ -1,0 +1,89 @@
+"""The argument and options that every command on a table shares. Nothing heavy is imported here."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from fairdash.settings import Builtin
+
+
+def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
+
+
+_role = functools.partial(_option, "Columns", metavar="COL")
+_model = functools.partial(_option, "Decisions")
+_file = functools.partial(_option, "Reading files")
+_other = functools.partial(_option, "Analysis")
+Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user typed. `fairdash.cli.opening` turns it into an analysis."""
+
+    data: Annotated[Path | None, typer.Argument(help="A table: CSV, Excel, Parquet or JSON Lines.")] = None
+    protected: Annotated[list[str] | None, _role("Protected attribute; repeat for an intersection.")] = None
+    label: Annotated[str | None, _role("The true outcome.")] = None
+    positive: Annotated[
+        list[str] | None, _role("The outcome that a high score predicts.", metavar="VALUE")
+    ] = None
+    label_cut: Annotated[float | None, _role("A numeric outcome is positive from here up.", metavar="N")] = (
+        None
+    )
+    bins: Annotated[list[str] | None, _role("Cut a number into bands.", metavar="COL=25,40,60")] = None
+    count: Annotated[str | None, _role("How many people each row stands for.")] = None
+    weight: Annotated[str | None, _role("Survey weights.")] = None
+    feature: Annotated[list[str] | None, _role("Train on only these columns; repeat it.")] = None
+    drop: Annotated[list[str] | None, _role("Do not train on this column; repeat it.")] = None
+
+    score: Annotated[str | None, _model("A column of scores.", metavar="COL")] = None
+    prediction: Annotated[str | None, _model("A column of decisions.", metavar="COL")] = None
+    model: Annotated[Path | None, _model("A saved model.", metavar="FILE")] = None
+    trust: Annotated[bool, _model("Load a model file that can run code.", "--trust")] = False
+    seen: Annotated[
+        bool | None, _model("Whether the model was trained on these rows.", "--seen/--unseen")
+    ] = None
+    builtin: Annotated[Builtin | None, _model("With none of those, train this (default: boosting).")] = None
+    threshold: Annotated[float | None, _model("Select at or above this score.", metavar="T")] = None
+    adverse: Annotated[bool | None, _model("A positive decision harms the person.", "--adverse")] = None
+
+    test: Annotated[Path | None, _file("Judge on this table; train on DATA.", metavar="FILE")] = None
+    scores: Annotated[Path | None, _file("A second table of scores, joined by --id.", metavar="FILE")] = None
+    id: Annotated[str | None, _file("The column that both tables share.", metavar="COL")] = None
+    sheet: Annotated[str | None, _file("The sheet of a workbook.", metavar="NAME")] = None
+    header: Annotated[bool | None, _file("Whether a row names the columns.", "--header/--no-header")] = None
+    names: Annotated[str | None, _file("Names for the columns.", metavar="A,B,C")] = None
+    separator: Annotated[str | None, _file("What divides the columns.", metavar="CHAR")] = None
+    decimal: Annotated[str | None, _file("The decimal mark: . or ,", metavar="CHAR")] = None
+    missing: Annotated[list[str] | None, _file("A mark for a missing value, such as ?.", metavar="MARK")] = (
+        None
+    )
+
+    tolerance: Annotated[float | None, _other("The largest acceptable gap (default: 0.05).", metavar="G")] = (
+        None
+    )
+    seed: Annotated[int | None, _other("Seed for every random choice (default: 0).", metavar="N")] = None
+    config: Annotated[Path | None, _other("A saved analysis; other options override it.", metavar="FILE")] = (
+        None
+    )
+
+
+def with_request(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options, gathered in its first parameter. Its own options come first in the help."""
+    data, *shared = inspect.signature(Request).parameters.values()
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (data, *own, *shared)]
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        command(Request(**{p.name: given.pop(p.name) for p in (data, *shared)}), **given)
+
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+    return wrapper

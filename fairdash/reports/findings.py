@@ -1,0 +1,81 @@
+"""What an audit found, in plain sentences."""
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.values import as_text
+from fairdash.errors import listed
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.reports.figures import percent
+from fairdash.settings import Criterion
+
+_AMONG = {
+    "selection_rate": "people",
+    "true_positive_rate": "people with a positive outcome",
+    "false_positive_rate": "people with a negative outcome",
+}
+
+
+def main_criterion(audit: Audit) -> Criterion:
+    """The criterion with the surest failure; without a failure, the simplest one."""
+    failed = [criterion for criterion, gap in audit.criteria.items() if gap.verdict == Verdict.FAILS]
+    return max(failed, key=lambda c: audit.criteria[c].low or 0, default=Criterion.DEMOGRAPHIC_PARITY)
+
+
+def in_people(audit: Audit, criterion: Criterion) -> str:
+    """The criterion's surest difference, per 100 people. The widest may be one small group's luck."""
+    clearest = audit.criteria[criterion].clearest
+    if clearest is None:
+        return "There are not two groups with this rate to compare."
+    rate, *names = clearest
+    high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in names)
+    return (
+        f"Of every 100 {_AMONG[rate]}, {high} are {'flagged' if audit.adverse else 'selected'} in the group "
+        f"“{names[0]}” and {low} in “{names[1]}”."
+    )
+
+
+def headline(audit: Audit) -> str:
+    return in_people(audit, main_criterion(audit))
+
+
+def how_sure(audit: Audit, criterion: Criterion) -> str:
+    """What the verdict means, in one sentence."""
+    gap, limit = audit.criteria[criterion], f"your tolerance of {100 * audit.tolerance:g} points"
+    if gap.verdict == Verdict.FAILS:
+        return f"Even allowing for chance, the gap in {criterion.words} is wider than {limit}."
+    if gap.verdict == Verdict.HOLDS:
+        return f"Even allowing for chance, the gap in {criterion.words} is within {limit}."
+    if gap.verdict == Verdict.UNDEFINED:
+        needs_outcomes = not audit.tally.labelled and criterion != Criterion.DEMOGRAPHIC_PARITY
+        return "It needs an outcome column." if needs_outcomes else "Fewer than two groups can be measured."
+    if gap.left_out:
+        return f"There is no rate for {listed(gap.left_out)}, so {criterion.words} cannot be said to hold."
+    return f"With this many people, the gap in {criterion.words} could lie on either side of {limit}."
+
+
+def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
+    """The highest and the lowest group with their rates, and their sizes where those are small."""
+    if gap.rate is None:
+        return ()
+
+    def line(end: str, name: str | None) -> str:
+        rate = audit.group(name).rates[gap.rate or ""]
+        few = f" of only {rate.of:,.0f}" if rate.of < SMALL_GROUP else ""
+        return f"{end}: {name}, {percent(rate.value)}{few}"
+
+    return line("Highest", gap.highest), line("Lowest", gap.lowest)
+
+
+def meaning_of_positive(analysis: Analysis) -> str:
+    """Which outcome is the positive one, and whether being selected is good for a person."""
+    settings, positive = analysis.settings, analysis.data.positive
+    effect = (
+        "Being selected (flagged) harms a person, so not being flagged counts as the good result."
+        if settings.adverse
+        else "Being selected counts as the good result."
+    )
+    if settings.label is None:
+        return effect
+    value = " or ".join(positive) if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
+    return f"A positive outcome means that {settings.label} is {value}. {effect}"

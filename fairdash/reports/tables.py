@@ -1,0 +1,59 @@
+"""An audit as tables of text, for pages, the terminal and documents."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.curves import auc
+from fairdash.metrics.rates import RATES
+from fairdash.reports.figures import gap_text, rate_text, ratio_text
+
+MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision", "accuracy")
+
+
+def groups_table(audit: Audit, rates: Sequence[str] = RATES, *, with_auc: bool = False) -> pd.DataFrame:
+    """Each group's size, rates and impact ratio, with intervals. Without outcomes, what needs none."""
+    labelled = audit.tally.labelled
+    rows = [
+        {
+            "Group": group.name,
+            "People": f"{group.n:,.0f}",
+            **{GLOSSARY[r].title: rate_text(group.rates[r]) for r in (rates if labelled else RATES[1:2])},
+            "Impact ratio": ratio_text(group.impact_ratio),
+            **({"AUC": ratio_text(auc(*steps))} if with_auc and labelled else {}),
+        }
+        for group, steps in zip(audit.groups, audit.tally.steps, strict=True)
+    ]
+    return pd.DataFrame(rows)
+
+
+def criteria_table(audit: Audit) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Criterion": GLOSSARY[criterion].title,
+            "Gap (95% interval)": gap_text(gap),
+            "Verdict": gap.verdict.value,
+            "Highest": gap.highest or "",
+            "Lowest": gap.lowest or "",
+        }
+        for criterion, gap in audit.criteria.items()
+    )
+
+
+def confusion_table(audit: Audit) -> pd.DataFrame:
+    """How many people of each group got each kind of right and wrong decision."""
+    cells = audit.counts.people.reshape(-1, 4).round(2)
+    names = ["true_negatives", "false_positives", "false_negatives", "true_positives"]
+    return pd.DataFrame(cells, columns=names)
+
+
+def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
+    """Every figure as a number, for a spreadsheet."""
+    parts = [pd.DataFrame({"group": audit.tally.names}), audit.to_frame().reset_index(drop=True)]
+    if audit.tally.labelled:
+        if with_auc:
+            parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
+        parts.append(confusion_table(audit))
+    return pd.concat(parts, axis=1)

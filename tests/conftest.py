@@ -1,0 +1,99 @@
+"""Fixtures for all tests. With FAIRDASH_NO_SKIPS set, a skipped test fails."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fairdash.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("FAIRDASH_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of public data sets that lies beside the checkout."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("needs the public data sets in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_data():
+    return ROOT / "demo_data"
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    return ROOT / "tests" / "fixtures"
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `fairdash` with these arguments in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Ran(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def render():
+    """Run a page without a browser, on an analysis or a demo's name, and return the AppTest."""
+    from streamlit.testing.v1 import AppTest
+
+    from fairdash.ui.shell import page_path
+    from fairdash.ui.state import demo_analysis
+    from fairdash.ui.workspace import Workspace
+
+    def run(page, analysis="hiring", **query):
+        app = AppTest.from_string("from fairdash.ui.shell import main; main()", default_timeout=120)
+        app.session_state["workspace"] = Workspace(
+            demo_analysis(analysis) if isinstance(analysis, str) else analysis
+        )
+        app.run()
+        if page != "overview" or query:
+            app.switch_page(str(page_path(page)))
+            app.query_params.update(query)
+            app.run()
+        assert not app.exception, app.exception
+        return app
+
+    return run
