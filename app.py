@@ -1,0 +1,8 @@
+"""Start the dashboard with `streamlit run app.py`."""
+
+import streamlit as st
+
+from fairdash.ui.shell import main
+
+# Given as a callable, `main` also runs for a deep link on a cold server.
+app = st.App(main)

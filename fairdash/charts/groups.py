@@ -1,0 +1,88 @@
+"""Charts of one figure across the groups."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.rates import Rate
+
+
+def _hover(name: str, rate: Rate) -> str:
+    if rate.value is None:
+        return f"{plain(name)}<br>Undefined: there is nobody to measure it on"
+    return (
+        f"{plain(name)}<br>{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
+        f"<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
+    )
+
+
+def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.Figure:
+    """One bar per group, in the groups' own order and colours, each with its interval."""
+    labels = [plain(name) for name in names]
+    values = [rate.value or 0 for rate in rates]
+    ends = [rate.high or 0 for rate in rates]
+    chart = figure(x=f"{title}, with its 95% interval", height=max(190, 80 + 30 * len(names)))
+    chart.add_bar(
+        y=labels,
+        x=values,
+        orientation="h",
+        marker_color=[colour(index) for index in range(len(names))],
+        error_x={
+            "array": [end - value for end, value in zip(ends, values, strict=True)],
+            "arrayminus": [value - (rate.low or 0) for rate, value in zip(rates, values, strict=True)],
+            "color": NEUTRAL,
+        },
+        hovertext=list(map(_hover, names, rates)),
+        hoverinfo="text",
+    )
+    text = ["  undefined" if rate.value is None else f"  {rate.value:.1%}" for rate in rates]
+    chart.add_scatter(y=labels, x=ends, text=text, mode="text", textposition="middle right", hoverinfo="skip")
+    return chart.update_layout(
+        showlegend=False,
+        margin_t=6,
+        xaxis={"tickformat": ".0%", "range": [0, 1.14 * max(*ends, 0.05)], "showgrid": True},
+        yaxis={"type": "category", "autorange": "reversed"},
+    )
+
+
+def rate_by_group(audit: Audit, rate: str) -> go.Figure:
+    return rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=GLOSSARY[rate].title)
+
+
+def heat_map(audit: Audit, rate: str) -> go.Figure:
+    """A rate for each crossing of two attributes. Colour is withheld where there are too few people."""
+    cells = {tuple(plain(value or "(missing)") for value in g.key): g for g in audit.groups}
+    rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
+    grid = [[cells.get((row, column)) for column in columns] for row in rows]
+
+    def text(found: Rate) -> str:
+        if found.value is None:
+            return "undefined"
+        few = f", only {found.of:,.0f}" if found.of < SMALL_GROUP else ""
+        return f"{found.value:.0%}<br>({found.low:.0%} to {found.high:.0%}{few})"
+
+    chart = figure(
+        x=plain(audit.tally.columns[1]), y=plain(audit.tally.columns[0]), height=130 + 50 * len(rows)
+    )
+    shades = [
+        [g.rates[rate].value if g and g.rates[rate].of >= SMALL_GROUP else None for g in row] for row in grid
+    ]
+    chart.add_heatmap(
+        x=columns,
+        y=rows,
+        z=shades,
+        text=[[text(g.rates[rate]) if g else "nobody" for g in row] for row in grid],
+        texttemplate="%{text}",
+        hovertext=[[_hover(g.name, g.rates[rate]) if g else "Nobody" for g in row] for row in grid],
+        hoverinfo="text",
+        colorscale=list(SCALE),
+        colorbar={"tickformat": ".0%", "title": {"text": GLOSSARY[rate].title, "side": "right"}},
+        xgap=2,
+        ygap=2,
+    )
+    axis = {"type": "category", "showgrid": False}
+    return chart.update_layout(xaxis=axis, yaxis={**axis, "autorange": "reversed"})

@@ -1,0 +1,64 @@
+"""For a demo, the page address carries the view: `?demo=compas&view={"threshold":7}`."""
+
+import json
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.data.demos import DEMOS
+from fairdash.errors import InputError, listed
+from fairdash.ui import state
+
+_KEYS = ("demo", "view")
+
+
+def address_of(analysis: Analysis) -> dict[str, str]:
+    """The demo's name and the settings that differ from its presets. Nothing for a user's own data."""
+    source = analysis.source
+    if source.demo is None or source.model or source.retrained or source.test is not None:
+        return {}
+    preset = Saved(settings=DEMOS[source.demo].settings).to_dict()["settings"]
+    now = Saved(settings=analysis.settings).to_dict()["settings"]
+    view = {name: value for name, value in now.items() if value != preset[name]}
+    return {"demo": source.demo} | ({"view": json.dumps(view, separators=(",", ":"))} if view else {})
+
+
+def analysis_at(address: dict[str, str]) -> Analysis:
+    demo = address["demo"]
+    if demo not in DEMOS:
+        raise InputError(
+            f'The link names a demo "{demo}", but the demos are {listed(DEMOS)}. Check the link.'
+        )
+    base = state.demo_analysis(demo)
+    try:
+        view = {**json.loads(address.get("view", "{}"))}
+    except (ValueError, TypeError) as error:
+        raise InputError("The link is damaged, perhaps cut short. Copy it again, whole.") from error
+    preset = Saved(settings=base.settings).to_dict()["settings"]
+    return base.changed(base.source, Saved.from_dict({"settings": preset | view}).settings)
+
+
+def _asked() -> dict[str, str]:
+    return {key: st.query_params[key] for key in _KEYS if key in st.query_params}
+
+
+def follow_address() -> None:
+    """Open the view that a new session's link asks for. Later, the address follows the analysis."""
+    asked, results = _asked(), state.workspace().results
+    arrived = not st.session_state.get("address_followed")
+    st.session_state["address_followed"] = True
+    # On a reload the address is our own, and the workspace may have moved on since it was written.
+    if arrived and "demo" in asked and asked != results.get("address"):
+        with state.guard():
+            state.open_analysis(analysis_at(asked))
+
+
+def update_address() -> None:
+    """Write the present view into the address. A fragment that changes the settings calls this too."""
+    analysis = state.analysis()
+    untouched = analysis is state.starting_analysis() and "demo" not in st.query_params
+    wanted = state.workspace().results["address"] = {} if untouched else address_of(analysis)
+    if wanted != _asked():
+        others = {key: st.query_params[key] for key in st.query_params if key not in _KEYS}
+        st.query_params.from_dict(others | wanted)

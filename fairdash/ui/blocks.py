@@ -1,0 +1,103 @@
+"""Pieces that several pages lay out."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.demos import DEMOS
+from fairdash.glossary import GLOSSARY, define
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Verdict
+from fairdash.reports.figures import decide_text, gap_interval, points
+from fairdash.reports.findings import gap_setters, how_sure
+from fairdash.reports.sheets import to_csv
+from fairdash.settings import Criterion
+from fairdash.ui import state
+from fairdash.ui.shell import page_path
+from fairdash.ui.text import md
+
+_BADGES = {
+    Verdict.FAILS: ":red-badge[:material/close: fails]",
+    Verdict.HOLDS: ":green-badge[:material/check: holds]",
+    Verdict.INCONCLUSIVE: ":orange-badge[:material/question_mark: inconclusive]",
+    Verdict.UNDEFINED: ":gray-badge[:material/remove: undefined]",
+}
+
+
+def header(title: str) -> Analysis:
+    """The page's title, over a line that says which analysis is open. Returns that analysis."""
+    analysis = state.analysis()
+    st.title(title, anchor=False)
+    facts = [
+        f"Demo: {analysis.source.name}" if analysis.source.demo else analysis.source.name,
+        analysis.model_name,
+        f"Groups by {' and '.join(analysis.settings.protected)}",
+        *([decide_text(analysis.decide)] if analysis.has_scores else []),
+    ]
+    st.caption(md("  ·  ".join(facts)))
+    return analysis
+
+
+def chart(figure: go.Figure, *, alt: str, **options: Any) -> Any:
+    """A chart with a description for screen readers. `options` go to `st.plotly_chart`."""
+    return st.plotly_chart(figure, alt=alt, config={"displayModeBar": False}, **options)
+
+
+def table(frame: pd.DataFrame) -> None:
+    """A small table as real text, which wraps, prints and can be read aloud."""
+    markup = frame.to_html(index=False, border=0, na_rep="", escape=True, justify="left")
+    st.html(f'<div class="fd-table" tabindex="0">{markup}</div>')
+
+
+def download_csv(frame: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+    st.download_button(
+        label, lambda: to_csv(frame), f"{name}.csv", "text/csv", icon=":material/download:", on_click="ignore"
+    )
+
+
+def link(page: str, label: str, **query: str) -> None:
+    st.page_link(page_path(page), label=label, icon=":material/arrow_forward:", query_params=query or None)
+
+
+def badge(verdict: Verdict) -> str:
+    """The verdict as Markdown, with a sign as well as a colour."""
+    return _BADGES[verdict]
+
+
+def criteria_cards(audit: Audit) -> None:
+    for criterion, place in zip(Criterion, st.columns(3, border=True), strict=True):
+        gap = audit.criteria[criterion]
+        with place.container(gap="xsmall"):
+            tip = f"{md(define(criterion))}\n\n{md(how_sure(audit, criterion))}"
+            st.markdown(f"**{GLOSSARY[criterion].title}** {badge(gap.verdict)}", help=tip)
+            if gap.rate is None:
+                st.text(how_sure(audit, criterion))
+                continue
+            lines = [
+                f"gap in {GLOSSARY[gap.rate].title.lower()}",
+                f"95% interval: {gap_interval(gap)}",
+                *gap_setters(audit, gap),
+            ]
+            body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+            st.html(f'<div class="fd-card"><p class="fd-figure">{points(gap.gap)}</p>{body}</div>')
+
+
+def cautions(warnings: Sequence[str], *, shown: int = 2) -> None:
+    """The first few warnings in the open, and the rest folded."""
+    if warnings:
+        st.warning("  \n".join(map(md, warnings[:shown])), icon=":material/info:")
+    if rest := warnings[shown:]:
+        st.expander(f"{len(rest)} more to keep in mind").markdown("\n".join(f"- {md(text)}" for text in rest))
+
+
+def needs(message: str, *, demo: str = "hiring") -> None:
+    """Say what a view lacks, and offer the way to get it: the set-up page, or a demo that has it."""
+    st.info(md(message), icon=":material/info:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        link("data", "Change the data or model")
+        st.button(f"Open the demo: {DEMOS[demo].title}", on_click=state.open_demo, args=(demo,), key=message)

@@ -1,0 +1,84 @@
+"""What surrounds every page: navigation, the workspace, the presentation switch and errors."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from fairdash.paths import APP_FOLDER
+from fairdash.ui import state
+from fairdash.ui.address import follow_address, update_address
+from fairdash.ui.tab import attach_workspace
+from fairdash.ui.text import md
+
+# Each page's file name, which is also its address, with its title and icon, in the order of the work.
+SECTIONS = {
+    "Measure": {
+        "overview": ("Overview", "dashboard"),
+        "data": ("Data and model", "upload_file"),
+        "metrics": ("Metrics", "bar_chart"),
+    },
+    "Explain": {
+        "explore": ("Explore the data", "table_view"),
+        "proxies": ("Proxies", "link"),
+        "subgroups": ("Hidden subgroups", "search"),
+        "person": ("One person", "person"),
+    },
+    "Act": {
+        "thresholds": ("Thresholds", "tune"),
+        "retrain": ("Retrain", "model_training"),
+        "compare": ("Compare models", "compare_arrows"),
+        "report": ("Report and save", "description"),
+    },
+    "Learn": {
+        "learn": ("Lessons", "school"),
+        "language": ("Language models", "translate"),
+        "glossary": ("Glossary", "menu_book"),
+    },
+}
+_STYLE = Path(__file__).with_name("style.css")
+_ENLARGED = "<style>html { font-size: 20px !important; }</style>"
+
+
+def page_path(name: str) -> Path:
+    """What `st.page_link` and `st.switch_page` take for the page of this name."""
+    return APP_FOLDER / "pages" / f"{name}.py"
+
+
+def main() -> None:
+    st.set_page_config(page_title="fairdash", page_icon="⚖️", layout="wide", initial_sidebar_state=230)
+    pages = {
+        section: [
+            st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "overview")
+            for name, (title, icon) in entries.items()
+        ]
+        for section, entries in SECTIONS.items()
+    }
+    page = st.navigation(pages, expanded=True)
+    st.html(_STYLE)
+    # Containers keep the page's place among the elements fixed, so that its tabs and charts keep their state.
+    notices = st.container()
+    with notices:
+        if not attach_workspace():
+            st.caption("Opening fairdash…")
+            return
+        follow_address()
+        _presentation_switch()
+    with state.guard():
+        page.run()
+    space = state.workspace()
+    if space.problem:
+        notices.error(md(space.problem), icon=":material/error:")
+        space.problem = None
+    update_address()
+
+
+def _presentation_switch() -> None:
+    space = state.workspace()
+    st.session_state.setdefault("presenting", space.presenting)
+    space.presenting = st.sidebar.toggle(
+        "Presentation",
+        key="presenting",
+        help="Hides set-up controls and enlarges the results for a projector.",
+    )
+    if space.presenting:
+        st.html(_ENLARGED)

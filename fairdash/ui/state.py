@@ -1,0 +1,100 @@
+"""How pages read and change the analysis. A change that fails leaves the open analysis as it was."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.source import Source
+from fairdash.data.demos import DEMOS
+from fairdash.errors import InputError
+from fairdash.ui.text import md
+from fairdash.ui.workspace import Workspace
+
+T = TypeVar("T")
+CACHED_VIEWS = 24
+
+_launched: Analysis | None = None
+
+
+def start_on(analysis: Analysis | None) -> None:
+    """Make every new tab of this server open on this analysis and not on the demo."""
+    global _launched
+    _launched = analysis
+
+
+def starting_analysis() -> Analysis:
+    return _launched or demo_analysis("hiring")
+
+
+@cache
+def demo_analysis(key: str) -> Analysis:
+    """An analysis never changes, so all tabs can share a demo's."""
+    return analyse(Source.of_demo(key), DEMOS[key].settings)
+
+
+def workspace() -> Workspace:
+    return st.session_state["workspace"]
+
+
+def analysis() -> Analysis:
+    return workspace().analysis
+
+
+def presenting() -> bool:
+    """Whether set-up controls should be hidden."""
+    return workspace().presenting
+
+
+def open_analysis(new: Analysis) -> None:
+    """Replace the analysis. Scenarios go when the scores or groups change, and card text with the table."""
+    space = workspace()
+    old = space.analysis
+    if new.scoring is not old.scoring:
+        space.revision += 1
+        space.cache.clear()
+        same_scores = new.model is old.model and new.model_name == old.model_name
+        if not (same_scores and new.source.frame is old.source.frame and new.tally.keys == old.tally.keys):
+            space.scenarios = {}
+    if new.source.frame is not old.source.frame:
+        space.card = {}
+    space.analysis = new
+
+
+def open_demo(key: str) -> None:
+    open_analysis(demo_analysis(key))
+
+
+def change(**settings: Any) -> bool:
+    """Change fields of the settings, and say whether that worked. If not, the shell shows why."""
+    try:
+        open_analysis(analysis().with_settings(**settings))
+    except InputError as error:
+        workspace().problem = str(error)
+        return False
+    return True
+
+
+def cached(name: str, key: object, compute: Callable[[], T]) -> T:
+    """Keep one result per `name` for as long as `key` is equal and the scores and groups stay the same."""
+    store = workspace().cache
+    if name in store and store[name][0] == key:
+        return store[name][1]
+    value = compute()
+    store[name] = key, value
+    store.move_to_end(name)
+    while len(store) > CACHED_VIEWS:
+        store.popitem(last=False)
+    return value
+
+
+@contextmanager
+def guard() -> Iterator[None]:
+    """Show bad input as a message, and go on after the block."""
+    try:
+        yield
+    except InputError as error:
+        st.error(md(error), icon=":material/error:")

@@ -1,0 +1,70 @@
+"""What one browser tab is working on. It outlives a reload, and no other tab can reach it."""
+
+import threading
+import time
+import weakref
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.jobs.queue import Job
+from fairdash.policy import Policy
+
+KEPT_WORKSPACES = 32
+KEPT_SECONDS = 3_600
+
+
+@dataclass(eq=False)
+class Workspace:
+    """`scenarios` are the pinned policies and `card` the model card's text; both are saved with the analysis.
+
+    `results` holds what pages keep, by name. `revision` goes up when the analysis is replaced from outside
+    a form, so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
+    """
+
+    analysis: Analysis
+    scenarios: dict[str, Policy] = field(default_factory=dict)
+    card: dict[str, str] = field(default_factory=dict)
+    jobs: dict[str, Job] = field(default_factory=dict)
+    results: dict[str, Any] = field(default_factory=dict)
+    cache: OrderedDict[str, tuple[Any, Any]] = field(default_factory=OrderedDict)
+    revision: int = 0
+    presenting: bool = False
+    problem: str | None = None
+
+    def __post_init__(self) -> None:
+        weakref.finalize(self, _cancel, self.jobs)
+
+
+def _cancel(jobs: dict[str, Job]) -> None:
+    for job in jobs.values():
+        job.cancel()
+
+
+class Workspaces:
+    """Workspaces by their tab's secret token.
+
+    One lives while its tab's session holds it. The most recently used are also kept for a while here, so
+    that a reload, which starts a new session, finds them.
+    """
+
+    def __init__(self, *, most: int = KEPT_WORKSPACES, seconds: float = KEPT_SECONDS) -> None:
+        self._most, self._seconds = most, seconds
+        self._living: weakref.WeakValueDictionary[str, Workspace] = weakref.WeakValueDictionary()
+        self._recent: OrderedDict[str, tuple[float, Workspace]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def find(self, token: str) -> Workspace | None:
+        return self._living.get(token)
+
+    def keep(self, token: str, workspace: Workspace) -> None:
+        now = time.monotonic()
+        with self._lock:
+            self._living[token] = workspace
+            self._recent[token] = now, workspace
+            self._recent.move_to_end(token)
+            while (
+                len(self._recent) > self._most or now - next(iter(self._recent.values()))[0] > self._seconds
+            ):
+                self._recent.popitem(last=False)
