@@ -76,3 +76,10 @@ GLOSSARY = {
 def define(key: str) -> str:
     """The meaning of a term such as `selection_rate`."""
     return GLOSSARY[key].meaning
+
+
+def search(words: str) -> list[Term]:
+    """The terms that mention these words, in alphabetical order, those with them in the title first."""
+    wanted = words.strip().casefold()
+    found = [term for term in GLOSSARY.values() if wanted in f"{term.title} {term.meaning}".casefold()]
+    return sorted(found, key=lambda term: (wanted not in term.title.casefold(), term.title.casefold()))

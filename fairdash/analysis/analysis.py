@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from fairdash.analysis.scoring import Scoring, score_people
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
@@ -12,6 +14,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
+from fairdash.models.network import Network
 from fairdash.policy import Policy
 from fairdash.settings import Settings
 
@@ -19,6 +22,8 @@ from fairdash.settings import Settings
 _DECIDING = ("threshold", "policy", "costs", "tolerance", "adverse", "strata")
 # Settings that decide who is held out and what a model learns to predict.
 _DIVIDING = ("label", "positive", "label_cut", "count", "weight", "filters", "holdout", "seed", "reading")
+# Settings that decide where scores come from.
+_MODELLING = ("score", "prediction", "builtin", "features", "drop")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,14 +83,25 @@ class Analysis:
             return 0.5
         if self.settings.policy is not None:
             return self.settings.policy
-        threshold = self.settings.threshold
-        return self.scoring.tally.default_threshold if threshold is None else threshold
+        return self.default_threshold if self.settings.threshold is None else self.settings.threshold
+
+    @property
+    def default_threshold(self) -> float:
+        """The threshold that a retrained network was tuned for, or else the usual one for these scores."""
+        return (
+            self.model.threshold if isinstance(self.model, Network) else self.scoring.tally.default_threshold
+        )
 
     @property
     def tally(self) -> Tally:
         """The people audited. Those who fitted the policy in force are not among them."""
         fitted = isinstance(self.decide, Policy) and self.decide.fitted
         return self.scoring.policy_split[1] if fitted else self.scoring.tally
+
+    @property
+    def audited(self) -> Dataset:
+        """The rows behind `tally`."""
+        return self.judged if self.tally is self.scoring.tally else self.scoring.policy_held
 
     @cached_property
     def audit(self) -> Audit:
@@ -130,6 +146,28 @@ class Analysis:
         )
         scoring = score_people(source, settings, trained=self.model if reusable else None, progress=progress)
         return _checked(Analysis(source, settings, scoring))
+
+    def set_up(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
+        """As `changed`, but dropping a retrained model and thresholds that were meant for something else."""
+        old = self.settings
+        same_model = (
+            source.frame is self.source.frame
+            and source.model is self.source.model
+            and all(getattr(old, name) == getattr(settings, name) for name in (*_DIVIDING, *_MODELLING))
+        )
+        if not same_model:
+            source = replace(source, retrained=None)
+        same_scale = same_model or (settings.score and settings.score == old.score)
+        new = self.changed(
+            source,
+            replace(settings, policy=None, threshold=settings.threshold if same_scale else None),
+            progress=progress,
+        )
+        unchanged = new.model is self.model and np.array_equal(
+            new.judged.groups.codes, self.judged.groups.codes
+        )
+        keeps_policy = same_model and unchanged and new.tally.keys == self.tally.keys
+        return new.with_settings(policy=settings.policy) if keeps_policy else new
 
     def with_settings(self, **changes: object) -> "Analysis":
         """Analyse again with these fields of the settings changed."""

@@ -46,16 +46,26 @@ class Scoring:
     policy_holdout: float
 
     @cached_property
+    def _policy_draw(self) -> np.ndarray:
+        data = self.judged
+        # Drawing in an order that the data itself sets makes the result the same however its rows are sorted.
+        keys = (data.weights, data.counts, data.labels, data.groups.codes, data.scores)
+        order = np.lexsort([key for key in keys if key is not None])
+        # Another seed than the first split's, so that the two draws are unrelated.
+        return data.draw(self.policy_holdout, self.people.seed + 1, order=order)
+
+    @cached_property
     def policy_split(self) -> tuple[Tally, Tally]:
         """The judged people divided into those who fit thresholds and those who test them."""
         if not self.policy_holdout:
             return self.tally, self.tally
-        # Another seed than the first split's, so that the two draws are unrelated.
-        seed = self.people.seed + 1
-        if not self.tally.weighted:
-            return self.tally.split(self.policy_holdout, seed)
-        fitting, held = self.judged.split(self.policy_holdout, seed)
+        fitting, held = self.judged.without_columns().divide(self._policy_draw)
         return Tally.of(fitting), Tally.of(held)
+
+    @cached_property
+    def policy_held(self) -> Dataset:
+        """The rows of the second part of `policy_split`."""
+        return self.judged.divide(self._policy_draw)[1] if self.policy_holdout else self.judged
 
 
 def gather_people(source: Source, settings: Settings) -> People:
@@ -135,5 +145,13 @@ _SEEN_IN_TRAINING: dict[bool | None, tuple[str, ...]] = {
 def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) -> Dataset:
     """These people with the model's scores."""
     classes = data.outcome.classes if data.outcome else ()
-    scored = score(model, data.frame, positive=data.positive, label_values=classes, progress=progress)
+    scored = score(
+        model,
+        data.frame,
+        positive=data.positive,
+        label_values=classes,
+        labels=data.labels,
+        features=data.features,
+        progress=progress,
+    )
     return replace(data, scores=scored.scores, notes=(*scored.notes, *data.notes))

@@ -1,6 +1,6 @@
 """`fairdash audit`: the rates, the gaps, and a gate for automated checks."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,15 +19,20 @@ def command(
         list[Criterion] | None,
         typer.Option(metavar="CRITERION", help="Exit with status 1 if this criterion fails; repeat it."),
     ] = None,
+    within: Annotated[
+        str | None, typer.Option(metavar="COL", help="Also compare people who are alike in this column.")
+    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="With --fail-on, also fail if it is inconclusive or undefined.")
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure each group's rates and the gaps between groups."""
+    from fairdash.analysis.views import by_class, within_strata
     from fairdash.cli.opening import open_analysis
-    from fairdash.cli.output import print_json, say
+    from fairdash.cli.output import print_json, print_table, say
     from fairdash.reports.findings import meaning_of_positive
+    from fairdash.reports.views import classes_table, strata_findings, strata_table
 
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
@@ -37,11 +42,21 @@ def command(
         raise InputError(
             "That --fail-on criterion compares error rates. Name the outcome column with --label."
         )
+    column = within or analysis.settings.strata
+    strata, classes = within_strata(analysis, column) if column else None, by_class(analysis)
     if as_json:
-        print_json(audit.to_dict())
+        views: dict[str, Any] = {"strata": strata.to_dict()} if strata else {}
+        if classes:
+            views["classes"] = [{"class": name, **result.to_dict()} for name, result in classes.items()]
+        print_json(audit.to_dict() | views)
     else:
         say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
         print_audit(audit, with_threshold=analysis.has_scores)
+        if classes:
+            print_table(classes_table(classes))
+        if strata:
+            say(" ".join(strata_findings(strata)))
+            print_table(strata_table(strata))
     stopping = {"fails", "inconclusive", "undefined"} if strict else {"fails"}
     verdicts = {criterion: audit.criteria[criterion].verdict for criterion in fail_on or ()}
     for criterion, verdict in verdicts.items():

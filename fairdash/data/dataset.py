@@ -91,21 +91,33 @@ class Dataset:
 
     def split(self, share: float, seed: int) -> tuple["Dataset", "Dataset"]:
         """Divide the people at random into the rest and a held-out `share`. Rows keep their order."""
+        return self.divide(self.draw(share, seed))
+
+    def draw(self, share: float, seed: int, *, order: np.ndarray | None = None) -> np.ndarray:
+        """How many of each row's people are held out. The draws go to the rows in `order`."""
         random = np.random.default_rng(seed)
+        rows = slice(None) if order is None else order
+        drawn = np.empty(len(self), dtype=bool if self.counts is None else float)
         if self.counts is None:
-            held = random.permutation(len(self)) < round(share * len(self))
-            return self.take(~held), self.take(held)
-        drawn = thin(self.counts, share, random)
+            drawn[rows] = random.permutation(len(self)) < round(share * len(self))
+        else:
+            # What is left of a fractional count goes to one side as if it were a person.
+            part, whole = np.modf(self.counts[rows])
+            drawn[rows] = random.binomial(whole.astype(np.int64), share) + part * (
+                random.random(len(self)) < share
+            )
+        return drawn
+
+    def divide(self, drawn: np.ndarray) -> tuple["Dataset", "Dataset"]:
+        """The people whom `draw` left, and those it drew."""
+        if self.counts is None:
+            return self.take(~drawn), self.take(drawn)
         rest = self.counts - drawn
         return replace(self, counts=rest).take(rest > 0), replace(self, counts=drawn).take(drawn > 0)
 
-
-def thin(counts: np.ndarray, share: float, random: np.random.Generator) -> np.ndarray:
-    """How many of each count are drawn when each person, and a fraction left over, has this chance."""
-    whole = np.floor(counts)
-    return random.binomial(whole.astype(np.int64), share) + (counts - whole) * (
-        random.random(len(counts)) < share
-    )
+    def without_columns(self) -> "Dataset":
+        """The same people without the table, which makes taking rows cheap."""
+        return replace(self, frame=self.frame[[]], features=())
 
 
 def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:

@@ -7,7 +7,7 @@ import pandas as pd
 from fairdash.data.outcomes import obvious_positive
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import categorize, is_numeric
-from fairdash.settings import Settings
+from fairdash.settings import Reading, Settings
 
 # In order of preference.
 _PROTECTED = "sex gender race ethnicity ethnic age disability religion nationality geschlecht sexe sexo"
@@ -27,7 +27,7 @@ def _named(columns: list[str], words: str) -> list[str]:
     return list(dict.fromkeys(name for word in words.split() for name in columns if word in parts[name]))
 
 
-def guess_settings(frame: pd.DataFrame) -> Settings:
+def guess_settings(frame: pd.DataFrame, reading: Reading | None = None) -> Settings:
     """Roles guessed from names and values. The positive outcome is guessed only where a word suggests it."""
     head = frame.head(5_000)
     distinct = {name: head[name].astype("str").str.strip().str.casefold().nunique() for name in head}
@@ -62,6 +62,7 @@ def guess_settings(frame: pd.DataFrame) -> Settings:
         score=score,
         prediction=None if score else decision,
         count=count,
+        reading=reading or Reading(),
         drop=(*ids, *([decision] if score and decision else [])),
     )
 

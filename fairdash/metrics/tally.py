@@ -1,12 +1,12 @@
 """How many people of each group and outcome have each score. Every group metric follows from this."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from fairdash.data.dataset import Dataset, thin
+from fairdash.data.dataset import Dataset
 from fairdash.data.groups import group_names
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
@@ -141,29 +141,6 @@ class Tally:
         )
         selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
         return Counts(*np.stack([self.totals - selected, selected], axis=-1))
-
-    def split(self, share: float, seed: int) -> tuple["Tally", "Tally"]:
-        """Divide the people at random into the rest and a held-out `share`, whatever the rows' order.
-
-        A tally no longer knows each person's weight, so weighted people are split with `Dataset.split`.
-        """
-        if self.weighted:
-            raise ValueError("A weighted tally cannot be split.")
-        random = np.random.default_rng(seed)
-
-        def divide(steps: Steps) -> tuple[Steps, ...]:
-            people = -np.diff(steps.people)
-            drawn = thin(people, share, random)
-            return tuple(Steps.of(steps.scores[part > 0], part[part > 0]) for part in (people - drawn, drawn))
-
-        divided = [(divide(negative), divide(positive)) for negative, positive in self.steps]
-
-        def side(index: int) -> Tally:
-            part = replace(self, steps=tuple((no[index], yes[index]) for no, yes in divided))
-            one_per_row = self.rows == self.totals[0].sum()
-            return replace(part, rows=round(part.totals[0].sum())) if one_per_row else part
-
-        return side(0), side(1)
 
 
 def steps_by_cell(

@@ -3,7 +3,7 @@
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.values import as_text
 from fairdash.errors import listed
-from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit import Audit, below_four_fifths
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.figures import percent
@@ -79,3 +79,22 @@ def meaning_of_positive(analysis: Analysis) -> str:
         return effect
     value = " or ".join(positive) if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
     return f"A positive outcome means that {settings.label} is {value}. {effect}"
+
+
+def four_fifths_finding(audit: Audit) -> str:
+    """Which impact ratios are below 0.8, and for which of those chance is ruled out."""
+    ratios = {
+        group.name: group.impact_ratio for group in audit.groups if group.impact_ratio.value is not None
+    }
+    if not ratios:
+        return "The impact ratios are undefined."
+    surely = [name for name, ratio in ratios.items() if below_four_fifths(ratio.high)]
+    perhaps = [
+        name for name, ratio in ratios.items() if below_four_fifths(ratio.value) and name not in surely
+    ]
+    lines = [
+        f"The impact ratio is below four fifths for {listed(names)}, {how}."
+        for names, how in ((surely, "even allowing for chance"), (perhaps, "but that could be chance"))
+        if names
+    ]
+    return " ".join(lines) or "No measured impact ratio is below four fifths."

@@ -57,3 +57,14 @@ def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
             parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
         parts.append(confusion_table(audit))
     return pd.concat(parts, axis=1)
+
+
+def confusion_matrix(audit: Audit, group: int) -> pd.DataFrame:
+    (rejected, wrongly_selected), (missed, selected) = audit.counts.people[group]
+    return pd.DataFrame(
+        {
+            "Outcome": ["Positive", "Negative"],
+            "Selected": [f"{selected:,.0f} right", f"{wrongly_selected:,.0f} wrong"],
+            "Not selected": [f"{missed:,.0f} wrong", f"{rejected:,.0f} right"],
+        }
+    )

@@ -1,0 +1,98 @@
+"""The same decisions looked at in other ways: by other groups, within strata, and class by class."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups, make_groups
+from fairdash.data.outcomes import classes_of
+from fairdash.data.values import fold_outcome
+from fairdash.errors import InputError
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.decisions import decided
+from fairdash.metrics.intervals import ALPHA
+from fairdash.metrics.strata import Stratified, stratify
+from fairdash.metrics.tally import Tally
+from fairdash.models.scoring import score
+
+
+def _groups(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
+    bins = analysis.settings.bins | analysis.data.groups.bins
+    return make_groups(
+        data.frame, replace(analysis.settings, protected=tuple(columns), bins=bins), data.counts
+    )
+
+
+def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
+    """The same people and decisions, grouped by these columns."""
+    data = decided(analysis.audited, analysis.decide)
+    tally = replace(
+        Tally.of(replace(data, groups=_groups(analysis, data, columns))), rows=analysis.tally.rows
+    )
+    audit = Audit.of(tally, 0.5, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse)
+    return replace(audit, decide=analysis.decide, basis=analysis.audit.basis, notes=analysis.audit.notes)
+
+
+def within_strata(analysis: Analysis, column: str) -> Stratified:
+    settings = analysis.settings
+    if column in (*settings.protected, settings.score, settings.prediction):
+        raise InputError(
+            f'People who are alike in "{column}" cannot differ in group or decision. Choose another factor.'
+        )
+    data = decided(analysis.audited, analysis.decide)
+    return stratify(
+        data, _groups(analysis, data, [column]), tolerance=settings.tolerance, adverse=settings.adverse
+    )
+
+
+def by_class(analysis: Analysis) -> dict[str, Audit]:
+    """For an outcome with more than two classes, an audit of predicting each class, the worst first.
+
+    The intervals hold across all classes together. Empty unless the model or column predicts the classes.
+    """
+    data, settings = analysis.audited, analysis.settings
+    outcome = data.outcome
+    if outcome is None or len(outcome.classes) <= 2 or (predicted := _predicted_classes(analysis)) is None:
+        return {}
+    audits = {
+        name: Audit.of(
+            Tally.of(
+                replace(data, outcome=replace(outcome, positive=(name,))).with_scores(predicted == code)
+            ),
+            0.5,
+            tolerance=settings.tolerance,
+            # Being predicted a class that the user did not mark has the opposite effect of a marked one.
+            adverse=settings.adverse == (name in outcome.positive),
+            alpha=ALPHA / len(outcome.classes),
+        )
+        for code, name in enumerate(outcome.classes)
+    }
+
+    def severity(name: str) -> tuple[float, float]:
+        return max((gap.low or 0, gap.gap or 0) for gap in audits[name].criteria.values())
+
+    return {name: audits[name] for name in sorted(audits, key=severity, reverse=True)}
+
+
+def _predicted_classes(analysis: Analysis) -> np.ndarray | None:
+    """Each row's predicted class, as a position among the outcome's classes."""
+    data, model = analysis.audited, analysis.model
+    assert data.outcome is not None
+    classes = data.outcome.classes
+    if model is not None:
+        scored = score(
+            model, data.frame, positive=data.positive, label_values=classes, features=data.features
+        )
+        if scored.predicted is None or len(model.classes) == 2:
+            return None
+        found = classes_of(data.frame[[]].assign(predicted=scored.predicted)["predicted"])
+    elif analysis.settings.prediction is not None:
+        found = classes_of(data.frame[analysis.settings.prediction])
+    else:
+        return None
+    positions = {fold_outcome(name): code for code, name in enumerate(classes)}
+    codes = [positions.get(fold_outcome(name), -1) for name in found.names]
+    return None if -1 in codes else np.array(codes)[found.codes]

@@ -1,0 +1,101 @@
+"""Conditional parity: selection rates among people who are alike in a factor that may rightly matter."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap, Verdict, gap_of
+from fairdash.metrics.intervals import ALPHA, exact, pairs, spread
+from fairdash.metrics.rates import Estimate, defined, shares
+from fairdash.metrics.tally import Tally
+from fairdash.settings import Criterion
+
+
+@dataclass(frozen=True)
+class Stratified:
+    """`adjusted` is each group's selection rate if all groups were spread alike over the strata.
+
+    Only strata with people from every group enter it; `uncovered` counts the people in the others.
+    `reversed` says that the overall gap's two groups change places once adjusted. The intervals in `within`
+    hold across all strata together.
+    """
+
+    column: str
+    overall: Audit
+    within: dict[str, Audit]
+    adjusted: tuple[Estimate, ...]
+    gap: Gap
+    uncovered: float
+    reversed: bool
+
+    @property
+    def failing(self) -> tuple[str, ...]:
+        """The strata inside which parity fails. Opposite gaps can cancel in `gap`."""
+        verdicts = {
+            name: audit.criteria[Criterion.DEMOGRAPHIC_PARITY].verdict for name, audit in self.within.items()
+        }
+        return tuple(name for name, verdict in verdicts.items() if verdict == Verdict.FAILS)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "column": self.column,
+            "adjusted": self.gap.to_dict(),
+            "within": {
+                name: a.criteria[Criterion.DEMOGRAPHIC_PARITY].to_dict() for name, a in self.within.items()
+            },
+        }
+
+
+def stratify(
+    decisions: Dataset, strata: Groups, *, tolerance: float = 0.05, adverse: bool = False
+) -> Stratified:
+    """Compare the groups inside each stratum. `decisions` has scores of 0 and 1, and `strata` the same rows."""
+    decisions = decisions.without_columns()
+    overall = Audit.of(Tally.of(decisions), 0.5, tolerance=tolerance, adverse=adverse)
+    within = {
+        name: Audit.of(
+            Tally.of(decisions.take(strata.codes == code)),
+            0.5,
+            tolerance=tolerance,
+            adverse=adverse,
+            alpha=ALPHA / len(strata),
+        )
+        for code, name in enumerate(strata.names)
+    }
+    selection = [shares(audit.counts)["selection_rate"] for audit in within.values()]
+    rate, size = np.array([s.value for s in selection]), np.array([s.size for s in selection])
+    present = np.array([group.n > 0 for group in overall.groups])
+    covered = ~np.isnan(rate[:, present]).any(axis=1)
+    mix = np.array([audit.counts.weight.sum() for audit in within.values()])[covered]
+    uncovered = sum(audit.people for audit, used in zip(within.values(), covered, strict=True) if not used)
+    if not covered.any() or present.sum() < 2:
+        return Stratified(strata.columns[0], overall, within, (), Gap(), uncovered, reversed=False)
+
+    def standardized(alpha: float) -> np.ndarray:
+        return _standardize(rate[covered], size[covered], mix / mix.sum(), alpha)
+
+    names = overall.tally.names
+    widest = spread(*standardized(ALPHA / pairs(int(present.sum()))))
+    absent = tuple(name for name, there in zip(names, present, strict=True) if not there)
+    gap = gap_of({"selection_rate": widest}, names, tolerance=tolerance, left_out=absent)
+    adjusted = standardized(ALPHA)
+    _, above, below = overall.criteria[Criterion.DEMOGRAPHIC_PARITY].clearest or ("", "", "")
+    flipped = bool(adjusted[0, names.index(above)] < adjusted[0, names.index(below)] - 1e-12)
+    estimates = tuple(Estimate(*map(defined, column)) for column in adjusted.T)
+    result = Stratified(strata.columns[0], overall, within, estimates, gap, uncovered, flipped)
+    # A mean can hide gaps that cancel, and says nothing of the people it leaves out.
+    doubtful = gap.verdict == Verdict.HOLDS and (result.failing or uncovered)
+    return replace(result, gap=replace(gap, verdict=Verdict.INCONCLUSIVE)) if doubtful else result
+
+
+def _standardize(rate: np.ndarray, size: np.ndarray, mix: np.ndarray, alpha: float) -> np.ndarray:
+    """Each group's mean rate over the strata, with limits combined from the strata's own exact ones."""
+    low, high = exact(rate, size, alpha)
+    mean = mix @ rate
+    return np.clip(
+        [mean, mean - np.sqrt(mix**2 @ (rate - low) ** 2), mean + np.sqrt(mix**2 @ (high - rate) ** 2)], 0, 1
+    )

@@ -1,0 +1,77 @@
+"""Strata and classes in words and tables."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from fairdash.errors import counted, listed
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.strata import Stratified
+from fairdash.reports.figures import gap_text, rate_text
+from fairdash.settings import Criterion
+
+_PARITY = Criterion.DEMOGRAPHIC_PARITY
+
+
+def strata_findings(result: Stratified) -> list[str]:
+    """The finding first, then what qualifies it."""
+    overall, adjusted, factor = result.overall.criteria[_PARITY], result.gap, f'"{result.column}"'
+    if adjusted.gap is None:
+        return [f"No value of {factor} has people from every group, so like cannot be compared with like."]
+    lines = [
+        f"The gap in selection rate is {gap_text(overall)} overall, and {gap_text(adjusted)} among people "
+        f"who are alike in {factor}."
+    ]
+    if overall.verdict == Verdict.FAILS and result.reversed:
+        sure = "" if adjusted.low else ", though by no more than chance could explain"
+        lines.append(
+            f"The group that is behind overall is ahead among like people{sure}. This is Simpson's paradox: the "
+            f"groups are spread differently over {factor}."
+        )
+    elif (adjusted.high or 0) < (overall.low or 0):
+        lines.append(f"Part of the overall gap goes with how the groups are spread over {factor}.")
+    if result.failing:
+        lines.append(f"Demographic parity fails within {listed(result.failing)}.")
+    if result.uncovered:
+        people = counted(result.uncovered, "person", "people")
+        lines.append(f"The second figure leaves out {people} whose {factor} lacks one of the groups.")
+    return [*lines, f"This explains a gap only if {factor} is a legitimate factor and is not itself biased."]
+
+
+def strata_table(result: Stratified) -> pd.DataFrame:
+    """Each group's selection rate overall, adjusted, and within each stratum."""
+    header = [
+        "People compared",
+        *(f"Selected: {name}" for name in result.overall.tally.names),
+        "Gap",
+        "Verdict",
+    ]
+
+    def row(title: str, audit: Audit) -> list[str]:
+        gap = audit.criteria[_PARITY]
+        return [
+            title,
+            *(rate_text(g.rates["selection_rate"]) for g in audit.groups),
+            gap_text(gap),
+            gap.verdict,
+        ]
+
+    rows = [row("Everyone", result.overall)]
+    if result.adjusted:
+        rows.append(
+            ["Like with like", *map(rate_text, result.adjusted), gap_text(result.gap), result.gap.verdict]
+        )
+    rows += [row(f"{name} ({audit.people:,.0f})", audit) for name, audit in result.within.items()]
+    return pd.DataFrame(rows, columns=header)
+
+
+def classes_table(audits: Mapping[str, Audit]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Predicted class": name,
+            **{GLOSSARY[c].title: f"{gap_text(gap)}, {gap.verdict}" for c, gap in audit.criteria.items()},
+        }
+        for name, audit in audits.items()
+    )
