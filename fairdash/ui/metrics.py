@@ -1,0 +1,144 @@
+"""The tabs of the Metrics page."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.views import audit_by, by_class, within_strata
+from fairdash.charts import scores
+from fairdash.charts.groups import heat_map, rate_by_group
+from fairdash.glossary import define
+from fairdash.reports.findings import four_fifths_finding, headline
+from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
+from fairdash.reports.views import classes_table, strata_findings, strata_table
+from fairdash.ui import blocks, controls, state
+from fairdash.ui.text import md
+
+
+def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
+    """The tabs that this analysis has the columns for."""
+    labelled, scored, outcome = analysis.tally.labelled, analysis.has_scores, analysis.data.outcome
+    tabs = [
+        ("Rates", _rates, True),
+        ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
+        ("Right and wrong", _confusion, labelled),
+        ("Scores", _distributions, scored),
+        ("ROC curves", _roc, labelled and scored),
+        ("Calibration", _calibration, labelled and scored),
+        ("Two attributes", _crossed, True),
+        ("Like with like", _strata, True),
+    ]
+    return {title: draw for title, draw, possible in tabs if possible}
+
+
+def _rates(analysis: Analysis) -> None:
+    audit = analysis.audit
+    picture, side = st.columns([3, 1], gap="medium")
+    with side:
+        rate = controls.rate_picker(audit, key="metrics-rate")
+        st.caption(md(define(rate)))
+    with picture:
+        blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
+    text, numbers = state.cached(
+        "metric tables",
+        analysis.settings,
+        lambda: (
+            groups_table(audit, with_auc=analysis.has_scores),
+            numbers_table(audit, with_auc=analysis.has_scores),
+        ),
+    )
+    # Groups go across while they fit, since there are more figures than groups.
+    across = text.set_index("Group").T.rename_axis(index="Figure (95% interval)", columns=None)
+    blocks.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
+    st.markdown(md(four_fifths_finding(audit)), help=md(define("four_fifths_rule")))
+    blocks.download_csv(numbers, "metrics")
+
+
+def _classes(analysis: Analysis) -> None:
+    audits = state.cached("classes", analysis.settings, lambda: by_class(analysis))
+    if not audits:
+        st.info(
+            "This needs a predicted class for each person: a decision column, or a model of all the classes."
+        )
+        return
+    st.caption(
+        "Each person's likeliest class, the class with the surest gap first. Intervals hold across classes."
+    )
+    blocks.table(classes_table(audits))
+    name = st.selectbox("Rates for the class", list(audits))
+    blocks.table(groups_table(audits[name], MAIN_RATES))
+
+
+def _confusion(analysis: Analysis) -> None:
+    audit = analysis.audit
+    st.caption("Each group's confusion matrix: how many people got each kind of right and wrong decision.")
+    shown = controls.group_picker(audit, key="confusion", most=12)
+    for start in range(0, len(shown), 3):
+        for group, place in zip(shown[start : start + 3], st.columns(3), strict=False):
+            with place.container(border=True):
+                st.markdown(f"**{md(audit.groups[group].name)}**")
+                blocks.table(confusion_matrix(audit, group))
+
+
+def _distributions(analysis: Analysis) -> None:
+    st.caption("How each group's scores are spread. People at or above the threshold are selected.")
+    shown = controls.group_picker(analysis.audit, key="curves")
+    blocks.chart(scores.distributions(analysis.audit, shown), alt="The spread of scores in each group")
+
+
+def _roc(analysis: Analysis) -> None:
+    st.caption(
+        "Each curve shows a group's two error rates at every threshold, and the mark shows the present one. "
+        "Nearer the top left is better; the dotted line is guessing. The Rates tab has each AUC with its interval."
+    )
+    shown = controls.group_picker(analysis.audit, key="curves")
+    blocks.chart(scores.roc_curves(analysis.audit, shown), alt="Each group's ROC curve")
+
+
+def _calibration(analysis: Analysis) -> None:
+    st.caption(md(f"{define('calibration')} If so, the lines coincide. Whiskers are 95% intervals."))
+    shown = controls.group_picker(analysis.audit, key="curves")
+    blocks.chart(scores.calibration(analysis.tally, shown), alt="Outcomes at each score, for each group")
+
+
+def _other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
+    settings = analysis.settings
+    taken = {settings.label, settings.score, settings.prediction, settings.count, settings.weight, *but}
+    return [name for name in analysis.data.frame if name not in taken]
+
+
+def _crossed(analysis: Analysis) -> None:
+    first, *others = analysis.settings.protected
+    names = list(dict.fromkeys([*others, *_other_columns(analysis, but=(first,))]))
+    left, right = st.columns(2)
+    second = left.selectbox(f"Cross {md(first)} with", names, 0 if others else None)
+    with right:
+        rate = controls.rate_picker(analysis.audit, key="crossed-rate")
+    if second is None:
+        st.info("Choose a second attribute. A gap can hide where two meet, even if each alone shows none.")
+        return
+    audit = state.cached("crossed", (analysis.settings, second), lambda: audit_by(analysis, (first, second)))
+    st.markdown(md(headline(audit)))
+    blocks.chart(heat_map(audit, rate), alt="A heat map of the rate for each crossing of the two attributes")
+
+
+def _strata(analysis: Analysis) -> None:
+    names, now = _other_columns(analysis, but=analysis.settings.protected), analysis.settings.strata
+    key = f"strata-{state.workspace().revision}"
+    st.selectbox(
+        "Compare people who are alike in",
+        names,
+        names.index(now) if now in names else None,
+        key=key,
+        help=md(define("conditional_parity")),
+        on_change=lambda: state.change(strata=st.session_state[key]),
+    )
+    if now is None or now not in names:
+        st.info(
+            "Choose a factor that may rightly affect the decision, such as the job or course applied for."
+        )
+        return
+    result = state.cached("strata", analysis.settings, lambda: within_strata(analysis, now))
+    st.markdown(md(" ".join(strata_findings(result))))
+    blocks.table(strata_table(result))

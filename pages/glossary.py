@@ -1,0 +1,12 @@
+import pandas as pd
+import streamlit as st
+
+from fairdash.glossary import search
+from fairdash.ui import blocks
+
+st.title("Glossary", anchor=False)
+terms = search(st.text_input("Find a word", placeholder="for example: threshold"))
+if terms:
+    blocks.table(pd.DataFrame({"Term": term.title, "Meaning": term.meaning} for term in terms))
+else:
+    st.info("No term has that word. Try a shorter one.")
