@@ -1,0 +1,98 @@
+"""Any column as a few levels: bands of a number or date, or the commonest values of a text."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.conditions import band_name
+from fairdash.data.values import as_text, categorize, is_numeric
+
+OTHER, MISSING = "(other values)", "(missing)"
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """`names[codes[row]]` is the row's level. The last level is always "missing".
+
+    An amount has `cuts` between its left-closed bands. A text has its commonest `values`, and then one
+    level for all the others.
+    """
+
+    column: str
+    codes: np.ndarray
+    names: tuple[str, ...]
+    cuts: tuple[float, ...] = ()
+    values: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+def is_date(values: pd.Series) -> bool:
+    return pd.api.types.is_datetime64_any_dtype(values)
+
+
+def amounts_of(values: pd.Series) -> np.ndarray | None:
+    """A column of numbers as floats, or of dates as days, NaN where missing. None for other columns."""
+    if is_date(values):
+        days = (pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+        return days.to_numpy(dtype=np.float64)
+    if not is_numeric(values):
+        return None
+    return values.to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
+    """At most `most` bands or named values, chosen by how much `mass` each holds."""
+    amounts = amounts_of(values)
+    if amounts is None:
+        return _commonest(values.astype("str") if values.dtype == object else values, mass, most)
+    missing = np.isnan(amounts)
+    distinct, places = np.unique(amounts[~missing], return_inverse=True)
+    if len(distinct) <= most:
+        cuts = distinct[1:]
+        names = [_date(value) if is_date(values) else as_text(value) for value in distinct] or [OTHER]
+    else:
+        cuts = _round_cuts(distinct, np.bincount(places, mass[~missing]), most)
+        name = _date_band if is_date(values) else band_name
+        names = [name(low, high) for low, high in pairwise([None, *cuts.tolist(), None])]
+    codes = np.full(len(amounts), len(names), dtype=np.intp)
+    codes[~missing] = np.searchsorted(cuts, distinct, side="right")[places]
+    return Levels(str(values.name), codes, (*names, MISSING), cuts=tuple(cuts.tolist()))
+
+
+def _round_cuts(distinct: np.ndarray, sizes: np.ndarray, bands: int) -> np.ndarray:
+    """Cuts near the quantiles, with no more digits than it takes to keep them apart."""
+    # Capping each value's share keeps one common value, such as an amount of 0, from using up every cut.
+    capped = np.minimum(sizes, 2 * (sizes.sum() - sizes.max()) / bands)
+    finite = np.isfinite(distinct)
+    edges = np.unique(
+        np.quantile(
+            distinct[finite], np.linspace(0, 1, bands + 1), weights=capped[finite], method="inverted_cdf"
+        )
+    )
+    room = np.minimum(np.diff(edges)[:-1], np.diff(edges)[1:])
+    digits = -np.floor(np.log10(room)).astype(int)
+    cuts = [round(edge, digit) for edge, digit in zip(edges[1:-1].tolist(), digits.tolist(), strict=True)]
+    return np.unique(cuts or distinct[1:2])
+
+
+def _commonest(values: pd.Series, mass: np.ndarray, most: int) -> Levels:
+    found = categorize(values)
+    sizes = np.bincount(found.codes + 1, mass, minlength=len(found.names) + 1)[1:]
+    kept = np.sort(np.argsort(-sizes, kind="stable")[:most])
+    recode = np.r_[np.full(len(found.names), len(kept)), len(kept) + 1]
+    recode[kept] = np.arange(len(kept))
+    names = tuple(found.names[code] for code in kept)
+    return Levels(str(values.name), recode[found.codes], (*names, OTHER, MISSING), values=names)
+
+
+def _date(days: float) -> str:
+    return str(np.datetime64(int(days), "D"))
+
+
+def _date_band(low: float | None, high: float | None) -> str:
+    ends = (("from", low), ("before", high))
+    return ", ".join(f"{word} {_date(days)}" for word, days in ends if days is not None)
