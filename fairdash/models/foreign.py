@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 
@@ -27,6 +28,13 @@ class ForeignModel:
     width: int | None = None
     categories: dict[str, tuple[object, ...]] = field(default_factory=dict)
     logits: bool = False
+
+    def __getstate__(self) -> bytes:
+        """A function from a notebook cannot be pickled in the usual way, yet jobs run in other processes."""
+        return cloudpickle.dumps(vars(self))
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(cloudpickle.loads(state))
 
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
         output = self.predict(frame)

@@ -42,7 +42,7 @@ def score(
     `labels` marks the rows whose outcome is positive. It only settles which way round a model's unnamed
     classes are. `features` names, in order, the columns of a model that does not store their names.
     """
-    table, notes = model_input(model, frame, features)
+    table, notes = model_input(model, frame, _usable(model, frame, features))
     output = _in_batches(model, table, progress)
     if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
         raise InputError(
@@ -70,6 +70,16 @@ def score(
 def try_rows(model: Model, frame: pd.DataFrame, *, features: Sequence[str] = ()) -> None:
     """Raise now, on a few rows, the error that scoring the whole table would meet."""
     _predict(model, model_input(model, frame.head(TRIAL_ROWS), features)[0])
+
+
+def _usable(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> Sequence[str]:
+    """A function gets the features alone if it can work on them. It may also want a protected attribute."""
+    if isinstance(model, ForeignModel) and features and not (model.features or model.positional):
+        try:
+            try_rows(model, frame, features=features)
+        except InputError:
+            return ()
+    return features
 
 
 def _in_batches(model: Model, table: pd.DataFrame, progress: Progress | None) -> np.ndarray:

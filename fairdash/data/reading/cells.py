@@ -25,4 +25,13 @@ def to_column(values: Sequence[object]) -> pa.ChunkedArray:
     ):
         numbers = [float(value) if isinstance(value, int | float) else None for value in values]
         return pa.chunked_array([pa.array(numbers, pa.float64())])
-    return pa.chunked_array([pa.array(map(cell_text, values), pa.string())])
+    mostly_numbers = 2 * sum(type(value) in (int, float) for value in filled) >= len(filled)
+    return pa.chunked_array(
+        [pa.array(map(_unmistakable if mostly_numbers else cell_text, values), pa.string())]
+    )
+
+
+def _unmistakable(value: object) -> str:
+    """Beside an "n/a", a stored 1.125 must not pass for 1,125."""
+    text = cell_text(value)
+    return f"{text}0" if isinstance(value, float) and text[-4:-3] == "." and "e" not in text else text

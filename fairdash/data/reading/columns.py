@@ -74,7 +74,8 @@ def _holds_codes(cells: pa.ChunkedArray) -> bool:
     """Whether whole numbers have leading zeros, or more digits than a float keeps: ids and postcodes."""
     length = pc.binary_length(cells)
     odd = pc.or_(pc.and_(pc.starts_with(cells, "0"), pc.greater(length, 1)), pc.greater(length, 15))
-    return bool(pc.any(pc.and_(odd, pc.ascii_is_decimal(cells))).as_py())
+    suspects = cells.filter(pc.and_(odd, pc.invert(pc.starts_with(cells, "0."))))
+    return bool(pc.any(pc.match_substring_regex(suspects, r"^(\d+$|0[xX])")).as_py())
 
 
 def _written_numbers(

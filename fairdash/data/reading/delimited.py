@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ from fairdash.data.reading.table import Grid
 from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # On a tie the earlier wins: commas turn up inside values far more often than the others do.
 _SEPARATORS = "\t;|,"
 _HEAD_CHARACTERS = 4 * limits.MEGABYTE
@@ -29,10 +31,13 @@ Record = tuple[int, Row]
 
 
 def find_encoding(content: bytes) -> str:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
-    if match is None:
+    # Every encoding that can decode the bytes is returned. On short files the library's own ranking takes
+    # UTF-8 for Windows text, while Windows text is next to never valid UTF-8.
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or lines_of(content, match.encoding).read(100).count("\x00") > 30:
         raise InputError('It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8".')
     return "utf-8-sig" if match.encoding == "utf_8" else match.encoding
 
@@ -80,7 +85,7 @@ def _find_separator(lines: list[str]) -> str:
         return (cut + max(widths.values(), default=0)) / max(2 * len(lines), 1)
 
     best = max(_SEPARATORS, key=agreement)
-    return " " if agreement(best) < 0.5 and agreement(" ") > 0.9 else best
+    return " " if agreement(best) < 0.5 and agreement(" ") > 0.8 else best
 
 
 def _records(lines: Iterable[str], separator: str) -> Iterator[Record]:
@@ -123,7 +128,7 @@ def _header_and_width(layout: Layout, body: list[Row], separator: str) -> tuple[
     header = layout.header
     one_more = body and all(_last_filled(row) == len(header) + 1 for row in body)
     # R leaves its row names without a heading. In "1,5" the extra field is a decimal comma instead.
-    if one_more and len({row[0] for row in body}) == len(body) and (separator != "," or body[0][0] == "1"):
+    if one_more and len({row[0] for row in body}) == len(body) and separator != ",":
         header = ["", *header]
     return header, len(header)
 

@@ -9,7 +9,9 @@ from fairdash.errors import InputError, counted, listed
 def shared_ids(frame: pd.DataFrame, other: pd.DataFrame) -> list[str]:
     """The columns of both tables that could be the id: in `other`, no two rows have the same value."""
     distinct = other.drop_duplicates()
-    return [name for name in frame.columns if name in other.columns and distinct[name].dropna().is_unique]
+    # A first column without a heading is a row number, and joining by it would be joining by position.
+    shared = [name for name in frame.columns if name in other.columns and name != "column_1"]
+    return [name for name in shared if distinct[name].dropna().is_unique]
 
 
 def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> Table:
@@ -20,7 +22,7 @@ def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> Tab
     on = _id_column(frame, other, on)
     other = other[other[on].notna()].drop_duplicates()
     ours, theirs = _comparable(frame[on], other[on])
-    if len(repeated := other[on][theirs.duplicated().to_numpy()].unique()):
+    if len(repeated := other[on][theirs.duplicated()].unique()):
         raise InputError(
             f'The scores file has differing rows for the same "{on}": {listed(repeated, limit=3)}. '
             "Keep one row for each id."
@@ -54,8 +56,7 @@ def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> Tab
 
 def _id_column(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> str:
     if on is None:
-        # A column without a heading is a row number, and joining by it would be joining by position.
-        candidates = [name for name in shared_ids(frame, other) if name != "column_1"]
+        candidates = shared_ids(frame, other)
         if len(candidates) == 1:
             return candidates[0]
         found = f"Choose one of {listed(candidates)}" if candidates else "Add an id column to both"

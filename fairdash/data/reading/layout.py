@@ -1,5 +1,6 @@
 """Finding the table among a file's first rows: titles above it, its header, a row of units below that."""
 
+import itertools
 import statistics
 import unicodedata
 from collections import Counter
@@ -46,14 +47,18 @@ class _Body:
     def under_numbers(self, row: Row) -> list[str]:
         return [cell for column in self.numeric if _is_value(cell := _cell(row, column))]
 
-    def is_names(self, row: Row) -> bool:
+    def is_words(self, row: Row) -> bool:
+        """Whether the row has words, and only words, where the others have numbers."""
         cells = self.under_numbers(row)
-        words = sum(not is_number(cell) for cell in cells)
-        if cells and words == len(cells):
+        return bool(cells) and not any(map(is_number, cells))
+
+    def is_names(self, row: Row) -> bool:
+        if self.is_words(row):
             return True
         if 2 * self.recurring(row) > len(self.repeating):
             return False
-        return words > 0 or not cells or self._is_numbered(cells)
+        cells = self.under_numbers(row)
+        return not cells or not all(map(is_number, cells)) or self._is_numbered(cells)
 
     def is_units(self, row: Row) -> bool:
         cells = [cell for column in self.numeric if (cell := _cell(row, column))]
@@ -103,7 +108,9 @@ def _names_row(head: list[Row], top: list[int], body: _Body) -> int | None:
                 break
             continue
         distinct = len(set(row) - {""})
-        after_gap = body.under_numbers(row) and not any(head[number - 1]) and number != top[-1]
+        after_gap = (
+            body.is_words(row) and not body.recurring(row) and not any(head[number - 1]) and number != top[-1]
+        )
         wide = 2 * distinct > body.usual_fill or len(top) == 1
         if wide and (distinct > most or (distinct == most and after_gap and row != head[best or 0])):
             best, most = number, distinct
@@ -115,7 +122,8 @@ def _names_row(head: list[Row], top: list[int], body: _Body) -> int | None:
 
 def _is_detail(head: list[Row], number: int, body: _Body) -> bool:
     """`Rows:, 500` above a table of two columns is as wide as its data."""
-    return body.usual_fill <= 2 and head[number][0].endswith(":")
+    after_gaps = (row for above, row in itertools.pairwise(head[number : number + 10]) if not any(above))
+    return body.usual_fill <= 2 and (head[number][0].endswith(":") or any(map(body.is_words, after_gaps)))
 
 
 def _first_wide(head: list[Row], top: list[int], body: _Body) -> int:

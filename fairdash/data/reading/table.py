@@ -19,7 +19,7 @@ _SUMMARY = re.compile(
 _MOST_ROWS_BELOW = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """`notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read."""
 

@@ -1,0 +1,60 @@
+"""`fairdash [DATA]`: open the dashboard."""
+
+import threading
+import webbrowser
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fairdash.cli.options import Request, with_request
+
+if TYPE_CHECKING:
+    from fairdash.analysis.analysis import Analysis
+
+
+@with_request
+def command(
+    request: Request,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets others on the network in.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="The port (default: the first free one from 8501).")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
+) -> None:
+    """Open the dashboard, on DATA or else on a demo. The word "dashboard" can be left out."""
+    from fairdash.cli.output import say
+    from fairdash.ui import serving
+
+    analysis = None if request == Request() else _analysis(request)
+    port = serving.choose_port(host, port)
+    url = serving.url_of(host, port)
+
+    def announce() -> None:
+        serving.wait_until_serving(host, port)
+        say(f"fairdash is running at {url}. Press Ctrl+C to stop it.")
+        if not serving.is_private(host):
+            say(serving.sharing_notice(host, port))
+        if browser:
+            webbrowser.open(url)
+
+    threading.Thread(target=announce, daemon=True).start()
+    serving.serve(analysis, host=host, port=port)
+
+
+def _analysis(request: Request) -> "Analysis":
+    from fairdash.analysis.analysis import analyse
+    from fairdash.cli.opening import saved_of, source_of
+    from fairdash.cli.output import progress_bar, say
+    from fairdash.data.guessed_roles import guessed_roles, guesses_notice
+
+    saved = saved_of(request)
+    source, settings = source_of(request, saved), saved.settings
+    if not settings.protected:
+        guesses = guessed_roles(source.frame, settings, has_model=bool(request.model or request.builtin))
+        say(guesses_notice(guesses))
+        settings = replace(settings, **guesses)
+    with progress_bar() as progress:
+        return analyse(source, settings, progress=progress)

@@ -1,0 +1,51 @@
+"""Filling in the roles that were left out when the dashboard is started on a table."""
+
+from typing import Any
+
+import pandas as pd
+
+from fairdash.data.guessing import guess_positive, guess_settings
+from fairdash.data.outcomes import classes_of
+from fairdash.data.values import column
+from fairdash.errors import InputError, listed
+from fairdash.settings import Settings
+
+_WORDS = {
+    "protected": "protected attribute",
+    "label": "outcome",
+    "positive": "positive outcome",
+    "score": "score",
+    "prediction": "decision",
+    "count": "count",
+    "drop": "not features",
+}
+
+
+def guessed_roles(frame: pd.DataFrame, given: Settings, *, has_model: bool) -> dict[str, Any]:
+    """Guesses, by the settings' field names, for what `given` leaves open."""
+    taken = {given.label, given.score, given.prediction, given.count, given.weight}
+    guess = guess_settings(frame[[name for name in frame.columns if name not in taken]], given.reading)
+    if not guess.protected:
+        raise InputError(
+            f"No protected attribute was named, and none of {listed(frame.columns, limit=20)} looks like "
+            "one. Name it (--protected)."
+        )
+    open_roles = ["protected", "count", "drop"]
+    if given.label is None:
+        open_roles += ["label", "positive", "adverse"]
+    if not (has_model or given.score or given.prediction):
+        open_roles += ["score", "prediction"]
+    guesses = {role: getattr(guess, role) for role in open_roles if not getattr(given, role)}
+    if given.label and not given.positive and given.label_cut is None:
+        guesses["positive"] = guess_positive(classes_of(column(frame, given.label, "outcome")).names)
+    return {role: value for role, value in guesses.items() if value}
+
+
+def guesses_notice(guesses: dict[str, Any]) -> str:
+    parts = [
+        f"{words} {listed(value if isinstance(value, tuple) else [value])}"
+        for role, words in _WORDS.items()
+        if (value := guesses.get(role))
+    ]
+    harm = "; a positive decision harms the person" if guesses.get("adverse") else ""
+    return f'Guessed: {"; ".join(parts)}{harm}. Check this on the page "Data and model".'

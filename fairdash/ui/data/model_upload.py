@@ -1,0 +1,80 @@
+"""Uploading a model file. Nothing that could run code is ever opened."""
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from fairdash.analysis.source import Source
+from fairdash.errors import counted, listed
+from fairdash.models.base import Model
+from fairdash.models.foreign import ForeignModel
+from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_upload
+from fairdash.models.scoring import try_rows
+from fairdash.ui.data.remembering import forget, once
+from fairdash.ui.text import md
+
+FORMATS = "skops, ONNX, XGBoost, LightGBM or one retrained here"
+
+
+def model_uploader(source: Source) -> Model | None:
+    """The uploaded model, once it has scored a few rows of `source`."""
+    file = st.file_uploader(f"Model file: {FORMATS}", key="model")
+    if file is None:
+        forget("model", "model tried")
+        return None
+    return uploaded_model(file, source, slot="model")
+
+
+def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | None:
+    """The model in `file`, or None while the user has a question to answer. It is kept under `slot`."""
+    model = _loaded(file, source, slot)
+    if model is None:
+        return None
+    columns: list[str] = []
+    if isinstance(model, ForeignModel) and model.positional and not model.features:
+        columns = _ordered_columns(model, source, file.file_id)
+        if not columns or model.width not in (None, len(columns)):
+            return None
+
+    def tried() -> Model:
+        ready = as_model(model, features=columns)
+        try_rows(ready, source.frame if source.test is None else source.test)
+        return ready
+
+    ready = once(f"{slot} tried", (file.file_id, columns, source.frame.dtypes.to_dict()), tried)
+    st.caption(md(f"{file.name} scored a few rows. It reads {listed(ready.features, limit=12)}."))
+    return ready
+
+
+def _loaded(file: UploadedFile, source: Source, slot: str) -> Model | None:
+    key = f"confirmed-{file.file_id}"
+    confirmed = st.session_state.get(key, False)
+
+    def load() -> Model:
+        table = "DATA" if source.demo else source.name
+        with st.spinner(f"Loading {md(file.name)}"):
+            return load_upload(file.getvalue(), file.name, confirmed=confirmed, table=table)
+
+    try:
+        return once(slot, (file.file_id, confirmed), load)
+    except ConfirmationNeeded as question:
+        st.warning(md(question), icon=":material/shield:")
+        st.button(
+            "I trust this file: load it",
+            key=f"ask-{key}",
+            on_click=st.session_state.update,
+            args=({key: True},),
+        )
+    except NeedsTrust as refusal:
+        st.error(md(refusal.advice), icon=":material/error:")
+        st.code(refusal.command, language=None, wrap_lines=True)
+    return None
+
+
+def _ordered_columns(model: ForeignModel, source: Source, file_id: str) -> list[str]:
+    count = counted(model.width, "column") if model.width else "columns"
+    return st.multiselect(
+        f"This model does not store its columns' names. Choose its {count}, in the order it was fitted on",
+        list(source.frame.columns),
+        max_selections=model.width,
+        key=f"columns-{file_id}",
+    )

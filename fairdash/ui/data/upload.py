@@ -1,0 +1,124 @@
+"""Uploading a table, with perhaps a test file and a file of scores. Only uploaded bytes are ever read."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from fairdash.analysis.assembly import assemble
+from fairdash.analysis.source import Source
+from fairdash.data.reading import Table, read_table, shared_ids
+from fairdash.data.values import as_text, is_numeric
+from fairdash.errors import InputError, counted
+from fairdash.settings import Reading
+from fairdash.ui import blocks
+from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker
+from fairdash.ui.data.remembering import forget, once
+from fairdash.ui.text import md
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 100
+
+
+def table_uploader() -> tuple[Source, Reading] | None:
+    """The uploaded data, as the same object until something changes. None while there is none."""
+    file = st.file_uploader(
+        "Or upload your own table: CSV, Excel, Parquet or JSON Lines, with one row per person", key="table"
+    )
+    if file is None:
+        forget("table", "test", "scores", "ids", "source")
+        return None
+    reading = chosen_reading(file.file_id)
+    summary = st.container()
+    table = _main_table(file, reading)
+    test, scores, on = _further_files(table, reading)
+    identity = (table, test, scores, on)
+    source = once("source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on))
+    size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
+    tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
+    summary.success(
+        "  \n".join([f"**Read {size}{tested}.**", *map(md, source.notes)]), icon=":material/check:"
+    )
+    return source, replace(reading, join_on=on)
+
+
+def preview(frame: pd.DataFrame) -> None:
+    """The first rows, under each column's type and how many values it lacks."""
+
+    def described(values: pd.Series) -> list[str]:
+        kind = "numbers" if is_numeric(values) else "true or false" if values.dtype == bool else "text"
+        lacking = len(values) - values.count()
+        cells = ["" if pd.isna(value) else as_text(value)[:60] for value in values.head(PREVIEW_ROWS)]
+        return [f"({kind}, {lacking:,} missing)" if lacking else f"({kind})", *cells]
+
+    blocks.table(pd.DataFrame({name: described(frame[name]) for name in frame.columns[:PREVIEW_COLUMNS]}))
+    if frame.shape[1] > PREVIEW_COLUMNS:
+        st.caption(f"The first {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns.")
+
+
+def _read(name: str, file: UploadedFile, reading: Reading) -> Table:
+    def read() -> Table:
+        with st.spinner(f"Reading {md(file.name)}"):
+            return read_table(file.getvalue(), file.name, reading)
+
+    return once(name, (file.file_id, reading), read)
+
+
+def _main_table(file: UploadedFile, reading: Reading) -> Table:
+    """The controls are drawn even if reading fails, since they may be the remedy."""
+    table = None
+    try:
+        table = _read("table", file, reading)
+        return table
+    finally:
+        sheet_picker(file.file_id, table.sheets if table else ())
+        with st.expander("Preview, and how the file is read", expanded=True):
+            if table is not None:
+                preview(table.frame)
+            reading_controls(file.file_id, list(table.frame.columns) if table else [])
+
+
+def _further_files(table: Table, reading: Reading) -> tuple[Table | None, Table | None, str | None]:
+    left, right = st.expander("Add a separate test file, or scores from a second file").columns(
+        2, gap="medium"
+    )
+    test_file = left.file_uploader(
+        "Test file", key="test", help="A model is trained on the first table and judged on this one."
+    )
+    scores_file = right.file_uploader(
+        "Scores file", key="scores", help="An id column that the table also has, and one or more scores."
+    )
+    with left:
+        # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
+        text = {name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"}
+        test = _further("test", test_file, replace(reading, types=text | reading.types))
+    with right:
+        scores = _further("scores", scores_file, Reading(missing=reading.missing))
+        on = None if scores is None else _id_picker(test or table, scores)
+    return test, scores, on
+
+
+def _further(name: str, file: UploadedFile | None, reading: Reading) -> Table | None:
+    if file is None:
+        forget(name)
+        return None
+    table = None
+    try:
+        table = _read(name, file, replace(reading, sheet=chosen_reading(file.file_id).sheet))
+        return table
+    finally:
+        sheet_picker(file.file_id, table.sheets if table else (), f"Sheet of the {name} file")
+
+
+def _id_picker(table: Table, scores: Table) -> str:
+    shared = [name for name in table.frame.columns if name in scores.frame.columns]
+    if not shared:
+        raise InputError(
+            "The scores file shares no column with the table. Scores are joined by id, never by row order: "
+            "give both files an id column of the same name."
+        )
+    likely = once("ids", (table, scores), lambda: shared_ids(table.frame, scores.frame))
+    on = st.selectbox("Join by the id in", shared, shared.index(likely[0]) if len(likely) == 1 else None)
+    if on is None:
+        raise InputError("Choose the id column by which to join the scores file, above.")
+    return on
