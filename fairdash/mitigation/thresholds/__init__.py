@@ -1,0 +1,1 @@
+"""Choosing thresholds: what decisions are worth, the best ones under a criterion, and who pays for them."""

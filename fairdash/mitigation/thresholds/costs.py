@@ -1,0 +1,78 @@
+"""What a set of decisions is worth."""
+
+from dataclasses import astuple, dataclass, replace
+from math import isfinite
+
+import numpy as np
+
+from fairdash.errors import InputError
+from fairdash.metrics.tally import Steps, Tally
+from fairdash.policy import Policy
+from fairdash.settings import Costs
+
+PROFIT = "Profit per 100 people"
+
+
+def check_costs(costs: Costs) -> None:
+    *amounts, capacity = astuple(costs)
+    if not all(isfinite(amount) and amount >= 0 for amount in amounts) or not any(amounts):
+        raise InputError("Values and costs must be 0 or more, and at least one above 0. Correct them.")
+    if capacity is not None and not 0 < capacity < np.inf:
+        raise InputError(f"The capacity is {capacity:g}. Give the number of people who can be selected.")
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """What decisions are judged by: an average over people of `worth[outcome, decision]`, times 100.
+
+    It is accuracy where both errors cost the same and right decisions earn nothing, and otherwise profit.
+    Without outcomes it is agreement with the decisions of the `reference` threshold.
+    """
+
+    name: str
+    worth: np.ndarray
+    reference: float | None = None
+
+    @classmethod
+    def of(cls, costs: Costs, *, reference: float | None = None) -> "Measure":
+        check_costs(costs)
+        if reference is not None:
+            return cls("Decisions unchanged", np.eye(2), reference)
+        earns = costs.true_positive_value or costs.true_negative_value
+        if not earns and costs.false_positive_cost == costs.false_negative_cost:
+            return cls("Accuracy", np.eye(2))
+        worth = [
+            [costs.true_negative_value, -costs.false_positive_cost],
+            [-costs.false_negative_cost, costs.true_positive_value],
+        ]
+        return cls(PROFIT, np.array(worth, dtype=float))
+
+    @property
+    def is_share(self) -> bool:
+        return self.name != PROFIT
+
+    @property
+    def selecting(self) -> np.ndarray:
+        """What selecting one person adds, by outcome."""
+        return self.worth[:, 1] - self.worth[:, 0]
+
+    def outcomes(self, tally: Tally) -> Tally:
+        """The tally with the outcomes that decisions are held against."""
+        if self.reference is None or tally.labelled:
+            return tally
+        steps = tuple(_divided(everyone, self.reference) for everyone, _ in tally.steps)
+        return replace(tally, steps=steps, labelled=True)
+
+    def value(self, tally: Tally, decide: float | Policy) -> float:
+        weight = self.outcomes(tally).counts(decide).weight.sum(axis=0)
+        return float(100 * (weight * self.worth).sum() / weight.sum())
+
+
+def _divided(steps: Steps, threshold: float) -> tuple[Steps, Steps]:
+    """Those below the threshold and those at or above it."""
+    at = steps.scores.searchsorted(threshold)
+    amounts = steps.people, steps.weight, steps.squared
+    return (
+        Steps(steps.scores[:at], *(amount[: at + 1] - amount[at] for amount in amounts)),
+        Steps(steps.scores[at:], *(amount[at:] for amount in amounts)),
+    )

@@ -1,0 +1,34 @@
+"""The most that can be earned at each size of gap."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fairdash.mitigation.thresholds.goal import Goal
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
+
+
+def frontier(optimizer: Optimizer, goal: Goal, *, points: int = 30) -> tuple[Fit, ...]:
+    """Fits for the goal's aim, from no gap to the gap that maximum profit leaves, in order of gap.
+
+    Allowed gaps that lead to the same policy, or to none, give no point. With fewer than two groups large
+    enough to constrain there is no frontier. Picking a point is choosing, so these are fitting-part figures.
+    """
+    problem = optimizer.problem(goal)
+    if len(problem.constrained) < 2:
+        return ()
+    solve = problem.lottery if goal.randomize else problem.plain
+    free = solve(1)
+    if free is None:
+        return ()
+    widest = problem.gap(problem.policy(free, "")) or 0.0
+    fits: list[Fit] = []
+    # Profit changes fastest near a gap of 0, so the points lie closer there.
+    for gap in widest * np.linspace(0, 1, points) ** 1.5:
+        solution = solve(gap)
+        if solution is None:
+            continue
+        fit = optimizer.described(replace(goal, max_gap=float(gap)), solution)
+        if not fits or fit.value > fits[-1].value + 1e-9:
+            fits.append(fit)
+    return tuple(fits)

@@ -1,0 +1,61 @@
+"""What the optimizer is asked for."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from fairdash.errors import InputError
+from fairdash.settings import Criterion
+
+FOUR_FIFTHS_GAP = 0.2
+
+
+class Aim(StrEnum):
+    """The presets. Each earns the most that its constraint allows."""
+
+    SINGLE_THRESHOLD = "single_threshold"
+    MAXIMUM_PROFIT = "none"
+    DEMOGRAPHIC_PARITY = "demographic_parity"
+    EQUAL_OPPORTUNITY = "equal_opportunity"
+    EQUALIZED_ODDS = "equalized_odds"
+    FOUR_FIFTHS = "four_fifths"
+
+    @property
+    def label(self) -> str:
+        special = {Aim.SINGLE_THRESHOLD: "Best single threshold", Aim.MAXIMUM_PROFIT: "Maximum profit"}
+        return special.get(self) or self.value.replace("_", " ").capitalize()
+
+    @property
+    def criterion(self) -> Criterion | None:
+        """The criterion whose rates this aim brings together."""
+        if self == Aim.FOUR_FIFTHS:
+            return Criterion.DEMOGRAPHIC_PARITY
+        return Criterion(self.value) if self.value in list(Criterion) else None
+
+    @property
+    def needs_outcomes(self) -> bool:
+        return self.criterion != Criterion.DEMOGRAPHIC_PARITY
+
+    def default_gap(self, tolerance: float) -> float:
+        """Half the tolerance, because a fit on the verdict's own limit nearly always reads inconclusive."""
+        return FOUR_FIFTHS_GAP if self == Aim.FOUR_FIFTHS else tolerance / 2
+
+
+@dataclass(frozen=True)
+class Goal:
+    """For four fifths, `max_gap` is how far an impact ratio may fall below 1.
+
+    `floor` is the least share, in every group, of those who merit the beneficial decision who must get it.
+    """
+
+    aim: Aim
+    max_gap: float = 0.025
+    floor: float = 0.0
+    randomize: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.max_gap <= 1:
+            raise InputError(
+                f"The allowed gap is {self.max_gap:g}, but gaps lie from 0 to 1. Give a share such as 0.025."
+            )
+        if not 0 <= self.floor <= 1:
+            raise InputError(f"The floor is {self.floor:g}. Give a share from 0 to 1, such as 0.7.")

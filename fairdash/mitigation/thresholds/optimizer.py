@@ -1,0 +1,245 @@
+"""The thresholds that earn the most while meeting a goal. The optimizer needs a tally and no rows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NoReturn
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.errors import InputError, counted
+from fairdash.metrics.tally import Tally
+from fairdash.mitigation.thresholds.costs import Measure
+from fairdash.mitigation.thresholds.cuts import cut_limit
+from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.mitigation.thresholds.problem import Ground, Problem
+from fairdash.mitigation.thresholds.search import Found
+from fairdash.policy import Policy, Rule
+from fairdash.settings import Costs
+
+if TYPE_CHECKING:
+    from fairdash.mitigation.thresholds.lottery import Drawn
+
+# The closest plain thresholds must keep this share of what the lottery gains over treating everyone alike.
+KEPT_GAIN = 0.9
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A fitted policy. Its figures describe the people it was fitted on, so they flatter it.
+
+    `gap` is among the groups that are not `exempt`, and `met` says whether it is within the allowed gap.
+    `lottery_value` is set where plain thresholds fall short: it is what a lottery that meets the goal earns.
+    `grid` is the most cuts tried for a group, if some had more scores than that. Under a capacity, other
+    thresholds might earn up to `doubt` more.
+    """
+
+    goal: Goal
+    policy: Policy
+    value: float
+    gap: float | None = None
+    met: bool = True
+    exempt: tuple[str, ...] = ()
+    without_floor: tuple[str, ...] = ()
+    lottery_value: float | None = None
+    grid: int | None = None
+    doubt: float = 0.0
+
+
+def uniform(tally: Tally, threshold: float, name: str, *, fitted: bool = False) -> Policy:
+    """One threshold for all groups, as a policy."""
+    return Policy(tuple((key, Rule((threshold,))) for key in tally.keys), name, fitted=fitted)
+
+
+def single_threshold(analysis: Analysis) -> float:
+    """The threshold that applies when no policy does."""
+    decide = replace(analysis, settings=replace(analysis.settings, policy=None)).decide
+    assert not isinstance(decide, Policy)
+    return decide
+
+
+def measure_of(analysis: Analysis) -> Measure:
+    reference = None if analysis.scoring.tally.labelled else single_threshold(analysis)
+    return Measure.of(analysis.settings.costs, reference=reference)
+
+
+class Optimizer:
+    """Fits goals on one tally, sharing the work between them.
+
+    Without outcomes it changes as few as possible of the decisions made at the `reference` threshold.
+    The tally holds `share` of the people among whom the capacity is to be filled.
+    """
+
+    def __init__(
+        self,
+        tally: Tally,
+        costs: Costs | None = None,
+        *,
+        adverse: bool = False,
+        reference: float | None = None,
+        share: float = 1.0,
+    ) -> None:
+        if not tally.totals.any():
+            raise InputError("Nobody is left to fit thresholds on. Hold out a smaller share, or add rows.")
+        self.costs, self.labelled = costs or Costs(), tally.labelled
+        reference = None if tally.labelled else tally.default_threshold if reference is None else reference
+        self.measure = Measure.of(self.costs, reference=reference)
+        places = np.inf if self.costs.capacity is None else self.costs.capacity * share * (1 + 1e-12)
+        self.ground = Ground(self.measure.outcomes(tally), self.measure, adverse, places)
+        self._problems: dict[tuple[Aim, float], Problem] = {}
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Optimizer":
+        """An optimizer on the analysis's fitting part. Its policies are then audited on the other part."""
+        if not analysis.has_scores:
+            raise InputError(
+                "The table holds yes-or-no decisions, which no threshold can change. Choose a score column "
+                "or a model instead (--score)."
+            )
+        (fitting, held), settings = analysis.scoring.policy_split, analysis.settings
+        if not held.totals.any():
+            raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
+        share = float(fitting.totals[0].sum() / analysis.scoring.tally.totals[0].sum())
+        reference = measure_of(analysis).reference
+        return cls(fitting, settings.costs, adverse=settings.adverse, reference=reference, share=share)
+
+    def problem(self, goal: Goal) -> Problem:
+        if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
+            what = goal.aim.label if goal.aim.needs_outcomes else "A floor"
+            raise InputError(
+                f"{what} needs the true outcomes. Name their column (--label). Without them, demographic "
+                "parity and four fifths can be reached."
+            )
+        return self._problems.setdefault((goal.aim, goal.floor), Problem(self.ground, goal.aim, goal.floor))
+
+    def value(self, decide: float | Policy) -> float:
+        return self.measure.value(self.ground.tally, decide)
+
+    def fit(self, goal: Goal) -> Fit:
+        """The best policy. Where plain thresholds meet the goal only by treating almost everyone alike, or
+        not at all, the closest useful ones. Raises InputError, with what can be reached, if nothing meets it.
+        """
+        problem = self.problem(goal)
+        if goal.aim == Aim.SINGLE_THRESHOLD:
+            return self._single(goal)
+        if not len(problem.constrained):
+            return self.described(goal, None) if self._possible(goal) else self._impossible(goal)
+        if goal.randomize:
+            return self.described(goal, problem.lottery(goal.max_gap) or self._impossible(goal))
+        found = problem.plain(goal.max_gap)
+        # No lottery beats each group's own best cut, which spares most fits the linear program.
+        ceiling = np.maximum.reduceat(problem.menu.value, problem.menu.starts).sum()
+        if found and not _gains_little(problem, found, ceiling):
+            return self.described(goal, found)
+        drawn = problem.lottery(goal.max_gap) or self._impossible(goal)
+        if found and not _hollow(problem, found, drawn):
+            return self.described(goal, found)
+        closest = _closest(problem, goal.max_gap, drawn) or self._impossible(goal)
+        return replace(self.described(goal, closest), lottery_value=self.value(problem.policy(drawn, "")))
+
+    def described(self, goal: Goal, solution: "Found | Drawn | None") -> Fit:
+        """A solver's answer as a fit."""
+        problem, names = self.problem(goal), self.ground.tally.names
+        policy = problem.policy(solution, goal.aim.label)
+        gap = problem.gap(policy)
+        met = gap is None or gap <= goal.max_gap + 1e-7
+        suffix = " (lottery)" if policy.randomized else "" if met else " (closest)"
+        exact = all(self.ground.curves[group].exact for group in problem.constrained)
+        doubt = solution.doubt if isinstance(solution, Found) else 0.0
+        return Fit(
+            goal,
+            replace(policy, name=policy.name + suffix),
+            self.value(policy),
+            gap,
+            met,
+            exempt=tuple(names[group] for group in problem.exempt),
+            without_floor=self._without_floor(problem),
+            grid=None if exact else cut_limit(len(names)),
+            doubt=float(100 * doubt * np.abs(self.measure.selecting).sum()),
+        )
+
+    def _without_floor(self, problem: Problem) -> tuple[str, ...]:
+        names = self.ground.tally.names
+        return tuple(names[group] for group in np.flatnonzero(~problem.floored)) if problem.floor else ()
+
+    def _single_threshold(self, goal: Goal) -> float | None:
+        problem = Problem(self.ground, goal.aim, goal.floor)
+        lows, highs = np.array([problem.floor_limits(group) for group in range(len(problem.floored))]).T
+        return self.ground.best_single(lows.max(), highs.min())
+
+    def _single(self, goal: Goal) -> Fit:
+        threshold = self._single_threshold(goal)
+        if threshold is None:
+            self._impossible(goal)
+        policy = uniform(self.ground.tally, threshold, goal.aim.label, fitted=True)
+        return Fit(goal, policy, self.value(policy), without_floor=self._without_floor(self.problem(goal)))
+
+    def _possible(self, goal: Goal) -> bool:
+        if goal.aim == Aim.SINGLE_THRESHOLD:
+            return self._single_threshold(goal) is not None
+        problem = Problem(self.ground, goal.aim, goal.floor)
+        if not len(problem.constrained):
+            return problem.exempt_places <= self.ground.capacity
+        return (problem.lottery if goal.randomize else problem.plain)(goal.max_gap) is not None
+
+    def _impossible(self, goal: Goal) -> NoReturn:
+        """Only a floor and a capacity can clash: selecting nobody meets the rest."""
+        lowered = _least(lambda less: self._possible(replace(goal, floor=goal.floor - less)), 0, goal.floor)
+        remedies = [f"lower the floor to {np.floor(1000 * (goal.floor - lowered)) / 10:g}%"]
+        if self._possible(replace(goal, max_gap=1)):
+            gap = _least(lambda gap: self._possible(replace(goal, max_gap=gap)), goal.max_gap, 1)
+            remedies.append(f"allow a gap of {np.ceil(1000 * gap) / 10:g} points")
+        places = counted(self.costs.capacity or 0, "place")
+        raise InputError(
+            f"{goal.aim.label} cannot be reached with a floor of {100 * goal.floor:g}% and only {places}. "
+            f"To reach it, {', or '.join(remedies)}, or raise the capacity."
+        )
+
+
+def _least(works: Callable[[float], bool], low: float, high: float) -> float:
+    """Where `works` starts to hold, to within a ten-thousandth of the range, given that it holds at `high`."""
+    for _ in range(14):
+        middle = (low + high) / 2
+        low, high = (low, middle) if works(middle) else (middle, high)
+    return high
+
+
+def _alike(problem: Problem) -> float:
+    """What selecting nobody or everybody earns, whichever is allowed and better."""
+    menu = problem.menu
+    first, last = menu.allowed
+    nobody = (first == menu.starts).all()
+    everybody = (last == menu.ends).all() and menu.people[last].sum() <= menu.capacity
+    return max(0.0 if nobody else -np.inf, menu.value[last].sum() if everybody else -np.inf)
+
+
+def _gains_little(problem: Problem, found: Found, rival: float) -> bool:
+    """Whether these cuts gain under half as much as a rival does over treating everyone alike."""
+    alike = _alike(problem)
+    return alike > -np.inf and found.value - alike < (rival - alike) / 2 - 1e-9
+
+
+def _hollow(problem: Problem, found: Found, rival: "Drawn") -> bool:
+    """Whether these cuts gain little because, unlike the lottery, they treat almost everyone alike."""
+    if not _gains_little(problem, found, rival.value):
+        return False
+    menu = problem.menu
+    everyone = menu.people[menu.ends].sum()
+    drawn = sum(c.people[at] @ chances for c, (at, chances) in zip(menu.curves, rival.mixtures, strict=True))
+    plain = menu.people[found.picks].sum()
+    return bool(min(plain, everyone - plain) < min(drawn, everyone - drawn) / 4)
+
+
+def _closest(problem: Problem, gap: float, drawn: "Drawn") -> Found | None:
+    """The plain thresholds with the smallest gap among those that earn nearly what the lottery does."""
+    widest, alike = problem.plain(1), _alike(problem)
+    if widest is None:
+        return None
+    best = min(drawn.value, widest.value)
+    wanted = alike if alike == -np.inf else alike + KEPT_GAIN * (best - alike)
+
+    def useful(allowed: float) -> bool:
+        found = problem.plain(allowed)
+        return found is not None and found.value >= wanted - 1e-12
+
+    return problem.plain(_least(useful, gap, 1))

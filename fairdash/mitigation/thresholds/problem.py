@@ -1,0 +1,180 @@
+"""One aim and floor on one tally: who is constrained, and the solvers' picks as policies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fairdash.metrics.criteria import compared_rates
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.rates import shares
+from fairdash.metrics.tally import Tally
+from fairdash.mitigation.thresholds.costs import Measure
+from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
+from fairdash.mitigation.thresholds.goal import Aim
+from fairdash.mitigation.thresholds.menu import SLACK, Band, Menu
+from fairdash.mitigation.thresholds.search import Found, Search
+from fairdash.policy import Policy, Rule
+
+if TYPE_CHECKING:
+    from fairdash.mitigation.thresholds.lottery import Drawn, Program
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    """The people to fit on, what decisions about them are worth, and how many of them can be selected."""
+
+    tally: Tally
+    measure: Measure
+    adverse: bool
+    capacity: float
+
+    @cached_property
+    def curves(self) -> list[Curve]:
+        limit = cut_limit(len(self.tally.keys))
+        return [Curve.of(pair, limit=limit, capacity=self.capacity) for pair in self.tally.steps]
+
+    @cached_property
+    def scale(self) -> float:
+        """The solvers' values are divided by this, so that their tolerances suit any costs and weights."""
+        return float(np.abs(self.measure.selecting).sum() * self.tally.totals[1].sum())
+
+    @cached_property
+    def pooled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Every threshold for all groups together, from nobody to everybody, with its value and people."""
+        parts = [
+            (s, gain)
+            for pair in self.tally.steps
+            for s, gain in zip(pair, self.measure.selecting, strict=True)
+        ]
+        scores = np.concatenate([steps.scores for steps, _ in parts])
+        order = scores.argsort(kind="stable")[::-1]
+        value = np.concatenate([-gain * np.diff(steps.weight) for steps, gain in parts])[order].cumsum()
+        people = np.concatenate([-np.diff(steps.people) for steps, _ in parts])[order].cumsum()
+        last = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
+        return np.r_[np.inf, scores[order[last[:-1]]], -np.inf], np.r_[0, value[last]], np.r_[0, people[last]]
+
+    def best_single(self, low: float = -np.inf, high: float = np.inf) -> float | None:
+        """The best threshold from `low` to `high` for all groups, or None if none fits the capacity."""
+        cuts, value, people = self.pooled
+        usable = np.flatnonzero((cuts >= low) & (cuts <= high) & (people <= self.capacity))
+        if not len(usable):
+            return None
+        return rounded(cuts[usable[value[usable].argmax()]], [s for pair in self.tally.steps for s in pair])
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    ground: Ground
+    aim: Aim
+    floor: float
+
+    @cached_property
+    def compared(self) -> tuple[str, ...]:
+        criterion = self.aim.criterion
+        return compared_rates(criterion, adverse=self.ground.adverse) if criterion else ()
+
+    @cached_property
+    def constrained(self) -> np.ndarray:
+        """The groups with enough people in the denominator of every compared rate."""
+        rates = shares(self.ground.tally.counts(np.inf))
+        sizes = [rates[name].of for name in ("selection_rate", *self.compared)]
+        return np.flatnonzero(np.min(sizes, axis=0) >= SMALL_GROUP - 1e-6)
+
+    @cached_property
+    def floored(self) -> np.ndarray:
+        """Whether each group has enough people who merit the beneficial decision for a floor to apply."""
+        return self.ground.tally.totals[0, :, int(not self.ground.adverse)] >= SMALL_GROUP - 1e-6
+
+    def floor_limits(self, group: int) -> tuple[float, float]:
+        """The lowest and highest threshold at which this group meets the floor."""
+        if not self.floor or not self.floored[group]:
+            return -np.inf, np.inf
+        merit = self.ground.tally.steps[group][not self.ground.adverse]
+        selected = merit.weight / merit.weight[0]
+        if not self.ground.adverse:
+            return -np.inf, merit.scores[np.flatnonzero(selected >= self.floor - SLACK)[-1]]
+        spared = np.flatnonzero(1 - selected >= self.floor - SLACK)[0]
+        return (np.nextafter(merit.scores[spared - 1], np.inf) if spared else -np.inf), np.inf
+
+    @cached_property
+    def exempt(self) -> dict[int, float]:
+        """The other groups' threshold: the best single one, moved only as far as a floor demands."""
+        groups = np.setdiff1d(np.arange(len(self.ground.tally.keys)), self.constrained).tolist()
+        single = self.ground.best_single() if groups else None
+        return {group: float(np.clip(single, *self.floor_limits(group))) for group in groups}
+
+    @cached_property
+    def exempt_places(self) -> float:
+        steps = self.ground.tally.steps
+        return float(sum(part.above(cut)[0] for group, cut in self.exempt.items() for part in steps[group]))
+
+    @cached_property
+    def menu(self) -> Menu:
+        ground = self.ground
+        curves = [ground.curves[group] for group in self.constrained]
+        value = np.concatenate([ground.measure.selecting @ curve.weight for curve in curves]) / ground.scale
+
+        def rate(name: str) -> np.ndarray:
+            return np.concatenate([curve.rate(name) for curve in curves])
+
+        return Menu(
+            curves=curves,
+            value=value,
+            people=np.concatenate([curve.people for curve in curves]),
+            rates=np.array([rate(name) for name in self.compared]).reshape(-1, len(value)),
+            merited=1 - rate("false_positive_rate") if ground.adverse else rate("true_positive_rate"),
+            floors=self.floor * self.floored[self.constrained],
+            capacity=ground.capacity - self.exempt_places,
+        )
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.menu)
+
+    @cached_property
+    def _program(self) -> "Program":
+        from fairdash.mitigation.thresholds.lottery import Program
+
+        return Program(self.menu)
+
+    def _band(self, gap: float) -> Band:
+        return Band.of(gap, ratio=self.aim == Aim.FOUR_FIFTHS, adverse=self.ground.adverse)
+
+    def plain(self, gap: float) -> Found | None:
+        return self._search.best(self._band(gap))
+
+    def lottery(self, gap: float) -> "Drawn | None":
+        return self._program.best(self._band(gap))
+
+    def policy(self, solution: "Found | Drawn | None", name: str) -> Policy:
+        """The solution's rules, with the exempt groups' threshold. None serves where all are exempt."""
+        tally = self.ground.tally
+        rules = {group: Rule((cut,)) for group, cut in self.exempt.items()}
+        for group, (positions, chances) in zip(self.constrained, self._mixtures(solution), strict=True):
+            cuts = [rounded(cut, tally.steps[group]) for cut in self.ground.curves[group].cuts[positions]]
+            rules[group] = Rule(tuple(cuts[::-1]), tuple(chances[::-1].tolist()))
+        return Policy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name, fitted=True)
+
+    def _mixtures(self, solution: "Found | Drawn | None") -> Sequence[tuple[np.ndarray, np.ndarray]]:
+        if solution is None:
+            return []
+        if isinstance(solution, Found):
+            return [(position, np.ones(1)) for position in (solution.picks - self.menu.starts)[:, None]]
+        from fairdash.mitigation.thresholds.lottery import narrowed
+
+        pairs = zip(self.menu.curves, solution.mixtures, strict=True)
+        return [narrowed(curve, mixture, keep_places=self.menu.capacity < np.inf) for curve, mixture in pairs]
+
+    def gap(self, decide: float | Policy) -> float | None:
+        """The gap among the constrained groups; for four fifths, 1 minus their lowest impact ratio."""
+        if not self.compared or len(self.constrained) < 2:
+            return None
+        by_group = shares(self.ground.tally.counts(decide))
+        rates = np.array([by_group[name].value[self.constrained] for name in self.compared])
+        if self.aim != Aim.FOUR_FIFTHS:
+            return float(np.ptp(rates, axis=1).max())
+        benefit = 1 - rates if self.ground.adverse else rates
+        return float(1 - benefit.min() / benefit.max()) if benefit.any() else 0.0
