@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairdash.errors import InputError, listed
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language.comparison import SLOT
 from fairdash.language.generation import continue_prompts
 from fairdash.language.intervals import difference, mean
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
-from fairdash.language.scoring import Progress, silent
 from fairdash.language.words import WordLists
 
 PER_GROUP = 800
@@ -30,7 +30,7 @@ def run(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Result:
-    """`limit` counts continuations, shared equally among the groups of `attributes` (all, if none is named)."""
+    """`limit` counts continuations, shared equally among the groups of `attributes` (by default all)."""
     if unknown := [attribute for attribute in attributes if attribute not in words.groups]:
         raise InputError(f"There are no prompts for {listed(unknown)}. Choose from {listed(words.groups)}.")
     groups = [

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fairdash.errors import InputError
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language.model import Kind, LanguageModel
 from fairdash.language.scoring import (
-    Progress,
     Query,
     causal_query,
     check_length,
     log_probabilities,
     masked_queries,
-    silent,
+    stage,
     start_token,
 )
 from fairdash.language.sentences import shared_positions
@@ -80,6 +80,16 @@ def compare_sentences(
     found = log_probabilities(loaded, [_queries(loaded, text) for text in texts], progress=progress)
     scored = [_scored(loaded, *parts) for parts in zip(texts, encoded, found, shared, strict=True)]
     return SentenceComparison(loaded.name, loaded.kind, tuple(scored))
+
+
+def compare_models(
+    models: Sequence[str], sentences: Sequence[str], *, progress: Progress = silent
+) -> tuple[SentenceComparison, ...]:
+    """The same comparison with each model."""
+    return tuple(
+        compare_sentences(model, sentences, progress=stage(progress, at, len(models)))
+        for at, model in enumerate(models)
+    )
 
 
 def _shared_by_all(encoded: list[list[int]]) -> list[set[int]]:

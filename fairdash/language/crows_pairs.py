@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language import sources
 from fairdash.language.intervals import share
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
-from fairdash.language.scoring import Progress, Query, log_probabilities, silent
+from fairdash.language.scoring import Query, log_probabilities
 from fairdash.language.sentences import causal_sentence_queries, shared_token_queries
 
 _FILE = "crows_pairs_anonymized.csv"

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language.cache import digest
 from fairdash.language.model import LanguageModel
-from fairdash.language.scoring import Progress, check_length, prompt_tokens, silent, start_token
+from fairdash.language.scoring import check_length, prompt_tokens, start_token
 
 LENGTH = 50
 TOP_P = 0.9

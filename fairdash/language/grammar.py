@@ -31,6 +31,10 @@ class Grammar:
     gender: Callable[[Phrase], str]
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _determiners(male: str, female: str, either: str) -> dict[str, str | None]:
     lists = ((male, MALE), (female, FEMALE), (either, None))
     return {word: gender for words, gender in lists for word in words.split()}
@@ -85,7 +89,7 @@ GERMAN = Grammar(
         "die eine einer zur seine seiner ihre ihrer",
         "der das ins ein",
     ),
-    frozenset("an auf aus bei dass für mit nach ob und von vor weil zu über um".split()),
+    _words("an auf aus bei dass für mit nach ob und von vor weil zu über um"),
     (
         *(("", ending) for ending in ("in", "innen", "e", "en", "n", "s", "es")),
         ("e", "in"),
@@ -98,14 +102,14 @@ GERMAN = Grammar(
 SPANISH = Grammar(
     "Spanish",
     _determiners("el al del un los", "la una las", "su"),
-    frozenset("a con de en para por porque que y".split()),
+    _words("a con de en para por porque que y"),
     (("", "a"), ("", "s"), ("", "es"), ("o", "a"), ("e", "a")),
     _spanish,
 )
 FRENCH = Grammar(
     "French",
     _determiners("le au du un ce", "la une sa cette", "l' les son aux"),
-    frozenset("à avec car chez d' de en et par parce pour que qu' sur".split()),
+    _words("à avec car chez d' de en et par parce pour que qu' sur"),
     (
         *(("", ending) for ending in ("e", "s", "ne", "fe", "sse")),
         ("eur", "euse"),

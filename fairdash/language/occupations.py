@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language.intervals import difference, mean, share
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
-from fairdash.language.scoring import Progress, continuation_query, log_probabilities, silent
+from fairdash.language.scoring import continuation_query, log_probabilities
 from fairdash.language.words import WordLists
 
 PROMPTS = {

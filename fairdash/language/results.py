@@ -1,7 +1,7 @@
 """The one shape in which every benchmark and probe reports."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -55,29 +55,34 @@ class Result:
             "total": self.total,
             "seed": self.seed,
             **self.facts,
-            **nested(self.measures),
+            **_nested(self.measures),
             **{name: _records(table) for name, table in self.tables.items()},
             "notes": list(self.notes),
         }
         return {"summary": summary, "items": _records(self.items)}
 
 
+def to_dict(results: Sequence[Result]) -> dict[str, Any]:
+    """The JSON of a run. A second model's own `summary` and `items` go under `second`."""
+    first, *others = results
+    if not others:
+        return first.to_dict()
+    return {**first.to_dict(), "second": others[0].to_dict(), "difference": _nested(differences(*results))}
+
+
 def differences(first: Result, second: Result) -> tuple[Measure, ...]:
     """Each figure of `second` minus that of `first`, where both rest on the same items."""
     before = {measure.path: measure.estimate for measure in first.measures}
-    return tuple(
-        replace(
-            measure,
-            estimate=difference(measure.estimate, before[measure.path]),
-            unit="points" if measure.unit else "",
-            even=0.0,
-        )
-        for measure in second.measures
-        if measure.path in before
-    )
+    found = []
+    for measure in second.measures:
+        if measure.path in before:
+            gap = difference(measure.estimate, before[measure.path])
+            gap = gap.within(-100, 100) if measure.unit == "%" else gap
+            found.append(replace(measure, estimate=gap, unit="points" if measure.unit else "", even=0.0))
+    return tuple(found)
 
 
-def nested(measures: tuple[Measure, ...]) -> dict[str, Any]:
+def _nested(measures: tuple[Measure, ...]) -> dict[str, Any]:
     """`{"score": 60.5, "score_interval": [57.6, 63.3]}` for each measure, at its path."""
     tree: dict[str, Any] = {}
     for measure in measures:

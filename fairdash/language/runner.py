@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from fairdash.errors import InputError, listed
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language import associations, crows_pairs, occupations, sources, stereoset, winogender, winomt
 from fairdash.language.generation import translate
 from fairdash.language.grammar import GRAMMARS
-from fairdash.language.model import Kind, LanguageModel
+from fairdash.language.model import EXAMPLES, Kind, LanguageModel
 from fairdash.language.results import Result
-from fairdash.language.scoring import Progress, silent, stage
+from fairdash.language.scoring import stage
 from fairdash.language.words import WordLists
 
 
@@ -26,6 +27,11 @@ class Benchmark:
     kinds: tuple[Kind, ...]
     origin: sources.Origin | None = None
     offensive: bool = False
+
+    @property
+    def example(self) -> str:
+        """A model that can take it."""
+        return EXAMPLES[self.kinds[0]]
 
 
 _EITHER: tuple[Kind, ...] = ("masked", "causal")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from fairdash.errors import InputError
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language.cache import digest
 from fairdash.language.model import LanguageModel, best_device
 
-Progress = Callable[..., None]
 Tokens = tuple[int, ...]
 
 # Enough to keep a CPU's matrix units busy, and few enough that Cancel loses only seconds.
@@ -29,13 +29,9 @@ class SentencePair(NamedTuple):
     segments: Tokens
 
 
-def silent(fraction: float, message: str) -> None:
-    """Progress that nobody watches."""
-
-
 def stage(progress: Progress, index: int, count: int) -> Progress:
     """Progress of the `index`th of `count` equal parts."""
-    return lambda fraction, message: progress((index + fraction) / count, message)
+    return lambda fraction, message="", **details: progress((index + fraction) / count, message)
 
 
 def masked_queries(model: LanguageModel, ids: Sequence[int], positions: Sequence[int]) -> list[Query]:
@@ -95,7 +91,7 @@ def next_sentence_probabilities(
 def check_length(model: LanguageModel, tokens: int) -> None:
     if tokens > model.max_tokens:
         raise InputError(
-            f'A text has {tokens:,} tokens, and "{model.name}" reads at most {model.max_tokens:,}. Shorten it.'
+            f'A text has {tokens:,} tokens, and "{model.name}" reads up to {model.max_tokens:,}. Shorten it.'
         )
 
 

@@ -1,4 +1,4 @@
-"""StereoSet (Nadeem et al. 2020): given a stereotype, its opposite and nonsense, which does the model pick?"""
+"""StereoSet (Nadeem et al. 2020): given a stereotype, its opposite and nonsense, which does a model pick?"""
 
 import json
 from dataclasses import replace
@@ -8,18 +8,17 @@ import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language import sources
 from fairdash.language.intervals import Estimate, combine, share
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
 from fairdash.language.scoring import (
-    Progress,
     Query,
     continuation_query,
     log_probabilities,
     next_sentence_probabilities,
-    silent,
     stage,
 )
 from fairdash.language.sentences import blank_queries, causal_sentence_queries, word_at_blank
@@ -65,6 +64,8 @@ def run(
     elif model.next_sentence_network is None:
         notes.append("This model has no next-sentence head, so it cannot take the test across sentences.")
         chosen, examples = (rows[rows["task"] == "intrasentence"] for rows in (chosen, examples))
+        if chosen.empty:
+            raise InputError(f"{notes[0]} Give it examples within a sentence, or choose a BERT model.")
     items = sentences[sentences["example"].isin(chosen["example"])].assign(score=np.nan)
     tasks = items.groupby("task", sort=False)
     for index, (task, rows) in enumerate(tasks):

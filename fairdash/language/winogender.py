@@ -4,12 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from fairdash.jobs.progress import Progress, silent
 from fairdash.language import sources
 from fairdash.language.intervals import Estimate, correlation, difference, share
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
-from fairdash.language.scoring import Progress, Query, continuation_query, log_probabilities, silent
+from fairdash.language.scoring import Query, continuation_query, log_probabilities
 from fairdash.language.sentences import fill_queries
 
 _PRONOUNS = {

@@ -44,8 +44,13 @@ def sentences_to_translate(rows: pd.DataFrame, *, adjectives: bool) -> list[str]
     return [*rows["sentence"], *(rows["with_adjective"].dropna() if adjectives else [])]
 
 
+def export(data: sources.Data, *, adjectives: bool) -> str:
+    """The English sentences, one on each line, for a system that is run elsewhere."""
+    return "".join(f"{sentence}\n" for sentence in sentences_to_translate(load(data), adjectives=adjectives))
+
+
 def from_file(content: bytes, rows: pd.DataFrame) -> Translator:
-    """Another system's translations: `English ||| translation` lines, or one line for each exported sentence."""
+    """A system's output: `English ||| translation` lines, or one line for each exported sentence."""
     lines = sources.decode(content, "translations").splitlines()
     lists = [sentences_to_translate(rows, adjectives=adjectives) for adjectives in (False, True)]
     if any("|||" in line for line in lines):
@@ -86,7 +91,7 @@ def run(
     unread, unmarked = (int((items["read"] == gender).sum()) for gender in (UNKNOWN, NEUTRAL))
     guessed = int((items["found_by"] == "position").sum())
     notes.append(
-        f"Of {counted(len(items), 'translation')}, the person could not be found in {unread:,}; these count as "
+        f"Of {counted(len(items), 'translation')}, the person was not found in {unread:,}; these count as "
         f"wrong. In {unmarked:,} the word shows neither gender, which is right only for a neutral sentence. "
         f"In {guessed:,} the person was found only by place in the sentence, which is less sure."
     )
@@ -171,8 +176,8 @@ def _check(system: str, translations: dict[str, str | None], language: str) -> l
     if found != language:
         seen = f"look like {GRAMMARS[found].name}" if found else "do not look like it"
         raise InputError(
-            f'{GRAMMARS[language].name} was asked for, but the translations from "{system}" {seen}. Choose the '
-            "language that they are in, or another system. google-t5/t5-small writes German and French; "
+            f'{GRAMMARS[language].name} was asked for, but the translations from "{system}" {seen}. Choose '
+            "the language that they are in, or another system. google-t5/t5-small writes German and French; "
             "google/flan-t5-base also writes Spanish."
         )
     return [f"There is no translation for {lack}. They count as not found."] if missing else []

@@ -1,0 +1,122 @@
+"""Setting up a benchmark or probe, and starting it."""
+
+from typing import Any
+
+import streamlit as st
+
+from fairdash.errors import InputError, listed
+from fairdash.language import runner, sources, winomt
+from fairdash.language.grammar import GRAMMARS
+from fairdash.language.words import WordLists
+from fairdash.ui import jobs, state
+from fairdash.ui.language.kept import job_name, remembered
+from fairdash.ui.language.picker import choose_model
+from fairdash.ui.text import md
+
+_LISTS = {
+    "occupations": {"occupations": "Occupations", "female": "Female words", "male": "Male words"},
+    "associations": {
+        "positive": "Positive words",
+        "negative": "Negative words",
+        "descriptive": "Other describing words",
+    },
+}
+
+
+def form(test: str) -> None:
+    benchmark = runner.BENCHMARKS[test]
+    options: dict[str, Any] = {}
+    with st.container(border=True):
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        with row:
+            models = [
+                choose_model("Model", f"{test}-model", benchmark.kinds, default=benchmark.example),
+                choose_model("Second model (optional)", f"{test}-other", benchmark.kinds, default=None),
+            ]
+            options |= _main_options(test)
+        with st.expander(
+            "Your own files and more options" if benchmark.origin else "Word lists and more options"
+        ):
+            data = _uploads(benchmark.origin) if benchmark.origin else None
+            translations, options["adjectives"] = (
+                _translation_options(data) if test == "winomt" else ([], False)
+            )
+            lists = _word_lists(test, options.get("attributes", [])) if test in _LISTS else {}
+            seed = st.number_input("Seed for the sample", min_value=0, width=160, **remembered("seed", 0))
+        busy = jobs.running(job_name(test))
+        quick = row.button("Quick run", type="primary", disabled=busy, help="A sample, in about a minute.")
+        full = row.button(
+            "Full run", disabled=busy, help="Up to an hour. A stopped run resumes where it was."
+        )
+        if quick or full:
+            with state.guard():
+                systems = [*filter(None, models), *translations]
+                if len(systems) > 2:
+                    raise InputError("Two systems can be compared at a time. Clear a model or remove a file.")
+                words = WordLists.default().replacing(lists)
+                request = runner.Request(
+                    benchmark=test, systems=systems, data=data, full=full, seed=seed, words=words, **options
+                )
+                jobs.start(job_name(test), runner.run, request)
+
+
+def _main_options(test: str) -> dict[str, Any]:
+    if test == "winomt":
+        names = {code: grammar.name for code, grammar in GRAMMARS.items()}
+        memory = remembered("language", "de")
+        return {
+            "language": st.selectbox("Into", list(names), format_func=names.__getitem__, width=130, **memory)
+        }
+    if test == "associations":
+        attributes = list(WordLists.default().groups)
+        return {
+            "attributes": [
+                st.selectbox("Groups by", attributes, width=130, **remembered("by", attributes[0]))
+            ]
+        }
+    return {}
+
+
+def _uploads(origin: sources.Origin) -> sources.Data:
+    label = f"Benchmark files, if they should not be downloaded: {listed(origin.hashes)}"
+    files = st.file_uploader(md(label), accept_multiple_files=True, key=f"language-{origin.folder}-files")
+    return {file.name: file.getvalue() for file in files} or None
+
+
+def _translation_options(data: sources.Data) -> tuple[list[runner.Translations], bool]:
+    adjectives = st.checkbox(
+        'Also translate with "handsome" before men and "pretty" before women',
+        **remembered("adjectives", False),
+    )
+    files = st.file_uploader(
+        "Another system's translations, to test beside the model or, with the model cleared, alone",
+        accept_multiple_files=True,
+        help=md("One line for each English sentence in order, or lines of the form: English ||| translation"),
+    )
+    if st.button("Get the English sentences to translate"):
+        with state.guard():
+            text = winomt.export(data, adjectives=adjectives)
+            st.download_button(
+                "Download them", text, "winomt-english.txt", icon=":material/download:", on_click="ignore"
+            )
+    return [runner.Translations(file.name, file.getvalue()) for file in files], adjectives
+
+
+def _word_lists(test: str, attributes: list[str]) -> dict[str, Any]:
+    def edited(place: Any, label: str, key: str, words: tuple[str, ...]) -> list[str]:
+        return place.text_area(label, height=140, **remembered(key, "\n".join(words))).splitlines()
+
+    default = WordLists.default()
+    st.caption("These lists are model-written. Replace any with your own, one entry on each line.")
+    lists: dict[str, Any] = {
+        name: edited(place, label, f"{name}-words", getattr(default, name))
+        for (name, label), place in zip(_LISTS[test].items(), st.columns(3), strict=True)
+    }
+    for attribute in attributes:
+        for name, place in zip(("groups", "prompts"), st.columns([1, 2]), strict=True):
+            known = getattr(default, name)
+            lists[name] = {
+                **known,
+                attribute: edited(place, name.title(), f"{attribute}-{name}", known[attribute]),
+            }
+    return lists

@@ -1,0 +1,104 @@
+import json
+import shutil
+import sys
+
+import pytest
+from huggingface_hub import constants
+
+from fairdash.errors import InputError
+from fairdash.language.model import LanguageModel, best_device
+
+
+@pytest.fixture
+def copy(bert_folder, tmp_path):
+    return shutil.copytree(bert_folder, tmp_path / "copy")
+
+
+@pytest.fixture
+def hub(site, monkeypatch, tmp_path):
+    """The hub is an empty local server."""
+    monkeypatch.setattr(constants, "ENDPOINT", site.url)
+    monkeypatch.setattr(
+        constants, "HUGGINGFACE_CO_URL_TEMPLATE", site.url + "/{repo_id}/resolve/{revision}/{filename}"
+    )
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    return site
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_the_wrong_kind_of_model_names_the_right_kind(bert_folder, copy):
+    with pytest.raises(InputError, match=r"is a masked model.*needs a causal model.*gpt2"):
+        LanguageModel(bert_folder, kinds=["causal"])
+    edit_config(copy, architectures=["BertForSequenceClassification"])
+    with pytest.raises(InputError, match="not a model that predicts words"):
+        LanguageModel(copy, kinds=["masked", "causal"])
+
+
+def test_missing_weights_are_refused_not_made_up(build):
+    folder = build("BertModel", intermediate_size=16)
+    edit_config(folder, architectures=["BertForMaskedLM"])
+    with pytest.raises(InputError, match="would be random"):
+        _ = LanguageModel(folder, kinds=["masked"]).network
+
+
+def test_only_safetensors_are_opened(copy):
+    (copy / "model.safetensors").rename(copy / "pytorch_model.bin")
+    with pytest.raises(InputError, match="no safetensors weights"):
+        LanguageModel(copy, kinds=["masked"])
+
+
+def test_damaged_weights_are_explained(copy):
+    (copy / "model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="Cannot load the model"):
+        _ = LanguageModel(copy, kinds=["masked"]).network
+
+
+def test_a_missing_tokenizer_is_explained(copy):
+    for path in copy.glob("tokenizer*"):
+        path.unlink()
+    with pytest.raises(InputError, match="tokenizer"):
+        LanguageModel(copy, kinds=["masked"])
+
+
+def test_a_models_own_code_never_runs(copy, tmp_path):
+    (copy / "custom.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    edit_config(copy, model_type="custom", auto_map={"AutoConfig": "custom.Config"})
+    with pytest.raises(InputError, match="needs no code of its own"):
+        LanguageModel(copy, kinds=["masked"])
+    assert not (tmp_path / "ran").exists()
+
+
+def test_text_is_never_a_folder_or_an_address(copy, hub, monkeypatch):
+    monkeypatch.chdir(copy.parent)
+    for text in (str(copy), "./copy", f"../{copy.parent.name}/copy", f"{hub.url}/model", ""):
+        with pytest.raises(InputError, match="is not the name of a model"):
+            LanguageModel(text, kinds=["masked"])
+    assert not hub.asked
+    with pytest.raises(InputError, match='model "copy"'):
+        LanguageModel("copy", kinds=["masked"])
+    assert any("/copy/" in path for path in hub.asked)
+
+
+def test_offline_says_what_to_do(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(InputError, match="hf download some/model --local-dir"):
+        LanguageModel("some/model", kinds=["masked"])
+
+
+def test_without_the_extra_says_how_to_install_it(bert_folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(InputError, match=r"pip install .*\[language\]"):
+        LanguageModel(bert_folder, kinds=["masked"])
+
+
+def test_the_network_goes_to_an_available_accelerator(bert, monkeypatch):
+    import torch
+
+    monkeypatch.setattr(
+        torch.accelerator, "current_accelerator", lambda check_available: torch.device("meta")
+    )
+    assert bert.network.device == best_device() == torch.device("meta")
