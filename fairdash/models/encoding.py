@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.values import as_numbers, categorize, is_numeric, refuse_rows
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError, counted, listed
 
 _MAX_STRETCHES = 48
 _MAX_CATEGORIES = 100
@@ -106,6 +106,22 @@ class Encoding:
             part.write(frame[part.column], matrix[:, start : start + part.width])
             start += part.width
         return matrix
+
+    def unfamiliar(self, frame: pd.DataFrame) -> tuple[str, ...]:
+        """A warning for each text feature in which many rows have values that the model does not know."""
+        warnings = []
+        for part in self.parts:
+            if isinstance(part, Category) and part.values:
+                found = categorize(frame[part.column])
+                strange = [
+                    code for code, name in enumerate(found.names) if name.casefold() not in part.values
+                ]
+                if (rows := np.isin(found.codes, strange).sum()) > len(frame) / 20:
+                    warnings.append(
+                        f'In "{part.column}", {listed(found.names[code] for code in strange)} were rare or '
+                        f"absent in training, so they tell the model nothing ({counted(rows, 'row')})."
+                    )
+        return tuple(warnings)
 
 
 def _is_date(values: pd.Series) -> bool:

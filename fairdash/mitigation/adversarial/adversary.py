@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from fairdash.mitigation.adversarial.cells import Cells
-from fairdash.models.network.learner import BATCH, BETAS, apply_layer, cosine, device, draw_rows, new_layer
+from fairdash.models.network.learner import BATCH, draw_rows
 from fairdash.models.network.model import NARROW
+from fairdash.models.network.parts import Adam, apply_layer, cosine, device, new_layer
 
 _HIDDEN = 32
 _LEARNING_RATE = 1e-2
@@ -75,8 +76,7 @@ class Adversary:
         self._hidden = new_layer(seen, _HIDDEN, len(strengths), random)
         self._guess = new_layer(_HIDDEN, len(cells), len(strengths), random)
         self._shortcut = new_layer(seen, len(cells), len(strengths), random)
-        parameters = [*self._hidden, *self._guess, *self._shortcut]
-        self._optimizer = torch.optim.Adam(parameters, betas=BETAS, fused=True)
+        self._optimizer = Adam([*self._hidden, *self._guess, *self._shortcut])
         self._losses: list[Tensor] = []
 
     def penalty(self, step: int, representation: Tensor, logits: Tensor) -> Tensor:
@@ -90,18 +90,16 @@ class Adversary:
         seen = torch.cat([standard, margins / 4, (margins * _SHARPNESS).tanh()], dim=1)
         seen = reverse_gradient(seen, self._strengths * min(done / _RAMP, 1))
 
-        self._optimizer.param_groups[0]["lr"] = _LEARNING_RATE * cosine(done, 0.2)
         prior = self._prior[:, cell]
         practice = self._loss(seen.detach(), cell, prior)
         self._losses.append(practice.detach())
         practice.sum().backward()
-        self.learn()
+        self.learn(step)
         winnings = self._bet(margins.detach()[:, 0] >= 0, cell) * seen[:, -1]
         return self._loss(seen, cell, prior).sum() - winnings.sum() / (2 * BATCH)
 
-    def learn(self) -> None:
-        self._optimizer.step()
-        self._optimizer.zero_grad()
+    def learn(self, step: int) -> None:
+        self._optimizer.step(_LEARNING_RATE * cosine(step / len(self.batches), 0.2))
 
     def skill(self) -> np.ndarray:
         """How much of its doubt about the group each copy removed since the last call: 0 is guessing."""

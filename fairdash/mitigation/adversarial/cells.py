@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairdash.data.dataset import Dataset, thin
+from fairdash.data.dataset import Dataset
 from fairdash.errors import InputError
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.adversarial.recipe import Outcomes
@@ -27,7 +27,7 @@ _WHO = {
 class Cells:
     """A cell is one group's people within one stratum, and is compared with that stratum's other cells.
 
-    `table[group, outcome]` is the cell, or -1 for people who are not compared, and `strata[cell]` its stratum.
+    `table[group, outcome]` is the cell (-1 for people who are not compared) and `strata[cell]` its stratum.
     `exempt` names the groups that are too small somewhere, or stand for people with no protected value.
     """
 
@@ -81,7 +81,8 @@ def adversary_mass(
     if people is not None:
         sizes = cells.totals(cell, counts)
         quotas = people * (np.full(len(cells), 1 / len(cells)) if balanced else sizes / sizes.sum())
-        counts = thin(counts, np.minimum(quotas / sizes, 1)[cell], random)
+        whole = np.maximum(np.ceil(counts), 1).astype(np.int64)
+        counts = counts / whole * random.binomial(whole, np.minimum(quotas / sizes, 1)[cell])
     mass = counts if data.weights is None else counts * data.weights
     if not balanced:
         return mass

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fairdash.errors import InputError
+from fairdash.errors import InputError, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.models.network.model import STEPS
 from fairdash.settings import Criterion
@@ -21,6 +21,10 @@ class Outcomes(StrEnum):
     POSITIVE = "positive"
     NEGATIVE = "negative"
     EACH = "each"
+
+    @classmethod
+    def _missing_(cls, value: object) -> None:
+        raise InputError(f'The adversary cannot see the outcomes "{value}". Choose among {listed(cls)}.')
 
     @classmethod
     def of(cls, criterion: Criterion, *, adverse: bool) -> "Outcomes":
@@ -52,9 +56,7 @@ class Recipe:
         if not 0 <= self.max_gap < 1:
             raise InputError(f"The allowed gap is {self.max_gap:g}. Give a share from 0 to 1, such as 0.02.")
         if not 0 < len(self.strengths) <= MAX_STRENGTHS or not all(0 < s <= 1_000 for s in self.strengths):
-            raise InputError(
-                f"Give 1 to {MAX_STRENGTHS} adversary strengths, each above 0 and up to 1,000, such as 1 and 3."
-            )
+            raise InputError(f"Give 1 to {MAX_STRENGTHS} adversary strengths, each above 0 and up to 1,000.")
         if not MIN_STEPS <= self.steps <= MAX_STEPS:
             raise InputError(f"Training cannot take {self.steps:,} steps. Give {MIN_STEPS} to {MAX_STEPS:,}.")
         if self.threshold is not None and not 0 < self.threshold < 1:

@@ -15,6 +15,8 @@ _ONE_STANDARD_ERROR = 0.3173
 _COLLAPSE = 0.2
 """A network has collapsed if its rarer decision is this much rarer than the rarer outcome."""
 _LOSS_LIMIT, _LEAST_SKILL = 1.25, 0.05
+_SAME_LOSS = 0.005
+"""Among networks this close in loss, the strongest adversary wins: it hides more at no cost."""
 
 
 class Health(StrEnum):
@@ -25,15 +27,10 @@ class Health(StrEnum):
 
 @dataclass(frozen=True)
 class Measures:
-    """One network on some rows.
-
-    `gap` is over the compared cells, and `margin` is one standard error of it. `gain` is what the decisions
-    are worth at the costs that the threshold implies; at 0.5 it ranks networks as accuracy does.
-    """
+    """One network on some rows. `gap` is over the compared cells, and `margin` is one standard error of it."""
 
     loss: float
     accuracy: float
-    gain: float
     gap: float
     margin: float
     health: Health
@@ -57,7 +54,6 @@ def measure(data: Dataset, scores: np.ndarray, cells: Cells, threshold: float) -
     return Measures(
         loss=_log_loss(labels, scores, mass),
         accuracy=float(np.average(decisions == labels, weights=mass)),
-        gain=float(np.average(decisions * (labels - threshold), weights=mass)),
         gap=gap,
         margin=margin,
         health=health_of(data, scores, threshold),
@@ -70,20 +66,26 @@ def health_of(data: Dataset, scores: np.ndarray, threshold: float) -> Health:
     labels, mass, decisions = data.labels, data.mass, scores >= threshold
     if not np.isfinite(scores).all():
         return Health.DIVERGED
-    base_rate, selected, both = (np.average(x, weights=mass) for x in (labels, decisions, labels & decisions))
-    if min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate):
+    if collapsed(data, decisions):
         return Health.COLLAPSED
+    base_rate, selected, both = (np.average(x, weights=mass) for x in (labels, decisions, labels & decisions))
     # The covariance over the outcome's variance is the true positive rate minus the false positive rate.
     guessing = both - base_rate * selected < _LEAST_SKILL * base_rate * (1 - base_rate)
     wild = _log_loss(labels, scores, mass) > _LOSS_LIMIT * _log_loss(labels, base_rate, mass)
     return Health.DIVERGED if guessing or wild else Health.SOUND
 
 
+def collapsed(data: Dataset, decisions: np.ndarray) -> bool:
+    """Whether nearly everyone gets the same decision."""
+    base_rate, selected = (np.average(x, weights=data.mass) for x in (data.labels, decisions))
+    return bool(min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate))
+
+
 def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
     """The best sound network whose validation gap is within `max_gap` by a margin for its noise.
 
     Validation rows are few and can flatter a network, so it must also be within `max_gap` on its training
-    rows. Where no network clears a bar, those that cannot be told from the closest one stay in the running.
+    rows. Those that cannot be told from the closest network stay in the running even if they miss a bar.
     """
     pool = [c for c in candidates if c.validation.health == Health.SOUND] or list(candidates)
     closest = min((c.training for c in pool), key=lambda m: m.gap)
@@ -92,7 +94,10 @@ def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
     closest = min((c.validation for c in pool), key=lambda m: m.gap)
     clear = [c for c in pool if c.validation.gap + c.validation.margin <= max_gap]
     close = [c for c in pool if c.validation.gap <= closest.gap + closest.margin / 2]
-    return max(clear or close, key=lambda c: c.validation.gain)
+    # The loss ranks networks as accuracy would, with far less noise.
+    least = min(c.validation.loss for c in clear + close)
+    best = [c for c in clear + close if c.validation.loss <= least * (1 + _SAME_LOSS)]
+    return max(best, key=lambda c: (c.strength, -c.validation.loss))
 
 
 def _log_loss(labels: np.ndarray, scores: np.ndarray, mass: np.ndarray) -> float:

@@ -53,7 +53,8 @@ def sweep(
     data: Dataset, recipe: Recipe, *, adverse: bool = False, seed: int = 0, progress: Progress = silent
 ) -> Sweep:
     """Train on `data`, less a validation share. Each `progress` call carries a `moment`, as a dict."""
-    from fairdash.models.network.learner import Inputs, one_thread
+    from fairdash.models.network.learner import Inputs
+    from fairdash.models.network.parts import one_thread
 
     # A seed of its own: with the one that set the held-out rows aside, the two draws would be related.
     fitting, validation = data.split(VALIDATION, seed + 1)
@@ -106,7 +107,7 @@ def _train(
     for stretch in np.array_split(np.arange(recipe.steps), _READINGS):
         for step in stretch.tolist():
             learner.step(step, partial(adversary.penalty, step), adversary.batches[step])
-            adversary.learn()
+            adversary.learn(step)
         yield step + 1, learner, adversary.skill()
 
 

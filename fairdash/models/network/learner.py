@@ -1,11 +1,7 @@
-"""Training in torch. Several copies of the network learn side by side, as one batched computation.
-
-Activations are indexed by copy, unit and row: with rows last, even a layer of four units vectorizes well.
-"""
+"""Training in torch. Several copies of the network learn side by side, as one batched computation."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,37 +13,19 @@ from fairdash.data.dataset import Dataset
 from fairdash.errors import InputError
 from fairdash.models.encoding import Encoding
 from fairdash.models.network.model import HIDDEN, NARROW, STEPS, Network
+from fairdash.models.network.parts import Adam, apply_layer, cosine, device, new_layer, one_thread
 
 BATCH = 256
-BETAS = (0.5, 0.99)
-"""Little momentum, because with more an encoder and its adversary chase each other in circles."""
 _LEARNING_RATE = 5e-3
-_RIDGE, _LASSO = 5.0, 0.02
-"""Penalties on the weights. Both fade as people are added, so one setting serves small and large tables."""
+_RIDGE, _LASSO, _NOISE = 5.0, 0.4, 10.0
+"""Penalties on the weights, and noise on the inputs. All fade as people are added."""
+_MAX_PENALTY, _MAX_NOISE = 2e-3, 0.6
+"""Heavier penalties would silence the network altogether. Noise cannot, so small tables rely on it."""
 _AVERAGING = 0.02
-_ROWS_AT_ONCE = 4_096
+_ROWS_AT_ONCE = 512
 
 Penalty = Callable[[Tensor, Tensor], Tensor]
 """A further loss, from some rows' representations and logits."""
-
-
-def device() -> torch.device:
-    """A GPU where torch finds one."""
-    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """A second thread gains little on matrices this small, and stalls the first when the cores are busy."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    # Weights that the lasso drives toward 0 become denormal numbers, which are many times slower.
-    torch.set_flush_denormal(True)
-    try:
-        yield
-    finally:
-        torch.set_flush_denormal(False)
-        torch.set_num_threads(threads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,24 +55,6 @@ def draw_rows(mass: np.ndarray, batches: int, random: np.random.Generator) -> Te
     return torch.as_tensor(random.choice(len(mass), (batches, BATCH), p=mass / mass.sum()), device=device())
 
 
-def new_layer(inputs: int, outputs: int, copies: int, random: np.random.Generator) -> list[Tensor]:
-    """Weights and biases, which start the same in every copy."""
-    weights = random.uniform(-1, 1, (outputs, inputs)) / math.sqrt(inputs)
-    return [
-        torch.tensor(np.tile(start, (copies, 1, 1)), dtype=torch.float32, device=device(), requires_grad=True)
-        for start in (weights, np.zeros((outputs, 1)))
-    ]
-
-
-def apply_layer(layer: list[Tensor], values: Tensor) -> Tensor:
-    return torch.baddbmm(layer[1], layer[0], values)
-
-
-def cosine(done: float, floor: float) -> float:
-    """A factor that falls from 1 to `floor` as the share `done` goes from 0 to 1."""
-    return floor + (1 - floor) * (1 + math.cos(math.pi * done)) / 2
-
-
 class Learner:
     """Copies of the network that start alike and see the same batches.
 
@@ -112,34 +72,36 @@ class Learner:
         base_rate = np.average(self._labels.cpu(), weights=data.mass)
         self._parameters[-1].data += math.log(base_rate / (1 - base_rate))
         self._averages = [tensor.detach().clone() for tensor in self._parameters]
-        self._lasso = _LASSO / math.sqrt(data.people)
-        weights = {"params": self._parameters[::2], "weight_decay": _RIDGE / data.people}
-        self._optimizer = torch.optim.Adam(
-            [weights, {"params": self._parameters[1::2]}], betas=BETAS, fused=True
-        )
+        self._ridge = min(_RIDGE / data.people, _MAX_PENALTY)
+        self._lasso = min(_LASSO / data.people**0.8, _MAX_PENALTY)
+        spread = min(_NOISE / data.people**0.5, _MAX_NOISE)
+        noise = random.normal(0, spread, (8 * BATCH, inputs.encoding.width))
+        self._noise = torch.tensor(noise, dtype=torch.float32, device=device())
+        self._optimizer = Adam(self._parameters)
 
     def step(self, step: int, penalty: Penalty | None = None, penalized: Tensor | None = None) -> None:
         """Learn from one batch, and from the `penalty` on the rows `penalized`."""
         batch = self._batches[step]
         rows = batch if penalized is None else torch.cat([batch, penalized])
-        representation, logits = self._forward(self._parameters, self._inputs.matrix[rows])
+        matrix = self._inputs.matrix.index_select(0, rows).float()
+        matrix[:BATCH] += self._noise[step % 8 * BATCH :][:BATCH]
+        representation, logits = self._forward(self._parameters, matrix)
         labels = self._labels[batch].expand(self._copies, -1)
         loss = functional.binary_cross_entropy_with_logits(logits[:, 0, :BATCH], labels) * self._copies
         if penalty is not None:
             loss = loss + penalty(representation[..., BATCH:], logits[..., BATCH:])
-        self._optimizer.zero_grad()
         loss.backward()
         with torch.no_grad():
             first = self._parameters[0]
             first.grad.add_(first.sign(), alpha=self._lasso)
-            for group in self._optimizer.param_groups:
-                group["lr"] = _LEARNING_RATE * cosine(step / len(self._batches), 0.02)
-            self._optimizer.step()
+            for weights in self._parameters[::2]:
+                weights.grad.add_(weights, alpha=self._ridge)
+            self._optimizer.step(_LEARNING_RATE * cosine(step / len(self._batches), 0.02))
             for average, tensor in zip(self._averages, self._parameters, strict=True):
                 average.lerp_(tensor, max(_AVERAGING, 1 / (1 + step / 8)))
 
     def _forward(self, parameters: list[Tensor], matrix: Tensor) -> tuple[Tensor, Tensor]:
-        centred = matrix.float().sub_(self._centre)
+        centred = matrix.float() - self._centre
         hidden = torch.addmm(parameters[1].flatten(0, 1), parameters[0].flatten(0, 1), centred.T).relu_()
         representation = apply_layer(parameters[2:4], hidden.view(self._copies, HIDDEN, -1)).tanh()
         return representation, apply_layer(parameters[4:], representation)
@@ -150,7 +112,7 @@ class Learner:
         return torch.cat(logits, dim=2)[:, 0].sigmoid().cpu().numpy().astype(np.float64)
 
     def network(self, copy: int) -> Network:
-        arrays = [tensor[copy].cpu().numpy().astype(np.float64) for tensor in self._averages]
+        arrays = [tensor[copy].nan_to_num().cpu().numpy().astype(np.float64) for tensor in self._averages]
         hidden, narrow, head = ((arrays[index], arrays[index + 1][:, 0]) for index in (0, 2, 4))
         # The centring of the inputs becomes part of the first biases.
         hidden = hidden[0], hidden[1] - hidden[0] @ self._centre.cpu().numpy()

@@ -39,10 +39,9 @@ class Network:
         """The few numbers per row that the encoder hands to the task head."""
         starts = range(0, max(len(frame), 1), _ROWS_AT_ONCE)
         chunks = (self.encoding.transform(frame.iloc[start : start + _ROWS_AT_ONCE]) for start in starts)
-        return np.concatenate([self.encode(matrix) for matrix in chunks])
+        return np.concatenate([self._encode(matrix) for matrix in chunks])
 
-    def encode(self, matrix: np.ndarray) -> np.ndarray:
-        """As `represent`, from rows that `encoding` has already transformed."""
+    def _encode(self, matrix: np.ndarray) -> np.ndarray:
         return np.tanh(_apply(self.narrow, np.maximum(_apply(self.hidden, matrix), 0)))
 
     def score(self, representation: np.ndarray) -> np.ndarray:
@@ -58,4 +57,4 @@ class Network:
 
 def _apply(layer: Layer, values: np.ndarray) -> np.ndarray:
     weights, biases = layer
-    return values @ weights.T.astype(np.float64) + biases
+    return values @ weights.T + biases

@@ -1,0 +1,110 @@
+"""Charts of a retrain: the network, its learning, the trade-off and the representation."""
+
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+from plotly.colors import sample_colorscale
+
+from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
+from fairdash.mitigation.adversarial.probes import Portrait
+from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.mitigation.adversarial.selection import Health
+from fairdash.mitigation.adversarial.sweep import Moment
+
+# Violet is no early group's colour, so strengths are not mistaken for groups.
+_VIOLETS = ("rgb(205,190,240)", "rgb(115,60,200)")
+_ACCENT = _VIOLETS[1]
+TRACES = {"task_loss": "Task loss", "adversary_skill": "Adversary's skill", "gap": "Gap, in points"}
+
+
+def network_diagram() -> go.Figure:
+    """Features feed an encoder, whose representation feeds the task head and the adversary."""
+    boxes = {"Features": (1, 3), "Encoder": (1, 2), "Task head:<br>the outcome": (0.4, 0.3)}
+    boxes["Adversary:<br>the group"] = (1.6, 0.3)
+    hidden = {"visible": False, "fixedrange": True}
+    chart = figure(height=230, xaxis={**hidden, "range": [-0.2, 2.4]}, yaxis={**hidden, "range": [-0.3, 3.4]})
+    chart.update_layout(margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    for text, (x, y) in boxes.items():
+        chart.add_annotation(x=x, y=y, text=text, showarrow=False, bordercolor=NEUTRAL, borderpad=4)
+    arrows = [(1, 2.75, 1, 2.25, NEUTRAL), (0.85, 1.75, 0.45, 0.7, NEUTRAL), (1.1, 1.75, 1.45, 0.7, NEUTRAL)]
+    for from_x, from_y, x, y, ink in [*arrows, (1.65, 0.7, 1.3, 1.75, _ACCENT)]:
+        chart.add_annotation(
+            x=x, y=y, ax=from_x, ay=from_y, axref="x", ayref="y", arrowhead=2, arrowcolor=ink
+        )
+    chart.add_annotation(x=1.95, y=1.35, text="<i>reversed<br>gradient</i>", showarrow=False)
+    return chart
+
+
+def learning_curves(history: Sequence[Moment], trace: str) -> go.Figure:
+    """One of `TRACES` over the steps, with a line per strength: dashed for none, darker for stronger."""
+    chart = figure(x="Training step", y=TRACES[trace], height=230, showlegend=False, margin={"t": 10})
+    strengths = history[0].strengths
+    shades = sample_colorscale(
+        list(_VIOLETS), [place / (len(strengths) - 1) for place in range(len(strengths))]
+    )
+    for place, strength in enumerate(strengths):
+        chart.add_scatter(
+            x=[moment.step for moment in history],
+            y=[getattr(moment, trace)[place] * (100 if trace == "gap" else 1) for moment in history],
+            mode="lines",
+            line={"color": shades[place], "width": 1.5} if strength else {"color": NEUTRAL, "dash": "dash"},
+            hovertemplate=f"Strength {strength:g}: %{{y:.3f}}<extra></extra>",
+        )
+    return chart.update_yaxes(tickformat=".0%") if trace == "adversary_skill" else chart
+
+
+def trade_off(result: Retraining) -> go.Figure:
+    """Each strength's accuracy against its gap on validation rows. Points are in the order of the trials."""
+    candidates = result.sweep.candidates
+    measures = [candidate.validation for candidate in candidates]
+    chart = figure(
+        x=f"{result.recipe.criterion.words.capitalize()} gap on validation rows, in points",
+        y="Accuracy on validation rows",
+        height=340,
+        showlegend=False,
+        dragmode=False,
+        clickmode="event+select",
+    )
+    picked = [place == result.picked for place in range(len(candidates))]
+    chart.add_scatter(
+        x=[100 * m.gap for m in measures],
+        y=[m.accuracy for m in measures],
+        mode="lines+markers+text",
+        text=[f"{c.strength:g}" if c.strength else "none" for c in candidates],
+        textposition="top center",
+        cliponaxis=False,
+        line={"color": "rgba(128,128,128,0.4)", "width": 1},
+        marker={
+            "size": [20 if mark else 12 for mark in picked],
+            "color": [_ACCENT if mark else NEUTRAL for mark in picked],
+            "symbol": [
+                "x" if m.health != Health.SOUND else "star" if mark else "circle"
+                for m, mark in zip(measures, picked, strict=True)
+            ],
+            "opacity": 1,
+        },
+        unselected={"marker": {"opacity": 1}},
+        customdata=[(100 * m.margin, m.health.value) for m in measures],
+        hovertemplate="Strength: %{text} (%{customdata[1]})<br>Accuracy %{y:.1%}<br>"
+        "Gap %{x:.1f} points, give or take %{customdata[0]:.1f}<extra></extra>",
+    )
+    chart.add_vline(100 * result.recipe.max_gap, line={"color": NEUTRAL, "dash": "dot"})
+    chart.add_annotation(
+        x=100 * result.recipe.max_gap,
+        y=1,
+        yref="paper",
+        yanchor="bottom",
+        text="allowed gap",
+        showarrow=False,
+    )
+    return chart.update_yaxes(tickformat=".1%").update_xaxes(rangemode="tozero")
+
+
+def representation(portrait: Portrait, names: Sequence[str], shown: Sequence[int]) -> go.Figure:
+    """People on the representation's two main axes, for the groups at the positions `shown`."""
+    chart = figure(x="Main axis of the representation", y="Second axis", height=300)
+    for group in shown:
+        x, y = portrait.points[portrait.groups == group].T
+        marker = {"color": colour(group), "symbol": symbol(group), "size": 5, "opacity": 0.6}
+        chart.add_scatter(x=x, y=y, mode="markers", name=plain(names[group]), marker=marker, hoverinfo="name")
+    return chart.update_layout(legend={"itemsizing": "constant"})

@@ -1,0 +1,95 @@
+"""`fairdash retrain`: train networks against an adversary, and compare before and after."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fairdash.cli.options import Json, Request, with_request
+from fairdash.errors import InputError
+from fairdash.settings import Criterion
+
+if TYPE_CHECKING:
+    from fairdash.analysis.analysis import Analysis
+    from fairdash.mitigation.adversarial.result import Retraining
+
+
+def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Expert", show_default=False)
+
+
+@with_request
+def command(
+    request: Request,
+    criterion: Annotated[Criterion, typer.Option(help="The gap to reduce.")],
+    max_gap: Annotated[
+        float | None, typer.Option(metavar="G", help="The allowed gap (default: half the tolerance).")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the model, predictions and results here.")
+    ] = None,
+    strength: Annotated[list[float] | None, _expert("An adversary strength to try; repeat it.", "S")] = None,
+    steps: Annotated[int | None, _expert("Training steps.", "N")] = None,
+    adversary_rows: Annotated[int | None, _expert("How many people the adversary sees.", "N")] = None,
+    unbalanced: Annotated[bool, _expert("Show it groups at their own sizes.", None, "--unbalanced")] = False,
+    adversary_outcomes: Annotated[
+        str | None, _expert("Whose rows it sees (default: by criterion).", "all|positive|negative|each")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Train a new network on the features, against an adversary that tries to tell the group."""
+    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.output import print_json, progress_bar
+    from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
+    from fairdash.mitigation.adversarial.retraining import retrain
+    from fairdash.mitigation.adversarial.task import Task
+
+    if output is not None and output.is_file():
+        raise InputError(f'"{output}" is a file. Give --output a folder.')
+    analysis = open_analysis(request)
+    recipe = Recipe(
+        criterion=criterion,
+        max_gap=analysis.settings.tolerance / 2 if max_gap is None else max_gap,
+        strengths=tuple(strength or Recipe.strengths),
+        steps=Recipe.steps if steps is None else steps,
+        # With a model or scores of the user's own, the threshold is on their scale and not the network's.
+        threshold=request.threshold if analysis.built_in else None,
+        adversary_rows=adversary_rows,
+        balanced=not unbalanced,
+        outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
+    )
+    with progress_bar() as progress:
+        result = retrain(Task.of(analysis), recipe, progress=progress)
+    if output is not None:
+        _write(output, result, analysis)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        _print(result)
+
+
+def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
+    from fairdash.files import dump_versioned, write_atomically
+    from fairdash.models.network import EXTENSION, dump_network
+    from fairdash.reports.retrain import predictions_table
+    from fairdash.reports.sheets import to_csv
+
+    write_atomically(folder / "predictions.csv", to_csv(predictions_table(result, analysis)))
+    write_atomically(folder / "result.json", dump_versioned(result.to_dict(), kind="retrain", version=1))
+    write_atomically(folder / f"model{EXTENSION}", dump_network(result.after.candidate.network))
+
+
+def _print(result: "Retraining") -> None:
+    from fairdash.cli.output import print_table, print_warnings, say
+    from fairdash.reports import retrain as words
+
+    say(words.headline(result), bold=True)
+    say(words.how_it_was_judged(result))
+    print_table(words.before_after_table(result))
+    say(words.moves_sentence(result))
+    print_table(words.moves_table(result))
+    say(words.leakage_sentence(result))
+    print_table(words.leakage_table(result))
+    print_table(words.curve_table(result))
+    print_table(words.methods_table(result))
+    print_warnings((*words.cautions(result), *words.methods_notes(result)))

@@ -1,0 +1,123 @@
+"""A finished retrain: the finding, before and after, and the evidence behind it."""
+
+import streamlit as st
+
+from fairdash.charts.retrain import representation, trade_off
+from fairdash.errors import counted
+from fairdash.glossary import define
+from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.models.network import EXTENSION, dump_network
+from fairdash.reports import retrain as words
+from fairdash.ui import blocks, controls, state
+from fairdash.ui.retrain import session
+from fairdash.ui.retrain.learning import learning
+from fairdash.ui.text import lead, md
+
+
+def finding(result: Retraining) -> None:
+    if result.after.sound:
+        lead(words.headline(result))
+    else:
+        st.error(md(words.headline(result)), icon=":material/error:")
+    st.markdown(md(words.how_it_was_judged(result)))
+    blocks.table(words.before_after_table(result))
+    blocks.cautions(words.cautions(result))
+
+
+def actions(result: Retraining | None) -> None:
+    """Put the picked network in charge, download it, or go back to the user's own model."""
+    active = state.analysis().source.retrained
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if result is not None:
+            network = result.after.candidate.network
+            in_use = network is active
+            label = "In use on every page" if in_use else "Use this network on every page"
+            if st.button(label, icon=":material/check:", disabled=in_use or not result.after.sound):
+                session.use(network)
+                st.rerun()
+            st.download_button(
+                "Download it",
+                lambda: dump_network(network),
+                f"model{EXTENSION}",
+                "application/json",
+                icon=":material/download:",
+                on_click="ignore",
+                disabled=not result.after.sound,
+                help="With its preprocessing. Load it on the Data and model page, or run `fairdash score`.",
+            )
+        if active is not None and st.button("Go back to your own model", icon=":material/undo:"):
+            session.go_back()
+            st.rerun()
+
+
+def evidence(result: Retraining) -> None:
+    views = {
+        "Accuracy against gap": _trade_off,
+        "Simpler methods": _methods,
+        "Who gains and loses": _moves,
+        "Did the information go?": _leakage,
+        "How it learned": lambda result: learning(result.sweep.history, key="learned"),
+    }
+    for tab, view in zip(st.tabs(list(views), key="retrain-view"), views.values(), strict=True):
+        with tab:
+            view(result)
+
+
+def _trade_off(result: Retraining) -> None:
+    picture, side = st.columns([2.4, 1], gap="medium")
+    # Keys change with the pick, so that the chart and the list start afresh and cannot disagree.
+    clicked, listed = (f"retrain-{name}-{id(result.sweep)}-{result.picked}" for name in ("curve", "list"))
+
+    def take_clicked() -> None:
+        for point in st.session_state[clicked].selection.points[:1]:
+            session.pick(point["point_index"])
+
+    with picture:
+        alt = "Accuracy against gap for each adversary strength"
+        blocks.chart(trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
+    side.selectbox(
+        "Network shown (the star)",
+        range(len(result.trials)),
+        result.picked,
+        format_func=lambda position: words.strength_name(result, position),
+        key=listed,
+        on_change=lambda: session.pick(st.session_state[listed]),
+    )
+    people = counted(result.sweep.validation_people, "validation person", "validation people")
+    side.markdown(
+        f"Each point is a network, labelled with its adversary's strength. **Click one to take it.** A cross "
+        f"marks one that collapsed or diverged.\n\nChoose by this curve, which is drawn on {people}. Choosing "
+        "by the held-out figures above would flatter them."
+    )
+
+
+def _methods(result: Retraining) -> None:
+    st.markdown(
+        "Each simpler method is measured on the same people, and set against the network shown above."
+    )
+    blocks.table(words.methods_table(result))
+    for note in words.methods_notes(result):
+        st.caption(md(note))
+
+
+def _moves(result: Retraining) -> None:
+    st.markdown(md(words.moves_sentence(result)))
+    blocks.table(words.moves_table(result))
+
+
+def _leakage(result: Retraining) -> None:
+    st.markdown(md(words.leakage_sentence(result)), help=define("leakage"))
+    blocks.table(words.leakage_table(result))
+    names = result.after.audit.tally.names
+    shown = controls.group_picker(result.after.audit, key="retrain-groups")
+    for place, side, trial in zip(
+        st.columns(2), ("Before", "After"), (result.before, result.after), strict=True
+    ):
+        with place:
+            st.markdown(f"**{side}**")
+            picture = representation(trial.portrait, names, shown)
+            blocks.chart(
+                picture, alt=f"{side}: people in the representation, by group", key=f"retrain-{side}"
+            )
+    people = counted(len(result.after.portrait.groups), "held-out person", "held-out people")
+    st.caption(f"A random sample of {people}. Where the colours mix, the representation hides the group.")
