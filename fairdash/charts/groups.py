@@ -30,6 +30,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         y=labels,
         x=values,
         orientation="h",
+        marker_opacity=0.8,
         marker_color=[colour(index) for index in range(len(names))],
         error_x={
             "array": [end - value for end, value in zip(ends, values, strict=True)],
@@ -40,12 +41,20 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         hoverinfo="text",
     )
     text = ["  undefined" if rate.value is None else f"  {rate.value:.1%}" for rate in rates]
-    chart.add_scatter(y=labels, x=ends, text=text, mode="text", textposition="middle right", hoverinfo="skip")
+    chart.add_scatter(
+        y=labels,
+        x=ends,
+        text=text,
+        mode="text",
+        textposition="middle right",
+        textfont_size=14,
+        hoverinfo="skip",
+    )
     return chart.update_layout(
         showlegend=False,
         margin_t=6,
         xaxis={"tickformat": ".0%", "range": [0, 1.14 * max(*ends, 0.05)], "showgrid": True},
-        yaxis={"type": "category", "autorange": "reversed"},
+        yaxis={"type": "category", "autorange": "reversed", "showgrid": False, "tickfont_size": 14},
     )
 
 

@@ -54,8 +54,7 @@ def group_names(columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[str, 
             return f"{name} (missing)"
         if value.casefold() in _SAYS_NOTHING_ALONE:
             return f"{name}: {value}"
-        numeric = value.removeprefix("under ").lstrip("-<>= ")[:1].isdigit()
-        return f"{name} {value}" if numeric else value
+        return f"{name} {value}" if value.lstrip("-").replace(".", "").isdigit() else value
 
     seen: Counter[str] = Counter()
     names = []

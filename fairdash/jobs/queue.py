@@ -86,7 +86,7 @@ class Job:
                     [sys.executable, "-P", "-m", "fairdash.jobs.worker"],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
-                    env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
                 )
                 self.state, self.pid, call = State.RUNNING, process.pid, self._call
             with process:

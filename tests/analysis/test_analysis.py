@@ -1,0 +1,124 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash import InputError
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.source import Source
+from fairdash.api.audit import analysis_of
+from fairdash.data.hiring import make_hiring
+from fairdash.policy import Policy, Rule
+
+ROLES = {"protected": "age_bracket", "label": "hired", "drop": "qualified", "builtin": "logistic"}
+
+
+@pytest.fixture(scope="module")
+def hiring():
+    return analysis_of(make_hiring(1000), **ROLES)
+
+
+def one_threshold(analysis, **flags):
+    return Policy(tuple((key, Rule((0.5,))) for key in analysis.tally.keys), **flags)
+
+
+def test_a_model_trained_here_is_judged_on_other_people(hiring):
+    assert (len(hiring.train), len(hiring.judged)) == (700, 300)
+    assert hiring.train.frame.index.intersection(hiring.judged.frame.index).empty
+    assert "age_bracket" not in hiring.model.features
+
+
+def test_turning_holding_out_off_is_said(hiring):
+    assert "trained on" in " ".join(hiring.with_settings(holdout=0).audit.warnings)
+    assert "trained on" not in " ".join(hiring.audit.warnings)
+
+
+def test_a_fitted_policy_is_judged_on_the_people_who_did_not_fit_it(hiring):
+    fitted = hiring.with_settings(policy=one_threshold(hiring, fitted=True))
+    assert fitted.audit.people == len(fitted.audited) == 150
+    assert sum(part.totals for part in fitted.scoring.policy_split).tolist() == hiring.tally.totals.tolist()
+    assert "same people" in " ".join(fitted.with_settings(policy_holdout=0).audit.warnings)
+    assert "same people" in " ".join(
+        hiring.with_settings(policy=one_threshold(hiring, by_hand=True)).audit.warnings
+    )
+
+
+def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
+    frame = make_hiring(500)
+
+    def held_out(rows):
+        analysis = analysis_of(rows, protected="age_bracket", label="hired", score="work_sample")
+        return analysis.scoring.policy_split[1].counts(3).people.tolist()
+
+    assert held_out(frame) == held_out(frame.sample(frac=1, random_state=1))
+
+
+def test_changes_reuse_what_they_leave_intact(hiring):
+    assert hiring.with_settings(threshold=0.3, tolerance=0.1).scoring is hiring.scoring
+    assert hiring.with_settings(merges={"age_bracket": {"40 to 54": "55 and over"}}).model is hiring.model
+    assert hiring.with_settings(seed=1).model is not hiring.model
+
+
+def test_a_retrained_model_goes_when_the_held_out_people_change(hiring):
+    retrained = hiring.with_retrained(hiring.model)
+    assert retrained.with_settings(protected=("education",)).source.retrained is hiring.model
+    assert retrained.with_settings(seed=1).source.retrained is None
+
+
+def test_setting_up_again_keeps_thresholds_only_for_the_same_scores_and_groups(hiring):
+    moved = hiring.with_settings(policy=one_threshold(hiring))
+
+    def policy_after(**changes):
+        return moved.set_up(replace(moved.source), replace(moved.settings, **changes)).settings.policy
+
+    assert policy_after(adverse=True) == moved.settings.policy
+    assert policy_after(protected=("education",)) is None
+    assert policy_after(score="interview") is None
+
+
+def test_a_test_file_is_judged_whole_with_the_main_files_groups(hiring):
+    test = make_hiring(200, seed=1)
+    test["age_bracket"] = test["age_bracket"].str.upper()
+    analysis = analyse(Source("main", hiring.source.frame, test), hiring.settings)
+    assert (len(analysis.train), analysis.audit.people) == (1000, 200)
+    assert analysis.tally.keys == hiring.tally.keys
+    with pytest.raises(InputError, match='test file lacks "interview"'):
+        analyse(Source("main", hiring.source.frame, test.drop(columns="interview")), hiring.settings)
+
+
+@pytest.mark.parametrize("builtin", ["logistic", "boosting", "network"])
+def test_built_in_models_learn_from_mixed_types_with_missing_values(builtin):
+    random = np.random.default_rng(0)
+    number, colour = random.normal(size=900), random.choice(["red", "Red ", "blue", None], 900)
+    frame = pd.DataFrame(
+        {
+            "g": random.choice(list("ab"), 900),
+            "number": np.where(random.random(900) < 0.05, np.nan, number),
+            "colour": colour,
+            "flag": random.random(900) < 0.5,
+            "day": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.integers(0, 9, 900), "D"),
+            "empty": np.nan,
+            "y": number + 2 * (colour == "blue") > 0.5,
+        }
+    )
+    assert analysis_of(frame, protected="g", label="y", builtin=builtin).audit.overall["accuracy"].value > 0.9
+
+
+@pytest.mark.parametrize("role", ["count", "weight"])
+@pytest.mark.parametrize("builtin", ["logistic", "boosting"])
+def test_counts_and_weights_reach_training(role, builtin):
+    cells = pd.DataFrame({"g": "a", "x": [0, 0, 1, 1], "y": [0, 1, 0, 1], "n": [9, 1, 2, 8]})
+    analysis = analysis_of(pd.concat([cells] * 200), protected="g", label="y", builtin=builtin, **{role: "n"})
+    assert analysis.model.predict_proba(pd.DataFrame({"x": [0, 1]}))[:, 1] == pytest.approx(
+        [0.1, 0.8], abs=0.04
+    )
+
+
+def test_an_id_and_a_feature_that_gives_away_the_outcome_are_named(hiring):
+    frame = hiring.source.frame
+    frame = frame.assign(
+        applicant=np.arange(1000), salary=np.where(frame["hired"] == "yes", frame["interview"], 0)
+    )
+    warnings = analysis_of(frame, **ROLES).audit.warnings
+    assert [warning.split('"')[1] for warning in warnings if "feature" in warning] == ["applicant", "salary"]

@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash.analysis.views import audit_by, by_class, within_strata
+from fairdash.api.audit import analysis_of
+from fairdash.policy import Policy, Rule
+from fairdash.reports.views import strata_findings
+
+
+def admissions(**cells):
+    """Each keyword is a group and a department, such as Fa, with the people admitted and the applicants."""
+    rows = [
+        (name[0], name[1], decision, people)
+        for name, (admitted, applied) in cells.items()
+        for decision, people in ((1, admitted), (0, applied - admitted))
+    ]
+    frame = pd.DataFrame(rows, columns=["sex", "department", "admitted", "n"])
+    return within_strata(analysis_of(frame, protected="sex", prediction="admitted", count="n"), "department")
+
+
+def test_simpsons_paradox_is_seen():
+    result = admissions(Fa=(180, 200), Fb=(540, 1800), Ma=(1440, 1800), Mb=(40, 200))
+    assert [group.rates["selection_rate"].value for group in result.overall.groups] == [0.36, 0.74]
+    # The departments are the same size, so each adjusted rate is a plain mean: (0.9 + 0.3) / 2 and (0.8 + 0.2) / 2.
+    assert [rate.value for rate in result.adjusted] == pytest.approx([0.6, 0.5])
+    assert "Simpson's paradox" in strata_findings(result)[1]
+
+
+def test_opposite_gaps_do_not_cancel_into_a_pass():
+    result = admissions(Fa=(7000, 10000), Fb=(3000, 10000), Ma=(3000, 10000), Mb=(7000, 10000))
+    assert result.gap.gap == pytest.approx(0)
+    assert result.gap.verdict == "inconclusive"
+    assert result.failing == ("a", "b")
+
+
+def test_a_stratum_without_one_group_is_left_out_and_counted():
+    result = admissions(Fa=(50, 100), Ma=(50, 100), Mb=(70, 70))
+    assert (result.gap.gap, result.uncovered) == (0, 70)
+    assert admissions(Fa=(1, 2), Mb=(1, 2)).gap.verdict == "undefined"
+
+
+def test_classes_come_worst_first_with_intervals_that_hold_across_them():
+    rows = [("a", "low", "low", 100), ("a", "mid", "mid", 100), ("a", "high", "high", 100)]
+    rows += [("b", "low", "low", 100), ("b", "mid", "mid", 90), ("b", "mid", "low", 10)]
+    rows += [("b", "high", "high", 40), ("b", "high", "mid", 60)]
+    frame = pd.DataFrame(rows, columns=["g", "y", "p", "n"])
+    analysis = analysis_of(frame, protected="g", label="y", prediction="p", count="n", positive="high")
+    classes = by_class(analysis)
+    assert list(classes) == ["high", "mid", "low"]
+    across, alone = (audit.criteria["equal_opportunity"] for audit in (classes["high"], analysis.audit))
+    assert across.gap == alone.gap == pytest.approx(0.6)
+    assert across.low < alone.low
+
+
+def test_a_built_in_model_predicts_every_class():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"g": random.choice(list("ab"), 600), "x": random.random(600)})
+    frame["y"] = pd.cut(frame["x"], 3, labels=["low", "mid", "high"])
+    analysis = analysis_of(frame, protected="g", label="y", positive=["mid", "high"])
+    assert analysis.audit.overall["base_rate"].value == pytest.approx(2 / 3, abs=0.1)
+    assert all(audit.overall["accuracy"].value > 0.95 for audit in by_class(analysis).values())
+    assert len(by_class(analysis)) == 3
+
+
+def test_regrouping_keeps_each_persons_decision_even_in_a_lottery():
+    frame = pd.DataFrame({"g": list("aabb"), "h": list("xyxy"), "s": [1, 2, 1, 2]})
+    policy = Policy(((("a",), Rule((2.0,))), (("b",), Rule((1.0, np.inf), (0.5, 0.5)))))
+    regrouped = audit_by(analysis_of(frame, protected="g", score="s").with_settings(policy=policy), ["h"])
+    assert regrouped.to_frame()["selection_rate"].tolist() == [0.25, 0.75]
+    assert regrouped.to_frame()["n"].tolist() == [2, 2]
