@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.conditions import band_name
-from fairdash.data.values import as_text, categorize, is_numeric
+from fairdash.data.values import as_numbers, as_text, categorize, is_numeric
 
 OTHER, MISSING = "(other values)", "(missing)"
 
@@ -35,13 +35,13 @@ def is_date(values: pd.Series) -> bool:
 
 
 def amounts_of(values: pd.Series) -> np.ndarray | None:
-    """A column of numbers as floats, or of dates as days, NaN where missing. None for other columns."""
+    """A column of numbers as floats, or of dates as days, NaN unless finite. None for other columns."""
     if is_date(values):
         days = (pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
         return days.to_numpy(dtype=np.float64)
     if not is_numeric(values):
         return None
-    return values.to_numpy(dtype=np.float64, na_value=np.nan)
+    return as_numbers(values.mask(values.isin([np.inf, -np.inf])), "feature")
 
 
 def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
@@ -67,11 +67,8 @@ def _round_cuts(distinct: np.ndarray, sizes: np.ndarray, bands: int) -> np.ndarr
     """Cuts near the quantiles, with no more digits than it takes to keep them apart."""
     # Capping each value's share keeps one common value, such as an amount of 0, from using up every cut.
     capped = np.minimum(sizes, 2 * (sizes.sum() - sizes.max()) / bands)
-    finite = np.isfinite(distinct)
     edges = np.unique(
-        np.quantile(
-            distinct[finite], np.linspace(0, 1, bands + 1), weights=capped[finite], method="inverted_cdf"
-        )
+        np.quantile(distinct, np.linspace(0, 1, bands + 1), weights=capped, method="inverted_cdf")
     )
     room = np.minimum(np.diff(edges)[:-1], np.diff(edges)[1:])
     digits = -np.floor(np.log10(room)).astype(int)

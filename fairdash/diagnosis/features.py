@@ -1,0 +1,131 @@
+"""For each feature: how much it reveals the group, how much the model relies on it, and the gap that goes with it."""
+
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.levels import levels_of
+from fairdash.diagnosis.live import input_columns, rescore
+from fairdash.diagnosis.people import at_most, squared_mass
+from fairdash.diagnosis.proxies import MOST_ROWS, rank_proxies, reveal_together
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.intervals import ALPHA, wilson
+from fairdash.metrics.rates import Estimate
+from fairdash.settings import Criterion
+
+SHUFFLED_ROWS = 3_000
+
+
+@dataclass(frozen=True)
+class FeatureRole:
+    """`reliance` is the share of decisions that change when the feature is shuffled; None without a model.
+
+    `gap` is the part of the explained gap that goes with the feature: an association, not a cause.
+    """
+
+    feature: str
+    reveals: Estimate
+    reliance: Estimate | None
+    gap: Estimate | None
+
+
+@dataclass(frozen=True)
+class ExplainedGap:
+    """The difference in `rate` between the two groups whose difference is surest."""
+
+    rate: str
+    higher: str
+    lower: str
+    size: float
+
+
+@dataclass(frozen=True)
+class ProxyFindings:
+    """`features` has the most revealing first. `read_directly` are protected columns that the model is given."""
+
+    together: Estimate
+    features: tuple[FeatureRole, ...]
+    read_directly: tuple[str, ...]
+    explained: ExplainedGap | None
+    sampled: bool
+
+
+def proxy_candidates(analysis: Analysis) -> tuple[str, ...]:
+    """The model's inputs, apart from the protected attributes themselves."""
+    return tuple(name for name in input_columns(analysis) if name not in analysis.settings.protected)
+
+
+def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:
+    """Study each feature, against the surest difference in this criterion's rates."""
+    seed, names = analysis.settings.seed, proxy_candidates(analysis)
+    data = replace(analysis.data, features=names)
+    ranked = rank_proxies(data, seed=seed)
+    relied = reliance(analysis, names) if analysis.model else {}
+    explained, parts = gap_by_feature(analysis, criterion, names)
+    return ProxyFindings(
+        together=reveal_together(data, seed=seed),
+        features=tuple(
+            FeatureRole(p.feature, p.reveals, relied.get(p.feature), parts.get(p.feature)) for p in ranked
+        ),
+        read_directly=tuple(name for name in input_columns(analysis) if name not in names),
+        explained=explained,
+        sampled=len(data) > MOST_ROWS,
+    )
+
+
+def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimate]:
+    """The share of decisions that change when a person is given a random other person's value."""
+    random = np.random.default_rng(analysis.settings.seed)
+    people = at_most(analysis.audited, SHUFFLED_ROWS, analysis.settings.seed + 3)
+    size = min(people.mass.sum() ** 2 / squared_mass(people).sum(), SHUFFLED_ROWS)
+    # Each row of a small table gets several other people's values, so that the draw adds little noise.
+    asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
+    donors = random.choice(len(people), len(asked), p=people.mass / people.mass.sum())
+    before, found = chances(asked, analysis.decide), {}
+    for name in features:
+        frame = asked.frame.copy()
+        frame[name] = people.frame[name].array.take(donors)
+        after = chances(asked.with_scores(rescore(analysis, frame)), analysis.decide)
+        share = np.average(np.abs(after - before), weights=asked.mass)
+        found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
+    return found
+
+
+def gap_by_feature(
+    analysis: Analysis, criterion: Criterion, features: tuple[str, ...]
+) -> tuple[ExplainedGap | None, dict[str, Estimate]]:
+    """The criterion's surest difference, and how much of it each feature alone would lead one to expect."""
+    audit, data = analysis.audit, analysis.audited
+    if (clearest := audit.criteria[criterion].clearest) is None:
+        return None, {}
+    rate, higher, lower = clearest
+    high, low = (data.groups.names.index(name) for name in (higher, lower))
+    rows = np.isin(data.groups.codes, (high, low))
+    if rate != "selection_rate":
+        rows &= data.labels == (rate == "true_positive_rate")
+    pair = data.with_scores(chances(data, analysis.decide)).take(rows)
+    size = (audit.groups[high].rates[rate].value or 0) - (audit.groups[low].rates[rate].value or 0)
+    parts = {name: _expected_gap(pair, name, pair.groups.codes == high) for name in features}
+    return ExplainedGap(rate, higher, lower, size), parts
+
+
+def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
+    """The gap there would be if everyone had the average decision of the people at their level of the feature.
+
+    The interval comes from each person's influence on that figure.
+    """
+    assert pair.scores is not None
+    mass = pair.mass
+    # Few people per level would let a level's average stand in for their own decisions.
+    codes = levels_of(pair.frame[feature], mass, most=int(np.clip(pair.people**0.5 / 4, 2, 50))).codes
+    contrast = np.where(higher, 1 / mass[higher].sum(), -1 / mass[~higher].sum())
+    level_mass = np.bincount(codes, mass)[codes]
+    average, lean = (np.bincount(codes, mass * each)[codes] / level_mass for each in (pair.scores, contrast))
+    centre = np.where(higher, *(np.average(average[side], weights=mass[side]) for side in (higher, ~higher)))
+    influence = contrast * (average - centre) + lean * (pair.scores - average)
+    value = float(mass @ (contrast * average))
+    half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(squared_mass(pair) @ influence**2) ** 0.5
+    return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))

@@ -1,0 +1,101 @@
+"""Putting everyone in another group, with nothing else changed, and counting the decisions that change."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.levels import amounts_of
+from fairdash.diagnosis.live import input_columns, rescore
+from fairdash.diagnosis.people import at_most, heads, shares_by
+from fairdash.errors import InputError
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.rates import Rate
+from fairdash.policy import Policy
+
+MOST_SCORES = 400_000
+
+
+@dataclass(frozen=True)
+class Flip:
+    """Of a group's people, how many would gain or lose the beneficial decision in some other group."""
+
+    group: str
+    changed: Rate
+    gained: float
+    lost: float
+
+
+@dataclass(frozen=True)
+class Flips:
+    """`read` are the protected columns that the model is given; `by_threshold` says thresholds differ by group.
+
+    With neither, no decision can change, and a count of zero says nothing about the model.
+    """
+
+    changed: Rate
+    groups: tuple[Flip, ...]
+    read: tuple[str, ...]
+    by_threshold: bool
+    sampled: bool
+
+
+def flip_groups(analysis: Analysis) -> Flips:
+    """Try each audited person in every other group. Under a lottery, each person keeps their draw."""
+    everyone, decide = analysis.audited, analysis.decide
+    groups = everyone.groups
+    if analysis.model is None:
+        raise InputError(
+            "Flipping the protected attribute needs a model to ask, but there are only its results."
+        )
+    if set(groups.columns) & set(analysis.settings.subgroups):
+        raise InputError("A subgroup is no single value that could be flipped. Choose a protected column.")
+    targets = np.unique(groups.codes[groups.known])
+    if len(targets) < 2:
+        raise InputError("There is no other group to put people in. Use data with two groups or more.")
+    read = tuple(name for name in groups.columns if name in input_columns(analysis))
+    data = at_most(everyone, MOST_SCORES // len(targets), analysis.settings.seed + 3) if read else everyone
+    before = chances(data, decide)
+    rise, fall = np.zeros((2, len(data)))
+    for target in targets:
+        moved = replace(data, groups=replace(groups, codes=np.full(len(data), target)))
+        if read:
+            moved = moved.with_scores(_scores_as(analysis, data, target, read))
+        change = np.where(data.groups.codes == target, 0, chances(moved, decide) - before)
+        rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
+
+    codes, count = data.groups.codes, len(groups)
+    gained, lost = (np.bincount(codes, heads(data) * side, count).tolist() for side in (rise, fall))
+    if analysis.settings.adverse:
+        gained, lost = lost, gained
+    by_group = zip(
+        groups.names, shares_by(data, codes, count, rise + fall).rates(), gained, lost, strict=True
+    )
+    return Flips(
+        changed=shares_by(data, np.zeros_like(codes), 1, rise + fall).rates()[0],
+        groups=tuple(Flip(*row) for row in by_group),
+        read=read,
+        by_threshold=isinstance(decide, Policy) and decide.uses_groups,
+        sampled=data is not everyone,
+    )
+
+
+def _scores_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[str, ...]) -> np.ndarray:
+    """Scores with the target group's commonest value in each column, or for a band its median.
+
+    Someone who already shares the group's value or band in a column keeps their own.
+    """
+    groups, frame = data.groups, data.frame.copy()
+    members = analysis.audited.take(analysis.audited.groups.codes == target)
+    for name in columns:
+        values, place = members.frame[name], groups.columns.index(name)
+        amounts = amounts_of(values) if name in groups.bins else None
+        if amounts is None:
+            typical = values.groupby(values, observed=True).transform("size").to_numpy().argmax()
+        else:
+            median = np.quantile(amounts, 0.5, weights=members.mass, method="inverted_cdf")
+            typical = (amounts == median).argmax()
+        same = np.array([key[place] == groups.keys[target][place] for key in groups.keys])[groups.codes]
+        frame[name] = frame[name].where(same, values.iloc[typical])
+    return rescore(analysis, frame)

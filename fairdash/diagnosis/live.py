@@ -1,0 +1,44 @@
+"""Asking the analysis's model about rows that are not in the table."""
+
+import numpy as np
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.errors import InputError
+from fairdash.models.inputs import match_columns
+from fairdash.models.scoring import score
+
+
+def input_columns(analysis: Analysis) -> tuple[str, ...]:
+    """The columns that the model is given. Where the scores come from a column, the features."""
+    model, data = analysis.model, analysis.data
+    if model is None:
+        return data.features
+    if model.features:
+        return tuple(match_columns(model.features, list(data.frame.columns), model.name))
+    return data.features or tuple(data.frame.columns)
+
+
+def rescore(analysis: Analysis, frame: pd.DataFrame) -> np.ndarray:
+    """Scores for these rows, on the scale of the audited scores.
+
+    How a foreign model's output is read can depend on the other rows and their outcomes. So the people with
+    the lowest and the highest score go along, and must come back with the scores they had.
+    """
+    model, judged = analysis.model, analysis.judged
+    if model is None:
+        raise InputError("This needs a model to ask, but the table holds only its scores or decisions.")
+    assert judged.scores is not None
+    anchors = [int(judged.scores.argmin()), int(judged.scores.argmax())]
+    rows = pd.concat([judged.frame.iloc[anchors], frame])
+    classes = judged.outcome.classes if judged.outcome else ()
+    scores = score(
+        model, rows, positive=judged.positive, label_values=classes, features=judged.features
+    ).scores
+    for read in (scores, 1 - scores):
+        if np.allclose(read[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
+            return read[2:]
+    raise InputError(
+        f'The model "{model.name}" gives the same person another score when asked again, so the effect of a '
+        "change cannot be measured. Use a model that scores each row by itself, without chance."
+    )

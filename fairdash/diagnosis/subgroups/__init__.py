@@ -1,0 +1,1 @@
+"""Rules of up to three conditions that pick out people who are treated worse."""

@@ -1,0 +1,102 @@
+"""Testing proposed subgroups on people who played no part in finding them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairdash.data.conditions import rows_meeting
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.people import shares_by
+from fairdash.diagnosis.subgroups.harms import Harm, notable
+from fairdash.diagnosis.subgroups.search import Candidate
+from fairdash.diagnosis.subgroups.significance import exact_p, holm, stratified_z
+from fairdash.metrics.intervals import ALPHA
+from fairdash.metrics.rates import Rate
+
+# One-sided, to match the lower end of a 95% interval.
+LEVEL = ALPHA / 2
+_SAME_PEOPLE = 0.6
+_ADDS_SOMETHING = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Confirmed:
+    """`rate` is the share harmed inside, and `usual` that of other people with the same outcomes."""
+
+    candidate: Candidate
+    rows: np.ndarray
+    rate: Rate
+    usual: float
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One candidate on the confirming people. `strata` is each row's outcome, or -1 if it cannot be harmed."""
+
+    data: Dataset
+    inside: np.ndarray
+    strata: np.ndarray
+    harmed: np.ndarray
+
+    @classmethod
+    def of(cls, data: Dataset, harm: Harm, inside: np.ndarray, *, adverse: bool) -> "Trial":
+        assert data.scores is not None
+        outcome = np.zeros(len(data), np.intp) if data.labels is None else data.labels.astype(np.intp)
+        sign = np.array(harm.signs(adverse=adverse))[outcome]
+        return cls(
+            data, inside, np.where(sign, outcome, -1), np.where(sign > 0, data.scores, 1 - data.scores)
+        )
+
+    def table(self, earlier: Sequence[np.ndarray] = ()) -> tuple[np.ndarray, np.ndarray]:
+        """Rates and effective sizes, outside and inside, by outcome and by being in each earlier subgroup."""
+        cells = self.strata
+        for rows in (*earlier, self.inside):
+            cells = cells * 2 + rows
+        found = shares_by(self.data, np.maximum(cells, -1), 4 << len(earlier), self.harmed)
+        return found.value.reshape(-1, 2), np.nan_to_num(found.size).reshape(-1, 2)
+
+    def rate(self, alpha: float) -> Rate:
+        return shares_by(self.data, np.where(self.inside & (self.strata >= 0), 0, -1), 1, self.harmed).rates(
+            alpha
+        )[0]
+
+    def usual(self) -> float:
+        """NaN where the subgroup has an outcome that nobody else has."""
+        own = self.inside & (self.strata >= 0)
+        return float(np.average(self.table()[0][self.strata[own], 0], weights=self.data.mass[own]))
+
+
+def confirm(
+    data: Dataset, candidates: Sequence[Candidate], *, adverse: bool, tolerance: float
+) -> tuple[list[Confirmed], int]:
+    """The candidates that hold up, and how many more did but only repeat an earlier one.
+
+    `data.scores` are the decisions. The correction covers every candidate, whatever its kind of harm.
+    """
+    trials = [
+        Trial.of(data, c.harm, rows_meeting(data.frame, c.conditions), adverse=adverse) for c in candidates
+    ]
+    kept: list[Confirmed] = []
+    merged = 0
+    for candidate, trial, p in zip(
+        candidates, trials, holm([exact_p(*t.table()) for t in trials]), strict=True
+    ):
+        if p > LEVEL:
+            continue
+        rate, usual = trial.rate(ALPHA / len(candidates)), trial.usual()
+        if not notable(np.array(rate.value), np.array(usual), tolerance):
+            continue
+        if kept and _repeats(trial, [earlier.rows for earlier in kept]):
+            merged += 1
+        else:
+            kept.append(Confirmed(candidate, trial.inside, rate, usual, p))
+    return kept, merged
+
+
+def _repeats(trial: Trial, earlier: list[np.ndarray]) -> bool:
+    """Whether it is mostly the same people as an earlier subgroup, or harmed only where it overlaps them."""
+    mass, inside = trial.data.mass, trial.inside
+    same = any(mass @ (inside & rows) >= _SAME_PEOPLE * (mass @ (inside | rows)) for rows in earlier)
+    return same or stratified_z(*trial.table(earlier)) < _ADDS_SOMETHING

@@ -1,0 +1,128 @@
+"""The whole search: propose, confirm, and set aside what any useful model would show."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.conditions import describe, rows_meeting
+from fairdash.diagnosis.people import heads
+from fairdash.diagnosis.subgroups.confirmation import confirm
+from fairdash.diagnosis.subgroups.harms import Harm
+from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, tilt_of
+from fairdash.diagnosis.subgroups.plan import Plan, usable_levels
+from fairdash.diagnosis.subgroups.search import Search
+from fairdash.errors import InputError
+from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.rates import Rate
+from fairdash.settings import Condition
+
+_FOUND_HERE = (
+    "This subgroup was found by searching some of these same people, so its gaps here may look wider than "
+    "they are. The Hidden subgroups page measured it on other people."
+)
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    """`n` counts the audited people who meet the conditions. All else is measured on the confirming people.
+
+    `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for
+    the number of rules tested, and so is the interval of `rate`.
+    """
+
+    conditions: tuple[Condition, ...]
+    harm: Harm
+    n: float
+    rate: Rate
+    usual: float
+    p_value: float
+    tilt: Tilt | None
+
+    @property
+    def description(self) -> str:
+        return describe(self.conditions)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(condition.column for condition in self.conditions)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "columns": list(self.columns),
+            "description": self.description,
+            "n": round(self.n),
+            "harm": self.harm.value,
+            "rate": self.rate.to_dict(),
+            "others": self.usual,
+            "p_value": self.p_value,
+        }
+
+
+@dataclass(frozen=True)
+class Discovery:
+    """Confirmed `subgroups`, the surest excess first, and those confirmed but `expected` of any useful model.
+
+    `searched`, `confirming` and `audited` count people; `tested` and `merged` count rules.
+    """
+
+    subgroups: tuple[Subgroup, ...]
+    expected: tuple[Subgroup, ...]
+    tested: int
+    merged: int
+    searched: float
+    confirming: float
+    audited: float
+    apart: bool
+    labelled: bool
+    adverse: bool
+    left_out: dict[str, str]
+
+
+def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
+    progress(0.02, "Reading the columns")
+    levels, left_out = usable_levels(plan)
+    if not levels:
+        raise InputError("There is no column to search. Use a table with more than outcomes and scores.")
+    search = Search(plan.searched, levels, plan.harms, adverse=plan.adverse, tolerance=plan.tolerance)
+    candidates = list(dict.fromkeys(search.candidates(progress)))
+    progress(0.9, "Testing them on other people")
+    confirmed, merged = confirm(plan.confirming, candidates, adverse=plan.adverse, tolerance=plan.tolerance)
+    undue: list[Subgroup] = []
+    expected: list[Subgroup] = []
+    for found in sorted(confirmed, key=lambda found: found.usual - (found.rate.low or 0)):
+        harm, conditions = found.candidate.harm, found.candidate.conditions
+        n = float(heads(plan.audited) @ rows_meeting(plan.audited.frame, conditions))
+        tilt = tilt_of(plan, found)
+        subgroup = Subgroup(conditions, harm, n, found.rate, found.usual, found.p_value, tilt)
+        (expected if tilt is None and is_expected(plan, found) else undue).append(subgroup)
+    return Discovery(
+        tuple(undue),
+        tuple(expected),
+        tested=len(candidates),
+        merged=merged,
+        searched=plan.searched.people,
+        confirming=plan.confirming.people,
+        audited=plan.audited.people,
+        apart=plan.apart,
+        labelled=plan.audited.labels is not None,
+        adverse=plan.adverse,
+        left_out=left_out,
+    )
+
+
+def as_group(analysis: Analysis, subgroup: Subgroup, *, apart: bool) -> Analysis:
+    """The same model, with the subgroup and everyone else as the groups. Thresholds by group cannot carry over."""
+    settings, name = analysis.settings, subgroup.description
+    # A column that stops being protected would otherwise become a feature, and change the model.
+    released = [n for n in settings.protected if n in analysis.data.frame and n not in analysis.data.features]
+    regrouped = replace(
+        settings,
+        protected=(name,),
+        subgroups=settings.subgroups | {name: subgroup.conditions},
+        drop=tuple(dict.fromkeys([*settings.drop, *released])),
+        policy=None,
+    )
+    source = analysis.source
+    if not apart and _FOUND_HERE not in source.notes:
+        source = replace(source, notes=(_FOUND_HERE, *source.notes))
+    return analysis.changed(source, regrouped)

@@ -1,0 +1,77 @@
+"""What a confirmed subgroup means: does it carry a protected group's gap, or only show the model at work?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairdash.data.conditions import rows_meeting
+from fairdash.diagnosis.people import shares_by
+from fairdash.diagnosis.subgroups.confirmation import Confirmed, Trial
+from fairdash.diagnosis.subgroups.harms import NOTABLE_RATIO, follows_outcomes
+from fairdash.diagnosis.subgroups.plan import Plan
+from fairdash.diagnosis.subgroups.significance import stratified_z
+from fairdash.metrics.intervals import ALPHA, wilson
+
+# In standard errors.
+_CLEARLY = 3.0
+
+
+@dataclass(frozen=True)
+class Tilt:
+    """A protected group that suffers this harm more, and its share of the subgroup and of everyone else."""
+
+    group: str
+    inside: float
+    outside: float
+
+
+def _columns(found: Confirmed) -> set[str]:
+    return {condition.column for condition in found.candidate.conditions}
+
+
+def tilt_of(plan: Plan, found: Confirmed) -> Tilt | None:
+    """The harmed group that is most clearly commoner inside, unless the rule itself names the attribute."""
+    data, inside = plan.confirming, found.rows
+    mass, groups = data.mass, data.groups
+    if _columns(found) & set(groups.columns):
+        return None
+    others, own = (
+        np.bincount(groups.codes, mass * rows, len(groups)) / (mass @ rows) for rows in (~inside, inside)
+    )
+    sizes, alpha = shares_by(data, inside, 2, inside).size, ALPHA / len(groups)
+    surely = wilson(own.clip(0, 1), sizes[1], alpha)[0] - wilson(others.clip(0, 1), sizes[0], alpha)[1]
+    # A majority cannot grow by a quarter, so there it is the rest that must shrink as much.
+    large = (own >= NOTABLE_RATIO * others) | (1 - others >= NOTABLE_RATIO * (1 - own))
+    for group in sorted(np.flatnonzero(large & (surely > 0)), key=lambda group: -surely[group]):
+        trial = Trial.of(data, found.candidate.harm, groups.codes == group, adverse=plan.adverse)
+        if stratified_z(*trial.table()) > _CLEARLY:
+            return Tilt(groups.names[group], float(own[group]), float(others[group]))
+    return None
+
+
+def _turns_on_attribute(plan: Plan, found: Confirmed) -> bool:
+    """Whether the rule names a protected attribute, and its people fare worse than those who meet only the rest."""
+    data, candidate = plan.confirming, found.candidate
+    rest = [condition for condition in candidate.conditions if condition.column not in data.groups.columns]
+    if len(rest) in (0, len(candidate.conditions)):
+        return not rest
+    alike = rows_meeting(data.frame, rest)
+    trial = Trial.of(
+        data.without_columns().take(alike), candidate.harm, found.rows[alike], adverse=plan.adverse
+    )
+    return stratified_z(*trial.table()) > _CLEARLY
+
+
+def is_expected(plan: Plan, found: Confirmed) -> bool:
+    """Whether it shows only that the model follows the outcomes or, without outcomes, its own inputs."""
+    data, inside = plan.confirming, found.rows
+    assert data.scores is not None
+    if _turns_on_attribute(plan, found):
+        return False
+    if data.labels is None:
+        return _columns(found) <= {*plan.inputs, *data.groups.columns}
+    outcomes, selection = (shares_by(data, inside, 2, hits) for hits in (data.labels, data.scores))
+    if abs(stratified_z(outcomes.value[None], outcomes.size[None])) < _CLEARLY:
+        return False
+    by_outcome = shares_by(data, data.labels * 2 + inside, 4, data.scores).value.reshape(2, 2)
+    return bool(follows_outcomes(np.diff(outcomes.value), np.diff(selection.value), np.diff(by_outcome))[0])

@@ -1,0 +1,119 @@
+"""Who is searched, who confirms, and over which columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.dataset import Dataset
+from fairdash.data.suspects import looks_like_id
+from fairdash.data.values import is_numeric
+from fairdash.diagnosis.levels import Levels, is_date, levels_of
+from fairdash.diagnosis.live import input_columns, rescore
+from fairdash.diagnosis.people import at_most
+from fairdash.diagnosis.subgroups.harms import Harm
+from fairdash.diagnosis.subgroups.search import LEAST_PEOPLE
+from fairdash.errors import InputError, counted
+from fairdash.metrics.decisions import chances
+
+MOST_SEARCHED = 200_000
+"""Beyond this, rows do more good in confirming than in searching."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A search without the model, so that another process can run it. Its people's scores are decisions.
+
+    `audited` are the people that the other pages describe. `apart` says that none of them is `searched`.
+    `inputs` are the columns that the model is known to read.
+    """
+
+    searched: Dataset
+    confirming: Dataset
+    audited: Dataset
+    apart: bool
+    columns: tuple[str, ...]
+    inputs: tuple[str, ...]
+    harms: tuple[Harm, ...]
+    adverse: bool
+    tolerance: float
+
+
+def searchable_columns(analysis: Analysis) -> tuple[str, ...]:
+    """Every column but the outcome, the model's output, counts and weights."""
+    settings = analysis.settings
+    roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
+    return tuple(name for name in analysis.data.frame if name not in (*roles, settings.reading.join_on))
+
+
+def possible_harms(analysis: Analysis) -> tuple[Harm, ...]:
+    return (Harm.REJECTIONS,) if analysis.data.labels is None else tuple(Harm)
+
+
+def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Sequence[Harm] = ()) -> Plan:
+    """A search over these columns for these harms; by default, over all for all."""
+
+    def deciding(data: Dataset) -> Dataset:
+        return data.with_scores(chances(data, analysis.decide))
+
+    audited, settings = deciding(analysis.audited), analysis.settings
+    # The draws must be unrelated to those that held people out of the model and the thresholds.
+    seed = settings.seed + 2
+    apart = analysis.model is not None and analysis.judged.people < analysis.data.people
+    if apart:
+        # A proposal need not be unbiased, so the people who trained the model can make it.
+        searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
+        searched = deciding(searched.with_scores(rescore(analysis, searched.frame)))
+    else:
+        share = 0.5 if len(audited) <= 2 * MOST_SEARCHED else min(MOST_SEARCHED / audited.people, 0.5)
+        confirming, searched = audited.split(share, seed)
+    if min(searched.people, confirming.people) < 2 * LEAST_PEOPLE:
+        raise InputError(
+            f"The search needs {2 * LEAST_PEOPLE} people to search and as many to confirm, but there are "
+            f"{counted(searched.people, 'person', 'people')} and {confirming.people:,.0f}. Add rows."
+        )
+    return Plan(
+        searched,
+        confirming,
+        audited,
+        apart,
+        tuple(columns) or searchable_columns(analysis),
+        input_columns(analysis) if analysis.model else (),
+        tuple(harms) or possible_harms(analysis),
+        settings.adverse,
+        settings.tolerance,
+    )
+
+
+def usable_levels(plan: Plan) -> tuple[list[Levels], dict[str, str]]:
+    """The levels of each column that is searched, and for each of the others the reason why not."""
+    data = plan.searched
+    most = int(np.clip(data.people / 20, 4, 100))
+    usable, left_out = [], {}
+    for name in plan.columns:
+        values, protected = plan.audited.frame[name], name in data.groups.columns
+        if is_date(values):
+            left_out[name] = "holds dates; add a column of years or months to search those"
+        elif is_numeric(values) and values.isin([np.inf, -np.inf]).any():
+            left_out[name] = "holds an infinite number"
+        elif not protected and looks_like_id(values):
+            left_out[name] = "looks like an id"
+        else:
+            levels = levels_of(data.frame[name], data.mass, most=most)
+            if not protected and (copied := _copies(levels, data)):
+                left_out[name] = f"gives away the {copied} almost exactly"
+            else:
+                usable.append(levels)
+    return usable, left_out
+
+
+def _copies(levels: Levels, data: Dataset) -> str | None:
+    """A copy of the decision or the outcome, such as a band of the score, makes findings true by definition."""
+    mass = data.mass
+    for name, truth in (("decision", data.scores), ("outcome", data.labels)):
+        if truth is not None:
+            yes, no = (np.bincount(levels.codes, mass * share) for share in (truth, 1.0 - truth))
+            if np.minimum(yes, no).sum() < 0.1 * min(yes.sum(), no.sum()):
+                return name
+    return None
