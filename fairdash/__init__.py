@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from fairdash.api.audit import audit
+    from fairdash.api.optimize import load_policy, optimize
     from fairdash.errors import InputError
+    from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
     from fairdash.models.loading import load_model
     from fairdash.ui.launch import launch
 
 _HOMES = {
+    "AdversarialClassifier": "mitigation.adversarial.estimator",
     "InputError": "errors",
     "audit": "api.audit",
     "launch": "ui.launch",
     "load_model": "models.loading",
+    "load_policy": "api.optimize",
+    "optimize": "api.optimize",
 }
-__all__ = ["InputError", "audit", "launch", "load_model"]
+__all__ = ["AdversarialClassifier", "InputError", "audit", "launch", "load_model", "load_policy", "optimize"]
 
 
 def __getattr__(name: str) -> Any:

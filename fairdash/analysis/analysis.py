@@ -19,7 +19,7 @@ from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 # Settings that change no score.
-_DECIDING = ("threshold", "policy", "costs", "tolerance", "adverse", "strata")
+DECIDING = ("threshold", "policy", "costs", "tolerance", "adverse", "strata")
 # Settings that decide who is held out and what a model learns to predict.
 _DIVIDING = ("label", "positive", "label_cut", "count", "weight", "filters", "holdout", "seed", "reading")
 # Settings that decide where scores come from.
@@ -132,7 +132,7 @@ class Analysis:
         A retrained model is dropped when the held-out people change, since it may have seen the new ones.
         """
         old = self.settings
-        if source is self.source and settings == replace(old, **{n: getattr(settings, n) for n in _DECIDING}):
+        if source is self.source and settings == replace(old, **{n: getattr(settings, n) for n in DECIDING}):
             return _checked(Analysis(source, settings, self.scoring))
         same_rows = source.frame is self.source.frame and source.test is self.source.test
         same_task = same_rows and all(getattr(old, name) == getattr(settings, name) for name in _DIVIDING)

@@ -36,13 +36,13 @@ def command(
 
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
-    analysis = open_analysis(request)
+    analysis = open_analysis(request, **({"strata": within} if within else {}))
     audit = analysis.audit
     if not audit.tally.labelled and set(fail_on or ()) - {Criterion.DEMOGRAPHIC_PARITY}:
         raise InputError(
             "That --fail-on criterion compares error rates. Name the outcome column with --label."
         )
-    column = within or analysis.settings.strata
+    column = analysis.settings.strata
     strata, classes = within_strata(analysis, column) if column else None, by_class(analysis)
     if as_json:
         views: dict[str, Any] = {"strata": strata.to_dict()} if strata else {}

@@ -1,9 +1,11 @@
 """From what the user typed to files read, settings and an analysis."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.assembly import assemble
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.api.options import Options, settings_of
@@ -11,7 +13,7 @@ from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
 from fairdash.data.bins import parse_cuts
 from fairdash.data.demos import DEMOS
-from fairdash.data.reading import join_scores, read_path
+from fairdash.data.reading import read_path
 from fairdash.errors import InputError
 from fairdash.files import read_bytes
 from fairdash.settings import Reading, Settings
@@ -25,7 +27,7 @@ def saved_of(request: Request) -> Saved:
     settings = settings_of(cast(Options, options), saved.settings)
     if request.score or request.prediction or request.builtin:
         saved = replace(saved, model=None, retrained=False)
-    return replace(saved, settings=replace(settings, reading=_reading(request, settings.reading)))
+    return saved.with_settings(replace(settings, reading=_reading(request, settings.reading)))
 
 
 def _bins(text: str) -> tuple[str, tuple[float, ...]]:
@@ -53,24 +55,23 @@ def _reading(request: Request, base: Reading) -> Reading:
 def source_of(request: Request, saved: Saved) -> Source:
     """Read the tables and the model."""
     reading = saved.settings.reading
+    if request.scores is not None and reading.join_on is None:
+        raise InputError("--scores needs the column by which to join the two tables. Name it with --id.")
     if request.data is not None:
-        table = read_path(request.data, reading)
-        source = Source(request.data.name, table.frame, notes=table.notes)
-    elif saved.demo in DEMOS:
+        plain = Reading(decimal=reading.decimal, missing=reading.missing)
+        source = assemble(
+            request.data.name,
+            read_path(request.data, reading),
+            test=None if request.test is None else read_path(request.test, reading),
+            scores=None if request.scores is None else read_path(request.scores, plain),
+            on=reading.join_on,
+        )
+    elif saved.demo in DEMOS and request.test is None and request.scores is None:
         source = Source.of_demo(saved.demo)
     else:
         raise InputError(
             "No table was given. Name a file after the command, as in: fairdash audit people.csv"
         )
-    if request.scores is not None:
-        if reading.join_on is None:
-            raise InputError("--scores needs the column by which to join the two tables. Name it with --id.")
-        other = read_path(request.scores, Reading(decimal=reading.decimal, missing=reading.missing))
-        joined = join_scores(source.frame, other.frame, reading.join_on)
-        source = replace(source, frame=joined.frame, notes=(*source.notes, *other.notes, *joined.notes))
-    if request.test is not None:
-        test = read_path(request.test, reading)
-        source = replace(source, test=test.frame, notes=tuple(dict.fromkeys((*source.notes, *test.notes))))
     if request.model is not None:
         from fairdash.models.loading import load_model
 
@@ -81,6 +82,21 @@ def source_of(request: Request, saved: Saved) -> Source:
 def open_analysis(request: Request, **changes: Any) -> Analysis:
     """The analysis that was asked for, with `changes` made to its settings."""
     saved = saved_of(request)
-    source = source_of(request, saved)
+    settings = replace(saved.settings, **changes)
+    if request.data is not None and request.data.is_dir():
+        source = _folder_source(request, request.data, settings)
+    else:
+        source = source_of(request, saved)
     with progress_bar() as progress:
-        return analyse(source, replace(saved.settings, **changes), progress=progress)
+        return analyse(source, settings, progress=progress)
+
+
+def _folder_source(request: Request, folder: Path, settings: Settings) -> Source:
+    from fairdash.data.engines import count_parquet_folder
+
+    if request.test or request.scores or settings.reading != Reading():
+        raise InputError(
+            "A folder is counted as it is, so the options for reading files do not apply. Leave them out."
+        )
+    table, notes = count_parquet_folder(folder, settings)
+    return Source(folder.resolve().name, table, notes=notes)

@@ -27,7 +27,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard
 class Request:
     """What the user typed. `fairdash.cli.opening` turns it into an analysis."""
 
-    data: Annotated[Path | None, typer.Argument(help="A table: CSV, Excel, Parquet or JSON Lines.")] = None
+    data: Annotated[
+        Path | None, typer.Argument(help="A CSV, Excel, Parquet or JSON Lines file, or a folder of Parquet.")
+    ] = None
     protected: Annotated[list[str] | None, _role("Protected attribute; repeat for an intersection.")] = None
     label: Annotated[str | None, _role("The true outcome.")] = None
     positive: Annotated[

@@ -13,6 +13,9 @@ from fairdash.data.values import as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.settings import Settings
 
+ROWS = "fairdash rows"
+"""In a table that an engine has grouped, the column that says how many rows each stands for."""
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -49,6 +52,10 @@ class Dataset:
         return (first, second) if second in self.outcome.positive else (second, first)
 
     @property
+    def rows(self) -> int:
+        return _rows(self.frame)
+
+    @property
     def people(self) -> float:
         return float(len(self) if self.counts is None else self.counts.sum())
 
@@ -83,10 +90,11 @@ class Dataset:
             return self
         if unusable.all():
             raise InputError(f"No rows are left, because each has {reason}. Choose another column.")
-        lost = np.bincount(self.groups.codes[unusable], minlength=len(self.groups))
+        rows = self.frame[ROWS].to_numpy()[unusable] if ROWS in self.frame else None
+        lost = np.bincount(self.groups.codes[unusable], rows, len(self.groups)).astype(int)
         worst = [f"{self.groups.names[code]}: {lost[code]:,}" for code in np.argsort(-lost)[:5] if lost[code]]
         more = "; and others" if np.count_nonzero(lost) > 5 else ""
-        note = f"Left out: {counted(unusable.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
+        note = f"Left out: {counted(lost.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
         return replace(self.take(~unusable), notes=(*self.notes, note))
 
     def split(self, share: float, seed: int) -> tuple["Dataset", "Dataset"]:
@@ -112,12 +120,18 @@ class Dataset:
         """The people whom `draw` left, and those it drew."""
         if self.counts is None:
             return self.take(~drawn), self.take(drawn)
-        rest = self.counts - drawn
-        return replace(self, counts=rest).take(rest > 0), replace(self, counts=drawn).take(drawn > 0)
+        counts = self.counts
+
+        def part(people: np.ndarray) -> Dataset:
+            grouped = ROWS in self.frame
+            frame = self.frame.assign(**{ROWS: self.frame[ROWS] * people / counts}) if grouped else self.frame
+            return replace(self, frame=frame, counts=people).take(people > 0)
+
+        return part(counts - drawn), part(drawn)
 
     def without_columns(self) -> "Dataset":
         """The same people without the table, which makes taking rows cheap."""
-        return replace(self, frame=self.frame[[]], features=())
+        return replace(self, frame=self.frame.filter([ROWS]), features=())
 
 
 def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
@@ -130,18 +144,18 @@ def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
         if not kept.any():
             raise InputError(f"No row passes the filter ({describe(settings.filters)}). Loosen or remove it.")
         notes.append(
-            f"Left out: {counted((~kept).sum(), 'row')}, to keep those where {describe(settings.filters)}."
+            f"Left out: {counted(_rows(frame[~kept]), 'row')}, to keep those where {describe(settings.filters)}."
         )
         frame = frame[kept]
     for name, role in ((settings.count, "count"), (settings.weight, "weight")):
         amounts = _amounts(frame, name, role)
         if amounts is not None and not amounts.all():
-            notes.append(f"Left out: {counted((amounts == 0).sum(), 'row')} with a {role} of 0.")
+            notes.append(f"Left out: {counted(_rows(frame[amounts == 0]), 'row')} with a {role} of 0.")
             frame = frame[amounts > 0]
     for name in (*settings.bins, *settings.merges):
         column(frame, name, "grouped")
 
-    counts = _amounts(frame, settings.count, "count")
+    counts = _amounts(frame, settings.count or (ROWS if ROWS in frame else None), "count")
     groups = make_groups(frame, settings, counts)
     outcome = (
         None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
@@ -173,6 +187,10 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
     return data.with_scores(scores).without(np.isnan(scores), f'no value in "{name}"')
 
 
+def _rows(frame: pd.DataFrame) -> int:
+    return round(frame[ROWS].sum()) if ROWS in frame else len(frame)
+
+
 def _amounts(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | None:
     if name is None:
         return None
@@ -196,6 +214,6 @@ def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
             "Take it off the features."
         )
     if settings.features is None:
-        barred.update((*settings.protected, settings.reading.join_on))
+        barred.update((*settings.protected, settings.reading.join_on, ROWS))
         asked = [name for name in frame.columns if name not in barred]
     return tuple(name for name in dict.fromkeys(asked) if name not in settings.drop)

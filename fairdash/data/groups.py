@@ -109,7 +109,7 @@ def _categories(
             "Other bands can give other gaps (--bins)."
         )
         return replace(banded(values, cuts), notes=(note,)), cuts
-    found = categorize(values, merge=settings.merges.get(name))
+    found = categorize(values, merge=settings.merges.get(name), counts=counts)
     if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
         note = f'Each number in "{name}" is its own group. If they are amounts, cut them into bands (--bins).'
         found = replace(found, notes=(*found.notes, note))

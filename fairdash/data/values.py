@@ -10,6 +10,8 @@ import pandas as pd
 
 from fairdash.errors import InputError, listed
 
+CELL = "cell"
+"""The name of the index of a table whose rows an engine has grouped, so that they have no row numbers."""
 _PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9]\d*)\.\d*0")
 
 
@@ -59,7 +61,9 @@ class Categories:
     notes: tuple[str, ...] = ()
 
 
-def categorize(values: pd.Series, *, merge: Mapping[str, str] | None = None) -> Categories:
+def categorize(
+    values: pd.Series, *, merge: Mapping[str, str] | None = None, counts: np.ndarray | None = None
+) -> Categories:
     """Categories in reading order. Spellings that differ by case or spaces take the commonest one."""
     try:
         codes, distinct = pd.factorize(values)
@@ -74,7 +78,7 @@ def categorize(values: pd.Series, *, merge: Mapping[str, str] | None = None) -> 
         if text:
             spellings.setdefault(text.casefold(), []).append(index)
 
-    sizes = np.bincount(codes + 1)[1:] if len(spellings) < len(texts) else np.ones(len(texts))
+    sizes = np.bincount(codes + 1, counts)[1:] if len(spellings) < len(texts) else np.ones(len(texts))
     # The extra last entry keeps the code -1 as it is.
     recode = np.full(len(texts) + 1, -1, dtype=np.int32)
     names, notes = [], []
@@ -126,6 +130,5 @@ def refuse_rows(values: pd.Series, bad: np.ndarray, rule: str, remedy: str) -> N
     first = int(bad.argmax())
     found = "no value" if pd.isna(values.iloc[first]) else listed([as_text(values.iloc[first])])
     others = f" (and {bad.sum() - 1:,} more like it)" if bad.sum() > 1 else ""
-    raise InputError(
-        f'{rule}, but "{values.name}" has {found} in data row {values.index[first] + 1}{others}. {remedy}'
-    )
+    where = "" if values.index.name == CELL else f" in data row {values.index[first] + 1}{others}"
+    raise InputError(f'{rule}, but "{values.name}" has {found}{where}. {remedy}')

@@ -86,7 +86,7 @@ class Tally:
             keys=data.groups.keys,
             steps=steps_by_cell(cells, len(data.groups), data.scores, amounts),
             labelled=labels is not None,
-            rows=len(data),
+            rows=data.rows,
             weighted=data.weights is not None,
             notes=data.notes,
         )

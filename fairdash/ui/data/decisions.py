@@ -55,7 +55,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
             settings = replace(settings, seen_in_training=seen)
     with right:
         if kind == UPLOAD:
-            model = model_uploader() or form.source.model
+            model = model_uploader(form.source) or form.source.model
             if model is not None:
                 st.caption(f"Using {md(model.name)}.")
         settings = _features(form, settings, in_use=kind == TRAIN)

@@ -1,0 +1,180 @@
+"""Counting people inside Polars, DuckDB or Spark, so that only a table of counts comes back."""
+
+import math
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import narwhals as nw
+import pandas as pd
+
+from fairdash.data.dataset import ROWS
+from fairdash.data.groups import MAX_GROUPS
+from fairdash.data.values import CELL, as_text, column
+from fairdash.errors import InputError, listed, missing_extra
+from fairdash.settings import Settings
+
+EXACT_SCORES = 10_000
+MAX_CELLS = 2_000_000
+_PROBE_ROWS = 100_000
+_BAD_COUNT = "fairdash bad count"
+
+
+def count_people(native: Any, settings: Settings) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """One row for each combination of the values that these settings look at, and notes on what was lost.
+
+    The table serves these settings only: a number that matters only by its band keeps only its band.
+    """
+    frame = nw.from_native(native).lazy()
+    schema = frame.collect_schema()
+    if not (settings.score or settings.prediction):
+        raise InputError(
+            "The rows stay in their engine, so no model can be trained or run on them here. Add the model's "
+            "output as a column and name it (--score or --prediction)."
+        )
+    cuts = _cuts_by_column(settings)
+    for name in (*cuts, *filter(None, [settings.count])):
+        column(pd.DataFrame(columns=schema.names()), name, "chosen")
+    for name in filter(None, (settings.score, settings.count)):
+        if not (schema[name].is_numeric() or schema[name] == nw.Boolean):
+            raise InputError(f'"{name}" must hold numbers, but its type is {schema[name]}. Cast it first.')
+
+    probe = frame.select(list(cuts)).head(_PROBE_ROWS).collect(backend="pyarrow")
+    for name in settings.protected:
+        if name in cuts and not cuts[name] and probe[name].n_unique() > 5 * MAX_GROUPS:
+            raise InputError(
+                f'"{name}" has over {5 * MAX_GROUPS:,} values, and the limit is {MAX_GROUPS} groups. Choose '
+                "another column, or cut it into bands (--bins)."
+            )
+    keys = {name: _key(name, schema[name], edges) for name, edges in cuts.items()}
+    notes: tuple[str, ...] = ()
+    if settings.score and _many_scores(frame, probe, settings.score):
+        keys[settings.score], notes = _on_grid(frame, settings.score, _thresholds(settings))
+    return _group(frame, keys, settings.count), notes
+
+
+def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
+    """The columns needed, each with the cuts at which it is compared, or none if its own values matter."""
+    conditions = [*settings.filters, *(c for rule in settings.subgroups.values() for c in rule)]
+    grouped = (*settings.protected, settings.strata, *settings.bins, *settings.merges)
+    uses: list[tuple[str | None, Iterable[float | None]]] = [
+        *((name, settings.bins.get(name or "", ())) for name in grouped if name not in settings.subgroups),
+        *((c.column, () if c.values else (c.low, c.high)) for c in conditions),
+        (settings.label, [settings.label_cut]),
+        *((name, ()) for name in (settings.score, settings.prediction, settings.weight)),
+    ]
+    found = [(name, [edge for edge in edges if edge is not None]) for name, edges in uses if name]
+    whole = {name for name, edges in found if not edges}
+    return {
+        name: [] if name in whole else [edge for other, edges in found if other == name for edge in edges]
+        for name, _ in found
+    }
+
+
+def _key(name: str, dtype: Any, edges: list[float]) -> nw.Expr:
+    if not dtype.is_numeric():
+        return nw.col(name) if dtype == nw.Boolean else nw.col(name).cast(nw.String)
+    number = _number(name, dtype)
+    if not edges:
+        return number
+    return _raised_to(nw.when(~number.is_null()).then(nw.lit(min(edges) - 1.0)), number, dtype, edges)
+
+
+def _number(name: str, dtype: Any) -> nw.Expr:
+    """With NaN as missing, since the engines sort it above every number."""
+    if dtype.is_integer():
+        return nw.col(name)
+    number = nw.col(name) if dtype.is_float() else nw.col(name).cast(nw.Float64)
+    return nw.when(~number.is_nan()).then(number)
+
+
+def _in_type(value: nw.Expr, dtype: Any) -> nw.Expr:
+    """A cut as a column of this type would store it, so that a 32-bit 0.7 reaches a cut at 0.7."""
+    return value.cast(nw.Float32 if dtype == nw.Float32 else nw.Float64)
+
+
+def _raised_to(floor: nw.Expr, number: nw.Expr, dtype: Any, edges: Iterable[float]) -> nw.Expr:
+    """The highest of `floor` and the edges that `number` reaches."""
+    cuts = [nw.lit(float(edge), nw.Float64) for edge in edges]
+    return nw.max_horizontal(floor, *(nw.when(number >= _in_type(cut, dtype)).then(cut) for cut in cuts))
+
+
+def _many_scores(frame: nw.LazyFrame, probe: nw.DataFrame, score: str) -> bool:
+    if probe[score].n_unique() > EXACT_SCORES:
+        return True
+    return len(frame.select(score).unique().head(EXACT_SCORES + 1).collect(backend="pyarrow")) > EXACT_SCORES
+
+
+def _thresholds(settings: Settings) -> list[float]:
+    asked = {
+        settings.threshold,
+        *(t for _, rule in (settings.policy.rules if settings.policy else ()) for t in rule.thresholds),
+    }
+    return sorted(t for t in asked if t is not None and math.isfinite(t))
+
+
+def _on_grid(frame: nw.LazyFrame, name: str, thresholds: list[float]) -> tuple[nw.Expr, tuple[str, ...]]:
+    """Scores rounded down to a decimal grid that also has the thresholds asked for."""
+    dtype = frame.collect_schema()[name]
+    score = _number(name, dtype)
+    ends = frame.select(low=score.min(), high=score.max()).collect(backend="pyarrow")
+    low, high = map(float, ends.row(0))
+    if not math.isfinite(high - low):
+        raise InputError(f'The score column must hold finite numbers, but "{name}" has infinity. Correct it.')
+    digits = math.floor(math.log10(EXACT_SCORES / (high - low)))
+    nearest = (score.cast(nw.Float64) * 10.0**digits + 0.5).floor().cast(nw.Float64)
+
+    def cut(index: nw.Expr) -> nw.Expr:
+        # Dividing by a column, since an engine may turn division by a constant into an inexact product.
+        return index / (index * 0.0 + 10.0**digits) if digits > 0 else index * 10.0**-digits
+
+    grid = cut(nearest - (score < _in_type(cut(nearest), dtype)).cast(nw.Float64))
+    also = f" and at {', '.join(map(as_text, thresholds[:8]))}" if thresholds else ""
+    note = (
+        f"Scores were rounded down to steps of {10.0**-digits:g}. Results are exact at thresholds on that grid"
+        f"{also}; any other threshold acts as the next one up, and AUC and the median are approximate."
+    )
+    return _raised_to(grid, score, dtype, thresholds), (note,)
+
+
+def _group(frame: nw.LazyFrame, keys: dict[str, nw.Expr], count: str | None) -> pd.DataFrame:
+    totals, amounts = {ROWS: nw.len()}, {}
+    if count is not None:
+        people = _number(count, frame.collect_schema()[count]).cast(nw.Float64)
+        keys = keys | {_BAD_COUNT: people.is_null() | (people < 0), "fairdash nobody": people == 0}
+        totals[count], amounts[count] = nw.col(count).sum(), people
+    cells = frame.select(**keys, **amounts).group_by(list(keys)).agg(**totals).head(MAX_CELLS + 1)
+    table = cells.collect(backend="pyarrow").to_pandas()
+    if len(table) > MAX_CELLS:
+        raise InputError(
+            f"{listed(keys)} have over {MAX_CELLS:,} combinations of values, which is the limit. Cut numbers "
+            "into bands, or round the weights."
+        )
+    if count is not None and table[_BAD_COUNT].any():
+        raise InputError(
+            f'A count must be 0 or more, but "{count}" has a negative or missing one. Correct it.'
+        )
+    # Engines return groups in any order, and the same data must give the same table.
+    table = table.sort_values(list(keys), ignore_index=True).rename_axis(CELL)
+    return table.drop(columns=[_BAD_COUNT, "fairdash nobody"], errors="ignore")
+
+
+def count_parquet_folder(folder: Path, settings: Settings) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """`count_people` on every Parquet file in and below the folder, through DuckDB."""
+    try:
+        import duckdb
+    except ImportError as error:
+        raise missing_extra("duckdb", "Reading a folder of Parquet files") from error
+
+    files = sorted(str(path) for path in folder.rglob("*.parquet") if path.is_file())
+    if not files:
+        raise InputError(
+            f'The folder "{folder}" has no .parquet files. Name a table\'s file, or such a folder.'
+        )
+    with duckdb.connect(config={"memory_limit": "1GB", "autoinstall_known_extensions": False}) as engine:
+        engine.execute("SET enable_progress_bar = false")
+        try:
+            return count_people(engine.read_parquet(files), settings)
+        except duckdb.Error as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{cause} Check that the files are whole and have the same columns.") from error
