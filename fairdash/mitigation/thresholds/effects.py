@@ -44,11 +44,16 @@ class GroupEffect:
 
 @dataclass(frozen=True)
 class LevellingDown:
-    """The gap in `criterion` narrowed because `lowered` is worse off, while `unhelped` hardly gained."""
+    """The gap in `criterion` narrowed because `lowered` is worse off, while `unhelped` hardly gained.
+
+    `floor` would level up instead: it is the share of the qualified who got the beneficial decision in
+    `lowered` before. It is None where there are no outcomes to tell who is qualified.
+    """
 
     criterion: Criterion
     lowered: str
     unhelped: str
+    floor: float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +102,7 @@ def effect_of(before: Audit, after: Audit, measure: Measure) -> Effect:
         after,
         measure,
         (measure.value(tally, before.decide), measure.value(tally, after.decide)),
-        _mean_change(cells, 100 * (now - was) * measure.selecting[cells.outcome.codes]),  # type: ignore[union-attr]
+        _mean_change(cells, 100 * (now - was) * measure.selecting[np.array(cells.labels, dtype=int)]),
         gaps,
         _groups(tally, cells, (was - now) if adverse else (now - was), adverse=adverse),
         _levelling_down(before, after),
@@ -189,5 +194,6 @@ def _levelling_down(before: Audit, after: Audit) -> LevellingDown | None:
         closed = np.ptp(was) - np.ptp(now)
         if closed >= _CLOSED and (now - was)[was.argmin()] < _FROM_BELOW * closed:
             lowered, unhelped = (after.groups[large[at]].name for at in (was.argmax(), was.argmin()))
-            return LevellingDown(criterion, lowered, unhelped)
+            merit = "true_negative_rate" if after.adverse else "true_positive_rate"
+            return LevellingDown(criterion, lowered, unhelped, before.group(lowered).rates[merit].value)
     return None

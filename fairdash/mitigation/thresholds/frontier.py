@@ -1,10 +1,12 @@
-"""The most that can be earned at each size of gap."""
+"""Many fits side by side: the presets, and the most that can be earned at each size of gap."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
-from fairdash.mitigation.thresholds.goal import Goal
+from fairdash.errors import InputError
+from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 
 
@@ -32,3 +34,18 @@ def frontier(optimizer: Optimizer, goal: Goal, *, points: int = 30) -> tuple[Fit
         if not fits or fit.value > fits[-1].value + 1e-9:
             fits.append(fit)
     return tuple(fits)
+
+
+def preset_fits(optimizer: Optimizer, goals: Iterable[Goal]) -> tuple[list[Fit], list[str]]:
+    """A fit for each goal, with the lottery beside it where that matters, and why the others are out of reach."""
+    fits, refusals = [], []
+    for goal in goals:
+        try:
+            fits.append(fit := optimizer.fit(goal))
+        except InputError as error:
+            refusals.append(str(error))
+            continue
+        if not goal.randomize and (goal.aim == Aim.EQUALIZED_ODDS or fit.lottery_value is not None):
+            drawn = optimizer.fit(replace(goal, randomize=True))
+            fits += [drawn] if drawn.policy.randomized else []
+    return fits, refusals

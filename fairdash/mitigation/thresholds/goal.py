@@ -59,3 +59,8 @@ class Goal:
             )
         if not 0 <= self.floor <= 1:
             raise InputError(f"The floor is {self.floor:g}. Give a share from 0 to 1, such as 0.7.")
+
+
+def aims_for(*, labelled: bool) -> list[Aim]:
+    """The presets that can be fitted with outcomes, or without."""
+    return [aim for aim in Aim if labelled or not aim.needs_outcomes]

@@ -9,7 +9,7 @@ import numpy as np
 from fairdash.mitigation.thresholds.cuts import Curve
 
 # Rates that are equal on paper differ by less than this in floating point.
-SLACK = 1e-11
+SLACK = 1e-12
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,13 @@ class Menu:
         """Rates shifted apart by group, so that one binary search serves all groups."""
         return self.rates + 2.0 * self.group
 
-    def first_from(self, row: int, rates: np.ndarray) -> np.ndarray:
-        """For each of these rates, each group's first cut with at least that rate."""
-        return self._keys[row].searchsorted(self._shifted(rates - SLACK))
+    def first_from(self, rates: np.ndarray) -> np.ndarray:
+        """Each group's first cut with at least these rates. Their second axis runs over the compared rates."""
+        return self._position(rates - SLACK)
 
-    def last_to(self, row: int, rates: np.ndarray) -> np.ndarray:
-        return self._keys[row].searchsorted(self._shifted(rates + SLACK), side="right") - 1
+    def last_to(self, rates: np.ndarray) -> np.ndarray:
+        return self._position(rates + SLACK) - 1
 
-    def _shifted(self, rates: np.ndarray) -> np.ndarray:
-        return rates.clip(-0.5, 1.5)[:, None] + 2.0 * np.arange(len(self.curves))
+    def _position(self, rates: np.ndarray) -> np.ndarray:
+        shifted = np.minimum(np.maximum(rates, -0.5), 1.5)[..., None] + 2.0 * np.arange(len(self.curves))
+        return np.stack([keys.searchsorted(shifted[:, row]) for row, keys in enumerate(self._keys)], axis=1)

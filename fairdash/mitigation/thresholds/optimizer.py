@@ -14,7 +14,7 @@ from fairdash.mitigation.thresholds.cuts import cut_limit
 from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.problem import Ground, Problem
 from fairdash.mitigation.thresholds.search import Found
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Policy
 from fairdash.settings import Costs
 
 if TYPE_CHECKING:
@@ -46,16 +46,16 @@ class Fit:
     doubt: float = 0.0
 
 
-def uniform(tally: Tally, threshold: float, name: str, *, fitted: bool = False) -> Policy:
-    """One threshold for all groups, as a policy."""
-    return Policy(tuple((key, Rule((threshold,))) for key in tally.keys), name, fitted=fitted)
+def as_policy(tally: Tally, decide: float | Policy) -> Policy:
+    """A threshold or policy as a policy for exactly this tally's groups, in their order."""
+    rules = tuple(zip(tally.keys, tally.rules(decide), strict=True))
+    return replace(decide, rules=rules) if isinstance(decide, Policy) else Policy(rules, "One threshold")
 
 
 def single_threshold(analysis: Analysis) -> float:
     """The threshold that applies when no policy does."""
-    decide = replace(analysis, settings=replace(analysis.settings, policy=None)).decide
-    assert not isinstance(decide, Policy)
-    return decide
+    threshold = analysis.settings.threshold if analysis.has_scores else 0.5
+    return analysis.default_threshold if threshold is None else threshold
 
 
 def measure_of(analysis: Analysis) -> Measure:
@@ -171,7 +171,7 @@ class Optimizer:
         threshold = self._single_threshold(goal)
         if threshold is None:
             self._impossible(goal)
-        policy = uniform(self.ground.tally, threshold, goal.aim.label, fitted=True)
+        policy = replace(as_policy(self.ground.tally, threshold), name=goal.aim.label, fitted=True)
         return Fit(goal, policy, self.value(policy), without_floor=self._without_floor(self.problem(goal)))
 
     def _possible(self, goal: Goal) -> bool:
@@ -180,7 +180,9 @@ class Optimizer:
         problem = Problem(self.ground, goal.aim, goal.floor)
         if not len(problem.constrained):
             return problem.exempt_places <= self.ground.capacity
-        return (problem.lottery if goal.randomize else problem.plain)(goal.max_gap) is not None
+        return bool(
+            problem.lottery(goal.max_gap) if goal.randomize else problem.plain(goal.max_gap, rough=True)
+        )
 
     def _impossible(self, goal: Goal) -> NoReturn:
         """Only a floor and a capacity can clash: selecting nobody meets the rest."""
@@ -196,9 +198,9 @@ class Optimizer:
         )
 
 
-def _least(works: Callable[[float], bool], low: float, high: float) -> float:
-    """Where `works` starts to hold, to within a ten-thousandth of the range, given that it holds at `high`."""
-    for _ in range(14):
+def _least(works: Callable[[float], bool], low: float, high: float, *, halvings: int = 12) -> float:
+    """About where `works` starts to hold, given that it holds at `high`."""
+    for _ in range(halvings):
         middle = (low + high) / 2
         low, high = (low, middle) if works(middle) else (middle, high)
     return high
@@ -232,14 +234,14 @@ def _hollow(problem: Problem, found: Found, rival: "Drawn") -> bool:
 
 def _closest(problem: Problem, gap: float, drawn: "Drawn") -> Found | None:
     """The plain thresholds with the smallest gap among those that earn nearly what the lottery does."""
-    widest, alike = problem.plain(1), _alike(problem)
+    widest, alike = problem.plain(1, rough=True), _alike(problem)
     if widest is None:
         return None
     best = min(drawn.value, widest.value)
     wanted = alike if alike == -np.inf else alike + KEPT_GAIN * (best - alike)
 
-    def useful(allowed: float) -> bool:
-        found = problem.plain(allowed)
+    def useful(exponent: float) -> bool:
+        found = problem.plain(10**exponent, rough=True)
         return found is not None and found.value >= wanted - 1e-12
 
-    return problem.plain(_least(useful, gap, 1))
+    return problem.plain(10 ** _least(useful, np.log10(max(gap, 1e-4)), 0, halvings=8))

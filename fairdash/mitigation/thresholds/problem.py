@@ -143,8 +143,8 @@ class Problem:
     def _band(self, gap: float) -> Band:
         return Band.of(gap, ratio=self.aim == Aim.FOUR_FIFTHS, adverse=self.ground.adverse)
 
-    def plain(self, gap: float) -> Found | None:
-        return self._search.best(self._band(gap))
+    def plain(self, gap: float, *, rough: bool = False) -> Found | None:
+        return self._search.best(self._band(gap), rough=rough)
 
     def lottery(self, gap: float) -> "Drawn | None":
         return self._program.best(self._band(gap))

@@ -2,7 +2,7 @@
 
 A node gives each group a range of cuts. Letting every group take its own best cut bounds what the node can
 earn. If those cuts' rates lie too far apart, the node is split on where the lowest rate lies, which rules
-them out in both halves. A capacity enters the bound as a price on each person selected.
+them out in every part. A capacity enters the bound as a price on each person selected.
 """
 
 from collections.abc import Sequence
@@ -14,6 +14,9 @@ import numpy as np
 from fairdash.mitigation.thresholds.menu import SLACK, Band, Menu
 
 _NEGLIGIBLE = 1e-13
+# Wide enough that every part of a split node shuts out the cuts that caused the split.
+_WITHIN = 40 * SLACK
+_WIDE_ROUND = 600
 # Filling a capacity is a knapsack problem, so that search alone is limited in breadth and depth.
 _MOST_RANGES = 4_000
 _MOST_ROUNDS = 80
@@ -56,14 +59,17 @@ class Search:
     def _free(self) -> _Best:
         return _Best(self.menu, 0.0)
 
-    def best(self, band: Band) -> Found | None:
-        """The cuts that earn the most, or None if none meet the band, the floors and the capacity."""
+    def best(self, band: Band, *, rough: bool = False) -> Found | None:
+        """The cuts that earn the most, or None if none meet the band, the floors and the capacity.
+
+        A `rough` answer may leave some places unfilled.
+        """
         found = self._branch(band, [self._free])
         if found is None or self._fits(found):
             return found
         found, price = self._priced(band)
-        if found is None:
-            return None
+        if found is None or rough:
+            return found
         tables = [self._free, *(_Best(self.menu, price * factor) for factor in _PRICE_FACTORS)]
         return self._branch(band, tables, found)
 
@@ -101,7 +107,7 @@ class Search:
             picks = np.array([table.within(low, high) for table in tables])
             value, taken = menu.value[picks].sum(axis=2), menu.people[picks].sum(axis=2)
             bounds = value - prices * (taken - capacity if limited else taken)
-            met = (self._excess(band, picks).max(axis=0, initial=0) <= 4 * SLACK) & (taken <= capacity)
+            met = (self._excess(band, picks).max(axis=0, initial=0) <= _WITHIN) & (taken <= capacity)
             found = _better(found, picks[met], (value if limited else bounds)[met])
 
             bound = bounds.min(axis=0)
@@ -123,32 +129,36 @@ class Search:
     def _split(
         self, band: Band, low: np.ndarray, high: np.ndarray, picks: np.ndarray, tightest: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The nodes' halves, then trial nodes, which only serve to find good cuts early and are not split."""
+        """The nodes' parts, then trial nodes, which only serve to find good cuts early and are not split."""
         chosen = picks[tightest, np.arange(len(low))]
-        apart = self._excess(band, chosen).max(axis=0, initial=0) > 4 * SLACK
-        halves = self._split_places(low[~apart], high[~apart], picks[:, ~apart]) if (~apart).any() else []
-        trials = []
+        excess = self._excess(band, chosen)
+        apart = excess.max(axis=0, initial=0) > _WITHIN
+        parts, trials = [(low[:0], high[:0])], []
+        if not apart.all():
+            parts += self._split_places(low[~apart], high[~apart], picks[:, ~apart])
         if apart.any():
-            *more, trial = self._split_rates(band, low[apart], high[apart], chosen[apart])
-            halves, trials = halves + more, [trial]
-        lows, highs = (
-            np.concatenate(ends) for ends in zip((low[:0], high[:0]), *halves, *trials, strict=True)
-        )
-        return lows, highs, np.arange(len(lows)) < 2 * len(low)
+            worst = excess[:, apart].argmax(axis=0)
+            *more, trial = self._split_rates(band, low[apart], high[apart], chosen[apart], worst)
+            parts, trials = parts + more, [trial]
+        lows, highs = (np.concatenate(ends) for ends in zip(*parts, *trials, strict=True))
+        return lows, highs, np.arange(len(lows)) < sum(len(part) for part, _ in parts)
 
     def _split_rates(
-        self, band: Band, low: np.ndarray, high: np.ndarray, chosen: np.ndarray
+        self, band: Band, low: np.ndarray, high: np.ndarray, chosen: np.ndarray, worst: np.ndarray
     ) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Split on where the lowest value of the `worst` rate lies, and try the bands at the dividing points."""
+        # A round costs much the same for ten nodes as for a hundred, so few nodes are split many ways.
+        shares = np.linspace(0, 1, 2 + min(max(_WIDE_ROUND // low.size, 1), 15))[1:-1, None, None]
         rates = self.menu.rates[:, chosen]
-        middles = (rates.min(axis=2) + band.bottom(rates.max(axis=2))) / 2
-        firsts = np.array([self.menu.first_from(row, middle) for row, middle in enumerate(middles)])
-        lasts = np.array([self.menu.last_to(row, band.top(middle)) for row, middle in enumerate(middles)])
-        worst = self._excess(band, chosen).argmax(axis=0), np.arange(len(low))
-        return [
-            (low, np.minimum(high, lasts[worst])),
-            (np.maximum(low, firsts[worst]), high),
-            (np.maximum(low, firsts.max(axis=0)), np.minimum(high, lasts.min(axis=0))),
+        points = (1 - shares) * rates.min(axis=2) + shares * band.bottom(rates.max(axis=2))
+        firsts, lasts = self.menu.first_from(points), self.menu.last_to(band.top(points))
+        nodes, groups = np.arange(len(low)), low.shape[1]
+        above, below = np.maximum(low, firsts[:, worst, nodes]), np.minimum(high, lasts[:, worst, nodes])
+        parts = [
+            (np.concatenate([low[None], above]), np.concatenate([below, high[None]])),
+            (np.maximum(low, firsts.max(axis=1)), np.minimum(high, lasts.min(axis=1))),
         ]
+        return [(lows.reshape(-1, groups), highs.reshape(-1, groups)) for lows, highs in parts]
 
     def _split_places(
         self, low: np.ndarray, high: np.ndarray, picks: np.ndarray

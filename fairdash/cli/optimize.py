@@ -1,0 +1,76 @@
+"""`fairdash optimize`: the best thresholds under a criterion, and who pays for them."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fairdash.cli.options import Json, Request, with_request
+from fairdash.mitigation.thresholds.goal import Aim
+
+if TYPE_CHECKING:
+    from fairdash.api.optimize import Optimized
+
+
+@with_request
+def command(
+    request: Request,
+    criterion: Annotated[
+        Aim, typer.Option("--criterion", metavar="CRITERION", help=f"One of: {', '.join(Aim)}.")
+    ],
+    max_gap: Annotated[
+        float | None,
+        typer.Option(metavar="G", help="The allowed gap (default: half the tolerance; 0.2 for four_fifths)."),
+    ] = None,
+    cost_ratio: Annotated[
+        float | None,
+        typer.Option(metavar="R", help="A false positive's cost over a false negative's (default: 1)."),
+    ] = None,
+    capacity: Annotated[float | None, typer.Option(metavar="N", help="Select at most N people.")] = None,
+    floor: Annotated[
+        float,
+        typer.Option(
+            metavar="SHARE", help="In each group, this share of those who merit the benefit get it."
+        ),
+    ] = 0.0,
+    randomize: Annotated[bool, typer.Option("--randomize", help="Allow a lottery among thresholds.")] = False,
+    holdout: Annotated[
+        float | None,
+        typer.Option(metavar="FRACTION", help="The share kept out of the fit to judge it (default: 0.5)."),
+    ] = None,
+    output: Annotated[Path | None, typer.Option(metavar="POLICY", help="Write the policy as JSON.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the thresholds that cost the least while meeting a criterion."""
+    from fairdash.api.optimize import optimized
+    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.output import print_json, say
+    from fairdash.reports.findings import meaning_of_positive
+
+    analysis = open_analysis(request, **({} if holdout is None else {"policy_holdout": holdout}))
+    asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
+    result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
+    if output is not None:
+        result.policy.save(output)
+        say(f"Wrote the policy to {output}", stderr=True)
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
+        _print_result(result)
+
+
+def _print_result(result: "Optimized") -> None:
+    from fairdash.cli.output import print_table, print_warnings, say
+    from fairdash.reports import thresholds as words
+    from fairdash.reports.figures import decide_text
+
+    effect, criterion = result.effect, result.fit.goal.aim.criterion
+    say(f"Before: {decide_text(result.before.decide)}. After: {result.policy.name}.")
+    say(f"Measured on {result.after.basis}. Brackets hold 95% intervals.\n")
+    if criterion:
+        say(words.gap_sentence(effect, criterion), bold=True)
+    say(words.effect_sentence(effect))
+    print_table(words.rules_table(result.after).merge(words.who_pays_table(effect), on="Group"))
+    print_table(words.changes_table(effect))
+    print_warnings(result.after.warnings)

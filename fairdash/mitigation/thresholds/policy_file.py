@@ -1,0 +1,192 @@
+"""A policy with all that is needed to apply it to new rows, and its versioned JSON file."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from math import isclose, isnan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups, make_groups
+from fairdash.data.values import as_numbers, as_text, column
+from fairdash.errors import InputError, listed
+from fairdash.files import dump_versioned, load_versioned, write_atomically
+from fairdash.metrics.decisions import chances
+from fairdash.mitigation.thresholds.optimizer import as_policy
+from fairdash.models.base import Model
+from fairdash.models.scoring import score as score_with
+from fairdash.policy import Policy, Rule
+from fairdash.settings import Condition, Settings
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class GroupRule:
+    """`group` has a value for each protected column. One threshold is drawn for each person."""
+
+    group: dict[str, str | None]
+    thresholds: tuple[float, ...]
+    chances: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.thresholds) != len(self.chances) or any(map(isnan, self.thresholds)):
+            raise ValueError("each threshold must be a number with one chance")
+        if min(self.chances, default=0) < 0 or not isclose(sum(self.chances), 1, abs_tol=1e-6):
+            raise ValueError("the chances must be 0 or more and add up to 1")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolicyFile:
+    """Thresholds for each group, and how rows are put into groups.
+
+    The scores came from the column `score`, or else from the model named `model`, as the probability of
+    `positive` among `classes`.
+    """
+
+    __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
+
+    name: str
+    protected: tuple[str, ...]
+    rules: tuple[GroupRule, ...]
+    score: str | None = None
+    model: str | None = None
+    features: tuple[str, ...] = ()
+    positive: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    adverse: bool = False
+    seed: int = 0
+    bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    merges: dict[str, dict[str, str]] = field(default_factory=dict)
+    subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.rules or any(rule.group.keys() != set(self.protected) for rule in self.rules):
+            raise ValueError("there must be rules, each with a value for every protected column")
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "PolicyFile":
+        """The threshold or policy in force."""
+        settings, data, tally = analysis.settings, analysis.data, analysis.tally
+        policy, columns = as_policy(tally, analysis.decide), tally.columns
+        return cls(
+            name=policy.name,
+            protected=columns,
+            rules=tuple(
+                GroupRule(dict(zip(columns, key, strict=True)), rule.thresholds, rule.chances)
+                for key, rule in policy.rules
+            ),
+            score=None if analysis.model else settings.score,
+            model=analysis.model.name if analysis.model else None,
+            features=data.features if analysis.model else (),
+            positive=data.positive,
+            classes=data.outcome.classes if data.outcome else (),
+            adverse=settings.adverse,
+            seed=settings.seed,
+            bins=data.groups.bins,
+            merges={name: merge for name, merge in settings.merges.items() if name in columns},
+            subgroups={name: tests for name, tests in settings.subgroups.items() if name in columns},
+        )
+
+    @property
+    def policy(self) -> Policy:
+        rules = (
+            (tuple(rule.group[name] for name in self.protected), Rule(rule.thresholds, rule.chances))
+            for rule in self.rules
+        )
+        return Policy(tuple(rules), self.name)
+
+    def to_json(self) -> str:
+        """An infinite threshold is written as the text "Infinity" (nobody) or "-Infinity" (everybody)."""
+        return dump_versioned(json.loads(_ADAPTER.dump_json(self)), kind="policy", version=VERSION)
+
+    def to_dict(self) -> dict[str, Any]:
+        return json.loads(self.to_json())
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(path, self.to_json())
+
+    @classmethod
+    def from_json(cls, text: bytes | str) -> "PolicyFile":
+        document = load_versioned(text, kind="policy", version=VERSION)
+        try:
+            return _ADAPTER.validate_python(
+                {k: v for k, v in document.items() if k not in ("format", "version")}
+            )
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = f' at "{".".join(map(str, first["loc"]))}"' if first["loc"] else ""
+            raise InputError(
+                f"The policy file has a fault{place}: {first['msg']}. Correct it, or export the policy again."
+            ) from error
+
+    def apply(
+        self,
+        frame: pd.DataFrame,
+        *,
+        score: str | None = None,
+        model: Model | None = None,
+        id: str | None = None,
+    ) -> pd.DataFrame:
+        """Each row's `decision` (1 if selected) and its `chance` of one, with the frame's index.
+
+        Both are missing where the score is. A lottery's draw depends on the seed and on the row's value in
+        the column `id`, or without one on all its values, and so never on the order of the rows.
+        """
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"The data is a {type(frame).__name__}. Pass a DataFrame.")
+        if frame.empty:
+            raise InputError("The table has no rows. Choose one with at least one person.")
+        rows = frame.rename(columns=str).reset_index(drop=True)
+        scores = self._scores(rows, score, model)
+        chance = chances(Dataset(rows, self._groups(rows), scores=scores), self.policy)
+        decision, drawn = chance.copy(), (chance > 0) & (chance < 1)
+        people = rows if id is None else column(rows, id, "id").to_frame()
+        if drawn.any():
+            decision[drawn] = _draws(people[drawn], frame.index[drawn], self.seed) < chance[drawn]
+        decided = pd.DataFrame({"decision": decision, "chance": chance}, index=frame.index)
+        decided[np.isnan(scores)] = np.nan
+        return decided.astype({"decision": "Int64"})
+
+    def _scores(self, rows: pd.DataFrame, name: str | None, model: Model | None) -> np.ndarray:
+        if model is not None and name is not None:
+            raise InputError("Both a score column and a model were given. Choose one of them.")
+        if model is not None:
+            known = {"positive": self.positive, "label_values": self.classes, "features": self.features}
+            return score_with(model, rows, **known).scores  # type: ignore[arg-type]
+        if (name := name or self.score) is None:
+            raise InputError(
+                f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '
+                "or name a column of its scores (--score)."
+            )
+        return as_numbers(column(rows, name, "score"), "score")
+
+    def _groups(self, rows: pd.DataFrame) -> Groups:
+        lacking = [name for name in self.protected if name not in rows and name not in self.subgroups]
+        if lacking and not self.policy.uses_groups:
+            return Groups(self.protected, (self.policy.rules[0][0],), np.zeros(len(rows), dtype=int))
+        if lacking:
+            raise InputError(f"These thresholds differ by {listed(lacking)}, which the table lacks. Add it.")
+        # No cuts at all stops a numeric column that was not banded from being banded now.
+        bins = {name: self.bins.get(name, ()) for name in self.protected}
+        return make_groups(
+            rows, Settings(protected=self.protected, bins=bins, merges=self.merges, subgroups=self.subgroups)
+        )
+
+
+def _draws(people: pd.DataFrame, index: pd.Index, seed: int) -> np.ndarray:
+    """A number from 0 to 1 for each row. Rows that are alike get different ones, in the order of `index`."""
+    text = people.sort_index(axis="columns").map(as_text, na_action="ignore").astype("str")
+    keys = pd.DataFrame({"row": pd.util.hash_pandas_object(text, index=False).to_numpy(), "seed": seed})
+    in_order = keys.iloc[index.to_flat_index().map(str).argsort(kind="stable")]
+    keys["repeat"] = in_order.groupby("row").cumcount()
+    # Hashing a frame only adds up its columns' hashes, so the sum is mixed once more.
+    return pd.util.hash_array(pd.util.hash_pandas_object(keys, index=False).to_numpy()) / 2.0**64
+
+
+_ADAPTER = TypeAdapter(PolicyFile)

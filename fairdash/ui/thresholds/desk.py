@@ -1,0 +1,125 @@
+"""The Thresholds page's own choices, and the actions that put thresholds in force."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from fairdash.errors import InputError
+from fairdash.mitigation.thresholds.costs import check_costs
+from fairdash.mitigation.thresholds.goal import FOUR_FIFTHS_GAP, Aim, Goal
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer, measure_of, single_threshold
+from fairdash.policy import Policy
+from fairdash.ui import state
+
+START, PREVIOUS = "The starting threshold", "The previous setting"
+
+
+@dataclass
+class Desk:
+    """`start` is the threshold found on arrival. `edition` goes up when an action changes what inputs show."""
+
+    revision: int
+    start: float
+    previous: float | Policy
+    max_gap: float | None = None
+    ratio_gap: float = FOUR_FIFTHS_GAP
+    floor: float = 0.0
+    randomize: bool = False
+    against: str = START
+    last_fit: Fit | None = None
+    edition: int = 0
+
+    def goal(self, aim: Aim) -> Goal:
+        gap = self.ratio_gap if aim == Aim.FOUR_FIFTHS else self.max_gap
+        tolerance = state.analysis().settings.tolerance
+        return Goal(aim, aim.default_gap(tolerance) if gap is None else gap, self.floor, self.randomize)
+
+    def adopt(self, goal: Goal) -> None:
+        """Make the inputs show this goal."""
+        if goal.aim == Aim.FOUR_FIFTHS:
+            self.ratio_gap = goal.max_gap
+        elif goal.aim.criterion:
+            self.max_gap = goal.max_gap
+        self.floor, self.randomize = goal.floor, goal.randomize
+        self.edition += 1
+
+    @property
+    def fit(self) -> Fit | None:
+        """The fit behind the policy in force, if there is one."""
+        fit = self.last_fit
+        return fit if fit and fit.policy == state.analysis().settings.policy else None
+
+    @property
+    def baselines(self) -> dict[str, float | Policy]:
+        pinned = {f"Scenario: {name}": policy for name, policy in state.workspace().scenarios.items()}
+        return {START: self.start, PREVIOUS: self.previous, **pinned}
+
+    @property
+    def baseline(self) -> float | Policy:
+        return self.baselines.get(self.against, self.start)
+
+    def key(self, name: str) -> str:
+        return f"thresholds-{name}-{self.revision}-{self.edition}"
+
+
+def desk() -> Desk:
+    """The choices last for as long as the scores and groups do."""
+    space = state.workspace()
+    kept = space.results.get("thresholds")
+    if kept is None or kept.revision != space.revision:
+        start = single_threshold(space.analysis)
+        kept = space.results["thresholds"] = Desk(space.revision, start, start)
+    return kept
+
+
+def optimizer() -> Optimizer:
+    analysis = state.analysis()
+    key = analysis.settings.costs, analysis.settings.adverse, measure_of(analysis).reference
+    return state.cached("optimizer", key, lambda: Optimizer.of(analysis))
+
+
+def put(decide: float | Policy) -> None:
+    before = state.analysis().decide
+    changes = {"policy": decide} if isinstance(decide, Policy) else {"policy": None, "threshold": decide}
+    if decide != before and state.change(**changes):
+        desk().previous = before
+
+
+def take(fit: Fit) -> None:
+    desk().last_fit = fit
+    put(fit.policy)
+
+
+def reach(goal: Goal) -> None:
+    """Fit the goal and put it in force. If it cannot be reached, say why and leave things as they are."""
+    try:
+        with st.spinner("Finding the best thresholds"):
+            take(optimizer().fit(goal))
+    except InputError as error:
+        state.workspace().problem = str(error)
+
+
+def switch_to(goal: Goal) -> None:
+    desk().adopt(goal)
+    reach(goal)
+
+
+def choose(**choices: Any) -> None:
+    """Change the desk's choices, and fit the preset in force again."""
+    for name, value in choices.items():
+        setattr(desk(), name, value)
+    if fit := desk().fit:
+        reach(desk().goal(fit.goal.aim))
+
+
+def change_costs(**changes: float | None) -> None:
+    costs = replace(state.analysis().settings.costs, **changes)  # type: ignore[arg-type]
+    try:
+        check_costs(costs)
+    except InputError as error:
+        state.workspace().problem = str(error)
+        desk().edition += 1
+        return
+    state.change(costs=costs)
+    choose()

@@ -1,0 +1,33 @@
+import streamlit as st
+
+from fairdash.reports.findings import headline
+from fairdash.ui import blocks, state
+from fairdash.ui.text import lead
+from fairdash.ui.thresholds import presets, views
+
+VIEWS = {
+    "Who pays": views.who_pays,
+    "Compare presets": views.presets,
+    "Frontier": views.trade_off,
+    "Rates with intervals": views.rates,
+    "Scenarios and export": views.scenarios,
+}
+
+analysis = blocks.header("Thresholds")
+
+if analysis.has_scores:
+    lead(headline(analysis.audit))
+    presets.preset_bar(analysis)
+    with st.container(gap="xsmall"):
+        views.live_control(analysis)
+        presets.notes(analysis)
+    for tab, view in zip(
+        st.tabs(list(VIEWS), key="thresholds-view", on_change="rerun"), VIEWS.values(), strict=True
+    ):
+        if tab.open:
+            with tab, state.guard():
+                view(analysis)
+else:
+    blocks.needs(
+        "This table holds yes-or-no decisions. Thresholds need a score column or a model.", demo="fico"
+    )
