@@ -25,8 +25,6 @@ MOST_CONDITIONS = 3
 LEAST_PEOPLE = 20
 _BEAM = 6
 _MOST_PAIRS = 400
-# A rule whose evidence is below its cost may be luck, but a few are still worth a test on other people.
-_LONG_SHOTS = 2
 
 
 class _Focus(Enum):
@@ -35,9 +33,10 @@ class _Focus(Enum):
     SURPRISING = auto()
 
 
-# A model's own inputs can fill any number of rounds, so the later ones are kept for rules that name a
-# protected attribute, and for those that the outcomes do not account for.
-_ROUNDS = (_Focus.ANY,) * 5 + (_Focus.PROTECTED,) * 3 + (_Focus.SURPRISING,) * 4
+# Each phase's rounds, and its long shots: rules with less evidence than cost, still worth a test on other
+# people. A model's own inputs can fill any number of rounds, so later ones are kept for rules that the
+# outcomes do not account for, and for those that name a protected attribute.
+_PHASES = {_Focus.ANY: (5, 2), _Focus.SURPRISING: (4, 2), _Focus.PROTECTED: (3, 0)}
 
 
 @dataclass(frozen=True)
@@ -87,21 +86,26 @@ class Search:
         self._usable = [column for column, clauses in enumerate(self._coarse) if clauses.each]
 
     def candidates(self, progress: Progress) -> Iterator[Candidate]:
-        long_shots = 0
-        for done, focus in enumerate(_ROUNDS):
-            progress(0.1 + 0.8 * done / len(_ROUNDS), "Searching for subgroups")
+        done = 0
+        for focus, (rounds, long_shots) in _PHASES.items():
             self._focus = focus
-            rule = self._best_rule()
-            if rule.worth == -np.inf or (rule.worth <= 0 and focus == _Focus.PROTECTED):
-                continue
-            clauses = sorted(rule.clauses, key=lambda clause: clause.column)
-            yield Candidate(
-                self._harms[rule.harm], tuple(c.condition(self._levels[c.column]) for c in clauses)
-            )
-            long_shots += rule.worth <= 0
-            if long_shots == _LONG_SHOTS:
+            for _ in range(rounds):
+                progress(0.1 + 0.065 * done, "Searching for subgroups")
+                rule, done = self._best_rule(), done + 1
+                if rule.worth == -np.inf or (rule.worth <= 0 and not long_shots):
+                    break
+                yield self._candidate(rule)
+                self._absorb(self._rows(rule.clauses))
+                long_shots -= rule.worth <= 0
+                if rule.worth <= 0 and not long_shots:
+                    break
+            # Nothing was crowded out if the unrestricted rounds ran out of evidence.
+            if focus == _Focus.ANY and rule.worth <= 0:
                 return
-            self._absorb(self._rows(rule.clauses))
+
+    def _candidate(self, rule: _Rule) -> Candidate:
+        clauses = sorted(rule.clauses, key=lambda clause: clause.column)
+        return Candidate(self._harms[rule.harm], tuple(c.condition(self._levels[c.column]) for c in clauses))
 
     def _best_rule(self) -> _Rule:
         """Try every pair of columns, or in a wide table those of its most telling columns, then improve."""

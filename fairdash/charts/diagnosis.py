@@ -1,0 +1,158 @@
+"""Charts of the data's make-up, of proxies, of subgroups and of single people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from fairdash.charts.theme import NEUTRAL, PALETTE, colour, figure, plain, symbol
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.features import FeatureRole
+from fairdash.diagnosis.representation import Distribution
+from fairdash.diagnosis.subgroups.discovery import Subgroup
+from fairdash.metrics.rates import Estimate, Rate
+
+# A colour that the first six groups do not have, for things that are not groups.
+_MARK = PALETTE[6]
+_HATCHES = ("", "/", ".", "\\", "x", "-", "+", "|")
+
+
+def _whiskers(estimates: Sequence[Estimate]) -> dict[str, object]:
+    return {
+        "array": [(each.high or 0) - (each.value or 0) for each in estimates],
+        "arrayminus": [(each.value or 0) - (each.low or 0) for each in estimates],
+        "color": NEUTRAL,
+        "thickness": 1.2,
+        "width": 2,
+    }
+
+
+def _counts(rate: Rate) -> str:
+    if rate.value is None:
+        return "nobody"
+    return (
+        f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
+    )
+
+
+def distribution_bars(spread: Distribution, names: Sequence[str], shown: Sequence[int]) -> go.Figure:
+    chart = figure(x=plain(spread.column), y="Share of the group", height=340, showlegend=True)
+    for group in shown:
+        rates = spread.rates[group]
+        chart.add_bar(
+            x=[plain(level) for level in spread.levels],
+            y=[rate.value for rate in rates],
+            name=plain(names[group]),
+            marker={"color": colour(group), "pattern": {"shape": _HATCHES[group % 8], "fillmode": "overlay"}},
+            error_y=_whiskers(rates),
+            hovertext=[f"{plain(names[group])}<br>{_counts(rate)}" for rate in rates],
+            hoverinfo="text",
+        )
+    return chart.update_layout(xaxis_type="category", yaxis={"tickformat": ".0%", "rangemode": "tozero"})
+
+
+def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
+    """What each feature reveals against how much the model relies on it."""
+    reveals, relies = [role.reveals for role in roles], [role.reliance for role in roles if role.reliance]
+    places = np.array([[each.value or 0 for each in side] for side in (reveals, relies)]).T
+    left, top = min(places[:, 0].min() - 0.03, 0.46), 1.25 * max(*(each.high or 0 for each in relies), 0.02)
+    named = _with_room(places / (1.08 - left, top))
+    chart = figure(x="Reveals the group (AUC; 0.5 is a coin)", y="Decisions that rely on it", height=330)
+    chart.add_scatter(
+        x=places[:, 0],
+        y=places[:, 1],
+        mode="markers+text",
+        text=[f" {plain(role.feature)}" if place in named else "" for place, role in enumerate(roles)],
+        textposition="top right",
+        marker={"color": _MARK, "size": 10},
+        error_x=_whiskers(reveals),
+        error_y=_whiskers(relies),
+        hovertext=[
+            f"{plain(role.feature)}<br>AUC {x:.2f}<br>Shuffling it changes {y:.1%} of decisions"
+            for role, (x, y) in zip(roles, places, strict=True)
+        ],
+        hoverinfo="text",
+        cliponaxis=False,
+    )
+    chart.add_annotation(x=1.08, y=top, text="Revealing and relied on ↗", xanchor="right", showarrow=False)
+    return chart.update_layout(
+        xaxis={"range": [left, 1.08], "tickvals": [0.5, 0.6, 0.7, 0.8, 0.9, 1], "showgrid": True},
+        yaxis={"tickformat": ".0%", "range": [-0.04 * top, top]},
+        margin={"t": 16, "r": 30},
+    )
+
+
+def _with_room(places: np.ndarray) -> list[int]:
+    """The points whose names fit without covering each other, those nearest the top right first."""
+    named: list[int] = []
+    for point in np.argsort(-places.sum(axis=1)).tolist():
+        if all((np.abs(places[point] - places[other]) > (0.17, 0.06)).any() for other in named):
+            named.append(point)
+    return named
+
+
+def feature_bars(
+    names: Sequence[str], estimates: Sequence[Estimate], *, title: str, base: float = 0
+) -> go.Figure:
+    """One bar per feature, drawn from `base`."""
+    chart = figure(x=title, height=330, margin_t=16)
+    chart.add_bar(
+        y=[plain(name) for name in names],
+        x=[(each.value or 0) - base for each in estimates],
+        base=base,
+        orientation="h",
+        marker_color=_MARK,
+        error_x=_whiskers(estimates),
+        hoverinfo="y",
+    )
+    return chart.update_layout(yaxis={"type": "category", "autorange": "reversed"}, xaxis_showgrid=True)
+
+
+def gap_parts(roles: Sequence[FeatureRole], *, most: int = 10) -> go.Figure:
+    parts = sorted(((r.feature, r.gap) for r in roles if r.gap), key=lambda part: -abs(part[1].value or 0))[
+        :most
+    ]
+    in_points = [Estimate(*(100 * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts]
+    return feature_bars(
+        [name for name, _ in parts], in_points, title="Points of the gap that go with it (not cause)"
+    )
+
+
+def subgroup_bars(subgroup: Subgroup) -> go.Figure:
+    chart = figure(height=92, margin={"t": 0, "b": 0})
+    chart.add_bar(
+        y=["This subgroup", "Other people"],
+        x=[subgroup.rate.value, subgroup.usual],
+        orientation="h",
+        marker_color=[_MARK, NEUTRAL],
+        error_x=_whiskers([subgroup.rate]),
+        hovertext=[_counts(subgroup.rate), f"{subgroup.usual:.1%}"],
+        hoverinfo="text",
+    )
+    return chart.update_layout(
+        yaxis_autorange="reversed", xaxis={"tickformat": ".0%", "range": [0, 1.03], "showgrid": True}
+    )
+
+
+def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: float | None) -> go.Figure:
+    """A mark for each of these rows at its score, in a line per group. Each carries its position."""
+    assert data.scores is not None
+    names, codes = data.groups.names, data.groups.codes
+    # Steps of the golden ratio spread the marks evenly, and keep each where it was.
+    heights = codes + 0.7 * (np.arange(len(data)) * 0.618034 % 1 - 0.5)
+    chart = figure(x="Score", height=max(300, 24 * len(names)), showlegend=False, margin_t=20, dragmode=False)
+    for group in np.unique(codes[positions]).tolist():
+        rows = positions[codes[positions] == group]
+        chart.add_scatter(
+            x=data.scores[rows],
+            y=heights[rows],
+            mode="markers",
+            marker={"color": colour(group), "symbol": symbol(group), "size": 7, "opacity": 0.6},
+            customdata=np.column_stack([rows, data.frame.index[rows] + 1]).tolist(),
+            hovertemplate="Row %{customdata[1]}<br>Score %{x}<extra></extra>",
+        )
+    if threshold is not None and np.isfinite(threshold):
+        chart.add_vline(threshold, line={"dash": "dot", "color": NEUTRAL})
+    chart.add_annotation(x=data.scores[chosen], y=heights[chosen], text="<b>This person</b>", arrowhead=2)
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
+    return chart.update_layout(yaxis={**ticks, "autorange": "reversed", "showgrid": False, "zeroline": False})

@@ -1,0 +1,133 @@
+"""What the data holds before any model, in sentences and tables."""
+
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.intersections import Crossing
+from fairdash.diagnosis.representation import ByGroup, Presence
+from fairdash.errors import counted, listed
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.rates import Rate
+from fairdash.reports.figures import gap_text, percent, rate_text
+
+
+def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
+    assert found.gap.clearest is not None
+    return [(name, found.rates[names.index(name)].value or 0) for name in found.gap.clearest[1:]]
+
+
+def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None) -> str:
+    names = data.groups.names
+    if base is None or base.gap.clearest is None:
+        return sizes_finding(names, shares)
+    (high, above), (low, below) = _surest_pair(names, base)
+    return (
+        f"Before any model, {100 * above:.0f} of every 100 people in “{high}” have a positive outcome, and "
+        f"{100 * below:.0f} in “{low}”."
+    )
+
+
+def base_rate_finding(base: ByGroup | None) -> str:
+    if base is None:
+        return "There is no outcome column, so base rates cannot be compared."
+    if base.gap.gap is None:
+        return "There is only one group, so there is nothing to compare."
+    if not base.differs:
+        return f"The gap in base rates, {gap_text(base.gap)}, could be chance."
+    return (
+        f"The gap in base rates is {gap_text(base.gap)}. A model trained on these outcomes will tend to repeat "
+        "it, whether it is a real difference or a bias in the record."
+    )
+
+
+def sizes_finding(names: Sequence[str], shares: Sequence[Rate]) -> str:
+    smallest = min(range(len(names)), key=lambda group: shares[group].hits)
+    share = shares[smallest]
+    return (
+        f"The data holds {counted(share.of, 'person', 'people')} in {counted(len(names), 'group')}. The smallest "
+        f"is “{names[smallest]}”, with {share.hits:,.0f} ({percent(share.value)})."
+    )
+
+
+def population_finding(compared: Sequence[Presence]) -> str:
+    clear = [presence for presence in compared if presence.clear]
+    if not clear:
+        return "No group's share of the data differs clearly from its share of the population."
+    worst = clear[0] if clear[0].ratio < 1 else clear[-1]
+    return (
+        f"“{worst.group}” is {'under' if worst.ratio < 1 else 'over'}-represented: {percent(worst.share)} of the "
+        f"people whose group is known, against {percent(worst.population)} of the population."
+    )
+
+
+def population_table(compared: Sequence[Presence]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Group": each.group,
+            "In the data": percent(each.share),
+            "In the population": percent(each.population),
+            "Ratio": f"{each.ratio:.2f}",
+            "Finding": ("too few" if each.ratio < 1 else "too many") if each.clear else "no clear difference",
+        }
+        for each in compared
+    )
+
+
+def missing_finding(names: Sequence[str], missing: Mapping[str, ByGroup]) -> str:
+    if not missing:
+        return "Apart from the protected attributes, no column has missing values in these rows."
+    column, worst = next(iter(missing.items()))
+    if not worst.differs:
+        return f"Values are missing in {listed(missing)}, but not clearly more often in one group."
+    (high, above), (low, below) = _surest_pair(names, worst)
+    return (
+        f'"{column}" is missing for {percent(above)} of “{high}” and {percent(below)} of “{low}”. A model knows '
+        "less about the first group, and can use the blank as a proxy."
+    )
+
+
+def missing_table(names: Sequence[str], missing: Mapping[str, ByGroup]) -> pd.DataFrame:
+    rows = [
+        (column, *map(rate_text, found.rates), "yes" if found.differs else "no")
+        for column, found in missing.items()
+    ]
+    return pd.DataFrame(rows, columns=["Column", *names, "Clear difference"])
+
+
+def crossing_finding(crossing: Crossing, tolerance: float) -> str:
+    cells = crossing.cells
+    empty, thin = sum(not cell.people for cell in cells), sum(cell.thin for cell in cells)
+    found = (
+        f"Of {counted(len(cells), 'intersection')}, {empty or 'none'} {'is' if empty < 2 else 'are'} empty and "
+        f"{thin or 'none'} {'has' if thin < 2 else 'have'} fewer than {SMALL_GROUP} people."
+    )
+    if crossing.needed is None:
+        return f"{found} No number of people could show that a gap is within {100 * tolerance:g} points."
+    short = sum(bool(cell.more) for cell in cells)
+    part = (
+        f", and {crossing.audited_share:.0%} of the table is audited"
+        if crossing.audited_share < 0.995
+        else ""
+    )
+    return (
+        f"{found} To show that demographic parity holds within {100 * tolerance:g} points, each would need at least "
+        f"{crossing.needed:,} audited people{part}: {short or 'none'} {'falls' if short < 2 else 'fall'} short. "
+        "That is the best case, with equal rates. A wide gap can be shown to fail with far fewer."
+    )
+
+
+def crossing_table(crossing: Crossing) -> pd.DataFrame:
+    """The emptiest first."""
+    rows = [
+        {
+            "Group": cell.group,
+            **({} if crossing.column is None else {f"Value of {crossing.column}": cell.level}),
+            "People": f"{cell.people:,.0f}",
+            "Size": "thin" if cell.thin else "" if cell.people else "empty",
+            "More people needed for a verdict": "no number" if cell.more is None else f"{cell.more:,}",
+        }
+        for cell in sorted(crossing.cells, key=lambda cell: cell.people)
+    ]
+    return pd.DataFrame(rows)

@@ -1,0 +1,139 @@
+"""One person's decision, and flipping everyone's group, in sentences and tables."""
+
+import numpy as np
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.data.values import as_text
+from fairdash.diagnosis.flipping import Flips
+from fairdash.diagnosis.person import Neighbour, Person, Result
+from fairdash.errors import counted, listed
+from fairdash.metrics.decisions import chances
+from fairdash.reports.figures import percent, rate_text, threshold_text
+
+
+def decision_text(chance: float, *, adverse: bool) -> str:
+    selected = "flagged" if adverse else "selected"
+    if chance in (0, 1):
+        return selected if chance else f"not {selected}"
+    return f"{selected} with a chance of {chance:.0%}"
+
+
+def result_text(result: Result, analysis: Analysis) -> str:
+    """`scores 0.42 and is not selected`."""
+    decision = f"is {decision_text(result.chance, adverse=analysis.settings.adverse)}"
+    return f"scores {threshold_text(result.score)} and {decision}" if analysis.has_scores else decision
+
+
+def person_headline(person: Person, analysis: Analysis) -> str:
+    who = "The person" if person.people == 1 else f"Each of the {person.people:,.0f} people"
+    return (
+        f"{who} in row {person.row:,}, of the group “{person.group}”, {result_text(person.result, analysis)}."
+    )
+
+
+def person_detail(person: Person, analysis: Analysis) -> str:
+    outcome = (
+        ""
+        if person.outcome is None
+        else f"Their recorded outcome, {analysis.settings.label}, is {person.outcome}. "
+    )
+    return f"{outcome}You can pick any of {analysis.scoring.basis}."
+
+
+def edit_finding(person: Person, result: Result, analysis: Analysis) -> str:
+    verdict = (
+        "The decision stays the same." if result.chance == person.result.chance else "The decision changes."
+    )
+    return f"{verdict} With these values the person {result_text(result, analysis)}."
+
+
+def neighbour_finding(neighbour: Neighbour | None, analysis: Analysis) -> str:
+    if neighbour is None:
+        return "Everybody got the same decision, so there is nobody to compare with. Try another threshold."
+    other = neighbour.person
+    differs = (
+        f"They differ in {len(neighbour.differing)} of {counted(neighbour.compared, 'feature')}: "
+        f"{listed(neighbour.differing)}."
+        if neighbour.differing
+        else "They are alike in every feature, so something else sets them apart, such as their group's threshold."
+    )
+    return (
+        f"The most similar person with the opposite decision is in row {other.row:,}, of the group “{other.group}”, "
+        f"and {result_text(other.result, analysis)}. {differs}"
+    )
+
+
+def value_text(value: object) -> str:
+    return "(missing)" if value is None else as_text(value)
+
+
+def neighbour_table(person: Person, neighbour: Neighbour) -> pd.DataFrame:
+    """Every column, those of the features that differ first."""
+    other = neighbour.person
+    rows = [
+        (name, value_text(person.values[name]), value_text(other.values[name]))
+        for name in dict.fromkeys([*neighbour.differing, *person.values])
+    ]
+    return pd.DataFrame(
+        [
+            (
+                *row,
+                "" if row[1] == row[2] else "yes" if row[0] in neighbour.differing else "yes, not compared",
+            )
+            for row in rows
+        ],
+        columns=["Column", f"This person (row {person.row:,})", f"The other (row {other.row:,})", "Differs"],
+    )
+
+
+def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
+    """Some of the judged rows, after their row number, group, score and decision."""
+    people, adverse = analysis.judged.take(positions), analysis.settings.adverse
+    results = {
+        "Row": people.frame.index + 1,
+        "Group": np.array(people.groups.names)[people.groups.codes],
+        **({"Score": people.scores} if analysis.has_scores else {}),
+        "Decision": [decision_text(chance, adverse=adverse) for chance in chances(people, analysis.decide)],
+    }
+    own = people.frame.rename(columns={name: f"{name} (in the table)" for name in results})
+    return pd.concat([pd.DataFrame(results, index=own.index), own], axis=1)
+
+
+def flips_finding(flips: Flips) -> str:
+    changed = flips.changed
+    who = f"a random sample of {changed.of:,.0f}" if flips.sampled else f"{changed.of:,.0f}"
+    return (
+        f"Put in another group with nothing else changed, {changed.hits:,.0f} of {who} people would get another "
+        f"decision ({percent(changed.value)})."
+    )
+
+
+def flips_meaning(flips: Flips) -> str:
+    proxies = (
+        "It can still treat groups differently through proxies: features that go with the group, and that a "
+        "flip leaves as they are."
+    )
+    blind = "The model is not given the protected attribute"
+    if flips.read:
+        thresholds = ", and the thresholds differ by group" if flips.by_threshold else ""
+        return (
+            f"The model reads {listed(flips.read)}{thresholds}. This counts only the direct use: a flip leaves "
+            "proxies, the features that go with the group, as they are. So even a small count does not mean a small gap."
+        )
+    if flips.by_threshold:
+        return f"Every change comes from the thresholds, which differ by group. {blind}. {proxies}"
+    return f"Zero proves nothing. {blind}, so no flip could change a score. {proxies}"
+
+
+def flips_table(flips: Flips) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "Own group": flip.group,
+            "People": f"{flip.changed.of:,.0f}",
+            "Decision changes (95% interval)": rate_text(flip.changed),
+            "Better off in another group": f"{flip.gained:,.0f}",
+            "Worse off in another group": f"{flip.lost:,.0f}",
+        }
+        for flip in flips.groups
+    )

@@ -1,0 +1,136 @@
+"""Proxies, and what dropping one does, in sentences and tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fairdash.diagnosis.dropping import Refit
+from fairdash.diagnosis.features import SHUFFLED_ROWS, FeatureRole, ProxyFindings
+from fairdash.diagnosis.proxies import MOST_ROWS
+from fairdash.errors import listed
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.rates import Estimate
+from fairdash.mitigation.comparison import Comparison, Word, compare
+from fairdash.reports.figures import UNDEFINED, gap_text, percent, points, rate_text, ratio_text
+from fairdash.reports.retrain import change_text
+from fairdash.settings import Criterion
+
+_STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
+
+
+def _beats_guessing(auc: Estimate) -> bool:
+    return (auc.low or 0) > 0.5
+
+
+def proxies_headline(found: ProxyFindings) -> str:
+    first = found.features[0]
+    if not _beats_guessing(found.together):
+        return "Taken together, the features were not shown to give away a person's group."
+    strength = next(words for least, words in _STRENGTHS if (found.together.value or 0) >= least)
+    which = (
+        f"The strongest proxy is “{first.feature}”."
+        if _beats_guessing(first.reveals)
+        else "None does so alone."
+    )
+    return f"The features {strength} give away a person's group. {which}"
+
+
+def proxies_detail(found: ProxyFindings) -> str:
+    first, gap = found.features[0], found.explained
+    text = (
+        f"Shown two held-out people, one from a group and one not, a guess from all features tells which is which "
+        f"{_times(found.together)}; a coin would manage 50."
+    )
+    if not _beats_guessing(first.reveals):
+        return text
+    text += f" From “{first.feature}” alone: {_times(first.reveals)}."
+    if gap and first.gap and first.gap.value is not None:
+        text += (
+            f" Of the gap of {points(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
+            f"“{gap.lower}”, {points(first.gap.value)} go with that feature: an association, not a cause."
+        )
+    return text
+
+
+def _times(auc: Estimate) -> str:
+    value, low, high = (100 * (number or 0) for number in (auc.value, auc.low, auc.high))
+    return f"{value:.0f} times in 100 (95% interval {low:.0f} to {high:.0f})"
+
+
+def proxies_cautions(found: ProxyFindings) -> tuple[str, ...]:
+    cautions = []
+    if found.read_directly:
+        cautions.append(
+            f"The model is also given {listed(found.read_directly)} itself, so it needs no proxy."
+        )
+    if found.sampled:
+        cautions.append(
+            f"What the features reveal was measured on a random sample of about {MOST_ROWS:,} people."
+        )
+    return tuple(cautions)
+
+
+PROXY_METHOD = (
+    "Reveals: the AUC of guessing the group from this feature alone, on held-out people; 0.5 is a coin and 1 is "
+    "certain. Relies: the share of decisions that change when people get a random other person's value, on about "
+    f"{SHUFFLED_ROWS:,} people at most. Goes with the gap: the gap you would expect from knowing only this feature. "
+    "That is association, not cause, and features overlap, so the parts do not add up. Brackets hold 95% intervals."
+)
+
+
+def _part_text(role: FeatureRole) -> str:
+    if role.gap is None or role.gap.value is None or role.gap.low is None or role.gap.high is None:
+        return UNDEFINED
+    return f"{points(role.gap.value)} ({100 * role.gap.low:.1f} to {100 * role.gap.high:.1f})"
+
+
+def features_table(found: ProxyFindings) -> pd.DataFrame:
+    gap = f" of {points(found.explained.size)}" if found.explained else ""
+    return pd.DataFrame(
+        {
+            "Feature": role.feature,
+            "Reveals the group (AUC)": ratio_text(role.reveals),
+            "The model relies on it": rate_text(role.reliance) if role.reliance else "needs a model",
+            f"Goes with the gap{gap} (association)": _part_text(role),
+        }
+        for role in found.features
+    )
+
+
+def refit_change(refit: Refit) -> Comparison:
+    return compare(refit.people, *refit.decisions, adverse=refit.audits[0].adverse)
+
+
+def refit_finding(refit: Refit, change: Comparison, criterion: Criterion) -> str:
+    gaps = [points(audit.criteria[criterion].gap) for audit in refit.audits]
+    accuracies = [percent(audit.overall["accuracy"].value) for audit in refit.audits]
+    return (
+        f"Without “{refit.feature}”, the gap in {criterion.words} goes from {gaps[0]} to {gaps[1]} "
+        f"({change.gaps[criterion].word}), and accuracy from {accuracies[0]} to {accuracies[1]} "
+        f"({change.accuracy.word})."
+    )
+
+
+def refit_notes(refit: Refit, change: Comparison, criterion: Criterion) -> Iterator[str]:
+    if refit.audits[1].overall["selection_rate"].value in (0, 1):
+        yield "Without it the model gives everybody the same decision, so its gaps of 0 mean nothing."
+    if refit.still_revealed and _beats_guessing(refit.still_revealed):
+        may = ", which may be why the gap stays" if change.gaps[criterion].word != Word.BETTER else ""
+        yield f"The remaining features still tell the group {_times(refit.still_revealed)}{may}."
+    if refit.stand_in:
+        yield "Your own model cannot be refitted here, so both figures are those of the built-in model."
+    yield (
+        f"Measured on the same {refit.people.people:,.0f} held-out people, with one threshold for everybody. Trying "
+        "many features and keeping the best flatters it a little."
+        if refit.held_out
+        else "Nobody is held out, so both models are judged on the people they were trained on."
+    )
+
+
+def refit_table(refit: Refit, change: Comparison) -> pd.DataFrame:
+    accuracies = (rate_text(audit.overall["accuracy"]) for audit in refit.audits)
+    rows = [("Accuracy", *accuracies, change_text(change.accuracy), change.accuracy.word)]
+    for criterion, moved in change.gaps.items():
+        gaps = (gap_text(audit.criteria[criterion]) for audit in refit.audits)
+        rows.append((f"Gap in {criterion.words}", *gaps, change_text(moved), moved.word))
+    return pd.DataFrame(rows, columns=["Measure", "With it", "Without it", "Change (95% interval)", "Result"])

@@ -1,0 +1,99 @@
+"""The tabs of the page that explores the data."""
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.charts.diagnosis import distribution_bars
+from fairdash.charts.groups import rate_bars
+from fairdash.diagnosis import representation
+from fairdash.diagnosis.intersections import cross
+from fairdash.diagnosis.subgroups.plan import searchable_columns
+from fairdash.glossary import define
+from fairdash.reports import diagnosis_data as words
+from fairdash.ui import blocks, controls, state
+from fairdash.ui.text import md
+
+
+def _groups(analysis: Analysis) -> None:
+    data, names = analysis.data, analysis.data.groups.names
+    shares = representation.group_shares(data)
+    base = representation.base_rates(data, tolerance=analysis.settings.tolerance)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.subheader("Who is in the data", anchor=False)
+        blocks.chart(
+            rate_bars(names, shares, title="Share of the data"), alt="Each group's share of the data"
+        )
+        st.caption(md(words.sizes_finding(names, shares)))
+    with right:
+        st.subheader("Base rates", anchor=False, help=md(define("base_rate")))
+        if base is None:
+            blocks.needs("Base rates need an outcome column.")
+        else:
+            blocks.chart(rate_bars(names, base.rates, title="Base rate"), alt="Each group's base rate")
+
+
+def _population(analysis: Analysis) -> None:
+    groups = analysis.data.groups
+    kept = (
+        state.workspace().results.setdefault("population", {}).setdefault((groups.columns, groups.keys), {})
+    )
+    form, result = st.columns([1, 2], gap="medium")
+    with form.container(height=340 if len(groups) > 4 else "content", border=False):
+        for name in (name for name, key in zip(groups.names, groups.keys, strict=True) if None not in key):
+            key = f"population-{groups.columns}-{name}"
+            st.session_state.setdefault(key, kept.get(name))
+            kept[name] = st.number_input(f"{md(name)}, in per cent", 0.0, 100.0, None, 1.0, "%g", key=key)
+    with result, state.guard():
+        entered = {name: share / 100 for name, share in kept.items() if share}
+        if not entered:
+            st.info(
+                "Enter each group's share of the people that the model is meant for, such as from a census."
+            )
+            return
+        compared = representation.against_population(analysis.data, entered)
+        st.markdown(md(words.population_finding(compared)))
+        blocks.table(words.population_table(compared))
+
+
+def _missing(analysis: Analysis) -> None:
+    data, tolerance = analysis.data, analysis.settings.tolerance
+    missing = state.cached(
+        "missing", tolerance, lambda: representation.missing_values(data, tolerance=tolerance)
+    )
+    st.markdown(md(words.missing_finding(data.groups.names, missing)))
+    if missing:
+        st.caption("The share of each group with no value, and its 95% interval.")
+        blocks.table(words.missing_table(data.groups.names, missing))
+
+
+def _distribution(analysis: Analysis) -> None:
+    data = analysis.data
+    others = [name for name in data.frame if name not in (*data.features, analysis.settings.count)]
+    column = st.selectbox("Column", [*data.features, *others], width=360)
+    shown = controls.group_picker(analysis.audit, key="explore", most=6)
+    spread = state.cached("distribution", column, lambda: representation.distribution(data, column))
+    blocks.chart(
+        distribution_bars(spread, data.groups.names, shown), alt="How each group is spread over the column"
+    )
+
+
+def _intersections(analysis: Analysis) -> None:
+    settings = analysis.settings
+    others = [name for name in searchable_columns(analysis) if name not in settings.protected]
+    label = f"Cross {md(' and '.join(settings.protected))} with"
+    column = st.selectbox(
+        label, others, None, placeholder="Nothing else", width=360, help=md(define("intersection"))
+    )
+    crossing = state.cached("crossing", (settings, column), lambda: cross(analysis, column))
+    st.markdown(md(words.crossing_finding(crossing, settings.tolerance)))
+    blocks.table(words.crossing_table(crossing))
+
+
+TABS = {
+    "Sizes and base rates": _groups,
+    "Against the population": _population,
+    "Missing values": _missing,
+    "Any column by group": _distribution,
+    "Thin intersections": _intersections,
+}

@@ -1,0 +1,84 @@
+"""The tabs of the Proxies page."""
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.charts.diagnosis import feature_bars, gap_parts, proxy_map
+from fairdash.diagnosis.dropping import plan_drop, refit
+from fairdash.diagnosis.features import ProxyFindings, find_proxies
+from fairdash.reports import diagnosis_proxies as words
+from fairdash.reports.findings import main_criterion
+from fairdash.ui import blocks, state
+from fairdash.ui.diagnosis.waiting import result_of
+from fairdash.ui.text import md
+
+
+def findings(analysis: Analysis) -> ProxyFindings:
+    """Against the gap that the Overview leads with."""
+    with st.spinner("Guessing the group from each feature", show_time=True):
+        return state.cached(
+            "proxies", analysis.settings, lambda: find_proxies(analysis, main_criterion(analysis.audit))
+        )
+
+
+def _charts(analysis: Analysis, found: ProxyFindings) -> None:
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        if analysis.model is None:
+            top = found.features[:10]
+            bars = feature_bars(
+                [role.feature for role in top],
+                [role.reveals for role in top],
+                title="Reveals the group (AUC; 0.5 is a coin)",
+                base=0.5,
+            )
+            blocks.chart(bars, alt="How much each feature reveals the group")
+            st.caption("With only scores or decisions, there is no model to ask which features it relies on.")
+        else:
+            blocks.chart(
+                proxy_map(found.features), alt="What each feature reveals, against the model's reliance"
+            )
+    if found.explained:
+        with right:
+            blocks.chart(gap_parts(found.features), alt="How much of the gap goes with each feature")
+
+
+def _table(analysis: Analysis, found: ProxyFindings) -> None:
+    table = words.features_table(found)
+    blocks.table(table)
+    st.caption(md(words.PROXY_METHOD))
+    blocks.download_csv(table, "proxies")
+
+
+TABS = {"Charts": _charts, "Table and method": _table}
+
+
+def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
+    """One click refits without a feature. The open analysis changes only if the user keeps the result."""
+    asked: set[str] = state.cached("asked to drop", None, set)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        names = [role.feature for role in found.features]
+        st.markdown("**What if the model went without**", width="content")
+        feature = st.selectbox("Feature to drop", names, width=260, label_visibility="collapsed")
+        if st.button("Drop it and refit", type="primary"):
+            asked.add(feature)
+    if feature in asked:
+        with st.container(border=True), state.guard():
+            _refitted(analysis, feature)
+
+
+def _refitted(analysis: Analysis, feature: str) -> None:
+    key, criterion = (analysis.settings, feature), main_criterion(analysis.audit)
+    result = result_of("refit", key, refit, lambda: plan_drop(analysis, feature), doing="Refitting the model")
+    if result is None:
+        return
+    change = words.refit_change(result)
+    st.markdown(f"**{md(words.refit_finding(result, change, criterion))}**")
+    blocks.table(words.refit_table(result, change))
+    st.caption(md(" ".join(words.refit_notes(result, change, criterion))))
+    if not result.stand_in:
+        st.button(
+            "Use this model on every page",
+            on_click=lambda: state.change(drop=(*analysis.settings.drop, feature), policy=None),
+            help="Thresholds by group are cleared. The Data and model page can bring the feature back.",
+        )

@@ -1,0 +1,98 @@
+"""The widgets of the Hidden subgroups page."""
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.charts.diagnosis import subgroup_bars
+from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup, as_group, discover
+from fairdash.diagnosis.subgroups.harms import Harm
+from fairdash.diagnosis.subgroups.plan import plan_search, possible_harms, searchable_columns
+from fairdash.errors import counted
+from fairdash.reports import diagnosis_subgroups as words
+from fairdash.ui import blocks, state
+from fairdash.ui.diagnosis.waiting import result_of
+from fairdash.ui.shell import page_path
+from fairdash.ui.text import md
+
+
+def search_options(analysis: Analysis) -> tuple[list[str], list[Harm]]:
+    """The columns and harms to search. None chosen means all."""
+    if state.presenting():
+        return [], []
+    revision, adverse = state.workspace().revision, analysis.settings.adverse
+    with st.expander("Narrow the search"):
+        left, right = st.columns(2)
+        columns = left.multiselect(
+            "Columns", searchable_columns(analysis), placeholder="All", key=f"columns-{revision}"
+        )
+        harms = right.multiselect(
+            "Harms",
+            possible_harms(analysis),
+            placeholder="All",
+            format_func=lambda harm: words.harm_name(harm, adverse=adverse),
+            key=f"harms-{revision}",
+        )
+        st.caption("Each further search on the same people is another chance of a false finding.")
+    return columns, harms
+
+
+def search(analysis: Analysis, columns: list[str], harms: list[Harm]) -> Discovery | None:
+    return result_of(
+        "subgroups",
+        (analysis.settings, columns, harms),
+        discover,
+        lambda: plan_search(analysis, columns=columns, harms=harms),
+        doing="Searching for subgroups",
+    )
+
+
+def cards(analysis: Analysis, found: Discovery) -> None:
+    for place, subgroup in enumerate(found.subgroups):
+        text, picture = st.container(border=True, gap="xsmall").columns([5, 3], vertical_alignment="center")
+        with text.container(gap="xsmall"):
+            harm = words.harm_name(subgroup.harm, adverse=found.adverse)
+            st.markdown(
+                f"**{md(subgroup.description)}** :gray-badge[{harm}]  \n{md(words.subgroup_finding(subgroup, found))}"
+            )
+            st.caption(md(words.subgroup_facts(subgroup, found)))
+        with picture.container(gap="xxsmall", horizontal_alignment="right"):
+            blocks.chart(
+                subgroup_bars(subgroup), alt="The subgroup's rate beside other people's", key=f"bars-{place}"
+            )
+            tip = "Compare it with everyone else on every page. Thresholds by group are cleared."
+            if st.button("Make it a group", key=f"adopt-{place}", help=tip):
+                _adopt(analysis, subgroup, apart=found.apart)
+
+
+def _adopt(analysis: Analysis, subgroup: Subgroup, *, apart: bool) -> None:
+    regrouped = as_group(analysis, subgroup, apart=apart)
+    if earlier_analysis(analysis) is None:
+        state.workspace().results["before subgroup"] = analysis
+    state.open_analysis(regrouped)
+    st.switch_page(page_path("overview"))
+
+
+def earlier_analysis(analysis: Analysis) -> Analysis | None:
+    """The analysis as it was before a subgroup became its group, if one still is."""
+    earlier = state.workspace().results.get("before subgroup")
+    adopted = set(analysis.settings.protected) & set(analysis.settings.subgroups)
+    return earlier if adopted and earlier and earlier.source.frame is analysis.source.frame else None
+
+
+def way_back(analysis: Analysis) -> None:
+    if earlier := earlier_analysis(analysis):
+        st.button(
+            f"Go back to the analysis by {md(' and '.join(earlier.settings.protected))}",
+            icon=":material/undo:",
+            on_click=state.open_analysis,
+            args=(earlier,),
+        )
+
+
+def expected_list(found: Discovery) -> None:
+    if found.expected:
+        with st.expander(
+            f"{counted(len(found.expected), 'other rule')} passed the test but can be expected of any model"
+        ):
+            st.markdown(md(words.why_expected(found)))
+            blocks.table(words.subgroups_table(found.expected, found))

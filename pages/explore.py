@@ -1,0 +1,18 @@
+import streamlit as st
+
+from fairdash.diagnosis.representation import base_rates, group_shares
+from fairdash.reports.diagnosis_data import base_rate_finding, data_headline
+from fairdash.reports.findings import meaning_of_positive
+from fairdash.ui import blocks
+from fairdash.ui.diagnosis.explore import TABS
+from fairdash.ui.diagnosis.tabs import show_tabs
+from fairdash.ui.text import lead, md
+
+analysis = blocks.header("Explore the data")
+data = analysis.data
+base = base_rates(data, tolerance=analysis.settings.tolerance)
+
+lead(data_headline(data, group_shares(data), base))
+st.markdown(md(f"{base_rate_finding(base)} {meaning_of_positive(analysis)}"))
+show_tabs(TABS, analysis, key="explore-tab")
+blocks.cautions(data.notes)

@@ -1,0 +1,18 @@
+import streamlit as st
+
+from fairdash.reports.diagnosis_person import person_detail, person_headline
+from fairdash.ui import blocks
+from fairdash.ui.diagnosis.person import TABS, chosen, picker
+from fairdash.ui.diagnosis.tabs import show_tabs
+from fairdash.ui.text import lead, md
+
+analysis = blocks.header("One person")
+person = chosen(analysis)
+
+lead(person_headline(person, analysis))
+st.markdown(md(person_detail(person, analysis)))
+people, studies = st.columns([4, 5], gap="medium")
+with people:
+    picker(analysis, person)
+with studies:
+    show_tabs(TABS, analysis, person, key="person-tab")

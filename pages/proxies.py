@@ -1,0 +1,20 @@
+import streamlit as st
+
+from fairdash.diagnosis.features import proxy_candidates
+from fairdash.glossary import define
+from fairdash.reports.diagnosis_proxies import proxies_cautions, proxies_detail, proxies_headline
+from fairdash.ui import blocks
+from fairdash.ui.diagnosis.proxies import TABS, drop_control, findings
+from fairdash.ui.diagnosis.tabs import show_tabs
+from fairdash.ui.text import lead, md
+
+analysis = blocks.header("Proxies")
+if not proxy_candidates(analysis):
+    blocks.needs("Looking for proxies needs features, but this analysis has only scores and groups.")
+else:
+    found = findings(analysis)
+    lead(proxies_headline(found))
+    st.markdown(md(proxies_detail(found)), help=md(f"Proxy: {define('proxy')}"))
+    drop_control(analysis, found)
+    show_tabs(TABS, analysis, found, key="proxies-tab")
+    blocks.cautions(proxies_cautions(found))

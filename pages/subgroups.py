@@ -1,0 +1,19 @@
+import streamlit as st
+
+from fairdash.reports.diagnosis_subgroups import discovery_cautions, discovery_headline, how_it_was_searched
+from fairdash.ui import blocks
+from fairdash.ui.diagnosis.subgroups import cards, expected_list, search, search_options, way_back
+from fairdash.ui.text import lead, md
+
+analysis = blocks.header("Hidden subgroups")
+way_back(analysis)
+results = st.container()
+columns, harms = search_options(analysis)
+
+with results:
+    if found := search(analysis, columns, harms):
+        lead(discovery_headline(found))
+        st.markdown(md(how_it_was_searched(found)))
+        cards(analysis, found)
+        expected_list(found)
+        blocks.cautions(discovery_cautions(found))

@@ -1,0 +1,136 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+from fairdash.data.dataset import prepare
+from fairdash.data.demos import DEMOS
+from fairdash.data.hiring import PROXY
+from fairdash.diagnosis.dropping import plan_drop, refit
+from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
+from fairdash.diagnosis.proxies import rank_proxies, reveal_together
+from fairdash.errors import InputError
+from fairdash.reports.diagnosis_proxies import proxies_cautions, refit_change
+from fairdash.settings import Criterion, Settings
+
+PARITY = Criterion.DEMOGRAPHIC_PARITY
+
+
+def people(rows=6_000, seed=0):
+    random = np.random.default_rng(seed)
+    member, coin = random.random((2, rows)) < 0.5
+    return pd.DataFrame(
+        {
+            "g": np.where(member, "a", "b"),
+            "shifted": random.normal(size=rows) + member,
+            "noise": random.normal(size=rows),
+            "coin": coin,
+            "other coin": coin != member,
+            "name": [f"person {row}" for row in range(rows)],
+        }
+    )
+
+
+def test_the_hiring_demos_planted_proxy_ranks_first_and_carries_the_gap(hiring):
+    found = find_proxies(hiring, PARITY)
+    first, *rest = found.features
+    assert first.feature == PROXY
+    assert first.reveals.low > 0.9
+    assert all(role.reveals.low < 0.5 for role in rest)
+    assert first.gap.value > 0.7 * found.explained.size > 0
+    assert first.reliance.low > 0
+
+
+def test_relationship_or_marital_status_ranks_first_for_sex_on_adult():
+    ranked = rank_proxies(prepare(DEMOS["adult"].load(), DEMOS["adult"].settings))
+    assert ranked[0].feature in ("relationship", "marital-status")
+
+
+def test_the_auc_matches_theory_and_an_id_reveals_nothing():
+    ranked = {p.feature: p.reveals for p in rank_proxies(prepare(people(), Settings(protected=("g",))))}
+    assert ranked["shifted"].value == pytest.approx(norm.cdf(2**-0.5), abs=0.025)
+    assert ranked["name"].value == pytest.approx(0.5, abs=0.015)
+    assert ranked["noise"].value == pytest.approx(0.5, abs=0.035)
+
+
+def test_features_that_reveal_nothing_alone_can_reveal_everything_together():
+    data = prepare(people(), Settings(protected=("g",), features=("coin", "other coin")))
+    assert rank_proxies(data)[0].reveals.value < 0.55
+    assert reveal_together(data).value == pytest.approx(1)
+
+
+def test_counts_and_weights_reach_the_auc():
+    # The feature matches the group for 80% of the people, which is then also the AUC. Weighted, for 50%.
+    frame = pd.DataFrame({"g": list("aabb"), "x": list("pqpq"), "n": [8e3, 2e3, 2e3, 8e3], "w": [1, 4, 4, 1]})
+    data = prepare(frame, Settings(protected=("g",), count="n", features=("x",)))
+    assert rank_proxies(data)[0].reveals.value == pytest.approx(0.8, abs=0.015)
+    assert reveal_together(data).value == pytest.approx(0.8, abs=0.015)
+    weighted = prepare(frame, Settings(protected=("g",), count="n", weight="w"))
+    assert rank_proxies(weighted)[0].reveals.value == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize(("change", "message"), [({"g": "a"}, "two groups"), ({}, "no features")])
+def test_what_is_lacking_is_named(change, message):
+    frame = people(100).assign(**change)
+    with pytest.raises(InputError, match=message):
+        rank_proxies(prepare(frame, Settings(protected=("g",), features=None if change else ())))
+
+
+def test_reliance_is_the_share_of_decisions_that_shuffling_changes(analysed):
+    analysis = analysed(people(), lambda rows: (rows["noise"] > norm.ppf(0.8)).astype(float))
+    found = reliance(analysis, ("noise", "shifted"))
+    assert found["noise"].value == pytest.approx(2 * 0.2 * 0.8, abs=0.03)
+    assert found["shifted"].value == 0
+
+
+def test_a_model_that_reads_the_attribute_is_pointed_out(analysed):
+    analysis = analysed(people(400), lambda rows: (rows["g"] == "a") * 1.0, features=("g", "noise"))
+    found = find_proxies(analysis, PARITY)
+    assert [role.feature for role in found.features] == ["noise"]
+    assert 'also given "g"' in proxies_cautions(found)[0]
+
+
+def test_the_gap_that_goes_with_a_feature_by_hand(analysed):
+    # Selection is 70% at x = p and 20% at q. Group a has 80% at p and b 20%: (0.8 - 0.2) * (0.7 - 0.2) = 0.3.
+    frame = pd.DataFrame(
+        {"g": list("aaaabbbb"), "x": list("ppqqppqq"), "p": [1, 0] * 4, "n": [60, 20, 8, 12, 10, 10, 12, 68]}
+    )
+    analysis = analysed(frame.assign(same=1), prediction="p", count="n")
+    explained, parts = gap_by_feature(analysis, PARITY, ("x", "same"))
+    assert (explained.higher, explained.size) == ("a", pytest.approx(0.68 - 0.22))
+    assert (parts["x"].value, parts["same"].value) == pytest.approx((0.3, 0))
+
+
+def test_the_interval_of_that_gap_covers_the_truth(analysed):
+    def covers(seed):
+        random = np.random.default_rng(seed)
+        member = random.random(600) < 0.5
+        x = random.random(600) < np.where(member, 0.8, 0.2)
+        frame = pd.DataFrame({"g": member, "x": x, "p": random.random(600) < np.where(x, 0.7, 0.2)})
+        part = gap_by_feature(analysed(frame, prediction="p"), PARITY, ("x",))[1]["x"]
+        return part.low < 0.3 < part.high
+
+    assert 88 <= sum(map(covers, range(100))) <= 99
+
+
+def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
+    result = refit(plan_drop(hiring, PROXY))
+    assert result.audits[0].criteria == hiring.audit.criteria
+    assert result.audits[1].criteria == hiring.with_settings(drop=("qualified", PROXY)).audit.criteria
+    assert refit_change(result).gaps[PARITY].word == "better"
+    assert result.still_revealed.value == pytest.approx(0.5, abs=0.03)
+    assert not result.stand_in
+
+
+def test_for_a_score_column_the_built_in_model_stands_in(analysed):
+    frame = people(600)[["g", "shifted", "noise"]].assign(
+        y=lambda f: f.shifted > 0.5, s=lambda f: 100 * f.shifted
+    )
+    result = refit(plan_drop(analysed(frame, label="y", score="s", threshold=50.0), "shifted"))
+    before, after = (audit.overall["accuracy"].value for audit in result.audits)
+    assert result.stand_in
+    assert before > 0.95 > 0.65 > after
+    with pytest.raises(InputError, match="needs outcomes"):
+        plan_drop(analysed(frame, score="s"), "shifted")
+    with pytest.raises(InputError, match="the only feature"):
+        plan_drop(analysed(frame, label="y", score="s", drop=("noise",)), "shifted")

@@ -1,0 +1,200 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from benchmarks.diagnosis import among_model_errors, analysis_of, is_planted, search, synthetic
+from fairdash.data.conditions import rows_meeting
+from fairdash.diagnosis.levels import levels_of
+from fairdash.diagnosis.subgroups.clauses import coarse_clauses
+from fairdash.diagnosis.subgroups.confirmation import confirm
+from fairdash.diagnosis.subgroups.discovery import as_group, discover
+from fairdash.diagnosis.subgroups.harms import Harm
+from fairdash.diagnosis.subgroups.plan import plan_search
+from fairdash.diagnosis.subgroups.search import Candidate
+from fairdash.diagnosis.subgroups.significance import exact_p, holm
+from fairdash.errors import InputError
+from fairdash.policy import Policy, Rule
+from fairdash.settings import Condition
+
+NORTH, OLD = Condition(column="region", values=("north",)), Condition(column="age", low=71)
+
+
+@pytest.fixture(scope="module")
+def planted():
+    return synthetic(20_000, 0, columns=6, times=5)
+
+
+def test_a_planted_subgroup_of_three_per_cent_is_found_in_nine_of_ten_runs():
+    runs = [search(synthetic(20_000, seed, columns=8, times=3), seed) for seed in range(10)]
+    assert sum(map(is_planted, runs)) >= 9
+    assert sum(len(found.subgroups) for found in runs) <= 11
+
+
+def test_with_nothing_planted_at_most_one_run_in_twenty_finds_anything():
+    runs = [search(synthetic(2_000, seed, columns=5), seed) for seed in range(100)]
+    assert all(found.tested for found in runs)
+    assert sum(bool(found.subgroups or found.expected) for found in runs) <= 5
+
+
+def test_a_models_own_pattern_of_errors_is_set_aside_and_hides_nothing():
+    found = search(among_model_errors(20_000, 0))
+    assert is_planted(found)
+    assert found.expected
+    assert {name for s in found.expected for name in s.columns} <= {"income", "x0", "x2", "x4"}
+
+
+def test_the_rate_is_that_of_the_confirming_people_alone(planted):
+    plan = plan_search(analysis_of(planted))
+    (subgroup,) = discover(plan).subgroups
+    assert subgroup.description == "age is 71 and over and region is north"
+    assert subgroup.n == ((planted.age >= 71) & (planted.region == "north")).sum()
+    assert plan.searched.frame.index.intersection(plan.confirming.frame.index).empty
+    held = plan.confirming.frame.query("age >= 71 and region == 'north'")
+    assert subgroup.harm == Harm.ERRORS
+    assert (subgroup.rate.hits, subgroup.rate.of) == ((held.outcome != held.decision).sum(), len(held))
+    assert subgroup.usual == pytest.approx(0.1, abs=0.01)
+
+
+@pytest.mark.parametrize(("decision", "harm"), [(True, Harm.FALSE_POSITIVES), (False, Harm.FALSE_NEGATIVES)])
+def test_three_conditions_and_a_missing_value_are_found_with_their_kind_of_harm(decision, harm):
+    frame = synthetic(12_000, 1, columns=6)
+    frame.loc[frame.index % 3 == 0, "income"] = np.nan
+    inside = frame.income.isna() & (frame.region != "south") & (frame.age < 35)
+    frame.loc[inside, "decision"] = decision
+    kinds = (Harm.FALSE_POSITIVES, Harm.FALSE_NEGATIVES)
+    (subgroup,) = discover(plan_search(analysis_of(frame), harms=kinds)).subgroups
+    assert subgroup.description == "age is under 35 and region is not south and income is missing"
+    assert (subgroup.harm, subgroup.rate.value) == (harm, 1)
+
+
+def test_copies_of_the_decision_or_outcome_ids_and_dates_are_named_and_not_searched():
+    frame = synthetic(2_000, 0, columns=5)
+    frame = frame.assign(
+        band=frame.decision.map({True: "high", False: "low"}),
+        later=frame.outcome,
+        person_id=frame.index,
+        day=pd.Timestamp("2020-01-01"),
+        ratio=np.inf,
+    )
+    found = search(frame)
+    assert list(found.left_out) == ["band", "later", "person_id", "day", "ratio"]
+    assert not found.subgroups
+
+
+def test_a_table_of_counts_is_split_by_people(planted):
+    counts = planted[["sex", "age", "region", "outcome", "decision"]].value_counts().reset_index()
+    found = search(counts, count="count")
+    assert is_planted(found)
+    assert found.searched + found.confirming == 20_000
+    assert found.searched == pytest.approx(10_000, abs=300)
+
+
+def test_weights_move_the_rate_and_widen_the_interval(planted):
+    wrong = planted.outcome != planted.decision
+    plain, weighted = search(planted), search(planted.assign(w=np.where(wrong, 3, 1)), weight="w")
+    rate = plain.subgroups[0].rate.value
+    assert weighted.subgroups[0].rate.value == pytest.approx(3 * rate / (1 + 2 * rate))
+    uneven = search(planted.assign(w=np.where(planted.index % 5, 1, 8)), weight="w").subgroups[0].rate
+    assert uneven.high - uneven.low > 1.2 * (plain.subgroups[0].rate.high - plain.subgroups[0].rate.low)
+
+
+@pytest.mark.parametrize(("adverse", "region"), [(False, "north"), (True, "south")])
+def test_without_outcomes_the_harmful_decision_is_searched(analysed, adverse, region):
+    frame = synthetic(4_000, 0, columns=5).drop(columns="outcome")
+    chance = frame.region.map({"north": 0.1, "south": 0.9}).fillna(0.5)
+    frame["decision"] = np.random.default_rng(0).random(len(frame)) < chance
+    analysis = analysed(frame, protected=("sex",), prediction="decision", adverse=adverse)
+    found = {subgroup.description: subgroup for subgroup in discover(plan_search(analysis)).subgroups}
+    assert found[f"region is {region}"].harm == Harm.REJECTIONS
+    assert found[f"region is {region}"].rate.value == pytest.approx(0.9, abs=0.04)
+
+
+def test_a_lottery_that_rejects_one_group_more_is_found(analysed):
+    frame = synthetic(4_000, 0, columns=5).drop(columns=["outcome", "decision"]).assign(s=0.6)
+    policy = Policy(
+        ((("female",), Rule((0.5, 0.7), (0.25, 0.75))), (("male",), Rule((0.5, 0.7), (0.75, 0.25))))
+    )
+    (subgroup,) = discover(
+        plan_search(analysed(frame, protected=("sex",), score="s", policy=policy))
+    ).subgroups
+    assert subgroup.description == "sex is female"
+    assert (subgroup.rate.value, subgroup.usual) == pytest.approx((0.75, 0.25))
+
+
+def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):
+    data = analysis_of(planted).judged
+    rules = [
+        (OLD, NORTH),
+        (Condition(column="age", low=70), NORTH),
+        (NORTH,),
+        (Condition(column="age", high=30),),
+    ]
+    kept, merged = confirm(
+        data, [Candidate(Harm.ERRORS, rule) for rule in rules], adverse=False, tolerance=0.05
+    )
+    assert ([found.candidate.conditions for found in kept], merged) == ([(OLD, NORTH)], 2)
+
+
+def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_found_here(planted):
+    analysis = analysis_of(planted)
+    found = discover(plan_search(analysis))
+    audit = as_group(analysis, found.subgroups[0], apart=found.apart).audit
+    assert [group.n for group in audit.groups] == [found.subgroups[0].n, 20_000 - found.subgroups[0].n]
+    assert any("found by searching" in warning for warning in audit.warnings)
+
+
+def test_on_the_hiring_demo_the_training_people_are_searched_and_the_model_survives_regrouping(hiring):
+    found = discover(plan_search(hiring))
+    assert (found.searched, found.confirming, found.apart) == (8_400, 3_600, True)
+    assert any({"graduation_year", "age_bracket"} & set(subgroup.columns) for subgroup in found.subgroups)
+    regrouped = as_group(hiring, found.subgroups[0], apart=found.apart)
+    assert np.array_equal(regrouped.judged.scores, hiring.judged.scores)
+    assert not any("found by searching" in warning for warning in regrouped.audit.warnings)
+
+
+def test_too_few_people_are_refused():
+    with pytest.raises(InputError, match="needs 40 people to search"):
+        search(synthetic(50, 0))
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        pd.Series(np.random.default_rng(0).lognormal(size=600)).mask(np.arange(600) % 7 == 0),
+        pd.Series([0.1, 0.7, 0.3] * 200, dtype="float32"),
+        pd.Series([1, 2, 5, None] * 150, dtype="Int64"),
+        pd.Series(["a", "A ", "b", None, "c", ""] * 100),
+        pd.Series([True, False] * 300),
+    ],
+)
+def test_every_clause_picks_the_rows_that_its_condition_describes(values):
+    frame, ones = values.to_frame("x"), np.ones(600)
+    levels = levels_of(frame.x, ones, most=30)
+    clauses = coarse_clauses(0, levels, ones, least=20, columns=1)
+    met = [rows_meeting(frame, [clause.condition(levels)]) for clause in clauses.each]
+    assert len(met) > 1
+    assert all(
+        np.array_equal(rows, clause.rows(levels)) for rows, clause in zip(met, clauses.each, strict=True)
+    )
+    assert list(clauses.sums(np.bincount(levels.codes, minlength=len(levels)))) == [
+        rows.sum() for rows in met
+    ]
+
+
+@pytest.mark.parametrize(
+    ("hits", "sizes"), [((3, 7), (20, 10)), ((0, 0), (5, 5)), ((50_000, 1_090), (500_000, 10_000))]
+)
+def test_one_stratum_is_fishers_test(hits, sizes):
+    table = [[hits[1], sizes[1] - hits[1]], [hits[0], sizes[0] - hits[0]]]
+    found = exact_p(np.array([hits]) / sizes, np.array([sizes], dtype=float))
+    assert found == pytest.approx(stats.fisher_exact(table, alternative="greater").pvalue, rel=1e-6)
+
+
+def test_two_strata_multiply_the_chances_of_their_most_extreme_tables():
+    # Both hits among the 2 inside of 4 people has the chance 1/6; the one hit on the 1 inside of 5, 1/5.
+    assert exact_p(np.array([[0.0, 1], [0, 1]]), np.array([[2.0, 2], [4, 1]])) == pytest.approx(1 / 30)
+
+
+def test_holm_steps_down():
+    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
