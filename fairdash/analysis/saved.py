@@ -3,15 +3,17 @@
 import json
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
+from math import isnan
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.analysis import DECIDING, Analysis
 from fairdash.analysis.source import Source
+from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.files import dump_versioned, load_versioned
-from fairdash.policy import Policy
+from fairdash.policy import Policy, Rule
 from fairdash.settings import Settings
 
 VERSION = 1
@@ -32,6 +34,14 @@ class Saved:
     model: str | None = None
     retrained: bool = False
     saved_by: str = ""
+
+    def __post_init__(self) -> None:
+        for policy in filter(None, (self.settings.policy, *self.scenarios.values())):
+            if not all(_is_sound(rule) for _, rule in policy.rules):
+                raise InputError(
+                    f'In "{policy.name}", each threshold must be a number with a chance, and the chances of '
+                    "a group must add up to 1"
+                )
 
     @classmethod
     def of(cls, analysis: Analysis, scenarios: dict[str, Policy], card: dict[str, str]) -> "Saved":
@@ -54,6 +64,22 @@ class Saved:
         """Plain JSON data, in which an infinite threshold is the text "Infinity"."""
         return json.loads(_ADAPTER.dump_json(self))
 
+    def settings_unlike(self, other: Settings) -> dict[str, Any]:
+        """The settings that differ from `other`, as plain JSON data."""
+        theirs = Saved(settings=other).to_dict()["settings"]
+        return {name: value for name, value in self.to_dict()["settings"].items() if value != theirs[name]}
+
+    def with_settings(self, settings: Settings) -> "Saved":
+        """Other settings. Scenarios go if the scores or groups may change, as they do in the dashboard.
+
+        If the held-out people may change, fitted thresholds may have seen them, and are marked as such.
+        """
+        if self.settings_unlike(settings).keys() <= set(DECIDING):
+            return replace(self, settings=settings)
+        if settings.policy is not None and settings.policy.fitted:
+            settings = replace(settings, policy=replace(settings.policy, fitted=False, by_hand=True))
+        return replace(self, settings=settings, scenarios={})
+
     def to_json(self) -> str:
         return dump_versioned(self.to_dict(), kind="analysis", version=VERSION)
 
@@ -63,9 +89,10 @@ class Saved:
             return _ADAPTER.validate_python(content)
         except ValidationError as error:
             first = error.errors()[0]
+            place = f' at "{".".join(map(str, first["loc"]))}"' if first["loc"] else ""
+            reason = first["msg"].removeprefix("Value error, ").rstrip(".")
             raise InputError(
-                f'The saved analysis has a fault at "{".".join(map(str, first["loc"]))}": {first["msg"]}. '
-                "Correct it, or save the analysis again."
+                f"The saved analysis has a fault{place}: {reason}. Correct it, or save the analysis again."
             ) from error
 
     @classmethod
@@ -81,13 +108,38 @@ class Saved:
             raise InputError(
                 f'This analysis was saved with the model "{self.model}". Load that model\'s file too (--model).'
             )
-        same = self.data_hash in ("", source.fingerprint())
-        notes = tuple(note for note in source.notes if note != _OTHER_DATA) + (() if same else (_OTHER_DATA,))
+        same = not self.data_hash or self.data_hash == source.fingerprint()
+        other_model = bool(self.data_hash) and self.model != (source.model and source.model.name)
+        warnings = {_OTHER_DATA: not same, _OTHER_MODEL: other_model}
+        notes = (
+            *(text for text in warnings if warnings[text]),
+            *(n for n in source.notes if n not in warnings),
+        )
         if self.retrained and same:
             # It was trained on some of these rows, so only the held-out ones may judge it.
             return replace(source, model=None, retrained=source.model, notes=notes)
         return replace(source, retrained=None, notes=notes)
 
+    def source_from(self, current: Source) -> Source:
+        """What to open this analysis on, given what is open: that table, or else the demo it was saved with."""
+        has_columns = {*current.frame.columns, *self.settings.subgroups} >= set(self.settings.protected)
+        model = self.model and ((self.retrained and current.retrained) or current.model)
+        if self.demo in DEMOS and self.demo != current.demo and (current.demo or not has_columns):
+            current = Source.of_demo(self.demo)
+        elif not has_columns:
+            raise InputError(
+                f'This analysis was saved with the table "{self.data_name}", which the file does not hold. '
+                "Load that table first, on the page Data and model."
+            )
+        return self.apply_to(replace(current, model=model or None))
+
+
+def _is_sound(rule: Rule) -> bool:
+    paired = len(rule.thresholds) == len(rule.chances) and not any(map(isnan, rule.thresholds))
+    return paired and all(chance >= 0 for chance in rule.chances) and abs(sum(rule.chances) - 1) < 1e-6
+
 
 _ADAPTER = TypeAdapter(Saved)
+_OTHER_MODEL = "The model is not the one that this analysis was saved with, so the numbers may differ."
 _OTHER_DATA = "The data differs from the data that this analysis was saved with, so the numbers may differ."
+DIFFERENCES = (_OTHER_DATA, _OTHER_MODEL)

@@ -18,9 +18,7 @@ def address_of(analysis: Analysis) -> dict[str, str]:
     source = analysis.source
     if source.demo is None or source.model or source.retrained or source.test is not None:
         return {}
-    preset = Saved(settings=DEMOS[source.demo].settings).to_dict()["settings"]
-    now = Saved(settings=analysis.settings).to_dict()["settings"]
-    view = {name: value for name, value in now.items() if value != preset[name]}
+    view = Saved(settings=analysis.settings).settings_unlike(DEMOS[source.demo].settings)
     return {"demo": source.demo} | ({"view": json.dumps(view, separators=(",", ":"))} if view else {})
 
 
@@ -36,7 +34,11 @@ def analysis_at(address: dict[str, str]) -> Analysis:
     except (ValueError, TypeError) as error:
         raise InputError("The link is damaged, perhaps cut short. Copy it again, whole.") from error
     preset = Saved(settings=base.settings).to_dict()["settings"]
-    return base.changed(base.source, Saved.from_dict({"settings": preset | view}).settings)
+    try:
+        settings = Saved.from_dict({"settings": preset | view}).settings
+    except InputError as error:
+        raise InputError(f"The link's view cannot be used. {error}") from error
+    return base.changed(base.source, settings)
 
 
 def _asked() -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Reports that leave the dashboard: one structure (`parts`), three contents and four formats."""

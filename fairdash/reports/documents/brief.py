@@ -1,0 +1,101 @@
+"""One page for those who decide: the finding in people, the options, and what the data cannot tell."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.errors import counted
+from fairdash.glossary import GLOSSARY, define
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.mitigation.thresholds.effects import Effect
+from fairdash.policy import Policy
+from fairdash.reports.documents.attributes import finding_chart
+from fairdash.reports.documents.caveats import cautions, limits
+from fairdash.reports.documents.options import (
+    SIDE_BY_SIDE,
+    gap_cell,
+    options_data,
+    options_note,
+    options_of,
+    options_table,
+)
+from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
+from fairdash.reports.documents.questions import answers
+from fairdash.reports.documents.record import subtitle
+from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive
+from fairdash.reports.thresholds import LEGAL_NOTE
+
+# What one page holds. The brief says how many more there are, and the model card has them all.
+_BARS, _MOVING_GROUPS, _CAUTIONS = 6, 4, 3
+
+
+def brief(analysis: Analysis, saved: Saved) -> Document:
+    options = options_of(analysis, saved.scenarios)
+    sections = (
+        Section("What we found", tuple(_finding(analysis))),
+        Section("The options", tuple(_options(analysis, options))),
+        Section("What the data cannot tell", tuple(_doubts(analysis))),
+    )
+    title = f"Brief: {answers(saved.card).get('name', 'how the decisions differ between groups')}"
+    results = {"audit": analysis.audit.to_dict(), "options": options_data(options)}
+    return Document("brief", title, subtitle(analysis), sections, saved, results)
+
+
+def _finding(analysis: Analysis) -> Iterator[Block]:
+    audit = analysis.audit
+    yield Text(headline(audit), "lead")
+    yield Text(
+        f"{how_sure(audit, main_criterion(audit))} {meaning_of_positive(analysis)} Measured on {audit.basis}."
+    )
+    yield _chart(audit)
+    yield Facts(
+        {
+            GLOSSARY[criterion].title: f"Gap of {gap_cell(audit, criterion)}{_luck(audit, gap)}. "
+            f"It asks that {define(criterion).lower()}"
+            for criterion, gap in audit.criteria.items()
+            if gap.gap is not None
+        }
+    )
+
+
+def _luck(audit: Audit, gap: Gap) -> str:
+    fewest = min(audit.group(name).rates[gap.rate or ""].of for name in (gap.highest, gap.lowest))
+    return f"; its size rests on only {counted(fewest, 'person', 'people')}" if fewest < SMALL_GROUP else ""
+
+
+def _chart(audit: Audit) -> Chart:
+    """The groups that the finding names, and then the largest."""
+    chart, gap = finding_chart(audit), audit.criteria[main_criterion(audit)]
+    named = {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
+    kept = sorted(chart.bars, key=lambda bar: (bar.name not in named, -bar.rate.of))[:_BARS]
+    some = f", for {len(kept)} of the {len(chart.bars)} groups" if len(kept) < len(chart.bars) else ""
+    bars = tuple(bar for bar in chart.bars if bar in kept)
+    return replace(chart, title=chart.title + some, bars=bars, repeats=False)
+
+
+def _options(analysis: Analysis, options: Mapping[str, Effect]) -> Iterator[Block]:
+    if not options:
+        why = "" if analysis.has_scores else " The table holds decisions, which no threshold can change."
+        yield Text(f"No options have been pinned for comparison.{why}", "unanswered")
+        return
+    shown = dict(islice(options.items(), SIDE_BY_SIDE))
+    yield options_table(shown, most_groups=_MOVING_GROUPS)
+    notes = [options_note(shown, analysis.settings)]
+    if any(isinstance(e.after.decide, Policy) and e.after.decide.uses_groups for e in shown.values()):
+        notes.append(LEGAL_NOTE)
+    if more := len(options) - len(shown):
+        notes.append(f"The model card has {counted(more, 'more option')}.")
+    yield Text(" ".join(notes), "note")
+
+
+def _doubts(analysis: Analysis) -> Iterator[Block]:
+    yield Bullets(limits(analysis))
+    found = [caution for caution in cautions(analysis) if caution != LEGAL_NOTE]
+    if more := len(found[_CAUTIONS:]):
+        found[_CAUTIONS:] = [f"The model card lists {counted(more, 'more caution')}."]
+    if found:
+        yield Text(f"Keep in mind: {' '.join(found)}", "note")

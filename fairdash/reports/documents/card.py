@@ -1,0 +1,190 @@
+"""A model card with the nine sections of Mitchell et al. (2019). What cannot be computed, its authors write."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.analysis.views import by_class, within_strata
+from fairdash.data.demos import DEMOS
+from fairdash.errors import counted
+from fairdash.glossary import GLOSSARY, define
+from fairdash.language.results import Result
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.tally import Tally
+from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.reports.documents.attributes import audits_by_attribute, results_blocks
+from fairdash.reports.documents.caveats import caveats
+from fairdash.reports.documents.options import options_data, options_of
+from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
+from fairdash.reports.documents.questions import answers, written
+from fairdash.reports.documents.record import subtitle
+from fairdash.reports.documents.remedies import retrain_blocks, threshold_blocks
+from fairdash.reports.figures import decide_text, rate_text
+from fairdash.reports.findings import meaning_of_positive
+from fairdash.reports.language import card_section
+from fairdash.reports.tables import MAIN_RATES
+from fairdash.reports.views import classes_table, strata_findings, strata_table
+from fairdash.settings import Criterion
+
+_UNANSWERED = "Not answered"
+
+
+def model_card(
+    analysis: Analysis,
+    saved: Saved,
+    *,
+    retraining: Retraining | None = None,
+    language: Sequence[Sequence[Result]] = (),
+) -> Document:
+    """`retraining` is the latest retrain on this data, and `language` holds runs of language benchmarks."""
+    given, audits = answers(saved.card), audits_by_attribute(analysis)
+    options = options_of(analysis, saved.scenarios)
+    remedies = (*threshold_blocks(analysis, options), *retrain_blocks(analysis, retraining))
+    computed: dict[str, Iterable[Block]] = {
+        "Model details": _details(analysis, given),
+        "Intended use": (),
+        "Factors": _factors(analysis, audits),
+        "Metrics": _metrics(analysis),
+        "Evaluation data": _evaluation(analysis),
+        "Training data": _training(analysis),
+        "Quantitative analyses": (*_analyses(analysis, audits), *remedies, *_language(language)),
+        "Ethical considerations": (),
+        "Caveats and recommendations": (Bullets(caveats(analysis)),),
+    }
+    sections = tuple(Section(title, (*blocks, *written(title, given))) for title, blocks in computed.items())
+    results = {
+        "audit": analysis.audit.to_dict(),
+        "by_attribute": {audit.tally.columns[0]: audit.to_dict() for audit in audits[:-1]},
+        "options": options_data(options),
+        "retraining": retraining and retraining.to_dict(),
+        "language": [result.to_dict()["summary"] for run in language for result in run],
+    }
+    name = given.get("name", analysis.model_name)
+    metadata = _metadata(analysis, name, given.get("license", ""))
+    return Document("card", f"Model card: {name}", subtitle(analysis), sections, saved, results, metadata)
+
+
+def _details(analysis: Analysis, given: dict[str, str]) -> Iterator[Block]:
+    model = analysis.model
+    facts = {"Name": given.get("name", _UNANSWERED), "Source of decisions": analysis.model_name}
+    if model is not None:
+        features = model.features or analysis.data.features
+        read = [name for name in analysis.settings.protected if name in features]
+        facts["Features"] = ", ".join(features)
+        facts["Protected attributes read"] = ", ".join(read) or "None, though features may stand in for them"
+    yield Facts(facts | {"Licence": given.get("license", _UNANSWERED)})
+
+
+def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
+    alone = audits[:-1] or audits
+    facts = {a.tally.columns[0]: "; ".join(f"{g.name} ({g.n:,.0f})" for g in a.groups) for a in alone}
+    crossed = f", and for the {len(analysis.audit.groups)} groups of their intersection" if audits[1:] else ""
+    yield Text(f"Results are given for each group below{crossed}. Brackets hold the people measured.")
+    yield Facts(facts)
+
+
+def _metrics(analysis: Analysis) -> Iterator[Block]:
+    audit, decide = analysis.audit, analysis.decide
+    rule = f"{decide_text(decide)}. A score at or above the threshold is selected."
+    terms = (*MAIN_RATES, "impact_ratio", *Criterion)
+    yield Facts(
+        {
+            "Decision": rule if analysis.has_scores else "Taken from the table as it stands.",
+            "Meaning": meaning_of_positive(analysis),
+            "Tolerance": f"{100 * audit.tolerance:g} points. {define('gap')}",
+            "Verdicts": define("verdict"),
+            "Intervals": "All are 95% intervals. A rate has Wilson's. A gap's holds over all pairs of groups at "
+            "once (Newcombe's method on exact limits, with Bonferroni's correction).",
+            **{
+                GLOSSARY[term].title: define(term)
+                for term in terms
+                if audit.tally.labelled or term in ("selection_rate", "impact_ratio", "demographic_parity")
+            },
+        }
+    )
+
+
+def _evaluation(analysis: Analysis) -> Iterator[Block]:
+    source, settings = analysis.source, analysis.settings
+    facts = {"Table": f"{source.name}, {counted(len(source.frame), 'row')}"}
+    if source.demo in DEMOS:
+        facts["Credit"] = DEMOS[source.demo].credit
+    facts |= {"Measured on": analysis.audit.basis, "Outcome": settings.label or "None recorded"}
+    roles = {"People per row": settings.count, "Survey weights": settings.weight}
+    yield Facts(facts | {role: name for role, name in roles.items() if name})
+    yield _people_table("Evaluation data by group", analysis.audit)
+
+
+def _training(analysis: Analysis) -> Iterator[Block]:
+    if not (analysis.built_in or analysis.source.retrained):
+        yield Text("fairdash did not train this model, so it knows nothing about its training data.")
+        return
+    train = analysis.train
+    whom = (
+        "people, who are also those it is judged on"
+        if train is analysis.test
+        else "people who were not held out"
+    )
+    yield Text(f"fairdash trained this model on {analysis.source.name}: {train.people:,.0f} {whom}.")
+    yield _people_table("Training data by group", Audit.of(Tally.of(train.with_scores(train.mass * 0))))
+
+
+def _people_table(title: str, audit: Audit) -> Table:
+    rows = [
+        {"Group": group.name, "People": f"{group.n:,.0f}", "Share": f"{group.n / audit.people:.1%}"}
+        | ({"Base rate": rate_text(group.rates["base_rate"])} if audit.tally.labelled else {})
+        for group in audit.groups
+    ]
+    numbers = audit.to_frame().reset_index(drop=True).filter(regex="^(n$|base_rate)")
+    numbers.insert(0, "group", audit.tally.names)
+    return Table(title, pd.DataFrame(rows), numbers)
+
+
+def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
+    overall = analysis.audit.overall
+    measured = [f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}" for r in MAIN_RATES if overall[r].of]
+    yield Text(f"Over everyone: {'; '.join(measured)}. Brackets hold 95% intervals.")
+    for audit in audits:
+        yield from results_blocks(audit)
+    if analysis.settings.strata:
+        strata = within_strata(analysis, analysis.settings.strata)
+        yield Text(f"Among people alike in {strata.column}", "heading")
+        yield Text(" ".join(strata_findings(strata)))
+        yield Table(f"Selection rates within {strata.column}", strata_table(strata))
+    if classes := by_class(analysis):
+        yield Table("Gaps in predicting each class", classes_table(classes))
+
+
+def _language(runs: Sequence[Sequence[Result]]) -> Iterator[Block]:
+    for section in map(card_section, runs):
+        yield Text(section.title, "heading")
+        yield Text("This is a test of a language model, run apart from the audit above.", "note")
+        yield Bullets(section.sentences)
+        yield Table(section.title, section.table)
+
+
+def _metadata(analysis: Analysis, name: str, licence: str) -> dict[str, Any]:
+    """Hugging Face's `model-index`, with every figure that is defined."""
+    audit = analysis.audit
+    figures = {rate: audit.overall[rate].value for rate in MAIN_RATES}
+    figures |= {f"{criterion}_gap": gap.gap for criterion, gap in audit.criteria.items()}
+    result = {
+        "task": {"type": "tabular-classification"},
+        "dataset": {"type": _identifier(analysis.source.name) or "data", "name": analysis.source.name},
+        "metrics": [{"type": key, "value": value} for key, value in figures.items() if value is not None],
+    }
+    return {
+        # Hugging Face takes a licence's identifier, and refuses a sentence.
+        **({"license": licence.lower()} if licence and _identifier(licence) == licence.lower() else {}),
+        "pipeline_tag": "tabular-classification",
+        "tags": ["fairness", "fairdash"],
+        "model-index": [{"name": name, "results": [result]}],
+    }
+
+
+def _identifier(text: str) -> str:
+    return re.sub(r"[^a-z0-9.]+", "-", text.lower()).strip("-.")

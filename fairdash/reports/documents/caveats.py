@@ -1,0 +1,47 @@
+"""What an analysis cannot tell, and the cautions that it raised itself."""
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.errors import listed
+from fairdash.policy import Policy
+from fairdash.reports.thresholds import LEGAL_NOTE
+
+IDENTIFIABLE = 5
+"""A rate among fewer people than this can give away what happened to one of them."""
+
+
+def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
+    """What no audit of this kind can tell. `outcomes` says whether the report uses them."""
+    recorded = (
+        f'Whether the outcomes in "{analysis.settings.label}" are themselves biased. If they are, the error '
+        "rates hide that bias."
+        if analysis.tally.labelled
+        else "Whether the decisions are right: there are no outcomes to check them against."
+    )
+    return (
+        "Why there is a gap, or whether it is justified or lawful. Meeting a criterion does not make a system "
+        "just.",
+        *([recorded] if outcomes else []),
+        "What happens to people unlike these, or to groups by other attributes. Intervals cover chance, not "
+        "faults in the data.",
+    )
+
+
+def cautions(analysis: Analysis) -> tuple[str, ...]:
+    """The audit's warnings, and those that matter once its figures are passed on."""
+    audit, decide = analysis.audit, analysis.decide
+    found = list(audit.warnings)
+    if isinstance(decide, Policy) and decide.uses_groups:
+        found.append(LEGAL_NOTE)
+    if tiny := [group.name for group in audit.groups if 0 < group.n < IDENTIFIABLE]:
+        found.append(
+            f"Fewer than {IDENTIFIABLE} people are in {listed(tiny)}, so readers may work out what happened "
+            "to one of them. Consider merging groups before sharing this."
+        )
+    return tuple(found)
+
+
+def caveats(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
+    cannot = (
+        f"The data cannot tell {line[0].lower()}{line[1:]}" for line in limits(analysis, outcomes=outcomes)
+    )
+    return (*cautions(analysis), *cannot)

@@ -1,0 +1,89 @@
+"""A document as a file, in the format that the file's name asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairdash.errors import InputError, listed
+from fairdash.files import dump_versioned
+from fairdash.reports.documents.html import to_html
+from fairdash.reports.documents.markdown import to_markdown
+from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
+from fairdash.reports.documents.record import record, record_facts
+from fairdash.reports.sheets import to_excel
+
+VERSION = 1
+
+
+def to_json(document: Document) -> str:
+    """The figures as numbers under `results`, and the text as it is read under `sections`."""
+    sections = [
+        {"title": section.title, "blocks": list(map(_as_data, section.without_pictures()))}
+        for section in document.sections
+    ]
+    content = {
+        "kind": document.kind,
+        "title": document.title,
+        "record": record(document.saved),
+        "results": document.results,
+        "sections": sections,
+    }
+    return dump_versioned(content, kind="report", version=VERSION)
+
+
+def _as_data(block: Text | Bullets | Facts | Table) -> dict[str, Any]:
+    if isinstance(block, Table):
+        return {"table": block.title, "columns": list(block.shown), "rows": block.shown.to_numpy().tolist()}
+    if isinstance(block, Text):
+        return {"text": block.text, "tone": block.tone}
+    return {"list": block.lines} if isinstance(block, Bullets) else {"facts": block.rows}
+
+
+def to_workbook(document: Document) -> bytes:
+    """The text on a first sheet that also lists the tables, one sheet per table, and the record last."""
+    tables: dict[str, pd.DataFrame] = {}
+    text = [(document.title, document.subtitle)]
+    for section in document.sections:
+        for block in section.without_pictures():
+            if isinstance(block, Table):
+                tables[f"{len(tables) + 1} {block.title}"] = block.sheet
+                lines = [f"Sheet {len(tables)}: {block.title}"]
+            elif isinstance(block, Facts):
+                lines = [f"{name}: {value}" for name, value in block.rows.items()]
+            else:
+                lines = list(block.lines) if isinstance(block, Bullets) else [block.text]
+            text += [(section.title, line) for line in lines]
+    settings = [
+        (f"settings: {name}", str(value)) for name, value in record(document.saved)["settings"].items()
+    ]
+    facts = pd.DataFrame([*record_facts(document.saved).rows.items(), *settings], columns=["Name", "Value"])
+    return to_excel({"Text": pd.DataFrame(text, columns=["Section", "Text"]), **tables, "Record": facts})
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    mime: str
+    write: Callable[[Document], str | bytes]
+
+
+FORMATS = {
+    ".html": Format("HTML", "text/html", to_html),
+    ".md": Format("Markdown", "text/markdown", to_markdown),
+    ".json": Format("JSON", "application/json", to_json),
+    ".xlsx": Format(
+        "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", to_workbook
+    ),
+}
+
+
+def format_of(path: Path) -> Format:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(
+            f'The name "{path.name}" does not say which format to write. End it in one of {listed(FORMATS)}. '
+            "For a PDF, write .html and print that from a browser."
+        )
+    return FORMATS[path.suffix.lower()]

@@ -1,0 +1,43 @@
+"""Markdown, under the metadata that Hugging Face reads from a model card."""
+
+import re
+from collections.abc import Iterable
+
+import yaml
+
+from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
+from fairdash.reports.documents.record import all_settings, record_facts
+
+_TONES = {"plain": "{}", "lead": "**{}**", "note": "{}", "heading": "### {}", "unanswered": "*{}*"}
+
+
+def to_markdown(document: Document) -> str:
+    parts = [f"# {_plain(document.title)}", _plain(document.subtitle)]
+    if document.metadata:
+        parts.insert(0, f"---\n{yaml.safe_dump(document.metadata, sort_keys=False, allow_unicode=True)}---")
+    for section in document.sections:
+        parts += [f"## {_plain(section.title)}", *map(_block, section.without_pictures())]
+    # An indented block cannot be closed by anything in a column's name, as a fenced one could.
+    parts += ["## Record", _block(record_facts(document.saved)), "All settings:"]
+    return "\n\n".join([*parts, f"    {all_settings(document.saved)}"]) + "\n"
+
+
+def _block(block: Text | Bullets | Facts | Table) -> str:
+    if isinstance(block, Text):
+        return _TONES[block.tone].format(_plain(block.text))
+    if isinstance(block, Bullets):
+        return "\n".join(f"- {_plain(line)}" for line in block.lines)
+    if isinstance(block, Facts):
+        return "\n".join(f"- **{_plain(name)}:** {_plain(value)}" for name, value in block.rows.items())
+    head = [_row(block.shown.columns), "|" + "---|" * block.shown.shape[1]]
+    return "\n".join([f"**{_plain(block.title)}**\n", *head, *map(_row, block.shown.to_numpy())])
+
+
+def _row(cells: Iterable[object]) -> str:
+    return f"| {' | '.join(map(_plain, cells))} |"
+
+
+def _plain(text: object) -> str:
+    """One line in which nothing acts as Markdown, HTML or mathematics. The rest stays easy to read."""
+    escaped = re.sub(r"([\\`*_\[\]<>|$&~#])", r"\\\1", " ".join(str(text).split()))
+    return re.sub(r"^([-+]|\d+[.)](?= |$))", lambda m: f"{m[0][:-1]}\\{m[0][-1]}", escaped)

@@ -1,0 +1,102 @@
+"""What a report is made of. All text is plain; each format escapes it in its own way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import pandas as pd
+
+from fairdash.analysis.saved import Saved
+from fairdash.charts.theme import colour
+from fairdash.metrics.rates import Rate
+from fairdash.reports.figures import rate_text
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    tone: Literal["plain", "lead", "note", "heading", "unanswered"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bullets:
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Names and their values."""
+
+    rows: dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`shown` is text for reading. `numbers` is the same for a spreadsheet, where that differs."""
+
+    title: str
+    shown: pd.DataFrame
+    numbers: pd.DataFrame | None = None
+
+    @property
+    def sheet(self) -> pd.DataFrame:
+        return self.shown if self.numbers is None else self.numbers
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    rate: Rate
+    colour: str
+
+    @property
+    def label(self) -> str:
+        return f"{rate_text(self.rate)} of {self.rate.of:,.0f}" if self.rate.of else rate_text(self.rate)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A rate for each group. Formats without pictures leave it out, unless no table `repeats` it."""
+
+    title: str
+    bars: tuple[Bar, ...]
+    repeats: bool = True
+
+    @classmethod
+    def of(cls, title: str, names: Sequence[str], rates: Sequence[Rate]) -> "Chart":
+        return cls(title, tuple(map(Bar, names, rates, map(colour, range(len(names))))))
+
+    @property
+    def table(self) -> Table:
+        shown = [{"Group": bar.name, "Rate (95% interval) and people": bar.label} for bar in self.bars]
+        numbers = [{"group": bar.name, "people": bar.rate.of, **bar.rate.to_dict()} for bar in self.bars]
+        return Table(self.title, pd.DataFrame(shown), pd.DataFrame(numbers))
+
+
+Block = Text | Bullets | Facts | Table | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: tuple[Block, ...]
+
+    def without_pictures(self) -> Iterator[Text | Bullets | Facts | Table]:
+        for block in self.blocks:
+            if not isinstance(block, Chart):
+                yield block
+            elif not block.repeats:
+                yield block.table
+
+
+@dataclass(frozen=True)
+class Document:
+    """`saved` is the analysis behind it, `results` its figures as data, and `metadata` is for Hugging Face."""
+
+    kind: str
+    title: str
+    subtitle: str
+    sections: tuple[Section, ...]
+    saved: Saved
+    results: dict[str, Any]
+    metadata: dict[str, Any] = field(default_factory=dict)

@@ -1,0 +1,54 @@
+"""What every report says about where it came from, so that a colleague can reproduce it."""
+
+import json
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.reports.documents.parts import Facts
+from fairdash.reports.figures import decide_text
+from fairdash.settings import Settings
+
+
+def subtitle(analysis: Analysis, *, rule: str | None = None) -> str:
+    facts = [
+        analysis.source.name,
+        analysis.model_name,
+        f"Groups by {' and '.join(analysis.settings.protected)}",
+        *([rule or decide_text(analysis.decide)] if analysis.has_scores else []),
+    ]
+    return " · ".join(facts)
+
+
+def record(saved: Saved) -> dict[str, Any]:
+    return {
+        "data": saved.data_name,
+        "data_hash": saved.data_hash,
+        "model": saved.model,
+        "seed": saved.settings.seed,
+        "made_by": saved.saved_by,
+        "settings": saved.to_dict()["settings"],
+    }
+
+
+def record_facts(saved: Saved) -> Facts:
+    """The record in short. Thresholds by group can fill pages, so here they are only named."""
+    changed = saved.settings_unlike(Settings())
+    if saved.settings.policy is not None:
+        changed["policy"] = saved.settings.policy.name
+    settings = "; ".join(
+        f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in changed.items()
+    )
+    return Facts(
+        {
+            "Data": saved.data_name,
+            "SHA-256 of its values": saved.data_hash,
+            "Settings that are not the default": settings,
+            "Seed": str(saved.settings.seed),
+            "Made by": saved.saved_by,
+        }
+    )
+
+
+def all_settings(saved: Saved) -> str:
+    return json.dumps(saved.to_dict()["settings"], ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""The Report page: previews, downloads, and saving and opening an analysis."""

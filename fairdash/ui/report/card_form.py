@@ -1,0 +1,28 @@
+"""The form in which users write their part of the model card."""
+
+from itertools import groupby
+
+import streamlit as st
+
+from fairdash.reports.documents.questions import QUESTIONS, answers
+from fairdash.ui import state
+
+
+def card_form() -> None:
+    space = state.workspace()
+    st.caption(
+        f"{len(answers(space.card))} of {len(QUESTIONS)} answered. The rest is computed, and the card says "
+        "which questions are open."
+    )
+    for section, entries in groupby(QUESTIONS.items(), lambda entry: entry[1].section):
+        with st.expander(section, expanded=section == "Model details"):
+            for name, question in entries:
+                key = f"card-{name}-{space.revision}"
+                if key not in st.session_state:
+                    st.session_state[key] = space.card.get(name, "")
+                field = st.text_input if question.one_line else st.text_area
+                field(question.prompt, key=key, on_change=_keep, args=(name, key))
+
+
+def _keep(name: str, key: str) -> None:
+    state.workspace().card[name] = st.session_state[key]

@@ -1,0 +1,71 @@
+"""Each report with its options, its downloads and a live preview."""
+
+from functools import partial
+
+import streamlit as st
+
+from fairdash.reports.documents.brief import brief
+from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.formats import FORMATS
+from fairdash.reports.documents.html import to_html
+from fairdash.reports.documents.impact import impact_report
+from fairdash.reports.documents.parts import Document
+from fairdash.ui import blocks, state
+from fairdash.ui.language.kept import finished
+from fairdash.ui.report import saving
+from fairdash.ui.report.card_form import card_form
+from fairdash.ui.retrain import session
+
+_FILE_NAMES = {"card": "model-card", "brief": "brief", "impact": "adverse-impact"}
+_HEIGHT = 520
+
+
+def show_brief() -> None:
+    document = brief(state.analysis(), saving.current())
+    if not state.workspace().scenarios and state.analysis().has_scores and not state.presenting():
+        blocks.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
+    _publish(document)
+
+
+def show_card() -> None:
+    form, preview = (None, st.container()) if state.presenting() else st.columns([1, 2.4], gap="medium")
+    if form is not None:
+        with form.container(height=_HEIGHT + 55, border=False, gap="xsmall"):
+            card_form()
+    with preview:
+        _publish(
+            model_card(state.analysis(), saving.current(), retraining=session.current(), language=finished())
+        )
+
+
+def show_impact() -> None:
+    analysis = state.analysis()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        scoring_rate = analysis.has_scores and st.toggle(
+            "Scoring rates", help="Count the people above the median score, and not those selected."
+        )
+        exclude_small = st.toggle(
+            "Leave out categories under 2%", help="They keep their count and rate, but get no ratio."
+        )
+        if len(analysis.settings.protected) == 1 and not state.presenting():
+            blocks.link("data", "Add a protected attribute for intersections")
+    _publish(
+        impact_report(analysis, saving.current(), scoring_rate=scoring_rate, exclude_small=exclude_small)
+    )
+
+
+def _publish(document: Document) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for suffix, form in FORMATS.items():
+            st.download_button(
+                form.name,
+                partial(form.write, document),
+                _FILE_NAMES[document.kind] + suffix,
+                form.mime,
+                type="primary" if suffix == ".html" else "secondary",
+                icon=":material/download:",
+                on_click="ignore",
+            )
+        st.caption("For a PDF, print the HTML file.")
+    # The document escapes all users' text, and its own policy forbids scripts.
+    st.iframe(to_html(document), height=_HEIGHT, alt=f"Preview of the report: {document.title}")

@@ -1,0 +1,162 @@
+import json
+
+import pandas as pd
+import pytest
+
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.saved import Saved
+from fairdash.analysis.source import Source
+from fairdash.data.demos import DEMOS
+from fairdash.errors import InputError
+from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.retraining import retrain
+from fairdash.mitigation.adversarial.task import Task
+from fairdash.reports.documents.brief import brief
+from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.formats import to_json
+from fairdash.reports.documents.impact import impact_report
+from fairdash.reports.documents.markdown import to_markdown
+from fairdash.reports.documents.parts import Table, Text
+from fairdash.reports.documents.questions import QUESTIONS
+from fairdash.settings import Settings
+from tests.reports.documents.samples import compas, policy
+
+
+def made(build, analysis, scenarios=None, card=None, **options):
+    return build(analysis, Saved.of(analysis, scenarios or {}, card or {}), **options)
+
+
+def blocks(document, kind):
+    return [block for section in document.sections for block in section.blocks if isinstance(block, kind)]
+
+
+def table(document, title):
+    shown = next(block.shown for block in blocks(document, Table) if block.title == title)
+    return shown.set_index(shown.columns[0])
+
+
+def small(**settings):
+    """Group a scores 1 to 4 and group b 3 to 6; the outcome is positive from 4 up."""
+    frame = pd.DataFrame({"g": list("aaaabbbb"), "s": [1, 2, 3, 4, 3, 4, 5, 6]})
+    frame = frame.assign(y=frame["s"] >= 4, p=frame["s"] >= 5)
+    return analyse(Source("small", frame), Settings(protected=("g",), **settings))
+
+
+def test_the_card_has_the_nine_sections_and_invents_no_answer():
+    card = made(model_card, compas())
+    assert [section.title for section in card.sections] == [
+        *("Model details", "Intended use", "Factors", "Metrics", "Evaluation data", "Training data"),
+        *("Quantitative analyses", "Ethical considerations", "Caveats and recommendations"),
+    ]
+    for section in (card.sections[1], card.sections[7]):
+        assert {block.tone for block in section.blocks} == {"unanswered"}
+    assert "knows nothing about its training data" in to_markdown(card)
+
+
+def test_every_answer_reaches_the_card():
+    card = made(model_card, compas(), card={key: f"answer {at}." for at, key in enumerate(QUESTIONS)})
+    text = to_markdown(card)
+    assert all(f"answer {at}." in text for at in range(len(QUESTIONS)))
+    assert "Not answered" not in text
+
+
+def test_text_under_a_mistyped_key_is_refused_and_not_dropped():
+    with pytest.raises(InputError, match=r'"intended".*"intended_use"'):
+        made(model_card, compas(), card={"intended": "Bail"})
+
+
+def test_the_card_gives_each_attribute_and_the_intersection():
+    card = made(model_card, compas(protected=("race", "sex")))
+    rates = table(card, "Rates by race")
+    # ProPublica's figures.
+    assert rates.loc["African-American", "False positive rate"].startswith("44.8% (")
+    assert rates.loc["Caucasian", "False positive rate"].startswith("23.5% (")
+    assert table(card, "Rates by sex")["People"].to_dict() == {"Female": "1,395", "Male": "5,819"}
+    assert len(table(card, "Rates by race and sex")) == 12
+    assert 'Fewer than 5 people are in "Asian · Female"' in to_markdown(card)
+
+
+def test_each_attribute_keeps_the_people_and_decisions_of_a_fitted_policy():
+    analysis = compas(protected=("race", "sex"))
+    analysis = analysis.with_settings(policy=policy(analysis, (3, 8), fitted=True))
+    results = made(model_card, analysis).results
+    whole = results["audit"]
+    assert whole["people"] < 7214
+    for sex in results["by_attribute"]["sex"]["groups"]:
+        cells = [group for group in whole["groups"] if group["group"]["sex"] == sex["name"]]
+        selected = sum(cell["n"] * (cell["selection_rate"]["value"] or 0) for cell in cells)
+        assert sex["n"] == sum(cell["n"] for cell in cells)
+        assert sex["selection_rate"]["value"] == pytest.approx(selected / sex["n"])
+    assert results["options"][0]["after"]["groups"] == whole["groups"]
+
+
+def test_the_card_names_rows_that_were_left_out():
+    frame = pd.DataFrame({"g": list("aabb"), "s": [0.2, None, 0.7, 0.9]})
+    analysis = analyse(Source("x", frame), Settings(protected=("g",), score="s"))
+    assert 'Left out: 1 row with no value in "s" (a: 1).' in to_markdown(made(model_card, analysis))
+
+
+def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
+    analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
+    result = retrain(Task.of(analysis), Recipe(strengths=(1.0,), steps=40))
+    active = analysis.with_retrained(result.after.candidate.network)
+    tried, used = (to_markdown(made(model_card, one, retraining=result)) for one in (analysis, active))
+    assert "is not the model described here" in tried
+    assert "is the model that this card describes" in used
+    assert json.loads(to_json(made(model_card, active, retraining=result)))["results"]["retraining"]["after"]
+    reopened = made(model_card, active)
+    accuracy = table(reopened, "The retrained model").loc["Accuracy"]
+    assert accuracy["Before"].startswith(f"{analysis.audit.overall['accuracy'].value:.1%}")
+    assert accuracy["After"].startswith(f"{active.audit.overall['accuracy'].value:.1%}")
+    assert table(reopened, "Training data by group")["People"].astype(int).sum() == 700
+
+
+def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
+    analysis = small(score="s", label="y", threshold=4.0)
+    document = made(brief, analysis, {"Even": policy(analysis, (3, 5), by_hand=True)})
+    options = table(document, "Options side by side")
+    assert options.loc["Accuracy"].tolist() == ["100.0%", "75.0%"]
+    assert options.loc[["a", "b"], "Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
+    assert options.loc["Demographic parity gap", "Even"].startswith("0.0 points")
+    text = to_markdown(document)
+    assert "Of every 100 people, 75 are selected in the group “b” and 25 in “a”." in text
+    assert "Chosen on these same people" in text
+    assert "law forbids" in text
+
+
+def test_the_brief_counts_what_it_has_no_room_for():
+    analysis = compas(protected=("race", "sex"))
+    document = made(brief, analysis, {f"At {cut}": policy(analysis, (cut,)) for cut in range(2, 8)})
+    text = to_markdown(document)
+    assert all(part in text for part in ("for 6 of the 12 groups", "9 other groups", "2 more options"))
+    people = table(document, "Options side by side").iloc[:, 0]
+    assert sum(int(cell.split()[0].replace(",", "")) for cell in people if "people" in cell) == 7214
+
+
+@pytest.mark.parametrize("build", [model_card, brief, impact_report])
+def test_reports_need_no_outcomes_and_claim_no_compliance(build):
+    text = to_markdown(made(build, small(prediction="p")))
+    assert "50.0%" in text
+    assert not any(claim in text for claim in ("is fair", "complies", "compliant"))
+
+
+def test_scoring_rates_count_people_strictly_above_everyones_median():
+    document = made(impact_report, small(score="s", threshold=1.0), scoring_rate=True)
+    assert table(document, "Impact by g")["Above median"].tolist() == ["1", "3"]
+    frame = pd.DataFrame({"g": list("aabbb"), "s": [1, 2, 2, 2, 3]})
+    tied = analyse(Source("x", frame), Settings(protected=("g",), score="s"))
+    assert table(made(impact_report, tied, scoring_rate=True), "Impact by g")["Above median"].tolist() == [
+        "0",
+        "1",
+    ]
+    with pytest.raises(InputError, match="need scores"):
+        made(impact_report, small(prediction="p"), scoring_rate=True)
+
+
+def test_impact_tables_state_who_is_unknown_for_each_attribute():
+    frame = pd.DataFrame({"sex": ["F", "F", "M", None], "race": ["A", None, None, "B"], "p": [1, 0, 1, 1]})
+    document = made(
+        impact_report, analyse(Source("x", frame), Settings(protected=("sex", "race"), prediction="p"))
+    )
+    assert [one["unknown"] for one in document.results["tables"]] == [1, 2, 3]
+    assert sum("Of unknown category" in block.text for block in blocks(document, Text)) == 3

@@ -1,0 +1,106 @@
+from dataclasses import replace
+
+import pytest
+
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.saved import Saved
+from fairdash.analysis.source import Source
+from fairdash.data.demos import DEMOS
+from fairdash.errors import InputError
+from fairdash.settings import Condition
+from fairdash.ui.address import address_of, analysis_at
+from tests.reports.documents.samples import compas, odd_names, policy
+
+
+def open_tab(app, name):
+    app.session_state["report"] = name
+    return app.run()
+
+
+def preview(app):
+    assert not app.exception
+    assert not app.error
+    return app.get("iframe")[0].proto.srcdoc
+
+
+def upload(app, content):
+    open_tab(app, "Save or open").file_uploader[0].upload("saved.json", content.encode(), "application/json")
+    open_tab(app, "Save or open")
+    assert not app.exception
+    return app.session_state["workspace"]
+
+
+def test_each_tab_previews_its_report_and_typed_text_appears(render):
+    app = render("report", "compas")
+    assert "What the data cannot tell" in preview(app)
+    open_tab(app, "Adverse impact").main.toggle[1].set_value(True)
+    assert "Left out of the ratios" in preview(open_tab(app, "Adverse impact"))
+    open_tab(app, "Model card").text_area[0].set_value("Made by <us>")
+    assert "Made by &lt;us&gt;" in preview(open_tab(app, "Model card"))
+    open_tab(app, "One-page brief")
+    assert open_tab(app, "Model card").text_area[0].value == "Made by <us>"
+
+
+def test_a_demos_saved_analysis_opens_that_demo_with_its_scenarios_and_text(render, fixtures):
+    app = render("report", odd_names())
+    space = upload(app, (fixtures / "analysis-v1.json").read_text(encoding="utf-8"))
+    assert (space.analysis.source.demo, list(space.scenarios)) == ("compas", ["Lottery"])
+    assert not app.warning
+    assert "Teaching." in [field.value for field in open_tab(app, "Model card").text_area]
+
+
+def test_opening_on_other_data_warns(render):
+    analysis = odd_names()
+    fewer = analyse(replace(analysis.source, frame=analysis.source.frame[1:]), analysis.settings)
+    app = render("report", fewer)
+    space = upload(app, Saved.of(analysis.with_settings(threshold=0.3), {}, {}).to_json())
+    assert (space.analysis.decide, space.analysis.audit.people) == (0.3, 199)
+    assert "data differs" in app.warning[0].value
+
+
+@pytest.mark.parametrize("fault", ["table", "text", "scenario"])
+def test_a_file_that_cannot_be_opened_loses_nothing(render, fault):
+    analysis = compas()
+    content = {
+        "table": Saved.of(odd_names(), {}, {}).to_json(),
+        "text": "not JSON",
+        "scenario": Saved.of(analysis, {"x": policy(odd_names(), (1,))}, {}).to_json(),
+    }[fault]
+    app = render("report", analysis)
+    app.session_state["workspace"].card["name"] = "Mine"
+    space = upload(app, content)
+    assert (len(app.error), space.analysis, space.card) == (1, analysis, {"name": "Mine"})
+
+
+def test_a_retrained_model_stays_in_charge_only_if_it_was_saved_so():
+    analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
+    retrained = analysis.with_retrained(analysis.model)
+    with_it, without = (Saved.of(one, {}, {}).source_from(retrained.source) for one in (retrained, analysis))
+    assert (with_it.retrained, with_it.notes, without.retrained, without.notes) == (
+        analysis.model,
+        (),
+        None,
+        (),
+    )
+
+
+def test_the_address_of_a_demo_carries_its_whole_view():
+    analysis = compas(filters=(Condition(column="sex", values=("Male",)),), tolerance=0.1)
+    analysis = analysis.with_settings(policy=policy(analysis, (4, float("inf"))))
+    assert analysis_at(address_of(analysis)).audit.to_dict() == analysis.audit.to_dict()
+    assert address_of(compas()) == {"demo": "compas"}
+    assert address_of(odd_names()) == {}
+
+
+@pytest.mark.parametrize(
+    ("address", "message"),
+    [
+        ({"demo": "nope"}, "Check the link"),
+        ({"demo": "compas", "view": '{"thresh'}, "damaged"),
+        ({"demo": "compas", "view": "[1]"}, "damaged"),
+        ({"demo": "compas", "view": '{"threshold": "x"}'}, "link.*threshold"),
+    ],
+)
+def test_a_damaged_link_is_refused(address, message):
+    with pytest.raises(InputError, match=message):
+        analysis_at(address)
