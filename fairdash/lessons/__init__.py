@@ -1,0 +1,1 @@
+"""Short lessons on the real engine. Each file in `topics` is one lesson."""
