@@ -101,7 +101,7 @@ def feature_bars(
         x=[(each.value or 0) - base for each in estimates],
         base=base,
         orientation="h",
-        marker_color=_MARK,
+        marker={"color": _MARK, "opacity": 0.5},
         error_x=_whiskers(estimates),
         hoverinfo="y",
     )
@@ -114,7 +114,9 @@ def gap_parts(roles: Sequence[FeatureRole], *, most: int = 10) -> go.Figure:
     ]
     in_points = [Estimate(*(100 * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts]
     return feature_bars(
-        [name for name, _ in parts], in_points, title="Points of the gap that go with it (not cause)"
+        [name for name, _ in parts],
+        in_points,
+        title="Points of the gap that go with it<br>(association, not cause)",
     )
 
 
@@ -122,11 +124,11 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
     chart = figure(height=92, margin={"t": 0, "b": 0})
     chart.add_bar(
         y=["This subgroup", "Other people"],
-        x=[subgroup.rate.value, subgroup.usual],
+        x=[subgroup.rate.value, subgroup.usual.value],
         orientation="h",
-        marker_color=[_MARK, NEUTRAL],
-        error_x=_whiskers([subgroup.rate]),
-        hovertext=[_counts(subgroup.rate), f"{subgroup.usual:.1%}"],
+        marker={"color": [_MARK, NEUTRAL], "opacity": 0.5},
+        error_x=_whiskers([subgroup.rate, subgroup.usual]),
+        hovertext=[_counts(subgroup.rate), f"{subgroup.usual.value:.1%}"],
         hoverinfo="text",
     )
     return chart.update_layout(
@@ -153,6 +155,14 @@ def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: f
         )
     if threshold is not None and np.isfinite(threshold):
         chart.add_vline(threshold, line={"dash": "dot", "color": NEUTRAL})
-    chart.add_annotation(x=data.scores[chosen], y=heights[chosen], text="<b>This person</b>", arrowhead=2)
+    chart.add_annotation(
+        x=data.scores[chosen],
+        y=heights[chosen],
+        text="This person",
+        arrowhead=2,
+        bgcolor="white",
+        bordercolor=NEUTRAL,
+        font_color="black",
+    )
     ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name) for name in names]}
     return chart.update_layout(yaxis={**ticks, "autorange": "reversed", "showgrid": False, "zeroline": False})

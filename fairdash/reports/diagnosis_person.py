@@ -9,7 +9,7 @@ from fairdash.diagnosis.flipping import Flips
 from fairdash.diagnosis.person import Neighbour, Person, Result
 from fairdash.errors import counted, listed
 from fairdash.metrics.decisions import chances
-from fairdash.reports.figures import percent, rate_text, threshold_text
+from fairdash.reports.figures import percent, rate_text
 
 
 def decision_text(chance: float, *, adverse: bool) -> str:
@@ -19,10 +19,19 @@ def decision_text(chance: float, *, adverse: bool) -> str:
     return f"{selected} with a chance of {chance:.0%}"
 
 
+def score_text(score: float, analysis: Analysis) -> str:
+    """Three decimals, or more where rounding would carry the score onto or over 0 or a threshold."""
+    marks = np.array(
+        [0, *(mark for rule in analysis.tally.rules(analysis.decide) for mark in rule.thresholds)]
+    )
+    rounded = (round(score, digits) for digits in range(3, 12))
+    return as_text(next((r for r in rounded if (np.sign(r - marks) == np.sign(score - marks)).all()), score))
+
+
 def result_text(result: Result, analysis: Analysis) -> str:
     """`scores 0.42 and is not selected`."""
     decision = f"is {decision_text(result.chance, adverse=analysis.settings.adverse)}"
-    return f"scores {threshold_text(result.score)} and {decision}" if analysis.has_scores else decision
+    return f"scores {score_text(result.score, analysis)} and {decision}" if analysis.has_scores else decision
 
 
 def person_headline(person: Person, analysis: Analysis) -> str:
@@ -119,7 +128,7 @@ def flips_meaning(flips: Flips) -> str:
         thresholds = ", and the thresholds differ by group" if flips.by_threshold else ""
         return (
             f"The model reads {listed(flips.read)}{thresholds}. This counts only the direct use: a flip leaves "
-            "proxies, the features that go with the group, as they are. So even a small count does not mean a small gap."
+            "proxies, the features that go with the group, as they are. So a small count is not a small gap."
         )
     if flips.by_threshold:
         return f"Every change comes from the thresholds, which differ by group. {blind}. {proxies}"

@@ -38,16 +38,15 @@ def proxies_headline(found: ProxyFindings) -> str:
 def proxies_detail(found: ProxyFindings) -> str:
     first, gap = found.features[0], found.explained
     text = (
-        f"Shown two held-out people, one from a group and one not, a guess from all features tells which is which "
-        f"{_times(found.together)}; a coin would manage 50."
+        f"On held-out people, the features tell a member of a group from a non-member {_times(found.together)}; "
+        "a coin would manage 50."
     )
     if not _beats_guessing(first.reveals):
         return text
-    text += f" From “{first.feature}” alone: {_times(first.reveals)}."
     if gap and first.gap and first.gap.value is not None:
         text += (
             f" Of the gap of {points(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
-            f"“{gap.lower}”, {points(first.gap.value)} go with that feature: an association, not a cause."
+            f"“{gap.lower}”, {points(first.gap.value)} go with “{first.feature}”: an association, not a cause."
         )
     return text
 

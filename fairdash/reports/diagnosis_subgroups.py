@@ -34,7 +34,7 @@ def subgroup_finding(subgroup: Subgroup, found: Discovery) -> str:
     who, happens = _harm_words(subgroup.harm, adverse=found.adverse)
     alike = " with the same outcomes" if found.labelled and not who else ""
     return (
-        f"Of its people{who}, {percent(subgroup.rate.value)} {happens}, against {percent(subgroup.usual)} of "
+        f"Of its people{who}, {percent(subgroup.rate.value)} {happens}, against {percent(subgroup.usual.value)} of "
         f"other people{alike}."
     )
 
@@ -46,9 +46,7 @@ def subgroup_facts(subgroup: Subgroup, found: Discovery) -> str:
         f"on {rate.hits:,.0f} of {rate.of:,.0f}; 95% interval {percent(rate.low)} to {percent(rate.high)}."
     )
     if tilt:
-        facts += (
-            f" {tilt.inside:.0%} of them are in “{tilt.group}”, against {tilt.outside:.0%} of the others."
-        )
+        facts += f" “{tilt.group}” is {percent(tilt.inside)} of it and {percent(tilt.outside)} of the rest."
     return facts
 
 
@@ -56,9 +54,9 @@ def discovery_headline(found: Discovery) -> str:
     if not found.subgroups:
         return "No subgroup with an undue share of errors or rejections was confirmed."
     first, count = found.subgroups[0], len(found.subgroups)
-    opening = "One subgroup fares" if count == 1 else f"{count} subgroups fare"
+    opening = "One subgroup gets" if count == 1 else f"{count} subgroups get"
     which = "people" if count == 1 else "most clearly, people"
-    return f"{opening} worse than chance explains: {which} whose {first.description}."
+    return f"{opening} an undue share of errors or rejections: {which} whose {first.description}."
 
 
 def how_it_was_searched(found: Discovery) -> str:
@@ -104,7 +102,7 @@ def subgroups_table(subgroups: Sequence[Subgroup], found: Discovery) -> pd.DataF
             "People": f"{subgroup.n:,.0f}",
             "Harm": harm_name(subgroup.harm, adverse=found.adverse),
             "Rate (95% interval)": rate_text(subgroup.rate),
-            "Other people": percent(subgroup.usual),
+            "Other people": rate_text(subgroup.usual),
         }
         for subgroup in subgroups
     )

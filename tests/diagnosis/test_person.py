@@ -7,7 +7,7 @@ from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.person import edited, near_miss, nearest_opposite, person_at, position_of
 from fairdash.errors import InputError
 from fairdash.policy import Policy, Rule
-from fairdash.reports.diagnosis_person import flips_meaning
+from fairdash.reports.diagnosis_person import flips_meaning, score_text
 
 TABLE = pd.DataFrame(
     {
@@ -103,3 +103,8 @@ def test_a_banded_attribute_is_flipped_to_the_other_bands_median(analysed):
     )
     # At 50 only the need of 45 is newly met; at 25 only the need of 30 is no longer.
     assert [(flip.gained, flip.lost) for flip in flips.groups] == [(1, 0), (0, 1)]
+
+
+def test_a_score_is_never_rounded_onto_the_threshold(hiring):
+    shown = [score_text(score, hiring) for score in (0.63972, 0.499874, 0.5, 0.00004)]
+    assert shown == ["0.64", "0.4999", "0.5", "4e-05"]

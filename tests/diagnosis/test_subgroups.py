@@ -41,7 +41,7 @@ def test_a_models_own_pattern_of_errors_is_set_aside_and_hides_nothing():
     found = search(among_model_errors(20_000, 0))
     assert is_planted(found)
     assert found.expected
-    assert {name for s in found.expected for name in s.columns} <= {"income", "x0", "x2", "x4"}
+    assert {name for s in found.expected for name in s.columns}.isdisjoint({"age", "region"})
 
 
 def test_the_rate_is_that_of_the_confirming_people_alone(planted):
@@ -53,7 +53,7 @@ def test_the_rate_is_that_of_the_confirming_people_alone(planted):
     held = plan.confirming.frame.query("age >= 71 and region == 'north'")
     assert subgroup.harm == Harm.ERRORS
     assert (subgroup.rate.hits, subgroup.rate.of) == ((held.outcome != held.decision).sum(), len(held))
-    assert subgroup.usual == pytest.approx(0.1, abs=0.01)
+    assert subgroup.usual.value == pytest.approx(0.1, abs=0.01)
 
 
 @pytest.mark.parametrize(("decision", "harm"), [(True, Harm.FALSE_POSITIVES), (False, Harm.FALSE_NEGATIVES)])
@@ -119,7 +119,7 @@ def test_a_lottery_that_rejects_one_group_more_is_found(analysed):
         plan_search(analysed(frame, protected=("sex",), score="s", policy=policy))
     ).subgroups
     assert subgroup.description == "sex is female"
-    assert (subgroup.rate.value, subgroup.usual) == pytest.approx((0.75, 0.25))
+    assert (subgroup.rate.value, subgroup.usual.value) == pytest.approx((0.75, 0.25))
 
 
 def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):

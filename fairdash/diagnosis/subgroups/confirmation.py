@@ -11,8 +11,8 @@ from fairdash.diagnosis.people import shares_by
 from fairdash.diagnosis.subgroups.harms import Harm, notable
 from fairdash.diagnosis.subgroups.search import Candidate
 from fairdash.diagnosis.subgroups.significance import exact_p, holm, stratified_z
-from fairdash.metrics.intervals import ALPHA
-from fairdash.metrics.rates import Rate
+from fairdash.metrics.intervals import ALPHA, wilson
+from fairdash.metrics.rates import Estimate, Rate
 
 # One-sided, to match the lower end of a 95% interval.
 LEVEL = ALPHA / 2
@@ -27,7 +27,7 @@ class Confirmed:
     candidate: Candidate
     rows: np.ndarray
     rate: Rate
-    usual: float
+    usual: Estimate
     p_value: float
 
 
@@ -62,10 +62,14 @@ class Trial:
             alpha
         )[0]
 
-    def usual(self) -> float:
-        """NaN where the subgroup has an outcome that nobody else has."""
+    def usual(self) -> Estimate:
+        """Other people's rate, at the subgroup's mix of outcomes. NaN if nobody else has one of its outcomes."""
         own = self.inside & (self.strata >= 0)
-        return float(np.average(self.table()[0][self.strata[own], 0], weights=self.data.mass[own]))
+        mix = np.bincount(self.strata[own], self.data.mass[own], 2) / self.data.mass[own].sum()
+        rates, sizes = (side[mix > 0, 0] for side in self.table())
+        with np.errstate(divide="ignore"):
+            value, size = np.minimum(mix[mix > 0] @ rates, 1), 1 / (mix[mix > 0] ** 2 @ (1 / sizes))
+        return Estimate(float(value), *map(float, wilson(value, size)))
 
 
 def confirm(
@@ -86,7 +90,7 @@ def confirm(
         if p > LEVEL:
             continue
         rate, usual = trial.rate(ALPHA / len(candidates)), trial.usual()
-        if not notable(np.array(rate.value), np.array(usual), tolerance):
+        if not notable(np.array(rate.value), np.array(usual.value), tolerance):
             continue
         if kept and _repeats(trial, [earlier.rows for earlier in kept]):
             merged += 1

@@ -13,7 +13,7 @@ from fairdash.diagnosis.subgroups.plan import Plan, usable_levels
 from fairdash.diagnosis.subgroups.search import Search
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
-from fairdash.metrics.rates import Rate
+from fairdash.metrics.rates import Estimate, Rate
 from fairdash.settings import Condition
 
 _FOUND_HERE = (
@@ -34,7 +34,7 @@ class Subgroup:
     harm: Harm
     n: float
     rate: Rate
-    usual: float
+    usual: Estimate
     p_value: float
     tilt: Tilt | None
 
@@ -53,7 +53,7 @@ class Subgroup:
             "n": round(self.n),
             "harm": self.harm.value,
             "rate": self.rate.to_dict(),
-            "others": self.usual,
+            "others": self.usual.to_dict(),
             "p_value": self.p_value,
         }
 
@@ -89,7 +89,7 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
     confirmed, merged = confirm(plan.confirming, candidates, adverse=plan.adverse, tolerance=plan.tolerance)
     undue: list[Subgroup] = []
     expected: list[Subgroup] = []
-    for found in sorted(confirmed, key=lambda found: found.usual - (found.rate.low or 0)):
+    for found in sorted(confirmed, key=lambda found: (found.usual.high or 0) - (found.rate.low or 0)):
         harm, conditions = found.candidate.harm, found.candidate.conditions
         n = float(heads(plan.audited) @ rows_meeting(plan.audited.frame, conditions))
         tilt = tilt_of(plan, found)

@@ -60,7 +60,8 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     audited, settings = deciding(analysis.audited), analysis.settings
     # The draws must be unrelated to those that held people out of the model and the thresholds.
     seed = settings.seed + 2
-    apart = analysis.model is not None and analysis.judged.people < analysis.data.people
+    trained_here = analysis.built_in or analysis.source.retrained is not None
+    apart = trained_here and analysis.judged.people < analysis.data.people
     if apart:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited

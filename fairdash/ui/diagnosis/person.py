@@ -16,7 +16,6 @@ from fairdash.diagnosis.person import Person, edited, near_miss, nearest_opposit
 from fairdash.errors import InputError
 from fairdash.policy import Policy
 from fairdash.reports import diagnosis_person as words
-from fairdash.reports.figures import threshold_text
 from fairdash.ui import blocks, state
 from fairdash.ui.diagnosis.tabs import show_tabs
 from fairdash.ui.text import md
@@ -110,11 +109,8 @@ def _edit(analysis: Analysis, person: Person) -> None:
         result = edited(analysis, person.position, changes)
         st.markdown(f"**{md(words.edit_finding(person, result, analysis))}**")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(
-                md(
-                    f"Before, the score was {threshold_text(person.result.score)}. Changed: {', '.join(changes)}."
-                )
-            )
+            before = words.score_text(person.result.score, analysis)
+            st.caption(md(f"Before, the score was {before}. Changed: {', '.join(changes)}."))
             st.button("Undo the edits", on_click=lambda: choice.update(resets=choice["resets"] + 1))
 
 

@@ -1,0 +1,28 @@
+from playwright.sync_api import expect
+
+
+def test_a_person_is_picked_from_the_table_or_the_chart_and_edited(tab):
+    tab.open("person").sees("is not selected")
+    lead = tab.page.locator(".fd-lead")
+    box = tab.page.get_by_role("spinbutton", name="skills_test")
+    box.fill("100")
+    box.press("Enter")
+    tab.sees("The decision changes")
+
+    before = lead.inner_text()
+    tab.settle().page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
+    expect(lead).not_to_have_text(before)
+
+    tab.settle().click("Pick from a chart", "tab")
+    mark = tab.page.locator(".scatterlayer .trace").last.locator(".point").first
+    assert "55 and over" not in lead.inner_text()
+    mark.hover(force=True)
+    tab.page.locator(".hovertext").wait_for()
+    mark.click(force=True)
+    expect(lead).to_contain_text("55 and over")
+
+
+def test_a_hidden_subgroup_becomes_a_group_and_goes_back(tab):
+    tab.open("subgroups?demo=compas").sees("undue share").click("Make it a group")
+    tab.sees("found by searching").sees("Groups by race is African-American and")
+    tab.go("Hidden subgroups").click("Go back to the analysis by race").sees("Groups by race ·")
