@@ -70,23 +70,26 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
     columns = tuple(dict.fromkeys(settings.protected))
     if not columns:
         raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
-    codes = np.zeros(len(frame), dtype=np.int32)
+    parts = {name: _categories(frame, name, settings, counts) for name in columns}
+    codes: np.ndarray | None = None
     keys: list[GroupKey] = [()]
-    bins, notes = {}, []
-    for position, name in enumerate(columns):
-        found, cuts = _categories(frame, name, settings, counts)
-        if cuts:
-            bins[name] = cuts
-        notes += found.notes
+    for position, (found, _) in enumerate(parts.values()):
         values = (*found.names, None)
-        codes = codes * len(values) + found.codes % len(values)
-        present = np.flatnonzero(np.bincount(codes, minlength=1))
-        _check_limit(columns[: position + 1], len(present))
-        recode = np.zeros(len(keys) * len(values), dtype=np.int32)
-        recode[present] = np.arange(len(present))
-        codes = recode[codes]
-        keys = [(*keys[code // len(values)], values[code % len(values)]) for code in present]
-    return Groups(columns, tuple(keys), codes.astype(np.int16), bins, tuple(notes))
+        own = (
+            found.codes
+            if found.codes.min() >= 0
+            else np.where(found.codes < 0, len(found.names), found.codes)
+        )
+        codes = own if codes is None else codes * len(values) + own
+        occurs = np.bincount(codes) > 0
+        _check_limit(columns[: position + 1], int(occurs.sum()))
+        keys = [(*keys[code // len(values)], values[code % len(values)]) for code in np.flatnonzero(occurs)]
+        if not occurs.all():
+            codes = (occurs.cumsum(dtype=np.int32) - 1).take(codes)
+    assert codes is not None
+    bins = {name: cuts for name, (_, cuts) in parts.items() if cuts}
+    notes = tuple(note for found, _ in parts.values() for note in found.notes)
+    return Groups(columns, tuple(keys), codes.astype(np.int16), bins, notes)
 
 
 def _categories(

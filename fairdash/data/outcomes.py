@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -23,9 +24,12 @@ class Outcome:
     positive: tuple[str, ...]
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def is_positive(self) -> np.ndarray:
-        return np.array([name in self.positive for name in self.classes] + [False])[self.codes]
+        mask = np.zeros(len(self.codes), dtype=bool)
+        for name in self.positive:
+            mask |= self.codes == self.classes.index(name)
+        return mask
 
 
 def obvious_positive(values: Sequence[str]) -> str | None:
@@ -51,11 +55,11 @@ def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
     if len(found.names) > 2:
         rest = listed(name for name in found.names if name not in positive)
         notes += (f'In "{values.name}", {listed(positive)} counts as positive and {rest} as negative.',)
-    return Outcome(found.codes, found.names, positive, notes)
+    return Outcome(found.codes.astype(np.int8), found.names, positive, notes)
 
 
 def classes_of(values: pd.Series) -> Categories:
-    """The classes of an outcome or decision column, with `>50K` and `>50K.` as one."""
+    """The classes of an outcome or decision column, with "1" and "1.0" as one."""
     found = categorize(values.iloc[: 100 * MAX_CLASSES])
     if len(found.names) <= MAX_CLASSES:
         found = categorize(values)

@@ -2,8 +2,10 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,20 +21,18 @@ def as_text(value: object) -> str:
     """One spelling for a value whatever its type, so that 1, 1.0 and "1" are the same."""
     if isinstance(value, float | np.floating) and value.is_integer():
         return str(int(value))
-    return " ".join(str(value).split())
+    return " ".join(unicodedata.normalize("NFC", str(value)).split())
 
 
 def fold(value: object) -> str:
-    """What is left of a value once case and spacing are ignored. Equal folds mean the same category."""
-    return as_text(value).casefold()
+    """A value without its case, spacing, letter width or closing full stop. Equal folds are one category."""
+    return unicodedata.normalize("NFKC", as_text(value)).casefold().removesuffix(".")
 
 
 def fold_outcome(value: object) -> str:
-    """As `fold`, also ignoring what exports add to labels: a closing full stop, or zeros as in "1.0"."""
+    """As `fold`, also ignoring the zeros that exports add to labels, as in "1.0"."""
     text = fold(value)
-    if _PLAIN_NUMBER.fullmatch(text):
-        text = text.rstrip("0")
-    return text.removesuffix(".")
+    return text.rstrip("0").removesuffix(".") if _PLAIN_NUMBER.fullmatch(text) else text
 
 
 def is_numeric(values: pd.Series) -> bool:
@@ -66,7 +66,7 @@ def categorize(
 ) -> Categories:
     """Categories in reading order. Spellings that differ by case or spaces take the commonest one."""
     try:
-        codes, distinct = pd.factorize(values)
+        codes, distinct = _factorize(values)
     except (TypeError, NotImplementedError) as error:
         raise InputError(
             f'Column "{values.name}" holds lists or records. Choose a column with one value per row.'
@@ -76,7 +76,7 @@ def categorize(
     spellings: dict[str, list[int]] = {}
     for index, text in enumerate(texts):
         if text:
-            spellings.setdefault(text.casefold(), []).append(index)
+            spellings.setdefault(fold(text), []).append(index)
 
     sizes = np.bincount(codes + 1, counts)[1:] if len(spellings) < len(texts) else np.ones(len(texts))
     # The extra last entry keeps the code -1 as it is.
@@ -89,7 +89,15 @@ def categorize(
         if len(members) > 1:
             found = listed(sorted(str(distinct[index]) for index in members))
             notes.append(f'In "{values.name}", {found} are counted together as "{names[-1]}".')
-    return Categories(recode[codes], tuple(names), tuple(notes))
+    return Categories(recode.take(codes), tuple(names), tuple(notes))
+
+
+def _factorize(values: pd.Series) -> tuple[np.ndarray, Any]:
+    """As `pd.factorize`, but without hashing for the commonest outcome column, one of 0s and 1s."""
+    if values.dtype == np.int64 and values.min() == 0 and values.max() == 1:
+        return values.to_numpy(), (0, 1)
+    # Left to itself, pandas sizes its hash table for as many values as rows.
+    return pd.factorize(values, size_hint=1_024)
 
 
 def _reading_order(text: str) -> tuple[int, float, str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from fairdash.errors import InputError, listed
 from fairdash.metrics.criteria import Gap, compared_rates, judge
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
-from fairdash.metrics.rates import RATES, Estimate, Rate, defined, shares
+from fairdash.metrics.rates import RATES, Estimate, Rate, Shares, defined, shares
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.policy import GroupKey, Policy
 from fairdash.settings import Criterion
@@ -65,7 +65,11 @@ class Audit:
         counts = tally.counts(decide)
         by_group = shares(counts, labelled=tally.labelled)
         pooled = Counts(*(cells.sum(axis=0) for cells in (counts.people, counts.weight, counts.squared)))
-        rates = {name: share.rates(alpha) for name, share in by_group.items()}
+        # All intervals in one pass, since the cost lies in the number of NumPy calls.
+        every = Shares.joined([*by_group.values(), *shares(pooled, labelled=tally.labelled).values()]).rates(
+            alpha
+        )
+        size = len(tally.keys)
         selection = by_group["selection_rate"]
         benefit = 1 - selection.value if adverse else selection.value
         ratios = ratios_to_highest(benefit, selection.size, alpha).T.tolist()
@@ -74,7 +78,7 @@ class Audit:
                 key=key,
                 name=tally.names[index],
                 n=float(selection.of[index]),
-                rates={name: rates[name][index] for name in RATES},
+                rates=dict(zip(RATES, every[index : size * len(RATES) : size], strict=True)),
                 impact_ratio=Estimate(*map(defined, ratios[index])),
             )
             for index, key in enumerate(tally.keys)
@@ -88,7 +92,7 @@ class Audit:
             )
             for criterion in Criterion
         }
-        overall = {name: s.rates(alpha)[0] for name, s in shares(pooled, labelled=tally.labelled).items()}
+        overall = dict(zip(RATES, every[size * len(RATES) :], strict=True))
         return cls(groups, overall, criteria, decide, tolerance, adverse, tally, counts)
 
     def at(self, threshold: float | Policy) -> "Audit":

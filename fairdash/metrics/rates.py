@@ -1,5 +1,6 @@
 """The rates of a confusion matrix. A rate with no denominator is undefined, never 0."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import isnan
 
@@ -57,8 +58,13 @@ class Shares:
     of: np.ndarray
 
     def rates(self, alpha: float = ALPHA) -> list[Rate]:
-        columns = np.array([self.value, *wilson(self.value, self.size, alpha), self.hits, self.of]).T.tolist()
-        return [Rate(defined(v), defined(low), defined(high), hits, of) for v, low, high, hits, of in columns]
+        limits = wilson(self.value, self.size, alpha)
+        rows = np.array([self.value, *limits, self.hits, self.of]).T.tolist()
+        return [Rate(None, None, None, *row[3:]) if isnan(row[0]) else Rate(*row) for row in rows]
+
+    @classmethod
+    def joined(cls, parts: Iterable["Shares"]) -> "Shares":
+        return cls(*np.hstack([[part.value, part.size, part.hits, part.of] for part in parts]))
 
 
 def shares(counts: Counts, *, labelled: bool = True) -> dict[str, Shares]:

@@ -32,10 +32,15 @@ class Steps:
         order = np.argsort(scores, kind="stable") if amounts else None
         # Sorting values is several times quicker than sorting positions.
         ranked = np.sort(scores) if order is None else scores[order]
-        starts = np.flatnonzero(np.r_[True, ranked[1:] != ranked[:-1]]) if len(ranked) else np.zeros(0, int)
-        above = [np.r_[amount[order][::-1].cumsum()[::-1][starts], 0.0] for amount in amounts]
-        above = above or [np.r_[len(ranked) - starts, 0.0]]
-        return cls(ranked[starts], *(above * 3)[:3])
+        if order is None:
+            above = [np.arange(len(ranked), -1, -1, dtype=float)]
+        else:
+            above = [np.append(amount[order][::-1].cumsum()[::-1], 0.0) for amount in amounts]
+        starts = np.ones(len(ranked) + 1, dtype=bool)
+        starts[1:-1] = ranked[1:] != ranked[:-1]
+        if not starts.all():
+            ranked, above = ranked[starts[:-1]], [totals[starts] for totals in above]
+        return cls(ranked, *(above * 3)[:3])
 
     @classmethod
     def pooled(cls, parts: Iterable["Steps"]) -> "Steps":
@@ -75,7 +80,7 @@ class Tally:
         if data.scores is None:
             raise ValueError("The data set has no scores yet.")
         labels = data.labels
-        cells = (data.groups.codes * 2 + (0 if labels is None else labels)).astype(np.int16)
+        cells = data.groups.codes * 2 + (0 if labels is None else labels)
         amounts = []
         if data.counts is not None or data.weights is not None:
             amounts = [np.ones(len(data)) if data.counts is None else data.counts]
@@ -147,10 +152,13 @@ def steps_by_cell(
     cells: np.ndarray, groups: int, scores: np.ndarray, amounts: Sequence[np.ndarray]
 ) -> tuple[tuple[Steps, Steps], ...]:
     """Steps for each cell, where a row's cell is twice its group plus its outcome."""
-    # A stable sort of 16-bit keys is a radix sort, which takes linear time.
+    # A stable sort of 8- or 16-bit keys is a radix sort, which takes linear time.
+    cells = cells.astype(np.min_scalar_type(2 * groups))
     order = np.argsort(cells, kind="stable")
-    ends = np.bincount(cells, minlength=2 * groups).cumsum()[:-1]
-    steps = [Steps.of(scores[rows], *(amount[rows] for amount in amounts)) for rows in np.split(order, ends)]
+    ends = cells.searchsorted(np.arange(1, 2 * groups, dtype=cells.dtype), sorter=order)
+    steps = [
+        Steps.of(*(values.take(rows) for values in (scores, *amounts))) for rows in np.split(order, ends)
+    ]
     return tuple(zip(steps[::2], steps[1::2], strict=True))
 
 

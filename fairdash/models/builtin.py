@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.dataset import Dataset
-from fairdash.data.values import as_numbers, categorize, is_numeric
+from fairdash.data.values import as_numbers, categorize, fold, is_numeric
 from fairdash.errors import InputError, counted
 from fairdash.models.base import Model
 from fairdash.settings import Builtin
@@ -79,7 +79,7 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0) -> Model:
 def _commonest(values: pd.Series) -> dict[str, int]:
     found = categorize(values)
     order = np.argsort(-np.bincount(found.codes + 1)[1:], kind="stable")
-    return {found.names[code].casefold(): rank for rank, code in enumerate(order[:100])}
+    return {fold(found.names[code]): rank for rank, code in enumerate(order[:100])}
 
 
 def _matrix(
@@ -91,7 +91,7 @@ def _matrix(
         if name not in categories:
             return as_numbers(frame[name], "feature")
         found = categorize(frame[name])
-        codes = [categories[name].get(value.casefold(), np.nan) for value in found.names]
+        codes = [categories[name].get(fold(value), np.nan) for value in found.names]
         return np.array([*codes, np.nan])[found.codes]
 
     return np.column_stack([encoded(name) for name in features])

@@ -26,6 +26,12 @@ def test_spellings_that_differ_by_case_or_spaces_are_one_group_with_a_note():
     assert 'together as "Female"' in data.notes[0]
 
 
+def test_spellings_that_look_the_same_are_one_group():
+    assert (
+        len(prepared({"g": ["M\u00e4nner", "Ma\u0308nner", "\uff2d\u00e4nner", "M\u00e4nner."]}).groups) == 1
+    )
+
+
 def test_groups_can_be_merged_and_renamed():
     data = prepared({"g": ["F", "woman", "M"]}, merges={"g": {"f": "Women", "Woman": "Women"}})
     assert sizes(data) == {"M": 1, "Women": 2}
