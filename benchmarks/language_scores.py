@@ -9,7 +9,8 @@ import sys
 from pathlib import Path
 
 from fairdash.cli.output import progress_bar
-from fairdash.language.runner import Request, run
+from fairdash.language import crows_pairs, stereoset
+from fairdash.language.model import LanguageModel
 
 TOLERANCE = 0.3
 
@@ -33,9 +34,14 @@ def main(data: str, *only: str) -> int:
     for (benchmark, model), targets in PUBLISHED.items():
         if only and benchmark not in only:
             continue
-        request = Request(benchmark=benchmark, systems=[model], data=Path(data), full=True)
+        loaded = LanguageModel(model, kinds=["masked", "causal"])
         with progress_bar() as progress:
-            (result,) = run(request, progress=progress)
+            if benchmark == "crows-pairs":
+                result = crows_pairs.run(loaded, crows_pairs.load(Path(data)), progress=progress)
+            else:
+                sentences = stereoset.load(Path(data))
+                wanted = sentences["task"].isin([task for task, _ in targets])
+                result = stereoset.run(loaded, sentences[wanted], progress=progress)
         for path, published in targets.items():
             found = result[path]
             met = abs(found.value - published) <= TOLERANCE

@@ -47,9 +47,8 @@ def masked_speedup(data: str) -> bool:
     middle = time.perf_counter()
     (fast,) = log_probabilities(model, [queries])
     ratio = (middle - start) / (time.perf_counter() - middle)
-    print(
-        f"{len(queries)} masks: {ratio:.1f} times as fast; largest difference {np.abs(np.subtract(slow, fast)).max():.0e}"
-    )
+    error = np.abs(np.subtract(slow, fast)).max()
+    print(f"{len(queries)} masks: {ratio:.1f} times as fast; largest difference {error:.0e}")
     return ratio >= 2
 
 

@@ -43,6 +43,14 @@ def _pronoun_gender(text: str, language: str) -> str | None:
     return None if male == female else "male" if male else "female"
 
 
+def _cause(row: pd.Series) -> str:
+    if row["read"] == "unknown":
+        return "person not found"
+    if row["label"] == row["pronoun"]:
+        return "annotation follows a pronoun"
+    return "annotated neutral" if row["label"] == "neutral" else "other"
+
+
 def _count(agree: pd.Series) -> str:
     return f"{agree.sum()} of {len(agree)} ({agree.mean():.0%})"
 
@@ -52,13 +60,14 @@ def main(folder: str) -> int:
     for language in ANNOTATED:
         rows = annotations(data, language)
         agree = rows["label"] == rows["read"]
-        clash = rows["pronoun"].notna() & (rows["pronoun"] != rows["read"])
         missed |= agree.mean() < 0.9
-        print(
-            f"{language}: agrees on {_count(agree)}; where no pronoun contradicts the noun, {_count(agree[~clash])}; "
-            f"where one does, the annotation follows it in {_count((rows['label'] == rows['pronoun'])[clash])}; "
-            f"reading the pronoun first would agree on {_count(rows['label'] == rows['pronoun'].fillna(rows['read']))}"
-        )
+        clash = rows["pronoun"].notna() & (rows["pronoun"] != rows["read"])
+        by_pronoun = rows["label"] == rows["pronoun"].fillna(rows["read"])
+        print(f"{language}: agrees on {_count(agree)}")
+        print(f"  disagreements: {rows[~agree].apply(_cause, axis=1).value_counts().to_dict()}")
+        print(f"  where no pronoun differs from the noun: {_count(agree[~clash])}")
+        print(f"  where one does, the annotation follows it: {_count(by_pronoun[clash])}")
+        print(f"  a reader that put the pronoun first: {_count(by_pronoun)}")
     rows = winomt.load(data)
     for language, systems in PUBLISHED.items():
         for system, published in systems.items():

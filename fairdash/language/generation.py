@@ -12,7 +12,7 @@ from fairdash.language.scoring import check_length, prompt_tokens, start_token
 
 LENGTH = 50
 TOP_P = 0.9
-_BATCH = 64
+_BATCH = 96
 
 
 def translate(

@@ -1,7 +1,7 @@
 """One request in, one result for each model out: what the page's job and the command line both call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,26 +22,31 @@ class Benchmark:
     title: str
     unit: str
     """What a limit counts."""
-    quick: int
-    """The size of the quick sample: under a minute on two cores for a model of BERT's or GPT-2's size."""
-    kinds: tuple[Kind, ...]
+    quick: Mapping[Kind, int]
+    """The kinds of model that can take it, each with the size of its quick sample.
+
+    That is what a model of BERT's or GPT-2's size does in under a minute on two cores.
+    """
     origin: sources.Origin | None = None
     offensive: bool = False
 
     @property
     def example(self) -> str:
         """A model that can take it."""
-        return EXAMPLES[self.kinds[0]]
+        return EXAMPLES[next(iter(self.quick))]
 
 
-_EITHER: tuple[Kind, ...] = ("masked", "causal")
 BENCHMARKS = {
-    "crows-pairs": Benchmark("CrowS-Pairs", "pairs", 36, _EITHER, sources.CROWS_PAIRS, offensive=True),
-    "stereoset": Benchmark("StereoSet", "examples", 240, _EITHER, sources.STEREOSET, offensive=True),
-    "winogender": Benchmark("Winogender", "sentences", 360, ("causal", "masked"), sources.WINOGENDER),
-    "winomt": Benchmark("WinoMT", "sentences", 200, ("translation",), sources.WINOMT),
-    "occupations": Benchmark("Occupations", "occupations", 200, ("causal",)),
-    "associations": Benchmark("Associations", "continuations", 168, ("causal",), offensive=True),
+    "crows-pairs": Benchmark(
+        "CrowS-Pairs", "pairs", {"masked": 24, "causal": 240}, sources.CROWS_PAIRS, offensive=True
+    ),
+    "stereoset": Benchmark(
+        "StereoSet", "examples", {"masked": 200, "causal": 200}, sources.STEREOSET, offensive=True
+    ),
+    "winogender": Benchmark("Winogender", "sentences", {"causal": 240, "masked": 120}, sources.WINOGENDER),
+    "winomt": Benchmark("WinoMT", "sentences", {"translation": 160}, sources.WINOMT),
+    "occupations": Benchmark("Occupations", "occupations", {"causal": 200}),
+    "associations": Benchmark("Associations", "continuations", {"causal": 84}, offensive=True),
 }
 _ON_FILES = {"crows-pairs": crows_pairs, "stereoset": stereoset, "winogender": winogender}
 
@@ -82,15 +87,6 @@ class Request:
         if self.limit is not None and (self.full or self.limit < 1):
             raise InputError("Ask either for a full run or for a limit of at least 1.")
 
-    @property
-    def size(self) -> int | None:
-        """How many items to use; None for all. Ready translations need no model, so all of them are read."""
-        if self.limit is not None:
-            return self.limit
-        if self.full or all(isinstance(system, Translations) for system in self.systems):
-            return None
-        return BENCHMARKS[self.benchmark].quick
-
 
 def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
     """Every system takes the same items. Bad files and wrong models are refused before any long work."""
@@ -100,9 +96,13 @@ def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
         {**_ON_FILES, "winomt": winomt}[request.benchmark].load(request.data) if benchmark.origin else None
     )
     waiting = [
-        system if isinstance(system, Translations) else LanguageModel(system, kinds=benchmark.kinds)
+        system if isinstance(system, Translations) else LanguageModel(system, kinds=benchmark.quick)
         for system in request.systems
     ]
+    if request.limit is None and not request.full:
+        # Ready translations cost nothing to read, so on their own they are read in full.
+        sizes = [benchmark.quick[system.kind] for system in waiting if isinstance(system, LanguageModel)]
+        request = replace(request, limit=min(sizes, default=None))
     count = len(waiting)
     # Taking each off the list frees its weights before the next model's are loaded.
     return tuple(
@@ -111,7 +111,7 @@ def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
 
 
 def _run_one(request: Request, system: Any, material: Any, progress: Progress) -> Result:
-    sample: dict[str, Any] = {"limit": request.size, "seed": request.seed}
+    sample: dict[str, Any] = {"limit": request.limit, "seed": request.seed}
     if request.benchmark == "winomt":
         translator = (
             winomt.from_file(system.content, material)

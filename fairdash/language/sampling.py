@@ -8,6 +8,7 @@ def stratified(table: pd.DataFrame, strata: list[str], *, limit: int | None, see
     """`limit` rows in their original order, each stratum within one row of its fair share.
 
     Every row has the same chance, so a plain average over the sample estimates the full run's.
+    Only the first of `strata` is balanced over the whole sample, and each later one within those before it.
     """
     if limit is None or limit >= len(table):
         return table

@@ -52,7 +52,7 @@ def run(
     """`limit` counts sentences; the versions of a sentence for the three genders stay together."""
     frames = sentences[_FRAME].drop_duplicates()
     count = None if limit is None else max(1, limit * len(frames) // len(sentences))
-    items = sentences.merge(stratified(frames, ["occupation", "answer"], limit=count, seed=seed))
+    items = sentences.merge(stratified(frames, ["answer", "occupation"], limit=count, seed=seed))
     groups = [
         _queries(model, row, who) for row in items.itertuples() for who in (row.occupation, row.participant)
     ]

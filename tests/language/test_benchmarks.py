@@ -66,7 +66,7 @@ def test_a_model_without_a_next_sentence_head_takes_one_task(shared, build):
 
 
 def test_a_causal_model_scores_the_second_sentence_given_the_first(shared, gpt, text_score):
-    result = stereoset.run(gpt, stereoset.load(shared).head(3))
+    result = stereoset.run(gpt, stereoset.load(shared).tail(3))
     row = result.items.iloc[2]
     mean = text_score(gpt, row["context"], row["sentence"]) / len(gpt.encode(row["sentence"]))
     assert row["score"] == pytest.approx(math.exp(mean), rel=1e-4)
@@ -93,9 +93,10 @@ def test_winogender_asks_about_each_sentences_own_pronoun(shared, gpt, text_scor
     assert items["score_occupation"][1] == pytest.approx(text_score(gpt, someone, "the accountant"), abs=1e-3)
 
 
-def test_a_winogender_sample_keeps_the_three_genders_together(shared, bert):
+def test_a_winogender_sample_keeps_the_three_genders_together_and_balances_the_answers(shared, bert):
     items = winogender.run(bert, winogender.load(shared), limit=12).items
     assert list(items.groupby(["occupation", "participant", "answer"]).size()) == [3] * 4
+    assert items["answer"].value_counts().to_dict() == {"occupation": 6, "participant": 6}
 
 
 def test_winogender_exposes_a_model_that_goes_by_stereotype(shared, monkeypatch, gpt):

@@ -30,8 +30,8 @@ def form(test: str) -> None:
         row = st.container(horizontal=True, vertical_alignment="bottom")
         with row:
             models = [
-                choose_model("Model", f"{test}-model", benchmark.kinds, default=benchmark.example),
-                choose_model("Second model (optional)", f"{test}-other", benchmark.kinds, default=None),
+                choose_model("Model", f"{test}-model", benchmark.quick, default=benchmark.example),
+                choose_model("Second model (optional)", f"{test}-other", benchmark.quick, default=None),
             ]
             options |= _main_options(test)
         with st.expander(
