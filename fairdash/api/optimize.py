@@ -16,7 +16,7 @@ from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.reports.thresholds import LEGAL_NOTE, effect_cautions, fit_notes, policy_notes
-from fairdash.settings import Costs
+from fairdash.settings import Costs, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,10 +73,7 @@ def optimize(
     """
     if criterion not in list(Aim):
         raise InputError(f'There is no criterion "{criterion}". Choose {listed(Aim)}.')
-    analysis = analysis_of(frame, **options)
-    # The share changes no score, so the rows need not be read again.
-    settings = replace(analysis.settings, policy_holdout=holdout)
-    analysis = Analysis(analysis.source, settings, replace(analysis.scoring, policy_holdout=holdout))
+    analysis = analysis_of(frame, Settings(policy_holdout=holdout), **options)
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     return optimized(analysis, Aim(criterion), floor=floor, randomize=randomize, **asked)
 

@@ -11,7 +11,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.comparison import Change, Word
 from fairdash.mitigation.thresholds.costs import Measure
-from fairdash.mitigation.thresholds.effects import Effect, in_lottery
+from fairdash.mitigation.thresholds.effects import Effect, gap_among_large, in_lottery
 from fairdash.mitigation.thresholds.goal import Aim
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.policy import Policy, Rule
@@ -83,7 +83,18 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
     word = effect.gaps[criterion].word
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."
-    return f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
+    sentence = f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
+    if (large := gap_among_large(effect.after, criterion)) is None:
+        return sentence
+    was = gap_among_large(effect.before, criterion)
+    return (
+        f"{sentence} Without small groups, from {points(before if was is None else was)} to {points(large)}."
+    )
+
+
+def _without_small(audit: Audit, criterion: Criterion) -> str:
+    large = gap_among_large(audit, criterion)
+    return "" if large is None else f"; {100 * large:.1f} without small groups"
 
 
 def who_pays_table(effect: Effect) -> pd.DataFrame:
@@ -108,8 +119,8 @@ def changes_table(effect: Effect) -> pd.DataFrame:
     rows = [
         (
             f"{GLOSSARY[name].title} gap",
-            gap_text(before[name]),
-            f"{gap_text(after[name])}, {after[name].verdict}",
+            gap_text(before[name]) + _without_small(effect.before, name),
+            f"{gap_text(after[name])}, {after[name].verdict}{_without_small(effect.after, name)}",
             change_text(change, scale=100),
         )
         for name, change in effect.gaps.items()
@@ -128,7 +139,9 @@ def scenarios_table(effects: Mapping[str, Effect], *, title: str = "Scenario") -
         audit = effect.after
         ratios = [g.impact_ratio.value for g in audit.groups if g.impact_ratio.value is not None]
         gaps = {
-            f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
+            f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}{_without_small(audit, criterion)}"
+            if gap.rate
+            else UNDEFINED
             for criterion, gap in audit.criteria.items()
             if audit.tally.labelled or criterion == Criterion.DEMOGRAPHIC_PARITY
         }
@@ -190,7 +203,7 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
     if fit.exempt:
         yield (
             f"Fewer than {SMALL_GROUP} fitting people lie behind a compared rate in {listed(fit.exempt)}. They keep "
-            "the best single threshold and are exempt from the allowed gap, but still count in the gaps shown."
+            "the best single threshold and are exempt from the allowed gap, but still count in gaps and verdicts."
         )
     if fit.without_floor:
         yield (

@@ -124,6 +124,17 @@ def compare_scenarios(
     return {name: effect_of(before, people.at(policy), measure) for name, policy in scenarios.items()}
 
 
+def gap_among_large(audit: Audit, criterion: Criterion) -> float | None:
+    """The gap without the groups too small to constrain. None unless leaving them out narrows it."""
+    spreads = []
+    for name in compared_rates(criterion, adverse=audit.adverse):
+        rates = [
+            group.rates[name].value or 0 for group in audit.groups if group.rates[name].of >= SMALL_GROUP
+        ]
+        spreads += [max(rates) - min(rates)] if len(rates) > 1 else []
+    return max(spreads) if spreads and max(spreads) < (audit.criteria[criterion].gap or 0) else None
+
+
 def in_lottery(tally: Tally, decide: float | Policy) -> float:
     """How many people's decision depends on a draw."""
     return float(

@@ -13,12 +13,11 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
-from fairdash.data.values import as_numbers, as_text, column
+from fairdash.data.values import as_numbers, as_text, column, fold
 from fairdash.errors import InputError, listed
 from fairdash.files import dump_versioned, load_versioned, write_atomically
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.thresholds.optimizer import as_policy
-from fairdash.models.base import Model
 from fairdash.models.scoring import score as score_with
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Condition, Settings
@@ -68,6 +67,10 @@ class PolicyFile:
     def __post_init__(self) -> None:
         if not self.rules or any(rule.group.keys() != set(self.protected) for rule in self.rules):
             raise ValueError("there must be rules, each with a value for every protected column")
+        if len({tuple(value and fold(value) for value in key) for key, _ in self.policy.rules}) < len(
+            self.rules
+        ):
+            raise ValueError("a group has two rules")
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PolicyFile":
@@ -130,7 +133,7 @@ class PolicyFile:
         frame: pd.DataFrame,
         *,
         score: str | None = None,
-        model: Model | None = None,
+        model: Any = None,
         id: str | None = None,
     ) -> pd.DataFrame:
         """Each row's `decision` (1 if selected) and its `chance` of one, with the frame's index.
@@ -153,12 +156,16 @@ class PolicyFile:
         decided[np.isnan(scores)] = np.nan
         return decided.astype({"decision": "Int64"})
 
-    def _scores(self, rows: pd.DataFrame, name: str | None, model: Model | None) -> np.ndarray:
+    def _scores(self, rows: pd.DataFrame, name: str | None, model: Any) -> np.ndarray:
         if model is not None and name is not None:
             raise InputError("Both a score column and a model were given. Choose one of them.")
         if model is not None:
-            known = {"positive": self.positive, "label_values": self.classes, "features": self.features}
-            return score_with(model, rows, **known).scores  # type: ignore[arg-type]
+            from fairdash.models.loading import as_model, load_model
+
+            model = load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)
+            return score_with(
+                model, rows, positive=self.positive, label_values=self.classes, features=self.features
+            ).scores
         if (name := name or self.score) is None:
             raise InputError(
                 f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '

@@ -36,12 +36,12 @@ class Desk:
         return Goal(aim, aim.default_gap(tolerance) if gap is None else gap, self.floor, self.randomize)
 
     def adopt(self, goal: Goal) -> None:
-        """Make the inputs show this goal."""
+        """Make the inputs show this goal's limits. A lottery taken once is not allowed from then on."""
         if goal.aim == Aim.FOUR_FIFTHS:
             self.ratio_gap = goal.max_gap
         elif goal.aim.criterion:
             self.max_gap = goal.max_gap
-        self.floor, self.randomize = goal.floor, goal.randomize
+        self.floor = goal.floor
         self.edition += 1
 
     @property
@@ -110,7 +110,7 @@ def choose(**choices: Any) -> None:
     for name, value in choices.items():
         setattr(desk(), name, value)
     if fit := desk().fit:
-        reach(desk().goal(fit.goal.aim))
+        reach(replace(desk().goal(fit.goal.aim), randomize=choices.get("randomize", fit.goal.randomize)))
 
 
 def change_costs(**changes: float | None) -> None:

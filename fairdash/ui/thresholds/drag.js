@@ -63,7 +63,8 @@ class Control {
     const figure = (key, title, meaning = "") => {
       const card = add(strip, "div", { title: meaning });
       add(card, "div", {}, title);
-      return [key, { value: add(card, "div", { class: "figure", "data-figure": key }), note: add(card, "small") }];
+      const value = add(card, "div", { class: "figure", "data-figure": key });
+      return [key, { value, note: add(card, "small"), large: add(card, "small", { hidden: "" }) }];
     };
     this.figures = Object.fromEntries([
       ...data.criteria.map(({ key, title, meaning }) => figure(key, `${title} gap`, meaning)),
@@ -77,7 +78,8 @@ class Control {
     add(link, "span", {}, "One threshold for all groups");
     this.link.onchange = () => this.relink();
     const sides = data.labelled ? "Coloured bars: positive outcome. Grey bars: negative. " : "";
-    add(bar, "small", {}, `Drag a line. ${sides}Faded: not ${selected.toLowerCase()}.`);
+    const legend = add(bar, "small", {}, `Drag a line. ${sides}Faded: not ${selected.toLowerCase()}.`);
+    this.striped = add(legend, "span", {}, " Striped: lottery.");
 
     const table = add(add(root, "div", { class: "scroll" }), "table");
     this.rates = { selection_rate: selected };
@@ -225,11 +227,16 @@ class Control {
   update() {
     const { data, figures } = this;
     this.link.checked = this.linked;
+    this.striped.hidden = data.groups.every((_, index) => this.rule(index).length === 1);
     this.root.dataset.moving = this.moved.size > 0;
     const groups = data.groups.map((group, index) => groupFigures(data, group, this.rule(index)));
     groups.forEach((group, index) => this.updateRow(index, group));
     const overall = overallFigures(data, groups);
-    for (const { key } of data.criteria) {
+    const anySmall = groups.some(({ counts }) => Object.values(counts).some(([, of]) => of && of < data.smallGroup));
+    for (const { key, rates } of data.criteria) {
+      const large = gapOf(groups, rates, data.smallGroup);
+      figures[key].large.hidden = !anySmall || large === null;
+      write(figures[key].large, `${number(100 * large, 1)} without small groups`);
       const gap = overall[key];
       write(figures[key].value, gap === null ? "undefined" : `${number(100 * gap, 1)} points`, gap);
       write(figures[key].note, this.moved.size ? "" : (data.details[key] ?? ""));

@@ -12,7 +12,7 @@ from fairdash.mitigation.thresholds.goal import Aim, aims_for
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import change_costs, choose, desk, optimizer, put, reach, switch_to
+from fairdash.ui.thresholds.desk import change_costs, choose, desk, optimizer, put, reach
 
 _COSTS = {
     "true_positive_value": "Value of rightly selecting someone (true positive)",
@@ -34,15 +34,14 @@ def preset_bar(analysis: Analysis) -> None:
                 on_click=lambda aim=aim: reach(desk().goal(aim)),
             )
         at_start = analysis.decide == desk().start
-        st.button("Reset", icon=":material/undo:", disabled=at_start, on_click=put, args=(desk().start,))
-    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
-        meaning = MEANINGS[fit.goal.aim] if fit else "Click a preset to have the best thresholds found."
-        st.markdown(md(f"{meaning} Measured on {analysis.audit.basis}."), width="stretch")
+        st.button("Reset", disabled=at_start, on_click=put, args=(desk().start,))
         if not state.presenting():
             with st.popover("Costs"):
                 _costs(analysis)
             with st.popover("Allowed gap"):
                 _limits(analysis)
+    meaning = MEANINGS[fit.goal.aim] if fit else "Click a preset to have the best thresholds found."
+    st.caption(md(f"{meaning} Measured on {analysis.audit.basis}."))
 
 
 def _number(
@@ -124,9 +123,9 @@ def notes(analysis: Analysis) -> None:
         and (fit.lottery_value is not None or fit.goal.aim == Aim.EQUALIZED_ODDS)
     ):
         st.button(
-            "Use a lottery to reach it at less cost" if fit.met else "Use a lottery to reach it",
+            "Use a lottery, which may cost less" if fit.met else "Use a lottery to reach it",
             icon=":material/casino:",
             help=define("lottery"),
-            on_click=switch_to,
+            on_click=reach,
             args=(replace(fit.goal, randomize=True),),
         )

@@ -61,6 +61,7 @@ def scene(
         "cuts": [_plain(cut) for cut in cuts],
         "stopsPerBar": ceil((len(cuts) - 1) / MOST_BARS),
         "linked": len(set(tally.rules(decide))) == 1 and not tally.rules(decide)[0].randomized,
+        "smallGroup": SMALL_GROUP,
         "adverse": adverse,
         "labelled": tally.labelled,
         "measure": worth | {"unit": "%" if measure.is_share else ""} if tally.labelled else None,

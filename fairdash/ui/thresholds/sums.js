@@ -46,9 +46,10 @@ function groupFigures(data, group, rule) {
   };
 }
 
-function gapOf(groups, rates) {
+function gapOf(groups, rates, fewest = 0) {
+  const counted = (rate) => groups.filter((group) => group[rate] !== null && group.counts[rate][1] >= fewest);
   const spreads = rates
-    .map((rate) => groups.map((group) => group[rate]).filter((value) => value !== null))
+    .map((rate) => counted(rate).map((group) => group[rate]))
     .filter((values) => values.length > 1)
     .map((values) => Math.max(...values) - Math.min(...values));
   return spreads.length ? Math.max(...spreads) : null;

@@ -7,6 +7,15 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.settings import Settings
 
+# At threshold 2, a has 70 of 100 selected and b 40 of 100.
+COUNTS = pd.DataFrame(
+    [
+        *[("a", 1, 0, 25), ("a", 1, 1, 5), ("a", 2, 0, 10), ("a", 2, 1, 20), ("a", 3, 0, 5), ("a", 3, 1, 35)],
+        *[("b", 0, 0, 30), ("b", 1, 0, 18), ("b", 1, 1, 12), ("b", 3, 0, 10), ("b", 3, 1, 30)],
+    ],
+    columns=["g", "s", "y", "n"],
+)
+
 
 def table(seed, *, groups=3, size=150, levels=6):
     """Groups with their own base rates and noise. `levels` distinct scores, or with None all distinct."""

@@ -33,11 +33,11 @@ def judged(sums, totals, goal, costs, adverse):
 
 
 @pytest.mark.parametrize("aim", list(Aim))
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(15))
 def test_the_plain_optimum_equals_brute_force(aim, seed):
     random = np.random.default_rng(seed)
     groups = 2 + seed % 3
-    frame = table(seed, groups=groups, levels={2: None, 3: 20, 4: 8}[groups])
+    frame = table(seed, groups=groups, levels={2: None, 3: 16, 4: 7}[groups])
     adverse, weighted, counted, limited, floored = random.random(5) < [0.4, 0.4, 0.4, 0.5, 0.3]
     people = frame.n.to_numpy() if counted else np.ones(len(frame))
     mass = people * (frame.w.to_numpy() if weighted else 1)

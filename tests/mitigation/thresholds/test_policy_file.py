@@ -1,0 +1,124 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+import fairdash
+from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.mitigation.thresholds.optimizer import Optimizer
+from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.settings import Condition
+from tests.mitigation.thresholds.people import analysis, gap, table
+
+
+@pytest.fixture
+def saved(fixtures):
+    return fairdash.load_policy(fixtures / "policy-v1.json")
+
+
+def test_a_version_1_file_opens_and_decides(saved, fixtures):
+    rows = pd.DataFrame(
+        {"age": [39, 39, 40, 40, None, 20], "s": [0.6, 0.59, 0.39, 0.9, -5, None]}, index=list("uvwxyz")
+    )
+    decided = saved.apply(rows)
+    assert decided.chance.tolist()[:5] == [1, 0, 0, 0.25, 1]
+    assert decided.decision[["u", "v", "w", "y"]].tolist() == [1, 0, 0, 1]
+    assert decided.loc["z"].isna().all()
+    assert saved.to_dict() == json.loads((fixtures / "policy-v1.json").read_text())
+
+
+def test_draws_follow_the_seed_and_the_person_but_not_the_order(saved):
+    alike = pd.DataFrame({"age": 50, "s": [0.5] * 4000})
+    decided = saved.apply(alike).decision
+    assert decided.mean() == pytest.approx(0.25, abs=0.025)
+    assert saved.apply(alike.sample(frac=1, random_state=0)).decision.sort_index().equals(decided)
+    assert np.corrcoef(decided, replace(saved, seed=8).apply(alike).decision)[0, 1] == pytest.approx(
+        0, abs=0.06
+    )
+
+    named = alike.assign(person=range(4000))
+    some = named.sample(50, random_state=0).assign(s=0.7)
+    by_id = saved.apply(named, id="person").decision
+    assert (
+        saved.apply(some.reset_index(drop=True), id="person").decision.tolist() == by_id[some.index].tolist()
+    )
+
+
+def test_the_decisions_drawn_meet_the_criterion():
+    frame = table(3, size=6000, levels=8)
+    options = {"protected": "g", "label": "y", "score": "s", "max_gap": 0, "holdout": 0}
+    result = fairdash.optimize(frame, criterion="equalized_odds", randomize=True, **options)
+    decisions = result.policy.apply(frame).decision.to_numpy(dtype=float)
+    assert (
+        max(gap(frame, decisions, 0), gap(frame, decisions, 1))
+        < 0.025
+        < result.before.criteria["equalized_odds"].gap
+    )
+    assert (decisions == frame.y).mean() == pytest.approx(result.after.overall["accuracy"].value, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"protected": ("w",)},
+        {"protected": ("g", "n"), "merges": {"g": {"g001": "g000"}}},
+        {"protected": ("heavy",), "subgroups": {"heavy": (Condition(column="w", low=2),)}},
+    ],
+)
+def test_new_rows_are_grouped_as_the_fitting_rows_were(settings):
+    frame = table(1, size=400, levels=None)
+    opened = analysis(frame, **settings)
+    fitted = opened.with_settings(policy=Optimizer.of(opened).fit(Goal(Aim.FOUR_FIFTHS)).policy)
+    saved = PolicyFile.from_json(PolicyFile.of(fitted).to_json())
+    decided = saved.apply(frame).decision
+    assert (
+        decided.groupby(opened.data.groups.codes).sum().tolist()
+        == fitted.audit.counts.people[..., 1].sum(axis=1).tolist()
+    )
+    assert saved.apply(frame[frame.w > 2.5]).decision.equals(decided[frame.w > 2.5])
+
+
+def test_an_unseen_group_is_named_and_one_threshold_needs_no_group():
+    frame = table(0)
+    by_group = fairdash.optimize(
+        frame, protected="g", label="y", score="s", criterion="none", holdout=0
+    ).policy
+    with pytest.raises(fairdash.InputError, match='without the group "new"'):
+        by_group.apply(pd.DataFrame({"g": ["G000 ", "new"], "s": 0.5}))
+    with pytest.raises(fairdash.InputError, match='differ by "g"'):
+        by_group.apply(frame[["s"]])
+    assert PolicyFile.of(analysis(frame)).apply(frame[["s"]]).decision.tolist() == (frame.s >= 0.5).tolist()
+
+
+def test_a_models_policy_needs_that_model():
+    frame = table(0, levels=None)
+    model = LogisticRegression().fit(frame[["s"]], frame.y)
+    result = fairdash.optimize(
+        frame, protected="g", label="y", positive=0, model=model, criterion="none", holdout=0
+    )
+    assert (
+        result.policy.apply(frame, model=model).decision.sum() == result.after.overall["selection_rate"].hits
+    )
+    with pytest.raises(fairdash.InputError, match="Give that model"):
+        result.policy.apply(frame)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 2', "Upgrade fairdash"),
+        ("fairdash policy", "fairdash analysis", "not a fairdash policy"),
+        ("0.25, 0.75", "0.25, 0.7", "add up to 1"),
+        ("[0.6]", '["high"]', "rules.0.thresholds"),
+        ("[0.6]", '["NaN"]', "must be a number"),
+        ('["age"]', '["sex"]', "every protected column"),
+        ("null}", '"Under 40"}', "two rules"),
+        ('"seed"', '"sead"', "sead"),
+    ],
+)
+def test_a_damaged_file_is_refused(fixtures, old, new, message):
+    with pytest.raises(fairdash.InputError, match=message):
+        PolicyFile.from_json((fixtures / "policy-v1.json").read_text().replace(old, new))
