@@ -1,5 +1,6 @@
 """`fairdash retrain`: train networks against an adversary, and compare before and after."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -69,13 +70,13 @@ def command(
 
 
 def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
-    from fairdash.files import dump_versioned, write_atomically
+    from fairdash.files import write_atomically
     from fairdash.models.network import EXTENSION, dump_network
     from fairdash.reports.retrain import predictions_table
     from fairdash.reports.sheets import to_csv
 
     write_atomically(folder / "predictions.csv", to_csv(predictions_table(result, analysis)))
-    write_atomically(folder / "result.json", dump_versioned(result.to_dict(), kind="retrain", version=1))
+    write_atomically(folder / "result.json", json.dumps(result.to_dict(), indent=2))
     write_atomically(folder / f"model{EXTENSION}", dump_network(result.after.candidate.network))
 
 

@@ -43,7 +43,8 @@ class Adversary:
 
     A guesser gains almost nothing from a small gap, so by itself it closes the last points only at strengths
     that ruin accuracy. It therefore also keeps a bounded bet on which cells are selected more than their
-    stratum. The bet pays in proportion to the gap, and acts as a Lagrange multiplier.
+    stratum. The bet pays in proportion to the gap, and acts as a Lagrange multiplier. A gap within
+    `slack` pays nothing, so no accuracy is spent on closing it further.
     """
 
     def __init__(
@@ -54,6 +55,7 @@ class Adversary:
         *,
         strengths: tuple[float, ...],
         threshold: float,
+        slack: float,
         steps: int,
         random: np.random.Generator,
     ) -> None:
@@ -63,6 +65,7 @@ class Adversary:
         self.batches = draw_rows(mass, steps, random)
         self._cell = torch.as_tensor(cell_of_row, device=device())
         self._strengths, self._cut = tensor(strengths), math.log(threshold / (1 - threshold))
+        self._slack = slack
         peers = cells.strata[:, None] == cells.strata
         shares = np.maximum(cells.totals(cell_of_row, mass) / mass.sum(), 1e-9)
         within = shares / (peers @ shares)
@@ -117,6 +120,8 @@ class Adversary:
         members = functional.one_hot(cell, len(self._peers)).float()
         selected, sizes = decisions.float() @ members, members.sum(0)
         expected = sizes * (selected @ self._peers) / (sizes @ self._peers).clamp(min=1)
-        self._bets.addcmul_(self._bet_rates, selected - expected).clamp_(-_MAX_BET, _MAX_BET)
+        self._bets.addcmul_(self._bet_rates, selected - expected)
+        fees = self._bet_rates * sizes * self._slack / 2
+        self._bets = self._bets.sign() * (self._bets.abs() - fees).clamp(0, _MAX_BET)
         # Centred in each stratum, the bets cannot be won by selecting more or fewer people overall.
         return (self._bets - (self._bets * self._within) @ self._peers) @ members.T

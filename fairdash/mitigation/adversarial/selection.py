@@ -15,7 +15,7 @@ _ONE_STANDARD_ERROR = 0.3173
 _COLLAPSE = 0.2
 """A network has collapsed if its rarer decision is this much rarer than the rarer outcome."""
 _LOSS_LIMIT, _LEAST_SKILL = 1.25, 0.05
-_SAME_LOSS = 0.005
+_SAME_LOSS = 0.002
 """Among networks this close in loss, the strongest adversary wins: it hides more at no cost."""
 
 

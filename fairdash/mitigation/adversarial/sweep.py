@@ -101,6 +101,7 @@ def _train(
         mass,
         strengths=strengths,
         threshold=threshold,
+        slack=recipe.max_gap / 2,  # The other half is for the difference between training rows and new ones.
         steps=recipe.steps,
         random=random,
     )

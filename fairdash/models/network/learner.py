@@ -77,6 +77,8 @@ class Learner:
         spread = min(_NOISE / data.people**0.5, _MAX_NOISE)
         noise = random.normal(0, spread, (8 * BATCH, inputs.encoding.width))
         self._noise = torch.tensor(noise, dtype=torch.float32, device=device())
+        # A short run takes longer strides, or it would end before it has learned.
+        self._rate = _LEARNING_RATE * min(max(STEPS / steps, 1), 3)
         self._optimizer = Adam(self._parameters)
 
     def step(self, step: int, penalty: Penalty | None = None, penalized: Tensor | None = None) -> None:
@@ -96,7 +98,7 @@ class Learner:
             first.grad.add_(first.sign(), alpha=self._lasso)
             for weights in self._parameters[::2]:
                 weights.grad.add_(weights, alpha=self._ridge)
-            self._optimizer.step(_LEARNING_RATE * cosine(step / len(self._batches), 0.02))
+            self._optimizer.step(self._rate * cosine(step / len(self._batches), 0.02))
             for average, tensor in zip(self._averages, self._parameters, strict=True):
                 average.lerp_(tensor, max(_AVERAGING, 1 / (1 + step / 8)))
 

@@ -1,0 +1,51 @@
+"""A retrain as a background job, from the page."""
+
+import psutil
+from playwright.sync_api import expect
+
+from fairdash.models.network import read_network
+
+
+def workers():
+    """The job processes of the server that this test run started."""
+    children = psutil.Process().children(recursive=True)
+    return [
+        c for c in children if c.status() != psutil.STATUS_ZOMBIE and "fairdash.jobs.worker" in c.cmdline()
+    ]
+
+
+def start(tab):
+    tab.page.get_by_test_id("stMain").get_by_role("button", name="Retrain").click()
+    tab.sees("Starting")
+
+
+def test_a_retrain_survives_a_reload_and_its_result_survives_cancel_and_a_killed_worker(new_tab):
+    tab, stranger = new_tab().open("retrain?demo=german"), new_tab()
+    tab.click("Expert settings")
+    steps = tab.page.get_by_role("spinbutton", name="Training steps")
+    steps.fill("200")
+    steps.press("Enter")
+    tab.settle().page.keyboard.press("Escape")
+    start(tab)
+    tab.go("Overview").page.reload()
+    tab.sees("Demographic parity").go("Retrain")
+    assert "Cancel" not in stranger.open("retrain?demo=german").text
+    tab.sees("Accuracy against gap")
+    assert "Accuracy against gap" not in stranger.open("retrain").text
+
+    point = tab.page.locator(".scatterlayer .point").first
+    point.scroll_into_view_if_needed()
+    point.click(force=True)
+    tab.sees("With no adversary the demographic parity gap is")
+    with tab.page.expect_download() as download:
+        tab.click("Download it")
+    assert read_network(download.value.path().read_bytes()).name == "Network with no adversary"
+
+    start(tab)
+    tab.click("Cancel").sees("Cancelled")
+    assert not workers()
+    start(tab)
+    (worker,) = workers()
+    worker.kill()
+    tab.sees("ended before its work was done").sees("With no adversary the demographic parity gap is")
+    expect(tab.page.get_by_test_id("stMain").get_by_role("button", name="Retrain")).to_be_enabled()

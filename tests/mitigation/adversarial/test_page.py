@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import pytest
+
+from fairdash.jobs.queue import Job, State
+from fairdash.mitigation.adversarial.selection import Health
+from fairdash.settings import Criterion
+
+
+def button(app, label):
+    return next(button for button in app.button if button.label == label)
+
+
+def text(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.fixture
+def finish(render, monkeypatch):
+    """Press Retrain, with a queue that answers at once with the given result."""
+
+    def run(analysis, result):
+        def submit(function, task, recipe):
+            job = Job(b"")
+            job.state, job.result = State.DONE, result
+            return job
+
+        monkeypatch.setattr("fairdash.ui.jobs.submit", submit)
+        app = render("retrain", analysis)
+        button(app, "Retrain").click().run()
+        assert not app.exception
+        return app, app.session_state["workspace"]
+
+    return run
+
+
+def test_scores_without_features_get_an_explanation_and_a_demo(render):
+    app = render("retrain", "compas")
+    assert "has none" in app.info[0].value
+    assert [button.label for button in app.button] == ["Open the demo: Adult income"]
+
+
+def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_threshold(
+    finish, analysis, result
+):
+    app, space = finish(analysis.with_settings(threshold=0.3), result)
+    assert "gap fell from" in text(app)
+    assert "&lt;b&gt;b&lt;/b&gt; $1" in text(app)
+    next(box for box in app.selectbox if box.label.startswith("Network shown")).select(1).run()
+    button(app, "Use this network on every page").click().run()
+    gap = Criterion.DEMOGRAPHIC_PARITY
+    assert space.analysis.audit.criteria[gap] == result.trials[1].audit.criteria[gap]
+    assert button(app, "In use on every page").disabled
+    button(app, "Go back to your own model").click().run()
+    assert (space.analysis.model_name, space.analysis.decide) == ("Logistic regression", 0.3)
+
+
+def test_a_result_is_hidden_while_other_people_are_held_out(finish, analysis, result):
+    app, space = finish(analysis, result)
+    space.analysis = analysis.with_settings(seed=1)
+    assert "gap fell from" not in text(app.run())
+    assert "other data" in app.info[0].value
+    space.analysis = analysis.with_settings(threshold=0.7)
+    assert "gap fell from" in text(app.run())
+
+
+def test_a_collapsed_network_cannot_be_put_in_charge(finish, analysis, result):
+    trials = tuple(replace(trial, health=Health.COLLAPSED) for trial in result.trials)
+    app, _ = finish(analysis, replace(result, trials=trials))
+    assert "collapsed" in app.error[0].value
+    assert button(app, "Use this network on every page").disabled

@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash.data.dataset import prepare
+from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.selection import Health
+from fairdash.mitigation.adversarial.sweep import sweep
+from fairdash.models.network import dump_network
+from fairdash.settings import Criterion, Settings
+
+QUICK = Recipe(strengths=(3,), steps=250, threshold=0.5)
+
+
+def gaps(swept, frame):
+    """The gap in the decisions really made about these people, with no adversary and with one."""
+    scores = (candidate.network.predict_proba(frame)[:, 1] for candidate in swept.candidates)
+    return [np.ptp(frame.assign(selected=s >= 0.5).groupby("group")["selected"].mean()) for s in scores]
+
+
+@pytest.mark.parametrize(
+    ("criterion", "adverse", "outcomes"),
+    [
+        (Criterion.EQUAL_OPPORTUNITY, False, ["yes"]),
+        (Criterion.EQUAL_OPPORTUNITY, True, ["no"]),
+        (Criterion.EQUALIZED_ODDS, False, ["yes", "no"]),
+    ],
+)
+def test_each_criterion_closes_its_own_gap(analysis, criterion, adverse, outcomes):
+    swept = sweep(analysis.train, replace(QUICK, criterion=criterion), adverse=adverse)
+    assert swept.chosen == 1
+    for outcome in outcomes:
+        before, after = gaps(swept, analysis.test.frame.query(f"repaid == {outcome!r}"))
+        assert after < before / 2
+
+
+def test_a_table_of_counts_is_debiased_like_its_people(loans, settings):
+    table = loans.value_counts().reset_index(name="n")
+    swept = sweep(prepare(table, replace(settings, count="n")), QUICK)
+    before, after = gaps(swept, loans)
+    assert swept.validation_people == pytest.approx(0.2 * len(loans), rel=0.06)
+    assert before > 0.2
+    assert after < 0.04
+
+
+def test_rows_with_no_protected_value_still_teach_the_task(loans, settings):
+    # Only people of middling skill have a group, so the rest can be learned from the others alone.
+    frame = loans.assign(group=loans["group"].where(loans["skill"].abs() < 0.5))
+    frame.loc[frame["skill"] > 1, "repaid"] = "no"
+    swept = sweep(prepare(frame, settings), QUICK)
+    assert swept.exempt == ("group (missing)",)
+    assert swept.candidates[1].network.predict_proba(frame[frame["skill"] > 1.5])[:, 1].max() < 0.5
+
+
+def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(analysis):
+    events, recipe = [], replace(QUICK, steps=20)
+    runs = [
+        sweep(
+            analysis.train, recipe, seed=seed, progress=lambda done, _, moment: events.append((done, moment))
+        )
+        for seed in (1, 1, 2)
+    ]
+    first, again, other = (dump_network(run.candidates[1].network) for run in runs)
+    assert first == again != other
+    assert [done for done, _ in events[:20]] == pytest.approx(np.arange(1, 21) / 20)
+    assert events[19][1]["gap"] == runs[0].history[-1].gap
+
+
+def test_before_does_not_depend_on_the_adversaries_beside_it(analysis):
+    runs = (sweep(analysis.train, replace(QUICK, steps=20, strengths=(strength,))) for strength in (1, 50))
+    weak, strong = ([c.network.predict_proba(analysis.test.frame) for c in run.candidates] for run in runs)
+    assert (weak[0] == strong[0]).all()
+    assert (weak[1] != strong[1]).any()
+
+
+def test_rare_outcomes_among_many_uneven_groups_get_a_threshold_that_selects_someone():
+    random, size = np.random.default_rng(0), 6_000
+    frame = pd.DataFrame({"g": random.geometric(0.15, size).astype(str), "x": random.normal(size=size)})
+    frame["y"] = frame["x"] + random.logistic(size=size) > 3.5
+    data = prepare(frame, Settings(protected=("g",), label="y"))
+    swept = sweep(data, Recipe(strengths=(1,), steps=200))
+    assert len(data.groups) > 35
+    assert 10 < len(swept.exempt) < len(data.groups) - 10
+    assert swept.threshold < 0.3
+    assert swept.candidates[swept.chosen].validation.health == Health.SOUND
