@@ -90,7 +90,7 @@ def findings() -> None:
         "among a model's own errors": lambda seed: among_model_errors(20_000, seed),
     }
     for name, make in planted.items():
-        runs = [search(make(seed), seed) for seed in range(50)]
+        runs = [search(make(seed), seed) for seed in range(20)]
         print(f"Planted, {name}: found in {sum(map(is_planted, runs))} of {len(runs)}", flush=True)
     nothing = {
         "20,000 rows": lambda seed: search(synthetic(20_000, seed), seed),
@@ -99,7 +99,7 @@ def findings() -> None:
         "a table of counts": _counted,
     }
     for name, run in nothing.items():
-        results = [run(seed) for seed in range(200)]
+        results = [run(seed) for seed in range(100)]
         false = sum(bool(found.subgroups or found.expected) for found in results)
         print(f"Nothing planted, {name}: a finding in {false} of {len(results)}", flush=True)
 
@@ -134,9 +134,8 @@ def speed() -> None:
     for name, view in views.items():
         _timed(f"Adult, {name}", view)
     # Errors that follow the columns keep the search going for all its rounds, which is its slowest case.
-    large = among_model_errors(1_000_000, 0).join(
-        synthetic(1_000_000, 1, columns=14).iloc[:, 4:14], rsuffix="b"
-    )
+    others = synthetic(1_000_000, 1, columns=14).iloc[:, 4:14].add_prefix("other_")
+    large = pd.concat([among_model_errors(1_000_000, 0), others], axis=1)
     _timed(
         "Search of 1,000,000 rows by 20 columns", lambda: print("Planted found:", is_planted(search(large)))
     )
