@@ -24,7 +24,15 @@ class Style:
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """Text without stray spaces, and null where nothing is left."""
-    return _without(pc.utf8_trim(cells, _PADDING), ("",))
+    cells = pc.utf8_trim(cells, _PADDING)
+    return _nulled(cells, pc.equal(pc.binary_length(cells), 0))
+
+
+def may_hold(cells: pa.ChunkedArray, *parts: str) -> bool:
+    """False only if no cell holds any of these. Searching the raw bytes spares most columns a slower test."""
+    needles = [part.encode() for part in parts]
+    blocks = (bytes(chunk.buffers()[2] or b"") for chunk in cells.chunks)
+    return any(needle in block for block in blocks for needle in needles)
 
 
 def sample(cells: pa.ChunkedArray) -> list[str]:
@@ -39,7 +47,8 @@ def convert(
     if wanted == "text" or (wanted == "number" and pa.types.is_boolean(cells.type)):
         cells = pc.cast(cells, pa.string() if wanted == "text" else pa.int64())
     if pa.types.is_string(cells.type):
-        cells = _without(cells, (*style.missing, *numbers.SPREADSHEET_ERRORS))
+        if may_hold(cells, "#", *style.missing):
+            cells = _nulled(cells, pc.is_in(cells, pa.array([*style.missing, *numbers.SPREADSHEET_ERRORS])))
         if wanted != "text":
             cells = _from_text(cells, name, style, forced=wanted == "number", notes=notes)
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
@@ -56,12 +65,22 @@ def _from_text(
             return _as_booleans(cells)
         if 2 * sum(map(numbers.is_number, first)) < len(first) or _holds_codes(cells):
             return cells
-    # Arrow's own conversion is ten times quicker than the patterns, and serves most files.
-    for plain in (pa.int64(), pa.float64()) if style.decimal == "." else (pa.int64(),):
-        with contextlib.suppress(pa.ArrowInvalid):
-            pc.cast(cells[:_SAMPLE], plain)
-            return pc.cast(cells, plain)
-    return _written_numbers(cells, name, style, forced=forced, notes=notes)
+    plain = _plain_numbers(cells, style)
+    return _written_numbers(cells, name, style, forced=forced, notes=notes) if plain is None else plain
+
+
+def _plain_numbers(cells: pa.ChunkedArray, style: Style) -> pa.ChunkedArray | None:
+    """Arrow's own conversion, which is ten times quicker than the patterns and serves most files."""
+    with contextlib.suppress(pa.ArrowInvalid):
+        pc.cast(cells[:_SAMPLE], pa.int64())
+        return pc.cast(cells, pa.int64())
+    if style.decimal == ",":
+        if not style.sure or may_hold(cells, "."):
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
+    with contextlib.suppress(pa.ArrowInvalid):
+        return pc.cast(cells, pa.float64())
+    return None
 
 
 def _as_booleans(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -165,8 +184,7 @@ def _without_numbers(values: pa.ChunkedArray, marks: tuple[str, ...]) -> pa.Chun
     return values
 
 
-def _without(cells: pa.ChunkedArray, marks: tuple[str, ...]) -> pa.ChunkedArray:
-    marked = pc.is_in(cells, pa.array(marks, cells.type))
+def _nulled(cells: pa.ChunkedArray, marked: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(marked, None, cells) if _count(marked) else cells
 
 

@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from fairdash.data.reading import limits
+from fairdash.data.reading.columns import may_hold
 from fairdash.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from fairdash.data.reading.table import Grid
 from fairdash.errors import InputError, counted
@@ -152,10 +153,12 @@ def _read_regular(
         )
     except pa.ArrowInvalid:
         return None
-    if b'"' in content:
-        for cells in table.columns:
-            if pc.any(pc.match_substring_regex(cells, '[\r\n]|^ +"')).as_py():
-                return None
+    for cells in table.columns:
+        if (
+            may_hold(cells, "\r", "\n", '"')
+            and pc.any(pc.match_substring_regex(cells, '[\r\n]|^ +"')).as_py()
+        ):
+            return None
     return table.columns
 
 

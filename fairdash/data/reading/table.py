@@ -59,7 +59,7 @@ def build_table(grid: Grid, reading: Reading) -> Table:
         cells = named.pop(name)
         wanted = reading.types.get(name, "text" if grid.typed and _is_text(cells) else None)
         cells = columns.convert(cells, name, style=style, wanted=wanted, notes=grid.notes)
-        if _is_text(cells) and pc.any(pc.equal(cells, "?")).as_py():
+        if _is_text(cells) and columns.may_hold(cells, "?") and pc.any(pc.equal(cells, "?")).as_py():
             questioned.append(name)
         series[name] = _to_series(cells)
         pa.default_memory_pool().release_unused()

@@ -17,7 +17,7 @@ from fairdash.ui.data.reading_options import chosen_reading, reading_controls, s
 from fairdash.ui.data.remembering import forget, once
 from fairdash.ui.text import md
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 100
+PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
 
 
 def table_uploader() -> tuple[Source, Reading] | None:
@@ -49,7 +49,9 @@ def preview(frame: pd.DataFrame) -> None:
         kind = "numbers" if is_numeric(values) else "true or false" if values.dtype == bool else "text"
         lacking = len(values) - values.count()
         cells = ["" if pd.isna(value) else as_text(value)[:60] for value in values.head(PREVIEW_ROWS)]
-        return [f"({kind}, {lacking:,} missing)" if lacking else f"({kind})", *cells]
+        cells.insert(0, f"({kind}, {lacking:,} missing)" if lacking else f"({kind})")
+        # Wrapped cells would make a wide table taller than the screen.
+        return [cell.replace(" ", "\N{NO-BREAK SPACE}") for cell in cells]
 
     blocks.table(pd.DataFrame({name: described(frame[name]) for name in frame.columns[:PREVIEW_COLUMNS]}))
     if frame.shape[1] > PREVIEW_COLUMNS:
@@ -72,9 +74,13 @@ def _main_table(file: UploadedFile, reading: Reading) -> Table:
         return table
     finally:
         sheet_picker(file.file_id, table.sheets if table else ())
-        with st.expander("Preview, and how the file is read", expanded=True):
+        # One place either way, so that the controls below keep theirs.
+        with st.container():
             if table is not None:
                 preview(table.frame)
+        with st.expander(
+            "Change how the file is read: header, types, missing values", expanded=table is None
+        ):
             reading_controls(file.file_id, list(table.frame.columns) if table else [])
 
 

@@ -93,6 +93,18 @@ def test_workbook_cells_of_every_kind():
     }
 
 
+def test_an_opendocument_sheet():
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in ("gy", "a1", "b0")
+    )
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{rows}</table:table>')
+    assert read(buffer.getvalue()).frame.to_dict("list") == {"g": ["a", "b"], "y": [1, 0]}
+
+
 def test_parquet_keeps_its_declared_types():
     table = read(
         parquet(

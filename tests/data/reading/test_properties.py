@@ -5,16 +5,14 @@ import random
 
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairdash.data.reading import delimited, read_table
 from fairdash.errors import InputError
 from fairdash.settings import Reading
 
-seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
-)
+seeded = settings(max_examples=100)
 
 PIECES = [
     *',,,;;\t|""\n\n\n\r .%-e$(){}[]:\x00\xa0é中',

@@ -10,6 +10,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from fairdash.errors import InputError
 from fairdash.models.loading import NeedsTrust, as_model, load_model, load_upload
+from fairdash.models.network import dump_network, read_network
 
 NUMBERS = ("test", "years worked")
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
@@ -93,6 +94,11 @@ def test_weights_alone_are_refused_with_the_way_to_save(tmp_path):
     torch.save(network(1).state_dict(), tmp_path / "m.pt")
     with pytest.raises(InputError, match="weights without the network"):
         load_model(tmp_path / "m.pt", trust=True)
+
+
+def test_a_network_trained_here_uploads_without_a_question(fixtures):
+    content = next(fixtures.rglob("*.fairdash")).read_bytes()
+    assert dump_network(load_upload(content, "m.fairdash")) == dump_network(read_network(content))
 
 
 def test_text_for_a_numeric_input_is_named(scores_of):
