@@ -96,7 +96,9 @@ def _categories(
     frame: pd.DataFrame, name: str, settings: Settings, counts: np.ndarray | None
 ) -> tuple[Categories, tuple[float, ...]]:
     if name in settings.subgroups:
-        return Categories(np.where(rows_meeting(frame, settings.subgroups[name]), 0, 1), ("yes", "no")), ()
+        outside = ~rows_meeting(frame, settings.subgroups[name])
+        note = "This subgroup was picked because it stood out, so its gap may be smaller among new people."
+        return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
     values = column(frame, name, "protected")
     if cuts := settings.bins.get(name):
         return banded(values, cuts), cuts
