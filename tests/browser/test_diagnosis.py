@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 def test_a_person_is_picked_from_the_table_or_the_chart_and_edited(tab):
     tab.open("person").sees("is not selected")
     lead = tab.page.locator(".fd-lead")
-    box = tab.page.get_by_role("spinbutton", name="skills_test")
+    box = tab.page.get_by_role("spinbutton", name="skills")
     box.fill("100")
     box.press("Enter")
     tab.sees("The decision changes")
