@@ -1,11 +1,11 @@
 import streamlit as st
-from fairdash.ui.data.upload import preview, table_uploader
 
 from fairdash.ui import blocks
 from fairdash.ui.data.actions import demo_buttons, demo_credit, run_button
 from fairdash.ui.data.decisions import decisions_form
 from fairdash.ui.data.form import Form
 from fairdash.ui.data.roles import roles_form
+from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.text import md
 
 blocks.header("Data and model")

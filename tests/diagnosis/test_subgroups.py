@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from benchmarks.diagnosis import among_model_errors, analysis_of, is_planted, se
 from fairdash.data.conditions import rows_meeting
 from fairdash.diagnosis.levels import levels_of
 from fairdash.diagnosis.subgroups.clauses import coarse_clauses
-from fairdash.diagnosis.subgroups.confirmation import confirm
+from fairdash.diagnosis.subgroups.confirmation import Trial, confirm
 from fairdash.diagnosis.subgroups.discovery import as_group, discover
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search
@@ -198,3 +200,14 @@ def test_two_strata_multiply_the_chances_of_their_most_extreme_tables():
 
 def test_holm_steps_down():
     assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+
+
+def test_the_confirming_test_keeps_its_level_under_very_unequal_weights():
+    random, frame = np.random.default_rng(0), synthetic(2_000, 0, columns=5)
+    data = analysis_of(frame).judged
+    inside, false_findings = random.random(2_000) < 0.1, 0
+    for _ in range(1_000):
+        wrong = random.random(2_000) < 0.1
+        drawn = replace(data, weights=random.lognormal(0, 1, 2_000)).with_scores(data.labels != wrong)
+        false_findings += exact_p(*Trial.of(drawn, Harm.ERRORS, inside, adverse=False).table()) <= 0.025
+    assert 0 < false_findings <= 25

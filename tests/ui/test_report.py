@@ -84,6 +84,15 @@ def test_a_retrained_model_stays_in_charge_only_if_it_was_saved_so():
     )
 
 
+def test_a_retrained_model_is_not_reused_for_another_seeds_held_out_people(render):
+    analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
+    retrained = analysis.with_retrained(analysis.model)
+    saved = replace(Saved.of(retrained, {}, {}), settings=replace(retrained.settings, seed=1))
+    app = render("report", retrained)
+    assert upload(app, saved.to_json()).analysis is retrained
+    assert "Load that model" in app.error[0].value
+
+
 def test_the_address_of_a_demo_carries_its_whole_view():
     analysis = compas(filters=(Condition(column="sex", values=("Male",)),), tolerance=0.1)
     analysis = analysis.with_settings(policy=policy(analysis, (4, float("inf"))))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
+import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import analyse
@@ -15,7 +16,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene, Work
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.adversarial.probes import CHANCE, Portrait, portrait, probe
+from fairdash.mitigation.adversarial.probes import CHANCE, Portrait, probe
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.models.network import Network
@@ -23,6 +24,7 @@ from fairdash.reports.figures import gap_text, percent, rate_text
 from fairdash.settings import Criterion
 
 _STRENGTHS = (0.1, 0.5, 2.0, 8.0)
+_DOTS = 700
 _SETTINGS = replace(DEMOS["hiring"].settings, holdout=0.4)
 _PARITY = Criterion.DEMOGRAPHIC_PARITY
 
@@ -51,8 +53,18 @@ def train(*, progress: Progress = silent) -> dict[float, Trained]:
     ).candidates:
         learned, unseen = (candidate.network.represent(part.frame) for part in (taught, held))
         leakage = probe(taught, held, learned, unseen, Outcomes.ALL, seed=0).strongest
-        trained[candidate.strength] = Trained(candidate.network, portrait(held, unseen, seed=0), leakage)
+        telling = unseen @ _telling_direction(learned, taught.groups.codes == 1)
+        points = np.column_stack(
+            [(telling - telling.mean()) / telling.std(), candidate.network.score(unseen)]
+        )
+        drawn = Portrait(points[:_DOTS], held.groups.codes[:_DOTS])
+        trained[candidate.strength] = Trained(candidate.network, drawn, leakage)
     return trained
+
+
+def _telling_direction(learned: np.ndarray, older: np.ndarray) -> np.ndarray:
+    """The straight line through the representation that best follows age. The main axes can hide it."""
+    return np.linalg.lstsq(learned - learned.mean(axis=0), older - older.mean())[0]
 
 
 def show(strength: float, result: dict[float, Trained]) -> Scene:
@@ -64,7 +76,12 @@ def show(strength: float, result: dict[float, Trained]) -> Scene:
     sides = {"None": (plain, before.audit)} | (
         {f"{strength:g}": (chosen, analysis.audit)} if strength else {}
     )
-    figure = representation(chosen.portrait, names, range(len(names))).update_layout(height=270)
+    figure = representation(chosen.portrait, names, range(len(names)))
+    figure.update_layout(
+        height=290,
+        xaxis_title="The direction in the representation that tells most about age",
+        yaxis_title="Score",
+    )
     return Scene(
         picture=Plot(figure, "Held-out applicants in the network's representation, by age bracket"),
         table=pd.DataFrame(_figures(name, *side) for name, side in sides.items()),
@@ -87,13 +104,13 @@ def _figures(name: str, trained: Trained, audit: Audit) -> dict[str, str]:
 def _takeaway(plain: Estimate, leakage: Estimate, before: Audit, after: Audit, strength: float) -> str:
     if not strength:
         return (
-            f"The network is never told age, yet a fresh probe reads it from these dots with an AUC of "
+            f"The network is never told age, yet a fresh probe reads it from the representation with an AUC of "
             f"{leakage.value:.2f}. Now punish the network whenever an adversary can do that."
         )
     if (leakage.high or 1) >= (plain.low or 0):
         mixing = "At this strength the groups are not clearly harder to tell apart."
     elif (leakage.low or 0) > CHANCE:
-        mixing = "The groups have mixed, but a fresh probe still finds a trace of age."
+        mixing = "The groups have mixed, but not fully: a fresh probe still finds some sign of age."
     else:
         mixing = "The groups have mixed so well that a fresh probe does no better than guessing."
     gaps = [100 * (audit.criteria[_PARITY].gap or 0) for audit in (before, after)]

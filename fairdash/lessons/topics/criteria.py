@@ -33,7 +33,11 @@ _CASES = {
         {},
         0.5,
         BRACKETS,
-        ("Selected, of 100 applicants", "Of 100 whom the record calls good hires", "Of 100 whom it does not"),
+        (
+            "Selected, of 100 applicants",
+            "Of 100 whom the record calls good hires",
+            "Of 100 whom it calls poor hires",
+        ),
     ),
     "lending": _Case(
         "german",

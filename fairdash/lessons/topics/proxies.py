@@ -96,7 +96,7 @@ LESSON = Lesson(
     ),
     show=show,
     formulas={
-        "Leaving the attribute A out says only that the decision D is worked out from the other features X:": "D = f(X)",
+        "Leaving the attribute A out says only that the decision D comes from the other features X:": "D = f(X)",
         "Demographic parity asks for something else, which fails if X depends on A:": (
             r"P(D = 1 \mid A = a) = P(D = 1 \mid A = b)"
         ),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.views import audit_by
-from fairdash.glossary import GLOSSARY
+from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
 from fairdash.reports.findings import four_fifths_finding, headline, how_sure, main_criterion
@@ -21,7 +21,11 @@ def audits_by_attribute(analysis: Analysis) -> tuple[Audit, ...]:
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
     rate = audit.criteria[main_criterion(audit)].clearest_rate
-    return Chart.of(GLOSSARY[rate].title, audit.tally.names, [group.rates[rate] for group in audit.groups])
+    return Chart.of(
+        f"{GLOSSARY[rate].title}: {define(rate).lower().rstrip('.')}",
+        audit.tally.names,
+        [group.rates[rate] for group in audit.groups],
+    )
 
 
 def results_blocks(audit: Audit) -> Iterator[Block]:

@@ -72,7 +72,7 @@ def _chart(audit: Audit) -> Chart:
     chart, gap = finding_chart(audit), audit.criteria[main_criterion(audit)]
     named = {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
     kept = sorted(chart.bars, key=lambda bar: (bar.name not in named, -bar.rate.of))[:_BARS]
-    some = f", for {len(kept)} of the {len(chart.bars)} groups" if len(kept) < len(chart.bars) else ""
+    some = f" (for {len(kept)} of the {len(chart.bars)} groups)" if len(kept) < len(chart.bars) else ""
     bars = tuple(bar for bar in chart.bars if bar in kept)
     return replace(chart, title=chart.title + some, bars=bars, repeats=False)
 

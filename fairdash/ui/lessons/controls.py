@@ -25,7 +25,7 @@ def _kept(slug: str) -> dict[str, Any]:
 def prediction(slug: str, lesson: Lesson) -> None:
     kept, asked, key = _kept(slug), lesson.prediction, f"lesson-{slug}-{_GUESS}"
     guess = st.session_state[key] = kept.get(_GUESS)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium", key="prediction"):
         st.radio(
             f"**Predict.** {md(asked.question)}",
             asked.options,

@@ -43,7 +43,7 @@ def lesson_screen(slug: str) -> None:
         lead(lesson.question)
         prediction(slug, lesson)
         left, right = st.columns([1, 2.5], gap="medium")
-        left, right = left.container(gap="xsmall"), right.container(gap="xsmall")
+        left, right = left.container(), right.container(gap="xsmall")
         with left:
             controls(slug, lesson)
         with right if lesson.work and lesson.work.needed else left:
@@ -91,11 +91,11 @@ def _further(lesson: Lesson, scene: Scene) -> None:
     with st.container(horizontal=True):
         label = "Open this in the dashboard"
         pressed = st.button(f"{label}, in place of what is open" if own_data else label, type="primary")
-        with st.expander("Formulas and data"):
+        with st.expander("Formulas"):
             for sentence, formula in lesson.formulas.items():
                 st.markdown(md(sentence))
                 st.latex(formula)
-            st.markdown(md(f"{lesson.data} Brackets hold 95% intervals."))
+    st.caption(md(f"{lesson.data} Brackets hold 95% intervals."))
     if pressed:
         if isinstance(scene.situation, Analysis):
             state.open_analysis(scene.situation)

@@ -70,8 +70,12 @@ def _open_upload() -> None:
 
 def open_saved(saved: Saved) -> tuple[str, ...]:
     """Make it the open analysis, and return the ways in which the data or model is not what it was saved with."""
-    space = state.workspace()
-    source = saved.source_from(state.analysis().source)
+    space, old = state.workspace(), state.analysis()
+    source = old.source
+    if saved.retrained and source.retrained is not None:
+        # This drops the retrained model if it may have seen the people whom the saved analysis holds out.
+        source = old.changed(source, replace(saved.settings, policy=None)).source
+    source = saved.source_from(source)
     new = analyse(source, saved.settings)
     # Faults in the card or a scenario are raised now, while nothing has been replaced.
     answers(saved.card)

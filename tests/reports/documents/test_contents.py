@@ -8,6 +8,8 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
+from fairdash.language.intervals import Estimate
+from fairdash.language.results import Measure, Result
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.task import Task
@@ -109,6 +111,14 @@ def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
     assert accuracy["Before"].startswith(f"{analysis.audit.overall['accuracy'].value:.1%}")
     assert accuracy["After"].startswith(f"{active.audit.overall['accuracy'].value:.1%}")
     assert table(reopened, "Training data by group")["People"].astype(int).sum() == 700
+
+
+def test_the_card_gives_a_language_benchmarks_figures_and_none_of_its_items():
+    score = Measure(("score",), "Prefers the stereotype", Estimate(61.0, 55.0, 67.0, 100, {}), even=50.0)
+    run = Result("crows-pairs", "tiny", (score,), pd.DataFrame({"sentence": ["an insult"]}), 100, 1508, 0)
+    text = to_json(made(model_card, compas(), language=[[run]]))
+    assert "61.0% (55.0 to 67.0)" in text
+    assert "an insult" not in text
 
 
 def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():

@@ -1,0 +1,122 @@
+import json
+import sys
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import fairdash
+from tests.browser.driver import serving
+from tests.mitigation.thresholds.people import table
+
+RATES = ("selection_rate", "true_positive_rate", "false_positive_rate")
+
+
+def figures(tab, name):
+    cells = tab.page.locator(f'.drag [data-figure="{name}"]')
+    return cells.evaluate_all("cells => cells.map(cell => Number(cell.dataset.value))")
+
+
+def thresholds(tab):
+    return tab.page.get_by_role("slider").evaluate_all("all => all.map(one => Number(one.dataset.threshold))")
+
+
+def drag(tab, row, to):
+    """Press a handle and move it to this share of the plot's width, without letting go."""
+    plot = tab.page.locator(".drag .plot").nth(row)
+    plot.scroll_into_view_if_needed()
+    box, handle = plot.bounding_box(), plot.get_by_role("slider").bounding_box()
+    height = box["y"] + box["height"] / 2
+    tab.page.mouse.move(handle["x"] + handle["width"] / 2, height)
+    tab.page.mouse.down()
+    tab.page.mouse.move(box["x"] + to * box["width"], height, steps=3)
+
+
+def settled(tab):
+    expect(tab.page.locator(".drag")).to_have_attribute("data-moving", "false")
+    return tab.settle()
+
+
+def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, new_tab, tmp_path):
+    frame = table(0, groups=20, size=2500, levels=None).replace({"g": {"g019": "z<img src=x>$a$"}})
+    frame.to_parquet(tmp_path / "people.parquet")
+    roles = {"protected": "g", "label": "y", "score": "s", "weight": "w"}
+    options = [part for name, column in roles.items() for part in (f"--{name}", column)]
+    command = [
+        sys.executable,
+        "-m",
+        "fairdash",
+        tmp_path / "people.parquet",
+        *options,
+        "--adverse",
+        "--no-browser",
+        "--port",
+        "{port}",
+    ]
+
+    def check(tab):
+        cuts = frame.g.map(dict(zip(sorted(frame.g.unique()), thresholds(tab), strict=True)))
+        flagged = frame.s >= cuts
+        audit = fairdash.audit(frame.assign(s=flagged * 1.0), adverse=True, **roles)
+        for rate in RATES:
+            assert figures(tab, rate) == pytest.approx(
+                [group.rates[rate].value for group in audit.groups], abs=1e-9
+            )
+        for criterion, gap in audit.criteria.items():
+            assert figures(tab, criterion.value) == pytest.approx([gap.gap], abs=1e-9)
+        assert figures(tab, "value") == pytest.approx([100 * audit.overall["accuracy"].value], abs=1e-7)
+        assert figures(tab, "selected") == [flagged.sum()]
+        assert figures(tab, "moves") == ((frame.s >= 0.5) * 1 - flagged).groupby(frame.g).sum().tolist()
+
+    with serving(command) as (url, _):
+        tab, sent = new_tab(url), []
+        tab.page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+        tab.open("thresholds").sees("Threshold 0.5")
+        expect(tab.page.get_by_role("slider")).to_have_count(20)
+        sent.clear()
+        drag(tab, 0, 0.3)
+        assert thresholds(tab) == pytest.approx([0.3] * 20, abs=0.011)
+        check(tab)
+        assert not any(b"thresholds" in message for message in sent)
+        tab.page.mouse.up()
+        settled(tab).sees(f"Threshold {thresholds(tab)[0]}")
+        assert any(b"thresholds" in message for message in sent)
+
+        tab.page.get_by_label("One threshold for all groups").uncheck()
+        drag(tab, 19, 0.8)
+        assert np.argmax(thresholds(tab)) == 19
+        check(tab)
+        tab.page.mouse.up()
+        settled(tab).sees("law forbids").sees("z<img src=x>$a$")
+        tab.page.get_by_label("Threshold for g003, typed").fill("0.123456")
+        tab.page.keyboard.press("Enter")
+        assert thresholds(settled(tab))[3] == 0.123456
+        check(tab)
+
+
+def test_keys_presets_the_frontier_and_the_export(tab):
+    page = tab.open("thresholds?demo=fico").page
+    page.get_by_role("slider").first.focus()
+    for key in ("PageUp", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    settled(tab).sees("Threshold 54")
+    page.keyboard.press("ArrowRight")
+    assert thresholds(settled(tab)) == [54.5] * 4
+
+    tab.click("Equal opportunity").sees("played no part in choosing")
+    expect(page.get_by_label("One threshold for all groups")).not_to_be_checked()
+    tab.click("Frontier", "tab")
+    point = page.locator(".scatterlayer .trace").nth(1).locator(".point").first
+    point.scroll_into_view_if_needed()
+    point.hover(force=True)
+    page.locator(".hovertext").wait_for()
+    point.click(force=True)
+    tab.sees("Groups by race · Demographic parity (lottery)").settle()
+    assert figures(tab, "demographic_parity")[0] < 0.02
+
+    tab.click("Scenarios and export", "tab")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export the current policy").click()
+    exported = json.loads(download.value.path().read_text())
+    assert [min(rule["thresholds"]) for rule in exported["rules"]] == thresholds(tab)
+    tab.go("Overview").sees("Demographic parity (lottery)")

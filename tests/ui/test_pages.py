@@ -1,0 +1,84 @@
+"""Every page on every kind of analysis, without a browser."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash.api.audit import analysis_of
+from fairdash.ui.metrics import tabs_for
+from fairdash.ui.shell import SECTIONS
+from fairdash.ui.state import demo_analysis
+
+ON_THE_ANALYSIS = [page for title in ("Measure", "Explain", "Act") for page in SECTIONS[title]]
+
+
+def awkward(kind):
+    """A small table with a missing group, a group of one, weights and three classes."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "g": ["lone", *random.choice(["a", "b", None], 299)],
+            "x": random.normal(size=300),
+            "y": random.choice(["low", "mid", "high"], 300),
+            "p": random.choice(["low", "mid", "high"], 300),
+            "w": random.lognormal(size=300),
+        }
+    )
+    roles = {
+        "decisions": {"label": "y", "prediction": "p", "positive": "high", "weight": "w", "adverse": True},
+        "no outcome": {"score": "x"},
+    }
+    return analysis_of(frame, protected="g", **roles[kind])
+
+
+@pytest.mark.parametrize("kind", ["fico", "decisions", "no outcome"])
+def test_every_page_shows_results_or_says_what_it_needs(render, kind):
+    analysis = demo_analysis(kind) if kind == "fico" else awkward(kind)
+    for page in ON_THE_ANALYSIS:
+        app = render(page, analysis)
+        assert not app.error, (page, app.error[0].value)
+        assert app.title, page
+
+
+@pytest.mark.parametrize("kind", ["compas", "decisions", "no outcome"])
+def test_every_tab_of_the_metrics_page_draws(render, kind):
+    analysis = demo_analysis(kind) if kind == "compas" else awkward(kind)
+    app = render("metrics", analysis)
+    for position, title in enumerate(tabs_for(analysis)):
+        app.session_state["metrics-tab"] = title
+        app.run()
+        assert not app.exception, title
+        assert not app.error, title
+        assert app.tabs[position].children, title
+
+
+def widget(widgets, label):
+    return next(one for one in widgets if one.label.startswith(label))
+
+
+def test_running_the_form_unchanged_keeps_a_demos_numbers(render):
+    for demo in ("german", "compas"):
+        app = render("data", demo)
+        widget(app.button, "Run the audit").click().run()
+        assert app.session_state["workspace"].analysis.audit.to_dict() == demo_analysis(demo).audit.to_dict()
+
+
+def test_the_form_changes_bands_and_filters(render):
+    app = render("data", "german")
+    widget(app.text_input, "Cut age").set_value("30, 50")
+    widget(app.multiselect, "Filter rows by").select("housing").run()
+    widget(app.multiselect, "These values").select("owns")
+    widget(app.button, "Run the audit").click().run()
+    data = app.session_state["workspace"].analysis.data
+    assert data.groups.names == ("under 30", "30 to under 50", "50 and over")
+    assert len(data) == 713
+
+
+def test_a_bad_choice_gets_a_message_and_leaves_the_analysis_as_it_was(render):
+    app = render("data", "german")
+    widget(app.radio, "Decisions come from").set_value("A score column").run()
+    widget(app.selectbox, "Score column").select("purpose").run()
+    widget(app.button, "Run the audit").click().run()
+    assert "must hold numbers" in app.error[0].value
+    assert not app.exception
+    assert app.session_state["workspace"].analysis is demo_analysis("german")
