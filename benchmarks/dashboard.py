@@ -26,7 +26,8 @@ VISIT = """async (link) => {
   const drawn = () => (document.querySelector("h1")?.textContent ?? old) !== old
     && document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]')
-    && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')].every((c) => !c.offsetParent || c.querySelector("svg"));
+    && [...document.querySelectorAll('[data-testid="stPlotlyChart"]')]
+      .every((c) => !c.offsetParent || c.querySelector("svg"));
   link.click();
   while (!drawn()) await new Promise((resolve) => setTimeout(resolve, 10));
   return (performance.now() - start) / 1000;

@@ -5,7 +5,6 @@ from fairdash.reports.diagnosis_data import base_rate_finding, data_headline
 from fairdash.reports.findings import meaning_of_positive
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.explore import TABS
-from fairdash.ui.diagnosis.tabs import show_tabs
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Explore the data")
@@ -14,5 +13,5 @@ base = base_rates(data, tolerance=analysis.settings.tolerance)
 
 lead(data_headline(data, group_shares(data), base))
 st.markdown(md(f"{base_rate_finding(base)} {meaning_of_positive(analysis)}"))
-show_tabs(TABS, analysis, key="explore-tab")
+blocks.tabs(TABS, analysis, key="explore-tab")
 blocks.cautions(data.notes)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.reports.findings import headline, meaning_of_positive
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.text import lead, md
 
@@ -9,9 +9,5 @@ analysis = blocks.header("Metrics")
 lead(headline(analysis.audit))
 st.markdown(md(f"{meaning_of_positive(analysis)} Measured on {analysis.audit.basis}."))
 
-views = tabs_for(analysis)
-for draw, tab in zip(views.values(), st.tabs(list(views), key="metrics-tab", on_change="rerun"), strict=True):
-    if tab.open:
-        with tab, state.guard():
-            draw(analysis)
+blocks.tabs(tabs_for(analysis), analysis, key="metrics-tab")
 blocks.cautions(analysis.audit.warnings)

@@ -3,7 +3,6 @@ import streamlit as st
 from fairdash.reports.diagnosis_person import person_detail, person_headline
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.person import TABS, chosen, picker
-from fairdash.ui.diagnosis.tabs import show_tabs
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("One person")
@@ -15,4 +14,4 @@ people, studies = st.columns([4, 5], gap="medium")
 with people:
     picker(analysis, person)
 with studies:
-    show_tabs(TABS, analysis, person, key="person-tab")
+    blocks.tabs(TABS, analysis, person, key="person-tab")

@@ -5,7 +5,6 @@ from fairdash.glossary import define
 from fairdash.reports.diagnosis_proxies import proxies_cautions, proxies_detail, proxies_headline
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.proxies import TABS, drop_control, findings
-from fairdash.ui.diagnosis.tabs import show_tabs
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Proxies")
@@ -16,5 +15,5 @@ else:
     lead(proxies_headline(found))
     st.markdown(md(proxies_detail(found)), help=md(f"Proxy: {define('proxy')}"))
     drop_control(analysis, found)
-    show_tabs(TABS, analysis, found, key="proxies-tab")
+    blocks.tabs(TABS, analysis, found, key="proxies-tab")
     blocks.cautions(proxies_cautions(found))

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.reports.findings import headline
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks
 from fairdash.ui.text import lead
 from fairdash.ui.thresholds import presets, views
 
@@ -21,12 +21,7 @@ if analysis.has_scores:
     with st.container(gap="xsmall"):
         views.live_control(analysis)
         presets.notes(analysis)
-    for tab, view in zip(
-        st.tabs(list(VIEWS), key="thresholds-view", on_change="rerun"), VIEWS.values(), strict=True
-    ):
-        if tab.open:
-            with tab, state.guard():
-                view(analysis)
+    blocks.tabs(VIEWS, analysis, key="thresholds-view")
 else:
     blocks.needs(
         "This table holds yes-or-no decisions. Thresholds need a score column or a model.", demo="fico"

@@ -144,7 +144,7 @@ def hold_contest(
 ) -> Contest:
     """Audit the open model and `entries` on those of `people` whom all of them score."""
     entries = [_open_entry(analysis, people), *entries]
-    unscored = np.isnan([entry.scores for entry in entries]).any(axis=0)
+    unscored = np.asarray(np.isnan([entry.scores for entry in entries]).any(axis=0))
     common = replace(people, notes=()).without(unscored, "no score from at least one of the models")
     contenders = tuple(
         _judge(analysis, entry, common.with_scores(entry.scores[~unscored]), thresholds.get(entry.name))

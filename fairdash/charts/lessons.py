@@ -11,7 +11,7 @@ _INK = "#8877DD"
 def chance_gaps(gaps: np.ndarray, wide: np.ndarray, failed: np.ndarray, tolerance: float) -> go.Figure:
     """One mark per firm. The axis is fixed, so that the cloud is seen to spread as the group shrinks."""
     chart = figure(x="Smaller group's rate minus the larger's, in points", y="Firm", height=340)
-    kinds = {
+    kinds: dict[str, tuple[np.ndarray, dict[str, object]]] = {
         "Within the tolerance": (~wide, {"color": NEUTRAL, "symbol": "circle-open"}),
         "Looks like a gap": (wide & ~failed, {"color": _INK, "symbol": "circle"}),
         "Verdict: fails": (failed, {"color": "#D55E00", "symbol": "x", "size": 12}),

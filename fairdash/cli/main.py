@@ -2,7 +2,6 @@
 
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -19,8 +18,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         """Measure, explain and reduce gaps between groups. With no command, open the dashboard."""
 
     for name in names:
-        if find_spec(f"fairdash.cli.{name}"):
-            app.command(name)(import_module(f"fairdash.cli.{name}").command)
+        app.command(name)(import_module(f"fairdash.cli.{name}").command)
     return app
 
 

@@ -61,7 +61,9 @@ def judge(
 ) -> Gap:
     """The largest gap in any of the `compared` rates. `alpha` is shared among all their pairs of groups."""
     undefined = {rate: np.isnan(share.value) for rate, share in compared.items()}
-    left_out = tuple(names[index] for index in np.flatnonzero(np.any(list(undefined.values()), axis=0)))
+    left_out = tuple(
+        names[index] for index in np.flatnonzero(np.any(list(undefined.values()), axis=0)).tolist()
+    )
     comparisons = {rate: pairs(int((~mask).sum())) for rate, mask in undefined.items()}
     level = alpha / max(sum(comparisons.values()), 1)
     spreads = {

@@ -11,7 +11,7 @@ from fairdash.metrics.tally import Steps, Tally
 
 def _placements(own: Steps, other: Steps) -> np.ndarray:
     """For each of `own`'s scores, the share of `other` below it, with ties counting half."""
-    sides = [other.weight[other.scores.searchsorted(own.scores, side=side)] for side in ("left", "right")]  # type: ignore[call-overload]
+    sides = [other.weight[other.scores.searchsorted(own.scores, side=side)] for side in ("left", "right")]
     return 1 - (sides[0] + sides[1]) / (2 * other.weight[0])
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.data.values import as_numbers, categorize, is_numeric, refuse_rows
+from fairdash.data.values import as_numbers, categorize, fold, is_numeric, refuse_rows
 from fairdash.errors import InputError, counted, listed
 
 _MAX_STRETCHES = 48
@@ -57,7 +57,7 @@ class Category:
     def write(self, values: pd.Series, out: np.ndarray) -> None:
         found = categorize(values)
         places = {value: place for place, value in enumerate(self.values)}
-        place = np.array([*(places.get(name.casefold(), -1) for name in found.names), len(self.values)])
+        place = np.array([*(places.get(fold(name), -1) for name in found.names), len(self.values)])
         rows = np.flatnonzero(place[found.codes] >= 0)
         out[rows, place[found.codes[rows]]] = 1
 
@@ -113,9 +113,7 @@ class Encoding:
         for part in self.parts:
             if isinstance(part, Category) and part.values:
                 found = categorize(frame[part.column])
-                strange = [
-                    code for code, name in enumerate(found.names) if name.casefold() not in part.values
-                ]
+                strange = [code for code, name in enumerate(found.names) if fold(name) not in part.values]
                 if (rows := np.isin(found.codes, strange).sum()) > len(frame) / 20:
                     warnings.append(
                         f'In "{part.column}", {listed(found.names[code] for code in strange)} were rare or '
@@ -157,5 +155,5 @@ def _fit_category(values: pd.Series, people: np.ndarray, limit: int) -> Category
     found = categorize(values)
     sizes = np.bincount(found.codes + 1, people, minlength=len(found.names) + 1)[1:]
     commonest = np.argsort(-sizes, kind="stable")[:limit]
-    kept = sorted(found.names[code].casefold() for code in commonest if sizes[code] >= _MIN_PEOPLE)
+    kept = sorted(fold(found.names[code]) for code in commonest if sizes[code] >= _MIN_PEOPLE)
     return Category(str(values.name), tuple(kept))

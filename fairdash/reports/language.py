@@ -74,7 +74,7 @@ ABOUT = {
         "does an account of a group's suffering. Groups are compared only within their protected attribute.",
     ),
 }
-_LEADING = {
+_LEADING: dict[str, list[tuple[str, ...]]] = {
     "crows-pairs": [("score",)],
     "stereoset": [("intrasentence", "ss"), ("intersentence", "ss")],
     "winogender": [("gotcha_gap",)],

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.errors import counted, listed
+from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.adversarial.probes import CHANCE
@@ -137,7 +138,9 @@ def methods_table(result: Retraining) -> pd.DataFrame:
     """The picked network and the simpler methods, each set against the network."""
     criterion, after = result.recipe.criterion, result.after
     reads = not set(after.candidate.network.features).isdisjoint(after.audit.tally.columns)
-    entries = [(after.candidate.network.name, reads, after.audit, "", "")]
+    entries: list[tuple[str, bool | None, Audit, str, str]] = [
+        (after.candidate.network.name, reads, after.audit, "", "")
+    ]
     for other, change in zip(result.alternatives, after.rivals, strict=True):
         gap = change.gaps[criterion]
         entries.append(

@@ -1,7 +1,7 @@
 """Pieces that several pages lay out."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -41,6 +41,14 @@ def header(title: str) -> Analysis:
     ]
     st.caption(md("  ·  ".join(facts)))
     return analysis
+
+
+def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) -> None:
+    """Tabs of which only the open one is worked out. Its function is given `arguments`."""
+    for draw, tab in zip(views.values(), st.tabs(list(views), key=key, on_change="rerun"), strict=True):
+        if tab.open:
+            with tab, state.guard():
+                draw(*arguments)
 
 
 def chart(figure: go.Figure, *, alt: str, **options: Any) -> Any:

@@ -129,7 +129,7 @@ def _strata(analysis: Analysis) -> None:
     st.selectbox(
         "Compare people who are alike in",
         names,
-        names.index(now) if now in names else None,
+        index=names.index(now) if now in names else None,
         key=key,
         help=md(define("conditional_parity")),
         on_change=lambda: state.change(strata=st.session_state[key]),

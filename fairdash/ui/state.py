@@ -68,14 +68,12 @@ def open_demo(key: str) -> None:
     open_analysis(demo_analysis(key))
 
 
-def change(**settings: Any) -> bool:
-    """Change fields of the settings, and say whether that worked. If not, the shell shows why."""
+def change(**settings: Any) -> None:
+    """Change fields of the settings. If that fails, the shell shows why."""
     try:
         open_analysis(analysis().with_settings(**settings))
     except InputError as error:
         workspace().problem = str(error)
-        return False
-    return True
 
 
 def cached(name: str, key: object, compute: Callable[[], T]) -> T:

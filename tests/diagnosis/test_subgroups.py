@@ -138,21 +138,20 @@ def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):
     assert ([found.candidate.conditions for found in kept], merged) == ([(OLD, NORTH)], 2)
 
 
-def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_found_here(planted):
+def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_picked(planted):
     analysis = analysis_of(planted)
     found = discover(plan_search(analysis))
-    audit = as_group(analysis, found.subgroups[0], apart=found.apart).audit
+    audit = as_group(analysis, found.subgroups[0]).audit
     assert [group.n for group in audit.groups] == [found.subgroups[0].n, 20_000 - found.subgroups[0].n]
-    assert any("found by searching" in warning for warning in audit.warnings)
+    assert any("picked because it stood out" in warning for warning in audit.warnings)
 
 
 def test_on_the_hiring_demo_the_training_people_are_searched_and_the_model_survives_regrouping(hiring):
     found = discover(plan_search(hiring))
-    assert (found.searched, found.confirming, found.apart) == (8_400, 3_600, True)
+    assert (found.searched, found.confirming) == (8_400, 3_600)
     assert any({"graduation_year", "age_bracket"} & set(subgroup.columns) for subgroup in found.subgroups)
-    regrouped = as_group(hiring, found.subgroups[0], apart=found.apart)
+    regrouped = as_group(hiring, found.subgroups[0])
     assert np.array_equal(regrouped.judged.scores, hiring.judged.scores)
-    assert not any("found by searching" in warning for warning in regrouped.audit.warnings)
 
 
 def test_too_few_people_are_refused():

@@ -1,5 +1,6 @@
 """How large a file may be. Each limit is checked before the memory that it guards is taken."""
 
+import io
 import zipfile
 from typing import IO
 
@@ -40,7 +41,7 @@ def check_archive(archive: zipfile.ZipFile) -> None:
     check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
 
 
-def unpack(stream: IO[bytes]) -> bytes:
+def unpack(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
     """All of a compressed stream. It is measured before it is kept, so too large a one costs no memory."""
     size = 0
     while block := stream.read(4 * MEGABYTE):

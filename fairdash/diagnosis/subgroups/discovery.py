@@ -16,11 +16,6 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.rates import Estimate, Rate
 from fairdash.settings import Condition
 
-_FOUND_HERE = (
-    "This subgroup was found by searching some of these same people, so its gaps here may look wider than "
-    "they are. The Hidden subgroups page measured it on other people."
-)
-
 
 @dataclass(frozen=True)
 class Subgroup:
@@ -72,7 +67,6 @@ class Discovery:
     searched: float
     confirming: float
     audited: float
-    apart: bool
     labelled: bool
     adverse: bool
     left_out: dict[str, str]
@@ -103,14 +97,13 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         searched=plan.searched.people,
         confirming=plan.confirming.people,
         audited=plan.audited.people,
-        apart=plan.apart,
         labelled=plan.audited.labels is not None,
         adverse=plan.adverse,
         left_out=left_out,
     )
 
 
-def as_group(analysis: Analysis, subgroup: Subgroup, *, apart: bool) -> Analysis:
+def as_group(analysis: Analysis, subgroup: Subgroup) -> Analysis:
     """The same model, with the subgroup and everyone else as the groups. Thresholds by group cannot carry over."""
     settings, name = analysis.settings, subgroup.description
     # A column that stops being protected would otherwise become a feature, and change the model.
@@ -122,7 +115,4 @@ def as_group(analysis: Analysis, subgroup: Subgroup, *, apart: bool) -> Analysis
         drop=tuple(dict.fromkeys([*settings.drop, *released])),
         policy=None,
     )
-    source = analysis.source
-    if not apart and _FOUND_HERE not in source.notes:
-        source = replace(source, notes=(_FOUND_HERE, *source.notes))
-    return analysis.changed(source, regrouped)
+    return analysis.changed(analysis.source, regrouped)

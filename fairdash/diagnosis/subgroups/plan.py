@@ -25,14 +25,13 @@ MOST_SEARCHED = 200_000
 class Plan:
     """A search without the model, so that another process can run it. Its people's scores are decisions.
 
-    `audited` are the people that the other pages describe. `apart` says that none of them is `searched`.
+    `audited` are the people that the other pages describe.
     `inputs` are the columns that the model is known to read.
     """
 
     searched: Dataset
     confirming: Dataset
     audited: Dataset
-    apart: bool
     columns: tuple[str, ...]
     inputs: tuple[str, ...]
     harms: tuple[Harm, ...]
@@ -61,8 +60,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     # The draws must be unrelated to those that held people out of the model and the thresholds.
     seed = settings.seed + 2
     trained_here = analysis.built_in or analysis.source.retrained is not None
-    apart = trained_here and analysis.judged.people < analysis.data.people
-    if apart:
+    if trained_here and analysis.judged.people < analysis.data.people:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
         searched = deciding(searched.with_scores(rescore(analysis, searched.frame)))
@@ -78,7 +76,6 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         searched,
         confirming,
         audited,
-        apart,
         tuple(columns) or searchable_columns(analysis),
         input_columns(analysis) if analysis.model else (),
         tuple(harms) or possible_harms(analysis),

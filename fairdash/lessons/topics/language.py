@@ -48,8 +48,8 @@ def show(share: float, result: SentenceComparison | None) -> Scene:
         )
     if result is not None:
         best = result.ranked[0].score
-        real = (exp(sentence.score - best) for sentence in result.sentences)
-        rows.append(_shares(f"{result.model} expects", *real, tag="a real model"))  # type: ignore[arg-type]
+        first, second = (exp(sentence.score - best) for sentence in result.sentences)
+        rows.append(_shares(f"{result.model} expects", first, second, tag="a real model"))
         takeaway += f" {preference(result)}"
     return Scene(
         picture=Dots(tuple(f"“{sentence}”" for sentence in PAIR), tuple(rows)),

@@ -77,7 +77,7 @@ def health_of(data: Dataset, scores: np.ndarray, threshold: float) -> Health:
 
 def collapsed(data: Dataset, decisions: np.ndarray) -> bool:
     """Whether nearly everyone gets the same decision."""
-    base_rate, selected = (np.average(x, weights=data.mass) for x in (data.labels, decisions))
+    base_rate, selected = (np.average(np.asarray(x), weights=data.mass) for x in (data.labels, decisions))
     return bool(min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate))
 
 

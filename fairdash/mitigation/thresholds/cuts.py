@@ -72,7 +72,7 @@ def distinct_scores(parts: Sequence[Steps], limit: int) -> np.ndarray | None:
 
 def spaced(steps: Steps, count: int, top: float = np.inf) -> np.ndarray:
     """Up to `count` scores that divide the `top` highest-scoring people evenly by weight."""
-    first = max(len(steps.people) - steps.people[::-1].searchsorted(top, side="right") - 1, 0)
+    first = max(len(steps.people) - int(steps.people[::-1].searchsorted(top, side="right")) - 1, 0)
     if len(steps.scores) - first <= count:
         return steps.scores[first:]
     levels = np.linspace(steps.weight[-2], steps.weight[first], count)

@@ -103,7 +103,10 @@ class Problem:
     def exempt(self) -> dict[int, float]:
         """The other groups' threshold: the best single one, moved only as far as a floor demands."""
         groups = np.setdiff1d(np.arange(len(self.ground.tally.keys)), self.constrained).tolist()
-        single = self.ground.best_single() if groups else None
+        if not groups:
+            return {}
+        single = self.ground.best_single()
+        assert single is not None, "selecting nobody fits any capacity"
         return {group: float(np.clip(single, *self.floor_limits(group))) for group in groups}
 
     @cached_property

@@ -101,7 +101,7 @@ class Search:
         capacity = menu.capacity if limited else np.inf
         low, high = (ends[None] for ends in menu.allowed)
         splits, dropped, rounds = np.array([True]), -np.inf, 0
-        while (alive := (low <= high).all(axis=1)).any():
+        while (alive := np.asarray((low <= high).all(axis=1))).any():
             alive[alive] = menu.people[low[alive]].sum(axis=1) <= capacity
             low, high, splits = low[alive], high[alive], splits[alive]
             picks = np.array([table.within(low, high) for table in tables])

@@ -13,7 +13,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.comparison import compare
+from fairdash.mitigation.comparison import Change, compare
 from fairdash.mitigation.thresholds.effects import Effect
 from fairdash.policy import Policy
 from fairdash.reports import retrain as words
@@ -77,14 +77,19 @@ def _against_original(analysis: Analysis) -> Iterator[Block]:
         for data, decide in sides
     )
     change = compare(new, *(chances(*side) for side in sides), adverse=settings.adverse)
-    table = [
-        ("Accuracy", *(rate_text(audit.overall["accuracy"]) for audit in (before, after)), change.accuracy),
+    table: list[tuple[str, str, str, Change]] = [
+        (
+            "Accuracy",
+            rate_text(before.overall["accuracy"]),
+            rate_text(after.overall["accuracy"]),
+            change.accuracy,
+        ),
         *(
             (f"{GLOSSARY[c].title} gap", gap_cell(before, c), gap_cell(after, c), g)
             for c, g in change.gaps.items()
         ),
     ]
-    shown = [(*cells, f"{words.change_text(moved)}, {moved.word}") for *cells, moved in table]
+    shown = [(name, was, now, f"{words.change_text(moved)}, {moved.word}") for name, was, now, moved in table]
     yield Text("Before and after: the retrained model", "heading")
     yield Text(
         f"Before: {original.model_name}, {decide_text(original.decide).lower()}. After: {analysis.model_name}. "

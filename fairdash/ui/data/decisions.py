@@ -34,7 +34,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
                 "Kind of model",
                 Builtin,
                 list(Builtin).index(start.builtin),
-                NAMES.get,
+                NAMES.__getitem__,
                 key=form.key("builtin"),
             )
             settings = replace(settings, builtin=Builtin(builtin))

@@ -52,7 +52,7 @@ def sheet_picker(file_id: str, sheets: Sequence[str], label: str = "Sheet") -> N
 def reading_controls(file_id: str, columns: Sequence[str]) -> None:
     *places, last = st.columns(4)
     for place, (name, (label, choices)) in zip(places, _CHOICES.items(), strict=True):
-        place.selectbox(label, list(choices), format_func=choices.get, key=f"{name}-{file_id}")
+        place.selectbox(label, list(choices), format_func=choices.__getitem__, key=f"{name}-{file_id}")
     last.text_input(
         "Missing-value marks",
         key=f"missing-{file_id}",

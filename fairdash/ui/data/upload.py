@@ -1,6 +1,7 @@
 """Uploading a table, with perhaps a test file and a file of scores. Only uploaded bytes are ever read."""
 
 from dataclasses import replace
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
@@ -96,7 +97,9 @@ def _further_files(table: Table, reading: Reading) -> tuple[Table | None, Table 
     )
     with left:
         # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
-        text = {name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"}
+        text: dict[str, Literal["number", "text"]] = {
+            name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
+        }
         test = _further("test", test_file, replace(reading, types=text | reading.types))
     with right:
         scores = _further("scores", scores_file, Reading(missing=reading.missing))

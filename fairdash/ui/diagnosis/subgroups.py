@@ -61,11 +61,11 @@ def cards(analysis: Analysis, found: Discovery) -> None:
             )
             tip = "Compare it with everyone else on every page. Thresholds by group are cleared."
             if st.button("Make it a group", key=f"adopt-{place}", help=tip):
-                _adopt(analysis, subgroup, apart=found.apart)
+                _adopt(analysis, subgroup)
 
 
-def _adopt(analysis: Analysis, subgroup: Subgroup, *, apart: bool) -> None:
-    regrouped = as_group(analysis, subgroup, apart=apart)
+def _adopt(analysis: Analysis, subgroup: Subgroup) -> None:
+    regrouped = as_group(analysis, subgroup)
     if earlier_analysis(analysis) is None:
         state.workspace().results["before subgroup"] = analysis
     state.open_analysis(regrouped)

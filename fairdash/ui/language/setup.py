@@ -50,7 +50,7 @@ def form(test: str) -> None:
         )
         if quick or full:
             with state.guard():
-                systems = [*filter(None, models), *translations]
+                systems: list[str | runner.Translations] = [*filter(None, models), *translations]
                 if len(systems) > 2:
                     raise InputError("Two systems can be compared at a time. Clear a model or remove a file.")
                 words = WordLists.default().replacing(lists)

@@ -22,7 +22,15 @@ def current() -> Saved:
     return replace(bare, scenarios=dict(space.scenarios), card=dict(space.card))
 
 
-def save_analysis() -> None:
+def save_or_open() -> None:
+    save, reopen = st.columns(2, border=True)
+    with save:
+        _save_analysis()
+    with reopen:
+        open_saved_analysis()
+
+
+def _save_analysis() -> None:
     saved = current()
     st.markdown(
         "One small file holds the settings, the pinned scenarios and the model card's text. It holds no rows "

@@ -25,12 +25,12 @@ _OUTCOMES = {
 def retrain_form(analysis: Analysis) -> None:
     """Start a retrain when the button is pressed. The form opens on the settings last used."""
     results = state.workspace().results
-    last = results.get(_LAST) or Recipe(max_gap=analysis.settings.tolerance / 2)
+    last: Recipe = results.get(_LAST) or Recipe(max_gap=analysis.settings.tolerance / 2)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        criterion = st.selectbox(
+        criterion: Criterion = st.selectbox(
             "Criterion",
             list(Criterion),
-            list(Criterion).index(last.criterion),
+            index=list(Criterion).index(last.criterion),
             format_func=lambda criterion: GLOSSARY[criterion].title,
             help="\n\n".join(f"**{GLOSSARY[c].title}.** {define(c)}" for c in Criterion),
             width=230,

@@ -82,7 +82,9 @@ def optimizer() -> Optimizer:
 def put(decide: float | Policy) -> None:
     before = state.analysis().decide
     changes = {"policy": decide} if isinstance(decide, Policy) else {"policy": None, "threshold": decide}
-    if decide != before and state.change(**changes):
+    if decide != before:
+        state.change(**changes)
+    if state.analysis().decide != before:
         desk().previous = before
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -54,13 +55,14 @@ def _number(
     )
 
 
+def _change_cost(name: str, value: float) -> None:
+    change_costs(**{name: value})
+
+
 def _costs(analysis: Analysis) -> None:
     costs = analysis.settings.costs
     for name, label in _COSTS.items() if analysis.tally.labelled else ():
-        value = getattr(costs, name)
-        _number(
-            label, name, value, lambda new, name=name: change_costs(**{name: new}), min_value=0.0, step=1.0
-        )  # type: ignore[misc]
+        _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
         f"Capacity: the most who can be selected, of {analysis.scoring.tally.totals[0].sum():,.0f} people",
         "capacity",

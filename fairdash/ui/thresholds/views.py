@@ -154,6 +154,10 @@ def _take_point(fit: Fit) -> None:
     take(fit)
 
 
+def _unpin(name: str) -> None:
+    state.workspace().scenarios.pop(name, None)
+
+
 def _pin(key: str) -> None:
     analysis, scenarios = state.analysis(), state.workspace().scenarios
     name = " ".join(st.session_state[key].split()) or decide_text(analysis.decide)
@@ -179,7 +183,7 @@ def scenarios(analysis: Analysis) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.selectbox("Scenario", list(pinned), width=360)
             st.button("Use it", on_click=put, args=(pinned[name],))
-            st.button("Remove it", on_click=pinned.pop, args=(name, None))
+            st.button("Remove it", on_click=_unpin, args=(name,))
     else:
         st.caption("Pin two or more settings to compare them here and in the report.")
     st.download_button(
