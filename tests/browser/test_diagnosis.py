@@ -24,5 +24,5 @@ def test_a_person_is_picked_from_the_table_or_the_chart_and_edited(tab):
 
 def test_a_hidden_subgroup_becomes_a_group_and_goes_back(tab):
     tab.open("subgroups?demo=compas").sees("undue share").click("Make it a group")
-    tab.sees("found by searching").sees("Groups by race is African")
+    tab.sees("picked because it stood out").sees("Groups by race is African")
     tab.go("Hidden subgroups").click("Go back to the analysis by race").sees("Groups by race ·")

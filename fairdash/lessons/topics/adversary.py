@@ -109,6 +109,8 @@ def _takeaway(plain: Estimate, leakage: Estimate, before: Audit, after: Audit, s
         )
     if (leakage.high or 1) >= (plain.low or 0):
         mixing = "At this strength the groups are not clearly harder to tell apart."
+    elif (leakage.value or 0) > ((plain.value or 0) + CHANCE) / 2:
+        mixing = "The groups are a little harder to tell apart, but most of the signal is still there."
     elif (leakage.low or 0) > CHANCE:
         mixing = "The groups have mixed, but not fully: a fresh probe still finds some sign of age."
     else:

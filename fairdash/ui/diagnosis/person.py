@@ -17,7 +17,6 @@ from fairdash.errors import InputError
 from fairdash.policy import Policy
 from fairdash.reports import diagnosis_person as words
 from fairdash.ui import blocks, state
-from fairdash.ui.diagnosis.tabs import show_tabs
 from fairdash.ui.text import md
 
 SHOWN_ROWS = 1_000
@@ -39,7 +38,7 @@ def picker(analysis: Analysis, person: Person) -> None:
         np.random.default_rng(analysis.settings.seed).choice(rows, min(rows, SHOWN_ROWS), replace=False)
     )
     views = {"Pick from a table": _table} | ({"Pick from a chart": _chart} if analysis.has_scores else {})
-    show_tabs(views, analysis, person, positions, key="picker")
+    blocks.tabs(views, analysis, person, positions, key="picker")
     key = f"row-{state.workspace().revision}-{person.row}"
 
     def go_to_row() -> None:

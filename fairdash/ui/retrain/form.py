@@ -26,11 +26,12 @@ def retrain_form(analysis: Analysis) -> None:
     """Start a retrain when the button is pressed. The form opens on the settings last used."""
     results = state.workspace().results
     last: Recipe = results.get(_LAST) or Recipe(max_gap=analysis.settings.tolerance / 2)
+    criteria = list(Criterion)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        criterion: Criterion = st.selectbox(
+        criterion = st.selectbox(
             "Criterion",
-            list(Criterion),
-            index=list(Criterion).index(last.criterion),
+            criteria,
+            criteria.index(last.criterion),
             format_func=lambda criterion: GLOSSARY[criterion].title,
             help="\n\n".join(f"**{GLOSSARY[c].title}.** {define(c)}" for c in Criterion),
             width=230,
