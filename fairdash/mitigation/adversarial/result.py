@@ -115,6 +115,7 @@ class Retraining:
             "max_gap": self.recipe.max_gap,
             "strength": self.after.candidate.strength,
             "health": self.after.health.value,
+            "met": self.within_allowed_gap,
             "exempt": list(self.sweep.exempt),
             **{side: trial.audit.to_dict() for side, trial in sides.items()},
             "change": self.after.change.to_dict(),

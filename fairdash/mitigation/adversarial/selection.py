@@ -86,14 +86,20 @@ def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
 
     Validation rows are few and can flatter a network, so it must also be within `max_gap` on its training
     rows. Those that cannot be told from the closest network stay in the running even if they miss a bar.
+    If the winner's gap clearly opens again on validation rows, the training gaps are overfitted and ignored.
     """
     pool = [c for c in candidates if c.validation.health == Health.SOUND] or list(candidates)
     closest = min((c.training for c in pool), key=lambda m: m.gap)
     bar = max_gap if closest.gap <= max_gap else closest.gap + closest.margin / 2
-    pool = [c for c in pool if c.training.gap <= bar]
+    best = _best_on_validation([c for c in pool if c.training.gap <= bar], max_gap)
+    overfitted = best.validation.gap - 2 * best.validation.margin > bar
+    return _best_on_validation(pool, max_gap) if overfitted else best
+
+
+def _best_on_validation(pool: Sequence[Candidate], max_gap: float) -> Candidate:
     closest = min((c.validation for c in pool), key=lambda m: m.gap)
     clear = [c for c in pool if c.validation.gap + c.validation.margin <= max_gap]
-    close = [c for c in pool if c.validation.gap <= closest.gap + closest.margin / 2]
+    close = [c for c in pool if c.validation.gap <= closest.gap + closest.margin]
     # The loss ranks networks as accuracy would, with far less noise.
     least = min(c.validation.loss for c in clear + close)
     best = [c for c in clear + close if c.validation.loss <= least * (1 + _SAME_LOSS)]

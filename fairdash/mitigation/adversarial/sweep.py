@@ -95,6 +95,9 @@ def _train(
     learner = Learner(inputs, copies=len(strengths), steps=recipe.steps, random=random)
     cells = Cells.of(data, recipe.outcomes)
     mass = adversary_mass(data, cells, people=recipe.adversary_rows, balanced=recipe.balanced, random=random)
+    learner.restrain(
+        strengths, mass.sum() ** 2 / (mass**2 / (1 if data.counts is None else data.counts)).sum()
+    )
     adversary = Adversary(
         cells,
         cells.of_rows(data),

@@ -17,7 +17,7 @@ from fairdash.models.network.parts import Adam, apply_layer, cosine, device, new
 
 BATCH = 256
 _LEARNING_RATE = 5e-3
-_RIDGE, _LASSO, _NOISE = 5.0, 0.4, 10.0
+_RIDGE, _LASSO, _RESTRAINT, _NOISE = 5.0, 0.4, 0.07, 10.0
 """Penalties on the weights, and noise on the inputs. All fade as people are added."""
 _MAX_PENALTY, _MAX_NOISE = 2e-3, 0.6
 """Heavier penalties would silence the network altogether. Noise cannot, so small tables rely on it."""
@@ -73,13 +73,24 @@ class Learner:
         self._parameters[-1].data += math.log(base_rate / (1 - base_rate))
         self._averages = [tensor.detach().clone() for tensor in self._parameters]
         self._ridge = min(_RIDGE / data.people, _MAX_PENALTY)
-        self._lasso = min(_LASSO / data.people**0.8, _MAX_PENALTY)
+        self._lasso = torch.full(
+            (copies, 1, 1), min(_LASSO / data.people**0.8, _MAX_PENALTY), device=device()
+        )
         spread = min(_NOISE / data.people**0.5, _MAX_NOISE)
         noise = random.normal(0, spread, (8 * BATCH, inputs.encoding.width))
         self._noise = torch.tensor(noise, dtype=torch.float32, device=device())
         # A short run takes longer strides, or it would end before it has learned.
         self._rate = _LEARNING_RATE * min(max(STEPS / steps, 1), 3)
         self._optimizer = Adam(self._parameters)
+
+    def restrain(self, strengths: tuple[float, ...], people: float) -> None:
+        """Raise each copy's lasso in step with the strength of a penalty that rests on this many people.
+
+        Otherwise the network meets the penalty by memorizing them, and nothing changes for new people. The more
+        inputs it has, the easier that is.
+        """
+        more = min(_RESTRAINT * self._inputs.encoding.width / people**1.25, _MAX_PENALTY)
+        self._lasso += more * torch.tensor(strengths, device=device())[:, None, None]
 
     def step(self, step: int, penalty: Penalty | None = None, penalized: Tensor | None = None) -> None:
         """Learn from one batch, and from the `penalty` on the rows `penalized`."""
@@ -95,7 +106,7 @@ class Learner:
         loss.backward()
         with torch.no_grad():
             first = self._parameters[0]
-            first.grad.add_(first.sign(), alpha=self._lasso)
+            first.grad.addcmul_(first.sign(), self._lasso)
             for weights in self._parameters[::2]:
                 weights.grad.add_(weights, alpha=self._ridge)
             self._optimizer.step(self._rate * cosine(step / len(self._batches), 0.02))

@@ -67,6 +67,6 @@ def test_score_keeps_the_tables_own_columns_and_warns_of_unknown_values(cli, fix
     scored = pd.read_csv(out)
     assert (scored["decision"].tolist(), scored["score (original)"].tolist()) == ([1, 0], [7, 8])
     assert '"pilot" were rare or absent' in ran.out
-    assert "would replace an input" in cli("score", rows, "--model", model, "--output", rows).err
+    assert "would be lost" in cli("score", rows, "--model", model, "--output", rows).err
     rows.write_text("years,height\n1,2\n")
     assert 'needs "job"' in cli("score", rows, "--model", model, "--output", out).err

@@ -33,6 +33,11 @@ def candidate(strength, loss, gap, *, margin=0.01, training_gap=0.0, health=Heal
         pytest.param(
             [candidate(1, 0.4, 0.01), candidate(2, 0.4001, 0.01), candidate(3, 0.5, 0)], 2, id="same loss"
         ),
+        pytest.param(
+            [candidate(1, 0.3, 0.15, training_gap=0.1), candidate(2, 0.4, 0.3)],
+            1,
+            id="overfitted training gap",
+        ),
     ],
 )
 def test_the_choice(candidates, strength):
