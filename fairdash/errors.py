@@ -1,5 +1,6 @@
 """The one exception that users are meant to read, and the wording that its messages share."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -19,6 +20,11 @@ def listed(values: Iterable[object], *, limit: int = 8) -> str:
 def counted(number: float, one: str, many: str | None = None) -> str:
     """`1 row`, `1,200 rows`."""
     return f"{number:,.0f} {one if round(number) == 1 else many or one + 's'}"
+
+
+def without_flags(message: object) -> str:
+    """A message for those who have no command line: without hints such as "(--bins)"."""
+    return re.sub(r' \(--[a-z](?:"[^"]*"|[^)"])*\)', "", str(message))
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:

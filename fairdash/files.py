@@ -24,6 +24,14 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None
         raise InputError(f'Cannot write "{target}": {error.strerror}. Choose another place.') from error
 
 
+def protect_inputs(output: Path, *inputs: Path | None) -> None:
+    """Refuse an output that would replace one of the files being read."""
+    if output.resolve() in [path.resolve() for path in inputs if path]:
+        raise InputError(
+            f'"{output}" is one of the files being read, and would be lost. Choose another --output.'
+        )
+
+
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     """The content of a file that the user named."""
     try:

@@ -12,7 +12,9 @@ blocks.header("Data and model")
 
 st.header("1. Choose the data", anchor=False)
 demo_buttons()
-upload = table_uploader()
+upload = table_uploader(
+    "Or upload your own table: CSV, Excel, Parquet or JSON Lines, with one row per person"
+)
 form = Form.of(upload)
 if upload is None:
     with st.expander(f"The first rows of {md(form.source.name)}"):

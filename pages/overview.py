@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.charts.groups import rate_by_group
-from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive
+from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive, why_this_pair
 from fairdash.ui import blocks, controls, state
 from fairdash.ui.text import lead, md
 
@@ -10,7 +10,8 @@ audit = analysis.audit
 criterion = main_criterion(audit)
 
 lead(headline(audit))
-st.markdown(md(f"{how_sure(audit, criterion)} {meaning_of_positive(analysis)} Measured on {audit.basis}."))
+context = why_this_pair(audit), how_sure(audit, criterion), meaning_of_positive(analysis)
+st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
 blocks.criteria_cards(audit)
 blocks.cautions(audit.warnings)
 

@@ -1,5 +1,6 @@
 """An analysis: a source, its settings, and the audit that they give."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,8 +9,7 @@ import numpy as np
 from fairdash.analysis.scoring import Scoring, score_people
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
-from fairdash.data.values import as_text
-from fairdash.errors import counted
+from fairdash.errors import InputError, counted
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
@@ -108,8 +108,9 @@ class Analysis:
         settings, basis = self.settings, self.scoring.basis
         audit = Audit.of(self.tally, self.decide, tolerance=settings.tolerance, adverse=settings.adverse)
         if self.tally is not self.scoring.tally:
+            everyone = self.scoring.tally.totals[0].sum()
             people = counted(audit.people, "held-out person", "held-out people")
-            basis = f"{people} who played no part in choosing the thresholds"
+            basis = f"{people} who played no part in choosing the thresholds, of {everyone:,.0f} in all"
         return replace(audit, basis=basis, notes=self._decision_notes())
 
     def _decision_notes(self) -> tuple[str, ...]:
@@ -119,9 +120,7 @@ class Analysis:
             note = "The thresholds were chosen on these same people, so gaps may be wider on new ones."
             return (note,) if seen else ()
         if self.has_scores and self.settings.threshold is None and not tally.probabilities:
-            return (
-                f"The scores do not lie from 0 to 1, so the threshold is their median, {as_text(decide)}.",
-            )
+            return (f"The scores do not lie from 0 to 1, so the threshold is their median, {decide:.12g}.",)
         if not self.has_scores and self.settings.threshold is not None:
             return ("The threshold is not used, because the table holds decisions and not scores.",)
         return ()
@@ -150,6 +149,14 @@ class Analysis:
     def set_up(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
         """As `changed`, but dropping a retrained model and thresholds that were meant for something else."""
         old = self.settings
+        # A form spells out what the old settings may have left to be inferred. That is no change.
+        if settings.label == old.label and set(settings.positive) == set(self.data.positive):
+            settings = replace(settings, positive=old.positive)
+        if source.frame is self.source.frame and source.test is self.source.test:
+            as_before = replace(settings, features=old.features, drop=old.drop)
+            with suppress(InputError):
+                if choose_features(self.data.frame, as_before) == choose_features(self.data.frame, settings):
+                    settings = as_before
         same_model = (
             source.frame is self.source.frame
             and source.model is self.source.model
@@ -172,6 +179,15 @@ class Analysis:
     def with_settings(self, **changes: object) -> "Analysis":
         """Analyse again with these fields of the settings changed."""
         return self.changed(self.source, replace(self.settings, **changes))  # type: ignore[arg-type]
+
+    def with_unknown_outcomes(self) -> "Analysis":
+        """For figures that need no outcomes: everyone who has a score, whether or not their outcome is known."""
+        everyone, tally = self.scoring.with_unknown, self.scoring.tally.with_unknown
+        if everyone is None or tally is None:
+            return self
+        basis = f"all {counted(everyone.people, 'person', 'people')}, with or without an outcome"
+        scoring = Scoring(self.scoring.people, everyone, tally, self.model, basis, policy_holdout=0)
+        return Analysis(self.source, replace(self.settings, policy_holdout=0), scoring)
 
     def with_retrained(self, model: Model | None) -> "Analysis":
         """Put a model trained on `train` in charge, or with None go back to the original."""

@@ -13,6 +13,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.files import dump_versioned, load_versioned
+from fairdash.models.base import Model
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Settings
 
@@ -120,18 +121,28 @@ class Saved:
             return replace(source, model=None, retrained=source.model, notes=notes)
         return replace(source, retrained=None, notes=notes)
 
+    def needs_files(self, current: Source) -> bool:
+        """Whether it needs a table or a model that is neither open nor a demo."""
+        no_table = self.demo not in DEMOS and (current.demo is not None or not self._has_columns(current))
+        return no_table or (self.model is not None and not self._model_in(current))
+
+    def _has_columns(self, source: Source) -> bool:
+        return {*source.frame.columns, *self.settings.subgroups} >= set(self.settings.protected)
+
+    def _model_in(self, source: Source) -> Model | None:
+        return ((self.retrained and source.retrained) or source.model) if self.model else None
+
     def source_from(self, current: Source) -> Source:
         """What to open this analysis on, given what is open: that table, or else the demo it was saved with."""
-        has_columns = {*current.frame.columns, *self.settings.subgroups} >= set(self.settings.protected)
-        model = self.model and ((self.retrained and current.retrained) or current.model)
+        has_columns, model = self._has_columns(current), self._model_in(current)
         if self.demo in DEMOS and self.demo != current.demo and (current.demo or not has_columns):
             current = Source.of_demo(self.demo)
         elif not has_columns:
             raise InputError(
-                f'This analysis was saved with the table "{self.data_name}", which the file does not hold. '
-                "Load that table first, on the page Data and model."
+                f'This analysis was saved with the table "{self.data_name}", and "{current.name}" lacks its '
+                "protected columns. Upload that table."
             )
-        return self.apply_to(replace(current, model=model or None))
+        return self.apply_to(replace(current, model=model))
 
 
 def _is_sound(rule: Rule) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.source import Source
-from fairdash.data.dataset import Dataset, prepare, with_column_scores
+from fairdash.data.dataset import Dataset, prepare_everyone, with_column_scores
 from fairdash.data.suspects import feature_warnings
 from fairdash.errors import InputError, counted, listed
 from fairdash.jobs.progress import Progress, silent
@@ -20,9 +20,13 @@ from fairdash.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class People:
-    """All usable rows, and their one division into training and held-out people."""
+    """All usable rows, and their one division into training and held-out people.
+
+    `with_unknown` is set if some who could be judged have no outcome. It holds them and the others.
+    """
 
     data: Dataset
+    with_unknown: Dataset | None
     in_test_file: np.ndarray | None
     holdout: float
     seed: int
@@ -36,7 +40,10 @@ class People:
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`judged` are the scored people whom audits describe, and `basis` says who those are."""
+    """`judged` are the scored people whom audits describe, and `basis` says who those are.
+
+    `with_unknown` is as in `People`, with scores and without outcomes.
+    """
 
     people: People
     judged: Dataset
@@ -44,6 +51,7 @@ class Scoring:
     model: Model | None
     basis: str
     policy_holdout: float
+    with_unknown: Dataset | None = None
 
     @cached_property
     def _policy_draw(self) -> np.ndarray:
@@ -60,7 +68,7 @@ class Scoring:
         if not self.policy_holdout:
             return self.tally, self.tally
         fitting, held = self.judged.without_columns().divide(self._policy_draw)
-        return Tally.of(fitting), Tally.of(held)
+        return Tally.of(fitting), replace(Tally.of(held), with_unknown=self.tally.with_unknown)
 
     @cached_property
     def policy_held(self) -> Dataset:
@@ -70,8 +78,9 @@ class Scoring:
 
 def gather_people(source: Source, settings: Settings) -> People:
     frame = source.frame if source.test is None else _joined(source.frame, source.test, settings)
-    data = prepare(frame, settings)
-    data = replace(data, notes=(*data.notes, *source.notes))
+    everyone = prepare_everyone(frame, settings)
+    data = everyone.with_outcomes(settings.label)
+    data, everyone = (replace(part, notes=(*part.notes, *source.notes)) for part in (data, everyone))
     in_test_file = None
     if source.test is not None:
         in_test_file = np.asarray(data.frame.index >= len(source.frame))
@@ -80,7 +89,11 @@ def gather_people(source: Source, settings: Settings) -> People:
             raise InputError(
                 f"The {which} file has no usable rows. Check its outcome column and the filters."
             )
-    return People(data, in_test_file, settings.holdout, settings.seed)
+        everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
+    known = len(data) if in_test_file is None else in_test_file.sum()
+    return People(
+        data, everyone if len(everyone) > known else None, in_test_file, settings.holdout, settings.seed
+    )
 
 
 def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:
@@ -113,9 +126,13 @@ def score_people(
         model = trained or train_builtin(people.split[0], settings.builtin, seed=settings.seed)
     if not len(judged):
         raise InputError("Nobody is held out to judge the model on. Add rows, or hold out a larger share.")
+    everyone = None if trained_here else people.with_unknown
+    judged = judged if everyone is None else everyone
     judged = (
         with_column_scores(judged, settings) if model is None else with_model_scores(judged, model, progress)
     )
+    if everyone is not None:
+        everyone, judged = replace(judged, outcome=None), judged.with_outcomes(settings.label)
 
     notes = feature_warnings(people.split[0]) if trained_here else ()
     if trained_here and source.test is None and not settings.holdout:
@@ -129,29 +146,34 @@ def score_people(
         basis = f"{counted(judged.people, 'held-out person', 'held-out people')} whom the model never saw"
     else:
         basis = f"all {counted(judged.people, 'person', 'people')}"
-    return Scoring(people, judged, Tally.of(judged), model, basis, settings.policy_holdout)
+    tally = Tally.of(judged)
+    if everyone is not None:
+        basis, tally = f"{basis} with a known outcome", replace(tally, with_unknown=Tally.of(everyone))
+    return Scoring(people, judged, tally, model, basis, settings.policy_holdout, everyone)
 
 
 _SEEN_IN_TRAINING: dict[bool | None, tuple[str, ...]] = {
     False: (),
     True: ("The model was trained on these people, so its error rates look better than they are.",),
     None: (
-        "If the model was trained on these people, its error rates look better than they are. "
-        "Say whether it was (--seen or --unseen).",
+        "It was not stated whether the model was trained on these people (--seen or --unseen). If it was, its "
+        "error rates look better than they are.",
     ),
 }
 
 
 def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) -> Dataset:
     """These people with the model's scores."""
-    classes = data.outcome.classes if data.outcome else ()
+    outcome = data.outcome
     scored = score(
         model,
         data.frame,
         positive=data.positive,
-        label_values=classes,
-        labels=data.labels,
+        label_values=outcome.classes if outcome else (),
+        labels=np.where(outcome.codes < 0, np.nan, outcome.is_positive) if outcome else None,
         features=data.features,
         progress=progress,
     )
-    return replace(data, scores=scored.scores, notes=(*scored.notes, *data.notes))
+    return replace(
+        data, scores=scored.scores, model_classes=scored.classes, notes=(*scored.notes, *data.notes)
+    )

@@ -28,9 +28,16 @@ def _groups(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups
 
 def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
     """The same people and decisions, grouped by these columns."""
-    data = decided(analysis.audited, analysis.decide)
+
+    def regrouped(people: Dataset) -> Tally:
+        data = decided(people, analysis.decide)
+        return Tally.of(replace(data, groups=_groups(analysis, data, columns)))
+
+    everyone = analysis.scoring.with_unknown
     tally = replace(
-        Tally.of(replace(data, groups=_groups(analysis, data, columns))), rows=analysis.tally.rows
+        regrouped(analysis.audited),
+        rows=analysis.tally.rows,
+        with_unknown=None if everyone is None else regrouped(everyone),
     )
     audit = Audit.of(tally, 0.5, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse)
     return replace(audit, decide=analysis.decide, basis=analysis.audit.basis, notes=analysis.audit.notes)

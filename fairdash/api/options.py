@@ -49,21 +49,35 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given = {"score": None, "prediction": None, **given}
         given.pop("model", None)
     if "threshold" in given:
-        given |= {"threshold": float(given["threshold"]), "policy": None}
+        given |= {"threshold": _number(given["threshold"], "threshold"), "policy": None}
     if "builtin" in given:
         if given["builtin"] not in list(Builtin):
             raise InputError(f'There is no built-in model "{given["builtin"]}". Choose {listed(Builtin)}.')
         given["builtin"] = Builtin(given["builtin"])
     if "bins" in given:
+        if not isinstance(given["bins"], Mapping):
+            raise InputError('`bins` must name its column, as in bins={"age": [25, 40]}.')
         given["bins"] = base.bins | {
-            str(name): tuple(map(float, cuts)) for name, cuts in given["bins"].items()
+            str(name): tuple(_number(cut, "bins") for cut in _several(cuts))
+            for name, cuts in given["bins"].items()
         }
+    for role in given.keys() & {"label", "count", "weight"}:
+        if isinstance(given[role], Iterable) and not isinstance(given[role], str):
+            raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
+        given[role] = str(given[role])
     for name in given.keys() & {"protected", "feature", "drop"}:
         given[name] = tuple(map(str, _several(given[name])))
     if "positive" in given:
         given["positive"] = tuple(map(as_text, _several(given["positive"])))
     fields = {"feature": "features", "seen": "seen_in_training"}
     return replace(base, **{fields.get(name, name): value for name, value in given.items()})
+
+
+def _number(value: Any, name: str) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"`{name}` takes plain numbers, not {value!r}. Give one such as 0.5.") from error
 
 
 def _several(value: Any) -> Iterable[Any]:

@@ -86,7 +86,7 @@ def _with_room(places: np.ndarray) -> list[int]:
     """The points whose names fit without covering each other, those nearest the top right first."""
     named: list[int] = []
     for point in np.argsort(-places.sum(axis=1)).tolist():
-        if all((np.abs(places[point] - places[other]) > (0.17, 0.06)).any() for other in named):
+        if all((np.abs(places[point] - places[other]) > (0.17, 0.1)).any() for other in named):
             named.append(point)
     return named
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from fairdash.errors import InputError, counted, listed
+from fairdash.cli.deciding import as_typed, check_output, write_csv
+from fairdash.errors import counted, listed
 from fairdash.settings import Reading
 
 
@@ -32,27 +33,22 @@ def command(
     from fairdash.api.optimize import load_policy
     from fairdash.cli.output import print_warnings, say
     from fairdash.data.reading import read_path
-    from fairdash.files import write_atomically
     from fairdash.models.loading import load_model
-    from fairdash.reports.sheets import to_csv
 
-    if output.suffix.lower() != ".csv":
-        raise InputError(f'The output is a CSV file, but "{output}" does not end in .csv. Rename it.')
-    if output.resolve() == data.resolve():
-        raise InputError(f'Writing to "{output}" would replace the data. Choose another --output.')
+    check_output(output, data, policy, model)
     saved = load_policy(policy)
-    table = read_path(data, Reading(sheet=sheet, missing=tuple(missing or ())))
+    table = read_path(data, Reading(sheet=sheet, missing=(*saved.missing, *(missing or ()))))
     loaded = load_model(model, trust=trust) if model else None
-    decided = saved.apply(table.frame, score=score, model=loaded, id=id)
+    decided, doubts = saved.decide(table.frame, score=score, model=loaded, id=id)
     added = decided if saved.policy.randomized else decided[["decision"]]
     while clash := [name for name in added if name in table.frame]:
         added = added.rename(columns={name: f"policy_{name}" for name in clash})
-    write_atomically(output, to_csv(table.frame.join(added)))
+    write_csv(output, as_typed(data, table.frame.columns, sheet).join(added))
 
     selected = f"{decided['decision'].sum():,} of {counted(len(decided), 'row')}"
     say(f"{saved.name}: {selected} {'flagged' if saved.adverse else 'selected'}.")
     say(f"Wrote {output}, with {listed(added)} added.")
-    notes = list(table.notes)
+    notes = [*doubts, *table.notes]
     if unscored := decided["decision"].isna().sum():
         notes.append(f"No score, and so no decision, for {counted(unscored, 'row')}.")
     if drawn := decided["chance"].between(0, 1, inclusive="neither").sum():

@@ -57,12 +57,22 @@ def command(
         if strata:
             say(" ".join(strata_findings(strata)))
             print_table(strata_table(strata))
-    stopping = {"fails", "inconclusive", "undefined"} if strict else {"fails"}
-    verdicts = {criterion: audit.criteria[criterion].verdict for criterion in fail_on or ()}
-    for criterion, verdict in verdicts.items():
-        say(f"Gate {'failed' if verdict in stopping else 'passed'}: {criterion} {verdict}", stderr=True)
-    if stopping & set(verdicts.values()):
+    passed = [_passes(audit, criterion, strict=strict) for criterion in fail_on or ()]
+    if not all(passed):
         raise typer.Exit(1)
+
+
+def _passes(audit: "Audit", criterion: Criterion, *, strict: bool) -> bool:
+    from fairdash.cli.output import say
+
+    verdict, remark = audit.criteria[criterion].verdict, ""
+    if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_of_all:
+        verdict, remark = audit.parity_of_all.verdict, ", counting people with no outcome too"
+    passed = verdict == "holds" if strict else verdict != "fails"
+    if strict and audit.treats_all_alike and not remark:
+        passed, remark = False, ", but everyone gets the same decision"
+    say(f"Gate {'passed' if passed else 'failed'}: {criterion} {verdict}{remark}", stderr=True)
+    return passed
 
 
 def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:

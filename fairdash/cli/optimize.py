@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fairdash.cli.options import Json, Request, with_request
+from fairdash.files import protect_inputs
 from fairdash.mitigation.thresholds.goal import Aim
 
 if TYPE_CHECKING:
@@ -47,12 +48,20 @@ def command(
     from fairdash.cli.output import print_json, say
     from fairdash.reports.findings import meaning_of_positive
 
+    if output is not None:
+        protect_inputs(output, *request.inputs, request.config)
     analysis = open_analysis(request, **({} if holdout is None else {"policy_holdout": holdout}))
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
     if output is not None:
         result.policy.save(output)
         say(f"Wrote the policy to {output}", stderr=True)
+        if analysis.built_in:
+            say(
+                "Note: it is for a built-in model, which is not saved, so it cannot decide new rows. For that, "
+                "give your own --model or --score, or use fairdash retrain.",
+                stderr=True,
+            )
     if as_json:
         print_json(result.to_dict())
     else:

@@ -75,6 +75,11 @@ class Request:
         None
     )
 
+    @property
+    def inputs(self) -> tuple[Path | None, ...]:
+        """The tables and the model that are read."""
+        return self.data, self.test, self.scores, self.model
+
 
 def with_request(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command these options, gathered in its first parameter. Its own options come first in the help."""

@@ -8,6 +8,7 @@ import typer
 
 from fairdash.cli.options import Request, with_request
 from fairdash.errors import InputError
+from fairdash.files import protect_inputs
 
 
 class Kind(StrEnum):
@@ -75,10 +76,4 @@ def _check_output(request: Request, output: Path, kind: Kind) -> None:
         raise InputError(
             f'A saved analysis is a JSON file, and "{output.name}" is not. End its name in .json.'
         )
-    inputs = [request.data, request.test, request.scores, request.model]
-    if kind != Kind.ANALYSIS:
-        inputs.append(request.config)
-    if output.resolve() in [path.resolve() for path in inputs if path]:
-        raise InputError(
-            f'"{output}" is one of the files being read, and would be lost. Choose another --output.'
-        )
+    protect_inputs(output, *request.inputs, None if kind == Kind.ANALYSIS else request.config)

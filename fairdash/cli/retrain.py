@@ -8,11 +8,14 @@ import typer
 
 from fairdash.cli.options import Json, Request, with_request
 from fairdash.errors import InputError
+from fairdash.files import protect_inputs, write_atomically
 from fairdash.settings import Criterion
 
 if TYPE_CHECKING:
     from fairdash.analysis.analysis import Analysis
     from fairdash.mitigation.adversarial.result import Retraining
+
+_FILES = ("predictions.csv", "result.json", "model.fairdash")
 
 
 def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
@@ -47,6 +50,9 @@ def command(
 
     if output is not None and output.is_file():
         raise InputError(f'"{output}" is a file. Give --output a folder.')
+    if output is not None:
+        for name in _FILES:
+            protect_inputs(output / name, *request.inputs, request.config)
     analysis = open_analysis(request)
     recipe = Recipe(
         criterion=criterion,
@@ -64,20 +70,26 @@ def command(
     if output is not None:
         _write(output, result, analysis)
     if as_json:
-        print_json(result.to_dict())
+        print_json(_with_warnings(result))
     else:
         _print(result)
 
 
 def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
-    from fairdash.files import write_atomically
-    from fairdash.models.network import EXTENSION, dump_network
+    from fairdash.models.network import dump_network
     from fairdash.reports.retrain import predictions_table
     from fairdash.reports.sheets import to_csv
 
-    write_atomically(folder / "predictions.csv", to_csv(predictions_table(result, analysis)))
-    write_atomically(folder / "result.json", json.dumps(result.to_dict(), indent=2))
-    write_atomically(folder / f"model{EXTENSION}", dump_network(result.after.candidate.network))
+    predictions, figures, model = (folder / name for name in _FILES)
+    write_atomically(predictions, to_csv(predictions_table(result, analysis)))
+    write_atomically(figures, json.dumps(_with_warnings(result), indent=2))
+    write_atomically(model, dump_network(result.after.candidate.network))
+
+
+def _with_warnings(result: "Retraining") -> dict[str, Any]:
+    from fairdash.reports.retrain import cautions
+
+    return result.to_dict() | {"warnings": list(cautions(result))}
 
 
 def _print(result: "Retraining") -> None:

@@ -22,7 +22,7 @@ class Dataset:
     """The usable rows. The frame's index holds each row's position in its file.
 
     A row stands for `counts` people, each with the survey weight `weights`; None means 1.
-    `positive` names the classes that a high score predicts.
+    `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     """
 
     frame: pd.DataFrame
@@ -33,6 +33,7 @@ class Dataset:
     weights: np.ndarray | None = None
     features: tuple[str, ...] = ()
     scores: np.ndarray | None = None
+    model_classes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
@@ -97,6 +98,12 @@ class Dataset:
         note = f"Left out: {counted(lost.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
         return replace(self.take(~unusable), notes=(*self.notes, note))
 
+    def with_outcomes(self, label: str | None) -> "Dataset":
+        """Only the people whose outcome is known."""
+        return (
+            self if self.outcome is None else self.without(self.outcome.codes < 0, f'no outcome in "{label}"')
+        )
+
     def split(self, share: float, seed: int) -> tuple["Dataset", "Dataset"]:
         """Divide the people at random into the rest and a held-out `share`. Rows keep their order."""
         return self.divide(self.draw(share, seed))
@@ -136,6 +143,11 @@ class Dataset:
 
 def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
     """Resolve the roles that `settings` gives the columns. Scores are added by `with_column_scores`."""
+    return prepare_everyone(frame, settings).with_outcomes(settings.label)
+
+
+def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
+    """As `prepare`, but keeping the people who have no outcome."""
     if frame.empty:
         raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
     notes = []
@@ -160,7 +172,7 @@ def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
     outcome = (
         None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
     )
-    data = Dataset(
+    return Dataset(
         frame=frame,
         groups=groups,
         outcome=outcome,
@@ -170,7 +182,6 @@ def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
         features=choose_features(frame, settings),
         notes=(*notes, *groups.notes, *(outcome.notes if outcome else ())),
     )
-    return data if outcome is None else data.without(outcome.codes < 0, f'no outcome in "{settings.label}"')
 
 
 def with_column_scores(data: Dataset, settings: Settings) -> Dataset:

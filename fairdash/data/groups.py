@@ -118,6 +118,11 @@ def _categories(
     if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
         note = f'Each number in "{name}" is its own group. If they are amounts, cut them into bands (--bins).'
         found = replace(found, notes=(*found.notes, note))
+    elif not is_numeric(values) and sum(name.isdigit() for name in found.names) > FEW_VALUES:
+        words = listed((name for name in found.names if not name.isdigit()), limit=3)
+        note = f'"{name}" holds numbers as text, so each is its own group.'
+        remedy = f" To cut them into bands, replace {words} with numbers." if words else ""
+        found = replace(found, notes=(*found.notes, note + remedy))
     return found, ()
 
 

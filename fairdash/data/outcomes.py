@@ -12,6 +12,7 @@ from fairdash.errors import InputError, listed
 from fairdash.settings import Settings
 
 MAX_CLASSES = 50
+_NOT_KNOWN = {"na", "n/a", "n.a", "nan", "null", "?", "-"}
 _SELF_EXPLAINING = (("0", "1"), ("false", "true"), ("no", "yes"))
 
 
@@ -59,7 +60,7 @@ def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
 
 
 def classes_of(values: pd.Series) -> Categories:
-    """The classes of an outcome or decision column, with "1" and "1.0" as one."""
+    """The classes of an outcome or decision column, with "1" and "1.0" as one, and "N/A" as no value."""
     found = categorize(values.iloc[: 100 * MAX_CLASSES])
     if len(found.names) <= MAX_CLASSES:
         found = categorize(values)
@@ -70,7 +71,9 @@ def classes_of(values: pd.Series) -> Categories:
             f"can have up to {MAX_CLASSES}. Choose another column, {cut}or use it as a score (--score)."
         )
     shortest = {fold_outcome(name): name for name in sorted(found.names, key=len, reverse=True)}
-    if len(shortest) == len(found.names):
+    if len(shortest.keys() - _NOT_KNOWN) >= 2:
+        shortest |= dict.fromkeys(shortest.keys() & _NOT_KNOWN, "")
+    if set(shortest.values()) == set(found.names):
         return found
     return categorize(values, merge={name: shortest[fold_outcome(name)] for name in found.names})
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError, listed
-from fairdash.metrics.criteria import Gap, compared_rates, judge
+from fairdash.metrics.criteria import Gap, Verdict, compared_rates, judge
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
 from fairdash.metrics.rates import RATES, Estimate, Rate, Shares, defined, shares
 from fairdash.metrics.tally import Counts, Tally
@@ -37,7 +37,10 @@ class GroupResult:
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """The result of an audit. `basis` says which people it was measured on."""
+    """The result of an audit. `basis` says which people it was measured on.
+
+    Where some people have no outcome, `parity_of_all` is the gap in selection rates with them included.
+    """
 
     groups: tuple[GroupResult, ...]
     overall: dict[str, Rate]
@@ -47,6 +50,7 @@ class Audit:
     adverse: bool
     tally: Tally = field(repr=False)
     counts: Counts = field(repr=False)
+    parity_of_all: Gap | None = None
     basis: str = ""
     notes: tuple[str, ...] = ()
 
@@ -93,7 +97,13 @@ class Audit:
             for criterion in Criterion
         }
         overall = dict(zip(RATES, every[size * len(RATES) :], strict=True))
-        return cls(groups, overall, criteria, decide, tolerance, adverse, tally, counts)
+        parity, of_all = Criterion.DEMOGRAPHIC_PARITY, None
+        if tally.with_unknown is not None:
+            # Often only those who were selected have an outcome, and among them every group looks alike.
+            of_all = cls.of(tally.with_unknown, decide, tolerance=tolerance, alpha=alpha).criteria[parity]
+            if criteria[parity].verdict not in (of_all.verdict, Verdict.UNDEFINED):
+                criteria[parity] = replace(criteria[parity], verdict=Verdict.INCONCLUSIVE)
+        return cls(groups, overall, criteria, decide, tolerance, adverse, tally, counts, of_all)
 
     def at(self, threshold: float | Policy) -> "Audit":
         """The same people audited at another threshold, without reading their rows again."""
@@ -106,18 +116,44 @@ class Audit:
     def people(self) -> float:
         return self.overall["selection_rate"].of
 
+    @property
+    def treats_all_alike(self) -> bool:
+        """Whether everybody or nobody is selected, which meets any criterion."""
+        return self.overall["selection_rate"].value in (0, 1)
+
     def group(self, name: str | None) -> GroupResult:
         return next(group for group in self.groups if group.name == name)
+
+    def gap_among_large(self, criterion: Criterion) -> float | None:
+        """The gap without rates that rest on few people. None unless leaving them out narrows it."""
+        spreads = []
+        for name in compared_rates(criterion, adverse=self.adverse):
+            rates = [
+                group.rates[name].value or 0 for group in self.groups if group.rates[name].of >= SMALL_GROUP
+            ]
+            spreads += [max(rates) - min(rates)] if len(rates) > 1 else []
+        return max(spreads) if spreads and max(spreads) < (self.criteria[criterion].gap or 0) else None
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return (*self._cautions(), *self.notes, *self.tally.notes)
 
     def _cautions(self) -> Iterator[str]:
-        selected = self.overall["selection_rate"].value
-        if selected in (0, 1):
-            who = "Everybody" if selected else "Nobody"
+        if (of_all := self.parity_of_all) and of_all.gap is not None:
+            yield (
+                "These figures leave out people with no outcome, which skews them if outcomes are known mainly "
+                f"for those selected. With those people, the gap in demographic parity is {100 * of_all.gap:.1f} "
+                f'points, with the verdict "{of_all.verdict}". To audit everyone, name no outcome column.'
+            )
+        if self.treats_all_alike:
+            who = "Everybody" if self.overall["selection_rate"].value else "Nobody"
             yield f"{who} is selected, so gaps of 0 say nothing about the model. Try another threshold."
+        right, wrong = self.overall["true_positive_rate"].high, self.overall["false_positive_rate"].low
+        if right is not None and wrong is not None and right < wrong:
+            yield (
+                "People with a negative outcome are selected more often than those with a positive one, so these "
+                "figures are probably the wrong way round. Check which outcome a high score predicts (--positive)."
+            )
         if len(self.groups) < 2:
             yield "There is only one group, so there is nothing to compare."
         if empty := [group.name for group in self.groups if not group.n]:

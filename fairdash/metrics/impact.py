@@ -3,7 +3,7 @@
 No outcomes are needed. The layout follows New York City's Local Law 144.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 from statistics import NormalDist
 from typing import Any, Literal
@@ -61,12 +61,16 @@ class Category:
 
 @dataclass(frozen=True)
 class Impact:
-    """One table. `unknown` people lack a value in one of its `columns` and are in no category."""
+    """One table. `unknown` people lack a value in one of its `columns` and are in no category.
+
+    If the highest category is small, nothing can be told from it. Then `among_large` compares the others.
+    """
 
     columns: tuple[str, ...]
     categories: tuple[Category, ...]
     highest: Category | None
     unknown: float
+    among_large: "Impact | None" = None
 
     def to_dict(self) -> dict[str, Any]:
         categories = [
@@ -87,10 +91,19 @@ class Impact:
 
 def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
     """The audit's groups as categories. With `exclude_small`, those under 2% keep their rate but get no ratio."""
+    people = np.array([group.n for group in audit.groups])
+    # The margin keeps a category of exactly 2% in, whichever way floats round.
+    excluded = exclude_small & (people < SMALL_SHARE * audit.people * (1 - 1e-9))
+    table = _impact(audit, excluded)
+    if table.highest is None or table.highest.rate.of >= SMALL_GROUP:
+        return table
+    large = _impact(audit, excluded | (people < SMALL_GROUP))
+    return replace(table, among_large=large if large.highest else None)
+
+
+def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
     selection = shares(audit.counts, labelled=False)["selection_rate"]
     known = np.array([None not in key for key in audit.tally.keys])
-    # The margin keeps a category of exactly 2% in, whichever way floats round.
-    excluded = exclude_small & (selection.of < SMALL_SHARE * audit.people * (1 - 1e-9))
     benefit = np.where(known & ~excluded, 1 - selection.value if audit.adverse else selection.value, np.nan)
     ratios = ratios_to_highest(benefit, selection.size).T.tolist()
     compared = [index for index, ratio in enumerate(ratios) if defined(ratio[0]) is not None]

@@ -65,7 +65,10 @@ class Counts:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """`steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0."""
+    """`steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0.
+
+    Where some people have a score and no outcome, `with_unknown` counts them together with the others.
+    """
 
     columns: tuple[str, ...]
     keys: tuple[GroupKey, ...]
@@ -74,6 +77,7 @@ class Tally:
     rows: int
     weighted: bool = False
     notes: tuple[str, ...] = ()
+    with_unknown: "Tally | None" = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":

@@ -12,7 +12,7 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.criteria import compared_rates
-from fairdash.metrics.intervals import ALPHA, pairs
+from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
 from fairdash.metrics.rates import Estimate
 from fairdash.settings import Criterion
 
@@ -46,8 +46,11 @@ class Move:
 
 @dataclass(frozen=True)
 class Comparison:
+    """A small group makes a gap's change very unsure. Where there is one, `large_gaps` leaves it out."""
+
     accuracy: Change
     gaps: dict[Criterion, Change]
+    large_gaps: dict[Criterion, Change]
     moves: tuple[Move, ...]
 
     def to_dict(self) -> dict[str, Any]:
@@ -65,6 +68,10 @@ class _Paired:
     rates: np.ndarray
     variances: np.ndarray
     covariances: np.ndarray
+    large: np.ndarray
+
+    def of_large(self) -> "_Paired":
+        return _Paired(*(part[..., self.large] for part in vars(self).values()))
 
 
 def compare(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bool = False) -> Comparison:
@@ -78,11 +85,14 @@ def compare(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bo
         right = np.where(data.labels, decisions, 1 - decisions)
         accuracy = _rate_change(_paired(data, right, np.zeros(len(data), dtype=int), everyone))
     rates = {name: _paired(data, decisions, data.groups.codes, rows) for name, rows in among.items()}
-    gaps = {
-        criterion: _gap_change([rates[n] for n in compared_rates(criterion, adverse=adverse) if n in rates])
-        for criterion in Criterion
-    }
-    return Comparison(accuracy, gaps, _moves(data, (decisions[1] - decisions[0]) * (-1 if adverse else 1)))
+    gaps, large_gaps = {}, {}
+    for criterion in Criterion:
+        compared = [rates[name] for name in compared_rates(criterion, adverse=adverse) if name in rates]
+        gaps[criterion] = _gap_change(compared)
+        if not all(paired.large.all() for paired in compared) and any(p.large.sum() > 1 for p in compared):
+            large_gaps[criterion] = _gap_change([paired.of_large() for paired in compared])
+    moves = _moves(data, (decisions[1] - decisions[0]) * (-1 if adverse else 1))
+    return Comparison(accuracy, gaps, large_gaps, moves)
 
 
 def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _Paired:
@@ -99,7 +109,8 @@ def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarr
     # Otherwise a small group that is all selected, or none, would seem to be known exactly.
     centres, squares = (size * rates + 2) / (size + 4), (size * squares + 2) / (size + 4)
     both = (size * mean(values[0] * values[1]) + 1) / (size + 4)
-    return _Paired(rates, (squares - centres**2) / size, (both - centres[0] * centres[1]) / size)
+    large = np.bincount(codes, rows * (1 if data.counts is None else data.counts))[present] >= SMALL_GROUP
+    return _Paired(rates, (squares - centres**2) / size, (both - centres[0] * centres[1]) / size, large)
 
 
 def _rate_change(paired: _Paired) -> Change:

@@ -82,7 +82,7 @@ def _two_classes(
 def points_away(scores: np.ndarray, labels: np.ndarray) -> bool:
     """Whether people with the positive outcome clearly have the lower scores."""
     scored = np.isfinite(scores)
-    high, low = scores[scored & labels], scores[scored & ~labels]
+    high, low = scores[scored & (labels == 1)], scores[scored & (labels == 0)]
     if min(len(high), len(low)) < 2:
         return False
     error = np.sqrt(high.var(ddof=1) / len(high) + low.var(ddof=1) / len(low))

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -20,11 +21,15 @@ BATCH_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Scored:
-    """`predicted` is each row's likeliest outcome, or None if the model gives only a score."""
+    """`predicted` is each row's likeliest outcome, or None if the model gives only a score.
+
+    `classes` are the model's own names for the classes whose probabilities the scores add up.
+    """
 
     scores: np.ndarray
     notes: tuple[str, ...] = ()
     predicted: np.ndarray | None = None
+    classes: tuple[str, ...] = ()
 
 
 def score(
@@ -39,8 +44,9 @@ def score(
 ) -> Scored:
     """Each row's probability of the `positive` outcomes, or the model's own score if it gives just one.
 
-    `labels` marks the rows whose outcome is positive. It only settles which way round a model's unnamed
-    classes are. `features` names, in order, the columns of a model that does not store their names.
+    `labels` is 1 for a positive outcome, 0 for a negative and NaN for none. It only settles which way round a
+    model's unnamed classes are. `features` names, in order, the columns of a model that does not store their
+    names.
     """
     table, notes = model_input(model, frame, _usable(model, frame, features))
     output = _in_batches(model, table, progress)
@@ -64,7 +70,8 @@ def score(
     )
     predicted = np.array(names, dtype=object)[probabilities.argmax(axis=1)]
     # Rounding can take a sum of probabilities a hair over 1, which would read as another scale.
-    return Scored(probabilities[:, chosen].sum(axis=1).clip(0, 1), (*notes, *assumed), predicted)
+    scores = probabilities[:, chosen].sum(axis=1).clip(0, 1)
+    return Scored(scores, (*notes, *assumed), predicted, tuple(compress(classes, chosen)))
 
 
 def try_rows(model: Model, frame: pd.DataFrame, *, features: Sequence[str] = ()) -> None:

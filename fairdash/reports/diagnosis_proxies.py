@@ -48,6 +48,9 @@ def proxies_detail(found: ProxyFindings) -> str:
             f" Of the gap of {points(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
             f"“{gap.lower}”, {points(first.gap.value)} go with “{first.feature}”: an association, not a cause."
         )
+        most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
+        if most is not first and most.gap and (most.gap.low or 0) > first.gap.value:
+            text += f" More goes with “{most.feature}”: {points(most.gap.value)}."
     return text
 
 

@@ -51,16 +51,19 @@ def subgroup_facts(subgroup: Subgroup, found: Discovery) -> str:
 
 
 def discovery_headline(found: Discovery) -> str:
+    harms = f"errors or {'flags' if found.adverse else 'rejections'}"
     if not found.subgroups:
-        return "No subgroup with an undue share of errors or rejections was confirmed."
+        return f"No subgroup with an undue share of {harms} was confirmed."
     first, count = found.subgroups[0], len(found.subgroups)
     opening = "One subgroup gets" if count == 1 else f"{count} subgroups get"
-    which = "people" if count == 1 else "most clearly, people"
-    return f"{opening} an undue share of errors or rejections: {which} whose {first.description}."
+    which = "people" if count == 1 else "first of all, people"
+    return f"{opening} an undue share of {harms}: {which} whose {first.description}."
 
 
 def how_it_was_searched(found: Discovery) -> str:
-    merged = f" {counted(found.merged, 'near-duplicate')} of those shown also passed." if found.merged else ""
+    merged = (
+        f" {counted(found.merged, 'near-duplicate')} also passed." if found.merged and found.subgroups else ""
+    )
     proof = (
         ""
         if found.subgroups

@@ -1,12 +1,14 @@
 """What an audit found, in plain sentences."""
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.data.conditions import describe
 from fairdash.data.values import as_text
 from fairdash.errors import listed
 from fairdash.metrics.audit import Audit, below_four_fifths
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.reports.figures import percent
+from fairdash.policy import Policy
+from fairdash.reports.figures import decide_text, gap_text, percent, points
 from fairdash.settings import Criterion
 
 _AMONG = {
@@ -44,11 +46,24 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
     gap, limit = audit.criteria[criterion], f"your tolerance of {100 * audit.tolerance:g} points"
     if gap.verdict == Verdict.FAILS:
         return f"Even allowing for chance, the gap in {criterion.words} is wider than {limit}."
+    if gap.verdict == Verdict.HOLDS and audit.treats_all_alike:
+        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
     if gap.verdict == Verdict.HOLDS:
         return f"Even allowing for chance, the gap in {criterion.words} is within {limit}."
     if gap.verdict == Verdict.UNDEFINED:
         needs_outcomes = not audit.tally.labelled and criterion != Criterion.DEMOGRAPHIC_PARITY
         return "It needs an outcome column." if needs_outcomes else "Fewer than two groups can be measured."
+    if criterion == Criterion.DEMOGRAPHIC_PARITY and (of_all := audit.parity_of_all):
+        return (
+            "People with no outcome are left out here. With them, the gap in demographic parity is "
+            f"{gap_text(of_all)}, with the verdict “{of_all.verdict}”."
+        )
+    opportunity = audit.criteria[Criterion.EQUAL_OPPORTUNITY]
+    if criterion == Criterion.EQUALIZED_ODDS and opportunity.verdict == Verdict.FAILS:
+        return (
+            "Equal opportunity, which is half of this criterion, fails. This interval is wider, because it "
+            "allows for twice as many comparisons."
+        )
     if gap.left_out:
         return f"There is no rate for {listed(gap.left_out)}, so {criterion.words} cannot be said to hold."
     return f"With this many people, the gap in {criterion.words} could lie on either side of {limit}."
@@ -65,6 +80,43 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
         return f"{end}: {name}, {percent(rate.value)}{few}"
 
     return line("Highest", gap.highest), line("Lowest", gap.lowest)
+
+
+def without_small(audit: Audit, criterion: Criterion) -> str:
+    """What to add to a gap that a small group sets: `; 2.8 without small groups`."""
+    large = audit.gap_among_large(criterion)
+    return "" if large is None else f"; {100 * large:.1f} without small groups"
+
+
+def large_gap(audit: Audit, criterion: Criterion) -> str:
+    large = audit.gap_among_large(criterion)
+    return points(audit.criteria[criterion].gap if large is None else large)
+
+
+def why_this_pair(audit: Audit) -> str:
+    """Nothing if the headline's two groups also set the gap."""
+    gap = audit.criteria[main_criterion(audit)]
+    same = gap.clearest is None or gap.clearest == (gap.rate, gap.highest, gap.lowest)
+    return (
+        ""
+        if same
+        else "That is the surest difference. The cards give the widest, which can be a small group's luck."
+    )
+
+
+def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
+    """One line that says which analysis this is."""
+    settings = analysis.settings
+    facts = [
+        analysis.source.name,
+        *([f"Only where {describe(settings.filters)}"] if settings.filters else []),
+        analysis.model_name,
+        f"Groups by {' and '.join(settings.protected)}",
+    ]
+    if analysis.has_scores:
+        named = "Thresholds: " if isinstance(analysis.decide, Policy) else ""
+        facts.append(rule or named + decide_text(analysis.decide))
+    return " · ".join(facts)
 
 
 def meaning_of_positive(analysis: Analysis) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
@@ -16,6 +15,8 @@ from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.baselines import Method
 from fairdash.mitigation.comparison import Change, Word
 from fairdash.reports.figures import UNDEFINED, gap_interval, gap_text, percent, points, rate_text
+from fairdash.reports.findings import large_gap
+from fairdash.reports.tables import with_columns
 from fairdash.settings import Criterion
 
 METHODS = {
@@ -24,6 +25,7 @@ METHODS = {
     Method.REWEIGHED: "Reweighing",
     Method.THRESHOLDS: "Optimized thresholds",
 }
+_FAR_FEWER = 2 / 3
 _FAILURES = {
     Health.COLLAPSED: "This network collapsed: it gives nearly everyone the same decision, so its gaps mean "
     "nothing. Do not use it.",
@@ -52,6 +54,9 @@ def headline(result: Retraining) -> str:
         after.change.gaps[criterion].word,
         f"No clear change in the {gap}: it went {span}, which may be chance",
     )
+    if large := after.change.large_gaps.get(criterion):
+        was, now = (large_gap(trial.audit, criterion) for trial in (result.before, after))
+        finding += f". Without small groups it went from {was} to {now} ({large.word})"
     return f"{finding}. Accuracy went from {accuracies}."
 
 
@@ -85,6 +90,13 @@ def _cautions(result: Retraining) -> Iterator[str]:
     ]
     if grown:
         yield f"What grew worse: {', and '.join(grown)}."
+    old, new = (trial.audit.overall["selection_rate"].value or 0 for trial in (before, after))
+    if after.sound and new < _FAR_FEWER * old:
+        found = " to ".join(percent(t.audit.overall["true_positive_rate"].value) for t in (before, after))
+        yield (
+            f"Far fewer people are selected: {percent(new)}, down from {percent(old)}. That alone narrows gaps "
+            f"in points. The share of positive outcomes that are found goes from {found}."
+        )
     if result.winners:
         yield (
             "A simpler method does better here: "
@@ -131,6 +143,10 @@ def before_after_table(result: Retraining) -> pd.DataFrame:
         cells = (f"{gap_text(gap)}: {verdict}" for gap, verdict in zip(gaps, verdicts, strict=True))
         name = f"{criterion.words.capitalize()} gap"
         rows.append((name, *cells, change_text(change), _word(change, sound=after.sound)))
+        if large := after.change.large_gaps.get(criterion):
+            cells = (large_gap(audit, criterion) for audit in audits)
+            word = _word(large, sound=after.sound)
+            rows.append((f"{name}, without small groups", *cells, change_text(large), word))
     return pd.DataFrame(rows, columns=["Measure", "Before", "After", "Change (95% interval)", "Result"])
 
 
@@ -274,8 +290,3 @@ def predictions_table(result: Retraining, analysis: Analysis) -> pd.DataFrame:
     return with_columns(
         frame if count is None else frame.assign(**{count: analysis.test.counts}), **decisions
     )
-
-
-def with_columns(frame: pd.DataFrame, **added: np.ndarray) -> pd.DataFrame:
-    """The table with more columns. One of its own that has such a name is kept as `name (original)`."""
-    return frame.rename(columns={name: f"{name} (original)" for name in added}).assign(**added)

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# A plain negative number is no formula.
+_FORMULA = re.compile(r"(?!-\d+([.,]\d+)?([eE][-+]?\d+)?\Z)\s*[=+\-@]|[\t\r]")
 
 
 def _inert(value: object) -> object:

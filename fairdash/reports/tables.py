@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
+from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.curves import auc
+from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import RATES
+from fairdash.policy import Policy
 from fairdash.reports.figures import gap_text, rate_text, ratio_text
 
 MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision", "accuracy")
@@ -67,4 +71,21 @@ def confusion_matrix(audit: Audit, group: int) -> pd.DataFrame:
             "Selected": [f"{selected:,.0f} right", f"{wrongly_selected:,.0f} wrong"],
             "Not selected": [f"{missed:,.0f} wrong", f"{rejected:,.0f} right"],
         }
+    )
+
+
+def with_columns(frame: pd.DataFrame, **added: np.ndarray) -> pd.DataFrame:
+    """The table with more columns. One of its own that has such a name is kept as `name (original)`."""
+    return frame.rename(columns={name: f"{name} (original)" for name in added}).assign(**added)
+
+
+def decisions_table(analysis: Analysis) -> pd.DataFrame:
+    """Each scored row with its decision. A lottery is not drawn: the row gets its chance of being selected."""
+    people, decide = analysis.judged, analysis.decide
+    assert people.scores is not None
+    chance = chances(people, decide)
+    added = {} if analysis.model is None else {"score": people.scores}
+    drawn = isinstance(decide, Policy) and decide.randomized
+    return with_columns(
+        people.frame, **added, **{"chance": chance} if drawn else {"decision": chance.astype(int)}
     )

@@ -1,6 +1,7 @@
 """Thresholds, presets and who pays, in plain sentences and tables."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import pandas as pd
 
@@ -11,11 +12,12 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.comparison import Change, Word
 from fairdash.mitigation.thresholds.costs import Measure
-from fairdash.mitigation.thresholds.effects import Effect, gap_among_large, in_lottery
+from fairdash.mitigation.thresholds.effects import Effect, in_lottery
 from fairdash.mitigation.thresholds.goal import Aim
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.policy import Policy, Rule
 from fairdash.reports.figures import UNDEFINED, gap_text, percent, points, threshold_text
+from fairdash.reports.findings import large_gap, without_small
 from fairdash.settings import Criterion
 
 LEGAL_NOTE = (
@@ -24,7 +26,8 @@ LEGAL_NOTE = (
 )
 MEANINGS = {
     Aim.SINGLE_THRESHOLD: "The one threshold for everyone that does best. It never looks at a person's group.",
-    Aim.MAXIMUM_PROFIT: "Each group gets the threshold that does best, whatever gaps result.",
+    Aim.MAXIMUM_PROFIT: "Each group gets the threshold that does best, whatever gaps result. Until you set costs, "
+    "that means the highest accuracy.",
     Aim.DEMOGRAPHIC_PARITY: "The best thresholds that select every group at about the same rate.",
     Aim.EQUAL_OPPORTUNITY: "The best thresholds that give those who merit the beneficial decision about the "
     "same chance of it in every group.",
@@ -84,27 +87,21 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."
     sentence = f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
-    if (large := gap_among_large(effect.after, criterion)) is None:
+    if criterion not in effect.large_gaps:
         return sentence
-    was = gap_among_large(effect.before, criterion)
-    return (
-        f"{sentence} Without small groups, from {points(before if was is None else was)} to {points(large)}."
-    )
-
-
-def _without_small(audit: Audit, criterion: Criterion) -> str:
-    large = gap_among_large(audit, criterion)
-    return "" if large is None else f"; {100 * large:.1f} without small groups"
+    was, now = (large_gap(audit, criterion) for audit in (effect.before, effect.after))
+    return f"{sentence} Without small groups, from {was} to {now} ({effect.large_gaps[criterion].word})."
 
 
 def who_pays_table(effect: Effect) -> pd.DataFrame:
     gain, lose = ("No longer flagged", "Newly flagged") if effect.after.adverse else ("Gain", "Lose")
+    merit = "negative outcome" if effect.after.adverse else "positive outcome"
     columns = {
         "People": "people",
         gain: "gained",
-        f"{gain}, qualified": "gained_qualified",
+        f"{gain}, with a {merit}": "gained_qualified",
         lose: "lost",
-        f"{lose}, qualified": "lost_qualified",
+        f"{lose}, with a {merit}": "lost_qualified",
     }
     return pd.DataFrame(
         {"Group": group.group}
@@ -116,19 +113,23 @@ def who_pays_table(effect: Effect) -> pd.DataFrame:
 def changes_table(effect: Effect) -> pd.DataFrame:
     """Each criterion and the measure, before and after, with the change and its 95% interval."""
     before, after, measure = effect.before.criteria, effect.after.criteria, effect.measure
-    rows = [
-        (
-            f"{GLOSSARY[name].title} gap",
-            gap_text(before[name]) + _without_small(effect.before, name),
-            f"{gap_text(after[name])}, {after[name].verdict}{_without_small(effect.after, name)}",
-            change_text(change, scale=100),
-        )
-        for name, change in effect.gaps.items()
-        if change.word != Word.UNDEFINED
-    ]
+    moved = bool(effect.gained or effect.lost)
+
+    def changed(change: Change, **style: Any) -> str:
+        return change_text(change, **style) if moved else "none"
+
+    rows = []
+    for name, change in effect.gaps.items():
+        if change.word == Word.UNDEFINED:
+            continue
+        title, now = f"{GLOSSARY[name].title} gap", f"{gap_text(after[name])}, {after[name].verdict}"
+        rows.append((title, gap_text(before[name]), now, changed(change, scale=100)))
+        if large := effect.large_gaps.get(name):
+            was, now = (large_gap(audit, name) for audit in (effect.before, effect.after))
+            rows.append((f"{title}, without small groups", was, now, changed(large, scale=100)))
     if measure.reference is None:
         was, now = (value_text(measure, value) for value in effect.values)
-        rows.append((measure.name, was, now, change_text(effect.change, digits=value_digits(measure))))
+        rows.append((measure.name, was, now, changed(effect.change, digits=value_digits(measure))))
     return pd.DataFrame(rows, columns=["Figure", "Before", "After", "Change (95% interval)"])
 
 
@@ -139,7 +140,7 @@ def scenarios_table(effects: Mapping[str, Effect], *, title: str = "Scenario") -
         audit = effect.after
         ratios = [g.impact_ratio.value for g in audit.groups if g.impact_ratio.value is not None]
         gaps = {
-            f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}{_without_small(audit, criterion)}"
+            f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, criterion)}"
             if gap.rate
             else UNDEFINED
             for criterion, gap in audit.criteria.items()
@@ -148,7 +149,7 @@ def scenarios_table(effects: Mapping[str, Effect], *, title: str = "Scenario") -
         return {
             title: name,
             effect.measure.name: value_text(effect.measure, effect.values[1]),
-            "Selected": percent(audit.overall["selection_rate"].value),
+            "Flagged" if audit.adverse else "Selected": percent(audit.overall["selection_rate"].value),
             **gaps,
             "Lowest impact ratio": f"{min(ratios):.2f}" if ratios else UNDEFINED,
             "People who gain": f"{effect.gained:,.0f}",
@@ -202,8 +203,9 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         )
     if fit.exempt:
         yield (
-            f"Fewer than {SMALL_GROUP} fitting people lie behind a compared rate in {listed(fit.exempt)}. They keep "
-            "the best single threshold and are exempt from the allowed gap, but still count in gaps and verdicts."
+            f"There are too few people to fit a threshold for {listed(fit.exempt)} (under {SMALL_GROUP} behind the "
+            "rate). They keep the best single threshold and are exempt from the allowed gap, but still count in "
+            "gaps and verdicts."
         )
     if fit.without_floor:
         yield (

@@ -10,11 +10,12 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.demos import DEMOS
+from fairdash.errors import without_flags
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
-from fairdash.reports.figures import decide_text, gap_interval, points
-from fairdash.reports.findings import gap_setters, how_sure
+from fairdash.reports.figures import gap_interval, points
+from fairdash.reports.findings import gap_setters, how_sure, which_analysis
 from fairdash.reports.sheets import to_csv
 from fairdash.settings import Criterion
 from fairdash.ui import state
@@ -33,13 +34,7 @@ def header(title: str) -> Analysis:
     """The page's title, over a line that says which analysis is open. Returns that analysis."""
     analysis = state.analysis()
     st.title(title, anchor=False)
-    facts = [
-        f"Demo: {analysis.source.name}" if analysis.source.demo else analysis.source.name,
-        analysis.model_name,
-        f"Groups by {' and '.join(analysis.settings.protected)}",
-        *([decide_text(analysis.decide)] if analysis.has_scores else []),
-    ]
-    st.caption(md("  ·  ".join(facts)))
+    st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
     return analysis
 
 
@@ -62,9 +57,17 @@ def table(frame: pd.DataFrame) -> None:
     st.html(f'<div class="fd-table" tabindex="0">{markup}</div>')
 
 
-def download_csv(frame: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+def download_csv(
+    frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download as CSV"
+) -> None:
+    """Give a function for a table that is costly to make: it is called only on a click."""
     st.download_button(
-        label, lambda: to_csv(frame), f"{name}.csv", "text/csv", icon=":material/download:", on_click="ignore"
+        label,
+        lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame()),
+        f"{name}.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
     )
 
 
@@ -86,10 +89,12 @@ def criteria_cards(audit: Audit) -> None:
             if gap.rate is None:
                 st.text(how_sure(audit, criterion))
                 continue
+            large = audit.gap_among_large(criterion)
             lines = [
                 f"gap in {GLOSSARY[gap.rate].title.lower()}",
                 f"95% interval: {gap_interval(gap)}",
                 *gap_setters(audit, gap),
+                *([] if large is None else [f"Without small groups: {points(large)}"]),
             ]
             body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
             st.html(f'<div class="fd-card"><p class="fd-figure">{points(gap.gap)}</p>{body}</div>')
@@ -97,6 +102,7 @@ def criteria_cards(audit: Audit) -> None:
 
 def cautions(warnings: Sequence[str], *, shown: int = 2) -> None:
     """The first few warnings in the open, and the rest folded."""
+    warnings = [without_flags(text) for text in warnings]
     if warnings:
         st.warning("  \n".join(map(md, warnings[:shown])), icon=":material/info:")
     if rest := warnings[shown:]:

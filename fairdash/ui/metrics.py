@@ -9,7 +9,7 @@ from fairdash.analysis.views import audit_by, by_class, within_strata
 from fairdash.charts import scores
 from fairdash.charts.groups import heat_map, rate_by_group
 from fairdash.glossary import define
-from fairdash.reports.findings import four_fifths_finding, headline
+from fairdash.reports.findings import four_fifths_finding, headline, main_criterion
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
 from fairdash.reports.views import classes_table, strata_findings, strata_table
 from fairdash.ui import blocks, controls, state
@@ -36,7 +36,8 @@ def _rates(analysis: Analysis) -> None:
     audit = analysis.audit
     picture, side = st.columns([3, 1], gap="medium")
     with side:
-        rate = controls.rate_picker(audit, key="metrics-rate")
+        leading = audit.criteria[main_criterion(audit)].clearest_rate
+        rate = controls.rate_picker(audit, key="metrics-rate", default=leading)
         st.caption(md(define(rate)))
     with picture:
         blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from fairdash.errors import without_flags
 from fairdash.paths import APP_FOLDER
+from fairdash.reports.findings import which_analysis
 from fairdash.ui import state
 from fairdash.ui.address import follow_address, update_address
 from fairdash.ui.tab import attach_workspace
@@ -36,7 +38,11 @@ SECTIONS = {
     },
 }
 _STYLE = Path(__file__).with_name("style.css")
-_ENLARGED = "<style>html { font-size: 20px !important; }</style>"
+_ENLARGED = """<style>
+html { font-size: 18px !important; }
+[data-testid="stSidebarContent"] { zoom: calc(16 / 18); }
+[data-testid="stMainBlockContainer"] { padding-top: 2rem !important; }
+</style>"""
 
 
 def page_path(name: str) -> Path:
@@ -63,13 +69,35 @@ def main() -> None:
             return
         follow_address()
         _presentation_switch()
+        _start_at_the_top(page.url_path)
     with state.guard():
         page.run()
     space = state.workspace()
+    _way_back()
     if space.problem:
-        notices.error(md(space.problem), icon=":material/error:")
+        notices.error(md(without_flags(space.problem)), icon=":material/error:")
         space.problem = None
     update_address()
+
+
+def _start_at_the_top(page: str) -> None:
+    """Streamlit keeps the scroll position from one page to the next. The script runs when its text changes."""
+    script = f"""/* {page} */ document.querySelector('[data-testid="stMain"]').scrollTo(0, 0)"""
+    with st.container(key="fd-unseen"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _way_back() -> None:
+    if work := state.workspace().aside:
+        source = work.analysis.source
+        what = "my scenarios" if source.frame is state.analysis().source.frame else source.name
+        st.sidebar.button(
+            md(f"Back to {what}"),
+            icon=":material/undo:",
+            on_click=state.go_back,
+            help=md(which_analysis(work.analysis)),
+            width="stretch",
+        )
 
 
 def _presentation_switch() -> None:

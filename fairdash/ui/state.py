@@ -10,9 +10,9 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError
+from fairdash.errors import InputError, without_flags
 from fairdash.ui.text import md
-from fairdash.ui.workspace import Workspace
+from fairdash.ui.workspace import SetAside, Workspace
 
 T = TypeVar("T")
 CACHED_VIEWS = 24
@@ -49,19 +49,35 @@ def presenting() -> bool:
     return workspace().presenting
 
 
-def open_analysis(new: Analysis) -> None:
-    """Replace the analysis. Scenarios go when the scores or groups change, and card text with the table."""
+def open_analysis(new: Analysis, *, lesson: bool = False) -> None:
+    """Replace the analysis. Scenarios go when the scores or groups change, and card text with the table.
+
+    Whatever goes is set aside, and so is the user's own table. A demo's work never displaces that table.
+    """
     space = workspace()
-    old = space.analysis
+    old, same_table = space.analysis, new.source.frame is space.analysis.source.frame
+    work = SetAside(old, space.scenarios, space.card, space.own_data and old.source.demo is None)
     if new.scoring is not old.scoring:
         space.revision += 1
         space.cache.clear()
         same_scores = new.model is old.model and new.model_name == old.model_name
-        if not (same_scores and new.source.frame is old.source.frame and new.tally.keys == old.tally.keys):
+        if not (same_scores and same_table and new.tally.keys == old.tally.keys):
             space.scenarios = {}
-    if new.source.frame is not old.source.frame:
-        space.card = {}
+    if not same_table:
+        space.card, space.own_data = {}, not lesson
+    lost = work.scenarios != space.scenarios or work.card != space.card or (work.own_data and not same_table)
+    if lost and (work.own_data or not (space.aside and space.aside.own_data)):
+        space.aside = work
     space.analysis = new
+
+
+def go_back() -> None:
+    """Reopen the work that was set aside."""
+    space = workspace()
+    work, space.aside = space.aside, None
+    if work is not None:
+        open_analysis(work.analysis, lesson=not work.own_data)
+        space.scenarios, space.card = work.scenarios, work.card
 
 
 def open_demo(key: str) -> None:
@@ -95,4 +111,4 @@ def guard() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(md(error), icon=":material/error:")
+        st.error(md(without_flags(error)), icon=":material/error:")

@@ -15,12 +15,23 @@ KEPT_WORKSPACES = 32
 KEPT_SECONDS = 3_600
 
 
+@dataclass(frozen=True, eq=False)
+class SetAside:
+    """Work that another analysis replaced, kept so that the user can go back to it."""
+
+    analysis: Analysis
+    scenarios: dict[str, Policy]
+    card: dict[str, str]
+    own_data: bool
+
+
 @dataclass(eq=False)
 class Workspace:
     """`scenarios` are the pinned policies and `card` the model card's text; both are saved with the analysis.
 
     `results` holds what pages keep, by name. `revision` goes up when the analysis is replaced from outside
     a form, so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
+    `own_data` is false while a lesson's table is open.
     """
 
     analysis: Analysis
@@ -29,6 +40,8 @@ class Workspace:
     jobs: dict[str, Job] = field(default_factory=dict)
     results: dict[str, Any] = field(default_factory=dict)
     cache: OrderedDict[str, tuple[Any, Any]] = field(default_factory=OrderedDict)
+    aside: SetAside | None = None
+    own_data: bool = True
     revision: int = 0
     presenting: bool = False
     problem: str | None = None

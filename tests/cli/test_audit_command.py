@@ -65,3 +65,16 @@ def test_help_loads_no_heavy_library():
     ).stdout
     assert "fairdash.cli.retrain" in loaded.split()
     assert not {"numpy", "pandas", "streamlit", "torch", "sklearn"} & set(loaded.split())
+
+
+def test_a_strict_gate_is_not_passed_by_selecting_nobody(cli, table):
+    path = table("g,s,n\na,0.9,5000\nb,0.1,5000\n")
+    gate = ("--protected", "g", "--score", "s", "--count", "n", "--fail-on", "demographic_parity")
+    ran = cli("audit", path, *gate, "--threshold", 50, "--strict")
+    assert (ran.status, "everyone gets the same decision" in ran.err) == (1, True)
+
+
+def test_scores_that_point_the_wrong_way_get_a_warning(cli, table):
+    path = table(GOOD + "a,1,0.9\nb,0,0.1\n" * 20)
+    warned = [cli("audit", path, *ROLES, "--positive", value, "--json").json["warnings"] for value in (1, 0)]
+    assert ["wrong way round" in " ".join(warnings) for warnings in warned] == [False, True]

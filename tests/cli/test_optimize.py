@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 import fairdash
 from tests.mitigation.thresholds.people import table
@@ -51,7 +52,12 @@ def test_the_cost_ratio_gives_fico_its_published_share_of_profit(cli, demo_data)
 def test_plain_output_says_what_remains_and_offers_the_lottery(cli, people):
     ran = cli("optimize", people, *ODDS, "--max-gap", 0.005)
     assert ran.status == 0
-    for words in ("closest useful ones leave a gap of", "--randomize", "Gain, qualified", "2000e-2(l)"):
+    for words in (
+        "closest useful ones leave a gap of",
+        "--randomize",
+        "Gain, with a positive outcome",
+        "2000e-2(l)",
+    ):
         assert words in ran.out
 
 
@@ -97,7 +103,7 @@ def test_apply_writes_the_decisions_that_the_audit_counted(cli, people, tmp_path
     assert refused.status == 2
     assert '"stranger"' in refused.err
     assert len(pd.read_csv(output)) == 3000
-    assert "would replace the data" in cli("apply", people, "--policy", policy, "--output", people).err
+    assert "would be lost" in cli("apply", people, "--policy", policy, "--output", people).err
 
 
 def test_apply_keeps_the_tables_own_columns_and_counts_rows_without_a_score(cli, fixtures, tmp_path):
@@ -114,3 +120,46 @@ def test_apply_keeps_the_tables_own_columns_and_counts_rows_without_a_score(cli,
     assert written.decision.tolist() == ["'=1+1", "old", "old"]
     assert written.policy_decision.fillna(-1).tolist() == [1, -1, 0]
     assert "no decision, for 1 row" in ran.out
+
+
+def test_no_command_writes_over_its_table(cli, people, tmp_path):
+    table = people.rename(tmp_path / "predictions.csv")
+    content = table.read_bytes()
+    for command, output in (("optimize", table), ("retrain", tmp_path)):
+        assert "would be lost" in cli(command, table, *ODDS, "--output", output).err
+    assert table.read_bytes() == content
+
+
+def test_apply_remembers_missing_marks_warns_of_another_scale_and_keeps_cells_as_typed(cli, people, tmp_path):
+    policy, new, out = (tmp_path / name for name in ("policy.json", "new.csv", "out.csv"))
+    cli("optimize", people, *ROLES, "--criterion", "single_threshold", "--missing", 999, "--output", policy)
+    new.write_text("id,change,s\n123456789012345,1.10,999\n,-0.50,85\n")
+    assert "far outside that in 1 row" in cli("apply", new, "--policy", policy, "--output", out).out
+    assert out.read_text("utf-8-sig").split()[1:] == ["123456789012345,1.10,999,", ",-0.50,85,1"]
+
+
+def test_a_policy_reads_a_models_classes_as_the_audit_did():
+    frame = table(3, size=1000, levels=8)
+    model = LogisticRegression().fit(frame[["s"]], frame["y"])
+    # The model's class 1 is "paid", which only the outcomes reveal.
+    frame["y"] = frame["y"].map({1: "paid", 0: "default"})
+    roles = {"protected": "g", "label": "y", "positive": "default", "model": model}
+    result = fairdash.optimize(frame, criterion="none", holdout=0, **roles)
+    decisions = result.policy.apply(frame.drop(columns="y"), model=model)["decision"]
+    accuracy = (decisions == (frame["y"] == "default")).mean()
+    assert accuracy == pytest.approx(result.after.overall["accuracy"].value)
+    assert accuracy > 0.6
+
+
+def test_the_closest_thresholds_never_widen_the_gap():
+    closest = 0
+    for seed in range(40):
+        frame = table(seed, size=600, levels=4)
+        for criterion in ("equal_opportunity", "equalized_odds"):
+            result = fairdash.optimize(
+                frame, criterion=criterion, holdout=0, protected="g", label="y", score="s"
+            )
+            before, after = (audit.criteria[criterion].gap for audit in (result.before, result.after))
+            closest += not result.fit.met
+            assert after <= max(before, 0.025) + 1e-6
+    assert closest > 10

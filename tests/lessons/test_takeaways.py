@@ -247,7 +247,7 @@ def test_small_groups(size, draw):
     within, wide, failed = (np.abs(trace.x) for trace in shown.picture.figure.data)
     every = np.r_[within, wide, failed]
     assert [(every > 5 + 1e-9).sum(), len(every), every.max()] == said(
-        shown, "yet # of # show.*widest is # points"
+        shown, "# of # show.*widest is # points"
     )
     assert len(failed) == said(shown, "“fails” for #")
     assert len(failed) <= 5

@@ -94,3 +94,10 @@ def test_the_adjusted_test_rarely_raises_a_false_alarm_among_many_categories():
         test = significance(rates[[0, -1]], np.array([200.0, 200.0]), comparisons=28)
         alone, adjusted = alone + test.significant, adjusted + test.significant_adjusted
     assert adjusted / 300 < 0.06 < 0.3 < alone / 300
+
+
+def test_a_tiny_best_off_category_does_not_hide_a_difference_between_large_ones():
+    table, found = table_of({"tiny": (9, 10), "a": (700, 1_000), "b": (550, 1_000)})
+    assert (table.highest.name, found["b"].test.significant_adjusted) == ("tiny", False)
+    large = table.among_large
+    assert (large.highest.name, large.categories[1].test.significant_adjusted) == ("a", True)

@@ -98,3 +98,13 @@ def test_without_outcomes_only_parity_is_compared():
     change = compare(people(list("ab")), np.array([1, 0]), np.array([1, 1]))
     assert change.gaps[PARITY].value == -1
     assert {change.accuracy.word, change.gaps[ODDS].word} == {Word.UNDEFINED}
+
+
+def test_a_tiny_group_does_not_hide_the_change_among_large_ones():
+    data = people(list("aabbbc"), count=[500, 500, 200, 300, 500, 2])
+    change = compare(data, np.array([1, 0, 1, 0, 0, 1]), np.array([1, 0, 1, 1, 0, 1]))
+    assert change.gaps[PARITY].word == Word.UNCLEAR
+    assert (change.large_gaps[PARITY].value, change.large_gaps[PARITY].word) == (
+        pytest.approx(-0.3),
+        Word.BETTER,
+    )

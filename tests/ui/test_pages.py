@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 
 from fairdash.api.audit import analysis_of
+from fairdash.data.demos import DEMOS
+from fairdash.mitigation.thresholds.optimizer import as_policy
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.shell import SECTIONS
 from fairdash.ui.state import demo_analysis
+from tests.reports.documents.samples import odd_names
 
 ON_THE_ANALYSIS = [page for title in ("Measure", "Explain", "Act") for page in SECTIONS[title]]
 
@@ -82,3 +85,28 @@ def test_a_bad_choice_gets_a_message_and_leaves_the_analysis_as_it_was(render):
     assert "must hold numbers" in app.error[0].value
     assert not app.exception
     assert app.session_state["workspace"].analysis is demo_analysis("german")
+
+
+def press(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception
+    return app.session_state["workspace"]
+
+
+@pytest.mark.parametrize("demo", DEMOS)
+def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo):
+    analysis = demo_analysis(demo)
+    policy = as_policy(analysis.tally, analysis.decide)
+    app = render("data", analysis.with_settings(policy=policy))
+    app.session_state["workspace"].scenarios["Today"] = policy
+    space = press(app, "Run the audit")
+    assert (list(space.scenarios), space.analysis.decide) == (["Today"], policy)
+
+
+def test_the_users_own_work_can_be_had_back_after_demos(render):
+    own = odd_names()
+    app = render("data", own)
+    app.session_state["workspace"].card["name"] = "Mine"
+    assert press(app, "COMPAS").card == {}
+    space = press(app, "Back to")
+    assert (space.analysis, space.card, space.aside) == (own, {"name": "Mine"}, None)

@@ -58,11 +58,10 @@ def test_opening_on_other_data_warns(render):
     assert "data differs" in app.warning[0].value
 
 
-@pytest.mark.parametrize("fault", ["table", "text", "scenario"])
+@pytest.mark.parametrize("fault", ["text", "scenario"])
 def test_a_file_that_cannot_be_opened_loses_nothing(render, fault):
     analysis = compas()
     content = {
-        "table": Saved.of(odd_names(), {}, {}).to_json(),
         "text": "not JSON",
         "scenario": Saved.of(analysis, {"x": policy(odd_names(), (1,))}, {}).to_json(),
     }[fault]
@@ -70,6 +69,17 @@ def test_a_file_that_cannot_be_opened_loses_nothing(render, fault):
     app.session_state["workspace"].card["name"] = "Mine"
     space = upload(app, content)
     assert (len(app.error), space.analysis, space.card) == (1, analysis, {"name": "Mine"})
+
+
+def test_a_saved_analysis_asks_for_its_table_and_opens_on_it(render):
+    analysis = odd_names().with_settings(threshold=0.3)
+    app = render("report", "compas")
+    assert upload(app, Saved.of(analysis, {}, {"name": "Mine"}).to_json()).analysis.source.demo == "compas"
+    app.file_uploader[1].upload("t.csv", analysis.source.frame.to_csv(index=False).encode(), "text/csv")
+    next(b for b in open_tab(app, "Save or open").button if b.label == "Open the analysis").click()
+    space = open_tab(app, "Save or open").session_state["workspace"]
+    assert space.analysis.audit.to_frame().equals(analysis.audit.to_frame())
+    assert space.card == {"name": "Mine"}
 
 
 def test_a_retrained_model_stays_in_charge_only_if_it_was_saved_so():

@@ -53,6 +53,11 @@ def build_table(grid: Grid, reading: Reading) -> Table:
     if not grid.cells or not len(grid.cells[0]):
         raise InputError("It has no rows of data. Export the table again, with one row per person.")
     named = _name_columns(grid, reading)
+    if not grid.typed and _names_each_value_once(next(iter(named.values()))):
+        grid.notes.append(
+            f'"{next(iter(named))}" gives each value once, with blanks below it, as a pivot table does. The blanks '
+            "are read as missing. If they mean the same as above, fill them in (in Excel: Repeat All Item Labels)."
+        )
     style = _style(list(named.values()), grid, reading)
     series, questioned = {}, []
     for name in list(named):
@@ -69,6 +74,13 @@ def build_table(grid: Grid, reading: Reading) -> Table:
             "known, declare it a missing-value mark."
         )
     return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets)
+
+
+def _names_each_value_once(cells: pa.ChunkedArray) -> bool:
+    filled = len(cells) - cells.null_count
+    if not (_is_text(cells) and 2 <= filled <= cells.null_count and cells[0].is_valid):
+        return False
+    return pc.count_distinct(cells).as_py() == filled
 
 
 def _drop_idle_rows(grid: Grid) -> None:

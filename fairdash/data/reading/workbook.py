@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -10,7 +11,7 @@ from fairdash.data.reading import limits
 from fairdash.data.reading.cells import cell_text, to_column
 from fairdash.data.reading.layout import HEAD_ROWS, find_layout
 from fairdash.data.reading.table import Grid
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError, counted, listed
 from fairdash.settings import Reading
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
@@ -52,8 +53,23 @@ def read_workbook(content: bytes, reading: Reading) -> Grid:
     notes = list(layout.notes)
     if others and reading.sheet is None:
         notes.insert(0, f'Read the sheet "{sheet.name}". The workbook also has {listed(others)}.')
+    if merged := _fill_merged(sheet, rows, layout.start):
+        notes.append(f"Repeated the values of {counted(merged, 'merged cell')} in each row that they span.")
     cells = [to_column(values) for values in zip(*rows[layout.start :], strict=True)]
     return Grid(cells=cells, header=layout.header, notes=notes, sheets=(sheet.name, *others))
+
+
+def _fill_merged(sheet: CalamineSheet, rows: list[list[Any]], start: int) -> int:
+    """A cell merged over several rows stores its value in the first only. Returns how many there were."""
+    top, left = sheet.start or (0, 0)
+    filled = 0
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        spanned = rows[first - top : last - top + 1] if first - top >= start else []
+        if len(spanned) > 1 and 0 <= column - left < len(spanned[0]):
+            filled += 1
+            for row in spanned[1:]:
+                row[column - left] = spanned[0][column - left]
+    return filled
 
 
 def _data_sheet(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:

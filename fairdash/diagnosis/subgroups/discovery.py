@@ -89,6 +89,8 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         tilt = tilt_of(plan, found)
         subgroup = Subgroup(conditions, harm, n, found.rate, found.usual, found.p_value, tilt)
         (expected if tilt is None and is_expected(plan, found) else undue).append(subgroup)
+    protected = set(plan.audited.groups.columns)
+    undue.sort(key=lambda subgroup: subgroup.tilt is None and protected.isdisjoint(subgroup.columns))
     return Discovery(
         tuple(undue),
         tuple(expected),

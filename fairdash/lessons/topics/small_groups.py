@@ -40,9 +40,9 @@ def show(size: int, draw: int) -> Scene:
     )
     return Scene(
         picture=Plot(chance_gaps(signed, wide, failed, tolerance), "The gap that each firm shows by chance"),
-        takeaway=f"No firm is biased, yet {wide.sum()} of {_FIRMS} show a gap above {100 * tolerance:g} points; "
-        f"the widest is {points(np.abs(signed).max())}. A verdict that allows for chance says “fails” for "
-        f"{failed.sum()} and “inconclusive” for {unsure}. {advice}",
+        takeaway=f"No firm is biased, {'yet' if wide.any() else 'and'} {wide.sum()} of {_FIRMS} show a gap above "
+        f"{100 * tolerance:g} points; the widest is {points(np.abs(signed).max())}. A verdict that allows "
+        f"for chance says “fails” for {failed.sum()} and “inconclusive” for {unsure}. {advice}",
         situation=analyse(Source("The firm with the widest gap (synthetic)", frame), _SETTINGS),
         page="overview",
     )

@@ -58,7 +58,10 @@ class LevellingDown:
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """`values` are the measure before and after. `change` and `gaps` have paired 95% intervals."""
+    """`values` are the measure before and after. `change` and the gaps have paired 95% intervals.
+
+    `large_gaps` is as in `Comparison`.
+    """
 
     before: Audit
     after: Audit
@@ -66,6 +69,7 @@ class Effect:
     values: tuple[float, float]
     change: Change
     gaps: dict[Criterion, Change]
+    large_gaps: dict[Criterion, Change]
     groups: tuple[GroupEffect, ...]
     levelling_down: LevellingDown | None
     in_lottery: float
@@ -93,10 +97,12 @@ def effect_of(before: Audit, after: Audit, measure: Measure) -> Effect:
     tally, adverse = after.tally, after.adverse
     decides = before.decide, after.decide
     cells, was, now = _cells(measure.outcomes(tally), *decides)
-    gaps = compare(cells, was, now, adverse=adverse).gaps
+    compared = compare(cells, was, now, adverse=adverse)
+    gaps, large = compared.gaps, compared.large_gaps
     if not tally.labelled:
         undefined = Change(None, None, None, Word.UNDEFINED)
         gaps |= {Criterion.EQUAL_OPPORTUNITY: undefined, Criterion.EQUALIZED_ODDS: undefined}
+        large = {name: change for name, change in large.items() if name == Criterion.DEMOGRAPHIC_PARITY}
     return Effect(
         before,
         after,
@@ -104,6 +110,7 @@ def effect_of(before: Audit, after: Audit, measure: Measure) -> Effect:
         (measure.value(tally, before.decide), measure.value(tally, after.decide)),
         _mean_change(cells, 100 * (now - was) * measure.selecting[np.array(cells.labels, dtype=int)]),
         gaps,
+        large,
         _groups(tally, cells, (was - now) if adverse else (now - was), adverse=adverse),
         _levelling_down(before, after),
         in_lottery(tally, after.decide),
@@ -122,17 +129,6 @@ def compare_scenarios(
     people = analysis.with_settings(policy=fitted[0] if fitted else None).audit
     before, measure = people.at(baseline), measure_of(analysis)
     return {name: effect_of(before, people.at(policy), measure) for name, policy in scenarios.items()}
-
-
-def gap_among_large(audit: Audit, criterion: Criterion) -> float | None:
-    """The gap without the groups too small to constrain. None unless leaving them out narrows it."""
-    spreads = []
-    for name in compared_rates(criterion, adverse=audit.adverse):
-        rates = [
-            group.rates[name].value or 0 for group in audit.groups if group.rates[name].of >= SMALL_GROUP
-        ]
-        spreads += [max(rates) - min(rates)] if len(rates) > 1 else []
-    return max(spreads) if spreads and max(spreads) < (audit.criteria[criterion].gap or 0) else None
 
 
 def in_lottery(tally: Tally, decide: float | Policy) -> float:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # The closest plain thresholds must keep this share of what the lottery gains over treating everyone alike.
 KEPT_GAIN = 0.9
+_ALMOST_NOBODY = 0.02
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Optimizer:
     """Fits goals on one tally, sharing the work between them.
 
     Without outcomes it changes as few as possible of the decisions made at the `reference` threshold.
-    The tally holds `share` of the people among whom the capacity is to be filled.
+    The tally holds `share` of the people among whom the capacity is to be filled. `start` is the threshold
+    that a fit would replace.
     """
 
     def __init__(
@@ -78,10 +80,11 @@ class Optimizer:
         adverse: bool = False,
         reference: float | None = None,
         share: float = 1.0,
+        start: float | None = None,
     ) -> None:
         if not tally.totals.any():
             raise InputError("Nobody is left to fit thresholds on. Hold out a smaller share, or add rows.")
-        self.costs, self.labelled = costs or Costs(), tally.labelled
+        self.costs, self.labelled, self.start = costs or Costs(), tally.labelled, start
         reference = None if tally.labelled else tally.default_threshold if reference is None else reference
         self.measure = Measure.of(self.costs, reference=reference)
         places = np.inf if self.costs.capacity is None else self.costs.capacity * share * (1 + 1e-12)
@@ -100,8 +103,10 @@ class Optimizer:
         if not held.totals.any():
             raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
         share = float(fitting.totals[0].sum() / analysis.scoring.tally.totals[0].sum())
-        reference = measure_of(analysis).reference
-        return cls(fitting, settings.costs, adverse=settings.adverse, reference=reference, share=share)
+        reference, start = measure_of(analysis).reference, single_threshold(analysis)
+        return cls(
+            fitting, settings.costs, adverse=settings.adverse, reference=reference, share=share, start=start
+        )
 
     def problem(self, goal: Goal) -> Problem:
         if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
@@ -135,7 +140,25 @@ class Optimizer:
         if found and not _hollow(problem, found, drawn):
             return self.described(goal, found)
         closest = _closest(problem, goal.max_gap, drawn) or self._impossible(goal)
-        return replace(self.described(goal, closest), lottery_value=self.value(problem.policy(drawn, "")))
+        fit, limit = self.described(goal, closest), max(self._starting_gap(problem), goal.max_gap)
+        if (fit.gap or 0) > limit:
+            narrower = problem.plain(limit + 1e-9)
+            if narrower and not _hollow(problem, narrower, drawn):
+                fit = self.described(goal, narrower)
+            elif self.start is not None and not goal.floor and self.costs.capacity is None:
+                name = f"{goal.aim.label} (unchanged)"
+                policy = replace(as_policy(self.ground.tally, self.start), name=name, fitted=True)
+                gap = problem.gap(policy) or 0.0
+                fit = Fit(goal, policy, self.value(policy), gap, met=gap <= goal.max_gap, grid=fit.grid)
+        return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))
+
+    def _starting_gap(self, problem: Problem) -> float:
+        """The gap that a remedy must not widen: that at the start, unless almost everyone is treated alike."""
+        if self.start is None:
+            return 1.0
+        people = self.ground.tally.counts(self.start).people
+        selected = people[..., 1].sum() / people.sum()
+        return (problem.gap(self.start) or 0.0) if min(selected, 1 - selected) >= _ALMOST_NOBODY else 1.0
 
     def described(self, goal: Goal, solution: "Found | Drawn | None") -> Fit:
         """A solver's answer as a fit."""

@@ -2,6 +2,8 @@
 
 import json
 import os
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import isclose, isnan
 from typing import Any
@@ -14,7 +16,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.values import as_numbers, as_text, column, fold
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError, counted, listed
 from fairdash.files import dump_versioned, load_versioned, write_atomically
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.thresholds.optimizer import as_policy
@@ -45,7 +47,8 @@ class PolicyFile:
     """Thresholds for each group, and how rows are put into groups.
 
     The scores came from the column `score`, or else from the model named `model`, as the probability of
-    `positive` among `classes`.
+    `positive`, which it calls `model_classes`. They lay in `score_range`. `missing` holds the missing-value
+    marks with which the table was read.
     """
 
     __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
@@ -57,7 +60,9 @@ class PolicyFile:
     model: str | None = None
     features: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
-    classes: tuple[str, ...] = ()
+    model_classes: tuple[str, ...] = ()
+    score_range: tuple[float, float] | None = None
+    missing: tuple[str, ...] = ()
     adverse: bool = False
     seed: int = 0
     bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
@@ -88,7 +93,9 @@ class PolicyFile:
             model=analysis.model.name if analysis.model else None,
             features=data.features if analysis.model else (),
             positive=data.positive,
-            classes=data.outcome.classes if data.outcome else (),
+            model_classes=analysis.judged.model_classes,
+            score_range=analysis.scoring.tally.score_range,
+            missing=settings.reading.missing,
             adverse=settings.adverse,
             seed=settings.seed,
             bins=data.groups.bins,
@@ -139,14 +146,24 @@ class PolicyFile:
         """Each row's `decision` (1 if selected) and its `chance` of one, with the frame's index.
 
         Both are missing where the score is. A lottery's draw depends on the seed and on the row's value in
-        the column `id`, or without one on all its values, and so never on the order of the rows.
+        the column `id`, or without one on all its values, and so never on the order of the rows. Scores on
+        another scale than the policy's, or from another model, raise a warning.
         """
+        decided, doubts = self.decide(frame, score=score, model=model, id=id)
+        for doubt in doubts:
+            warnings.warn(doubt, stacklevel=2)
+        return decided
+
+    def decide(
+        self, frame: pd.DataFrame, *, score: str | None, model: Any, id: str | None
+    ) -> tuple[pd.DataFrame, list[str]]:
+        """As `apply`, but returning its warnings."""
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"The data is a {type(frame).__name__}. Pass a DataFrame.")
         if frame.empty:
             raise InputError("The table has no rows. Choose one with at least one person.")
         rows = frame.rename(columns=str).reset_index(drop=True)
-        scores = self._scores(rows, score, model)
+        scores, doubts = self._scores(rows, score, model)
         chance = chances(Dataset(rows, self._groups(rows), scores=scores), self.policy)
         decision, drawn = chance.copy(), (chance > 0) & (chance < 1)
         people = rows if id is None else column(rows, id, "id").to_frame()
@@ -154,24 +171,36 @@ class PolicyFile:
             decision[drawn] = _draws(people[drawn], frame.index[drawn], self.seed) < chance[drawn]
         decided = pd.DataFrame({"decision": decision, "chance": chance}, index=frame.index)
         decided[np.isnan(scores)] = np.nan
-        return decided.astype({"decision": "Int64"})
+        return decided.astype({"decision": "Int64"}), [*doubts, *self._out_of_scale(scores)]
 
-    def _scores(self, rows: pd.DataFrame, name: str | None, model: Any) -> np.ndarray:
+    def _out_of_scale(self, scores: np.ndarray) -> Iterator[str]:
+        if self.score_range is None:
+            return
+        (low, high), known = self.score_range, scores[~np.isnan(scores)]
+        fitted = f"These thresholds were set on scores from {low:.4g} to {high:.4g}"
+        if far := int(((known < low - (high - low)) | (known > high + (high - low))).sum()):
+            yield f"{fitted}, but the score lies far outside that in {counted(far, 'row')}. Check their scale."
+        elif len(known) > 1 and high >= 10 and np.all((known >= 0) & (known <= 1)):
+            yield f"{fitted}, but all of these lie from 0 to 1. Check their scale."
+
+    def _scores(self, rows: pd.DataFrame, name: str | None, model: Any) -> tuple[np.ndarray, list[str]]:
         if model is not None and name is not None:
             raise InputError("Both a score column and a model were given. Choose one of them.")
         if model is not None:
             from fairdash.models.loading import as_model, load_model
 
             model = load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)
-            return score_with(
-                model, rows, positive=self.positive, label_values=self.classes, features=self.features
-            ).scores
+            positive = self.model_classes or self.positive
+            scored = score_with(model, rows, positive=positive, label_values=(), features=self.features)
+            origin = f'the model "{self.model}"' if self.model else f'the column "{self.score}"'
+            other = f'These thresholds were set on {origin}. Check that "{model.name}" gives the same scores.'
+            return scored.scores, [] if model.name == self.model else [other]
         if (name := name or self.score) is None:
             raise InputError(
                 f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '
                 "or name a column of its scores (--score)."
             )
-        return as_numbers(column(rows, name, "score"), "score")
+        return as_numbers(column(rows, name, "score"), "score"), []
 
     def _groups(self, rows: pd.DataFrame) -> Groups:
         lacking = [name for name in self.protected if name not in rows and name not in self.subgroups]

@@ -25,8 +25,7 @@ from fairdash.reports.documents.options import (
 )
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
 from fairdash.reports.documents.questions import answers
-from fairdash.reports.documents.record import subtitle
-from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive
+from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive, which_analysis
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 # What one page holds. The brief says how many more there are, and the model card has them all.
@@ -35,14 +34,16 @@ _BARS, _MOVING_GROUPS, _CAUTIONS = 6, 4, 3
 
 def brief(analysis: Analysis, saved: Saved) -> Document:
     options = options_of(analysis, saved.scenarios)
+    # The finding describes the system as it is. Thresholds being tried are among the options.
+    today = analysis.with_settings(policy=None)
     sections = (
-        Section("What we found", tuple(_finding(analysis))),
+        Section("What we found", tuple(_finding(today))),
         Section("The options", tuple(_options(analysis, options))),
-        Section("What the data cannot tell", tuple(_doubts(analysis))),
+        Section("What the data cannot tell", tuple(_doubts(today))),
     )
     title = f"Brief: {answers(saved.card).get('name', 'how the decisions differ between groups')}"
-    results = {"audit": analysis.audit.to_dict(), "options": options_data(options)}
-    return Document("brief", title, subtitle(analysis), sections, saved, results)
+    results = {"audit": today.audit.to_dict(), "options": options_data(options)}
+    return Document("brief", title, which_analysis(today), sections, saved, results)
 
 
 def _finding(analysis: Analysis) -> Iterator[Block]:
@@ -54,8 +55,8 @@ def _finding(analysis: Analysis) -> Iterator[Block]:
     yield _chart(audit)
     yield Facts(
         {
-            GLOSSARY[criterion].title: f"Gap of {gap_cell(audit, criterion)}{_luck(audit, gap)}. "
-            f"It asks that {define(criterion).lower()}"
+            GLOSSARY[criterion].title: f"Gap of {gap_cell(audit, criterion)}. {_luck(audit, gap)}"
+            f"The criterion asks that {define(criterion).lower()}"
             for criterion, gap in audit.criteria.items()
             if gap.gap is not None
         }
@@ -64,7 +65,7 @@ def _finding(analysis: Analysis) -> Iterator[Block]:
 
 def _luck(audit: Audit, gap: Gap) -> str:
     fewest = min(audit.group(name).rates[gap.rate or ""].of for name in (gap.highest, gap.lowest))
-    return f"; its size rests on only {counted(fewest, 'person', 'people')}" if fewest < SMALL_GROUP else ""
+    return f"One rate rests on only {counted(fewest, 'person', 'people')}. " if fewest < SMALL_GROUP else ""
 
 
 def _chart(audit: Audit) -> Chart:

@@ -21,10 +21,9 @@ from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.options import options_data, options_of
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import answers, written
-from fairdash.reports.documents.record import subtitle
 from fairdash.reports.documents.remedies import retrain_blocks, threshold_blocks
 from fairdash.reports.figures import decide_text, rate_text
-from fairdash.reports.findings import meaning_of_positive
+from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
 from fairdash.reports.tables import MAIN_RATES
 from fairdash.reports.views import classes_table, strata_findings, strata_table
@@ -65,7 +64,9 @@ def model_card(
     }
     name = given.get("name", analysis.model_name)
     metadata = _metadata(analysis, name, given.get("license", ""))
-    return Document("card", f"Model card: {name}", subtitle(analysis), sections, saved, results, metadata)
+    return Document(
+        "card", f"Model card: {name}", which_analysis(analysis), sections, saved, results, metadata
+    )
 
 
 def _details(analysis: Analysis, given: dict[str, str]) -> Iterator[Block]:

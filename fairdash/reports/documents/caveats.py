@@ -1,7 +1,7 @@
 """What an analysis cannot tell, and the cautions that it raised itself."""
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.errors import listed
+from fairdash.errors import listed, without_flags
 from fairdash.policy import Policy
 from fairdash.reports.thresholds import LEGAL_NOTE
 
@@ -29,7 +29,7 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
 def cautions(analysis: Analysis) -> tuple[str, ...]:
     """The audit's warnings, and those that matter once its figures are passed on."""
     audit, decide = analysis.audit, analysis.decide
-    found = list(audit.warnings)
+    found = [without_flags(warning) for warning in audit.warnings]
     if isinstance(decide, Policy) and decide.uses_groups:
         found.append(LEGAL_NOTE)
     if tiny := [group.name for group in audit.groups if 0 < group.n < IDENTIFIABLE]:

@@ -14,8 +14,8 @@ from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.documents.attributes import audits_by_attribute
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
-from fairdash.reports.documents.record import subtitle
 from fairdash.reports.figures import rate_text, ratio_text, threshold_text
+from fairdash.reports.findings import which_analysis
 
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
@@ -36,7 +36,8 @@ def impact_report(
     analysis: Analysis, saved: Saved, *, scoring_rate: bool = False, exclude_small: bool = False
 ) -> Document:
     """Selection rates, or with `scoring_rate` the shares above the median score."""
-    about_what = subtitle(analysis, rule="Scores above the median" if scoring_rate else None)
+    analysis = analysis.with_unknown_outcomes()
+    about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
     if scoring_rate:
         analysis = _above_median(analysis)
     tables = [impact_table(audit, exclude_small=exclude_small) for audit in audits_by_attribute(analysis)]
@@ -85,7 +86,12 @@ def _meaning(analysis: Analysis, scoring_rate: bool) -> str:
 
 def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
     names, rates = [c.name for c in table.categories], [c.rate for c in table.categories]
-    yield Text(_finding(table), "lead")
+    finding = _finding(table)
+    if table.among_large:
+        finding += (
+            f" But that category is too small to tell much. Without small ones: {_finding(table.among_large)}"
+        )
+    yield Text(finding, "lead")
     if table.categories:
         shown = [_row(category, table, rate, got) for category in table.categories]
         numbers = [_numbers(category, rate, got) for category in table.categories]

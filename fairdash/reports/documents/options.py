@@ -13,6 +13,7 @@ from fairdash.mitigation.thresholds.effects import Effect, compare_scenarios
 from fairdash.policy import Policy
 from fairdash.reports.documents.parts import Table
 from fairdash.reports.figures import decide_text, gap_text
+from fairdash.reports.findings import without_small
 from fairdash.reports.thresholds import value_digits, value_text
 from fairdash.settings import Criterion, Settings
 
@@ -58,7 +59,11 @@ def options_table(options: Mapping[str, Effect], *, most_groups: int | None = No
 
 def gap_cell(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
-    return gap_text(gap) if gap.gap is None else f"{gap_text(gap)}, {gap.verdict}"
+    return (
+        gap_text(gap)
+        if gap.gap is None
+        else f"{gap_text(gap)}, {gap.verdict}{without_small(audit, criterion)}"
+    )
 
 
 def _change(effect: Effect) -> str:

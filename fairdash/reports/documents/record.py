@@ -3,21 +3,9 @@
 import json
 from typing import Any
 
-from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
 from fairdash.reports.documents.parts import Facts
-from fairdash.reports.figures import decide_text
 from fairdash.settings import Settings
-
-
-def subtitle(analysis: Analysis, *, rule: str | None = None) -> str:
-    facts = [
-        analysis.source.name,
-        analysis.model_name,
-        f"Groups by {' and '.join(analysis.settings.protected)}",
-        *([rule or decide_text(analysis.decide)] if analysis.has_scores else []),
-    ]
-    return " · ".join(facts)
 
 
 def record(saved: Saved) -> dict[str, Any]:

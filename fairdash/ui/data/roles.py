@@ -57,6 +57,10 @@ def _groups(form: Form, settings: Settings) -> Settings:
     bins = {
         name: _cuts(form, name) for name in protected if name in form.frame and is_numeric(form.frame[name])
     }
+    if len(protected) > 1:
+        st.caption(
+            "Each combination is a group, so groups get small quickly. To start, try one attribute at a time."
+        )
     return replace(settings, protected=tuple(protected), bins=settings.bins | bins)
 
 

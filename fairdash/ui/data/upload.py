@@ -21,17 +21,18 @@ from fairdash.ui.text import md
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
 
 
-def table_uploader() -> tuple[Source, Reading] | None:
-    """The uploaded data, as the same object until something changes. None while there is none."""
-    file = st.file_uploader(
-        "Or upload your own table: CSV, Excel, Parquet or JSON Lines, with one row per person", key="table"
-    )
+def table_uploader(label: str, saved: Reading | None = None) -> tuple[Source, Reading] | None:
+    """The uploaded data, as the same object until something changes. None while there is none.
+
+    With `saved`, the file is read that way, and no other is offered.
+    """
+    file = st.file_uploader(label, key="table")
     if file is None:
         forget("table", "test", "scores", "ids", "source")
         return None
-    reading = chosen_reading(file.file_id)
+    reading = saved or chosen_reading(file.file_id)
     summary = st.container()
-    table = _main_table(file, reading)
+    table = _read("table", file, reading) if saved else _main_table(file, reading)
     test, scores, on = _further_files(table, reading)
     identity = (table, test, scores, on)
     source = once("source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on))

@@ -87,10 +87,8 @@ def _answer(scene: Scene) -> None:
 
 
 def _further(lesson: Lesson, scene: Scene) -> None:
-    own_data = isinstance(scene.situation, Analysis) and state.analysis().source.demo is None
     with st.container(horizontal=True):
-        label = "Open this in the dashboard"
-        pressed = st.button(f"{label}, in place of what is open" if own_data else label, type="primary")
+        pressed = st.button("Open this in the dashboard", type="primary")
         with st.expander("Formulas"):
             for sentence, formula in lesson.formulas.items():
                 st.markdown(md(sentence))
@@ -98,7 +96,7 @@ def _further(lesson: Lesson, scene: Scene) -> None:
     st.caption(md(f"{lesson.data} Brackets hold 95% intervals."))
     if pressed:
         if isinstance(scene.situation, Analysis):
-            state.open_analysis(scene.situation)
+            state.open_analysis(scene.situation, lesson=True)
         else:
             first, second = scene.situation
             for name, value in {

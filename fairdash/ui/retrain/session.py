@@ -80,14 +80,23 @@ def use(network: Network) -> None:
     """Make every page show this network."""
     analysis = state.analysis()
     if analysis.source.retrained is None:
-        state.workspace().results[_ORIGINAL] = _Origin.of(analysis), analysis.settings
+        state.workspace().results[_ORIGINAL] = (
+            _Origin.of(analysis),
+            analysis.settings,
+            state.workspace().scenarios,
+        )
     state.open_analysis(analysis.with_retrained(network))
 
 
 def go_back() -> None:
-    """Return to the user's own model, with the thresholds that it had."""
+    """Return to the user's own model, with the thresholds and scenarios that it had."""
     analysis = state.analysis().with_retrained(None)
-    origin, settings = state.workspace().results.pop(_ORIGINAL, (None, None))
-    if origin is not None and origin.fits(analysis):
-        analysis = analysis.with_settings(threshold=settings.threshold, policy=settings.policy)
-    state.open_analysis(analysis)
+    space = state.workspace()
+    origin, settings, scenarios = space.results.pop(_ORIGINAL, (None, None, None))
+    if origin is None or not origin.fits(analysis):
+        state.open_analysis(analysis)
+        return
+    state.open_analysis(analysis.with_settings(threshold=settings.threshold, policy=settings.policy))
+    space.scenarios = scenarios
+    if space.aside and space.aside.scenarios is scenarios:
+        space.aside = None

@@ -236,8 +236,8 @@ class Control {
     for (const { key, rates } of data.criteria) {
       const large = gapOf(groups, rates, data.smallGroup);
       figures[key].large.hidden = !anySmall || large === null;
-      write(figures[key].large, `${number(100 * large, 1)} without small groups`);
       const gap = overall[key];
+      write(figures[key].large, large < gap ? `${number(100 * large, 1)} without small groups` : "");
       write(figures[key].value, gap === null ? "undefined" : `${number(100 * gap, 1)} points`, gap);
       write(figures[key].note, this.moved.size ? "" : (data.details[key] ?? ""));
     }

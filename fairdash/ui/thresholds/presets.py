@@ -31,7 +31,7 @@ def preset_bar(analysis: Analysis) -> None:
                 aim.label,
                 type="primary" if fit and fit.goal.aim == aim else "secondary",
                 disabled=aim not in usable,
-                help=MEANINGS[aim] if aim in usable else "This needs an outcome column.",
+                help=None if aim in usable else "This needs an outcome column.",
                 on_click=lambda aim=aim: reach(desk().goal(aim)),
             )
         at_start = analysis.decide == desk().start
@@ -41,7 +41,12 @@ def preset_bar(analysis: Analysis) -> None:
                 _costs(analysis)
             with st.popover("Allowed gap"):
                 _limits(analysis)
-    meaning = MEANINGS[fit.goal.aim] if fit else "Click a preset to have the best thresholds found."
+    meaning = (
+        MEANINGS[fit.goal.aim]
+        if fit
+        else "Click a preset to have the best thresholds found, or see them all under Compare presets."
+    )
+    meaning = "" if state.presenting() and not fit else meaning
     st.caption(md(f"{meaning} Measured on {analysis.audit.basis}."))
 
 

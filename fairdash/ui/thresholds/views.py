@@ -15,7 +15,7 @@ from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.policy import Policy
 from fairdash.reports import thresholds as words
 from fairdash.reports.figures import decide_text, gap_interval, points
-from fairdash.reports.tables import MAIN_RATES, groups_table
+from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
 from fairdash.ui.thresholds.desk import START, desk, optimizer, put, switch_to, take
@@ -71,11 +71,7 @@ def who_pays(analysis: Analysis) -> None:
         )
     blocks.table(words.who_pays_table(effect))
     blocks.table(words.changes_table(effect))
-    qualified = " Qualified people are those whose outcome merits the beneficial decision."
-    st.caption(
-        md(f"Before: {decide_text(now.baseline)}. Measured on {effect.after.basis}.")
-        + (qualified if analysis.tally.labelled else "")
-    )
+    st.caption(md(f"Before: {decide_text(now.baseline)}. Measured on {effect.after.basis}."))
 
 
 def rates(analysis: Analysis) -> None:
@@ -186,14 +182,25 @@ def scenarios(analysis: Analysis) -> None:
             st.button("Remove it", on_click=_unpin, args=(name,))
     else:
         st.caption("Pin two or more settings to compare them here and in the report.")
-    st.download_button(
-        "Export the current policy",
-        PolicyFile.of(analysis).to_json(),
-        "policy.json",
-        "application/json",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    _exports(analysis)
+
+
+def _exports(analysis: Analysis) -> None:
+    policy = PolicyFile.of(analysis)
+    with st.container(horizontal=True):
+        st.download_button(
+            "Export the current policy",
+            policy.to_json(),
+            "policy.json",
+            "application/json",
+            icon=":material/download:",
+            on_click="ignore",
+        )
+        blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+    model = "" if analysis.model is None else " --model FILE"
     st.caption(
-        "To decide new rows with it: `fairdash apply new.csv --policy policy.json --output decided.csv`"
+        "A model trained on the page Data and model is not saved, so its policy cannot decide new rows. "
+        "A retrained network's can."
+        if analysis.built_in
+        else f"To decide new rows: `fairdash apply new.csv --policy policy.json{model} --output decided.csv`"
     )

@@ -180,3 +180,14 @@ def test_a_stray_cell_in_a_far_corner_is_refused_before_the_sheet_is_loaded():
     book.save(buffer := io.BytesIO())
     with pytest.raises(InputError, match="1,000,000 rows by 1,000 columns"):
         read(buffer.getvalue())
+
+
+def test_a_cell_merged_over_rows_holds_for_each_of_them():
+    frame = pd.DataFrame({"sex": list("FFFMM"), "id": range(5), "hired": [1, 0, 1, 0, 1]})
+    frame.set_index(["sex", "id"]).to_excel(buffer := io.BytesIO(), startrow=2, startcol=1)
+    assert read(buffer.getvalue()).frame.to_dict("list") == frame.to_dict("list")
+
+
+def test_the_blanks_of_a_pivot_table_are_named():
+    assert "pivot table" in read(b"sex,hired,n\nF,1,30\n,0,70\nM,1,50\n,0,50\n").notes[0]
+    assert not read(b"sex,hired,n\nF,1,30\n,0,70\nF,1,50\n,0,50\n").notes

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from fairdash.mitigation.comparison import compare
-from fairdash.mitigation.thresholds.effects import compare_scenarios, gap_among_large
+from fairdash.mitigation.thresholds.effects import compare_scenarios
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Costs, Criterion
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
@@ -76,7 +76,7 @@ def test_scenarios_share_the_held_out_people_if_any_was_fitted():
 def test_the_gap_without_small_groups_is_given_only_where_they_widen_it():
     joined = pd.concat([COUNTS, pd.DataFrame([("c", 3, 1, 2)], columns=COUNTS.columns)])
     audits = [analysis(frame, count="n", threshold=2).audit for frame in (COUNTS, joined)]
-    assert [gap_among_large(audit, Criterion.DEMOGRAPHIC_PARITY) for audit in audits] == [
+    assert [audit.gap_among_large(Criterion.DEMOGRAPHIC_PARITY) for audit in audits] == [
         None,
         pytest.approx(0.3),
     ]

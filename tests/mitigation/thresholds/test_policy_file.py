@@ -23,7 +23,8 @@ def test_a_version_1_file_opens_and_decides(saved, fixtures):
     rows = pd.DataFrame(
         {"age": [39, 39, 40, 40, None, 20], "s": [0.6, 0.59, 0.39, 0.9, -5, None]}, index=list("uvwxyz")
     )
-    decided = saved.apply(rows)
+    with pytest.warns(UserWarning, match="far outside"):
+        decided = saved.apply(rows)
     assert decided.chance.tolist()[:5] == [1, 0, 0, 0.25, 1]
     assert decided.decision[["u", "v", "w", "y"]].tolist() == [1, 0, 0, 1]
     assert decided.loc["z"].isna().all()
