@@ -58,8 +58,8 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
     return {
         "seconds": {"audit": first, "further": further, "optimum": optimum, "frontier": timed(curve, 3)[0]},
         "rates": result.to_frame()[["true_positive_rate", "false_positive_rate"]].to_numpy().tolist(),
-        "within_gap": achieved(frame, fitted.policy.apply(frame)),
-        "no_gap": achieved(frame, fit(0).policy.apply(frame)),
+        "within_gap": achieved(frame, fitted.policy.apply(frame)["decision"]),
+        "no_gap": achieved(frame, fit(0).policy.apply(frame)["decision"]),
     }
 
 

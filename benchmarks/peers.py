@@ -34,8 +34,9 @@ def interpreter(library: str) -> Path:
     python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not folder.exists():
         venv.create(folder, with_pip=True)
+    # error-parity pins NumPy 1, which later versions of pyarrow cannot load.
     wanted = f"{library}=={OWN_ENVIRONMENT[library]}"
-    subprocess.run([python, "-m", "pip", "install", "--quiet", wanted, "pyarrow"], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", wanted, "pyarrow<20"], check=True)
     return python
 
 

@@ -39,6 +39,8 @@ def matrices(train: Dataset, test: Dataset) -> tuple[np.ndarray, np.ndarray]:
 def adversarial(case: Case, seed: int) -> dict[str, float]:
     """One hidden layer each and otherwise default settings. It has no equal opportunity, so there it takes odds."""
     train, test = case.split(seed)
+    # Its own seed changes nothing with the torch backend, so the order of the rows stands in for it.
+    train = train.take(np.random.default_rng(seed).permutation(len(train)))
     seen, unseen = matrices(train, test)
     parity = case.criterion == Criterion.DEMOGRAPHIC_PARITY
     model = AdversarialFairnessClassifier(
