@@ -16,7 +16,7 @@ from fairdash.diagnosis.features import find_proxies
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.intersections import cross
 from fairdash.diagnosis.person import edited, near_miss, nearest_opposite
-from fairdash.diagnosis.subgroups.discovery import Discovery, discover
+from fairdash.diagnosis.subgroups.discovery import Discovery, discover, sized
 from fairdash.diagnosis.subgroups.plan import plan_search
 from fairdash.settings import Criterion, Settings
 
@@ -65,7 +65,8 @@ def analysis_of(frame: pd.DataFrame, seed: int = 0, **settings: object) -> Analy
 
 
 def search(frame: pd.DataFrame, seed: int = 0, **settings: object) -> Discovery:
-    return discover(plan_search(analysis_of(frame, seed, **settings)))
+    analysis = analysis_of(frame, seed, **settings)
+    return sized(discover(plan_search(analysis)), analysis.audited)
 
 
 def is_planted(found: Discovery) -> bool:
@@ -124,7 +125,7 @@ def speed() -> None:
         ),
         "Proxies": lambda: find_proxies(adult, Criterion.DEMOGRAPHIC_PARITY),
         "Drop and refit": lambda: refit(plan_drop(adult, "relationship")),
-        "Hidden subgroups": lambda: discover(plan_search(adult)),
+        "Hidden subgroups": lambda: sized(discover(plan_search(adult)), adult.audited),
         "One person, all tabs": lambda: (
             edited(reading_sex, someone, {"age": 50.0}),
             nearest_opposite(reading_sex, someone),

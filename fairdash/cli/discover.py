@@ -8,7 +8,7 @@ def command(request: Request, as_json: Json = False) -> None:
     """Search for subgroups that fare worse, and confirm them on other people."""
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_json, print_table, print_warnings, progress_bar, say
-    from fairdash.diagnosis.subgroups.discovery import discover
+    from fairdash.diagnosis.subgroups.discovery import discover, sized
     from fairdash.diagnosis.subgroups.plan import plan_search
     from fairdash.reports import diagnosis_subgroups as words
     from fairdash.reports.figures import decide_text
@@ -16,7 +16,7 @@ def command(request: Request, as_json: Json = False) -> None:
 
     analysis = open_analysis(request)
     with progress_bar() as progress:
-        found = discover(plan_search(analysis), progress=progress)
+        found = sized(discover(plan_search(analysis), progress=progress), analysis.audited)
     warnings = [*words.discovery_cautions(found), *analysis.audit.warnings]
     if as_json:
         subgroups, expected = ([s.to_dict() for s in listed] for listed in (found.subgroups, found.expected))

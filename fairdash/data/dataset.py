@@ -125,16 +125,16 @@ class Dataset:
 
     def divide(self, drawn: np.ndarray) -> tuple["Dataset", "Dataset"]:
         """The people whom `draw` left, and those it drew."""
+        return self.only(~drawn if self.counts is None else self.counts - drawn), self.only(drawn)
+
+    def only(self, drawn: np.ndarray) -> "Dataset":
+        """So many of each row's people."""
         if self.counts is None:
-            return self.take(~drawn), self.take(drawn)
-        counts = self.counts
-
-        def part(people: np.ndarray) -> Dataset:
-            grouped = ROWS in self.frame
-            frame = self.frame.assign(**{ROWS: self.frame[ROWS] * people / counts}) if grouped else self.frame
-            return replace(self, frame=frame, counts=people).take(people > 0)
-
-        return part(counts - drawn), part(drawn)
+            return self.take(drawn)
+        frame = self.frame
+        if ROWS in frame:
+            frame = frame.assign(**{ROWS: frame[ROWS] * drawn / self.counts})
+        return replace(self, frame=frame, counts=drawn).take(drawn > 0)
 
     def without_columns(self) -> "Dataset":
         """The same people without the table, which makes taking rows cheap."""

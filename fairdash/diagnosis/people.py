@@ -31,4 +31,6 @@ def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) ->
 
 def at_most(data: Dataset, rows: int, seed: int) -> Dataset:
     """Everyone, or where there are more rows than this, a random sample of about so many people."""
-    return data if len(data) <= rows or data.people <= rows else data.split(rows / data.people, seed)[1]
+    if len(data) <= rows or data.people <= rows:
+        return data
+    return data.only(data.draw(rows / data.people, seed))

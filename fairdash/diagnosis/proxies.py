@@ -41,7 +41,7 @@ class _Guessing:
     def of(cls, data: Dataset, features: Sequence[str], seed: int) -> "_Guessing":
         if not features:
             raise InputError("There are no features to look for proxies in. Use a table that has some.")
-        known = at_most(data.take(data.groups.known), MOST_ROWS, seed)
+        known = at_most(data if data.groups.known.all() else data.take(data.groups.known), MOST_ROWS, seed)
         # Another seed than the sample's, so that the two draws are unrelated.
         train, test = known.split(_HELD_OUT, seed + 1)
         sizes = np.minimum(*(np.bincount(p.groups.codes, heads(p), len(data.groups)) for p in (train, test)))

@@ -50,12 +50,19 @@ def test_the_rate_is_that_of_the_confirming_people_alone(planted):
     plan = plan_search(analysis_of(planted))
     (subgroup,) = discover(plan).subgroups
     assert subgroup.description == "age is 71 and over and region is north"
-    assert subgroup.n == ((planted.age >= 71) & (planted.region == "north")).sum()
     assert plan.searched.frame.index.intersection(plan.confirming.frame.index).empty
     held = plan.confirming.frame.query("age >= 71 and region == 'north'")
     assert subgroup.harm == Harm.ERRORS
     assert (subgroup.rate.hits, subgroup.rate.of) == ((held.outcome != held.decision).sum(), len(held))
     assert subgroup.usual.value == pytest.approx(0.1, abs=0.01)
+
+
+def test_a_large_table_is_sampled_but_sizes_count_everyone(planted, monkeypatch):
+    monkeypatch.setattr("fairdash.diagnosis.subgroups.plan.MOST_ROWS", 15_000)
+    found = search(planted)
+    (subgroup,) = found.subgroups
+    assert (found.searched + found.confirming, found.audited) == (15_000, 20_000)
+    assert subgroup.n == ((planted.age >= 71) & (planted.region == "north")).sum()
 
 
 @pytest.mark.parametrize(("decision", "harm"), [(True, Harm.FALSE_POSITIVES), (False, Harm.FALSE_NEGATIVES)])
@@ -80,7 +87,7 @@ def test_copies_of_the_decision_or_outcome_ids_and_dates_are_named_and_not_searc
         ratio=np.inf,
     )
     found = search(frame)
-    assert list(found.left_out) == ["band", "later", "person_id", "day", "ratio"]
+    assert set(found.left_out) == {"band", "later", "person_id", "day", "ratio"}
     assert not found.subgroups
 
 
@@ -139,9 +146,8 @@ def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):
 
 
 def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_picked(planted):
-    analysis = analysis_of(planted)
-    found = discover(plan_search(analysis))
-    audit = as_group(analysis, found.subgroups[0]).audit
+    found = search(planted)
+    audit = as_group(analysis_of(planted), found.subgroups[0]).audit
     assert [group.n for group in audit.groups] == [found.subgroups[0].n, 20_000 - found.subgroups[0].n]
     assert any("picked because it stood out" in warning for warning in audit.warnings)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.conditions import describe, rows_meeting
+from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import heads
 from fairdash.diagnosis.subgroups.confirmation import confirm
 from fairdash.diagnosis.subgroups.harms import Harm
@@ -19,7 +20,7 @@ from fairdash.settings import Condition
 
 @dataclass(frozen=True)
 class Subgroup:
-    """`n` counts the audited people who meet the conditions. All else is measured on the confirming people.
+    """`n` counts the discovery's `audited` people who meet the conditions. All else is measured on the confirming.
 
     `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for
     the number of rules tested, and so is the interval of `rate`.
@@ -73,6 +74,7 @@ class Discovery:
 
 
 def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
+    """The plan's findings, with sizes among its confirming people. `sized` gives them for everyone audited."""
     progress(0.02, "Reading the columns")
     levels, left_out = usable_levels(plan)
     if not levels:
@@ -85,11 +87,11 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
     expected: list[Subgroup] = []
     for found in sorted(confirmed, key=lambda found: (found.usual.high or 0) - (found.rate.low or 0)):
         harm, conditions = found.candidate.harm, found.candidate.conditions
-        n = float(heads(plan.audited) @ rows_meeting(plan.audited.frame, conditions))
+        n = float(heads(plan.confirming) @ found.rows)
         tilt = tilt_of(plan, found)
         subgroup = Subgroup(conditions, harm, n, found.rate, found.usual, found.p_value, tilt)
         (expected if tilt is None and is_expected(plan, found) else undue).append(subgroup)
-    protected = set(plan.audited.groups.columns)
+    protected = set(plan.confirming.groups.columns)
     undue.sort(key=lambda subgroup: subgroup.tilt is None and protected.isdisjoint(subgroup.columns))
     return Discovery(
         tuple(undue),
@@ -98,10 +100,22 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         merged=merged,
         searched=plan.searched.people,
         confirming=plan.confirming.people,
-        audited=plan.audited.people,
-        labelled=plan.audited.labels is not None,
+        audited=plan.confirming.people,
+        labelled=plan.confirming.labels is not None,
         adverse=plan.adverse,
         left_out=left_out,
+    )
+
+
+def sized(found: Discovery, audited: Dataset) -> Discovery:
+    """The same findings, with each subgroup counted among these people."""
+
+    def counted(subgroups: tuple[Subgroup, ...]) -> tuple[Subgroup, ...]:
+        sizes = (heads(audited).sum(where=rows_meeting(audited.frame, s.conditions)) for s in subgroups)
+        return tuple(replace(s, n=float(n)) for s, n in zip(subgroups, sizes, strict=True))
+
+    return replace(
+        found, subgroups=counted(found.subgroups), expected=counted(found.expected), audited=audited.people
     )
 
 

@@ -19,20 +19,22 @@ from fairdash.metrics.decisions import chances
 
 MOST_SEARCHED = 200_000
 """Beyond this, rows do more good in confirming than in searching."""
+MOST_ROWS = 1_000_000
+"""A larger table is sampled, because the plan is copied to another process."""
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
     """A search without the model, so that another process can run it. Its people's scores are decisions.
 
-    `audited` are the people that the other pages describe.
+    `left_out` gives, for each column that cannot be searched, the reason.
     `inputs` are the columns that the model is known to read.
     """
 
     searched: Dataset
     confirming: Dataset
-    audited: Dataset
     columns: tuple[str, ...]
+    left_out: dict[str, str]
     inputs: tuple[str, ...]
     harms: tuple[Harm, ...]
     adverse: bool
@@ -56,7 +58,8 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     def deciding(data: Dataset) -> Dataset:
         return data.with_scores(chances(data, analysis.decide))
 
-    audited, settings = deciding(analysis.audited), analysis.settings
+    settings = analysis.settings
+    audited = deciding(at_most(analysis.audited, MOST_ROWS, settings.seed + 3))
     # The draws must be unrelated to those that held people out of the model and the thresholds.
     seed = settings.seed + 2
     trained_here = analysis.built_in or analysis.source.retrained is not None
@@ -72,11 +75,12 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
             f"The search needs {2 * LEAST_PEOPLE} people to search and as many to confirm, but there are "
             f"{counted(searched.people, 'person', 'people')} and {confirming.people:,.0f}. Add rows."
         )
+    flaws = {name: _flaw(analysis.audited, name) for name in columns or searchable_columns(analysis)}
     return Plan(
         searched,
         confirming,
-        audited,
-        tuple(columns) or searchable_columns(analysis),
+        tuple(name for name, flaw in flaws.items() if not flaw),
+        {name: flaw for name, flaw in flaws.items() if flaw},
         input_columns(analysis) if analysis.model else (),
         tuple(harms) or possible_harms(analysis),
         settings.adverse,
@@ -84,25 +88,26 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     )
 
 
+def _flaw(data: Dataset, name: str) -> str | None:
+    values = data.frame[name]
+    if is_date(values):
+        return "holds dates; add a column of years or months to search those"
+    if is_numeric(values) and values.isin([np.inf, -np.inf]).any():
+        return "holds an infinite number"
+    return "looks like an id" if name not in data.groups.columns and looks_like_id(values) else None
+
+
 def usable_levels(plan: Plan) -> tuple[list[Levels], dict[str, str]]:
     """The levels of each column that is searched, and for each of the others the reason why not."""
     data = plan.searched
     most = int(np.clip(data.people / 20, 4, 100))
-    usable, left_out = [], {}
+    usable, left_out = [], dict(plan.left_out)
     for name in plan.columns:
-        values, protected = plan.audited.frame[name], name in data.groups.columns
-        if is_date(values):
-            left_out[name] = "holds dates; add a column of years or months to search those"
-        elif is_numeric(values) and values.isin([np.inf, -np.inf]).any():
-            left_out[name] = "holds an infinite number"
-        elif not protected and looks_like_id(values):
-            left_out[name] = "looks like an id"
+        levels = levels_of(data.frame[name], data.mass, most=most)
+        if name not in data.groups.columns and (copied := _copies(levels, data)):
+            left_out[name] = f"gives away the {copied} almost exactly"
         else:
-            levels = levels_of(data.frame[name], data.mass, most=most)
-            if not protected and (copied := _copies(levels, data)):
-                left_out[name] = f"gives away the {copied} almost exactly"
-            else:
-                usable.append(levels)
+            usable.append(levels)
     return usable, left_out
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.diagnosis import subgroup_bars
-from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup, as_group, discover
+from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup, as_group, discover, sized
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search, possible_harms, searchable_columns
 from fairdash.errors import counted
@@ -37,13 +37,15 @@ def search_options(analysis: Analysis) -> tuple[list[str], list[Harm]]:
 
 
 def search(analysis: Analysis, columns: list[str], harms: list[Harm]) -> Discovery | None:
-    return result_of(
+    key = (analysis.settings, columns, harms)
+    found = result_of(
         "subgroups",
-        (analysis.settings, columns, harms),
+        key,
         discover,
         lambda: plan_search(analysis, columns=columns, harms=harms),
         doing="Searching for subgroups",
     )
+    return found and state.cached("subgroup sizes", key, lambda: sized(found, analysis.audited))
 
 
 def cards(analysis: Analysis, found: Discovery) -> None:
