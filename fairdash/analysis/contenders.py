@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -144,11 +145,17 @@ def hold_contest(
 ) -> Contest:
     """Audit the open model and `entries` on those of `people` whom all of them score."""
     entries = [_open_entry(analysis, people), *entries]
-    unscored = np.asarray(np.isnan([entry.scores for entry in entries]).any(axis=0))
+    unscored = np.logical_or.reduce([np.isnan(entry.scores) for entry in entries])
     common = replace(people, notes=()).without(unscored, "no score from at least one of the models")
+    if unscored.any():
+        entries = [replace(entry, scores=entry.scores[~unscored]) for entry in entries]
+    # The open model has scored all of `common`, so as many rows and people means the same people.
+    judged = analysis.judged
+    known = [analysis.scoring.tally] if (len(common), common.people) == (len(judged), judged.people) else []
+    tallies = chain(known, (Tally.of(common.with_scores(entry.scores)) for entry in entries[len(known) :]))
     contenders = tuple(
-        _judge(analysis, entry, common.with_scores(entry.scores[~unscored]), thresholds.get(entry.name))
-        for entry in entries
+        _judge(analysis, entry, tally, thresholds.get(entry.name))
+        for entry, tally in zip(entries, tallies, strict=True)
     )
     held_out = "" if people is analysis.data else "held-out "
     basis = f"the same {counted(common.people, f'{held_out}person', f'{held_out}people')}"
@@ -183,11 +190,11 @@ def _open_entry(analysis: Analysis, people: Dataset) -> Entry:
     return Entry(analysis.model_name, scores, decide, analysis.has_scores, notes)
 
 
-def _judge(analysis: Analysis, entry: Entry, scored: Dataset, chosen: float | None) -> Contender:
-    tally, settings = Tally.of(scored), analysis.settings
+def _judge(analysis: Analysis, entry: Entry, tally: Tally, chosen: float | None) -> Contender:
+    settings = analysis.settings
     threshold = next(t for t in (chosen, entry.threshold, tally.default_threshold) if t is not None)
     audit = Audit.of(tally, threshold, tolerance=settings.tolerance, adverse=settings.adverse)
-    return Contender(entry.name, threshold, entry.adjustable, np.asarray(scored.scores) >= threshold, audit)
+    return Contender(entry.name, threshold, entry.adjustable, entry.scores >= threshold, audit)
 
 
 def _extreme(contender: Contender) -> str | None:

@@ -8,6 +8,8 @@ import pandas as pd
 from fairdash.data.demos import DEMOS
 from fairdash.models.base import Model
 
+_HASHED_AT_ONCE = 250_000
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -34,7 +36,9 @@ class Source:
         digest = hashlib.sha256()
         for frame in (self.frame, self.test):
             for name, values in () if frame is None else frame.items():
-                alike = values.astype("float64" if pd.api.types.is_numeric_dtype(values) else "str")
+                kind = "float64" if pd.api.types.is_numeric_dtype(values) else "str"
                 digest.update(str(name).encode())
-                digest.update(pd.util.hash_pandas_object(alike, index=False).to_numpy())
+                for start in range(0, len(values), _HASHED_AT_ONCE):
+                    alike = values.iloc[start : start + _HASHED_AT_ONCE].astype(kind)
+                    digest.update(pd.util.hash_pandas_object(alike, index=False).to_numpy())
         return digest.hexdigest()

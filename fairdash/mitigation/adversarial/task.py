@@ -27,6 +27,10 @@ class Task:
     def of(cls, analysis: Analysis) -> "Task":
         if lack := lacking(analysis):
             raise InputError(lack)
+        if not len(analysis.test):
+            raise InputError(
+                "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
+            )
         if analysis.source.retrained is not None:
             analysis = analysis.with_retrained(None)
         settings, train, test = analysis.settings, _slim(analysis.train), _slim(analysis.test)
@@ -40,7 +44,7 @@ class Task:
 
 
 def lacking(analysis: Analysis) -> str | None:
-    """What the analysis would need for a retrain, or None if it has everything."""
+    """Which columns the analysis would need for a retrain, or None if it has them."""
     if analysis.data.labels is None:
         return "Retraining learns from known outcomes, and no outcome column is chosen. Choose one (--label)."
     if not analysis.data.features:
@@ -49,8 +53,6 @@ def lacking(analysis: Analysis) -> str | None:
             "analysis has none: scores and outcomes are not enough. Load a table with features, or choose "
             "some (--feature). With scores alone you can still move thresholds."
         )
-    if not len(analysis.test):
-        return "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
     return None
 
 
