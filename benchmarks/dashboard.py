@@ -1,4 +1,4 @@
-"""The dashboard in real Chromium: `python -m benchmarks.dashboard [start] [pages] [large] [crowd]`."""
+"""The dashboard in real Chromium: `python -m benchmarks.dashboard [start] [pages] [large]`."""
 
 import subprocess
 import sys
@@ -31,25 +31,6 @@ VISIT = """async (link) => {
   link.click();
   while (!drawn()) await new Promise((resolve) => setTimeout(resolve, 10));
   return (performance.now() - start) / 1000;
-}"""
-# Moves a threshold by keyboard now and then, and records the seconds until the server's answer is drawn.
-KEEP_MOVING = """(handle, { moves, pause }) => {
-  const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const root = handle.getRootNode();
-  const caption = () => document.querySelector('[data-testid="stCaptionContainer"]').textContent;
-  window.waits = (async () => {
-    const waits = [];
-    for (let move = 0; move < moves; move++) {
-      await sleep(2 * pause * Math.random());
-      const before = caption(), start = performance.now();
-      const key = move % 2 ? "PageDown" : "PageUp", slider = root.querySelector('[role="slider"]');
-      for (const type of ["keydown", "keyup"]) slider.dispatchEvent(new KeyboardEvent(type, { key, bubbles: true }));
-      const settled = () => caption() !== before && document.querySelector('[data-test-script-state="notRunning"]');
-      while (!settled() && performance.now() - start < 30000) await sleep(40);
-      waits.push((performance.now() - start) / 1000);
-    }
-    return waits;
-  })();
 }"""
 
 
@@ -94,30 +75,8 @@ def large(browser: Browser) -> None:
             tab.close()
 
 
-def crowd(browser: Browser, sessions: int = 20, pause_seconds: float = 5) -> None:
-    """Each tab moves a threshold on Adult every `pause_seconds` or so. The browsers share the server's cores."""
-    with serving([*FAIRDASH, *QUIET]) as (url, _):
-        tabs = [Tab(browser, url).open("thresholds?demo=adult") for _ in range(sessions)]
-        trainer = Tab(browser, url).open("retrain?demo=adult")
-        trainer.page.get_by_test_id("stMain").get_by_role("button", name="Retrain").click()
-        trainer.sees("Training")
-        for tab in tabs:
-            tab.page.get_by_role("slider").first.evaluate(
-                KEEP_MOVING, {"moves": 5, "pause": 1000 * pause_seconds}
-            )
-        waits = np.concatenate([tab.page.evaluate("window.waits") for tab in tabs])
-        training = "Cancel" in trainer.text
-        for tab in (*tabs, trainer):
-            tab.check()
-            tab.close()
-    print(
-        f"{sessions} sessions, {len(waits)} updates, no error: median {np.median(waits):.2f} s, 95% within "
-        f"{np.quantile(waits, 0.95):.2f} s. The retrain {'ran throughout' if training else 'ended first'}."
-    )
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, pages, large, crowd)}
+    parts = {part.__name__: part for part in (start, pages, large)}
     with chromium() as started:
         for name in sys.argv[1:] or parts:
             parts[name](started)

@@ -22,13 +22,14 @@ ROLES = ["--protected", "group", "--label", "label", "--score", "score"]
 
 @contextmanager
 def peak_memory(pid: int) -> Iterator[list[float]]:
-    """Yields a list whose one item is the most resident memory seen so far, in GB."""
+    """Yields a list whose one item is the most resident memory so far, in GB, with child processes."""
     peak, done, process = [0.0], threading.Event(), psutil.Process(pid)
 
     def watch() -> None:
-        with suppress(psutil.Error):
-            while not done.wait(0.01):
-                peak[0] = max(peak[0], process.memory_info().rss / 1e9)
+        while not done.wait(0.01):
+            with suppress(psutil.Error):
+                family = (process, *process.children(recursive=True))
+                peak[0] = max(peak[0], sum(member.memory_info().rss for member in family) / 1e9)
 
     threading.Thread(target=watch, daemon=True).start()
     yield peak
