@@ -41,7 +41,7 @@ _STYLE = Path(__file__).with_name("style.css")
 _ENLARGED = """<style>
 html { font-size: 18px !important; }
 [data-testid="stSidebarContent"] { zoom: calc(16 / 18); }
-[data-testid="stMainBlockContainer"] { padding-top: 2rem !important; }
+[data-testid="stMainBlockContainer"] { padding-top: 3rem !important; }
 </style>"""
 
 
