@@ -111,7 +111,7 @@ def test_keys_presets_the_frontier_and_the_export(tab):
     point.hover(force=True)
     page.locator(".hovertext").wait_for()
     point.click(force=True)
-    tab.sees("Groups by race · Demographic parity (lottery)").settle()
+    tab.sees("Groups by race · Thresholds: Demographic parity (lottery)").settle()
     assert figures(tab, "demographic_parity")[0] < 0.02
 
     tab.click("Scenarios and export", "tab")
