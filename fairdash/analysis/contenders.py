@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -150,13 +149,14 @@ def hold_contest(
     if unscored.any():
         entries = [replace(entry, scores=entry.scores[~unscored]) for entry in entries]
     # The open model has scored all of `common`, so as many rows and people means the same people.
-    judged = analysis.judged
-    known = [analysis.scoring.tally] if (len(common), common.people) == (len(judged), judged.people) else []
-    tallies = chain(known, (Tally.of(common.with_scores(entry.scores)) for entry in entries[len(known) :]))
-    contenders = tuple(
-        _judge(analysis, entry, tally, thresholds.get(entry.name))
-        for entry, tally in zip(entries, tallies, strict=True)
-    )
+    same_people = (len(common), common.people) == (len(analysis.judged), analysis.judged.people)
+
+    def tally(entry: Entry) -> Tally:
+        if same_people and entry is entries[0]:
+            return analysis.scoring.tally
+        return Tally.of(common.with_scores(entry.scores))
+
+    contenders = tuple(_judge(analysis, entry, tally(entry), thresholds.get(entry.name)) for entry in entries)
     held_out = "" if people is analysis.data else "held-out "
     basis = f"the same {counted(common.people, f'{held_out}person', f'{held_out}people')}"
     cautions = [*common.notes, *(f"{entry.name}: {note}" for entry in entries for note in entry.notes)]
