@@ -4,11 +4,10 @@ A class draws its pages on twenty computers. Here every browser shares the serve
 measured twice: with all tabs drawing, and with one drawing while the others only talk to the server.
 """
 
-import sys
-
 import numpy as np
 from playwright.sync_api import Browser
 
+from benchmarks.dashboard import FAIRDASH, QUIET
 from fairdash.mitigation.adversarial.recipe import MAX_STEPS
 from tests.browser.driver import Tab, chromium, serving
 
@@ -102,7 +101,7 @@ def report(who: str, tabs: list[Tab]) -> None:
 
 
 def crowd(browser: Browser, drawing: int) -> None:
-    with serving([sys.executable, "-m", "fairdash", "--port", "{port}", "--no-browser"]) as (url, _):
+    with serving([*FAIRDASH, *QUIET]) as (url, _):
         tabs = [joined(browser, url) for _ in range(SESSIONS)]
         trainer = retraining(browser, url)
         for position, tab in enumerate(tabs):
