@@ -31,7 +31,7 @@ def zipped(**members):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, text in members.items():
-            archive.writestr(name, text)
+            archive.writestr(zipfile.ZipInfo(name), text)
     return buffer.getvalue()
 
 
@@ -60,7 +60,7 @@ SAME_TABLE = {
     "trailing separators in the data only": HEADER + BODY.replace("\n", ",\n"),
     "totals and source": CLEAN + "Total,,159,1252.875\n\nSource: HR system\n",
     "two exports pasted": HEADER + "".join(LINES[:2]) + HEADER + "".join(LINES[2:]),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "zip": zipped(table=CLEAN),
 }
 
@@ -151,7 +151,7 @@ def test_quoted_cells_may_hold_separators_quotes_and_line_breaks(quick, monkeypa
         (CLEAN.encode("utf-32"), "not text in UTF-8"),
         (b"%PDF-1.7", "a PDF"),
         (b"\x80\x04\x95", "a pickle"),
-        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         (zipped(one=CLEAN, two=CLEAN), '"one" and "two"'),
     ],
 )
