@@ -10,7 +10,7 @@ from fairdash.data.values import as_numbers, categorize, fold, is_numeric, refus
 from fairdash.errors import InputError, counted, listed
 
 _MAX_STRETCHES = 48
-_MAX_CATEGORIES = 100
+MAX_CATEGORIES = 100
 _MIN_PEOPLE = 5
 """A rarer category teaches a model nothing but its few members, so it gets no column."""
 _WIDTH_BUDGET = 1_000
@@ -55,11 +55,8 @@ class Category:
         return len(self.values) + 1
 
     def write(self, values: pd.Series, out: np.ndarray) -> None:
-        found = categorize(values)
-        places = {value: place for place, value in enumerate(self.values)}
-        place = np.array([*(places.get(fold(name), -1) for name in found.names), len(self.values)])
-        rows = np.flatnonzero(place[found.codes] >= 0)
-        out[rows, place[found.codes[rows]]] = 1
+        codes = category_codes(values, self.values, missing=len(self.values), unknown=-1)
+        out[codes >= 0, codes[codes >= 0]] = 1
 
 
 @dataclass(frozen=True)
@@ -80,7 +77,7 @@ class Encoding:
             tuple(
                 _fit_amount(frame[name], people, stretches)
                 if _is_amount(frame[name])
-                else _fit_category(frame[name], people, min(_MAX_CATEGORIES, 4 * room))
+                else _fit_category(frame[name], people, min(MAX_CATEGORIES, 4 * room))
                 for name in features
             )
         )
@@ -152,8 +149,19 @@ def _fit_amount(values: pd.Series, people: np.ndarray, stretches: int) -> Amount
 
 
 def _fit_category(values: pd.Series, people: np.ndarray, limit: int) -> Category:
+    sizes = category_sizes(values, people).head(limit)
+    return Category(str(values.name), tuple(sorted(sizes.index[sizes >= _MIN_PEOPLE])))
+
+
+def category_sizes(values: pd.Series, people: np.ndarray | None = None) -> pd.Series:
+    """The people in each category, by its folded name, commonest first. By default a row is one person."""
     found = categorize(values)
     sizes = np.bincount(found.codes + 1, people, minlength=len(found.names) + 1)[1:]
-    commonest = np.argsort(-sizes, kind="stable")[:limit]
-    kept = sorted(fold(found.names[code]) for code in commonest if sizes[code] >= _MIN_PEOPLE)
-    return Category(str(values.name), tuple(kept))
+    return pd.Series(sizes, index=map(fold, found.names)).sort_values(ascending=False, kind="stable")
+
+
+def category_codes(values: pd.Series, known: Sequence[str], *, missing: int, unknown: int) -> np.ndarray:
+    """Each row's place among the `known` folded names, or the code for a `missing` or an `unknown` value."""
+    found = categorize(values)
+    places = pd.Index(known, dtype=object).get_indexer([fold(name) for name in found.names])
+    return np.append(np.where(places < 0, unknown, places), missing)[found.codes]

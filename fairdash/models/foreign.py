@@ -17,7 +17,7 @@ class ForeignModel:
 
     A model fitted on a bare array has no `features`: it is `positional`, and may know its `width`.
     `categories` holds the values that it was fitted on, per column. `logits` says that outputs which are
-    not probabilities are log-odds.
+    not probabilities are log-odds. `file` gives the model as a file that runs no code, if there is one.
     """
 
     name: str
@@ -28,6 +28,7 @@ class ForeignModel:
     width: int | None = None
     categories: dict[str, tuple[object, ...]] = field(default_factory=dict)
     logits: bool = False
+    file: Callable[[], bytes] | None = None
 
     def __getstate__(self) -> bytes:
         """A function from a notebook cannot be pickled in the usual way, yet jobs run in other processes."""

@@ -11,6 +11,7 @@ import pandas as pd
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import InputError, missing_extra
 from fairdash.models.foreign import ForeignModel, number_column
+from fairdash.models.loading.skops_files import write_skops
 
 
 def read_xgboost(content: bytes, name: str) -> ForeignModel:
@@ -62,6 +63,8 @@ def from_xgboost(model: Any, name: str) -> ForeignModel:
         width=booster.num_features(),
         categories=categories,
         logits=margins,
+        # A booster's own file lacks the settings of the estimator around it, such as its mark for missing.
+        file=partial(booster.save_raw, "ubj") if model is booster else partial(write_skops, model),
     )
 
 
@@ -100,7 +103,12 @@ def from_lightgbm(model: Any, name: str) -> ForeignModel:
         categories={names[at]: tuple(values) for at, values in zip(positions, stored, strict=True)}
         if certain
         else {},
+        file=partial(_lightgbm_file, booster),
     )
+
+
+def _lightgbm_file(booster: Any) -> bytes:
+    return booster.model_to_string().encode()
 
 
 def _predict_lightgbm(booster: Any, declared: list[int], frame: pd.DataFrame) -> np.ndarray:

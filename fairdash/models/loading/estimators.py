@@ -10,6 +10,7 @@ import pandas as pd
 from fairdash.data.values import as_text
 from fairdash.errors import InputError
 from fairdash.models.foreign import ForeignModel
+from fairdash.models.loading.skops_files import write_skops
 
 
 def from_estimator(estimator: Any, name: str) -> ForeignModel:
@@ -38,6 +39,7 @@ def from_estimator(estimator: Any, name: str) -> ForeignModel:
         width=getattr(estimator, "n_features_in_", None),
         categories=dict(_categories(estimator, list(getattr(estimator, "feature_names_in_", ())))),
         logits=method == "decision_function",
+        file=partial(write_skops, estimator),
     )
 
 

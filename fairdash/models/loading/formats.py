@@ -7,15 +7,17 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from fairdash.data.reading import limits
 from fairdash.errors import InputError, listed, missing_extra
 from fairdash.files import read_bytes
 from fairdash.models.base import Model
+from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import boosters, onnx_files, skops_files, torch_files
 from fairdash.models.loading.objects import as_model
-from fairdash.models.network import read_network
 
 # A pickle, bare or in one of joblib's compressions.
 _PICKLE = re.compile(
@@ -72,13 +74,15 @@ def _load(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
     if content.startswith(b"PK\x03\x04"):
         return _load_archive(content, name, trust=trust, confirmed=confirmed)
     if _XGBOOST.match(content):
-        return boosters.read_xgboost(content, name)
+        return _with_file(boosters.read_xgboost(content, name), content)
     if content.startswith((b"tree\n", b"tree\r\n")):
-        return boosters.read_lightgbm(content, name)
+        return _with_file(boosters.read_lightgbm(content, name), content)
     if re.match(rb'\s*\{\s*"format"', content):
-        return read_network(content)
+        from fairdash.models.storing import model_from_bytes
+
+        return model_from_bytes(content, name, confirmed=confirmed)
     if content.startswith(b"\x08"):
-        return onnx_files.read_onnx(content, name)
+        return _with_file(onnx_files.read_onnx(content, name), content)
     if _PICKLE.match(content):
         if not trust:
             raise _RunsCode(name, "is a pickle or joblib file")
@@ -104,7 +108,8 @@ def _load_archive(content: bytes, name: str, *, trust: bool, confirmed: bool) ->
             raise _RunsCode(name, f"uses {listed(foreign, limit=3)}, beyond the standard estimators")
         if standard and not confirmed:
             raise skops_files.confirmation(name, standard)
-        return as_model(skops_files.read_skops(content), name=name)
+        model = as_model(skops_files.read_skops(content), name=name)
+        return model if foreign else _with_file(model, content)
     if any(member.endswith(("/data.pkl", "/archive_format")) for member in members):
         if not trust:
             raise _RunsCode(name, "is a PyTorch archive")
@@ -112,10 +117,14 @@ def _load_archive(content: bytes, name: str, *, trust: bool, confirmed: bool) ->
     raise _unknown(name)
 
 
+def _with_file(model: Model, content: bytes) -> Model:
+    return replace(model, file=partial(bytes, content)) if isinstance(model, ForeignModel) else model
+
+
 def _unknown(name: str) -> InputError:
     return InputError(
         f'"{name}" is not a model file that fairdash knows. It reads skops, ONNX, XGBoost (.json, .ubj), '
-        "LightGBM (.txt) and its own retrained models; and, from the command line with --trust, pickle, "
+        "LightGBM (.txt) and its own .fairdash files; and, from the command line with --trust, pickle, "
         "joblib and PyTorch files."
     )
 

@@ -66,3 +66,10 @@ def read_skops(content: bytes) -> Any:
     import skops.io
 
     return skops.io.loads(content, trusted=skops.io.get_untrusted_types(data=content))
+
+
+def write_skops(estimator: Any) -> bytes:
+    """The estimator as a file, which `unusual_types` may yet find unsafe."""
+    import skops.io
+
+    return skops.io.dumps(estimator, compression=zipfile.ZIP_DEFLATED)

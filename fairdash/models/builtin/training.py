@@ -1,0 +1,71 @@
+"""Checking the rows, and training the kind of model that was asked for."""
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.values import is_numeric
+from fairdash.errors import InputError, counted
+from fairdash.models.base import Model
+from fairdash.models.builtin.boosting import fit_boosting
+from fairdash.models.builtin.logistic import fit_logistic
+from fairdash.models.builtin.model import TrainedModel, feature_matrix
+from fairdash.models.encoding import MAX_CATEGORIES, category_sizes
+from fairdash.settings import Builtin
+
+MIN_PEOPLE = 20
+NAMES = {
+    Builtin.LOGISTIC: "Logistic regression",
+    Builtin.BOOSTING: "Gradient boosting",
+    Builtin.NETWORK: "Neural network",
+}
+
+
+def check_trainable(data: Dataset) -> None:
+    """Refuse rows that no model could learn from."""
+    if data.labels is None:
+        raise InputError(
+            "There is no score or decision column, and no outcome to train a model on. Choose one of them "
+            "(--score, --prediction or --label)."
+        )
+    if not any(data.frame[name].astype("str").nunique(dropna=False) > 1 for name in data.features):
+        raise InputError(
+            "There are no features that vary to train a model on. Choose some, or a score or decision column. "
+            "To compare the outcomes themselves, choose their column as the decision."
+        )
+    if data.people < MIN_PEOPLE or data.labels.all() or not data.labels.any():
+        raise InputError(
+            f"Training needs at least {MIN_PEOPLE} people and both outcomes, but once some are held out there "
+            f"are {counted(data.people, 'person', 'people')}, and {counted(data.labels.sum(), 'row')} with a "
+            "positive outcome. Add rows, or choose a score or decision column."
+        )
+
+
+def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0) -> Model:
+    """Fit a model of this kind to all of `data`, with its counts and weights."""
+    check_trainable(data)
+    if kind == Builtin.NETWORK:
+        from fairdash.models.network import train_network
+
+        return train_network(data, seed=seed)
+
+    assert data.outcome is not None
+    categories = {
+        name: tuple(category_sizes(data.frame[name]).index[:MAX_CATEGORIES])
+        for name in data.features
+        if not is_numeric(data.frame[name])
+    }
+    matrix = feature_matrix(data.frame, data.features, categories)
+    sizes = np.array([len(categories[name]) if name in categories else -1 for name in data.features])
+    weights = data.mass * data.people / data.mass.sum()
+    # Even weights of 1 would put scikit-learn on a slower path.
+    rows = matrix, sizes, data.outcome.codes, None if (weights == 1).all() else weights
+    return TrainedModel(
+        name=NAMES[kind],
+        features=data.features,
+        classes=tuple(data.outcome.classes[code] for code in np.unique(data.outcome.codes)),
+        positive=data.positive,
+        categories=categories,
+        outputs=fit_logistic(*rows)
+        if kind == Builtin.LOGISTIC
+        else fit_boosting(*rows, people=data.people, seed=seed),
+    )
