@@ -64,6 +64,19 @@ class Costs:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Wording:
+    """The user's words in "Of 100 `people` who `outcome`, 83 were `decision`". Whatever is None is guessed.
+
+    `opposite` is what the people without the outcome did, such as "did not repay".
+    """
+
+    people: str | None = None
+    decision: str | None = None
+    outcome: str | None = None
+    opposite: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     """Column roles, groups, the source of scores and the decision rule.
 
@@ -101,6 +114,7 @@ class Settings:
     policy_holdout: float = 0.5
     seed: int = 0
     reading: Reading = field(default_factory=Reading)
+    wording: Wording = Wording()
 
     def __post_init__(self) -> None:
         if self.score is not None and self.prediction is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairdash.paths import APP_FOLDER
-from fairdash.settings import Builtin, Costs, Settings
+from fairdash.settings import Builtin, Costs, Settings, Wording
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,31 @@ DEMOS = {
         "Made-up applicants by age bracket. Past hiring passed over older people, and a model learns it.",
         "Synthetic, from fairdash's own generator. MIT licence.",
         "hiring.csv",
-        Settings(protected=("age_bracket",), label="hired", drop=("qualified",), builtin=Builtin.LOGISTIC),
+        Settings(
+            protected=("age_bracket",),
+            label="hired",
+            drop=("qualified",),
+            builtin=Builtin.LOGISTIC,
+            wording=Wording(people="applicants", decision="shortlisted", outcome="were hired in the past"),
+        ),
     ),
     "adult": Demo(
         "Adult income",
         "Who earns over $50,000, by sex or race, in the 1994 US census.",
         "Barry Becker and Ronny Kohavi (1996), UCI Machine Learning Repository. CC BY 4.0.",
         "adult.csv",
-        Settings(protected=("sex",), label="income", positive=(">50K",), drop=("fnlwgt", "race")),
+        Settings(
+            protected=("sex",),
+            label="income",
+            positive=(">50K",),
+            drop=("fnlwgt", "race"),
+            wording=Wording(
+                people="adults",
+                decision="rated as high earners",
+                outcome="earn over $50,000",
+                opposite="earn $50,000 or less",
+            ),
+        ),
     ),
     "german": Demo(
         "German credit",
@@ -47,6 +64,7 @@ DEMOS = {
             positive=("good",),
             drop=("personal_status_code", "foreign_worker_code"),
             builtin=Builtin.LOGISTIC,
+            wording=Wording(people="applicants", decision="approved", outcome="were good risks"),
         ),
     ),
     "compas": Demo(
@@ -63,6 +81,7 @@ DEMOS = {
             threshold=5.0,
             adverse=True,
             features=(),
+            wording=Wording(people="defendants", decision="flagged", outcome="were charged again"),
         ),
     ),
     "fico": Demo(
@@ -77,6 +96,7 @@ DEMOS = {
             count="people",
             threshold=50.0,
             costs=Costs(true_positive_value=0.18, false_positive_cost=0.82, false_negative_cost=0.0),
+            wording=Wording(people="borrowers", decision="approved", outcome="repaid"),
         ),
     ),
 }

@@ -9,7 +9,7 @@ from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_upload
 from fairdash.models.scoring import try_rows
-from fairdash.ui.data.remembering import forget, once
+from fairdash.ui.inputs import forget, once
 from fairdash.ui.text import md
 
 FORMATS = "skops, ONNX, XGBoost, LightGBM or one retrained here"

@@ -15,7 +15,7 @@ from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
 from fairdash.ui import blocks
 from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker
-from fairdash.ui.data.remembering import forget, once
+from fairdash.ui.inputs import forget, once
 from fairdash.ui.text import md
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
@@ -28,14 +28,16 @@ def table_uploader(label: str, saved: Reading | None = None) -> tuple[Source, Re
     """
     file = st.file_uploader(label, key="table")
     if file is None:
-        forget("table", "test", "scores", "ids", "source")
+        forget("read ")
         return None
     reading = saved or chosen_reading(file.file_id)
     summary = st.container()
     table = _read("table", file, reading) if saved else _main_table(file, reading)
     test, scores, on = _further_files(table, reading)
     identity = (table, test, scores, on)
-    source = once("source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on))
+    source = once(
+        "read source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on)
+    )
     size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
     tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
     summary.success(
@@ -65,7 +67,7 @@ def _read(name: str, file: UploadedFile, reading: Reading) -> Table:
         with st.spinner(f"Reading {md(file.name)}"):
             return read_table(file.getvalue(), file.name, reading)
 
-    return once(name, (file.file_id, reading), read)
+    return once(f"read {name}", (file.file_id, reading), read)
 
 
 def _main_table(file: UploadedFile, reading: Reading) -> Table:
@@ -110,7 +112,7 @@ def _further_files(table: Table, reading: Reading) -> tuple[Table | None, Table 
 
 def _further(name: str, file: UploadedFile | None, reading: Reading) -> Table | None:
     if file is None:
-        forget(name)
+        forget(f"read {name}")
         return None
     table = None
     try:
@@ -127,7 +129,7 @@ def _id_picker(table: Table, scores: Table) -> str:
             "The scores file shares no column with the table. Scores are joined by id, never by row order: "
             "give both files an id column of the same name."
         )
-    likely = once("ids", (table, scores), lambda: shared_ids(table.frame, scores.frame))
+    likely = once("read ids", (table, scores), lambda: shared_ids(table.frame, scores.frame))
     on = st.selectbox("Join by the id in", shared, shared.index(likely[0]) if len(likely) == 1 else None)
     if on is None:
         raise InputError("Choose the id column by which to join the scores file, above.")

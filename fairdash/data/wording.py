@@ -1,0 +1,168 @@
+"""The user's words for the people, the decision and the outcome, guessed where they were not given."""
+
+import re
+from dataclasses import dataclass
+
+from fairdash.data.values import as_text, fold_outcome
+from fairdash.settings import Settings
+
+_AUXILIARIES = ("are", "were", "is", "was", "will", "would", "can", "could", "should")
+_DECIDED = (
+    "approved accepted admitted hired promoted shortlisted interviewed invited granted funded released "
+    "selected flagged rejected denied refused declined detained arrested searched stopped dismissed"
+)
+# A word in a column's name, what such people did, and what the others did.
+_OUTCOMES = {
+    "repaid": ("repaid", "did not repay"),
+    "paid": ("paid", "did not pay"),
+    "default": ("defaulted", "did not default"),
+    "defaulted": ("defaulted", "did not default"),
+    "recid": ("reoffended", "did not reoffend"),
+    "recidivism": ("reoffended", "did not reoffend"),
+    "reoffended": ("reoffended", "did not reoffend"),
+    "graduated": ("graduated", "did not graduate"),
+    "passed": ("passed", "did not pass"),
+    "succeeded": ("succeeded", "did not succeed"),
+    "survived": ("survived", "did not survive"),
+    "died": ("died", "did not die"),
+    "churned": ("left", "did not leave"),
+    "churn": ("left", "did not leave"),
+    **{word: (f"were {word}", f"were not {word}") for word in [*_DECIDED.split(), "qualified", "readmitted"]},
+}
+_PEOPLE = {
+    "defendants": "recid recidivism reoffended detained",
+    "applicants": "hired shortlisted interviewed admitted approved repaid default defaulted loan",
+    "students": "graduated",
+    "patients": "readmitted diagnosis",
+    "customers": "churn churned",
+    "employees": "promoted",
+}
+_NEGATING = {"no", "not", "non", "never", "un"}
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """Pieces of sentences such as "Of 100 applicants who repaid, 83 were approved". All are plain text."""
+
+    people: str = "people"
+    selected: str = "selected"
+    outcome: str = "have the outcome"
+    opposite: str = "do not have the outcome"
+
+    @property
+    def not_selected(self) -> str:
+        return f"not {self.selected}"
+
+    @property
+    def were_selected(self) -> str:
+        return f"were {self.selected}"
+
+    @property
+    def were_not_selected(self) -> str:
+        return f"were not {self.selected}"
+
+    @property
+    def who_did(self) -> str:
+        return f"who {self.outcome}"
+
+    @property
+    def who_did_not(self) -> str:
+        return f"who {self.opposite}"
+
+
+def phrases(settings: Settings) -> Phrases:
+    """The words given in `settings.wording`, and guesses from the columns' names for the rest."""
+    given = settings.wording
+    outcome, opposite = _guess_outcome(settings)
+    if said := _tidy(given.outcome, "who"):
+        outcome, opposite = said, opposite if said == outcome else opposite_of(said)
+    return Phrases(
+        people=_tidy(given.people, "the") or _guess_people(settings),
+        selected=_tidy(given.decision, "were|are") or _guess_decision(settings),
+        outcome=outcome,
+        opposite=_tidy(given.opposite, "who") or opposite,
+    )
+
+
+def opposite_of(outcome: str) -> str:
+    """Such as "were not hired" for "were hired". An unknown verb gets a longer form that suits any."""
+    verb, _, rest = outcome.partition(" ")
+    for did, did_not in _OUTCOMES.values():
+        if outcome == did_not:
+            return did
+        if verb == did:
+            return f"{did_not} {rest}".strip()
+    if not {"not", "no", "never", "and", "or"} & set(rest.split()):
+        if verb in _AUXILIARIES or (verb in ("have", "had") and re.match(r"\w+(ed|aid)\b|been\b", rest)):
+            return f"{verb} not {rest}"
+        if verb in ("have", "had"):
+            return f"{'do' if verb == 'have' else 'did'} not have {rest}"
+    return f"are not among those who {outcome}"
+
+
+def words_in(name: str | None) -> list[str]:
+    """The lower-case words of a column's name, however they are joined."""
+    return re.findall(r"[^\W\d_]+", re.sub("([a-z])([A-Z])", r"\1 \2", name or "").lower())
+
+
+def _tidy(text: str | None, lead_in: str) -> str:
+    return re.sub(rf"^(?:{lead_in}) ", "", " ".join((text or "").split()))
+
+
+def _said_yes(values: tuple[str, ...]) -> bool | None:
+    """Whether the values are a plain yes or a plain no. None for anything else."""
+    folded = set(map(fold_outcome, values))
+    return (
+        True
+        if folded <= {"1", "yes", "true", "y"}
+        else False
+        if folded <= {"0", "no", "false", "n"}
+        else None
+    )
+
+
+def _named_by(column: str | None, values: tuple[str, ...], known: list[str]) -> str | None:
+    """The known word that says what a yes in the column, or its one chosen value, stands for."""
+    words = words_in(column if _said_yes(values) is not None else " or ".join(values))
+    found = [word for word in words if word in known]
+    return found[0] if len(found) == 1 and not {*_NEGATING, "or"} & set(words) else None
+
+
+def _guess_outcome(settings: Settings) -> tuple[str, str]:
+    label, positive = settings.label, settings.positive
+    if label is None:
+        return Phrases.outcome, Phrases.opposite
+    name, yes = label.replace("_", " "), _said_yes(positive)
+    if settings.label_cut is not None:
+        return f"have {name} of {as_text(settings.label_cut)} or more", (
+            f"have {name} under {as_text(settings.label_cut)}"
+        )
+    if word := _named_by(label, positive, list(_OUTCOMES)):
+        did, did_not = _OUTCOMES[word]
+    elif yes is None:
+        values = " or ".join(f"“{value}”" for value in positive)
+        did, did_not = f"have {name} {values}", f"do not have {name} {values}"
+    else:
+        did, did_not = f"are marked “{name}”", f"are not marked “{name}”"
+    return (did_not, did) if yes is False else (did, did_not)
+
+
+def _guess_decision(settings: Settings) -> str:
+    decided, harmful = _DECIDED.split(), _DECIDED.split().index("flagged")
+    suitable = decided[harmful:] if settings.adverse else decided[:harmful]
+    if settings.prediction and _said_yes(settings.positive) is not False:
+        values = settings.positive if settings.label is None else ()
+        if word := _named_by(settings.prediction, values, suitable):
+            return word
+    if settings.adverse:
+        return "flagged"
+    return (
+        "approved"
+        if {"repaid", "default", "defaulted", "loan"} & set(words_in(settings.label))
+        else "selected"
+    )
+
+
+def _guess_people(settings: Settings) -> str:
+    words = {*words_in(settings.label), *words_in(settings.prediction)}
+    return next((people for people, signs in _PEOPLE.items() if words & set(signs.split())), "people")

@@ -1,0 +1,98 @@
+"""Widgets whose values live in the workspace.
+
+Streamlit drops the value of any widget that a run does not draw. These survive that, leaving the page, and
+a reload. Give related keys a common prefix, so that `forget` can start them afresh together.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from fairdash.errors import InputError
+from fairdash.ui import state
+from fairdash.ui.text import md
+
+T = TypeVar("T")
+
+
+def _store() -> dict[str, Any]:
+    return state.workspace().results.setdefault("inputs", {})
+
+
+def kept(widget: Callable[..., Any], label: str, *arguments: Any, key: str, start: Any, **more: Any) -> Any:
+    """Draw `widget` and return its value: `kept(st.radio, "Kind", kinds, key="kind", start=kinds[0])`.
+
+    `start` is the value itself, never an index. The widget follows it until the user enters something else.
+    """
+    store, session = _store(), st.session_state
+    start = list(start) if isinstance(start, tuple) and widget.__name__ == "multiselect" else start
+    old_start, entered = store.get(key, (start, start))
+    if key in store and key in session:
+        entered = session[key]
+    if entered == old_start:
+        entered = start
+    if key not in session or session[key] != entered:
+        session[key] = entered
+    then = more.pop("on_change", lambda: None)
+
+    def note() -> None:
+        # The run that an entry starts may end, or be on another page, before it reaches this widget.
+        store[key] = start, session[key]
+        then()
+
+    entered = widget(label, *arguments, key=key, on_change=note, **more)
+    store[key] = start, entered
+    return entered
+
+
+def value(key: str, default: Any = None) -> Any:
+    """What the kept widget holds, whether or not this run has drawn it."""
+    return _store().get(key, (default, default))[1]
+
+
+def put(key: str, entered: Any) -> None:
+    """Keep a value under `key`. If a widget has that key, call this before drawing it."""
+    _store()[key] = _store().get(key, (None,))[0], entered
+    st.session_state.pop(key, None)
+
+
+def kept_file(label: str, *, key: str, **more: Any) -> UploadedFile | None:
+    """A file uploader. It cannot be refilled, so a file from an earlier visit is named beneath it."""
+    store = _store()
+
+    def note() -> None:
+        store[key] = None, st.session_state[key]
+
+    shown = st.file_uploader(label, key=key, on_change=note, **more)
+    file = shown or value(key)
+    store[key] = None, file
+    if file is not None and shown is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":material/draft: {md(file.name)}", width="content")
+            st.button("Remove", key=f"remove-{key}", type="tertiary", on_click=store.pop, args=(key, None))
+    return file
+
+
+def once(name: str, key: object, compute: Callable[[], T]) -> T:
+    """The result, or the refusal, that slow work gave for this `key`. Only the latest is kept."""
+    store = _store()
+    if name not in store or store[name][0] != key:
+        store.pop(name, None)
+        try:
+            store[name] = key, compute()
+        except InputError as error:
+            # Its traceback would keep the whole file in memory.
+            error.__cause__ = error.__context__ = None
+            store[name] = key, error.with_traceback(None)
+    if isinstance(result := store[name][1], InputError):
+        raise result.with_traceback(None)
+    return result
+
+
+def forget(*prefixes: str) -> None:
+    """Drop the values, files and results whose keys begin with one of these."""
+    store = _store()
+    for key in [key for key in store if key.startswith(prefixes)]:
+        del store[key]
