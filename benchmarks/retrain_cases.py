@@ -62,7 +62,7 @@ class Case:
         return gather_people(_source(self.source), replace(self.settings, seed=seed)).split
 
     def figures(self, test: Dataset, decisions: np.ndarray) -> dict[str, float]:
-        audit = Audit.of(Tally.of(test.with_scores(decisions)), 0.5, adverse=self.settings.adverse)
+        audit = Audit.of(Tally.of(test.with_scores(decisions)), adverse=self.settings.adverse)
         found = {"accuracy": audit.overall["accuracy"].value, "gap": audit.criteria[self.criterion].gap}
         found["parity gap"] = audit.criteria[Criterion.DEMOGRAPHIC_PARITY].gap
         found["opportunity gap"] = audit.criteria[Criterion.EQUAL_OPPORTUNITY].gap

@@ -15,7 +15,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.network import Network
-from fairdash.policy import Policy
+from fairdash.policy import AS_DECIDED, Policy
 from fairdash.settings import Settings
 
 # Settings that change no score.
@@ -77,13 +77,15 @@ class Analysis:
         return self.model is not None and (self.source.retrained or self.source.model) is None
 
     @property
-    def decide(self) -> float | Policy:
+    def policy(self) -> Policy:
         """The policy or threshold in force."""
         if not self.has_scores:
-            return 0.5
+            return AS_DECIDED
         if self.settings.policy is not None:
             return self.settings.policy
-        return self.default_threshold if self.settings.threshold is None else self.settings.threshold
+        return Policy.single(
+            self.default_threshold if self.settings.threshold is None else self.settings.threshold
+        )
 
     @property
     def default_threshold(self) -> float:
@@ -95,7 +97,7 @@ class Analysis:
     @property
     def tally(self) -> Tally:
         """The people audited. Those who fitted the policy in force are not among them."""
-        fitted = isinstance(self.decide, Policy) and self.decide.fitted
+        fitted = self.policy.fitted
         return self.scoring.policy_split[1] if fitted else self.scoring.tally
 
     @property
@@ -106,7 +108,7 @@ class Analysis:
     @cached_property
     def audit(self) -> Audit:
         settings, basis = self.settings, self.scoring.basis
-        audit = Audit.of(self.tally, self.decide, tolerance=settings.tolerance, adverse=settings.adverse)
+        audit = Audit.of(self.tally, self.policy, tolerance=settings.tolerance, adverse=settings.adverse)
         if self.tally is not self.scoring.tally:
             everyone = self.scoring.tally.totals[0].sum()
             people = counted(audit.people, "held-out person", "held-out people")
@@ -114,13 +116,15 @@ class Analysis:
         return replace(audit, basis=basis, notes=self._decision_notes())
 
     def _decision_notes(self) -> tuple[str, ...]:
-        decide, tally = self.decide, self.scoring.tally
-        if isinstance(decide, Policy):
-            seen = decide.by_hand or (decide.fitted and not self.settings.policy_holdout)
+        policy, tally = self.policy, self.scoring.tally
+        if policy.threshold is None:
+            seen = policy.by_hand or (policy.fitted and not self.settings.policy_holdout)
             note = "The thresholds were chosen on these same people, so gaps may be wider on new ones."
             return (note,) if seen else ()
         if self.has_scores and self.settings.threshold is None and not tally.probabilities:
-            return (f"The scores do not lie from 0 to 1, so the threshold is their median, {decide:.12g}.",)
+            return (
+                f"The scores do not lie from 0 to 1, so the threshold is their median, {policy.threshold:.12g}.",
+            )
         if not self.has_scores and self.settings.threshold is not None:
             return ("The threshold is not used, because the table holds decisions and not scores.",)
         return ()

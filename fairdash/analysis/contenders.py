@@ -178,8 +178,8 @@ def _open_entry(analysis: Analysis, people: Dataset) -> Entry:
     judged = analysis.judged
     scores = pd.Series(judged.scores, judged.frame.index).reindex(people.frame.index).to_numpy()
     notes: tuple[str, ...] = ()
-    decide = analysis.decide
-    if isinstance(decide, Policy):
+    decide = analysis.policy.threshold
+    if decide is None:
         decide = analysis.default_threshold
         notes += ("It has one threshold here, like the others, and not those set on the Thresholds page.",)
     if (
@@ -193,7 +193,7 @@ def _open_entry(analysis: Analysis, people: Dataset) -> Entry:
 def _judge(analysis: Analysis, entry: Entry, tally: Tally, chosen: float | None) -> Contender:
     settings = analysis.settings
     threshold = next(t for t in (chosen, entry.threshold, tally.default_threshold) if t is not None)
-    audit = Audit.of(tally, threshold, tolerance=settings.tolerance, adverse=settings.adverse)
+    audit = Audit.of(tally, Policy.single(threshold), tolerance=settings.tolerance, adverse=settings.adverse)
     return Contender(entry.name, threshold, entry.adjustable, entry.scores >= threshold, audit)
 
 

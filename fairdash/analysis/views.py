@@ -17,6 +17,7 @@ from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
+from fairdash.policy import AS_DECIDED
 
 
 def _groups(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
@@ -30,7 +31,7 @@ def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
     """The same people and decisions, grouped by these columns."""
 
     def regrouped(people: Dataset) -> Tally:
-        data = decided(people, analysis.decide)
+        data = decided(people, analysis.policy)
         return Tally.of(replace(data, groups=_groups(analysis, data, columns)))
 
     everyone = analysis.scoring.with_unknown
@@ -39,8 +40,10 @@ def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
         rows=analysis.tally.rows,
         with_unknown=None if everyone is None else regrouped(everyone),
     )
-    audit = Audit.of(tally, 0.5, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse)
-    return replace(audit, decide=analysis.decide, basis=analysis.audit.basis, notes=analysis.audit.notes)
+    audit = Audit.of(
+        tally, AS_DECIDED, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse
+    )
+    return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
 
 
 def within_strata(analysis: Analysis, column: str) -> Stratified:
@@ -49,7 +52,7 @@ def within_strata(analysis: Analysis, column: str) -> Stratified:
         raise InputError(
             f'People who are alike in "{column}" cannot differ in group or decision. Choose another factor.'
         )
-    data = decided(analysis.audited, analysis.decide)
+    data = decided(analysis.audited, analysis.policy)
     return stratify(
         data, _groups(analysis, data, [column]), tolerance=settings.tolerance, adverse=settings.adverse
     )
@@ -69,7 +72,7 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
             Tally.of(
                 replace(data, outcome=replace(outcome, positive=(name,))).with_scores(predicted == code)
             ),
-            0.5,
+            AS_DECIDED,
             tolerance=settings.tolerance,
             # Being predicted a class that the user did not mark has the opposite effect of a marked one.
             adverse=settings.adverse == (name in outcome.positive),

@@ -102,7 +102,7 @@ def optimized(
     fit = optimizer.fit(Goal(aim, max_gap, floor, randomize))
 
     fitted = analysis.with_settings(policy=fit.policy)
-    effect = effect_of(fitted.audit.at(analysis.decide), fitted.audit, optimizer.measure)
+    effect = effect_of(fitted.audit.at(analysis.policy), fitted.audit, optimizer.measure)
     notes = (
         *fit_notes(fit, optimizer.measure),
         *effect_cautions(effect),

@@ -10,7 +10,6 @@ from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.curves import mean_scores, roc, score_bands
 from fairdash.metrics.tally import Tally
-from fairdash.policy import Policy
 
 _GUIDE = {"color": NEUTRAL, "dash": "dot", "width": 1}
 
@@ -38,8 +37,8 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
                 hovertemplate="Score near %{x:.3g}: %{y:.1%} (%{customdata:,.0f} people)",
                 **_style(audit.tally, group),
             )
-    if not isinstance(audit.decide, Policy) and np.isfinite(audit.decide):
-        chart.add_vline(audit.decide, line=_GUIDE, annotation_text="Threshold")
+    if audit.policy.threshold is not None and np.isfinite(audit.policy.threshold):
+        chart.add_vline(audit.policy.threshold, line=_GUIDE, annotation_text="Threshold")
     return chart
 
 
@@ -79,7 +78,7 @@ def calibration(tally: Tally, shown: Sequence[int]) -> go.Figure:
         rates = [rate for rate in found.rates() if rate.value is not None]
         value, low, high = np.array([[r.value, r.low, r.high] for r in rates]).reshape(-1, 3).T
         chart.add_scatter(
-            x=mean_scores(tally, group, bands=10)[~np.isnan(found.value)],
+            x=mean_scores(tally, group, bands=10)[~np.isnan(found.rate)],
             y=value,
             error_y={"array": high - value, "arrayminus": value - low, "thickness": 1, "width": 0},
             customdata=[[rate.hits, rate.of] for rate in rates],

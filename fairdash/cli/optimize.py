@@ -72,10 +72,10 @@ def command(
 def _print_result(result: "Optimized") -> None:
     from fairdash.cli.output import print_table, print_warnings, say
     from fairdash.reports import thresholds as words
-    from fairdash.reports.figures import decide_text
+    from fairdash.reports.figures import policy_text
 
     effect, criterion = result.effect, result.fit.goal.aim.criterion
-    say(f"Before: {decide_text(result.before.decide)}. After: {result.policy.name}.")
+    say(f"Before: {policy_text(result.before.policy)}. After: {result.policy.name}.")
     say(f"Measured on {result.after.basis}. Brackets hold 95% intervals.\n")
     if criterion:
         say(words.gap_sentence(effect, criterion), bold=True)

@@ -18,6 +18,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
 from fairdash.models.network import Network
+from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 
@@ -94,6 +95,6 @@ def refit(trial: Trial, *, progress: Progress = silent) -> Refit:
 def _judged(model: Model, trial: Trial) -> tuple[Audit, np.ndarray]:
     settings, scored = trial.settings, with_model_scores(trial.test, model)
     usual = model.threshold if isinstance(model, Network) else 0.5
-    threshold = usual if settings.threshold is None else settings.threshold
-    audit = Audit.of(Tally.of(scored), threshold, tolerance=settings.tolerance, adverse=settings.adverse)
-    return audit, chances(scored, threshold)
+    policy = Policy.single(usual if settings.threshold is None else settings.threshold)
+    audit = Audit.of(Tally.of(scored), policy, tolerance=settings.tolerance, adverse=settings.adverse)
+    return audit, chances(scored, policy)

@@ -84,11 +84,11 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
     # Each row of a small table gets several other people's values, so that the draw adds little noise.
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
     donors = random.choice(len(people), len(asked), p=people.mass / people.mass.sum())
-    before, found = chances(asked, analysis.decide), {}
+    before, found = chances(asked, analysis.policy), {}
     for name in features:
         frame = asked.frame.copy()
         frame[name] = people.frame[name].array.take(donors)
-        after = chances(asked.with_scores(rescore(analysis, frame)), analysis.decide)
+        after = chances(asked.with_scores(rescore(analysis, frame)), analysis.policy)
         share = np.average(np.abs(after - before), weights=asked.mass)
         found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
     return found
@@ -106,7 +106,7 @@ def gap_by_feature(
     rows = np.isin(data.groups.codes, (high, low))
     if rate != "selection_rate":
         rows &= data.labels == (rate == "true_positive_rate")
-    pair = data.with_scores(chances(data, analysis.decide)).take(rows)
+    pair = data.with_scores(chances(data, analysis.policy)).take(rows)
     size = (audit.groups[high].rates[rate].value or 0) - (audit.groups[low].rates[rate].value or 0)
     parts = {name: _expected_gap(pair, name, pair.groups.codes == high) for name in features}
     return ExplainedGap(rate, higher, lower, size), parts

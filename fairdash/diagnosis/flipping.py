@@ -12,7 +12,6 @@ from fairdash.diagnosis.people import at_most, heads, shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import Rate
-from fairdash.policy import Policy
 
 MOST_SCORES = 400_000
 
@@ -43,7 +42,7 @@ class Flips:
 
 def flip_groups(analysis: Analysis) -> Flips:
     """Try each audited person in every other group. Under a lottery, each person keeps their draw."""
-    everyone, decide = analysis.audited, analysis.decide
+    everyone, policy = analysis.audited, analysis.policy
     groups = everyone.groups
     if analysis.model is None:
         raise InputError(
@@ -56,13 +55,13 @@ def flip_groups(analysis: Analysis) -> Flips:
         raise InputError("There is no other group to put people in. Use data with two groups or more.")
     read = tuple(name for name in groups.columns if name in input_columns(analysis))
     data = at_most(everyone, MOST_SCORES // len(targets), analysis.settings.seed + 3) if read else everyone
-    before = chances(data, decide)
+    before = chances(data, policy)
     rise, fall = np.zeros((2, len(data)))
     for target in targets:
         moved = replace(data, groups=replace(groups, codes=np.full(len(data), target)))
         if read:
             moved = moved.with_scores(_scores_as(analysis, data, target, read))
-        change = np.where(data.groups.codes == target, 0, chances(moved, decide) - before)
+        change = np.where(data.groups.codes == target, 0, chances(moved, policy) - before)
         rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
 
     codes, count = data.groups.codes, len(groups)
@@ -76,7 +75,7 @@ def flip_groups(analysis: Analysis) -> Flips:
         changed=shares_by(data, np.zeros_like(codes), 1, rise + fall).rates()[0],
         groups=tuple(Flip(*row) for row in by_group),
         read=read,
-        by_threshold=isinstance(decide, Policy) and decide.uses_groups,
+        by_threshold=policy.uses_groups,
         sampled=data is not everyone,
     )
 

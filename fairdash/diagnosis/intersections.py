@@ -83,14 +83,17 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
         analysis.audit.overall["selection_rate"].value or 0, count, analysis.settings.tolerance
     )
     # With unequal weights a person counts for less than one.
-    worth = np.where(found.of > 0, found.size / np.maximum(found.of, 1e-12), 1) * share
+    worth = (
+        np.where(found.denominator > 0, found.effective_size / np.maximum(found.denominator, 1e-12), 1)
+        * share
+    )
     named = product(zip(keys, group_names(groups.columns, keys), strict=True), level_names)
     cells = (
         Cell(
             name, level, people, None if needed is None else max(ceil(needed / counts_as - people - 1e-6), 0)
         )
         for ((key, name), level), people, counts_as in zip(
-            named, found.of.tolist(), worth.tolist(), strict=True
+            named, found.denominator.tolist(), worth.tolist(), strict=True
         )
         # Nobody is lacking from a cell that exists only because a value is missing.
         if people or (None not in key and level != MISSING)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fairdash.data.dataset import Dataset
-from fairdash.metrics.rates import Shares
+from fairdash.metrics.rates import GroupRates
 
 
 def heads(data: Dataset) -> np.ndarray:
@@ -16,7 +16,7 @@ def squared_mass(data: Dataset) -> np.ndarray:
     return data.mass if data.weights is None else data.mass * data.weights
 
 
-def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) -> Shares:
+def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) -> GroupRates:
     """The share of hits in each cell. A hit may be a chance. Rows with the code -1 are in no cell."""
     places, mass, people = codes.astype(np.intp) + 1, data.mass, heads(data)
 
@@ -26,7 +26,7 @@ def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) ->
     total = summed(mass)
     with np.errstate(divide="ignore", invalid="ignore"):
         value, size = np.minimum(summed(mass * hits) / total, 1), total**2 / summed(squared_mass(data))
-    return Shares(value, size, summed(people * hits), summed(people))
+    return GroupRates(value, size, summed(people * hits), summed(people))
 
 
 def at_most(data: Dataset, rows: int, seed: int) -> Dataset:

@@ -49,7 +49,7 @@ class Neighbour:
 
 def _result(analysis: Analysis, one: Dataset) -> Result:
     assert one.scores is not None
-    return Result(float(one.scores[0]), float(chances(one, analysis.decide)[0]))
+    return Result(float(one.scores[0]), float(chances(one, analysis.policy)[0]))
 
 
 def person_at(analysis: Analysis, position: int) -> Person:
@@ -79,7 +79,7 @@ def near_miss(analysis: Analysis) -> int:
     """The position of someone who only just got the harmful decision: a telling person to start with."""
     judged, adverse = analysis.judged, analysis.settings.adverse
     assert judged.scores is not None
-    selected = chances(judged, analysis.decide) >= 0.5
+    selected = chances(judged, analysis.policy) >= 0.5
     closeness = -judged.scores if adverse else judged.scores
     return int(np.where(selected == adverse, closeness, -np.inf).argmax())
 
@@ -128,7 +128,7 @@ def nearest_opposite(analysis: Analysis, position: int) -> Neighbour | None:
     judged, columns = analysis.judged, compared_columns(analysis)
     if not columns:
         raise InputError("Finding a similar person needs features to compare. Use a table that has some.")
-    selected = chances(judged, analysis.decide) >= 0.5
+    selected = chances(judged, analysis.policy) >= 0.5
     others = np.flatnonzero(selected != selected[position])
     if not len(others):
         return None

@@ -12,7 +12,7 @@ from fairdash.errors import InputError
 from fairdash.metrics.curves import auc
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.tally import Steps
+from fairdash.metrics.tally import CumulativeCounts
 
 MOST_ROWS = 100_000
 _HELD_OUT = 0.4
@@ -88,7 +88,9 @@ class _Guessing:
         found = []
         for group, guess in zip(self.groups, guesses.T, strict=True):
             inside = self.test.groups.codes == group
-            area = auc(*(Steps.of(guess[side], *(a[side] for a in amounts)) for side in (~inside, inside)))
+            area = auc(
+                *(CumulativeCounts.of(guess[side], *(a[side] for a in amounts)) for side in (~inside, inside))
+            )
             found.append((area.value, area.low, area.high))
         # The mean of the limits bounds the mean, however the groups' AUCs depend on each other.
         return Estimate(*np.mean(np.array(found, dtype=float), axis=0).tolist())

@@ -12,7 +12,7 @@ from fairdash.diagnosis.people import heads, shares_by, squared_mass
 from fairdash.errors import InputError
 from fairdash.metrics.criteria import Gap, judge
 from fairdash.metrics.intervals import ALPHA, exact
-from fairdash.metrics.rates import Rate, Shares
+from fairdash.metrics.rates import GroupRates, Rate
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ class Distribution:
     ordered: bool
 
 
-def _shares_of(data: Dataset, codes: np.ndarray, cells: int) -> Shares:
+def _shares_of(data: Dataset, codes: np.ndarray, cells: int) -> GroupRates:
     """Each cell's share of all these people."""
     mass, people = (np.bincount(codes, amount, cells) for amount in (data.mass, heads(data)))
     with np.errstate(invalid="ignore"):
         size = np.full(cells, mass.sum() ** 2 / squared_mass(data).sum())
-        return Shares(mass / mass.sum(), size, people, np.full(cells, people.sum()))
+        return GroupRates(mass / mass.sum(), size, people, np.full(cells, people.sum()))
 
 
 def group_shares(data: Dataset) -> tuple[Rate, ...]:
@@ -76,10 +76,10 @@ def against_population(data: Dataset, population: Mapping[str, float]) -> tuple[
         )
     known = data.without_columns().take(data.groups.known)
     found = _shares_of(known, known.groups.codes, len(data.groups))
-    low, high = exact(found.value, found.size, ALPHA / max(len(population), 1))
+    low, high = exact(found.rate, found.effective_size, ALPHA / max(len(population), 1))
     compared = [
         Presence(
-            name, float(found.value[code]), population[name], not low[code] <= population[name] <= high[code]
+            name, float(found.rate[code]), population[name], not low[code] <= population[name] <= high[code]
         )
         for code, name in enumerate(data.groups.names)
         if name in population

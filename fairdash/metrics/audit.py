@@ -11,7 +11,7 @@ import pandas as pd
 from fairdash.errors import InputError, listed
 from fairdash.metrics.criteria import Gap, Verdict, compared_rates, judge
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
-from fairdash.metrics.rates import RATES, Estimate, Rate, Shares, defined, shares
+from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, shares
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.policy import GroupKey, Policy
 from fairdash.settings import Criterion
@@ -45,7 +45,7 @@ class Audit:
     groups: tuple[GroupResult, ...]
     overall: dict[str, Rate]
     criteria: dict[Criterion, Gap]
-    decide: float | Policy
+    policy: Policy
     tolerance: float
     adverse: bool
     tally: Tally = field(repr=False)
@@ -58,30 +58,30 @@ class Audit:
     def of(
         cls,
         tally: Tally,
-        decide: float | Policy | None = None,
+        policy: Policy | None = None,
         *,
         tolerance: float = 0.05,
         adverse: bool = False,
         alpha: float = ALPHA,
     ) -> "Audit":
         """Audit at a threshold or policy. A smaller `alpha` makes several audits' intervals hold together."""
-        decide = tally.default_threshold if decide is None else decide
-        counts = tally.counts(decide)
+        policy = policy or Policy.single(tally.default_threshold)
+        counts = tally.counts(policy)
         by_group = shares(counts, labelled=tally.labelled)
         pooled = Counts(*(cells.sum(axis=0) for cells in (counts.people, counts.weight, counts.squared)))
         # All intervals in one pass, since the cost lies in the number of NumPy calls.
-        every = Shares.joined([*by_group.values(), *shares(pooled, labelled=tally.labelled).values()]).rates(
-            alpha
-        )
+        every = GroupRates.joined(
+            [*by_group.values(), *shares(pooled, labelled=tally.labelled).values()]
+        ).rates(alpha)
         size = len(tally.keys)
         selection = by_group["selection_rate"]
-        benefit = 1 - selection.value if adverse else selection.value
-        ratios = ratios_to_highest(benefit, selection.size, alpha).T.tolist()
+        benefit = 1 - selection.rate if adverse else selection.rate
+        ratios = ratios_to_highest(benefit, selection.effective_size, alpha).T.tolist()
         groups = tuple(
             GroupResult(
                 key=key,
                 name=tally.names[index],
-                n=float(selection.of[index]),
+                n=float(selection.denominator[index]),
                 rates=dict(zip(RATES, every[index : size * len(RATES) : size], strict=True)),
                 impact_ratio=Estimate(*map(defined, ratios[index])),
             )
@@ -100,16 +100,17 @@ class Audit:
         parity, of_all = Criterion.DEMOGRAPHIC_PARITY, None
         if tally.with_unknown is not None:
             # Often only those who were selected have an outcome, and among them every group looks alike.
-            of_all = cls.of(tally.with_unknown, decide, tolerance=tolerance, alpha=alpha).criteria[parity]
+            of_all = cls.of(tally.with_unknown, policy, tolerance=tolerance, alpha=alpha).criteria[parity]
             if criteria[parity].verdict not in (of_all.verdict, Verdict.UNDEFINED):
                 criteria[parity] = replace(criteria[parity], verdict=Verdict.INCONCLUSIVE)
-        return cls(groups, overall, criteria, decide, tolerance, adverse, tally, counts, of_all)
+        return cls(groups, overall, criteria, policy, tolerance, adverse, tally, counts, of_all)
 
     def at(self, threshold: float | Policy) -> "Audit":
         """The same people audited at another threshold, without reading their rows again."""
         if threshold != threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
-        moved = Audit.of(self.tally, threshold, tolerance=self.tolerance, adverse=self.adverse)
+        policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
+        moved = Audit.of(self.tally, policy, tolerance=self.tolerance, adverse=self.adverse)
         return replace(moved, basis=self.basis)
 
     @property
@@ -167,17 +168,17 @@ class Audit:
                 )
         if small := [group.name for group in self.groups if 0 < group.n < SMALL_GROUP]:
             yield f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are uncertain."
-        if isinstance(self.decide, Policy) and self.decide.randomized:
+        if self.policy.randomized:
             yield "Some decisions are drawn by lottery, so these are the expected rates."
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as plain data, ready for JSON. Undefined figures are None."""
-        single = not isinstance(self.decide, Policy) and isfinite(self.decide)
+        threshold = self.policy.threshold
         return {
             "rows": self.tally.rows,
             "people": _whole(self.people),
             "basis": self.basis,
-            "threshold": self.decide if single else None,
+            "threshold": threshold if threshold is not None and isfinite(threshold) else None,
             "tolerance": self.tolerance,
             "adverse": self.adverse,
             "overall": {name: rate.to_dict() for name, rate in self.overall.items()},

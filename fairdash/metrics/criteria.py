@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from fairdash.metrics.intervals import ALPHA, Spread, exact, pairs, spread
-from fairdash.metrics.rates import Shares
+from fairdash.metrics.rates import GroupRates
 from fairdash.settings import Criterion
 
 
@@ -57,17 +57,17 @@ def compared_rates(criterion: Criterion, *, adverse: bool) -> tuple[str, ...]:
 
 
 def judge(
-    compared: Mapping[str, Shares], names: Sequence[str], *, tolerance: float, alpha: float = ALPHA
+    compared: Mapping[str, GroupRates], names: Sequence[str], *, tolerance: float, alpha: float = ALPHA
 ) -> Gap:
     """The largest gap in any of the `compared` rates. `alpha` is shared among all their pairs of groups."""
-    undefined = {rate: np.isnan(share.value) for rate, share in compared.items()}
+    undefined = {rate: np.isnan(share.rate) for rate, share in compared.items()}
     left_out = tuple(
         names[index] for index in np.flatnonzero(np.any(list(undefined.values()), axis=0)).tolist()
     )
     comparisons = {rate: pairs(int((~mask).sum())) for rate, mask in undefined.items()}
     level = alpha / max(sum(comparisons.values()), 1)
     spreads = {
-        rate: spread(share.value, *exact(share.value, share.size, level))
+        rate: spread(share.rate, *exact(share.rate, share.effective_size, level))
         for rate, share in compared.items()
         if comparisons[rate]
     }

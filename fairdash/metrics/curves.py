@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdash.metrics.intervals import SMALL_GROUP, wilson
-from fairdash.metrics.rates import Estimate, Shares
-from fairdash.metrics.tally import Steps, Tally
+from fairdash.metrics.rates import Estimate, GroupRates
+from fairdash.metrics.tally import CumulativeCounts, Tally
 
 
-def _placements(own: Steps, other: Steps) -> np.ndarray:
+def _placements(own: CumulativeCounts, other: CumulativeCounts) -> np.ndarray:
     """For each of `own`'s scores, the share of `other` below it, with ties counting half."""
     sides = [other.weight[other.scores.searchsorted(own.scores, side=side)] for side in ("left", "right")]
     return 1 - (sides[0] + sides[1]) / (2 * other.weight[0])
 
 
-def auc(negatives: Steps, positives: Steps) -> Estimate:
+def auc(negatives: CumulativeCounts, positives: CumulativeCounts) -> Estimate:
     """The chance that a person with a positive outcome outscores one with a negative outcome.
 
     The interval is Wilson's at the sample size that DeLong's variance implies. For small or perfectly
@@ -42,7 +42,7 @@ class Roc:
     true_positive_rate: np.ndarray
 
 
-def roc(negatives: Steps, positives: Steps, *, points: int = 150) -> Roc | None:
+def roc(negatives: CumulativeCounts, positives: CumulativeCounts, *, points: int = 150) -> Roc | None:
     """Exact points of the curve, at up to `points` scores of each outcome. None without both outcomes."""
     if not (negatives.people[0] and positives.people[0]):
         return None
@@ -61,12 +61,14 @@ class Bands:
     centres: np.ndarray
     amounts: np.ndarray
 
-    def outcome_rates(self, group: int) -> Shares:
+    def outcome_rates(self, group: int) -> GroupRates:
         """The share of a group with a positive outcome in each band."""
         people, weight, squared = self.amounts[:, group]
         with np.errstate(divide="ignore", invalid="ignore"):
             total = weight.sum(axis=0)
-            return Shares(weight[1] / total, total**2 / squared.sum(axis=0), people[1], people.sum(axis=0))
+            return GroupRates(
+                weight[1] / total, total**2 / squared.sum(axis=0), people[1], people.sum(axis=0)
+            )
 
 
 def score_bands(tally: Tally, *, bands: int) -> Bands:
@@ -84,7 +86,7 @@ def score_bands(tally: Tally, *, bands: int) -> Bands:
 def mean_scores(tally: Tally, group: int, *, bands: int) -> np.ndarray:
     """The group's mean score in each of the same bands, NaN where it has nobody."""
     centres = score_bands(tally, bands=bands).centres
-    steps = Steps.pooled(tally.steps[group])
+    steps = CumulativeCounts.pooled(tally.steps[group])
     band = np.searchsorted((centres[:-1] + centres[1:]) / 2, steps.scores, side="right")
     weight = -np.diff(steps.weight)
     with np.errstate(invalid="ignore"):

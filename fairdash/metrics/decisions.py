@@ -9,25 +9,25 @@ from fairdash.metrics.tally import rules_for
 from fairdash.policy import Policy
 
 
-def chances(data: Dataset, decide: float | Policy) -> np.ndarray:
+def chances(data: Dataset, policy: Policy) -> np.ndarray:
     """Each row's chance of a positive decision: 0 or 1, except in a lottery."""
     assert data.scores is not None
-    if not isinstance(decide, Policy):
-        return (data.scores >= decide).astype(float)
+    if policy.threshold is not None:
+        return (data.scores >= policy.threshold).astype(float)
     chance = np.zeros(len(data))
-    for code, rule in enumerate(rules_for(decide, data.groups.columns, data.groups.keys)):
+    for code, rule in enumerate(rules_for(policy, data.groups.columns, data.groups.keys)):
         rows = data.groups.codes == code
         met = data.scores[rows, None] >= np.array(rule.thresholds)
         chance[rows] = np.where(met.all(axis=1), 1.0, met @ rule.chances)
     return chance
 
 
-def decided(data: Dataset, decide: float | Policy) -> Dataset:
+def decided(data: Dataset, policy: Policy) -> Dataset:
     """The same people with their decisions, 0 or 1, as scores, so that they can be grouped in any way.
 
     A row in a lottery becomes two, which share its people as expected.
     """
-    chance = chances(data, decide)
+    chance = chances(data, policy)
     if np.isin(chance, (0, 1)).all():
         return data.with_scores(chance)
     rows, decision = np.nonzero(np.column_stack([chance < 1, chance > 0]))

@@ -104,16 +104,16 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
 def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
     selection = shares(audit.counts, labelled=False)["selection_rate"]
     known = np.array([None not in key for key in audit.tally.keys])
-    benefit = np.where(known & ~excluded, 1 - selection.value if audit.adverse else selection.value, np.nan)
-    ratios = ratios_to_highest(benefit, selection.size).T.tolist()
+    benefit = np.where(known & ~excluded, 1 - selection.rate if audit.adverse else selection.rate, np.nan)
+    ratios = ratios_to_highest(benefit, selection.effective_size).T.tolist()
     compared = [index for index, ratio in enumerate(ratios) if defined(ratio[0]) is not None]
-    top = max(compared, key=lambda index: (benefit[index], selection.size[index]), default=None)
+    top = max(compared, key=lambda index: (benefit[index], selection.effective_size[index]), default=None)
 
     def test(index: int) -> Significance | None:
         if top is None or index == top or index not in compared:
             return None
         both = [index, top]
-        return significance(benefit[both], selection.size[both], comparisons=pairs(len(compared)))
+        return significance(benefit[both], selection.effective_size[both], comparisons=pairs(len(compared)))
 
     categories = {
         index: Category(
@@ -128,7 +128,9 @@ def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
         if known[index]
     }
     highest = None if top is None else categories[top]
-    return Impact(audit.tally.columns, tuple(categories.values()), highest, float(selection.of[~known].sum()))
+    return Impact(
+        audit.tally.columns, tuple(categories.values()), highest, float(selection.denominator[~known].sum())
+    )
 
 
 def significance(rates: np.ndarray, sizes: np.ndarray, *, comparisons: int = 1) -> Significance:

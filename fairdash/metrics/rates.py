@@ -49,25 +49,27 @@ def defined(value: float) -> float | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Shares:
-    """One rate for each group, NaN where undefined. `size` is the effective sample size behind it."""
+class GroupRates:
+    """One rate for each group, NaN where undefined. The numerator and denominator count people."""
 
-    value: np.ndarray
-    size: np.ndarray
-    hits: np.ndarray
-    of: np.ndarray
+    rate: np.ndarray
+    effective_size: np.ndarray
+    numerator: np.ndarray
+    denominator: np.ndarray
 
     def rates(self, alpha: float = ALPHA) -> list[Rate]:
-        limits = wilson(self.value, self.size, alpha)
-        rows = np.array([self.value, *limits, self.hits, self.of]).T.tolist()
+        limits = wilson(self.rate, self.effective_size, alpha)
+        rows = np.array([self.rate, *limits, self.numerator, self.denominator]).T.tolist()
         return [Rate(None, None, None, *row[3:]) if isnan(row[0]) else Rate(*row) for row in rows]
 
     @classmethod
-    def joined(cls, parts: Iterable["Shares"]) -> "Shares":
-        return cls(*np.hstack([[part.value, part.size, part.hits, part.of] for part in parts]))
+    def joined(cls, parts: Iterable["GroupRates"]) -> "GroupRates":
+        return cls(
+            *np.hstack([[part.rate, part.effective_size, part.numerator, part.denominator] for part in parts])
+        )
 
 
-def shares(counts: Counts, *, labelled: bool = True) -> dict[str, Shares]:
+def shares(counts: Counts, *, labelled: bool = True) -> dict[str, GroupRates]:
     """Every rate for every group. Without outcomes only the selection rate is defined."""
     people, weight, squared = (a.reshape(-1, 4).T for a in (counts.people, counts.weight, counts.squared))
     usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
@@ -80,4 +82,4 @@ def shares(counts: Counts, *, labelled: bool = True) -> dict[str, Shares]:
             hits @ people,
             of @ people,
         )
-    return {name: Shares(*row) for name, *row in zip(RATES, *columns, strict=True)}
+    return {name: GroupRates(*row) for name, *row in zip(RATES, *columns, strict=True)}

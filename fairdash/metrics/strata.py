@@ -12,6 +12,7 @@ from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import ALPHA, exact, pairs, spread
 from fairdash.metrics.rates import Estimate, defined, shares
 from fairdash.metrics.tally import Tally
+from fairdash.policy import AS_DECIDED
 from fairdash.settings import Criterion
 
 
@@ -55,11 +56,11 @@ def stratify(
 ) -> Stratified:
     """Compare the groups inside each stratum. `decisions` has scores of 0 and 1, and `strata` the same rows."""
     decisions = decisions.without_columns()
-    overall = Audit.of(Tally.of(decisions), 0.5, tolerance=tolerance, adverse=adverse)
+    overall = Audit.of(Tally.of(decisions), AS_DECIDED, tolerance=tolerance, adverse=adverse)
     within = {
         name: Audit.of(
             Tally.of(decisions.take(strata.codes == code)),
-            0.5,
+            AS_DECIDED,
             tolerance=tolerance,
             adverse=adverse,
             alpha=ALPHA / len(strata),
@@ -67,7 +68,7 @@ def stratify(
         for code, name in enumerate(strata.names)
     }
     selection = [shares(audit.counts)["selection_rate"] for audit in within.values()]
-    rate, size = np.array([s.value for s in selection]), np.array([s.size for s in selection])
+    rate, size = np.array([s.rate for s in selection]), np.array([s.effective_size for s in selection])
     present = np.array([group.n > 0 for group in overall.groups])
     covered = ~np.isnan(rate[:, present]).any(axis=1)
     mix = np.array([audit.counts.weight.sum() for audit in within.values()])[covered]

@@ -14,8 +14,8 @@ from fairdash.policy import GroupKey, Policy, Rule
 
 
 @dataclass(frozen=True, eq=False)
-class Steps:
-    """One set of people by score.
+class CumulativeCounts:
+    """People at or above each distinct score.
 
     `scores` are distinct and ascending. `people[i]` is how many have `scores[i]` or more, `weight[i]` their
     summed weight and `squared[i]` their summed squared weight. Each ends with one more entry, 0.
@@ -27,7 +27,7 @@ class Steps:
     squared: np.ndarray
 
     @classmethod
-    def of(cls, scores: np.ndarray, *amounts: np.ndarray) -> "Steps":
+    def of(cls, scores: np.ndarray, *amounts: np.ndarray) -> "CumulativeCounts":
         """From unsorted scores, alone, with the people at each, or with people, weight and squared weight."""
         order = np.argsort(scores, kind="stable") if amounts else None
         # Sorting values is several times quicker than sorting positions.
@@ -43,7 +43,7 @@ class Steps:
         return cls(ranked, *(above * 3)[:3])
 
     @classmethod
-    def pooled(cls, parts: Iterable["Steps"]) -> "Steps":
+    def pooled(cls, parts: Iterable["CumulativeCounts"]) -> "CumulativeCounts":
         """Several sets of people as one."""
         columns = [(s.scores, -np.diff(s.people), -np.diff(s.weight), -np.diff(s.squared)) for s in parts]
         return cls.of(*map(np.concatenate, zip(*columns, strict=True)))
@@ -72,7 +72,7 @@ class Tally:
 
     columns: tuple[str, ...]
     keys: tuple[GroupKey, ...]
-    steps: tuple[tuple[Steps, Steps], ...]
+    steps: tuple[tuple[CumulativeCounts, CumulativeCounts], ...]
     labelled: bool
     rows: int
     weighted: bool = False
@@ -93,7 +93,7 @@ class Tally:
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
-            steps=steps_by_cell(cells, len(data.groups), data.scores, amounts),
+            steps=cumulative_by_cell(cells, len(data.groups), data.scores, amounts),
             labelled=labels is not None,
             rows=data.rows,
             weighted=data.weights is not None,
@@ -115,8 +115,8 @@ class Tally:
         return float(np.min(ends)), float(np.max(ends))
 
     @cached_property
-    def everyone(self) -> Steps:
-        return Steps.pooled(s for pair in self.steps for s in pair)
+    def everyone(self) -> CumulativeCounts:
+        return CumulativeCounts.pooled(s for pair in self.steps for s in pair)
 
     @cached_property
     def median(self) -> float:
@@ -134,40 +134,40 @@ class Tally:
     def default_threshold(self) -> float:
         return 0.5 if self.probabilities else self.median
 
-    def rules(self, decide: float | Policy) -> tuple[Rule, ...]:
-        """Each group's rule under one threshold or a policy."""
-        if not isinstance(decide, Policy):
-            return (Rule((float(decide),)),) * len(self.keys)
-        return rules_for(decide, self.columns, self.keys)
+    def rules(self, policy: Policy) -> tuple[Rule, ...]:
+        return rules_for(policy, self.columns, self.keys)
 
-    def counts(self, decide: float | Policy) -> Counts:
+    def counts(self, policy: Policy) -> Counts:
         """The confusion matrices; under a lottery, the expected ones."""
         selected = np.array(
             [
                 [s.above(rule.thresholds) @ rule.chances for s in pair]
-                for pair, rule in zip(self.steps, self.rules(decide), strict=True)
+                for pair, rule in zip(self.steps, self.rules(policy), strict=True)
             ]
         )
         selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
         return Counts(*np.stack([self.totals - selected, selected], axis=-1))
 
 
-def steps_by_cell(
+def cumulative_by_cell(
     cells: np.ndarray, groups: int, scores: np.ndarray, amounts: Sequence[np.ndarray]
-) -> tuple[tuple[Steps, Steps], ...]:
-    """Steps for each cell, where a row's cell is twice its group plus its outcome."""
+) -> tuple[tuple[CumulativeCounts, CumulativeCounts], ...]:
+    """Cumulative counts for each cell, where a row's cell is twice its group plus its outcome."""
     # A stable sort of 8- or 16-bit keys is a radix sort, which takes linear time.
     cells = cells.astype(np.min_scalar_type(2 * groups))
     order = np.argsort(cells, kind="stable")
     ends = cells.searchsorted(np.arange(1, 2 * groups, dtype=cells.dtype), sorter=order)
     steps = [
-        Steps.of(*(values.take(rows) for values in (scores, *amounts))) for rows in np.split(order, ends)
+        CumulativeCounts.of(*(values.take(rows) for values in (scores, *amounts)))
+        for rows in np.split(order, ends)
     ]
     return tuple(zip(steps[::2], steps[1::2], strict=True))
 
 
 def rules_for(policy: Policy, columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[Rule, ...]:
     """The policy's rule for each of these groups, however they are spelled."""
+    if (common := policy.common_rule) is not None:
+        return (common,) * len(keys)
 
     def folded(key: GroupKey) -> GroupKey:
         return tuple(value and fold(value) for value in key)

@@ -18,7 +18,7 @@ from fairdash.mitigation.reweighing import reweigh
 from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.builtin import train_builtin
-from fairdash.policy import Policy
+from fairdash.policy import AS_DECIDED, Policy
 from fairdash.settings import Builtin, Costs, Criterion
 
 MOST_PROXIES = 3
@@ -58,12 +58,12 @@ class Baseline:
     detail: str
     needs_attribute: bool | None
     judged: Dataset
-    decide: float | Policy
+    policy: Policy
     notes: tuple[str, ...] = ()
 
     @cached_property
     def decisions(self) -> np.ndarray:
-        return chances(self.judged, self.decide)
+        return chances(self.judged, self.policy)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,9 +99,11 @@ class Baselines:
         if own.perhaps_seen:
             notes.append("If your model was trained on these people, it looks more accurate here than it is.")
         if own.threshold is None:
-            return Baseline(Method.OWN, own.name, own.needs_attribute, own.test, 0.5, tuple(notes))
+            return Baseline(Method.OWN, own.name, own.needs_attribute, own.test, AS_DECIDED, tuple(notes))
         detail = f"{own.name}, at {own.threshold:.6g}"
-        return Baseline(Method.OWN, detail, own.needs_attribute, own.test, own.threshold, tuple(notes))
+        return Baseline(
+            Method.OWN, detail, own.needs_attribute, own.test, Policy.single(own.threshold), tuple(notes)
+        )
 
     def _dropped(self) -> Baseline | None:
         features = self.train.features
@@ -123,7 +125,7 @@ class Baselines:
         model = train_builtin(data, self.own.kind, seed=self.seed)
         needs_attribute = not set(data.features).isdisjoint(data.groups.columns)
         judged = with_model_scores(self.test, model)
-        return Baseline(method, model.name + detail, needs_attribute, judged, self.threshold)
+        return Baseline(method, model.name + detail, needs_attribute, judged, Policy.single(self.threshold))
 
     def _thresholds(self) -> Baseline | None:
         if self.own.threshold is None:

@@ -22,7 +22,7 @@ def decision_text(chance: float, *, adverse: bool) -> str:
 def score_text(score: float, analysis: Analysis) -> str:
     """Three decimals, or more where rounding would carry the score onto or over 0 or a threshold."""
     marks = np.array(
-        [0, *(mark for rule in analysis.tally.rules(analysis.decide) for mark in rule.thresholds)]
+        [0, *(mark for rule in analysis.tally.rules(analysis.policy) for mark in rule.thresholds)]
     )
     rounded = (round(score, digits) for digits in range(3, 12))
     return as_text(next((r for r in rounded if (np.sign(r - marks) == np.sign(score - marks)).all()), score))
@@ -103,7 +103,7 @@ def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
         "Row": people.frame.index + 1,
         "Group": np.array(people.groups.names)[people.groups.codes],
         **({"Score": people.scores} if analysis.has_scores else {}),
-        "Decision": [decision_text(chance, adverse=adverse) for chance in chances(people, analysis.decide)],
+        "Decision": [decision_text(chance, adverse=adverse) for chance in chances(people, analysis.policy)],
     }
     own = people.frame.rename(columns={name: f"{name} (in the table)" for name in results})
     return pd.concat([pd.DataFrame(results, index=own.index), own], axis=1)

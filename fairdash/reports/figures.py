@@ -46,5 +46,5 @@ def threshold_text(threshold: float) -> str:
     return f"{threshold:.6g}"
 
 
-def decide_text(decide: float | Policy) -> str:
-    return decide.name if isinstance(decide, Policy) else f"Threshold {threshold_text(decide)}"
+def policy_text(policy: Policy) -> str:
+    return policy.name if policy.threshold is None else f"Threshold {threshold_text(policy.threshold)}"

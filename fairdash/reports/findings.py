@@ -7,8 +7,7 @@ from fairdash.errors import listed
 from fairdash.metrics.audit import Audit, below_four_fifths
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.policy import Policy
-from fairdash.reports.figures import decide_text, gap_text, percent, points
+from fairdash.reports.figures import gap_text, percent, points, policy_text
 from fairdash.settings import Criterion
 
 _AMONG = {
@@ -114,8 +113,8 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
         f"Groups by {' and '.join(settings.protected)}",
     ]
     if analysis.has_scores:
-        named = "Thresholds: " if isinstance(analysis.decide, Policy) else ""
-        facts.append(rule or named + decide_text(analysis.decide))
+        named = "Thresholds: " if analysis.policy.threshold is None else ""
+        facts.append(rule or named + policy_text(analysis.policy))
     return " · ".join(facts)
 
 

@@ -11,7 +11,6 @@ from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.curves import auc
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import RATES
-from fairdash.policy import Policy
 from fairdash.reports.figures import gap_text, rate_text, ratio_text
 
 MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision", "accuracy")
@@ -81,11 +80,11 @@ def with_columns(frame: pd.DataFrame, **added: np.ndarray) -> pd.DataFrame:
 
 def decisions_table(analysis: Analysis) -> pd.DataFrame:
     """Each scored row with its decision. A lottery is not drawn: the row gets its chance of being selected."""
-    people, decide = analysis.judged, analysis.decide
+    people, policy = analysis.judged, analysis.policy
     assert people.scores is not None
-    chance = chances(people, decide)
+    chance = chances(people, policy)
     added = {} if analysis.model is None else {"score": people.scores}
-    drawn = isinstance(decide, Policy) and decide.randomized
+    drawn = policy.randomized
     return with_columns(
         people.frame, **added, **{"chance": chance} if drawn else {"decision": chance.astype(int)}
     )

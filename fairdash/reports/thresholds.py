@@ -15,7 +15,7 @@ from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.effects import Effect, in_lottery
 from fairdash.mitigation.thresholds.goal import Aim
 from fairdash.mitigation.thresholds.optimizer import Fit
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule
 from fairdash.reports.figures import UNDEFINED, gap_text, percent, points, threshold_text
 from fairdash.reports.findings import large_gap, without_small
 from fairdash.settings import Criterion
@@ -61,7 +61,7 @@ def rule_text(rule: Rule) -> str:
 
 
 def rules_table(audit: Audit) -> pd.DataFrame:
-    rules = audit.tally.rules(audit.decide)
+    rules = audit.tally.rules(audit.policy)
     return pd.DataFrame({"Group": audit.tally.names, "Threshold": [rule_text(rule) for rule in rules]})
 
 
@@ -172,15 +172,15 @@ def effect_cautions(effect: Effect) -> Iterator[str]:
 
 def policy_notes(analysis: Analysis) -> Iterator[str]:
     """What the threshold or policy in force does among everyone: the lottery and the capacity."""
-    tally, decide, capacity = analysis.scoring.tally, analysis.decide, analysis.settings.costs.capacity
+    tally, policy, capacity = analysis.scoring.tally, analysis.policy, analysis.settings.costs.capacity
     everyone = counted(tally.totals[0].sum(), "person", "people")
-    if isinstance(decide, Policy) and decide.randomized:
+    if policy.randomized:
         yield (
-            f"For {in_lottery(tally, decide):,.0f} of all {everyone} the decision is a lottery (seed "
+            f"For {in_lottery(tally, policy):,.0f} of all {everyone} the decision is a lottery (seed "
             f"{analysis.settings.seed}): two people of one group with the same score can get different ones."
         )
     if capacity is not None:
-        selected = tally.counts(decide).people[..., 1].sum()
+        selected = tally.counts(policy).people[..., 1].sum()
         fits = "more than" if selected >= capacity + 0.5 else "within"
         yield f"Among all {everyone} this selects {selected:,.0f}, which is {fits} the capacity of {capacity:,.0f}."
 

@@ -49,7 +49,7 @@ def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
 
     def held_out(rows):
         analysis = analysis_of(rows, protected="age_bracket", label="hired", score="work_sample")
-        return analysis.scoring.policy_split[1].counts(3).people.tolist()
+        return analysis.scoring.policy_split[1].counts(Policy.single(3)).people.tolist()
 
     assert held_out(frame) == held_out(frame.sample(frac=1, random_state=1))
 

@@ -49,7 +49,7 @@ def test_an_engine_gives_pandas_answer_at_the_threshold_asked_and_on_the_grid(en
     assert_same(ours, theirs)
     assert any("steps of 0.0001" in warning for warning in ours.warnings)
     for threshold in np.arange(101) / 100:
-        np.testing.assert_allclose(ours.tally.counts(threshold).weight, theirs.tally.counts(threshold).weight)
+        np.testing.assert_allclose(ours.at(threshold).counts.weight, theirs.at(threshold).counts.weight)
 
 
 @pytest.mark.parametrize("engine", ["polars", "duckdb"])

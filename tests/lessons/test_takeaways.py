@@ -44,7 +44,7 @@ def dots(shown):
 def per_cent(shown, values=None, among=1):
     """Each group's share, of its decisions unless `values` are given."""
     data = shown.situation.audited
-    values = chances(data, shown.situation.decide) if values is None else values
+    values = chances(data, shown.situation.policy) if values is None else values
     mass = data.mass * among
     return 100 * np.bincount(data.groups.codes, mass * values) / np.bincount(data.groups.codes, mass)
 
@@ -110,7 +110,7 @@ def gaps(shown):
 
 def accuracy(shown):
     data = shown.situation.audited
-    selected = chances(data, shown.situation.decide)
+    selected = chances(data, shown.situation.policy)
     return 100 * np.where(data.labels, selected, 1 - selected).mean()
 
 
@@ -206,7 +206,7 @@ def test_cost_matches_the_published_case(rule, kept):
     if shown is single:
         assert np.ptp(dots(shown)) == said(shown, "differ by # points")
         return
-    moved = data.mass * (chances(data, shown.situation.decide) - chances(data, single.situation.decide))
+    moved = data.mass * (chances(data, shown.situation.policy) - chances(data, single.situation.policy))
     gained, lost = moved.clip(min=0), -moved.clip(max=0)
     figures = [round(gained.sum()), round(lost.sum()), round(100 * gained[~data.labels].sum() / gained.sum())]
     assert figures == said(shown, "# people gain a loan and # lose one. Of those who gain, #%")
@@ -216,7 +216,7 @@ def test_levelling_down_closes_the_gap_and_helps_nobody():
     shown = predicted("cost", "Yes")
     data = shown.situation.audited
     moved = data.mass * (
-        chances(data, shown.situation.decide) - chances(data, scene("cost").situation.decide)
+        chances(data, shown.situation.policy) - chances(data, scene("cost").situation.policy)
     )
     before, after = np.ptp(dots(shown), axis=1)
     assert [before, after, round(-moved.sum())] == said(shown, "from # points to # points, but # people lose")

@@ -5,7 +5,7 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 import fairdash
 from fairdash.metrics.curves import auc, mean_scores, roc, score_bands
-from fairdash.metrics.tally import Steps
+from fairdash.metrics.tally import CumulativeCounts
 
 
 def tally(frame, **options):
@@ -29,18 +29,22 @@ def test_auc_intervals_cover_the_truth(size):
     random = np.random.default_rng(0)
     # Unit normals √2 apart have an AUC of Φ(1).
     found = [
-        auc(Steps.of(random.normal(size=300)), Steps.of(random.normal(2**0.5, size=size))) for _ in range(400)
+        auc(
+            CumulativeCounts.of(random.normal(size=300)),
+            CumulativeCounts.of(random.normal(2**0.5, size=size)),
+        )
+        for _ in range(400)
     ]
     assert np.mean([one.low <= 0.841345 <= one.high for one in found]) >= 0.93
 
 
 def test_perfect_separation_of_few_people_is_not_certain():
-    found = auc(Steps.of(np.array([1.0, 2.0])), Steps.of(np.array([3.0, 4.0])))
+    found = auc(CumulativeCounts.of(np.array([1.0, 2.0])), CumulativeCounts.of(np.array([3.0, 4.0])))
     assert found.value == 1
     assert found.low < 0.5
 
 
 def test_calibration_bands_by_hand():
     found = tally(pd.DataFrame({"s": [0, 0.1, 0.2, 0.7, 1.0], "y": [0, 0, 1, 1, 1]}))
-    assert score_bands(found, bands=2).outcome_rates(0).value == pytest.approx([1 / 3, 1])
+    assert score_bands(found, bands=2).outcome_rates(0).rate == pytest.approx([1 / 3, 1])
     assert mean_scores(found, 0, bands=2) == pytest.approx([0.1, 0.85])

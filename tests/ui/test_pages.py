@@ -6,7 +6,7 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.data.demos import DEMOS
-from fairdash.mitigation.thresholds.optimizer import as_policy
+from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.shell import SECTIONS
 from fairdash.ui.state import demo_analysis
@@ -96,11 +96,11 @@ def press(app, label):
 @pytest.mark.parametrize("demo", DEMOS)
 def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo):
     analysis = demo_analysis(demo)
-    policy = as_policy(analysis.tally, analysis.decide)
+    policy = by_group(analysis.tally, analysis.policy)
     app = render("data", analysis.with_settings(policy=policy))
     app.session_state["workspace"].scenarios["Today"] = policy
     space = press(app, "Run the audit")
-    assert (list(space.scenarios), space.analysis.decide) == (["Today"], policy)
+    assert (list(space.scenarios), space.analysis.policy) == (["Today"], policy)
 
 
 def test_the_users_own_work_can_be_had_back_after_demos(render):

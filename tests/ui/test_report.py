@@ -54,7 +54,7 @@ def test_opening_on_other_data_warns(render):
     fewer = analyse(replace(analysis.source, frame=analysis.source.frame[1:]), analysis.settings)
     app = render("report", fewer)
     space = upload(app, Saved.of(analysis.with_settings(threshold=0.3), {}, {}).to_json())
-    assert (space.analysis.decide, space.analysis.audit.people) == (0.3, 199)
+    assert (space.analysis.policy.threshold, space.analysis.audit.people) == (0.3, 199)
     assert "data differs" in app.warning[0].value
 
 

@@ -31,12 +31,12 @@ def test_a_preset_follows_its_costs_and_limits_until_it_is_reset(render):
     named(app.number_input, "Capacity").set_value(300).run()
     assert 280 < opened(app).audit.overall["selection_rate"].hits <= 300
 
-    kept = opened(app).decide
+    kept = opened(app).policy
     named(app.number_input, "Floor").set_value(95).run()
     assert "lower the floor to" in app.error[0].value
-    assert opened(app).decide == kept
+    assert opened(app).policy == kept
     named(app.button, "Reset").click().run()
-    assert opened(app).decide == 0.5
+    assert opened(app).policy.threshold == 0.5
 
 
 def test_the_lottery_is_offered_and_its_size_given(render):
@@ -44,15 +44,18 @@ def test_the_lottery_is_offered_and_its_size_given(render):
     named(app.button, "Equalized odds").click().run()
     assert "closest useful ones" in app.warning[0].value
     named(app.button, "Use a lottery").click().run()
-    assert opened(app).decide.randomized
+    assert opened(app).policy.randomized
     assert "the decision is a lottery" in app.warning[0].value
     named(app.button, "Demographic parity").click().run()
-    assert not opened(app).decide.randomized
+    assert not opened(app).policy.randomized
 
 
 def test_levelling_down_is_met_with_the_offer_of_a_floor(render):
     start = analysis(COUNTS, count="n", threshold=2)
-    app = render("thresholds", start.with_settings(policy=Move({0: 3}, linked=False).applied(start.tally, 2)))
+    app = render(
+        "thresholds",
+        start.with_settings(policy=Move({0: 3}, linked=False).applied(start.tally, Policy.single(2))),
+    )
     assert any("Levelling down" in warning.value for warning in app.warning)
     named(app.button, "Use a floor instead: in every group, at least 91%").click().run()
     assert [group.rates["true_positive_rate"].hits for group in opened(app).audit.groups] == [55, 42]
@@ -71,7 +74,7 @@ def test_scenarios_are_pinned_used_and_removed(render):
         named(show(app, view).button, "Pin").click().run()
         assert len(space.scenarios) == pinned
     named(show(app, view).button, "Use it").click().run()
-    assert opened(app).decide == space.scenarios["<b>$1"]
+    assert opened(app).policy == space.scenarios["<b>$1"]
     named(show(app, view).button, "Remove it").click().run()
     assert list(space.scenarios) == ["Threshold 50"]
 
@@ -87,7 +90,7 @@ def test_scenarios_are_pinned_used_and_removed(render):
 def test_every_view_copes_with_awkward_data(render, frame, settings):
     app = render("thresholds", analysis(frame, **settings))
     named(app.button, "Four fifths").click().run()
-    assert isinstance(opened(app).decide, Policy)
+    assert opened(app).policy.threshold is None
     for view in ("Compare presets", "Frontier", "Rates with intervals", "Scenarios and export"):
         show(app, view).run()
         assert not app.exception

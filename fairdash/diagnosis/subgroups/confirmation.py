@@ -55,7 +55,7 @@ class Trial:
         for rows in (*earlier, self.inside):
             cells = cells * 2 + rows
         found = shares_by(self.data, np.maximum(cells, -1), 4 << len(earlier), self.harmed)
-        return found.value.reshape(-1, 2), np.nan_to_num(found.size).reshape(-1, 2)
+        return found.rate.reshape(-1, 2), np.nan_to_num(found.effective_size).reshape(-1, 2)
 
     def rate(self, alpha: float) -> Rate:
         return shares_by(self.data, np.where(self.inside & (self.strata >= 0), 0, -1), 1, self.harmed).rates(

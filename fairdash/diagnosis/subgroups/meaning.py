@@ -38,7 +38,7 @@ def tilt_of(plan: Plan, found: Confirmed) -> Tilt | None:
     others, own = (
         np.bincount(groups.codes, mass * rows, len(groups)) / (mass @ rows) for rows in (~inside, inside)
     )
-    sizes, alpha = shares_by(data, inside, 2, inside).size, ALPHA / len(groups)
+    sizes, alpha = shares_by(data, inside, 2, inside).effective_size, ALPHA / len(groups)
     surely = wilson(own.clip(0, 1), sizes[1], alpha)[0] - wilson(others.clip(0, 1), sizes[0], alpha)[1]
     # A majority cannot grow by a quarter, so there it is the rest that must shrink as much.
     large = (own >= NOTABLE_RATIO * others) | (1 - others >= NOTABLE_RATIO * (1 - own))
@@ -71,7 +71,7 @@ def is_expected(plan: Plan, found: Confirmed) -> bool:
     if data.labels is None:
         return _columns(found) <= {*plan.inputs, *data.groups.columns}
     outcomes, selection = (shares_by(data, inside, 2, hits) for hits in (data.labels, data.scores))
-    if abs(stratified_z(outcomes.value[None], outcomes.size[None])) < _CLEARLY:
+    if abs(stratified_z(outcomes.rate[None], outcomes.effective_size[None])) < _CLEARLY:
         return False
-    by_outcome = shares_by(data, data.labels * 2 + inside, 4, data.scores).value.reshape(2, 2)
-    return bool(follows_outcomes(np.diff(outcomes.value), np.diff(selection.value), np.diff(by_outcome))[0])
+    by_outcome = shares_by(data, data.labels * 2 + inside, 4, data.scores).rate.reshape(2, 2)
+    return bool(follows_outcomes(np.diff(outcomes.rate), np.diff(selection.rate), np.diff(by_outcome))[0])

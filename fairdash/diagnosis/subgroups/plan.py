@@ -56,7 +56,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     """A search over these columns for these harms; by default, over all for all."""
 
     def deciding(data: Dataset) -> Dataset:
-        return data.with_scores(chances(data, analysis.decide))
+        return data.with_scores(chances(data, analysis.policy))
 
     settings = analysis.settings
     audited = deciding(at_most(analysis.audited, MOST_ROWS, settings.seed + 3))

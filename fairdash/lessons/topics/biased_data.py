@@ -37,7 +37,7 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     people, audit = analysis.judged, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()
     record = Audit.of(Tally.of(people.with_scores(hired)))
-    change = compare(people, hired, chances(people, analysis.decide)).gaps[_PARITY].word
+    change = compare(people, hired, chances(people, analysis.policy)).gaps[_PARITY].word
     rows = (
         row("The truth: of 100 applicants, so many are qualified", audit, "base_rate"),
         row("The record: past recruiters would hire", record, "selection_rate"),

@@ -13,7 +13,6 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import compared_rates
 from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy
 from fairdash.reports.figures import gap_text, percent
 from fairdash.settings import Criterion
 
@@ -102,9 +101,8 @@ def _hand_words(audit: Audit, criterion: Criterion, case: str) -> str:
 
 
 def _optimum_words(audit: Audit, criterion: Criterion) -> str:
-    assert isinstance(audit.decide, Policy)
-    cuts = ", ".join(f"{rule.thresholds[0]:.2f}" for rule in audit.tally.rules(audit.decide))
-    how = "draws lots between thresholds" if audit.decide.randomized else f"has thresholds of {cuts}"
+    cuts = ", ".join(f"{rule.thresholds[0]:.2f}" for rule in audit.tally.rules(audit.policy))
+    how = "draws lots between thresholds" if audit.policy.randomized else f"has thresholds of {cuts}"
     return (
         f"The optimum {how}: the gap is {gap_text(audit.criteria[criterion])} and accuracy "
         f"{percent(audit.overall['accuracy'].value)}. {_others(audit, criterion)}"

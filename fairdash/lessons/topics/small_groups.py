@@ -10,7 +10,7 @@ from fairdash.analysis.source import Source
 from fairdash.charts.lessons import chance_gaps
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene
 from fairdash.metrics.criteria import Verdict, judge
-from fairdash.metrics.rates import Shares
+from fairdash.metrics.rates import GroupRates
 from fairdash.reports.figures import points
 from fairdash.settings import Settings
 
@@ -25,7 +25,7 @@ def show(size: int, draw: int) -> Scene:
     hired = np.random.default_rng(draw).binomial(sizes, _CHANCE, size=(_FIRMS, 2))
     tolerance = _SETTINGS.tolerance
     gaps = [
-        judge({"selection_rate": Shares(one / sizes, sizes, one, sizes)}, _NAMES, tolerance=tolerance)
+        judge({"selection_rate": GroupRates(one / sizes, sizes, one, sizes)}, _NAMES, tolerance=tolerance)
         for one in hired
     ]
     signed = np.diff(hired / sizes).ravel()

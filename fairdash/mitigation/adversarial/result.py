@@ -96,7 +96,7 @@ class Retraining:
         """The same result, with verdicts for another tolerance."""
 
         def judged(audit: Audit) -> Audit:
-            again = Audit.of(audit.tally, audit.decide, tolerance=tolerance, adverse=audit.adverse)
+            again = Audit.of(audit.tally, audit.policy, tolerance=tolerance, adverse=audit.adverse)
             return replace(again, basis=audit.basis, notes=audit.notes)
 
         if tolerance == self.before.audit.tolerance:

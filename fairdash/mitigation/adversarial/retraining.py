@@ -65,7 +65,7 @@ class _Judge:
         health = candidate.validation.health
         if health == Health.SOUND:
             health = health_of(task.test, scores, network.threshold)
-        audit = _audit(task, task.test.with_scores(scores), network.threshold)
+        audit = _audit(task, task.test.with_scores(scores), Policy.single(network.threshold))
         learned = network.represent(self._probed.frame)
         return Trial(
             candidate=candidate,
@@ -83,13 +83,13 @@ class _Judge:
 
 
 def _alternative(task: Task, other: Baseline) -> Alternative:
-    audit = _audit(task, other.judged, other.decide)
+    audit = _audit(task, other.judged, other.policy)
     sound = not collapsed(other.judged, other.decisions)
     return Alternative(other.method, other.detail, other.needs_attribute, audit, sound, other.notes)
 
 
-def _audit(task: Task, scored: Dataset, decide: float | Policy) -> Audit:
-    audit = Audit.of(Tally.of(scored), decide, tolerance=task.tolerance, adverse=task.adverse)
+def _audit(task: Task, scored: Dataset, policy: Policy) -> Audit:
+    audit = Audit.of(Tally.of(scored), policy, tolerance=task.tolerance, adverse=task.adverse)
     return replace(audit, basis=task.basis)
 
 

@@ -6,7 +6,7 @@ from math import isfinite
 import numpy as np
 
 from fairdash.errors import InputError
-from fairdash.metrics.tally import Steps, Tally
+from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.policy import Policy
 from fairdash.settings import Costs
 
@@ -63,16 +63,16 @@ class Measure:
         steps = tuple(_divided(everyone, self.reference) for everyone, _ in tally.steps)
         return replace(tally, steps=steps, labelled=True)
 
-    def value(self, tally: Tally, decide: float | Policy) -> float:
-        weight = self.outcomes(tally).counts(decide).weight.sum(axis=0)
+    def value(self, tally: Tally, policy: Policy) -> float:
+        weight = self.outcomes(tally).counts(policy).weight.sum(axis=0)
         return float(100 * (weight * self.worth).sum() / weight.sum())
 
 
-def _divided(steps: Steps, threshold: float) -> tuple[Steps, Steps]:
+def _divided(steps: CumulativeCounts, threshold: float) -> tuple[CumulativeCounts, CumulativeCounts]:
     """Those below the threshold and those at or above it."""
     at = steps.scores.searchsorted(threshold)
     amounts = steps.people, steps.weight, steps.squared
     return (
-        Steps(steps.scores[:at], *(amount[: at + 1] - amount[at] for amount in amounts)),
-        Steps(steps.scores[at:], *(amount[at:] for amount in amounts)),
+        CumulativeCounts(steps.scores[:at], *(amount[: at + 1] - amount[at] for amount in amounts)),
+        CumulativeCounts(steps.scores[at:], *(amount[at:] for amount in amounts)),
     )

@@ -7,7 +7,7 @@ from math import floor, isinf, log10
 
 import numpy as np
 
-from fairdash.metrics.tally import Steps
+from fairdash.metrics.tally import CumulativeCounts
 
 MOST_CUTS = 2_000
 MOST_CUTS_IN_ALL = 40_000
@@ -28,7 +28,7 @@ class Curve:
     exact: bool
 
     @classmethod
-    def of(cls, pair: Sequence[Steps], *, limit: int, capacity: float = np.inf) -> "Curve":
+    def of(cls, pair: Sequence[CumulativeCounts], *, limit: int, capacity: float = np.inf) -> "Curve":
         scores = distinct_scores(pair, limit)
         exact = scores is not None
         if scores is None:
@@ -62,7 +62,7 @@ class Curve:
         return np.union1d(*sides)
 
 
-def distinct_scores(parts: Sequence[Steps], limit: int) -> np.ndarray | None:
+def distinct_scores(parts: Sequence[CumulativeCounts], limit: int) -> np.ndarray | None:
     """Every score that these people have, or None if there are more than `limit`."""
     if max(len(steps.scores) for steps in parts) > limit:
         return None
@@ -70,7 +70,7 @@ def distinct_scores(parts: Sequence[Steps], limit: int) -> np.ndarray | None:
     return scores if len(scores) <= limit else None
 
 
-def spaced(steps: Steps, count: int, top: float = np.inf) -> np.ndarray:
+def spaced(steps: CumulativeCounts, count: int, top: float = np.inf) -> np.ndarray:
     """Up to `count` scores that divide the `top` highest-scoring people evenly by weight."""
     first = max(len(steps.people) - int(steps.people[::-1].searchsorted(top, side="right")) - 1, 0)
     if len(steps.scores) - first <= count:
@@ -79,7 +79,7 @@ def spaced(steps: Steps, count: int, top: float = np.inf) -> np.ndarray:
     return steps.scores[len(steps.scores) - steps.weight[::-1].searchsorted(levels)]
 
 
-def rounded(cut: float, parts: Sequence[Steps]) -> float:
+def rounded(cut: float, parts: Sequence[CumulativeCounts]) -> float:
     """The threshold with the fewest digits that selects the same people as `cut`."""
     lower = [steps.scores[at - 1] for steps in parts if (at := steps.scores.searchsorted(cut))]
     if isinf(cut) or not lower:

@@ -95,8 +95,8 @@ class Effect:
 def effect_of(before: Audit, after: Audit, measure: Measure) -> Effect:
     """Compare two audits of the same tally."""
     tally, adverse = after.tally, after.adverse
-    decides = before.decide, after.decide
-    cells, was, now = _cells(measure.outcomes(tally), *decides)
+    policies = before.policy, after.policy
+    cells, was, now = _cells(measure.outcomes(tally), *policies)
     compared = compare(cells, was, now, adverse=adverse)
     gaps, large = compared.gaps, compared.large_gaps
     if not tally.labelled:
@@ -107,44 +107,42 @@ def effect_of(before: Audit, after: Audit, measure: Measure) -> Effect:
         before,
         after,
         measure,
-        (measure.value(tally, before.decide), measure.value(tally, after.decide)),
+        (measure.value(tally, before.policy), measure.value(tally, after.policy)),
         _mean_change(cells, 100 * (now - was) * measure.selecting[np.array(cells.labels, dtype=int)]),
         gaps,
         large,
         _groups(tally, cells, (was - now) if adverse else (now - was), adverse=adverse),
         _levelling_down(before, after),
-        in_lottery(tally, after.decide),
+        in_lottery(tally, after.policy),
     )
 
 
 def compare_scenarios(
-    analysis: Analysis, scenarios: Mapping[str, Policy], *, baseline: float | Policy | None = None
+    analysis: Analysis, scenarios: Mapping[str, Policy], *, baseline: Policy | None = None
 ) -> dict[str, Effect]:
     """Each scenario against `baseline` (by default the single threshold), all on the same people.
 
     If any of them was fitted, those are the held-out people. Every audit's `basis` says who they are.
     """
-    baseline = single_threshold(analysis) if baseline is None else baseline
-    fitted = [one for one in (baseline, *scenarios.values()) if isinstance(one, Policy) and one.fitted]
+    baseline = Policy.single(single_threshold(analysis)) if baseline is None else baseline
+    fitted = [one for one in (baseline, *scenarios.values()) if one.fitted]
     people = analysis.with_settings(policy=fitted[0] if fitted else None).audit
     before, measure = people.at(baseline), measure_of(analysis)
     return {name: effect_of(before, people.at(policy), measure) for name, policy in scenarios.items()}
 
 
-def in_lottery(tally: Tally, decide: float | Policy) -> float:
+def in_lottery(tally: Tally, policy: Policy) -> float:
     """How many people's decision depends on a draw."""
     return float(
         sum(
             steps.above(min(rule.thresholds))[0] - steps.above(max(rule.thresholds))[0]
-            for pair, rule in zip(tally.steps, tally.rules(decide), strict=True)
+            for pair, rule in zip(tally.steps, tally.rules(policy), strict=True)
             for steps in pair
         )
     )
 
 
-def _cells(
-    tally: Tally, before: float | Policy, after: float | Policy
-) -> tuple[Dataset, np.ndarray, np.ndarray]:
+def _cells(tally: Tally, before: Policy, after: Policy) -> tuple[Dataset, np.ndarray, np.ndarray]:
     """A row for all who share a group, an outcome and both chances of selection, with those two chances."""
     rows = []
     for group, rules in enumerate(zip(tally.rules(before), tally.rules(after), strict=True)):

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp, nnls
 
+from fairdash.mitigation.thresholds.candidate_thresholds import Band, CandidateThresholds
 from fairdash.mitigation.thresholds.cuts import Curve
-from fairdash.mitigation.thresholds.menu import Band, Menu
 
 Mixture = tuple[np.ndarray, np.ndarray]
 """Positions among a group's cuts, and the chance of each."""
@@ -26,39 +26,43 @@ class Drawn:
 class Program:
     """The unknowns are each cut's chance and, for each compared rate, the lowest group's."""
 
-    menu: Menu
+    candidates: CandidateThresholds
 
     @cached_property
     def _cuts(self) -> np.ndarray:
-        menu = self.menu
+        candidates = self.candidates
         # With survey weights a place is not a unit of weight, so cuts inside the hull can fill places better.
-        if menu.capacity < np.inf and any((c.people != c.weight.sum(axis=0)).any() for c in menu.curves):
-            return np.arange(len(menu.value))
-        return np.concatenate([start + c.corners for start, c in zip(menu.starts, menu.curves, strict=True)])
+        if candidates.capacity < np.inf and any(
+            (c.people != c.weight.sum(axis=0)).any() for c in candidates.curves
+        ):
+            return np.arange(len(candidates.value))
+        return np.concatenate(
+            [start + c.corners for start, c in zip(candidates.starts, candidates.curves, strict=True)]
+        )
 
     @cached_property
     def _rows(self) -> sparse.csc_array:
         """By group: the sum of chances, the floor's rate, and each compared rate twice. Then all places."""
-        menu, cuts = self.menu, self._cuts
-        place = menu.group[cuts], np.arange(len(cuts))
-        amounts = [np.ones(len(menu.value)), menu.merited, *menu.rates, *menu.rates]
+        candidates, cuts = self.candidates, self._cuts
+        place = candidates.group[cuts], np.arange(len(cuts))
+        amounts = [np.ones(len(candidates.value)), candidates.merited, *candidates.rates, *candidates.rates]
         rows = [sparse.coo_array((amount[cuts], place)) for amount in amounts]
-        return sparse.vstack([*rows, sparse.coo_array(menu.people[None, cuts])], format="csc")
+        return sparse.vstack([*rows, sparse.coo_array(candidates.people[None, cuts])], format="csc")
 
     def best(self, band: Band) -> Drawn | None:
         """The lotteries that earn the most, or None if none meet the band, the floors and the capacity."""
-        menu, cuts = self.menu, self._cuts
-        groups, rates = len(menu.curves), len(menu.rates)
+        candidates, cuts = self.candidates, self._cuts
+        groups, rates = len(candidates.curves), len(candidates.rates)
         each, ones = np.repeat(np.eye(rates), groups, axis=0), np.ones(groups)
         lowest = np.vstack([np.zeros((2 * groups, rates)), -each, -band.slope * each, np.zeros((1, rates))])
         free, none = np.full(groups * rates, np.inf), np.zeros(groups * rates)
         limits = LinearConstraint(
             sparse.hstack([self._rows, sparse.csc_array(lowest)], format="csc"),
-            np.concatenate([ones, menu.floors, none, -free, [0]]),
-            np.concatenate([ones, ones * np.inf, free, none + band.width, [menu.capacity]]),
+            np.concatenate([ones, candidates.floors, none, -free, [0]]),
+            np.concatenate([ones, ones * np.inf, free, none + band.width, [candidates.capacity]]),
         )
         # Values are shares of everyone, and a small group's would vanish below the solver's tolerance.
-        objective = np.concatenate([-1e5 * menu.value[cuts], np.zeros(rates)])
+        objective = np.concatenate([-1e5 * candidates.value[cuts], np.zeros(rates)])
         result = milp(objective, constraints=limits, bounds=Bounds(0, 1), options={"presolve": False})
         if result.x is None:
             return None
@@ -66,9 +70,11 @@ class Program:
         used, kept = cuts[chances > _NO_CHANCE], chances[chances > _NO_CHANCE]
         mixtures = [
             (used[mine] - start, kept[mine] / kept[mine].sum())
-            for start, mine in zip(menu.starts, menu.group[used] == np.arange(groups)[:, None], strict=True)
+            for start, mine in zip(
+                candidates.starts, candidates.group[used] == np.arange(groups)[:, None], strict=True
+            )
         ]
-        return Drawn(mixtures, float(menu.value[cuts] @ chances))
+        return Drawn(mixtures, float(candidates.value[cuts] @ chances))
 
 
 def narrowed(curve: Curve, mixture: Mixture, *, keep_places: bool) -> Mixture:

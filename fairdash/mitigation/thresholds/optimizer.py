@@ -12,7 +12,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import cut_limit
 from fairdash.mitigation.thresholds.goal import Aim, Goal
-from fairdash.mitigation.thresholds.problem import Ground, Problem
+from fairdash.mitigation.thresholds.problem import ConstrainedProblem, ThresholdProblem
 from fairdash.mitigation.thresholds.search import Found
 from fairdash.policy import Policy
 from fairdash.settings import Costs
@@ -47,10 +47,9 @@ class Fit:
     doubt: float = 0.0
 
 
-def as_policy(tally: Tally, decide: float | Policy) -> Policy:
-    """A threshold or policy as a policy for exactly this tally's groups, in their order."""
-    rules = tuple(zip(tally.keys, tally.rules(decide), strict=True))
-    return replace(decide, rules=rules) if isinstance(decide, Policy) else Policy(rules, "One threshold")
+def by_group(tally: Tally, policy: Policy) -> Policy:
+    """The policy with a rule for exactly this tally's groups, in their order."""
+    return replace(policy, rules=tuple(zip(tally.keys, tally.rules(policy), strict=True)), threshold=None)
 
 
 def single_threshold(analysis: Analysis) -> float:
@@ -88,8 +87,8 @@ class Optimizer:
         reference = None if tally.labelled else tally.default_threshold if reference is None else reference
         self.measure = Measure.of(self.costs, reference=reference)
         places = np.inf if self.costs.capacity is None else self.costs.capacity * share * (1 + 1e-12)
-        self.ground = Ground(self.measure.outcomes(tally), self.measure, adverse, places)
-        self._problems: dict[tuple[Aim, float], Problem] = {}
+        self.unconstrained = ThresholdProblem(self.measure.outcomes(tally), self.measure, adverse, places)
+        self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Optimizer":
@@ -108,17 +107,19 @@ class Optimizer:
             fitting, settings.costs, adverse=settings.adverse, reference=reference, share=share, start=start
         )
 
-    def problem(self, goal: Goal) -> Problem:
+    def problem(self, goal: Goal) -> ConstrainedProblem:
         if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
             what = goal.aim.label if goal.aim.needs_outcomes else "A floor"
             raise InputError(
                 f"{what} needs the true outcomes. Name their column (--label). Without them, demographic "
                 "parity and four fifths can be reached."
             )
-        return self._problems.setdefault((goal.aim, goal.floor), Problem(self.ground, goal.aim, goal.floor))
+        return self._problems.setdefault(
+            (goal.aim, goal.floor), ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
+        )
 
-    def value(self, decide: float | Policy) -> float:
-        return self.measure.value(self.ground.tally, decide)
+    def value(self, policy: Policy) -> float:
+        return self.measure.value(self.unconstrained.tally, policy)
 
     def fit(self, goal: Goal) -> Fit:
         """The best policy. Where plain thresholds meet the goal only by treating almost everyone alike, or
@@ -133,41 +134,47 @@ class Optimizer:
             return self.described(goal, problem.lottery(goal.max_gap) or self._impossible(goal))
         found = problem.plain(goal.max_gap)
         # No lottery beats each group's own best cut, which spares most fits the linear program.
-        ceiling = np.maximum.reduceat(problem.menu.value, problem.menu.starts).sum()
+        ceiling = np.maximum.reduceat(problem.candidates.value, problem.candidates.starts).sum()
         if found and not _gains_little(problem, found, ceiling):
             return self.described(goal, found)
         drawn = problem.lottery(goal.max_gap) or self._impossible(goal)
-        if found and not _hollow(problem, found, drawn):
+        if found and not _is_degenerate(problem, found, drawn):
             return self.described(goal, found)
         closest = _closest(problem, goal.max_gap, drawn) or self._impossible(goal)
         fit, limit = self.described(goal, closest), max(self._starting_gap(problem), goal.max_gap)
         if (fit.gap or 0) > limit:
             narrower = problem.plain(limit + 1e-9)
-            if narrower and not _hollow(problem, narrower, drawn):
+            if narrower and not _is_degenerate(problem, narrower, drawn):
                 fit = self.described(goal, narrower)
             elif self.start is not None and not goal.floor and self.costs.capacity is None:
                 name = f"{goal.aim.label} (unchanged)"
-                policy = replace(as_policy(self.ground.tally, self.start), name=name, fitted=True)
+                policy = replace(
+                    by_group(self.unconstrained.tally, Policy.single(self.start)), name=name, fitted=True
+                )
                 gap = problem.gap(policy) or 0.0
                 fit = Fit(goal, policy, self.value(policy), gap, met=gap <= goal.max_gap, grid=fit.grid)
         return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))
 
-    def _starting_gap(self, problem: Problem) -> float:
+    def _starting_gap(self, problem: ConstrainedProblem) -> float:
         """The gap that a remedy must not widen: that at the start, unless almost everyone is treated alike."""
         if self.start is None:
             return 1.0
-        people = self.ground.tally.counts(self.start).people
+        people = self.unconstrained.tally.counts(Policy.single(self.start)).people
         selected = people[..., 1].sum() / people.sum()
-        return (problem.gap(self.start) or 0.0) if min(selected, 1 - selected) >= _ALMOST_NOBODY else 1.0
+        return (
+            (problem.gap(Policy.single(self.start)) or 0.0)
+            if min(selected, 1 - selected) >= _ALMOST_NOBODY
+            else 1.0
+        )
 
     def described(self, goal: Goal, solution: "Found | Drawn | None") -> Fit:
         """A solver's answer as a fit."""
-        problem, names = self.problem(goal), self.ground.tally.names
+        problem, names = self.problem(goal), self.unconstrained.tally.names
         policy = problem.policy(solution, goal.aim.label)
         gap = problem.gap(policy)
         met = gap is None or gap <= goal.max_gap + 1e-7
         suffix = " (lottery)" if policy.randomized else "" if met else " (closest)"
-        exact = all(self.ground.curves[group].exact for group in problem.constrained)
+        exact = all(self.unconstrained.curves[group].exact for group in problem.constrained)
         doubt = solution.doubt if isinstance(solution, Found) else 0.0
         return Fit(
             goal,
@@ -181,28 +188,30 @@ class Optimizer:
             doubt=float(100 * doubt * np.abs(self.measure.selecting).sum()),
         )
 
-    def _without_floor(self, problem: Problem) -> tuple[str, ...]:
-        names = self.ground.tally.names
+    def _without_floor(self, problem: ConstrainedProblem) -> tuple[str, ...]:
+        names = self.unconstrained.tally.names
         return tuple(names[group] for group in np.flatnonzero(~problem.floored)) if problem.floor else ()
 
     def _single_threshold(self, goal: Goal) -> float | None:
-        problem = Problem(self.ground, goal.aim, goal.floor)
+        problem = ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
         lows, highs = np.array([problem.floor_limits(group) for group in range(len(problem.floored))]).T
-        return self.ground.best_single(lows.max(), highs.min())
+        return self.unconstrained.best_single(lows.max(), highs.min())
 
     def _single(self, goal: Goal) -> Fit:
         threshold = self._single_threshold(goal)
         if threshold is None:
             self._impossible(goal)
-        policy = replace(as_policy(self.ground.tally, threshold), name=goal.aim.label, fitted=True)
+        policy = replace(
+            by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label, fitted=True
+        )
         return Fit(goal, policy, self.value(policy), without_floor=self._without_floor(self.problem(goal)))
 
     def _possible(self, goal: Goal) -> bool:
         if goal.aim == Aim.SINGLE_THRESHOLD:
             return self._single_threshold(goal) is not None
-        problem = Problem(self.ground, goal.aim, goal.floor)
+        problem = ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
         if not len(problem.constrained):
-            return problem.exempt_places <= self.ground.capacity
+            return problem.exempt_places <= self.unconstrained.capacity
         return bool(
             problem.lottery(goal.max_gap) if goal.randomize else problem.plain(goal.max_gap, rough=True)
         )
@@ -229,33 +238,35 @@ def _least(works: Callable[[float], bool], low: float, high: float, *, halvings:
     return high
 
 
-def _alike(problem: Problem) -> float:
+def _alike(problem: ConstrainedProblem) -> float:
     """What selecting nobody or everybody earns, whichever is allowed and better."""
-    menu = problem.menu
-    first, last = menu.allowed
-    nobody = (first == menu.starts).all()
-    everybody = (last == menu.ends).all() and menu.people[last].sum() <= menu.capacity
-    return max(0.0 if nobody else -np.inf, menu.value[last].sum() if everybody else -np.inf)
+    candidates = problem.candidates
+    first, last = candidates.allowed
+    nobody = (first == candidates.starts).all()
+    everybody = (last == candidates.ends).all() and candidates.people[last].sum() <= candidates.capacity
+    return max(0.0 if nobody else -np.inf, candidates.value[last].sum() if everybody else -np.inf)
 
 
-def _gains_little(problem: Problem, found: Found, rival: float) -> bool:
+def _gains_little(problem: ConstrainedProblem, found: Found, rival: float) -> bool:
     """Whether these cuts gain under half as much as a rival does over treating everyone alike."""
     alike = _alike(problem)
     return alike > -np.inf and found.value - alike < (rival - alike) / 2 - 1e-9
 
 
-def _hollow(problem: Problem, found: Found, rival: "Drawn") -> bool:
+def _is_degenerate(problem: ConstrainedProblem, found: Found, rival: "Drawn") -> bool:
     """Whether these cuts gain little because, unlike the lottery, they treat almost everyone alike."""
     if not _gains_little(problem, found, rival.value):
         return False
-    menu = problem.menu
-    everyone = menu.people[menu.ends].sum()
-    drawn = sum(c.people[at] @ chances for c, (at, chances) in zip(menu.curves, rival.mixtures, strict=True))
-    plain = menu.people[found.picks].sum()
+    candidates = problem.candidates
+    everyone = candidates.people[candidates.ends].sum()
+    drawn = sum(
+        c.people[at] @ chances for c, (at, chances) in zip(candidates.curves, rival.mixtures, strict=True)
+    )
+    plain = candidates.people[found.picks].sum()
     return bool(min(plain, everyone - plain) < min(drawn, everyone - drawn) / 4)
 
 
-def _closest(problem: Problem, gap: float, drawn: "Drawn") -> Found | None:
+def _closest(problem: ConstrainedProblem, gap: float, drawn: "Drawn") -> Found | None:
     """The plain thresholds with the smallest gap among those that earn nearly what the lottery does."""
     widest, alike = problem.plain(1, rough=True), _alike(problem)
     if widest is None:

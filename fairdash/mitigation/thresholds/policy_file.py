@@ -19,7 +19,7 @@ from fairdash.data.values import as_numbers, as_text, column, fold
 from fairdash.errors import InputError, counted, listed
 from fairdash.files import dump_versioned, load_versioned, write_atomically
 from fairdash.metrics.decisions import chances
-from fairdash.mitigation.thresholds.optimizer import as_policy
+from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.models.scoring import score as score_with
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Condition, Settings
@@ -81,7 +81,7 @@ class PolicyFile:
     def of(cls, analysis: Analysis) -> "PolicyFile":
         """The threshold or policy in force."""
         settings, data, tally = analysis.settings, analysis.data, analysis.tally
-        policy, columns = as_policy(tally, analysis.decide), tally.columns
+        policy, columns = by_group(tally, analysis.policy), tally.columns
         return cls(
             name=policy.name,
             protected=columns,

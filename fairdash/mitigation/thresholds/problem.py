@@ -11,10 +11,10 @@ from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import shares
 from fairdash.metrics.tally import Tally
+from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
 from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
 from fairdash.mitigation.thresholds.goal import Aim
-from fairdash.mitigation.thresholds.menu import SLACK, Band, Menu
 from fairdash.mitigation.thresholds.search import Found, Search
 from fairdash.policy import Policy, Rule
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class ThresholdProblem:
     """The people to fit on, what decisions about them are worth, and how many of them can be selected."""
 
     tally: Tally
@@ -66,35 +66,37 @@ class Ground:
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
-    ground: Ground
+class ConstrainedProblem:
+    unconstrained: ThresholdProblem
     aim: Aim
     floor: float
 
     @cached_property
     def compared(self) -> tuple[str, ...]:
         criterion = self.aim.criterion
-        return compared_rates(criterion, adverse=self.ground.adverse) if criterion else ()
+        return compared_rates(criterion, adverse=self.unconstrained.adverse) if criterion else ()
 
     @cached_property
     def constrained(self) -> np.ndarray:
         """The groups with enough people in the denominator of every compared rate."""
-        rates = shares(self.ground.tally.counts(np.inf))
-        sizes = [rates[name].of for name in ("selection_rate", *self.compared)]
+        rates = shares(self.unconstrained.tally.counts(Policy.single(np.inf)))
+        sizes = [rates[name].denominator for name in ("selection_rate", *self.compared)]
         return np.flatnonzero(np.min(sizes, axis=0) >= SMALL_GROUP - 1e-6)
 
     @cached_property
     def floored(self) -> np.ndarray:
         """Whether each group has enough people who merit the beneficial decision for a floor to apply."""
-        return self.ground.tally.totals[0, :, int(not self.ground.adverse)] >= SMALL_GROUP - 1e-6
+        return (
+            self.unconstrained.tally.totals[0, :, int(not self.unconstrained.adverse)] >= SMALL_GROUP - 1e-6
+        )
 
     def floor_limits(self, group: int) -> tuple[float, float]:
         """The lowest and highest threshold at which this group meets the floor."""
         if not self.floor or not self.floored[group]:
             return -np.inf, np.inf
-        merit = self.ground.tally.steps[group][not self.ground.adverse]
+        merit = self.unconstrained.tally.steps[group][not self.unconstrained.adverse]
         selected = merit.weight / merit.weight[0]
-        if not self.ground.adverse:
+        if not self.unconstrained.adverse:
             return -np.inf, merit.scores[np.flatnonzero(selected >= self.floor - SLACK)[-1]]
         spared = np.flatnonzero(1 - selected >= self.floor - SLACK)[0]
         return (np.nextafter(merit.scores[spared - 1], np.inf) if spared else -np.inf), np.inf
@@ -102,49 +104,52 @@ class Problem:
     @cached_property
     def exempt(self) -> dict[int, float]:
         """The other groups' threshold: the best single one, moved only as far as a floor demands."""
-        groups = np.setdiff1d(np.arange(len(self.ground.tally.keys)), self.constrained).tolist()
+        groups = np.setdiff1d(np.arange(len(self.unconstrained.tally.keys)), self.constrained).tolist()
         if not groups:
             return {}
-        single = self.ground.best_single()
+        single = self.unconstrained.best_single()
         assert single is not None, "selecting nobody fits any capacity"
         return {group: float(np.clip(single, *self.floor_limits(group))) for group in groups}
 
     @cached_property
     def exempt_places(self) -> float:
-        steps = self.ground.tally.steps
+        steps = self.unconstrained.tally.steps
         return float(sum(part.above(cut)[0] for group, cut in self.exempt.items() for part in steps[group]))
 
     @cached_property
-    def menu(self) -> Menu:
-        ground = self.ground
-        curves = [ground.curves[group] for group in self.constrained]
-        value = np.concatenate([ground.measure.selecting @ curve.weight for curve in curves]) / ground.scale
+    def candidates(self) -> CandidateThresholds:
+        unconstrained = self.unconstrained
+        curves = [unconstrained.curves[group] for group in self.constrained]
+        value = (
+            np.concatenate([unconstrained.measure.selecting @ curve.weight for curve in curves])
+            / unconstrained.scale
+        )
 
         def rate(name: str) -> np.ndarray:
             return np.concatenate([curve.rate(name) for curve in curves])
 
-        return Menu(
+        return CandidateThresholds(
             curves=curves,
             value=value,
             people=np.concatenate([curve.people for curve in curves]),
             rates=np.array([rate(name) for name in self.compared]).reshape(-1, len(value)),
-            merited=1 - rate("false_positive_rate") if ground.adverse else rate("true_positive_rate"),
+            merited=1 - rate("false_positive_rate") if unconstrained.adverse else rate("true_positive_rate"),
             floors=self.floor * self.floored[self.constrained],
-            capacity=ground.capacity - self.exempt_places,
+            capacity=unconstrained.capacity - self.exempt_places,
         )
 
     @cached_property
     def _search(self) -> Search:
-        return Search(self.menu)
+        return Search(self.candidates)
 
     @cached_property
     def _program(self) -> "Program":
         from fairdash.mitigation.thresholds.lottery import Program
 
-        return Program(self.menu)
+        return Program(self.candidates)
 
     def _band(self, gap: float) -> Band:
-        return Band.of(gap, ratio=self.aim == Aim.FOUR_FIFTHS, adverse=self.ground.adverse)
+        return Band.of(gap, ratio=self.aim == Aim.FOUR_FIFTHS, adverse=self.unconstrained.adverse)
 
     def plain(self, gap: float, *, rough: bool = False) -> Found | None:
         return self._search.best(self._band(gap), rough=rough)
@@ -154,10 +159,12 @@ class Problem:
 
     def policy(self, solution: "Found | Drawn | None", name: str) -> Policy:
         """The solution's rules, with the exempt groups' threshold. None serves where all are exempt."""
-        tally = self.ground.tally
+        tally = self.unconstrained.tally
         rules = {group: Rule((cut,)) for group, cut in self.exempt.items()}
         for group, (positions, chances) in zip(self.constrained, self._mixtures(solution), strict=True):
-            cuts = [rounded(cut, tally.steps[group]) for cut in self.ground.curves[group].cuts[positions]]
+            cuts = [
+                rounded(cut, tally.steps[group]) for cut in self.unconstrained.curves[group].cuts[positions]
+            ]
             rules[group] = Rule(tuple(cuts[::-1]), tuple(chances[::-1].tolist()))
         return Policy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name, fitted=True)
 
@@ -165,19 +172,22 @@ class Problem:
         if solution is None:
             return []
         if isinstance(solution, Found):
-            return [(position, np.ones(1)) for position in (solution.picks - self.menu.starts)[:, None]]
+            return [(position, np.ones(1)) for position in (solution.picks - self.candidates.starts)[:, None]]
         from fairdash.mitigation.thresholds.lottery import narrowed
 
-        pairs = zip(self.menu.curves, solution.mixtures, strict=True)
-        return [narrowed(curve, mixture, keep_places=self.menu.capacity < np.inf) for curve, mixture in pairs]
+        pairs = zip(self.candidates.curves, solution.mixtures, strict=True)
+        return [
+            narrowed(curve, mixture, keep_places=self.candidates.capacity < np.inf)
+            for curve, mixture in pairs
+        ]
 
-    def gap(self, decide: float | Policy) -> float | None:
+    def gap(self, policy: Policy) -> float | None:
         """The gap among the constrained groups; for four fifths, 1 minus their lowest impact ratio."""
         if not self.compared or len(self.constrained) < 2:
             return None
-        by_group = shares(self.ground.tally.counts(decide))
-        rates = np.array([by_group[name].value[self.constrained] for name in self.compared])
+        by_group = shares(self.unconstrained.tally.counts(policy))
+        rates = np.array([by_group[name].rate[self.constrained] for name in self.compared])
         if self.aim != Aim.FOUR_FIFTHS:
             return float(np.ptp(rates, axis=1).max())
-        benefit = 1 - rates if self.ground.adverse else rates
+        benefit = 1 - rates if self.unconstrained.adverse else rates
         return float(1 - benefit.min() / benefit.max()) if benefit.any() else 0.0

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fairdash.mitigation.thresholds.menu import SLACK, Band, Menu
+from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
 
 _NEGLIGIBLE = 1e-13
 # Wide enough that every part of a split node shuts out the cuts that caused the split.
@@ -35,10 +35,10 @@ class Found:
 class _Best:
     """The position of the highest value in any range, in constant time (a sparse table)."""
 
-    def __init__(self, menu: Menu, price: float) -> None:
-        self.price, self._values = price, menu.value - price * menu.people
+    def __init__(self, candidates: CandidateThresholds, price: float) -> None:
+        self.price, self._values = price, candidates.value - price * candidates.people
         rows = [np.arange(len(self._values))]
-        while 2 ** len(rows) <= (menu.ends - menu.starts).max() + 1:
+        while 2 ** len(rows) <= (candidates.ends - candidates.starts).max() + 1:
             last, step = rows[-1], 2 ** (len(rows) - 1)
             rows.append(np.concatenate([self._higher(last[:-step], last[step:]), last[-step:]]))
         self._rows = np.array(rows)
@@ -53,11 +53,11 @@ class _Best:
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    menu: Menu
+    candidates: CandidateThresholds
 
     @cached_property
     def _free(self) -> _Best:
-        return _Best(self.menu, 0.0)
+        return _Best(self.candidates, 0.0)
 
     def best(self, band: Band, *, rough: bool = False) -> Found | None:
         """The cuts that earn the most, or None if none meet the band, the floors and the capacity.
@@ -70,42 +70,42 @@ class Search:
         found, price = self._priced(band)
         if found is None or rough:
             return found
-        tables = [self._free, *(_Best(self.menu, price * factor) for factor in _PRICE_FACTORS)]
+        tables = [self._free, *(_Best(self.candidates, price * factor) for factor in _PRICE_FACTORS)]
         return self._branch(band, tables, found)
 
     def _fits(self, found: Found | None) -> bool:
-        return found is not None and self.menu.people[found.picks].sum() <= self.menu.capacity
+        return found is not None and self.candidates.people[found.picks].sum() <= self.candidates.capacity
 
     def _priced(self, band: Band) -> tuple[Found | None, float]:
         """The lowest price on selection at which the best cuts fit the capacity, and those cuts."""
-        menu = self.menu
-        steps = np.diff(menu.people)
-        price = np.abs(np.diff(menu.value)[steps > 0] / steps[steps > 0]).max(initial=_NEGLIGIBLE)
-        found = self._branch(band, [_Best(menu, 1e9 * price)])
+        candidates = self.candidates
+        steps = np.diff(candidates.people)
+        price = np.abs(np.diff(candidates.value)[steps > 0] / steps[steps > 0]).max(initial=_NEGLIGIBLE)
+        found = self._branch(band, [_Best(candidates, 1e9 * price)])
         if found is None or not self._fits(found):
             return None, price
         too_low = 0.0
         for _ in range(9):
-            tried = self._branch(band, [_Best(menu, middle := (too_low + price) / 2)])
+            tried = self._branch(band, [_Best(candidates, middle := (too_low + price) / 2)])
             if self._fits(tried):
                 found, price = tried, middle
             else:
                 too_low = middle
         assert found is not None
-        return Found(found.picks, menu.value[found.picks].sum()), price
+        return Found(found.picks, candidates.value[found.picks].sum()), price
 
     def _branch(self, band: Band, tables: Sequence[_Best], found: Found | None = None) -> Found | None:
         """With one table, maximize its priced value. With several, maximize value within the capacity."""
-        menu, limited = self.menu, len(tables) > 1
+        candidates, limited = self.candidates, len(tables) > 1
         prices = np.array([[table.price] for table in tables])
-        capacity = menu.capacity if limited else np.inf
-        low, high = (ends[None] for ends in menu.allowed)
+        capacity = candidates.capacity if limited else np.inf
+        low, high = (ends[None] for ends in candidates.allowed)
         splits, dropped, rounds = np.array([True]), -np.inf, 0
         while (alive := np.asarray((low <= high).all(axis=1))).any():
-            alive[alive] = menu.people[low[alive]].sum(axis=1) <= capacity
+            alive[alive] = candidates.people[low[alive]].sum(axis=1) <= capacity
             low, high, splits = low[alive], high[alive], splits[alive]
             picks = np.array([table.within(low, high) for table in tables])
-            value, taken = menu.value[picks].sum(axis=2), menu.people[picks].sum(axis=2)
+            value, taken = candidates.value[picks].sum(axis=2), candidates.people[picks].sum(axis=2)
             bounds = value - prices * (taken - capacity if limited else taken)
             met = (self._excess(band, picks).max(axis=0, initial=0) <= _WITHIN) & (taken <= capacity)
             found = _better(found, picks[met], (value if limited else bounds)[met])
@@ -114,7 +114,7 @@ class Search:
             open_ = np.flatnonzero(splits & (bound > (found.value + _NEGLIGIBLE if found else -np.inf)))
             if limited:
                 rounds += 1
-                most = max(_MOST_RANGES // len(menu.curves), 50) if rounds < _MOST_ROUNDS else 0
+                most = max(_MOST_RANGES // len(candidates.curves), 50) if rounds < _MOST_ROUNDS else 0
                 open_, rest = np.split(open_[np.argsort(-bound[open_], kind="stable")], [most])
                 dropped = bound[rest].max(initial=dropped)
             tightest = np.where(taken[0] <= capacity, 0, bounds.argmin(axis=0))
@@ -123,7 +123,7 @@ class Search:
 
     def _excess(self, band: Band, picks: np.ndarray) -> np.ndarray:
         """How far the highest group lies above the band, for each rate (the first axis)."""
-        rates = self.menu.rates[:, picks]
+        rates = self.candidates.rates[:, picks]
         return (rates.max(axis=-1) - band.top(rates.min(axis=-1))) / max(band.slope, 1)
 
     def _split(
@@ -149,9 +149,9 @@ class Search:
         """Split on where the lowest value of the `worst` rate lies, and try the bands at the dividing points."""
         # A round costs much the same for ten nodes as for a hundred, so few nodes are split many ways.
         shares = np.linspace(0, 1, 2 + min(max(_WIDE_ROUND // low.size, 1), 15))[1:-1, None, None]
-        rates = self.menu.rates[:, chosen]
+        rates = self.candidates.rates[:, chosen]
         points = (1 - shares) * rates.min(axis=2) + shares * band.bottom(rates.max(axis=2))
-        firsts, lasts = self.menu.first_from(points), self.menu.last_to(band.top(points))
+        firsts, lasts = self.candidates.first_from(points), self.candidates.last_to(band.top(points))
         nodes, groups = np.arange(len(low)), low.shape[1]
         above, below = np.maximum(low, firsts[:, worst, nodes]), np.minimum(high, lasts[:, worst, nodes])
         parts = [
@@ -164,9 +164,9 @@ class Search:
         self, low: np.ndarray, high: np.ndarray, picks: np.ndarray
     ) -> list[tuple[np.ndarray, np.ndarray]]:
         """Split the group that differs most between the last price that overfills and the first that fits."""
-        people, nodes = self.menu.people, np.arange(len(low))
+        people, nodes = self.candidates.people, np.arange(len(low))
         picks = np.concatenate([picks, low[None]])
-        fitting = (people[picks].sum(axis=2) <= self.menu.capacity).argmax(axis=0)
+        fitting = (people[picks].sum(axis=2) <= self.candidates.capacity).argmax(axis=0)
         over, under = picks[fitting - 1, nodes], picks[fitting, nodes]
         at = nodes, (people[over] - people[under]).argmax(axis=1)
         lower_high, upper_low = high.copy(), low.copy()

@@ -12,7 +12,6 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.thresholds.effects import Effect
-from fairdash.policy import Policy
 from fairdash.reports.documents.attributes import finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.options import (
@@ -86,7 +85,7 @@ def _options(analysis: Analysis, options: Mapping[str, Effect]) -> Iterator[Bloc
     shown = dict(islice(options.items(), SIDE_BY_SIDE))
     yield options_table(shown, most_groups=_MOVING_GROUPS)
     notes = [options_note(shown, analysis.settings)]
-    if any(isinstance(e.after.decide, Policy) and e.after.decide.uses_groups for e in shown.values()):
+    if any(e.after.policy.uses_groups for e in shown.values()):
         notes.append(LEGAL_NOTE)
     if more := len(options) - len(shown):
         notes.append(f"The model card has {counted(more, 'more option')}.")

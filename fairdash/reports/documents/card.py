@@ -22,7 +22,7 @@ from fairdash.reports.documents.options import options_data, options_of
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import answers, written
 from fairdash.reports.documents.remedies import retrain_blocks, threshold_blocks
-from fairdash.reports.figures import decide_text, rate_text
+from fairdash.reports.figures import policy_text, rate_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
 from fairdash.reports.tables import MAIN_RATES
@@ -89,8 +89,8 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
 
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
-    audit, decide = analysis.audit, analysis.decide
-    rule = f"{decide_text(decide)}. A score at or above the threshold is selected."
+    audit, policy = analysis.audit, analysis.policy
+    rule = f"{policy_text(policy)}. A score at or above the threshold is selected."
     terms = (*MAIN_RATES, "impact_ratio", *Criterion)
     yield Facts(
         {

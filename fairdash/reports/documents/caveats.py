@@ -2,7 +2,6 @@
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.errors import listed, without_flags
-from fairdash.policy import Policy
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 IDENTIFIABLE = 5
@@ -28,9 +27,9 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
 
 def cautions(analysis: Analysis) -> tuple[str, ...]:
     """The audit's warnings, and those that matter once its figures are passed on."""
-    audit, decide = analysis.audit, analysis.decide
+    audit, policy = analysis.audit, analysis.policy
     found = [without_flags(warning) for warning in audit.warnings]
-    if isinstance(decide, Policy) and decide.uses_groups:
+    if policy.uses_groups:
         found.append(LEGAL_NOTE)
     if tiny := [group.name for group in audit.groups if 0 < group.n < IDENTIFIABLE]:
         found.append(

@@ -12,7 +12,7 @@ from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.thresholds.effects import Effect, compare_scenarios
 from fairdash.policy import Policy
 from fairdash.reports.documents.parts import Table
-from fairdash.reports.figures import decide_text, gap_text
+from fairdash.reports.figures import gap_text, policy_text
 from fairdash.reports.findings import without_small
 from fairdash.reports.thresholds import value_digits, value_text
 from fairdash.settings import Criterion, Settings
@@ -25,9 +25,9 @@ def options_of(analysis: Analysis, scenarios: Mapping[str, Policy]) -> dict[str,
     """The policy in force, if it is not pinned, and then the scenarios."""
     if not analysis.has_scores:
         return {}
-    decide = analysis.decide
-    if isinstance(decide, Policy) and all(decide.rules != one.rules for one in scenarios.values()):
-        scenarios = {f"In force: {decide.name}": decide, **scenarios}
+    policy = analysis.policy
+    if policy.threshold is None and all(policy.rules != one.rules for one in scenarios.values()):
+        scenarios = {f"In force: {policy.name}": policy, **scenarios}
     return compare_scenarios(analysis, scenarios)
 
 
@@ -53,7 +53,7 @@ def options_table(options: Mapping[str, Effect], *, most_groups: int | None = No
         *_moves(effects, most_groups),
         ["Decides by group", "no", *(_how(effect) for effect in effects)],
     ]
-    columns = ["Option", f"Before: {decide_text(before.decide).lower()}", *options]
+    columns = ["Option", f"Before: {policy_text(before.policy).lower()}", *options]
     return Table("Options side by side", pd.DataFrame(rows, columns=columns))
 
 
@@ -93,8 +93,8 @@ def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:
 
 
 def _how(effect: Effect) -> str:
-    decide = effect.after.decide
-    answer = "yes" if isinstance(decide, Policy) and decide.uses_groups else "no"
+    policy = effect.after.policy
+    answer = "yes" if policy.uses_groups else "no"
     return f"{answer}; {effect.in_lottery:,.0f} in a lottery" if effect.in_lottery else answer
 
 
@@ -113,8 +113,8 @@ def options_note(options: Mapping[str, Effect], settings: Settings) -> str:
 
 
 def _seen(effect: Effect, settings: Settings) -> bool:
-    decide = effect.after.decide
-    return isinstance(decide, Policy) and (decide.by_hand or (decide.fitted and not settings.policy_holdout))
+    policy = effect.after.policy
+    return policy.by_hand or (policy.fitted and not settings.policy_holdout)
 
 
 def options_data(options: Mapping[str, Effect]) -> list[dict[str, Any]]:

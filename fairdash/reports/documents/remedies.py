@@ -15,11 +15,10 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.comparison import Change, compare
 from fairdash.mitigation.thresholds.effects import Effect
-from fairdash.policy import Policy
 from fairdash.reports import retrain as words
 from fairdash.reports.documents.options import SIDE_BY_SIDE, gap_cell, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
-from fairdash.reports.figures import decide_text, rate_text
+from fairdash.reports.figures import policy_text, rate_text
 from fairdash.reports.thresholds import LEGAL_NOTE, rule_text
 
 
@@ -27,7 +26,7 @@ def threshold_blocks(analysis: Analysis, options: Mapping[str, Effect]) -> Itera
     if not options:
         return
     yield Text("Before and after: other thresholds", "heading")
-    policies = {name: e.after.decide for name, e in options.items() if isinstance(e.after.decide, Policy)}
+    policies = {name: e.after.policy for name, e in options.items()}
     by_group = any(policy.uses_groups for policy in policies.values())
     yield Text(f"{options_note(options, analysis.settings)} {LEGAL_NOTE if by_group else ''}".strip())
     for start in range(0, len(options), SIDE_BY_SIDE):
@@ -71,7 +70,7 @@ def _against_original(analysis: Analysis) -> Iterator[Block]:
         else with_model_scores(rows, original.model)
     )
     new = rows.take(rows.frame.index.isin(old.frame.index))
-    sides = ((old, original.decide), (new, analysis.decide))
+    sides = ((old, original.policy), (new, analysis.policy))
     before, after = (
         Audit.of(Tally.of(data), decide, tolerance=settings.tolerance, adverse=settings.adverse)
         for data, decide in sides
@@ -92,7 +91,7 @@ def _against_original(analysis: Analysis) -> Iterator[Block]:
     shown = [(name, was, now, f"{words.change_text(moved)}, {moved.word}") for name, was, now, moved in table]
     yield Text("Before and after: the retrained model", "heading")
     yield Text(
-        f"Before: {original.model_name}, {decide_text(original.decide).lower()}. After: {analysis.model_name}. "
+        f"Before: {original.model_name}, {policy_text(original.policy).lower()}. After: {analysis.model_name}. "
         f"Both are measured on the same {new.people:,.0f} people."
     )
     yield Table("The retrained model", pd.DataFrame(shown, columns=["Measure", "Before", "After", "Change"]))

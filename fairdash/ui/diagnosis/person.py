@@ -14,7 +14,6 @@ from fairdash.diagnosis.levels import is_date
 from fairdash.diagnosis.live import input_columns
 from fairdash.diagnosis.person import Person, edited, near_miss, nearest_opposite, person_at, position_of
 from fairdash.errors import InputError
-from fairdash.policy import Policy
 from fairdash.reports import diagnosis_person as words
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
@@ -80,8 +79,7 @@ def _chart(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
         for point in st.session_state[key].selection.points:
             _choice()["position"] = int(point["customdata"][0])
 
-    threshold = None if isinstance(analysis.decide, Policy) else analysis.decide
-    strip = people_strip(analysis.judged, positions, person.position, threshold)
+    strip = people_strip(analysis.judged, positions, person.position, analysis.policy.threshold)
     blocks.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
 
 

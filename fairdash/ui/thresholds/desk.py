@@ -20,8 +20,8 @@ class Desk:
     """`start` is the threshold found on arrival. `edition` goes up when an action changes what inputs show."""
 
     revision: int
-    start: float
-    previous: float | Policy
+    start: Policy
+    previous: Policy
     max_gap: float | None = None
     ratio_gap: float = FOUR_FIFTHS_GAP
     floor: float = 0.0
@@ -51,12 +51,12 @@ class Desk:
         return fit if fit and fit.policy == state.analysis().settings.policy else None
 
     @property
-    def baselines(self) -> dict[str, float | Policy]:
+    def baselines(self) -> dict[str, Policy]:
         pinned = {f"Scenario: {name}": policy for name, policy in state.workspace().scenarios.items()}
         return {START: self.start, PREVIOUS: self.previous, **pinned}
 
     @property
-    def baseline(self) -> float | Policy:
+    def baseline(self) -> Policy:
         return self.baselines.get(self.against, self.start)
 
     def key(self, name: str) -> str:
@@ -68,7 +68,7 @@ def desk() -> Desk:
     space = state.workspace()
     kept = space.results.get("thresholds")
     if kept is None or kept.revision != space.revision:
-        start = single_threshold(space.analysis)
+        start = Policy.single(single_threshold(space.analysis))
         kept = space.results["thresholds"] = Desk(space.revision, start, start)
     return kept
 
@@ -79,12 +79,14 @@ def optimizer() -> Optimizer:
     return state.cached("optimizer", key, lambda: Optimizer.of(analysis))
 
 
-def put(decide: float | Policy) -> None:
-    before = state.analysis().decide
-    changes = {"policy": decide} if isinstance(decide, Policy) else {"policy": None, "threshold": decide}
+def put(decide: Policy) -> None:
+    before = state.analysis().policy
+    changes = (
+        {"policy": decide} if decide.threshold is None else {"policy": None, "threshold": decide.threshold}
+    )
     if decide != before:
         state.change(**changes)
-    if state.analysis().decide != before:
+    if state.analysis().policy != before:
         desk().previous = before
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.costs import Measure
-from fairdash.mitigation.thresholds.optimizer import as_policy
+from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Costs
 from fairdash.ui.thresholds.scene import scene
@@ -24,11 +24,11 @@ class Move:
     thresholds: Mapping[int, float]
     linked: bool
 
-    def applied(self, tally: Tally, decide: float | Policy) -> float | Policy:
+    def applied(self, tally: Tally, policy: Policy) -> Policy:
         """A fitted policy stays marked so, or the people shown would change under the pointer."""
-        policy = as_policy(tally, decide)
+        policy = by_group(tally, policy)
         if self.linked and not policy.fitted:
-            return next(iter(self.thresholds.values()))
+            return Policy.single(next(iter(self.thresholds.values())))
         rules = tuple(
             (key, Rule((self.thresholds[index],)) if index in self.thresholds else rule)
             for index, (key, rule) in enumerate(policy.rules)
@@ -39,16 +39,16 @@ class Move:
 
 def drag_control(
     tally: Tally,
-    decide: float | Policy,
+    policy: Policy,
     *,
     key: str,
-    on_move: Callable[[float | Policy], object],
+    on_move: Callable[[Policy], object],
     measure: Measure | None = None,
     adverse: bool = False,
-    baseline: float | Policy | None = None,
+    baseline: Policy | None = None,
     details: Mapping[str, str] | None = None,
 ) -> None:
-    """Draw the control at `decide`. `on_move` gets the new threshold or policy on release, before the rerun.
+    """Draw the control at `policy`. `on_move` gets the new threshold or policy on release, before the rerun.
 
     Gains and losses are counted from `baseline`. `details` has a line to show under a criterion's gap, by the
     criterion's name, for as long as nothing is being moved.
@@ -60,10 +60,10 @@ def drag_control(
         if event := st.session_state[key].get("moved"):
             st.session_state[turn] = event["turn"]
             thresholds = {int(index): float(value) for index, value in event["thresholds"].items()}
-            on_move(Move(thresholds, event["linked"]).applied(tally, decide))
+            on_move(Move(thresholds, event["linked"]).applied(tally, policy))
 
-    before = decide if baseline is None else baseline
-    data = scene(tally, decide, before, measure or Measure.of(Costs()), adverse=adverse)
+    before = policy if baseline is None else baseline
+    data = scene(tally, policy, before, measure or Measure.of(Costs()), adverse=adverse)
     data |= {"turn": st.session_state.get(turn, 0), "details": dict(details or {})}
     component = st.components.v2.component("fairdash_drag", js=_SCRIPT, css=_STYLE)
     component(key=key, data=data, on_moved_change=moved)

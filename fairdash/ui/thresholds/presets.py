@@ -34,7 +34,7 @@ def preset_bar(analysis: Analysis) -> None:
                 help=None if aim in usable else "This needs an outcome column.",
                 on_click=lambda aim=aim: reach(desk().goal(aim)),
             )
-        at_start = analysis.decide == desk().start
+        at_start = analysis.policy == desk().start
         st.button("Reset", disabled=at_start, on_click=put, args=(desk().start,))
         if not state.presenting():
             with st.popover("Costs"):

@@ -9,7 +9,7 @@ from fairdash.charts.theme import colour
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.metrics.tally import Steps, Tally
+from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import distinct_scores, spaced
 from fairdash.policy import Policy, Rule
@@ -44,7 +44,7 @@ def stops(tally: Tally) -> np.ndarray:
     ]
 
 
-def _bulk(parts: list[Steps]) -> tuple[float, float] | None:
+def _bulk(parts: list[CumulativeCounts]) -> tuple[float, float] | None:
     """The range without its outliers, which would squeeze everyone else into one bar."""
     ends = [spaced(steps, 200) for steps in parts if steps.people[0] >= SMALL_GROUP]
     inner = np.concatenate([[], *(scores[1:-1] for scores in ends)])
@@ -52,7 +52,7 @@ def _bulk(parts: list[Steps]) -> tuple[float, float] | None:
 
 
 def scene(
-    tally: Tally, decide: float | Policy, baseline: float | Policy, measure: Measure, *, adverse: bool
+    tally: Tally, policy: Policy, baseline: Policy, measure: Measure, *, adverse: bool
 ) -> dict[str, Any]:
     cuts = stops(tally)
     criteria = list(Criterion) if tally.labelled else [Criterion.DEMOGRAPHIC_PARITY]
@@ -60,7 +60,7 @@ def scene(
     return {
         "cuts": [_plain(cut) for cut in cuts],
         "stopsPerBar": ceil((len(cuts) - 1) / MOST_BARS),
-        "linked": len(set(tally.rules(decide))) == 1 and not tally.rules(decide)[0].randomized,
+        "linked": len(set(tally.rules(policy))) == 1 and not tally.rules(policy)[0].randomized,
         "smallGroup": SMALL_GROUP,
         "adverse": adverse,
         "labelled": tally.labelled,
@@ -86,13 +86,13 @@ def scene(
                 "baseline": _choices(pair, before),
             }
             for index, (name, pair, rule, before) in enumerate(
-                zip(tally.names, tally.steps, tally.rules(decide), tally.rules(baseline), strict=True)
+                zip(tally.names, tally.steps, tally.rules(policy), tally.rules(baseline), strict=True)
             )
         ],
     }
 
 
-def _choices(pair: tuple[Steps, Steps], rule: Rule) -> list[dict[str, Any]]:
+def _choices(pair: tuple[CumulativeCounts, CumulativeCounts], rule: Rule) -> list[dict[str, Any]]:
     """A rule's thresholds need not be stops, so each brings its own counts, by outcome."""
     return [
         {

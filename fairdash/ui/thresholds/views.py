@@ -10,11 +10,10 @@ from fairdash.charts.thresholds import frontier_chart
 from fairdash.mitigation.thresholds.effects import compare_scenarios
 from fairdash.mitigation.thresholds.frontier import frontier, preset_fits
 from fairdash.mitigation.thresholds.goal import Aim, Goal, aims_for
-from fairdash.mitigation.thresholds.optimizer import Fit, as_policy, measure_of
+from fairdash.mitigation.thresholds.optimizer import Fit, by_group, measure_of
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
-from fairdash.policy import Policy
 from fairdash.reports import thresholds as words
-from fairdash.reports.figures import decide_text, gap_interval, points
+from fairdash.reports.figures import gap_interval, points, policy_text
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
@@ -23,7 +22,7 @@ from fairdash.ui.thresholds.drag import drag_control
 
 
 def live_control(analysis: Analysis) -> None:
-    audit, measure, decide = analysis.audit, measure_of(analysis), analysis.decide
+    audit, measure, decide = analysis.audit, measure_of(analysis), analysis.policy
     details = {
         name.value: f"{gap.verdict} (95%: {gap_interval(gap)})"
         for name, gap in audit.criteria.items()
@@ -40,16 +39,16 @@ def live_control(analysis: Analysis) -> None:
         baseline=desk().baseline,
         details=details | {"value": f"before: {was}"},
     )
-    if isinstance(decide, Policy) and decide.uses_groups:
+    if decide.uses_groups:
         st.caption(md(words.LEGAL_NOTE))
 
 
 def _against(basis: str) -> None:
-    st.caption(md(f"Gains and losses are counted from: {decide_text(desk().baseline)}. Measured on {basis}."))
+    st.caption(md(f"Gains and losses are counted from: {policy_text(desk().baseline)}. Measured on {basis}."))
 
 
 def who_pays(analysis: Analysis) -> None:
-    now, policy = desk(), as_policy(analysis.tally, analysis.decide)
+    now, policy = desk(), by_group(analysis.tally, analysis.policy)
     (effect,) = compare_scenarios(analysis, {"now": policy}, baseline=now.baseline).values()
     sentence, choice = st.columns([3, 1], vertical_alignment="center")
     sentence.markdown(f"**{md(words.effect_sentence(effect))}**")
@@ -71,7 +70,7 @@ def who_pays(analysis: Analysis) -> None:
         )
     blocks.table(words.who_pays_table(effect))
     blocks.table(words.changes_table(effect))
-    st.caption(md(f"Before: {decide_text(now.baseline)}. Measured on {effect.after.basis}."))
+    st.caption(md(f"Before: {policy_text(now.baseline)}. Measured on {effect.after.basis}."))
 
 
 def rates(analysis: Analysis) -> None:
@@ -109,7 +108,7 @@ def trade_off(analysis: Analysis) -> None:
             (solver, goal),
             lambda: {name: frontier(solver, one) for name, one in kinds.items()},
         )
-    gap = solver.problem(goal).gap(analysis.decide)
+    gap = solver.problem(goal).gap(analysis.policy)
     if gap is None or not any(lines.values()):
         st.info(
             "There is no frontier: it needs two groups of 30 fitting people, and a floor that fits the capacity."
@@ -122,7 +121,7 @@ def trade_off(analysis: Analysis) -> None:
                 _take_point(list(lines.values())[point["curve_number"]][point["point_index"]])
 
     key = now.key(f"frontier-{aim}")
-    figure = frontier_chart(lines, (gap, solver.value(analysis.decide)), aim, solver.measure)
+    figure = frontier_chart(lines, (gap, solver.value(analysis.policy)), aim, solver.measure)
     alt = "The best result at each size of gap, with the current setting marked"
     blocks.chart(figure, alt=alt, key=key, on_select=clicked, selection_mode="points")
     st.caption(
@@ -156,8 +155,8 @@ def _unpin(name: str) -> None:
 
 def _pin(key: str) -> None:
     analysis, scenarios = state.analysis(), state.workspace().scenarios
-    name = " ".join(st.session_state[key].split()) or decide_text(analysis.decide)
-    policy = replace(as_policy(analysis.tally, analysis.decide), name=name)
+    name = " ".join(st.session_state[key].split()) or policy_text(analysis.policy)
+    policy = replace(by_group(analysis.tally, analysis.policy), name=name)
     if scenarios.setdefault(name, policy) != policy:
         state.workspace().problem = (
             f'A scenario is already named "{name}". Choose another name, or remove that one.'

@@ -52,7 +52,7 @@ def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_thr
     assert space.analysis.audit.criteria[gap] == result.trials[1].audit.criteria[gap]
     assert button(app, "In use on every page").disabled
     button(app, "Go back to your own model").click().run()
-    assert (space.analysis.model_name, space.analysis.decide) == ("Logistic regression", 0.3)
+    assert (space.analysis.model_name, space.analysis.policy.threshold) == ("Logistic regression", 0.3)
 
 
 def test_a_result_is_hidden_while_other_people_are_held_out(finish, analysis, result):

@@ -92,7 +92,7 @@ def test_a_score_column_is_a_baseline_and_never_a_feature(loans, settings):
     result = retrain(replace(task, own=replace(task.own, kind=settings.builtin)), BRIEF)
     own = result.alternatives[0]
     assert result.after.candidate.network.features == ("skill", "district")
-    assert (own.needs_attribute, own.audit.decide) == (None, 610)
+    assert (own.needs_attribute, own.audit.policy.threshold) == (None, 610)
     assert own.audit.people == frame["points"][task.test.frame.index].count() < result.after.audit.people
     assert "has no score for" in words.methods_notes(result)[0]
 

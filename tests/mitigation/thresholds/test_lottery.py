@@ -86,13 +86,15 @@ def test_the_lottery_takes_in_fewer_people_than_the_linear_programs_own():
     problem, fit = optimizer.problem(goal), optimizer.fit(goal)
     rules = [
         Rule(tuple(curve.cuts[positions]), tuple(shares))
-        for curve, (positions, shares) in zip(problem.menu.curves, problem.lottery(0).mixtures, strict=True)
+        for curve, (positions, shares) in zip(
+            problem.candidates.curves, problem.lottery(0).mixtures, strict=True
+        )
     ]
-    raw = Policy(tuple(zip(optimizer.ground.tally.keys, rules, strict=True)))
+    raw = Policy(tuple(zip(optimizer.unconstrained.tally.keys, rules, strict=True)))
     ours, theirs = (
         ((chance > 0) & (chance < 1 - 1e-12)).sum()
         for chance in (chances(frame, fit.policy), chances(frame, raw))
     )
 
-    assert in_lottery(optimizer.ground.tally, fit.policy) == ours < theirs
+    assert in_lottery(optimizer.unconstrained.tally, fit.policy) == ours < theirs
     assert fit.value == pytest.approx(optimizer.value(raw))

@@ -34,7 +34,7 @@ class Band:
 
 
 @dataclass(frozen=True, eq=False)
-class Menu:
+class CandidateThresholds:
     """The cuts of all constrained groups, end to end. Within a group, later cuts select more people.
 
     `rates` has a row for each rate that must be close. `merited` is the share of those who merit the
