@@ -1,16 +1,21 @@
 """`fairdash.audit`."""
 
 import os
-from typing import Any, Unpack
+import warnings
+from numbers import Integral
+from typing import Any, Final, Unpack
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.api.options import Options, settings_of
+from fairdash.data.column_names import with_column_names
 from fairdash.errors import InputError, listed
 from fairdash.metrics.audit import Audit
 from fairdash.settings import Settings
+
+_MAY_BE_VALUES: Final = ("score", "prediction")
 
 
 def audit(frame: Any, **options: Unpack[Options]) -> Audit:
@@ -22,7 +27,9 @@ def audit(frame: Any, **options: Unpack[Options]) -> Audit:
 
     Decisions come from `score` (positive when `score >= threshold`), `prediction` or `model`. With none of
     them a `builtin` model is trained on the `feature` columns and judged on held-out rows. `count` names a
-    column of people per row, and `weight` one of survey weights.
+    column of people per row, `weight` one of survey weights, and `person` one whose value is the same in all
+    of a person's rows. `selected` names the values of `prediction` that select, where they differ from the
+    outcome's. `one_hot={"race": ["black", "white"]}` joins 0/1 columns into one.
 
     `frame` may be a pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
 
@@ -36,20 +43,27 @@ def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[O
 
     `base` supplies the settings that the options leave open.
     """
+    for role in _MAY_BE_VALUES:
+        if isinstance(options.get(role), Integral):
+            options[role] = str(options[role])
     if not isinstance(frame, pd.DataFrame):
         return _analysis_in_engine(frame, base, options)
     frame = frame.rename(columns=str)
     if not frame.columns.is_unique:
         repeated = listed(frame.columns[frame.columns.duplicated()].unique())
         raise InputError(f"Several columns are named {repeated}. Give each column its own name.")
-    for role in ("score", "prediction"):
+    notes: list[str] = []
+    for role in _MAY_BE_VALUES:
         values = options.get(role)
         if values is not None and not isinstance(values, str):
             name = f"{role} (given)" if role in frame else role
-            frame = frame.assign(**{name: _aligned(values, frame.index, role)})
+            frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
             options[role] = name
-    source = Source("Your data", frame.reset_index(drop=True), model=_as_model(options.get("model")))
-    return analyse(source, settings_of(options, base))
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    model = _as_model(options.get("model"))
+    source = Source("Your data", frame.reset_index(drop=True), model=model, notes=tuple(notes))
+    return analyse(source, with_column_names(settings_of(options, base), frame.columns))
 
 
 def _analysis_in_engine(native: Any, base: Settings | None, options: Options) -> Analysis:
@@ -62,16 +76,17 @@ def _analysis_in_engine(native: Any, base: Settings | None, options: Options) ->
         raise InputError(
             f"The data is a {type(native).__name__}. Pass a pandas, Polars, DuckDB or Spark frame."
         )
-    by_column = any(isinstance(options.get(role), str) for role in ("score", "prediction"))
+    by_column = any(isinstance(options.get(role), str) for role in _MAY_BE_VALUES)
     if isinstance(frame, nw.DataFrame) and not by_column:
         # A model needs the rows, and these are in memory already.
         return analysis_of(frame.to_pandas(), base, **options)
     settings = settings_of(options, base) if by_column else Settings()
+    settings = with_column_names(settings, frame.collect_schema().names())
     table, notes = count_people(frame, settings)
     return analyse(Source("Your data", table, notes=notes), settings)
 
 
-def _aligned(values: Any, index: pd.Index, role: str) -> pd.Series:
+def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Series:
     """Values from outside the frame, joined by index. Pairing by position could mismatch people unnoticed."""
     if isinstance(values, pd.Series) and values.index.equals(index):
         return values
@@ -79,6 +94,12 @@ def _aligned(values: Any, index: pd.Index, role: str) -> pd.Series:
         raise InputError(
             f"`{role}` must be a column's name, or a Series whose index has each of the frame's rows once. "
             f"If the values are in the frame's order, add them as a column: frame.assign({role}=values)."
+        )
+    if values.index.equals(pd.RangeIndex(len(index))):
+        notes.append(
+            f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
+            f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each other's values "
+            f"if the Series is in the frame's order. In that case pass frame.assign({role}=values.to_numpy())."
         )
     return values.reindex(index).set_axis(index)
 

@@ -21,6 +21,7 @@ class Options(TypedDict, total=False):
     adverse: bool | None
     score: str | pd.Series | None
     prediction: str | pd.Series | None
+    selected: Any
     model: Any
     builtin: str | None
     seen: bool | None
@@ -28,6 +29,8 @@ class Options(TypedDict, total=False):
     bins: Mapping[str, Sequence[float]] | None
     count: str | None
     weight: str | None
+    person: str | None
+    one_hot: Mapping[str, Sequence[str]] | None
     feature: str | Sequence[str] | None
     drop: str | Sequence[str] | None
     seed: int | None
@@ -48,6 +51,11 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     if sources:
         given = {"score": None, "prediction": None, **given}
         given.pop("model", None)
+    prediction = given.get("prediction", base.prediction)
+    if "selected" in given and prediction is None:
+        raise InputError("Selecting values belong to a column of decisions. Name it too (--prediction).")
+    if prediction != base.prediction:
+        given.setdefault("selected", ())
     if "threshold" in given:
         given |= {"threshold": _number(given["threshold"], "threshold"), "policy": None}
     if "builtin" in given:
@@ -61,14 +69,22 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
             str(name): tuple(_number(cut, "bins") for cut in _several(cuts))
             for name, cuts in given["bins"].items()
         }
-    for role in given.keys() & {"label", "count", "weight"}:
+    if "one_hot" in given:
+        if not isinstance(given["one_hot"], Mapping):
+            raise InputError(
+                '`one_hot` must name the new column, as in one_hot={"race": ["black", "white"]}.'
+            )
+        given["one_hot"] = base.one_hot | {
+            str(name): tuple(map(str, _several(parts))) for name, parts in given["one_hot"].items()
+        }
+    for role in given.keys() & {"label", "count", "weight", "person"}:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
         given[role] = str(given[role])
     for name in given.keys() & {"protected", "feature", "drop"}:
         given[name] = tuple(map(str, _several(given[name])))
-    if "positive" in given:
-        given["positive"] = tuple(map(as_text, _several(given["positive"])))
+    for name in given.keys() & {"positive", "selected"}:
+        given[name] = tuple(map(as_text, _several(given[name])))
     fields = {"feature": "features", "seen": "seen_in_training"}
     return replace(base, **{fields.get(name, name): value for name, value in given.items()})
 

@@ -12,6 +12,7 @@ from fairdash.api.options import Options, settings_of
 from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
 from fairdash.data.bins import parse_cuts
+from fairdash.data.column_names import with_column_names
 from fairdash.data.demos import DEMOS
 from fairdash.data.reading import read_path
 from fairdash.errors import InputError
@@ -24,6 +25,7 @@ def saved_of(request: Request) -> Saved:
     saved = Saved.from_json(read_bytes(request.config)) if request.config else Saved(settings=Settings())
     options = {name: getattr(request, name) for name in Options.__annotations__}
     options["bins"] = dict(map(_bins, request.bins)) if request.bins else None
+    options["one_hot"] = dict(map(_one_hot, request.one_hot)) if request.one_hot else None
     settings = settings_of(cast(Options, options), saved.settings)
     if request.score or request.prediction or request.builtin:
         saved = replace(saved, model=None, retrained=False)
@@ -35,6 +37,15 @@ def _bins(text: str) -> tuple[str, tuple[float, ...]]:
     if not name:
         raise InputError(f'--bins "{text}" names no column. Write it like this: --bins age=25,40,60')
     return name, parse_cuts(cuts)
+
+
+def _one_hot(text: str) -> tuple[str, list[str]]:
+    name, _, parts = text.partition("=")
+    if not (name.strip() and parts):
+        raise InputError(
+            f'--one-hot "{text}" needs a name and columns, like this: --one-hot race=black,white'
+        )
+    return name.strip(), [part.strip() for part in parts.split(",") if part.strip()]
 
 
 def _reading(request: Request, base: Reading) -> Reading:
@@ -88,7 +99,7 @@ def open_analysis(request: Request, **changes: Any) -> Analysis:
     else:
         source = source_of(request, saved)
     with progress_bar() as progress:
-        return analyse(source, settings, progress=progress)
+        return analyse(source, with_column_names(settings, source.frame.columns), progress=progress)
 
 
 def _folder_source(request: Request, folder: Path, settings: Settings) -> Source:

@@ -41,11 +41,18 @@ class Request:
     bins: Annotated[list[str] | None, _role("Cut a number into bands.", metavar="COL=25,40,60")] = None
     count: Annotated[str | None, _role("How many people each row stands for.")] = None
     weight: Annotated[str | None, _role("Survey weights.")] = None
+    person: Annotated[str | None, _role("Rows with one value here are one person.")] = None
+    one_hot: Annotated[
+        list[str] | None, _role("Join 0/1 columns into the column NAME.", metavar="NAME=COL,COL")
+    ] = None
     feature: Annotated[list[str] | None, _role("Train on only these columns; repeat it.")] = None
     drop: Annotated[list[str] | None, _role("Do not train on this column; repeat it.")] = None
 
     score: Annotated[str | None, _model("A column of scores.", metavar="COL")] = None
     prediction: Annotated[str | None, _model("A column of decisions.", metavar="COL")] = None
+    selected: Annotated[
+        list[str] | None, _model("A value of that column that selects; repeat it.", metavar="VALUE")
+    ] = None
     model: Annotated[Path | None, _model("A saved model.", metavar="FILE")] = None
     trust: Annotated[bool, _model("Load a model file that can run code.", "--trust")] = False
     seen: Annotated[

@@ -8,7 +8,9 @@ import pandas as pd
 
 from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.groups import Groups, make_groups
+from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
+from fairdash.data.sample_size import sample_size_warnings
 from fairdash.data.values import as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.settings import Settings
@@ -21,7 +23,8 @@ ROWS = "fairdash rows"
 class Dataset:
     """The usable rows. The frame's index holds each row's position in its file.
 
-    A row stands for `counts` people, each with the survey weight `weights`; None means 1.
+    A row stands for `counts` people, each with the survey weight `weights`; None means 1. Rows with the same
+    number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     """
 
@@ -35,6 +38,7 @@ class Dataset:
     scores: np.ndarray | None = None
     model_classes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    persons: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -58,6 +62,8 @@ class Dataset:
 
     @property
     def people(self) -> float:
+        if self.persons is not None:
+            return float(np.count_nonzero(np.bincount(self.persons)))
         return float(len(self) if self.counts is None else self.counts.sum())
 
     @property
@@ -80,6 +86,7 @@ class Dataset:
             counts=part(self.counts),
             weights=part(self.weights),
             scores=part(self.scores),
+            persons=part(self.persons),
         )
 
     def with_scores(self, scores: np.ndarray) -> "Dataset":
@@ -109,8 +116,14 @@ class Dataset:
         return self.divide(self.draw(share, seed))
 
     def draw(self, share: float, seed: int, *, order: np.ndarray | None = None) -> np.ndarray:
-        """How many of each row's people are held out. The draws go to the rows in `order`."""
+        """How many of each row's people are held out. The draws go to the rows in `order`.
+
+        A person's rows are drawn together.
+        """
         random = np.random.default_rng(seed)
+        if self.persons is not None:
+            distinct, person = np.unique(self.persons, return_inverse=True)
+            return (random.permutation(len(distinct)) < round(share * len(distinct)))[person]
         rows = slice(None) if order is None else order
         drawn = np.empty(len(self), dtype=bool if self.counts is None else float)
         if self.counts is None:
@@ -150,7 +163,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     """As `prepare`, but keeping the people who have no outcome."""
     if frame.empty:
         raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
-    notes = []
+    frame, notes = with_one_hot(frame, settings.one_hot), []
     if settings.filters:
         kept = rows_meeting(frame, settings.filters)
         if not kept.any():
@@ -176,11 +189,19 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         frame=frame,
         groups=groups,
         outcome=outcome,
-        positive=outcome.positive if outcome else settings.positive,
+        positive=outcome.positive
+        if outcome
+        else (settings.prediction and settings.selected) or settings.positive,
         counts=counts,
         weights=_amounts(frame, settings.weight, "weight"),
         features=choose_features(frame, settings),
-        notes=(*notes, *groups.notes, *(outcome.notes if outcome else ())),
+        notes=(
+            *sample_size_warnings(frame, groups, counts, settings),
+            *notes,
+            *groups.notes,
+            *(outcome.notes if outcome else ()),
+        ),
+        persons=_persons(frame, settings),
     )
 
 
@@ -213,18 +234,42 @@ def _amounts(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | N
     return amounts
 
 
+def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
+    """A number for each row's person, in the order of their ids, so that sorting the rows changes no split."""
+    if settings.person is None:
+        return None
+    ids = column(frame, settings.person, "person")
+    if settings.count is not None:
+        raise InputError(
+            f'A row cannot stand for several people ("{settings.count}") and also belong to one person '
+            f'("{settings.person}"). Choose either the count (--count) or the person column (--person).'
+        )
+    persons = pd.factorize(ids.astype("str") if ids.dtype == object else ids, sort=True)[0]
+    refuse_rows(ids, persons < 0, "Every row must name its person", "Fill it in, or remove that row.")
+    return persons
+
+
 def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
     """The features asked for, or else every column that has no other role and is not dropped."""
     asked: Sequence[str] = settings.features or ()
     for name in (*asked, *settings.drop):
         column(frame, name, "feature")
-    barred = {settings.label, settings.score, settings.prediction, settings.count, settings.weight}
+    barred = {
+        settings.label,
+        settings.score,
+        settings.prediction,
+        settings.count,
+        settings.weight,
+        settings.person,
+    }
     if clash := [name for name in asked if name in barred]:
         raise InputError(
-            f"{listed(clash)} cannot be a feature and also the outcome, score, decision, count or weight. "
+            f"{listed(clash)} cannot be a feature and also the outcome, score, decision, count, weight or person. "
             "Take it off the features."
         )
     if settings.features is None:
         barred.update((*settings.protected, settings.reading.join_on, ROWS))
+        for name, parts in settings.one_hot.items():
+            barred.update(parts if name in barred or name in settings.drop else (), [name])
         asked = [name for name in frame.columns if name not in barred]
     return tuple(name for name in dict.fromkeys(asked) if name not in settings.drop)

@@ -8,6 +8,7 @@ from typing import Any
 import narwhals as nw
 import pandas as pd
 
+from fairdash.data.column_names import with_column_names
 from fairdash.data.dataset import ROWS
 from fairdash.data.groups import MAX_GROUPS
 from fairdash.data.values import CELL, as_text, column
@@ -32,6 +33,12 @@ def count_people(native: Any, settings: Settings) -> tuple[pd.DataFrame, tuple[s
             "The rows stay in their engine, so no model can be trained or run on them here. Add the model's "
             "output as a column and name it (--score or --prediction)."
         )
+    if settings.person:
+        raise InputError(
+            "The rows stay in their engine, which returns only counts, so a person's rows cannot be kept together "
+            "(--person). Pass one file or a pandas frame, or keep one row for each person."
+        )
+    settings = with_column_names(settings, schema.names())
     cuts = _cuts_by_column(settings)
     for name in (*cuts, *filter(None, [settings.count])):
         column(pd.DataFrame(columns=schema.names()), name, "chosen")
@@ -62,8 +69,13 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
         *((c.column, () if c.values else (c.low, c.high)) for c in conditions),
         (settings.label, [settings.label_cut]),
         *((name, ()) for name in (settings.score, settings.prediction, settings.weight)),
+        *((part, ()) for parts in settings.one_hot.values() for part in parts),
     ]
-    found = [(name, [edge for edge in edges if edge is not None]) for name, edges in uses if name]
+    found = [
+        (name, [edge for edge in edges if edge is not None])
+        for name, edges in uses
+        if name and name not in settings.one_hot
+    ]
     whole = {name for name, edges in found if not edges}
     return {
         name: [] if name in whole else [edge for other, edges in found if other == name for edge in edges]
@@ -159,6 +171,11 @@ def _group(frame: nw.LazyFrame, keys: dict[str, nw.Expr], count: str | None) -> 
     return table.drop(columns=[_BAD_COUNT, "fairdash nobody"], errors="ignore")
 
 
+def _is_hidden(name: str) -> bool:
+    """Spark and Arrow skip these too. `_temporary` holds copies of rows from a write that was cut short."""
+    return name.startswith((".", "_")) and "=" not in name
+
+
 def count_parquet_folder(folder: Path, settings: Settings) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """`count_people` on every Parquet file in and below the folder, through DuckDB."""
     try:
@@ -166,7 +183,11 @@ def count_parquet_folder(folder: Path, settings: Settings) -> tuple[pd.DataFrame
     except ImportError as error:
         raise missing_extra("duckdb", "Reading a folder of Parquet files") from error
 
-    files = sorted(str(path) for path in folder.rglob("*.parquet") if path.is_file())
+    files = sorted(
+        str(path)
+        for path in folder.rglob("*.parquet")
+        if path.is_file() and not any(map(_is_hidden, path.relative_to(folder).parts))
+    )
     if not files:
         raise InputError(
             f'The folder "{folder}" has no .parquet files. Name a table\'s file, or such a folder.'

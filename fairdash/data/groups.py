@@ -1,7 +1,7 @@
 """Who is in which group. Several protected columns mean their intersection."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -101,7 +101,7 @@ def _categories(
         return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
     values = column(frame, name, "protected")
     if cuts := settings.bins.get(name):
-        return banded(values, cuts), cuts
+        return _merged(banded(values, cuts), settings.merges.get(name)), cuts
 
     # Looking at the first rows refuses an id column before millions of its values are spelled out.
     head = values.iloc[: 50 * MAX_GROUPS]
@@ -113,7 +113,7 @@ def _categories(
             f'"{name}" is numeric, so it was cut into bands at {", ".join(map(as_text, cuts))}. '
             "Other bands can give other gaps (--bins)."
         )
-        return replace(banded(values, cuts), notes=(note,)), cuts
+        return replace(_merged(banded(values, cuts), settings.merges.get(name)), notes=(note,)), cuts
     found = categorize(values, merge=settings.merges.get(name), counts=counts)
     if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
         note = f'Each number in "{name}" is its own group. If they are amounts, cut them into bands (--bins).'
@@ -124,6 +124,17 @@ def _categories(
         remedy = f" To cut them into bands, replace {words} with numbers." if words else ""
         found = replace(found, notes=(*found.notes, note + remedy))
     return found, ()
+
+
+def _merged(bands: Categories, merge: Mapping[str, str] | None) -> Categories:
+    """Bands under their new names, in the order of the first band that has each."""
+    if not merge:
+        return bands
+    renamed = categorize(pd.Series(bands.names), merge=merge)
+    recode, order = pd.factorize(renamed.codes[renamed.codes >= 0])
+    codes = np.full(len(bands.names) + 1, -1)
+    codes[:-1][renamed.codes >= 0] = recode
+    return Categories(codes[bands.codes], tuple(renamed.names[code] for code in order))
 
 
 def _check_limit(columns: Sequence[str], groups: int) -> None:

@@ -97,13 +97,16 @@ def _positive_among(names: Sequence[str], asked: Sequence[str], column: object) 
                 f'outcome (--positive "{names[-1]}").'
             )
         return tuple(name for name in names if fold_outcome(name) == obvious)
+    return _named_among(names, asked, column, "one of its values as the positive outcome (--positive)")
+
+
+def _named_among(names: Sequence[str], asked: Sequence[str], column: object, choice: str) -> tuple[str, ...]:
     folded = {fold_outcome(name) for name in names}
     # A column of decisions may lack one half of a pair, as when nobody was selected.
     folded.update(*(pair for pair in _SELF_EXPLAINING if folded <= set(pair)))
     if unknown := [value for value in asked if fold_outcome(value) not in folded]:
         raise InputError(
-            f'Column "{column}" has the values {listed(names)}, not {listed(unknown)}. Choose one of its '
-            "values as the positive outcome (--positive)."
+            f'Column "{column}" has the values {listed(names)}, not {listed(unknown)}. Choose {choice}.'
         )
     wanted = {fold_outcome(value) for value in asked}
     return tuple(name for name in names if fold_outcome(name) in wanted)
@@ -111,9 +114,10 @@ def _positive_among(names: Sequence[str], asked: Sequence[str], column: object) 
 
 def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Settings) -> np.ndarray:
     """A decision column as scores of 1 (positive) and 0, NaN where there is none."""
-    if settings.label_cut is not None and is_numeric(values) and not values.dropna().isin([0, 1]).all():
+    cut = None if settings.selected else settings.label_cut
+    if cut is not None and is_numeric(values) and not values.dropna().isin([0, 1]).all():
         numbers = as_numbers(values, "decision")
-        return np.where(np.isnan(numbers), np.nan, numbers >= settings.label_cut)
+        return np.where(np.isnan(numbers), np.nan, numbers >= cut)
     found = classes_of(values)
     positive = _positive_decisions(found.names, outcome, settings, values.name)
     return np.array([name in positive for name in found.names] + [np.nan])[found.codes]
@@ -122,6 +126,8 @@ def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Setting
 def _positive_decisions(
     names: Sequence[str], outcome: Outcome | None, settings: Settings, column: object
 ) -> tuple[str, ...]:
+    if settings.selected:
+        return _named_among(names, settings.selected, column, "those of its values that select (--selected)")
     if outcome is None:
         return _positive_among(names, settings.positive, column)
     wanted = {fold_outcome(name) for name in outcome.positive}
@@ -130,7 +136,8 @@ def _positive_decisions(
     if obvious_positive(names) is None:
         raise InputError(
             f'The decision column "{column}" has the values {listed(names)}, but the outcome column has '
-            f"{listed(outcome.classes)}. Spell the decisions like the outcomes, or as 0/1 or yes/no."
+            f"{listed(outcome.classes)}. Choose which decisions select "
+            f'(--selected "{names[-1]}").'
         )
     yes = _positive_among(names, (), column)
     # With outcomes of yes/no and "no" named positive, a decision of 0 is the positive one too.

@@ -1,0 +1,40 @@
+"""Finding the columns that settings name, whatever their case."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from typing import Any
+
+from fairdash.data.values import fold
+from fairdash.settings import Condition, Settings
+
+# The fields of `Settings` that hold a column's name, several, a mapping from them, or conditions on them.
+_NAMING = (
+    *("protected", "bins", "merges", "filters", "strata", "label", "count", "weight", "person"),
+    *("score", "prediction", "features", "drop"),
+)
+
+
+def column_named(name: str, columns: Iterable[Hashable]) -> str:
+    """The only column that differs from `name` by case or spacing at most; failing that, `name`."""
+    alike = [str(column) for column in columns if fold(column) == fold(name)]
+    return alike[0] if len(alike) == 1 else name
+
+
+def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settings:
+    """The same settings, with each column spelled as the table spells it."""
+    known = [*columns, *settings.one_hot, *settings.subgroups]
+
+    def spelled(value: Any) -> Any:
+        if isinstance(value, str):
+            return column_named(value, known)
+        if isinstance(value, Condition):
+            return replace(value, column=spelled(value.column))
+        if isinstance(value, dict):
+            return {spelled(name): entry for name, entry in value.items()}
+        return value and tuple(map(spelled, value))
+
+    return replace(
+        settings,
+        one_hot={name: spelled(parts) for name, parts in settings.one_hot.items()},
+        **{field: spelled(getattr(settings, field)) for field in _NAMING},
+    )

@@ -1,0 +1,62 @@
+"""Joining columns of 0s and 1s, one for each category, into one column."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.outcomes import obvious_positive
+from fairdash.data.values import categorize, column, fold_outcome, refuse_rows
+from fairdash.errors import InputError
+
+NONE_OF_THESE = "none of these"
+
+
+def with_one_hot(frame: pd.DataFrame, one_hot: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """`frame` with a column for each entry of `one_hot`, which names the columns that hold a 1 in that row.
+
+    Several 1s give "black + white". A row of 0s is "none of these", and one with a blank and no 1 is missing.
+    """
+    for name, parts in one_hot.items():
+        if name in frame.columns:
+            raise InputError(
+                f'The table already has a column "{name}". Give the joined column another name (--one-hot).'
+            )
+        if len(set(parts)) < 2:
+            raise InputError(f'Name at least two columns to join into "{name}" (--one-hot {name}=COL,COL).')
+        frame = frame.assign(**{name: _joined(frame, name, list(dict.fromkeys(parts)))})
+    return frame
+
+
+def _joined(frame: pd.DataFrame, name: str, parts: list[str]) -> pd.Series:
+    codes, ticked = np.zeros(len(frame), dtype=np.int64), [""]
+    blank = np.zeros(len(frame), dtype=bool)
+    for part, word in zip(parts, _category_names(name, parts), strict=True):
+        flags = _flags(column(frame, part, "0/1"))
+        blank |= flags < 0
+        codes, pairs = pd.factorize(2 * codes + (flags > 0))
+        ticked = [" + ".join(filter(None, [ticked[pair // 2], word * (pair % 2)])) for pair in pairs]
+    names = pd.Series([text or NONE_OF_THESE for text in ticked], dtype="str")
+    unknown = blank & np.array([not text for text in ticked], dtype=bool)[codes]
+    return names.take(codes).set_axis(frame.index).mask(unknown)
+
+
+def _category_names(name: str, parts: list[str]) -> list[str]:
+    """Without the `race_` that `pandas.get_dummies` puts before each."""
+    short = [re.sub(rf"(?i)^{re.escape(name)}[\W_]+(?=.)", "", part) for part in parts]
+    return short if len(set(short)) == len(parts) else parts
+
+
+def _flags(values: pd.Series) -> np.ndarray:
+    """1, 0, or -1 where blank."""
+    found = categorize(values)
+    ones = [obvious_positive([text]) for text in found.names]
+    refuse_rows(
+        values,
+        np.array([one is None for one in ones] + [False])[found.codes],
+        "A column to join must hold 0/1, yes/no or true/false",
+        "Correct the value, or declare it a missing-value mark (--missing).",
+    )
+    flags = [int(fold_outcome(text) == one) for text, one in zip(found.names, ones, strict=True)]
+    return np.array([*flags, -1], dtype=np.int8)[found.codes]
