@@ -50,6 +50,7 @@ class Reading:
     missing: tuple[str, ...] = ()
     types: dict[str, Literal["number", "text"]] = field(default_factory=dict)
     join_on: str | None = None
+    day_first: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +84,8 @@ class Settings:
     `positive` holds the label values that a high score predicts; `label_cut` instead makes a numeric label
     positive at or above it. `merges` renames values per column, so that several can share a name.
     `subgroups` defines further columns, by name, that say whether a row meets all their conditions.
+    `one_hot` defines further columns too, each joined from columns of 0s and 1s. `selected` holds the values of
+    `prediction` that select. Rows with one value in `person` are one person.
     `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
     `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
     audited people kept from a threshold optimizer.
@@ -100,8 +103,11 @@ class Settings:
     adverse: bool = False
     count: str | None = None
     weight: str | None = None
+    person: str | None = None
+    one_hot: dict[str, tuple[str, ...]] = field(default_factory=dict)
     score: str | None = None
     prediction: str | None = None
+    selected: tuple[str, ...] = ()
     builtin: Builtin = Builtin.BOOSTING
     features: tuple[str, ...] | None = None
     drop: tuple[str, ...] = ()
