@@ -138,16 +138,16 @@ class Dataset:
 
     def divide(self, drawn: np.ndarray) -> tuple["Dataset", "Dataset"]:
         """The people whom `draw` left, and those it drew."""
-        return self.only(~drawn if self.counts is None else self.counts - drawn), self.only(drawn)
+        return self.subsample(~drawn if self.counts is None else self.counts - drawn), self.subsample(drawn)
 
-    def only(self, drawn: np.ndarray) -> "Dataset":
-        """So many of each row's people."""
+    def subsample(self, counts: np.ndarray) -> "Dataset":
+        """Keep `counts[i]` of the people in row i."""
         if self.counts is None:
-            return self.take(drawn)
+            return self.take(counts)
         frame = self.frame
         if ROWS in frame:
-            frame = frame.assign(**{ROWS: frame[ROWS] * drawn / self.counts})
-        return replace(self, frame=frame, counts=drawn).take(drawn > 0)
+            frame = frame.assign(**{ROWS: frame[ROWS] * counts / self.counts})
+        return replace(self, frame=frame, counts=counts).take(counts > 0)
 
     def without_columns(self) -> "Dataset":
         """The same people without the table, which makes taking rows cheap."""

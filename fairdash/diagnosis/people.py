@@ -33,4 +33,4 @@ def at_most(data: Dataset, rows: int, seed: int) -> Dataset:
     """Everyone, or where there are more rows than this, a random sample of about so many people."""
     if len(data) <= rows or data.people <= rows:
         return data
-    return data.only(data.draw(rows / data.people, seed))
+    return data.subsample(data.draw(rows / data.people, seed))
