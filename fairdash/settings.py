@@ -4,18 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 from fairdash.policy import Policy
-
-
-class Criterion(StrEnum):
-    DEMOGRAPHIC_PARITY = "demographic_parity"
-    EQUAL_OPPORTUNITY = "equal_opportunity"
-    EQUALIZED_ODDS = "equalized_odds"
-
-    @property
-    def words(self) -> str:
-        return self.value.replace("_", " ")
 
 
 class Builtin(StrEnum):
@@ -86,6 +77,9 @@ class Settings:
     `subgroups` defines further columns, by name, that say whether a row meets all their conditions.
     `one_hot` defines further columns too, each joined from columns of 0s and 1s. `selected` holds the values of
     `prediction` that select. Rows with one value in `person` are one person.
+    `strata` and `controls` name legitimate factors, to compare within and to adjust for by regression.
+    `reference` names the group that the others are compared with. With `min_group`, smaller groups and unknown
+    ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
     `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
     `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
     audited people kept from a threshold optimizer.
@@ -96,7 +90,8 @@ class Settings:
     merges: dict[str, dict[str, str]] = field(default_factory=dict)
     subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
     filters: tuple[Condition, ...] = ()
-    strata: str | None = None
+    strata: str | tuple[str, ...] | None = None
+    controls: tuple[str, ...] = ()
     label: str | None = None
     positive: tuple[str, ...] = ()
     label_cut: float | None = None
@@ -116,6 +111,10 @@ class Settings:
     policy: Policy | None = None
     costs: Costs = Costs()
     tolerance: float = 0.05
+    min_ratio: float = 0.8
+    min_group: int | None = None
+    reference: str | None = None
+    lead_with: Criterion | None = None
     holdout: float = 0.3
     policy_holdout: float = 0.5
     seed: int = 0
@@ -129,8 +128,19 @@ class Settings:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         if not 0 <= self.tolerance < 1:
             raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
+        if not 0 < self.min_ratio <= 1:
+            raise InputError(
+                f"The lowest ratio is {self.min_ratio:g}. Give one above 0 and up to 1, such as 0.8."
+            )
+        if self.min_group is not None and not self.min_group >= 1:
+            raise InputError(f"The smallest group is {self.min_group}. Give a number of people, such as 30.")
         for share in (self.holdout, self.policy_holdout):
             if not 0 <= share < 1:
                 raise InputError(f"The held-out share is {share:g}. Give a share below 1, such as 0.3.")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")
+
+    @property
+    def strata_columns(self) -> tuple[str, ...]:
+        """Several mean their crossing."""
+        return (self.strata,) if isinstance(self.strata, str) else self.strata or ()

@@ -12,6 +12,7 @@ from fairdash.errors import InputError, listed
 from fairdash.metrics.criteria import Gap, Verdict, compared_rates, judge
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
 from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, shares
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.policy import GroupKey, Policy
 from fairdash.settings import Criterion
@@ -59,12 +60,15 @@ class Audit:
         cls,
         tally: Tally,
         policy: Policy | None = None,
+        standard: Standard | None = None,
         *,
         tolerance: float = 0.05,
         adverse: bool = False,
         alpha: float = ALPHA,
     ) -> "Audit":
         """Audit at a threshold or policy. A smaller `alpha` makes several audits' intervals hold together."""
+        if standard is not None:
+            tolerance, adverse, alpha = standard.tolerance, standard.adverse, standard.alpha
         policy = policy or Policy.single(tally.default_threshold)
         counts = tally.counts(policy)
         by_group = shares(counts, labelled=tally.labelled)
@@ -112,6 +116,10 @@ class Audit:
         policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
         moved = Audit.of(self.tally, policy, tolerance=self.tolerance, adverse=self.adverse)
         return replace(moved, basis=self.basis)
+
+    @property
+    def standard(self) -> Standard:
+        return Standard(tolerance=self.tolerance, adverse=self.adverse)
 
     @property
     def people(self) -> float:

@@ -1,0 +1,77 @@
+"""The table of criteria: what each compares, its words, and what can optimize it. Nothing heavy is imported here."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal
+
+from fairdash.errors import InputError, listed
+
+Remedy = Literal["thresholds", "retraining"]
+
+
+class Criterion(StrEnum):
+    DEMOGRAPHIC_PARITY = "demographic_parity"
+    EQUAL_OPPORTUNITY = "equal_opportunity"
+    EQUALIZED_ODDS = "equalized_odds"
+
+    @classmethod
+    def named(cls, name: str, *, optimized_by: Remedy | None = None) -> "Criterion":
+        """The criterion of this name, among those that a remedy can optimize if one is given."""
+        offered = [c for c in cls if optimized_by is None or optimized_by in c.definition.optimized_by]
+        if name not in offered:
+            purpose = f" for {optimized_by}" if optimized_by else ""
+            raise InputError(f'There is no criterion "{name}"{purpose}. Choose {listed(offered)}.')
+        return cls(name)
+
+    @property
+    def definition(self) -> "Definition":
+        return _DEFINITIONS[self]
+
+    @property
+    def words(self) -> str:
+        return self.value.replace("_", " ")
+
+    def rates(self, *, adverse: bool) -> tuple[str, ...]:
+        """The rates that must be alike across groups."""
+        return (adverse and self.definition.rates_if_adverse) or self.definition.rates
+
+
+@dataclass(frozen=True, kw_only=True)
+class Definition:
+    """One row of the table. `fits_when` completes "It fits when ...", for the guide to choosing one."""
+
+    rates: tuple[str, ...]
+    rates_if_adverse: tuple[str, ...] = ()
+    compared_by: Literal["difference", "ratio", "difference at the same score"] = "difference"
+    needs_outcomes: bool = True
+    optimized_by: tuple[Remedy, ...] = ()
+    fits_when: str
+
+
+_DEFINITIONS = {
+    Criterion.DEMOGRAPHIC_PARITY: Definition(
+        rates=("selection_rate",),
+        needs_outcomes=False,
+        optimized_by=("thresholds", "retraining"),
+        fits_when="every group should get its share, or the recorded outcomes may themselves be biased",
+    ),
+    Criterion.EQUAL_OPPORTUNITY: Definition(
+        rates=("true_positive_rate",),
+        rates_if_adverse=("false_positive_rate",),
+        optimized_by=("thresholds", "retraining"),
+        fits_when="the worst mistake is to deny the good result to someone who merits it",
+    ),
+    Criterion.EQUALIZED_ODDS: Definition(
+        rates=("true_positive_rate", "false_positive_rate"),
+        optimized_by=("thresholds", "retraining"),
+        fits_when="both kinds of mistake hurt people, and no group should bear more of either",
+    ),
+}
+
+CORE_CRITERIA = tuple(c for c in Criterion if {"thresholds", "retraining"} <= {*c.definition.optimized_by})
+"""The criteria that every remedy can optimize. They come first, and comparisons report their changes."""
+
+
+def core_criteria(*, labelled: bool) -> tuple[Criterion, ...]:
+    """The core criteria that can be measured with outcomes, or without."""
+    return tuple(c for c in CORE_CRITERIA if labelled or not c.definition.needs_outcomes)

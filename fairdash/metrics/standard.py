@@ -1,0 +1,39 @@
+"""All that an audit is judged by, as one object, so that no part of it can be forgotten."""
+
+from dataclasses import dataclass, field, replace
+
+from fairdash.criteria import Criterion
+from fairdash.data.wording import Phrases, phrases
+from fairdash.metrics.intervals import ALPHA
+from fairdash.settings import Settings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standard:
+    """The fields of `Settings` that change a verdict or how it is told, but no decision.
+
+    `looks` is the number of audits whose intervals must hold together, such as one for each stratum.
+    """
+
+    tolerance: float = Settings.tolerance
+    min_ratio: float = Settings.min_ratio
+    adverse: bool = False
+    min_group: int | None = None
+    reference: str | None = None
+    lead_with: Criterion | None = None
+    words: Phrases = field(default_factory=Phrases)
+    looks: int = 1
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Standard":
+        return cls(**{name: getattr(settings, name) for name in JUDGING}, words=phrases(settings))
+
+    @property
+    def alpha(self) -> float:
+        return ALPHA / self.looks
+
+    def shared_among(self, looks: int) -> "Standard":
+        return replace(self, looks=self.looks * looks)
+
+
+JUDGING = ("tolerance", "min_ratio", "adverse", "min_group", "reference", "lead_with")

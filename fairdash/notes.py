@@ -1,0 +1,60 @@
+"""Warnings that travel with a result: what each is about, and how much it matters."""
+
+from collections.abc import Iterable
+from enum import Enum, IntEnum
+from typing import Self
+
+
+class Severity(IntEnum):
+    DETAIL = 0
+    CAUTION = 1
+    SERIOUS = 2
+
+
+class Kind(Enum):
+    MISLEADING = "the figures may mean something other than they seem to", Severity.SERIOUS
+    OPTIMISTIC = "the figures may be better than on new people", Severity.SERIOUS
+    UNMEASURED = "a figure cannot be worked out", Severity.CAUTION
+    UNCERTAIN = "a figure rests on few people", Severity.CAUTION
+    LEFT_OUT = "some people are not in a figure", Severity.CAUTION
+    ASSUMED = "something was decided for the user", Severity.DETAIL
+
+    @property
+    def severity(self) -> Severity:
+        return self.value[1]
+
+
+class Note(str):
+    """A sentence with its kind, and the option that remedies it.
+
+    It is text, so it goes wherever a sentence does, and a plain sentence counts as a note of kind `ASSUMED`.
+    The option is named only by `with_flags`, since a screen has no command line.
+    """
+
+    kind: Kind
+    flag: str | None
+
+    def __new__(cls, kind: Kind, sentence: str, flag: str | None = None) -> Self:
+        note = super().__new__(cls, sentence)
+        note.kind, note.flag = kind, flag
+        return note
+
+    def __getnewargs__(self) -> tuple[Kind, str]:  # type: ignore[override]
+        return self.kind, str(self)
+
+
+def kind_of(note: str) -> Kind:
+    return note.kind if isinstance(note, Note) else Kind.ASSUMED
+
+
+def by_severity(notes: Iterable[str]) -> tuple[str, ...]:
+    """Each note once, the most severe first."""
+    return tuple(sorted(dict.fromkeys(notes), key=lambda note: -kind_of(note).severity))
+
+
+def with_flags(notes: Iterable[str]) -> tuple[str, ...]:
+    """Plain sentences for a terminal or JSON, each closing with its option: "... other gaps (--bins)."."""
+    return tuple(
+        f"{note.removesuffix('.')} (--{note.flag})." if isinstance(note, Note) and note.flag else str(note)
+        for note in notes
+    )
