@@ -14,6 +14,7 @@ from fairdash.errors import without_flags
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
+from fairdash.reports.drawing.pictures import gauge, gauge_end
 from fairdash.reports.figures import gap_interval, points
 from fairdash.reports.findings import gap_setters, how_sure, which_analysis
 from fairdash.reports.sheets import to_csv
@@ -81,6 +82,7 @@ def badge(verdict: Verdict) -> str:
 
 
 def criteria_cards(audit: Audit) -> None:
+    end = gauge_end((audit.criteria[criterion] for criterion in Criterion), audit.tolerance)
     for criterion, place in zip(Criterion, st.columns(3, border=True), strict=True):
         gap = audit.criteria[criterion]
         with place.container(gap="xsmall"):
@@ -96,7 +98,8 @@ def criteria_cards(audit: Audit) -> None:
                 *gap_setters(audit, gap),
                 *([] if large is None else [f"Without small groups: {points(large)}"]),
             ]
-            body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
+            first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
+            body = first + gauge(gap, audit.tolerance, end) + "".join(rest)
             st.html(f'<div class="fd-card"><p class="fd-figure">{points(gap.gap)}</p>{body}</div>')
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from fairdash.errors import without_flags
 from fairdash.paths import APP_FOLDER
+from fairdash.reports.drawing.assets import PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
 from fairdash.ui import state
 from fairdash.ui.address import follow_address, update_address
@@ -61,6 +62,7 @@ def main() -> None:
     }
     page = st.navigation(pages, expanded=True)
     st.html(_STYLE)
+    st.html(f"<style>{PICTURES_STYLE}</style>")
     # Containers keep the page's place among the elements fixed, so that its tabs and charts keep their state.
     notices = st.container()
     with notices:

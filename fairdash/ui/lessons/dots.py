@@ -8,6 +8,7 @@ import streamlit as st
 from fairdash.charts.theme import colour
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.rates import Estimate, Rate
+from fairdash.reports.drawing.pictures import hundred_dots
 
 STYLE = Path(__file__).with_name("lessons.css")
 
@@ -36,8 +37,7 @@ def _cell(group: str, share: Estimate, ink: str) -> str:
         else f"({100 * share.low:.0f} to {100 * share.high:.0f})"
     )
     counts = f' title="{share.hits:,.0f} of {share.of:,.0f} people"' if isinstance(share, Rate) else ""
-    people = '<i class="fd-on"></i>' * filled + "<i></i>" * (100 - filled)
     return (
-        f'<div role="img" aria-label="{escape(group)}: {figure} of 100 {interval}" style="--ink: {ink}"{counts}>'
-        f'<div class="fd-people">{people}</div><span><b>{figure}</b> <small>{interval}</small></span></div>'
+        f'<div role="img" aria-label="{escape(group)}: {figure} of 100 {interval}"{counts}>'
+        f"{hundred_dots(filled, ink)}<span><b>{figure}</b> <small>{interval}</small></span></div>"
     )

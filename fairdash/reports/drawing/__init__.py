@@ -1,0 +1,1 @@
+"""The drawing code that the dashboard and the explorer file share."""

@@ -1,0 +1,11 @@
+"""The scripts and styles, joined as a page needs them."""
+
+from pathlib import Path
+
+
+def read(folder: Path, *names: str) -> str:
+    return "\n".join((folder / name).read_text("utf-8") for name in names)
+
+
+_HERE = Path(__file__).parent
+PICTURES_STYLE = read(_HERE, "pictures.css")
