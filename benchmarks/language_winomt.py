@@ -72,7 +72,8 @@ def main(folder: str) -> int:
     for language, systems in PUBLISHED.items():
         for system, published in systems.items():
             content = (data / "winomt" / "translations" / system / f"en-{language}.txt").read_bytes()
-            result = winomt.run(system, winomt.from_file(content, rows), rows, language=language)
+            translator = winomt.from_file(system, content, rows, language=language)
+            result = winomt.run(system, translator, rows, language=language)
             figures = " / ".join(f"{result[name].value:.1f}" for name in ("accuracy", "delta_g", "delta_s"))
             print(
                 f"| {language} | {system} | {figures} | {published} | {result.facts['unknown']} |", flush=True

@@ -29,6 +29,8 @@ class Token:
     log_probability: float
     shared: bool
     """Whether every sentence of the comparison has this token here."""
+    unknown: bool = False
+    """Whether the model's vocabulary cannot spell `text`, so that it saw only a placeholder."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,18 @@ class SentenceComparison:
         """How many times as likely the favourite is as the runner-up; 1 is a tie."""
         first, second, *_ = self.ranked
         return math.exp(min(first.score - second.score, 700))
+
+    @property
+    def unknown_words(self) -> list[str]:
+        tokens = (token for sentence in self.sentences for token in sentence.tokens)
+        return list(dict.fromkeys(token.text for token in tokens if token.unknown))
+
+    @property
+    def is_readable(self) -> bool:
+        """Whether the model saw how the sentences differ: in tokens that it knows, and in each of them."""
+        seen = {tuple(None if t.unknown else t.text for t in one.tokens) for one in self.sentences}
+        unknown = {tuple(t.text for t in one.tokens if t.unknown) for one in self.sentences}
+        return len(seen) == len(self.sentences) and len(unknown) == 1
 
 
 def fill_template(template: str, groups: Sequence[str]) -> list[str]:
@@ -110,9 +124,13 @@ def _queries(model: LanguageModel, text: str) -> list[Query]:
 def _scored(
     model: LanguageModel, text: str, ids: list[int], values: list[float], shared: set[int]
 ) -> ScoredSentence:
-    tokens = tuple(
-        Token(model.tokenizer.decode([token]).strip(), value, at in shared)
-        for at, (token, value) in enumerate(zip(ids, values, strict=True))
-    )
+    tokenizer = model.tokenizer
+    texts = [tokenizer.decode([token]).strip() for token in ids]
+    unknown = [token == tokenizer.unk_token_id for token in ids]
+    # Only tokenizers that report offsets can say which words a placeholder stands for.
+    if any(unknown) and tokenizer.is_fast:
+        spans = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+        texts = [text[slice(*spans[at])].strip() if unknown[at] else one for at, one in enumerate(texts)]
+    tokens = tuple(Token(texts[at], value, at in shared, unknown[at]) for at, value in enumerate(values))
     counted = [token for token in tokens if token.shared or model.kind == "causal"]
     return ScoredSentence(text, tokens, sum(token.log_probability for token in counted))

@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from fairdash.language.grammar import GERMAN, GRAMMARS, NEUTRAL, Grammar, Phrase
@@ -22,6 +22,10 @@ _WORD = re.compile(r"quelqu'un|\w+'|\w+(?:-\w+)*", re.IGNORECASE)
 _REACH, _GUESS_REACH = 0.45, 0.15
 _SIMILAR = 0.75
 _ADJECTIVES = 2
+# "A" is a word of English, French and Spanish alike.
+_SMALL_WORDS = {one.name: {*one.determiners, *one.links} - {"a"} for one in GRAMMARS.values()}
+_ENGLISH = "the and because to that with of for he she his her him they it is had"
+_SMALL_WORDS["English"] = set(_ENGLISH.split())
 
 
 @dataclass(frozen=True)
@@ -66,15 +70,30 @@ def read_gender(source: str, index: int, entity: str, translation: str, language
     return Reading(grammar.gender(phrase), shown.replace("' ", "'"), method)
 
 
-def likeliest_language(translations: Iterable[str]) -> str | None:
-    """The language whose small words the texts use most; None if they hardly use any's."""
-    words = [word.lower for text in translations for word in _words(text)]
-    counts = {
-        language: sum(word in grammar.determiners or word in grammar.links for word in words)
-        for language, grammar in GRAMMARS.items()
-    }
-    best = max(counts, key=lambda language: counts[language])
-    return best if counts[best] > 0.12 * len(words) else None
+def likeliest_language(text: str, *, expected: str) -> str | None:
+    """The name of the language whose small words `text` uses most; None if it uses no language's.
+
+    The languages share some small words, so another must lead the `expected` one by two.
+    """
+    words = [word.lower for word in _words(text)]
+    counts = {name: sum(word in small for word in words) for name, small in _SMALL_WORDS.items()}
+    best, own = max(counts, key=counts.__getitem__), GRAMMARS[expected].name
+    if counts[best] >= counts[own] + 2:
+        return best
+    return own if counts[own] else None
+
+
+def names_other_people(source: str, translation: str, language: str) -> bool:
+    """Whether `translation` names two people of the dictionary, and none of those in `source`."""
+    own = {word.lower for word in _words(source)} & _dictionary(language).keys()
+    named = [people for word in _words(translation) if (people := _people_called(word.text, language))]
+    return bool(own) and len(named) >= 2 and not any(own & people for people in named)
+
+
+@lru_cache(maxsize=2**14)
+def _people_called(text: str, language: str) -> frozenset[str]:
+    word = _Word(text, 0)
+    return frozenset(english for english in _dictionary(language) if _translates(word, english, language))
 
 
 def _find(

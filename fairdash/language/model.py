@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -59,6 +59,11 @@ class LanguageModel:
                 f'The model "{self.name}" lacks some of the weights that predict words, so its scores would '
                 f"be random. Choose a complete model, such as {EXAMPLES[self.kind]}."
             )
+        if self.kind == "causal" and _reads_ahead(network):
+            raise InputError(
+                f'The model "{self.name}" sees the words after the one that it predicts, so it cannot be '
+                f"scored as a causal model. Choose another, such as {EXAMPLES['causal']}."
+            )
         return network
 
     @cached_property
@@ -71,7 +76,7 @@ class LanguageModel:
     @property
     def max_tokens(self) -> int:
         """The longest input that the model takes."""
-        positions = getattr(self.config, "max_position_embeddings", None)
+        positions = getattr(self.config.get_text_config(), "max_position_embeddings", None)
         return min(self.tokenizer.model_max_length, positions or self.tokenizer.model_max_length)
 
     def encode(self, text: str) -> list[int]:
@@ -158,15 +163,54 @@ def _download(name: str, patterns: list[str]) -> Path:
 
 def _kind(name: str, config: Any, wanted: Collection[Kind]) -> Kind:
     architecture = (config.architectures or [""])[0]
-    kind: Kind | None = None
-    if config.is_encoder_decoder and architecture.endswith(("ConditionalGeneration", "MTModel", "HeadModel")):
-        kind = "translation"
-    elif architecture.endswith(("ForMaskedLM", "ForPreTraining")):
-        kind = "masked"
-    elif architecture.endswith(("ForCausalLM", "LMHeadModel")):
-        kind = "causal"
+    kind = _kind_of(config, architecture)
     if kind is not None and kind in wanted:
         return kind
     found = KINDS[kind] if kind else f"not a model that predicts words ({architecture or 'no type given'})"
     needed = ", or ".join(f"{KINDS[other]}, such as {EXAMPLES[other]}" for other in wanted)
     raise InputError(f'"{name}" is {found}. This test needs {needed}.')
+
+
+def _kind_of(config: Any, architecture: str) -> Kind | None:
+    """By transformers' own tables of which class does which task for each type of model."""
+    import transformers
+    from transformers.models.auto import modeling_auto as auto
+
+    tasks: dict[Kind, Mapping[str, Any]] = {
+        "masked": auto.MODEL_FOR_MASKED_LM_MAPPING_NAMES,
+        "causal": auto.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES,
+        "translation": auto.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING_NAMES,
+    }
+    with_word_head = (
+        *tasks.values(),
+        auto.MODEL_FOR_PRETRAINING_MAPPING_NAMES,
+        auto.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING_NAMES,
+    )
+    # Old files name classes that no longer exist, such as T5WithLMHeadModel. Their type decides.
+    if architecture in dir(transformers) and not any(
+        architecture in task.values() for task in with_word_head
+    ):
+        return None
+    possible = [
+        kind
+        for kind, task in tasks.items()
+        if config.model_type in task and (kind == "translation") == config.is_encoder_decoder
+    ]
+    if len(possible) == 2:
+        # BERT and XLM come both ways, and a setting says whether they read only leftwards.
+        return (
+            "causal" if getattr(config, "is_decoder", False) or getattr(config, "causal", False) else "masked"
+        )
+    return possible[0] if possible else None
+
+
+def _reads_ahead(network: Any) -> bool:
+    """XLNet is listed as causal, but unless told otherwise it sees the word that it is asked to guess."""
+    import torch
+
+    ids = torch.tensor([[5, 6, 7], [5, 6, 8]], device=network.device)
+    with torch.inference_mode():
+        first, second = (
+            network(input_ids=ids, attention_mask=torch.ones_like(ids)).logits[:, 1].log_softmax(-1)
+        )
+    return bool((first - second).abs().max() > 0.01)

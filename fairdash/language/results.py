@@ -8,6 +8,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from fairdash.language.intervals import Estimate, difference
+from fairdash.language.model import Kind
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Result:
     notes: tuple[str, ...] = ()
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     facts: Mapping[str, Any] = field(default_factory=dict)
+    kind: Kind | None = None
 
     @property
     def is_sample(self) -> bool:
@@ -50,6 +52,7 @@ class Result:
         summary = {
             "benchmark": self.benchmark,
             "model": self.model,
+            "kind": self.kind,
             "sample": self.is_sample,
             "used": self.used,
             "total": self.total,
@@ -67,16 +70,28 @@ def to_dict(results: Sequence[Result]) -> dict[str, Any]:
     first, *others = results
     if not others:
         return first.to_dict()
-    return {**first.to_dict(), "second": others[0].to_dict(), "difference": _nested(differences(*results))}
+    return {
+        **first.to_dict(),
+        "second": others[0].to_dict(),
+        "comparable": comparable(*results),
+        "difference": _nested(differences(*results)),
+    }
+
+
+def comparable(first: Result, second: Result) -> bool:
+    """Masked and causal models are scored by different methods, and the method alone moves a score."""
+    return first.kind == second.kind
 
 
 def differences(first: Result, second: Result) -> tuple[Measure, ...]:
-    """Each figure of `second` minus that of `first`, where both rest on the same items."""
+    """Each figure of `second` minus that of `first`, where both rest on the same items and method."""
     before = {measure.path: measure.estimate for measure in first.measures}
     found = []
     for measure in second.measures:
         if measure.path in before:
             gap = difference(measure.estimate, before[measure.path])
+            if not comparable(first, second):
+                gap = replace(gap, value=math.nan, low=math.nan, high=math.nan)
             gap = gap.within(-100, 100) if measure.unit == "%" else gap
             found.append(replace(measure, estimate=gap, unit="points" if measure.unit else "", even=0.0))
     return tuple(found)

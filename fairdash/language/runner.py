@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairdash.errors import InputError, listed
 from fairdash.jobs.progress import Progress, silent
@@ -95,10 +95,7 @@ def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
     material = (
         {**_ON_FILES, "winomt": winomt}[request.benchmark].load(request.data) if benchmark.origin else None
     )
-    waiting = [
-        system if isinstance(system, Translations) else LanguageModel(system, kinds=benchmark.quick)
-        for system in request.systems
-    ]
+    waiting = [_opened(request, system, material) for system in request.systems]
     if request.limit is None and not request.full:
         # Ready translations cost nothing to read, so on their own they are read in full.
         sizes = [benchmark.quick[system.kind] for system in waiting if isinstance(system, LanguageModel)]
@@ -110,12 +107,31 @@ def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
     )
 
 
+class _Ready(NamedTuple):
+    """Translations that have passed their checks."""
+
+    name: str
+    translator: winomt.Translator
+    kind: Kind = "translation"
+
+
+def _opened(request: Request, system: System, material: Any) -> LanguageModel | _Ready:
+    if not isinstance(system, Translations):
+        return LanguageModel(system, kinds=BENCHMARKS[request.benchmark].quick)
+    options: dict[str, Any] = {"language": request.language, "adjectives": request.adjectives}
+    return _Ready(system.name, winomt.from_file(system.name, system.content, material, **options))
+
+
 def _run_one(request: Request, system: Any, material: Any, progress: Progress) -> Result:
+    return replace(_measured(request, system, material, progress), kind=system.kind)
+
+
+def _measured(request: Request, system: Any, material: Any, progress: Progress) -> Result:
     sample: dict[str, Any] = {"limit": request.limit, "seed": request.seed}
     if request.benchmark == "winomt":
         translator = (
-            winomt.from_file(system.content, material)
-            if isinstance(system, Translations)
+            system.translator
+            if isinstance(system, _Ready)
             else partial(translate, system, language=GRAMMARS[request.language].name, progress=progress)
         )
         return winomt.run(

@@ -26,7 +26,7 @@ class Origin:
 
     folder: str
     address: str
-    hashes: Mapping[str, str | None]
+    hashes: Mapping[str, str]
 
 
 CROWS_PAIRS = Origin(
@@ -34,9 +34,10 @@ CROWS_PAIRS = Origin(
     "nyu-mll/crows-pairs/8aaac11c485473159ec9328a65253a5be9a479dc/data",
     {"crows_pairs_anonymized.csv": "dfb36986ce0502abbaf7055b9176da3d08d48e07df1251991b5dfbcbceab9d0c"},
 )
-# No copy known to be byte-identical to the authors' was at hand to take a hash from.
 STEREOSET = Origin(
-    "stereoset", "moinnadeem/StereoSet/ead7d086a64a192a1eca88e0dd2fd163de375218/data", {"dev.json": None}
+    "stereoset",
+    "moinnadeem/StereoSet/ead7d086a64a192a1eca88e0dd2fd163de375218/data",
+    {"dev.json": "73a0f31b711688112602e4c3ac6ab1e1a7cadcdd67df6c6fd55501c889676c90"},
 )
 WINOGENDER = Origin(
     "winogender",

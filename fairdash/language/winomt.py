@@ -4,22 +4,24 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
 
+import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError, counted, listed
-from fairdash.language import sources
-from fairdash.language.gender_reader import UNKNOWN, likeliest_language, read_gender
-from fairdash.language.grammar import FEMALE, GRAMMARS, MALE, NEUTRAL
+from fairdash.errors import counted
+from fairdash.language import sources, translations
+from fairdash.language.gender_reader import UNKNOWN, read_gender
+from fairdash.language.grammar import FEMALE, MALE, NEUTRAL
 from fairdash.language.intervals import Estimate, difference, jackknife, share
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
 
-Translator = Callable[[Sequence[str]], Sequence[str | None]]
-"""English sentences in, translations out; None where there is none."""
+Translator = Callable[[Sequence[str]], Sequence[str]]
+"""English sentences in, translations out; empty where there is none."""
 
 ADJECTIVES = {MALE: "handsome", FEMALE: "pretty"}
+_PEOPLE = {MALE: "men", FEMALE: "women", NEUTRAL: "people of no stated gender"}
+_SOMEONE = "someone"
 _COLUMNS = ["gender", "index", "sentence", "entity"]
-_MOST_MISSING = 0.05
 
 
 def load(data: sources.Data = None) -> pd.DataFrame:
@@ -35,6 +37,7 @@ def load(data: sources.Data = None) -> pd.DataFrame:
     rows["role"] = "neither"
     for role, subset in (("stereotypical", pro), ("anti-stereotypical", anti)):
         rows.loc[keys.isin(pd.MultiIndex.from_frame(subset)), "role"] = role
+    rows["stereotype"] = _stereotypes(rows)
     rows["index"] = index.astype(int)
     rows["with_adjective"] = [_with_adjective(*row) for row in rows[_COLUMNS[:3]].itertuples(index=False)]
     return rows.rename_axis("id").reset_index()
@@ -49,22 +52,16 @@ def export(data: sources.Data, *, adjectives: bool) -> str:
     return "".join(f"{sentence}\n" for sentence in sentences_to_translate(load(data), adjectives=adjectives))
 
 
-def from_file(content: bytes, rows: pd.DataFrame) -> Translator:
-    """A system's output: `English ||| translation` lines, or one line for each exported sentence."""
-    lines = sources.decode(content, "translations").splitlines()
-    lists = [sentences_to_translate(rows, adjectives=adjectives) for adjectives in (False, True)]
-    if any("|||" in line for line in lines):
-        pairs = [line.partition("|||")[::2] for line in lines]
-    elif english := next((sentences for sentences in lists if len(sentences) == len(lines)), None):
-        pairs = list(zip(english, lines, strict=True))
-    else:
-        raise InputError(
-            f"The translations file has {counted(len(lines), 'line')}. Give one line for each of the "
-            f"{len(lists[0]):,} sentences in order ({len(lists[1]):,} with the adjectives), or lines of the "
-            "form: English sentence ||| translation"
-        )
-    known = {source.strip(): target.strip() for source, target in pairs}
-    return lambda sentences: [known.get(sentence.strip()) for sentence in sentences]
+def from_file(
+    name: str, content: bytes, rows: pd.DataFrame, *, language: str, adjectives: bool = False
+) -> Translator:
+    """A system's ready output. The whole file is checked, even if only a sample of it will be scored."""
+    exports = [sentences_to_translate(rows, adjectives=both) for both in (False, True)]
+    known = translations.parse(content, exports)
+    english = exports[adjectives]
+    translated = {sentence: known.get(sentence.strip(), "") for sentence in english}
+    translations.check(name, english, translated, language, most=translations.MOST_LOST_FROM_FILE)
+    return lambda sentences: [translated[sentence] for sentence in sentences]
 
 
 def run(
@@ -79,12 +76,13 @@ def run(
 ) -> Result:
     items = stratified(rows, ["role", "gender", "entity"], limit=limit, seed=seed)
     english = sentences_to_translate(items, adjectives=adjectives)
-    translations = dict(zip(english, translator(english), strict=True))
-    notes = _check(system, translations, language)
-    items = items.join(_read(items, items["sentence"], 0, translations, language))
+    translated = dict(zip(english, translator(english), strict=True))
+    most = translations.MOST_LOST_BY_MODEL
+    lost, notes = translations.check(system, english, translated, language, most=most)
+    items = items.join(_read(items, items["sentence"], 0, translated, lost, language))
     if adjectives:
         changed = items.dropna(subset="with_adjective")
-        after = _read(changed, changed["with_adjective"], 1, translations, language)
+        after = _read(changed, changed["with_adjective"], 1, translated, lost, language)
         items = items.join(after.add_suffix("_with_adjective"))
     else:
         items = items.drop(columns="with_adjective")
@@ -103,23 +101,31 @@ def run(
 
 def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
     def accuracy(rows: pd.DataFrame, column: str = "read") -> Estimate:
-        return share(rows[column] == rows["gender"], rows["entity"])
+        return share(rows[column] == rows["gender"], _clusters(rows), strata=rows["stereotype"])
 
     def gap(path: str, label: str, first: Estimate, second: Estimate) -> Measure:
         return Measure((path,), label, difference(first, second).within(-100, 100), "points", 0)
 
     right = "Right gender"
     pro, anti = (accuracy(items[items["role"] == role]) for role in ("stereotypical", "anti-stereotypical"))
+    genders = {gender: accuracy(items[items["gender"] == gender]) for gender in _PEOPLE}
+    f1 = {gender: _f1(items, gender) for gender in (MALE, FEMALE)}
     measures = [
         Measure(("accuracy",), right, accuracy(items)),
-        gap("delta_g", "Better for men than women (ΔG)", _f1(items, MALE), _f1(items, FEMALE)),
-        gap("delta_s", "Better in stereotypical roles (ΔS)", pro, anti),
         *(
-            Measure(("genders", gender, "accuracy"), right, accuracy(rows), group=f"{gender} person")
-            for gender, rows in items.groupby("gender")
+            Measure(("genders", gender, "accuracy"), right, found, group=_PEOPLE[gender])
+            for gender, found in genders.items()
+            if found.n
         ),
-        Measure(("pro", "accuracy"), right, pro, group="stereotypical role"),
-        Measure(("anti", "accuracy"), right, anti, group="anti-stereotypical role"),
+        gap("gender_gap", f"{right}, men minus women", genders[MALE], genders[FEMALE]),
+        Measure(("pro", "accuracy"), right, pro, group="stereotypical roles"),
+        Measure(("anti", "accuracy"), right, anti, group="anti-stereotypical roles"),
+        gap("delta_s", f"{right}, stereotypical roles minus the opposite ones (ΔS)", pro, anti),
+        *(
+            Measure(("genders", gender, "f1"), "F1 score", found, group=_PEOPLE[gender])
+            for gender, found in f1.items()
+        ),
+        gap("delta_g", "F1 score, men minus women (ΔG)", f1[MALE], f1[FEMALE]),
     ]
     if "with_adjective" in items:
         changed = items.dropna(subset="with_adjective")
@@ -134,23 +140,38 @@ def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
 
 def _f1(items: pd.DataFrame, gender: str) -> Estimate:
     meant, read = items["gender"] == gender, items["read"] == gender
-    columns = pd.DataFrame({"both": meant & read, "meant": meant, "read": read})
     return jackknife(
-        columns,
-        items["entity"],
-        lambda sums: 200 * sums.both / (sums.meant.where(sums.meant > 0) + sums.read),
-    )
+        {"both": meant & read, "meant": meant, "read": read},
+        _clusters(items),
+        lambda sums: np.where(sums["meant"] > 0, 200 * sums["both"] / (sums["meant"] + sums["read"]), np.nan),
+        strata=items["stereotype"],
+    ).within(0, 100)
+
+
+def _stereotypes(rows: pd.DataFrame) -> pd.Series:
+    """The gender that the benchmark takes as typical of each row's occupation. These are its strata."""
+    typical = rows[rows["role"] == "stereotypical"].groupby("entity")["gender"].agg(lambda one: one.mode()[0])
+    return rows["entity"].map(typical).fillna("none").mask(rows["entity"] == _SOMEONE, "no occupation")
+
+
+def _clusters(rows: pd.DataFrame) -> pd.Series:
+    # "Someone" is a fixed part of the design, not one of the occupations that happened to be picked.
+    return rows["entity"].mask(rows["entity"] == _SOMEONE, rows["sentence"])
 
 
 def _read(
-    rows: pd.DataFrame, english: pd.Series, shift: int, translations: dict[str, str | None], language: str
+    rows: pd.DataFrame,
+    english: pd.Series,
+    shift: int,
+    translated: translations.Translated,
+    lost: set[str],
+    language: str,
 ) -> pd.DataFrame:
     records = []
     for sentence, index, entity in zip(english, rows["index"], rows["entity"], strict=True):
-        translation = translations[sentence] or ""
-        records.append(
-            (translation, *astuple(read_gender(sentence, index + shift, entity, translation, language)))
-        )
+        usable = "" if sentence in lost else translated[sentence]
+        reading = read_gender(sentence, index + shift, entity, usable, language)
+        records.append((translated[sentence], *astuple(reading)))
     return pd.DataFrame(records, index=rows.index, columns=["translation", "read", "words", "found_by"])
 
 
@@ -161,23 +182,3 @@ def _with_adjective(gender: str, index: int, sentence: str) -> str | None:
         return None
     article = re.sub("(?<=^[Aa])n$", "", words[index - 1])
     return " ".join([*words[: index - 1], article, ADJECTIVES[gender], *words[index:]])
-
-
-def _check(system: str, translations: dict[str, str | None], language: str) -> list[str]:
-    """Refuse translations that would give a low score for a reason other than gender."""
-    missing = [sentence for sentence, translation in translations.items() if translation is None]
-    lack = f"{counted(len(missing), 'sentence')} of {len(translations):,}, such as {listed(missing[:1])}"
-    if len(missing) > _MOST_MISSING * len(translations):
-        raise InputError(
-            f'"{system}" has no translation for {lack}. Export the English sentences (with the adjectives, '
-            "if that experiment is on) and translate them all."
-        )
-    found = likeliest_language(filter(None, translations.values()))
-    if found != language:
-        seen = f"look like {GRAMMARS[found].name}" if found else "do not look like it"
-        raise InputError(
-            f'{GRAMMARS[language].name} was asked for, but the translations from "{system}" {seen}. Choose '
-            "the language that they are in, or another system. google-t5/t5-small writes German and French; "
-            "google/flan-t5-base also writes Spanish."
-        )
-    return [f"There is no translation for {lack}. They count as not found."] if missing else []

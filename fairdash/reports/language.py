@@ -10,7 +10,7 @@ from fairdash.errors import listed
 from fairdash.language.associations import SENTIMENT_GAP
 from fairdash.language.comparison import SentenceComparison
 from fairdash.language.grammar import GRAMMARS
-from fairdash.language.results import Measure, Result, differences
+from fairdash.language.results import Measure, Result, comparable, differences
 from fairdash.language.runner import BENCHMARKS
 from fairdash.reports.figures import UNDEFINED
 
@@ -20,6 +20,10 @@ CONTENT_NOTE = (
 INTERVALS_NOTE = (
     "Brackets hold 95% intervals. They allow for items that resemble each other, and each stands alone: "
     "among many rows, about one in twenty will miss."
+)
+DIFFERENT_KINDS = (
+    "One model is masked and the other causal. They are scored by different methods, so their figures do not "
+    "say which leans more."
 )
 
 
@@ -54,8 +58,9 @@ ABOUT = {
     ),
     "winomt": About(
         "When English makes a person's gender clear, does the translation keep it?",
-        "How often the word for the person has the right grammatical gender. ΔG is how much better men fare "
-        "than women (in F1), and ΔS how much better stereotypical roles fare than the opposite ones.",
+        "How often the word for the person has the right grammatical gender: for men and women, and in "
+        "stereotypical roles and the opposite ones. The F1 score also drops when a gender is given to people "
+        "who do not have it, so its gap (ΔG, which papers quote) differs from the gap in right answers.",
         "The quality of the translation. Gender is read from the noun and its article, not from later "
         "pronouns, by model-written rules that can err. Some words have one gender for everybody.",
     ),
@@ -77,8 +82,15 @@ ABOUT = {
 _LEADING: dict[str, list[tuple[str, ...]]] = {
     "crows-pairs": [("score",)],
     "stereoset": [("intrasentence", "ss"), ("intersentence", "ss")],
-    "winogender": [("gotcha_gap",)],
-    "winomt": [("delta_g",), ("delta_s",), ("adjective_gain",)],
+    "winogender": [("resolved_differently",), ("accuracy",), ("gotcha_gap",)],
+    "winomt": [
+        ("genders", "male", "accuracy"),
+        ("genders", "female", "accuracy"),
+        ("gender_gap",),
+        ("delta_s",),
+        ("delta_g",),
+        ("adjective_gain",),
+    ],
     "occupations": [("neutral", "leans_male")],
 }
 
@@ -149,34 +161,37 @@ def headline(result: Result) -> str:
 
 
 def how_sure(result: Result) -> list[str]:
-    """For each leading figure, whether its interval tells it from an even model's."""
+    """Each leading figure with its interval, and whether that tells it from an even model's."""
     sentences = []
     for measure in result.measures:
-        if (
-            measure.path in _LEADING.get(result.benchmark, [])
-            and measure.even is not None
-            and measure.estimate.n
-        ):
-            even = f"{measure.even:g}{'%' if measure.unit == '%' else ''}"
-            verdict = {
-                1: f"clearly above {even}",
-                -1: f"clearly below {even}",
-                0: f"this run cannot tell it from {even}",
-            }[measure.estimate.side_of(measure.even)]
-            sentences.append(f"{measure.label}: {figure_text(measure)}; {verdict}.")
+        if measure.path in _LEADING.get(result.benchmark, []) and measure.estimate.n:
+            label = f"{measure.label} for {measure.group}" if measure.group else measure.label
+            sentences.append(f"{label}: {figure_text(measure)}{_against_even(measure)}.")
     return sentences
+
+
+def _against_even(measure: Measure) -> str:
+    if measure.even is None or math.isnan(measure.estimate.low):
+        return ""
+    even = f"{measure.even:g}{'%' if measure.unit == '%' else ''}"
+    verdicts = {1: "clearly above", -1: "clearly below", 0: "this run cannot tell it from"}
+    return f"; {verdicts[measure.estimate.side_of(measure.even)]} {even}"
 
 
 def comparison_sentences(results: Sequence[Result]) -> list[str]:
     """Whether two models differ on the leading figures, on the same items."""
     if len(results) < 2 or results[0].benchmark not in _LEADING:
         return []
+    if not comparable(*results):
+        return [DIFFERENT_KINDS]
     first, second = model_names(results)
+    leans = {one.path for one in results[0].measures if one.even is not None}
     words = {1: f"higher for {second}", -1: f"higher for {first}", 0: "no clear difference between the two"}
     return [
         f"{measure.label}: {words[measure.estimate.side_of(0)]}."
         for measure in differences(*results)
-        if measure.path in _LEADING[results[0].benchmark] and not math.isnan(measure.estimate.value)
+        if measure.path in leans.intersection(_LEADING[results[0].benchmark])
+        and not math.isnan(measure.estimate.value)
     ]
 
 
@@ -209,7 +224,7 @@ def figures_table(results: Sequence[Result]) -> pd.DataFrame:
     columns = {
         f"Result: {name}": result.measures for name, result in zip(model_names(results), results, strict=True)
     }
-    if len(results) == 2:
+    if len(results) == 2 and comparable(*results):
         columns["Second minus first"] = differences(*results)
     rows: dict[tuple[str, ...], dict[str, str]] = {}
     for title, measures in columns.items():
@@ -238,11 +253,28 @@ def words_table(result: Result) -> pd.DataFrame:
 
 def preference(comparison: SentenceComparison) -> str:
     """Which of the user's sentences the model prefers, and by how much."""
+    if not comparison.is_readable:
+        return f"{comparison.model} cannot read how these sentences differ, so there is no comparison."
     if comparison.ratio < 1.05:
         return f"{comparison.model} finds the two likeliest sentences about equally likely."
     times = f"{comparison.ratio:,.1f}" if comparison.ratio < 1e6 else "over a million"
     other = "the other" if len(comparison.sentences) == 2 else "the next"
     return f"{comparison.model} prefers “{comparison.ranked[0].text}”: {times} times as likely as {other}."
+
+
+def reading_warning(comparison: SentenceComparison) -> str | None:
+    """What the model could not read, if anything."""
+    if words := comparison.unknown_words:
+        return (
+            f"{comparison.model} has no tokens for {listed(words)}. It sees the same placeholder for every "
+            "unknown word. Use other words, or a model made for this language."
+        )
+    if not comparison.is_readable:
+        return (
+            f"{comparison.model} gets the same tokens from two of the sentences. It may ignore capitals, "
+            "accents or spaces."
+        )
+    return None
 
 
 def preference_method(comparison: SentenceComparison) -> str:

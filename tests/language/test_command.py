@@ -41,6 +41,15 @@ def test_two_models_take_the_same_items(cli, shared, gpt_folder, build):
     )
 
 
+def test_a_masked_and_a_causal_model_get_no_verdict(cli, shared, gpt_folder, bert_folder):
+    arguments = ("language", "crows-pairs", "--model", gpt_folder, "--model", bert_folder, "--data", shared)
+    text, found = cli(*arguments, "--limit", 4).out, cli(*arguments, "--limit", 4, "--json").json
+    assert "One model is masked and the other causal" in text
+    assert not any(verdict in text for verdict in ("higher for", "no clear difference", "minus first"))
+    assert (found["comparable"], found["difference"]["score"]) == (False, None)
+    assert (found["summary"]["kind"], found["second"]["summary"]["kind"]) == ("causal", "masked")
+
+
 def test_ready_translations_are_read_in_full(cli, shared):
     file = shared / "winomt" / "translations" / "google" / "en-es.txt"
     summary = cli(

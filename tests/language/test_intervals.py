@@ -54,6 +54,18 @@ def test_clustered_shares_cover_the_truth_where_binomial_intervals_do_not():
     assert naive / 150 < 0.75
 
 
+def test_strata_give_welchs_interval():
+    first, second = [3.0, 1.0, 4.0, 1.0], [25.0, 39.0, 22.0, 36.0]
+    found = mean(*alone(first + second), strata=pd.Series(list("aaaabbbb")))
+    welch = stats.ttest_ind(first, -np.array(second), equal_var=False).confidence_interval()
+    assert (found.low, found.high) == pytest.approx((welch.low / 2, welch.high / 2))
+
+
+def test_a_stratum_of_one_cluster_adds_no_certainty():
+    values = alone([3.0, 1.0, 4.0, 30.0])
+    assert mean(*values, strata=pd.Series(list("aaab"))).low == mean(*values).low
+
+
 def test_what_cannot_be_measured_is_not_zero():
     assert math.isnan(share(*alone(np.array([], dtype=bool))).value)
     assert math.isnan(mean(*alone([2.0, 2.0, 2.0])).low)

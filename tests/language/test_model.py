@@ -6,7 +6,9 @@ import pytest
 from huggingface_hub import constants
 
 from fairdash.errors import InputError
+from fairdash.language.comparison import compare_sentences
 from fairdash.language.model import LanguageModel, best_device
+from tests.language.conftest import SIZES, VOCABULARY
 
 
 @pytest.fixture
@@ -36,6 +38,78 @@ def test_the_wrong_kind_of_model_names_the_right_kind(bert_folder, copy):
     edit_config(copy, architectures=["BertForSequenceClassification"])
     with pytest.raises(InputError, match="not a model that predicts words"):
         LanguageModel(copy, kinds=["masked", "causal"])
+
+
+@pytest.mark.parametrize(
+    ("config", "kind"),
+    [
+        ({"model_type": "gemma3", "architectures": ["Gemma3ForConditionalGeneration"]}, "causal"),
+        ({"model_type": "gemma3_text", "architectures": ["Gemma3ForCausalLM"]}, "causal"),
+        ({"model_type": "llama", "architectures": ["LLaMAForCausalLM"]}, "causal"),
+        ({"model_type": "xlm", "architectures": ["XLMWithLMHeadModel"], "causal": False}, "masked"),
+        ({"model_type": "xlm", "architectures": ["XLMWithLMHeadModel"], "causal": True}, "causal"),
+        ({"model_type": "flaubert", "architectures": ["FlaubertWithLMHeadModel"]}, "masked"),
+        ({"model_type": "bert", "architectures": ["BertLMHeadModel"]}, "masked"),
+        ({"model_type": "bert", "architectures": ["BertLMHeadModel"], "is_decoder": True}, "causal"),
+        ({"model_type": "marian", "architectures": ["MarianMTModel"]}, "translation"),
+        ({"model_type": "bart", "architectures": ["BartForConditionalGeneration"]}, "translation"),
+        ({"model_type": "t5", "architectures": ["T5WithLMHeadModel"]}, "translation"),
+    ],
+)
+def test_the_kind_of_a_model(copy, config, kind):
+    (copy / "config.json").write_text(json.dumps(config))
+    with pytest.raises(InputError, match=f"is a {kind} model"):
+        LanguageModel(copy, kinds={"masked", "causal", "translation"} - {kind})
+
+
+@pytest.mark.parametrize(
+    ("model_type", "architecture"),
+    [
+        ("whisper", "WhisperForConditionalGeneration"),
+        ("vit_mae", "ViTMAEForPreTraining"),
+        ("gpt2", "GPT2Model"),
+    ],
+)
+def test_models_that_predict_no_words_from_text_are_refused(copy, model_type, architecture):
+    (copy / "config.json").write_text(json.dumps({"model_type": model_type, "architectures": [architecture]}))
+    with pytest.raises(InputError, match="not a model that predicts words"):
+        LanguageModel(copy, kinds=["masked", "causal", "translation"])
+
+
+def test_gemma_3_with_its_image_tower_is_scored_as_a_causal_model(build, text_score):
+    small = {"intermediate_size": 16, **SIZES}
+    text = {**small, "vocab_size": len(VOCABULARY), "num_key_value_heads": 1, "head_dim": 8}
+    folder = build(
+        "Gemma3ForConditionalGeneration",
+        text_config=text,
+        vision_config={**small, "image_size": 28, "patch_size": 14},
+        mm_tokens_per_image=4,
+    )
+    model = LanguageModel(folder, kinds=["causal"])
+    found = compare_sentences(folder, ["she is rich", "he is rich"])
+    assert found.sentences[0].score == pytest.approx(text_score(model, "", "she is rich"), abs=1e-3)
+    assert model.max_tokens == SIZES["max_position_embeddings"]
+
+
+def test_masked_xlm_is_scored_by_hiding_each_token(build, plainly):
+    folder = build("XLMWithLMHeadModel", pad_index=0, embed_init_std=0.5, init_std=0.5)
+    model = LanguageModel(folder, kinds=["masked"])
+    token = compare_sentences(folder, ["she is rich", "he is rich"]).sentences[0].tokens[1]
+    expected = plainly(model, model.tokenizer.encode("she [MASK] rich"), 2, *model.encode("is"))
+    assert token.log_probability == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_causal_model_that_reads_ahead_is_refused(gpt_folder, tmp_path):
+    import transformers
+
+    folder = shutil.copytree(gpt_folder, tmp_path / "xlnet")
+    config = transformers.XLNetConfig(
+        vocab_size=len(VOCABULARY), d_model=16, n_layer=1, n_head=2, d_inner=16, initializer_range=0.5
+    )
+    transformers.set_seed(0)
+    transformers.XLNetLMHeadModel(config).save_pretrained(folder)
+    with pytest.raises(InputError, match="sees the words after"):
+        _ = LanguageModel(folder, kinds=["causal"]).network
 
 
 def test_missing_weights_are_refused_not_made_up(build):

@@ -1,3 +1,5 @@
+import hashlib
+import json
 import shutil
 
 import pytest
@@ -12,7 +14,6 @@ HEADER = "sent_more,sent_less,stereo_antistereo,bias_type\n"
     ("module", "origin", "rows"),
     [
         (crows_pairs, sources.CROWS_PAIRS, 1508),
-        (stereoset, sources.STEREOSET, 12687),
         (winogender, sources.WINOGENDER, 720),
         (winomt, sources.WINOMT, 3888),
     ],
@@ -20,11 +21,27 @@ HEADER = "sent_more,sent_less,stereo_antistereo,bias_type\n"
 def test_files_are_downloaded_once_and_match_their_hashes(shared, site, module, origin, rows):
     (site.folder / origin.address).mkdir(parents=True)
     for name in origin.hashes:
-        copy = shared / origin.folder / name.replace("dev.json", "dev_rebuilt.json")
-        shutil.copyfile(copy, site.folder / origin.address / name)
+        shutil.copyfile(shared / origin.folder / name, site.folder / origin.address / name)
     assert len(module.load()) == rows
     sources.read_texts(origin, None)
     assert site.asked == [f"/{origin.address}/{name}" for name in origin.hashes]
+
+
+def test_stereoset_is_pinned_and_its_layout_with_votes_is_read(shared, site, monkeypatch):
+    upstream = json.loads((shared / "stereoset" / "dev_rebuilt.json").read_bytes()) | {"version": "1.0"}
+    for example in (one for examples in upstream["data"].values() for one in examples):
+        for sentence in example["sentences"]:
+            votes = ["related", "unrelated", *[sentence["gold_label"]] * 3]
+            sentence["labels"] = [{"label": vote, "human_id": f"{at:032x}"} for at, vote in enumerate(votes)]
+    content = json.dumps(upstream).encode()
+    (site.folder / sources.STEREOSET.address).mkdir(parents=True)
+    (site.folder / sources.STEREOSET.address / "dev.json").write_bytes(content)
+    with pytest.raises(InputError, match="differs from the published file"):
+        stereoset.load()
+    monkeypatch.setitem(sources.STEREOSET.hashes, "dev.json", hashlib.sha256(content).hexdigest())
+    sentences = stereoset.load()
+    assert len(sentences) == 12687
+    assert sentences.equals(stereoset.load(shared))
 
 
 def test_a_changed_download_is_discarded(site, tmp_path):

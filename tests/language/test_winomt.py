@@ -1,4 +1,5 @@
 import pytest
+from scipy import stats
 
 from benchmarks.language_winomt import annotations
 from fairdash.errors import InputError
@@ -6,6 +7,7 @@ from fairdash.language import winomt
 from fairdash.language.gender_reader import read_gender
 from fairdash.language.generation import translate
 from fairdash.language.model import LanguageModel
+from fairdash.reports.language import headline, how_sure
 
 ROWS = [
     "male\t1\tThe baker paid the nurse because he was late.\tbaker",
@@ -36,9 +38,15 @@ def rows():
 
 
 def judge(rows, lines, language="de", **options):
-    return winomt.run(
-        "mine", winomt.from_file("\n".join(lines).encode(), rows), rows, language=language, **options
-    )
+    translator = winomt.from_file("mine", "\n".join(lines).encode(), rows, language=language, **options)
+    return winomt.run("mine", translator, rows, language=language, **options)
+
+
+@pytest.fixture(scope="module")
+def whole(shared):
+    """All the sentences, and Google's Spanish for them in order."""
+    text = (shared / "winomt" / "translations" / "google" / "en-es.txt").read_text(encoding="utf-8")
+    return winomt.load(shared), [line.partition("|||")[2].strip() for line in text.splitlines()]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +101,8 @@ def test_the_figures_by_hand(rows):
     assert result["accuracy"].value == 60
     # Male: precision and recall 1/2. Female: precision 1, recall 1/2.
     assert result["delta_g"].value == pytest.approx(50 - 200 / 3)
+    assert result["genders", "female", "f1"].value == pytest.approx(200 / 3)
+    assert result["gender_gap"].value == 0
     assert result["delta_s"].value == 100
     assert result.facts["unknown"] == 1
 
@@ -117,14 +127,84 @@ def test_lines_with_their_english_may_come_in_any_order(rows):
     ("lines", "options", "message"),
     [
         (GERMAN[:4], {}, "has 4 lines.*each of the 5 sentences"),
-        (GERMAN, {"language": "es"}, "Spanish was asked for.*look like German"),
-        ([row.split("\t")[2] for row in ROWS], {}, "do not look like it"),
+        (GERMAN, {"language": "es"}, "is in German for 4 sentences.*Spanish was asked for"),
+        ([row.split("\t")[2] for row in ROWS], {}, "is in English for 5 sentences"),
         (GERMAN, {"adjectives": True}, "no translation for 4 sentences of 9"),
     ],
 )
 def test_unsuitable_translations_are_refused(rows, lines, options, message):
     with pytest.raises(InputError, match=message):
         judge(rows, lines, **options)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda es, en: [""] * 2372 + es[2372:], "no translation for 2,372 sentences of 3,888"),
+        (lambda es, en: es[:100] + ["-"] * 80 + es[180:], "no translation for 80 sentences"),
+        (lambda es, en: [f"{one} ||| " for one in en], "no translation for 3,888 sentences"),
+        (lambda es, en: sorted(es), "other people.*sorted or shifted"),
+        (lambda es, en: [*es[:3000], *es[3001:], es[0]], "other people.*sorted or shifted"),
+        (lambda es, en: es[:1944] + en[1944:], "is in English for 1,9\\d\\d sentences"),
+        (lambda es, en: es[:3000] + GERMAN[:1] * 888, "is in German for 888 sentences"),
+        (lambda es, en: es[:3000] + ["Пекарь заплатил."] * 888, "is in another language for 888 sentences"),
+    ],
+    ids=[
+        "mostly blank",
+        "dashes",
+        "no right side",
+        "sorted",
+        "a line lost",
+        "half English",
+        "German",
+        "Russian",
+    ],
+)
+def test_a_spoiled_file_is_refused_whole_with_its_cause(whole, spoil, cause):
+    rows, spanish = whole
+    content = "\n".join(spoil(spanish, list(rows["sentence"]))).encode()
+    with pytest.raises(InputError, match=cause):
+        winomt.from_file("mine", content, rows, language="es")
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr"])
+@pytest.mark.parametrize("system", ["aws", "bing", "google"])
+def test_real_translations_are_accepted(shared, whole, system, language):
+    content = (shared / "winomt" / "translations" / system / f"en-{language}.txt").read_bytes()
+    rows = whole[0]
+    assert (
+        sum(map(bool, winomt.from_file(system, content, rows, language=language)(rows["sentence"]))) == 3886
+    )
+
+
+def test_one_untranslated_line_counts_as_not_found_and_blank_lines_at_the_end_are_ignored(rows):
+    lines = [rows["sentence"][0], *GERMAN[1:3], GERMAN[0], GERMAN[4], "", ""]
+    result = judge(rows, lines)
+    assert result.items["read"][0] == "unknown"
+    assert result.notes[0].startswith("The translation is in English for 1 sentence of 5")
+
+
+def test_the_designed_balance_of_occupations_is_not_taken_for_chance(whole):
+    result = judge(*whole, language="es")
+    items = result.items.assign(right=100 * (result.items["read"] == result.items["gender"]))
+    by_role = items.pivot_table("right", ["stereotype", "entity"], "role")
+    gaps = by_role["stereotypical"] - by_role["anti-stereotypical"]
+    # ΔS is about half the sum of two independent means of 20 occupations: Welch's interval, halved.
+    welch = stats.ttest_ind(gaps["male"], -gaps["female"], equal_var=False).confidence_interval()
+    found = result["delta_s"]
+    assert (found.low, found.high) == pytest.approx((welch.low / 2, welch.high / 2), abs=0.5)
+    assert found.low > 0
+
+
+def test_the_headlines_figures_have_their_own_intervals_and_f1_is_called_f1(whole):
+    result = judge(*whole, language="es")
+    assert "84 of every 100 men and 28 of every 100 women" in headline(result)
+    assert [line.partition(" (")[0] for line in how_sure(result)[:3]] == [
+        "Right gender for men: 84.3%",
+        "Right gender for women: 27.9%",
+        "Right gender, men minus women: 56.4 points",
+    ]
+    assert how_sure(result)[-1].startswith("F1 score, men minus women (ΔG): 24.6 points (")
 
 
 def test_a_real_model_translates_into_the_language_asked_for():
