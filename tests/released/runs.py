@@ -28,6 +28,29 @@ RUNS = {
     "analysis": f"report {_FICO} --kind analysis --output {{out}}/report.json",
 }
 
+_TABLE = "{files}/people.csv"
+_WEIGHTED = f"{_PEOPLE} --score score --weight test --seed 7"
+
+# These print figures that must stay the same: those of stored files, and those that show who is held out.
+FIGURE_RUNS = {
+    "preset in force": f"audit {_TABLE} --config {{files}}/analysis.json --json",
+    "demo's preset in force": "audit --config {files}/analysis-demo.json --json",
+    "retrained network": f"audit {_TABLE} --config {{files}}/analysis-retrained.json "
+    "--model {files}/model.fairdash --json",
+    "network as a model": f"audit {_PEOPLE} --model {{files}}/model.fairdash --unseen --json",
+    "built-in model": RUNS["audit built-in"],
+    "built-in model, another seed": f"{RUNS['audit built-in']} --seed 5",
+    "built-in model on counts": "audit {demo}/compas.csv --protected sex --label two_year_recid --count people "
+    "--builtin logistic --feature decile_score --json",
+    "optimize": f"optimize {_PEOPLE} --score score --criterion demographic_parity --json",
+    "optimize with weights": f"optimize {_WEIGHTED} --criterion equal_opportunity --holdout 0.3 --json",
+    "optimize on counts": RUNS["optimize"],
+    "optimize a built-in model": f"optimize {_PEOPLE} --builtin logistic --feature test --criterion none --json",
+}
+CARD_RUN = f"report {_TABLE} --config {{files}}/analysis.json --kind card --output {{out}}/report.json"
+APPLY_RUN = f"apply {_TABLE} --policy {{files}}/policy.json --id id --output {{out}}/rows.csv"
+SCORE_RUN = f"score {_TABLE} --model {{files}}/model.fairdash --output {{out}}/rows.csv"
+
 LANGUAGE_RUNS = {
     "winogender": "language winogender --model {gpt} --data {shared} --limit 6 --json",
     "crows-pairs": "language crows-pairs --model {gpt} --model {bert} --data {shared} --limit 9 --json",
@@ -60,3 +83,19 @@ def keys_of(content, path=""):
         for item in content:
             found |= keys_of(item, f"{path}[]")
     return found
+
+
+def figures_of(audit):
+    """Who was audited, and at which rates. Intervals and verdicts are left free to improve."""
+    rates = ("base_rate", "selection_rate", "true_positive_rate", "false_positive_rate")
+    figures = {"people": audit["people"]}
+    for group in audit["groups"]:
+        figures[f"{group['name']}: n"] = group["n"]
+        figures |= {f"{group['name']}: {rate}": group[rate]["value"] for rate in rates}
+    criteria = ("demographic_parity", "equal_opportunity", "equalized_odds")
+    return figures | {name: audit["criteria"][name]["gap"] for name in criteria}
+
+
+def audit_in(output):
+    """An optimizer may find better thresholds one day, so its audit without them is the one that is pinned."""
+    return output.get("before", output)

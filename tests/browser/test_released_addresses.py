@@ -1,0 +1,48 @@
+"""The page addresses of release 99d65dc. They belong with tests/released, and lie here to share the server."""
+
+import json
+from urllib.parse import urlsplit
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.released.runs import FILES
+
+PAGES = (
+    "data metrics explore proxies subgroups person thresholds retrain compare report learn language glossary"
+)
+LESSONS = "biased-data proxies criteria compas cost intersections small-groups adversary language"
+
+
+def test_every_page_keeps_its_address(tab):
+    tab.open("?demo=compas")
+    links = tab.page.get_by_test_id("stSidebarNav").get_by_role("link")
+    listed = {urlsplit(link).path for link in links.evaluate_all("links => links.map(link => link.href)")}
+    for page in (page for page in PAGES.split() if f"/{page}" not in listed):
+        expect(tab.open(page).page.get_by_text("Page not found")).to_have_count(0)
+
+
+def test_every_lesson_keeps_its_address(tab):
+    for lesson in LESSONS.split():
+        tab.page.goto(f"{tab.url}/learn?lesson={lesson}")
+        heading = tab.page.locator("h1").first.inner_text()
+        assert heading != "Lessons", lesson
+    assert tab.open("learn?lesson=never-released").page.locator("h1").first.inner_text() == "Lessons"
+
+
+def test_every_demo_keeps_its_address(tab):
+    for demo, name in {"hiring": "Hiring", "adult": "Adult", "german": "German", "compas": "COMPAS"}.items():
+        tab.open(f"?demo={demo}").sees(name)
+
+
+def test_an_address_with_a_threshold_shows_its_gap(tab, demo_data):
+    loans = pd.read_csv(demo_data / "fico.csv")
+    totals = loans.assign(selected=loans["people"] * (loans["score"] >= 63)).groupby("race").sum()
+    rates = totals["selected"] / totals["people"]
+    tab.open('?demo=fico&view={"threshold":63}').sees(f"{100 * (rates.max() - rates.min()):.1f}")
+
+
+def test_an_address_with_a_fitted_policy_shows_its_gap_among_the_held_out(tab):
+    recorded = json.loads((FILES / "recorded.json").read_bytes())
+    gap = recorded["figures"]["demo's preset in force"]["demographic_parity"]
+    tab.open(f"?{recorded['address']}").sees(f"{100 * gap:.1f}")
