@@ -7,6 +7,8 @@ import pandas as pd
 
 
 class Model(Protocol):
+    """A model may also have a `threshold`, from which it predicts its second class."""
+
     @property
     def name(self) -> str:
         """What to call the model on a page."""

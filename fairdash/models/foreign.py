@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from typing import Any
 
 import cloudpickle
@@ -10,14 +11,15 @@ import pandas as pd
 
 from fairdash.errors import InputError
 
+Categories = dict[str | int, tuple[object, ...]]
+"""The values that a model was fitted on, by the name or the position of their column."""
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ForeignModel:
     """`predict` takes a frame of `features`, in that order.
 
     A model fitted on a bare array has no `features`: it is `positional`, and may know its `width`.
-    `categories` holds the values that it was fitted on, per column. `logits` says that outputs which are
-    not probabilities are log-odds. `file` gives the model as a file that runs no code, if there is one.
     """
 
     name: str
@@ -26,9 +28,21 @@ class ForeignModel:
     classes: tuple[str, ...] = ()
     positional: bool = False
     width: int | None = None
-    categories: dict[str, tuple[object, ...]] = field(default_factory=dict)
+    categories: Categories = field(default_factory=dict)
+    find_categories: Callable[[Categories, pd.DataFrame], None] | None = None
+    """Completes `categories` from a table, where the library does not store enough."""
     logits: bool = False
+    """Whether outputs that are not probabilities are log-odds."""
+    decide: Callable[[pd.DataFrame, np.ndarray], np.ndarray] | None = None
+    """From rows and their outputs to the position of the class that its library predicts; -1 for no class."""
+    threshold: float | None = None
+    """The threshold that it stores. `decide` has the last word."""
+    original: Any = None
+    """The estimator or booster itself."""
     file: Callable[[], bytes] | None = None
+    """Gives it as a file that runs no code."""
+    saved_by: str | None = None
+    """The scikit-learn version that saved it, if that is not the installed one."""
 
     def __getstate__(self) -> bytes:
         """A function from a notebook cannot be pickled in the usual way, yet jobs run in other processes."""
@@ -52,6 +66,25 @@ def _by_index(output: pd.Series | pd.DataFrame, frame: pd.DataFrame) -> pd.Serie
             "the order of the rows, or keep their index."
         )
     return output.loc[frame.index]
+
+
+def in_fixed_batches(
+    run: Callable[[pd.DataFrame], np.ndarray], frame: pd.DataFrame, size: object
+) -> np.ndarray:
+    """For a graph exported for a fixed number of rows, `size`. The last batch is filled with repeats."""
+    if not isinstance(size, int) or size < 1:
+        return run(frame)
+    padded = frame.iloc[np.resize(np.arange(len(frame)), -(-len(frame) // size) * size)]
+    parts = [run(padded.iloc[start : start + size]) for start in range(0, len(padded), size)]
+    return np.concatenate(parts)[: len(frame)]
+
+
+def other_version(name: str, saved_by: str) -> InputError:
+    return InputError(
+        f'"{name}" was saved with scikit-learn {saved_by} and does not run with {version("scikit-learn")}, which '
+        f"is installed here. Fit and save it again with {version('scikit-learn')}; or, with {saved_by}, export "
+        "it to ONNX or put its scores in a column of the table."
+    )
 
 
 def number_column(values: pd.Series) -> pd.Series:

@@ -34,9 +34,11 @@ def model_input(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> t
         return frame, notes
     table = frame[match_columns(wanted, list(frame.columns), model.name)].set_axis(list(wanted), axis=1)
     if isinstance(model, ForeignModel):
-        for name in wanted:
-            if name in model.categories:
-                table[name] = _respelled(table[name], model.categories[name], notes)
+        if model.find_categories is not None:
+            model.find_categories(model.categories, table)
+        for place, name in enumerate(wanted):
+            if categories := model.categories.get(name) or model.categories.get(place):
+                table[name] = _respelled(table[name], categories, notes)
     return table, notes
 
 
@@ -69,21 +71,26 @@ def _respelled(values: pd.Series, categories: tuple[object, ...], notes: list[st
     """A model fitted on " Private" would score "Private" as a value it has never seen, without a word."""
     known = {category: category for category in categories if not pd.isna(category)}
     folded = {_plain(category): category for category in known}
+    # To an encoder None and NaN are two categories, and it knows only the one that it met.
+    missing = next((category for category in categories if pd.isna(category)), np.nan)
     codes, distinct = pd.factorize(values)
     spelled, unseen = [], []
     for code, value in enumerate(distinct):
         match = known.get(value, folded.get(_plain(value)))
         if match is None and fold(value) in _LOST_IN_TRAINING:
-            match = np.nan
+            match = missing
         elif match is None:
+            match = value
             unseen.append(code)
-        spelled.append(value if match is None else match)
+        spelled.append(match)
     if unseen:
         notes.append(
             f'The model was not fitted on {listed(distinct[unseen], limit=4)} in "{values.name}" '
             f"({counted(np.isin(codes, unseen).sum(), 'row')}), so those scores may be poor."
         )
-    choices = pd.Series([*spelled, np.nan] if (codes < 0).any() else spelled)
+    spelled += [missing] if (codes < 0).any() else []
+    # Left to pandas, a text column of nothing but missing values would become numbers.
+    choices = pd.Series(spelled, dtype=object if missing is None or pd.isna(spelled).all() else None)
     return choices.take(codes).set_axis(values.index)
 
 

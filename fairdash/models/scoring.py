@@ -1,18 +1,21 @@
 """Any model and a table in, one score per row out."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from fairdash.errors import InputError, counted, listed
 from fairdash.jobs.progress import Progress
 from fairdash.models.base import Model
 from fairdash.models.classes import name_classes, points_away
-from fairdash.models.foreign import ForeignModel
+from fairdash.models.deciding import USUAL_THRESHOLD, OwnDecisions, stated_threshold
+from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
 
 TRIAL_ROWS = 8
@@ -21,15 +24,17 @@ BATCH_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Scored:
-    """`predicted` is each row's likeliest outcome, or None if the model gives only a score.
+    """`predicted` is each row's predicted outcome, or None if the model gives only a score.
 
-    `classes` are the model's own names for the classes whose probabilities the scores add up.
+    `classes` are the model's own names for the classes whose probabilities the scores add up. `own` is None
+    for a model that makes no decisions itself.
     """
 
     scores: np.ndarray
     notes: tuple[str, ...] = ()
     predicted: np.ndarray | None = None
     classes: tuple[str, ...] = ()
+    own: OwnDecisions | None = None
 
 
 def score(
@@ -49,15 +54,28 @@ def score(
     names.
     """
     table, notes = model_input(model, frame, _usable(model, frame, features))
-    output = _in_batches(model, table, progress)
+    output, picked = _in_batches(model, table, progress)
     if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
         raise InputError(
             f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
             "missing values. Fill them in, or filter those rows out."
         )
     logits = isinstance(model, ForeignModel) and model.logits
+    stated = stated_threshold(model)
+    if isinstance(model, ForeignModel) and model.saved_by:
+        notes.append(
+            f"The model was saved with scikit-learn {model.saved_by}, which is not the version installed here. "
+            "It runs, but check a few of its scores against the originals."
+        )
     if output.shape[1] == 1 and not logits and len(model.classes) != 2:
-        return Scored(output[:, 0], (*notes, *_direction_notes(output[:, 0], positive, labels)))
+        scores, own = output[:, 0], None
+        if picked is None and stated is not None:
+            picked = (scores >= stated).astype(int)
+        if picked is not None:
+            own = OwnDecisions.of(
+                scores, picked, [False, True], USUAL_THRESHOLD if stated is None else stated
+            )
+        return Scored(scores, (*notes, *_direction_notes(scores, positive, labels)), own=own)
     probabilities = _as_probabilities(output, model, logits, notes)
     classes = model.classes or tuple(map(str, range(probabilities.shape[1])))
     if len(classes) != probabilities.shape[1]:
@@ -68,15 +86,25 @@ def score(
     names, chosen, assumed = name_classes(
         classes, probabilities, positive=positive, label_values=label_values, labels=labels
     )
-    predicted = np.array(names, dtype=object)[probabilities.argmax(axis=1)]
     # Rounding can take a sum of probabilities a hair over 1, which would read as another scale.
     scores = probabilities[:, chosen].sum(axis=1).clip(0, 1)
-    return Scored(scores, (*notes, *assumed), predicted, tuple(compress(classes, chosen)))
+    likeliest = probabilities.argmax(axis=1)
+    if picked is None and len(classes) > 2:
+        picked = likeliest
+    elif picked is None and stated is not None:
+        picked = (probabilities[:, -1] >= stated).astype(int)
+    own = None
+    if picked is not None:
+        stated = USUAL_THRESHOLD if stated is None else stated if chosen[-1] else round(1 - stated, 12)
+        own = OwnDecisions.of(scores, picked, chosen, stated)
+        likeliest = np.where(own.unreadable, likeliest, picked)
+    predicted = np.array(names, dtype=object)[likeliest]
+    return Scored(scores, (*notes, *assumed), predicted, tuple(compress(classes, chosen)), own)
 
 
 def try_rows(model: Model, frame: pd.DataFrame, *, features: Sequence[str] = ()) -> None:
     """Raise now, on a few rows, the error that scoring the whole table would meet."""
-    _predict(model, model_input(model, frame.head(TRIAL_ROWS), features)[0])
+    _predict(model, model_input(model, frame, features)[0].head(TRIAL_ROWS))
 
 
 def _usable(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> Sequence[str]:
@@ -89,29 +117,47 @@ def _usable(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> Seque
     return features
 
 
-def _in_batches(model: Model, table: pd.DataFrame, progress: Progress | None) -> np.ndarray:
-    _predict(model, table.head(TRIAL_ROWS))
-    parts = []
+def _in_batches(
+    model: Model, table: pd.DataFrame, progress: Progress | None
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The model's outputs and, if its library predicts one, the position of each row's class."""
+    if len(table) > TRIAL_ROWS:
+        _predict(model, table.head(TRIAL_ROWS))
+    decide = model.decide if isinstance(model, ForeignModel) else None
+    outputs, picked = [], []
     for start in range(0, len(table), BATCH_ROWS):
-        parts.append(_predict(model, table.iloc[start : start + BATCH_ROWS]))
+        rows = table.iloc[start : start + BATCH_ROWS].reset_index(drop=True)
+        outputs.append(_predict(model, rows))
+        if decide is not None:
+            with _blaming(model):
+                found = decide(rows, outputs[-1]).reshape(len(rows))
+            picked.append(np.where((found >= 0) & (found < max(outputs[-1].shape[1], 2)), found, -1))
         if progress is not None:
             done = min(start + BATCH_ROWS, len(table))
             progress(done / len(table), f"Scored {done:,} of {counted(len(table), 'row')}")
-    return np.concatenate(parts)
+    return np.concatenate(outputs), np.concatenate(picked) if picked else None
 
 
-def _predict(model: Model, rows: pd.DataFrame) -> np.ndarray:
+@contextmanager
+def _blaming(model: Model) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            output = np.asarray(model.predict_proba(rows.reset_index(drop=True)))
+            yield
     except InputError:
         raise
     except Exception as error:
+        if isinstance(model, ForeignModel) and model.saved_by and not isinstance(error, ValueError):
+            raise other_version(model.name, model.saved_by) from error
         cause = str(error).strip().partition("\n")[0][:300]
         raise InputError(
             f'The model "{model.name}" failed on this table ({type(error).__name__}: {cause}). Check that '
             "the columns have the types and values that it was fitted on."
         ) from error
+
+
+def _predict(model: Model, rows: pd.DataFrame) -> np.ndarray:
+    with _blaming(model):
+        output = np.asarray(model.predict_proba(rows.reset_index(drop=True)))
     if output.ndim not in (1, 2) or len(output) != len(rows) or not output.size:
         raise InputError(
             f'Given {counted(len(rows), "row")}, the model "{model.name}" returned an array of shape '
@@ -139,12 +185,9 @@ def _as_probabilities(output: np.ndarray, model: Model, logits: bool, notes: lis
             "probabilities adding up to 1. Return probabilities, or a single score for each row."
         )
     notes.append(
-        "The model's outputs are not probabilities. They are read as log-odds and turned into scores from "
-        "0 to 1, which keeps the model's own decisions at a threshold of 0.5."
+        "The model's outputs are not probabilities. They are read as log-odds and turned into scores from 0 to 1."
     )
-    odds = np.hstack([np.zeros_like(output), output]) if single else output
-    odds = np.exp(odds - odds.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    return softmax(np.hstack([np.zeros_like(output), output]) if single else output, axis=1)
 
 
 def _direction_notes(scores: np.ndarray, positive: tuple[str, ...], labels: np.ndarray | None) -> list[str]:

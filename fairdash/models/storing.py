@@ -12,6 +12,7 @@ from fairdash.errors import InputError
 from fairdash.files import dump_versioned, load_versioned
 from fairdash.models.base import Model
 from fairdash.models.builtin import TrainedModel
+from fairdash.models.deciding import at_threshold
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import NeedsTrust, load_upload
 from fairdash.models.network import EXTENSION, Network, dump_network, read_network
@@ -68,11 +69,12 @@ def model_from_bytes(content: bytes, name: str, *, confirmed: bool = False) -> M
 
 
 class _Imported(BaseModel):
-    """Another library's file, with the names that it does not store itself."""
+    """Another library's file, with the names that it does not store itself, and a threshold set on top of it."""
 
     name: str
     features: tuple[str, ...]
     classes: tuple[str, ...]
+    threshold: float | None
     file: Base64Bytes
 
 
@@ -88,6 +90,7 @@ def _write_imported(model: ForeignModel) -> dict[str, Any]:
         "name": model.name,
         "features": model.features,
         "classes": model.classes,
+        "threshold": None if model.decide else model.threshold,
         "file": base64.b64encode(content).decode(),
     }
 
@@ -97,7 +100,8 @@ def _read_imported(document: dict[str, Any], confirmed: bool) -> Model:
     model = load_upload(stored.file, stored.name, confirmed=confirmed)
     if not isinstance(model, ForeignModel):
         return model
-    return replace(model, features=stored.features, classes=stored.classes)
+    model = replace(model, features=stored.features, classes=stored.classes)
+    return model if stored.threshold is None else at_threshold(model, stored.threshold)
 
 
 def _only_as_code(model: Model) -> InputError:

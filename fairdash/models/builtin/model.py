@@ -101,7 +101,8 @@ class Output(_Plain):
 class TrainedModel(_Plain):
     """`categories` lists each text feature's commonest values. Two classes share one output, for the second.
 
-    `positive` are the classes that counted as the positive outcome in training.
+    `positive` are the classes that counted as the positive outcome in training. With a `threshold`, it
+    predicts its second class from that probability on.
     """
 
     name: str
@@ -110,6 +111,7 @@ class TrainedModel(_Plain):
     positive: tuple[str, ...]
     categories: dict[str, tuple[str, ...]] = Field(repr=False)
     outputs: tuple[Output, ...] = Field(repr=False)
+    threshold: float | None = None
 
     __hash__ = object.__hash__
 

@@ -1,16 +1,17 @@
 """XGBoost and LightGBM, from their own files or as objects."""
 
 import json
-from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
-from fairdash.data.values import as_text, is_numeric
+from fairdash.data.values import as_text
 from fairdash.errors import InputError, missing_extra
-from fairdash.models.foreign import ForeignModel, number_column
+from fairdash.models.foreign import Categories, ForeignModel, number_column
+from fairdash.models.loading.booster_categories import lightgbm_categories, xgboost_categories
 from fairdash.models.loading.skops_files import write_skops
 
 
@@ -40,20 +41,10 @@ def from_xgboost(model: Any, name: str) -> ForeignModel:
     learner = json.loads(booster.save_config())["learner"]
     objective = learner["objective"]["name"]
     count = 2 if objective.startswith("binary:") else int(learner["learner_model_param"]["num_class"])
-    categories = {}
-    if "c" in (booster.feature_types or ()):
-        stored = (
-            booster.get_categories(export_to_arrow=True).to_arrow()
-            if hasattr(booster, "get_categories")
-            else ()
-        )
-        categories = {column: tuple(values.to_pylist()) for column, values in stored if values is not None}
-        if not categories:
-            raise InputError(
-                f'The model "{name}" has categorical columns but does not store their values. '
-                "Fit and save it with XGBoost 3.1 or later."
-            )
+    categories: Categories = {}
     margins = objective in ("multi:softmax", "binary:logitraw")
+    # XGBClassifier compares even raw log-odds with 0.5.
+    threshold = float(expit(0.5)) if objective == "binary:logitraw" else None
     return ForeignModel(
         name=name,
         predict=partial(_predict_xgboost, booster, categories, margins, getattr(model, "missing", np.nan)),
@@ -62,26 +53,44 @@ def from_xgboost(model: Any, name: str) -> ForeignModel:
         positional=True,
         width=booster.num_features(),
         categories=categories,
+        find_categories=partial(xgboost_categories, _stored_categories(booster, name)),
         logits=margins,
+        decide=_likeliest if count > 1 else None,
+        threshold=threshold,
+        original=model,
         # A booster's own file lacks the settings of the estimator around it, such as its mark for missing.
         file=partial(booster.save_raw, "ubj") if model is booster else partial(write_skops, model),
     )
 
 
+def _stored_categories(booster: Any, name: str) -> dict[int, dict[str, Any]]:
+    places = [place for place, kind in enumerate(booster.feature_types or ()) if kind == "c"]
+    if not places:
+        return {}
+    trees = json.loads(booster.save_raw("json"))["learner"]["gradient_booster"]
+    records = trees.get("gbtree", trees)["model"].get("cats", {}).get("enc")
+    if not records:
+        raise InputError(
+            f'The model "{name}" has categorical columns but does not store their values. '
+            "Fit and save it with XGBoost 3.1 or later."
+        )
+    return {place: records[place] for place in places}
+
+
 def _predict_xgboost(
-    booster: Any,
-    categories: Mapping[str, Sequence[object]],
-    margins: bool,
-    missing: float,
-    frame: pd.DataFrame,
+    booster: Any, categories: Categories, margins: bool, missing: float, frame: pd.DataFrame
 ) -> np.ndarray:
     import xgboost
 
-    data = xgboost.DMatrix(_typed(frame, categories), missing=missing, enable_categorical=True)
+    data = xgboost.DMatrix(
+        _coded(frame, categories),
+        missing=missing,
+        feature_types=booster.feature_types,
+        enable_categorical=True,
+    )
     # After early stopping the file still holds the later trees, which XGBClassifier does not use.
     trees = int(booster.attr("best_iteration") or -1) + 1
-    named = booster.feature_names is not None
-    return booster.predict(data, output_margin=margins, iteration_range=(0, trees), validate_features=named)
+    return booster.predict(data, output_margin=margins, iteration_range=(0, trees), validate_features=False)
 
 
 def from_lightgbm(model: Any, name: str) -> ForeignModel:
@@ -90,19 +99,26 @@ def from_lightgbm(model: Any, name: str) -> ForeignModel:
     binary = description.get("objective", "").startswith(("binary", "cross_entropy"))
     names = tuple(booster.feature_name())
     declared = booster.params.get("categorical_feature") or booster.params.get("categorical_column") or ()
-    positions = sorted(position for position in declared if isinstance(position, int))
-    stored = booster.pandas_categorical or []
-    certain = len(positions) == len(stored)
+    # A column that never varied has no record.
+    records = [description["feature_infos"].get(column, {}) for column in names]
+    classes = _classes(model, 2 if binary else description["num_class"])
+    categories: Categories = {}
     return ForeignModel(
         name=name,
-        predict=partial(_predict_lightgbm, booster, positions),
+        predict=partial(_predict_lightgbm, booster, categories),
         features=() if names[0] == "Column_0" else names,
-        classes=_classes(model, 2 if binary else description["num_class"]),
+        classes=classes,
         positional=True,
         width=len(names),
-        categories={names[at]: tuple(values) for at, values in zip(positions, stored, strict=True)}
-        if certain
-        else {},
+        categories=categories,
+        find_categories=partial(
+            lightgbm_categories,
+            booster.pandas_categorical or [],
+            sorted(place for place in declared if isinstance(place, int)),
+            [(record.get("min_value", 0), record.get("max_value", 0)) for record in records],
+        ),
+        decide=_likeliest if classes else None,
+        original=model,
         file=partial(_lightgbm_file, booster),
     )
 
@@ -111,29 +127,27 @@ def _lightgbm_file(booster: Any) -> bytes:
     return booster.model_to_string().encode()
 
 
-def _predict_lightgbm(booster: Any, declared: list[int], frame: pd.DataFrame) -> np.ndarray:
-    stored = booster.pandas_categorical or []
-    # LightGBM stores the values of each categorical column, but not which columns the ordered ones were.
-    text = [
-        at for at, (_, values) in enumerate(frame.items()) if not is_numeric(values) and values.dtype != bool
-    ]
-    positions = next(
-        (at for at in (declared, sorted({*declared, *text}), text) if len(at) == len(stored)), []
-    )
-    categories = {frame.columns[at]: values for at, values in zip(positions, stored, strict=False)}
-    output = booster.predict(_typed(frame, categories))
+def _predict_lightgbm(booster: Any, categories: Categories, frame: pd.DataFrame) -> np.ndarray:
+    output = booster.predict(_coded(frame, categories))
     # One-against-all chances need not add up to 1.
     return output / output.sum(axis=1, keepdims=True) if output.ndim == 2 else output
 
 
-def _typed(frame: pd.DataFrame, categories: Mapping[str, Sequence[object]]) -> pd.DataFrame:
-    def typed(name: str, values: pd.Series) -> Any:
-        if name not in categories:
-            return number_column(values).to_numpy()
-        known = pd.Index(categories[name])
-        return pd.Categorical.from_codes(known.get_indexer(values), known)
+def _likeliest(frame: pd.DataFrame, output: np.ndarray) -> np.ndarray:
+    """As both libraries' classifiers decide: a tie goes to the first class."""
+    return (output[:, 0] > 0.5).astype(int) if output.shape[1] == 1 else output.argmax(axis=1)
 
-    return pd.DataFrame({name: typed(name, values) for name, values in frame.items()})
+
+def _coded(frame: pd.DataFrame, categories: Categories) -> np.ndarray:
+    """Each category as its position, which is what the trees were fitted on. Any other is missing."""
+
+    def coded(place: int, values: pd.Series) -> pd.Series:
+        if place not in categories:
+            return number_column(values)
+        codes = {value: code for code, value in enumerate(categories[place]) if value is not None}
+        return values.astype(object).map(codes).astype("float64")
+
+    return np.column_stack([coded(place, values) for place, (_, values) in enumerate(frame.items())])
 
 
 def _classes(model: Any, count: int) -> tuple[str, ...]:

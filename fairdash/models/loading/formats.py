@@ -2,10 +2,11 @@
 
 import io
 import os
+import pydoc
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from fairdash.data.reading import limits
 from fairdash.errors import InputError, listed, missing_extra
 from fairdash.files import read_bytes
 from fairdash.models.base import Model
-from fairdash.models.foreign import ForeignModel
+from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.loading import boosters, onnx_files, skops_files, torch_files
 from fairdash.models.loading.objects import as_model
 
@@ -88,7 +89,7 @@ def _load(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
             raise _RunsCode(name, "is a pickle or joblib file")
         import joblib
 
-        return as_model(joblib.load(io.BytesIO(content)), name=name)
+        return _from_any_version(partial(joblib.load, io.BytesIO(content)), name)
     raise _unknown(name)
 
 
@@ -103,18 +104,43 @@ def _load_archive(content: bytes, name: str, *, trust: bool, confirmed: bool) ->
         ) from None
     members = archive.namelist()
     if "schema.json" in members:
-        standard, foreign = skops_files.unusual_types(content)
-        if foreign and not trust:
-            raise _RunsCode(name, f"uses {listed(foreign, limit=3)}, beyond the standard estimators")
-        if standard and not confirmed:
-            raise skops_files.confirmation(name, standard)
-        model = as_model(skops_files.read_skops(content), name=name)
-        return model if foreign else _with_file(model, content)
+        return _load_skops(content, name, trust=trust, confirmed=confirmed)
     if any(member.endswith(("/data.pkl", "/archive_format")) for member in members):
         if not trust:
             raise _RunsCode(name, "is a PyTorch archive")
         return torch_files.read_torch(content, name)
     raise _unknown(name)
+
+
+def _load_skops(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
+    standard, foreign = skops_files.unusual_types(content)
+    saved_by = skops_files.saved_by(content)
+    if foreign and not trust:
+        # Trust would not bring back a part that scikit-learn no longer has.
+        if saved_by and any(kind.startswith("sklearn.") and not pydoc.locate(kind) for kind in foreign):
+            raise other_version(name, saved_by)
+        raise _RunsCode(name, f"uses {listed(foreign, limit=3)}, beyond the standard estimators")
+    if standard and not confirmed:
+        raise skops_files.confirmation(name, standard)
+    model = _from_any_version(partial(skops_files.read_skops, content), name, saved_by)
+    return model if foreign else _with_file(model, content)
+
+
+def _from_any_version(read: Callable[[], object], name: str, saved_by: str | None = None) -> Model:
+    """The stored object as a model. If another scikit-learn saved it, its failures will say so."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+
+        def other() -> str | None:
+            told = (getattr(warning.message, "original_sklearn_version", None) for warning in caught)
+            return saved_by or next(filter(None, told), None)
+
+        try:
+            model = as_model(read(), name=name)
+        except (AttributeError, KeyError, TypeError, ValueError, ImportError) as error:
+            if not isinstance(error, InputError) and (found := other()):
+                raise other_version(name, found) from error
+            raise
+    return replace(model, saved_by=other()) if isinstance(model, ForeignModel) else model
 
 
 def _with_file(model: Model, content: bytes) -> Model:

@@ -5,6 +5,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator
+from importlib.metadata import version
 from typing import Any
 
 from fairdash.errors import InputError, listed
@@ -14,6 +15,8 @@ _HARMLESS = re.compile(
     r"numpy\.dtype|collections\.(OrderedDict|defaultdict)|sklearn\.utils\._bunch\.Bunch"
     r"|sklearn\.compose\._column_transformer\.make_column_selector"
     r"|sklearn\.(model_selection\._split|neural_network\._stochastic_optimizers|calibration)\.\w+"
+    r"|sklearn\.model_selection\._classification_threshold\.\w+"
+    r"|sklearn\.utils\._metadata_requests\.(Method)?MetadataRequest"
     r"|sklearn\.metrics\._(scorer|ranking|classification|regression)\.\w+"
     r"|sklearn\.feature_selection\._(univariate_selection|mutual_info)\.\w+"
 )
@@ -43,6 +46,13 @@ def unusual_types(content: bytes) -> tuple[list[str], list[str]]:
     if _READS_FILES.search(schema.decode()) and "filename" in _strings(json.loads(schema)):
         foreign.append("a text vectorizer that opens files")
     return standard, foreign
+
+
+def saved_by(content: bytes) -> str | None:
+    """The scikit-learn version that wrote the file, if it is not the installed one."""
+    schema = zipfile.ZipFile(io.BytesIO(content)).read("schema.json").decode()
+    found = re.search(r'"_sklearn_version": \{[^}]*"content": "\\"([\w.]+)\\""', schema)
+    return found[1] if found and found[1] != version("scikit-learn") else None
 
 
 def _strings(node: Any) -> Iterator[object]:

@@ -9,19 +9,22 @@ import numpy as np
 import pandas as pd
 
 from fairdash.errors import InputError
-from fairdash.models.foreign import ForeignModel, number_matrix
+from fairdash.models.foreign import ForeignModel, in_fixed_batches, number_matrix
 
 
 class _Runner:
     """`content` is the file that the module came from: TorchScript cannot be pickled for another process."""
 
-    def __init__(self, module: Any, content: bytes | None = None) -> None:
-        self.module, self.content = module, content
+    def __init__(self, module: Any, content: bytes | None = None, batch: object = None) -> None:
+        self.module, self.content, self.batch = module, content, batch
 
     def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
         return (_Runner, (self.module,)) if self.content is None else (_from_file, (self.content,))
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
+        return in_fixed_batches(self._run, frame, self.batch)
+
+    def _run(self, frame: pd.DataFrame) -> np.ndarray:
         import torch
 
         like = next((p for p in self.module.parameters() if p.is_floating_point()), torch.zeros(1))
@@ -50,7 +53,9 @@ def _from_file(content: bytes) -> _Runner:
 
     members = {name.partition("/")[2] for name in zipfile.ZipFile(io.BytesIO(content)).namelist()}
     if "archive_format" in members:
-        return _Runner(torch.export.load(io.BytesIO(content)).module(), content)
+        module = torch.export.load(io.BytesIO(content)).module()
+        example = module.graph.find_nodes(op="placeholder")[0].meta["val"]
+        return _Runner(module, content, example.shape[0])
     if "constants.pkl" in members:
         return _Runner(torch.jit.load(io.BytesIO(content), map_location="cpu").eval(), content)
     loaded = torch.load(io.BytesIO(content), map_location="cpu", weights_only=False)
