@@ -7,6 +7,8 @@ import numpy as np
 from fairdash.models.builtin.model import Output, Split, Tree
 
 _BINS = 255
+_BY_REGULARIZATION = ((100, 0.1, 31, 0.0), (40, 0.2, 12, 10.0), (20, 0.2, 4, 10.0))
+"""Rounds, learning rate, the most leaves to a tree, and the penalty on leaves' values."""
 _LARGEST = float(np.finfo(np.float64).max)
 
 
@@ -18,6 +20,7 @@ def fit_boosting(
     *,
     people: int,
     seed: int,
+    regularization: int = 0,
 ) -> tuple[Output, ...]:
     """`sizes` is each column's number of categories, or -1 for numbers. `matrix` is overwritten."""
     from sklearn.ensemble import HistGradientBoostingClassifier
@@ -30,12 +33,16 @@ def fit_boosting(
     edges = {}
     if weights is not None:
         edges = {place: _bin(matrix[:, place], weights) for place in order if sizes[place] < 0}
+    rounds, rate, leaves, penalty = _BY_REGULARIZATION[regularization]
     model = HistGradientBoostingClassifier(
+        max_iter=rounds,
+        learning_rate=rate,
+        l2_regularization=penalty,
         categorical_features=sizes[order] >= 0,
         # A leaf should hold 20 people, which in a table of counts takes fewer rows.
         min_samples_leaf=int(np.clip(round(20 * len(matrix) / people), 1, 20)),
         # Without early stopping, which would set rows aside, small trees keep a small table from being memorised.
-        max_leaf_nodes=int(np.clip(people // 500, 4, 31)),
+        max_leaf_nodes=int(np.clip(people // 500, 4, leaves)),
         early_stopping=False,
         random_state=seed,
     ).fit(matrix[:, order], outcomes, sample_weight=weights)

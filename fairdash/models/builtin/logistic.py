@@ -6,7 +6,7 @@ from fairdash.models.builtin.model import Effects, Output, Slope
 
 
 def fit_logistic(
-    matrix: np.ndarray, sizes: np.ndarray, outcomes: np.ndarray, weights: np.ndarray | None
+    matrix: np.ndarray, sizes: np.ndarray, outcomes: np.ndarray, weights: np.ndarray | None, *, regularization: int = 0
 ) -> tuple[Output, ...]:
     """`sizes` is each column's number of categories, or -1 for numbers."""
     from sklearn.compose import make_column_transformer
@@ -21,7 +21,10 @@ def fit_logistic(
         (make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler()), numbers),
         (OneHotEncoder(categories=[np.arange(size + 1.0) for size in sizes[text]]), text),
     )
-    model = LogisticRegression(max_iter=1_000)
+    # A penalty makes itself felt only if it grows with the number of people.
+    people = len(matrix) if weights is None else weights.sum()
+    penalty = 1 + people * (0, 0.01, 0.1)[regularization]
+    model = LogisticRegression(C=1 / penalty, max_iter=1_000)
     model.fit(columns.fit_transform(matrix), outcomes, sample_weight=weights)
 
     outputs = []

@@ -40,8 +40,11 @@ def check_trainable(data: Dataset) -> None:
         )
 
 
-def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0) -> Model:
-    """Fit a model of this kind to all of `data`, with its counts and weights."""
+def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization: int = 0) -> Model:
+    """Fit a model of this kind to all of `data`, with its counts and weights.
+
+    A `regularization` of 1 gives a simpler model, and 2 a much simpler one. The network has only 0.
+    """
     check_trainable(data)
     if kind == Builtin.NETWORK:
         from fairdash.models.network import train_network
@@ -65,7 +68,7 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0) -> Model:
         classes=tuple(data.outcome.classes[code] for code in np.unique(data.outcome.codes)),
         positive=data.positive,
         categories=categories,
-        outputs=fit_logistic(*rows)
+        outputs=fit_logistic(*rows, regularization=regularization)
         if kind == Builtin.LOGISTIC
-        else fit_boosting(*rows, people=data.people, seed=seed),
+        else fit_boosting(*rows, people=data.people, seed=seed, regularization=regularization),
     )

@@ -1,0 +1,72 @@
+"""How far apart two groups' rates may lie on validation people, once their noise is allowed for."""
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.people import shares_by
+from fairdash.mitigation.adversarial.cells import Cells
+
+
+@dataclass(frozen=True, eq=False)
+class Bounds:
+    """One bound for each ordered pair of cells: `ahead`'s rate of beneficial decisions less `behind`'s.
+
+    With `ratio`, `max_gap` is a share of the rate that is ahead. `sizes` are the cells' effective numbers
+    among all validation people.
+    """
+
+    cells: Cells
+    ahead: np.ndarray
+    behind: np.ndarray
+    sizes: np.ndarray
+    max_gap: float
+    ratio: bool
+
+    @classmethod
+    def of(cls, people: Dataset, cells: Cells, *, max_gap: float, ratio: bool) -> "Bounds":
+        ahead, behind = np.array([pair for peers in cells.by_stratum() for pair in permutations(peers, 2)]).T
+        sizes = shares_by(people, cells.of_rows(people), len(cells), np.zeros(len(people))).effective_size
+        return cls(cells, ahead, behind, sizes, max_gap, ratio)
+
+    def noise(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
+        """The standard error of each pair's difference."""
+        sizes = self.sizes if sizes is None else sizes
+        # Two imaginary people keep a cell that is all selected, or none, from seeming exactly known.
+        centres = (rates * sizes + 1) / (sizes + 2)
+        variances = centres * (1 - centres) / sizes
+        return np.sqrt(variances[self.ahead] + variances[self.behind])
+
+    def differences(self, rates: np.ndarray) -> np.ndarray:
+        return rates[self.ahead] - rates[self.behind]
+
+    def gap(self, rates: np.ndarray) -> float:
+        scale = np.maximum(rates[self.ahead], 1e-12) if self.ratio else 1
+        return float(np.nanmax(self.differences(rates) / scale, initial=0))
+
+    def allowed(self, rates: np.ndarray) -> np.ndarray:
+        """The allowed gap, less one standard error or half of itself, whichever is less.
+
+        A difference within half its own standard error always passes:
+        closing it would cost accuracy and change nothing for new people.
+        """
+        limit = self.max_gap * (rates[self.ahead] if self.ratio else 1)
+        noise = self.noise(rates)
+        return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2)
+
+    def shortfall(self, rates: np.ndarray, sizes: np.ndarray) -> float:
+        """By how many standard errors the worst pair misses its bound; 0 or less if none does.
+
+        Rates measured on fewer than all validation people must clear it by their extra noise too.
+        """
+        if np.isnan(rates).any():
+            return np.inf
+        noise = self.noise(rates)
+        excess = self.differences(rates) + self.noise(rates, sizes) - noise - self.allowed(rates)
+        return float((excess / noise).max())
+
+    def within_reach(self, rates: np.ndarray, sizes: np.ndarray) -> bool:
+        """Whether no pair misses its bound by more than two standard errors."""
+        return not (self.differences(rates) - 2 * self.noise(rates, sizes) > self.allowed(rates)).any()

@@ -1,0 +1,160 @@
+"""Correcting any scores by a guess of the group: the form of the most accurate rule that never reads it.
+
+See Menon and Williamson (2018), and Xian and Zhao (2024).
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import expit, logit, ndtri
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.outcomes import Outcome
+from fairdash.diagnosis.people import at_most
+from fairdash.errors import InputError
+from fairdash.mitigation.alternatives.multipliers import Problem
+from fairdash.mitigation.alternatives.validation import Validation
+from fairdash.models.builtin import TrainedModel, train_builtin
+from fairdash.models.corrected import (
+    OUTCOME,
+    ColumnScores,
+    Corrected,
+    ModelScores,
+    given_outcome,
+    guess_groups,
+)
+from fairdash.settings import Builtin
+
+MOST_GROUPS = 24
+"""Only so many groups, the largest, are guessed and aimed at."""
+_ROWS_TIMES_GROUPS = 400_000
+_KNOTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """A model that guesses among `groups`, and each validation person's guess by one fitted without them."""
+
+    guesser: TrainedModel
+    groups: np.ndarray
+    cross_fitted: np.ndarray
+
+    @classmethod
+    def fit(cls, validation: Validation, features: tuple[str, ...], seed: int) -> "Guesses":
+        if not features:
+            raise InputError("there are no features to guess the group from")
+        people, table = validation.people, validation.bounds.cells.table
+        sizes = np.bincount(people.groups.codes, people.counts, len(table)) * (table >= 0).any(axis=1)
+        groups = np.sort(np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_GROUPS)])
+        # Everyone else is one more class, so that a guess of the groups aimed at is not inflated.
+        class_of = np.full(len(table), len(groups))
+        class_of[groups] = range(len(groups))
+        classes = (*(people.groups.names[code] for code in groups), "")
+        by_outcome = (table[:, 0] != table[:, 1]).any()
+
+        def train(data: Dataset) -> TrainedModel:
+            data = at_most(data, _ROWS_TIMES_GROUPS // len(groups), seed)
+            told = {OUTCOME: np.asarray(data.labels, dtype=int)} if by_outcome else {}
+            outcome = Outcome(class_of[data.groups.codes], classes, classes[:1])
+            data = replace(data, frame=data.frame.assign(**told), features=(*features, *told), outcome=outcome)
+            model = train_builtin(data, Builtin.BOOSTING, seed=seed, regularization=1)
+            assert isinstance(model, TrainedModel)
+            return model
+
+        def guess(fitting: Dataset, fold: Dataset) -> np.ndarray:
+            model = train(fitting)
+            return _aligned(guess_groups(model, fold.frame), model.classes, classes[:-1])
+
+        guesser = train(people)
+        return cls(guesser, groups, validation.folds.cross_fit(guess))
+
+
+def _aligned(values: np.ndarray, names: tuple[str, ...], wanted: tuple[str, ...]) -> np.ndarray:
+    """The last axis in the order `wanted`, with 0 for a name that is absent."""
+    return values @ (np.array(names)[:, None] == np.array(wanted))
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """All that the corrections of one source share. They decide at `threshold`."""
+
+    validation: Validation
+    guesses: Guesses
+    source: ModelScores | ColumnScores
+    knots: np.ndarray
+    chances: np.ndarray
+    threshold: float
+    problem: Problem
+    spread: np.ndarray
+    """Which columns of the guesses add up to the chance of each of the problem's cells."""
+
+    @classmethod
+    def of(
+        cls,
+        validation: Validation,
+        guesses: Guesses,
+        source: ModelScores | ColumnScores,
+        scores: np.ndarray,
+        threshold: float,
+    ) -> "Correction":
+        """`scores` are the source's for the validation people, and `threshold` is on their scale."""
+        people, cells = validation.people, validation.bounds.cells
+        knots, chances = _calibrate(people, scores, threshold)
+        chance, cut = np.interp(scores, knots, chances), float(np.interp(threshold, knots, chances))
+        cell_of_column = cells.table[guesses.groups, : guesses.cross_fitted.shape[1]].T.ravel()
+        guessed = np.unique(cell_of_column[cell_of_column >= 0])
+        spread = (cell_of_column[:, None] == guessed).astype(float)
+        problem = Problem(
+            # Someone exactly at the threshold gets the positive decision, also where that is the adverse one.
+            margins=cut - chance - 1e-12 if validation.adverse else chance - cut,
+            chances=given_outcome(guesses.cross_fitted, chance) @ spread,
+            guessed=guessed,
+            cell=cells.of_rows(people),
+            mass=people.mass,
+            bounds=validation.bounds,
+            rate=validation.kept_rate,
+        )
+        return cls(validation, guesses, source, knots, chances, cut, problem, spread)
+
+    def fit(self, name: str, *, leeway: float = 0.0, tightness: float = 1.0) -> tuple[Corrected, np.ndarray]:
+        """The corrected model, and the validation people's decisions. See `Problem.solve`."""
+        problem, guesses, people = self.problem, self.guesses, self.validation.people
+        weights, offset = problem.solve(leeway=leeway, tightness=tightness)
+        benefit = problem.margins + offset + problem.chances @ weights >= 0
+        sign = -1 if self.validation.adverse else 1
+        by_group = (sign * self.spread @ weights).reshape(-1, len(guesses.groups))
+        names = tuple(people.groups.names[code] for code in guesses.groups)
+        model = Corrected(
+            name=name,
+            source=self.source,
+            knots=tuple(self.knots.tolist()),
+            chances=tuple(self.chances.tolist()),
+            guesser=guesses.guesser,
+            weights=tuple(_aligned(by_group, names, guesses.guesser.classes).ravel().tolist()),
+            offset=sign * offset,
+            classes=people.class_names,
+        )
+        return model, benefit != self.validation.adverse
+
+
+def _calibrate(people: Dataset, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+    """Rising knots, and the chance of a positive outcome at each, by Platt's method.
+
+    Scores that are not probabilities enter by their rank, so that their scale plays no part.
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    distinct, codes = np.unique(scores, return_inverse=True)
+    if len(distinct) > 2 and distinct[0] >= 0 and distinct[-1] <= 1:
+        positions = logit(1e-4 + distinct * (1 - 2e-4))
+    else:
+        shares = np.bincount(codes, people.mass) / people.mass.sum()
+        positions = ndtri(shares.cumsum() - shares / 2)
+    weights = people.mass * people.people / people.mass.sum()
+    fitted = LogisticRegression().fit(positions[codes, None], people.labels, sample_weight=weights)
+    if fitted.coef_[0, 0] <= 0:
+        raise InputError("higher scores do not go with the positive outcome")
+    chances = expit(fitted.intercept_[0] + fitted.coef_[0, 0] * positions)
+    spaced = distinct[np.linspace(0, len(distinct) - 1, _KNOTS).round().astype(int)]
+    knots = np.unique([*spaced, np.clip(threshold, distinct[0], distinct[-1])])
+    return knots, np.interp(knots, distinct, chances)

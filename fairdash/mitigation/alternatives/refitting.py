@@ -1,0 +1,105 @@
+"""Fitting the user's kind of model again: without some features, simpler, or on other weights."""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.values import is_numeric
+from fairdash.errors import InputError
+from fairdash.mitigation.alternatives import estimators
+from fairdash.models.base import Model
+from fairdash.models.blanked import Blanked
+from fairdash.models.builtin import train_builtin
+from fairdash.models.foreign import ForeignModel
+from fairdash.models.inputs import model_input
+from fairdash.models.loading import as_model
+from fairdash.settings import Builtin
+
+
+@dataclass(frozen=True, eq=False)
+class BuiltinRefitter:
+    """`features` are the table's columns that it learns from."""
+
+    kind: Builtin
+    features: tuple[str, ...]
+    seed: int
+
+    @property
+    def can_regularize(self) -> bool:
+        return self.kind != Builtin.NETWORK
+
+    def fit(self, data: Dataset, *, without: tuple[str, ...] = (), regularization: int = 0) -> Model:
+        data = replace(data, features=tuple(name for name in self.features if name not in without))
+        return train_builtin(data, self.kind, seed=self.seed, regularization=regularization)
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedRefitter:
+    """`estimator` is an unfitted copy of `model`, whose inputs are the table's `features`, in that order."""
+
+    model: ForeignModel
+    estimator: Any
+    features: tuple[str, ...]
+    seed: int
+
+    @classmethod
+    def of(cls, model: Model, features: tuple[str, ...], data: Dataset, seed: int) -> "LoadedRefitter":
+        """`data` has the model's scores. The error says why the model cannot be refitted."""
+        if not isinstance(model, ForeignModel) or model.original is None:
+            raise InputError("it does not say how it was trained")
+        try:
+            return cls(model, estimators.unfitted(model.original, data.model_classes, seed), features, seed)
+        except InputError:
+            raise
+        except Exception as error:
+            raise _failed(error) from error
+
+    @property
+    def can_regularize(self) -> bool:
+        return bool(estimators.regularized(self.estimator, 1))
+
+    def fit(self, data: Dataset, *, without: tuple[str, ...] = (), regularization: int = 0) -> Model:
+        """A pipeline's steps name their columns, so one to do without stays in, with one value for everyone."""
+        from sklearn.base import clone
+
+        table = model_input(self.model, data.frame, self.features)[0].reset_index(drop=True)
+        blank = [name for name, column in zip(table, self.features, strict=True) if column in without]
+        constants = {name: next(iter(table[name].mode().tolist()), None) for name in blank}
+        table, estimator = table.assign(**constants), clone(self.estimator)
+        if regularization:
+            estimator.set_params(**estimators.regularized(estimator, regularization))
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._fit(estimator, table, data)
+        except Exception as error:
+            raise _failed(error) from error
+        model = as_model(estimator, name=self.model.name, features=list(table), classes=data.class_names)
+        return Blanked(model, constants) if constants else model
+
+    def _fit(self, estimator: Any, table: pd.DataFrame, data: Dataset) -> None:
+        if estimators.takes_categories(estimator):
+            text = [name for name in table if not is_numeric(table[name]) and table[name].dtype != bool]
+            table = table.astype(dict.fromkeys({*text, *self.model.categories}, "category"))
+        # Steps may name a column only to drop it.
+        if len(named := getattr(self.model.original, "feature_names_in_", ())) > table.shape[1]:
+            table = table.reindex(columns=named)
+        labels, weights = np.asarray(data.labels, dtype=int), data.mass * data.people / data.mass.sum()
+        if (weights == 1).all():
+            estimator.fit(table, labels)
+        elif argument := estimators.weight_argument(estimator):
+            estimator.fit(table, labels, **{argument: weights})
+        else:
+            rows = np.random.default_rng(self.seed).choice(len(table), len(table), p=weights / weights.sum())
+            estimator.fit(table.iloc[rows], labels[rows])
+
+
+Refitter = BuiltinRefitter | LoadedRefitter
+
+
+def _failed(error: Exception) -> InputError:
+    cause = str(error).strip().partition("\n")[0][:200]
+    return InputError(f"fitting it again failed ({type(error).__name__}: {cause})")
