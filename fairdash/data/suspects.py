@@ -1,6 +1,7 @@
-"""Features that a model should not learn from: ids, and columns that give away the outcome."""
+"""Features that a model should not learn from: ids, and columns that give away the outcome or the group."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from fairdash.data.values import is_numeric
 
 # A hint needs no more rows than this, and no reported figure comes from them.
 _ROWS = 20_000
+_RESTATED = 0.03
 
 
 def looks_like_id(values: pd.Series) -> bool:
@@ -23,23 +25,56 @@ def looks_like_id(values: pd.Series) -> bool:
     return bool((values % 1 == 0).all() and (named or values.max() - values.min() < 2 * len(values)))
 
 
-def _gives_away(values: pd.Series, labels: np.ndarray) -> bool:
-    """Whether this column alone, learned on even rows, removes nine tenths of the errors on odd rows."""
-    cells = values.rank(pct=True).mul(100).round() if is_numeric(values) else values.astype("str")
-    codes = pd.factorize(cells, use_na_sentinel=False)[0]
+def _levels(values: pd.Series) -> np.ndarray:
+    many = is_numeric(values) and values.nunique() > 200
+    cells = values.rank(pct=True).mul(200).round() if many else values.astype("str")
+    return pd.factorize(cells, use_na_sentinel=False)[0]
+
+
+def _gives_away(codes: np.ndarray, labels: np.ndarray, *, leaving: float = 0.1) -> bool:
+    """Whether these levels, learned on even rows, remove all but this share of the errors on odd rows."""
     votes = np.bincount(codes[::2], weights=labels[::2] - 0.5, minlength=codes.max() + 1)
     guess = np.where(votes == 0, labels.mean() > 0.5, votes > 0)[codes[1::2]]
     rarer = min(labels[1::2].sum(), (~labels[1::2]).sum())
-    return bool(rarer >= 10 and (guess != labels[1::2]).sum() <= 0.1 * rarer)
+    return bool(rarer >= 10 and (guess != labels[1::2]).sum() <= leaving * rarer)
+
+
+def _sample(data: Dataset) -> Dataset:
+    return data.take(np.sort(np.random.default_rng(0).permutation(len(data))[:_ROWS]))
+
+
+def attribute_columns(data: Dataset, names: Sequence[str]) -> tuple[str, ...]:
+    """Those of these columns that are a protected attribute or restate one, as `black` does beside `race`.
+
+    A column restates it if it tells almost exactly who has one of its values, or is told by it.
+    """
+    sample, groups = _sample(data.take(data.groups.known) if data.groups.known.any() else data), data.groups
+    attributes = [
+        pd.factorize(np.array(key, dtype=object), use_na_sentinel=False)[0]
+        for key in zip(*groups.keys, strict=True)
+    ]
+
+    def restates(levels: np.ndarray, attribute: np.ndarray) -> bool:
+        told = np.bincount(levels).argmax() == levels
+        return _gives_away(attribute, told, leaving=_RESTATED) or any(
+            _gives_away(levels, attribute == value, leaving=_RESTATED) for value in np.unique(attribute)
+        )
+
+    return tuple(
+        name
+        for name in names
+        if name in groups.columns
+        or any(restates(_levels(sample.frame[name]), values[sample.groups.codes]) for values in attributes)
+    )
 
 
 def feature_warnings(data: Dataset) -> tuple[str, ...]:
-    sample = data.take(np.sort(np.random.default_rng(0).permutation(len(data))[:_ROWS]))
+    sample = _sample(data)
     warnings = []
     for name in data.features:
         if looks_like_id(data.frame[name]):
             warnings.append(f'The feature "{name}" looks like an id. Take it off the features (--drop).')
-        elif sample.labels is not None and _gives_away(sample.frame[name], sample.labels):
+        elif sample.labels is not None and _gives_away(_levels(sample.frame[name]), sample.labels):
             warnings.append(
                 f'The feature "{name}" gives away the outcome almost exactly. If it is not known when the '
                 "decision is made, take it off the features (--drop)."

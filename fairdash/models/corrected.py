@@ -5,52 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.data.values import as_numbers, categorize, fold_outcome, refuse_rows
-from fairdash.models.base import Model
 from fairdash.models.builtin import TrainedModel
-from fairdash.models.scoring import score
+from fairdash.models.sources import ScoreSource
 
 OUTCOME = "fairdash outcome"
 """A guesser's input that says which outcome to suppose, 0 or 1."""
-
-
-@dataclass(frozen=True, eq=False)
-class ModelScores:
-    """A model's probability of its own `positive` classes, or its one score. It is given `features`."""
-
-    model: Model
-    features: tuple[str, ...]
-    positive: tuple[str, ...]
-
-    def of(self, frame: pd.DataFrame) -> np.ndarray:
-        classes = self.model.classes or (("0", "1") if self.positive else ())
-        return score(
-            self.model, frame, positive=self.positive, label_values=classes, features=self.features
-        ).scores
-
-
-@dataclass(frozen=True, eq=False)
-class ColumnScores:
-    """A column of scores, or of decisions if `decisions` gives the 0 or 1 that each value stands for."""
-
-    column: str
-    decisions: dict[str, int] | None = None
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return (self.column,)
-
-    def of(self, frame: pd.DataFrame) -> np.ndarray:
-        values = frame[self.column]
-        if self.decisions is None:
-            scores = as_numbers(values, "score")
-        else:
-            found = categorize(values)
-            meant = [self.decisions.get(fold_outcome(name), np.nan) for name in found.names]
-            scores = np.array([*meant, np.nan])[found.codes]
-        what = "a score" if self.decisions is None else "one of the decisions that it knows"
-        refuse_rows(values, np.isnan(scores), f"The model needs {what}", "Correct or remove that row.")
-        return scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,17 +17,18 @@ class Corrected:
     """The score is `chance + offset + guesses @ weights`, kept within 0 and 1.
 
     `chance` is the source's score as a probability of the positive outcome: `chances` at the `knots`, and
-    linear between them. `guesses` are as `guess_groups` gives them.
+    linear between them. `guesses` are as `given_outcome` gives them. It decides at `threshold`.
     """
 
     name: str
-    source: ModelScores | ColumnScores
+    source: ScoreSource
     knots: tuple[float, ...]
     chances: tuple[float, ...]
     guesser: TrainedModel
     weights: tuple[float, ...]
     offset: float
     classes: tuple[str, ...]
+    threshold: float
 
     @property
     def features(self) -> tuple[str, ...]:

@@ -4,18 +4,22 @@ import base64
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Base64Bytes, BaseModel, ValidationError
+import numpy as np
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, ValidationError
 
 from fairdash.errors import InputError
 from fairdash.files import dump_versioned, load_versioned
 from fairdash.models.base import Model
+from fairdash.models.blanked import Blanked, Constant
 from fairdash.models.builtin import TrainedModel
+from fairdash.models.corrected import OUTCOME, Corrected
 from fairdash.models.deciding import at_threshold
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import NeedsTrust, load_upload
 from fairdash.models.network import EXTENSION, Network, dump_network, read_network
+from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, Thresholded
 
 __all__ = ["EXTENSION", "model_from_bytes", "model_to_bytes"]
 
@@ -104,6 +108,73 @@ def _read_imported(document: dict[str, Any], confirmed: bool) -> Model:
     return model if stored.threshold is None else at_threshold(model, stored.threshold)
 
 
+class _Inner(BaseModel):
+    """A model inside another, as the document of its own file."""
+
+    model: dict[str, Any]
+
+    def read(self, confirmed: bool) -> Model:
+        return model_from_bytes(json.dumps(self.model).encode(), "The model inside", confirmed=confirmed)
+
+
+class _Blanked(_Inner):
+    constants: dict[str, Constant]
+
+
+class _ModelScores(_Inner):
+    features: tuple[str, ...]
+    positive: tuple[str, ...]
+
+
+class _Thresholded(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+    name: str
+    source: _ModelScores | ColumnScores
+    classes: tuple[()] | tuple[str, str]
+    threshold: float | None
+
+    def parts(self, confirmed: bool) -> dict[str, Any]:
+        source = self.source
+        if isinstance(source, ColumnScores):
+            return dict(self)
+        return dict(self) | {"source": ModelScores(source.read(confirmed), source.features, source.positive)}
+
+
+class _Corrected(_Thresholded):
+    classes: tuple[str, str]
+    threshold: float
+    knots: Annotated[tuple[float, ...], Field(min_length=1)]
+    chances: tuple[float, ...]
+    weights: tuple[float, ...]
+    offset: float
+    guesser: TrainedModel
+
+
+def _write_parts(whole: Blanked | Corrected | Thresholded | ScoreSource) -> dict[str, Any]:
+    written = dict(vars(whole))
+    if "model" in written:
+        written["model"] = json.loads(model_to_bytes(written["model"]))
+    if "source" in written:
+        written["source"] = _write_parts(written["source"])
+    if "guesser" in written:
+        written["guesser"] = written["guesser"].model_dump(exclude_defaults=True)
+    return written
+
+
+def _read_blanked(document: dict[str, Any], confirmed: bool) -> Model:
+    stored = _Blanked.model_validate(document)
+    return Blanked(stored.read(confirmed), stored.constants)
+
+
+def _read_corrected(document: dict[str, Any], confirmed: bool) -> Model:
+    model = Corrected(**_Corrected.model_validate(document).parts(confirmed))
+    guesses = len(model.guesser.classes) * (2 if OUTCOME in model.guesser.features else 1)
+    rising = (np.diff(model.knots) > 0).all()
+    if not rising or len(model.chances) != len(model.knots) or len(model.weights) != guesses:
+        raise InputError(f'"{model.name}" is damaged: its parts do not fit together. Save it again.')
+    return model
+
+
 def _only_as_code(model: Model) -> InputError:
     return InputError(
         f'The model "{model.name}" could only be saved as program code, which a fairdash file never holds. '
@@ -120,4 +191,13 @@ _KINDS = (
         lambda document, _: TrainedModel.model_validate(document),
     ),
     _Kind("imported model", 1, ForeignModel, _write_imported, _read_imported),
+    _Kind("refitted model", 1, Blanked, _write_parts, _read_blanked),
+    _Kind("corrected model", 1, Corrected, _write_parts, _read_corrected),
+    _Kind(
+        "thresholded model",
+        1,
+        Thresholded,
+        _write_parts,
+        lambda document, confirmed: Thresholded(**_Thresholded.model_validate(document).parts(confirmed)),
+    ),
 )

@@ -17,12 +17,11 @@ from fairdash.mitigation.alternatives.validation import Validation
 from fairdash.models.builtin import TrainedModel, train_builtin
 from fairdash.models.corrected import (
     OUTCOME,
-    ColumnScores,
     Corrected,
-    ModelScores,
     given_outcome,
     guess_groups,
 )
+from fairdash.models.sources import ScoreSource
 from fairdash.settings import Builtin
 
 MOST_GROUPS = 24
@@ -56,7 +55,9 @@ class Guesses:
             data = at_most(data, _ROWS_TIMES_GROUPS // len(groups), seed)
             told = {OUTCOME: np.asarray(data.labels, dtype=int)} if by_outcome else {}
             outcome = Outcome(class_of[data.groups.codes], classes, classes[:1])
-            data = replace(data, frame=data.frame.assign(**told), features=(*features, *told), outcome=outcome)
+            data = replace(
+                data, frame=data.frame.assign(**told), features=(*features, *told), outcome=outcome
+            )
             model = train_builtin(data, Builtin.BOOSTING, seed=seed, regularization=1)
             assert isinstance(model, TrainedModel)
             return model
@@ -80,7 +81,7 @@ class Correction:
 
     validation: Validation
     guesses: Guesses
-    source: ModelScores | ColumnScores
+    source: ScoreSource
     knots: np.ndarray
     chances: np.ndarray
     threshold: float
@@ -93,7 +94,7 @@ class Correction:
         cls,
         validation: Validation,
         guesses: Guesses,
-        source: ModelScores | ColumnScores,
+        source: ScoreSource,
         scores: np.ndarray,
         threshold: float,
     ) -> "Correction":
@@ -133,6 +134,7 @@ class Correction:
             weights=tuple(_aligned(by_group, names, guesses.guesser.classes).ravel().tolist()),
             offset=sign * offset,
             classes=people.class_names,
+            threshold=self.threshold,
         )
         return model, benefit != self.validation.adverse
 

@@ -66,7 +66,9 @@ class Problem:
             if miss <= _CLOSE_ENOUGH:
                 break
             reach = _REACH * _SHRINKING**step
-            change = _newton_step(multipliers, excess, noise, rows, _curvature(slopes, moved, mass, reach / 2))
+            change = _newton_step(
+                multipliers, excess, noise, rows, _curvature(slopes, moved, mass, reach / 2)
+            )
             length = np.sqrt(mass @ (slopes @ (rows.T @ change)) ** 2)
             multipliers = multipliers + change * min(1 / (1 + step / 20), reach / max(length, 1e-12))
         *weights, offset = -(rows.T @ best)

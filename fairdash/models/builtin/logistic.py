@@ -6,7 +6,12 @@ from fairdash.models.builtin.model import Effects, Output, Slope
 
 
 def fit_logistic(
-    matrix: np.ndarray, sizes: np.ndarray, outcomes: np.ndarray, weights: np.ndarray | None, *, regularization: int = 0
+    matrix: np.ndarray,
+    sizes: np.ndarray,
+    outcomes: np.ndarray,
+    weights: np.ndarray | None,
+    *,
+    regularization: int = 0,
 ) -> tuple[Output, ...]:
     """`sizes` is each column's number of categories, or -1 for numbers."""
     from sklearn.compose import make_column_transformer

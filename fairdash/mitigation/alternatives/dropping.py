@@ -1,0 +1,50 @@
+"""Which features to try a model without."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import rankdata
+
+from fairdash.data.dataset import Dataset
+from fairdash.diagnosis.people import at_most, shares_by
+from fairdash.diagnosis.proxies import rank_proxies
+from fairdash.mitigation.adversarial.cells import Cells
+
+_SHUFFLED_ROWS = 8_000
+_MOST_SHUFFLED = 20
+_SIZES = (2, 3, 5)
+
+
+def feature_sets(
+    people: Dataset,
+    cells: Cells,
+    features: tuple[str, ...],
+    score: Callable[[Dataset], np.ndarray],
+    seed: int,
+) -> list[tuple[str, ...]]:
+    """The three features that most set the groups' scores apart, each alone; then the first few together."""
+    if len(features) < 2:
+        return []
+    shuffled = features
+    if len(features) > _MOST_SHUFFLED:
+        proxies = rank_proxies(replace(people, features=features), seed=seed)
+        shuffled = tuple(proxy.feature for proxy in proxies[:_MOST_SHUFFLED])
+    people = at_most(people, _SHUFFLED_ROWS, seed)
+    donors = np.random.default_rng(seed).permutation(len(people))
+
+    def spread_without(name: str) -> float:
+        frame = people.frame.assign(**{name: people.frame[name].array.take(donors)})
+        return _spread(people, cells, score(replace(people, frame=frame)))
+
+    ranked = sorted(shuffled, key=spread_without)
+    return [(name,) for name in ranked[:3]] + [
+        tuple(ranked[:size]) for size in _SIZES if size < len(features)
+    ]
+
+
+def _spread(people: Dataset, cells: Cells, scores: np.ndarray) -> float:
+    """The variance of the cells' mean ranks. Unlike a gap, it hangs on no threshold and no small group."""
+    found = shares_by(people, cells.of_rows(people), len(cells), rankdata(scores) / len(scores))
+    means, sizes = np.nan_to_num(found.rate), np.nan_to_num(found.effective_size) + 1e-9
+    return sum(float(np.cov(means[peers], aweights=sizes[peers], bias=True)) for peers in cells.by_stratum())
