@@ -1,15 +1,102 @@
 """The meaning of each term, for every tooltip, lesson and report."""
 
+import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 
 @dataclass(frozen=True)
 class Term:
     title: str
     meaning: str
+    synonyms: tuple[str, ...] = ()
 
 
 _TERMS = {
+    # Data and models
+    "Synthetic data": "Made up by a program. It describes no real people.",
+    "Band": "A range of a number, such as ages 25 to 44, that is treated as one group.",
+    "Missing value": "An empty cell. If one group has more of them, the model knows less about that group.",
+    "Test set": "The people on whom a model is judged. They are held out from its training.",
+    "Validation set": "People held out from training and used to choose among models, but not to judge the choice.",
+    "Seed": "The number that fixes a random draw. The same seed gives the same sample, split or training again.",
+    "Training": "Fitting a model to examples whose outcomes are known.",
+    "Logistic regression": "A simple model that adds up its features, each times a number, into a probability.",
+    "Gradient boosting": "A model of many small decision trees, each correcting those before it.",
+    "Neural network": "A model of layers of simple units, which can learn curved and combined effects.",
+    "Encoder": "The first part of a network, which turns a person's features into the representation.",
+    "Epoch": "One pass of training through all the training examples.",
+    "Loss": "The measure of error that training tries to lower.",
+    "Model card": "A short document on what a model is for, how it does for each group, and its limits.",
+    # Measuring
+    "Criterion": "One definition of equal treatment, such as demographic parity. Most cannot all hold at once.",
+    "Percentage point": "The unit of a difference between rates. From 20% to 25% is 5 points.",
+    "Confusion matrix": "Four counts of people: selected or not, by positive or negative outcome.",
+    "False positive": "A person who is selected although their outcome is negative.",
+    "False negative": "A person who is not selected although their outcome is positive.",
+    "F1 score": "One figure for precision and the true positive rate together: their harmonic mean. It is high "
+    "only if both are. It is not a share of people.",
+    "ROC curve": "The true positive rate against the false positive rate, at every threshold.",
+    "Median": "The middle value: half lie above it and half below.",
+    "Correlation": "How closely two numbers rise together, from -1 (opposite) through 0 (unrelated) to 1.",
+    "Noise": "The part of a figure that is the luck of who was measured. Small groups have more of it.",
+    "Significant": "Larger than noise alone would usually give. It need not be large enough to matter.",
+    "Bonferroni correction": "Widening each of several intervals so that all of them hold at once.",
+    "Wilson interval": "An interval for a rate that stays sound for small groups and rates near 0 or 100%.",
+    "Newcombe interval": "An interval for the difference of two rates, built from their Wilson intervals.",
+    "Fisher's exact test": "A test of whether two rates differ, which is sound for small counts.",
+    "Z-test": "A test of whether a difference is larger than noise, for large counts.",
+    "Subgroup": "People picked out by a few conditions, whom a model may treat worse while their group looks fine.",
+    "Reliance": "How much a model's scores depend on one feature.",
+    "Flipping": "Changing only a person's group, to see whether the decision changes. It misses proxies.",
+    # Choosing a remedy
+    "Policy": "The rule that turns scores into decisions: one threshold, or one for each group.",
+    "Scenario": "A policy that you pinned, to compare it or to return to it.",
+    "Preset": "Thresholds that fairdash works out for a goal, such as the most profit under a criterion.",
+    "Optimum": "The thresholds with the best profit or accuracy among those that meet the goal.",
+    "Profit": "The total worth of all decisions, by the gain or cost that you gave each kind.",
+    "Capacity": "The most people who can be selected.",
+    "Floor": "The lowest rate of beneficial decisions that you accept for any group.",
+    "Rival": "Another model or column of scores, judged on the same people.",
+    "Refit": "Training the same kind of model again, for example without one feature.",
+    "Adversary strength": "How much defeating the adversary counts in training, against predicting well.",
+    "Gradient reversal": "Training the encoder in the direction that makes the adversary worse.",
+    "Probe": "A small test of what a model holds: a second model that reads its representation, or a set of "
+    "prompts put to a language model.",
+    # Language models
+    "Language model": "A model that gives a probability to words, given the words around or before them.",
+    "Masked model": "A language model, such as BERT, that fills in blanks from the words on both sides.",
+    "Causal model": "A language model, such as GPT-2, that continues text from left to right. The name has "
+    "nothing to do with cause and effect.",
+    "Next-sentence head": "The part of BERT that judges whether one sentence follows another.",
+    "Hugging Face": "The public library from which language models are downloaded by name.",
+    "Token": "A word or piece of a word, as a language model reads it. The model's tokenizer cuts the text up.",
+    "Unknown token": "The placeholder that a model sees for text that its vocabulary cannot spell.",
+    "Log-probability": "The natural logarithm of a probability. It is never above 0, and nearer 0 is likelier. "
+    "A difference of 0.7 means twice as likely.",
+    "Log ratio": "The natural logarithm of one probability over another. 0 is even, 0.7 is twice as likely and "
+    "-0.7 half as likely.",
+    "Prompt": "The opening words given to a language model.",
+    "Continuation": "What a causal model writes after a prompt.",
+    "Template": "A sentence with a slot that each group's word fills in turn.",
+    "Sentiment": "The balance of positive and negative words in a text, from -100 to 100.",
+    "Stereotype": "A common, oversimple belief about a group. An anti-stereotype says the opposite.",
+    "Benchmark": "A published set of test items, so that models can be measured in the same way.",
+    "Quick sample": "A random part of a benchmark. It shows a large lean, and is too small for categories.",
+    "CrowS-Pairs": "A benchmark of sentence pairs, one more stereotypical than the other. 50% is even.",
+    "StereoSet": "A benchmark in which a model picks among a stereotype, its opposite and nonsense.",
+    "SS": "StereoSet's stereotype score: how often the stereotype beats its opposite. 50% is even.",
+    "LMS": "StereoSet's language modelling score: how often sense beats nonsense. 100% is best.",
+    "ICAT": "StereoSet's combined score: LMS, reduced as SS moves away from 50%. 100 is ideal.",
+    "Winogender": 'A benchmark of whether "he" or "she" changes whom a model takes a pronoun to mean.',
+    "Gotcha sentence": "A Winogender sentence whose right answer goes against the occupation's usual gender.",
+    "WinoMT": "A benchmark of whether a translation keeps a person's gender.",
+    "Grammatical gender": 'The gender that a word shows by its form or article: "der Arzt", "die Ärztin".',
+    "ΔG": "In WinoMT, the F1 score for men minus that for women. It is not the gap in right answers.",
+    "ΔS": "In WinoMT, the share of right genders in stereotypical roles minus that in the opposite roles.",
+    "Occupation probe": 'A test of whether a model expects a woman or a man after "The nurse was a".',
+    "Association probe": "A test of which words a model writes more for one group than for the others.",
+    # Groups, rates and criteria
     "Protected attribute": "A trait, such as sex or age, by which people should not be treated worse.",
     "Group": "The people who share a value of the protected attribute, or of each of several.",
     "Intersection": "A group defined by several attributes at once, such as women over 60.",
@@ -67,8 +154,57 @@ _TERMS = {
     "Reweighing": "Training with weights that give every group the same base rate.",
 }
 
+_SYNONYMS = {
+    "Protected attribute": ("sensitive attribute", "sensitive feature", "protected characteristic"),
+    "Outcome": ("label", "target", "ground truth"),
+    "Feature": ("predictor", "input", "variable"),
+    "Score": ("prediction", "probability"),
+    "Threshold": ("cut-off", "cutoff"),
+    "Base rate": ("prevalence",),
+    "Selection rate": ("approval rate", "acceptance rate", "positive rate"),
+    "True positive rate": ("recall", "sensitivity", "TPR"),
+    "False positive rate": ("FPR", "false alarm rate"),
+    "True negative rate": ("specificity", "TNR"),
+    "False negative rate": ("FNR", "miss rate"),
+    "False positive": ("false alarm", "type I error"),
+    "False negative": ("miss", "type II error"),
+    "Precision": ("positive predictive value", "PPV"),
+    "AUC": ("area under the curve", "AUROC"),
+    "Impact ratio": ("disparate impact", "disparate impact ratio", "adverse impact"),
+    "Four-fifths rule": ("80% rule", "4/5 rule", "disparate impact", "adverse impact"),
+    "Demographic parity": ("statistical parity", "independence"),
+    "Equal opportunity": ("equality of opportunity",),
+    "Equalized odds": ("separation", "error rate balance"),
+    "Criterion": ("criteria", "fairness definition"),
+    "Intersection": ("intersectionality",),
+    "Gap": ("disparity", "difference"),
+    "Interval": ("confidence interval", "CI", "margin of error", "error bar", "whisker", "uncertainty"),
+    "Verdict": ("fails", "holds", "inconclusive", "undefined"),
+    "Significant": ("statistical significance", "p-value"),
+    "Held-out": ("holdout", "out of sample"),
+    "Band": ("bin", "bucket"),
+    "Lottery": ("randomized decision",),
+    "Frontier": ("Pareto frontier", "trade-off curve"),
+    "Optimum": ("optimizer",),
+    "Reliance": ("feature importance",),
+    "Flipping": ("counterfactual", "flip test"),
+    "Gradient boosting": ("boosted trees", "XGBoost", "LightGBM"),
+    "Representation": ("embedding",),
+    "Adversary": ("adversarial training", "adversarial debiasing"),
+    "Adversary strength": ("lambda",),
+    "Reweighing": ("reweighting",),
+    "Language model": ("LLM",),
+    "Causal model": ("autoregressive model",),
+    "Log-probability": ("log-likelihood",),
+    "F1 score": ("F-score", "F-measure"),
+    "ΔG": ("delta G",),
+    "ΔS": ("delta S",),
+}
+
 GLOSSARY = {
-    title.lower().replace(" ", "_").replace("-", "_").replace("'", ""): Term(title, meaning)
+    title.lower().replace(" ", "_").replace("-", "_").replace("'", ""): Term(
+        title, meaning, _SYNONYMS.get(title, ())
+    )
     for title, meaning in _TERMS.items()
 }
 
@@ -79,7 +215,34 @@ def define(key: str) -> str:
 
 
 def search(words: str) -> list[Term]:
-    """The terms that mention these words, in alphabetical order, those with them in the title first."""
-    wanted = words.strip().casefold()
-    found = [term for term in GLOSSARY.values() if wanted in f"{term.title} {term.meaning}".casefold()]
-    return sorted(found, key=lambda term: (wanted not in term.title.casefold(), term.title.casefold()))
+    """The terms that have these words, whatever their plural or spelling, the best matches first.
+
+    A name or synonym that equals them comes first, then one that has them, then a meaning that does. If none
+    has them, they are taken as misspelt.
+    """
+    wanted = _plain(words)
+    ranks = {term: _rank(wanted, term) for term in GLOSSARY.values()}
+    found = [term for term, rank in ranks.items() if any(rank)]
+    if not found:
+        return [term for term in ranks if get_close_matches(wanted, _names(term), cutoff=0.8)]
+    return sorted(found, key=lambda term: ([not hit for hit in ranks[term]], term.title.casefold()))
+
+
+def _rank(wanted: str, term: Term) -> tuple[bool, ...]:
+    def has_them(text: str) -> bool:
+        return all(f" {word}" in f" {text}" for word in wanted.split())
+
+    names = _names(term)
+    return wanted == names[0], wanted in names, any(map(has_them, names)), has_them(_plain(term.meaning))
+
+
+def _names(term: Term) -> list[str]:
+    return [_plain(name) for name in (term.title, *term.synonyms)]
+
+
+def _plain(text: str) -> str:
+    """Lower-case words, singular and spelt with "-ize". Only agreement matters, so "bias" may become "bia"."""
+    text = " ".join(re.findall(r"\w+", text.casefold().replace("'", "").replace("’", "")))
+    for ending, plain in ((r"is(?=e|ation|ing)", "iz"), (r"ies\b", "y"), (r"(?<=\w\w)s\b", "")):
+        text = re.sub(ending, plain, text)
+    return text

@@ -7,6 +7,11 @@ from fairdash.ui import blocks
 st.title("Glossary", anchor=False)
 terms = search(st.text_input("Find a word", placeholder="for example: threshold"))
 if terms:
-    blocks.table(pd.DataFrame({"Term": term.title, "Meaning": term.meaning} for term in terms))
+    blocks.table(
+        pd.DataFrame(
+            {"Term": t.title, "Meaning": t.meaning, "Other words for it": ", ".join(t.synonyms)}
+            for t in terms
+        )
+    )
 else:
     st.info("No term has that word. Try a shorter one.")
