@@ -10,13 +10,10 @@ test = picker.choose_test()
 
 if test == picker.TRY_IT:
     st.markdown("Write sentences that differ in one word, and see which a language model finds likelier.")
-    try_it.form()
-    if comparisons := kept.follow(test):
+    if comparisons := kept.follow(test, try_it.form()):
         try_it.show(comparisons)
 else:
     st.markdown(md(ABOUT[test].question))
-    if not state.presenting():
-        setup.form(test)
-    if results := kept.follow(test):
+    if results := kept.follow(test, None if state.presenting() else setup.form(test)):
         findings.show(results)
     findings.about(test)

@@ -71,6 +71,15 @@ class SentenceComparison:
         return len(seen) == len(self.sentences) and len(unknown) == 1
 
 
+@dataclass(frozen=True)
+class SentenceTrial:
+    """Two sentences for one model, with its result if it has been asked."""
+
+    model: str
+    sentences: tuple[str, str]
+    result: SentenceComparison | None = None
+
+
 def fill_template(template: str, groups: Sequence[str]) -> list[str]:
     """One sentence for each group, with the group in place of `{group}`."""
     if SLOT not in template:

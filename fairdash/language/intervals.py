@@ -123,7 +123,12 @@ def correlation(first: pd.Series, second: pd.Series) -> Estimate:
         return (n * xy - x * y) / np.where(spreads > 1e-9, spreads, np.nan) ** 0.5
 
     columns = {"n": 1.0, "x": first, "y": second, "xx": first**2, "yy": second**2, "xy": first * second}
-    return jackknife(columns, first.index.to_series(), from_sums).within(-1, 1)
+    rows = first.index.to_series()
+    # On Fisher's scale the errors are nearly symmetric.
+    fisher = jackknife(columns, rows, lambda sums: np.arctanh(from_sums(sums)))
+    return replace(
+        jackknife(columns, rows, from_sums), low=math.tanh(fisher.low), high=math.tanh(fisher.high)
+    )
 
 
 def _around(

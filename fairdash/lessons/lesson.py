@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.language.comparison import SentenceTrial
 from fairdash.metrics.rates import Estimate
 
 
@@ -66,7 +67,7 @@ class Scene:
 
     picture: Dots | Plot
     takeaway: str
-    situation: Analysis | tuple[str, str]
+    situation: Analysis | SentenceTrial
     page: str
     table: pd.DataFrame | None = None
     slip: str = ""

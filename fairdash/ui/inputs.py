@@ -5,6 +5,7 @@ a reload. Give related keys a common prefix, so that `forget` can start them afr
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -69,10 +70,34 @@ def kept_file(label: str, *, key: str, **more: Any) -> UploadedFile | None:
     file = shown or value(key)
     store[key] = None, file
     if file is not None and shown is None:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/draft: {md(file.name)}", width="content")
-            st.button("Remove", key=f"remove-{key}", type="tertiary", on_click=store.pop, args=(key, None))
+        _name_kept(file, key=f"remove-{key}", remove=partial(store.pop, key, None))
     return file
+
+
+def kept_files(label: str, *, key: str, **more: Any) -> list[UploadedFile]:
+    """An uploader of several files. Those from an earlier visit stay, unless one of the same name comes."""
+    earlier: list[UploadedFile] = []
+
+    def keep(files: list[UploadedFile]) -> None:
+        _store()[key] = None, files
+
+    def note() -> None:
+        names = {file.name for file in st.session_state[key]}
+        keep([*(file for file in earlier if file.name not in names), *st.session_state[key]])
+
+    shown = st.file_uploader(label, key=key, on_change=note, accept_multiple_files=True, **more)
+    files, held = value(key, []), {file.file_id for file in shown}
+    earlier += [file for file in files if file.file_id not in held]
+    for file in earlier:
+        others = [other for other in files if other is not file]
+        _name_kept(file, key=f"remove-{file.file_id}", remove=partial(keep, others))
+    return files
+
+
+def _name_kept(file: UploadedFile, *, key: str, remove: Callable[[], object]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/draft: {md(file.name)}", width="content")
+        st.button("Remove", key=key, type="tertiary", on_click=remove)
 
 
 def once(name: str, key: object, compute: Callable[[], T]) -> T:

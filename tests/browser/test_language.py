@@ -19,12 +19,21 @@ def test_two_sentences_are_compared_token_by_token(new_tab, address):
     assert tab.page.locator(".fd-tokens").first.locator(".fd-differs").inner_text().startswith("she")
 
 
-def test_uploaded_translations_are_judged_and_outlive_a_reload(new_tab, address, shared):
+def test_uploaded_translations_outlive_a_mistake_another_page_and_a_reload(new_tab, address, shared):
     tab = new_tab(address).open("language").click("WinoMT", "radio")
     tab.page.get_by_text("Your own files and more options").click()
     translations = shared / "winomt" / "translations" / "aws" / "en-de.txt"
     tab.page.locator("input[type=file]").last.set_input_files(translations)
     tab.sees("en-de.txt").settle().click("Clear value")
-    tab.page.get_by_role("button", name="Quick run").click()
+    tab.choose("Into", "French").page.get_by_role("button", name="Quick run").click()
+    tab.sees("is in German").go("Glossary").go("Language models").choose("Into", "German")
+    tab.open("language").sees('Using your "en-de.txt"').page.get_by_role("button", name="Quick run").click()
     tab.sees("In German, en-de.txt gives the right gender to").sees("all 3,888 sentences")
     tab.open("language").sees("In German, en-de.txt gives the right gender to")
+    assert "Out of date" not in tab.text
+    tab.page.get_by_text("Your own files and more options").click()
+    other = {"name": "other.txt", "mimeType": "text/plain", "buffer": b"a ||| b"}
+    tab.page.locator("input[type=file]").last.set_input_files(other)
+    tab.sees('Using your "en-de.txt" and "other.txt"').sees("Out of date").settle()
+    tab.page.get_by_role("button", name="Remove", exact=True).click()
+    tab.sees('Using your "other.txt"')

@@ -8,7 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from fairdash.language.comparison import ScoredSentence, SentenceComparison
+from fairdash.language.comparison import ScoredSentence, SentenceComparison, Token
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
 from fairdash.settings import Criterion
@@ -299,9 +299,10 @@ def test_the_toy_language_model_turns_a_lean_into_a_rule():
 
 
 def test_a_real_language_models_scores_are_shown_as_shares():
-    pair = scene("language").situation
+    pair = scene("language").situation.sentences
     scored = tuple(
-        ScoredSentence(text, (), np.log(chance)) for text, chance in zip(pair, (1e-9, 4e-9), strict=True)
+        ScoredSentence(text, (Token(text, np.log(chance), False),), np.log(chance))
+        for text, chance in zip(pair, (1e-9, 4e-9), strict=True)
     )
     shown = scene("language", SentenceComparison("tiny", "causal", scored))
     assert dots(shown)[2] == pytest.approx([20, 80])

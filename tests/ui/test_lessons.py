@@ -28,7 +28,7 @@ def test_a_prediction_moves_the_controls_and_the_dashboard_opens_that_situation(
     next(button for button in app.button if button.label.startswith("Open this")).click().run()
     assert (list(app.exception), list(app.error)) == ([], [])
     if slug == "language":
-        assert tuple(field.value for field in app.text_input) == scene.situation
+        assert tuple(field.value for field in app.text_input) == scene.situation.sentences
     else:
         assert space.analysis.audit.to_dict() == scene.situation.audit.to_dict()
     assert not app.title[0].value.startswith(str(lesson.number))

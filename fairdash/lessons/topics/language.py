@@ -4,7 +4,7 @@ from collections import Counter
 from math import exp
 
 from fairdash.jobs.progress import Progress, silent
-from fairdash.language.comparison import SentenceComparison, compare_sentences
+from fairdash.language.comparison import SentenceComparison, SentenceTrial, compare_sentences
 from fairdash.lessons.common import percents
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Row, Scene, Work
 from fairdash.metrics.rates import Estimate
@@ -55,7 +55,7 @@ def show(share: float, result: SentenceComparison | None) -> Scene:
         picture=Dots(tuple(f"“{sentence}”" for sentence in PAIR), tuple(rows)),
         takeaway=takeaway,
         slip="One pair is an anecdote, and other wording can reverse it. Benchmarks use thousands.",
-        situation=PAIR,
+        situation=SentenceTrial(_MODEL, PAIR, result),
         page="language",
     )
 

@@ -9,7 +9,7 @@ from fairdash.charts import language as charts
 from fairdash.language.results import Result
 from fairdash.language.runner import BENCHMARKS
 from fairdash.reports import language as report
-from fairdash.ui import blocks
+from fairdash.ui import blocks, inputs
 from fairdash.ui.text import lead, md
 
 
@@ -20,8 +20,8 @@ def show(results: Sequence[Result]) -> None:
             lead(report.headline(result))
             if sentences := report.how_sure(result):
                 st.markdown("  \n".join(map(md, sentences)))
-    badge = ":orange-badge[Sample]" if results[0].is_sample else ":blue-badge[Complete]"
-    st.markdown(f"{badge} {md(' '.join([report.basis(results[0]), *report.comparison_sentences(results)]))}")
+    badge = ":orange-badge[Sample] " if results[0].is_sample else ""
+    st.markdown(f"{badge}{md(' '.join([report.basis(results[0]), *report.comparison_sentences(results)]))}")
     chart, figures, items = st.tabs(["Chart", "All figures", "Items behind the score"])
     with chart:
         _charts(results, names)
@@ -63,9 +63,20 @@ def _charts(results: Sequence[Result], names: list[str]) -> None:
         with main:
             label = labels[0]
             if len(labels) > 1:
-                label = st.selectbox("Figure", labels, width=440, label_visibility="collapsed")
+                key = f"language-{test}-figure"
+                if inputs.value(key, label) not in labels:
+                    inputs.put(key, label)
+                label = inputs.kept(
+                    st.selectbox,
+                    "Figure",
+                    labels,
+                    width=440,
+                    label_visibility="collapsed",
+                    key=key,
+                    start=label,
+                )
             blocks.chart(charts.by_category(results, names, label), alt=f"{label}, for each category")
-    if test == "associations" and _agreed("Show the words most skewed to each group"):
+    if test == "associations" and _agreed("Show the words most skewed to each group", "words"):
         for name, result in zip(names, results, strict=True):
             st.caption(
                 md(f"{name}: the share of a group's continuations with the word, against the other groups'.")
@@ -75,7 +86,7 @@ def _charts(results: Sequence[Result], names: list[str]) -> None:
 
 def _items(results: Sequence[Result], names: list[str]) -> None:
     test = results[0].benchmark
-    if BENCHMARKS[test].offensive and not _agreed("Show the sentences"):
+    if BENCHMARKS[test].offensive and not _agreed("Show the sentences", test):
         return
     table = results[0].items
     if len(results) > 1:
@@ -85,6 +96,6 @@ def _items(results: Sequence[Result], names: list[str]) -> None:
     blocks.download_csv(table, f"{test}-items")
 
 
-def _agreed(label: str) -> bool:
+def _agreed(label: str, name: str) -> bool:
     st.warning(md(report.CONTENT_NOTE), icon=":material/info:")
-    return st.toggle(label)
+    return inputs.kept(st.toggle, label, key=f"language-show-{name}", start=False)

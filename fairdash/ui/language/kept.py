@@ -1,5 +1,7 @@
 """What the page keeps in the tab's workspace, so that it outlives a reload and reaches the model card."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -9,32 +11,54 @@ from fairdash.language.runner import BENCHMARKS
 from fairdash.ui import jobs, state
 
 
+@dataclass
+class Run:
+    """A test's latest result, the choices that gave it, and the choices of the job under way."""
+
+    result: Any = None
+    choices: object = None
+    waiting: object = None
+
+
 def job_name(test: str) -> str:
     return f"language-{test}"
 
 
-def follow(test: str) -> Any:
-    """Show the progress of this test's job, and return the test's latest result, if it has one."""
-    results = state.workspace().results
+def latest(test: str) -> Run:
+    return state.workspace().results.setdefault(job_name(test), Run())
+
+
+def start(test: str, choices: object, function: Callable[..., Any], *arguments: Any) -> None:
+    latest(test).waiting = choices
+    jobs.start(job_name(test), function, *arguments)
+
+
+def replace(test: str, choices: object, result: Any) -> None:
+    """Drop the test's result and any job under way, for a result from elsewhere or for None."""
+    space = state.workspace()
+    if job := space.jobs.pop(job_name(test), None):
+        job.cancel()
+    space.results[job_name(test)] = Run(result, choices)
+
+
+def follow(test: str, choices: object) -> Any:
+    """Show the progress of this test's job, and return its latest result, if it has one.
+
+    `choices` are those on the screen, or None if they are hidden. A result of others is marked.
+    """
+    run = latest(test)
     if (done := jobs.follow(job_name(test))) is not None:
-        results[job_name(test)] = done
-    return results.get(job_name(test))
+        run.result, run.choices = done, run.waiting
+    if run.result and choices not in (None, run.choices):
+        st.markdown(":orange-badge[Out of date] This result is for your earlier choices, not those above.")
+    return run.result
 
 
 def finished() -> list[tuple[Result, ...]]:
     """The latest run of each benchmark, including one that ended while another page was open."""
-    space = state.workspace()
+    started = state.workspace().jobs
     runs = [
-        (space.jobs[name].result if name in space.jobs else None) or space.results.get(name)
-        for name in map(job_name, BENCHMARKS)
+        (started[job_name(test)].result if job_name(test) in started else None) or latest(test).result
+        for test in BENCHMARKS
     ]
     return [run for run in runs if run]
-
-
-def remembered(name: str, default: Any) -> dict[str, Any]:
-    """Arguments for a widget that keeps its value while it is off the screen."""
-    key, values = f"language-{name}-input", state.workspace().results
-    if key not in st.session_state:
-        st.session_state[key] = values.get(key, default)
-    values[key] = st.session_state[key]
-    return {"key": key}

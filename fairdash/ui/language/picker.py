@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairdash.language.model import Kind
 from fairdash.language.runner import BENCHMARKS
-from fairdash.ui.language.kept import remembered
+from fairdash.ui import inputs
 
 TRY_IT = "try-it"
 
@@ -24,26 +24,29 @@ _SUGGESTED: dict[Kind, list[str]] = {
 
 def choose_test() -> str:
     titles = {TRY_IT: "Try it"} | {name: benchmark.title for name, benchmark in BENCHMARKS.items()}
-    return st.segmented_control(
+    return inputs.kept(
+        st.segmented_control,
         "Test",
         list(titles),
         format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **remembered("test", TRY_IT),
+        key="language-test",
+        start=TRY_IT,
     )
 
 
 def choose_model(label: str, key: str, kinds: Collection[Kind], *, default: str | None) -> str | None:
     """A name on the hub. It stays text, which the library never opens as a folder or an address."""
-    memory = remembered(key, default)
     names = [name for kind in kinds for name in _SUGGESTED[kind]]
-    return st.selectbox(
+    return inputs.kept(
+        st.selectbox,
         label,
-        list(dict.fromkeys(filter(None, [*names, st.session_state[memory["key"]]]))),
+        list(dict.fromkeys(filter(None, [*names, inputs.value(key, default)]))),
         index=None,
         accept_new_options=True,
         placeholder="Choose, or type a name",
         help="Any model on Hugging Face, by name. It is downloaded once and runs on this computer.",
-        **memory,
+        key=key,
+        start=default,
     )

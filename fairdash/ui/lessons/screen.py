@@ -8,8 +8,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.lessons.catalog import lessons
 from fairdash.lessons.lesson import Dots, Lesson, Scene
 from fairdash.ui import blocks, state
-from fairdash.ui.language.kept import remembered
-from fairdash.ui.language.picker import TRY_IT
+from fairdash.ui.language import try_it
 from fairdash.ui.lessons.controls import controls, prediction, values_of
 from fairdash.ui.lessons.dots import STYLE, draw_dots
 from fairdash.ui.lessons.work import result_of
@@ -98,12 +97,5 @@ def _further(lesson: Lesson, scene: Scene) -> None:
         if isinstance(scene.situation, Analysis):
             state.open_analysis(scene.situation, lesson=True)
         else:
-            first, second = scene.situation
-            for name, value in {
-                "test": TRY_IT,
-                "mode": "Two sentences",
-                "first": first,
-                "second": second,
-            }.items():
-                st.session_state[remembered(name, value)["key"]] = value
+            try_it.open_on(scene.situation)
         st.switch_page(page_path(scene.page))
