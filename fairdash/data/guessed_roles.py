@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from fairdash.data.guessing import guess_positive, guess_settings
+from fairdash.data.leaks import leaks
 from fairdash.data.outcomes import classes_of
 from fairdash.data.values import column
 from fairdash.errors import InputError, listed
@@ -24,18 +25,29 @@ _WORDS = {
 def guessed_roles(frame: pd.DataFrame, given: Settings, *, has_model: bool) -> dict[str, Any]:
     """Guesses, by the settings' field names, for what `given` leaves open."""
     taken = {given.label, given.score, given.prediction, given.count, given.weight}
-    guess = guess_settings(frame[[name for name in frame.columns if name not in taken]], given.reading)
+    decided = bool(has_model or given.score or given.prediction)
+    free = frame[[name for name in frame.columns if name not in taken]]
+    guess = guess_settings(free, given.reading, has_model=has_model or bool(given.score))
     if not guess.protected:
         raise InputError(
             f"No protected attribute was named, and none of {listed(frame.columns, limit=20)} looks like "
             "one. Name it (--protected)."
         )
-    open_roles = ["protected", "count", "drop"]
+    open_roles = ["protected", "count"]
     if given.label is None:
         open_roles += ["label", "positive", "adverse"]
-    if not (has_model or given.score or given.prediction):
+    if not decided:
         open_roles += ["score", "prediction"]
     guesses = {role: getattr(guess, role) for role in open_roles if not getattr(given, role)}
+    if not given.drop:
+        unfit = [*guess.drop, *leaks(frame, given.label or guess.label)]
+        roles = {
+            *taken,
+            *given.protected,
+            *(given.features or ()),
+            *map(guesses.get, ("score", "prediction")),
+        }
+        guesses["drop"] = tuple(name for name in dict.fromkeys(unfit) if name not in roles)
     if given.label and not given.positive and given.label_cut is None:
         guesses["positive"] = guess_positive(classes_of(column(frame, given.label, "outcome")).names)
     return {role: value for role, value in guesses.items() if value}

@@ -4,13 +4,17 @@ import re
 
 import pandas as pd
 
+from fairdash.data.leaks import PAST_DECISIONS, leaks
 from fairdash.data.outcomes import obvious_positive
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import categorize, is_numeric
+from fairdash.data.wording import words_in
 from fairdash.settings import Reading, Settings
 
 # In order of preference.
-_PROTECTED = "sex gender race ethnicity ethnic age disability religion nationality geschlecht sexe sexo"
+_PROTECTED = (
+    "sex gender race ethnicity ethnic age disability religion nationality veteran geschlecht sexe sexo"
+)
 _OUTCOMES = "label target outcome actual truth true y hired repaid default defaulted recid income class"
 _SCORES = "probability proba prob score risk"
 _DECISIONS = "prediction predicted pred decision selected approved accepted flagged"
@@ -21,14 +25,17 @@ _POSITIVE = "good hired approved accepted admitted repaid paid pass passed y ja 
 
 def _named(columns: list[str], words: str) -> list[str]:
     """The columns with one of these words in their name, the best word first."""
-    parts = {
-        name: re.findall(r"[a-z]+", re.sub("([a-z])([A-Z])", r"\1 \2", name).lower()) for name in columns
-    }
+    parts = {name: words_in(name) for name in columns}
     return list(dict.fromkeys(name for word in words.split() for name in columns if word in parts[name]))
 
 
-def guess_settings(frame: pd.DataFrame, reading: Reading | None = None) -> Settings:
-    """Roles guessed from names and values. The positive outcome is guessed only where a word suggests it."""
+def guess_settings(
+    frame: pd.DataFrame, reading: Reading | None = None, *, has_model: bool = False
+) -> Settings:
+    """Roles guessed from names and values. The positive outcome is guessed only where a word suggests it.
+
+    `has_model` says that the decisions to audit do not come from this table.
+    """
     head = frame.head(5_000)
     distinct = {name: head[name].astype("str").str.strip().str.casefold().nunique() for name in head}
     ids = [name for name in head if looks_like_id(head[name])]
@@ -52,8 +59,17 @@ def guess_settings(frame: pd.DataFrame, reading: Reading | None = None) -> Setti
     )
     two_valued = [name for name in free if distinct[name] == 2 and not _named([name], _PROTECTED)]
     named = [name for name in _named(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
-    label = claim(named or ([] if score or decision else two_valued[::-1]))
+    past = _named(two_valued, PAST_DECISIONS)
+    others = [name for name in named if name not in past]
+    if past and not (score or decision or has_model) and (others or two_valued == past):
+        decision, named = claim(past), others
+    label = claim(named or past if score or has_model else named)
+    if label is None and has_model and decision and not two_valued:
+        label, decision = decision, None
+    elif label is None and (has_model or not (score or decision)):
+        label = claim(two_valued[::-1])
     protected = protected or claim([name for name in free if 2 <= distinct[name] <= 12])
+    unfit = {*ids, decision, *leaks(head, label)} - {label, protected, count, score or decision}
     return Settings(
         protected=(protected,) if protected else (),
         label=label,
@@ -63,7 +79,7 @@ def guess_settings(frame: pd.DataFrame, reading: Reading | None = None) -> Setti
         prediction=None if score else decision,
         count=count,
         reading=reading or Reading(),
-        drop=(*ids, *([decision] if score and decision else [])),
+        drop=tuple(name for name in head if name in unfit),
     )
 
 

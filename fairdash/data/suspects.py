@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.leaks import PAST_DECISIONS, looks_like_output, repeats
 from fairdash.data.values import is_numeric
+from fairdash.data.wording import words_in
 
 # A hint needs no more rows than this, and no reported figure comes from them.
 _ROWS = 20_000
@@ -68,6 +70,19 @@ def attribute_columns(data: Dataset, names: Sequence[str]) -> tuple[str, ...]:
     )
 
 
+def _imitated(data: Dataset) -> str | None:
+    """The outcome column, if it is named like a decision and no other column could be the outcome."""
+    frame = data.frame.drop(columns=list(data.groups.columns), errors="ignore")
+    named = [name for name in frame if set(words_in(name)) & set(PAST_DECISIONS.split())]
+    if (
+        len(named) != 1
+        or data.labels is None
+        or not repeats(frame[named[0]], pd.Series(data.labels, frame.index))
+    ):
+        return None
+    return None if sum(frame[name].astype("str").nunique() == 2 for name in frame) > 1 else named[0]
+
+
 def feature_warnings(data: Dataset) -> tuple[str, ...]:
     sample = _sample(data)
     warnings = []
@@ -79,4 +94,14 @@ def feature_warnings(data: Dataset) -> tuple[str, ...]:
                 f'The feature "{name}" gives away the outcome almost exactly. If it is not known when the '
                 "decision is made, take it off the features (--drop)."
             )
+        elif looks_like_output(data.frame[name]):
+            warnings.append(
+                f'The feature "{name}" looks like an earlier score or decision, so the model may only copy '
+                "that one. Take it off the features (--drop)."
+            )
+    if (name := _imitated(sample)) is not None:
+        warnings.append(
+            f'"{name}" looks like decisions already made, but is the outcome of a model trained here. To audit '
+            "those decisions, make it the decision column instead (--prediction)."
+        )
     return tuple(warnings)

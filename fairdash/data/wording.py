@@ -150,8 +150,8 @@ def _guess_outcome(settings: Settings) -> tuple[str, str]:
 def _guess_decision(settings: Settings) -> str:
     decided, harmful = _DECIDED.split(), _DECIDED.split().index("flagged")
     suitable = decided[harmful:] if settings.adverse else decided[:harmful]
-    if settings.prediction and _said_yes(settings.positive) is not False:
-        values = settings.positive if settings.label is None else ()
+    if settings.prediction and _said_yes(settings.selected or settings.positive) is not False:
+        values = settings.selected or (settings.positive if settings.label is None else ())
         if word := _named_by(settings.prediction, values, suitable):
             return word
     if settings.adverse:

@@ -103,7 +103,7 @@ def _name_kept(file: UploadedFile, *, key: str, remove: Callable[[], object]) ->
 def once(name: str, key: object, compute: Callable[[], T]) -> T:
     """The result, or the refusal, that slow work gave for this `key`. Only the latest is kept."""
     store = _store()
-    if name not in store or store[name][0] != key:
+    if not is_done(name, key):
         store.pop(name, None)
         try:
             store[name] = key, compute()
@@ -114,6 +114,11 @@ def once(name: str, key: object, compute: Callable[[], T]) -> T:
     if isinstance(result := store[name][1], InputError):
         raise result.with_traceback(None)
     return result
+
+
+def is_done(name: str, key: object) -> bool:
+    """Whether `once` would answer without working."""
+    return name in _store() and _store()[name][0] == key
 
 
 def forget(*prefixes: str) -> None:

@@ -13,7 +13,7 @@ PEOPLE = pd.DataFrame(
 def test_only_what_was_left_open_is_guessed():
     assert guessed_roles(PEOPLE, Settings(), has_model=False)["score"] == "score"
     guesses = guessed_roles(PEOPLE, Settings(label="credit"), has_model=True)
-    assert guesses == {"protected": ("sex",), "positive": ("good",)}
+    assert guesses == {"protected": ("sex",), "positive": ("good",), "drop": ("score",)}
 
 
 def test_with_no_likely_protected_attribute_one_is_asked_for():

@@ -81,7 +81,7 @@ def test_a_bad_choice_gets_a_message_and_leaves_the_analysis_as_it_was(render):
     app = render("data", "german")
     widget(app.radio, "Decisions come from").set_value("A score column").run()
     widget(app.selectbox, "Score column").select("purpose").run()
-    widget(app.button, "Run the audit").click().run()
+    assert widget(app.button, "Run the audit").disabled
     assert "must hold numbers" in app.error[0].value
     assert not app.exception
     assert app.session_state["workspace"].analysis is demo_analysis("german")

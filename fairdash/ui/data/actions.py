@@ -1,14 +1,12 @@
 """The buttons that open a demo or the analysis being set up."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from fairdash.data.demos import DEMOS
-from fairdash.models.base import Model
-from fairdash.settings import Settings
-from fairdash.ui import state
-from fairdash.ui.data.form import Form
+from fairdash.errors import InputError
+from fairdash.ui import inputs, state
+from fairdash.ui.data.draft import Draft
+from fairdash.ui.data.form import ANSWERS, PAGE, Form, note_open_table
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 
@@ -20,6 +18,7 @@ def demo_buttons() -> None:
     if clicked:
         with st.spinner("Opening the demo"):
             state.open_demo(clicked[0])
+        inputs.forget(PAGE)
         st.switch_page(page_path("overview"))
 
 
@@ -28,17 +27,24 @@ def demo_credit(form: Form) -> None:
         st.caption(md(f"{demo.summary} {demo.credit}"))
 
 
-def run_button(form: Form, settings: Settings, model: Model | None) -> None:
-    if not st.button("Run the audit", type="primary", icon=":material/play_arrow:"):
+def run_button(draft: Draft) -> None:
+    """Inactive, with the reason beside it, while anything is refused or unanswered."""
+    form = draft.form
+    with st.container(), form.part():
+        if not form.unsettled:
+            draft.preview()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        clicked = st.button(
+            "Run the audit", type="primary", icon=":material/play_arrow:", disabled=bool(form.unsettled)
+        )
+        st.caption(md(" ".join(dict.fromkeys(form.unsettled))))
+    if not clicked or form.unsettled:
         return
-    bar = st.progress(0.0, "Reading the columns")
-
-    def progress(fraction: float, message: str = "", **details: object) -> None:
-        bar.progress(fraction, md(message))
-
     try:
-        source = replace(form.source, model=model)
-        state.open_analysis(state.analysis().set_up(source, settings, progress=progress))
-    finally:
-        bar.empty()
+        state.open_analysis(draft.analysis())
+    except InputError:
+        # The draft remembers the refusal, which the next run shows.
+        st.rerun()
+    inputs.forget(ANSWERS)
+    note_open_table()
     st.switch_page(page_path("overview"))

@@ -1,41 +1,44 @@
 """The form for where decisions come from: a column, a model trained here, or an uploaded one."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
-from fairdash.data.dataset import choose_features
-from fairdash.data.outcomes import classes_of
+from fairdash.data.outcomes import classes_of, obvious_positive, read_decisions, read_outcome
+from fairdash.data.values import is_numeric
 from fairdash.errors import InputError
 from fairdash.glossary import define
 from fairdash.models.base import Model
 from fairdash.models.builtin import NAMES
 from fairdash.settings import Builtin, Settings
-from fairdash.ui.data.form import Form
+from fairdash.ui import inputs, state
+from fairdash.ui.data.draft import Draft, cut_off_form
+from fairdash.ui.data.form import DECISION, KIND, PAGE, SCORE, TRAIN, UPLOAD, Form
 from fairdash.ui.data.model_upload import model_uploader
-from fairdash.ui.data.roles import positive_picker
+from fairdash.ui.data.roles import values_picker
+from fairdash.ui.data.training import training_form
 from fairdash.ui.text import md
 
-TRAIN, SCORE, DECISION, UPLOAD = "Train a model here", "A score column", "A decision column", "My own model"
-_SEEN = {None: "I don't know", False: "No", True: "Yes"}
+_SEEN = {"I don't know": None, "No": False, "Yes": True}
+_MODEL_FILE = f"{PAGE}-model"
 
 
 def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | None]:
     """The settings completed, and the user's own model if they chose one."""
-    start = form.start
-    kinds = [TRAIN, SCORE, DECISION, UPLOAD]
-    first = UPLOAD if form.source.model else SCORE if start.score else DECISION if start.prediction else TRAIN
-    kind = st.radio("Decisions come from", kinds, kinds.index(first), horizontal=True, key=form.key("kind"))
-    settings, model = replace(settings, score=None, prediction=None), None
-    left, right = st.columns([1, 2], gap="medium")
+    start, opened = form.start, _open_model(form)
+    first = UPLOAD if opened else SCORE if start.score else DECISION if start.prediction else TRAIN
+    kind = form.ask(st.radio, KIND, [DECISION, SCORE, UPLOAD, TRAIN], start=first, horizontal=True)
+    settings, model = replace(settings, score=None, prediction=None, selected=()), None
+    with st.container():
+        if kind == UPLOAD:
+            model = _own_model(form, opened)
+    left, *cut_off = st.columns(3, gap="medium")
     with left:
         if kind == TRAIN:
-            builtin = st.selectbox(
-                "Kind of model",
-                Builtin,
-                list(Builtin).index(start.builtin),
-                NAMES.__getitem__,
-                key=form.key("builtin"),
+            builtin = form.ask(
+                st.selectbox, "Kind of model", list(Builtin), format_func=NAMES.get, start=start.builtin
             )
             settings = replace(settings, builtin=Builtin(builtin))
         elif kind == SCORE:
@@ -44,76 +47,79 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
         elif kind == DECISION:
             settings = _decision_column(form, settings)
         else:
-            seen = st.radio(
-                "Was the model trained on these rows?",
-                list(_SEEN),
-                list(_SEEN).index(start.seen_in_training),
-                _SEEN.get,
-                key=form.key("seen"),
-                help="A model looks better on rows that it was trained on than it will on new people.",
-            )
-            settings = replace(settings, seen_in_training=seen)
-    with right:
-        if kind == UPLOAD:
-            model = model_uploader(form.source) or form.source.model
-            if model is not None:
-                st.caption(f"Using {md(model.name)}.")
-        settings = _features(form, settings, in_use=kind == TRAIN)
+            settings = _about_the_model(form, settings, model)
     if kind != TRAIN and not (model or settings.score or settings.prediction):
-        raise InputError(f"Choose {'the model file' if kind == UPLOAD else 'the column'} above to go on.")
-    return _splitting(form, settings), model
+        form.unsettled.append(
+            f"{'Add a model that loads' if kind == UPLOAD else 'Choose the column'} in step 3."
+        )
+    settings = training_form(form, settings, trains=kind == TRAIN)
+    if kind == TRAIN or model or settings.score:
+        return cut_off_form(Draft(form, settings, model), *cut_off), model
+    return replace(settings, threshold=None), model
+
+
+def _open_model(form: Form) -> Model | None:
+    """The open analysis's own model, which stays when its file is read another way."""
+    opened = state.analysis().source
+    return opened.model if opened.name == form.source.name else None
+
+
+def _own_model(form: Form, opened: Model | None) -> Model | None:
+    """A file that was refused, or awaits an answer, never lets the model before it stand in."""
+    with form.part():
+        model = model_uploader(form.source, key=_MODEL_FILE)
+        if inputs.value(_MODEL_FILE) is not None or opened is None:
+            return model
+        st.caption(f"Using {md(opened.name)}.")
+        return opened
+    return None
+
+
+def _about_the_model(form: Form, settings: Settings, model: Model | None) -> Settings:
+    seen = form.ask(
+        st.radio,
+        "Was the model trained on these rows?",
+        list(_SEEN),
+        start=next(words for words, answer in _SEEN.items() if answer == form.start.seen_in_training),
+        horizontal=True,
+        help="A model looks better on rows that it was trained on than it will on new people.",
+    )
+    settings = replace(settings, seen_in_training=_SEEN[seen])
+    if settings.label is not None or model is None:
+        return settings
+    if not model.classes or obvious_positive(model.classes):
+        return replace(settings, positive=())
+    positive = values_picker(
+        form, "Selected means the model says", model.name, model.classes, settings.positive
+    )
+    return replace(settings, positive=positive)
 
 
 def _decision_column(form: Form, settings: Settings) -> Settings:
     name = form.pick("Decision column", form.columns, form.start.prediction, help=md(define("decision")))
-    if name is None or settings.label is not None or name not in form.frame:
-        return replace(settings, prediction=name)
-    classes = form.cached(f"classes of {name}", lambda: classes_of(form.frame[name]).names)
-    return replace(
-        settings, prediction=name, positive=positive_picker(form, name, classes, settings.positive)
-    )
+    settings = replace(settings, prediction=name)
+    if name is None or name not in form.frame:
+        return settings
+    start = form.start if name == form.start.prediction else Settings()
+    with form.part():
+        values = form.frame[name]
+        if settings.label_cut is not None and is_numeric(values) and not start.selected:
+            return settings
+        classes = form.cached(f"classes of {name}", lambda: classes_of(values).names)
+        implied = _implied_selection(form, classes, settings)
+        selected = values_picker(form, "Selected means", name, classes, start.selected or implied)
+        return replace(settings, selected=selected if start.selected or selected != implied else ())
+    return settings
 
 
-def _features(form: Form, settings: Settings, *, in_use: bool) -> Settings:
-    """Stored as the columns left out, so that a new protected attribute leaves the features by itself."""
-    usable = choose_features(form.frame, replace(settings, features=None, drop=()))
-    start = form.start
-    unused = [name for name in usable if name in start.drop or name not in (start.features or usable)]
-    if start.features == ():
-        unused = list(usable)
-    dropped = st.multiselect(
-        "Columns the model may not use" if in_use else "Columns that a retrained model may not use",
-        usable,
-        unused,
-        key=form.key("drop", usable),
-        placeholder="None",
-        help="Every other column is a feature. Leave out ids, and whatever is only known after the decision.",
-    )
-    protected = [name for name in settings.protected if name in form.frame]
-    asked = st.checkbox(
-        "Also use the protected attributes as features",
-        bool(set(start.protected) & set(start.features or ())),
-        key=form.key("use protected"),
-    )
-    features = (*(name for name in usable if name not in dropped), *(protected if asked else ()))
-    st.caption(
-        f"Features: {md(', '.join(features[:40]) or 'none')}{' and more' if len(features) > 40 else ''}"
-    )
-    return replace(settings, features=features if asked else None, drop=tuple(dropped))
-
-
-def _splitting(form: Form, settings: Settings) -> Settings:
-    with st.expander("Held-out share and seed"):
-        left, right = st.columns(2)
-        share = left.number_input(
-            "People held out from training, in per cent",
-            0,
-            99,
-            round(100 * settings.holdout),
-            key=form.key("holdout"),
-            help=md(define("held_out")),
+def _implied_selection(form: Form, classes: tuple[str, ...], settings: Settings) -> tuple[str, ...]:
+    """The decisions that select if none are named: those that match the outcome, or a plain yes."""
+    with suppress(InputError):
+        label = settings.label
+        key = f"outcome {label} {settings.positive} {settings.label_cut}"
+        outcome = (
+            None if label is None else form.cached(key, lambda: read_outcome(form.frame[label], settings))
         )
-        seed = right.number_input(
-            "Seed for random choices", 0, 2**32 - 1, settings.seed, key=form.key("seed")
-        )
-    return replace(settings, holdout=share / 100, seed=seed)
+        chosen = read_decisions(pd.Series(classes), outcome, settings)
+        return tuple(name for name, selects in zip(classes, chosen, strict=True) if selects)
+    return ()

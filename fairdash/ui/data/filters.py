@@ -10,17 +10,13 @@ from fairdash.ui.data.form import Form
 from fairdash.ui.text import md
 
 _MISSING = "(missing)"
+_VERBS = {False: "Keep", True: "Leave out"}
 
 
 def filters_form(form: Form) -> tuple[Condition, ...]:
     starts = form.start.filters
-    columns = st.multiselect(
-        "Filter rows by",
-        list(form.frame),
-        list(dict.fromkeys(condition.column for condition in starts)),
-        key=form.key("filters"),
-        select_all=False,
-    )
+    filtered = list(dict.fromkeys(condition.column for condition in starts))
+    columns = form.ask(st.multiselect, "Filter rows by", list(form.frame), start=filtered, select_all=False)
     conditions = [
         _condition(form, start, position)
         for name in columns
@@ -31,15 +27,25 @@ def filters_form(form: Form) -> tuple[Condition, ...]:
 
 def _condition(form: Form, start: Condition, position: int) -> Condition:
     name = start.column
-    key = form.key("filter", name, position)
+    of = ("filter", name, position)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        verb = st.selectbox(md(name), ["Keep", "Leave out"], int(start.negated), key=f"{key}-verb", width=160)
-        condition = replace(start, negated=verb != "Keep")
+        negated = form.ask(
+            st.selectbox,
+            md(name),
+            list(_VERBS),
+            format_func=_VERBS.get,
+            start=start.negated,
+            of=of,
+            width=160,
+        )
+        condition = replace(start, negated=negated)
         if is_numeric(form.frame[name]) and not start.values:
-            low = st.number_input("From", value=start.low, step=1.0, format="%g", key=f"{key}-low")
-            high = st.number_input("To under", value=start.high, step=1.0, format="%g", key=f"{key}-high")
-            return replace(condition, low=low, high=high)
+            low = form.number("From", start.low, of=of)
+            return replace(condition, low=low, high=form.number("To under", start.high, of=of))
         chosen = [value or _MISSING for value in start.values]
-        choices = list(dict.fromkeys([*form.values(name), *chosen, _MISSING]))
-        chosen = st.multiselect("These values", choices, chosen, key=f"{key}-values", accept_new_options=True)
+        typed = form.answer("These values", of) or ()
+        choices = list(dict.fromkeys([*form.values(name), *chosen, *typed, _MISSING]))
+        chosen = form.ask(
+            st.multiselect, "These values", choices, start=chosen, of=of, accept_new_options=True
+        )
         return replace(condition, values=tuple(None if value == _MISSING else value for value in chosen))

@@ -9,19 +9,19 @@ from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_upload
 from fairdash.models.scoring import try_rows
-from fairdash.ui.inputs import forget, once
+from fairdash.ui import inputs
 from fairdash.ui.text import md
 
 FORMATS = "skops, ONNX, XGBoost, LightGBM or one retrained here"
 
 
-def model_uploader(source: Source) -> Model | None:
-    """The uploaded model, once it has scored a few rows of `source`."""
-    file = st.file_uploader(f"Model file: {FORMATS}", key="model")
+def model_uploader(source: Source, *, key: str = "model") -> Model | None:
+    """The uploaded model, once it has scored a few rows of `source`. It is kept under `key`."""
+    file = inputs.kept_file(f"Model file: {FORMATS}", key=key)
     if file is None:
-        forget("model", "model tried")
+        inputs.forget(f"{key} ")
         return None
-    return uploaded_model(file, source, slot="model")
+    return uploaded_model(file, source, slot=key)
 
 
 def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | None:
@@ -31,7 +31,7 @@ def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | 
         return None
     columns: list[str] = []
     if isinstance(model, ForeignModel) and model.positional and not model.features:
-        columns = _ordered_columns(model, source, file.file_id)
+        columns = _ordered_columns(model, source, f"{slot} columns {file.file_id}")
         if not columns or model.width not in (None, len(columns)):
             return None
 
@@ -40,14 +40,14 @@ def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | 
         try_rows(ready, source.frame if source.test is None else source.test)
         return ready
 
-    ready = once(f"{slot} tried", (file.file_id, columns, source.frame.dtypes.to_dict()), tried)
+    ready = inputs.once(f"{slot} tried", (file.file_id, columns, source.frame.dtypes.to_dict()), tried)
     st.caption(md(f"{file.name} scored a few rows. It reads {listed(ready.features, limit=12)}."))
     return ready
 
 
 def _loaded(file: UploadedFile, source: Source, slot: str) -> Model | None:
-    key = f"confirmed-{file.file_id}"
-    confirmed = st.session_state.get(key, False)
+    key = f"{slot} trusted"
+    confirmed = inputs.value(key) == file.file_id
 
     def load() -> Model:
         table = "DATA" if source.demo else source.name
@@ -55,14 +55,11 @@ def _loaded(file: UploadedFile, source: Source, slot: str) -> Model | None:
             return load_upload(file.getvalue(), file.name, confirmed=confirmed, table=table)
 
     try:
-        return once(slot, (file.file_id, confirmed), load)
+        return inputs.once(f"{slot} loaded", (file.file_id, confirmed), load)
     except ConfirmationNeeded as question:
         st.warning(md(question), icon=":material/shield:")
         st.button(
-            "I trust this file: load it",
-            key=f"ask-{key}",
-            on_click=st.session_state.update,
-            args=({key: True},),
+            "I trust this file: load it", key=f"ask-{key}", on_click=inputs.put, args=(key, file.file_id)
         )
     except NeedsTrust as refusal:
         st.error(md(refusal.advice), icon=":material/error:")
@@ -70,11 +67,13 @@ def _loaded(file: UploadedFile, source: Source, slot: str) -> Model | None:
     return None
 
 
-def _ordered_columns(model: ForeignModel, source: Source, file_id: str) -> list[str]:
+def _ordered_columns(model: ForeignModel, source: Source, key: str) -> list[str]:
     count = counted(model.width, "column") if model.width else "columns"
-    return st.multiselect(
+    return inputs.kept(
+        st.multiselect,
         f"This model does not store its columns' names. Choose its {count}, in the order it was fitted on",
         list(source.frame.columns),
         max_selections=model.width,
-        key=f"columns-{file_id}",
+        key=key,
+        start=[],
     )

@@ -13,30 +13,31 @@ from fairdash.data.reading import Table, read_table, shared_ids
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
-from fairdash.ui import blocks
+from fairdash.ui import blocks, inputs
 from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker
-from fairdash.ui.inputs import forget, once
 from fairdash.ui.text import md
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
 
 
-def table_uploader(label: str, saved: Reading | None = None) -> tuple[Source, Reading] | None:
+def table_uploader(
+    label: str, saved: Reading | None = None, *, key: str = "table"
+) -> tuple[Source, Reading] | None:
     """The uploaded data, as the same object until something changes. None while there is none.
 
-    With `saved`, the file is read that way, and no other is offered.
+    With `saved`, the file is read that way, and no other is offered. Everything is kept under `key`.
     """
-    file = st.file_uploader(label, key="table")
+    file = inputs.kept_file(label, key=key)
     if file is None:
-        forget("read ")
+        inputs.forget(f"{key} ")
         return None
-    reading = saved or chosen_reading(file.file_id)
+    reading = saved or chosen_reading(f"{key} {file.file_id}")
     summary = st.container()
-    table = _read("table", file, reading) if saved else _main_table(file, reading)
-    test, scores, on = _further_files(table, reading)
+    table = _read(key, file, reading) if saved else _main_table(key, file, reading)
+    test, scores, on = _further_files(key, table, reading)
     identity = (table, test, scores, on)
-    source = once(
-        "read source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on)
+    source = inputs.once(
+        f"{key} source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on)
     )
     size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
     tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
@@ -62,22 +63,22 @@ def preview(frame: pd.DataFrame) -> None:
         st.caption(f"The first {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns.")
 
 
-def _read(name: str, file: UploadedFile, reading: Reading) -> Table:
+def _read(key: str, file: UploadedFile, reading: Reading) -> Table:
     def read() -> Table:
         with st.spinner(f"Reading {md(file.name)}"):
             return read_table(file.getvalue(), file.name, reading)
 
-    return once(f"read {name}", (file.file_id, reading), read)
+    return inputs.once(f"{key} read", (file.file_id, reading), read)
 
 
-def _main_table(file: UploadedFile, reading: Reading) -> Table:
+def _main_table(key: str, file: UploadedFile, reading: Reading) -> Table:
     """The controls are drawn even if reading fails, since they may be the remedy."""
-    table = None
+    table, controls = None, f"{key} {file.file_id}"
     try:
-        table = _read("table", file, reading)
+        table = _read(key, file, reading)
         return table
     finally:
-        sheet_picker(file.file_id, table.sheets if table else ())
+        sheet_picker(controls, table.sheets if table else ())
         # One place either way, so that the controls below keep theirs.
         with st.container():
             if table is not None:
@@ -85,52 +86,54 @@ def _main_table(file: UploadedFile, reading: Reading) -> Table:
         with st.expander(
             "Change how the file is read: header, types, missing values", expanded=table is None
         ):
-            reading_controls(file.file_id, list(table.frame.columns) if table else [])
+            reading_controls(controls, list(table.frame.columns) if table else [])
 
 
-def _further_files(table: Table, reading: Reading) -> tuple[Table | None, Table | None, str | None]:
-    left, right = st.expander("Add a separate test file, or scores from a second file").columns(
-        2, gap="medium"
-    )
-    test_file = left.file_uploader(
-        "Test file", key="test", help="A model is trained on the first table and judged on this one."
-    )
-    scores_file = right.file_uploader(
-        "Scores file", key="scores", help="An id column that the table also has, and one or more scores."
-    )
+def _further_files(key: str, table: Table, reading: Reading) -> tuple[Table | None, Table | None, str | None]:
+    """Both uploaders are drawn before either file is read, so that a refused file can be removed."""
+    test_key, scores_key = f"{key} test", f"{key} scores"
+    folded = st.expander("Add a separate test file, or scores from a second file")
+    left, right = folded.columns(2, gap="medium")
+    with left:
+        tip = "A model is trained on the first table and judged on this one."
+        test_file = inputs.kept_file("Test file", key=test_key, help=tip)
+    with right:
+        tip = "An id column that the table also has, and one or more scores."
+        scores_file = inputs.kept_file("Scores file", key=scores_key, help=tip)
     with left:
         # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
         text: dict[str, Literal["number", "text"]] = {
             name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
         }
-        test = _further("test", test_file, replace(reading, types=text | reading.types))
+        test = _further(test_key, "test", test_file, replace(reading, types=text | reading.types))
     with right:
-        scores = _further("scores", scores_file, Reading(missing=reading.missing))
-        on = None if scores is None else _id_picker(test or table, scores)
+        scores = _further(scores_key, "scores", scores_file, Reading(missing=reading.missing))
+        on = None if scores is None else _id_picker(scores_key, test or table, scores)
     return test, scores, on
 
 
-def _further(name: str, file: UploadedFile | None, reading: Reading) -> Table | None:
+def _further(key: str, name: str, file: UploadedFile | None, reading: Reading) -> Table | None:
     if file is None:
-        forget(f"read {name}")
+        inputs.forget(f"{key} ")
         return None
-    table = None
+    table, controls = None, f"{key} {file.file_id}"
     try:
-        table = _read(name, file, replace(reading, sheet=chosen_reading(file.file_id).sheet))
+        table = _read(key, file, replace(reading, sheet=chosen_reading(controls).sheet))
         return table
     finally:
-        sheet_picker(file.file_id, table.sheets if table else (), f"Sheet of the {name} file")
+        sheet_picker(controls, table.sheets if table else (), f"Sheet of the {name} file")
 
 
-def _id_picker(table: Table, scores: Table) -> str:
+def _id_picker(key: str, table: Table, scores: Table) -> str:
     shared = [name for name in table.frame.columns if name in scores.frame.columns]
     if not shared:
         raise InputError(
             "The scores file shares no column with the table. Scores are joined by id, never by row order: "
             "give both files an id column of the same name."
         )
-    likely = once("read ids", (table, scores), lambda: shared_ids(table.frame, scores.frame))
-    on = st.selectbox("Join by the id in", shared, shared.index(likely[0]) if len(likely) == 1 else None)
+    likely = inputs.once(f"{key} ids", (table, scores), lambda: shared_ids(table.frame, scores.frame))
+    start = likely[0] if len(likely) == 1 else None
+    on = inputs.kept(st.selectbox, "Join by the id in", shared, index=None, key=f"{key} id", start=start)
     if on is None:
         raise InputError("Choose the id column by which to join the scores file, above.")
     return on

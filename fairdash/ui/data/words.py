@@ -1,0 +1,58 @@
+"""The form for the user's own words."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.data.wording import opposite_of, phrases
+from fairdash.settings import Settings, Wording
+from fairdash.ui.data.form import Form
+from fairdash.ui.text import md
+
+_LONGEST = 60
+
+
+def words_form(form: Form, settings: Settings) -> Settings:
+    """Words given for one outcome or one kind of decision are not carried over to another."""
+    start, guess = form.start, phrases(replace(settings, wording=Wording()))
+    before = phrases(replace(start, wording=Wording()))
+
+    def ask(label: str, given: str | None, guessed: str, example: str, of: object = ()) -> str | None:
+        tip = f"For example: {example}."
+        text = form.ask(
+            st.text_input,
+            label,
+            start=given or guessed,
+            of=of,
+            placeholder=guessed,
+            max_chars=_LONGEST,
+            help=tip,
+        ).strip()
+        return text if text == given or text not in ("", guessed) else None
+
+    with st.container(horizontal=True):
+        people = ask("The people are", start.wording.people, guess.people, "applicants, patients, tenants")
+        given = start.wording.decision if settings.adverse == start.adverse else None
+        decision = ask(
+            "Those selected are", given, guess.selected, "approved, hired, flagged", settings.adverse
+        )
+        wording = Wording(people=people, decision=decision)
+        if settings.label is not None:
+            kept = start.wording if guess.outcome == before.outcome else Wording()
+            outcome = ask(
+                "The outcome is that they",
+                kept.outcome,
+                guess.outcome,
+                "repaid, were readmitted",
+                guess.outcome,
+            )
+            wording = replace(wording, outcome=outcome)
+            given = kept.opposite if outcome == kept.outcome else None
+            if outcome and (given or opposite_of(outcome).endswith(f"who {outcome}")):
+                opposite = ask("The others", given, opposite_of(outcome), "did not repay", outcome)
+                wording = replace(wording, opposite=opposite)
+    settings = replace(settings, wording=wording)
+    words = phrases(settings)
+    among = words.people if settings.label is None else f"{words.people} {words.who_did}"
+    st.caption(md(f"Results will read: “Of 100 {among}, … {words.were_selected}.”"))
+    return settings
