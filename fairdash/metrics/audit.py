@@ -1,23 +1,32 @@
-"""An audit: every group's rates, the three criteria and the cautions, at one threshold or policy."""
+"""An audit: every group's rates, the criteria and the cautions, at one threshold or policy."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from math import isfinite
+from functools import cached_property
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError, listed
-from fairdash.metrics.criteria import Gap, Verdict, compared_rates, judge
-from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, ratios_to_highest
-from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, shares
+from fairdash.criteria import Criterion
+from fairdash.errors import InputError
+from fairdash.metrics.calibration import judge_calibration
+from fairdash.metrics.cautions import cautions_of
+from fairdash.metrics.controls import Controlled, Controls
+from fairdash.metrics.criteria import Gap, Verdict, judge, judge_ratio
+from fairdash.metrics.intervals import SMALL_GROUP, ratios_to_highest
+from fairdash.metrics.measures import Sums
+from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums
+from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
+from fairdash.notes import by_severity, with_flags
 from fairdash.policy import GroupKey, Policy
-from fairdash.settings import Criterion
 
 FOUR_FIFTHS = 0.8
+MOST_GROWTH = 1_000
+"""A verdict that so many times the people would not settle is taken as one that more people cannot."""
 
 
 def below_four_fifths(ratio: float | None) -> bool | None:
@@ -27,99 +36,122 @@ def below_four_fifths(ratio: float | None) -> bool | None:
 
 @dataclass(frozen=True)
 class GroupResult:
-    """`n` counts people. `impact_ratio` is the group's rate of beneficial decisions over the highest one."""
+    """`n` counts people. `impact_ratio` is the group's rate of beneficial decisions over the highest one.
+
+    `counted` says whether the group enters the criteria.
+    """
 
     key: GroupKey
     name: str
     n: float
     rates: dict[str, Rate]
     impact_ratio: Estimate
+    counted: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """The result of an audit. `basis` says which people it was measured on.
+    """The result of an audit. `basis` says which people it was measured on. Figures are worked out on first use.
 
-    Where some people have no outcome, `parity_of_all` is the gap in selection rates with them included.
+    Where some people have no outcome, `with_unknown` audits the decisions with them included. Often only those
+    who were selected have an outcome, and among them every group looks alike.
     """
 
-    groups: tuple[GroupResult, ...]
-    overall: dict[str, Rate]
-    criteria: dict[Criterion, Gap]
     policy: Policy
-    tolerance: float
-    adverse: bool
+    standard: Standard
     tally: Tally = field(repr=False)
     counts: Counts = field(repr=False)
-    parity_of_all: Gap | None = None
+    with_unknown: "Audit | None" = field(default=None, repr=False)
+    controls: Controls | None = field(default=None, repr=False)
     basis: str = ""
     notes: tuple[str, ...] = ()
 
     @classmethod
     def of(
-        cls,
-        tally: Tally,
-        policy: Policy | None = None,
-        standard: Standard | None = None,
-        *,
-        tolerance: float = 0.05,
-        adverse: bool = False,
-        alpha: float = ALPHA,
+        cls, tally: Tally, policy: Policy | None = None, standard: Standard | None = None, **old: Any
     ) -> "Audit":
-        """Audit at a threshold or policy. A smaller `alpha` makes several audits' intervals hold together."""
-        if standard is not None:
-            tolerance, adverse, alpha = standard.tolerance, standard.adverse, standard.alpha
+        looks = round(Standard().alpha / old.pop("alpha", Standard().alpha))
+        standard = standard or Standard(looks=looks, **old)
         policy = policy or Policy.single(tally.default_threshold)
-        counts = tally.counts(policy)
-        by_group = shares(counts, labelled=tally.labelled)
-        pooled = Counts(*(cells.sum(axis=0) for cells in (counts.people, counts.weight, counts.squared)))
-        # All intervals in one pass, since the cost lies in the number of NumPy calls.
-        every = GroupRates.joined(
-            [*by_group.values(), *shares(pooled, labelled=tally.labelled).values()]
-        ).rates(alpha)
-        size = len(tally.keys)
-        selection = by_group["selection_rate"]
-        benefit = 1 - selection.rate if adverse else selection.rate
-        ratios = ratios_to_highest(benefit, selection.effective_size, alpha).T.tolist()
-        groups = tuple(
-            GroupResult(
-                key=key,
-                name=tally.names[index],
-                n=float(selection.denominator[index]),
-                rates=dict(zip(RATES, every[index : size * len(RATES) : size], strict=True)),
-                impact_ratio=Estimate(*map(defined, ratios[index])),
-            )
-            for index, key in enumerate(tally.keys)
-        )
-        criteria = {
-            criterion: judge(
-                {name: by_group[name] for name in compared_rates(criterion, adverse=adverse)},
-                tally.names,
-                tolerance=tolerance,
-                alpha=alpha,
-            )
-            for criterion in Criterion
-        }
-        overall = dict(zip(RATES, every[size * len(RATES) :], strict=True))
-        parity, of_all = Criterion.DEMOGRAPHIC_PARITY, None
-        if tally.with_unknown is not None:
-            # Often only those who were selected have an outcome, and among them every group looks alike.
-            of_all = cls.of(tally.with_unknown, policy, tolerance=tolerance, alpha=alpha).criteria[parity]
-            if criteria[parity].verdict not in (of_all.verdict, Verdict.UNDEFINED):
-                criteria[parity] = replace(criteria[parity], verdict=Verdict.INCONCLUSIVE)
-        return cls(groups, overall, criteria, policy, tolerance, adverse, tally, counts, of_all)
+        with_unknown = tally.with_unknown and cls.of(tally.with_unknown, policy, standard)
+        audit = cls(policy, standard, tally, tally.counts(policy), with_unknown)
+        _ = audit.roster  # A reference that is not among the groups is refused now.
+        return audit
 
     def at(self, threshold: float | Policy) -> "Audit":
-        """The same people audited at another threshold, without reading their rows again."""
+        """The same people audited at another threshold. Only controls read their rows again."""
         if threshold != threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
-        moved = Audit.of(self.tally, policy, tolerance=self.tolerance, adverse=self.adverse)
-        return replace(moved, basis=self.basis)
+        return replace(Audit.of(self.tally, policy, self.standard), controls=self.controls, basis=self.basis)
+
+    def judged_by(self, standard: Standard) -> "Audit":
+        """The same decisions under another standard."""
+        return replace(
+            self, standard=standard, with_unknown=self.with_unknown and self.with_unknown.judged_by(standard)
+        )
 
     @property
-    def standard(self) -> Standard:
-        return Standard(tolerance=self.tolerance, adverse=self.adverse)
+    def tolerance(self) -> float:
+        return self.standard.tolerance
+
+    @property
+    def adverse(self) -> bool:
+        return self.standard.adverse
+
+    @property
+    def of_everyone(self) -> "Audit":
+        """The audit of all who got a decision, whether or not their outcome is known."""
+        return self.with_unknown or self
+
+    @cached_property
+    def roster(self) -> Roster:
+        key = ("roster", self.standard.reference, self.standard.min_group)
+        if key not in self.tally.memo:
+            self.tally.memo[key] = Roster.of(self.tally, self.standard)
+        return self.tally.memo[key]
+
+    @property
+    def counted(self) -> np.ndarray:
+        """Whether each group enters the criteria."""
+        return self.roster.counted
+
+    @cached_property
+    def _rates(self) -> GroupRates:
+        """By rate and group, with everyone as one more group: the cost lies in the number of NumPy calls."""
+        sums = rate_sums(self.counts, labelled=self.tally.labelled)
+        return GroupRates.of(Sums(np.concatenate([sums.moments, sums.pooled().moments], axis=-1)))
+
+    @cached_property
+    def _shown(self) -> list[dict[str, Rate]]:
+        every, columns = self._rates.rates(self.standard.alpha), len(self.tally.keys) + 1
+        return [dict(zip(RATES, every[column::columns], strict=True)) for column in range(columns)]
+
+    @cached_property
+    def by_group(self) -> dict[str, GroupRates]:
+        return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
+
+    @property
+    def overall(self) -> dict[str, Rate]:
+        return self._shown[-1]
+
+    @cached_property
+    def groups(self) -> tuple[GroupResult, ...]:
+        benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
+        impact = ratios_to_highest(benefit.rate, benefit.effective_size, self.standard.alpha).T.tolist()
+        columns = self.tally.keys, self.tally.names, self._shown[:-1], impact, self.counted.tolist()
+        return tuple(
+            GroupResult(key, name, rates["selection_rate"].of, rates, Estimate(*map(defined, ratio)), counted)
+            for key, name, rates, ratio, counted in zip(*columns, strict=True)
+        )
+
+    @property
+    def left_out(self) -> tuple[GroupResult, ...]:
+        return tuple(group for group in self.groups if not group.counted)
+
+    @property
+    def reference(self) -> GroupResult | None:
+        return None if self.roster.reference is None else self.groups[self.roster.reference]
 
     @property
     def people(self) -> float:
@@ -133,79 +165,181 @@ class Audit:
     def group(self, name: str | None) -> GroupResult:
         return next(group for group in self.groups if group.name == name)
 
+    @property
+    def criteria(self) -> Mapping[Criterion, Gap]:
+        return _Criteria(self._gap)
+
+    @property
+    def parity_of_all(self) -> Gap | None:
+        return self.with_unknown and self.with_unknown.criteria[Criterion.DEMOGRAPHIC_PARITY]
+
+    @cached_property
+    def _gaps(self) -> dict[Criterion, Gap]:
+        return {}
+
+    def _gap(self, criterion: Criterion) -> Gap:
+        if criterion not in self._gaps:
+            gap = self._judge(criterion)
+            everyone = None if criterion.definition.needs_outcomes else self.with_unknown
+            if everyone and gap.verdict not in (everyone.criteria[criterion].verdict, Verdict.UNDEFINED):
+                gap = replace(gap, verdict=Verdict.INCONCLUSIVE)
+            self._gaps[criterion] = gap
+        return self._gaps[criterion]
+
+    def _judge(self, criterion: Criterion, scale: float = 1.0) -> Gap:
+        """The criterion as it would be judged on `scale` times the people, at the same rates."""
+        standard, names = self.standard, criterion.rates(adverse=self.adverse)
+        match criterion.definition.compared_by:
+            case "difference":
+                compared = {name: self.by_group[name].scaled(scale) for name in names}
+                return judge(
+                    compared,
+                    self.tally.names,
+                    tolerance=self.tolerance,
+                    alpha=standard.alpha,
+                    counted=self.counted,
+                )
+            case "ratio":
+                everyone, (name,) = self.of_everyone, names
+                return judge_ratio(
+                    name,
+                    everyone.by_group[name].beneficial(adverse=self.adverse).scaled(scale),
+                    self.tally.names,
+                    against=everyone.roster.ratio_bases,
+                    counted=everyone.counted,
+                    min_ratio=standard.min_ratio,
+                    alpha=standard.alpha,
+                )
+            case "difference at the same score":
+                return judge_calibration(
+                    self.tally,
+                    counted=self.counted,
+                    tolerance=self.tolerance,
+                    alpha=standard.alpha,
+                    scale=scale,
+                )
+
+    def people_to_settle(self, criterion: Criterion) -> float | None:
+        """About how many more people, in the same mix and at the same rates, would end an `inconclusive`.
+
+        None where more people would not: the gap lies on the limit, or a group cannot be measured.
+        """
+
+        def settled(growth: float) -> bool:
+            return self._judge(criterion, 1 + growth).verdict in (Verdict.HOLDS, Verdict.FAILS)
+
+        if settled(0) or not settled(MOST_GROWTH):
+            return None
+        too_few, enough = 0.01, float(MOST_GROWTH)
+        for _ in range(8):
+            middle = (too_few * enough) ** 0.5
+            too_few, enough = (too_few, middle) if settled(middle) else (middle, enough)
+        return enough * (self if criterion.definition.needs_outcomes else self.of_everyone).people
+
     def gap_among_large(self, criterion: Criterion) -> float | None:
         """The gap without rates that rest on few people. None unless leaving them out narrows it."""
-        spreads = []
-        for name in compared_rates(criterion, adverse=self.adverse):
-            rates = [
-                group.rates[name].value or 0 for group in self.groups if group.rates[name].of >= SMALL_GROUP
-            ]
-            spreads += [max(rates) - min(rates)] if len(rates) > 1 else []
+        if criterion.definition.compared_by != "difference":
+            return None
+        measures = (self.by_group[name] for name in criterion.rates(adverse=self.adverse))
+        large = [rates.rate[self.counted & (rates.denominator >= SMALL_GROUP)] for rates in measures]
+        spreads = [float(np.ptp(rates)) for rates in large if len(rates) > 1]
         return max(spreads) if spreads and max(spreads) < (self.criteria[criterion].gap or 0) else None
+
+    def versus_reference(self, rate: str = "selection_rate") -> tuple[Versus, ...]:
+        """Each group against the reference, in one rate. Selection counts the people with no outcome too.
+
+        A ratio of beneficial decisions holds from `min_ratio` up, and any other up to the inverse of that.
+        """
+        standard, reference = self.standard, self.roster.reference
+        if reference is None:
+            return (Versus(),) * len(self.groups)
+        selecting = rate == "selection_rate"
+        rates = (self.of_everyone if selecting else self).by_group[rate]
+        apart = differences(rates, reference, tolerance=self.tolerance, alpha=standard.alpha)
+        over = ratios(
+            rates.beneficial(adverse=selecting and self.adverse),
+            reference,
+            least=standard.min_ratio,
+            most=inf if selecting else 1 / standard.min_ratio,
+            alpha=standard.alpha,
+        )
+        return tuple(map(Versus, apart, over))
+
+    @property
+    def score_differences(self) -> list[Estimate]:
+        """Each group's standardized mean difference of scores from the reference, among all who have a score."""
+        tally, reference = self.of_everyone.tally, self.roster.reference
+        if reference is None:
+            return [Estimate(None, None, None)] * len(self.groups)
+        key = ("score differences", reference, self.standard.alpha)
+        if key not in tally.memo:
+            tally.memo[key] = standardized_differences(tally, reference, alpha=self.standard.alpha)
+        return tally.memo[key]
+
+    @cached_property
+    def controlled(self) -> Controlled | None:
+        return self.controls and self.controls.adjust(self.policy, self.roster.reference)
+
+    @property
+    def cautions(self) -> tuple[str, ...]:
+        """The warnings for a screen: the most severe first, and without the names of options."""
+        return by_severity((*cautions_of(self), *self.notes, *self.tally.notes))
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self._cautions(), *self.notes, *self.tally.notes)
-
-    def _cautions(self) -> Iterator[str]:
-        if (of_all := self.parity_of_all) and of_all.gap is not None:
-            yield (
-                "These figures leave out people with no outcome, which skews them if outcomes are known mainly "
-                f"for those selected. With those people, the gap in demographic parity is {100 * of_all.gap:.1f} "
-                f'points, with the verdict "{of_all.verdict}". To audit everyone, name no outcome column.'
-            )
-        if self.treats_all_alike:
-            who = "Everybody" if self.overall["selection_rate"].value else "Nobody"
-            yield f"{who} is selected, so gaps of 0 say nothing about the model. Try another threshold."
-        right, wrong = self.overall["true_positive_rate"].high, self.overall["false_positive_rate"].low
-        if right is not None and wrong is not None and right < wrong:
-            yield (
-                "People with a negative outcome are selected more often than those with a positive one, so these "
-                "figures are probably the wrong way round. Check which outcome a high score predicts (--positive)."
-            )
-        if len(self.groups) < 2:
-            yield "There is only one group, so there is nothing to compare."
-        if empty := [group.name for group in self.groups if not group.n]:
-            yield f"Nobody from {listed(empty)} is among these people, so no criterion can be said to hold."
-        for rate, outcome in (("true_positive_rate", "positive"), ("false_positive_rate", "negative")):
-            lacking = [group.name for group in self.groups if group.n and not group.rates[rate].of]
-            if lacking and self.tally.labelled:
-                yield (
-                    f"Nobody in {listed(lacking)} has a {outcome} outcome, so their {rate.replace('_', ' ')} "
-                    "is undefined. It is left out of the gaps that use it, which then cannot be said to hold."
-                )
-        if small := [group.name for group in self.groups if 0 < group.n < SMALL_GROUP]:
-            yield f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are uncertain."
-        if self.policy.randomized:
-            yield "Some decisions are drawn by lottery, so these are the expected rates."
+        return with_flags((*self.cautions, *(self.controlled.notes if self.controlled else ())))
 
     def to_dict(self) -> dict[str, Any]:
         """The audit as plain data, ready for JSON. Undefined figures are None."""
+
+        def named(group: Any) -> dict[str, Any]:
+            return {"group": dict(zip(self.tally.columns, group.key, strict=True)), "name": group.name}
+
         threshold = self.policy.threshold
-        return {
+        compared = zip(self.groups, self.versus_reference(), self.score_differences, strict=True)
+        content = {
             "rows": self.tally.rows,
             "people": _whole(self.people),
             "basis": self.basis,
             "threshold": threshold if threshold is not None and isfinite(threshold) else None,
             "tolerance": self.tolerance,
+            "min_ratio": self.standard.min_ratio,
+            "min_group": self.standard.min_group,
             "adverse": self.adverse,
+            "reference": self.reference and self.reference.name,
             "overall": {name: rate.to_dict() for name, rate in self.overall.items()},
             "groups": [
                 {
-                    "group": dict(zip(self.tally.columns, group.key, strict=True)),
-                    "name": group.name,
+                    **named(group),
                     "n": _whole(group.n),
                     **{name: rate.to_dict() for name, rate in group.rates.items()},
                     "impact_ratio": {
                         **group.impact_ratio.to_dict(),
                         "below_four_fifths": below_four_fifths(group.impact_ratio.value),
                     },
+                    "versus_reference": {
+                        "difference": versus.difference.to_dict(),
+                        "ratio": versus.ratio.to_dict(),
+                        "standardized_mean_difference": scores.to_dict(),
+                    },
                 }
-                for group in self.groups
+                for group, versus, scores in compared
             ],
+            "left_out": [{**named(group), "n": _whole(group.n)} for group in self.left_out],
             "criteria": {criterion.value: gap.to_dict() for criterion, gap in self.criteria.items()},
             "warnings": list(self.warnings),
         }
+        if self.controlled:
+            content["controlled"] = [
+                {
+                    **named(group),
+                    "people": _whole(group.people),
+                    **group.adjusted.to_dict(),
+                    "raw": group.raw.to_dict(),
+                }
+                for group in self.controlled.groups
+            ]
+        return content
 
     def to_frame(self) -> pd.DataFrame:
         """One row per group: `n`, and each figure with its `_low` and `_high` limit."""
@@ -215,6 +349,27 @@ class Audit:
         ]
         index = pd.MultiIndex.from_tuples(self.tally.keys, names=self.tally.columns)
         return pd.DataFrame(rows, index=index if index.nlevels > 1 else index.get_level_values(0))
+
+
+class _Criteria(Mapping[Criterion, Gap]):
+    """Every criterion, each judged when it is first looked up."""
+
+    def __init__(self, gap: Callable[[Criterion], Gap]) -> None:
+        self._gap = gap
+
+    def __getitem__(self, name: Criterion) -> Gap:
+        if name not in list(Criterion):
+            raise KeyError(name)
+        return self._gap(Criterion(name))
+
+    def __iter__(self) -> Iterator[Criterion]:
+        return iter(Criterion)
+
+    def __len__(self) -> int:
+        return len(Criterion)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 def flatten(estimates: Mapping[str, Estimate]) -> dict[str, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdash.metrics.intervals import SMALL_GROUP, wilson
+from fairdash.metrics.measures import Sums
 from fairdash.metrics.rates import Estimate, GroupRates
 from fairdash.metrics.tally import CumulativeCounts, Tally
 
@@ -63,24 +64,18 @@ class Bands:
 
     def outcome_rates(self, group: int) -> GroupRates:
         """The share of a group with a positive outcome in each band."""
-        people, weight, squared = self.amounts[:, group]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            total = weight.sum(axis=0)
-            return GroupRates(
-                weight[1] / total, total**2 / squared.sum(axis=0), people[1], people.sum(axis=0)
-            )
+        return GroupRates.of(Sums.of_shares(self.amounts[:, group].sum(axis=1), self.amounts[:, group, 1]))
 
 
 def score_bands(tally: Tally, *, bands: int) -> Bands:
     """Equal bands over the scores' range, or one band per score where there are no more than that."""
-    firsts = np.unique(np.concatenate([s.scores[: bands + 1] for pair in tally.steps for s in pair]))
+    firsts = tally.lowest_scores(bands + 1)
     if len(firsts) <= bands:
         starts = centres = firsts
     else:
         edges = np.linspace(*tally.score_range, bands + 1)
         starts, centres = edges[:-1], (edges[:-1] + edges[1:]) / 2
-    above = np.array([[s.above(np.r_[starts, np.inf]) for s in pair] for pair in tally.steps])
-    return Bands(centres, np.moveaxis(-np.diff(above), 2, 0))
+    return Bands(centres, tally.between(starts))
 
 
 def mean_scores(tally: Tally, group: int, *, bands: int) -> np.ndarray:

@@ -12,7 +12,7 @@ import numpy as np
 
 from fairdash.metrics.audit import Audit, below_four_fifths
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs, ratios_to_highest
-from fairdash.metrics.rates import Estimate, Rate, defined, shares
+from fairdash.metrics.rates import Estimate, Rate, defined
 from fairdash.policy import GroupKey
 
 SMALL_SHARE = 0.02
@@ -102,9 +102,9 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
 
 
 def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
-    selection = shares(audit.counts, labelled=False)["selection_rate"]
+    selection = audit.by_group["selection_rate"].beneficial(adverse=audit.adverse)
     known = np.array([None not in key for key in audit.tally.keys])
-    benefit = np.where(known & ~excluded, 1 - selection.rate if audit.adverse else selection.rate, np.nan)
+    benefit = np.where(known & ~excluded, selection.rate, np.nan)
     ratios = ratios_to_highest(benefit, selection.effective_size).T.tolist()
     compared = [index for index, ratio in enumerate(ratios) if defined(ratio[0]) is not None]
     top = max(compared, key=lambda index: (benefit[index], selection.effective_size[index]), default=None)

@@ -48,42 +48,21 @@ def pairs(groups: int) -> int:
     return groups * (groups - 1) // 2
 
 
-def spread(rate: np.ndarray, low: np.ndarray, high: np.ndarray) -> Spread:
-    """Bound the largest difference among two or more rates, given each rate's own limits.
+def pairwise_differences(value: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Each value minus each other, with its low and high limit (the first axis), by Newcombe's method.
 
-    Each pair's interval combines the limits as in Newcombe's method. If the limits were set at a level that
-    makes all pairs hold together, the largest difference lies between the largest of their lower ends and
-    the largest of their upper ends. Undefined rates are left out.
+    Given as square arrays, `[i, j]` is i's value when it is set against j.
     """
-    defined = np.flatnonzero(~np.isnan(rate))
-    rate, down, up = rate[defined], (rate - low)[defined], (high - rate)[defined]
-    difference = rate[:, None] - rate
-    lower = difference - np.hypot(down[:, None], up)
-    upper = difference + np.hypot(up[:, None], down)
-    np.fill_diagonal(lower, -np.inf)
-    np.fill_diagonal(upper, 0.0)
-    above, below = defined[list(divmod(lower.argmax(), len(rate)))]
-    ranked = defined[np.argsort(rate, kind="stable")]
-    return Spread(
-        gap=float(difference.max()),
-        low=max(float(lower.max()), 0.0),
-        high=min(float(upper.max()), 1.0),
-        highest=int(ranked[-1]),
-        lowest=int(ranked[0]),
-        clearest=(int(above), int(below)),
+    own = np.array([value, value - low, high - value])
+    (first, down, up), (second, other_down, other_up) = _both_sides(own)
+    difference = first - second
+    return np.array(
+        [difference, difference - np.hypot(down, other_up), difference + np.hypot(up, other_down)]
     )
 
 
-def ratios_to_highest(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> np.ndarray:
-    """Each rate over the highest, with its low and high limit (the first axis).
-
-    The group with the truly highest rate is unknown, so each group is compared with every other, on the log
-    scale, at a level that makes those comparisons hold together.
-    """
-    defined = ~np.isnan(rate)
-    if defined.sum() < 2 or not rate[defined].max() > 0:
-        return np.full((3, len(rate)), np.nan)
-    low, high = exact(rate, size, alpha / (defined.sum() - 1))
+def pairwise_ratios(rate: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """Each rate over each other, with its low and high limit (the first axis): Newcombe's way, on the log scale."""
     with np.errstate(divide="ignore", invalid="ignore"):
         down, up = np.log(rate / low), np.log(high / rate)
         ratio = rate[:, None] / rate
@@ -92,6 +71,46 @@ def ratios_to_highest(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) 
         # A rate of 0 has no logarithm, so there the limits are divided directly.
         zero = (rate == 0)[:, None] | (rate == 0)
         lower, upper = np.where(zero, low[:, None] / high, lower), np.where(zero, high[:, None] / low, upper)
+    return np.array([ratio, lower, upper])
+
+
+def _both_sides(own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows = own if own.ndim == 3 else own[:, :, None]
+    return rows, rows.swapaxes(1, 2)
+
+
+def spread(value: np.ndarray, low: np.ndarray, high: np.ndarray, *, span: float = 1.0) -> Spread:
+    """Bound the largest difference among two or more values, given each one's own limits.
+
+    If the limits were set at a level that makes all pairs hold together, the largest difference lies between the
+    largest of the pairs' lower ends and the largest of their upper ends. Undefined values are left out.
+    """
+    pairwise = pairwise_differences(value, low, high)
+    size = len(value)
+    pairwise[np.isnan(pairwise) | np.eye(size, dtype=bool)] = -np.inf
+    difference, lower, upper = pairwise
+    # Among ties, the highest is the last group and the lowest the first.
+    from_end, lowest = divmod(int(difference[::-1].argmax()), size)
+    return Spread(
+        gap=float(difference.max()),
+        low=max(float(lower.max()), 0.0),
+        high=min(float(upper.max()), span),
+        highest=size - 1 - from_end,
+        lowest=lowest,
+        clearest=divmod(int(lower.argmax()), size),
+    )
+
+
+def ratios_to_highest(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> np.ndarray:
+    """Each rate over the highest, with its low and high limit (the first axis).
+
+    The group with the truly highest rate is unknown, so each group is compared with every other, at a level that
+    makes those comparisons hold together.
+    """
+    defined = ~np.isnan(rate)
+    if defined.sum() < 2 or not rate[defined].max() > 0:
+        return np.full((3, len(rate)), np.nan)
+    _, lower, upper = pairwise_ratios(rate, *exact(rate, size, alpha / (defined.sum() - 1)))
     others = defined & ~np.eye(len(rate), dtype=bool)
     limits = [np.min(side, axis=1, where=others, initial=1.0) for side in (lower, upper)]
     return np.where(defined, [rate / rate[defined].max(), *limits], np.nan)

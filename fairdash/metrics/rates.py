@@ -1,12 +1,13 @@
 """The rates of a confusion matrix. A rate with no denominator is undefined, never 0."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
+from typing import Any, ClassVar
 
 import numpy as np
 
-from fairdash.metrics.intervals import ALPHA, wilson
+from fairdash.metrics.intervals import ALPHA, exact, wilson
+from fairdash.metrics.measures import Sums
 from fairdash.metrics.tally import Counts
 
 # Numerator and denominator, over true negatives, false positives, false negatives, true positives.
@@ -52,34 +53,51 @@ def defined(value: float) -> float | None:
 class GroupRates:
     """One rate for each group, NaN where undefined. The numerator and denominator count people."""
 
+    span: ClassVar[float] = 1.0
     rate: np.ndarray
     effective_size: np.ndarray
     numerator: np.ndarray
     denominator: np.ndarray
 
+    @classmethod
+    def of(cls, sums: Sums) -> "GroupRates":
+        return cls(np.minimum(sums.mean, 1), sums.effective_size, sums.moments[0, 1], sums.people)
+
+    def __getitem__(self, index: Any) -> "GroupRates":
+        return GroupRates(*(part[index] for part in vars(self).values()))
+
+    @property
+    def value(self) -> np.ndarray:
+        return self.rate
+
+    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+        return exact(self.rate, self.effective_size, alpha)
+
     def rates(self, alpha: float = ALPHA) -> list[Rate]:
+        """Each rate as it is shown, with Wilson's interval. Several axes are read row by row."""
         limits = wilson(self.rate, self.effective_size, alpha)
-        rows = np.array([self.rate, *limits, self.numerator, self.denominator]).T.tolist()
+        rows = np.array([self.rate, *limits, self.numerator, self.denominator]).reshape(5, -1).T.tolist()
         return [Rate(None, None, None, *row[3:]) if isnan(row[0]) else Rate(*row) for row in rows]
 
-    @classmethod
-    def joined(cls, parts: Iterable["GroupRates"]) -> "GroupRates":
-        return cls(
-            *np.hstack([[part.rate, part.effective_size, part.numerator, part.denominator] for part in parts])
-        )
+    def beneficial(self, *, adverse: bool) -> "GroupRates":
+        """For selection rates: how often each group gets the beneficial decision."""
+        if not adverse:
+            return self
+        return replace(self, rate=1 - self.rate, numerator=self.denominator - self.numerator)
+
+    def scaled(self, factor: float) -> "GroupRates":
+        """The same rates, as sure as so many times the people would make them."""
+        return self if factor == 1 else replace(self, effective_size=self.effective_size * factor)
+
+
+def rate_sums(counts: Counts, *, labelled: bool = True) -> Sums:
+    """The sums by rate, in the order of `RATES`, and group. Without outcomes only the selection rate has any."""
+    cells = np.array([counts.people, counts.weight, counts.squared]).reshape(3, -1, 4).swapaxes(1, 2)
+    usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
+    return Sums.of_shares((_OF * usable) @ cells, (_HITS * usable) @ cells)
 
 
 def shares(counts: Counts, *, labelled: bool = True) -> dict[str, GroupRates]:
-    """Every rate for every group. Without outcomes only the selection rate is defined."""
-    people, weight, squared = (a.reshape(-1, 4).T for a in (counts.people, counts.weight, counts.squared))
-    usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
-    hits, of = _HITS * usable, _OF * usable
-    total = of @ weight
-    with np.errstate(divide="ignore", invalid="ignore"):
-        columns = (
-            np.minimum(hits @ weight / total, 1),
-            total**2 / (of @ squared),
-            hits @ people,
-            of @ people,
-        )
-    return {name: GroupRates(*row) for name, *row in zip(RATES, *columns, strict=True)}
+    """Every rate for every group."""
+    every = GroupRates.of(rate_sums(counts, labelled=labelled))
+    return {name: every[index] for index, name in enumerate(RATES)}

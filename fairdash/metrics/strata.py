@@ -1,28 +1,30 @@
 """Conditional parity: selection rates among people who are alike in a factor that may rightly matter."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import ALPHA, exact, pairs, spread
-from fairdash.metrics.rates import Estimate, defined, shares
+from fairdash.metrics.rates import Estimate, defined
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED
-from fairdash.settings import Criterion
 
 
 @dataclass(frozen=True)
 class Stratified:
     """`adjusted` is each group's selection rate if all groups were spread alike over the strata.
 
-    Only strata with people from every group enter it; `uncovered` counts the people in the others.
+    Only strata with people from every group that counts enter it; `uncovered` counts the people in the others.
     `reversed` says that the overall gap's two groups change places once adjusted. The intervals in `within`
-    hold across all strata together.
+    hold across all strata together. `column` joins the names of the columns that were crossed.
     """
 
     column: str
@@ -51,43 +53,38 @@ class Stratified:
         }
 
 
-def stratify(
-    decisions: Dataset, strata: Groups, *, tolerance: float = 0.05, adverse: bool = False
-) -> Stratified:
+def stratify(decisions: Dataset, strata: Groups, standard: Standard | None = None, **old: Any) -> Stratified:
     """Compare the groups inside each stratum. `decisions` has scores of 0 and 1, and `strata` the same rows."""
-    decisions = decisions.without_columns()
-    overall = Audit.of(Tally.of(decisions), AS_DECIDED, tolerance=tolerance, adverse=adverse)
+    standard = standard or Standard(**old)
+    decisions, factor = decisions.without_columns(), " · ".join(strata.columns)
+    overall = Audit.of(Tally.of(decisions), AS_DECIDED, standard)
     within = {
         name: Audit.of(
-            Tally.of(decisions.take(strata.codes == code)),
-            AS_DECIDED,
-            tolerance=tolerance,
-            adverse=adverse,
-            alpha=ALPHA / len(strata),
+            Tally.of(decisions.take(strata.codes == code)), AS_DECIDED, standard.shared_among(len(strata))
         )
         for code, name in enumerate(strata.names)
     }
-    selection = [shares(audit.counts)["selection_rate"] for audit in within.values()]
+    selection = [audit.by_group["selection_rate"] for audit in within.values()]
     rate, size = np.array([s.rate for s in selection]), np.array([s.effective_size for s in selection])
-    present = np.array([group.n > 0 for group in overall.groups])
+    present = overall.counted & [group.n > 0 for group in overall.groups]
     covered = ~np.isnan(rate[:, present]).any(axis=1)
     mix = np.array([audit.counts.weight.sum() for audit in within.values()])[covered]
     uncovered = sum(audit.people for audit, used in zip(within.values(), covered, strict=True) if not used)
     if not covered.any() or present.sum() < 2:
-        return Stratified(strata.columns[0], overall, within, (), Gap(), uncovered, reversed=False)
+        return Stratified(factor, overall, within, (), Gap(), uncovered, reversed=False)
 
     def standardized(alpha: float) -> np.ndarray:
         return _standardize(rate[covered], size[covered], mix / mix.sum(), alpha)
 
     names = overall.tally.names
-    widest = spread(*standardized(ALPHA / pairs(int(present.sum()))))
-    absent = tuple(name for name, there in zip(names, present, strict=True) if not there)
-    gap = gap_of({"selection_rate": widest}, names, tolerance=tolerance, left_out=absent)
+    widest = spread(*np.where(present, standardized(ALPHA / pairs(int(present.sum()))), np.nan))
+    absent = tuple(compress(names, overall.counted & ~present))
+    gap = gap_of({"selection_rate": widest}, names, tolerance=standard.tolerance, unmeasured=absent)
     adjusted = standardized(ALPHA)
     _, above, below = overall.criteria[Criterion.DEMOGRAPHIC_PARITY].clearest or ("", "", "")
     flipped = bool(adjusted[0, names.index(above)] < adjusted[0, names.index(below)] - 1e-12)
     estimates = tuple(Estimate(*map(defined, column)) for column in adjusted.T)
-    result = Stratified(strata.columns[0], overall, within, estimates, gap, uncovered, flipped)
+    result = Stratified(factor, overall, within, estimates, gap, uncovered, flipped)
     # A mean can hide gaps that cancel, and says nothing of the people it leaves out.
     doubtful = gap.verdict == Verdict.HOLDS and (result.failing or uncovered)
     return replace(result, gap=replace(gap, verdict=Verdict.INCONCLUSIVE)) if doubtful else result

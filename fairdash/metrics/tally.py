@@ -1,8 +1,9 @@
 """How many people of each group and outcome have each score. Every group metric follows from this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import group_names
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
+from fairdash.metrics.measures import Sums
 from fairdash.policy import GroupKey, Policy, Rule
 
 
@@ -52,6 +54,14 @@ class CumulativeCounts:
         """People, weight and squared weight (the first axis) with `score >= threshold`."""
         index = self.scores.searchsorted(thresholds)
         return np.array([self.people[index], self.weight[index], self.squared[index]])
+
+    def moments(self, origin: float) -> np.ndarray:
+        """As in `Sums`, where x is the score less `origin`."""
+        amounts = -np.diff(
+            [self.people] if self.weight is self.people else [self.people, self.weight, self.squared]
+        )
+        x = self.scores - origin
+        return np.broadcast_to(np.array([amounts.sum(axis=1), amounts @ x, amounts @ (x * x)]).T, (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +123,31 @@ class Tally:
     def score_range(self) -> tuple[float, float]:
         ends = [s.scores[[0, -1]] for pair in self.steps for s in pair if len(s.scores)] or [np.zeros(2)]
         return float(np.min(ends)), float(np.max(ends))
+
+    @cached_property
+    def decisions_only(self) -> bool:
+        """Whether every score is 0 or 1."""
+        return set(self.lowest_scores(3)) <= {0, 1}
+
+    @cached_property
+    def score_sums(self) -> Sums:
+        """Each group's scores, counted from the middle of their range so that large ones lose no digits."""
+        middle = sum(self.score_range) / 2
+        return Sums(np.stack([sum(s.moments(middle) for s in pair) for pair in self.steps], axis=-1))
+
+    @cached_property
+    def memo(self) -> dict[Hashable, Any]:
+        """A place for results that no threshold changes."""
+        return {}
+
+    def lowest_scores(self, each: int) -> np.ndarray:
+        """The lowest few scores of each group and outcome, distinct and ascending."""
+        return np.unique(np.concatenate([s.scores[:each] for pair in self.steps for s in pair]))
+
+    def between(self, starts: np.ndarray) -> np.ndarray:
+        """People, weight and squared weight (the first axis) by group, outcome and band of scores."""
+        edges = np.r_[starts, np.inf]
+        return np.moveaxis(-np.diff([[s.above(edges) for s in pair] for pair in self.steps]), 2, 0)
 
     @cached_property
     def everyone(self) -> CumulativeCounts:

@@ -63,8 +63,8 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
             "Equal opportunity, which is half of this criterion, fails. This interval is wider, because it "
             "allows for twice as many comparisons."
         )
-    if gap.left_out:
-        return f"There is no rate for {listed(gap.left_out)}, so {criterion.words} cannot be said to hold."
+    if gap.unmeasured:
+        return f"There is no rate for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
     return f"With this many people, the gap in {criterion.words} could lie on either side of {limit}."
 
 

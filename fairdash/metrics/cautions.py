@@ -1,0 +1,104 @@
+"""What an audit's own figures warn of."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fairdash.errors import listed
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.measures import UNEVEN_WEIGHTS
+from fairdash.metrics.reference import says_unknown
+from fairdash.notes import Kind, Note
+
+if TYPE_CHECKING:
+    from fairdash.metrics.audit import Audit
+
+
+def cautions_of(audit: "Audit") -> Iterator[Note]:
+    yield from _misleading(audit)
+    yield from _unmeasured(audit)
+    yield from _thin(audit)
+    if audit.policy.randomized:
+        yield Note(Kind.ASSUMED, "Some decisions are drawn by lottery, so these are the expected rates.")
+
+
+def _misleading(audit: "Audit") -> Iterator[Note]:
+    if (of_all := audit.parity_of_all) and of_all.gap is not None:
+        yield Note(
+            Kind.MISLEADING,
+            "These figures leave out people with no outcome, which skews them if outcomes are known mainly "
+            f"for those selected. With those people, the gap in demographic parity is {100 * of_all.gap:.1f} "
+            f'points, with the verdict "{of_all.verdict}". Four fifths, and selection against the reference group, '
+            "count them too. To audit everyone, name no outcome column.",
+        )
+    if audit.treats_all_alike:
+        who = "Everybody" if audit.overall["selection_rate"].value else "Nobody"
+        yield Note(
+            Kind.MISLEADING,
+            f"{who} is selected, so gaps of 0 say nothing about the model. Try another threshold.",
+        )
+    right, wrong = audit.overall["true_positive_rate"].high, audit.overall["false_positive_rate"].low
+    if right is not None and wrong is not None and right < wrong:
+        yield Note(
+            Kind.MISLEADING,
+            "People with a negative outcome are selected more often than those with a positive one, so these "
+            "figures are probably the wrong way round. Check which outcome a high score predicts.",
+            "positive",
+        )
+
+
+def _unmeasured(audit: "Audit") -> Iterator[Note]:
+    groups = [group for group in audit.groups if group.counted]
+    if len(audit.groups) < 2:
+        yield Note(Kind.MISLEADING, "There is only one group, so there is nothing to compare.")
+    elif len(groups) < 2:
+        yield Note(
+            Kind.MISLEADING,
+            f"Fewer than two known groups have {audit.standard.min_group} people, so there are no verdicts. To "
+            "compare smaller groups, lower the minimum group size.",
+            "min-group",
+        )
+    if empty := [group.name for group in groups if not group.n]:
+        yield Note(
+            Kind.UNMEASURED,
+            f"Nobody from {listed(empty)} is among these people, so no criterion can be said to hold.",
+        )
+    for rate, outcome in (("true_positive_rate", "positive"), ("false_positive_rate", "negative")):
+        lacking = [group.name for group in groups if group.n and not group.rates[rate].of]
+        if lacking and audit.tally.labelled:
+            yield Note(
+                Kind.UNMEASURED,
+                f"Nobody in {listed(lacking)} has a {outcome} outcome, so their {rate.replace('_', ' ')} "
+                "is undefined. It is left out of the gaps that use it, which then cannot be said to hold.",
+            )
+
+
+def _thin(audit: "Audit") -> Iterator[Note]:
+    if audit.left_out:
+        yield Note(
+            Kind.LEFT_OUT,
+            f"The criteria leave out groups that are unknown or have under {audit.standard.min_group} people: "
+            f"{listed(group.name for group in audit.left_out)}. Each is still compared with the reference group.",
+        )
+    if small := [group.name for group in audit.groups if group.counted and 0 < group.n < SMALL_GROUP]:
+        yield Note(
+            Kind.UNCERTAIN,
+            f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are uncertain.",
+        )
+    if audit.tally.weighted:
+        people, weight, squared = audit.tally.totals.sum(axis=2)
+        if len(uneven := np.flatnonzero(people * squared > UNEVEN_WEIGHTS * weight**2)):
+            yield Note(
+                Kind.UNCERTAIN,
+                f"A few people carry much of the weight in {listed(audit.tally.names[index] for index in uneven)}. "
+                "The intervals allow for that, but can be too narrow where a group has under ten such people.",
+            )
+    values = dict.fromkeys(part for key in audit.tally.keys for part in key if part and says_unknown(part))
+    if values:
+        yield Note(
+            Kind.ASSUMED,
+            f"{listed(values)} may mean that the group is not known, so it is the reference only if you choose it. "
+            "You can count it as missing instead.",
+            "missing",
+        )

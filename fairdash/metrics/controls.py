@@ -1,0 +1,224 @@
+"""Each group's decisions against the reference group's, adjusted for legitimate factors by logistic regression.
+
+Every group has a regression of its own, on its people and the reference group's.
+"""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from fairdash.data.bins import banded
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import MAX_GROUPS
+from fairdash.data.values import as_numbers, categorize, column, is_numeric
+from fairdash.errors import InputError, counted, listed
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
+from fairdash.metrics.rates import Estimate
+from fairdash.notes import Kind, Note
+from fairdash.policy import GroupKey, Policy
+from fairdash.settings import Settings
+
+LEAST_DECISIONS = 5
+"""The people needed with each decision: in each of the two groups, and for each term of the regression."""
+MAX_CELLS = 50_000_000
+"""The most distinct rows times terms in one regression."""
+CAN_CARRY_BIAS = Note(
+    Kind.MISLEADING,
+    "A control can itself carry bias. If it reflects past discrimination or stands in for the group, adjusting "
+    "for it hides part of the gap.",
+)
+_UNDEFINED = Estimate(None, None, None)
+_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Of being in a group, on the positive decision: on its odds, and on its chance, averaged over the people."""
+
+    odds_ratio: Estimate = _UNDEFINED
+    difference: Estimate = _UNDEFINED
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"odds_ratio": self.odds_ratio.to_dict(), "difference": self.difference.to_dict()}
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """One group. `people` counts both groups; `obstacle` says why there is no adjusted figure, if there is none."""
+
+    key: GroupKey
+    name: str
+    people: float
+    raw: Effect = Effect()
+    adjusted: Effect = Effect()
+    obstacle: str | None = None
+
+
+@dataclass(frozen=True)
+class Controlled:
+    columns: tuple[str, ...]
+    reference: str | None
+    groups: tuple[Adjusted, ...]
+    notes: tuple[str, ...]
+
+
+class _UnfitError(Exception):
+    """The regression has no trustworthy answer. The text completes "There is no adjusted figure, because ..."."""
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    """Scored people and their factors: a number enters as a straight line, and anything else value by value."""
+
+    data: Dataset
+    settings: Settings
+
+    @classmethod
+    def of(cls, data: Dataset, settings: Settings) -> "Controls | None":
+        """None where the settings name no control."""
+        for name in settings.controls:
+            column(data.frame, name, "control")
+            if name in (*settings.protected, settings.score, settings.prediction):
+                raise InputError(
+                    f'People who are alike in "{name}" cannot differ in group or decision. Choose another control.'
+                )
+        return cls(data, settings) if settings.controls else None
+
+    def adjust(self, policy: Policy, reference: int | None) -> Controlled:
+        columns = tuple(dict.fromkeys(self.settings.controls))
+        if reference is None:
+            note = Note(Kind.UNMEASURED, "No group is known, so the controls need a reference.", "reference")
+            return Controlled(columns, None, (), (note,))
+        factors = pd.DataFrame({index: self._factor(name) for index, name in enumerate(columns)})
+        blank = factors.isna().any(axis=1).to_numpy()
+        data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
+        cells = _cells(data, factors[~blank], chances(data, policy))
+        groups = tuple(
+            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=data.weights is not None)
+            for code, (key, name) in enumerate(zip(data.groups.keys, data.groups.names, strict=True))
+            if code != reference
+        )
+        notes = (CAN_CARRY_BIAS, *_obstacles(groups), *(f"For the controls: {note}" for note in data.notes))
+        return Controlled(columns, data.groups.names[reference], groups, notes)
+
+    def _factor(self, name: str) -> Any:
+        values, cuts = self.data.frame[name], self.settings.bins.get(name)
+        if is_numeric(values) and not cuts:
+            return as_numbers(values, "control")
+        found = banded(values, cuts) if cuts else categorize(values, merge=self.settings.merges.get(name))
+        if len(found.names) > MAX_GROUPS:
+            raise InputError(
+                f'The control "{name}" has {counted(len(found.names), "value")}, and the limit is {MAX_GROUPS}. '
+                "Choose another column, or merge its values."
+            )
+        return pd.Categorical(found.codes)
+
+
+def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataFrame:
+    """People, weight and squared weight, and their selected parts, for each group and set of factors."""
+    people = np.ones(len(data)) if data.counts is None else data.counts
+    squared = data.mass * (1 if data.weights is None else data.weights)
+    amounts = {"people": people, "weight": data.mass, "squared": squared}
+    amounts |= {f"selected {name}": amount * chance for name, amount in amounts.items()}
+    table = factors.assign(group=data.groups.codes, **amounts)
+    return table.groupby(["group", *factors.columns], observed=True).sum()
+
+
+def _compare(cells: pd.DataFrame, group: int, reference: int, blank: Adjusted, *, weighted: bool) -> Adjusted:
+    cells = cells[cells.index.isin((group, reference), level="group")]
+    totals = cells.groupby(level="group").sum().reindex([group, reference], fill_value=0)
+    result = replace(blank, people=float(totals["people"].sum()))
+    decisions = np.array([totals["selected people"], totals["people"] - totals["selected people"]])
+    try:
+        if totals["people"].min() < SMALL_GROUP:
+            raise _UnfitError(f"it or the reference has fewer than {SMALL_GROUP} people")
+        if decisions.min() < LEAST_DECISIONS:
+            raise _UnfitError(
+                f"fewer than {LEAST_DECISIONS} people in it or the reference got one of the decisions"
+            )
+        result = replace(result, raw=_fit(totals, _design(totals, group), weighted=weighted))
+        design = _design(cells, group)
+        if decisions.sum(axis=1).min() < LEAST_DECISIONS * design.shape[1]:
+            raise _UnfitError(
+                "there are too few people for so many controls. Use fewer, or merge their values"
+            )
+        return replace(result, adjusted=_fit(cells, design, weighted=weighted))
+    except _UnfitError as reason:
+        return replace(result, obstacle=str(reason))
+
+
+def _design(cells: pd.DataFrame, group: int) -> np.ndarray:
+    """Membership, then a constant and the factors as orthogonal columns, without any that repeat the others."""
+    factors = cells.index.to_frame(index=False)
+    member = (factors.pop("group") == group).to_numpy(float)
+    terms = [np.ones((len(cells), 1))]
+    for _, values in factors.items():
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            if len(cells) * (values.nunique() + sum(term.shape[1] for term in terms)) > MAX_CELLS:
+                raise _UnfitError(
+                    "the regression is too large. Cut numbers into bands, or use fewer controls"
+                )
+            terms.append(pd.get_dummies(values.cat.remove_unused_categories()).to_numpy(float))
+        elif values.nunique() > 1:
+            terms.append(((values - values.mean()) / values.std()).to_numpy()[:, None])
+    basis, sizes, _ = np.linalg.svd(np.hstack(terms), full_matrices=False)
+    basis = basis[:, sizes > 1e-7 * sizes[0]]
+    if np.allclose(basis @ (basis.T @ member), member, atol=1e-7):
+        raise _UnfitError(
+            "the controls alone tell it from the reference, so there are no like people to compare"
+        )
+    return np.column_stack([member, basis * len(cells) ** 0.5])
+
+
+def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> Effect:
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    unit = cells["weight"].sum() / cells["people"].sum()
+    weight, rate = cells["weight"].to_numpy() / unit, (cells["selected weight"] / cells["weight"]).to_numpy()
+    # Separation is judged below by its effect on this group's term; in a control's own term it does no harm.
+    with warnings.catch_warnings(action="ignore"):
+        fit = GLM(rate.clip(0, 1), design, family=Binomial(), var_weights=weight).fit(maxiter=50)
+    chance, covariance = expit(design @ fit.params), np.asarray(fit.normalized_cov_params)
+    unexplained = weight @ (chance * (1 - chance))
+    if not (unexplained > 1 and abs(fit.params[0]) < 15 and 0 < covariance[0, 0] < 25):
+        raise _UnfitError(
+            "the controls and the group predict the decision all but perfectly (separation). Leave out the "
+            "control that the decision is made from"
+        )
+    if weighted:
+        # Survey weights are not people, so the variance is the sandwich estimate.
+        selected = cells["selected squared"].to_numpy()
+        errors = selected * (1 - chance) ** 2 + (cells["squared"].to_numpy() - selected) * chance**2
+        covariance = covariance @ (design.T * errors / unit**2) @ design @ covariance
+    return _effect(design, weight / weight.sum(), np.asarray(fit.params), covariance)
+
+
+def _effect(design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray) -> Effect:
+    """The difference is everyone's chance as a member less that as a non-member; its interval is the delta method's."""
+    others = design[:, 1:]
+    inside, outside = (expit(others @ terms[1:] + member * terms[0]) for member in (1, 0))
+    slopes = share * inside * (1 - inside), share * outside * (1 - outside)
+    gradient = np.r_[slopes[0].sum(), (slopes[0] - slopes[1]) @ others]
+    sides = _Z * np.array([0, -1, 1])
+    odds = np.exp(terms[0] + sides * covariance[0, 0] ** 0.5)
+    difference = share @ (inside - outside) + sides * (gradient @ covariance @ gradient) ** 0.5
+    return Effect(Estimate(*odds.tolist()), Estimate(*difference.clip(-1, 1).tolist()))
+
+
+def _obstacles(groups: Sequence[Adjusted]) -> list[Note]:
+    return [
+        Note(
+            Kind.UNMEASURED,
+            f"There is no adjusted figure for {listed(g.name for g in groups if g.obstacle == reason)}: {reason}.",
+        )
+        for reason in dict.fromkeys(group.obstacle for group in groups)
+        if reason
+    ]

@@ -1,0 +1,105 @@
+"""A measure by group is sums, then a ratio, then an interval. Rates and means share that path.
+
+Sums can be added across groups, segments or periods, and an engine can work them out. Whatever has `value` and
+`limits` can be judged by `criteria.judge` and compared by `reference.differences`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Protocol
+
+import numpy as np
+from scipy.special import stdtrit
+
+UNEVEN_WEIGHTS = 5
+"""Weights are uneven where they shrink the effective sample size by more than this factor."""
+
+
+class Measure(Protocol):
+    span: ClassVar[float]
+    """The most by which two figures can differ."""
+
+    @property
+    def value(self) -> np.ndarray:
+        """One figure for each group, NaN where it is undefined."""
+
+    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+        """Each figure's own interval, safe to build a verdict on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """`moments[i, j]` is the sum over people of weight**i * x**j, for i and j up to 2. Further axes are groups.
+
+    For a rate, x is 0 or 1.
+    """
+
+    moments: np.ndarray
+
+    @classmethod
+    def of_shares(cls, everyone: np.ndarray, counted: np.ndarray) -> "Sums":
+        """From the people, weight and squared weight (the first axis) of a rate's denominator and numerator."""
+        return cls(np.stack([everyone, counted, counted], axis=1))
+
+    @property
+    def people(self) -> np.ndarray:
+        return self.moments[0, 0]
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.moments[1, 1] / self.moments[1, 0]
+
+    @cached_property
+    def variance(self) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.maximum(self.moments[1, 2] / self.moments[1, 0] - self.mean**2, 0)
+
+    @property
+    def kish_size(self) -> np.ndarray:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.moments[1, 0] ** 2 / self.moments[2, 0]
+
+    @cached_property
+    def effective_size(self) -> np.ndarray:
+        """How many people of equal weight would give as sure a mean.
+
+        Kish's size is too large if the heavy rows vary more than the others. So with uneven weights it is capped
+        at the size that the mean's own sampling variance implies (Korn and Graubard).
+        """
+        size = self.kish_size
+        uneven = self.people > UNEVEN_WEIGHTS * size
+        if not uneven.any():
+            return size
+        squared, mean = self.moments[2], self.mean
+        with np.errstate(divide="ignore", invalid="ignore"):
+            sampling = (squared[2] - 2 * mean * squared[1] + mean**2 * squared[0]) / self.moments[1, 0] ** 2
+            implied = self.variance / sampling
+        return np.where(uneven & (self.variance > 1e-12) & (implied > 0), np.minimum(size, implied), size)
+
+    def pooled(self) -> "Sums":
+        """All the groups, which are the last axis, as one."""
+        return Sums(self.moments.sum(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class GroupMeans:
+    """The mean of an amount in each group."""
+
+    span: ClassVar[float] = np.inf
+    sums: Sums
+
+    @property
+    def value(self) -> np.ndarray:
+        return self.sums.mean
+
+    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+        """Student's interval, with at least the variance that all groups have within themselves.
+
+        A small sample of skewed amounts often misses the tail, and then its own variance is far too low.
+        """
+        sums = self.sums
+        weight, freedom = sums.moments[1, 0], np.maximum(sums.effective_size - 1, 1)
+        within = np.nansum(weight * sums.variance) / weight.sum()
+        half = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(np.maximum(sums.variance, within) / freedom)
+        return self.value - half, self.value + half

@@ -1,0 +1,133 @@
+"""Which groups count in a verdict, which one is the reference, and how each compares with it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isfinite
+from typing import Any
+
+import numpy as np
+
+from fairdash.data.values import fold
+from fairdash.errors import InputError, listed
+from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.intervals import SMALL_GROUP, pairwise_differences, pairwise_ratios
+from fairdash.metrics.measures import GroupMeans, Measure
+from fairdash.metrics.rates import Estimate
+from fairdash.metrics.standard import Standard
+from fairdash.metrics.tally import Tally
+
+_NO_ANSWER = re.compile(
+    r"\?|n/a|missing|no (answer|response|data)|un(known|disclosed|specified|reported|stated|declared)"
+    r"|(i )?(declined?s?|refused|prefers? not|choose not|rather not|(do not|don['’]t) (wish|want|know))\b.*"
+    r"|(\w+ )?not (known|stated|given|provided|specified|reported|disclosed|available|answered|recorded)\b.*"
+)
+
+
+@lru_cache(maxsize=1024)
+def says_unknown(value: str) -> bool:
+    """Whether a value such as "Declined" stands for no answer. "NA" and "None" can be real groups."""
+    return _NO_ANSWER.fullmatch(fold(value).replace("_", " ")) is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Each group's standing under a standard. The arrays have an entry for each group.
+
+    `counted` groups enter the criteria. `ratio_bases` are those whose highest rate the four fifths is taken of.
+    `reference` is None where no group is known and none was chosen.
+    """
+
+    known: np.ndarray
+    counted: np.ndarray
+    ratio_bases: np.ndarray
+    reference: int | None
+
+    @classmethod
+    def of(cls, tally: Tally, standard: Standard) -> "Roster":
+        # The margin keeps a group of exactly the minimum in, whichever way fractions of people round.
+        people = tally.totals[0].sum(axis=1) + 1e-6
+        known = np.array([not any(part is None or says_unknown(part) for part in key) for key in tally.keys])
+        counted = np.full(len(known), True)
+        if standard.min_group is not None:
+            counted = known & (people >= standard.min_group)
+        if standard.reference is not None:
+            chosen = find_group(tally, standard.reference)
+            return cls(known, counted, np.arange(len(known)) == chosen, chosen)
+        large = known & counted & (people >= SMALL_GROUP)
+        largest = int((people * known).argmax()) if known.any() else None
+        return cls(known, counted, large if large.any() else known & counted, largest)
+
+
+def find_group(tally: Tally, name: str) -> int:
+    """The group with this name, or with these values, whatever their case."""
+    if name in tally.names:
+        return tally.names.index(name)
+    for index, (shown, key) in enumerate(zip(tally.names, tally.keys, strict=True)):
+        values = (joint.join(map(str, key)) for joint in (" · ", ",", ", ") if None not in key)
+        if fold(name) in map(fold, (shown, *values)):
+            return index
+    raise InputError(
+        f'There is no group "{name}" to take as the reference. Choose one of {listed(tally.names, limit=20)} '
+        "(--reference)."
+    )
+
+
+@dataclass(frozen=True)
+class Judged(Estimate):
+    verdict: Verdict = Verdict.UNDEFINED
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "verdict": self.verdict.value}
+
+
+UNJUDGED = Judged(None, None, None)
+
+
+@dataclass(frozen=True)
+class Versus:
+    """One group's rate less the reference group's, and over it. A ratio of selection is of beneficial decisions."""
+
+    difference: Judged = UNJUDGED
+    ratio: Judged = UNJUDGED
+
+
+def differences(measure: Measure, reference: int, *, tolerance: float, alpha: float) -> list[Judged]:
+    """Each group less the reference. The intervals hold together, and one holds within ± `tolerance`."""
+    found = pairwise_differences(*_at_shared_level(measure, alpha))[:, :, reference]
+    return _judged(found.clip(-measure.span, measure.span), reference, -tolerance, tolerance)
+
+
+def ratios(measure: Measure, reference: int, *, least: float, most: float, alpha: float) -> list[Judged]:
+    """Each group over the reference. The intervals hold together, and one holds from `least` to `most`."""
+    return _judged(
+        pairwise_ratios(*_at_shared_level(measure, alpha))[:, :, reference], reference, least, most
+    )
+
+
+def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> list[Estimate]:
+    """Each group's mean score less the reference group's, in standard deviations of everyone's scores."""
+    sums = tally.score_sums
+    deviation = float(sums.pooled().variance[0]) ** 0.5
+    if tally.decisions_only or not deviation > 0:
+        return [Estimate(None, None, None)] * len(tally.keys)
+    return [
+        Estimate(*(part and part / deviation for part in (found.value, found.low, found.high)))
+        for found in differences(GroupMeans(sums), reference, tolerance=0, alpha=alpha)
+    ]
+
+
+def _at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
+    others = max(np.count_nonzero(~np.isnan(measure.value)) - 1, 1)
+    return measure.value, *measure.limits(alpha / others)
+
+
+def _judged(found: np.ndarray, reference: int, least: float, most: float) -> list[Judged]:
+    # The reference equals itself exactly.
+    found[1:, reference] = found[0, reference]
+    return [
+        Judged(value, low, high, Verdict.of(low, high, least=least, most=most))
+        if isfinite(value + low + high)
+        else UNJUDGED
+        for value, low, high in found.T.tolist()
+    ]
