@@ -4,38 +4,41 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.errors import counted
 from fairdash.reports.figures import percent, rate_text
 
 
-def harm_name(harm: Harm, *, adverse: bool) -> str:
+def harm_name(harm: Harm, words: Phrases | None = None, *, adverse: bool) -> str:
+    words = words or Phrases()
+    rejected = words.selected if adverse else words.not_selected
     return {
-        Harm.FALSE_POSITIVES: "False positives",
-        Harm.FALSE_NEGATIVES: "False negatives",
+        Harm.FALSE_POSITIVES: f"Wrongly {words.selected}",
+        Harm.FALSE_NEGATIVES: f"Wrongly {words.not_selected}",
         Harm.ERRORS: "Both kinds of error",
-        Harm.REJECTIONS: "Flags" if adverse else "Rejections",
+        Harm.REJECTIONS: rejected[0].upper() + rejected[1:],
     }[harm]
 
 
-def _harm_words(harm: Harm, *, adverse: bool) -> tuple[str, str]:
-    """Who can suffer it, and what happens to them."""
-    selected = "flagged" if adverse else "selected"
-    return {
-        Harm.FALSE_POSITIVES: (" with a negative outcome", f"are {selected} anyway"),
-        Harm.FALSE_NEGATIVES: (" with a positive outcome", f"are not {selected}"),
-        Harm.ERRORS: ("", "get the wrong decision"),
-        Harm.REJECTIONS: ("", "are flagged" if adverse else "are rejected"),
-    }[harm]
+def harm_badge(subgroup: Subgroup, found: Discovery) -> str:
+    name = harm_name(subgroup.harm, found.words, adverse=found.adverse)
+    return f"{name}, in their favour" if subgroup.favoured else name
 
 
 def subgroup_finding(subgroup: Subgroup, found: Discovery) -> str:
-    who, happens = _harm_words(subgroup.harm, adverse=found.adverse)
+    words = found.words
+    who, happened = {
+        Harm.FALSE_POSITIVES: (f" {words.who_did_not}", f"{words.were_selected} anyway"),
+        Harm.FALSE_NEGATIVES: (f" {words.who_did}", words.were_not_selected),
+        Harm.ERRORS: ("", "got the wrong decision"),
+        Harm.REJECTIONS: ("", words.were_selected if found.adverse else words.were_not_selected),
+    }[subgroup.harm]
     alike = " with the same outcomes" if found.labelled and not who else ""
     return (
-        f"Of its people{who}, {percent(subgroup.rate.value)} {happens}, against {percent(subgroup.usual.value)} of "
-        f"other people{alike}."
+        f"Of its {words.people}{who}, {percent(subgroup.rate.value)} {happened}, against "
+        f"{percent(subgroup.usual.value)} of others{alike}."
     )
 
 
@@ -51,13 +54,18 @@ def subgroup_facts(subgroup: Subgroup, found: Discovery) -> str:
 
 
 def discovery_headline(found: Discovery) -> str:
-    harms = f"errors or {'flags' if found.adverse else 'rejections'}"
-    if not found.subgroups:
-        return f"No subgroup with an undue share of {harms} was confirmed."
-    first, count = found.subgroups[0], len(found.subgroups)
-    opening = "One subgroup gets" if count == 1 else f"{count} subgroups get"
-    which = "people" if count == 1 else "first of all, people"
-    return f"{opening} an undue share of {harms}: {which} whose {first.description}."
+    """Names the subgroup most harmed. Those whom the errors favour lead only if there is no other."""
+    harmed = [subgroup for subgroup in found.subgroups if not subgroup.favoured]
+    harms = "harmful errors or decisions" if found.labelled else "harmful decisions"
+    if not harmed:
+        nobody = f"No subgroup with an undue share of {harms} was confirmed."
+        favoured = [
+            f" Errors favour {found.words.people} whose {one.description}." for one in found.subgroups
+        ]
+        return "".join([nobody, *favoured[:1]])
+    opening = "One subgroup gets" if len(harmed) == 1 else f"{len(harmed)} subgroups get"
+    which = "" if len(harmed) == 1 else "first of all, "
+    return f"{opening} an undue share of {harms}: {which}{found.words.people} whose {harmed[0].description}."
 
 
 def how_it_was_searched(found: Discovery) -> str:
@@ -81,8 +89,9 @@ def why_expected(found: Discovery) -> str:
         return "These only show the model using its own inputs, and none leans toward a group that is rejected more."
     return (
         "The outcomes of these people really differ from other people's, and the decisions follow them. Where "
-        "positive outcomes are rare, any useful model misses more of them; where they are common, it wrongly selects "
-        "more. None of these leans toward a protected group that suffers this harm more."
+        f"there are few {found.words.who_did}, any useful model misses more of them; where there are many, "
+        f"more of the rest are wrongly {found.words.selected}. None of these leans toward a protected group that "
+        "suffers this harm more."
     )
 
 
@@ -103,7 +112,7 @@ def subgroups_table(subgroups: Sequence[Subgroup], found: Discovery) -> pd.DataF
         {
             "Subgroup": subgroup.description,
             "People": f"{subgroup.n:,.0f}",
-            "Harm": harm_name(subgroup.harm, adverse=found.adverse),
+            "Harm": harm_badge(subgroup, found),
             "Rate (95% interval)": rate_text(subgroup.rate),
             "Other people": rate_text(subgroup.usual),
         }

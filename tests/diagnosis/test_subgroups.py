@@ -216,3 +216,17 @@ def test_the_confirming_test_keeps_its_level_under_very_unequal_weights():
         drawn = replace(data, weights=random.lognormal(0, 1, 2_000)).with_scores(data.labels != wrong)
         false_findings += exact_p(*Trial.of(drawn, Harm.ERRORS, inside, adverse=False).table()) <= 0.025
     assert 0 < false_findings <= 25
+
+
+@pytest.mark.parametrize("adverse", [False, True])
+@pytest.mark.parametrize("harms", [(), (Harm.ERRORS,)])
+def test_the_people_harmed_come_before_a_larger_subgroup_that_is_wrongly_favoured(adverse, harms):
+    frame = synthetic(6_000, 1, columns=5)
+    frame.loc[frame.age >= 60, "decision"] = not adverse
+    frame.loc[(frame.age < 30) & (frame.index % 2 == 0), "decision"] = adverse
+    found = discover(plan_search(analysis_of(frame).with_settings(adverse=adverse), harms=harms))
+    favoured = [one.favoured for one in found.subgroups]
+    assert favoured == [not one.description.startswith("age is under 30") for one in found.subgroups]
+    assert favoured == sorted(favoured)
+    assert favoured[-1]
+    assert harms or found.subgroups[0].description == "age is under 30"

@@ -6,10 +6,11 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.dataset import Dataset
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.people import heads
 from fairdash.diagnosis.subgroups.confirmation import confirm
 from fairdash.diagnosis.subgroups.harms import Harm
-from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, tilt_of
+from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, is_favoured, tilt_of
 from fairdash.diagnosis.subgroups.plan import Plan, usable_levels
 from fairdash.diagnosis.subgroups.search import Search
 from fairdash.errors import InputError
@@ -23,7 +24,8 @@ class Subgroup:
     """`n` counts the discovery's `audited` people who meet the conditions. All else is measured on the confirming.
 
     `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for
-    the number of rules tested, and so is the interval of `rate`.
+    the number of rules tested, and so is the interval of `rate`. It is `favoured` if the errors that set it apart
+    mostly give its people the beneficial decision.
     """
 
     conditions: tuple[Condition, ...]
@@ -33,6 +35,7 @@ class Subgroup:
     usual: Estimate
     p_value: float
     tilt: Tilt | None
+    favoured: bool
 
     @property
     def description(self) -> str:
@@ -56,7 +59,7 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class Discovery:
-    """Confirmed `subgroups`, the surest excess first, and those confirmed but `expected` of any useful model.
+    """Confirmed `subgroups`, the harmed before the favoured, and those confirmed but `expected` of any useful model.
 
     `searched`, `confirming` and `audited` count people; `tested` and `merged` count rules.
     """
@@ -71,6 +74,7 @@ class Discovery:
     labelled: bool
     adverse: bool
     left_out: dict[str, str]
+    words: Phrases
 
 
 def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
@@ -89,10 +93,12 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         harm, conditions = found.candidate.harm, found.candidate.conditions
         n = float(heads(plan.confirming) @ found.rows)
         tilt = tilt_of(plan, found)
-        subgroup = Subgroup(conditions, harm, n, found.rate, found.usual, found.p_value, tilt)
+        subgroup = Subgroup(
+            conditions, harm, n, found.rate, found.usual, found.p_value, tilt, is_favoured(plan, found)
+        )
         (expected if tilt is None and is_expected(plan, found) else undue).append(subgroup)
     protected = set(plan.confirming.groups.columns)
-    undue.sort(key=lambda subgroup: subgroup.tilt is None and protected.isdisjoint(subgroup.columns))
+    undue.sort(key=lambda one: (one.favoured, one.tilt is None and protected.isdisjoint(one.columns)))
     return Discovery(
         tuple(undue),
         tuple(expected),
@@ -104,6 +110,7 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         labelled=plan.confirming.labels is not None,
         adverse=plan.adverse,
         left_out=left_out,
+        words=plan.words,
     )
 
 

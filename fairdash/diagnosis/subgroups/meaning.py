@@ -7,7 +7,7 @@ import numpy as np
 from fairdash.data.conditions import rows_meeting
 from fairdash.diagnosis.people import shares_by
 from fairdash.diagnosis.subgroups.confirmation import Confirmed, Trial
-from fairdash.diagnosis.subgroups.harms import NOTABLE_RATIO, follows_outcomes
+from fairdash.diagnosis.subgroups.harms import NOTABLE_RATIO, Harm, follows_outcomes
 from fairdash.diagnosis.subgroups.plan import Plan
 from fairdash.diagnosis.subgroups.significance import stratified_z
 from fairdash.metrics.intervals import ALPHA, wilson
@@ -60,6 +60,19 @@ def _turns_on_attribute(plan: Plan, found: Confirmed) -> bool:
         data.without_columns().take(alike), candidate.harm, found.rows[alike], adverse=plan.adverse
     )
     return stratified_z(*trial.table()) > _CLEARLY
+
+
+def is_favoured(plan: Plan, found: Confirmed) -> bool:
+    """Whether most of its excess errors give the beneficial decision."""
+    harm, data = found.candidate.harm, plan.confirming
+    beneficial = Harm.FALSE_NEGATIVES if plan.adverse else Harm.FALSE_POSITIVES
+    if harm != Harm.ERRORS:
+        return harm == beneficial
+    assert data.labels is not None
+    rates, _ = Trial.of(data, harm, found.rows, adverse=plan.adverse).table()
+    people = np.bincount(data.labels[found.rows], data.mass[found.rows], 2)
+    false_positives, false_negatives = np.nan_to_num(people * (rates[:, 1] - rates[:, 0]))
+    return bool(false_negatives > false_positives if plan.adverse else false_positives > false_negatives)
 
 
 def is_expected(plan: Plan, found: Confirmed) -> bool:

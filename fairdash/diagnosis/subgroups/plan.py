@@ -9,6 +9,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import is_numeric
+from fairdash.data.wording import Phrases, phrases
 from fairdash.diagnosis.levels import Levels, is_date, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
@@ -39,6 +40,7 @@ class Plan:
     harms: tuple[Harm, ...]
     adverse: bool
     tolerance: float
+    words: Phrases
 
 
 def searchable_columns(analysis: Analysis) -> tuple[str, ...]:
@@ -85,6 +87,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         tuple(harms) or possible_harms(analysis),
         settings.adverse,
         settings.tolerance,
+        phrases(settings),
     )
 
 
