@@ -226,7 +226,7 @@ def test_the_people_harmed_come_before_a_larger_subgroup_that_is_wrongly_favoure
     frame.loc[(frame.age < 30) & (frame.index % 2 == 0), "decision"] = adverse
     found = discover(plan_search(analysis_of(frame).with_settings(adverse=adverse), harms=harms))
     favoured = [one.favoured for one in found.subgroups]
-    assert favoured == [not one.description.startswith("age is under 30") for one in found.subgroups]
+    assert favoured == [not one.description.startswith("age is under") for one in found.subgroups]
     assert favoured == sorted(favoured)
     assert favoured[-1]
     assert harms or found.subgroups[0].description == "age is under 30"
