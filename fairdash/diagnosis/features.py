@@ -4,19 +4,21 @@ from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
+import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.levels import levels_of
+from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
-from fairdash.diagnosis.people import at_most, squared_mass
-from fairdash.diagnosis.proxies import MOST_ROWS, rank_proxies, reveal_together
+from fairdash.diagnosis.people import at_most, heads, squared_mass
+from fairdash.diagnosis.proxies import MOST_ROWS, GroupGuesser
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.rates import Estimate
 from fairdash.settings import Criterion
 
 SHUFFLED_ROWS = 3_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -62,13 +64,14 @@ def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:
     """Study each feature, against the surest difference in this criterion's rates."""
     seed, names = analysis.settings.seed, proxy_candidates(analysis)
     data = replace(analysis.data, features=names)
-    ranked = rank_proxies(data, seed=seed)
+    guesser = GroupGuesser.of(data, seed=seed)
     relied = reliance(analysis, names) if analysis.model else {}
     explained, parts = gap_by_feature(analysis, criterion, names)
     return ProxyFindings(
-        together=reveal_together(data, seed=seed),
+        together=guesser.together(),
         features=tuple(
-            FeatureRole(p.feature, p.reveals, relied.get(p.feature), parts.get(p.feature)) for p in ranked
+            FeatureRole(p.feature, p.reveals, relied.get(p.feature), parts.get(p.feature))
+            for p in guesser.ranked()
         ),
         read_directly=tuple(name for name in input_columns(analysis) if name not in names),
         explained=explained,
@@ -85,12 +88,16 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
     donors = random.choice(len(people), len(asked), p=people.mass / people.mass.sum())
     before, found = chances(asked, analysis.policy), {}
-    for name in features:
-        frame = asked.frame.copy()
-        frame[name] = people.frame[name].array.take(donors)
-        after = chances(asked.with_scores(rescore(analysis, frame)), analysis.policy)
-        share = np.average(np.abs(after - before), weights=asked.mass)
-        found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
+    # Several features go to the model in one call, since a call can cost more than its rows.
+    step = max(_CELLS_AT_ONCE // asked.frame.size, 1)
+    for names in (features[start : start + step] for start in range(0, len(features), step)):
+        frames = [asked.frame.assign(**{name: people.frame[name].array.take(donors)}) for name in names]
+        for name, scores in zip(
+            names, np.split(rescore(analysis, pd.concat(frames)), len(names)), strict=True
+        ):
+            after = chances(asked.with_scores(scores), analysis.policy)
+            share = np.average(np.abs(after - before), weights=asked.mass)
+            found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
     return found
 
 
@@ -120,12 +127,29 @@ def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
     assert pair.scores is not None
     mass = pair.mass
     # Few people per level would let a level's average stand in for their own decisions.
-    codes = levels_of(pair.frame[feature], mass, most=int(np.clip(pair.people**0.5 / 4, 2, 50))).codes
+    levels = levels_of(pair.frame[feature], mass, most=int(np.clip(pair.people**0.5 / 4, 2, 50)))
     contrast = np.where(higher, 1 / mass[higher].sum(), -1 / mass[~higher].sum())
-    level_mass = np.bincount(codes, mass)[codes]
-    average, lean = (np.bincount(codes, mass * each)[codes] / level_mass for each in (pair.scores, contrast))
+    average, lean = (_level_average(pair, levels, each) for each in (pair.scores, contrast))
     centre = np.where(higher, *(np.average(average[side], weights=mass[side]) for side in (higher, ~higher)))
     influence = contrast * (average - centre) + lean * (pair.scores - average)
     value = float(mass @ (contrast * average))
     half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(squared_mass(pair) @ influence**2) ** 0.5
     return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+
+
+def _level_average(data: Dataset, levels: Levels, values: np.ndarray) -> np.ndarray:
+    """The average at each row's level or, where levels lump values, among the other people with the row's value."""
+    mass = data.mass
+    average = (
+        np.bincount(levels.codes, mass * values)[levels.codes] / np.bincount(levels.codes, mass)[levels.codes]
+    )
+    if levels.exact is None:
+        return average
+    own = mass / np.maximum(heads(data), 1)
+    person = np.arange(len(data)) if data.persons is None else data.persons
+    same = pd.factorize(person * (levels.exact.max() + 1) + levels.exact)[0]
+    total, others = (
+        np.bincount(levels.exact, mass * each)[levels.exact] - np.bincount(same, own * each)[same]
+        for each in (values, 1.0)
+    )
+    return np.divide(total, others, out=average, where=others > 1e-9 * mass)

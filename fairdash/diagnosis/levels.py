@@ -17,7 +17,7 @@ class Levels:
     """`names[codes[row]]` is the row's level. The last level is always "missing".
 
     An amount has `cuts` between its left-closed bands. A text has its commonest `values`, and then one
-    level for all the others.
+    level for all the others. Where a level holds several values, `exact` numbers each row's own value.
     """
 
     column: str
@@ -25,6 +25,7 @@ class Levels:
     names: tuple[str, ...]
     cuts: tuple[float, ...] = ()
     values: tuple[str, ...] = ()
+    exact: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.names)
@@ -60,7 +61,11 @@ def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
         names = [name(low, high) for low, high in pairwise([None, *cuts.tolist(), None])]
     codes = np.full(len(amounts), len(names), dtype=np.intp)
     codes[~missing] = np.searchsorted(cuts, distinct, side="right")[places]
-    return Levels(str(values.name), codes, (*names, MISSING), cuts=tuple(cuts.tolist()))
+    exact = None
+    if len(distinct) > most:
+        exact = np.zeros(len(amounts), dtype=np.intp)
+        exact[~missing] = places + 1
+    return Levels(str(values.name), codes, (*names, MISSING), cuts=tuple(cuts.tolist()), exact=exact)
 
 
 def _round_cuts(distinct: np.ndarray, sizes: np.ndarray, bands: int) -> np.ndarray:
@@ -83,7 +88,8 @@ def _commonest(values: pd.Series, mass: np.ndarray, most: int) -> Levels:
     recode = np.r_[np.full(len(found.names), len(kept)), len(kept) + 1]
     recode[kept] = np.arange(len(kept))
     names = tuple(found.names[code] for code in kept)
-    return Levels(str(values.name), recode[found.codes], (*names, OTHER, MISSING), values=names)
+    exact = found.codes.astype(np.intp) + 1 if len(found.names) > most else None
+    return Levels(str(values.name), recode[found.codes], (*names, OTHER, MISSING), values=names, exact=exact)
 
 
 def _date(days: float) -> str:

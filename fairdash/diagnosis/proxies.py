@@ -1,9 +1,10 @@
 """How well the features give away a person's group, alone and together, on held-out people."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import Levels, levels_of
@@ -16,7 +17,10 @@ from fairdash.metrics.tally import CumulativeCounts
 
 MOST_ROWS = 100_000
 _HELD_OUT = 0.4
-_TREE_PEOPLE = 12_000
+_TREES, _TREE_PEOPLE = 24, 6_000
+_FOLDS = 4
+_PRIOR_PEOPLE = 5
+"""So many imaginary average people at each level keep a rare one from giving a confident guess."""
 
 
 @dataclass(frozen=True)
@@ -29,21 +33,25 @@ class Proxy:
 
 
 @dataclass(frozen=True, eq=False)
-class _Guessing:
-    """People who teach a guess of the group, held-out people who test it, and the groups to guess."""
+class GroupGuesser:
+    """People who teach a guess of the group, held-out people who test it, and the groups to guess.
+
+    The index of their frames is each row's position in `levels`.
+    """
 
     train: Dataset
     test: Dataset
     groups: np.ndarray
     levels: tuple[Levels, ...]
+    seed: int
 
     @classmethod
-    def of(cls, data: Dataset, features: Sequence[str], seed: int) -> "_Guessing":
-        if not features:
+    def of(cls, data: Dataset, *, seed: int) -> "GroupGuesser":
+        if not data.features:
             raise InputError("There are no features to look for proxies in. Use a table that has some.")
         known = at_most(data if data.groups.known.all() else data.take(data.groups.known), MOST_ROWS, seed)
         # Another seed than the sample's, so that the two draws are unrelated.
-        train, test = known.split(_HELD_OUT, seed + 1)
+        train, test = replace(known, frame=pd.DataFrame(index=range(len(known)))).split(_HELD_OUT, seed + 1)
         sizes = np.minimum(*(np.bincount(p.groups.codes, heads(p), len(data.groups)) for p in (train, test)))
         # The AUC of a small group is mostly luck, so it counts only if there is nothing else to compare.
         groups = np.flatnonzero(sizes >= (SMALL_GROUP if (sizes >= SMALL_GROUP).sum() > 1 else 2))
@@ -52,36 +60,89 @@ class _Guessing:
                 "Looking for proxies needs two groups with people enough to hold some out. Add rows."
             )
         most = int(np.clip(train.people**0.5 / 2, 4, 100))
-        both = known.frame.loc[[*train.frame.index, *test.frame.index], list(features)]
-        mass = np.r_[train.mass, test.mass]
-        return cls(train, test, groups, tuple(levels_of(both[name], mass, most=most) for name in features))
+        levels = tuple(levels_of(known.frame[name], known.mass, most=most) for name in data.features)
+        return cls(train, test, groups, levels, seed)
 
-    def alone(self, levels: Levels) -> Estimate:
-        """Guess from each group's share of the people at the same level."""
-        taught, asked = np.split(levels.codes, [len(self.train)])
-        count = len(self.train.groups)
-        weights = self.train.mass * self.train.people / self.train.mass.sum()
-        table = np.bincount(taught * count + self.train.groups.codes, weights, len(levels) * count)
-        # Five imaginary average people at each level keep a rare level from giving a confident guess.
-        table = (
-            table.reshape(-1, count)
-            + 5 * np.bincount(self.train.groups.codes, weights, count) / weights.sum()
-        )
-        return self._judged((table / table.sum(axis=1, keepdims=True))[:, self.groups][asked])
+    def ranked(self) -> tuple[Proxy, ...]:
+        """Each feature's guess is each group's share of the people with the same value, or in the same band."""
+        found = []
+        for levels in self.levels:
+            shares = self._shares(levels, self.train, self.test, by_value=levels in self._by_value)
+            found.append(Proxy(levels.column, self._judged(shares)))
+        return tuple(sorted(found, key=lambda proxy: -(proxy.reveals.value or 0)))
 
-    def together(self, seed: int) -> Estimate:
+    def together(self) -> Estimate:
+        """A random forest reads every feature's level, and the groups' shares at the values that say more."""
         from sklearn.ensemble import RandomForestClassifier
 
-        taught, asked = np.split(np.column_stack([lv.codes for lv in self.levels]), [len(self.train)])
+        def matrix(taught: Dataset, asked: Dataset) -> np.ndarray:
+            codes = [levels.codes[asked.frame.index] for levels in self.levels]
+            shares = [self._shares(levels, taught, asked, by_value=True) for levels in self._by_value]
+            return np.column_stack([*codes, *shares])
+
+        # Shares that counted a person would give their group away, so they come from the other folds.
+        rows = np.concatenate([matrix(rest, fold) for rest, fold in self._folds])
+        groups = np.concatenate([fold.groups.codes for _, fold in self._folds])
+        mass = np.concatenate([fold.mass for _, fold in self._folds])
         drawn = min(round(self.train.people), _TREE_PEOPLE)
         forest = RandomForestClassifier(
-            30,
-            max_features=min(len(self.levels) // 2 + 1, 12),
+            _TREES,
+            max_features=min(rows.shape[1] // 2 + 1, 12),
             max_samples=drawn,
             min_weight_fraction_leaf=min(8 / drawn, 0.2),
-            random_state=seed,
-        ).fit(taught, self.train.groups.codes, sample_weight=self.train.mass)
-        return self._judged(forest.predict_proba(asked)[:, np.searchsorted(forest.classes_, self.groups)])
+            random_state=self.seed,
+            n_jobs=2,
+        ).fit(rows, groups, sample_weight=mass)
+        # Threads would add the trees up in any order, and rounding would then split ties by chance.
+        guesses = forest.set_params(n_jobs=1).predict_proba(matrix(self.train, self.test))
+        return self._judged(guesses[:, np.searchsorted(forest.classes_, self.groups)])
+
+    @cached_property
+    def _folds(self) -> list[tuple[Dataset, Dataset]]:
+        """Each fold of the teaching people, after the others."""
+        folds, left = [], heads(self.train).copy()
+        for fold in range(_FOLDS):
+            drawn = np.zeros(len(left))
+            remaining = self._part(left)
+            drawn[left > 0] = remaining.draw(1 / (_FOLDS - fold), self.seed + 2 + fold)
+            folds.append((self._part(heads(self.train) - drawn), self._part(drawn)))
+            left -= drawn
+        return [(rest, fold) for rest, fold in folds if len(rest) and len(fold)]
+
+    def _part(self, people: np.ndarray) -> Dataset:
+        return self.train.subsample(people > 0 if self.train.counts is None else people)
+
+    @cached_property
+    def _by_value(self) -> list[Levels]:
+        """The features whose single values guess the other folds better than their levels: postcodes, not ages."""
+
+        def error(levels: Levels, by_value: bool) -> float:
+            total = 0.0
+            for rest, fold in self._folds:
+                truth = fold.groups.codes[:, None] == self.groups
+                total += fold.mass @ ((self._shares(levels, rest, fold, by_value=by_value) - truth) ** 2).sum(
+                    1
+                )
+            return total
+
+        return [
+            each for each in self.levels if each.exact is not None and error(each, True) < error(each, False)
+        ]
+
+    def _shares(self, levels: Levels, taught: Dataset, asked: Dataset, *, by_value: bool) -> np.ndarray:
+        """Each group's share of the `taught` people who are like each of the `asked`."""
+        weights = taught.mass * taught.people / taught.mass.sum()
+        members = [weights * (taught.groups.codes == group) for group in self.groups]
+        shares = np.sum(members, axis=1) / weights.sum()
+        # A rare value is guessed to be like its band, as a rare band is like everybody.
+        for codes in (levels.codes, levels.exact) if by_value else (levels.codes,):
+            assert codes is not None
+            known, wanted = codes[taught.frame.index], codes[asked.frame.index]
+            sums = np.column_stack(
+                [np.bincount(known, each, codes.max() + 1) for each in (*members, weights)]
+            )
+            shares = (sums[wanted, :-1] + _PRIOR_PEOPLE * shares) / (sums[wanted, -1:] + _PRIOR_PEOPLE)
+        return shares
 
     def _judged(self, guesses: np.ndarray) -> Estimate:
         amounts = heads(self.test), self.test.mass, squared_mass(self.test)
@@ -101,11 +162,9 @@ def rank_proxies(data: Dataset, *, seed: int = 0) -> tuple[Proxy, ...]:
 
     It holds people out by itself, so give it only training people if the ranking is to choose features.
     """
-    guessing = _Guessing.of(data, data.features, seed)
-    found = [Proxy(levels.column, guessing.alone(levels)) for levels in guessing.levels]
-    return tuple(sorted(found, key=lambda proxy: -(proxy.reveals.value or 0)))
+    return GroupGuesser.of(data, seed=seed).ranked()
 
 
 def reveal_together(data: Dataset, *, seed: int = 0) -> Estimate:
     """The held-out AUC of a random forest that guesses the group from all features of `data`."""
-    return _Guessing.of(data, data.features, seed).together(seed)
+    return GroupGuesser.of(data, seed=seed).together()

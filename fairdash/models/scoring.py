@@ -121,7 +121,7 @@ def _in_batches(
     model: Model, table: pd.DataFrame, progress: Progress | None
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """The model's outputs and, if its library predicts one, the position of each row's class."""
-    if len(table) > TRIAL_ROWS:
+    if isinstance(model, ForeignModel) and len(table) > TRIAL_ROWS:
         _predict(model, table.head(TRIAL_ROWS))
     decide = model.decide if isinstance(model, ForeignModel) else None
     outputs, picked = [], []

@@ -74,7 +74,8 @@ def proxies_cautions(found: ProxyFindings) -> tuple[str, ...]:
 
 PROXY_METHOD = (
     "Reveals: the AUC of guessing the group from this feature alone, on held-out people; 0.5 is a coin and 1 is "
-    "certain. Relies: the share of decisions that change when people get a random other person's value, on about "
+    "certain. A feature with many values, such as a postcode, is read value by value. "
+    "Relies: the share of decisions that change when people get a random other person's value, on about "
     f"{SHUFFLED_ROWS:,} people at most. Goes with the gap: the gap you would expect from knowing only this feature. "
     "That is association, not cause, and features overlap, so the parts do not add up. Brackets hold 95% intervals."
 )

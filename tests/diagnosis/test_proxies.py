@@ -59,6 +59,48 @@ def test_features_that_reveal_nothing_alone_can_reveal_everything_together():
     assert reveal_together(data).value == pytest.approx(1)
 
 
+def postcodes(spell, seed=0):
+    random = np.random.default_rng(seed)
+    code = random.integers(0, 300, 4_000)
+    member = (random.random(300) < 0.5)[code] == (random.random(4_000) < 0.95)
+    return pd.DataFrame(
+        {
+            "race": np.where(member, "a", "b"),
+            "postcode": spell(10_000 + code),
+            "income": random.normal(size=4_000) + 0.7 * member,
+            "branch": spell(random.integers(0, 300, 4_000)),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    "spell", [np.asarray, lambda codes: np.char.add("P", codes.astype(str))], ids=["numbers", "text"]
+)
+def test_a_feature_with_hundreds_of_values_is_not_lumped(spell):
+    data = prepare(postcodes(spell), Settings(protected=("race",)))
+    ranked = rank_proxies(data)
+    assert [proxy.feature for proxy in ranked] == ["postcode", "income", "branch"]
+    assert [proxy.reveals.value for proxy in ranked[::2]] == pytest.approx([0.95, 0.5], abs=0.03)
+    assert reveal_together(data).value > 0.94
+
+
+def test_hundreds_of_values_in_a_table_of_counts():
+    frame = postcodes(np.asarray)[["race", "postcode"]].value_counts().reset_index()
+    data = prepare(frame, Settings(protected=("race",), count="count"))
+    assert (rank_proxies(data)[0].reveals.value, reveal_together(data).value) == pytest.approx(
+        (0.95, 0.95), abs=0.025
+    )
+
+
+def test_the_gap_goes_with_a_postcode_and_not_with_any_feature_of_many_values(analysed):
+    frame = postcodes(np.asarray)
+    mostly_a = (frame["race"] == "a").groupby(frame["postcode"]).transform("mean") > 0.5
+    analysis = analysed(frame.rename(columns={"race": "g"}).assign(p=mostly_a), prediction="p")
+    explained, parts = gap_by_feature(analysis, PARITY, ("postcode", "branch"))
+    assert parts["postcode"].value == pytest.approx(explained.size, abs=0.01)
+    assert parts["branch"].low < 0 < parts["branch"].high < 0.03
+
+
 def test_counts_and_weights_reach_the_auc():
     # The feature matches the group for 80% of the people, which is then also the AUC. Weighted, for 50%.
     frame = pd.DataFrame({"g": list("aabb"), "x": list("pqpq"), "n": [8e3, 2e3, 2e3, 8e3], "w": [1, 4, 4, 1]})

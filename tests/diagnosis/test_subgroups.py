@@ -7,6 +7,7 @@ from scipy import stats
 
 from benchmarks.diagnosis import among_model_errors, analysis_of, is_planted, search, synthetic
 from fairdash.data.conditions import rows_meeting
+from fairdash.data.dataset import prepare
 from fairdash.diagnosis.levels import levels_of
 from fairdash.diagnosis.subgroups.clauses import coarse_clauses
 from fairdash.diagnosis.subgroups.confirmation import Trial, confirm
@@ -14,10 +15,10 @@ from fairdash.diagnosis.subgroups.discovery import as_group, discover
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search
 from fairdash.diagnosis.subgroups.search import Candidate
-from fairdash.diagnosis.subgroups.significance import exact_p, holm
+from fairdash.diagnosis.subgroups.significance import exact_p
 from fairdash.errors import InputError
 from fairdash.policy import Policy, Rule
-from fairdash.settings import Condition
+from fairdash.settings import Condition, Settings
 
 NORTH, OLD = Condition(column="region", values=("north",)), Condition(column="age", low=71)
 
@@ -182,7 +183,8 @@ def test_every_clause_picks_the_rows_that_its_condition_describes(values):
     met = [rows_meeting(frame, [clause.condition(levels)]) for clause in clauses.each]
     assert len(met) > 1
     assert all(
-        np.array_equal(rows, clause.rows(levels)) for rows, clause in zip(met, clauses.each, strict=True)
+        np.array_equal(rows, clause.holds(levels.codes))
+        for rows, clause in zip(met, clauses.each, strict=True)
     )
     assert list(clauses.sums(np.bincount(levels.codes, minlength=len(levels)))) == [
         rows.sum() for rows in met
@@ -203,8 +205,19 @@ def test_two_strata_multiply_the_chances_of_their_most_extreme_tables():
     assert exact_p(np.array([[0.0, 1], [0, 1]]), np.array([[2.0, 2], [4, 1]])) == pytest.approx(1 / 30)
 
 
-def test_holm_steps_down():
-    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])
+def test_p_values_are_corrected_by_holms_steps():
+    harmed = {"a": 75, "b": 90, "c": 80, "rest": 40}
+    frame = pd.DataFrame(
+        [(x, p, n if p else 200 - n) for x, n in harmed.items() for p in (0, 1)], columns=["x", "p", "n"]
+    ).assign(g="all")
+    frame.loc[frame["x"] == "rest", "n"] *= 20
+    data = prepare(frame, Settings(protected=("g",), count="n")).with_scores(frame["p"])
+    rules = [Candidate(Harm.REJECTIONS, (Condition(column="x", values=(x,)),)) for x in "abc"]
+    alone, together = (
+        [found.p_value for some in sets for found in confirm(data, some, adverse=True, tolerance=0.05)[0]]
+        for sets in ([[rule] for rule in rules], [rules])
+    )
+    assert np.divide(together, alone) == pytest.approx([1, 3, 2])
 
 
 def test_the_confirming_test_keeps_its_level_under_very_unequal_weights():

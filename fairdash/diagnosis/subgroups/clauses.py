@@ -26,8 +26,8 @@ class Clause:
     negated: bool
     cost: float
 
-    def rows(self, levels: Levels) -> np.ndarray:
-        return ((levels.codes >= self.start) & (levels.codes < self.stop)) != self.negated
+    def holds(self, codes: np.ndarray) -> np.ndarray:
+        return ((codes >= self.start) & (codes < self.stop)) != self.negated
 
     def condition(self, levels: Levels) -> Condition:
         name = levels.names[self.start]
@@ -42,19 +42,18 @@ class Clause:
 class Clauses:
     """Several clauses on one column, whose sums all come from one histogram over its levels."""
 
-    def __init__(self, clauses: list[Clause]) -> None:
+    def __init__(self, clauses: list[Clause], levels: int) -> None:
         self.each = clauses
         self.costs = np.array([clause.cost for clause in clauses])
-        self._starts = np.array([clause.start for clause in clauses], dtype=int)
-        self._stops = np.array([clause.stop for clause in clauses], dtype=int)
-        self._negated = np.flatnonzero([clause.negated for clause in clauses])
+        codes = np.arange(levels)
+        self.members = np.array([clause.holds(codes) for clause in clauses], dtype=float).reshape(-1, levels)
+        """A row per clause and a column per level."""
 
     def sums(self, histogram: np.ndarray) -> np.ndarray:
         """Turn the last axis from levels into clauses."""
-        below = np.cumulative_sum(histogram, axis=-1, include_initial=True)
-        sums = below[..., self._stops] - below[..., self._starts]
-        sums[..., self._negated] = below[..., -1:] - sums[..., self._negated]
-        return sums
+        return (histogram.reshape(-1, histogram.shape[-1]) @ self.members.T).reshape(
+            *histogram.shape[:-1], -1
+        )
 
 
 def coarse_clauses(column: int, levels: Levels, people: np.ndarray, *, least: float, columns: int) -> Clauses:
@@ -72,17 +71,19 @@ def coarse_clauses(column: int, levels: Levels, people: np.ndarray, *, least: fl
         inner = range(1, cuts + 1) if cuts <= len(_COARSE) else {1 + round(at * (cuts - 1)) for at in _COARSE}
         runs = [run for run in combinations([0, *sorted(inner), missing], 2) if run != (0, missing)]
         clauses += [_band(column, levels, *run, columns) for run in runs]
-    return Clauses(clauses)
+    return Clauses(clauses, len(levels))
 
 
 def nearby_clauses(clause: Clause, levels: Levels, *, columns: int) -> Clauses:
     """The band with either of its ends moved to any cut. A clause that is no band has only itself."""
     missing = len(levels) - 1
     if not levels.cuts or clause.start == missing:
-        return Clauses([clause])
+        return Clauses([clause], len(levels))
     runs = [(start, clause.stop) for start in range(clause.stop)]
     runs += [(clause.start, stop) for stop in range(clause.start + 1, missing + 1)]
-    return Clauses([_band(clause.column, levels, *run, columns) for run in runs if run != (0, missing)])
+    return Clauses(
+        [_band(clause.column, levels, *run, columns) for run in runs if run != (0, missing)], len(levels)
+    )
 
 
 def _band(column: int, levels: Levels, start: int, stop: int, columns: int) -> Clause:

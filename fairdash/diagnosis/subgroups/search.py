@@ -24,7 +24,7 @@ from fairdash.settings import Condition
 MOST_CONDITIONS = 3
 LEAST_PEOPLE = 20
 _BEAM = 6
-_MOST_PAIRS = 400
+_MOST_PAIRS, _KEPT_PAIRS = 400, 120
 
 
 class _Focus(Enum):
@@ -82,6 +82,8 @@ class Search:
             coarse_clauses(column, each, heads(data), least=LEAST_PEOPLE, columns=len(levels))
             for column, each in enumerate(levels)
         ]
+        self._codes = [each.codes.astype(np.min_scalar_type(len(each))) for each in levels]
+        self._pair_sums: dict[tuple[int, int], np.ndarray] = {}
         self._nearby: dict[Clause, Clauses] = {}
         self._usable = [column for column, clauses in enumerate(self._coarse) if clauses.each]
 
@@ -115,14 +117,19 @@ class Search:
         singles = [rule for rule, column in zip(singles, order, strict=True) if self._in_focus([column])]
         doubles = sorted((self._best_pair(*pair) for pair in pairs), key=_worth, reverse=True)
         starts = [rule for rule in (*singles[:1], *doubles[:_BEAM]) if rule.worth > -np.inf]
-        return max(map(self._improved, starts), key=_worth, default=_Rule(()))
+        tried: set[frozenset[Clause]] = set()
+        return max((self._improved(rule, tried) for rule in starts), key=_worth, default=_Rule(()))
 
     def _in_focus(self, columns: Sequence[int]) -> bool:
         return self._focus != _Focus.PROTECTED or not self._protected.isdisjoint(columns)
 
-    def _improved(self, rule: _Rule) -> _Rule:
+    def _improved(self, rule: _Rule, tried: set[frozenset[Clause]]) -> _Rule:
+        """Several starts often lead to one rule, which is extended only once."""
         while len(rule.clauses) < MOST_CONDITIONS:
             rule = self._tuned(rule)
+            if frozenset(rule.clauses) in tried:
+                return rule
+            tried.add(frozenset(rule.clauses))
             longer = max(self._extensions(rule.clauses), key=_worth, default=rule)
             if longer.worth <= rule.worth:
                 return rule
@@ -158,11 +165,20 @@ class Search:
         return _Rule((*clauses, options.each[place]), harm, worth)
 
     def _best_pair(self, first: int, second: int) -> _Rule:
+        first, second = sorted((first, second))
         down, across = self._levels[first], self._levels[second]
-        cells = self._cells[first] * len(across) + across.codes
-        grid = _summed(cells, self._amounts, (2, len(down), len(across)))
         one, other = self._coarse[first], self._coarse[second]
-        sums = one.sums(other.sums(grid).swapaxes(-1, -2))
+        cells = self._cells[first] * len(across) + across.codes
+
+        def summed(amounts: np.ndarray) -> np.ndarray:
+            return one.sums(other.sums(_summed(cells, amounts, (2, len(down), len(across)))).swapaxes(-1, -2))
+
+        # Only the expected selections change from round to round.
+        if (fixed := self._pair_sums.get((first, second))) is None:
+            fixed = summed(self._amounts[:2])
+            if len(self._pair_sums) < _KEPT_PAIRS:
+                self._pair_sums[first, second] = fixed
+        sums = np.concatenate([fixed, summed(self._amounts[2:])])
         harm, place, worth = self._best(sums, np.add.outer(other.costs, one.costs).ravel())
         row, column = divmod(place, len(one.each))
         return _Rule((one.each[column], other.each[row]), harm, worth)
@@ -202,17 +218,18 @@ class Search:
     def _rows(self, clauses: tuple[Clause, ...]) -> np.ndarray:
         rows = np.ones(len(self._outcome), dtype=bool)
         for clause in clauses:
-            rows &= clause.rows(self._levels[clause.column])
+            rows &= clause.holds(self._codes[clause.column])
         return rows
 
     def _absorb(self, inside: np.ndarray) -> None:
         """Shift the expected odds of selection, inside and outside and by outcome, to what happened."""
-        cells = self._outcome * 2 + inside
+        cells, mass = self._outcome * 2 + inside, self._amounts[0]
+        log_odds = logit(self._amounts[2] / mass)
         for _ in range(4):
             people, selected, expected = _summed(cells, self._amounts, (4,))
             shift = logit((selected + 0.5) / (people + 1)) - logit((expected + 0.5) / (people + 1))
-            mass = self._amounts[0]
-            self._amounts[2] = mass * expit(logit(self._amounts[2] / mass) + shift[cells])
+            log_odds += shift[cells]
+            self._amounts[2] = mass * expit(log_odds)
 
 
 def _summed(cells: np.ndarray, amounts: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

@@ -1,7 +1,5 @@
 """Could a subgroup's excess of harm be chance? Tables here have one row per stratum: outside, inside."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.special import gammaln, softmax
 
@@ -34,11 +32,3 @@ def stratified_z(rates: np.ndarray, sizes: np.ndarray) -> float:
     weight, pooled = sizes.prod(axis=1) / sizes.sum(axis=1), (rates * sizes).sum(axis=1) / sizes.sum(axis=1)
     variance = weight @ (pooled * (1 - pooled))
     return float(weight @ (rates[:, 1] - rates[:, 0]) / np.sqrt(variance)) if variance > 0 else 0.0
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """P-values corrected for their number, so that the chance of any false finding is bounded."""
-    order = np.argsort(p_values)
-    corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
-    return np.minimum(corrected, 1).tolist()

@@ -86,12 +86,15 @@ def probe(
 
 def portrait(data: Dataset, representation: np.ndarray, *, seed: int) -> Portrait:
     """The same seed draws the same people, so two portraits can stand side by side."""
+    from sklearn.decomposition import PCA
+
     random, size = np.random.default_rng(seed), min(PORTRAIT_PEOPLE, round(data.people))
     uneven = data.counts is not None or data.weights is not None
     rows = random.choice(len(data), size, replace=uneven, p=data.mass / data.mass.sum())
-    centred = representation[rows] - representation[rows].mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
-    return Portrait((centred @ axes).astype(np.float32), data.groups.codes[rows])
+    # A collapsed network leaves no variance to explain, and PCA would warn of dividing by it.
+    with np.errstate(invalid="ignore"):
+        points = PCA(2, svd_solver="full").fit_transform(representation[rows])
+    return Portrait(points.astype(np.float32), data.groups.codes[rows])
 
 
 def _leaf(data: Dataset, rows: np.ndarray) -> int:

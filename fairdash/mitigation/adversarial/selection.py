@@ -71,7 +71,9 @@ def health_of(data: Dataset, scores: np.ndarray, threshold: float) -> Health:
     base_rate, selected, both = (np.average(x, weights=mass) for x in (labels, decisions, labels & decisions))
     # The covariance over the outcome's variance is the true positive rate minus the false positive rate.
     guessing = both - base_rate * selected < _LEAST_SKILL * base_rate * (1 - base_rate)
-    wild = _log_loss(labels, scores, mass) > _LOSS_LIMIT * _log_loss(labels, base_rate, mass)
+    wild = _log_loss(labels, scores, mass) > _LOSS_LIMIT * _log_loss(
+        labels, np.full(len(labels), base_rate), mass
+    )
     return Health.DIVERGED if guessing or wild else Health.SOUND
 
 
@@ -107,7 +109,9 @@ def _best_on_validation(pool: Sequence[Candidate], max_gap: float) -> Candidate:
 
 
 def _log_loss(labels: np.ndarray, scores: np.ndarray, mass: np.ndarray) -> float:
-    return float(-np.average(np.log(np.maximum(np.where(labels, scores, 1 - scores), 1e-9)), weights=mass))
+    from sklearn.metrics import log_loss
+
+    return float(log_loss(labels, np.clip(scores, 1e-9, 1 - 1e-9), sample_weight=mass, labels=[False, True]))
 
 
 def _gap(data: Dataset, decisions: np.ndarray, cells: Cells) -> tuple[float, float]:

@@ -15,7 +15,7 @@ from fairdash.ui.text import md
 
 def findings(analysis: Analysis) -> ProxyFindings:
     """Against the gap that the Overview leads with."""
-    with st.spinner("Guessing the group from each feature", show_time=True):
+    with st.skeleton(height=480), st.spinner("Guessing the group from each feature", show_time=True):
         return state.cached(
             "proxies", analysis.settings, lambda: find_proxies(analysis, main_criterion(analysis.audit))
         )
@@ -69,7 +69,9 @@ def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
 
 def _refitted(analysis: Analysis, feature: str) -> None:
     key, criterion = (analysis.settings, feature), main_criterion(analysis.audit)
-    result = result_of("refit", key, refit, lambda: plan_drop(analysis, feature), doing="Refitting the model")
+    result = result_of(
+        "refit", key, refit, lambda: plan_drop(analysis, feature), doing="Refitting the model", height=200
+    )
     if result is None:
         return
     change = words.refit_change(result)

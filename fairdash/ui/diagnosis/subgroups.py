@@ -44,6 +44,7 @@ def search(analysis: Analysis, columns: list[str], harms: list[Harm]) -> Discove
         discover,
         lambda: plan_search(analysis, columns=columns, harms=harms),
         doing="Searching for subgroups",
+        height=480,
     )
     return found and state.cached("subgroup sizes", key, lambda: sized(found, analysis.audited))
 

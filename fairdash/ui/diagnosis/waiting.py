@@ -12,11 +12,14 @@ QUICK_CELLS = 1_500_000
 
 
 def result_of(
-    name: str, key: object, work: Callable[..., T], plan: Callable[[], Any], *, doing: str
+    name: str, key: object, work: Callable[..., T], plan: Callable[[], Any], *, doing: str, height: int
 ) -> T | None:
-    """`work(plan())`, kept for as long as `key` is equal. None while a job runs, or if it was cancelled."""
+    """`work(plan())`, kept for as long as `key` is equal. None while a job runs, or if it was cancelled.
+
+    The rest of the page is drawn around a placeholder of this `height`.
+    """
     if state.analysis().data.frame.size <= QUICK_CELLS:
-        with st.spinner(doing, show_time=True):
+        with st.skeleton(height=height), st.spinner(doing, show_time=True):
             return state.cached(name, key, lambda: work(plan()))
     kept: dict[str, T | None] = state.cached(name, key, dict)
     if not kept:
