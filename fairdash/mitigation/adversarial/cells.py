@@ -23,6 +23,10 @@ _WHO = {
 }
 
 
+class TooFewPeople(InputError):
+    """No two groups are large enough to compare."""
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """A cell is one group's people within one stratum, and is compared with that stratum's other cells.
@@ -50,7 +54,7 @@ class Cells:
                 table[group, among] = len(strata)
                 strata.append(stratum)
         if not strata:
-            raise InputError(
+            raise TooFewPeople(
                 f"Retraining needs two groups that each have {SMALL_GROUP} {_WHO[outcomes]} in the training "
                 "rows. Merge small groups, use fewer protected attributes, or load more rows."
             )

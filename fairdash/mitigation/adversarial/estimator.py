@@ -1,18 +1,26 @@
 """The adversarial trainer as a scikit-learn classifier."""
 
+import warnings
+from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_consistent_length, column_or_1d
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags, check_array, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fairdash.data.dataset import prepare
+from fairdash.data.dataset import Dataset, prepare
 from fairdash.errors import InputError, listed
+from fairdash.mitigation.adversarial.cells import TooFewPeople
 from fairdash.mitigation.adversarial.recipe import STRENGTHS, Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.adversarial.sweep import sweep
+from fairdash.mitigation.adversarial.sweep import Sweep, sweep
+from fairdash.models.network import Network, train_network
 from fairdash.models.network.model import STEPS
 from fairdash.settings import Criterion, Settings
 
@@ -20,9 +28,12 @@ from fairdash.settings import Criterion, Settings
 class AdversarialClassifier(ClassifierMixin, BaseEstimator):
     """A network trained to keep the gap in one criterion within `max_gap`.
 
-    `X` may mix numbers, text and missing values. The positive outcome is `classes_[1]`. After `fit`,
-    `network_` is the chosen network and `sweep_` holds every strength's, with its validation figures. The
-    other parameters are those of `Recipe`.
+    `X` may be sparse, or mix numbers, text and missing values. The positive outcome is `classes_[1]`. After
+    `fit`, `network_` is the chosen network and `sweep_` holds every strength's, with its validation figures.
+    The other parameters are those of `Recipe`.
+
+    `fit` gives a `ConvergenceWarning` if the network learned nothing, or if the groups are too small to
+    compare. It then trains with no adversary, and `sweep_` is None.
     """
 
     def __init__(
@@ -37,7 +48,7 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         adversary_rows: int | None = None,
         balanced: bool = True,
         outcomes: str | None = None,
-        random_state: int = 0,
+        random_state: int | np.random.RandomState | np.random.Generator | None = 0,
     ) -> None:
         self.criterion = criterion
         self.max_gap = max_gap
@@ -54,27 +65,65 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, *, sensitive_features: Any, sample_weight: Any = None
     ) -> "AdversarialClassifier":
         """`sensitive_features` has a column per protected attribute, in the order of the rows of `X`."""
-        check_consistent_length(X, y, sensitive_features, sample_weight)
-        self.classes_, outcomes = np.unique(column_or_1d(y), return_inverse=True)
-        if len(self.classes_) != 2:
-            raise InputError(f"y has the values {listed(self.classes_)}. Give it exactly two.")
         features = self._frame(X, reset=True)
+        if y is None:
+            raise InputError("This classifier requires y to be passed, but the target y is None.")
+        y = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        check_classification_targets(y)
         protected = _named(pd.DataFrame(sensitive_features), "sensitive feature ")
-        roles = {
-            "the outcome": outcomes,
-            "the weight": 1.0 if sample_weight is None else np.array(sample_weight),
-        }
+        weights = np.ones(len(y)) if sample_weight is None else column_or_1d(sample_weight, dtype=float)
+        check_consistent_length(features, y, protected, weights)
+        self.classes_, outcomes = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            cause = (
+                "Only binary classification is supported."
+                if len(self.classes_) > 2
+                else "There is one class."
+            )
+            raise InputError(f"{cause} y has the values {listed(self.classes_)}. Give it exactly two.")
+        if len(np.unique(outcomes[weights != 0])) < 2:
+            raise InputError("Every sample weight of a class is zero. Give rows of both classes a weight.")
         settings = Settings(protected=tuple(protected), label="the outcome", weight="the weight")
-        data = prepare(pd.concat([features, protected], axis=1).assign(**roles), settings)
-        self.sweep_ = sweep(data, self._recipe(), adverse=self.adverse, seed=self.random_state)
+        roles = {"the outcome": outcomes, "the weight": weights}
+        data, seed = prepare(pd.concat([features, protected], axis=1).assign(**roles), settings), self._seed()
+        try:
+            self.sweep_: Sweep | None = sweep(data, self._recipe(), adverse=self.adverse, seed=seed)
+        except TooFewPeople as error:
+            warnings.warn(f"Nothing was done about the gap. {error}", ConvergenceWarning, stacklevel=2)
+            self.sweep_, self.network_ = None, self._without_adversary(data, seed)
+            return self
         chosen = self.sweep_.candidates[self.sweep_.chosen]
         if chosen.validation.health != Health.SOUND:
-            raise InputError(
+            warnings.warn(
                 f"No usable network came of training: the best one {chosen.validation.health}. The features "
-                "may say too little about y. Add features or rows, or set another threshold."
+                "may say too little about y. Add features or rows, or set another threshold.",
+                ConvergenceWarning,
+                stacklevel=2,
             )
         self.network_ = chosen.network
         return self
+
+    def _without_adversary(self, data: Dataset, seed: int) -> Network:
+        """Equal rows are merged and sorted, so that a weight acts exactly like repeated rows, in any order."""
+        rows = (
+            data.frame.groupby([*data.features, "the outcome"], dropna=False, observed=True)["the weight"]
+            .sum()
+            .reset_index()
+        )
+        if (rows["the weight"] % 1).any():
+            rows["the weight"] /= data.mass.mean()
+        settings = Settings(protected=("the group",), label="the outcome", count="the weight")
+        network = train_network(
+            prepare(rows.assign(**{"the group": 0}), settings), seed=seed, steps=self.steps
+        )
+        return replace(network, threshold=self.threshold or network.threshold)
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        if isinstance(self.random_state, np.random.Generator):
+            return int(self.random_state.integers(2**31))
+        return int(check_random_state(self.random_state).randint(2**31 - 1))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         check_is_fitted(self, "network_")
@@ -89,11 +138,23 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
+        tags.input_tags.sparse = True
         return tags
 
     def _frame(self, X: Any, *, reset: bool) -> pd.DataFrame:
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        frame = _named(pd.DataFrame(X), "x")
+        if not isinstance(X, pd.DataFrame):
+            rows = (
+                np.asarray(X, dtype=object)
+                if isinstance(X, list)
+                else X.toarray()
+                if sparse.issparse(X)
+                else X
+            )
+            rows = check_array(rows, dtype=None, ensure_all_finite=False)
+        else:
+            rows = X
+        validate_data(self, X if hasattr(X, "columns") else rows, reset=reset, skip_check_array=True)
+        frame = _named(pd.DataFrame(rows), "x")
         return frame.set_axis(getattr(self, "feature_names_in_", frame.columns), axis=1)
 
     def _recipe(self) -> Recipe:

@@ -58,8 +58,8 @@ def sweep(
 
     # A seed of its own: with the one that set the held-out rows aside, the two draws would be related.
     fitting, validation = data.split(VALIDATION, seed + 1)
-    inputs = Inputs.of(fitting)
     cells = Cells.of(fitting, Outcomes.of(recipe.criterion, adverse=adverse))
+    inputs = Inputs.of(fitting)
     checking = Inputs.of(validation, inputs.encoding)
     threshold = recipe.threshold or _workable_threshold(inputs, seed)
     recipe = replace(recipe, outcomes=recipe.outcomes or Outcomes.of(recipe.criterion, adverse=adverse))

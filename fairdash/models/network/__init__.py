@@ -2,13 +2,13 @@
 
 from fairdash.data.dataset import Dataset
 from fairdash.models.network.file import EXTENSION, dump_network, read_network
-from fairdash.models.network.model import Network
+from fairdash.models.network.model import STEPS, Network
 
 __all__ = ["EXTENSION", "Network", "dump_network", "read_network", "train_network"]
 
 
-def train_network(data: Dataset, *, seed: int) -> Network:
+def train_network(data: Dataset, *, seed: int, steps: int = STEPS) -> Network:
     """The network trained for its task alone, on the features and outcomes of `data`."""
     from fairdash.models.network.learner import Inputs, train_plain
 
-    return train_plain(Inputs.of(data), seed=seed)
+    return train_plain(Inputs.of(data), seed=seed, steps=steps)

@@ -97,7 +97,7 @@ def test_weights_alone_are_refused_with_the_way_to_save(tmp_path):
 
 
 def test_a_network_trained_here_uploads_without_a_question(fixtures):
-    content = next(fixtures.rglob("*.fairdash")).read_bytes()
+    content = (fixtures / "network_v1.fairdash").read_bytes()
     assert dump_network(load_upload(content, "m.fairdash")) == dump_network(read_network(content))
 
 
