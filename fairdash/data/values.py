@@ -14,6 +14,8 @@ from fairdash.errors import InputError, listed
 
 CELL = "cell"
 """The name of the index of a table whose rows an engine has grouped, so that they have no row numbers."""
+FILE = "source file"
+"""In a table made of several files, the column that says which each row is from."""
 _PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9]\d*)\.\d*0")
 
 

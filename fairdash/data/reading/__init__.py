@@ -2,6 +2,16 @@
 
 from fairdash.data.reading.formats import read_path, read_table
 from fairdash.data.reading.joining import join_scores, shared_ids
+from fairdash.data.reading.stacking import name_of, read_paths, read_tables
 from fairdash.data.reading.table import Table
 
-__all__ = ["Table", "join_scores", "read_path", "read_table", "shared_ids"]
+__all__ = [
+    "Table",
+    "join_scores",
+    "name_of",
+    "read_path",
+    "read_paths",
+    "read_table",
+    "read_tables",
+    "shared_ids",
+]

@@ -137,7 +137,7 @@ def _written_numbers(
         notes.append(f'Column "{name}" holds numbers, so {marks} in {rows} is read as missing.')
     if not style.sure:
         notes.extend(_doubts(cells, values, name))
-    return _whole_if_possible(values)
+    return whole_if_possible(values)
 
 
 def _best_decimal(cells: pa.ChunkedArray, preferred: str) -> tuple[str, pa.ChunkedArray]:
@@ -162,7 +162,7 @@ def _doubts(cells: pa.ChunkedArray, values: pa.ChunkedArray, name: str) -> list[
     ]
 
 
-def _whole_if_possible(values: pa.ChunkedArray) -> pa.ChunkedArray:
+def whole_if_possible(values: pa.ChunkedArray) -> pa.ChunkedArray:
     try:
         return pc.cast(values, pa.int64())
     except pa.ArrowInvalid:

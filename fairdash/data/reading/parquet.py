@@ -9,7 +9,7 @@ from fairdash.data.reading.table import Grid
 from fairdash.errors import listed
 
 
-def read_parquet(content: bytes) -> Grid:
+def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:
     metadata = pyarrow.parquet.read_metadata(pa.BufferReader(content))
     limits.check_shape(metadata.num_rows, metadata.num_columns)
     size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
@@ -22,7 +22,8 @@ def read_parquet(content: bytes) -> Grid:
         sum(_spelled_out_size(chunk) for cells in table.columns for chunk in cells.chunks), unpacked=True
     )
     notes = [f"Left out {listed(nested)}: a cell there holds a list or a record."] if nested else []
-    return Grid(cells=list(map(_plain, table.columns)), header=table.column_names, notes=notes, typed=True)
+    cells = [c if verbatim and pa.types.is_temporal(c.type) else plain(c) for c in table.columns]
+    return Grid(cells=cells, header=table.column_names, notes=notes, typed=True)
 
 
 def _spelled_out_size(chunk: pa.Array) -> int:
@@ -33,10 +34,11 @@ def _spelled_out_size(chunk: pa.Array) -> int:
     return pc.sum(lengths.take(chunk.indices)).as_py() or 0
 
 
-def _plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+def plain(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The column as numbers, true and false, or text."""
     kind = cells.type
     if pa.types.is_dictionary(kind):
-        return _plain(pc.cast(cells, kind.value_type))
+        return plain(pc.cast(cells, kind.value_type))
     if pa.types.is_decimal(kind) or pa.types.is_float32(kind):
         # By way of text, so that a stored 0.7 is not a hair under a threshold of 0.7.
         return pc.cast(pc.cast(cells, pa.string()), pa.float64())

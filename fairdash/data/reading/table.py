@@ -44,7 +44,8 @@ class Grid:
     typed: bool = False
 
 
-def build_table(grid: Grid, reading: Reading) -> Table:
+def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Table:
+    """With `verbatim`, text is not read as numbers or as marks for missing values."""
     for position, cells in enumerate(grid.cells):
         grid.cells[position] = columns.trimmed(cells) if _is_text(cells) else cells
     if grid.cells and not grid.typed:
@@ -58,6 +59,8 @@ def build_table(grid: Grid, reading: Reading) -> Table:
             f'"{next(iter(named))}" gives each value once, with blanks below it, as a pivot table does. The blanks '
             "are read as missing. If they mean the same as above, fill them in (in Excel: Repeat All Item Labels)."
         )
+    if verbatim:
+        return Table(pd.DataFrame({name: _as_stored(cells) for name, cells in named.items()}, copy=False))
     style = _style(list(named.values()), grid, reading)
     series, questioned = {}, []
     for name in list(named):
@@ -161,6 +164,10 @@ def _to_series(cells: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_boolean(cells.type) and cells.null_count:
         cells = pc.if_else(cells, "True", "False")
     return pd.Series(cells, dtype="str") if _is_text(cells) else pd.Series(cells.to_numpy(), copy=False)
+
+
+def _as_stored(cells: pa.ChunkedArray) -> pd.Series:
+    return _to_series(cells) if _is_text(cells) else pd.Series(pd.arrays.ArrowExtensionArray(cells))
 
 
 def _is_text(cells: pa.ChunkedArray) -> bool:

@@ -5,7 +5,7 @@ import zipfile
 import pandas as pd
 import pytest
 
-from fairdash.data.reading import delimited, read_path, read_table
+from fairdash.data.reading import read_path, read_table
 from fairdash.errors import InputError
 from fairdash.settings import Reading
 
@@ -40,6 +40,8 @@ SAME_TABLE = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
     "Windows text": EUROPEAN.replace("\n", "\r\n").encode("cp1252"),
+    "UTF-32": CLEAN.encode("utf-32"),
+    "Windows text with old Mac line ends": CLEAN.replace("\n", "\r").encode("cp1252"),
     "old Mac line ends": CLEAN.replace("\n", "\r"),
     "bars": CLEAN.replace(",", "|"),
     "aligned with spaces": CLEAN.replace(",", "   "),
@@ -65,10 +67,8 @@ SAME_TABLE = {
 }
 
 
-@pytest.mark.parametrize("quick", [False, True])
 @pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
-def test_each_way_of_saving_gives_the_same_table(content, quick, monkeypatch):
-    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 0 if quick else 10**9)
+def test_each_way_of_saving_gives_the_same_table(content):
     pd.testing.assert_frame_equal(read(content).frame, EXPECTED)
 
 
@@ -131,14 +131,11 @@ def test_short_lines_keep_their_people():
     assert "line 3" in table.notes[0]
 
 
-@pytest.mark.parametrize("quick", [False, True])
-def test_quoted_cells_may_hold_separators_quotes_and_line_breaks(quick, monkeypatch):
-    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 0 if quick else 10**9)
+def test_quoted_cells_may_hold_separators_quotes_and_line_breaks():
     frame = read('y,text\n1,"a, ""b""\nc"\n0,5\'11"\n').frame
     assert frame["text"].tolist() == ['a, "b"\nc', "5'11\""]
 
 
-@pytest.mark.parametrize("quick", [False, True])
 @pytest.mark.parametrize(
     ("content", "words"),
     [
@@ -148,15 +145,14 @@ def test_quoted_cells_may_hold_separators_quotes_and_line_breaks(quick, monkeypa
         ("a,b\n1,0,5\n2,0,25\n", "Line 2 has 3 cells"),
         ('a,b\n1,x\n2,"y\n3,z\n4,"w"\n', "on line 3 is never closed"),
         ('a,b\n1,x\n2,"y\n3,z\n', "on line 3 is never closed"),
-        (CLEAN.encode("utf-32"), "not text in UTF-8"),
+        (CLEAN.encode("utf-16-le"), "not text in UTF-8"),
         (b"%PDF-1.7", "a PDF"),
         (b"\x80\x04\x95", "a pickle"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "cut short"),
         (zipped(one=CLEAN, two=CLEAN), '"one" and "two"'),
     ],
 )
-def test_a_file_that_cannot_be_read_says_why(content, words, quick, monkeypatch):
-    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 0 if quick else 10**9)
+def test_a_file_that_cannot_be_read_says_why(content, words):
     with pytest.raises(InputError, match=f'Cannot read "t.csv".*{words}'):
         read(content)
 

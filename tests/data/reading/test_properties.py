@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fairdash.data.reading import delimited, read_table
+from fairdash.data.reading import read_table
 from fairdash.errors import InputError
 from fairdash.settings import Reading
 
@@ -100,14 +100,11 @@ ROWS = st.lists(
     st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     st.sampled_from(["\n", "\r\n"]),
     st.sampled_from([[], [["Report"]], [["Report", "", ""], []]]),
-    st.booleans(),
 )
-def test_a_table_saved_any_way_is_read_back(rows, separator, decimal, encoding, line_end, titles, quick):
+def test_a_table_saved_any_way_is_read_back(rows, separator, decimal, encoding, line_end, titles):
     writer = csv.writer(text := io.StringIO(), delimiter=separator, lineterminator=line_end)
     writer.writerows([*titles, ["group", "age", "pay"]])
     writer.writerows([group, age, f"{cents / 100:.2f}".replace(".", decimal)] for group, age, cents in rows)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "QUICK_FROM_BYTES", 0 if quick else 10**9)
-        frame = read_table(text.getvalue().encode(encoding), "t", Reading()).frame
+    frame = read_table(text.getvalue().encode(encoding), "t", Reading()).frame
     assert list(frame.columns) == ["group", "age", "pay"]
     assert frame.to_numpy().tolist() == [[group, age, cents / 100] for group, age, cents in rows]
