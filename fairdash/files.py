@@ -3,6 +3,9 @@
 import json
 import os
 import secrets
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +14,62 @@ from fairdash.errors import InputError
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None:
     """Replace `path` with `content` in one step; on failure the old file stays as it was."""
-    target = Path(path)
-    scratch = target.parent / f".{target.name}.{secrets.token_hex(4)}.tmp"
+    write_together({Path(path): content})
+
+
+def write_together(contents: Mapping[Path, bytes | str]) -> None:
+    """Replace all of these files or none. Each keeps its permissions, and a link still points to it."""
+    with ExitStack() as tidy, ExitStack() as undo:
+        staged = {}
+        for path, content in contents.items():
+            with _writing(path) as target:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                staged[path] = scratch = _beside(target, tidy)
+                with scratch.open("wb") as stream:
+                    if target.exists():
+                        _copy_permissions(target, scratch)
+                    stream.write(content.encode() if isinstance(content, str) else content)
+        for path, scratch in staged.items():
+            with _writing(path) as target:
+                if len(staged) > 1 and target.exists():
+                    undo.callback(target.replace(_beside(target, tidy)).replace, target)
+                    scratch.replace(target)
+                else:
+                    undo.callback(scratch.replace(target).unlink)
+        undo.pop_all()
+
+
+def check_output(output: Path, *inputs: Path | None) -> None:
+    """Refuse, before any work, an output that cannot be written or would replace a file being read."""
+    protect_inputs(output, *inputs)
+    with _writing(output) as target, ExitStack() as tidy:
+        folder = next(parent for parent in target.parents if parent.exists())
+        _beside(folder / target.name, tidy).touch()
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[Path]:
+    """The file that `path` leads to. A failure inside becomes a message."""
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            scratch.write_bytes(content.encode() if isinstance(content, str) else content)
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():
+            raise OSError(0, "it is a folder" if path.is_dir() else "it is not a plain file")
+        yield path.resolve()
     except OSError as error:
-        raise InputError(f'Cannot write "{target}": {error.strerror}. Choose another place.') from error
+        raise InputError(f'Cannot write "{path}": {error.strerror}. Choose another place.') from error
+
+
+def _beside(target: Path, tidy: ExitStack) -> Path:
+    """A free name in the same folder, whose file is removed when `tidy` ends."""
+    scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+    tidy.callback(lambda: scratch.exists() and scratch.unlink())
+    return scratch
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    # Windows has no groups, and elsewhere only a member may hand a file to one.
+    with suppress(AttributeError, OSError):
+        os.chown(new, -1, old.stat().st_gid)
+    shutil.copymode(old, new)
 
 
 def protect_inputs(output: Path, *inputs: Path | None) -> None:

@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     one_hot: Mapping[str, Sequence[str]] | None
     feature: str | Sequence[str] | None
     drop: str | Sequence[str] | None
+    day_first: bool | None
     seed: int | None
     tolerance: float | None
 
@@ -85,6 +86,8 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given[name] = tuple(map(str, _several(given[name])))
     for name in given.keys() & {"positive", "selected"}:
         given[name] = tuple(map(as_text, _several(given[name])))
+    if "day_first" in given:
+        given["reading"] = replace(base.reading, day_first=bool(given.pop("day_first")))
     fields = {"feature": "features", "seen": "seen_in_training"}
     return replace(base, **{fields.get(name, name): value for name, value in given.items()})
 

@@ -5,15 +5,15 @@ from typing import Annotated
 
 import typer
 
-from fairdash.cli.deciding import as_typed, check_output, write_csv
+from fairdash.cli.deciding import DayFirst, Exact, Missing, Output, Sheet, check_output, read_rows, write_rows
 from fairdash.errors import counted, listed
 from fairdash.settings import Reading
 
 
 def command(
-    data: Annotated[Path, typer.Argument(help="A table: CSV, Excel, Parquet or JSON Lines.")],
+    data: Annotated[list[Path], typer.Argument(help="A table, or several of one layout.")],
     policy: Annotated[Path, typer.Option(metavar="FILE", help="A policy from the dashboard or optimize.")],
-    output: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    output: Output,
     score: Annotated[
         str | None, typer.Option(metavar="COL", help="The scores (default: the column in the policy).")
     ] = None,
@@ -24,31 +24,33 @@ def command(
     id: Annotated[
         str | None, typer.Option(metavar="COL", help="Tie each person's draw in a lottery to this column.")
     ] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")] = None,
-    missing: Annotated[
-        list[str] | None, typer.Option(metavar="MARK", help="A mark for a missing value, such as ?.")
-    ] = None,
+    sheet: Sheet = None,
+    missing: Missing = None,
+    day_first: DayFirst = None,
+    exact: Exact = False,
 ) -> None:
     """Write the table with each row's decision under a saved policy."""
     from fairdash.api.optimize import load_policy
     from fairdash.cli.output import print_warnings, say
-    from fairdash.data.reading import read_path
+    from fairdash.data.column_names import column_named
     from fairdash.models.loading import load_model
 
-    check_output(output, data, policy, model)
+    check_output(output, *data, policy, model)
     saved = load_policy(policy)
-    table = read_path(data, Reading(sheet=sheet, missing=(*saved.missing, *(missing or ()))))
+    reading = Reading(sheet=sheet, missing=(*saved.missing, *(missing or ())), day_first=day_first)
+    table, rows = read_rows(data, reading, output)
     loaded = load_model(model, trust=trust) if model else None
+    score, id = (name and column_named(name, table.frame.columns) for name in (score, id))
     decided, doubts = saved.decide(table.frame, score=score, model=loaded, id=id)
     added = decided if saved.policy.randomized else decided[["decision"]]
     while clash := [name for name in added if name in table.frame]:
         added = added.rename(columns={name: f"policy_{name}" for name in clash})
-    write_csv(output, as_typed(data, table.frame.columns, sheet).join(added))
+    marked = write_rows(output, rows.join(added), exact=exact)
 
     selected = f"{decided['decision'].sum():,} of {counted(len(decided), 'row')}"
     say(f"{saved.name}: {selected} {'flagged' if saved.adverse else 'selected'}.")
     say(f"Wrote {output}, with {listed(added)} added.")
-    notes = [*doubts, *table.notes]
+    notes = [*doubts, *table.notes, *marked]
     if unscored := decided["decision"].isna().sum():
         notes.append(f"No score, and so no decision, for {counted(unscored, 'row')}.")
     if drawn := decided["chance"].between(0, 1, inclusive="neither").sum():

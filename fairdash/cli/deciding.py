@@ -1,30 +1,94 @@
-"""What the commands that decide new rows share."""
+"""What the commands that decide new rows share. Nothing heavy is imported here."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from fairdash.errors import InputError
-from fairdash.files import protect_inputs, write_atomically
+import typer
+
+from fairdash import files
+from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from fairdash.data.reading import Table
+
+Output = Annotated[Path, typer.Option(metavar="FILE", help="The .csv, .xlsx or .parquet file to write.")]
+Exact = Annotated[
+    bool, typer.Option("--exact", help="In CSV, put no apostrophe before text that starts like a formula.")
+]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
+Missing = Annotated[
+    list[str] | None, typer.Option(metavar="MARK", help="A mark for a missing value, such as ?.")
+]
+DayFirst = Annotated[
+    bool | None,
+    typer.Option(
+        "--day-first/--month-first", help="How to read a date such as 01/02/2024.", show_default=False
+    ),
+]
+
+_PLAIN_NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]\d\d)?"
+_WORKBOOK_DATE = r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?"
+
 
 def check_output(output: Path, *inputs: Path | None) -> None:
+    if output.suffix.lower() not in (".csv", ".xlsx", ".parquet"):
+        raise InputError(f'"{output}" does not end in .csv, .xlsx or .parquet. Choose one of those formats.')
+    files.check_output(output, *inputs)
+
+
+def read_rows(data: list[Path], reading: Reading, output: Path) -> tuple["Table", "pd.DataFrame"]:
+    """The table to decide on, and the same rows to write back, with ids, phone numbers and marks unchanged."""
+    from dataclasses import replace
+
+    from fairdash.data.dates import with_dates
+    from fairdash.data.reading import read_paths
+    from fairdash.reports.sheets import check_fits_excel
+
+    table = read_paths(data, reading)
+    table = replace(table, frame=with_dates(table.frame, reading))
+    rows = read_paths(data, reading, verbatim=True).frame
+    if output.suffix.lower() == ".xlsx":
+        check_fits_excel(rows)
+    for name, values in rows.items():
+        if output.suffix.lower() == ".csv":
+            rows[name] = values if values.dtype == "str" else values.astype("string[pyarrow]").astype("str")
+        elif values.dtype == "str" and not table.typed:
+            rows[name] = _with_type(values, table.frame[name], from_workbook=bool(table.sheets))
+    return table, rows
+
+
+def _with_type(text: "pd.Series", read: "pd.Series", *, from_workbook: bool) -> "pd.Series":
+    """Plain numbers as numbers, and a workbook's dates as dates. A column with anything else stays text."""
+    import pandas as pd
+
+    from fairdash.data.values import is_numeric
+
+    filled = text.dropna()
+    if is_numeric(read) and read.count() == len(filled) and filled.str.fullmatch(_PLAIN_NUMBER).all():
+        return read.convert_dtypes()
+    if from_workbook and filled.str.fullmatch(_WORKBOOK_DATE).all():
+        dates = pd.to_datetime(text, format="ISO8601", errors="coerce")
+        return dates if dates.count() == len(filled) else text
+    return text
+
+
+def write_rows(output: Path, rows: "pd.DataFrame", *, exact: bool) -> list[str]:
+    """Write the rows in the format that the name ends in. Returns a note if any cell had to change."""
+    from fairdash.reports.sheets import count_formulas, to_csv, to_excel
+
     if output.suffix.lower() != ".csv":
-        raise InputError(f'The output is a CSV file, but "{output}" does not end in .csv. Rename it.')
-    protect_inputs(output, *inputs)
-
-
-def as_typed(data: Path, columns: "pd.Index", sheet: str | None) -> "pd.DataFrame":
-    """The table read again as text, so that ids, phone numbers and decimals are written back unchanged."""
-    from fairdash.data.reading import read_path
-
-    return read_path(data, Reading(sheet=sheet, types=dict.fromkeys(columns, "text"))).frame
-
-
-def write_csv(output: Path, table: "pd.DataFrame") -> None:
-    from fairdash.reports.sheets import to_csv
-
-    write_atomically(output, to_csv(table))
+        excel = output.suffix.lower() == ".xlsx"
+        files.write_atomically(
+            output, to_excel({"Decisions": rows}) if excel else rows.to_parquet(index=False)
+        )
+        return []
+    files.write_atomically(output, to_csv(rows, exact=exact))
+    if exact or not (marked := count_formulas(rows)):
+        return []
+    return [
+        f"An apostrophe was put before {counted(marked, 'cell')} that a spreadsheet could run as a formula. To keep "
+        "them as they are, write .xlsx or .parquet, or add --exact."
+    ]

@@ -14,7 +14,7 @@ from fairdash.cli.output import progress_bar
 from fairdash.data.bins import parse_cuts
 from fairdash.data.column_names import with_column_names
 from fairdash.data.demos import DEMOS
-from fairdash.data.reading import read_path
+from fairdash.data.reading import name_of, read_path, read_paths
 from fairdash.errors import InputError
 from fairdash.files import read_bytes
 from fairdash.settings import Reading, Settings
@@ -68,11 +68,11 @@ def source_of(request: Request, saved: Saved) -> Source:
     reading = saved.settings.reading
     if request.scores is not None and reading.join_on is None:
         raise InputError("--scores needs the column by which to join the two tables. Name it with --id.")
-    if request.data is not None:
+    if request.data:
         plain = Reading(decimal=reading.decimal, missing=reading.missing)
         source = assemble(
-            request.data.name,
-            read_path(request.data, reading),
+            name_of([path.name for path in request.data]),
+            read_paths(request.data, reading),
             test=None if request.test is None else read_path(request.test, reading),
             scores=None if request.scores is None else read_path(request.scores, plain),
             on=reading.join_on,
@@ -94,8 +94,8 @@ def open_analysis(request: Request, **changes: Any) -> Analysis:
     """The analysis that was asked for, with `changes` made to its settings."""
     saved = saved_of(request)
     settings = replace(saved.settings, **changes)
-    if request.data is not None and request.data.is_dir():
-        source = _folder_source(request, request.data, settings)
+    if request.data and len(request.data) == 1 and request.data[0].is_dir():
+        source = _folder_source(request, request.data[0], settings)
     else:
         source = source_of(request, saved)
     with progress_bar() as progress:
@@ -105,7 +105,7 @@ def open_analysis(request: Request, **changes: Any) -> Analysis:
 def _folder_source(request: Request, folder: Path, settings: Settings) -> Source:
     from fairdash.data.engines import count_parquet_folder
 
-    if request.test or request.scores or settings.reading != Reading():
+    if request.test or request.scores or replace(settings.reading, day_first=None) != Reading():
         raise InputError(
             "A folder is counted as it is, so the options for reading files do not apply. Leave them out."
         )

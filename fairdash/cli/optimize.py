@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fairdash.cli.options import Json, Request, with_request
-from fairdash.files import protect_inputs
+from fairdash.files import check_output
 from fairdash.mitigation.thresholds.goal import Aim
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def command(
     from fairdash.reports.findings import meaning_of_positive
 
     if output is not None:
-        protect_inputs(output, *request.inputs, request.config)
+        check_output(output, *request.inputs, request.config)
     analysis = open_analysis(request, **({} if holdout is None else {"policy_holdout": holdout}))
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)

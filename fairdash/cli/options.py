@@ -28,7 +28,8 @@ class Request:
     """What the user typed. `fairdash.cli.opening` turns it into an analysis."""
 
     data: Annotated[
-        Path | None, typer.Argument(help="A CSV, Excel, Parquet or JSON Lines file, or a folder of Parquet.")
+        list[Path] | None,
+        typer.Argument(help="A table, several of one layout, or a folder of Parquet files."),
     ] = None
     protected: Annotated[list[str] | None, _role("Protected attribute; repeat for an intersection.")] = None
     label: Annotated[str | None, _role("The true outcome.")] = None
@@ -70,6 +71,9 @@ class Request:
     names: Annotated[str | None, _file("Names for the columns.", metavar="A,B,C")] = None
     separator: Annotated[str | None, _file("What divides the columns.", metavar="CHAR")] = None
     decimal: Annotated[str | None, _file("The decimal mark: . or ,", metavar="CHAR")] = None
+    day_first: Annotated[
+        bool | None, _file("How to read a date such as 01/02/2024.", "--day-first/--month-first")
+    ] = None
     missing: Annotated[list[str] | None, _file("A mark for a missing value, such as ?.", metavar="MARK")] = (
         None
     )
@@ -85,7 +89,7 @@ class Request:
     @property
     def inputs(self) -> tuple[Path | None, ...]:
         """The tables and the model that are read."""
-        return self.data, self.test, self.scores, self.model
+        return *(self.data or ()), self.test, self.scores, self.model
 
 
 def with_request(command: Callable[..., None]) -> Callable[..., None]:

@@ -8,7 +8,7 @@ import typer
 
 from fairdash.cli.options import Request, with_request
 from fairdash.errors import InputError
-from fairdash.files import protect_inputs
+from fairdash.files import check_output
 
 
 class Kind(StrEnum):
@@ -76,4 +76,4 @@ def _check_output(request: Request, output: Path, kind: Kind) -> None:
         raise InputError(
             f'A saved analysis is a JSON file, and "{output.name}" is not. End its name in .json.'
         )
-    protect_inputs(output, *request.inputs, None if kind == Kind.ANALYSIS else request.config)
+    check_output(output, *request.inputs, None if kind == Kind.ANALYSIS else request.config)

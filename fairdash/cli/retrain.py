@@ -8,7 +8,7 @@ import typer
 
 from fairdash.cli.options import Json, Request, with_request
 from fairdash.errors import InputError
-from fairdash.files import protect_inputs, write_atomically
+from fairdash.files import check_output, write_together
 from fairdash.settings import Criterion
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def command(
         raise InputError(f'"{output}" is a file. Give --output a folder.')
     if output is not None:
         for name in _FILES:
-            protect_inputs(output / name, *request.inputs, request.config)
+            check_output(output / name, *request.inputs, request.config)
     analysis = open_analysis(request)
     recipe = Recipe(
         criterion=criterion,
@@ -81,9 +81,13 @@ def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
     from fairdash.reports.sheets import to_csv
 
     predictions, figures, model = (folder / name for name in _FILES)
-    write_atomically(predictions, to_csv(predictions_table(result, analysis)))
-    write_atomically(figures, json.dumps(_with_warnings(result), indent=2))
-    write_atomically(model, dump_network(result.after.candidate.network))
+    write_together(
+        {
+            predictions: to_csv(predictions_table(result, analysis)),
+            figures: json.dumps(_with_warnings(result), indent=2),
+            model: dump_network(result.after.candidate.network),
+        }
+    )
 
 
 def _with_warnings(result: "Retraining") -> dict[str, Any]:

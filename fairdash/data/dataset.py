@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.conditions import describe, rows_meeting
+from fairdash.data.dates import with_dates
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.sample_size import sample_size_warnings
-from fairdash.data.values import as_numbers, column, refuse_rows
+from fairdash.data.values import FILE, as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.settings import Settings
 
@@ -163,7 +164,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     """As `prepare`, but keeping the people who have no outcome."""
     if frame.empty:
         raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
-    frame, notes = with_one_hot(frame, settings.one_hot), []
+    frame, notes = with_dates(with_one_hot(frame, settings.one_hot), settings.reading), []
     if settings.filters:
         kept = rows_meeting(frame, settings.filters)
         if not kept.any():
@@ -268,7 +269,7 @@ def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
             "Take it off the features."
         )
     if settings.features is None:
-        barred.update((*settings.protected, settings.reading.join_on, ROWS))
+        barred.update((*settings.protected, settings.reading.join_on, ROWS, FILE))
         for name, parts in settings.one_hot.items():
             barred.update(parts if name in barred or name in settings.drop else (), [name])
         asked = [name for name in frame.columns if name not in barred]

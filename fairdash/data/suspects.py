@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.dates import ambiguous_dates, holds_dates
 from fairdash.data.leaks import PAST_DECISIONS, looks_like_output, repeats
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import words_in
@@ -19,7 +20,7 @@ _RESTATED = 0.03
 def looks_like_id(values: pd.Series) -> bool:
     """Whether nearly every row has its own text, or its own whole number in a run or a column named so."""
     values = values.iloc[:_ROWS].dropna()
-    if len(values) < 20 or values.astype("str").nunique() < 0.98 * len(values):
+    if len(values) < 20 or holds_dates(values) or values.astype("str").nunique() < 0.98 * len(values):
         return False
     if not is_numeric(values):
         return True
@@ -86,8 +87,16 @@ def _imitated(data: Dataset) -> str | None:
 def feature_warnings(data: Dataset) -> tuple[str, ...]:
     sample = _sample(data)
     warnings = []
+    undecided = ambiguous_dates(
+        data.frame[[name for name in data.features if not holds_dates(data.frame[name])]]
+    )
     for name in data.features:
-        if looks_like_id(data.frame[name]):
+        if name in undecided:
+            warnings.append(
+                f'The dates in "{name}" can be read with the day or the month first, so the model takes them as '
+                "text. Say which comes first (--day-first or --month-first)."
+            )
+        elif looks_like_id(data.frame[name]):
             warnings.append(f'The feature "{name}" looks like an id. Take it off the features (--drop).')
         elif sample.labels is not None and _gives_away(_levels(sample.frame[name]), sample.labels):
             warnings.append(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.data.values import as_numbers, categorize, fold, is_numeric, refuse_rows
+from fairdash.data.dates import as_dates, holds_dates
+from fairdash.data.values import as_numbers, categorize, fold, is_numeric
 from fairdash.errors import InputError, counted, listed
 
 _MAX_STRETCHES = 48
@@ -119,25 +120,21 @@ class Encoding:
         return tuple(warnings)
 
 
-def _is_date(values: pd.Series) -> bool:
-    return pd.api.types.is_datetime64_any_dtype(values)
-
-
 def _is_amount(values: pd.Series) -> bool:
-    return (is_numeric(values) or _is_date(values)) and bool(values.notna().any())
+    return (is_numeric(values) or holds_dates(values)) and bool(values.notna().any())
 
 
 def _numbers(values: pd.Series, *, dates: bool) -> np.ndarray:
     if not dates:
         return as_numbers(values, "feature")
     moments = pd.to_datetime(values, errors="coerce", utc=True, format="ISO8601")
-    unread = (moments.isna() & values.notna()).to_numpy()
-    refuse_rows(values, unread, "This feature must hold dates", "Write them like 2024-12-31.")
+    if moments.count() < values.count():
+        moments = pd.to_datetime(as_dates(values), utc=True)
     return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=np.float64)
 
 
 def _fit_amount(values: pd.Series, people: np.ndarray, stretches: int) -> Amount:
-    numbers = _numbers(values, dates=_is_date(values))
+    numbers = _numbers(values, dates=holds_dates(values))
     present = ~np.isnan(numbers)
     distinct, codes = np.unique(numbers[present], return_inverse=True)
     sizes = np.bincount(codes, people[present])
@@ -145,7 +142,7 @@ def _fit_amount(values: pd.Series, people: np.ndarray, stretches: int) -> Amount
     capped = np.minimum(sizes, max((sizes.sum() - sizes.max()) / stretches, sizes.min()))
     edges = np.quantile(distinct, np.linspace(0, 1, stretches + 1), weights=capped, method="inverted_cdf")
     typical = np.quantile(distinct, 0.5, weights=sizes, method="inverted_cdf")
-    return Amount(str(values.name), tuple(np.unique(edges).tolist()), float(typical), _is_date(values))
+    return Amount(str(values.name), tuple(np.unique(edges).tolist()), float(typical), holds_dates(values))
 
 
 def _fit_category(values: pd.Series, people: np.ndarray, limit: int) -> Category:

@@ -6,6 +6,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from fairdash.errors import InputError
+
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 # A plain negative number is no formula.
 _FORMULA = re.compile(r"(?!-\d+([.,]\d+)?([eE][-+]?\d+)?\Z)\s*[=+\-@]|[\t\r]")
 
@@ -14,13 +17,37 @@ def _inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def to_csv(table: pd.DataFrame) -> bytes:
-    """UTF-8 with the mark that Excel needs. Text that starts like a formula gets a leading apostrophe."""
+def count_formulas(table: pd.DataFrame) -> int:
+    """How many cells `to_csv` marks."""
+    texts = (table.columns, *(values for _, values in table.select_dtypes(exclude="number").items()))
+    return sum(_inert(value) is not value for values in texts for value in values)
+
+
+def to_csv(table: pd.DataFrame, *, exact: bool = False) -> bytes:
+    """UTF-8 with the mark that Excel needs. Unless `exact`, text that starts like a formula gets an apostrophe."""
+    if exact:
+        return table.to_csv(index=False).encode("utf-8-sig")
     text = {name: table[name].astype(object).map(_inert) for name in table.select_dtypes(exclude="number")}
     safe = table.copy()
     for name, values in text.items():
         safe[name] = values
     return safe.rename(columns=_inert).to_csv(index=False).encode("utf-8-sig")
+
+
+def check_fits_excel(table: pd.DataFrame) -> None:
+    longest = max((values.str.len().max() for _, values in table.items() if values.dtype == "str"), default=0)
+    if len(table) > _SHEET_ROWS or longest > _CELL_CHARACTERS:
+        raise InputError(
+            f"A sheet holds up to {_SHEET_ROWS:,} rows, and a cell {_CELL_CHARACTERS:,} characters. This table "
+            "has more: write it as CSV or Parquet."
+        )
+
+
+def _storable(values: pd.Series) -> pd.Series:
+    """Excel has no time zones, and keeps only 15 digits of a number."""
+    zoned = values.dtype.kind == "M" and values.dt.tz is not None
+    long = values.dtype.kind in "iu" and (values.abs() >= 10**15).any()
+    return values.astype("string") if zoned or long else values
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -33,6 +60,6 @@ def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
                 name = f"{name[:26]} {number}"
             sheet = writer.book.add_worksheet(name)
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
-            table.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
+            table.apply(_storable).to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
             sheet.autofit()
     return buffer.getvalue()

@@ -73,7 +73,7 @@ def _stacked(readers: Mapping[str, Callable[[Reading], Table]], reading: Reading
         notes.append(f"Read as text, because only some of the files have numbers there: {listed(mixed)}.")
     for note in dict.fromkeys(note for table in tables.values() for note in table.notes):
         notes.append(f"{listed((name for name in tables if note in tables[name].notes), limit=2)}: {note}")
-    return Table(stacked, tuple(notes), tables[first].sheets)
+    return Table(stacked, tuple(notes), tables[first].sheets, tables[first].typed)
 
 
 def _kind(values: pd.Series) -> bool | None:

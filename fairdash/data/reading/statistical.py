@@ -103,12 +103,13 @@ def read_arff(text: bytes) -> Grid:
     limits.check_shape(text.count(b"\n"), len(re.findall(rb"(?i)@attribute\s", text)), as_objects=True)
     # The library needs a relation, knows no dates and no tab after a keyword, and cuts 1.5 to the integer 1.
     header, mark, data = re.split(r"(?im)(^\s*@data\b|\Z)", text.decode(), maxsplit=1)
-    header = re.sub(r"(?im)^\s*@relation\b.*", "", header).replace("\t", " ")
+    header = re.sub(r"(?im)^[ \t]*@relation\b.*", "", header).replace("\t", " ")
     declared = r"""(?im)^( *@attribute +(?:'[^']*'|"[^"]*"|\S+) +)"""
     header = re.sub(declared + r"integer\b.*", r"\1real", re.sub(declared + r"date\b.*", r"\1string", header))
     try:
         found = arff.loads(f"@relation table\n{header}{mark}{data}")
     except arff.ArffException as error:
+        error.line -= 1
         raise InputError(
             f"It is not valid ARFF: {str(error)[:200].rstrip('.')}. Correct that line."
         ) from error

@@ -21,11 +21,15 @@ _MOST_ROWS_BELOW = 10
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read."""
+    """`notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read.
+
+    `typed` says that the file declares which columns are text.
+    """
 
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
+    typed: bool = False
 
 
 @dataclass(kw_only=True)
@@ -76,7 +80,7 @@ def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Tabl
             f'"?" in {listed(questioned, limit=3)} is kept as a value. If it means that the value is not '
             "known, declare it a missing-value mark."
         )
-    return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets)
+    return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets, grid.typed)
 
 
 def _names_each_value_once(cells: pa.ChunkedArray) -> bool:

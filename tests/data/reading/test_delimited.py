@@ -175,3 +175,29 @@ def test_public_files_have_their_published_shape(shared, path, shape, first):
 
 def test_declared_marks_leave_adults_complete_rows(shared):
     assert len(read_path(shared / "adult/adult.data", Reading(missing=("?",))).frame.dropna()) == 30_162
+
+
+@pytest.mark.parametrize("separator", [",", ";", " "])
+@pytest.mark.parametrize("corner", ['"",', ""], ids=["write.csv", "write.table"])
+def test_a_bare_na_among_quoted_words_is_missing(separator, corner):
+    rows = '"1","F",TRUE,"no"\n"2","NA",NA,"no"\n"5",NA,FALSE,"yes"\n'
+    heading = '"",' if separator == "," else corner
+    frame = read(f'{heading}"sex","new","y"\n{rows}'.replace(",", separator)).frame.fillna("none")
+    assert (frame["sex"].tolist(), frame["new"].tolist()) == (["F", "NA", "none"], ["TRUE", "none", "FALSE"])
+
+
+@pytest.mark.parametrize("text", ['"region","y"\nEU,1\nNA,0\n', 'region,y\n"Asia, East",1\nNA,0\n'])
+def test_a_bare_na_elsewhere_is_a_group(text):
+    assert read(text).frame["region"].iloc[-1] == "NA"
+
+
+def test_odd_lines_keep_their_places_and_numbers_in_a_long_file():
+    lines = [f"{row},F,x" for row in range(400_000)]
+    lines[5], lines[300], lines[390_000] = '5,F,"two\nlines"', "300,M", "390000,M,x,,"
+    table = read("\n".join(["id,sex,remark", *lines, "Source: HR system"]))
+    assert table.frame["id"].tolist() == list(range(400_000))
+    assert table.frame.index[table.frame["sex"] == "M"].tolist() == [300, 390_000]
+    assert "the first is line 303" in table.notes[0]
+    lines[399_000] = "399000,M,x,y"
+    with pytest.raises(InputError, match="Line 399,003 has 4 cells"):
+        read("\n".join(["id,sex,remark", *lines]))

@@ -1,0 +1,93 @@
+import datetime
+import gzip
+import io
+
+import numpy as np
+import pandas as pd
+import pyreadstat
+import pytest
+
+from fairdash.data.reading import read_path, read_table
+from fairdash.errors import InputError
+from fairdash.settings import Reading
+
+CODED = pd.DataFrame(
+    {
+        "sex": [1, 2, 2, np.nan],
+        "age": [30, 41, 52, 99],
+        "town": ["Köln", "NA", "007", ""],
+        "day": [datetime.date(2024, 3, day) for day in (1, 2, 3, 4)],
+    }
+)
+LABELS = {"sex": {1: "Male", 2: "Female"}, "age": {99: "Refused"}}
+ARFF = "@attribute sex {1,2}\n@attribute hired {0,1}\n@data\n1,1\n1,1\n1,0\n2,1\n2,0\n2,0\n"
+
+
+def cells(frame):
+    return frame.astype(object).where(frame.notna(), None).to_dict("list")
+
+
+@pytest.fixture(params=["dta", "sav"])
+def labelled(request, tmp_path):
+    getattr(pyreadstat, f"write_{request.param}")(CODED, tmp_path / "table", variable_value_labels=LABELS)
+    return tmp_path / "table"
+
+
+def test_codes_take_their_labels_unless_most_have_none(labelled):
+    table = read_path(labelled, Reading())
+    assert cells(table.frame) == {
+        "sex": ["Male", "Female", "Female", None],
+        "age": [30, 41, 52, 99],
+        "town": ["Köln", "NA", "007", None],
+        "day": ["2024-03-01", "2024-03-02", "2024-03-03", "2024-03-04"],
+    }
+    assert ["99 = Refused" in note for note in table.notes] == [True]
+
+
+def test_the_codes_can_be_asked_for_or_declared_missing(labelled):
+    assert cells(read_path(labelled, Reading(types={"sex": "number"})).frame)["sex"] == [1, 2, 2, None]
+    table = read_path(labelled, Reading(missing=("1", "99")))
+    assert (table.frame.count()[["sex", "age"]].tolist(), table.notes) == ([2, 3], ())
+
+
+def test_a_file_cut_short_is_refused(labelled):
+    with pytest.raises(InputError, match="cut short"):
+        read_table(labelled.read_bytes()[:400], "t", Reading())
+
+
+@pytest.mark.parametrize("version", [114, 118])
+def test_stata_files_from_another_writer_keep_labels_and_short_floats(version):
+    frame = pd.DataFrame({"g": pd.Categorical(["b", "a"]), "score": np.float32([0.7, 0.1])})
+    frame.to_stata(buffer := io.BytesIO(), version=version, write_index=False)
+    read = read_table(gzip.compress(buffer.getvalue()), "t", Reading()).frame
+    assert cells(read) == {"g": ["b", "a"], "score": [0.7, 0.1]}
+
+
+def test_sas_transport_files_open(tmp_path):
+    pyreadstat.write_xport(CODED[["sex", "age"]], tmp_path / "t.xpt", file_format_version=5)
+    assert cells(read_path(tmp_path / "t.xpt", Reading()).frame) == cells(CODED[["sex", "age"]])
+
+
+@pytest.mark.parametrize("opening", ["", "% Hiring, 2024\n\n@RELATION 'hiring data'\n"])
+def test_an_arff_file_is_audited(cli, tmp_path, opening):
+    (tmp_path / "t.arff").write_text(opening + ARFF)
+    audit = cli("audit", tmp_path / "t.arff", "--protected", "sex", "--prediction", "hired", "--json").json
+    assert (audit["people"], audit["criteria"]["demographic_parity"]["gap"]) == (6, pytest.approx(1 / 3))
+
+
+def test_arff_types_quotes_missing_values_and_sparse_rows():
+    text = (
+        "@relation r\r\n@ATTRIBUTE\t'home town'\t{Köln,'a, b'}\r\n@attribute n integer\r\n"
+        '@attribute day DATE "yyyy-MM-dd"\r\n@data\r\n'
+        "'a, b',1.5,2024-03-01\r\n% a remark\r\n?,?,?\r\n{1 3, 2 2024-03-02}\r\n"
+    )
+    assert cells(read_table(text.encode("cp1252"), "t", Reading()).frame) == {
+        "home town": ["a, b", None, "Köln"],
+        "n": [1.5, None, 3],
+        "day": ["2024-03-01", None, "2024-03-02"],
+    }
+
+
+def test_a_fault_in_an_arff_file_is_named():
+    with pytest.raises(InputError, match=r"not valid ARFF.*3 not found.*line 10"):
+        read_table(f"{ARFF}3,1\n".encode(), "t", Reading())
