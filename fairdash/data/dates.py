@@ -78,6 +78,14 @@ def as_dates(values: pd.Series) -> pd.Series:
     return dates.reindex(codes).set_axis(values.index).rename(values.name)
 
 
+def as_days(values: pd.Series) -> np.ndarray:
+    """Dates as days since 1970, NaN where there is none. A time in the ISO spelling adds its part of a day."""
+    moments = pd.to_datetime(values, errors="coerce", utc=True, format="ISO8601")
+    if moments.count() < values.count():
+        moments = pd.to_datetime(as_dates(values), utc=True)
+    return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=np.float64)
+
+
 def _orders(frame: pd.DataFrame, reading: Reading) -> dict[str, bool | None]:
     """For each column of dates, whether the day comes first. One column can settle that for the others."""
     found = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fairdash.data.dates import as_dates, holds_dates
+from fairdash.data.dates import as_days, holds_dates
 from fairdash.data.values import as_numbers, categorize, fold, is_numeric
 from fairdash.errors import InputError, counted, listed
 
@@ -125,12 +125,7 @@ def _is_amount(values: pd.Series) -> bool:
 
 
 def _numbers(values: pd.Series, *, dates: bool) -> np.ndarray:
-    if not dates:
-        return as_numbers(values, "feature")
-    moments = pd.to_datetime(values, errors="coerce", utc=True, format="ISO8601")
-    if moments.count() < values.count():
-        moments = pd.to_datetime(as_dates(values), utc=True)
-    return ((moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(dtype=np.float64)
+    return as_days(values) if dates else as_numbers(values, "feature")
 
 
 def _fit_amount(values: pd.Series, people: np.ndarray, stretches: int) -> Amount:

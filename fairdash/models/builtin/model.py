@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, model_validator
 from scipy.special import expit, softmax
 
+from fairdash.data.dates import as_days
 from fairdash.data.values import as_numbers
 from fairdash.models.encoding import category_codes
 
@@ -102,7 +103,7 @@ class TrainedModel(_Plain):
     """`categories` lists each text feature's commonest values. Two classes share one output, for the second.
 
     `positive` are the classes that counted as the positive outcome in training. With a `threshold`, it
-    predicts its second class from that probability on.
+    predicts its second class from that probability on. The features in `dates` are read as days since 1970.
     """
 
     name: str
@@ -112,6 +113,7 @@ class TrainedModel(_Plain):
     categories: dict[str, tuple[str, ...]] = Field(repr=False)
     outputs: tuple[Output, ...] = Field(repr=False)
     threshold: float | None = None
+    dates: tuple[str, ...] = ()
 
     __hash__ = object.__hash__
 
@@ -129,7 +131,7 @@ class TrainedModel(_Plain):
         return self
 
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
-        matrix = feature_matrix(frame, self.features, self.categories)
+        matrix = feature_matrix(frame, self.features, self.categories, self.dates)
         log_odds = np.column_stack([output.log_odds(matrix) for output in self.outputs])
         if len(self.outputs) > 1:
             return softmax(log_odds, axis=1)
@@ -137,7 +139,10 @@ class TrainedModel(_Plain):
 
 
 def feature_matrix(
-    frame: pd.DataFrame, features: tuple[str, ...], categories: dict[str, tuple[str, ...]]
+    frame: pd.DataFrame,
+    features: tuple[str, ...],
+    categories: dict[str, tuple[str, ...]],
+    dates: tuple[str, ...],
 ) -> np.ndarray:
     """Numbers as they are, NaN where missing, and text as codes.
 
@@ -149,5 +154,5 @@ def feature_matrix(
             other = len(categories[name])
             matrix[:, place] = category_codes(frame[name], categories[name], missing=other, unknown=other)
         else:
-            matrix[:, place] = as_numbers(frame[name], "feature")
+            matrix[:, place] = as_days(frame[name]) if name in dates else as_numbers(frame[name], "feature")
     return matrix

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.dates import holds_dates
 from fairdash.data.values import is_numeric
 from fairdash.errors import InputError, counted
 from fairdash.models.base import Model
@@ -52,12 +53,13 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
         return train_network(data, seed=seed)
 
     assert data.outcome is not None
+    dates = tuple(name for name in data.features if holds_dates(data.frame[name]))
     categories = {
         name: tuple(category_sizes(data.frame[name]).index[:MAX_CATEGORIES])
         for name in data.features
-        if not is_numeric(data.frame[name])
+        if not (name in dates or is_numeric(data.frame[name]))
     }
-    matrix = feature_matrix(data.frame, data.features, categories)
+    matrix = feature_matrix(data.frame, data.features, categories, dates)
     sizes = np.array([len(categories[name]) if name in categories else -1 for name in data.features])
     weights = data.mass * data.people / data.mass.sum()
     # Even weights of 1 would put scikit-learn on a slower path.
@@ -68,6 +70,7 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
         classes=tuple(data.outcome.classes[code] for code in np.unique(data.outcome.codes)),
         positive=data.positive,
         categories=categories,
+        dates=dates,
         outputs=fit_logistic(*rows, regularization=regularization)
         if kind == Builtin.LOGISTIC
         else fit_boosting(*rows, people=data.people, seed=seed, regularization=regularization),
