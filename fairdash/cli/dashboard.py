@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 def command(
     request: Request,
     host: Annotated[
-        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets others on the network in.")
-    ] = "127.0.0.1",
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Where to listen (default: 127.0.0.1). 0.0.0.0 lets others in."),
+    ] = None,
     port: Annotated[
         int | None, typer.Option(metavar="N", help="The port (default: the first free one from 8501).")
     ] = None,
@@ -29,7 +30,7 @@ def command(
     from fairdash.ui import serving
 
     analysis = None if request == Request() else _analysis(request)
-    port = serving.choose_port(host, port)
+    host, port = serving.choose_address(host, port)
     url = serving.url_of(host, port)
 
     def announce() -> None:

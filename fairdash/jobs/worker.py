@@ -3,29 +3,15 @@
 import os
 import pickle
 import sys
-import threading
 import traceback
-from typing import Any, BinaryIO
+from typing import Any
 
 from fairdash.errors import InputError
-
-
-def _claim(descriptor: int, mode: str, substitute: int) -> Any:
-    """Take a standard stream for our own use, so that no library can read from or print into it."""
-    stream = os.fdopen(os.dup(descriptor), mode)
-    os.dup2(substitute, descriptor)
-    return stream
-
-
-def _exit_when_closed(lifeline: BinaryIO) -> None:
-    """The server holds the other end open for as long as it lives, however it ends."""
-    lifeline.read()
-    os._exit(1)
+from fairdash.jobs.lifeline import receive_from_parent, take_stream
 
 
 def main() -> None:
-    requests = _claim(0, "rb", os.open(os.devnull, os.O_RDONLY))
-    replies = _claim(1, "wb", 2)
+    replies = take_stream(1, "wb", 2)
     if hasattr(os, "nice"):
         os.nice(10)  # Pages stay quick while a job uses every core.
 
@@ -36,8 +22,7 @@ def main() -> None:
     def progress(fraction: float, message: str = "", **details: Any) -> None:
         send("progress", {"fraction": float(fraction), "message": message, **details})
 
-    call = pickle.load(requests)
-    threading.Thread(target=_exit_when_closed, args=(requests,), daemon=True).start()
+    call = receive_from_parent()
     try:
         function, args, kwargs = pickle.loads(call)
         send("result", function(*args, progress=progress, **kwargs))

@@ -17,7 +17,7 @@ from fairdash.api.audit import analysis_of
 from fairdash.api.options import Options, settings_of
 from fairdash.data.guessed_roles import guessed_roles, guesses_notice
 from fairdash.errors import InputError
-from fairdash.ui.serving import LOOPBACK, choose_port, is_private, sharing_notice, url_of, wait_until_serving
+from fairdash.ui.serving import choose_address, is_private, sharing_notice, url_of, wait_until_serving
 
 # A server ends when its pipe closes, so each is held here even if the caller drops what `launch` returned.
 _running: set[subprocess.Popen[bytes]] = set()
@@ -45,7 +45,7 @@ class Dashboard:
 def launch(
     frame: Any,
     *,
-    host: str = LOOPBACK,
+    host: str | None = None,
     port: int | None = None,
     browser: bool = True,
     block: bool | None = None,
@@ -56,12 +56,15 @@ def launch(
     `model` may be anything with `predict_proba`, a torch module, or a function from a frame to scores.
     Without `protected`, the columns' roles are guessed, to be confirmed on the page "Data and model".
 
+    `host` and `port` default to Streamlit's settings, and else to a free port that only this computer can reach.
+
     A script waits here until Ctrl+C, and a notebook or prompt goes on at once; `block` overrules that.
     """
     if not options.get("protected") and isinstance(frame, pd.DataFrame):
         has_model = options.get("model") is not None or options.get("builtin") is not None
         guesses = guessed_roles(frame.rename(columns=str), settings_of(options), has_model=has_model)
-        print(guesses_notice(guesses))
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        print(guesses_notice(guesses).encode(encoding, "backslashreplace").decode(encoding))
         options = cast(Options, {**options, **guesses})
     dashboard = _start(analysis_of(frame, **options), host, port)
     if browser:
@@ -75,8 +78,8 @@ def launch(
     return dashboard
 
 
-def _start(analysis: Analysis, host: str, port: int | None) -> Dashboard:
-    port = choose_port(host, port)
+def _start(analysis: Analysis, host: str | None, port: int | None) -> Dashboard:
+    host, port = choose_address(host, port)
     try:
         message = cloudpickle.dumps((analysis, host, port))
     except Exception as error:

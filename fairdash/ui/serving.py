@@ -1,18 +1,16 @@
 """Running the dashboard's server. As a program, it serves the analysis that `launch` sends it."""
 
-import http.client
 import ipaddress
-import os
-import pickle
 import socket
-import sys
-import threading
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 from fairdash.errors import InputError
+from fairdash.jobs.lifeline import receive_from_parent
 from fairdash.paths import APP_FOLDER
+from fairdash.ui.streamlit_settings import list_setting, setting
 
 if TYPE_CHECKING:
     from fairdash.analysis.analysis import Analysis
@@ -30,14 +28,16 @@ def is_private(host: str) -> bool:
         return host == "localhost"
 
 
-def choose_port(host: str, port: int | None) -> int:
-    """`port` if it is free, or with None the first free one from 8501."""
+def choose_address(host: str | None, port: int | None) -> tuple[str, int]:
+    """Where to listen: as given, else as Streamlit's settings say, else on loopback's first free port from 8501."""
+    host = host or setting("server.address") or LOOPBACK
+    port = setting("server.port") if port is None else port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in _USUAL_PORTS if port is None else (port,):
         try:
-            with socket.create_server((host, candidate), family=family) as trial:
-                return trial.getsockname()[1]
-        except (OSError, OverflowError) as error:
+            with socket.create_server((host, int(candidate)), family=family) as trial:
+                return host, trial.getsockname()[1]
+        except (OSError, OverflowError, ValueError) as error:
             cause = str(getattr(error, "strerror", None) or error).partition(" (")[0].rstrip(".")
     raise InputError(
         f'Cannot listen on "{host}", port {candidate}: {cause}. Choose another port (--port), or an address '
@@ -48,30 +48,39 @@ def choose_port(host: str, port: int | None) -> int:
 def url_of(host: str, port: int) -> str:
     """The address to open on this computer."""
     host = _EVERY_ADDRESS.get(host, host)
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    scheme, name = "https" if setting("server.sslCertFile") else "http", f"[{host}]" if ":" in host else host
+    return f"{scheme}://{name}:{port}/{(setting('server.baseUrlPath') or '').strip('/')}".rstrip("/")
 
 
 def sharing_notice(host: str, port: int) -> str:
     shared = url_of(socket.gethostname() if host in _EVERY_ADDRESS else host, port)
+    lacks = "no password" if shared.startswith("https") else "no password and no encryption"
     return (
-        f"Others on this network can open {shared}. There is no password and no encryption: they all see the "
-        "data that the dashboard was started with, while each one's own uploads stay in their own tab."
+        f"Others on this network can open {shared}. There is {lacks}: they all see the data that the "
+        "dashboard was started with, while each one's own uploads stay in their own tab."
     )
 
 
 def wait_until_serving(host: str, port: int, *, alive: Callable[[], bool] = lambda: True) -> bool:
+    """A bare connection tells, whatever the base path or the certificate."""
     while alive():
-        connection = http.client.HTTPConnection(_EVERY_ADDRESS.get(host, host), port, timeout=5)
         try:
-            connection.request("GET", "/_stcore/health")
-            if connection.getresponse().status == 200:
-                return True
-        except (OSError, http.client.HTTPException):
-            pass
-        finally:
-            connection.close()
-        time.sleep(0.1)
+            socket.create_connection((_EVERY_ADDRESS.get(host, host), port), timeout=5).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return True
     return False
+
+
+def allowed_hosts(host: str) -> list[str]:
+    """The names under which browsers may reach the server. Refusing others stops DNS rebinding."""
+    names = list_setting("server.allowedHosts")
+    if not names and not is_private(host):
+        return ["*"]
+    public = [*list_setting("browser.serverAddress"), *list_setting("server.corsAllowedOrigins")]
+    hostnames = (urlsplit(url if "//" in url else f"//{url}").hostname for url in public)
+    return ["localhost", LOOPBACK, _EVERY_ADDRESS.get(host, host), *names, *filter(None, hostnames)]
 
 
 def serve(analysis: "Analysis | None", *, host: str, port: int) -> None:
@@ -82,11 +91,10 @@ def serve(analysis: "Analysis | None", *, host: str, port: int) -> None:
         from fairdash.ui.state import start_on
 
         start_on(analysis)
-    names = ("localhost", LOOPBACK, host) if is_private(host) else ("*",)
     flags = [
         f"--server.address={host}",
         f"--server.port={port}",
-        *(f"--server.allowedHosts={name}" for name in names),
+        *(f"--server.allowedHosts={name}" for name in allowed_hosts(host)),
         "--server.headless=true",
         # To print its welcome, Streamlit would ask an outside service for this computer's public address.
         "--logger.hideWelcomeMessage=true",
@@ -95,13 +103,7 @@ def serve(analysis: "Analysis | None", *, host: str, port: int) -> None:
 
 
 def _serve_for_parent() -> None:
-    analysis, host, port = pickle.load(sys.stdin.buffer)
-
-    def exit_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(0)
-
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    analysis, host, port = receive_from_parent()
     serve(analysis, host=host, port=port)
 
 

@@ -138,4 +138,5 @@ class Tab:
 
 def _is_foreign(url):
     parts = urlsplit(url)
-    return parts.scheme in ("http", "https", "ws", "wss") and parts.hostname not in ("127.0.0.1", "localhost")
+    local = parts.hostname == "127.0.0.1" or f".{parts.hostname}".endswith(".localhost")
+    return parts.scheme in ("http", "https", "ws", "wss") and not local
