@@ -1,7 +1,11 @@
 """The `fairdash` program. Each command imports what it needs when it runs, so that help comes at once."""
 
+import io
 import sys
+import traceback
+from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
 import typer
 
@@ -23,14 +27,39 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 when done, 1 when a gate fails and 2 on bad input."""
+    """Exit with 0 when done, 1 when a gate fails, and 2 on bad input or any other failure."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives files and pipes a code page, which lacks most of the world's letters.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0] not in (*COMMANDS, "--help"):
         arguments = ["dashboard", *arguments]
     try:
         build_app(COMMANDS if arguments[0] == "--help" else (arguments[0],))(arguments, prog_name="fairdash")
+    except SystemExit as stop:
+        # Libraries exit with 1 too, as when a pipe closes. Only a gate does so by raising typer.Exit.
+        if stop.code != 1 or isinstance(stop.__context__, typer.Exit):
+            raise
+        _fail("The command stopped before it had finished.")
     except InputError as error:
-        from fairdash.cli.output import say
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"Reading or writing failed: {error}. Check the disk's free space and your permissions.")
+    except Exception:
+        _fail(f"The work stopped on an unexpected error.\n{traceback.format_exc()}")
 
-        say(f"Error: {error}", stderr=True)
-        sys.exit(2)
+
+def _fail(message: str) -> NoReturn:
+    from fairdash.cli.output import say
+
+    with suppress(OSError, SystemExit):
+        say(f"Error: {message}", stderr=True)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try again on its way out, and replace the status with 120.
+            with suppress(OSError):
+                stream.close()
+    sys.exit(2)

@@ -34,7 +34,7 @@ def say(text: str = "", *, bold: bool = False, stderr: bool = False) -> None:
 
 
 def print_json(content: Any) -> None:
-    print(json.dumps(content, indent=2, allow_nan=False))
+    print(json.dumps(content, indent=2, allow_nan=False), flush=True)
 
 
 def print_table(frame: "pd.DataFrame") -> None:
