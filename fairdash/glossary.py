@@ -217,7 +217,7 @@ def define(key: str) -> str:
 def search(words: str) -> list[Term]:
     """The terms that have these words, whatever their plural or spelling, the best matches first.
 
-    A name or synonym that equals them comes first, then one that has them, then a meaning that does. If none
+    A name or synonym that equals them comes first, then a name, a synonym or a meaning that has them. If none
     has them, they are taken as misspelt.
     """
     wanted = _plain(words)
@@ -225,7 +225,7 @@ def search(words: str) -> list[Term]:
     found = [term for term, rank in ranks.items() if any(rank)]
     if not found:
         return [term for term in ranks if get_close_matches(wanted, _names(term), cutoff=0.8)]
-    return sorted(found, key=lambda term: ([not hit for hit in ranks[term]], term.title.casefold()))
+    return sorted(found, key=lambda term: (ranks[term].index(True), term.title.casefold()))
 
 
 def _rank(wanted: str, term: Term) -> tuple[bool, ...]:
@@ -233,7 +233,8 @@ def _rank(wanted: str, term: Term) -> tuple[bool, ...]:
         return all(f" {word}" in f" {text}" for word in wanted.split())
 
     names = _names(term)
-    return wanted == names[0], wanted in names, any(map(has_them, names)), has_them(_plain(term.meaning))
+    texts = names[0], " ".join(names), _plain(term.meaning)
+    return wanted == names[0], wanted in names, *map(has_them, texts)
 
 
 def _names(term: Term) -> list[str]:

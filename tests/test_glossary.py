@@ -18,6 +18,7 @@ from fairdash.language.runner import BENCHMARKS
         ("equalised odds", "Equalized odds"),
         ("four fifths", "Four-fifths rule"),
         ("Simpson’s paradox", "Simpson's paradox"),
+        ("rates", "Base rate"),
         ("calib", "Calibration"),
         ("treshold", "Threshold"),
         ("leveling down", "Levelling down"),

@@ -1,6 +1,7 @@
 import pytest
 from scipy import stats
 
+from benchmarks.language_coverage import coverage, translations
 from benchmarks.language_winomt import annotations
 from fairdash.errors import InputError
 from fairdash.language import winomt
@@ -194,6 +195,13 @@ def test_the_designed_balance_of_occupations_is_not_taken_for_chance(whole):
     found = result["delta_s"]
     assert (found.low, found.high) == pytest.approx((welch.low / 2, welch.high / 2), abs=0.5)
     assert found.low > 0
+
+
+def test_delta_s_is_covered_about_as_often_as_its_interval_says(shared):
+    # Without strata the interval is a third wider.
+    found = coverage(translations(shared, "google", "es"), 60, quick=False).loc["delta_s"]
+    assert found["coverage"] >= 90
+    assert found["width"] < 44
 
 
 def test_the_headlines_figures_have_their_own_intervals_and_f1_is_called_f1(whole):
