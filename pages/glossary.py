@@ -9,8 +9,7 @@ terms = search(st.text_input("Find a word", placeholder="for example: threshold"
 if terms:
     blocks.table(
         pd.DataFrame(
-            {"Term": t.title, "Meaning": t.meaning, "Related words": ", ".join(t.synonyms)}
-            for t in terms
+            {"Term": t.title, "Meaning": t.meaning, "Related words": ", ".join(t.synonyms)} for t in terms
         )
     )
 else:

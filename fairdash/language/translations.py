@@ -16,7 +16,7 @@ Translated = Mapping[str, str]
 # A lost line counts as wrong, so 1% of WinoMT's lines can move ΔS by at most 2.5 points.
 MOST_LOST_FROM_FILE = 0.01
 # What a model leaves untranslated is its own doing, and one line is much of a quick sample.
-MOST_LOST_BY_MODEL = 0.05
+MOST_LOST_BY_MODEL = 0.1
 
 _BLANK, _MISPLACED, _FOREIGN = "blank", "misplaced", "another language"
 _REMEDIES = {

@@ -94,7 +94,7 @@ def kept_files(label: str, *, key: str, **more: Any) -> list[UploadedFile]:
     return files
 
 
-def _name_kept(file: UploadedFile, *, key: str, remove: Callable[[], object]) -> None:
+def _name_kept(file: UploadedFile, *, key: str, remove: Callable[[], Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f":material/draft: {md(file.name)}", width="content")
         st.button("Remove", key=key, type="tertiary", on_click=remove)
