@@ -13,6 +13,7 @@ from fairdash.api.options import Options, settings_of
 from fairdash.data.column_names import with_column_names
 from fairdash.errors import InputError, listed
 from fairdash.metrics.audit import Audit
+from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
 
 _MAY_BE_VALUES: Final = ("score", "prediction")
@@ -60,7 +61,7 @@ def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[O
             frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
             options[role] = name
     for note in notes:
-        warnings.warn(note, stacklevel=3)
+        warnings.warn(str(note), stacklevel=3)
     model = _as_model(options.get("model"))
     source = Source("Your data", frame.reset_index(drop=True), model=model, notes=tuple(notes))
     return analyse(source, with_column_names(settings_of(options, base), frame.columns))
@@ -97,9 +98,13 @@ def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Se
         )
     if values.index.equals(pd.RangeIndex(len(index))):
         notes.append(
-            f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
-            f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each other's values "
-            f"if the Series is in the frame's order. In that case pass frame.assign({role}=values.to_numpy())."
+            Note(
+                Kind.MISLEADING,
+                f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
+                f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each "
+                f"other's values if the Series is in the frame's order. In that case pass "
+                f"frame.assign({role}=values.to_numpy()).",
+            )
         )
     return values.reindex(index).set_axis(index)
 

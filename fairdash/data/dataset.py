@@ -73,6 +73,22 @@ class Dataset:
         mass = np.ones(len(self)) if self.counts is None else self.counts
         return mass if self.weights is None else mass * self.weights
 
+    @property
+    def heads(self) -> np.ndarray:
+        """How many people each row stands for. A person with several rows is shared among them."""
+        counts = np.ones(len(self)) if self.counts is None else self.counts
+        return counts if self.persons is None else counts / np.bincount(self.persons, counts)[self.persons]
+
+    @property
+    def squared_mass(self) -> np.ndarray:
+        """Each row's part of the people's summed squared weights, on which every variance rests.
+
+        A person weighs as much as all their rows, so an interval built on this holds however alike those are.
+        """
+        if self.persons is not None:
+            return self.mass * np.bincount(self.persons, self.mass)[self.persons]
+        return self.mass if self.weights is None else self.mass * self.weights
+
     def take(self, rows: np.ndarray) -> "Dataset":
         """Some of the rows, by mask or by position."""
 
@@ -124,7 +140,8 @@ class Dataset:
         random = np.random.default_rng(seed)
         if self.persons is not None:
             distinct, person = np.unique(self.persons, return_inverse=True)
-            return (random.permutation(len(distinct)) < round(share * len(distinct)))[person]
+            chosen = (random.permutation(len(distinct)) < round(share * len(distinct)))[person]
+            return chosen if self.counts is None else self.counts * chosen
         rows = slice(None) if order is None else order
         drawn = np.empty(len(self), dtype=bool if self.counts is None else float)
         if self.counts is None:
@@ -182,6 +199,12 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         column(frame, name, "grouped")
 
     counts = _amounts(frame, settings.count or (ROWS if ROWS in frame else None), "count")
+    persons = _persons(frame, settings)
+    if persons is not None and persons.max() + 1 < len(frame):
+        notes.append(
+            f'Rows with the same "{settings.person}" are one person. Rates are shares of rows, and their intervals '
+            "allow for that. In a count of people, each person is shared among their rows."
+        )
     groups = make_groups(frame, settings, counts)
     outcome = (
         None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
@@ -202,7 +225,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
             *groups.notes,
             *(outcome.notes if outcome else ()),
         ),
-        persons=_persons(frame, settings),
+        persons=persons,
     )
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairdash.data.groups import Groups
 from fairdash.errors import counted
+from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
 
 _PEOPLE = (
@@ -27,20 +28,24 @@ def sample_size_warnings(
     frame: pd.DataFrame, groups: Groups, counts: np.ndarray | None, settings: Settings
 ) -> Iterator[str]:
     if settings.count and counts is not None and _looks_like_weights(settings.count, counts):
-        yield (
+        yield Note(
+            Kind.MISLEADING,
             f'"{settings.count}" looks like survey weights, but is taken as people per row, which makes '
             f"{counted(len(counts), 'row')} into {counted(counts.sum(), 'person', 'people')}. If each row is one "
-            "respondent, the intervals are far too narrow: make it the survey weight instead (--weight)."
+            "respondent, the intervals are far too narrow: make it the survey weight instead.",
+            "weight",
         )
     if counts is not None or settings.person:
         return
     taken = (*settings.protected, settings.label, settings.score, settings.prediction, settings.weight)
     for name in frame.columns:
         if name not in taken and _NAMES_PERSON.search(_words(name)) and _repeats(frame[name], groups.codes):
-            yield (
+            yield Note(
+                Kind.MISLEADING,
                 f'"{name}" has {frame[name].nunique():,} different values in {len(frame):,} rows, and each row is '
                 "counted as a person. If rows with one value are one person, the intervals are too narrow: make it "
-                f'the person column (--person "{name}").'
+                "the person column.",
+                "person",
             )
             return
 

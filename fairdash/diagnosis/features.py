@@ -10,7 +10,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
-from fairdash.diagnosis.people import at_most, heads, squared_mass
+from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.proxies import MOST_ROWS, GroupGuesser
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, wilson
@@ -83,7 +83,7 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
     """The share of decisions that change when a person is given a random other person's value."""
     random = np.random.default_rng(analysis.settings.seed)
     people = at_most(analysis.audited, SHUFFLED_ROWS, analysis.settings.seed + 3)
-    size = min(people.mass.sum() ** 2 / squared_mass(people).sum(), SHUFFLED_ROWS)
+    size = min(people.mass.sum() ** 2 / people.squared_mass.sum(), SHUFFLED_ROWS)
     # Each row of a small table gets several other people's values, so that the draw adds little noise.
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
     donors = random.choice(len(people), len(asked), p=people.mass / people.mass.sum())
@@ -133,7 +133,7 @@ def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
     centre = np.where(higher, *(np.average(average[side], weights=mass[side]) for side in (higher, ~higher)))
     influence = contrast * (average - centre) + lean * (pair.scores - average)
     value = float(mass @ (contrast * average))
-    half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(squared_mass(pair) @ influence**2) ** 0.5
+    half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(pair.squared_mass @ influence**2) ** 0.5
     return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
 
 
@@ -145,7 +145,7 @@ def _level_average(data: Dataset, levels: Levels, values: np.ndarray) -> np.ndar
     )
     if levels.exact is None:
         return average
-    own = mass / np.maximum(heads(data), 1)
+    own = mass / np.maximum(data.heads, 1)
     person = np.arange(len(data)) if data.persons is None else data.persons
     same = pd.factorize(person * (levels.exact.max() + 1) + levels.exact)[0]
     total, others = (

@@ -8,7 +8,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
-from fairdash.diagnosis.people import at_most, heads, shares_by
+from fairdash.diagnosis.people import at_most, shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import Rate
@@ -53,7 +53,8 @@ def flip_groups(analysis: Analysis) -> Flips:
     targets = np.unique(groups.codes[groups.known])
     if len(targets) < 2:
         raise InputError("There is no other group to put people in. Use data with two groups or more.")
-    read = tuple(name for name in groups.columns if name in input_columns(analysis))
+    inputs, one_hot = set(input_columns(analysis)), analysis.settings.one_hot
+    read = tuple(name for name in groups.columns if inputs & {name, *one_hot.get(name, ())})
     data = at_most(everyone, MOST_SCORES // len(targets), analysis.settings.seed + 3) if read else everyone
     before = chances(data, policy)
     rise, fall = np.zeros((2, len(data)))
@@ -65,7 +66,7 @@ def flip_groups(analysis: Analysis) -> Flips:
         rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
 
     codes, count = data.groups.codes, len(groups)
-    gained, lost = (np.bincount(codes, heads(data) * side, count).tolist() for side in (rise, fall))
+    gained, lost = (np.bincount(codes, data.heads * side, count).tolist() for side in (rise, fall))
     if analysis.settings.adverse:
         gained, lost = lost, gained
     by_group = zip(
@@ -96,5 +97,6 @@ def _scores_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[st
             median = np.quantile(amounts, 0.5, weights=members.mass, method="inverted_cdf")
             typical = (amounts == median).argmax()
         same = np.array([key[place] == groups.keys[target][place] for key in groups.keys])[groups.codes]
-        frame[name] = frame[name].where(same, values.iloc[typical])
+        for part in (name, *analysis.settings.one_hot.get(name, ())):
+            frame[part] = frame[part].where(same, members.frame[part].iloc[typical])
     return rescore(analysis, frame)

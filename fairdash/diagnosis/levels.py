@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.conditions import band_name
+from fairdash.data.dates import as_days, holds_dates
 from fairdash.data.values import as_numbers, as_text, categorize, is_numeric
 
 OTHER, MISSING = "(other values)", "(missing)"
@@ -31,15 +32,10 @@ class Levels:
         return len(self.names)
 
 
-def is_date(values: pd.Series) -> bool:
-    return pd.api.types.is_datetime64_any_dtype(values)
-
-
 def amounts_of(values: pd.Series) -> np.ndarray | None:
     """A column of numbers as floats, or of dates as days, NaN unless finite. None for other columns."""
-    if is_date(values):
-        days = (pd.to_datetime(values, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-        return days.to_numpy(dtype=np.float64)
+    if holds_dates(values):
+        return as_days(values)
     if not is_numeric(values):
         return None
     return as_numbers(values.mask(values.isin([np.inf, -np.inf])), "feature")
@@ -54,10 +50,10 @@ def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
     distinct, places = np.unique(amounts[~missing], return_inverse=True)
     if len(distinct) <= most:
         cuts = distinct[1:]
-        names = [_date(value) if is_date(values) else as_text(value) for value in distinct] or [OTHER]
+        names = [_date(value) if holds_dates(values) else as_text(value) for value in distinct] or [OTHER]
     else:
         cuts = _round_cuts(distinct, np.bincount(places, mass[~missing]), most)
-        name = _date_band if is_date(values) else band_name
+        name = _date_band if holds_dates(values) else band_name
         names = [name(low, high) for low, high in pairwise([None, *cuts.tolist(), None])]
     codes = np.full(len(amounts), len(names), dtype=np.intp)
     codes[~missing] = np.searchsorted(cuts, distinct, side="right")[places]

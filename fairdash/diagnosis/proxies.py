@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import Levels, levels_of
-from fairdash.diagnosis.people import at_most, heads, squared_mass
+from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
 from fairdash.metrics.curves import auc
 from fairdash.metrics.intervals import SMALL_GROUP
@@ -52,7 +52,7 @@ class GroupGuesser:
         known = at_most(data if data.groups.known.all() else data.take(data.groups.known), MOST_ROWS, seed)
         # Another seed than the sample's, so that the two draws are unrelated.
         train, test = replace(known, frame=pd.DataFrame(index=range(len(known)))).split(_HELD_OUT, seed + 1)
-        sizes = np.minimum(*(np.bincount(p.groups.codes, heads(p), len(data.groups)) for p in (train, test)))
+        sizes = np.minimum(*(np.bincount(p.groups.codes, p.heads, len(data.groups)) for p in (train, test)))
         # The AUC of a small group is mostly luck, so it counts only if there is nothing else to compare.
         groups = np.flatnonzero(sizes >= (SMALL_GROUP if (sizes >= SMALL_GROUP).sum() > 1 else 2))
         if len(groups) < 2:
@@ -100,12 +100,12 @@ class GroupGuesser:
     @cached_property
     def _folds(self) -> list[tuple[Dataset, Dataset]]:
         """Each fold of the teaching people, after the others."""
-        folds, left = [], heads(self.train).copy()
+        folds, left = [], self.train.heads.copy()
         for fold in range(_FOLDS):
             drawn = np.zeros(len(left))
             remaining = self._part(left)
             drawn[left > 0] = remaining.draw(1 / (_FOLDS - fold), self.seed + 2 + fold)
-            folds.append((self._part(heads(self.train) - drawn), self._part(drawn)))
+            folds.append((self._part(self.train.heads - drawn), self._part(drawn)))
             left -= drawn
         return [(rest, fold) for rest, fold in folds if len(rest) and len(fold)]
 
@@ -145,7 +145,7 @@ class GroupGuesser:
         return shares
 
     def _judged(self, guesses: np.ndarray) -> Estimate:
-        amounts = heads(self.test), self.test.mass, squared_mass(self.test)
+        amounts = self.test.heads, self.test.mass, self.test.squared_mass
         found = []
         for group, guess in zip(self.groups, guesses.T, strict=True):
             inside = self.test.groups.codes == group

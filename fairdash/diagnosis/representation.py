@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import amounts_of, levels_of
-from fairdash.diagnosis.people import heads, shares_by, squared_mass
+from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.criteria import Gap, judge
 from fairdash.metrics.intervals import ALPHA, exact
@@ -54,9 +54,9 @@ class Distribution:
 
 def _shares_of(data: Dataset, codes: np.ndarray, cells: int) -> GroupRates:
     """Each cell's share of all these people."""
-    mass, people = (np.bincount(codes, amount, cells) for amount in (data.mass, heads(data)))
+    mass, people = (np.bincount(codes, amount, cells) for amount in (data.mass, data.heads))
     with np.errstate(invalid="ignore"):
-        size = np.full(cells, mass.sum() ** 2 / squared_mass(data).sum())
+        size = np.full(cells, mass.sum() ** 2 / data.squared_mass.sum())
         return GroupRates(mass / mass.sum(), size, people, np.full(cells, people.sum()))
 
 

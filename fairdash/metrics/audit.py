@@ -16,7 +16,6 @@ from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.controls import Controlled, Controls
 from fairdash.metrics.criteria import Gap, Verdict, judge, judge_ratio
 from fairdash.metrics.intervals import SMALL_GROUP, ratios_to_highest
-from fairdash.metrics.measures import Sums
 from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
 from fairdash.metrics.standard import Standard
@@ -119,8 +118,7 @@ class Audit:
     @cached_property
     def _rates(self) -> GroupRates:
         """By rate and group, with everyone as one more group: the cost lies in the number of NumPy calls."""
-        sums = rate_sums(self.counts, labelled=self.tally.labelled)
-        return GroupRates.of(Sums(np.concatenate([sums.moments, sums.pooled().moments], axis=-1)))
+        return GroupRates.of(rate_sums(self.counts, labelled=self.tally.labelled).with_pooled())
 
     @cached_property
     def _shown(self) -> list[dict[str, Rate]]:

@@ -100,8 +100,9 @@ class Controls:
         blank = factors.isna().any(axis=1).to_numpy()
         data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
         cells = _cells(data, factors[~blank], chances(data, policy))
+        weighted = data.weights is not None or data.persons is not None
         groups = tuple(
-            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=data.weights is not None)
+            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=weighted)
             for code, (key, name) in enumerate(zip(data.groups.keys, data.groups.names, strict=True))
             if code != reference
         )
@@ -123,9 +124,7 @@ class Controls:
 
 def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataFrame:
     """People, weight and squared weight, and their selected parts, for each group and set of factors."""
-    people = np.ones(len(data)) if data.counts is None else data.counts
-    squared = data.mass * (1 if data.weights is None else data.weights)
-    amounts = {"people": people, "weight": data.mass, "squared": squared}
+    amounts = {"people": data.heads, "weight": data.mass, "squared": data.squared_mass}
     amounts |= {f"selected {name}": amount * chance for name, amount in amounts.items()}
     table = factors.assign(group=data.groups.codes, **amounts)
     return table.groupby(["group", *factors.columns], observed=True).sum()
@@ -194,7 +193,7 @@ def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> Effect:
             "control that the decision is made from"
         )
     if weighted:
-        # Survey weights are not people, so the variance is the sandwich estimate.
+        # Survey weights and repeated rows are not people, so the variance is the sandwich estimate.
         selected = cells["selected squared"].to_numpy()
         errors = selected * (1 - chance) ** 2 + (cells["squared"].to_numpy() - selected) * chance**2
         covariance = covariance @ (design.T * errors / unit**2) @ design @ covariance

@@ -11,6 +11,8 @@ from typing import ClassVar, Protocol
 import numpy as np
 from scipy.special import stdtrit
 
+from fairdash.metrics.persons import PersonSums
+
 UNEVEN_WEIGHTS = 5
 """Weights are uneven where they shrink the effective sample size by more than this factor."""
 
@@ -31,10 +33,11 @@ class Measure(Protocol):
 class Sums:
     """`moments[i, j]` is the sum over people of weight**i * x**j, for i and j up to 2. Further axes are groups.
 
-    For a rate, x is 0 or 1.
+    For a rate, x is 0 or 1. `by_person` is given for rates where a person has several rows.
     """
 
     moments: np.ndarray
+    by_person: PersonSums | None = None
 
     @classmethod
     def of_shares(cls, everyone: np.ndarray, counted: np.ndarray) -> "Sums":
@@ -67,6 +70,8 @@ class Sums:
         Kish's size is too large if the heavy rows vary more than the others. So with uneven weights it is capped
         at the size that the mean's own sampling variance implies (Korn and Graubard).
         """
+        if self.by_person is not None:
+            return self.by_person.effective_size
         size = self.kish_size
         uneven = self.people > UNEVEN_WEIGHTS * size
         if not uneven.any():
@@ -80,6 +85,11 @@ class Sums:
     def pooled(self) -> "Sums":
         """All the groups, which are the last axis, as one."""
         return Sums(self.moments.sum(axis=-1, keepdims=True))
+
+    def with_pooled(self) -> "Sums":
+        """With everyone as one more group."""
+        moments = np.concatenate([self.moments, self.pooled().moments], axis=-1)
+        return Sums(moments, self.by_person and self.by_person.with_pooled())
 
 
 @dataclass(frozen=True, eq=False)

@@ -94,7 +94,12 @@ def rate_sums(counts: Counts, *, labelled: bool = True) -> Sums:
     """The sums by rate, in the order of `RATES`, and group. Without outcomes only the selection rate has any."""
     cells = np.array([counts.people, counts.weight, counts.squared]).reshape(3, -1, 4).swapaxes(1, 2)
     usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
-    return Sums.of_shares((_OF * usable) @ cells, (_HITS * usable) @ cells)
+    sums = Sums.of_shares((_OF * usable) @ cells, (_HITS * usable) @ cells)
+    return (
+        replace(sums, by_person=counts.by_person.sums(_HITS * usable, _OF * usable))
+        if counts.by_person
+        else sums
+    )
 
 
 def shares(counts: Counts, *, labelled: bool = True) -> dict[str, GroupRates]:

@@ -12,6 +12,7 @@ from fairdash.data.groups import Groups
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import ALPHA, exact, pairs, spread
+from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Estimate, defined
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
@@ -73,8 +74,10 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard | None = Non
     if not covered.any() or present.sum() < 2:
         return Stratified(factor, overall, within, (), Gap(), uncovered, reversed=False)
 
+    widening = overlap(decisions, strata.codes)
+
     def standardized(alpha: float) -> np.ndarray:
-        return _standardize(rate[covered], size[covered], mix / mix.sum(), alpha)
+        return _standardize(rate[covered], size[covered], mix / mix.sum(), alpha, widening)
 
     names = overall.tally.names
     widest = spread(*np.where(present, standardized(ALPHA / pairs(int(present.sum()))), np.nan))
@@ -90,10 +93,14 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard | None = Non
     return replace(result, gap=replace(gap, verdict=Verdict.INCONCLUSIVE)) if doubtful else result
 
 
-def _standardize(rate: np.ndarray, size: np.ndarray, mix: np.ndarray, alpha: float) -> np.ndarray:
-    """Each group's mean rate over the strata, with limits combined from the strata's own exact ones."""
+def _standardize(
+    rate: np.ndarray, size: np.ndarray, mix: np.ndarray, alpha: float, widening: float
+) -> np.ndarray:
+    """Each group's mean rate over the strata, with limits combined from the strata's own exact ones.
+
+    `widening` multiplies the variance, where the same people are in several strata.
+    """
     low, high = exact(rate, size, alpha)
     mean = mix @ rate
-    return np.clip(
-        [mean, mean - np.sqrt(mix**2 @ (rate - low) ** 2), mean + np.sqrt(mix**2 @ (high - rate) ** 2)], 0, 1
-    )
+    down, up = (np.sqrt(widening * mix**2 @ (limit - rate) ** 2) for limit in (low, high))
+    return np.clip([mean, mean - down, mean + up], 0, 1)

@@ -12,6 +12,7 @@ from fairdash.data.groups import group_names
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
 from fairdash.metrics.measures import Sums
+from fairdash.metrics.persons import PersonCells, PersonTally
 from fairdash.policy import GroupKey, Policy, Rule
 
 
@@ -71,6 +72,7 @@ class Counts:
     people: np.ndarray
     weight: np.ndarray
     squared: np.ndarray
+    by_person: PersonCells | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,7 @@ class Tally:
     """`steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0.
 
     Where some people have a score and no outcome, `with_unknown` counts them together with the others.
+    Where some have several rows, `by_person` holds what the rates' intervals need.
     """
 
     columns: tuple[str, ...]
@@ -88,6 +91,7 @@ class Tally:
     weighted: bool = False
     notes: tuple[str, ...] = ()
     with_unknown: "Tally | None" = None
+    by_person: PersonTally | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -96,10 +100,10 @@ class Tally:
         labels = data.labels
         cells = data.groups.codes * 2 + (0 if labels is None else labels)
         amounts = []
-        if data.counts is not None or data.weights is not None:
-            amounts = [np.ones(len(data)) if data.counts is None else data.counts]
-        if data.weights is not None:
-            amounts += [data.mass, data.mass * data.weights]
+        if data.weights is not None or data.persons is not None:
+            amounts = [data.heads, data.mass, data.squared_mass]
+        elif data.counts is not None:
+            amounts = [data.counts]
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
@@ -108,6 +112,7 @@ class Tally:
             rows=data.rows,
             weighted=data.weights is not None,
             notes=data.notes,
+            by_person=PersonTally.of(data),
         )
 
     @cached_property
@@ -181,7 +186,8 @@ class Tally:
             ]
         )
         selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
-        return Counts(*np.stack([self.totals - selected, selected], axis=-1))
+        people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
+        return Counts(people, weight, squared, self.by_person and self.by_person.at(self.rules(policy)))
 
 
 def cumulative_by_cell(

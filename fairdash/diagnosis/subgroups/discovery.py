@@ -7,7 +7,6 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
-from fairdash.diagnosis.people import heads
 from fairdash.diagnosis.subgroups.confirmation import confirm
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, is_favoured, tilt_of
@@ -91,7 +90,7 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
     expected: list[Subgroup] = []
     for found in sorted(confirmed, key=lambda found: (found.usual.high or 0) - (found.rate.low or 0)):
         harm, conditions = found.candidate.harm, found.candidate.conditions
-        n = float(heads(plan.confirming) @ found.rows)
+        n = float(plan.confirming.heads @ found.rows)
         tilt = tilt_of(plan, found)
         subgroup = Subgroup(
             conditions, harm, n, found.rate, found.usual, found.p_value, tilt, is_favoured(plan, found)
@@ -118,7 +117,7 @@ def sized(found: Discovery, audited: Dataset) -> Discovery:
     """The same findings, with each subgroup counted among these people."""
 
     def counted(subgroups: tuple[Subgroup, ...]) -> tuple[Subgroup, ...]:
-        sizes = (heads(audited).sum(where=rows_meeting(audited.frame, s.conditions)) for s in subgroups)
+        sizes = (audited.heads.sum(where=rows_meeting(audited.frame, s.conditions)) for s in subgroups)
         return tuple(replace(s, n=float(n)) for s, n in zip(subgroups, sizes, strict=True))
 
     return replace(

@@ -7,10 +7,11 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
+from fairdash.data.dates import holds_dates
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import Phrases, phrases
-from fairdash.diagnosis.levels import Levels, is_date, levels_of
+from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.subgroups.harms import Harm
@@ -93,7 +94,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
 
 def _flaw(data: Dataset, name: str) -> str | None:
     values = data.frame[name]
-    if is_date(values):
+    if holds_dates(values):
         return "holds dates; add a column of years or months to search those"
     if is_numeric(values) and values.isin([np.inf, -np.inf]).any():
         return "holds an infinite number"

@@ -15,7 +15,6 @@ from scipy.special import expit, logit
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import Levels
-from fairdash.diagnosis.people import heads, squared_mass
 from fairdash.diagnosis.subgroups.clauses import Clause, Clauses, coarse_clauses, nearby_clauses
 from fairdash.diagnosis.subgroups.harms import Harm, follows_outcomes, notable
 from fairdash.jobs.progress import Progress
@@ -71,7 +70,7 @@ class Search:
         self._protected = {place for place, each in enumerate(levels) if each.column in data.groups.columns}
         self._outcome = np.zeros(len(data), np.intp) if data.labels is None else data.labels.astype(np.intp)
         # Weights are scaled to add up to the effective number of people.
-        mass = data.mass * data.mass.sum() / squared_mass(data).sum()
+        mass = data.mass * data.mass.sum() / data.squared_mass.sum()
         self._amounts = np.array([mass, mass * data.scores, mass])
         people, selected = (np.bincount(self._outcome, amount, 2) for amount in self._amounts[:2])
         self._usual = (selected + 0.5) / (people + 1)
@@ -79,7 +78,7 @@ class Search:
         self._amounts[2] *= self._usual[self._outcome]
         self._cells = [self._outcome * len(each) + each.codes for each in levels]
         self._coarse = [
-            coarse_clauses(column, each, heads(data), least=LEAST_PEOPLE, columns=len(levels))
+            coarse_clauses(column, each, data.heads, least=LEAST_PEOPLE, columns=len(levels))
             for column, each in enumerate(levels)
         ]
         self._codes = [each.codes.astype(np.min_scalar_type(len(each))) for each in levels]

@@ -10,7 +10,6 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.charts.diagnosis import people_strip
 from fairdash.data.values import is_numeric
 from fairdash.diagnosis.flipping import flip_groups
-from fairdash.diagnosis.levels import is_date
 from fairdash.diagnosis.live import input_columns
 from fairdash.diagnosis.person import Person, edited, near_miss, nearest_opposite, person_at, position_of
 from fairdash.errors import InputError
@@ -117,7 +116,7 @@ def _value_input(name: str, values: pd.Series, own: Any, *, key: str) -> tuple[A
         own = None if own is None else float(own)
         step = 1.0 if own is None or own.is_integer() else 0.1
         return own, st.number_input(md(name), value=own, step=step, format="%.10g", key=key, width=170)
-    if is_date(values):
+    if pd.api.types.is_datetime64_any_dtype(values):
         own = own and own.date()
         span = pd.Timestamp.min.date(), pd.Timestamp.max.date()
         return own, st.date_input(md(name), own, *span, key=key, width=170)

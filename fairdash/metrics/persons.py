@@ -1,0 +1,161 @@
+"""How sure a rate is when a person has several rows, which tend to get the same decision.
+
+A rate's variance then depends on each person's numerator y and denominator n only through the sums of y², yn and
+n². Those are step functions of the threshold, so a tally can hold them and no threshold goes back to the rows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri, stdtrit
+
+from fairdash.data.dataset import Dataset
+from fairdash.metrics.intervals import ALPHA
+from fairdash.policy import Rule
+
+# A person's amounts are their negative and positive rows, then the selected ones of each. These give from them
+# the true negatives, false positives, false negatives and true positives.
+_TO_CELLS = np.array([[1, 0, -1, 0], [0, 0, 1, 0], [0, 1, 0, -1], [0, 0, 0, 1]])
+_PAIRS = np.triu_indices(4)
+
+
+@dataclass(frozen=True, eq=False)
+class PersonSums:
+    """Sums over the persons behind each rate, whose last axis is the group.
+
+    `overlap` is as from the function of that name, for the groups.
+    """
+
+    persons: np.ndarray
+    y: np.ndarray
+    n: np.ndarray
+    yy: np.ndarray
+    yn: np.ndarray
+    nn: np.ndarray
+    overlap: float = 1.0
+
+    @property
+    def effective_size(self) -> np.ndarray:
+        """The independent rows that would give the rate its variance between persons.
+
+        It lies between what the persons alone are worth and their rows, and shrinks further, by Student's t, where
+        few persons tell that variance.
+        """
+        with np.errstate(divide="ignore", invalid="ignore"):
+            rate, least = self.y / self.n, self.n**2 / self.nn
+            spread = np.maximum(self.yy - 2 * rate * self.yn + rate**2 * self.nn, 0)
+            size = rate * (1 - rate) * self.n**2 / spread * (1 - 1 / self.persons)
+            size = np.where((rate * (1 - rate) > 1e-9) & (size > 0), size, least)
+            student = stdtrit(np.maximum(least - 1, 1), 1 - ALPHA / 2)
+        return np.maximum(np.minimum(size, self.n), least) * (ndtri(1 - ALPHA / 2) / student) ** 2
+
+    def with_pooled(self) -> "PersonSums":
+        """With everyone as one more group."""
+        factors = {"persons": 1 / self.overlap, "y": 1, "n": 1} | dict.fromkeys(
+            ("yy", "yn", "nn"), self.overlap
+        )
+        sums = {name: getattr(self, name) for name in factors}
+        pooled = {name: part.sum(axis=-1, keepdims=True) * factors[name] for name, part in sums.items()}
+        return replace(self, **{name: np.concatenate([sums[name], pooled[name]], axis=-1) for name in sums})
+
+
+@dataclass(frozen=True, eq=False)
+class PersonCells:
+    """By group: the persons with a negative, a positive or any row, and their confusion cells and products."""
+
+    persons: np.ndarray
+    cells: np.ndarray
+    products: np.ndarray
+    overlap: float
+
+    def sums(self, numerators: np.ndarray, denominators: np.ndarray) -> PersonSums:
+        """For rates that add up these cells, with a row for each rate."""
+        outcomes = denominators.reshape(-1, 2, 2).any(axis=2) @ [1, 2]
+        pairs = (numerators, numerators), (numerators, denominators), (denominators, denominators)
+        return PersonSums(
+            self.persons.T[outcomes - 1],
+            numerators @ self.cells.T,
+            denominators @ self.cells.T,
+            *(np.einsum("ri,gij,rj->rg", left, self.products, right) for left, right in pairs),
+            overlap=self.overlap,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class PersonTally:
+    """For each group, `steps[i]` holds the persons' summed amounts and products at the threshold `scores[i]`."""
+
+    scores: tuple[np.ndarray, ...]
+    steps: tuple[np.ndarray, ...]
+    persons: np.ndarray
+    overlap: float
+
+    @classmethod
+    def of(cls, data: Dataset) -> "PersonTally | None":
+        """None where nobody has several rows."""
+        if data.persons is None or data.people == len(data):
+            return None
+        assert data.scores is not None
+        # Weights of about 1 let a sum of them stand for the number of rows.
+        mass = data.mass * (1 if data.weights is None else len(data) / data.mass.sum())
+        outcomes = np.zeros(len(data), dtype=int) if data.labels is None else data.labels.astype(int)
+        order = np.lexsort([-data.scores, data.groups.codes])
+        ends = np.bincount(data.groups.codes, minlength=len(data.groups)).cumsum()[:-1]
+        scores, steps, persons = zip(
+            *(
+                _group_steps(data.scores[rows], data.persons[rows], outcomes[rows], mass[rows])
+                for rows in np.split(order, ends)
+            ),
+            strict=True,
+        )
+        return cls(scores, steps, np.array(persons), overlap(data, data.groups.codes))
+
+    def at(self, rules: Sequence[Rule]) -> PersonCells:
+        """In a lottery the products are as if a person drew once for all their rows, which errs on the safe side."""
+        found = np.array(
+            [
+                np.array(rule.chances) @ steps[scores.searchsorted(rule.thresholds)]
+                for scores, steps, rule in zip(self.scores, self.steps, rules, strict=True)
+            ]
+        )
+        products = np.zeros((len(found), 4, 4))
+        products[:, *_PAIRS] = products[:, *_PAIRS[::-1]] = found[:, 4:]
+        cells = found[:, :4] @ _TO_CELLS.T
+        return PersonCells(self.persons, cells, _TO_CELLS @ products @ _TO_CELLS.T, self.overlap)
+
+
+def _group_steps(
+    scores: np.ndarray, persons: np.ndarray, outcomes: np.ndarray, mass: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """From rows in falling order of score: each, once selected, changes one person's amounts."""
+    persons, distinct = pd.factorize(persons)
+    added = [mass * (outcomes == outcome) for outcome in (0, 1)]
+    totals = [np.bincount(persons, part, len(distinct)) for part in added]
+    selected = [pd.Series(part).groupby(persons).cumsum().to_numpy() for part in added]
+    fixed = [total[persons] for total in totals]
+    after, before = [*fixed, *selected], [*fixed, *map(np.subtract, selected, added)]
+    reached = np.r_[0, np.flatnonzero(np.diff(scores, append=-np.inf)) + 1][::-1]
+
+    def running(changes: np.ndarray, start: float = 0.0) -> np.ndarray:
+        return start + np.r_[0, changes.cumsum()][reached]
+
+    columns = [np.full(len(reached), total.sum()) for total in totals] + [running(part) for part in added]
+    for i, j in zip(*_PAIRS, strict=True):
+        columns.append(
+            running(after[i] * after[j] - before[i] * before[j], totals[i] @ totals[j] if j < 2 else 0)
+        )
+    counted = np.array([*map(np.count_nonzero, totals), len(distinct)])
+    return scores[reached[:-1] - 1], np.column_stack(columns), counted
+
+
+def overlap(data: Dataset, codes: np.ndarray) -> float:
+    """At most how many times wider a variance is than it seems, if these parts of the rows are taken as independent.
+
+    It is 1 where each person lies within one part, and k where each is spread evenly over k.
+    """
+    if data.persons is None or not len(data):
+        return 1.0
+    within = pd.Series(data.mass).groupby([data.persons, codes]).sum().to_numpy()
+    return float(data.squared_mass.sum() / (within @ within))
