@@ -96,7 +96,7 @@ class Controls:
         if reference is None:
             note = Note(Kind.UNMEASURED, "No group is known, so the controls need a reference.", "reference")
             return Controlled(columns, None, (), (note,))
-        factors = pd.DataFrame({index: self._factor(name) for index, name in enumerate(columns)})
+        factors = pd.DataFrame({f"control {name}": self._factor(name) for name in columns})
         blank = factors.isna().any(axis=1).to_numpy()
         data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
         cells = _cells(data, factors[~blank], chances(data, policy))
