@@ -36,8 +36,8 @@ def achieved(frame: pd.DataFrame, decisions: Any) -> dict[str, float]:
 def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
     from fairdash import audit, optimize
     from fairdash.api.audit import analysis_of
+    from fairdash.goal import Aim, Goal
     from fairdash.mitigation.thresholds.frontier import frontier
-    from fairdash.mitigation.thresholds.goal import Aim, Goal
     from fairdash.mitigation.thresholds.optimizer import Optimizer
     from fairdash.settings import Settings
 

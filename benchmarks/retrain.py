@@ -25,15 +25,15 @@ def run(case: Case, seed: int) -> list[dict[str, float]]:
         Outcomes.of(case.criterion, adverse=case.settings.adverse),
     )
     sides = []
-    for candidate in (swept.candidates[0], swept.candidates[swept.chosen]):
-        network = candidate.network
+    for checkpoint in (swept.checkpoints[0], swept.checkpoints[swept.chosen]):
+        network = checkpoint.network
         unseen = network.represent(test.frame)
         leakage = probe(probed, test, network.represent(probed.frame), unseen, outcomes, seed=seed)
         figures = case.figures(test, network.score(unseen) >= network.threshold)
         sides.append(
             figures | {"linear AUC": leakage.linear.value, "non-linear AUC": leakage.nonlinear.value}
         )
-    sides[1] |= {"strength": candidate.strength, **times}
+    sides[1] |= {"strength": checkpoint.strength, **times}
     return sides
 
 

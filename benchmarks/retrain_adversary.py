@@ -25,7 +25,7 @@ def main() -> None:
     train, test = case.split(0)
     for name, choice in CHOICES.items():
         recipe = Recipe(strengths=(STRENGTH,), max_gap=MAX_GAP, threshold=0.5, **choice)
-        networks = [sweep(train, recipe, seed=seed).candidates[1].network for seed in range(SEEDS)]
+        networks = [sweep(train, recipe, seed=seed).checkpoints[1].network for seed in range(SEEDS)]
         report(
             name, [case.figures(test, network.predict_proba(test.frame)[:, 1] >= 0.5) for network in networks]
         )

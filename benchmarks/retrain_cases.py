@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.scoring import gather_people
+from fairdash.analysis.people import gather_people
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset
 from fairdash.data.demos import DEMOS

@@ -44,7 +44,7 @@ def main() -> None:
         recipe = Recipe(criterion=criterion, max_gap=MAX_GAP)
         sweeps = [sweep(people(rows, shares, idle, seed), recipe, seed=seed) for seed in range(SEEDS)]
         for side in ("before", "after"):
-            networks = [s.candidates[0 if side == "before" else s.chosen].network for s in sweeps]
+            networks = [s.checkpoints[0 if side == "before" else s.chosen].network for s in sweeps]
             runs = [case.figures(new, n.predict_proba(new.frame)[:, 1] >= n.threshold) for n in networks]
             report(f"{rows:,} people, {len(shares)} groups, {idle} idle features, {criterion}, {side}", runs)
 

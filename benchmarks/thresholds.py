@@ -13,8 +13,8 @@ from statistics import median
 
 from benchmarks.people import synthetic_people
 from fairdash.api.audit import analysis_of
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.frontier import frontier
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.settings import Costs
 

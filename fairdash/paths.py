@@ -4,3 +4,4 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app" / "app.py").exists() else _PACKAGE.parent
+PROJECT_SUFFIX = ".fairdash-project"

@@ -1,6 +1,7 @@
 """How scores become decisions. A decision is positive when `score >= threshold`."""
 
 from dataclasses import dataclass
+from math import isinf
 
 GroupKey = tuple[str | None, ...]
 """One value per protected column; None where the person has no value."""
@@ -23,16 +24,10 @@ class Rule:
 
 @dataclass(frozen=True)
 class Policy:
-    """One `threshold` for everyone, or else a rule for each group.
-
-    `fitted` says that an optimizer chose the rules, so they are judged on people it did not see.
-    `by_hand` says that someone moved them while looking at the results.
-    """
+    """One `threshold` for everyone, or else a rule for each group."""
 
     rules: tuple[tuple[GroupKey, Rule], ...] = ()
     name: str = "Thresholds by group"
-    fitted: bool = False
-    by_hand: bool = False
     threshold: float | None = None
 
     @classmethod
@@ -48,12 +43,22 @@ class Policy:
         return rules.pop() if len(rules) == 1 else None
 
     @property
+    def text(self) -> str:
+        return self.name if self.threshold is None else f"Threshold {threshold_text(self.threshold)}"
+
+    @property
     def uses_groups(self) -> bool:
         return self.common_rule is None
 
     @property
     def randomized(self) -> bool:
         return any(rule.randomized for _, rule in self.rules)
+
+
+def threshold_text(threshold: float) -> str:
+    if isinf(threshold):
+        return "nobody selected" if threshold > 0 else "everybody selected"
+    return f"{threshold:.6g}"
 
 
 AS_DECIDED = Policy.single(0.5)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
-from fairdash.policy import Policy
+from fairdash.goal import Limits
 
 
 class Builtin(StrEnum):
@@ -70,7 +70,7 @@ class Wording:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Column roles, groups, the source of scores and the decision rule.
+    """Column roles, groups, the source of scores and the cut-off in use.
 
     `positive` holds the label values that a high score predicts; `label_cut` instead makes a numeric label
     positive at or above it. `merges` renames values per column, so that several can share a name.
@@ -108,8 +108,8 @@ class Settings:
     drop: tuple[str, ...] = ()
     seen_in_training: bool | None = None
     threshold: float | None = None
-    policy: Policy | None = None
     costs: Costs = Costs()
+    limits: Limits = field(default_factory=Limits)
     tolerance: float = 0.05
     min_ratio: float = 0.8
     min_group: int | None = None

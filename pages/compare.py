@@ -1,48 +1,48 @@
 import streamlit as st
 
-from fairdash.analysis.contenders import borrowed_columns
+from fairdash.analysis.comparison import compare
+from fairdash.analysis.rivals import borrowed_columns
 from fairdash.charts.compare import accuracy_against_gap
-from fairdash.reports.compare import against_first, contest_table, finding
+from fairdash.reports.compare import finding
+from fairdash.reports.comparison import basis_sentence, candidates_table, comparison_cautions
 from fairdash.reports.findings import main_criterion
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, candidates, state
 from fairdash.ui.compare import choosing
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Compare models")
-choice = choosing.current_choice(analysis)
+comparison = compare(analysis, analysis.options)
 answer = st.container()
 
 picture, controls = st.columns([5, 2], gap="medium")
 with controls:
-    criterion = choosing.criterion_picker(analysis, choice, main_criterion(analysis.audit))
-    rivals = choosing.chosen_rivals(analysis, choice)
+    criterion = choosing.criterion_picker(analysis, main_criterion(analysis.trying(None).audit))
     if not state.presenting():
-        choosing.model_adder(analysis, choice)
+        choosing.rival_adder(analysis)
+        choosing.model_adder(analysis)
 with picture:
-    contest = choosing.contest_of(analysis, choice, rivals)
-    if contest.people.labels is None:
+    if analysis.tally.labelled:
+        blocks.chart(
+            accuracy_against_gap(comparison, criterion), alt="Each option's accuracy against its gap"
+        )
+    else:
         blocks.needs(
             "The chart shows accuracy, which needs an outcome column. The gaps are compared without one."
         )
-    else:
-        blocks.chart(accuracy_against_gap(contest, criterion), alt="Each model's accuracy against its gap")
 
-comparisons = state.cached("contest changes", contest, lambda: against_first(contest))
 with answer:
-    if comparisons:
-        lead(finding(contest, comparisons, criterion))
+    if comparison.effects:
+        lead(finding(comparison, criterion))
     else:
-        lead("Choose or upload another model or a column of scores, to see if it has a smaller gap.")
-    st.markdown(md(f"Measured on {contest.basis}. Up and to the left is better; lines are 95% intervals."))
+        lead("Add another model or a column of scores, to see if it has a smaller gap.")
+    st.markdown(md(f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals."))
 
-table = contest_table(contest, comparisons, criterion)
-blocks.table(table)
-st.caption(
-    "Differences are in points. They compare decisions person by person, so one can be clear even where two "
-    "intervals overlap. The best of several models is partly lucky: confirm your pick on new people."
-)
-blocks.cautions((*borrowed_columns(analysis, list(rivals.values())), *contest.cautions))
-if comparisons and not state.presenting():
-    with st.expander("The other models' thresholds"):
-        choosing.threshold_inputs(contest, choice)
-    blocks.download_csv(table, "models")
+if comparison.effects:
+    table = candidates_table(comparison)
+    blocks.table(table)
+    st.caption("The best of several options is partly lucky: confirm your pick on new people.")
+blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
+if not state.presenting():
+    candidates.pinned_controls(analysis)
+    if comparison.effects:
+        blocks.download_csv(table, "models")

@@ -5,6 +5,7 @@ from fairdash.ui import blocks, jobs
 from fairdash.ui.retrain import results, session
 from fairdash.ui.retrain.form import retrain_form
 from fairdash.ui.retrain.learning import learning, watch
+from fairdash.ui.text import md
 
 analysis = blocks.header("Retrain")
 
@@ -16,13 +17,14 @@ else:
     with st.container():
         if finished := jobs.follow(session.JOB, live=watch):
             session.keep(finished)
-    result = session.current()
-    if result is not None:
+    result = session.latest()
+    if result is not None and not result.out_of_date:
         results.finding(result)
-    elif not jobs.running(session.JOB):
-        if session.outdated():
-            st.info("The last retrain was for other data, groups or outcomes. Retrain to see this analysis.")
-        learning([], key="idle")
-    results.actions(result)
-    if result is not None:
+        results.actions(result)
         results.evidence(result)
+    elif not jobs.running(session.JOB):
+        if result is not None:
+            st.info(
+                md(f"The last retrain is out of date. {result.out_of_date} Retrain to see this analysis.")
+            )
+        learning([], key="idle")

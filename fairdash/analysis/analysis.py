@@ -1,159 +1,279 @@
-"""An analysis: a source, its settings, and the audit that they give."""
+"""An analysis: a source, and all that the user chose about it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
+from typing import Any
 
-import numpy as np
-
-from fairdash.analysis.scoring import Scoring, score_people
+from fairdash.analysis.candidate import Candidate, Column, Scorer
+from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
+from fairdash.analysis.people import People, gather_people
+from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
-from fairdash.errors import InputError, counted
+from fairdash.data.splits import SplitKey
+from fairdash.errors import InputError
+from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.standard import JUDGING, Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
-from fairdash.models.network import Network
-from fairdash.policy import AS_DECIDED, Policy
+from fairdash.models.builtin import train_builtin
+from fairdash.policy import Policy
 from fairdash.settings import Settings
 
-# Settings that change no score.
-DECIDING = ("threshold", "policy", "costs", "tolerance", "adverse", "strata")
-# Settings that decide who is held out and what a model learns to predict.
-_DIVIDING = ("label", "positive", "label_cut", "count", "weight", "filters", "holdout", "seed", "reading")
-# Settings that decide where scores come from.
-_MODELLING = ("score", "prediction", "builtin", "features", "drop")
+# Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
+DECIDING = ("threshold", "costs", "limits", "strata", "controls", "wording", *JUDGING)
+MAX_PINNED = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`scoring` is the same object for as long as only thresholds, costs or the tolerance change."""
+    """It is immutable: a change makes a new one that reuses what still holds, so a failed change loses nothing.
+
+    Set-up gives the `scorer` and its threshold. They are the system in use unless another was `adopted`.
+    The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text.
+    """
 
     source: Source
     settings: Settings
-    scoring: Scoring
+    people: People
+    scorer: Scorer
+    adopted: Candidate | None = None
+    tried: Candidate | None = None
+    pinned: tuple[Candidate, ...] = ()
+    card: Mapping[str, str] = field(default_factory=dict)
+
+    # The people
 
     @property
     def data(self) -> Dataset:
         """Every usable row, without scores."""
-        return self.scoring.people.data
+        return self.people.data
 
     @property
     def train(self) -> Dataset:
-        return self.scoring.people.split[0]
+        return self.people.split[0]
 
     @property
     def test(self) -> Dataset:
         """The people whom no model trained here has seen, without scores."""
-        return self.scoring.people.split[1]
+        return self.people.split[1]
+
+    # The candidates
+
+    @cached_property
+    def as_set_up(self) -> Candidate:
+        own = self.candidate(self.scorer, trained_here=_is_built_in(self.source, self.settings))
+        threshold = self.settings.threshold
+        return (
+            own if threshold is None or not own.has_scores else replace(own, policy=Policy.single(threshold))
+        )
+
+    @property
+    def baseline(self) -> Candidate:
+        """The system in use. Every "before", gain and loss counts from it."""
+        return self.adopted or self.as_set_up
+
+    @property
+    def current(self) -> Candidate:
+        return self.tried or self.baseline
+
+    @property
+    def options(self) -> tuple[Candidate, ...]:
+        """The candidate being tried, unless it is pinned, and then the pinned ones."""
+        tried = self.tried
+        if tried is None or any(tried.same_as(one) for one in self.pinned):
+            return self.pinned
+        return tried.named(self.unused_name(f"Being tried: {tried.name}")), *self.pinned
+
+    def candidate(
+        self, scorer: Scorer, policy: Policy | None = None, *, trained_here: bool = False
+    ) -> Candidate:
+        """A model or column, deciding in its own way unless a policy is given.
+
+        `trained_here` says that the model was fitted and picked on `train` alone.
+        """
+        policy = policy or scoring_of(self.people, scorer, trained_here=trained_here).own_policy
+        key, features = (self.people.key, self.data.features) if trained_here else (None, ())
+        return Candidate(scorer.name, scorer, policy, key, features, protected=self.data.groups.columns)
+
+    def rethresholded(
+        self, policy: Policy, *, tuned_on: SplitKey | None = None, goal: Goal | None = None
+    ) -> Candidate:
+        """The current scores under another policy: one fitted to the people `tuned_on`, or else set by hand."""
+        current = self.current
+        name = policy.text
+        if current.scorer != self.baseline.scorer:
+            name = f"{current.scorer.name}, {name[0].lower()}{name[1:]}"
+        fit = {"tuned_on": tuned_on, "goal": goal, "by_hand": tuned_on is None}
+        return replace(current, name=name, policy=policy, protected=self.data.groups.columns, **fit)  # type: ignore[arg-type]
+
+    def out_of_date(self, candidate: Candidate) -> str | None:
+        return out_of_date(self.people, candidate)
+
+    def unused_name(self, name: str) -> str:
+        taken = {one.name for one in (self.baseline, *self.pinned)}
+        return next(new for n in count(1) if (new := name if n == 1 else f"{name} ({n})") not in taken)
+
+    # The current candidate's results
+
+    @cached_property
+    def standard(self) -> Standard:
+        return Standard.of(self.settings)
+
+    @cached_property
+    def result(self) -> Judged:
+        return judge(self.people, [self.current], self.standard)[0]
+
+    @property
+    def view(self) -> tuple[Settings, Candidate]:
+        """While this and the source stay equal, so does every figure of the current candidate."""
+        return self.settings, self.current
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.result.scoring
 
     @property
     def judged(self) -> Dataset:
-        """The scored people: `test` for a model trained here or with a test file, else everyone."""
+        """The scored people: `test` for a model trained here or with a test file, else all with an outcome."""
         return self.scoring.judged
+
+    @property
+    def scored_basis(self) -> str:
+        """Who `judged` are."""
+        unfitted = replace(self.current, tuned_on=None, by_hand=False)
+        return judge(self.people, [unfitted], self.standard)[0].audit.basis
 
     @property
     def model(self) -> Model | None:
         """None where the scores come from a column."""
-        return self.scoring.model
+        return self.current.model
 
     @property
     def model_name(self) -> str:
-        kind = "Scores" if self.settings.score else "Decisions"
-        return (
-            self.model.name
-            if self.model
-            else f'{kind} in "{self.settings.score or self.settings.prediction}"'
-        )
+        return self.current.scorer.name
 
     @property
     def has_scores(self) -> bool:
-        """False where there are only yes-or-no decisions, which no threshold can change."""
-        return self.model is not None or self.settings.prediction is None
+        return self.current.has_scores
 
     @property
     def built_in(self) -> bool:
-        return self.model is not None and (self.source.retrained or self.source.model) is None
+        """Whether the current model is the one that set-up trained."""
+        return self.model is self.scorer and _is_built_in(self.source, self.settings)
 
     @property
     def policy(self) -> Policy:
-        """The policy or threshold in force."""
-        if not self.has_scores:
-            return AS_DECIDED
-        if self.settings.policy is not None:
-            return self.settings.policy
-        return Policy.single(
-            self.default_threshold if self.settings.threshold is None else self.settings.threshold
-        )
-
-    @property
-    def default_threshold(self) -> float:
-        """The threshold that a retrained network was tuned for, or else the usual one for these scores."""
-        return (
-            self.model.threshold if isinstance(self.model, Network) else self.scoring.tally.default_threshold
-        )
+        return self.current.policy
 
     @property
     def tally(self) -> Tally:
-        """The people audited. Those who fitted the policy in force are not among them."""
-        fitted = self.policy.fitted
-        return self.scoring.policy_split[1] if fitted else self.scoring.tally
+        """The people audited. Nobody who fitted the current candidate is among them."""
+        return self.result.tally
 
     @property
     def audited(self) -> Dataset:
         """The rows behind `tally`."""
-        return self.judged if self.tally is self.scoring.tally else self.scoring.policy_held
+        return self.result.rows
 
     @cached_property
     def audit(self) -> Audit:
-        settings, basis = self.settings, self.scoring.basis
-        audit = Audit.of(self.tally, self.policy, tolerance=settings.tolerance, adverse=settings.adverse)
-        if self.tally is not self.scoring.tally:
-            everyone = self.scoring.tally.totals[0].sum()
-            people = counted(audit.people, "held-out person", "held-out people")
-            basis = f"{people} who played no part in choosing the thresholds, of {everyone:,.0f} in all"
-        return replace(audit, basis=basis, notes=self._decision_notes())
+        audit, given = self.result.audit, self.settings.threshold is not None
+        note = None
+        if self.current is self.as_set_up and not self.has_scores and given:
+            note = "The threshold is not used, because the table holds decisions and not scores."
+        elif self.current is self.as_set_up and not (given or self.scoring.tally.probabilities):
+            note = f"The scores do not lie from 0 to 1, so the threshold is their median, {self.policy.threshold:.12g}."
+        return replace(audit, notes=(*audit.notes, note)) if note else audit
 
-    def _decision_notes(self) -> tuple[str, ...]:
-        policy, tally = self.policy, self.scoring.tally
-        if policy.threshold is None:
-            seen = policy.by_hand or (policy.fitted and not self.settings.policy_holdout)
-            note = "The thresholds were chosen on these same people, so gaps may be wider on new ones."
-            return (note,) if seen else ()
-        if self.has_scores and self.settings.threshold is None and not tally.probabilities:
-            return (
-                f"The scores do not lie from 0 to 1, so the threshold is their median, {policy.threshold:.12g}.",
+    # Changes
+
+    def trying(self, candidate: Candidate | None) -> "Analysis":
+        """Show this candidate on every page, or with None the system in use."""
+        in_use = candidate is None or (candidate.goal is None and candidate.decides_as(self.baseline))
+        return _checked(replace(self, tried=None if in_use else candidate))
+
+    def with_policy(self, policy: Policy) -> "Analysis":
+        """Try thresholds that were set by hand."""
+        return self.trying(self.rethresholded(policy))
+
+    def pinning(self, candidate: Candidate) -> "Analysis":
+        """Keep the candidate, under a name that no other has."""
+        if any(candidate.name == one.name and candidate.same_as(one) for one in self.pinned):
+            return self
+        if len(self.pinned) >= MAX_PINNED:
+            raise InputError(f"{MAX_PINNED} options are pinned, which is the limit. Remove one first.")
+        scoring_for(self.people, candidate)
+        return replace(self, pinned=(*self.pinned, candidate.named(self.unused_name(candidate.name))))
+
+    def unpinning(self, name: str) -> "Analysis":
+        return replace(self, pinned=tuple(one for one in self.pinned if one.name != name))
+
+    def adopting(self, candidate: Candidate) -> "Analysis":
+        """Make this the system in use. The former one is pinned, so that there is a way back."""
+        former, new = self.baseline, replace(self, adopted=candidate, tried=None)
+        plain = candidate.policy.threshold is not None and candidate.tuned_on is None
+        if candidate.decides_as(self.as_set_up):
+            new = replace(new, adopted=None)
+        elif plain and candidate.scorer == self.scorer:
+            new = replace(
+                new, adopted=None, settings=replace(self.settings, threshold=candidate.policy.threshold)
             )
-        if not self.has_scores and self.settings.threshold is not None:
-            return ("The threshold is not used, because the table holds decisions and not scores.",)
-        return ()
+        return _checked(new._keeping(former))
+
+    def _keeping(self, former: Candidate) -> "Analysis":
+        if any(former.decides_as(one) for one in (self.baseline, *self.pinned)):
+            return self
+        what = former.policy.text if former.name == self.baseline.scorer.name else former.name
+        kept = former.named(self.unused_name(f"Formerly in use: {what}"))
+        return replace(self, pinned=(*self.pinned, kept))
 
     def changed(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
         """Analyse again, reusing whatever still holds.
 
-        A retrained model is dropped when the held-out people change, since it may have seen the new ones.
+        On the same table the pinned candidates stay, though they may be out of date. One being tried is put
+        down if it is, or if set-up now describes another system.
         """
         old = self.settings
         if source is self.source and settings == replace(old, **{n: getattr(settings, n) for n in DECIDING}):
-            return _checked(Analysis(source, settings, self.scoring))
-        same_rows = source.frame is self.source.frame and source.test is self.source.test
-        same_task = same_rows and all(getattr(old, name) == getattr(settings, name) for name in _DIVIDING)
-        if source.retrained is not None and not same_task:
-            source = replace(source, retrained=None)
-        reusable = (
-            same_task
-            and self.built_in
-            and old.builtin == settings.builtin
-            and self.data.features == choose_features(self.data.frame, settings)
+            new = replace(self, settings=settings)
+        else:
+            people = gather_people(source, settings)
+            scorer = self.scorer if self._trains_alike(people) else _scorer(people, progress)
+            scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
+            if source.name != self.source.name:
+                return _checked(Analysis(source, settings, people, scorer))
+            new = replace(self, source=source, settings=settings, people=people, scorer=scorer)
+        if new.scorer != self.scorer or settings.threshold != old.threshold:
+            new = replace(new, adopted=None, tried=None)
+            return _checked(new._keeping(self.adopted) if self.adopted else new)
+        if new.baseline.policy.uses_groups and new.data.groups.keys != self.data.groups.keys:
+            raise InputError(
+                f'The system in use, "{new.baseline.name}", has a threshold for each of the present groups. To '
+                "look at other groups, first make one with a single threshold the system in use."
+            )
+        went_stale = new.tried and new.people is not self.people and new.out_of_date(new.tried)
+        return _checked(replace(new, tried=None) if went_stale else new)
+
+    def _trains_alike(self, people: People) -> bool:
+        """Whether set-up would train the very model that it already has."""
+        source, settings, old = people.source, people.settings, self.settings
+        return (
+            _is_built_in(source, settings)
+            and _is_built_in(self.source, old)
+            and source.frame is self.source.frame
+            and (settings.builtin, settings.seed, settings.label) == (old.builtin, old.seed, old.label)
+            and (people.data.features, people.key) == (self.data.features, self.people.key)
         )
-        scoring = score_people(source, settings, trained=self.model if reusable else None, progress=progress)
-        return _checked(Analysis(source, settings, scoring))
 
     def set_up(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
-        """As `changed`, but dropping a retrained model and thresholds that were meant for something else."""
+        """As `changed`, for a form, which spells out what the old settings may have left to be inferred."""
         old = self.settings
-        # A form spells out what the old settings may have left to be inferred. That is no change.
         if settings.label == old.label and set(settings.positive) == set(self.data.positive):
             settings = replace(settings, positive=old.positive)
         if source.frame is self.source.frame and source.test is self.source.test:
@@ -161,46 +281,36 @@ class Analysis:
             with suppress(InputError):
                 if choose_features(self.data.frame, as_before) == choose_features(self.data.frame, settings):
                     settings = as_before
-        same_model = (
-            source.frame is self.source.frame
-            and source.model is self.source.model
-            and all(getattr(old, name) == getattr(settings, name) for name in (*_DIVIDING, *_MODELLING))
-        )
-        if not same_model:
-            source = replace(source, retrained=None)
-        same_scale = same_model or (settings.score and settings.score == old.score)
-        new = self.changed(
-            source,
-            replace(settings, policy=None, threshold=settings.threshold if same_scale else None),
-            progress=progress,
-        )
-        unchanged = new.model is self.model and np.array_equal(
-            new.judged.groups.codes, self.judged.groups.codes
-        )
-        keeps_policy = same_model and unchanged and new.tally.keys == self.tally.keys
-        return new.with_settings(policy=settings.policy) if keeps_policy else new
+        return self.changed(source, settings, progress=progress)
 
-    def with_settings(self, **changes: object) -> "Analysis":
+    def with_settings(self, **changes: Any) -> "Analysis":
         """Analyse again with these fields of the settings changed."""
-        return self.changed(self.source, replace(self.settings, **changes))  # type: ignore[arg-type]
-
-    def with_unknown_outcomes(self) -> "Analysis":
-        """For figures that need no outcomes: everyone who has a score, whether or not their outcome is known."""
-        everyone, tally = self.scoring.with_unknown, self.scoring.tally.with_unknown
-        if everyone is None or tally is None:
-            return self
-        basis = f"all {counted(everyone.people, 'person', 'people')}, with or without an outcome"
-        scoring = Scoring(self.scoring.people, everyone, tally, self.model, basis, policy_holdout=0)
-        return Analysis(self.source, replace(self.settings, policy_holdout=0), scoring)
-
-    def with_retrained(self, model: Model | None) -> "Analysis":
-        """Put a model trained on `train` in charge, or with None go back to the original."""
-        settings = replace(self.settings, policy=None, threshold=None)
-        return self.changed(replace(self.source, retrained=model), settings)
+        return self.changed(self.source, replace(self.settings, **changes))
 
 
-def analyse(source: Source, settings: Settings, *, progress: Progress = silent) -> Analysis:
-    return _checked(Analysis(source, settings, score_people(source, settings, progress=progress)))
+def analyse(
+    source: Source, settings: Settings, *, trained: Model | None = None, progress: Progress = silent
+) -> Analysis:
+    """`trained` is the built-in model that these settings gave before."""
+    people = gather_people(source, settings)
+    scorer = trained or _scorer(people, progress)
+    scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
+    return _checked(Analysis(source, settings, people, scorer))
+
+
+def _is_built_in(source: Source, settings: Settings) -> bool:
+    return source.model is None and not (settings.score or settings.prediction)
+
+
+def _scorer(people: People, progress: Progress) -> Scorer:
+    """The user's model, a column, or else a built-in model."""
+    settings = people.settings
+    if people.source.model is not None:
+        return people.source.model
+    if column := settings.score or settings.prediction:
+        return Column(column, decisions=not settings.score)
+    progress(0.1, "Training the model")
+    return train_builtin(people.split[0], settings.builtin, seed=settings.seed)
 
 
 def _checked(analysis: Analysis) -> Analysis:

@@ -1,165 +1,155 @@
-"""The slow part of an analysis: who is judged, and their scores. Thresholds play no part in it."""
+"""The slow part of an analysis: one model's or column's scores for the people. Thresholds play no part in it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
-from fairdash.analysis.source import Source
-from fairdash.data.dataset import Dataset, prepare_everyone, with_column_scores
+from fairdash.analysis.candidate import Column, Scorer
+from fairdash.analysis.people import People
+from fairdash.data.dataset import Dataset, with_column_scores
+from fairdash.data.splits import Split, SplitKey
 from fairdash.data.suspects import feature_warnings
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
-from fairdash.models.builtin import check_trainable, train_builtin
+from fairdash.models.network import Network
 from fairdash.models.scoring import score
+from fairdash.notes import Kind, Note
+from fairdash.policy import AS_DECIDED, Policy
 from fairdash.settings import Settings
 
-
-@dataclass(frozen=True, eq=False)
-class People:
-    """All usable rows, and their one division into training and held-out people.
-
-    `with_unknown` is set if some who could be judged have no outcome. It holds them and the others.
-    """
-
-    data: Dataset
-    with_unknown: Dataset | None
-    in_test_file: np.ndarray | None
-    holdout: float
-    seed: int
-
-    @cached_property
-    def split(self) -> tuple[Dataset, Dataset]:
-        if self.in_test_file is not None:
-            return self.data.take(~self.in_test_file), self.data.take(self.in_test_file)
-        return self.data.split(self.holdout, self.seed) if self.holdout else (self.data, self.data)
+_KEPT_SCORINGS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`judged` are the scored people whom audits describe, and `basis` says who those are.
+    """`judged` are the scored people with an outcome, less any on whom the scorer was `trained_here`.
 
-    `with_unknown` is as in `People`, with scores and without outcomes.
+    Where others have a score and no outcome, `with_unknown` holds them together with those.
     """
 
     people: People
+    scorer: Scorer
+    trained_here: bool
     judged: Dataset
-    tally: Tally
-    model: Model | None
-    basis: str
-    policy_holdout: float
     with_unknown: Dataset | None = None
 
     @cached_property
-    def _policy_draw(self) -> np.ndarray:
-        data = self.judged
+    def tally(self) -> Tally:
+        tally = Tally.of(self.judged)
+        if self.with_unknown is None:
+            return tally
+        return replace(tally, with_unknown=Tally.of(replace(self.with_unknown, outcome=None)))
+
+    @cached_property
+    def own_policy(self) -> Policy:
+        """How the scorer decides until a threshold is set."""
+        if isinstance(self.scorer, Column) and self.scorer.decisions:
+            return AS_DECIDED
+        tuned = isinstance(self.scorer, Network)
+        return Policy.single(self.scorer.threshold if tuned else self.tally.default_threshold)  # type: ignore[union-attr]
+
+    @cached_property
+    def whole(self) -> "Scoring":
+        """With the training people too. It serves head counts, and never a rate or a verdict."""
+        return scoring_of(self.people, self.scorer) if self.trained_here else self
+
+    @property
+    def everyone(self) -> Dataset:
+        """All who get a decision, with their scores."""
+        return self.whole.with_unknown or self.whole.judged
+
+    @property
+    def everyone_tally(self) -> Tally:
+        return self.whole.tally.with_unknown or self.whole.tally
+
+    @cached_property
+    def policy_draw(self) -> np.ndarray:
+        """How many of each judged row's people are kept from a threshold optimizer."""
+        data, settings = self.judged, self.people.settings
         # Drawing in an order that the data itself sets makes the result the same however its rows are sorted.
         keys = (data.weights, data.counts, data.labels, data.groups.codes, data.scores)
         order = np.lexsort([key for key in keys if key is not None])
-        # Another seed than the first split's, so that the two draws are unrelated.
-        return data.draw(self.policy_holdout, self.people.seed + 1, order=order)
+        return data.draw(settings.policy_holdout, Split.THRESHOLDS.seed(settings.seed), order=order)
 
     @cached_property
     def policy_split(self) -> tuple[Tally, Tally]:
         """The judged people divided into those who fit thresholds and those who test them."""
-        if not self.policy_holdout:
+        if not self.people.settings.policy_holdout:
             return self.tally, self.tally
-        fitting, held = self.judged.without_columns().divide(self._policy_draw)
+        fitting, held = self.judged.without_columns().divide(self.policy_draw)
         return Tally.of(fitting), replace(Tally.of(held), with_unknown=self.tally.with_unknown)
 
     @cached_property
-    def policy_held(self) -> Dataset:
-        """The rows of the second part of `policy_split`."""
-        return self.judged.divide(self._policy_draw)[1] if self.policy_holdout else self.judged
+    def policy_key(self) -> SplitKey:
+        """All that an optimizer learns from. Single precision hides the last digits, which vary by computer."""
+        cells = (cell for pair in self.policy_split[0].steps for cell in pair)
+        parts = (
+            part.astype(np.float32) for cell in cells for part in (cell.scores, cell.people, cell.weight)
+        )
+        return SplitKey.of(Split.THRESHOLDS, parts)
 
 
-def gather_people(source: Source, settings: Settings) -> People:
-    frame = source.frame if source.test is None else _joined(source.frame, source.test, settings)
-    everyone = prepare_everyone(frame, settings)
-    data = everyone.with_outcomes(settings.label)
-    data, everyone = (replace(part, notes=(*part.notes, *source.notes)) for part in (data, everyone))
-    in_test_file = None
-    if source.test is not None:
-        in_test_file = np.asarray(data.frame.index >= len(source.frame))
-        if in_test_file.all() or not in_test_file.any():
-            which = "main" if in_test_file.any() else "test"
-            raise InputError(
-                f"The {which} file has no usable rows. Check its outcome column and the filters."
-            )
-        everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
-    known = len(data) if in_test_file is None else in_test_file.sum()
-    return People(
-        data, everyone if len(everyone) > known else None, in_test_file, settings.holdout, settings.seed
-    )
-
-
-def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Both files as one table, so that they share groups, bands and spellings."""
-    optional = {*settings.drop, *test.columns}
-    if settings.features is not None:
-        roles = {settings.label, settings.score, settings.prediction, settings.count, settings.weight}
-        optional |= set(frame.columns) - {*settings.features, *settings.protected, *roles}
-    if lacking := [name for name in frame.columns if name not in optional]:
-        raise InputError(f"The test file lacks {listed(lacking)}. Give it the same columns as the main file.")
-    kept = [name for name in test if name in frame or name in (settings.score, settings.prediction)]
-    return pd.concat([frame, test[kept]], ignore_index=True)
-
-
-def score_people(
-    source: Source, settings: Settings, *, trained: Model | None = None, progress: Progress = silent
+def scoring_of(
+    people: People, scorer: Scorer, *, trained_here: bool = False, progress: Progress = silent
 ) -> Scoring:
-    """Score with the retrained model, the user's model, a column, or else a built-in model.
+    """Score the people, once. A model `trained_here` scores only those who were held out of its training."""
+    kept, key = people.scorings, (scorer, trained_here)
+    found = kept.pop(key, None) or _scoring(people, scorer, trained_here, progress)
+    kept[key] = found
+    for oldest in list(kept)[:-_KEPT_SCORINGS]:
+        kept.pop(oldest, None)
+    return found
 
-    `trained` is a built-in model already fitted under these settings.
-    """
-    people = gather_people(source, settings)
-    model = source.retrained or source.model
-    built_in = model is None and not (settings.score or settings.prediction)
-    trained_here = built_in or source.retrained is not None
-    judged = people.split[1] if trained_here or source.test is not None else people.data
-    if built_in:
-        check_trainable(people.split[0])
-        progress(0.1, "Training the model")
-        model = trained or train_builtin(people.split[0], settings.builtin, seed=settings.seed)
-    if not len(judged):
+
+def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progress) -> Scoring:
+    settings, known = people.settings, people.split[1] if trained_here else people.known
+    if not len(known):
         raise InputError("Nobody is held out to judge the model on. Add rows, or hold out a larger share.")
-    everyone = None if trained_here else people.with_unknown
-    judged = judged if everyone is None else everyone
-    judged = (
-        with_column_scores(judged, settings) if model is None else with_model_scores(judged, model, progress)
-    )
-    if everyone is not None:
-        everyone, judged = replace(judged, outcome=None), judged.with_outcomes(settings.label)
+    unknown = not trained_here and len(people.everyone) > len(known)
+    scored = with_scores(people.everyone if unknown else known, scorer, settings, progress)
+    judged = scored.with_outcomes(settings.label)
+    judged = replace(judged, notes=(*_training_notes(people, scorer, trained_here), *judged.notes))
+    return Scoring(people, scorer, trained_here, judged, scored if unknown else None)
 
-    notes = feature_warnings(people.split[0]) if trained_here else ()
-    if trained_here and source.test is None and not settings.holdout:
-        notes += ("The model is judged on the people it was trained on, so it looks better than it is.",)
-    if source.model is not None and not trained_here:
-        notes += _SEEN_IN_TRAINING[settings.seen_in_training]
-    judged = replace(judged, notes=(*notes, *judged.notes))
-    if source.test is not None:
-        basis = f"the {counted(judged.people, 'person', 'people')} in the test file"
-    elif trained_here and settings.holdout:
-        basis = f"{counted(judged.people, 'held-out person', 'held-out people')} whom the model never saw"
-    else:
-        basis = f"all {counted(judged.people, 'person', 'people')}"
-    tally = Tally.of(judged)
-    if everyone is not None:
-        basis, tally = f"{basis} with a known outcome", replace(tally, with_unknown=Tally.of(everyone))
-    return Scoring(people, judged, tally, model, basis, settings.policy_holdout, everyone)
+
+def _training_notes(people: People, scorer: Scorer, trained_here: bool) -> tuple[str, ...]:
+    if trained_here:
+        seen = "The model is judged on the people it was trained on, so it looks better than it is."
+        return (
+            *feature_warnings(people.split[0]),
+            *([] if people.holds_out else [Note(Kind.OPTIMISTIC, seen)]),
+        )
+    if isinstance(scorer, Column):
+        return ()
+    return _SEEN_IN_TRAINING[people.settings.seen_in_training if scorer is people.source.model else None]
 
 
 _SEEN_IN_TRAINING: dict[bool | None, tuple[str, ...]] = {
     False: (),
-    True: ("The model was trained on these people, so its error rates look better than they are.",),
+    True: (
+        Note(
+            Kind.OPTIMISTIC,
+            "The model was trained on these people, so its error rates look better than they are.",
+        ),
+    ),
     None: (
         "It was not stated whether the model was trained on these people (--seen or --unseen). If it was, its "
         "error rates look better than they are.",
     ),
 }
+
+
+def with_scores(data: Dataset, scorer: Scorer, settings: Settings, progress: Progress = silent) -> Dataset:
+    """Those of these people who have a score, with it."""
+    if not isinstance(scorer, Column):
+        return with_model_scores(data, scorer, progress)
+    if scorer.column not in (settings.score, settings.prediction):
+        score, prediction = (None, scorer.column) if scorer.decisions else (scorer.column, None)
+        settings = replace(settings, score=score, prediction=prediction, selected=())
+    return with_column_scores(data, settings)
 
 
 def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) -> Dataset:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
@@ -15,15 +16,13 @@ _HASHED_AT_ONCE = 250_000
 class Source:
     """A table, and perhaps a separate test table and the user's own model.
 
-    `retrained` is a model trained here on the analysis's training rows. While it is set it stands in for the
-    user's model or score column. `notes` say what reading the files changed.
+    `notes` say what reading the files changed.
     """
 
     name: str
     frame: pd.DataFrame
     test: pd.DataFrame | None = None
     model: Model | None = None
-    retrained: Model | None = None
     demo: str | None = None
     notes: tuple[str, ...] = ()
 
@@ -31,6 +30,7 @@ class Source:
     def of_demo(cls, key: str) -> "Source":
         return cls(DEMOS[key].title, DEMOS[key].load(), demo=key)
 
+    @cached_property
     def fingerprint(self) -> str:
         """A SHA-256 of the tables' names and values, the same whichever file format they came in."""
         digest = hashlib.sha256()

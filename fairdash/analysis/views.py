@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.scoring import Scoring
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.outcomes import classes_of
@@ -27,6 +28,20 @@ def _groups(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups
     )
 
 
+def with_unknown_outcomes(analysis: Analysis) -> Analysis:
+    """For figures that need no outcomes: everyone who has a score, whether or not their outcome is known."""
+    everyone = analysis.scoring.with_unknown
+    if everyone is None or analysis.tally.with_unknown is None:
+        return analysis
+    unlabelled = replace(everyone, outcome=None)
+    people = replace(analysis.people, data=unlabelled, everyone=unlabelled, in_test_file=None, scorings={})
+    scorer = analysis.current.scorer
+    people.scorings[scorer, False] = Scoring(people, scorer, False, unlabelled)
+    # A fit's own people are among these.
+    current = replace(analysis.current, tuned_on=None, by_hand=analysis.tried is not None)
+    return replace(analysis, people=people, adopted=current, tried=None)
+
+
 def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
     """The same people and decisions, grouped by these columns."""
 
@@ -38,7 +53,9 @@ def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
     tally = replace(
         regrouped(analysis.audited),
         rows=analysis.tally.rows,
-        with_unknown=None if everyone is None else regrouped(everyone),
+        with_unknown=None
+        if everyone is None or analysis.tally.with_unknown is None
+        else regrouped(replace(everyone, outcome=None)),
     )
     audit = Audit.of(
         tally, AS_DECIDED, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse

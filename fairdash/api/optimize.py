@@ -6,16 +6,17 @@ from math import isfinite
 from typing import Any, Unpack
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.api.audit import analysis_of
 from fairdash.api.options import Options
 from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
+from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
-from fairdash.mitigation.thresholds.effects import Effect, effect_of
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
-from fairdash.reports.thresholds import LEGAL_NOTE, effect_cautions, fit_notes, policy_notes
+from fairdash.reports.comparison import effect_cautions
+from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes
 from fairdash.settings import Costs, Settings
 
 
@@ -64,7 +65,7 @@ def optimize(
 
     `criterion` is "demographic_parity", "equal_opportunity", "equalized_odds", "four_fifths", "none" or
     "single_threshold". `max_gap` is by default half the tolerance, and 0.2 for four fifths. `cost_ratio` is the
-    cost of a false positive over that of a false negative. At most `capacity` people are selected, and in
+    cost of a false positive over that of a false negative. At most `capacity` of all the people are selected, and in
     every group at least the share `floor` of those who merit the beneficial decision get it. `randomize`
     allows a lottery among thresholds. The other options are those of `audit`.
 
@@ -85,7 +86,7 @@ def optimized(
     max_gap: float | None,
     cost_ratio: float | None,
     capacity: float | None,
-    floor: float,
+    floor: float | None,
     randomize: bool,
 ) -> Optimized:
     """Fit on an analysis. Whatever is None is taken from its settings."""
@@ -96,21 +97,21 @@ def optimized(
         costs = Costs(false_positive_cost=cost_ratio, capacity=costs.capacity)
     if capacity is not None:
         costs = replace(costs, capacity=capacity)
-    max_gap = aim.default_gap(analysis.settings.tolerance) if max_gap is None else max_gap
-    analysis = replace(analysis, settings=replace(analysis.settings, costs=costs))
+    analysis = analysis.with_settings(costs=costs)
+    given = {"max_gap": max_gap, "floor": floor, "randomize": randomize or None}
+    goal = analysis.settings.limits.goal(aim, analysis.settings.tolerance)
     optimizer = Optimizer.of(analysis)
-    fit = optimizer.fit(Goal(aim, max_gap, floor, randomize))
-
-    fitted = analysis.with_settings(policy=fit.policy)
-    effect = effect_of(fitted.audit.at(analysis.policy), fitted.audit, optimizer.measure)
+    fit = optimizer.fit(replace(goal, **{name: value for name, value in given.items() if value is not None}))  # type: ignore[arg-type]
+    fitted = analysis.trying(fit.candidate(analysis))
+    effect = effect_of(analysis, fitted.current)
     notes = (
         *fit_notes(fit, optimizer.measure),
         *effect_cautions(effect),
         *policy_notes(fitted),
-        *fitted.audit.notes,
+        *effect.after.notes,
         *([LEGAL_NOTE] if fit.policy.uses_groups else []),
     )
-    return Optimized(PolicyFile.of(fitted), effect.before, replace(fitted.audit, notes=notes), fit, effect)
+    return Optimized(PolicyFile.of(fitted), effect.before, replace(effect.after, notes=notes), fit, effect)
 
 
 def load_policy(path: str | os.PathLike[str]) -> PolicyFile:

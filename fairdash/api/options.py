@@ -58,7 +58,7 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     if prediction != base.prediction:
         given.setdefault("selected", ())
     if "threshold" in given:
-        given |= {"threshold": _number(given["threshold"], "threshold"), "policy": None}
+        given["threshold"] = _number(given["threshold"], "threshold")
     if "builtin" in given:
         if given["builtin"] not in list(Builtin):
             raise InputError(f'There is no built-in model "{given["builtin"]}". Choose {listed(Builtin)}.')

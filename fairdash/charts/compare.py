@@ -2,18 +2,20 @@
 
 import plotly.graph_objects as go
 
-from fairdash.analysis.contenders import Contest
+from fairdash.analysis.comparison import Comparison
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
 from fairdash.settings import Criterion
 
 
-def accuracy_against_gap(contest: Contest, criterion: Criterion) -> go.Figure:
-    """One point per model with both 95% intervals. A model whose gap is undefined has none."""
+def accuracy_against_gap(comparison: Comparison, criterion: Criterion) -> go.Figure:
+    """One point per candidate with both 95% intervals. A model whose gap is undefined has none."""
     chart = figure(x=f"Gap in {criterion.words}, in points", y="Accuracy", height=360)
-    tolerance = 100 * contest.contenders[0].audit.tolerance
+    in_use = comparison.baseline.audit
+    audits = [("In use", in_use), *((effect.candidate.name, effect.after) for effect in comparison.effects)]
+    tolerance = 100 * in_use.tolerance
     widest = 1.6 * tolerance
-    for position, contender in enumerate(contest.contenders):
-        gap, accuracy = contender.audit.criteria[criterion], contender.audit.overall["accuracy"]
+    for position, (name, audit) in enumerate(audits):
+        gap, accuracy = audit.criteria[criterion], audit.overall["accuracy"]
         across, up = (gap.gap, gap.low, gap.high), (accuracy.value, accuracy.low, accuracy.high)
         if None in (*across, *up):
             continue
@@ -24,13 +26,13 @@ def accuracy_against_gap(contest: Contest, criterion: Criterion) -> go.Figure:
         chart.add_scatter(
             x=[x],
             y=[y],
-            name=plain(contender.name),
+            name=plain(name),
             mode="markers",
             marker={"size": 13, "color": colour(position), "symbol": symbol(position)},
             error_x={"array": [right - x], "arrayminus": [x - left], **whisker},
             error_y={"array": [high - y], "arrayminus": [y - low], **whisker},
             hovertext=(
-                f"{plain(contender.name)}<br>Accuracy {y:.1%} ({low:.1%} to {high:.1%}): "
+                f"{plain(name)}<br>Accuracy {y:.1%} ({low:.1%} to {high:.1%}): "
                 f"{accuracy.hits:,.0f} of {accuracy.of:,.0f} people<br>"
                 f"Gap {x:.1f} points ({left:.1f} to {right:.1f})"
             ),

@@ -55,8 +55,8 @@ def learning_curves(history: Sequence[Moment], trace: str) -> go.Figure:
 
 def trade_off(result: Retraining) -> go.Figure:
     """Each strength's accuracy against its gap on validation rows. Points are in the order of the trials."""
-    candidates = result.sweep.candidates
-    measures = [candidate.validation for candidate in candidates]
+    checkpoints = result.run.sweep.checkpoints
+    measures = [checkpoint.validation for checkpoint in checkpoints]
     chart = figure(
         x=f"{result.recipe.criterion.words.capitalize()} gap on validation rows, in points",
         y="Accuracy on validation rows",
@@ -65,12 +65,12 @@ def trade_off(result: Retraining) -> go.Figure:
         dragmode=False,
         clickmode="event+select",
     )
-    picked = [place == result.picked for place in range(len(candidates))]
+    picked = [place == result.picked for place in range(len(checkpoints))]
     chart.add_scatter(
         x=[100 * m.gap for m in measures],
         y=[m.accuracy for m in measures],
         mode="lines+markers+text",
-        text=[f"{c.strength:g}" if c.strength else "none" for c in candidates],
+        text=[f"{c.strength:g}" if c.strength else "none" for c in checkpoints],
         textposition="top center",
         cliponaxis=False,
         line={"color": "rgba(128,128,128,0.4)", "width": 1},

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import plotly.graph_objects as go
 
 from fairdash.charts import theme
-from fairdash.mitigation.thresholds.costs import Measure
-from fairdash.mitigation.thresholds.goal import Aim
+from fairdash.goal import Aim
+from fairdash.metrics.costs import Measure
 from fairdash.mitigation.thresholds.optimizer import Fit
 
 # Not the groups' colours, since these lines are not groups.

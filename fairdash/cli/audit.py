@@ -77,11 +77,10 @@ def _passes(audit: "Audit", criterion: Criterion, *, strict: bool) -> bool:
 
 def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     from fairdash.cli.output import print_table, print_warnings, say
-    from fairdash.reports.figures import policy_text
     from fairdash.reports.findings import headline, how_sure, main_criterion
     from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table
 
-    rule = f"{policy_text(audit.policy)}. " if with_threshold else ""
+    rule = f"{audit.policy.text}. " if with_threshold else ""
     say(f"{rule}Measured on {audit.basis}. Brackets hold 95% intervals.\n")
     say(headline(audit), bold=True)
     say(how_sure(audit, main_criterion(audit)))

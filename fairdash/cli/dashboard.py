@@ -11,6 +11,8 @@ from fairdash.cli.options import Request, with_request
 
 if TYPE_CHECKING:
     from fairdash.analysis.analysis import Analysis
+    from fairdash.analysis.source import Source
+    from fairdash.settings import Settings
 
 
 @with_request
@@ -25,7 +27,7 @@ def command(
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
 ) -> None:
-    """Open the dashboard, on DATA or else on a demo. The word "dashboard" can be left out."""
+    """Open the dashboard, on DATA (a table or a project) or else on a demo. The word "dashboard" can be left out."""
     from fairdash.cli.output import say
     from fairdash.ui import serving
 
@@ -46,16 +48,15 @@ def command(
 
 
 def _analysis(request: Request) -> "Analysis":
-    from fairdash.analysis.analysis import analyse
-    from fairdash.cli.opening import saved_of, source_of
-    from fairdash.cli.output import progress_bar, say
+    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.output import say
     from fairdash.data.guessed_roles import guessed_roles, guesses_notice
 
-    saved = saved_of(request)
-    source, settings = source_of(request, saved), saved.settings
-    if not settings.protected:
+    def guessed(source: "Source", settings: "Settings") -> "Settings":
+        if settings.protected:
+            return settings
         guesses = guessed_roles(source.frame, settings, has_model=bool(request.model or request.builtin))
         say(guesses_notice(guesses))
-        settings = replace(settings, **guesses)
-    with progress_bar() as progress:
-        return analyse(source, settings, progress=progress)
+        return replace(settings, **guesses)
+
+    return open_analysis(request, guessed)

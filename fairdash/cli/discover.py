@@ -11,7 +11,6 @@ def command(request: Request, as_json: Json = False) -> None:
     from fairdash.diagnosis.subgroups.discovery import discover, sized
     from fairdash.diagnosis.subgroups.plan import plan_search
     from fairdash.reports import diagnosis_subgroups as words
-    from fairdash.reports.figures import policy_text
     from fairdash.reports.findings import meaning_of_positive
 
     analysis = open_analysis(request)
@@ -24,7 +23,7 @@ def command(request: Request, as_json: Json = False) -> None:
             {"subgroups": subgroups, "expected": expected, "tested": found.tested, "warnings": warnings}
         )
         return
-    rule = f" {policy_text(analysis.policy)}." if analysis.has_scores else ""
+    rule = f" {analysis.policy.text}." if analysis.has_scores else ""
     say(f"{analysis.source.name} · {analysis.model_name}.{rule} {meaning_of_positive(analysis)}\n")
     say(words.discovery_headline(found), bold=True)
     say(words.how_it_was_searched(found))

@@ -1,11 +1,13 @@
 """From what the user typed to files read, settings and an analysis."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.assembly import assemble
+from fairdash.analysis.project import Project, read_project
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.api.options import Options, settings_of
@@ -17,19 +19,58 @@ from fairdash.data.demos import DEMOS
 from fairdash.data.reading import name_of, read_path, read_paths
 from fairdash.errors import InputError
 from fairdash.files import read_bytes
+from fairdash.paths import PROJECT_SUFFIX
 from fairdash.settings import Reading, Settings
 
+Completion = Callable[[Source, Settings], Settings]
 
-def saved_of(request: Request) -> Saved:
-    """The saved analysis named by --config, or an empty one, with the other options laid over its settings."""
+
+def open_analysis(request: Request, complete: Completion | None = None, /, **changes: Any) -> Analysis:
+    """The analysis that was asked for, with `changes` made to its settings. `complete` may fill them in."""
+    project = _project_of(request)
+    saved = project.saved if project else _saved_of(request)
+    settings = replace(_settings_of(request, saved.settings), **changes)
+    if request.threshold is not None:
+        saved = saved.at_threshold(request.threshold)
+        settings = replace(settings, threshold=saved.settings.threshold)
+    if project is not None:
+        source = project.source
+    elif request.data and len(request.data) == 1 and request.data[0].is_dir():
+        source = _folder_source(request, request.data[0], settings, saved.thresholds)
+    else:
+        source = _source_of(request, settings.reading, saved.demo)
+    settings = with_column_names(complete(source, settings) if complete else settings, source.frame.columns)
+    with progress_bar() as progress:
+        if project is not None:
+            return replace(project, saved=saved).open(settings, progress=progress)
+        return saved.open(source, settings, progress=progress)
+
+
+def _project_of(request: Request) -> Project | None:
+    path, *others = request.data or [Path()]
+    if path.suffix.lower() != PROJECT_SUFFIX:
+        return None
+    if any((others, request.test, request.scores, request.model, request.config)):
+        raise InputError(
+            "A project holds its own tables, models and settings. "
+            "Leave out other files, --test, --scores, --model and --config."
+        )
+    return read_project(read_bytes(path), path.name, confirmed=True)
+
+
+def _saved_of(request: Request) -> Saved:
     saved = Saved.from_json(read_bytes(request.config)) if request.config else Saved(settings=Settings())
+    other_scores = request.score or request.prediction or request.builtin
+    return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
+
+
+def _settings_of(request: Request, base: Settings) -> Settings:
+    """`base` with the options laid over it."""
     options = {name: getattr(request, name) for name in Options.__annotations__}
     options["bins"] = dict(map(_bins, request.bins)) if request.bins else None
     options["one_hot"] = dict(map(_one_hot, request.one_hot)) if request.one_hot else None
-    settings = settings_of(cast(Options, options), saved.settings)
-    if request.score or request.prediction or request.builtin:
-        saved = replace(saved, model=None, retrained=False)
-    return saved.with_settings(replace(settings, reading=_reading(request, settings.reading)))
+    settings = settings_of(cast(Options, options), base)
+    return replace(settings, reading=_reading(request, settings.reading))
 
 
 def _bins(text: str) -> tuple[str, tuple[float, ...]]:
@@ -63,9 +104,8 @@ def _reading(request: Request, base: Reading) -> Reading:
     return replace(base, **{name: value for name, value in given.items() if value is not None})
 
 
-def source_of(request: Request, saved: Saved) -> Source:
+def _source_of(request: Request, reading: Reading, demo: str | None) -> Source:
     """Read the tables and the model."""
-    reading = saved.settings.reading
     if request.scores is not None and reading.join_on is None:
         raise InputError("--scores needs the column by which to join the two tables. Name it with --id.")
     if request.data:
@@ -77,8 +117,8 @@ def source_of(request: Request, saved: Saved) -> Source:
             scores=None if request.scores is None else read_path(request.scores, plain),
             on=reading.join_on,
         )
-    elif saved.demo in DEMOS and request.test is None and request.scores is None:
-        source = Source.of_demo(saved.demo)
+    elif demo in DEMOS and request.test is None and request.scores is None:
+        source = Source.of_demo(demo)
     else:
         raise InputError(
             "No table was given. Name a file after the command, as in: fairdash audit people.csv"
@@ -87,27 +127,15 @@ def source_of(request: Request, saved: Saved) -> Source:
         from fairdash.models.loading import load_model
 
         source = replace(source, model=load_model(request.model, trust=request.trust))
-    return saved.apply_to(source)
+    return source
 
 
-def open_analysis(request: Request, **changes: Any) -> Analysis:
-    """The analysis that was asked for, with `changes` made to its settings."""
-    saved = saved_of(request)
-    settings = replace(saved.settings, **changes)
-    if request.data and len(request.data) == 1 and request.data[0].is_dir():
-        source = _folder_source(request, request.data[0], settings)
-    else:
-        source = source_of(request, saved)
-    with progress_bar() as progress:
-        return analyse(source, with_column_names(settings, source.frame.columns), progress=progress)
-
-
-def _folder_source(request: Request, folder: Path, settings: Settings) -> Source:
+def _folder_source(request: Request, folder: Path, settings: Settings, thresholds: set[float]) -> Source:
     from fairdash.data.engines import count_parquet_folder
 
     if request.test or request.scores or replace(settings.reading, day_first=None) != Reading():
         raise InputError(
             "A folder is counted as it is, so the options for reading files do not apply. Leave them out."
         )
-    table, notes = count_parquet_folder(folder, settings)
+    table, notes = count_parquet_folder(folder, settings, thresholds)
     return Source(folder.resolve().name, table, notes=notes)

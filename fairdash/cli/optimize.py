@@ -7,7 +7,7 @@ import typer
 
 from fairdash.cli.options import Json, Request, with_request
 from fairdash.files import check_output
-from fairdash.mitigation.thresholds.goal import Aim
+from fairdash.goal import Aim
 
 if TYPE_CHECKING:
     from fairdash.api.optimize import Optimized
@@ -29,11 +29,11 @@ def command(
     ] = None,
     capacity: Annotated[float | None, typer.Option(metavar="N", help="Select at most N people.")] = None,
     floor: Annotated[
-        float,
+        float | None,
         typer.Option(
             metavar="SHARE", help="In each group, this share of those who merit the benefit get it."
         ),
-    ] = 0.0,
+    ] = None,
     randomize: Annotated[bool, typer.Option("--randomize", help="Allow a lottery among thresholds.")] = False,
     holdout: Annotated[
         float | None,
@@ -71,15 +71,14 @@ def command(
 
 def _print_result(result: "Optimized") -> None:
     from fairdash.cli.output import print_table, print_warnings, say
-    from fairdash.reports import thresholds as words
-    from fairdash.reports.figures import policy_text
+    from fairdash.reports import comparison as words
+    from fairdash.reports.thresholds import rules_table
 
     effect, criterion = result.effect, result.fit.goal.aim.criterion
-    say(f"Before: {policy_text(result.before.policy)}. After: {result.policy.name}.")
-    say(f"Measured on {result.after.basis}. Brackets hold 95% intervals.\n")
+    say(f"After: {result.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n")
     if criterion:
         say(words.gap_sentence(effect, criterion), bold=True)
     say(words.effect_sentence(effect))
-    print_table(words.rules_table(result.after).merge(words.who_pays_table(effect), on="Group"))
+    print_table(rules_table(result.after).merge(words.who_pays_table(effect), on="Group"))
     print_table(words.changes_table(effect))
     print_warnings(result.after.warnings)

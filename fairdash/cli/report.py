@@ -1,5 +1,6 @@
 """`fairdash report`: a model card, a brief, adverse-impact tables or a saved analysis."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -40,7 +41,7 @@ def command(
 ) -> None:
     """Write a report that holds no individual rows."""
     from fairdash.analysis.saved import Saved
-    from fairdash.cli.opening import open_analysis, saved_of
+    from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_warnings, say
     from fairdash.files import write_atomically
     from fairdash.reports.documents.brief import brief
@@ -55,17 +56,15 @@ def command(
         )
     _check_output(request, output, kind)
     write = format_of(output).write
-    earlier, analysis = saved_of(request), open_analysis(request)
+    analysis = open_analysis(request)
     # Blank answers show, in a saved analysis, where the model card's text goes.
-    saved = Saved.of(analysis, earlier.scenarios, dict.fromkeys(QUESTIONS, "") | earlier.card)
+    analysis = replace(analysis, card={**dict.fromkeys(QUESTIONS, ""), **analysis.card})
     if kind == Kind.ANALYSIS:
-        content: str | bytes = saved.to_json()
+        content: str | bytes = Saved.of(analysis).to_json()
     elif kind == Kind.IMPACT:
-        content = write(
-            impact_report(analysis, saved, scoring_rate=scoring_rate, exclude_small=exclude_small)
-        )
+        content = write(impact_report(analysis, scoring_rate=scoring_rate, exclude_small=exclude_small))
     else:
-        content = write((model_card if kind == Kind.CARD else brief)(analysis, saved))
+        content = write((model_card if kind == Kind.CARD else brief)(analysis))
     write_atomically(output, content)
     print_warnings(analysis.audit.warnings)
     say(f"Wrote {output}")

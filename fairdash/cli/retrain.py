@@ -12,7 +12,6 @@ from fairdash.files import check_output, write_together
 from fairdash.settings import Criterion
 
 if TYPE_CHECKING:
-    from fairdash.analysis.analysis import Analysis
     from fairdash.mitigation.adversarial.result import Retraining
 
 _FILES = ("predictions.csv", "result.json", "model.fairdash")
@@ -45,8 +44,9 @@ def command(
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_json, progress_bar
     from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
+    from fairdash.mitigation.adversarial.result import Retraining
     from fairdash.mitigation.adversarial.retraining import retrain
-    from fairdash.mitigation.adversarial.task import Task
+    from fairdash.mitigation.adversarial.task import Task, network_threshold
 
     if output is not None and output.is_file():
         raise InputError(f'"{output}" is a file. Give --output a folder.')
@@ -59,23 +59,22 @@ def command(
         max_gap=analysis.settings.tolerance / 2 if max_gap is None else max_gap,
         strengths=tuple(strength or Recipe.strengths),
         steps=Recipe.steps if steps is None else steps,
-        # With a model or scores of the user's own, the threshold is on their scale and not the network's.
-        threshold=request.threshold if analysis.built_in else None,
+        threshold=network_threshold(analysis),
         adversary_rows=adversary_rows,
         balanced=not unbalanced,
         outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
     )
     with progress_bar() as progress:
-        result = retrain(Task.of(analysis), recipe, progress=progress)
+        result = Retraining.of(retrain(Task.of(analysis), recipe, progress=progress), analysis)
     if output is not None:
-        _write(output, result, analysis)
+        _write(output, result)
     if as_json:
         print_json(_with_warnings(result))
     else:
         _print(result)
 
 
-def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
+def _write(folder: Path, result: "Retraining") -> None:
     from fairdash.models.network import dump_network
     from fairdash.reports.retrain import predictions_table
     from fairdash.reports.sheets import to_csv
@@ -83,9 +82,9 @@ def _write(folder: Path, result: "Retraining", analysis: "Analysis") -> None:
     predictions, figures, model = (folder / name for name in _FILES)
     write_together(
         {
-            predictions: to_csv(predictions_table(result, analysis)),
+            predictions: to_csv(predictions_table(result)),
             figures: json.dumps(_with_warnings(result), indent=2),
-            model: dump_network(result.after.candidate.network),
+            model: dump_network(result.trial.checkpoint.network),
         }
     )
 
@@ -99,12 +98,15 @@ def _with_warnings(result: "Retraining") -> dict[str, Any]:
 def _print(result: "Retraining") -> None:
     from fairdash.cli.output import print_table, print_warnings, say
     from fairdash.reports import retrain as words
+    from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
 
     say(words.headline(result), bold=True)
     say(words.how_it_was_judged(result))
-    print_table(words.before_after_table(result))
-    say(words.moves_sentence(result))
-    print_table(words.moves_table(result))
+    print_table(changes_table(result.effect, sound=result.trial.sound))
+    say(effect_sentence(result.effect))
+    print_table(who_pays_table(result.effect))
+    say(words.plain_sentence(result))
+    print_table(words.plain_table(result))
     say(words.leakage_sentence(result))
     print_table(words.leakage_table(result))
     print_table(words.curve_table(result))

@@ -21,7 +21,9 @@ _PROBE_ROWS = 100_000
 _BAD_COUNT = "fairdash bad count"
 
 
-def count_people(native: Any, settings: Settings) -> tuple[pd.DataFrame, tuple[str, ...]]:
+def count_people(
+    native: Any, settings: Settings, thresholds: Iterable[float] = ()
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """One row for each combination of the values that these settings look at, and notes on what was lost.
 
     The table serves these settings only: a number that matters only by its band keeps only its band.
@@ -56,7 +58,8 @@ def count_people(native: Any, settings: Settings) -> tuple[pd.DataFrame, tuple[s
     keys = {name: _key(name, schema[name], edges) for name, edges in cuts.items()}
     notes: tuple[str, ...] = ()
     if settings.score and _many_scores(frame, probe, settings.score):
-        keys[settings.score], notes = _on_grid(frame, settings.score, _thresholds(settings))
+        exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
+        keys[settings.score], notes = _on_grid(frame, settings.score, exact)
     return _group(frame, keys, settings.count), notes
 
 
@@ -117,14 +120,6 @@ def _many_scores(frame: nw.LazyFrame, probe: nw.DataFrame, score: str) -> bool:
     return len(frame.select(score).unique().head(EXACT_SCORES + 1).collect(backend="pyarrow")) > EXACT_SCORES
 
 
-def _thresholds(settings: Settings) -> list[float]:
-    asked = {
-        settings.threshold,
-        *(t for _, rule in (settings.policy.rules if settings.policy else ()) for t in rule.thresholds),
-    }
-    return sorted(t for t in asked if t is not None and math.isfinite(t))
-
-
 def _on_grid(frame: nw.LazyFrame, name: str, thresholds: list[float]) -> tuple[nw.Expr, tuple[str, ...]]:
     """Scores rounded down to a decimal grid that also has the thresholds asked for."""
     dtype = frame.collect_schema()[name]
@@ -176,7 +171,9 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "_")) and "=" not in name
 
 
-def count_parquet_folder(folder: Path, settings: Settings) -> tuple[pd.DataFrame, tuple[str, ...]]:
+def count_parquet_folder(
+    folder: Path, settings: Settings, thresholds: Iterable[float] = ()
+) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """`count_people` on every Parquet file in and below the folder, through DuckDB."""
     try:
         import duckdb
@@ -195,7 +192,7 @@ def count_parquet_folder(folder: Path, settings: Settings) -> tuple[pd.DataFrame
     with duckdb.connect(config={"memory_limit": "1GB", "autoinstall_known_extensions": False}) as engine:
         engine.execute("SET enable_progress_bar = false")
         try:
-            return count_people(engine.read_parquet(files), settings)
+            return count_people(engine.read_parquet(files), settings, thresholds)
         except duckdb.Error as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{cause} Check that the files are whole and have the same columns.") from error

@@ -5,96 +5,99 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.scoring import with_model_scores
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.analysis.scoring import with_model_scores, with_scores
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.live import input_columns
 from fairdash.diagnosis.proxies import reveal_together
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
-from fairdash.metrics.audit import Audit
-from fairdash.metrics.decisions import chances
+from fairdash.metrics.decisions import chances, threshold_selecting
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
-from fairdash.models.network import Network
 from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class DropPlan:
     """All that a refit needs, without the user's model, so that another process can run it.
 
-    `current` is the built-in model in charge, or None if one must be trained to stand in for the user's.
+    The refit keeps the `threshold` of a built-in baseline. Any other baseline's means nothing on the new
+    scores, so the refit then selects the same `share` of the training people as the baseline does.
     """
 
     feature: str
     train: Dataset
-    test: Dataset
     settings: Settings
-    current: Model | None
+    threshold: float | None
+    share: float
 
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """The built-in model with and without `feature`, on the same `people`.
+    """The built-in model without `feature`, and, where it stands in for the user's, the same with it.
 
     `still_revealed` is how well the remaining features tell the group; None if it cannot be measured.
     """
 
     feature: str
-    people: Dataset
-    audits: tuple[Audit, Audit]
-    decisions: tuple[np.ndarray, np.ndarray]
+    without: tuple[Model, Policy]
+    stand_in: tuple[Model, Policy] | None
     still_revealed: Estimate | None
-    stand_in: bool
-    held_out: bool
+
+    def candidate(self, analysis: Analysis) -> Candidate:
+        candidate = analysis.candidate(*self.without, trained_here=True)
+        return replace(candidate, name=f'{candidate.name} without "{self.feature}"')
+
+    def effect(self, analysis: Analysis) -> Effect:
+        """From the system in use."""
+        return effect_of(analysis, self.candidate(analysis))
+
+    def feature_effect(self, analysis: Analysis) -> Effect:
+        """What the feature alone does: from the stand-in, if there is one."""
+        with_it = self.stand_in and analysis.candidate(*self.stand_in, trained_here=True)
+        return effect_of(analysis, self.candidate(analysis), baseline=with_it)
 
 
-def plan_drop(analysis: Analysis, feature: str) -> Trial:
-    settings = analysis.settings
+def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
+    settings, in_use = analysis.settings, analysis.trying(None)
     if settings.label is None:
         raise InputError("Refitting a model needs outcomes to learn from. Choose an outcome column.")
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
-    features = tuple(name for name in input_columns(analysis) if name not in roles)
+    features = tuple(name for name in input_columns(in_use) if name not in roles)
     if not set(features) - {feature}:
         raise InputError(
             f'"{feature}" is the only feature, so no model is left without it. Add other features.'
         )
-    return Trial(
-        feature,
-        replace(analysis.train, features=features),
-        replace(analysis.test, features=features),
-        # A threshold for the user's own scores means nothing on the built-in model's.
-        settings if analysis.built_in else replace(settings, threshold=None),
-        analysis.model if analysis.built_in else None,
-    )
+    # With a test file, only its people may have the user's scores.
+    people = analysis.train if analysis.source.test is None else analysis.test
+    scored = with_scores(people, in_use.current.scorer, settings)
+    share = float(np.average(chances(scored, in_use.policy), weights=scored.mass))
+    threshold = in_use.policy.threshold if in_use.built_in else None
+    return DropPlan(feature, replace(analysis.train, features=features), settings, threshold, share)
 
 
-def refit(trial: Trial, *, progress: Progress = silent) -> Refit:
-    """Both models use one threshold for everybody, since thresholds by group were set for other scores."""
-    settings, full = trial.settings, trial.train
-    reduced = replace(full, features=tuple(name for name in full.features if name != trial.feature))
-    progress(0.1, "Training the model")
-    before = trial.current or train_builtin(full, settings.builtin, seed=settings.seed)
-    progress(0.3, "Training the model without the feature")
-    after = train_builtin(reduced, settings.builtin, seed=settings.seed)
-    progress(0.7, "Comparing the two")
-    audits, decisions = zip(*(_judged(model, trial) for model in (before, after)), strict=True)
-    others = tuple(name for name in reduced.features if name not in settings.protected)
+def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
+    settings, full = plan.settings, plan.train
+
+    def fitted(features: tuple[str, ...]) -> tuple[Model, Policy]:
+        model = train_builtin(replace(full, features=features), settings.builtin, seed=settings.seed)
+        if plan.threshold is not None:
+            return model, Policy.single(plan.threshold)
+        return model, Policy.single(threshold_selecting(Tally.of(with_model_scores(full, model)), plan.share))
+
+    progress(0.1, "Training the model without the feature")
+    kept = tuple(name for name in full.features if name != plan.feature)
+    without = fitted(kept)
+    progress(0.4, "Comparing it with the model that has the feature")
+    stand_in = fitted(full.features) if plan.threshold is None else None
     try:
+        others = tuple(name for name in kept if name not in settings.protected)
         revealed = reveal_together(replace(full, features=others), seed=settings.seed)
     except InputError:
         revealed = None
-    held_out = not full.frame.index.equals(trial.test.frame.index) or bool(settings.holdout)
-    people = trial.test.without_columns()
-    return Refit(trial.feature, people, audits, decisions, revealed, trial.current is None, held_out)
-
-
-def _judged(model: Model, trial: Trial) -> tuple[Audit, np.ndarray]:
-    settings, scored = trial.settings, with_model_scores(trial.test, model)
-    usual = model.threshold if isinstance(model, Network) else 0.5
-    policy = Policy.single(usual if settings.threshold is None else settings.threshold)
-    audit = Audit.of(Tally.of(scored), policy, tolerance=settings.tolerance, adverse=settings.adverse)
-    return audit, chances(scored, policy)
+    return Refit(plan.feature, without, stand_in, revealed)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
@@ -82,7 +83,7 @@ def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:
 def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimate]:
     """The share of decisions that change when a person is given a random other person's value."""
     random = np.random.default_rng(analysis.settings.seed)
-    people = at_most(analysis.audited, SHUFFLED_ROWS, analysis.settings.seed + 3)
+    people = at_most(analysis.audited, SHUFFLED_ROWS, Split.SAMPLE.seed(analysis.settings.seed))
     size = min(people.mass.sum() ** 2 / people.squared_mass.sum(), SHUFFLED_ROWS)
     # Each row of a small table gets several other people's values, so that the draw adds little noise.
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most, shares_by
@@ -55,7 +56,11 @@ def flip_groups(analysis: Analysis) -> Flips:
         raise InputError("There is no other group to put people in. Use data with two groups or more.")
     inputs, one_hot = set(input_columns(analysis)), analysis.settings.one_hot
     read = tuple(name for name in groups.columns if inputs & {name, *one_hot.get(name, ())})
-    data = at_most(everyone, MOST_SCORES // len(targets), analysis.settings.seed + 3) if read else everyone
+    data = (
+        at_most(everyone, MOST_SCORES // len(targets), Split.SAMPLE.seed(analysis.settings.seed))
+        if read
+        else everyone
+    )
     before = chances(data, policy)
     rise, fall = np.zeros((2, len(data)))
     for target in targets:

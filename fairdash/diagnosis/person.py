@@ -71,7 +71,7 @@ def position_of(analysis: Analysis, row: int) -> int:
     """Where this data row of the file is among the judged rows."""
     found = np.flatnonzero(analysis.judged.frame.index == row - 1)
     if not len(found):
-        raise InputError(f"Row {row:,} is not among {analysis.scoring.basis}. Pick a row from the table.")
+        raise InputError(f"Row {row:,} is not among {analysis.scored_basis}. Pick a row from the table.")
     return int(found[0])
 
 
@@ -90,7 +90,7 @@ def edited(analysis: Analysis, position: int, values: Mapping[str, object]) -> R
     frame = one.frame.copy()
     for name, value in values.items():
         frame[name] = _like(frame[name], value)
-    if analysis.settings.policy is not None:
+    if analysis.policy.uses_groups:
         one = replace(one, groups=replace(one.groups, codes=np.array([_group_of(analysis, frame)])))
     return _result(analysis, one.with_scores(rescore(analysis, frame)))
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
@@ -51,7 +52,9 @@ class GroupGuesser:
             raise InputError("There are no features to look for proxies in. Use a table that has some.")
         known = at_most(data if data.groups.known.all() else data.take(data.groups.known), MOST_ROWS, seed)
         # Another seed than the sample's, so that the two draws are unrelated.
-        train, test = replace(known, frame=pd.DataFrame(index=range(len(known)))).split(_HELD_OUT, seed + 1)
+        train, test = replace(known, frame=pd.DataFrame(index=range(len(known)))).split(
+            _HELD_OUT, Split.PROXIES.seed(seed)
+        )
         sizes = np.minimum(*(np.bincount(p.groups.codes, p.heads, len(data.groups)) for p in (train, test)))
         # The AUC of a small group is mostly luck, so it counts only if there is nothing else to compare.
         groups = np.flatnonzero(sizes >= (SMALL_GROUP if (sizes >= SMALL_GROUP).sum() > 1 else 2))
@@ -104,7 +107,7 @@ class GroupGuesser:
         for fold in range(_FOLDS):
             drawn = np.zeros(len(left))
             remaining = self._part(left)
-            drawn[left > 0] = remaining.draw(1 / (_FOLDS - fold), self.seed + 2 + fold)
+            drawn[left > 0] = remaining.draw(1 / (_FOLDS - fold), Split.FOLDS.seed(self.seed) + fold)
             folds.append((self._part(self.train.heads - drawn), self._part(drawn)))
             left -= drawn
         return [(rest, fold) for rest, fold in folds if len(rest) and len(fold)]

@@ -30,6 +30,6 @@ def row(title: str, audit: Audit, rate: str, tag: str = "") -> Row:
 def by_hand(analysis: Analysis, thresholds: Sequence[float]) -> Analysis:
     """The analysis with these thresholds, one for each group in order."""
     if len(set(thresholds)) == 1:
-        return analysis.with_settings(threshold=float(thresholds[0]))
+        return analysis.with_policy(Policy.single(thresholds[0]))
     rules = tuple((key, Rule((float(t),))) for key, t in zip(analysis.tally.keys, thresholds, strict=True))
-    return analysis.with_settings(policy=Policy(rules, by_hand=True))
+    return analysis.with_policy(Policy(rules))

@@ -1,11 +1,14 @@
 """Each row's decision under a threshold or policy, for the views that need more than the tally."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fairdash.data.dataset import Dataset
-from fairdash.metrics.tally import rules_for
+from fairdash.data.groups import Groups
+from fairdash.data.outcomes import Outcome
+from fairdash.metrics.tally import Tally, rules_for
 from fairdash.policy import Policy
 
 
@@ -34,3 +37,73 @@ def decided(data: Dataset, policy: Policy) -> Dataset:
     share = np.where(decision, chance[rows], 1 - chance[rows])
     people = share if data.counts is None else share * data.counts[rows]
     return replace(data.take(rows), counts=people).with_scores(decision)
+
+
+def in_lottery(tally: Tally, policy: Policy) -> float:
+    """How many people's decision depends on a draw."""
+    return float(
+        sum(
+            steps.above(min(rule.thresholds))[0] - steps.above(max(rule.thresholds))[0]
+            for pair, rule in zip(tally.steps, tally.rules(policy), strict=True)
+            for steps in pair
+        )
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    """Each row's chance of a positive decision `before` and `after`, and the `people` that it stands for."""
+
+    data: Dataset
+    people: np.ndarray
+    before: np.ndarray
+    after: np.ndarray
+
+    def heads(self, share: np.ndarray | float) -> list[float]:
+        """This share of each row's people, summed by group."""
+        return np.bincount(self.data.groups.codes, self.people * share, len(self.data.groups)).tolist()
+
+    def moves(self, *, adverse: bool, among: np.ndarray | bool = True) -> list[list[float]]:
+        """By group, how many gain the beneficial decision and how many lose it."""
+        benefit = (self.before - self.after if adverse else self.after - self.before) * among
+        return [self.heads(np.maximum(side, 0)) for side in (benefit, -benefit)]
+
+
+def paired_rows(old: Dataset, new: Dataset, before: Policy, after: Policy) -> Paired:
+    """Two sets of scores, each under its policy, for the people who have both."""
+    old, new = old.without_columns(), new.without_columns()
+    if not old.frame.index.equals(new.frame.index):
+        old = old.take(old.frame.index.isin(new.frame.index))
+        new = new.take(new.frame.index.isin(old.frame.index))
+    people = np.ones(len(new)) if new.counts is None else new.counts
+    return Paired(new, people, chances(old, before), chances(new, after))
+
+
+def paired_cells(tally: Tally, before: Policy, after: Policy) -> Paired:
+    """Two policies on one tally, with a row for all who share a group, an outcome and both chances."""
+    rows = []
+    for group, rules in enumerate(zip(tally.rules(before), tally.rules(after), strict=True)):
+        edges = np.unique([-np.inf, *rules[0].thresholds, *rules[1].thresholds, np.inf])
+        both = [(edges[:-1, None] >= np.array(rule.thresholds)) @ rule.chances for rule in rules]
+        for outcome, steps in enumerate(tally.steps[group]):
+            place = np.full((2, len(edges) - 1), [[group], [outcome]])
+            rows.append(np.vstack([place, -np.diff(steps.above(edges))[:3], *both]))
+    table = np.hstack(rows)
+    groups, outcomes, people, weight, squared, was, now = table[:, (table[2:5] > 0).all(axis=0)]
+    data = Dataset(
+        frame=pd.DataFrame(index=range(len(people))),
+        groups=Groups(tally.columns, tally.keys, groups.astype(int)),
+        outcome=Outcome(outcomes.astype(int), ("0", "1"), ("1",)) if tally.labelled else None,
+        # So many people of one weight have the same total and the same effective size as the real ones.
+        counts=weight**2 / squared,
+        weights=squared / weight,
+    )
+    return Paired(data, people, was, now)
+
+
+def threshold_selecting(tally: Tally, share: float) -> float:
+    """The threshold that selects most nearly this share of the people, without splitting a tie."""
+    everyone = tally.everyone
+    return float(
+        np.r_[everyone.scores, np.inf][np.abs(everyone.weight / everyone.weight[0] - share).argmin()]
+    )

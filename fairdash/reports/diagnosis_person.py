@@ -47,7 +47,7 @@ def person_detail(person: Person, analysis: Analysis) -> str:
         if person.outcome is None
         else f"Their recorded outcome, {analysis.settings.label}, is {person.outcome}. "
     )
-    return f"{outcome}You can pick any of {analysis.scoring.basis}."
+    return f"{outcome}You can pick any of {analysis.scored_basis}."
 
 
 def edit_finding(person: Person, result: Result, analysis: Analysis) -> str:

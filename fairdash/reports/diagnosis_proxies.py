@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Effect
 from fairdash.diagnosis.dropping import Refit
 from fairdash.diagnosis.features import SHUFFLED_ROWS, FeatureRole, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
+from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.comparison import Comparison, Word, compare
-from fairdash.reports.figures import UNDEFINED, gap_text, percent, points, rate_text, ratio_text
-from fairdash.reports.retrain import change_text
+from fairdash.reports.comparison import accuracy_sentence, basis_sentence, gap_sentence
+from fairdash.reports.figures import UNDEFINED, percent, points, rate_text, ratio_text
 from fairdash.settings import Criterion
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
@@ -100,40 +102,29 @@ def features_table(found: ProxyFindings) -> pd.DataFrame:
     )
 
 
-def refit_change(refit: Refit) -> Comparison:
-    return compare(refit.people, *refit.decisions, adverse=refit.audits[0].adverse)
+def refit_finding(refit: Refit, effect: Effect, criterion: Criterion) -> str:
+    """`effect` leads from the system in use to the refitted model."""
+    return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {accuracy_sentence(effect)}"
 
 
-def refit_finding(refit: Refit, change: Comparison, criterion: Criterion) -> str:
-    gaps = [points(audit.criteria[criterion].gap) for audit in refit.audits]
-    accuracies = [percent(audit.overall["accuracy"].value) for audit in refit.audits]
-    return (
-        f"Without “{refit.feature}”, the gap in {criterion.words} goes from {gaps[0]} to {gaps[1]} "
-        f"({change.gaps[criterion].word}), and accuracy from {accuracies[0]} to {accuracies[1]} "
-        f"({change.accuracy.word})."
-    )
-
-
-def refit_notes(refit: Refit, change: Comparison, criterion: Criterion) -> Iterator[str]:
-    if refit.audits[1].overall["selection_rate"].value in (0, 1):
+def refit_notes(refit: Refit, analysis: Analysis, criterion: Criterion) -> Iterator[str]:
+    effect, alone = refit.effect(analysis), refit.feature_effect(analysis)
+    if effect.after.treats_all_alike:
         yield "Without it the model gives everybody the same decision, so its gaps of 0 mean nothing."
-    if refit.still_revealed and _beats_guessing(refit.still_revealed):
-        may = ", which may be why the gap stays" if change.gaps[criterion].word != Word.BETTER else ""
-        yield f"The remaining features still tell the group {_times(refit.still_revealed)}{may}."
     if refit.stand_in:
-        yield "Your own model cannot be refitted here, so both figures are those of the built-in model."
+        was, now = (percent(audit.overall["selection_rate"].value) for audit in (effect.before, effect.after))
+        yield (
+            "Your own model cannot be refitted here, so a built-in one stands in. It decides at "
+            f"{effect.after.policy.text.lower()}, to select as near as it can to as many people: "
+            f"{now}, against your {was}. Against that "
+            f"stand-in with the feature: {gap_sentence(alone, criterion)}"
+        )
+    if refit.still_revealed and _beats_guessing(refit.still_revealed):
+        may = ", which may be why the gap stays" if alone.changes.gaps[criterion].word != Word.BETTER else ""
+        yield f"The remaining features still tell the group {_times(refit.still_revealed)}{may}."
+    yield basis_sentence(effect)
     yield (
-        f"Measured on the same {refit.people.people:,.0f} held-out people, with one threshold for everybody. Trying "
-        "many features and keeping the best flatters it a little."
-        if refit.held_out
-        else "Nobody is held out, so both models are judged on the people they were trained on."
+        "Trying many features and keeping the best flatters it a little."
+        if effect.new.held_out
+        else "Nobody is held out, so the model is judged on the people it was trained on."
     )
-
-
-def refit_table(refit: Refit, change: Comparison) -> pd.DataFrame:
-    accuracies = (rate_text(audit.overall["accuracy"]) for audit in refit.audits)
-    rows = [("Accuracy", *accuracies, change_text(change.accuracy), change.accuracy.word)]
-    for criterion, moved in change.gaps.items():
-        gaps = (gap_text(audit.criteria[criterion]) for audit in refit.audits)
-        rows.append((f"Gap in {criterion.words}", *gaps, change_text(moved), moved.word))
-    return pd.DataFrame(rows, columns=["Measure", "With it", "Without it", "Change (95% interval)", "Result"])

@@ -1,10 +1,7 @@
 """Numbers as text, the same way everywhere."""
 
-from math import isinf
-
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.rates import Estimate
-from fairdash.policy import Policy
 
 UNDEFINED = "undefined"
 
@@ -38,13 +35,3 @@ def gap_interval(gap: Gap) -> str:
 def gap_text(gap: Gap) -> str:
     """`17.0 points (15.8 to 18.2)`."""
     return UNDEFINED if gap.gap is None else f"{points(gap.gap)} ({gap_interval(gap)})"
-
-
-def threshold_text(threshold: float) -> str:
-    if isinf(threshold):
-        return "nobody selected" if threshold > 0 else "everybody selected"
-    return f"{threshold:.6g}"
-
-
-def policy_text(policy: Policy) -> str:
-    return policy.name if policy.threshold is None else f"Threshold {threshold_text(policy.threshold)}"

@@ -7,7 +7,7 @@ from fairdash.errors import listed
 from fairdash.metrics.audit import Audit, below_four_fifths
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.reports.figures import gap_text, percent, points, policy_text
+from fairdash.reports.figures import gap_text, percent, points
 from fairdash.settings import Criterion
 
 _AMONG = {
@@ -114,7 +114,9 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
     ]
     if analysis.has_scores:
         named = "Thresholds: " if analysis.policy.threshold is None else ""
-        facts.append(rule or named + policy_text(analysis.policy))
+        facts.append(rule or named + analysis.policy.text)
+    if analysis.tried is not None and rule is None:
+        facts[-1] += " (being tried)"
     return " · ".join(facts)
 
 

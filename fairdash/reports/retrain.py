@@ -4,18 +4,23 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.errors import counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.adversarial.probes import CHANCE
-from fairdash.mitigation.adversarial.result import Alternative, Retraining
+from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.baselines import Method
-from fairdash.mitigation.comparison import Change, Word
-from fairdash.reports.figures import UNDEFINED, gap_interval, gap_text, percent, points, rate_text
-from fairdash.reports.findings import large_gap
+from fairdash.mitigation.simple_methods import Method
+from fairdash.reports.comparison import (
+    accuracy_sentence,
+    basis_sentence,
+    change_text,
+    changes_table,
+    gap_sentence,
+)
+from fairdash.reports.figures import UNDEFINED, gap_interval, percent, points
 from fairdash.reports.tables import with_columns
 from fairdash.settings import Criterion
 
@@ -35,137 +40,116 @@ _FAILURES = {
 
 
 def headline(result: Retraining) -> str:
-    """What the picked network did to the gap that was aimed at, and to accuracy."""
-    criterion, after = result.recipe.criterion, result.after
-    if not after.sound:
-        return _FAILURES[after.health]
-    old, new = (trial.audit.criteria[criterion].gap for trial in (result.before, after))
-    gap = f"{criterion.words} gap"
-    if old is None or new is None:
-        return f"The {gap} cannot be measured: too few groups are among the held-out people."
-    if after is result.before:
-        why = "The network without an adversary was the best choice. " if result.sweep.chosen == 0 else ""
-        return f"{why}With no adversary the {gap} is {points(new)}."
-    span = f"from {100 * old:.1f} to {points(new)}"
-    accuracies = " to ".join(
-        percent(trial.audit.overall["accuracy"].value) for trial in (result.before, after)
-    )
-    finding = {Word.BETTER: f"The {gap} fell {span}", Word.WORSE: f"The {gap} grew worse, {span}"}.get(
-        after.change.gaps[criterion].word,
-        f"No clear change in the {gap}: it went {span}, which may be chance",
-    )
-    if large := after.change.large_gaps.get(criterion):
-        was, now = (large_gap(trial.audit, criterion) for trial in (result.before, after))
-        finding += f". Without small groups it went from {was} to {now} ({large.word})"
-    return f"{finding}. Accuracy went from {accuracies}."
+    """What the picked network does to the user's own gap and accuracy."""
+    if not result.trial.sound:
+        return _FAILURES[result.trial.health]
+    if result.candidate.decides_as(result.analysis.baseline):
+        return "This network is now the system in use."
+    effect = result.effect
+    return f"Against your model: {_lowered(gap_sentence(effect, result.recipe.criterion))} {accuracy_sentence(effect)}"
+
+
+def _lowered(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
 
 
 def how_it_was_judged(result: Retraining) -> str:
     """Whether the allowed gap was reached, and on whom."""
-    audit = result.after.audit
-    gap = audit.criteria[result.recipe.criterion]
-    measured = f'"Before" is the same network with no adversary; both are measured on {audit.basis}.'
-    if gap.gap is None or not result.after.sound:
-        return measured
+    gap = result.against_plain.after.criteria[result.recipe.criterion]
+    if gap.gap is None or not result.trial.sound:
+        return basis_sentence(result.effect)
     side = "within" if result.within_allowed_gap else "above"
     return (
-        f"That gap is {side} the allowed {100 * result.recipe.max_gap:g} points, with a 95% interval of "
-        f"{gap_interval(gap)}. {measured}"
+        f"The network's gap is {side} the allowed {100 * result.recipe.max_gap:g} points, with a 95% interval of "
+        f"{gap_interval(gap)}. {basis_sentence(result.effect)} After: {result.candidate.title}."
     )
+
+
+def plain_sentence(result: Retraining) -> str:
+    """What the adversary adds to a new network."""
+    if result.trial is result.plain:
+        return "This is the network with no adversary." + " It was the best choice." * (
+            result.run.sweep.chosen == 0
+        )
+    effect = result.against_plain
+    change = f"{_lowered(gap_sentence(effect, result.recipe.criterion))} {accuracy_sentence(effect)}"
+    return f"Against the same network with no adversary: {change}"
+
+
+def plain_table(result: Retraining) -> pd.DataFrame:
+    sides = "No adversary", "This network"
+    return changes_table(result.against_plain, sides=sides, sound=result.trial.sound)
 
 
 def cautions(result: Retraining) -> tuple[str, ...]:
     """What grew worse, what does better, and what was left out; the weightiest first."""
-    return (*_cautions(result), *result.after.audit.warnings)
+    return (*_cautions(result), *result.effect.after.warnings)
 
 
 def _cautions(result: Retraining) -> Iterator[str]:
-    before, after = result.before, result.after
-    if not before.sound:
+    effect, sweep = result.effect, result.run.sweep
+    audits = effect.before, effect.after
+    if not result.trial.sound:
+        yield _FAILURES[result.trial.health]
+    if not result.plain.sound:
         yield "Even with no adversary the network is of no use. The features may say too little about the outcome."
     grown = [
-        f"the {c.words} gap, from {100 * (before.audit.criteria[c].gap or 0):.1f} to "
-        f"{points(after.audit.criteria[c].gap)}"
-        for c in result.worsened
+        f"the {c.words} gap, from {100 * (effect.before.criteria[c].gap or 0):.1f} to "
+        f"{points(effect.after.criteria[c].gap)}"
+        for c in effect.worsened
     ]
     if grown:
         yield f"What grew worse: {', and '.join(grown)}."
-    old, new = (trial.audit.overall["selection_rate"].value or 0 for trial in (before, after))
-    if after.sound and new < _FAR_FEWER * old:
-        found = " to ".join(percent(t.audit.overall["true_positive_rate"].value) for t in (before, after))
+    old, new = (audit.overall["selection_rate"].value or 0 for audit in audits)
+    if result.trial.sound and min(old, new) < _FAR_FEWER * max(old, new):
+        found = " to ".join(percent(audit.overall["true_positive_rate"].value) for audit in audits)
         yield (
-            f"Far fewer people are selected: {percent(new)}, down from {percent(old)}. That alone narrows gaps "
-            f"in points. The share of positive outcomes that are found goes from {found}."
+            f"Far {'fewer' if new < old else 'more'} people are selected: {percent(new)}, against {percent(old)} "
+            f"before. That alone changes gaps in points. "
+            f"The share of positive outcomes that are found goes from {found}."
         )
     if result.winners:
+        yield f"A simpler method does better here: {'; '.join(_winner(result, o) for o in result.winners)}."
+    if sweep.exempt:
         yield (
-            "A simpler method does better here: "
-            + "; ".join(_winner(result, o) for o in result.winners)
-            + "."
-        )
-    if result.sweep.exempt:
-        yield (
-            f"Training did not aim at the gap for {listed(result.sweep.exempt)}: a group needs a protected "
+            f"Training did not aim at the gap for {listed(sweep.exempt)}: a group needs a protected "
             f"value and {SMALL_GROUP} training people behind the rate. The gaps shown include everyone."
         )
-    if result.recipe.threshold is None and result.sweep.threshold != 0.5:
+    if result.recipe.threshold is None and sweep.threshold != 0.5:
         yield (
             f"At a threshold of 0.5 nearly everyone would get the same decision, so the networks decide at "
-            f"{result.sweep.threshold:g}, which selects about as many people as have a positive outcome."
+            f"{sweep.threshold:g}, which selects about as many people as have a positive outcome."
         )
 
 
-def _winner(result: Retraining, other: Alternative) -> str:
-    needs = ", but needs the protected attribute to decide" if other.needs_attribute else ""
-    accuracy, gap = other.audit.overall["accuracy"].value, other.audit.criteria[result.recipe.criterion].gap
+def _winner(result: Retraining, other: SimpleMethod) -> str:
+    needs, audit = (
+        ", but needs the protected attribute to decide" if other.needs_attribute else "",
+        other.effect.after,
+    )
+    accuracy, gap = audit.overall["accuracy"].value, audit.criteria[result.recipe.criterion].gap
     return f"{METHODS[other.method].lower()} ({percent(accuracy)} accuracy, gap {points(gap)}{needs})"
-
-
-def change_text(change: Change) -> str:
-    """`-15.8 points (-17.0 to -14.6)`."""
-    if change.value is None or change.low is None or change.high is None:
-        return UNDEFINED
-    return f"{100 * change.value:+.1f} points ({100 * change.low:+.1f} to {100 * change.high:+.1f})"
-
-
-def _word(change: Change, *, sound: bool) -> str:
-    """A gap closed by a useless model is not called better."""
-    return change.word if sound or change.word != Word.BETTER else "meaningless"
-
-
-def before_after_table(result: Retraining) -> pd.DataFrame:
-    after, audits = result.after, (result.before.audit, result.after.audit)
-    accuracies = (rate_text(audit.overall["accuracy"]) for audit in audits)
-    rows = [("Accuracy", *accuracies, change_text(after.change.accuracy), after.change.accuracy.word)]
-    for criterion in Criterion:
-        gaps, change = [audit.criteria[criterion] for audit in audits], after.change.gaps[criterion]
-        verdicts = gaps[0].verdict, gaps[1].verdict if after.sound else after.health
-        cells = (f"{gap_text(gap)}: {verdict}" for gap, verdict in zip(gaps, verdicts, strict=True))
-        name = f"{criterion.words.capitalize()} gap"
-        rows.append((name, *cells, change_text(change), _word(change, sound=after.sound)))
-        if large := after.change.large_gaps.get(criterion):
-            cells = (large_gap(audit, criterion) for audit in audits)
-            word = _word(large, sound=after.sound)
-            rows.append((f"{name}, without small groups", *cells, change_text(large), word))
-    return pd.DataFrame(rows, columns=["Measure", "Before", "After", "Change (95% interval)", "Result"])
 
 
 def methods_table(result: Retraining) -> pd.DataFrame:
     """The picked network and the simpler methods, each set against the network."""
-    criterion, after = result.recipe.criterion, result.after
-    reads = not set(after.candidate.network.features).isdisjoint(after.audit.tally.columns)
+    criterion, network, own = (
+        result.recipe.criterion,
+        result.trial.checkpoint.network,
+        result.against_plain.after,
+    )
     entries: list[tuple[str, bool | None, Audit, str, str]] = [
-        (after.candidate.network.name, reads, after.audit, "", "")
+        (network.name, not set(network.features).isdisjoint(own.tally.columns), own, "", "")
     ]
-    for other, change in zip(result.alternatives, after.rivals, strict=True):
-        gap = change.gaps[criterion]
+    for other in result.methods:
+        changes = other.effect.changes
         entries.append(
             (
-                f"{METHODS[other.method]}: {other.detail}",
+                f"{METHODS[other.method]}: {other.effect.candidate.title}",
                 other.needs_attribute,
-                other.audit,
-                f"{change.accuracy.word}: {change_text(change.accuracy)}",
-                f"{_word(gap, sound=other.sound)}: {change_text(gap)}",
+                other.effect.after,
+                change_text(changes.accuracy),
+                change_text(changes.gaps[criterion], sound=other.sound),
             )
         )
     return pd.DataFrame(
@@ -178,7 +162,7 @@ def methods_table(result: Retraining) -> pd.DataFrame:
             "Gap against the network": gap_change,
             **{
                 f"{c.words.capitalize()} gap": points(audit.criteria[c].gap)
-                for c in Criterion
+                for c in CORE_CRITERIA
                 if c != criterion
             },
         }
@@ -187,44 +171,21 @@ def methods_table(result: Retraining) -> pd.DataFrame:
 
 
 def methods_notes(result: Retraining) -> tuple[str, ...]:
-    notes = [note for other in result.alternatives for note in other.notes]
+    analysis, notes = result.analysis, []
+    if unscored := result.against_plain.after.people - result.effect.after.people:
+        whom = counted(unscored, "held-out person", "held-out people")
+        notes.append(f"Your model has no score for {whom}, or was tuned on them, so it is judged without.")
+    if analysis.source.model is not None and analysis.settings.seen_in_training is not False:
+        notes.append("If your model was trained on these people, it looks more accurate here than it is.")
     if absent := [
-        name for method, name in METHODS.items() if all(o.method != method for o in result.alternatives)
+        name for method, name in METHODS.items() if all(o.method != method for o in result.methods)
     ]:
         notes.append(f"Not shown, for lack of scores, proxies or people: {listed(absent)}.")
-    if any(other.needs_attribute for other in result.alternatives):
+    if any(other.needs_attribute for other in result.methods):
         notes.append(
             "Deciding by the protected attribute is unlawful in some settings, such as US hiring tests."
         )
     return tuple(notes)
-
-
-def moves_table(result: Retraining) -> pd.DataFrame:
-    """For each group, who newly gets the beneficial decision and who no longer does."""
-    sides = zip(result.after.change.moves, result.before.audit.groups, result.after.audit.groups, strict=True)
-    return pd.DataFrame(
-        {
-            "Group": move.group,
-            "People": f"{move.people:,.0f}",
-            "Gain": f"{move.gained:,.0f}",
-            "Lose": f"{move.lost:,.0f}",
-            **{
-                rate.replace("_", " ").capitalize(): f"{percent(old.rates[rate].value)} to "
-                f"{percent(new.rates[rate].value)}"
-                for rate in ("selection_rate", "true_positive_rate", "false_positive_rate")
-            },
-        }
-        for move, old, new in sides
-    )
-
-
-def moves_sentence(result: Retraining) -> str:
-    moves = result.after.change.moves
-    gained, lost = (
-        counted(sum(getattr(m, n) for m in moves), "person", "people") for n in ("gained", "lost")
-    )
-    benefit = "not being selected" if result.after.audit.adverse else "being selected"
-    return f"The beneficial decision is {benefit}. It is gained by {gained} and lost by {lost}."
 
 
 def _auc_text(auc: Estimate) -> str:
@@ -232,7 +193,7 @@ def _auc_text(auc: Estimate) -> str:
 
 
 def leakage_sentence(result: Retraining) -> str:
-    before, after = result.before.leakage.strongest, result.after.leakage.strongest
+    before, after = result.plain.leakage.strongest, result.trial.leakage.strongest
     if before.value is None or after.value is None or after.low is None:
         return "Too few groups are among the held-out people to measure leakage."
     parity = result.recipe.criterion == Criterion.DEMOGRAPHIC_PARITY
@@ -243,47 +204,48 @@ def leakage_sentence(result: Retraining) -> str:
         else "That cannot be told from guessing, though a stronger probe or more people might find more."
     )
     return (
-        f"A fresh probe tells the groups apart{among} with an AUC of {before.value:.2f} before and "
-        f"{after.value:.2f} after, where {CHANCE} is guessing. {left}"
+        f"A fresh probe tells the groups apart{among} with an AUC of {before.value:.2f} without the adversary and "
+        f"{after.value:.2f} with it, where {CHANCE} is guessing. {left}"
     )
 
 
 def leakage_table(result: Retraining) -> pd.DataFrame:
-    before, after = result.before.leakage, result.after.leakage
+    before, after = result.plain.leakage, result.trial.leakage
     return pd.DataFrame(
         {
             "Probe": ["Linear (logistic regression)", "Non-linear (random forest)"],
-            "AUC before": [_auc_text(before.linear), _auc_text(before.nonlinear)],
-            "AUC after": [_auc_text(after.linear), _auc_text(after.nonlinear)],
+            "AUC with no adversary": [_auc_text(before.linear), _auc_text(before.nonlinear)],
+            "AUC of this network": [_auc_text(after.linear), _auc_text(after.nonlinear)],
         }
     )
 
 
 def strength_name(result: Retraining, position: int) -> str:
     """`Strength 2 (recommended)`."""
-    candidate = result.sweep.candidates[position]
-    name = f"Strength {candidate.strength:g}" if candidate.strength else "No adversary"
-    if candidate.validation.health != Health.SOUND:
-        return f"{name} ({candidate.validation.health})"
-    return f"{name} (recommended)" if position == result.sweep.chosen else name
+    checkpoint = result.run.sweep.checkpoints[position]
+    name = f"Strength {checkpoint.strength:g}" if checkpoint.strength else "No adversary"
+    if checkpoint.validation.health != Health.SOUND:
+        return f"{name} ({checkpoint.validation.health})"
+    return f"{name} (recommended)" if position == result.run.sweep.chosen else name
 
 
 def curve_table(result: Retraining) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Adversary": strength_name(result, position),
-            "Validation accuracy": percent(candidate.validation.accuracy),
-            "Validation gap": points(candidate.validation.gap),
-            "Training gap": points(candidate.training.gap),
+            "Validation accuracy": percent(checkpoint.validation.accuracy),
+            "Validation gap": points(checkpoint.validation.gap),
+            "Training gap": points(checkpoint.training.gap),
         }
-        for position, candidate in enumerate(result.sweep.candidates)
+        for position, checkpoint in enumerate(result.run.sweep.checkpoints)
     )
 
 
-def predictions_table(result: Retraining, analysis: Analysis) -> pd.DataFrame:
+def predictions_table(result: Retraining) -> pd.DataFrame:
     """The held-out rows in order, with both networks' decisions. A count is of the held-out people only."""
+    analysis = result.analysis
     frame, count = analysis.test.frame, analysis.settings.count
-    networks = {"before": result.before.candidate.network, "after": result.after.candidate.network}
+    networks = {"before": result.plain.checkpoint.network, "after": result.trial.checkpoint.network}
     decisions = {
         side: (n.predict_proba(frame)[:, 1] >= n.threshold).astype(int) for side, n in networks.items()
     }

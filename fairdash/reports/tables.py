@@ -1,11 +1,14 @@
 """An audit as tables of text, for pages, the terminal and documents."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.judging import scoring_for
+from fairdash.data.dataset import Dataset
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.curves import auc
@@ -79,12 +82,25 @@ def with_columns(frame: pd.DataFrame, **added: np.ndarray) -> pd.DataFrame:
 
 
 def decisions_table(analysis: Analysis) -> pd.DataFrame:
-    """Each scored row with its decision. A lottery is not drawn: the row gets its chance of being selected."""
-    people, policy = analysis.judged, analysis.policy
-    assert people.scores is not None
-    chance = chances(people, policy)
-    added = {} if analysis.model is None else {"score": people.scores}
-    drawn = policy.randomized
-    return with_columns(
-        people.frame, **added, **{"chance": chance} if drawn else {"decision": chance.astype(int)}
-    )
+    """Everyone's row with its decision, and the baseline's if another candidate is being tried.
+
+    A lottery is not drawn: the row gets its chance of being selected. Where the audit covers only some of the
+    people, a last column counts each row's.
+    """
+    everyone = analysis.scoring.everyone
+
+    def by_row(people: Dataset, values: np.ndarray) -> pd.Series:
+        return pd.Series(values, people.frame.index).reindex(everyone.frame.index)
+
+    added: dict[str, Any] = {} if analysis.model is None else {"score": everyone.scores}
+    for suffix, candidate in (("_before", analysis.tried and analysis.baseline), ("", analysis.current)):
+        if candidate is not None:
+            people, drawn = scoring_for(analysis.people, candidate).everyone, candidate.policy.randomized
+            values = by_row(people, chances(people, candidate.policy))
+            added[("chance" if drawn else "decision") + suffix] = values if drawn else values.astype("Int64")
+    if (audited := analysis.audited).people < everyone.people:
+        counts = by_row(audited, np.ones(len(audited)) if audited.counts is None else audited.counts).fillna(
+            0
+        )
+        added["held_out" if analysis.result.held_out else "audited"] = counts.convert_dtypes()
+    return with_columns(everyone.frame, **added)

@@ -1,24 +1,20 @@
-"""Thresholds, presets and who pays, in plain sentences and tables."""
+"""Thresholds and presets, in plain sentences and tables."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.errors import counted, listed
-from fairdash.glossary import GLOSSARY
+from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.costs import Measure
+from fairdash.metrics.decisions import in_lottery
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.mitigation.comparison import Change, Word
-from fairdash.mitigation.thresholds.costs import Measure
-from fairdash.mitigation.thresholds.effects import Effect, in_lottery
-from fairdash.mitigation.thresholds.goal import Aim
 from fairdash.mitigation.thresholds.optimizer import Fit
-from fairdash.policy import Rule
-from fairdash.reports.figures import UNDEFINED, gap_text, percent, points, threshold_text
-from fairdash.reports.findings import large_gap, without_small
-from fairdash.settings import Criterion
+from fairdash.policy import Rule, threshold_text
+from fairdash.reports.comparison import value_text
+from fairdash.reports.figures import points
 
 LEGAL_NOTE = (
     "Thresholds that differ by group use the protected attribute in each decision. For employment tests, US "
@@ -37,22 +33,6 @@ MEANINGS = {
 }
 
 
-def value_digits(measure: Measure) -> int:
-    return 1 if measure.is_share else 0 if abs(measure.worth).max() >= 100 else 2
-
-
-def value_text(measure: Measure, value: float) -> str:
-    return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share else ''}"
-
-
-def change_text(change: Change, *, scale: float = 1, digits: int = 1) -> str:
-    """`better: -12.0 (-14.1 to -9.9)`."""
-    if change.value is None or change.low is None or change.high is None:
-        return UNDEFINED
-    value, low, high = (f"{scale * n + 0:+,.{digits}f}" for n in (change.value, change.low, change.high))
-    return f"{change.word}: {value} ({low} to {high})"
-
-
 def rule_text(rule: Rule) -> str:
     if not rule.randomized:
         return threshold_text(rule.thresholds[0])
@@ -65,114 +45,12 @@ def rules_table(audit: Audit) -> pd.DataFrame:
     return pd.DataFrame({"Group": audit.tally.names, "Threshold": [rule_text(rule) for rule in rules]})
 
 
-def effect_sentence(effect: Effect) -> str:
-    """What the change does, in people and in profit."""
-    if not effect.gained and not effect.lost:
-        return "Nobody's decision changes."
-    gained, lost = counted(effect.gained, "person", "people"), f"{effect.lost:,.0f}"
-    who = (
-        f"No longer flagged: {gained}. Newly flagged: {lost}."
-        if effect.after.adverse
-        else f"Newly selected: {gained}. No longer selected: {lost}."
-    )
-    if not effect.after.tally.labelled:
-        return who
-    before, after = (value_text(effect.measure, value) for value in effect.values)
-    return f"{who} {effect.measure.name} goes from {before} to {after} ({effect.change.word})."
-
-
-def gap_sentence(effect: Effect, criterion: Criterion) -> str:
-    before, after = (audit.criteria[criterion].gap for audit in (effect.before, effect.after))
-    word = effect.gaps[criterion].word
-    if word == Word.UNDEFINED:
-        return f"The gap in {criterion.words} is undefined."
-    sentence = f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
-    if criterion not in effect.large_gaps:
-        return sentence
-    was, now = (large_gap(audit, criterion) for audit in (effect.before, effect.after))
-    return f"{sentence} Without small groups, from {was} to {now} ({effect.large_gaps[criterion].word})."
-
-
-def who_pays_table(effect: Effect) -> pd.DataFrame:
-    gain, lose = ("No longer flagged", "Newly flagged") if effect.after.adverse else ("Gain", "Lose")
-    merit = "negative outcome" if effect.after.adverse else "positive outcome"
-    columns = {
-        "People": "people",
-        gain: "gained",
-        f"{gain}, with a {merit}": "gained_qualified",
-        lose: "lost",
-        f"{lose}, with a {merit}": "lost_qualified",
-    }
-    return pd.DataFrame(
-        {"Group": group.group}
-        | {title: f"{n:,.0f}" for title, name in columns.items() if (n := getattr(group, name)) is not None}
-        for group in effect.groups
-    )
-
-
-def changes_table(effect: Effect) -> pd.DataFrame:
-    """Each criterion and the measure, before and after, with the change and its 95% interval."""
-    before, after, measure = effect.before.criteria, effect.after.criteria, effect.measure
-    moved = bool(effect.gained or effect.lost)
-
-    def changed(change: Change, **style: Any) -> str:
-        return change_text(change, **style) if moved else "none"
-
-    rows = []
-    for name, change in effect.gaps.items():
-        if change.word == Word.UNDEFINED:
-            continue
-        title, now = f"{GLOSSARY[name].title} gap", f"{gap_text(after[name])}, {after[name].verdict}"
-        rows.append((title, gap_text(before[name]), now, changed(change, scale=100)))
-        if large := effect.large_gaps.get(name):
-            was, now = (large_gap(audit, name) for audit in (effect.before, effect.after))
-            rows.append((f"{title}, without small groups", was, now, changed(large, scale=100)))
-    if measure.reference is None:
-        was, now = (value_text(measure, value) for value in effect.values)
-        rows.append((measure.name, was, now, changed(effect.change, digits=value_digits(measure))))
-    return pd.DataFrame(rows, columns=["Figure", "Before", "After", "Change (95% interval)"])
-
-
-def scenarios_table(effects: Mapping[str, Effect], *, title: str = "Scenario") -> pd.DataFrame:
-    """One row each: profit, the gaps with their verdicts, and how many gain and lose against the baseline."""
-
-    def row(name: str, effect: Effect) -> dict[str, str]:
-        audit = effect.after
-        ratios = [g.impact_ratio.value for g in audit.groups if g.impact_ratio.value is not None]
-        gaps = {
-            f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, criterion)}"
-            if gap.rate
-            else UNDEFINED
-            for criterion, gap in audit.criteria.items()
-            if audit.tally.labelled or criterion == Criterion.DEMOGRAPHIC_PARITY
-        }
-        return {
-            title: name,
-            effect.measure.name: value_text(effect.measure, effect.values[1]),
-            "Flagged" if audit.adverse else "Selected": percent(audit.overall["selection_rate"].value),
-            **gaps,
-            "Lowest impact ratio": f"{min(ratios):.2f}" if ratios else UNDEFINED,
-            "People who gain": f"{effect.gained:,.0f}",
-            "People who lose": f"{effect.lost:,.0f}",
-        }
-
-    return pd.DataFrame(row(name, effect) for name, effect in effects.items())
-
-
-def effect_cautions(effect: Effect) -> Iterator[str]:
-    if down := effect.levelling_down:
-        floor = (
-            " A floor would guarantee every group a minimum instead." if effect.after.tally.labelled else ""
-        )
-        yield (
-            f"Levelling down: the gap in {down.criterion.words} narrows because “{down.lowered}” is made worse "
-            f"off, while “{down.unhelped}” gains little or nothing.{floor}"
-        )
-
-
 def policy_notes(analysis: Analysis) -> Iterator[str]:
     """What the threshold or policy in force does among everyone: the lottery and the capacity."""
-    tally, policy, capacity = analysis.scoring.tally, analysis.policy, analysis.settings.costs.capacity
+    policy, capacity = analysis.policy, analysis.settings.costs.capacity
+    if capacity is None and not policy.randomized:
+        return
+    tally = analysis.scoring.everyone_tally
     everyone = counted(tally.totals[0].sum(), "person", "people")
     if policy.randomized:
         yield (
@@ -221,6 +99,6 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         )
     if measure.reference is not None:
         yield (
-            "With no outcomes to judge by, as few decisions as possible were changed from those at the "
-            f"threshold {threshold_text(measure.reference)}."
+            "With no outcomes to judge by, as few decisions as possible were changed from those under: "
+            f"{measure.reference.text.lower()}."
         )

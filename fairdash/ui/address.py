@@ -6,6 +6,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.stored import StoredCandidate
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError, listed
 from fairdash.ui import state
@@ -16,9 +17,13 @@ _KEYS = ("demo", "view")
 def address_of(analysis: Analysis) -> dict[str, str]:
     """The demo's name and the settings that differ from its presets. Nothing for a user's own data."""
     source = analysis.source
-    if source.demo is None or source.model or source.retrained or source.test is not None:
+    own_scores = analysis.current.scorer == analysis.scorer and not (analysis.adopted or source.model)
+    if source.demo is None or not own_scores or source.test is not None:
         return {}
-    view = Saved(settings=analysis.settings).settings_unlike(DEMOS[source.demo].settings)
+    tried = StoredCandidate.of(analysis.tried, analysis) if analysis.tried else None
+    view = Saved(settings=analysis.settings, tried=tried).settings_unlike(DEMOS[source.demo].settings)
+    if tried:
+        view["policy"] = {name: part for name, part in view["policy"].items() if part not in (None, [])}
     return {"demo": source.demo} | ({"view": json.dumps(view, separators=(",", ":"))} if view else {})
 
 
@@ -35,10 +40,10 @@ def analysis_at(address: dict[str, str]) -> Analysis:
         raise InputError("The link is damaged, perhaps cut short. Copy it again, whole.") from error
     preset = Saved(settings=base.settings).to_dict()["settings"]
     try:
-        settings = Saved.from_dict({"settings": preset | view}).settings
+        saved = Saved.from_dict({"settings": preset | view})
     except InputError as error:
         raise InputError(f"The link's view cannot be used. {error}") from error
-    return base.changed(base.source, settings)
+    return saved.restored_on(base.changed(base.source, saved.settings))
 
 
 def _asked() -> dict[str, str]:
@@ -53,7 +58,7 @@ def follow_address() -> None:
     # On a reload the address is our own, and the workspace may have moved on since it was written.
     if arrived and "demo" in asked and asked != results.get("address"):
         with state.guard():
-            state.open_analysis(analysis_at(asked))
+            state.open_analysis(analysis_at(asked), elsewhere=True)
 
 
 def update_address() -> None:

@@ -19,7 +19,8 @@ from fairdash.reports.figures import gap_interval, points
 from fairdash.reports.findings import gap_setters, how_sure, which_analysis
 from fairdash.reports.sheets import to_csv
 from fairdash.settings import Criterion
-from fairdash.ui import state
+from fairdash.ui import candidates, state
+from fairdash.ui.downloads import download
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 
@@ -34,13 +35,27 @@ _BADGES = {
 def header(title: str) -> Analysis:
     """The page's title, over a line that says which analysis is open. Returns that analysis."""
     analysis = state.analysis()
-    st.title(title, anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
+        st.title(title, anchor=False)
+        candidates.trial_controls(analysis)
+        if state.workspace().unsaved and not state.presenting():
+            st.page_link(
+                page_path("report"),
+                label="Unsaved work",
+                icon=":material/save:",
+                query_params={"tab": "Save or open"},
+            )
     st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
     return analysis
 
 
 def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) -> None:
-    """Tabs of which only the open one is worked out. Its function is given `arguments`."""
+    """Tabs of which only the open one is worked out. Its function is given `arguments`.
+
+    A link opens one by its title, as `?tab=`.
+    """
+    if st.query_params.get("tab") in views:
+        st.session_state[key] = st.query_params.pop("tab")
     for draw, tab in zip(views.values(), st.tabs(list(views), key=key, on_change="rerun"), strict=True):
         if tab.open:
             with tab, state.guard():
@@ -62,14 +77,7 @@ def download_csv(
     frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download as CSV"
 ) -> None:
     """Give a function for a table that is costly to make: it is called only on a click."""
-    st.download_button(
-        label,
-        lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame()),
-        f"{name}.csv",
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
+    download(label, lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame()), f"{name}.csv")
 
 
 def link(page: str, label: str, **query: str) -> None:

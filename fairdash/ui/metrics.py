@@ -43,7 +43,7 @@ def _rates(analysis: Analysis) -> None:
         blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
     text, numbers = state.cached(
         "metric tables",
-        analysis.settings,
+        analysis.view,
         lambda: (
             groups_table(audit, with_auc=analysis.has_scores),
             numbers_table(audit, with_auc=analysis.has_scores),
@@ -57,7 +57,7 @@ def _rates(analysis: Analysis) -> None:
 
 
 def _classes(analysis: Analysis) -> None:
-    audits = state.cached("classes", analysis.settings, lambda: by_class(analysis))
+    audits = state.cached("classes", analysis.view, lambda: by_class(analysis))
     if not audits:
         st.info(
             "This needs a predicted class for each person: a decision column, or a model of all the classes."
@@ -119,7 +119,7 @@ def _crossed(analysis: Analysis) -> None:
     if second is None:
         st.info("Choose a second attribute. A gap can hide where two meet, even if each alone shows none.")
         return
-    audit = state.cached("crossed", (analysis.settings, second), lambda: audit_by(analysis, (first, second)))
+    audit = state.cached("crossed", (analysis.view, second), lambda: audit_by(analysis, (first, second)))
     st.markdown(md(headline(audit)))
     blocks.chart(heat_map(audit, rate), alt="A heat map of the rate for each crossing of the two attributes")
 
@@ -140,6 +140,6 @@ def _strata(analysis: Analysis) -> None:
             "Choose a factor that may rightly affect the decision, such as the job or course applied for."
         )
         return
-    result = state.cached("strata", analysis.settings, lambda: within_strata(analysis, now))
+    result = state.cached("strata", analysis.view, lambda: within_strata(analysis, now))
     st.markdown(md(" ".join(strata_findings(result))))
     blocks.table(strata_table(result))

@@ -92,7 +92,7 @@ def _start_at_the_top(page: str) -> None:
 def _way_back() -> None:
     if work := state.workspace().aside:
         source = work.analysis.source
-        what = "my scenarios" if source.frame is state.analysis().source.frame else source.name
+        what = "my earlier work" if source.name == state.analysis().source.name else source.name
         st.sidebar.button(
             md(f"Back to {what}"),
             icon=":material/undo:",

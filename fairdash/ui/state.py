@@ -12,7 +12,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError, without_flags
 from fairdash.ui.text import md
-from fairdash.ui.workspace import SetAside, Workspace
+from fairdash.ui.workspace import SetAside, Workspace, choices
 
 T = TypeVar("T")
 CACHED_VIEWS = 24
@@ -49,47 +49,53 @@ def presenting() -> bool:
     return workspace().presenting
 
 
-def open_analysis(new: Analysis, *, lesson: bool = False) -> None:
-    """Replace the analysis. Scenarios go when the scores or groups change, and card text with the table.
+def open_analysis(new: Analysis, *, elsewhere: bool = False, lesson: bool = False) -> None:
+    """Replace the analysis, with a change of it or with one from `elsewhere`: a file, a demo or a lesson.
 
-    Whatever goes is set aside, and so is the user's own table. A demo's work never displaces that table.
+    Work that this would lose is set aside. A demo's work never displaces the user's own table.
     """
-    space = workspace()
-    old, same_table = space.analysis, new.source.frame is space.analysis.source.frame
-    work = SetAside(old, space.scenarios, space.card, space.own_data and old.source.demo is None)
-    if new.scoring is not old.scoring:
-        space.revision += 1
+    space, old = workspace(), analysis()
+    if new.scoring is not old.scoring or elsewhere:
         space.cache.clear()
-        same_scores = new.model is old.model and new.model_name == old.model_name
-        if not (same_scores and same_table and new.tally.keys == old.tally.keys):
-            space.scenarios = {}
-    if not same_table:
-        space.card, space.own_data = {}, not lesson
-    lost = work.scenarios != space.scenarios or work.card != space.card or (work.own_data and not same_table)
-    if lost and (work.own_data or not (space.aside and space.aside.own_data)):
-        space.aside = work
+    if new.people is not old.people or elsewhere:
+        space.revision += 1
+    if elsewhere or lesson or new.source.name != old.source.name:
+        work = SetAside(old, space.own_data and old.source.demo is None)
+        lost = space.own_data and choices(old) not in ((), choices(new))
+        if lost and (work.own_data or not (space.aside and space.aside.own_data)):
+            space.aside = work
+        space.own_data = not lesson
     space.analysis = new
 
 
 def go_back() -> None:
     """Reopen the work that was set aside."""
-    space = workspace()
-    work, space.aside = space.aside, None
+    work, workspace().aside = workspace().aside, None
     if work is not None:
-        open_analysis(work.analysis, lesson=not work.own_data)
-        space.scenarios, space.card = work.scenarios, work.card
+        open_analysis(work.analysis, elsewhere=True)
 
 
 def open_demo(key: str) -> None:
-    open_analysis(demo_analysis(key))
+    open_analysis(demo_analysis(key), elsewhere=True)
+
+
+def mark_saved() -> None:
+    workspace().saved = choices(analysis())
+
+
+def update(change: Callable[[Analysis], Analysis]) -> bool:
+    """Change the analysis, and say whether that worked. If not, the shell shows why."""
+    try:
+        open_analysis(change(analysis()))
+    except InputError as error:
+        workspace().problem = str(error)
+        return False
+    return True
 
 
 def change(**settings: Any) -> None:
-    """Change fields of the settings. If that fails, the shell shows why."""
-    try:
-        open_analysis(analysis().with_settings(**settings))
-    except InputError as error:
-        workspace().problem = str(error)
+    """Change fields of the settings."""
+    update(lambda now: now.with_settings(**settings))
 
 
 def cached(name: str, key: object, compute: Callable[[], T]) -> T:

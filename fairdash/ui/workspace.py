@@ -9,7 +9,6 @@ from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.jobs.queue import Job
-from fairdash.policy import Policy
 
 KEPT_WORKSPACES = 32
 KEPT_SECONDS = 3_600
@@ -20,23 +19,28 @@ class SetAside:
     """Work that another analysis replaced, kept so that the user can go back to it."""
 
     analysis: Analysis
-    scenarios: dict[str, Policy]
-    card: dict[str, str]
     own_data: bool
+
+
+def choices(analysis: Analysis) -> tuple[object, ...]:
+    """What saving would keep. A demo's settings and thresholds are in the page's address already."""
+    kept = analysis.adopted, analysis.pinned, {name: text for name, text in analysis.card.items() if text}
+    if analysis.source.demo is not None:
+        return kept if any(kept) else ()
+    return analysis.source.name, analysis.settings, analysis.tried, *kept
 
 
 @dataclass(eq=False)
 class Workspace:
-    """`scenarios` are the pinned policies and `card` the model card's text; both are saved with the analysis.
+    """`analysis` has all that the user chose, and `saved` its `choices` when it was last saved or opened.
 
-    `results` holds what pages keep, by name. `revision` goes up when the analysis is replaced from outside
-    a form, so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
+    `results` holds what pages keep, by name. `revision` goes up when the people or the scores are replaced,
+    so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
     `own_data` is false while a lesson's table is open.
     """
 
     analysis: Analysis
-    scenarios: dict[str, Policy] = field(default_factory=dict)
-    card: dict[str, str] = field(default_factory=dict)
+    saved: tuple[object, ...] = ()
     jobs: dict[str, Job] = field(default_factory=dict)
     results: dict[str, Any] = field(default_factory=dict)
     cache: OrderedDict[str, tuple[Any, Any]] = field(default_factory=OrderedDict)
@@ -47,7 +51,12 @@ class Workspace:
     problem: str | None = None
 
     def __post_init__(self) -> None:
+        self.saved = choices(self.analysis)
         weakref.finalize(self, _cancel, self.jobs)
+
+    @property
+    def unsaved(self) -> bool:
+        return self.own_data and choices(self.analysis) not in ((), self.saved)
 
 
 def _cancel(jobs: dict[str, Job]) -> None:

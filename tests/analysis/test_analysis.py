@@ -6,10 +6,14 @@ import pytest
 
 from fairdash import InputError
 from fairdash.analysis.analysis import analyse
+from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.source import Source
 from fairdash.api.audit import analysis_of
 from fairdash.data.hiring import make_hiring
+from fairdash.goal import Aim, Goal
+from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
+from fairdash.settings import Builtin
 
 ROLES = {"protected": "age_bracket", "label": "hired", "drop": "qualified", "builtin": "logistic"}
 
@@ -19,8 +23,12 @@ def hiring():
     return analysis_of(make_hiring(1000), **ROLES)
 
 
-def one_threshold(analysis, **flags):
-    return Policy(tuple((key, Rule((0.5,))) for key in analysis.tally.keys), **flags)
+def preset(analysis):
+    return Optimizer.of(analysis).fit(Goal(Aim.DEMOGRAPHIC_PARITY)).candidate(analysis)
+
+
+def by_hand(analysis):
+    return Policy(tuple((key, Rule((0.4 + at / 10,))) for at, key in enumerate(analysis.tally.keys)))
 
 
 def test_a_model_trained_here_is_judged_on_other_people(hiring):
@@ -35,13 +43,13 @@ def test_turning_holding_out_off_is_said(hiring):
 
 
 def test_a_fitted_policy_is_judged_on_the_people_who_did_not_fit_it(hiring):
-    fitted = hiring.with_settings(policy=one_threshold(hiring, fitted=True))
+    fitted = hiring.trying(preset(hiring))
     assert fitted.audit.people == len(fitted.audited) == 150
     assert sum(part.totals for part in fitted.scoring.policy_split).tolist() == hiring.tally.totals.tolist()
-    assert "same people" in " ".join(fitted.with_settings(policy_holdout=0).audit.warnings)
-    assert "same people" in " ".join(
-        hiring.with_settings(policy=one_threshold(hiring, by_hand=True)).audit.warnings
-    )
+    unheld = hiring.with_settings(policy_holdout=0)
+    for seen in (unheld.trying(preset(unheld)), fitted.with_policy(by_hand(hiring))):
+        assert "same people" in " ".join(seen.audit.warnings)
+        assert (seen.audit.people, "held" in seen.audit.basis) == (300, False)
 
 
 def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
@@ -60,21 +68,46 @@ def test_changes_reuse_what_they_leave_intact(hiring):
     assert hiring.with_settings(seed=1).model is not hiring.model
 
 
-def test_a_retrained_model_goes_when_the_held_out_people_change(hiring):
-    retrained = hiring.with_retrained(hiring.model)
-    assert retrained.with_settings(protected=("education",)).source.retrained is hiring.model
-    assert retrained.with_settings(seed=1).source.retrained is None
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"seed": 1}, "other people"),
+        ({"holdout": 0.4}, "other people"),
+        ({"positive": ("no",)}, "other people or outcomes"),
+        ({"drop": ("qualified", "interview")}, 'reads "interview"'),
+        ({"protected": ("education",)}, 'reads "education"'),
+    ],
+)
+def test_a_model_trained_here_goes_out_of_date_with_its_people_or_features(hiring, change, reason):
+    rival = rival_candidate(hiring, Builtin.BOOSTING)
+    tried = hiring.pinning(rival).trying(rival)
+    changed = tried.with_settings(**change)
+    assert (changed.tried, changed.pinned) == (None, tried.pinned)
+    assert reason in changed.out_of_date(rival)
+    assert changed.changed(tried.source, tried.settings).out_of_date(rival) is None
 
 
 def test_setting_up_again_keeps_thresholds_only_for_the_same_scores_and_groups(hiring):
-    moved = hiring.with_settings(policy=one_threshold(hiring))
+    moved = hiring.with_policy(by_hand(hiring))
 
-    def policy_after(**changes):
-        return moved.set_up(replace(moved.source), replace(moved.settings, **changes)).settings.policy
+    def tried_after(**changes):
+        return moved.set_up(replace(moved.source), replace(moved.settings, **changes)).tried
 
-    assert policy_after(adverse=True) == moved.settings.policy
-    assert policy_after(protected=("education",)) is None
-    assert policy_after(score="interview") is None
+    assert tried_after(adverse=True) == moved.tried
+    assert tried_after(protected=("education",)) is None
+    assert tried_after(score="interview") is None
+
+
+def test_only_adopting_moves_the_baseline_and_the_former_one_is_kept(hiring):
+    dragged = hiring.with_policy(Policy.single(0.7))
+    assert dragged.baseline.policy.threshold == 0.5
+    adopted = dragged.adopting(dragged.current)
+    assert (adopted.settings.threshold, adopted.tried) == (0.7, None)
+    assert [one.name for one in adopted.pinned] == ["Formerly in use: Threshold 0.5"]
+    by_group = adopted.adopting(preset(adopted))
+    assert by_group.with_settings(tolerance=0.1).baseline.policy.uses_groups
+    with pytest.raises(InputError, match="a threshold for each"):
+        by_group.with_settings(merges={"age_bracket": {"40 to 54": "55 and over"}})
 
 
 def test_a_test_file_is_judged_whole_with_the_main_files_groups(hiring):

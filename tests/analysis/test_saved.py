@@ -3,19 +3,21 @@ from dataclasses import replace
 
 import pytest
 
-from fairdash.analysis.analysis import analyse
+from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
-from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
-from fairdash.policy import Policy, Rule
+from fairdash.goal import Aim, Limits
+from fairdash.mitigation.thresholds.optimizer import Optimizer
+from fairdash.models.loading import as_model
+from fairdash.policy import Rule
 from fairdash.settings import Condition
 from tests.reports.documents.samples import compas, policy
 
 
 def test_the_version_1_file_opens_and_gives_its_numbers(fixtures):
     saved = Saved.from_json((fixtures / "analysis-v1.json").read_bytes())
-    audit = analyse(saved.apply_to(Source.of_demo("compas")), saved.settings).audit
+    audit = saved.open(Source.of_demo("compas")).audit
     assert audit.group("African-American").rates["false_positive_rate"].value == pytest.approx(
         0.4485, abs=5e-5
     )
@@ -25,41 +27,59 @@ def test_the_version_1_file_opens_and_gives_its_numbers(fixtures):
     assert saved.card["intended_use"] == "Teaching."
 
 
+def worked_on(analysis):
+    """With limits, a preset being tried, thresholds set by hand and the preset pinned, and a card."""
+    analysis = analysis.with_settings(limits=Limits(max_gap=0.04, floor=0.2))
+    goal = analysis.settings.limits.goal(Aim.DEMOGRAPHIC_PARITY, 0.05)
+    fitted = Optimizer.of(analysis).fit(goal).candidate(analysis)
+    by_hand = analysis.rethresholded(policy(analysis, (4, float("inf")))).named("É")
+    return replace(analysis.pinning(by_hand).pinning(fitted).trying(fitted), card={"name": "ü"})
+
+
 def test_saving_and_opening_changes_nothing():
-    analysis = compas(
-        filters=(Condition(column="sex", values=("Male", None)),), merges={"race": {"Asian": "Other"}}
+    analysis = worked_on(
+        compas(filters=(Condition(column="sex", values=("Male", None)),), merges={"race": {"Asian": "Other"}})
     )
-    odd = Policy((((None,), Rule((-float("inf"), 0.1 + 0.2), (1 / 3, 2 / 3))),), "É", by_hand=True)
-    saved = Saved.of(
-        analysis.with_settings(policy=policy(analysis, (4, 6), fitted=True)), {"x": odd}, {"name": "ü"}
-    )
-    assert Saved.from_json(saved.to_json()) == saved
+    opened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)
+    assert Saved.of(opened) == Saved.of(analysis)
+    assert opened.audit.to_dict() == analysis.audit.to_dict()
+    assert opened.current.goal == analysis.current.goal
+
+
+def test_the_version_2_file_opens_and_gives_its_numbers(fixtures):
+    opened = Saved.from_json((fixtures / "analysis-v2.json").read_bytes()).open(Source.of_demo("compas"))
+    in_use = opened.trying(None).audit.group("African-American")
+    assert in_use.rates["false_positive_rate"].value == pytest.approx(0.4485, abs=5e-5)
+    assert (opened.result.held_out, opened.current.goal.floor) == (True, 0.2)
+    assert [opened.out_of_date(one) for one in opened.pinned] == [None, None]
 
 
 def test_other_data_or_another_model_warns_once():
-    analysis = compas()
-    saved, source = Saved.of(analysis, {}, {}), analysis.source
-    assert saved.apply_to(source).notes == ()
+    saved, source = Saved.of(compas()), compas().source
+    assert saved.open(source).source.notes == ()
     other = replace(source, frame=source.frame.assign(people=source.frame["people"] + 1))
-    (note,) = saved.apply_to(saved.apply_to(other)).notes
+    (note,) = saved.open(saved.open(other).source).source.notes
     assert "data differs" in note
-    model = analyse(Source.of_demo("german"), DEMOS["german"].settings).model
-    assert (
-        "not the one" in replace(saved, model="forest.onnx").apply_to(replace(source, model=model)).notes[0]
-    )
+    model = as_model(lambda rows: rows["decile_score"] / 10)
+    with_model = replace(saved, model="forest.onnx")
+    assert "not the one" in with_model.open(replace(source, model=model)).source.notes[0]
     with pytest.raises(InputError, match=r"forest\.onnx"):
-        replace(saved, model="forest.onnx").apply_to(source)
+        with_model.open(source)
 
 
-def test_another_seed_stops_calling_people_held_out():
-    analysis = compas()
-    fitted = policy(analysis, (4, 6), fitted=True)
-    saved = Saved.of(analysis.with_settings(policy=fitted), {"pinned": fitted}, {})
-    assert saved.with_settings(replace(saved.settings, tolerance=0.1)).scenarios == saved.scenarios
-    moved = saved.with_settings(replace(saved.settings, seed=1))
-    audit = analyse(analysis.source, moved.settings).audit
-    assert (moved.scenarios, "held-out" in audit.basis) == ({}, False)
-    assert any("chosen on these same people" in warning for warning in audit.warnings)
+def test_another_seed_or_table_stops_calling_people_held_out():
+    analysis = worked_on(compas())
+    saved, source = Saved.of(analysis), analysis.source
+    assert "held-out" in saved.open(source, replace(saved.settings, tolerance=0.1)).audit.basis
+    reseeded = saved.open(source, replace(saved.settings, seed=1))
+    assert (reseeded.audit.basis, "out of date" in " ".join(reseeded.audit.warnings)) == (
+        "all 7,214 people",
+        True,
+    )
+    assert list(compare(reseeded, reseeded.pinned).out_of_date) == ["Demographic parity"]
+    other = saved.open(replace(source, frame=source.frame[1:]))
+    assert "held" not in other.audit.basis
+    assert any("chosen on these same people" in warning for warning in other.audit.warnings)
 
 
 def _with(**settings):
@@ -71,7 +91,7 @@ def _with(**settings):
     [
         ("race,sex\n", "not valid JSON"),
         ('{"format": "fairdash report", "version": 1}', "not a fairdash analysis"),
-        ('{"format": "fairdash analysis", "version": 2}', "Upgrade"),
+        ('{"format": "fairdash analysis", "version": 3}', "Upgrade"),
         (_with(treshold=0.5), "settings.treshold"),
         (_with(threshold="high"), "settings.threshold"),
         (_with(tolerance=5), "The tolerance is 5"),

@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 import fairdash
-from fairdash.analysis.saved import Saved
 from fairdash.analysis.views import audit_by
 from fairdash.api.audit import analysis_of
 from fairdash.reports.documents.impact import impact_report
@@ -37,7 +36,7 @@ def test_the_gate_counts_everyone(cli, loans, tmp_path):
 
 def test_adverse_impact_tables_count_everyone(loans):
     analysis = analysis_of(loans, **ROLES)
-    (table,) = impact_report(analysis, Saved.of(analysis, {}, {})).results["tables"]
+    (table,) = impact_report(analysis).results["tables"]
     assert [(row["n"], row["impact_ratio"]["value"]) for row in table["categories"]] == [
         (10_000, 1),
         (10_000, 0.5),

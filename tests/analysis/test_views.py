@@ -66,6 +66,6 @@ def test_a_built_in_model_predicts_every_class():
 def test_regrouping_keeps_each_persons_decision_even_in_a_lottery():
     frame = pd.DataFrame({"g": list("aabb"), "h": list("xyxy"), "s": [1, 2, 1, 2]})
     policy = Policy(((("a",), Rule((2.0,))), (("b",), Rule((1.0, np.inf), (0.5, 0.5)))))
-    regrouped = audit_by(analysis_of(frame, protected="g", score="s").with_settings(policy=policy), ["h"])
+    regrouped = audit_by(analysis_of(frame, protected="g", score="s").with_policy(policy), ["h"])
     assert regrouped.to_frame()["selection_rate"].tolist() == [0.25, 0.75]
     assert regrouped.to_frame()["n"].tolist() == [2, 2]

@@ -39,7 +39,7 @@ def test_text_states_the_threshold_and_shows_names_as_typed(cli, table):
         ("", ROLES, "empty"),
         ("g,y,s\n", ROLES, "no rows"),
         ("g,y,s\na,1,0.9\nb,1,0.2\n", ROLES, 'only the value "1"'),
-        (GOOD, ["--protected", "G ", *ROLES[2:]], 'Did you mean "g"'),
+        (GOOD, ["--protected", "gg", *ROLES[2:]], 'Did you mean "g"'),
         (GOOD.replace("0.4", "high"), ROLES, '"high" in data row 3'),
         (GOOD, ROLES[2:], "--protected"),
         (GOOD, ROLES[:2], "--score, --prediction or --label"),

@@ -11,9 +11,10 @@ from fairdash.settings import Settings
 def analysed():
     """Analyse a frame whose group is `g`. `model` may be a function of the frame."""
 
-    def run(frame, model=None, **settings):
+    def run(frame, model=None, policy=None, **settings):
         source = Source("test", frame, model=model and as_model(model))
-        return analyse(source, Settings(**{"protected": ("g",), **settings}))
+        analysis = analyse(source, Settings(**{"protected": ("g",), **settings}))
+        return analysis.with_policy(policy) if policy else analysis
 
     return run
 

@@ -10,8 +10,8 @@ from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
 from fairdash.diagnosis.proxies import rank_proxies, reveal_together
 from fairdash.errors import InputError
-from fairdash.reports.diagnosis_proxies import proxies_cautions, refit_change
-from fairdash.settings import Criterion, Settings
+from fairdash.reports.diagnosis_proxies import proxies_cautions
+from fairdash.settings import Builtin, Criterion, Settings
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
 
@@ -157,9 +157,10 @@ def test_the_interval_of_that_gap_covers_the_truth(analysed):
 
 def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
     result = refit(plan_drop(hiring, PROXY))
-    assert result.audits[0].criteria == hiring.audit.criteria
-    assert result.audits[1].criteria == hiring.with_settings(drop=("qualified", PROXY)).audit.criteria
-    assert refit_change(result).gaps[PARITY].word == "better"
+    effect = result.effect(hiring)
+    assert effect.before.criteria == hiring.audit.criteria
+    assert effect.after.criteria == hiring.with_settings(drop=("qualified", PROXY)).audit.criteria
+    assert effect.changes.gaps[PARITY].word == "better"
     assert result.still_revealed.value == pytest.approx(0.5, abs=0.03)
     assert not result.stand_in
 
@@ -168,10 +169,14 @@ def test_for_a_score_column_the_built_in_model_stands_in(analysed):
     frame = people(600)[["g", "shifted", "noise"]].assign(
         y=lambda f: f.shifted > 0.5, s=lambda f: 100 * f.shifted
     )
-    result = refit(plan_drop(analysed(frame, label="y", score="s", threshold=50.0), "shifted"))
-    before, after = (audit.overall["accuracy"].value for audit in result.audits)
-    assert result.stand_in
-    assert before > 0.95 > 0.65 > after
+    analysis = analysed(frame, label="y", score="s", threshold=120.0, builtin=Builtin.LOGISTIC)
+    result = refit(plan_drop(analysis, "shifted"))
+    effect, alone = result.effect(analysis), result.feature_effect(analysis)
+    assert effect.before.policy.threshold == 120
+    # The stand-in selects as many as the cut-off in use, and not as many as at 0.5.
+    assert alone.before.overall["selection_rate"].value == pytest.approx((frame.s >= 120).mean(), abs=0.07)
+    assert (frame.s >= 120).mean() < frame.y.mean() - 0.15
+    assert alone.changes.accuracy.word == "worse"
     with pytest.raises(InputError, match="needs outcomes"):
         plan_drop(analysed(frame, score="s"), "shifted")
     with pytest.raises(InputError, match="the only feature"):

@@ -103,9 +103,9 @@ def test_population_shares_are_compared_as_they_are_entered(render):
 
 def test_dropping_a_feature_changes_the_analysis_only_when_kept(render):
     app = press(render("proxies"), "Drop it and refit")
-    assert "Without “graduation_year”, the gap" in text_of(app)
+    assert "Without “graduation_year”: The gap" in text_of(app)
     assert "graduation_year" in app.session_state["workspace"].analysis.model.features
-    press(app, "Use this model on every page")
+    press(app, "Try this model on every page")
     assert "graduation_year" not in app.session_state["workspace"].analysis.model.features
     assert "not shown to give away" in text_of(app)
 

@@ -1,12 +1,14 @@
 """Every page on every kind of analysis, without a browser."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.data.demos import DEMOS
-from fairdash.mitigation.thresholds.optimizer import by_group
+from fairdash.policy import Policy
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.shell import SECTIONS
 from fairdash.ui.state import demo_analysis
@@ -96,17 +98,15 @@ def press(app, label):
 @pytest.mark.parametrize("demo", DEMOS)
 def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo):
     analysis = demo_analysis(demo)
-    policy = by_group(analysis.tally, analysis.policy)
-    app = render("data", analysis.with_settings(policy=policy))
-    app.session_state["workspace"].scenarios["Today"] = policy
-    space = press(app, "Run the audit")
-    assert (list(space.scenarios), space.analysis.policy) == (["Today"], policy)
+    start = analysis.with_policy(Policy.single(0.7))
+    start = start.pinning(start.current)
+    after = press(render("data", start), "Run the audit").analysis
+    assert (after.pinned, after.current, after.baseline) == (start.pinned, start.current, start.baseline)
 
 
 def test_the_users_own_work_can_be_had_back_after_demos(render):
-    own = odd_names()
+    own = replace(odd_names(), card={"name": "Mine"})
     app = render("data", own)
-    app.session_state["workspace"].card["name"] = "Mine"
-    assert press(app, "COMPAS").card == {}
+    assert press(app, "COMPAS").analysis.card == {}
     space = press(app, "Back to")
-    assert (space.analysis, space.card, space.aside) == (own, {"name": "Mine"}, None)
+    assert (space.analysis, space.aside) == (own, None)

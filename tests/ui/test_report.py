@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from fairdash.analysis.analysis import analyse
+from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
-from fairdash.settings import Condition
+from fairdash.settings import Builtin, Condition
 from fairdash.ui.address import address_of, analysis_at
 from tests.reports.documents.samples import compas, odd_names, policy
 
@@ -44,7 +45,10 @@ def test_each_tab_previews_its_report_and_typed_text_appears(render):
 def test_a_demos_saved_analysis_opens_that_demo_with_its_scenarios_and_text(render, fixtures):
     app = render("report", odd_names())
     space = upload(app, (fixtures / "analysis-v1.json").read_text(encoding="utf-8"))
-    assert (space.analysis.source.demo, list(space.scenarios)) == ("compas", ["Lottery"])
+    assert (space.analysis.source.demo, [one.name for one in space.analysis.pinned]) == (
+        "compas",
+        ["Lottery"],
+    )
     assert not app.warning
     assert "Teaching." in [field.value for field in open_tab(app, "Model card").text_area]
 
@@ -53,59 +57,48 @@ def test_opening_on_other_data_warns(render):
     analysis = odd_names()
     fewer = analyse(replace(analysis.source, frame=analysis.source.frame[1:]), analysis.settings)
     app = render("report", fewer)
-    space = upload(app, Saved.of(analysis.with_settings(threshold=0.3), {}, {}).to_json())
+    space = upload(app, Saved.of(analysis.with_settings(threshold=0.3)).to_json())
     assert (space.analysis.policy.threshold, space.analysis.audit.people) == (0.3, 199)
     assert "data differs" in app.warning[0].value
 
 
-@pytest.mark.parametrize("fault", ["text", "scenario"])
-def test_a_file_that_cannot_be_opened_loses_nothing(render, fault):
-    analysis = compas()
-    content = {
-        "text": "not JSON",
-        "scenario": Saved.of(analysis, {"x": policy(odd_names(), (1,))}, {}).to_json(),
-    }[fault]
+def test_a_file_that_cannot_be_opened_loses_nothing(render):
+    analysis = replace(compas(), card={"name": "Mine"})
     app = render("report", analysis)
-    app.session_state["workspace"].card["name"] = "Mine"
-    space = upload(app, content)
-    assert (len(app.error), space.analysis, space.card) == (1, analysis, {"name": "Mine"})
+    assert upload(app, "not JSON").analysis is analysis
+    assert len(app.error) == 1
 
 
-def test_a_saved_analysis_asks_for_its_table_and_opens_on_it(render):
+@pytest.mark.parametrize("demo", ["compas", None])
+def test_a_saved_analysis_asks_for_its_table_and_opens_on_it(render, demo):
     analysis = odd_names().with_settings(threshold=0.3)
-    app = render("report", "compas")
-    assert upload(app, Saved.of(analysis, {}, {"name": "Mine"}).to_json()).analysis.source.demo == "compas"
+    other = analyse(replace(compas().source, demo=demo), compas().settings)
+    app = render("report", other)
+    assert upload(app, Saved.of(replace(analysis, card={"name": "Mine"})).to_json()).analysis is other
     app.file_uploader[1].upload("t.csv", analysis.source.frame.to_csv(index=False).encode(), "text/csv")
     next(b for b in open_tab(app, "Save or open").button if b.label == "Open the analysis").click()
     space = open_tab(app, "Save or open").session_state["workspace"]
     assert space.analysis.audit.to_frame().equals(analysis.audit.to_frame())
-    assert space.card == {"name": "Mine"}
+    assert space.analysis.card == {"name": "Mine"}
 
 
-def test_a_retrained_model_stays_in_charge_only_if_it_was_saved_so():
+def test_a_model_trained_here_is_reused_only_for_the_people_it_was_saved_with(render):
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
-    retrained = analysis.with_retrained(analysis.model)
-    with_it, without = (Saved.of(one, {}, {}).source_from(retrained.source) for one in (retrained, analysis))
-    assert (with_it.retrained, with_it.notes, without.retrained, without.notes) == (
-        analysis.model,
-        (),
-        None,
-        (),
+    tried, other = (
+        one.trying(rival_candidate(one, Builtin.BOOSTING))
+        for one in (analysis, analysis.with_settings(seed=1))
     )
-
-
-def test_a_retrained_model_is_not_reused_for_another_seeds_held_out_people(render):
-    analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
-    retrained = analysis.with_retrained(analysis.model)
-    saved = replace(Saved.of(retrained, {}, {}), settings=replace(retrained.settings, seed=1))
-    app = render("report", retrained)
-    assert upload(app, saved.to_json()).analysis is retrained
-    assert "Load that model" in app.error[0].value
+    app = render("report", tried)
+    assert upload(app, Saved.of(other).to_json()).analysis is tried
+    assert "Load that model" in app.info[0].value
+    app = render("report", tried)
+    assert upload(app, Saved.of(tried).to_json()).analysis.model is tried.model
+    assert upload(render("report", tried), Saved.of(analysis).to_json()).analysis.tried is None
 
 
 def test_the_address_of_a_demo_carries_its_whole_view():
     analysis = compas(filters=(Condition(column="sex", values=("Male",)),), tolerance=0.1)
-    analysis = analysis.with_settings(policy=policy(analysis, (4, float("inf"))))
+    analysis = analysis.with_policy(policy(analysis, (4, float("inf"))))
     assert analysis_at(address_of(analysis)).audit.to_dict() == analysis.audit.to_dict()
     assert address_of(compas()) == {"demo": "compas"}
     assert address_of(odd_names()) == {}

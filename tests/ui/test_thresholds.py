@@ -35,7 +35,7 @@ def test_a_preset_follows_its_costs_and_limits_until_it_is_reset(render):
     named(app.number_input, "Floor").set_value(95).run()
     assert "lower the floor to" in app.error[0].value
     assert opened(app).policy == kept
-    named(app.button, "Reset").click().run()
+    named(app.button, "Back to the system").click().run()
     assert opened(app).policy.threshold == 0.5
 
 
@@ -54,7 +54,7 @@ def test_levelling_down_is_met_with_the_offer_of_a_floor(render):
     start = analysis(COUNTS, count="n", threshold=2)
     app = render(
         "thresholds",
-        start.with_settings(policy=Move({0: 3}, linked=False).applied(start.tally, Policy.single(2))),
+        start.with_policy(Move({0: 3}, linked=False).applied(start.tally, Policy.single(2))),
     )
     assert any("Levelling down" in warning.value for warning in app.warning)
     named(app.button, "Use a floor instead: in every group, at least 91%").click().run()
@@ -66,17 +66,20 @@ def test_scenarios_are_pinned_used_and_removed(render):
     space, view = app.session_state["workspace"], "Scenarios and export"
     for preset, name, pinned in (
         ("Four fifths", "<b>$1", 1),
-        ("Maximum profit", "<b>$1", 1),
-        ("Reset", "", 2),
+        ("Maximum profit", "<b>$1", 2),
+        ("Back to the system", "", 3),
     ):
         named(show(app, view).button, preset).click().run()
         app.text_input(key="scenario-name").set_value(name)
         named(show(app, view).button, "Pin").click().run()
-        assert len(space.scenarios) == pinned
-    named(show(app, view).button, "Use it").click().run()
-    assert opened(app).policy == space.scenarios["<b>$1"]
+        assert len(space.analysis.pinned) == pinned
+    named(show(app, view).button, "Try it").click().run()
+    assert opened(app).current == space.analysis.pinned[0]
     named(show(app, view).button, "Remove it").click().run()
-    assert list(space.scenarios) == ["Threshold 50"]
+    assert [one.name for one in space.analysis.pinned] == ["<b>$1 (2)", "Threshold 50"]
+    assert named(app.button, "Remove it").disabled
+    named(show(app, view).button, "Undo").click().run()
+    assert len(space.analysis.pinned) == 3
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,5 @@ def as_group(analysis: Analysis, subgroup: Subgroup) -> Analysis:
         protected=(name,),
         subgroups=settings.subgroups | {name: subgroup.conditions},
         drop=tuple(dict.fromkeys([*settings.drop, *released])),
-        policy=None,
     )
     return analysis.changed(analysis.source, regrouped)

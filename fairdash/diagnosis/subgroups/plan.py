@@ -8,6 +8,7 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.dates import holds_dates
+from fairdash.data.splits import Split
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import Phrases, phrases
@@ -62,11 +63,9 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         return data.with_scores(chances(data, analysis.policy))
 
     settings = analysis.settings
-    audited = deciding(at_most(analysis.audited, MOST_ROWS, settings.seed + 3))
-    # The draws must be unrelated to those that held people out of the model and the thresholds.
-    seed = settings.seed + 2
-    trained_here = analysis.built_in or analysis.source.retrained is not None
-    if trained_here and analysis.judged.people < analysis.data.people:
+    audited = deciding(at_most(analysis.audited, MOST_ROWS, Split.SAMPLE.seed(settings.seed)))
+    seed = Split.SUBGROUPS.seed(settings.seed)
+    if analysis.scoring.trained_here and analysis.judged.people < analysis.data.people:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
         searched = deciding(searched.with_scores(rescore(analysis, searched.frame)))

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.analysis import analyse
-from fairdash.analysis.scoring import gather_people
+from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.people import gather_people
 from fairdash.analysis.source import Source
 from fairdash.charts.retrain import representation
 from fairdash.data.demos import DEMOS
@@ -44,21 +44,26 @@ def _source() -> Source:
     return Source("Hiring, youngest and oldest (synthetic)", ends)
 
 
+@cache
+def _start() -> Analysis:
+    return analyse(_source(), _SETTINGS)
+
+
 def train(*, progress: Progress = silent) -> dict[float, Trained]:
     """A network for each strength, and for none."""
     taught, held = gather_people(_source(), _SETTINGS).split
     trained = {}
-    for candidate in sweep(
+    for checkpoint in sweep(
         taught, Recipe(strengths=_STRENGTHS, steps=400, threshold=0.5), progress=progress
-    ).candidates:
-        learned, unseen = (candidate.network.represent(part.frame) for part in (taught, held))
+    ).checkpoints:
+        learned, unseen = (checkpoint.network.represent(part.frame) for part in (taught, held))
         leakage = probe(taught, held, learned, unseen, Outcomes.ALL, seed=0).strongest
         telling = unseen @ _telling_direction(learned, taught.groups.codes == 1)
         points = np.column_stack(
-            [(telling - telling.mean()) / telling.std(), candidate.network.score(unseen)]
+            [(telling - telling.mean()) / telling.std(), checkpoint.network.score(unseen)]
         )
         drawn = Portrait(points[:_DOTS], held.groups.codes[:_DOTS])
-        trained[candidate.strength] = Trained(candidate.network, drawn, leakage)
+        trained[checkpoint.strength] = Trained(checkpoint.network, drawn, leakage)
     return trained
 
 
@@ -69,9 +74,9 @@ def _telling_direction(learned: np.ndarray, older: np.ndarray) -> np.ndarray:
 
 def show(strength: float, result: dict[float, Trained]) -> Scene:
     plain, chosen = result[0], result[strength]
-    before, analysis = (
-        analyse(replace(_source(), retrained=one.network), _SETTINGS) for one in (plain, chosen)
-    )
+    start = _start()
+    before = replace(start, adopted=start.candidate(plain.network, trained_here=True))
+    analysis = before.trying(start.candidate(chosen.network, trained_here=True))
     names = analysis.tally.names
     sides = {"None": (plain, before.audit)} | (
         {f"{strength:g}": (chosen, analysis.audit)} if strength else {}

@@ -13,8 +13,8 @@ from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.paired import Word, paired_changes
 from fairdash.metrics.tally import Tally
-from fairdash.mitigation.comparison import Word, compare
 from fairdash.models.builtin import NAMES, train_builtin
 from fairdash.reports.figures import gap_text, points
 from fairdash.settings import Builtin, Criterion
@@ -37,7 +37,7 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     people, audit = analysis.judged, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()
     record = Audit.of(Tally.of(people.with_scores(hired)))
-    change = compare(people, hired, chances(people, analysis.policy)).gaps[_PARITY].word
+    change = paired_changes(people, hired, chances(people, analysis.policy)).gaps[_PARITY].word
     rows = (
         row("The truth: of 100 applicants, so many are qualified", audit, "base_rate"),
         row("The record: past recruiters would hire", record, "selection_rate"),

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.data.demos import DEMOS
+from fairdash.goal import Aim, Goal, Limits
 from fairdash.lessons.common import NOT_JUST, demo, row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
-from fairdash.mitigation.thresholds.effects import Effect, compare_scenarios
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
 from fairdash.reports.figures import points
@@ -27,33 +28,40 @@ _COSTS = DEMOS["fico"].settings.costs
 
 @cache
 def _start() -> tuple[Analysis, Optimizer]:
+    """The system in use is the best single threshold."""
     analysis = demo("fico", policy_holdout=0.0)
+    single = Optimizer.of(analysis).fit(Goal(Aim.SINGLE_THRESHOLD)).policy.common_rule
+    assert single is not None
+    analysis = analysis.with_settings(
+        threshold=single.thresholds[0], limits=Limits(max_gap=0.0, randomize=True)
+    )
     return analysis, Optimizer.of(analysis)
 
 
 @cache
-def _policy(rule: str) -> Policy:
-    if rule == _DOWN:
-        return _levelled_down()
-    return _start()[1].fit(Goal(Aim(rule), max_gap=0.0, randomize=True)).policy
+def _candidate(rule: str) -> Candidate:
+    start, optimizer = _start()
+    if rule in (_SINGLE, _DOWN):
+        return start.baseline if rule == _SINGLE else start.rethresholded(_levelled_down())
+    return optimizer.fit(start.settings.limits.goal(Aim(rule), start.settings.tolerance)).candidate(start)
 
 
 def _levelled_down() -> Policy:
     """Raise each threshold until its group's good borrowers fare about as badly as the worst-off group's."""
-    audit = _start()[0].audit.at(_policy(_SINGLE))
+    audit = _start()[0].audit
     worst = min(group.rates["true_positive_rate"].value or 0 for group in audit.groups)
     rules = []
     for key, (_, repaid) in zip(audit.tally.keys, audit.tally.steps, strict=True):
         closest = np.abs(repaid.weight[:-1] / repaid.weight[0] - worst).argmin()
         rules.append((key, Rule((float(repaid.scores[closest]),))))
-    return Policy(tuple(rules), "Levelled down", by_hand=True)
+    return Policy(tuple(rules), "Levelled down")
 
 
 @cache
 def show(rule: str) -> Scene:
     start, optimizer = _start()
-    policy = _policy(rule)
-    (effect,) = compare_scenarios(start, {rule: policy}, baseline=_policy(_SINGLE)).values()
+    candidate = _candidate(rule)
+    effect = effect_of(start, candidate)
     rows = [
         row("With one threshold: given a loan, of 100 who would repay", effect.before, "true_positive_rate")
     ]
@@ -64,13 +72,13 @@ def show(rule: str) -> Scene:
             {"People who": label, **{group.group: f"{getattr(group, name):,.0f}" for group in effect.groups}}
             for label, name in (("gain a loan", "gained"), ("lose a loan", "lost"))
         )
-    kept = optimizer.value(policy) / optimizer.value(_policy(Aim.MAXIMUM_PROFIT.value))
+    kept = optimizer.value(candidate.policy) / optimizer.value(_candidate(Aim.MAXIMUM_PROFIT.value).policy)
     return Scene(
         picture=Dots(start.tally.names, tuple(rows)),
         table=table,
         takeaway=f"The lender keeps {kept:.1%} of the largest possible profit. {_who_pays(rule, effect)}",
         slip=f"{NOT_JUST} A gap can close with nobody better off, and a loan that cannot be repaid is no gift.",
-        situation=start.with_settings(policy=policy),
+        situation=start.trying(candidate),
         page="thresholds",
     )
 

@@ -7,11 +7,11 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.hiring import BRACKETS
 from fairdash.glossary import GLOSSARY, define
+from fairdash.goal import Aim, Goal
 from fairdash.lessons.common import NOT_JUST, by_hand, demo, row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import compared_rates
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.figures import gap_text, percent
 from fairdash.settings import Criterion
@@ -61,9 +61,7 @@ def _optimum(case: str, criterion: Criterion) -> Analysis:
     start = _start(case)
     optimizer, goal = Optimizer.of(start), Goal(Aim(criterion), start.settings.tolerance)
     fit = optimizer.fit(goal)
-    return start.with_settings(
-        policy=(fit if fit.met else optimizer.fit(replace(goal, randomize=True))).policy
-    )
+    return start.trying((fit if fit.met else optimizer.fit(replace(goal, randomize=True))).candidate(start))
 
 
 def show(case: str, criterion: Criterion, optimum: bool, **thresholds: float) -> Scene:

@@ -92,7 +92,7 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
             warnings.warn(f"Nothing was done about the gap. {error}", ConvergenceWarning, stacklevel=2)
             self.sweep_, self.network_ = None, self._without_adversary(data, seed)
             return self
-        chosen = self.sweep_.candidates[self.sweep_.chosen]
+        chosen = self.sweep_.checkpoints[self.sweep_.chosen]
         if chosen.validation.health != Health.SOUND:
             warnings.warn(
                 f"No usable network came of training: the best one {chosen.validation.health}. The features "

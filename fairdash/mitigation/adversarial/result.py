@@ -1,124 +1,151 @@
-"""What a retrain found. It holds networks and audits but no rows."""
+"""A retrain's networks as candidates, against the system in use, a plain network and the simpler methods."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
-from fairdash.metrics.audit import Audit
-from fairdash.mitigation.adversarial.probes import Leakage, Portrait
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate, Scorer
+from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.paired import Word
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.selection import Candidate, Health
-from fairdash.mitigation.adversarial.sweep import Sweep
-from fairdash.mitigation.baselines import Method
-from fairdash.mitigation.comparison import Comparison, Word
-from fairdash.settings import Criterion
+from fairdash.mitigation.adversarial.retraining import Run, Trial
+from fairdash.mitigation.adversarial.selection import collapsed
+from fairdash.mitigation.simple_methods import Method
+from fairdash.models.base import Model
+from fairdash.policy import Policy
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
-    """One strength's network on the held-out people.
-
-    `change` leads from the network with no adversary to this one, and each of `rivals` from this one to the
-    alternative at the same position.
-    """
-
-    candidate: Candidate
-    audit: Audit
-    health: Health
-    change: Comparison
-    leakage: Leakage
-    portrait: Portrait
-    rivals: tuple[Comparison, ...]
-
-    @property
-    def sound(self) -> bool:
-        return self.health == Health.SOUND
-
-
-@dataclass(frozen=True, eq=False)
-class Alternative:
-    """A simpler method on the held-out people. `needs_attribute` is None where that is not known."""
+class SimpleMethod:
+    """`effect` leads from the picked network to this method."""
 
     method: Method
-    detail: str
-    needs_attribute: bool | None
-    audit: Audit
-    sound: bool
-    notes: tuple[str, ...]
+    effect: Effect
+
+    @property
+    def needs_attribute(self) -> bool | None:
+        """None where that is not known."""
+        model = self.effect.candidate.model
+        if self.effect.candidate.policy.uses_groups:
+            return True
+        return None if model is None else not set(model.features).isdisjoint(self.effect.after.tally.columns)
+
+    @cached_property
+    def sound(self) -> bool:
+        rows = self.effect.new.rows
+        return not collapsed(rows, chances(rows, self.effect.candidate.policy))
 
 
 @dataclass(frozen=True, eq=False)
 class Retraining:
-    """`trials` follow the sweep's candidates. `picked` is the sweep's choice unless the user made another."""
+    """A run as `analysis` judges it now. `scorer` is the baseline's when it began; `picked` a trial's position."""
 
-    recipe: Recipe
-    sweep: Sweep
-    trials: tuple[Trial, ...]
-    alternatives: tuple[Alternative, ...]
+    run: Run
+    analysis: Analysis
+    scorer: Scorer
     picked: int
 
-    @property
-    def before(self) -> Trial:
-        """The same network with no adversary."""
-        return self.trials[0]
+    @classmethod
+    def of(cls, run: Run, analysis: Analysis) -> "Retraining":
+        return cls(run, analysis, analysis.baseline.scorer, run.sweep.chosen)
 
     @property
-    def after(self) -> Trial:
-        return self.trials[self.picked]
+    def recipe(self) -> Recipe:
+        return self.run.recipe
+
+    @property
+    def plain(self) -> Trial:
+        """The same network with no adversary."""
+        return self.run.trials[0]
+
+    @property
+    def trial(self) -> Trial:
+        return self.run.trials[self.picked]
+
+    def _trained(self, model: Model, policy: Policy, detail: str = "") -> Candidate:
+        return Candidate(model.name + detail, model, policy, self.run.key, self.run.features)
+
+    def _network(self, trial: Trial) -> Candidate:
+        network = trial.checkpoint.network
+        return self._trained(network, Policy.single(network.threshold))
+
+    @property
+    def candidate(self) -> Candidate:
+        """The picked network."""
+        return self._network(self.trial)
+
+    @property
+    def out_of_date(self) -> str | None:
+        groups = self.analysis.data.groups
+        if (self.run.groups, self.run.adverse) != (
+            (groups.columns, groups.keys),
+            self.analysis.settings.adverse,
+        ):
+            return "It aimed at other groups, or at another good result."
+        return self.analysis.out_of_date(self.candidate)
+
+    @cached_property
+    def effect(self) -> Effect:
+        """From the system in use to the picked network."""
+        return effect_of(self.analysis, self.candidate)
+
+    @cached_property
+    def against_plain(self) -> Effect:
+        """What the adversary alone does."""
+        return effect_of(self.analysis, self.candidate, baseline=self._network(self.plain))
+
+    @cached_property
+    def methods(self) -> tuple[SimpleMethod, ...]:
+        baseline, others = self.analysis.baseline, {Method.OWN: self.analysis.baseline}
+        for remedy in self.run.remedies:
+            if remedy.model is not None:
+                others[remedy.method] = self._trained(remedy.model, remedy.policy, remedy.detail)
+            elif baseline.scorer == self.scorer:
+                others[remedy.method] = replace(
+                    baseline, policy=remedy.policy, tuned_on=self.run.key, by_hand=False
+                )
+        return tuple(
+            SimpleMethod(method, effect_of(self.analysis, other, baseline=self.candidate))
+            for method, other in others.items()
+        )
 
     @property
     def within_allowed_gap(self) -> bool:
         """Whether a sound network's held-out gap, as measured, is what was aimed for."""
-        gap = self.after.audit.criteria[self.recipe.criterion].gap
-        return self.after.sound and gap is not None and gap <= self.recipe.max_gap
+        gap = self.against_plain.after.criteria[self.recipe.criterion].gap
+        return self.trial.sound and gap is not None and gap <= self.recipe.max_gap
 
     @property
-    def worsened(self) -> tuple[Criterion, ...]:
-        """The criteria whose gap clearly grew."""
-        return tuple(c for c, change in self.after.change.gaps.items() if change.word == Word.WORSE)
-
-    @property
-    def winners(self) -> tuple[Alternative, ...]:
+    def winners(self) -> tuple[SimpleMethod, ...]:
         """The simpler methods that are clearly better on accuracy or on the gap, and no worse on the other."""
-        pairs = zip(self.alternatives, self.after.rivals, strict=True)
-        return tuple(other for other, change in pairs if other.sound and self._wins(other, change))
+        return tuple(other for other in self.methods if other.sound and self._wins(other.effect))
 
-    def _wins(self, other: Alternative, change: Comparison) -> bool:
-        gap, accuracy = change.gaps[self.recipe.criterion], change.accuracy
-        reached = other.audit.criteria[self.recipe.criterion].gap
+    def _wins(self, effect: Effect) -> bool:
+        gap, accuracy = effect.changes.gaps[self.recipe.criterion], effect.changes.accuracy
+        reached = effect.after.criteria[self.recipe.criterion].gap
         if gap.value is None or reached is None:
             return False
         # With few people nothing is clearly worse, so a rival must also hold up as measured.
-        as_narrow = gap.word != Word.WORSE and (gap.value <= 0 or reached <= other.audit.tolerance)
+        as_narrow = gap.word != Word.WORSE and (gap.value <= 0 or reached <= effect.after.tolerance)
         as_accurate = (accuracy.value or 0) >= 0
         return (accuracy.word == Word.BETTER and as_narrow) or (gap.word == Word.BETTER and as_accurate)
 
-    def at_tolerance(self, tolerance: float) -> "Retraining":
-        """The same result, with verdicts for another tolerance."""
-
-        def judged(audit: Audit) -> Audit:
-            again = Audit.of(audit.tally, audit.policy, tolerance=tolerance, adverse=audit.adverse)
-            return replace(again, basis=audit.basis, notes=audit.notes)
-
-        if tolerance == self.before.audit.tolerance:
-            return self
-        return replace(
-            self,
-            trials=tuple(replace(trial, audit=judged(trial.audit)) for trial in self.trials),
-            alternatives=tuple(replace(other, audit=judged(other.audit)) for other in self.alternatives),
-        )
-
     def to_dict(self) -> dict[str, Any]:
-        """Plain data, ready for JSON."""
-        sides = {"before": self.before, "after": self.after}
+        """Plain data, ready for JSON. `before` is the plain network, and `baseline` the system in use."""
+        sides = {"before": self.plain, "after": self.trial}
         return {
             "criterion": self.recipe.criterion.value,
             "max_gap": self.recipe.max_gap,
-            "strength": self.after.candidate.strength,
-            "health": self.after.health.value,
+            "strength": self.trial.checkpoint.strength,
+            "health": self.trial.health.value,
             "met": self.within_allowed_gap,
-            "exempt": list(self.sweep.exempt),
-            **{side: trial.audit.to_dict() for side, trial in sides.items()},
-            "change": self.after.change.to_dict(),
+            "exempt": list(self.run.sweep.exempt),
+            "baseline": self.effect.before.to_dict(),
+            "before": self.against_plain.before.to_dict(),
+            "after": self.against_plain.after.to_dict(),
+            "change": self.against_plain.changes.to_dict(),
             "leakage": {side: trial.leakage.strongest.value for side, trial in sides.items()},
             "probes": {
                 side: {"linear": t.leakage.linear.to_dict(), "nonlinear": t.leakage.nonlinear.to_dict()}
@@ -126,22 +153,22 @@ class Retraining:
             },
             "curve": [
                 {
-                    "strength": candidate.strength,
-                    "accuracy": candidate.validation.accuracy,
-                    "gap": candidate.validation.gap,
-                    "health": candidate.validation.health.value,
+                    "strength": checkpoint.strength,
+                    "accuracy": checkpoint.validation.accuracy,
+                    "gap": checkpoint.validation.gap,
+                    "health": checkpoint.validation.health.value,
                 }
-                for candidate in self.sweep.candidates
+                for checkpoint in self.run.sweep.checkpoints
             ],
             "baselines": [
                 {
                     "method": other.method.value,
-                    "detail": other.detail,
+                    "detail": other.effect.candidate.title,
                     "needs_attribute": other.needs_attribute,
                     "wins": other in self.winners,
-                    "audit": other.audit.to_dict(),
-                    "change": change.to_dict(),
+                    "audit": other.effect.after.to_dict(),
+                    "change": other.effect.changes.to_dict(),
                 }
-                for other, change in zip(self.alternatives, self.after.rivals, strict=True)
+                for other in self.methods
             ],
         }

@@ -37,7 +37,7 @@ class Measures:
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class Checkpoint:
     """The network of one strength at one step of training."""
 
     strength: float
@@ -83,14 +83,14 @@ def collapsed(data: Dataset, decisions: np.ndarray) -> bool:
     return bool(min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate))
 
 
-def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
+def choose(checkpoints: Sequence[Checkpoint], max_gap: float) -> Checkpoint:
     """The best sound network whose validation gap is within `max_gap` by a margin for its noise.
 
     Validation rows are few and can flatter a network, so it must also be within `max_gap` on its training
     rows. Those that cannot be told from the closest network stay in the running even if they miss a bar.
     If the winner's gap clearly opens again on validation rows, the training gaps are overfitted and ignored.
     """
-    pool = [c for c in candidates if c.validation.health == Health.SOUND] or list(candidates)
+    pool = [c for c in checkpoints if c.validation.health == Health.SOUND] or list(checkpoints)
     closest = min((c.training for c in pool), key=lambda m: m.gap)
     bar = max_gap if closest.gap <= max_gap else closest.gap + closest.margin / 2
     best = _best_on_validation([c for c in pool if c.training.gap <= bar], max_gap)
@@ -98,7 +98,7 @@ def choose(candidates: Sequence[Candidate], max_gap: float) -> Candidate:
     return _best_on_validation(pool, max_gap) if overfitted else best
 
 
-def _best_on_validation(pool: Sequence[Candidate], max_gap: float) -> Candidate:
+def _best_on_validation(pool: Sequence[Checkpoint], max_gap: float) -> Checkpoint:
     closest = min((c.validation for c in pool), key=lambda m: m.gap)
     clear = [c for c in pool if c.validation.gap + c.validation.margin <= max_gap]
     close = [c for c in pool if c.validation.gap <= closest.gap + closest.margin]

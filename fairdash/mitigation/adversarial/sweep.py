@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
 from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.adversarial.cells import Cells, adversary_mass
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.mitigation.adversarial.selection import Candidate, Health, choose, health_of, measure
+from fairdash.mitigation.adversarial.selection import Checkpoint, Health, choose, health_of, measure
 
 if TYPE_CHECKING:
     from fairdash.models.network.learner import Inputs, Learner
@@ -41,7 +42,7 @@ class Sweep:
     `exempt` names the groups that were left out of the gap aimed for.
     """
 
-    candidates: tuple[Candidate, ...]
+    checkpoints: tuple[Checkpoint, ...]
     chosen: int
     history: tuple[Moment, ...]
     threshold: float
@@ -56,8 +57,7 @@ def sweep(
     from fairdash.models.network.learner import Inputs
     from fairdash.models.network.parts import one_thread
 
-    # A seed of its own: with the one that set the held-out rows aside, the two draws would be related.
-    fitting, validation = data.split(VALIDATION, seed + 1)
+    fitting, validation = data.split(VALIDATION, Split.VALIDATION.seed(seed))
     cells = Cells.of(fitting, Outcomes.of(recipe.criterion, adverse=adverse))
     inputs = Inputs.of(fitting)
     checking = Inputs.of(validation, inputs.encoding)
@@ -65,7 +65,7 @@ def sweep(
     recipe = replace(recipe, outcomes=recipe.outcomes or Outcomes.of(recipe.criterion, adverse=adverse))
     strengths = (0.0, *sorted(set(recipe.strengths)))
     history: list[Moment] = []
-    kept: list[list[Candidate]] = [[] for _ in strengths]
+    kept: list[list[Checkpoint]] = [[] for _ in strengths]
     with one_thread():
         for step, learner, skill in _train(inputs, recipe, strengths, threshold, seed):
             checks = [measure(validation, scores, cells, threshold) for scores in learner.scores(checking)]
@@ -74,13 +74,13 @@ def sweep(
             for copy, scores in enumerate(learner.scores(inputs) if len(history) in _CHECKPOINTS else ()):
                 network = replace(learner.network(copy), name=_name(strengths[copy]), threshold=threshold)
                 fit = measure(fitting, scores, cells, threshold)
-                kept[copy].append(Candidate(strengths[copy], step, network, checks[copy], fit))
+                kept[copy].append(Checkpoint(strengths[copy], step, network, checks[copy], fit))
             progress(step / recipe.steps, "Training every strength", moment=asdict(history[-1]))
 
-    plain = min(kept[0], key=lambda candidate: candidate.validation.loss)
-    candidates = (plain, *(choose(checkpoints, recipe.max_gap) for checkpoints in kept[1:]))
-    chosen = candidates.index(choose(candidates, recipe.max_gap))
-    return Sweep(candidates, chosen, tuple(history), threshold, cells.exempt, validation.people)
+    plain = min(kept[0], key=lambda checkpoint: checkpoint.validation.loss)
+    checkpoints = (plain, *(choose(readings, recipe.max_gap) for readings in kept[1:]))
+    chosen = checkpoints.index(choose(checkpoints, recipe.max_gap))
+    return Sweep(checkpoints, chosen, tuple(history), threshold, cells.exempt, validation.people)
 
 
 def _train(

@@ -3,25 +3,27 @@
 from dataclasses import dataclass, replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.scoring import with_model_scores
-from fairdash.data.dataset import Dataset, with_column_scores
-from fairdash.data.suspects import feature_warnings
-from fairdash.errors import InputError, counted
-from fairdash.mitigation.baselines import OwnModel
+from fairdash.analysis.scoring import with_scores
+from fairdash.data.dataset import Dataset
+from fairdash.data.splits import SplitKey
+from fairdash.errors import InputError
 from fairdash.settings import Builtin
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`basis` says who the `test` people are."""
+    """`scored` are the `train` people with the baseline's scores, or None if it gives only decisions.
+
+    `kind` is the model that is trained where the baseline must be fitted again: its own kind if it is built in.
+    """
 
     train: Dataset
     test: Dataset
-    own: OwnModel
+    key: SplitKey
+    scored: Dataset | None
+    kind: Builtin
     adverse: bool
-    tolerance: float
     seed: int
-    basis: str
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Task":
@@ -31,16 +33,23 @@ class Task:
             raise InputError(
                 "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
             )
-        if analysis.source.retrained is not None:
-            analysis = analysis.with_retrained(None)
-        settings, train, test = analysis.settings, _slim(analysis.train), _slim(analysis.test)
-        notes = feature_warnings(analysis.train)
-        basis = f"the same {counted(test.people, 'held-out person', 'held-out people')}"
-        if analysis.train is analysis.test:
-            basis = f"the same {counted(test.people, 'person', 'people')}"
-            notes += ("Nobody was held out, so the networks look better than they will on new people.",)
-        test = replace(test, notes=(*notes, *test.notes))
-        return cls(train, test, _own(analysis), settings.adverse, settings.tolerance, settings.seed, basis)
+        settings, in_use = analysis.settings, analysis.trying(None)
+        scored = with_scores(analysis.train, in_use.current.scorer, settings) if in_use.has_scores else None
+        return cls(
+            train=_slim(analysis.train),
+            test=_slim(analysis.test),
+            key=analysis.people.key,
+            scored=scored and scored.without_columns(),
+            kind=settings.builtin if in_use.built_in else Builtin.NETWORK,
+            adverse=settings.adverse,
+            seed=settings.seed,
+        )
+
+
+def network_threshold(analysis: Analysis) -> float | None:
+    """The cut-off in use, if it is on the scale of a model trained here. The user's own scores have another."""
+    threshold = analysis.settings.threshold
+    return threshold if analysis.trying(None).built_in and threshold and 0 < threshold < 1 else None
 
 
 def lacking(analysis: Analysis) -> str | None:
@@ -58,21 +67,3 @@ def lacking(analysis: Analysis) -> str | None:
 
 def _slim(data: Dataset) -> Dataset:
     return replace(data, frame=data.frame[list(data.features)])
-
-
-def _own(analysis: Analysis) -> OwnModel:
-    model, settings = analysis.model, analysis.settings
-    train, test = (
-        _slim(with_column_scores(part, settings) if model is None else with_model_scores(part, model))
-        for part in (analysis.train, analysis.test)
-    )
-    threshold = analysis.default_threshold if settings.threshold is None else settings.threshold
-    return OwnModel(
-        name=analysis.model_name,
-        train=train,
-        test=test,
-        threshold=threshold if analysis.has_scores else None,
-        kind=settings.builtin if analysis.built_in else Builtin.NETWORK,
-        needs_attribute=None if model is None else not set(model.features).isdisjoint(settings.protected),
-        perhaps_seen=analysis.source.model is not None and settings.seen_in_training is not False,
-    )

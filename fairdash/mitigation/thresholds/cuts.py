@@ -20,7 +20,10 @@ def cut_limit(groups: int) -> int:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A group's cuts, from nobody selected to everybody. `weight[outcome]` and `people` count the selected."""
+    """A group's cuts, from nobody selected to everybody.
+
+    `weight[outcome]` counts the selected among those fitted on, and `people` the places taken among everyone.
+    """
 
     cuts: np.ndarray
     weight: np.ndarray
@@ -28,17 +31,20 @@ class Curve:
     exact: bool
 
     @classmethod
-    def of(cls, pair: Sequence[CumulativeCounts], *, limit: int, capacity: float = np.inf) -> "Curve":
+    def of(
+        cls, pair: Sequence[CumulativeCounts], everyone: Sequence[CumulativeCounts], *, limit: int, top: float
+    ) -> "Curve":
+        """`top` is about how many of the people in `pair` can be selected."""
         scores = distinct_scores(pair, limit)
         exact = scores is not None
         if scores is None:
             # A small capacity would otherwise fall between the first two cuts.
-            tops = {np.inf, capacity}
-            parts = [spaced(steps, limit // 2 // len(tops), top) for steps in pair for top in tops]
+            tops = {np.inf, top}
+            parts = [spaced(steps, limit // 2 // len(tops), most) for steps in pair for most in tops]
             scores = np.unique(np.concatenate(parts))
         cuts = np.r_[np.inf, scores[:0:-1], -np.inf]
-        above = np.array([steps.above(cuts) for steps in pair])
-        return cls(cuts, above[:, 1], above[:, 0].sum(axis=0), exact)
+        weight = np.array([steps.above(cuts)[1] for steps in pair])
+        return cls(cuts, weight, np.sum([steps.above(cuts)[0] for steps in everyone], axis=0), exact)
 
     def rate(self, name: str) -> np.ndarray:
         """The selection, true positive or false positive rate at each cut; 0 where it has no denominator."""

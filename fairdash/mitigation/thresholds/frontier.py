@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.errors import InputError
-from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 
 

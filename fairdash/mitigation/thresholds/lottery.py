@@ -31,7 +31,7 @@ class Program:
     @cached_property
     def _cuts(self) -> np.ndarray:
         candidates = self.candidates
-        # With survey weights a place is not a unit of weight, so cuts inside the hull can fill places better.
+        # A place is not always a unit of the weight fitted on, so cuts inside the hull can fill places better.
         if candidates.capacity < np.inf and any(
             (c.people != c.weight.sum(axis=0)).any() for c in candidates.curves
         ):

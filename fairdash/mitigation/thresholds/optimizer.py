@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NoReturn
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.comparison import starting_point
 from fairdash.errors import InputError, counted
+from fairdash.goal import Aim, Goal
+from fairdash.metrics.costs import Measure
 from fairdash.metrics.tally import Tally
-from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import cut_limit
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.problem import ConstrainedProblem, ThresholdProblem
 from fairdash.mitigation.thresholds.search import Found
 from fairdash.policy import Policy
@@ -46,29 +48,21 @@ class Fit:
     grid: int | None = None
     doubt: float = 0.0
 
+    def candidate(self, analysis: Analysis) -> Candidate:
+        """For a fit by `Optimizer.of(analysis)`."""
+        return analysis.rethresholded(self.policy, tuned_on=analysis.scoring.policy_key, goal=self.goal)
+
 
 def by_group(tally: Tally, policy: Policy) -> Policy:
     """The policy with a rule for exactly this tally's groups, in their order."""
     return replace(policy, rules=tuple(zip(tally.keys, tally.rules(policy), strict=True)), threshold=None)
 
 
-def single_threshold(analysis: Analysis) -> float:
-    """The threshold that applies when no policy does."""
-    threshold = analysis.settings.threshold if analysis.has_scores else 0.5
-    return analysis.default_threshold if threshold is None else threshold
-
-
-def measure_of(analysis: Analysis) -> Measure:
-    reference = None if analysis.scoring.tally.labelled else single_threshold(analysis)
-    return Measure.of(analysis.settings.costs, reference=reference)
-
-
 class Optimizer:
     """Fits goals on one tally, sharing the work between them.
 
-    Without outcomes it changes as few as possible of the decisions made at the `reference` threshold.
-    The tally holds `share` of the people among whom the capacity is to be filled. `start` is the threshold
-    that a fit would replace.
+    `start` is the policy that a fit would replace. Without outcomes, as few as possible of its decisions change.
+    A capacity is filled among `everyone`, by their scores alone; by default, among the tally's people.
     """
 
     def __init__(
@@ -77,17 +71,17 @@ class Optimizer:
         costs: Costs | None = None,
         *,
         adverse: bool = False,
-        reference: float | None = None,
-        share: float = 1.0,
-        start: float | None = None,
+        start: Policy | None = None,
+        everyone: Tally | None = None,
     ) -> None:
         if not tally.totals.any():
             raise InputError("Nobody is left to fit thresholds on. Hold out a smaller share, or add rows.")
         self.costs, self.labelled, self.start = costs or Costs(), tally.labelled, start
-        reference = None if tally.labelled else tally.default_threshold if reference is None else reference
+        reference = None if tally.labelled else start or Policy.single(tally.default_threshold)
         self.measure = Measure.of(self.costs, reference=reference)
-        places = np.inf if self.costs.capacity is None else self.costs.capacity * share * (1 + 1e-12)
-        self.unconstrained = ThresholdProblem(self.measure.outcomes(tally), self.measure, adverse, places)
+        places = np.inf if self.costs.capacity is None else self.costs.capacity * (1 + 1e-12)
+        outcomes = self.measure.outcomes(tally)
+        self.unconstrained = ThresholdProblem(outcomes, self.measure, adverse, places, everyone or outcomes)
         self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
 
     @classmethod
@@ -101,11 +95,9 @@ class Optimizer:
         (fitting, held), settings = analysis.scoring.policy_split, analysis.settings
         if not held.totals.any():
             raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
-        share = float(fitting.totals[0].sum() / analysis.scoring.tally.totals[0].sum())
-        reference, start = measure_of(analysis).reference, single_threshold(analysis)
-        return cls(
-            fitting, settings.costs, adverse=settings.adverse, reference=reference, share=share, start=start
-        )
+        everyone = None if settings.costs.capacity is None else analysis.scoring.everyone_tally
+        start = starting_point(analysis).policy
+        return cls(fitting, settings.costs, adverse=settings.adverse, start=start, everyone=everyone)
 
     def problem(self, goal: Goal) -> ConstrainedProblem:
         if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
@@ -148,9 +140,7 @@ class Optimizer:
                 fit = self.described(goal, narrower)
             elif self.start is not None and not goal.floor and self.costs.capacity is None:
                 name = f"{goal.aim.label} (unchanged)"
-                policy = replace(
-                    by_group(self.unconstrained.tally, Policy.single(self.start)), name=name, fitted=True
-                )
+                policy = replace(by_group(self.unconstrained.tally, self.start), name=name)
                 gap = problem.gap(policy) or 0.0
                 fit = Fit(goal, policy, self.value(policy), gap, met=gap <= goal.max_gap, grid=fit.grid)
         return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))
@@ -159,13 +149,9 @@ class Optimizer:
         """The gap that a remedy must not widen: that at the start, unless almost everyone is treated alike."""
         if self.start is None:
             return 1.0
-        people = self.unconstrained.tally.counts(Policy.single(self.start)).people
+        people = self.unconstrained.tally.counts(self.start).people
         selected = people[..., 1].sum() / people.sum()
-        return (
-            (problem.gap(Policy.single(self.start)) or 0.0)
-            if min(selected, 1 - selected) >= _ALMOST_NOBODY
-            else 1.0
-        )
+        return (problem.gap(self.start) or 0.0) if min(selected, 1 - selected) >= _ALMOST_NOBODY else 1.0
 
     def described(self, goal: Goal, solution: "Found | Drawn | None") -> Fit:
         """A solver's answer as a fit."""
@@ -201,9 +187,7 @@ class Optimizer:
         threshold = self._single_threshold(goal)
         if threshold is None:
             self._impossible(goal)
-        policy = replace(
-            by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label, fitted=True
-        )
+        policy = replace(by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label)
         return Fit(goal, policy, self.value(policy), without_floor=self._without_floor(self.problem(goal)))
 
     def _possible(self, goal: Goal) -> bool:

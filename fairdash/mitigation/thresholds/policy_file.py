@@ -13,6 +13,7 @@ import pandas as pd
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Column
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.values import as_numbers, as_text, column, fold
@@ -79,9 +80,9 @@ class PolicyFile:
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PolicyFile":
-        """The threshold or policy in force."""
+        """The current candidate's."""
         settings, data, tally = analysis.settings, analysis.data, analysis.tally
-        policy, columns = by_group(tally, analysis.policy), tally.columns
+        policy, columns, scorer = by_group(tally, analysis.policy), tally.columns, analysis.current.scorer
         return cls(
             name=policy.name,
             protected=columns,
@@ -89,7 +90,7 @@ class PolicyFile:
                 GroupRule(dict(zip(columns, key, strict=True)), rule.thresholds, rule.chances)
                 for key, rule in policy.rules
             ),
-            score=None if analysis.model else settings.score,
+            score=scorer.column if isinstance(scorer, Column) else None,
             model=analysis.model.name if analysis.model else None,
             features=data.features if analysis.model else (),
             positive=data.positive,

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fairdash.goal import Aim
+from fairdash.metrics.costs import Measure
 from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import shares
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
-from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
-from fairdash.mitigation.thresholds.goal import Aim
 from fairdash.mitigation.thresholds.search import Found, Search
 from fairdash.policy import Policy, Rule
 
@@ -24,17 +24,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class ThresholdProblem:
-    """The people to fit on, what decisions about them are worth, and how many of them can be selected."""
+    """The people to fit on, what decisions about them are worth, and how many of `everyone` can be selected."""
 
     tally: Tally
     measure: Measure
     adverse: bool
     capacity: float
+    everyone: Tally
 
     @cached_property
     def curves(self) -> list[Curve]:
         limit = cut_limit(len(self.tally.keys))
-        return [Curve.of(pair, limit=limit, capacity=self.capacity) for pair in self.tally.steps]
+        top = self.capacity * self.tally.totals[0].sum() / self.everyone.totals[0].sum()
+        pairs = zip(self.tally.steps, self.everyone.steps, strict=True)
+        return [Curve.of(pair, everyone, limit=limit, top=top) for pair, everyone in pairs]
+
+    def rounded(self, cut: float, groups: slice) -> float:
+        """The shortest threshold that selects the same people of these groups as `cut`."""
+        pairs = {*self.tally.steps[groups], *self.everyone.steps[groups]}
+        return rounded(cut, [steps for pair in pairs for steps in pair])
 
     @cached_property
     def scale(self) -> float:
@@ -43,7 +51,7 @@ class ThresholdProblem:
 
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Every threshold for all groups together, from nobody to everybody, with its value and people."""
+        """Every threshold for all groups together, from nobody to everybody, with its value and the places it takes."""
         parts = [
             (s, gain)
             for pair in self.tally.steps
@@ -52,9 +60,10 @@ class ThresholdProblem:
         scores = np.concatenate([steps.scores for steps, _ in parts])
         order = scores.argsort(kind="stable")[::-1]
         value = np.concatenate([-gain * np.diff(steps.weight) for steps, gain in parts])[order].cumsum()
-        people = np.concatenate([-np.diff(steps.people) for steps, _ in parts])[order].cumsum()
         last = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
-        return np.r_[np.inf, scores[order[last[:-1]]], -np.inf], np.r_[0, value[last]], np.r_[0, people[last]]
+        cuts = np.r_[np.inf, scores[order[last[:-1]]], -np.inf]
+        people = np.zeros(len(cuts)) if self.capacity == np.inf else self.everyone.everyone.above(cuts)[0]
+        return cuts, np.r_[0, value[last]], people
 
     def best_single(self, low: float = -np.inf, high: float = np.inf) -> float | None:
         """The best threshold from `low` to `high` for all groups, or None if none fits the capacity."""
@@ -62,7 +71,7 @@ class ThresholdProblem:
         usable = np.flatnonzero((cuts >= low) & (cuts <= high) & (people <= self.capacity))
         if not len(usable):
             return None
-        return rounded(cuts[usable[value[usable].argmax()]], [s for pair in self.tally.steps for s in pair])
+        return self.rounded(cuts[usable[value[usable].argmax()]], slice(None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +122,7 @@ class ConstrainedProblem:
 
     @cached_property
     def exempt_places(self) -> float:
-        steps = self.unconstrained.tally.steps
+        steps = self.unconstrained.everyone.steps
         return float(sum(part.above(cut)[0] for group, cut in self.exempt.items() for part in steps[group]))
 
     @cached_property
@@ -163,10 +172,11 @@ class ConstrainedProblem:
         rules = {group: Rule((cut,)) for group, cut in self.exempt.items()}
         for group, (positions, chances) in zip(self.constrained, self._mixtures(solution), strict=True):
             cuts = [
-                rounded(cut, tally.steps[group]) for cut in self.unconstrained.curves[group].cuts[positions]
+                self.unconstrained.rounded(cut, slice(group, group + 1))
+                for cut in self.unconstrained.curves[group].cuts[positions]
             ]
             rules[group] = Rule(tuple(cuts[::-1]), tuple(chances[::-1].tolist()))
-        return Policy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name, fitted=True)
+        return Policy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name)
 
     def _mixtures(self, solution: "Found | Drawn | None") -> Sequence[tuple[np.ndarray, np.ndarray]]:
         if solution is None:

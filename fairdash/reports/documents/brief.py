@@ -1,25 +1,23 @@
 """One page for those who decide: the finding in people, the options, and what the data cannot tell."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Comparison, compare
 from fairdash.analysis.saved import Saved
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.mitigation.thresholds.effects import Effect
+from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.attributes import finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.options import (
     SIDE_BY_SIDE,
-    gap_cell,
     options_data,
     options_note,
-    options_of,
     options_table,
 )
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
@@ -31,18 +29,18 @@ from fairdash.reports.thresholds import LEGAL_NOTE
 _BARS, _MOVING_GROUPS, _CAUTIONS = 6, 4, 3
 
 
-def brief(analysis: Analysis, saved: Saved) -> Document:
-    options = options_of(analysis, saved.scenarios)
-    # The finding describes the system as it is. Thresholds being tried are among the options.
-    today = analysis.with_settings(policy=None)
+def brief(analysis: Analysis) -> Document:
+    options = compare(analysis, analysis.options)
+    # The finding describes the system as it is. Whatever is being tried is among the options.
+    today = analysis.trying(None)
     sections = (
         Section("What we found", tuple(_finding(today))),
-        Section("The options", tuple(_options(analysis, options))),
+        Section("The options", tuple(_options(options))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
-    title = f"Brief: {answers(saved.card).get('name', 'how the decisions differ between groups')}"
+    title = f"Brief: {answers(analysis.card).get('name', 'how the decisions differ between groups')}"
     results = {"audit": today.audit.to_dict(), "options": options_data(options)}
-    return Document("brief", title, which_analysis(today), sections, saved, results)
+    return Document("brief", title, which_analysis(today), sections, Saved.of(analysis), results)
 
 
 def _finding(analysis: Analysis) -> Iterator[Block]:
@@ -77,19 +75,17 @@ def _chart(audit: Audit) -> Chart:
     return replace(chart, title=chart.title + some, bars=bars, repeats=False)
 
 
-def _options(analysis: Analysis, options: Mapping[str, Effect]) -> Iterator[Block]:
-    if not options:
-        why = "" if analysis.has_scores else " The table holds decisions, which no threshold can change."
-        yield Text(f"No options have been pinned for comparison.{why}", "unanswered")
+def _options(options: Comparison) -> Iterator[Block]:
+    if not (options.effects or options.out_of_date):
+        yield Text("No options have been pinned for comparison.", "unanswered")
         return
-    shown = dict(islice(options.items(), SIDE_BY_SIDE))
-    yield options_table(shown, most_groups=_MOVING_GROUPS)
-    notes = [options_note(shown, analysis.settings)]
-    if any(e.after.policy.uses_groups for e in shown.values()):
-        notes.append(LEGAL_NOTE)
-    if more := len(options) - len(shown):
-        notes.append(f"The model card has {counted(more, 'more option')}.")
-    yield Text(" ".join(notes), "note")
+    shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
+    if shown.effects:
+        yield options_table(shown.effects, most_groups=_MOVING_GROUPS)
+    more = len(options.effects) - len(shown.effects)
+    yield Text(
+        options_note(shown) + f" The model card has {counted(more, 'more option')}." * bool(more), "note"
+    )
 
 
 def _doubts(analysis: Analysis) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.views import by_class, within_strata
 from fairdash.data.demos import DEMOS
@@ -18,31 +19,29 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.reports.documents.attributes import audits_by_attribute, results_blocks
 from fairdash.reports.documents.caveats import caveats
-from fairdash.reports.documents.options import options_data, options_of
+from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import answers, written
-from fairdash.reports.documents.remedies import retrain_blocks, threshold_blocks
-from fairdash.reports.figures import policy_text, rate_text
+from fairdash.reports.documents.remedies import option_blocks, retrain_blocks
+from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
 from fairdash.reports.tables import MAIN_RATES
 from fairdash.reports.views import classes_table, strata_findings, strata_table
-from fairdash.settings import Criterion
 
 _UNANSWERED = "Not answered"
 
 
 def model_card(
     analysis: Analysis,
-    saved: Saved,
     *,
     retraining: Retraining | None = None,
     language: Sequence[Sequence[Result]] = (),
 ) -> Document:
     """`retraining` is the latest retrain on this data, and `language` holds runs of language benchmarks."""
-    given, audits = answers(saved.card), audits_by_attribute(analysis)
-    options = options_of(analysis, saved.scenarios)
-    remedies = (*threshold_blocks(analysis, options), *retrain_blocks(analysis, retraining))
+    given, audits = answers(analysis.card), audits_by_attribute(analysis)
+    options = compare(analysis, analysis.options)
+    remedies = (*option_blocks(options), *retrain_blocks(retraining))
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
         "Intended use": (),
@@ -65,7 +64,13 @@ def model_card(
     name = given.get("name", analysis.model_name)
     metadata = _metadata(analysis, name, given.get("license", ""))
     return Document(
-        "card", f"Model card: {name}", which_analysis(analysis), sections, saved, results, metadata
+        "card",
+        f"Model card: {name}",
+        which_analysis(analysis),
+        sections,
+        Saved.of(analysis),
+        results,
+        metadata,
     )
 
 
@@ -90,8 +95,8 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     audit, policy = analysis.audit, analysis.policy
-    rule = f"{policy_text(policy)}. A score at or above the threshold is selected."
-    terms = (*MAIN_RATES, "impact_ratio", *Criterion)
+    rule = f"{policy.text}. A score at or above the threshold is selected."
+    terms = (*MAIN_RATES, "impact_ratio", *analysis.audit.criteria)
     yield Facts(
         {
             "Decision": rule if analysis.has_scores else "Taken from the table as it stands.",
@@ -121,7 +126,7 @@ def _evaluation(analysis: Analysis) -> Iterator[Block]:
 
 
 def _training(analysis: Analysis) -> Iterator[Block]:
-    if not (analysis.built_in or analysis.source.retrained):
+    if not analysis.scoring.trained_here:
         yield Text("fairdash did not train this model, so it knows nothing about its training data.")
         return
     train = analysis.train

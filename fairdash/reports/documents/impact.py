@@ -1,20 +1,23 @@
 """Adverse-impact tables in the shape of New York City's Local Law 144."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.views import with_unknown_outcomes
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.audit import flatten
 from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact, impact_table
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.policy import Policy, threshold_text
 from fairdash.reports.documents.attributes import audits_by_attribute
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
-from fairdash.reports.figures import rate_text, ratio_text, threshold_text
+from fairdash.reports.figures import rate_text, ratio_text
 from fairdash.reports.findings import which_analysis
 
 _METHOD = (
@@ -32,11 +35,9 @@ _METHOD = (
 )
 
 
-def impact_report(
-    analysis: Analysis, saved: Saved, *, scoring_rate: bool = False, exclude_small: bool = False
-) -> Document:
+def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Selection rates, or with `scoring_rate` the shares above the median score."""
-    analysis = analysis.with_unknown_outcomes()
+    saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis)
     about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
     if scoring_rate:
         analysis = _above_median(analysis)
@@ -68,7 +69,7 @@ def _above_median(analysis: Analysis) -> Analysis:
         raise InputError("Scoring rates need scores, and this table holds decisions. Use selection rates.")
     # A score equal to a threshold is selected, so "strictly above" is the next number up.
     just_above = float(np.nextafter(analysis.scoring.tally.median, np.inf))
-    return analysis.with_settings(policy=None, threshold=just_above)
+    return replace(analysis, tried=analysis.rethresholded(Policy.single(just_above)))
 
 
 def _meaning(analysis: Analysis, scoring_rate: bool) -> str:

@@ -22,8 +22,10 @@ def record(saved: Saved) -> dict[str, Any]:
 def record_facts(saved: Saved) -> Facts:
     """The record in short. Thresholds by group can fill pages, so here they are only named."""
     changed = saved.settings_unlike(Settings())
-    if saved.settings.policy is not None:
-        changed["policy"] = saved.settings.policy.name
+    if saved.tried is not None:
+        changed["policy"] = saved.tried.name
+    if saved.baseline is not None:
+        changed["baseline"] = saved.baseline.name
     settings = "; ".join(
         f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in changed.items()
     )

@@ -116,4 +116,4 @@ def _share_selected(analysis: Analysis) -> str:
         return f"That selects {selects}."
     if analysis.model is not None:
         return f"The model selects {selects}."
-    return f"Without your cut-off, {analysis.default_threshold:.12g} is assumed. That selects {selects}."
+    return f"Without your cut-off, {analysis.policy.threshold:.12g} is assumed. That selects {selects}."

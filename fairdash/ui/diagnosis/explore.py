@@ -85,7 +85,7 @@ def _intersections(analysis: Analysis) -> None:
     column = st.selectbox(
         label, others, None, placeholder="Nothing else", width=360, help=md(define("intersection"))
     )
-    crossing = state.cached("crossing", (settings, column), lambda: cross(analysis, column))
+    crossing = state.cached("crossing", (analysis.view, column), lambda: cross(analysis, column))
     st.markdown(md(words.crossing_finding(crossing, settings.tolerance)))
     blocks.table(words.crossing_table(crossing))
 

@@ -131,7 +131,7 @@ def _value_input(name: str, values: pd.Series, own: Any, *, key: str) -> tuple[A
 
 def _similar(analysis: Analysis, person: Person) -> None:
     neighbour = state.cached(
-        "neighbour", (analysis.settings, person.position), lambda: nearest_opposite(analysis, person.position)
+        "neighbour", (analysis.view, person.position), lambda: nearest_opposite(analysis, person.position)
     )
     st.markdown(md(words.neighbour_finding(neighbour, analysis)))
     if neighbour:
@@ -143,7 +143,7 @@ def _flip(analysis: Analysis, person: Person) -> None:
         blocks.needs("Flipping needs a model to ask, but the table holds only its scores or decisions.")
         return
     with st.spinner("Trying everyone in each other group"):
-        flips = state.cached("flips", analysis.settings, lambda: flip_groups(analysis))
+        flips = state.cached("flips", analysis.view, lambda: flip_groups(analysis))
     st.markdown(f"**{md(words.flips_finding(flips))}**\n\n{md(words.flips_meaning(flips))}")
     if flips.changed.hits:
         blocks.table(words.flips_table(flips))

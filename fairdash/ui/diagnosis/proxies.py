@@ -7,8 +7,9 @@ from fairdash.charts.diagnosis import feature_bars, gap_parts, proxy_map
 from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import ProxyFindings, find_proxies
 from fairdash.reports import diagnosis_proxies as words
+from fairdash.reports.comparison import changes_table
 from fairdash.reports.findings import main_criterion
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, candidates, state
 from fairdash.ui.diagnosis.waiting import result_of
 from fairdash.ui.text import md
 
@@ -17,7 +18,7 @@ def findings(analysis: Analysis) -> ProxyFindings:
     """Against the gap that the Overview leads with."""
     with st.skeleton(height=480), st.spinner("Guessing the group from each feature", show_time=True):
         return state.cached(
-            "proxies", analysis.settings, lambda: find_proxies(analysis, main_criterion(analysis.audit))
+            "proxies", analysis.view, lambda: find_proxies(analysis, main_criterion(analysis.audit))
         )
 
 
@@ -68,19 +69,16 @@ def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
 
 
 def _refitted(analysis: Analysis, feature: str) -> None:
-    key, criterion = (analysis.settings, feature), main_criterion(analysis.audit)
+    key, criterion = (analysis.settings, analysis.baseline, feature), main_criterion(analysis.audit)
     result = result_of(
         "refit", key, refit, lambda: plan_drop(analysis, feature), doing="Refitting the model", height=200
     )
     if result is None:
         return
-    change = words.refit_change(result)
-    st.markdown(f"**{md(words.refit_finding(result, change, criterion))}**")
-    blocks.table(words.refit_table(result, change))
-    st.caption(md(" ".join(words.refit_notes(result, change, criterion))))
-    if not result.stand_in:
-        st.button(
-            "Use this model on every page",
-            on_click=lambda: state.change(drop=(*analysis.settings.drop, feature), policy=None),
-            help="Thresholds by group are cleared. The Data and model page can bring the feature back.",
-        )
+    effect = result.effect(analysis)
+    st.markdown(f"**{md(words.refit_finding(result, effect, criterion))}**")
+    blocks.table(changes_table(effect, sides=("In use", "Without it")))
+    st.caption(md(" ".join(words.refit_notes(result, analysis, criterion))))
+    with st.container(horizontal=True):
+        candidates.try_button(effect.candidate, "Try this model on every page")
+        st.button("Pin it", icon=":material/push_pin:", on_click=candidates.pin, args=(effect.candidate,))

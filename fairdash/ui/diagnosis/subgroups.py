@@ -9,6 +9,7 @@ from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search, possible_harms, searchable_columns
 from fairdash.errors import counted
 from fairdash.reports import diagnosis_subgroups as words
+from fairdash.settings import Settings
 from fairdash.ui import blocks, state
 from fairdash.ui.diagnosis.waiting import result_of
 from fairdash.ui.shell import page_path
@@ -37,7 +38,7 @@ def search_options(analysis: Analysis) -> tuple[list[str], list[Harm]]:
 
 
 def search(analysis: Analysis, columns: list[str], harms: list[Harm]) -> Discovery | None:
-    key = (analysis.settings, columns, harms)
+    key = (analysis.view, columns, harms)
     found = result_of(
         "subgroups",
         key,
@@ -62,33 +63,34 @@ def cards(analysis: Analysis, found: Discovery) -> None:
             blocks.chart(
                 subgroup_bars(subgroup), alt="The subgroup's rate beside other people's", key=f"bars-{place}"
             )
-            tip = "Compare it with everyone else on every page. Thresholds by group are cleared."
+            tip = "Compare it with everyone else on every page."
             if st.button("Make it a group", key=f"adopt-{place}", help=tip):
                 _adopt(analysis, subgroup)
 
 
 def _adopt(analysis: Analysis, subgroup: Subgroup) -> None:
     regrouped = as_group(analysis, subgroup)
-    if earlier_analysis(analysis) is None:
-        state.workspace().results["before subgroup"] = analysis
+    if _earlier_settings(analysis) is None:
+        state.workspace().results["before subgroup"] = analysis.source.name, analysis.settings
     state.open_analysis(regrouped)
     st.switch_page(page_path("overview"))
 
 
-def earlier_analysis(analysis: Analysis) -> Analysis | None:
-    """The analysis as it was before a subgroup became its group, if one still is."""
-    earlier = state.workspace().results.get("before subgroup")
+def _earlier_settings(analysis: Analysis) -> Settings | None:
+    """The settings as they were before a subgroup became the group, if one still is."""
+    table, earlier = state.workspace().results.get("before subgroup", (None, None))
     adopted = set(analysis.settings.protected) & set(analysis.settings.subgroups)
-    return earlier if adopted and earlier and earlier.source.frame is analysis.source.frame else None
+    return earlier if adopted and table == analysis.source.name else None
 
 
 def way_back(analysis: Analysis) -> None:
-    if earlier := earlier_analysis(analysis):
+    """Only the groups go back. Whatever else was changed since stays as it is."""
+    if earlier := _earlier_settings(analysis):
         st.button(
-            f"Go back to the analysis by {md(' and '.join(earlier.settings.protected))}",
+            f"Go back to the analysis by {md(' and '.join(earlier.protected))}",
             icon=":material/undo:",
-            on_click=state.open_analysis,
-            args=(earlier,),
+            on_click=state.change,
+            kwargs={"protected": earlier.protected, "subgroups": earlier.subgroups},
         )
 
 

@@ -1,5 +1,6 @@
 """The form in which users write their part of the model card."""
 
+from dataclasses import replace
 from itertools import groupby
 
 import streamlit as st
@@ -9,20 +10,20 @@ from fairdash.ui import state
 
 
 def card_form() -> None:
-    space = state.workspace()
+    card = state.analysis().card
     st.caption(
-        f"{len(answers(space.card))} of {len(QUESTIONS)} answered. The rest is computed, and the card says "
+        f"{len(answers(card))} of {len(QUESTIONS)} answered. The rest is computed, and the card says "
         "which questions are open."
     )
     for section, entries in groupby(QUESTIONS.items(), lambda entry: entry[1].section):
         with st.expander(section, expanded=section == "Model details"):
             for name, question in entries:
-                key = f"card-{name}-{space.revision}"
+                key = f"card-{name}-{state.workspace().revision}"
                 if key not in st.session_state:
-                    st.session_state[key] = space.card.get(name, "")
+                    st.session_state[key] = card.get(name, "")
                 field = st.text_input if question.one_line else st.text_area
                 field(question.prompt, key=key, on_change=_keep, args=(name, key))
 
 
 def _keep(name: str, key: str) -> None:
-    state.workspace().card[name] = st.session_state[key]
+    state.update(lambda analysis: replace(analysis, card={**analysis.card, name: st.session_state[key]}))

@@ -10,9 +10,9 @@ from fairdash.reports.documents.formats import FORMATS
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.parts import Document
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, inputs, state
+from fairdash.ui.downloads import download
 from fairdash.ui.language.kept import finished
-from fairdash.ui.report import saving
 from fairdash.ui.report.card_form import card_form
 from fairdash.ui.retrain import session
 
@@ -21,8 +21,8 @@ _HEIGHT = 520
 
 
 def show_brief() -> None:
-    document = brief(state.analysis(), saving.current())
-    if not state.workspace().scenarios and state.analysis().has_scores and not state.presenting():
+    document = brief(state.analysis())
+    if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
         blocks.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
     _publish(document)
 
@@ -33,38 +33,37 @@ def show_card() -> None:
         with form.container(height=_HEIGHT + 55, border=False, gap="xsmall"):
             card_form()
     with preview:
-        _publish(
-            model_card(state.analysis(), saving.current(), retraining=session.current(), language=finished())
-        )
+        _publish(model_card(state.analysis(), retraining=session.current(), language=finished()))
 
 
 def show_impact() -> None:
     analysis = state.analysis()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        scoring_rate = analysis.has_scores and st.toggle(
-            "Scoring rates", help="Count the people above the median score, and not those selected."
+        scoring_rate = analysis.has_scores and inputs.kept(
+            st.toggle,
+            "Scoring rates",
+            key="impact-scoring-rate",
+            start=False,
+            help="Count the people above the median score, and not those selected.",
         )
-        exclude_small = st.toggle(
-            "Leave out categories under 2%", help="They keep their count and rate, but get no ratio."
+        exclude_small = inputs.kept(
+            st.toggle,
+            "Leave out categories under 2%",
+            key="impact-exclude-small",
+            start=False,
+            help="They keep their count and rate, but get no ratio.",
         )
         if len(analysis.settings.protected) == 1 and not state.presenting():
             blocks.link("data", "Add a protected attribute for intersections")
-    _publish(
-        impact_report(analysis, saving.current(), scoring_rate=scoring_rate, exclude_small=exclude_small)
-    )
+    _publish(impact_report(analysis, scoring_rate=scoring_rate, exclude_small=exclude_small))
 
 
 def _publish(document: Document) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, form in FORMATS.items():
-            st.download_button(
-                form.name,
-                partial(form.write, document),
-                _FILE_NAMES[document.kind] + suffix,
-                form.mime,
-                type="primary" if suffix == ".html" else "secondary",
-                icon=":material/download:",
-                on_click="ignore",
+            style = "primary" if suffix == ".html" else "secondary"
+            download(
+                form.name, partial(form.write, document), _FILE_NAMES[document.kind] + suffix, type=style
             )
         st.caption("For a PDF, print the HTML file.")
     # The document escapes all users' text, and its own policy forbids scripts.

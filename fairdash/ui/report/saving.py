@@ -1,70 +1,69 @@
-"""Saving the analysis as a file, and opening one."""
+"""Saving the work as a project or a settings file, and opening either."""
 
 from dataclasses import replace
+from pathlib import PurePath
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fairdash.analysis.analysis import analyse
-from fairdash.analysis.saved import DIFFERENCES, Saved
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.project import project_bytes, read_project
+from fairdash.analysis.saved import Saved, is_opening_note
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError, listed, without_flags
+from fairdash.models.loading import ConfirmationNeeded
+from fairdash.paths import PROJECT_SUFFIX
 from fairdash.reports.documents.questions import answers
 from fairdash.ui import state
 from fairdash.ui.address import address_of
 from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.upload import table_uploader
+from fairdash.ui.downloads import download
 from fairdash.ui.text import md
 
 _UPLOAD, _OPENED, _WAITING = "saved-analysis", "saved-analysis-opened", "saved-analysis-waiting"
 
 
-def current() -> Saved:
-    """The open analysis with its scenarios and card text. The table is hashed again only if settings change."""
-    space, analysis = state.workspace(), state.analysis()
-    bare = state.cached("saved", analysis.settings, lambda: Saved.of(analysis, {}, {}))
-    return replace(bare, scenarios=dict(space.scenarios), card=dict(space.card))
-
-
 def save_or_open() -> None:
+    analysis = state.analysis()
+    project, settings = st.columns(2, border=True)
+    with project:
+        st.markdown(
+            "**Everything.** A project file holds the table, the models and all your choices. **It contains "
+            "people's rows**, so share it only as you would their data."
+        )
+        name = PurePath(analysis.source.name).stem + PROJECT_SUFFIX
+        if download(
+            "Save the project", lambda: project_bytes(analysis), name, type="primary", icon=":material/save:"
+        ):
+            state.mark_saved()
+    with settings:
+        st.markdown(
+            "**Only the settings.** One small file holds your choices, the pinned thresholds and the documents' "
+            "text. It holds no rows and no model, so a colleague needs those files too."
+        )
+        sent = download(
+            "Save the analysis", lambda: Saved.of(analysis).to_json(), "analysis.json", icon=":material/save:"
+        )
+        if sent and Saved.of(analysis).is_whole:
+            state.mark_saved()
+        if address_of(analysis):
+            st.caption("This is a demo, so you can also share the page's address. It carries the settings.")
     with st.container(border=True):
-        _save_analysis()
-    with st.container(border=True):
-        _open_saved_analysis()
+        opener()
 
 
-def _save_analysis() -> None:
-    saved = current()
-    st.markdown(
-        "One small file holds the settings, the pinned scenarios and the model card's text. It holds no rows "
-        "and no model, so a colleague needs those files too."
-    )
-    st.download_button(
-        "Save the analysis",
-        saved.to_json(),
-        "analysis.json",
-        "application/json",
-        type="primary",
-        icon=":material/save:",
-        on_click="ignore",
-    )
-    if address_of(state.analysis()):
-        st.caption("This is a demo, so you can also share the page's address. It carries the settings.")
-
-
-def _open_saved_analysis() -> None:
-    """An uploader that opens a saved analysis, and asks for its table and model unless they are open."""
-    st.file_uploader(
-        "Open a saved analysis", type="json", key=_UPLOAD, max_upload_size=20, on_change=_open_upload
-    )
+def opener() -> None:
+    """An uploader that opens a project, or a settings file with the table and model that it asks for."""
+    st.file_uploader("Open a project or a saved analysis", key=_UPLOAD, on_change=_open_upload)
+    if opened := st.session_state.pop(_OPENED, None):
+        st.success(md(opened), icon=":material/check:")
+        for note in filter(is_opening_note, state.analysis().source.notes):
+            st.warning(md(note), icon=":material/info:")
     if waiting := state.workspace().results.get(_WAITING):
         with state.guard():
-            _ask_for_files(*waiting)
-    if opened := st.session_state.pop(_OPENED, None):
-        message, warnings = opened
-        st.success(md(message), icon=":material/check:")
-        for warning in warnings:
-            st.warning(md(warning), icon=":material/info:")
+            waiting()
 
 
 def _open_upload() -> None:
@@ -73,47 +72,73 @@ def _open_upload() -> None:
     if upload is None:
         return
     try:
-        saved = Saved.from_json(upload.getvalue())
-        if saved.needs_files(space.analysis.source):
-            space.results[_WAITING] = upload.name, saved
+        if upload.name.lower().endswith(".json"):
+            _open_settings(upload.name, Saved.from_json(upload.getvalue()))
         else:
-            _open(upload.name, saved, space.analysis.source)
+            _open_project(upload)
     except InputError as error:
         space.problem = str(error)
 
 
-def _ask_for_files(name: str, saved: Saved) -> None:
+def _open_project(upload: UploadedFile, *, confirmed: bool = False) -> None:
+    try:
+        _show(upload.name, read_project(upload.getvalue(), upload.name, confirmed=confirmed).open())
+    except ConfirmationNeeded as needed:
+        question = str(needed)
+
+        def ask() -> None:
+            st.warning(md(question), icon=":material/shield:")
+            if st.button("I trust this file: open it"):
+                _open_project(upload, confirmed=True)
+                st.rerun()
+
+        state.workspace().results[_WAITING] = ask
+
+
+def _open_settings(name: str, saved: Saved) -> None:
+    """On the open table if that works, or else on its demo. Whenever the data differs, offer to add the files."""
+    current, reason = state.analysis(), ""
+    answers(saved.card)
+    own = [] if current.source.demo not in (None, saved.demo) else [current.source]
+    demo = [state.demo_analysis(saved.demo).source] if saved.demo in DEMOS else []
+    for source in (*own, *demo):
+        try:
+            source = replace(source, model=source.model if saved.model and not saved.retrained else None)
+            _show(
+                name,
+                saved.open(
+                    source, models=saved.models_in(current) if source.frame is current.source.frame else {}
+                ),
+            )
+        except InputError as error:
+            reason = f"It does not open on {source.name}. {without_flags(error)} "
+            continue
+        if saved.data_hash in ("", source.fingerprint):
+            return
+        reason = "To see the saved figures, add the files that it was saved with. "
+        break
+    state.workspace().results[_WAITING] = lambda: _ask_for_files(name, saved, reason)
+
+
+def _ask_for_files(name: str, saved: Saved, reason: str) -> None:
     files = [*([] if saved.demo in DEMOS else [saved.data_name]), *([saved.model] if saved.model else [])]
-    st.info(md(f"{name} holds only settings. Add {listed(files)} to open it."), icon=":material/info:")
-    source: Source | None = Source.of_demo(saved.demo) if saved.demo in DEMOS else None
+    st.info(
+        md(f"{reason}{name} holds only settings. Add {listed(files)} to open it."), icon=":material/info:"
+    )
+    source: Source | None = state.demo_analysis(saved.demo).source if saved.demo in DEMOS else None
     if source is None and (
         upload := table_uploader(f"The table, {md(saved.data_name)}", saved.settings.reading)
     ):
         source = upload[0]
     model = model_uploader(source) if source and saved.model else None
     if source and (model or not saved.model) and st.button("Open the analysis", type="primary"):
-        _open(name, saved, replace(source, model=model))
-        del state.workspace().results[_WAITING]
+        _show(name, saved.open(replace(source, model=model)))
         st.rerun()
 
 
-def _open(name: str, saved: Saved, source: Source) -> None:
-    warnings = open_saved(saved, source)
-    st.session_state[_OPENED] = f"Opened {name} on {state.analysis().source.name}.", warnings
-
-
-def open_saved(saved: Saved, source: Source) -> tuple[str, ...]:
-    """Make it the open analysis, and return the ways in which the data or model is not what it was saved with."""
-    space, old = state.workspace(), state.analysis()
-    if saved.retrained and source.retrained is not None:
-        # This drops the retrained model if it may have seen the people whom the saved analysis holds out.
-        source = old.changed(source, replace(saved.settings, policy=None)).source
-    source = saved.source_from(source)
-    new = analyse(source, saved.settings)
-    # Faults in the card or a scenario are raised now, while nothing has been replaced.
-    answers(saved.card)
-    for policy in saved.scenarios.values():
-        new.tally.rules(policy)
-    state.open_analysis(new)
-    space.scenarios, space.card = dict(saved.scenarios), dict(saved.card)
-    return tuple(note for note in source.notes if note in DIFFERENCES)
+def _show(name: str, analysis: Analysis) -> None:
+    answers(analysis.card)
+    state.open_analysis(analysis, elsewhere=True)
+    state.mark_saved()
+    state.workspace().results.pop(_WAITING, None)
+    st.session_state[_OPENED] = f"Opened {name} on {analysis.source.name}."

@@ -1,14 +1,16 @@
 """The criterion, the allowed gap, the folded expert settings and the button."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.glossary import GLOSSARY, define
 from fairdash.mitigation.adversarial import recipe as limits
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.settings import Criterion
+from fairdash.mitigation.adversarial.task import network_threshold
 from fairdash.ui import jobs, state
 from fairdash.ui.retrain import session
 
@@ -26,14 +28,14 @@ def retrain_form(analysis: Analysis) -> None:
     """Start a retrain when the button is pressed. The form opens on the settings last used."""
     results = state.workspace().results
     last: Recipe = results.get(_LAST) or Recipe(max_gap=analysis.settings.tolerance / 2)
-    criteria = list(Criterion)
+    criteria = list(CORE_CRITERIA)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         criterion = st.selectbox(
             "Criterion",
             criteria,
             criteria.index(last.criterion),
             format_func=lambda criterion: GLOSSARY[criterion].title,
-            help="\n\n".join(f"**{GLOSSARY[c].title}.** {define(c)}" for c in Criterion),
+            help="\n\n".join(f"**{GLOSSARY[c].title}.** {define(c)}" for c in criteria),
             width=230,
         )
         allowed = st.number_input(
@@ -53,7 +55,9 @@ def retrain_form(analysis: Analysis) -> None:
     if pressed:
         with state.guard(), st.spinner("Preparing the rows"):
             results[_LAST] = Recipe(criterion=criterion, max_gap=round(allowed / 100, 8), **expert)
-            session.start(results[_LAST])
+            session.start(
+                replace(results[_LAST], threshold=expert["threshold"] or network_threshold(analysis))
+            )
             st.rerun()
 
 
@@ -92,7 +96,7 @@ def _expert_settings(last: Recipe) -> dict[str, Any]:
             last.threshold,
             step=0.05,
             format="%g",
-            placeholder="0.5, unless outcomes are rare",
+            placeholder="As in use, or else 0.5",
             help="The gap is closed at this threshold, and may open again at another.",
         ),
     }

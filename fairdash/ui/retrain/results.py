@@ -8,46 +8,33 @@ from fairdash.glossary import define
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.models.network import EXTENSION, dump_network
 from fairdash.reports import retrain as words
-from fairdash.ui import blocks, controls, state
+from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
+from fairdash.ui import blocks, candidates, controls
+from fairdash.ui.downloads import download
 from fairdash.ui.retrain import session
 from fairdash.ui.retrain.learning import learning
 from fairdash.ui.text import lead, md
 
 
 def finding(result: Retraining) -> None:
-    if result.after.sound:
+    if result.trial.sound:
         lead(words.headline(result))
     else:
         st.error(md(words.headline(result)), icon=":material/error:")
     st.markdown(md(words.how_it_was_judged(result)))
-    blocks.table(words.before_after_table(result))
+    blocks.table(changes_table(result.effect, sides=("Your model", "Retrained"), sound=result.trial.sound))
     blocks.cautions(words.cautions(result))
 
 
-def actions(result: Retraining | None) -> None:
-    """Put the picked network in charge, download it, or go back to the user's own model."""
-    active = state.analysis().source.retrained
+def actions(result: Retraining) -> None:
+    """Try the picked network on every page, or download it."""
+    network, unsound = result.trial.checkpoint.network, not result.trial.sound
     with st.container(horizontal=True, vertical_alignment="center"):
-        if result is not None:
-            network = result.after.candidate.network
-            in_use = network is active
-            label = "In use on every page" if in_use else "Use this network on every page"
-            if st.button(label, icon=":material/check:", disabled=in_use or not result.after.sound):
-                session.use(network)
-                st.rerun()
-            st.download_button(
-                "Download it",
-                lambda: dump_network(network),
-                f"model{EXTENSION}",
-                "application/json",
-                icon=":material/download:",
-                on_click="ignore",
-                disabled=not result.after.sound,
-                help="With its preprocessing. Load it on the Data and model page, or run `fairdash score`.",
-            )
-        if active is not None and st.button("Go back to your own model", icon=":material/undo:"):
-            session.go_back()
-            st.rerun()
+        candidates.try_button(result.candidate, "Try this network on every page", disabled=unsound)
+        tip = "With its preprocessing. Load it on the Data and model page to audit it, or to score new rows."
+        download(
+            "Download it", lambda: dump_network(network), f"model{EXTENSION}", disabled=unsound, help=tip
+        )
 
 
 def evidence(result: Retraining) -> None:
@@ -55,8 +42,9 @@ def evidence(result: Retraining) -> None:
         "Accuracy against gap": _trade_off,
         "Simpler methods": _methods,
         "Who gains and loses": _moves,
+        "Against a plain network": _plain,
         "Did the information go?": _leakage,
-        "How it learned": lambda result: learning(result.sweep.history, key="learned"),
+        "How it learned": lambda result: learning(result.run.sweep.history, key="learned"),
     }
     for tab, view in zip(st.tabs(list(views), key="retrain-view"), views.values(), strict=True):
         with tab:
@@ -66,7 +54,7 @@ def evidence(result: Retraining) -> None:
 def _trade_off(result: Retraining) -> None:
     picture, side = st.columns([2.4, 1], gap="medium")
     # Keys change with the pick, so that the chart and the list start afresh and cannot disagree.
-    clicked, listed = (f"retrain-{name}-{id(result.sweep)}-{result.picked}" for name in ("curve", "list"))
+    clicked, listed = (f"retrain-{name}-{id(result.run.sweep)}-{result.picked}" for name in ("curve", "list"))
 
     def take_clicked() -> None:
         for point in st.session_state[clicked].selection.points[:1]:
@@ -77,13 +65,13 @@ def _trade_off(result: Retraining) -> None:
         blocks.chart(trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
     side.selectbox(
         "Network shown (the star)",
-        range(len(result.trials)),
+        range(len(result.run.trials)),
         result.picked,
         format_func=lambda position: words.strength_name(result, position),
         key=listed,
         on_change=lambda: session.pick(st.session_state[listed]),
     )
-    people = counted(result.sweep.validation_people, "validation person", "validation people")
+    people = counted(result.run.sweep.validation_people, "validation person", "validation people")
     side.markdown(
         f"Each point is a network, labelled with its adversary's strength. **Click one to take it.** A cross "
         f"marks one that collapsed or diverged.\n\nChoose by this curve, which is drawn on {people}. Choosing "
@@ -101,17 +89,22 @@ def _methods(result: Retraining) -> None:
 
 
 def _moves(result: Retraining) -> None:
-    st.markdown(md(words.moves_sentence(result)))
-    blocks.table(words.moves_table(result))
+    st.markdown(md(effect_sentence(result.effect)))
+    blocks.table(who_pays_table(result.effect))
+
+
+def _plain(result: Retraining) -> None:
+    st.markdown(md(words.plain_sentence(result)))
+    blocks.table(words.plain_table(result))
 
 
 def _leakage(result: Retraining) -> None:
     st.markdown(md(words.leakage_sentence(result)), help=define("leakage"))
     blocks.table(words.leakage_table(result))
-    names = result.after.audit.tally.names
-    shown = controls.group_picker(result.after.audit, key="retrain-groups")
+    names = result.effect.after.tally.names
+    shown = controls.group_picker(result.effect.after, key="retrain-groups")
     for place, side, trial in zip(
-        st.columns(2), ("Before", "After"), (result.before, result.after), strict=True
+        st.columns(2), ("No adversary", "This network"), (result.plain, result.trial), strict=True
     ):
         with place:
             st.markdown(f"**{side}**")
@@ -119,5 +112,5 @@ def _leakage(result: Retraining) -> None:
             blocks.chart(
                 picture, alt=f"{side}: people in the representation, by group", key=f"retrain-{side}"
             )
-    people = counted(len(result.after.portrait.groups), "held-out person", "held-out people")
+    people = counted(len(result.trial.portrait.groups), "held-out person", "held-out people")
     st.caption(f"A random sample of {people}. Where the colours mix, the representation hides the group.")

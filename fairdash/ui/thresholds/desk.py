@@ -1,129 +1,79 @@
-"""The Thresholds page's own choices, and the actions that put thresholds in force."""
+"""The Thresholds page's actions. What they choose is kept in the analysis."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from fairdash.errors import InputError
-from fairdash.mitigation.thresholds.costs import check_costs
-from fairdash.mitigation.thresholds.goal import FOUR_FIFTHS_GAP, Aim, Goal
-from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer, measure_of, single_threshold
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import starting_point
+from fairdash.goal import Aim, Goal
+from fairdash.metrics.costs import check_costs
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.policy import Policy
 from fairdash.ui import state
 
-START, PREVIOUS = "The starting threshold", "The previous setting"
+
+def goal_for(aim: Aim) -> Goal:
+    settings = state.analysis().settings
+    return settings.limits.goal(aim, settings.tolerance)
 
 
-@dataclass
-class Desk:
-    """`start` is the threshold found on arrival. `edition` goes up when an action changes what inputs show."""
-
-    revision: int
-    start: Policy
-    previous: Policy
-    max_gap: float | None = None
-    ratio_gap: float = FOUR_FIFTHS_GAP
-    floor: float = 0.0
-    randomize: bool = False
-    against: str = START
-    last_fit: Fit | None = None
-    edition: int = 0
-
-    def goal(self, aim: Aim) -> Goal:
-        gap = self.ratio_gap if aim == Aim.FOUR_FIFTHS else self.max_gap
-        tolerance = state.analysis().settings.tolerance
-        return Goal(aim, aim.default_gap(tolerance) if gap is None else gap, self.floor, self.randomize)
-
-    def adopt(self, goal: Goal) -> None:
-        """Make the inputs show this goal's limits. A lottery taken once is not allowed from then on."""
-        if goal.aim == Aim.FOUR_FIFTHS:
-            self.ratio_gap = goal.max_gap
-        elif goal.aim.criterion:
-            self.max_gap = goal.max_gap
-        self.floor = goal.floor
-        self.edition += 1
-
-    @property
-    def fit(self) -> Fit | None:
-        """The fit behind the policy in force, if there is one."""
-        fit = self.last_fit
-        return fit if fit and fit.policy == state.analysis().settings.policy else None
-
-    @property
-    def baselines(self) -> dict[str, Policy]:
-        pinned = {f"Scenario: {name}": policy for name, policy in state.workspace().scenarios.items()}
-        return {START: self.start, PREVIOUS: self.previous, **pinned}
-
-    @property
-    def baseline(self) -> Policy:
-        return self.baselines.get(self.against, self.start)
-
-    def key(self, name: str) -> str:
-        return f"thresholds-{name}-{self.revision}-{self.edition}"
-
-
-def desk() -> Desk:
-    """The choices last for as long as the scores and groups do."""
-    space = state.workspace()
-    kept = space.results.get("thresholds")
-    if kept is None or kept.revision != space.revision:
-        start = Policy.single(single_threshold(space.analysis))
-        kept = space.results["thresholds"] = Desk(space.revision, start, start)
-    return kept
-
-
-def optimizer() -> Optimizer:
-    analysis = state.analysis()
-    key = analysis.settings.costs, analysis.settings.adverse, measure_of(analysis).reference
+def optimizer(analysis: Analysis) -> Optimizer:
+    key = analysis.settings.costs, analysis.standard, starting_point(analysis).policy
     return state.cached("optimizer", key, lambda: Optimizer.of(analysis))
 
 
-def put(decide: Policy) -> None:
-    before = state.analysis().policy
-    changes = (
-        {"policy": decide} if decide.threshold is None else {"policy": None, "threshold": decide.threshold}
-    )
-    if decide != before:
-        state.change(**changes)
-    if state.analysis().policy != before:
-        desk().previous = before
+def fitted(analysis: Analysis, goal: Goal) -> Fit:
+    solver = optimizer(analysis)
+    return state.cached("fit", (solver, goal), lambda: solver.fit(goal))
 
 
-def take(fit: Fit) -> None:
-    desk().last_fit = fit
-    put(fit.policy)
+def current_fit(analysis: Analysis) -> Fit | None:
+    """The fit behind the preset being shown, if fitting it again gives the same thresholds."""
+    goal = analysis.current.goal
+    fit = goal and fitted(analysis, goal)
+    return fit if fit and fit.policy.rules == analysis.policy.rules else None
+
+
+def put(policy: Policy) -> None:
+    state.update(lambda analysis: analysis.with_policy(policy))
+
+
+def _reaching(analysis: Analysis, goal: Goal) -> Analysis:
+    with st.spinner("Finding the best thresholds"):
+        return analysis.trying(fitted(analysis, goal).candidate(analysis))
 
 
 def reach(goal: Goal) -> None:
-    """Fit the goal and put it in force. If it cannot be reached, say why and leave things as they are."""
-    try:
-        with st.spinner("Finding the best thresholds"):
-            take(optimizer().fit(goal))
-    except InputError as error:
-        state.workspace().problem = str(error)
+    """Fit the goal and try it. If it cannot be reached, say why and leave things as they are."""
+    state.update(lambda analysis: _reaching(analysis, goal))
 
 
-def switch_to(goal: Goal) -> None:
-    desk().adopt(goal)
-    reach(goal)
+def switch_to(goal: Goal, fit: Fit | None = None) -> None:
+    """As `reach`, or with its `fit` at hand, also making the inputs show the goal's limits."""
+    state.change(limits=state.analysis().settings.limits.showing(goal))
+    if fit is None:
+        reach(goal)
+    else:
+        state.update(lambda analysis: analysis.trying(fit.candidate(analysis)))
 
 
-def choose(**choices: Any) -> None:
-    """Change the desk's choices, and fit the preset in force again."""
-    for name, value in choices.items():
-        setattr(desk(), name, value)
-    if fit := desk().fit:
-        reach(replace(desk().goal(fit.goal.aim), randomize=choices.get("randomize", fit.goal.randomize)))
+def _refit(**goal: Any) -> None:
+    if shown := state.analysis().current.goal:
+        reach(replace(goal_for(shown.aim), **{"randomize": shown.randomize, **goal}))
 
 
-def change_costs(**changes: float | None) -> None:
-    costs = replace(state.analysis().settings.costs, **changes)  # type: ignore[arg-type]
-    try:
+def change_limits(**changes: Any) -> None:
+    state.change(limits=replace(state.analysis().settings.limits, **changes))
+    _refit(**{name: changes[name] for name in changes.keys() & {"randomize"}})
+
+
+def change_costs(**changes: Any) -> None:
+    def changed(analysis: Analysis) -> Analysis:
+        costs = replace(analysis.settings.costs, **changes)
         check_costs(costs)
-    except InputError as error:
-        state.workspace().problem = str(error)
-        desk().edition += 1
-        return
-    state.change(costs=costs)
-    choose()
+        return analysis.with_settings(costs=costs)
+
+    if state.update(changed):
+        _refit()

@@ -1,13 +1,13 @@
 """A threshold to drag over each group's scores. Its figures follow the pointer without the server."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 
+from fairdash.metrics.costs import Measure
 from fairdash.metrics.tally import Tally
-from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Costs
@@ -25,16 +25,14 @@ class Move:
     linked: bool
 
     def applied(self, tally: Tally, policy: Policy) -> Policy:
-        """A fitted policy stays marked so, or the people shown would change under the pointer."""
         policy = by_group(tally, policy)
-        if self.linked and not policy.fitted:
+        if self.linked:
             return Policy.single(next(iter(self.thresholds.values())))
         rules = tuple(
             (key, Rule((self.thresholds[index],)) if index in self.thresholds else rule)
             for index, (key, rule) in enumerate(policy.rules)
         )
-        name = "One threshold, set by hand" if self.linked else "Thresholds by group, set by hand"
-        return replace(policy, rules=rules, name=name, by_hand=True)
+        return Policy(rules, "Thresholds by group, set by hand")
 
 
 def drag_control(

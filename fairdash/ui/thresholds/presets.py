@@ -9,11 +9,11 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import define
-from fairdash.mitigation.thresholds.goal import Aim, aims_for
+from fairdash.goal import Aim, aims_for
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import change_costs, choose, desk, optimizer, put, reach
+from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit, goal_for, optimizer, reach
 
 _COSTS = {
     "true_positive_value": "Value of rightly selecting someone (true positive)",
@@ -24,36 +24,35 @@ _COSTS = {
 
 
 def preset_bar(analysis: Analysis) -> None:
-    fit, usable = desk().fit, aims_for(labelled=analysis.tally.labelled)
+    goal, usable = analysis.current.goal, aims_for(labelled=analysis.tally.labelled)
     with st.container(horizontal=True, gap="xsmall"):
         for aim in Aim:
             st.button(
                 aim.label,
-                type="primary" if fit and fit.goal.aim == aim else "secondary",
+                type="primary" if goal and goal.aim == aim else "secondary",
                 disabled=aim not in usable,
                 help=None if aim in usable else "This needs an outcome column.",
-                on_click=lambda aim=aim: reach(desk().goal(aim)),
+                on_click=lambda aim=aim: reach(goal_for(aim)),
             )
-        at_start = analysis.policy == desk().start
-        st.button("Reset", disabled=at_start, on_click=put, args=(desk().start,))
         if not state.presenting():
             with st.popover("Costs"):
                 _costs(analysis)
             with st.popover("Allowed gap"):
                 _limits(analysis)
     meaning = (
-        MEANINGS[fit.goal.aim]
-        if fit
+        MEANINGS[goal.aim]
+        if goal
         else "Click a preset to have the best thresholds found, or see them all under Compare presets."
     )
-    meaning = "" if state.presenting() and not fit else meaning
+    meaning = "" if state.presenting() and not goal else meaning
     st.caption(md(f"{meaning} Measured on {analysis.audit.basis}."))
 
 
 def _number(
     label: str, name: str, value: float | None, changed: Callable[[Any], None], **options: Any
 ) -> None:
-    key = desk().key(name)
+    # The key follows the value, so the input does too. After a refusal it goes back.
+    key = f"thresholds-{name}-{value}-{state.workspace().problem}"
     shown = None if value is None else round(float(value), 6)
     st.number_input(
         label, value=shown, format="%g", key=key, on_change=lambda: changed(st.session_state[key]), **options
@@ -69,23 +68,23 @@ def _costs(analysis: Analysis) -> None:
     for name, label in _COSTS.items() if analysis.tally.labelled else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
-        f"Capacity: the most who can be selected, of {analysis.scoring.tally.totals[0].sum():,.0f} people",
+        f"Capacity: the most who can be selected, of {analysis.people.everyone.people:,.0f} people",
         "capacity",
         costs.capacity or 0,
         lambda places: change_costs(capacity=places or None),
         min_value=0.0,
         step=10.0,
-        help="0 means no limit. The presets stay within it on the people they are fitted to.",
+        help="0 means no limit. It counts everyone, with or without a known outcome.",
     )
 
 
 def _limits(analysis: Analysis) -> None:
-    now, percent = desk(), {"min_value": 0.0, "max_value": 100.0, "step": 1.0}
+    now, percent = analysis.settings.limits, {"min_value": 0.0, "max_value": 100.0, "step": 1.0}
     _number(
         "Allowed gap, in points",
         "gap",
-        100 * now.goal(Aim.DEMOGRAPHIC_PARITY).max_gap,
-        lambda points: choose(max_gap=points / 100),
+        100 * goal_for(Aim.DEMOGRAPHIC_PARITY).max_gap,
+        lambda points: change_limits(max_gap=points / 100),
         help=define("allowed_gap"),
         **percent,
     )
@@ -93,7 +92,7 @@ def _limits(analysis: Analysis) -> None:
         "For four fifths: the lowest impact ratio allowed",
         "ratio",
         1 - now.ratio_gap,
-        lambda ratio: choose(ratio_gap=1 - ratio),
+        lambda ratio: change_limits(ratio_gap=1 - ratio),
         help="Aim above 0.8 to stay above it on new people too.",
         min_value=0.0,
         max_value=1.0,
@@ -104,24 +103,26 @@ def _limits(analysis: Analysis) -> None:
             "Floor, in per cent",
             "floor",
             100 * now.floor,
-            lambda share: choose(floor=share / 100),
+            lambda share: change_limits(floor=share / 100),
             help="In every group, at least this share of those who merit the beneficial decision get it.",
             **percent,
         )
     st.toggle(
         "Allow a lottery",
         now.randomize,
-        key=now.key("lottery"),
+        key=f"thresholds-lottery-{now.randomize}",
         help=define("lottery"),
-        on_change=lambda: choose(randomize=not desk().randomize),
+        on_change=lambda: change_limits(randomize=not now.randomize),
     )
 
 
 def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
-    fit = desk().fit
+    fit = current_fit(analysis)
     fitted = (
-        [note.replace(" (--randomize)", "") for note in fit_notes(fit, optimizer().measure)] if fit else []
+        [note.replace(" (--randomize)", "") for note in fit_notes(fit, optimizer(analysis).measure)]
+        if fit
+        else []
     )
     blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.warnings])
     if (

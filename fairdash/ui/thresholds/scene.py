@@ -7,13 +7,14 @@ import numpy as np
 
 from fairdash.charts.theme import colour
 from fairdash.glossary import GLOSSARY
+from fairdash.metrics.costs import Measure
 from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.tally import CumulativeCounts, Tally
-from fairdash.mitigation.thresholds.costs import Measure
 from fairdash.mitigation.thresholds.cuts import distinct_scores, spaced
 from fairdash.policy import Policy, Rule
-from fairdash.reports.thresholds import rule_text, value_digits
+from fairdash.reports.comparison import value_digits
+from fairdash.reports.thresholds import rule_text
 from fairdash.settings import Criterion
 
 MOST_BARS = 60

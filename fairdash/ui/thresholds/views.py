@@ -6,61 +6,48 @@ from math import floor
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Comparison, compare, effect_of, starting_point
 from fairdash.charts.thresholds import frontier_chart
-from fairdash.mitigation.thresholds.effects import compare_scenarios
+from fairdash.goal import Aim, Goal, aims_for
 from fairdash.mitigation.thresholds.frontier import frontier, preset_fits
-from fairdash.mitigation.thresholds.goal import Aim, Goal, aims_for
-from fairdash.mitigation.thresholds.optimizer import Fit, by_group, measure_of
+from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.reports import comparison as changes
 from fairdash.reports import thresholds as words
-from fairdash.reports.figures import gap_interval, points, policy_text
+from fairdash.reports.figures import gap_interval, points
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, candidates, state
+from fairdash.ui.downloads import download
 from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import START, desk, optimizer, put, switch_to, take
+from fairdash.ui.thresholds.desk import goal_for, optimizer, put, switch_to
 from fairdash.ui.thresholds.drag import drag_control
 
 
 def live_control(analysis: Analysis) -> None:
-    audit, measure, decide = analysis.audit, measure_of(analysis), analysis.policy
+    audit, effect = analysis.audit, effect_of(analysis, analysis.current)
     details = {
         name.value: f"{gap.verdict} (95%: {gap_interval(gap)})"
         for name, gap in audit.criteria.items()
         if gap.rate
     }
-    was = words.value_text(measure, measure.value(audit.tally, desk().baseline))
     drag_control(
         audit.tally,
-        decide,
-        key=f"thresholds-drag-{desk().revision}",
+        analysis.policy,
+        key=f"thresholds-drag-{state.workspace().revision}-{analysis.model_name}",
         on_move=put,
-        measure=measure,
+        measure=effect.measure,
         adverse=audit.adverse,
-        baseline=desk().baseline,
-        details=details | {"value": f"before: {was}"},
+        baseline=starting_point(analysis).policy,
+        details=details | {"value": f"before: {changes.value_text(effect.measure, effect.values[0])}"},
     )
-    if decide.uses_groups:
+    if analysis.policy.uses_groups:
         st.caption(md(words.LEGAL_NOTE))
 
 
-def _against(basis: str) -> None:
-    st.caption(md(f"Gains and losses are counted from: {policy_text(desk().baseline)}. Measured on {basis}."))
-
-
 def who_pays(analysis: Analysis) -> None:
-    now, policy = desk(), by_group(analysis.tally, analysis.policy)
-    (effect,) = compare_scenarios(analysis, {"now": policy}, baseline=now.baseline).values()
-    sentence, choice = st.columns([3, 1], vertical_alignment="center")
-    sentence.markdown(f"**{md(words.effect_sentence(effect))}**")
-    names, key = list(now.baselines), now.key("against")
-    choice.selectbox(
-        "Compared with",
-        names,
-        names.index(now.against if now.against in names else START),
-        key=key,
-        on_change=lambda: setattr(desk(), "against", st.session_state[key]),
-    )
-    blocks.cautions(list(words.effect_cautions(effect)))
+    effect = effect_of(analysis, analysis.current)
+    st.markdown(f"**{md(changes.effect_sentence(effect))}**")
+    blocks.cautions(list(changes.effect_cautions(effect)))
     if (down := effect.levelling_down) and down.floor and (percent := floor(100 * down.floor)):
         st.button(
             f"Use a floor instead: in every group, at least {percent}% of those who merit the beneficial "
@@ -68,9 +55,16 @@ def who_pays(analysis: Analysis) -> None:
             on_click=switch_to,
             args=(Goal(Aim.MAXIMUM_PROFIT, floor=percent / 100),),
         )
-    blocks.table(words.who_pays_table(effect))
-    blocks.table(words.changes_table(effect))
-    st.caption(md(f"Before: {policy_text(now.baseline)}. Measured on {effect.after.basis}."))
+    blocks.table(changes.who_pays_table(effect))
+    blocks.table(changes.changes_table(effect))
+    st.caption(md(changes.basis_sentence(effect)))
+
+
+def _side_by_side(comparison: Comparison, title: str) -> None:
+    if comparison.effects:
+        blocks.table(changes.candidates_table(comparison, title=title))
+        st.caption(md(changes.basis_sentence(comparison)))
+    blocks.cautions(list(changes.comparison_cautions(comparison)))
 
 
 def rates(analysis: Analysis) -> None:
@@ -81,26 +75,21 @@ def rates(analysis: Analysis) -> None:
 
 
 def presets(analysis: Analysis) -> None:
-    solver, goals = optimizer(), [desk().goal(aim) for aim in aims_for(labelled=analysis.tally.labelled)]
+    solver, goals = optimizer(analysis), [goal_for(aim) for aim in aims_for(labelled=analysis.tally.labelled)]
     with st.spinner("Fitting each preset"):
         fits, refusals = state.cached("presets", (solver, goals), lambda: preset_fits(solver, goals))
-    effects = compare_scenarios(
-        analysis, {fit.policy.name: fit.policy for fit in fits}, baseline=desk().baseline
-    )
-    if effects:
-        blocks.table(words.scenarios_table(effects, title="Preset"))
-        _against(next(iter(effects.values())).after.basis)
+    _side_by_side(compare(analysis, [fit.candidate(analysis) for fit in fits]), "Preset")
     blocks.cautions(refusals)
     st.markdown("\n".join(f"- **{goal.aim.label}.** {words.MEANINGS[goal.aim]}" for goal in goals))
 
 
 def trade_off(analysis: Analysis) -> None:
-    now, solver = desk(), optimizer()
+    solver, revision = optimizer(analysis), state.workspace().revision
     aims = [aim for aim in aims_for(labelled=analysis.tally.labelled) if aim.criterion]
     aim = st.radio(
-        "Gap", aims, format_func=lambda aim: aim.label, horizontal=True, key=f"frontier-{now.revision}"
+        "Gap", aims, format_func=lambda aim: aim.label, horizontal=True, key=f"frontier-{revision}"
     )
-    goal = Goal(aim, floor=now.floor)
+    goal = Goal(aim, floor=analysis.settings.limits.floor)
     kinds = {"Plain thresholds": goal, "With a lottery": replace(goal, randomize=True)}
     with st.spinner("Tracing the frontier"):
         lines = state.cached(
@@ -120,7 +109,7 @@ def trade_off(analysis: Analysis) -> None:
             if point["curve_number"] < len(lines):
                 _take_point(list(lines.values())[point["curve_number"]][point["point_index"]])
 
-    key = now.key(f"frontier-{aim}")
+    key = f"frontier-{aim}-{hash(analysis.policy)}"
     figure = frontier_chart(lines, (gap, solver.value(analysis.policy)), aim, solver.measure)
     alt = "The best result at each size of gap, with the current setting marked"
     blocks.chart(figure, alt=alt, key=key, on_select=clicked, selection_mode="points")
@@ -129,11 +118,11 @@ def trade_off(analysis: Analysis) -> None:
         "constrain; your pick is then measured on the held-out ones, where its gap is usually wider."
     )
     listed = {
-        f"{name}: {points(fit.gap)}, {words.value_text(solver.measure, fit.value)}": fit
+        f"{name}: {points(fit.gap)}, {changes.value_text(solver.measure, fit.value)}": fit
         for name, fits in lines.items()
         for fit in fits
     }
-    pick = now.key("point")
+    pick = f"frontier-point-{hash(analysis.policy)}"
     st.selectbox(
         "Or pick a point from the list",
         listed,
@@ -145,56 +134,34 @@ def trade_off(analysis: Analysis) -> None:
 
 
 def _take_point(fit: Fit) -> None:
-    desk().adopt(fit.goal)
-    take(fit)
+    switch_to(fit.goal, fit)
 
 
-def _unpin(name: str) -> None:
-    state.workspace().scenarios.pop(name, None)
-
-
-def _pin(key: str) -> None:
-    analysis, scenarios = state.analysis(), state.workspace().scenarios
-    name = " ".join(st.session_state[key].split()) or policy_text(analysis.policy)
-    policy = replace(by_group(analysis.tally, analysis.policy), name=name)
-    if scenarios.setdefault(name, policy) != policy:
-        state.workspace().problem = (
-            f'A scenario is already named "{name}". Choose another name, or remove that one.'
-        )
+def _pin() -> None:
+    current = state.analysis().current
+    name = " ".join(st.session_state["scenario-name"].split())
+    candidates.pin(current.named(name or (current.name if state.analysis().tried else current.policy.text)))
 
 
 def scenarios(analysis: Analysis) -> None:
-    pinned = state.workspace().scenarios
     with (
         st.form("pin", clear_on_submit=True, border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         st.text_input("Name for the current thresholds", max_chars=60, key="scenario-name", width=360)
-        st.form_submit_button("Pin", icon=":material/push_pin:", on_click=_pin, args=("scenario-name",))
-    if pinned:
-        effects = compare_scenarios(analysis, pinned, baseline=desk().baseline)
-        blocks.table(words.scenarios_table(effects))
-        _against(next(iter(effects.values())).after.basis)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            name = st.selectbox("Scenario", list(pinned), width=360)
-            st.button("Use it", on_click=put, args=(pinned[name],))
-            st.button("Remove it", on_click=_unpin, args=(name,))
-    else:
-        st.caption("Pin two or more settings to compare them here and in the report.")
+        st.form_submit_button("Pin", icon=":material/push_pin:", on_click=_pin)
+    candidates.pinned_controls(analysis)
+    with st.container():
+        if analysis.pinned:
+            _side_by_side(compare(analysis, analysis.pinned), "Option")
+        else:
+            st.caption("Pin two or more settings to compare them here and in the report.")
     _exports(analysis)
 
 
 def _exports(analysis: Analysis) -> None:
-    policy = PolicyFile.of(analysis)
     with st.container(horizontal=True):
-        st.download_button(
-            "Export the current policy",
-            policy.to_json(),
-            "policy.json",
-            "application/json",
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
         blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
     model = "" if analysis.model is None else " --model FILE"
     st.caption(

@@ -5,6 +5,7 @@ import pytest
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.task import Task
 from fairdash.settings import Builtin, Settings
@@ -37,4 +38,4 @@ def analysis(loans, settings):
 
 @pytest.fixture(scope="session")
 def result(analysis):
-    return retrain(Task.of(analysis), Recipe(strengths=(0.1, 3), steps=300))
+    return Retraining.of(retrain(Task.of(analysis), Recipe(strengths=(0.1, 3), steps=300)), analysis)

@@ -40,7 +40,12 @@ def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans,
     ran = cli("retrain", tmp_path / "counts.csv", *ROLES, "--count", "n", *QUICK, "--output", tmp_path)
     held_out = pd.read_csv(tmp_path / "predictions.csv")["n"].sum()
     assert held_out == pytest.approx(0.3 * len(loans), rel=0.06)
-    for text in ("gap fell from", f"{held_out:,.0f} held-out people", "Optimized thresholds", "<b>b</b> $1"):
+    for text in (
+        "Against your model: the gap in demographic parity goes from",
+        f"{held_out:,.0f} held-out people",
+        "Optimized thresholds",
+        "<b>b</b> $1",
+    ):
         assert text in ran.out
 
 

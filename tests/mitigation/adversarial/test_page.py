@@ -22,7 +22,7 @@ def finish(render, monkeypatch):
     def run(analysis, result):
         def submit(function, task, recipe):
             job = Job(b"")
-            job.state, job.result = State.DONE, result
+            job.state, job.result = State.DONE, result.run
             return job
 
         monkeypatch.setattr("fairdash.ui.jobs.submit", submit)
@@ -44,28 +44,31 @@ def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_thr
     finish, analysis, result
 ):
     app, space = finish(analysis.with_settings(threshold=0.3), result)
-    assert "gap fell from" in text(app)
+    assert "Against your model" in text(app)
     assert "&lt;b&gt;b&lt;/b&gt; $1" in text(app)
     next(box for box in app.selectbox if box.label.startswith("Network shown")).select(1).run()
-    button(app, "Use this network on every page").click().run()
+    assert [one.name for one in space.analysis.pinned] == ["Retrained network (strength 0.1)"]
+    button(app, "Try this network on every page").click().run()
     gap = Criterion.DEMOGRAPHIC_PARITY
-    assert space.analysis.audit.criteria[gap] == result.trials[1].audit.criteria[gap]
-    assert button(app, "In use on every page").disabled
-    button(app, "Go back to your own model").click().run()
+    assert space.analysis.audit.criteria[gap] == replace(result, picked=1).effect.after.criteria[gap]
+    assert button(app, "Shown on every page").disabled
+    button(app, "Back to the system in use").click().run()
     assert (space.analysis.model_name, space.analysis.policy.threshold) == ("Logistic regression", 0.3)
 
 
 def test_a_result_is_hidden_while_other_people_are_held_out(finish, analysis, result):
     app, space = finish(analysis, result)
     space.analysis = analysis.with_settings(seed=1)
-    assert "gap fell from" not in text(app.run())
-    assert "other data" in app.info[0].value
+    assert "Against your model" not in text(app.run())
+    assert "out of date" in app.info[0].value
+    space.analysis = analysis.with_settings(drop=("district",))
+    assert 'reads "district"' in app.run().info[0].value.replace("\\", "")
     space.analysis = analysis.with_settings(threshold=0.7)
-    assert "gap fell from" in text(app.run())
+    assert "Against your model" in text(app.run())
 
 
 def test_a_collapsed_network_cannot_be_put_in_charge(finish, analysis, result):
-    trials = tuple(replace(trial, health=Health.COLLAPSED) for trial in result.trials)
-    app, _ = finish(analysis, replace(result, trials=trials))
+    trials = tuple(replace(trial, health=Health.COLLAPSED) for trial in result.run.trials)
+    app, _ = finish(analysis, replace(result, run=replace(result.run, trials=trials)))
     assert "collapsed" in app.error[0].value
-    assert button(app, "Use this network on every page").disabled
+    assert button(app, "Try this network on every page").disabled

@@ -7,12 +7,13 @@ from fairlearn.metrics import demographic_parity_difference
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.metrics.paired import Change, Word
 from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.task import Task
-from fairdash.mitigation.baselines import Method
-from fairdash.mitigation.comparison import Change, Word
+from fairdash.mitigation.simple_methods import Method
 from fairdash.models.network import dump_network
 from fairdash.reports import retrain as words
 from fairdash.settings import Criterion
@@ -21,56 +22,61 @@ PARITY = Criterion.DEMOGRAPHIC_PARITY
 BRIEF = Recipe(strengths=(3,), steps=100, threshold=0.5)
 
 
-def test_the_reported_gaps_are_those_of_the_networks_on_the_held_out_people(analysis, result):
+def retrained(analysis, **task):
+    return Retraining.of(retrain(replace(Task.of(analysis), **task), BRIEF), analysis)
+
+
+def test_the_reported_gaps_are_those_of_the_models_on_the_held_out_people(analysis, result):
     test, gaps = analysis.test, []
-    for trial in (result.before, result.after):
-        decisions = trial.candidate.network.predict_proba(test.frame)[:, 1] >= 0.5
+    audits = result.effect.before, result.against_plain.before, result.effect.after
+    models = analysis.model, result.plain.checkpoint.network, result.trial.checkpoint.network
+    for model, audit in zip(models, audits, strict=True):
+        decisions = model.predict_proba(test.frame)[:, 1] >= 0.5
         gaps.append(
             demographic_parity_difference(test.labels, decisions, sensitive_features=test.frame["group"])
         )
-        assert trial.audit.criteria[PARITY].gap == pytest.approx(gaps[-1])
-    assert (result.before.candidate.strength, result.after.candidate.strength) == (0, 3)
-    assert gaps[0] > 0.2
-    assert gaps[1] < 0.05
-    assert result.after.audit.overall["accuracy"].value > 0.7
-    assert result.after.leakage.linear.value < 0.6 < 0.9 < result.before.leakage.linear.value
-    assert f"fell from {100 * gaps[0]:.1f} to {100 * gaps[1]:.1f} points" in words.headline(result)
+        assert audit.criteria[PARITY].gap == pytest.approx(gaps[-1])
+    assert (result.plain.checkpoint.strength, result.trial.checkpoint.strength) == (0, 3)
+    assert min(gaps[:2]) > 0.2 > 0.05 > gaps[2]
+    assert result.effect.after.overall["accuracy"].value > 0.7
+    assert result.trial.leakage.linear.value < 0.6 < 0.9 < result.plain.leakage.linear.value
+    assert f"from {100 * gaps[0]:.1f} points to {100 * gaps[2]:.1f} points (better)" in words.headline(result)
+    assert f"from {100 * gaps[1]:.1f} points to" in words.plain_sentence(result)
 
 
 def test_the_simpler_methods_are_fitted_and_say_what_they_need(result):
-    others = {other.method: other for other in result.alternatives}
+    others = {other.method: other for other in result.methods}
     assert [other.needs_attribute for other in others.values()] == [False, False, False, True]
-    assert others[Method.DROPPED].detail == 'Logistic regression without "district"'
-    gaps = {method: other.audit.criteria[PARITY].gap for method, other in others.items()}
+    assert others[Method.DROPPED].effect.candidate.name == 'Logistic regression without "district"'
+    gaps = {method: other.effect.after.criteria[PARITY].gap for method, other in others.items()}
     assert gaps.pop(Method.OWN) > 0.35
     assert max(gaps.values()) < 0.15
+    assert all(other.effect.new.held_out for other in others.values())
 
 
 def test_it_says_when_a_simpler_method_wins_but_not_for_one_that_is_merely_accurate(result):
     assert Method.OWN not in [other.method for other in result.winners]
-    rivals = list(result.after.rivals)
-    rivals[3] = replace(rivals[3], accuracy=Change(0.02, 0.01, 0.03, Word.BETTER))
-    beaten = replace(result, trials=(result.before, replace(result.after, rivals=tuple(rivals))), picked=1)
+    beaten = replace(result)
+    effect = beaten.methods[3].effect
+    vars(effect)["changes"] = replace(effect.changes, accuracy=Change(0.02, 0.01, 0.03, Word.BETTER))
     caution = next(text for text in words.cautions(beaten) if text.startswith("A simpler method does better"))
     assert "optimized thresholds" in caution
     assert "needs the protected attribute" in caution
 
 
-def test_it_says_what_grew_worse(result):
-    swapped = replace(result.after.change, gaps=dict.fromkeys(Criterion, Change(0.2, 0.1, 0.3, Word.WORSE)))
-    worse = replace(result, trials=(result.before, replace(result.after, change=swapped)), picked=1)
-    assert "grew worse" in words.headline(worse)
-    assert "the equal opportunity gap, from" in words.cautions(worse)[0]
+def test_it_says_what_grew_worse(analysis, result):
+    worse = replace(result, analysis=analysis.adopting(result.candidate), picked=0)
+    assert "(worse)" in words.headline(worse)
+    assert "the demographic parity gap, from" in words.cautions(worse)[0]
 
 
 @pytest.mark.parametrize("health", [Health.COLLAPSED, Health.DIVERGED])
 def test_an_unsound_network_is_never_a_success(result, health):
-    failed = replace(result, trials=(result.before, replace(result.after, health=health)), picked=1)
+    trials = result.plain, replace(result.trial, health=health)
+    failed = replace(result, run=replace(result.run, trials=trials), picked=1)
     assert health in words.headline(failed)
     assert not failed.within_allowed_gap
-    assert (
-        not words.before_after_table(failed)[["After", "Result"]].stack().str.contains("better|holds").any()
-    )
+    assert not words.plain_table(failed).iloc[:-1, 2:].stack().str.contains("better|holds").any()
 
 
 def test_the_held_out_rows_play_no_part_and_a_gain_that_vanishes_on_them_is_said_to(loans, settings):
@@ -78,26 +84,27 @@ def test_the_held_out_rows_play_no_part_and_a_gain_that_vanishes_on_them_is_said
     train, test = loans[:5_000], loans[5_000:]
     shuffled = test.assign(group=np.random.default_rng(0).permutation(test["group"]))
     real, unrelated = (
-        retrain(Task.of(analyse(Source("loans", train, part), settings)), BRIEF) for part in (test, shuffled)
+        retrained(analyse(Source("loans", train, part), settings)) for part in (test, shuffled)
     )
-    assert dump_network(real.after.candidate.network) == dump_network(unrelated.after.candidate.network)
-    assert real.after.change.gaps[PARITY].word == "better"
-    assert words.headline(unrelated).startswith("No clear change")
+    assert dump_network(real.candidate.model) == dump_network(unrelated.candidate.model)
+    assert real.effect.changes.gaps[PARITY].word == "better"
+    assert unrelated.effect.changes.gaps[PARITY].word == "no clear change"
 
 
-def test_a_score_column_is_a_baseline_and_never_a_feature(loans, settings):
+def test_a_score_column_is_the_baseline_and_never_a_feature(loans, settings):
     frame = loans.assign(points=(600 + 50 * loans["skill"]).mask(loans.index % 10 == 0))
-    task = Task.of(analyse(Source("loans", frame), replace(settings, score="points", threshold=610.0)))
+    analysis = analyse(Source("loans", frame), replace(settings, score="points", threshold=610.0))
     # A quicker model than the network that stands in where scores cannot be refitted.
-    result = retrain(replace(task, own=replace(task.own, kind=settings.builtin)), BRIEF)
-    own = result.alternatives[0]
-    assert result.after.candidate.network.features == ("skill", "district")
-    assert (own.needs_attribute, own.audit.policy.threshold) == (None, 610)
-    assert own.audit.people == frame["points"][task.test.frame.index].count() < result.after.audit.people
+    result = retrained(analysis, kind=settings.builtin)
+    own, document = result.effect.before, result.to_dict()
+    assert result.candidate.model.features == ("skill", "district")
+    assert (result.methods[0].needs_attribute, document["baseline"]["threshold"]) == (None, 610)
+    assert own.people == frame["points"][analysis.test.frame.index].count() < document["after"]["people"]
     assert "has no score for" in words.methods_notes(result)[0]
 
 
-def test_verdicts_follow_the_tolerance_and_the_result_is_json(result):
-    assert result.before.audit.criteria[PARITY].verdict == "fails"
-    document = json.loads(json.dumps(result.at_tolerance(0.9).to_dict(), allow_nan=False))
+def test_verdicts_follow_the_tolerance_and_the_result_is_json(analysis, result):
+    assert result.against_plain.before.criteria[PARITY].verdict == "fails"
+    tolerant = replace(result, analysis=analysis.with_settings(tolerance=0.9))
+    document = json.loads(json.dumps(tolerant.to_dict(), allow_nan=False))
     assert document["before"]["criteria"]["demographic_parity"]["verdict"] == "holds"

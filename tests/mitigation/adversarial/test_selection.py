@@ -6,42 +6,42 @@ from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.mitigation.adversarial.cells import Cells
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.mitigation.adversarial.selection import Candidate, Health, Measures, choose, health_of, measure
+from fairdash.mitigation.adversarial.selection import Checkpoint, Health, Measures, choose, health_of, measure
 from fairdash.settings import Settings
 
 
-def candidate(strength, loss, gap, *, margin=0.01, training_gap=0.0, health=Health.SOUND):
+def checkpoint(strength, loss, gap, *, margin=0.01, training_gap=0.0, health=Health.SOUND):
     validation, training = (Measures(loss, 0.8, value, margin, health) for value in (gap, training_gap))
-    return Candidate(strength, 100, None, validation, training)
+    return Checkpoint(strength, 100, None, validation, training)
 
 
 @pytest.mark.parametrize(
-    ("candidates", "strength"),
+    ("checkpoints", "strength"),
     [
         pytest.param(
-            [candidate(1, 0.3, 0.045), candidate(2, 0.4, 0.035), candidate(3, 0.5, 0)], 2, id="margin"
+            [checkpoint(1, 0.3, 0.045), checkpoint(2, 0.4, 0.035), checkpoint(3, 0.5, 0)], 2, id="margin"
         ),
         pytest.param(
-            [candidate(1, 0.3, 0, training_gap=0.09), candidate(2, 0.4, 0.03)], 2, id="lucky validation"
+            [checkpoint(1, 0.3, 0, training_gap=0.09), checkpoint(2, 0.4, 0.03)], 2, id="lucky validation"
         ),
         pytest.param(
-            [candidate(1, 0.4, 0.2), candidate(2, 0.3, 0, health=Health.COLLAPSED)], 1, id="collapsed"
+            [checkpoint(1, 0.4, 0.2), checkpoint(2, 0.3, 0, health=Health.COLLAPSED)], 1, id="collapsed"
         ),
         pytest.param(
-            [candidate(1, 0.3, 0.2), candidate(2, 0.4, 0.104), candidate(3, 0.5, 0.1)], 2, id="none clears"
+            [checkpoint(1, 0.3, 0.2), checkpoint(2, 0.4, 0.104), checkpoint(3, 0.5, 0.1)], 2, id="none clears"
         ),
         pytest.param(
-            [candidate(1, 0.4, 0.01), candidate(2, 0.4001, 0.01), candidate(3, 0.5, 0)], 2, id="same loss"
+            [checkpoint(1, 0.4, 0.01), checkpoint(2, 0.4001, 0.01), checkpoint(3, 0.5, 0)], 2, id="same loss"
         ),
         pytest.param(
-            [candidate(1, 0.3, 0.15, training_gap=0.1), candidate(2, 0.4, 0.3)],
+            [checkpoint(1, 0.3, 0.15, training_gap=0.1), checkpoint(2, 0.4, 0.3)],
             1,
             id="overfitted training gap",
         ),
     ],
 )
-def test_the_choice(candidates, strength):
-    assert choose(candidates, 0.05).strength == strength
+def test_the_choice(checkpoints, strength):
+    assert choose(checkpoints, 0.05).strength == strength
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ QUICK = Recipe(strengths=(3,), steps=250, threshold=0.5)
 
 def gaps(swept, frame):
     """The gap in the decisions really made about these people, with no adversary and with one."""
-    scores = (candidate.network.predict_proba(frame)[:, 1] for candidate in swept.candidates)
+    scores = (checkpoint.network.predict_proba(frame)[:, 1] for checkpoint in swept.checkpoints)
     return [np.ptp(frame.assign(selected=s >= 0.5).groupby("group")["selected"].mean()) for s in scores]
 
 
@@ -51,7 +51,7 @@ def test_rows_with_no_protected_value_still_teach_the_task(loans, settings):
     frame.loc[frame["skill"] > 1, "repaid"] = "no"
     swept = sweep(prepare(frame, settings), QUICK)
     assert swept.exempt == ("group (missing)",)
-    assert swept.candidates[1].network.predict_proba(frame[frame["skill"] > 1.5])[:, 1].max() < 0.5
+    assert swept.checkpoints[1].network.predict_proba(frame[frame["skill"] > 1.5])[:, 1].max() < 0.5
 
 
 def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(analysis):
@@ -62,7 +62,7 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
         )
         for seed in (1, 1, 2)
     ]
-    first, again, other = (dump_network(run.candidates[1].network) for run in runs)
+    first, again, other = (dump_network(run.checkpoints[1].network) for run in runs)
     assert first == again != other
     assert [done for done, _ in events[:20]] == pytest.approx(np.arange(1, 21) / 20)
     assert events[19][1]["gap"] == runs[0].history[-1].gap
@@ -70,7 +70,7 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
 
 def test_before_does_not_depend_on_the_adversaries_beside_it(analysis):
     runs = (sweep(analysis.train, replace(QUICK, steps=20, strengths=(strength,))) for strength in (1, 50))
-    weak, strong = ([c.network.predict_proba(analysis.test.frame) for c in run.candidates] for run in runs)
+    weak, strong = ([c.network.predict_proba(analysis.test.frame) for c in run.checkpoints] for run in runs)
     assert (weak[0] == strong[0]).all()
     assert (weak[1] != strong[1]).any()
 
@@ -84,4 +84,4 @@ def test_rare_outcomes_among_many_uneven_groups_get_a_threshold_that_selects_som
     assert len(data.groups) > 35
     assert 10 < len(swept.exempt) < len(data.groups) - 10
     assert swept.threshold < 0.3
-    assert swept.candidates[swept.chosen].validation.health == Health.SOUND
+    assert swept.checkpoints[swept.chosen].validation.health == Health.SOUND

@@ -3,8 +3,8 @@ import pytest
 from fairlearn.postprocessing import ThresholdOptimizer
 from sklearn.base import BaseEstimator
 
-from fairdash.mitigation.thresholds.effects import in_lottery
-from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.goal import Aim, Goal
+from fairdash.metrics.decisions import in_lottery
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Costs

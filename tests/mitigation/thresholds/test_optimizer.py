@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from fairdash.errors import InputError
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds import cuts
 from fairdash.mitigation.thresholds.frontier import frontier, preset_fits
-from fairdash.mitigation.thresholds.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.settings import Costs
 from tests.mitigation.thresholds.people import analysis, chances, gap, table
@@ -127,11 +127,10 @@ def test_an_impossible_floor_names_one_that_can_be_reached(goal):
     assert len(refusals) == 1
 
 
-def test_the_capacity_is_shared_between_the_fitting_and_the_held_out_part():
+def test_the_capacity_is_filled_among_everyone_and_not_only_the_fitting_part():
     opened = analysis(table(8, size=1000, levels=None), costs=Costs(capacity=400), policy_holdout=0.75)
     policy = Optimizer.of(opened).fit(Goal(Aim.SINGLE_THRESHOLD)).policy
-    fitting = opened.scoring.policy_split[0]
-    assert 90 < fitting.counts(policy).people[..., 1].sum() <= 400 * fitting.totals[0].sum() / 3000
+    assert 370 < chances(opened.source.frame, policy).sum() <= 400
 
 
 @pytest.mark.parametrize("randomize", [False, True])

@@ -7,7 +7,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import fairdash
-from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.settings import Condition
@@ -72,7 +72,7 @@ def test_the_decisions_drawn_meet_the_criterion():
 def test_new_rows_are_grouped_as_the_fitting_rows_were(settings):
     frame = table(1, size=400, levels=None)
     opened = analysis(frame, **settings)
-    fitted = opened.with_settings(policy=Optimizer.of(opened).fit(Goal(Aim.FOUR_FIFTHS)).policy)
+    fitted = opened.trying(Optimizer.of(opened).fit(Goal(Aim.FOUR_FIFTHS)).candidate(opened))
     saved = PolicyFile.from_json(PolicyFile.of(fitted).to_json())
     decided = saved.apply(frame).decision
     assert (

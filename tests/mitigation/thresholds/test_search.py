@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.settings import Costs
 from tests.mitigation.thresholds.people import analysis, chances, table

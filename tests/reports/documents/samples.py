@@ -38,3 +38,9 @@ def policy(analysis, thresholds, **flags):
     return Policy(
         tuple((key, Rule((thresholds[at % len(thresholds)],))) for at, key in enumerate(keys)), **flags
     )
+
+
+def pinned(analysis, policies):
+    for name, one in policies.items():
+        analysis = analysis.pinning(analysis.rethresholded(one).named(name))
+    return analysis

@@ -1,16 +1,17 @@
 import json
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from fairdash.analysis.analysis import analyse
-from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.language.intervals import Estimate
 from fairdash.language.results import Measure, Result
 from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.task import Task
 from fairdash.reports.documents.brief import brief
@@ -21,11 +22,11 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.parts import Table, Text
 from fairdash.reports.documents.questions import QUESTIONS
 from fairdash.settings import Settings
-from tests.reports.documents.samples import compas, policy
+from tests.reports.documents.samples import compas, pinned, policy
 
 
 def made(build, analysis, scenarios=None, card=None, **options):
-    return build(analysis, Saved.of(analysis, scenarios or {}, card or {}), **options)
+    return build(replace(pinned(analysis, scenarios or {}), card=card or {}), **options)
 
 
 def blocks(document, kind):
@@ -80,7 +81,9 @@ def test_the_card_gives_each_attribute_and_the_intersection():
 
 def test_each_attribute_keeps_the_people_and_decisions_of_a_fitted_policy():
     analysis = compas(protected=("race", "sex"))
-    analysis = analysis.with_settings(policy=policy(analysis, (3, 8), fitted=True))
+    analysis = analysis.trying(
+        analysis.rethresholded(policy(analysis, (3, 8)), tuned_on=analysis.scoring.policy_key)
+    )
     results = made(model_card, analysis).results
     whole = results["audit"]
     assert whole["people"] < 7214
@@ -100,16 +103,19 @@ def test_the_card_names_rows_that_were_left_out():
 
 def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
-    result = retrain(Task.of(analysis), Recipe(strengths=(1.0,), steps=40))
-    active = analysis.with_retrained(result.after.candidate.network)
-    tried, used = (to_markdown(made(model_card, one, retraining=result)) for one in (analysis, active))
+    result = Retraining.of(retrain(Task.of(analysis), Recipe(strengths=(1.0,), steps=40)), analysis)
+    active = analysis.trying(result.candidate)
+    tried, used = (
+        to_markdown(made(model_card, one, retraining=replace(result, analysis=one)))
+        for one in (analysis, active)
+    )
     assert "is not the model described here" in tried
     assert "is the model that this card describes" in used
     assert json.loads(to_json(made(model_card, active, retraining=result)))["results"]["retraining"]["after"]
     reopened = made(model_card, active)
-    accuracy = table(reopened, "The retrained model").loc["Accuracy"]
-    assert accuracy["Before"].startswith(f"{analysis.audit.overall['accuracy'].value:.1%}")
-    assert accuracy["After"].startswith(f"{active.audit.overall['accuracy'].value:.1%}")
+    accuracy = table(reopened, "Options side by side").loc["Accuracy"]
+    assert accuracy.iloc[0].startswith(f"{analysis.audit.overall['accuracy'].value:.1%}")
+    assert accuracy.iloc[1].startswith(f"{active.audit.overall['accuracy'].value:.1%}")
     assert table(reopened, "Training data by group")["People"].astype(int).sum() == 700
 
 
@@ -123,14 +129,14 @@ def test_the_card_gives_a_language_benchmarks_figures_and_none_of_its_items():
 
 def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     analysis = small(score="s", label="y", threshold=4.0)
-    document = made(brief, analysis, {"Even": policy(analysis, (3, 5), by_hand=True)})
+    document = made(brief, analysis, {"Even": policy(analysis, (3, 5))})
     options = table(document, "Options side by side")
     assert options.loc["Accuracy"].tolist() == ["100.0%", "75.0%"]
     assert options.loc[["a", "b"], "Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
     assert options.loc["Demographic parity gap", "Even"].startswith("0.0 points")
     text = to_markdown(document)
     assert "Of every 100 people, 75 are selected in the group “b” and 25 in “a”." in text
-    assert "Chosen on these same people" in text
+    assert "Chosen with these people in view" in text
     assert "law forbids" in text
 
 

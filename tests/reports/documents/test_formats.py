@@ -2,6 +2,7 @@ import html
 import io
 import json
 import re
+from dataclasses import replace
 from importlib.metadata import version
 
 import openpyxl
@@ -9,13 +10,12 @@ import pytest
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 
-from fairdash.analysis.saved import Saved
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import FORMATS, to_json, to_workbook
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.markdown import to_markdown
-from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, policy
+from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, pinned, policy
 
 CARD = {"name": "A: b\n---\n<u>c</u>", "intended_use": "# <img src=x>\n- item", "license": "Apache-2.0"}
 
@@ -23,7 +23,7 @@ CARD = {"name": "A: b\n---\n<u>c</u>", "intended_use": "# <img src=x>\n- item", 
 @pytest.fixture(scope="module", params=[model_card, brief, impact_report])
 def document(request):
     analysis = odd_names().with_settings(seed=4321, tolerance=0.0625)
-    return request.param(analysis, Saved.of(analysis, {"<u>pin</u>": policy(analysis, (0.3, 0.6))}, CARD))
+    return request.param(replace(pinned(analysis, {"<u>pin</u>": policy(analysis, (0.3, 0.6))}), card=CARD))
 
 
 def cells(content):
@@ -35,7 +35,7 @@ def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     content = FORMATS[suffix].write(document)
     text = " ".join(str(cell.value) for cell in cells(content)) if suffix == ".xlsx" else content
     source = odd_names().source
-    assert all(fact in text for fact in (source.fingerprint(), "4321", "0.0625", version("fairdash")))
+    assert all(fact in text for fact in (source.fingerprint, "4321", "0.0625", version("fairdash")))
     assert "secret-" not in text
     assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
 
@@ -65,7 +65,7 @@ def test_excel_holds_numbers_as_numbers_and_no_formula(document):
 
 def test_hugging_face_reads_the_cards_metadata():
     analysis = compas()
-    data = ModelCard(to_markdown(model_card(analysis, Saved.of(analysis, {}, CARD)))).data
+    data = ModelCard(to_markdown(model_card(replace(analysis, card=CARD)))).data
     assert (data.model_name, data.license) == (CARD["name"], "apache-2.0")
     figures = {result.metric_type: result.metric_value for result in data.eval_results}
     assert figures["demographic_parity_gap"] == pytest.approx(12 / 18 - 79 / 377)
@@ -83,6 +83,6 @@ def holds(new, old):
 def test_json_keeps_what_version_1_promised(fixtures):
     old = json.loads((fixtures / "report-v1.json").read_text(encoding="utf-8"))
     analysis = compas(protected=("sex",))
-    new = json.loads(to_json(impact_report(analysis, Saved.of(analysis, {}, {}))))
+    new = json.loads(to_json(impact_report(analysis)))
     del old["record"]["made_by"]
     assert holds(new, {key: old[key] for key in ("format", "version", "kind", "record", "results")})

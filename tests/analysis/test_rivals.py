@@ -1,14 +1,19 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from fairlearn.metrics import demographic_parity_difference
 
-from fairdash.analysis import contenders
-from fairdash.analysis.contenders import Column
+from fairdash.analysis.candidate import Column
+from fairdash.analysis.comparison import compare
+from fairdash.analysis.rivals import borrowed_columns, possible_rivals, rival_candidate
 from fairdash.api.audit import analysis_of
 from fairdash.charts.compare import accuracy_against_gap
 from fairdash.models.loading import as_model
-from fairdash.reports.compare import against_first, contest_table, finding
+from fairdash.policy import Policy
+from fairdash.reports.compare import finding
+from fairdash.reports.comparison import comparison_cautions
 from fairdash.settings import Builtin, Criterion
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
@@ -26,33 +31,35 @@ TEN = pd.DataFrame(
 PEOPLE = pd.concat([TEN] * 40, ignore_index=True)
 
 
-def contest(frame, rivals, thresholds=None, **options):
+def contest(frame, rivals, **options):
     analysis = analysis_of(frame, protected="g", **{"label": "y", "score": "old", **options})
-    people = contenders.people_for(analysis, list(rivals.values()))
-    entries = [contenders.enter(analysis, name, rival, people) for name, rival in rivals.items()]
-    return contenders.hold_contest(analysis, people, entries, thresholds or {})
+    build = {True: partial(rival_candidate, analysis), False: analysis.candidate}
+    return compare(
+        analysis, [build[isinstance(rival, Builtin)](rival).named(name) for name, rival in rivals.items()]
+    )
 
 
 def figures(held):
-    return [(c.audit.overall["accuracy"].value, c.audit.criteria[PARITY].gap) for c in held.contenders]
+    audits = (held.baseline.audit, *(effect.after for effect in held.effects))
+    return [(audit.overall["accuracy"].value, audit.criteria[PARITY].gap) for audit in audits]
 
 
 def test_columns_and_models_meet_on_one_chart_with_their_intervals():
     held = contest(PEOPLE, {"even": Column("even"), "model": as_model(lambda rows: 1 - rows["old"])})
     assert figures(held) == [pytest.approx(pair) for pair in [(1, 0.6), (0.6, 0.2), (0, 0.6)]]
-    point, gap = accuracy_against_gap(held, PARITY).data[1], held.contenders[1].audit.criteria[PARITY]
+    point, gap = accuracy_against_gap(held, PARITY).data[1], held.effects[0].after.criteria[PARITY]
     assert (point.x[0], point.y[0]) == pytest.approx((20, 0.6))
     assert point.x[0] + point.error_x.array[0] == pytest.approx(100 * gap.high)
-    assert finding(held, against_first(held), PARITY) == (
-        'even has a gap in demographic parity 40.0 points smaller than Scores in "old", '
+    assert finding(held, PARITY) == (
+        "even has a gap in demographic parity 40.0 points smaller than the system in use, "
         "but is 40.0 points less accurate."
     )
 
 
 def test_a_small_difference_among_few_people_is_not_called_a_gain():
     held = contest(TEN, {"even": Column("even")})
-    assert finding(held, against_first(held), PARITY).startswith("No model here has a clearly smaller gap")
-    assert contest_table(held, against_first(held), PARITY)["Gap against the first"][1].startswith("no clear")
+    assert finding(held, PARITY).startswith("Nothing here has a clearly smaller gap")
+    assert held.effects[0].changes.gaps[PARITY].word == "no clear change"
 
 
 def test_a_row_that_one_model_does_not_score_is_left_out_for_all():
@@ -60,15 +67,19 @@ def test_a_row_that_one_model_does_not_score_is_left_out_for_all():
         even=PEOPLE["even"].mask(PEOPLE.index < 10), old=PEOPLE["old"].mask(PEOPLE.index >= 380)
     )
     held = contest(frame, {"even": Column("even")})
-    assert [contender.audit.people for contender in held.contenders] == [370, 370]
-    assert "30 rows" in held.cautions[0]
+    assert (held.baseline.audit.people, held.effects[0].after.people, held.effects[0].people) == (
+        370,
+        370,
+        370,
+    )
+    assert held.basis == "the 370 people who have a score from all of these"
 
 
 def test_beside_a_model_trained_here_everyone_is_judged_on_its_held_out_people():
     held = contest(PEOPLE, {"logistic": Builtin.LOGISTIC}, feature=["even"])
     rows = analysis_of(PEOPLE, protected="g", label="y", score="old").test.frame
-    assert held.basis == "the same 120 held-out people"
-    assert held.people.frame.index.equals(rows.index)
+    assert held.basis == "120 held-out people who played no part in any fitting"
+    assert held.baseline.rows.frame.index.equals(rows.index)
     expected = demographic_parity_difference(rows["y"], rows["old"] >= 0.5, sensitive_features=rows["g"])
     assert figures(held)[0] == pytest.approx((1, expected))
 
@@ -80,27 +91,29 @@ def test_counts_give_the_figures_of_the_people_they_stand_for():
     )
 
 
-def test_a_threshold_can_be_set_and_selecting_nobody_is_pointed_out():
-    held = contest(PEOPLE, {"even": Column("even")}, {"even": 0.95})
-    assert figures(held)[1] == (0.5, 0)
-    assert "even selects nobody" in held.cautions[-1]
+def test_a_rivals_threshold_can_be_set_and_selecting_nobody_is_pointed_out():
+    analysis = analysis_of(PEOPLE, protected="g", label="y", score="old")
+    tried = analysis.trying(analysis.candidate(Column("even"))).with_policy(Policy.single(0.95))
+    held = compare(tried, tried.options)
+    assert figures(held) == [(1, pytest.approx(0.6)), (0.5, 0)]
+    assert any("everybody or nobody" in caution for caution in comparison_cautions(held))
 
 
 def test_only_columns_that_could_be_a_models_output_are_offered():
     analysis = analysis_of(PEOPLE, protected="g", label="y", score="old")
-    rivals = contenders.possible_rivals(analysis)
+    rivals = possible_rivals(analysis)
     assert [r for r in rivals.values() if isinstance(r, Column)] == [
         Column("even"),
         Column("said", decisions=True),
     ]
-    assert '"even"' in contenders.borrowed_columns(analysis, [Column("even"), Builtin.LOGISTIC])[0]
+    for rival in (Column("even"), Builtin.LOGISTIC):
+        analysis = analysis.pinning(rival_candidate(analysis, rival))
+    assert '"even"' in borrowed_columns(analysis)[0]
 
 
 @pytest.mark.parametrize("label", ["y", None])
 def test_the_page_compares_a_chosen_column(render, label):
     app = render("compare", analysis_of(PEOPLE, protected="g", label=label, score="old", feature=[]))
-    app.selectbox(key="compared").set_value(PARITY).run()
-    app.multiselect[0].set_value(['Scores in "even"']).run()
+    app.selectbox[0].set_value(PARITY).run()
+    app.selectbox(key="rival").set_value('Scores in "even"').run()
     assert "40.0 points smaller" in " ".join(element.proto.body for element in app.get("html"))
-    app.number_input[0].set_value(0.95).run()
-    assert "selects nobody" in app.warning[0].value

@@ -2,9 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairdash.mitigation.comparison import compare
-from fairdash.mitigation.thresholds.effects import compare_scenarios
+from fairdash.analysis.comparison import compare, effect_of
+from fairdash.criteria import CORE_CRITERIA
+from fairdash.goal import Aim, Goal
+from fairdash.metrics.paired import paired_changes
+from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
+from fairdash.reports.tables import decisions_table
 from fairdash.settings import Costs, Criterion
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
 
@@ -16,7 +20,8 @@ def policy(**rules):
 
 
 def effect(change, **settings):
-    return compare_scenarios(analysis(COUNTS, count="n", threshold=2, **settings), {"it": change})["it"]
+    opened = analysis(COUNTS, count="n", threshold=2, **settings)
+    return effect_of(opened, opened.rethresholded(change))
 
 
 def moves(found):
@@ -55,22 +60,46 @@ def test_levelling_down_is_told_from_levelling_up():
 def test_changes_from_the_tally_agree_with_those_from_weighted_rows():
     frame, change = table(0, size=1500, levels=None), policy(g000=0.3, g001=0.5, g002=0.65)
     opened = analysis(frame, weight="w")
-    found = compare_scenarios(opened, {"it": change})["it"]
-    rows = compare(opened.judged, frame.s >= 0.5, chances(frame, change))
+    found = effect_of(opened, opened.rethresholded(change))
+    rows = paired_changes(opened.judged, frame.s >= 0.5, chances(frame, change))
     for ours, theirs, scale in [
         (found.change, rows.accuracy, 100),
-        *((found.gaps[c], rows.gaps[c], 1) for c in Criterion),
+        *((found.changes.gaps[c], rows.gaps[c], 1) for c in CORE_CRITERIA),
     ]:
         assert ours.value / scale == pytest.approx(theirs.value)
         assert np.array([ours.low, ours.high]) / scale == pytest.approx([theirs.low, theirs.high], abs=0.002)
 
 
-def test_scenarios_share_the_held_out_people_if_any_was_fitted():
-    opened = analysis(table(0), policy_holdout=0.5)
-    typed = policy(g000=0.3, g001=0.5, g002=0.6)
-    assert compare_scenarios(opened, {"typed": typed})["typed"].after.people == 450
-    both = compare_scenarios(opened, {"typed": typed, "fitted": Policy(typed.rules, fitted=True)})
-    assert both["typed"].before.tally is both["fitted"].after.tally is opened.scoring.policy_split[1]
+def preset(opened, aim=Aim.DEMOGRAPHIC_PARITY):
+    return Optimizer.of(opened).fit(Goal(aim)).candidate(opened)
+
+
+def test_a_fit_moves_the_gaps_to_the_held_out_people_and_leaves_head_counts_for_everyone():
+    frame, typed = table(0), policy(g000=0.3, g001=0.5, g002=0.6)
+    opened = analysis(frame, policy_holdout=0.5)
+    by_hand, fitted = opened.rethresholded(typed), preset(opened)
+    (alone,), both = compare(opened, [by_hand]).effects, compare(opened, [by_hand, fitted]).effects
+    assert [effect.after.people for effect in (alone, *both)] == [450, 225, 225]
+    assert [effect.new.held_out for effect in both] == [False, True]
+    for effect in (alone, *both):
+        moved = chances(frame, effect.candidate.policy) - (frame.s >= 0.5)
+        assert (effect.gained, effect.lost) == ((moved > 0).sum(), (moved < 0).sum())
+    rows = decisions_table(opened.trying(fitted))
+    assert (len(rows), rows.held_out.sum()) == (450, 225)
+    assert (rows.decision < rows.decision_before).sum() == both[1].lost
+    assert rows[rows.held_out == 1].groupby("g").decision.mean().tolist() == pytest.approx(
+        [group.rates["selection_rate"].value for group in both[1].after.groups]
+    )
+
+
+@pytest.mark.parametrize("aim", [Aim.SINGLE_THRESHOLD, Aim.MAXIMUM_PROFIT, Aim.DEMOGRAPHIC_PARITY])
+def test_a_capacity_counts_the_people_without_an_outcome_and_they_are_in_the_download(aim):
+    frame = table(0, size=1000, levels=None)
+    frame["y"] = frame.y.mask(frame.index % 3 == 0)
+    opened = analysis(frame, policy_holdout=0.5, costs=Costs(capacity=500))
+    rows = decisions_table(opened.trying(preset(opened, aim)))
+    assert len(rows) == 3000
+    assert 450 < rows.decision.sum() <= 500
 
 
 def test_the_gap_without_small_groups_is_given_only_where_they_widen_it():

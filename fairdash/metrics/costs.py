@@ -26,15 +26,15 @@ class Measure:
     """What decisions are judged by: an average over people of `worth[outcome, decision]`, times 100.
 
     It is accuracy where both errors cost the same and right decisions earn nothing, and otherwise profit.
-    Without outcomes it is agreement with the decisions of the `reference` threshold.
+    Without outcomes it is agreement with the decisions of the `reference` policy.
     """
 
     name: str
     worth: np.ndarray
-    reference: float | None = None
+    reference: Policy | None = None
 
     @classmethod
-    def of(cls, costs: Costs, *, reference: float | None = None) -> "Measure":
+    def of(cls, costs: Costs, *, reference: Policy | None = None) -> "Measure":
         check_costs(costs)
         if reference is not None:
             return cls("Decisions unchanged", np.eye(2), reference)
@@ -60,7 +60,9 @@ class Measure:
         """The tally with the outcomes that decisions are held against."""
         if self.reference is None or tally.labelled:
             return tally
-        steps = tuple(_divided(everyone, self.reference) for everyone, _ in tally.steps)
+        # Of a lottery's thresholds, the likeliest.
+        cuts = [rule.thresholds[np.argmax(rule.chances)] for rule in tally.rules(self.reference)]
+        steps = tuple(_divided(everyone, cut) for (everyone, _), cut in zip(tally.steps, cuts, strict=True))
         return replace(tally, steps=steps, labelled=True)
 
     def value(self, tally: Tally, policy: Policy) -> float:

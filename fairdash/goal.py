@@ -1,10 +1,10 @@
 """What the optimizer is asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError
-from fairdash.settings import Criterion
 
 FOUR_FIFTHS_GAP = 0.2
 
@@ -59,6 +59,26 @@ class Goal:
             )
         if not 0 <= self.floor <= 1:
             raise InputError(f"The floor is {self.floor:g}. Give a share from 0 to 1, such as 0.7.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """What the presets work under. With no `max_gap`, it is half the tolerance."""
+
+    max_gap: float | None = None
+    ratio_gap: float = FOUR_FIFTHS_GAP
+    floor: float = 0.0
+    randomize: bool = False
+
+    def goal(self, aim: Aim, tolerance: float) -> Goal:
+        gap = self.ratio_gap if aim == Aim.FOUR_FIFTHS else self.max_gap
+        return Goal(aim, aim.default_gap(tolerance) if gap is None else gap, self.floor, self.randomize)
+
+    def showing(self, goal: Goal) -> "Limits":
+        """With this goal's gap and floor. A lottery taken once is not allowed from then on."""
+        if goal.aim == Aim.FOUR_FIFTHS:
+            return replace(self, ratio_gap=goal.max_gap, floor=goal.floor)
+        return replace(self, max_gap=goal.max_gap if goal.aim.criterion else self.max_gap, floor=goal.floor)
 
 
 def aims_for(*, labelled: bool) -> list[Aim]:

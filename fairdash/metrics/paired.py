@@ -1,4 +1,4 @@
-"""Two sets of decisions about the same people: what changed, how surely, and for whom.
+"""Two sets of decisions about the same people: what changed, and how surely.
 
 The intervals are paired: people who get the same decision both times add no noise to a change.
 """
@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
-from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
 from fairdash.metrics.rates import Estimate
-from fairdash.settings import Criterion
 
 
 class Word(StrEnum):
@@ -35,23 +34,12 @@ class Change(Estimate):
 
 
 @dataclass(frozen=True)
-class Move:
-    """How many of a group's people newly get the beneficial decision, and how many no longer do."""
-
-    group: str
-    people: float
-    gained: float
-    lost: float
-
-
-@dataclass(frozen=True)
-class Comparison:
+class Changes:
     """A small group makes a gap's change very unsure. Where there is one, `large_gaps` leaves it out."""
 
     accuracy: Change
     gaps: dict[Criterion, Change]
     large_gaps: dict[Criterion, Change]
-    moves: tuple[Move, ...]
 
     def to_dict(self) -> dict[str, Any]:
         gaps = {criterion.value: change.to_dict() for criterion, change in self.gaps.items()}
@@ -62,7 +50,7 @@ _UNDEFINED = Change(None, None, None, Word.UNDEFINED)
 
 
 @dataclass(frozen=True, eq=False)
-class _Paired:
+class _PairedRates:
     """One rate, before and after (the first axis), for the groups that have it."""
 
     rates: np.ndarray
@@ -70,11 +58,11 @@ class _Paired:
     covariances: np.ndarray
     large: np.ndarray
 
-    def of_large(self) -> "_Paired":
-        return _Paired(*(part[..., self.large] for part in vars(self).values()))
+    def of_large(self) -> "_PairedRates":
+        return _PairedRates(*(part[..., self.large] for part in vars(self).values()))
 
 
-def compare(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bool = False) -> Comparison:
+def paired_changes(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bool = False) -> Changes:
     """Compare two decisions for each row of `data`. Under a lottery, give each row's chance of selection."""
     decisions = np.array([before, after], dtype=np.float64)
     everyone = np.ones(len(data), dtype=bool)
@@ -86,16 +74,15 @@ def compare(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bo
         accuracy = _rate_change(_paired(data, right, np.zeros(len(data), dtype=int), everyone))
     rates = {name: _paired(data, decisions, data.groups.codes, rows) for name, rows in among.items()}
     gaps, large_gaps = {}, {}
-    for criterion in Criterion:
-        compared = [rates[name] for name in compared_rates(criterion, adverse=adverse) if name in rates]
+    for criterion in CORE_CRITERIA:
+        compared = [rates[name] for name in criterion.rates(adverse=adverse) if name in rates]
         gaps[criterion] = _gap_change(compared)
         if not all(paired.large.all() for paired in compared) and any(p.large.sum() > 1 for p in compared):
             large_gaps[criterion] = _gap_change([paired.of_large() for paired in compared])
-    moves = _moves(data, (decisions[1] - decisions[0]) * (-1 if adverse else 1))
-    return Comparison(accuracy, gaps, large_gaps, moves)
+    return Changes(accuracy, gaps, large_gaps)
 
 
-def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _Paired:
+def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _PairedRates:
     mass = data.mass * rows
     total = np.bincount(codes, mass)
     present = total > 0
@@ -110,16 +97,16 @@ def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarr
     centres, squares = (size * rates + 2) / (size + 4), (size * squares + 2) / (size + 4)
     both = (size * mean(values[0] * values[1]) + 1) / (size + 4)
     large = np.bincount(codes, rows * (1 if data.counts is None else data.counts))[present] >= SMALL_GROUP
-    return _Paired(rates, (squares - centres**2) / size, (both - centres[0] * centres[1]) / size, large)
+    return _PairedRates(rates, (squares - centres**2) / size, (both - centres[0] * centres[1]) / size, large)
 
 
-def _rate_change(paired: _Paired) -> Change:
+def _rate_change(paired: _PairedRates) -> Change:
     value = float(paired.rates[1, 0] - paired.rates[0, 0])
     half = NormalDist().inv_cdf(1 - ALPHA / 2) * (paired.variances.sum() - 2 * paired.covariances[0]) ** 0.5
     return _worded(value, value - half, value + half, rising=Word.BETTER, falling=Word.WORSE)
 
 
-def _gap_change(compared: list[_Paired]) -> Change:
+def _gap_change(compared: list[_PairedRates]) -> Change:
     """Bound the change in the largest difference between two groups, over all pairs of groups at once."""
     compared = [paired for paired in compared if len(paired.covariances) > 1]
     if not compared:
@@ -130,7 +117,7 @@ def _gap_change(compared: list[_Paired]) -> Change:
     return _worded(float(after - before), low, high, rising=Word.WORSE, falling=Word.BETTER)
 
 
-def _most_excess(compared: list[_Paired], side: int, z: float) -> float:
+def _most_excess(compared: list[_PairedRates], side: int, z: float) -> float:
     """How far the gap on this `side` may exceed the other side's.
 
     The other side's gap is at least the difference in its widest pair, so every pair here is set against that.
@@ -155,10 +142,13 @@ def _worded(value: float, low: float, high: float, *, rising: Word, falling: Wor
     return Change(value, max(float(low), -1.0), min(float(high), 1.0), word)
 
 
-def _moves(data: Dataset, benefit: np.ndarray) -> tuple[Move, ...]:
-    counts = np.ones(len(data)) if data.counts is None else data.counts
-    columns = (
-        np.bincount(data.groups.codes, counts * share, len(data.groups)).tolist()
-        for share in (1, np.maximum(benefit, 0), np.maximum(-benefit, 0))
-    )
-    return tuple(Move(*row) for row in zip(data.groups.names, *columns, strict=True))
+def mean_change(data: Dataset, changes: np.ndarray) -> Change:
+    """The mean of each row's change in something of which more is better."""
+    share, weights = data.mass / data.mass.sum(), np.ones(len(data)) if data.weights is None else data.weights
+    mean = float(share @ changes)
+    variance = (share * weights) @ (changes - mean) ** 2 / data.mass.sum()
+    # One more changed person is imagined, so that a handful of lucky ones cannot seem a sure gain.
+    variance += (np.abs(changes).max() * (share @ weights) / data.mass.sum()) ** 2
+    half = float(NormalDist().inv_cdf(1 - ALPHA / 2) * variance**0.5)
+    word = Word.BETTER if mean > half else Word.WORSE if mean < -half else Word.UNCLEAR
+    return Change(mean, mean - half, mean + half, word)

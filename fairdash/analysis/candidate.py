@@ -1,0 +1,73 @@
+"""A way of deciding: the system in use, or anything that might replace it."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from fairdash.data.splits import SplitKey
+from fairdash.goal import Goal
+from fairdash.models.base import Model
+from fairdash.policy import Policy
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of scores, or of yes-or-no `decisions`."""
+
+    column: str
+    decisions: bool = False
+
+    @property
+    def name(self) -> str:
+        return f'{"Decisions" if self.decisions else "Scores"} in "{self.column}"'
+
+
+Scorer: TypeAlias = Column | Model
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A source of scores, the policy that turns them into decisions, and what each was fitted on.
+
+    `trained_on` is set for a model trained here, with the `features` that it was free to use. `tuned_on` is
+    set for a policy that an optimizer chose, with its `goal`. `by_hand` marks a policy that was chosen with
+    the results in view. `protected` names the attributes whose groups the policy has rules for.
+    """
+
+    name: str
+    scorer: Scorer
+    policy: Policy
+    trained_on: SplitKey | None = None
+    features: tuple[str, ...] = ()
+    tuned_on: SplitKey | None = None
+    goal: Goal | None = None
+    by_hand: bool = False
+    protected: tuple[str, ...] = ()
+
+    @property
+    def model(self) -> Model | None:
+        return None if isinstance(self.scorer, Column) else self.scorer
+
+    @property
+    def has_scores(self) -> bool:
+        """False where there are only yes-or-no decisions, which no threshold can change."""
+        return not (isinstance(self.scorer, Column) and self.scorer.decisions)
+
+    @property
+    def title(self) -> str:
+        """Its name, with the threshold where the name does not tell it."""
+        rule = self.policy.text
+        if self.name == rule:
+            return f"{self.scorer.name}, {rule[0].lower()}{rule[1:]}"
+        told = not self.has_scores or rule.lower() in self.name.lower()
+        return self.name if told else f"{self.name}, {rule[0].lower()}{rule[1:]}"
+
+    def named(self, name: str) -> "Candidate":
+        return replace(self, name=name, policy=replace(self.policy, name=name))
+
+    def same_as(self, other: "Candidate") -> bool:
+        """Whether the two differ by name at most."""
+        return self.named("") == other.named("")
+
+    def decides_as(self, other: "Candidate") -> bool:
+        mine, theirs = (one.policy.common_rule or one.policy.rules for one in (self, other))
+        return self.scorer == other.scorer and mine == theirs

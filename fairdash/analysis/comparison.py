@@ -1,0 +1,190 @@
+"""Candidates against the baseline: what changes, how surely, and who gains and loses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.judging import Judged, judge, scoring_for
+from fairdash.criteria import Criterion
+from fairdash.data.dataset import Dataset
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.costs import Measure
+from fairdash.metrics.decisions import Paired, in_lottery, paired_cells, paired_rows
+from fairdash.metrics.levelling import LevellingDown, levelling_down
+from fairdash.metrics.paired import Change, Changes, Word, mean_change, paired_changes
+from fairdash.metrics.tally import Tally
+
+
+@dataclass(frozen=True)
+class GroupEffect:
+    """People who newly get the beneficial decision and who no longer do; under a lottery, on average.
+
+    The qualified among them are those whose known outcome merits it; None without outcomes.
+    """
+
+    group: str
+    people: float
+    gained: float
+    lost: float
+    gained_qualified: float | None
+    lost_qualified: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """From `old` to `new`. Rates and gaps are of the people judged, and head counts are of everyone."""
+
+    old: Judged
+    new: Judged
+    measure: Measure
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.new.candidate
+
+    @property
+    def before(self) -> Audit:
+        return self.old.audit
+
+    @property
+    def after(self) -> Audit:
+        return self.new.audit
+
+    def _paired(self, tally: Tally, old: Dataset | None = None, new: Dataset | None = None) -> Paired:
+        """Two policies on the same scores need only their tally."""
+        policies = self.old.candidate.policy, self.new.candidate.policy
+        if self.old.scoring is self.new.scoring:
+            return paired_cells(tally, *policies)
+        return paired_rows(old or self.old.rows, new or self.new.rows, *policies)
+
+    @cached_property
+    def _judged(self) -> Paired:
+        return self._paired(self.new.tally)
+
+    @cached_property
+    def changes(self) -> Changes:
+        """Of accuracy and of each gap, with paired 95% intervals."""
+        pair = self._judged
+        return paired_changes(pair.data, pair.before, pair.after, adverse=self.after.adverse)
+
+    @property
+    def worsened(self) -> tuple[Criterion, ...]:
+        """The criteria whose gap clearly grew."""
+        return tuple(criterion for criterion, gap in self.changes.gaps.items() if gap.word == Word.WORSE)
+
+    @cached_property
+    def change(self) -> Change:
+        """Of the measure. Without outcomes, that is the share of the old decisions that stand."""
+        pair, labels = self._judged, self._judged.data.labels
+        moved = pair.after - pair.before
+        worth = -np.abs(moved) if labels is None else moved * self.measure.selecting[labels.astype(int)]
+        return mean_change(pair.data, 100 * worth)
+
+    @property
+    def values(self) -> tuple[float, float]:
+        """The measure before and after."""
+        if not self.after.tally.labelled:
+            return 100.0, 100 + (self.change.value or 0)
+        before, after = (self.measure.value(one.tally, one.policy) for one in (self.before, self.after))
+        return before, after
+
+    @cached_property
+    def groups(self) -> tuple[GroupEffect, ...]:
+        old, new, adverse = self.old.scoring, self.new.scoring, self.after.adverse
+        everyone = self._paired(new.everyone_tally, old.everyone, new.everyone)
+        columns: list[list[Any]] = [everyone.heads(1), *everyone.moves(adverse=adverse)]
+        if self.after.tally.labelled:
+            known = self._paired(new.whole.tally, old.whole.judged, new.whole.judged)
+            columns += known.moves(adverse=adverse, among=known.data.labels != adverse)
+        else:
+            columns += [[None] * len(columns[0])] * 2
+        return tuple(GroupEffect(*row) for row in zip(self.after.tally.names, *columns, strict=True))
+
+    @property
+    def people(self) -> float:
+        """Everyone whom the head counts cover."""
+        return sum(group.people for group in self.groups)
+
+    @property
+    def gained(self) -> float:
+        return sum(group.gained for group in self.groups)
+
+    @property
+    def lost(self) -> float:
+        return sum(group.lost for group in self.groups)
+
+    @property
+    def in_lottery(self) -> float:
+        return in_lottery(self.new.scoring.everyone_tally, self.candidate.policy)
+
+    @cached_property
+    def levelling_down(self) -> LevellingDown | None:
+        return levelling_down(self.before, self.after)
+
+    def to_dict(self) -> dict[str, Any]:
+        before, after = self.values
+        return {
+            "measure": {"name": self.measure.name, "before": before, "after": after, **self.change.to_dict()},
+            "gaps": {criterion.value: change.to_dict() for criterion, change in self.changes.gaps.items()},
+            "groups": [vars(group) for group in self.groups],
+            "in_lottery": self.in_lottery,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """An effect for each candidate, all judged on the people whom `basis` describes.
+
+    `out_of_date` has the candidates that were left out, by name, with the reason.
+    """
+
+    baseline: Judged
+    effects: tuple[Effect, ...]
+    out_of_date: dict[str, str]
+
+    @property
+    def basis(self) -> str:
+        """They are called held out if that holds for all that was fitted. Thresholds set by hand are no fit."""
+        sides = (self.baseline, *(effect.new for effect in self.effects))
+        fitted = [one for one in sides if not one.candidate.by_hand]
+        held_out = all(one.held_out for one in fitted) and (
+            len(fitted) > 1 or all(one.held_out for one in sides)
+        )
+        return self.baseline.sample.describe(self.baseline.audit.people, held_out=held_out)
+
+
+def compare(
+    analysis: Analysis, candidates: Sequence[Candidate], *, baseline: Candidate | None = None
+) -> Comparison:
+    """Set candidates against the system in use. Give a `baseline` only for a second comparison beside that."""
+    stale = {one.name: reason for one in candidates if (reason := analysis.out_of_date(one))}
+    usable = [one for one in candidates if one.name not in stale]
+    old, *new = judge(analysis.people, [baseline or analysis.baseline, *usable], analysis.standard)
+    measure = measure_of(analysis)
+    return Comparison(old, tuple(Effect(old, one, measure) for one in new), stale)
+
+
+def effect_of(analysis: Analysis, candidate: Candidate, *, baseline: Candidate | None = None) -> Effect:
+    """As `compare`, for one candidate. If it is out of date, its audit says so."""
+    old, new = judge(analysis.people, [baseline or analysis.baseline, candidate], analysis.standard)
+    return Effect(old, new, measure_of(analysis))
+
+
+def starting_point(analysis: Analysis) -> Candidate:
+    """What a change to the current thresholds departs from: the baseline, or another model's own decisions."""
+    current = analysis.current
+    if current.scorer == analysis.baseline.scorer:
+        return analysis.baseline
+    return replace(current, policy=scoring_for(analysis.people, current).own_policy)
+
+
+def measure_of(analysis: Analysis) -> Measure:
+    labelled = analysis.data.labels is not None
+    return Measure.of(
+        analysis.settings.costs, reference=None if labelled else starting_point(analysis).policy
+    )

@@ -1,0 +1,200 @@
+"""On whom candidates are judged. Nothing else picks those people, or calls them held out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.people import People
+from fairdash.analysis.scoring import Scoring, scoring_of
+from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
+from fairdash.errors import InputError, counted, listed, without_flags
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.standard import Standard
+from fairdash.metrics.tally import Tally
+from fairdash.notes import Kind, Note
+
+
+def scoring_for(people: People, candidate: Candidate) -> Scoring:
+    trained_here = candidate.trained_on is not None and candidate.trained_on == people.key
+    return scoring_of(people, candidate.scorer, trained_here=trained_here)
+
+
+def out_of_date(people: People, candidate: Candidate) -> str | None:
+    """Why the candidate no longer suits this analysis, or None if it does."""
+    data, model = people.data, candidate.model
+    if model and (
+        barred := [n for n in model.features if n in candidate.features and n not in data.features]
+    ):
+        return f"It reads {listed(barred)}, which models may no longer use."
+    if candidate.trained_on is not None and candidate.trained_on != people.key:
+        return "It was trained on other people or outcomes, and may have seen the people judged now."
+    other_groups = "Its thresholds are for other groups."
+    if candidate.policy.uses_groups and candidate.protected != data.groups.columns:
+        return other_groups
+    try:
+        scoring = scoring_for(people, candidate)
+    except InputError as error:
+        return without_flags(error)
+    try:
+        scoring.tally.rules(candidate.policy)
+    except InputError:
+        return other_groups
+    if candidate.tuned_on is not None and not _tuned_here(scoring, candidate):
+        return "Its thresholds were fitted on other people, who may be among those judged now."
+    return None
+
+
+def _tuned_here(scoring: Scoring, candidate: Candidate) -> bool:
+    key = candidate.tuned_on
+    return key is not None and key == (scoring.people.key if key.split == Split.MODEL else scoring.policy_key)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The people whom all the `scorings` score, less any who fitted something.
+
+    With `model_split` they are among those held out of training. Each of `policy_splits` holds out a part too.
+    """
+
+    people: People
+    scorings: tuple[Scoring, ...]
+    model_split: bool
+    policy_splits: tuple[Scoring, ...]
+
+    @property
+    def held_out(self) -> bool:
+        return self.model_split or bool(self.policy_splits)
+
+    def _is_own(self, scoring: Scoring) -> bool:
+        """Whether this scoring alone settles who is judged, so that its tallies serve."""
+        return len(self.scorings) == 1 and self.model_split == (
+            scoring.trained_here and self.people.holds_out
+        )
+
+    def tally(self, scoring: Scoring) -> Tally:
+        if self._is_own(scoring):
+            return scoring.policy_split[1] if self.policy_splits else scoring.tally
+        with_unknown = None if self.model_split else scoring.tally.with_unknown
+        return replace(Tally.of(self.rows(scoring)), with_unknown=with_unknown)
+
+    def rows(self, scoring: Scoring) -> Dataset:
+        judged = scoring.judged
+        if self._is_own(scoring):
+            return judged.subsample(scoring.policy_draw) if self.policy_splits else judged
+        scores = pd.Series(judged.scores, judged.frame.index).reindex(self._common.frame.index)
+        return replace(self._common, scores=scores.to_numpy(), notes=judged.notes)
+
+    @cached_property
+    def _common(self) -> Dataset:
+        known = self.people.known
+
+        def share(part: Dataset, amounts: np.ndarray | float) -> np.ndarray:
+            return pd.Series(amounts, part.frame.index).reindex(known.frame.index, fill_value=0).to_numpy()
+
+        # The people in a row of counts are alike, so independent splits multiply the share that is left.
+        kept = np.prod([share(scoring.judged, 1) for scoring in self.scorings], axis=0, dtype=float)
+        if self.model_split:
+            kept *= share(self.people.split[1], _counts(self.people.split[1])) / _counts(known)
+        for scoring in self.policy_splits:
+            kept *= share(scoring.judged, scoring.policy_draw / _counts(scoring.judged))
+        if not kept.any():
+            raise InputError("Nobody has a score from all of these and helped to fit none. Compare fewer.")
+        return known.subsample(kept > 0 if known.counts is None else (kept * known.counts).round(9))
+
+    def describe(self, size: float, *, held_out: bool) -> str:
+        """Who these `size` people are. Without `held_out` they may have influenced the choice."""
+        scoring, kind = self.scorings[0], "held-out " if held_out else ""
+        people = counted(size, f"{kind}person", f"{kind}people")
+        if self.policy_splits and self._is_own(scoring):
+            part = "who played no part in choosing the thresholds" if held_out else "drawn at random"
+            return f"{people} {part}, of {scoring.judged.people:,.0f} in all"
+        with_outcome = " with a known outcome" if scoring.with_unknown else ""
+        if not self.held_out and any(len(one.judged) > len(self.rows(one)) for one in self.scorings):
+            return f"the {counted(size, 'person', 'people')} who have a score from all of these"
+        if self.people.in_test_file is not None and not self.policy_splits:
+            return f"the {counted(size, 'person', 'people')} in the test file{with_outcome}"
+        if not self.held_out:
+            return f"all {counted(size, 'person', 'people')}{with_outcome}"
+        if self._is_own(scoring) and scoring.trained_here:
+            return f"{people} whom the model never saw"
+        return f"{people} {'who played no part in any fitting' if held_out else 'drawn at random'}"
+
+
+def _counts(data: Dataset) -> np.ndarray:
+    return np.ones(len(data)) if data.counts is None else data.counts
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """One candidate on a sample of people."""
+
+    candidate: Candidate
+    scoring: Scoring
+    sample: Sample
+    standard: Standard
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self.sample.tally(self.scoring)
+
+    @cached_property
+    def rows(self) -> Dataset:
+        """The people behind `tally`, with their scores."""
+        return self.sample.rows(self.scoring)
+
+    @cached_property
+    def out_of_date(self) -> str | None:
+        return out_of_date(self.sample.people, self.candidate)
+
+    @property
+    def chosen_on_these(self) -> bool:
+        """Whether these people may have had a say in the policy."""
+        tuned = self.candidate.tuned_on
+        unheld = tuned is not None and tuned.split == Split.THRESHOLDS and not self.sample.policy_splits
+        return self.candidate.by_hand or unheld
+
+    @property
+    def held_out(self) -> bool:
+        """Whether none of these people played a part in fitting or picking the candidate."""
+        trained = self.scoring.trained_here and not self.sample.model_split
+        return self.sample.held_out and not (self.chosen_on_these or trained or self.out_of_date)
+
+    @cached_property
+    def audit(self) -> Audit:
+        audit = Audit.of(self.tally, self.candidate.policy, self.standard)
+        basis = self.sample.describe(audit.people, held_out=self.held_out)
+        return replace(audit, basis=basis, notes=tuple(self._notes()))
+
+    def _notes(self) -> Iterator[str]:
+        if self.out_of_date:
+            yield Note(
+                Kind.OPTIMISTIC,
+                f'"{self.candidate.name}" is out of date. {self.out_of_date} Its figures may be better than '
+                "on new people.",
+            )
+        elif self.chosen_on_these and self.candidate.policy.threshold is None:
+            yield Note(
+                Kind.OPTIMISTIC,
+                "The thresholds may have been chosen on these same people, so gaps may be wider on new ones.",
+            )
+
+
+def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -> tuple[Judged, ...]:
+    """The candidates on the same people. A fit whose key no longer matches holds nobody out."""
+    scorings = [scoring_for(people, candidate) for candidate in candidates]
+    tuned = [
+        (candidate.tuned_on.split, scoring)
+        for candidate, scoring in zip(candidates, scorings, strict=True)
+        if candidate.tuned_on is not None and _tuned_here(scoring, candidate)
+    ]
+    trained = any(s.trained_here for s in scorings) or any(split == Split.MODEL for split, _ in tuned)
+    divided = [s for split, s in tuned if split == Split.THRESHOLDS and people.settings.policy_holdout]
+    sample = Sample(
+        people, tuple(dict.fromkeys(scorings)), trained and people.holds_out, tuple(dict.fromkeys(divided))
+    )
+    return tuple(Judged(*pair, sample, standard) for pair in zip(candidates, scorings, strict=True))

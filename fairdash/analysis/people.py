@@ -1,0 +1,83 @@
+"""The people of an analysis, and their one division into training and held-out people."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.analysis.source import Source
+from fairdash.data.dataset import Dataset, prepare_everyone
+from fairdash.data.splits import Split, SplitKey
+from fairdash.errors import InputError, listed
+from fairdash.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """`data` has the usable rows whose outcome is known, or all of them if there is no outcome column.
+
+    `everyone` gets a decision: the whole table, or the whole test file, with or without an outcome.
+    `scorings` keeps the work of `fairdash.analysis.scoring`.
+    """
+
+    source: Source
+    settings: Settings
+    data: Dataset
+    everyone: Dataset
+    in_test_file: np.ndarray | None
+    scorings: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    @cached_property
+    def split(self) -> tuple[Dataset, Dataset]:
+        if self.in_test_file is not None:
+            return self.data.take(~self.in_test_file), self.data.take(self.in_test_file)
+        if not self.holds_out:
+            return self.data, self.data
+        return self.data.split(self.settings.holdout, Split.MODEL.seed(self.settings.seed))
+
+    @property
+    def holds_out(self) -> bool:
+        return self.in_test_file is not None or self.settings.holdout > 0
+
+    @cached_property
+    def key(self) -> SplitKey:
+        """The training people, and what a model learns about them."""
+        train = self.split[0]
+        rows = train.frame.index.to_numpy(dtype=np.int64)
+        return SplitKey.of(Split.MODEL, (rows, train.labels, train.counts, train.weights))
+
+    @property
+    def known(self) -> Dataset:
+        """Those of `everyone` who have an outcome."""
+        return self.data if self.in_test_file is None else self.split[1]
+
+
+def gather_people(source: Source, settings: Settings) -> People:
+    frame = source.frame if source.test is None else _joined(source.frame, source.test, settings)
+    everyone = prepare_everyone(frame, settings)
+    data = everyone.with_outcomes(settings.label)
+    data, everyone = (replace(part, notes=(*part.notes, *source.notes)) for part in (data, everyone))
+    in_test_file = None
+    if source.test is not None:
+        in_test_file = np.asarray(data.frame.index >= len(source.frame))
+        if in_test_file.all() or not in_test_file.any():
+            which = "main" if in_test_file.any() else "test"
+            raise InputError(
+                f"The {which} file has no usable rows. Check its outcome column and the filters."
+            )
+        everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
+    return People(source, settings, data, everyone, in_test_file)
+
+
+def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:
+    """Both files as one table, so that they share groups, bands and spellings."""
+    optional = {*settings.drop, *test.columns}
+    if settings.features is not None:
+        roles = {settings.label, settings.score, settings.prediction, settings.count, settings.weight}
+        optional |= set(frame.columns) - {*settings.features, *settings.protected, *roles}
+    if lacking := [name for name in frame.columns if name not in optional]:
+        raise InputError(f"The test file lacks {listed(lacking)}. Give it the same columns as the main file.")
+    kept = [name for name in test if name in frame or name in (settings.score, settings.prediction)]
+    return pd.concat([frame, test[kept]], ignore_index=True)

@@ -1,0 +1,209 @@
+"""Candidates against the baseline, in sentences and tables. Every page, command and document uses these."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from fairdash.analysis.comparison import Comparison, Effect
+from fairdash.analysis.judging import Judged
+from fairdash.criteria import Criterion, core_criteria
+from fairdash.errors import counted
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.costs import Measure
+from fairdash.metrics.paired import Change, Word
+from fairdash.notes import Kind, Note
+from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
+from fairdash.reports.findings import large_gap, without_small
+
+
+def value_digits(measure: Measure) -> int:
+    return 1 if measure.is_share else 0 if abs(measure.worth).max() >= 100 else 2
+
+
+def value_text(measure: Measure, value: float) -> str:
+    return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share else ''}"
+
+
+def change_text(change: Change, *, scale: float = 100, digits: int = 1, sound: bool = True) -> str:
+    """`better: -12.0 (-14.1 to -9.9)`. A gap closed by a model that is not `sound` is not called better."""
+    if change.value is None or change.low is None or change.high is None:
+        return UNDEFINED
+    value, low, high = (f"{scale * n:+z,.{digits}f}" for n in (change.value, change.low, change.high))
+    return (
+        f"{change.word if sound or change.word != Word.BETTER else 'meaningless'}: {value} ({low} to {high})"
+    )
+
+
+def measure_change(effect: Effect) -> str:
+    return change_text(effect.change, scale=1, digits=value_digits(effect.measure))
+
+
+def gap_cell(audit: Audit, criterion: Criterion) -> str:
+    gap = audit.criteria[criterion]
+    return (
+        UNDEFINED if gap.gap is None else f"{gap_text(gap)}, {gap.verdict}{without_small(audit, criterion)}"
+    )
+
+
+def lowest_ratio(audit: Audit) -> str:
+    ratios = [group.impact_ratio.value for group in audit.groups if group.impact_ratio.value is not None]
+    return f"{min(ratios):.2f}" if ratios else UNDEFINED
+
+
+def effect_sentence(effect: Effect) -> str:
+    """What the change does, in people and in profit."""
+    if not effect.gained and not effect.lost:
+        return "Nobody's decision changes."
+    gained, lost = counted(effect.gained, "person", "people"), f"{effect.lost:,.0f}"
+    who = (
+        f"No longer flagged: {gained}. Newly flagged: {lost}."
+        if effect.after.adverse
+        else f"Newly selected: {gained}. No longer selected: {lost}."
+    )
+    if not effect.after.tally.labelled:
+        return who
+    before, after = (value_text(effect.measure, value) for value in effect.values)
+    return f"{who} {effect.measure.name} goes from {before} to {after} ({effect.change.word})."
+
+
+def gap_sentence(effect: Effect, criterion: Criterion) -> str:
+    before, after = (audit.criteria[criterion].gap for audit in (effect.before, effect.after))
+    word = effect.changes.gaps[criterion].word
+    if word == Word.UNDEFINED:
+        return f"The gap in {criterion.words} is undefined."
+    sentence = f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
+    if (large := effect.changes.large_gaps.get(criterion)) is None:
+        return sentence
+    was, now = (large_gap(audit, criterion) for audit in (effect.before, effect.after))
+    return f"{sentence} Without small groups, from {was} to {now} ({large.word})."
+
+
+def accuracy_sentence(effect: Effect) -> str:
+    before, after = (percent(audit.overall["accuracy"].value) for audit in (effect.before, effect.after))
+    return f"Accuracy goes from {before} to {after} ({effect.changes.accuracy.word})."
+
+
+def basis_sentence(result: Effect | Comparison) -> str:
+    """What "before" is, and whom the figures describe."""
+    if isinstance(result, Effect):
+        return _basis(result.old, result.after.basis, result.people)
+    everyone = max((effect.people for effect in result.effects), default=0)
+    return _basis(result.baseline, result.basis, everyone)
+
+
+def _basis(old: Judged, basis: str, everyone: float) -> str:
+    before = f"Before: {old.candidate.title}."
+    if everyone < old.audit.people + 0.5:
+        return f"{before} Measured on {basis}."
+    heads = counted(everyone, "person", "people")
+    return f"{before} Gains and losses count all {heads}. Rates and gaps are measured on {basis}."
+
+
+def who_pays_table(effect: Effect) -> pd.DataFrame:
+    gain, lose = ("No longer flagged", "Newly flagged") if effect.after.adverse else ("Gain", "Lose")
+    merit = "negative outcome" if effect.after.adverse else "positive outcome"
+    columns = {
+        "People": "people",
+        gain: "gained",
+        f"{gain}, with a {merit}": "gained_qualified",
+        lose: "lost",
+        f"{lose}, with a {merit}": "lost_qualified",
+    }
+    return pd.DataFrame(
+        {"Group": group.group}
+        | {title: f"{n:,.0f}" for title, name in columns.items() if (n := getattr(group, name)) is not None}
+        for group in effect.groups
+    )
+
+
+def changes_table(
+    effect: Effect, *, sides: tuple[str, str] = ("Before", "After"), sound: bool = True
+) -> pd.DataFrame:
+    """Each criterion and the measure, before and after, with the change and its 95% interval."""
+    audits, moved = (effect.before, effect.after), bool(effect.gained or effect.lost)
+    rows: list[tuple[Any, ...]] = []
+    for criterion, change in effect.changes.gaps.items():
+        if change.word == Word.UNDEFINED:
+            continue
+        title, (was, now) = (
+            f"{GLOSSARY[criterion].title} gap",
+            (audit.criteria[criterion] for audit in audits),
+        )
+        cells = (
+            f"{gap_text(was)}, {was.verdict}",
+            f"{gap_text(now)}, {now.verdict if sound else 'meaningless'}",
+        )
+        rows.append((title, *cells, change_text(change, sound=sound)))
+        if large := effect.changes.large_gaps.get(criterion):
+            narrowed = (large_gap(audit, criterion) for audit in audits)
+            rows.append((f"{title}, without small groups", *narrowed, change_text(large, sound=sound)))
+    if effect.after.tally.labelled:
+        values = (value_text(effect.measure, value) for value in effect.values)
+        rows.append((effect.measure.name, *values, measure_change(effect)))
+    table = pd.DataFrame(rows, columns=["Figure", *sides, "Change (95% interval)"])
+    return table if moved else table.assign(**{"Change (95% interval)": "none"})
+
+
+def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.DataFrame:
+    """A row for the baseline and for each candidate: the measure, the gaps, and how many gain and lose."""
+
+    def row(name: str, audit: Audit, value: float, gained: str = "", lost: str = "") -> dict[str, str]:
+        gaps = {
+            criterion: audit.criteria[criterion] for criterion in core_criteria(labelled=audit.tally.labelled)
+        }
+        return {
+            title: name,
+            measure.name: value_text(measure, value),
+            "Flagged" if audit.adverse else "Selected": percent(audit.overall["selection_rate"].value),
+            **{
+                f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, c)}"
+                if gap.rate
+                else UNDEFINED
+                for c, gap in gaps.items()
+            },
+            "Lowest impact ratio": lowest_ratio(audit),
+            "People who gain": gained,
+            "People who lose": lost,
+        }
+
+    effects = comparison.effects
+    measure = effects[0].measure
+    rows = (
+        row(e.candidate.name, e.after, e.values[1], f"{e.gained:,.0f}", f"{e.lost:,.0f}") for e in effects
+    )
+    return pd.DataFrame([row("In use", effects[0].before, effects[0].values[0]), *rows])
+
+
+def effect_cautions(effect: Effect) -> Iterator[str]:
+    if down := effect.levelling_down:
+        floor = (
+            " A floor would guarantee every group a minimum instead." if effect.after.tally.labelled else ""
+        )
+        yield Note(
+            Kind.MISLEADING,
+            f"Levelling down: the gap in {down.criterion.words} narrows because “{down.lowered}” is made worse "
+            f"off, while “{down.unhelped}” gains little or nothing.{floor}",
+        )
+
+
+def comparison_cautions(comparison: Comparison) -> Iterator[str]:
+    """What is left out of a comparison, and what flatters those in it."""
+    for name, reason in comparison.out_of_date.items():
+        yield Note(Kind.LEFT_OUT, f"“{name}” is out of date, and is not compared. {reason}")
+    effects = comparison.effects
+    if seen := [e.candidate.name for e in effects if e.new.chosen_on_these]:
+        yield f"Chosen with these people in view, so gaps may be wider on new ones: {'; '.join(seen)}."
+    if loaded := [
+        e.candidate.name
+        for e in effects
+        if e.candidate.model and not e.candidate.trained_on and e.old.scoring.scorer is not e.candidate.scorer
+    ]:
+        yield f"A model that was trained on these people looks more accurate than it is. Check: {'; '.join(loaded)}."
+    if alike := [e.candidate.name for e in effects if e.after.treats_all_alike]:
+        yield Note(
+            Kind.MISLEADING, f"Selects everybody or nobody, so its gaps say nothing: {'; '.join(alike)}."
+        )
+    if down := [e.candidate.name for e in effects if e.levelling_down]:
+        yield f"Closes a gap mainly by making a group worse off (levelling down): {'; '.join(down)}."
