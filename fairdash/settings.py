@@ -74,6 +74,7 @@ class Settings:
 
     `positive` holds the label values that a high score predicts; `label_cut` instead makes a numeric label
     positive at or above it. `merges` renames values per column, so that several can share a name.
+    `filters` leave rows out of everything. `focus` only narrows the view, so models and splits stay as they are.
     `subgroups` defines further columns, by name, that say whether a row meets all their conditions.
     `one_hot` defines further columns too, each joined from columns of 0s and 1s. `selected` holds the values of
     `prediction` that select. Rows with one value in `person` are one person.
@@ -90,6 +91,7 @@ class Settings:
     merges: dict[str, dict[str, str]] = field(default_factory=dict)
     subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
     filters: tuple[Condition, ...] = ()
+    focus: tuple[Condition, ...] = ()
     strata: str | tuple[str, ...] | None = None
     controls: tuple[str, ...] = ()
     label: str | None = None

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.source import Source
+from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.dataset import Dataset, prepare_everyone
 from fairdash.data.splits import Split, SplitKey
 from fairdash.errors import InputError, listed
@@ -19,7 +20,8 @@ class People:
     """`data` has the usable rows whose outcome is known, or all of them if there is no outcome column.
 
     `everyone` gets a decision: the whole table, or the whole test file, with or without an outcome.
-    `scorings` keeps the work of `fairdash.analysis.scoring`.
+    Under a focus both are cut down from those of the `wider` people, whose splits still apply.
+    `scorings` and `outputs` keep the work of `fairdash.analysis.scoring`.
     """
 
     source: Source
@@ -27,10 +29,14 @@ class People:
     data: Dataset
     everyone: Dataset
     in_test_file: np.ndarray | None
+    wider: "People | None" = None
+    outputs: dict[Any, Any] = field(default_factory=dict, repr=False)
     scorings: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def split(self) -> tuple[Dataset, Dataset]:
+        if self.wider is not None:
+            return self.wider.split
         if self.in_test_file is not None:
             return self.data.take(~self.in_test_file), self.data.take(self.in_test_file)
         if not self.holds_out:
@@ -44,17 +50,40 @@ class People:
     @cached_property
     def key(self) -> SplitKey:
         """The training people, and what a model learns about them."""
+        if self.wider is not None:
+            return self.wider.key
         train = self.split[0]
         rows = train.frame.index.to_numpy(dtype=np.int64)
         return SplitKey.of(Split.MODEL, (rows, train.labels, train.counts, train.weights))
 
-    @property
+    @cached_property
     def known(self) -> Dataset:
         """Those of `everyone` who have an outcome."""
-        return self.data if self.in_test_file is None else self.split[1]
+        return self.data if self.in_test_file is None else self.in_focus(self.split[1])
+
+    def focus_mask(self, data: Dataset) -> np.ndarray:
+        return rows_meeting(data.frame, self.settings.focus)
+
+    def in_focus(self, data: Dataset) -> Dataset:
+        if self.wider is None:
+            return data
+        if not (kept := self.focus_mask(data)).any():
+            raise InputError(
+                f"Nobody who can be audited passes the filter ({describe(self.settings.focus)}). Loosen or remove it."
+            )
+        return data.take(kept)
+
+    def focused(self, settings: Settings) -> "People":
+        """The same people under the focus of these settings."""
+        wider = self.wider or self
+        if not settings.focus:
+            return wider
+        people = People(wider.source, settings, wider.data, wider.everyone, wider.in_test_file, wider)
+        return replace(people, data=people.in_focus(wider.data), everyone=people.in_focus(wider.everyone))
 
 
-def gather_people(source: Source, settings: Settings) -> People:
+def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | None = None) -> People:
+    """`outputs` are those of the same rows, outcomes and features in other groups."""
     frame = source.frame if source.test is None else _joined(source.frame, source.test, settings)
     everyone = prepare_everyone(frame, settings)
     data = everyone.with_outcomes(settings.label)
@@ -68,7 +97,9 @@ def gather_people(source: Source, settings: Settings) -> People:
                 f"The {which} file has no usable rows. Check its outcome column and the filters."
             )
         everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
-    return People(source, settings, data, everyone, in_test_file)
+    return People(source, settings, data, everyone, in_test_file, outputs=dict(outputs or {})).focused(
+        settings
+    )
 
 
 def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.network import Network
-from fairdash.models.scoring import score
+from fairdash.models.scoring import Scored, score
 from fairdash.notes import Kind, Note
 from fairdash.policy import AS_DECIDED, Policy
 from fairdash.settings import Settings
@@ -28,6 +28,7 @@ class Scoring:
     """`judged` are the scored people with an outcome, less any on whom the scorer was `trained_here`.
 
     Where others have a score and no outcome, `with_unknown` holds them together with those.
+    Under a focus, the `wider` scoring still sets the usual threshold and who is held out.
     """
 
     people: People
@@ -35,6 +36,7 @@ class Scoring:
     trained_here: bool
     judged: Dataset
     with_unknown: Dataset | None = None
+    wider: "Scoring | None" = None
 
     @cached_property
     def tally(self) -> Tally:
@@ -46,6 +48,8 @@ class Scoring:
     @cached_property
     def own_policy(self) -> Policy:
         """How the scorer decides until a threshold is set."""
+        if self.wider is not None:
+            return self.wider.own_policy
         if isinstance(self.scorer, Column) and self.scorer.decisions:
             return AS_DECIDED
         tuned = isinstance(self.scorer, Network)
@@ -68,6 +72,8 @@ class Scoring:
     @cached_property
     def policy_draw(self) -> np.ndarray:
         """How many of each judged row's people are kept from a threshold optimizer."""
+        if self.wider is not None:
+            return self.wider.policy_draw[self.people.focus_mask(self.wider.judged)]
         data, settings = self.judged, self.people.settings
         # Drawing in an order that the data itself sets makes the result the same however its rows are sorted.
         keys = (data.weights, data.counts, data.labels, data.groups.codes, data.scores)
@@ -85,6 +91,8 @@ class Scoring:
     @cached_property
     def policy_key(self) -> SplitKey:
         """All that an optimizer learns from. Single precision hides the last digits, which vary by computer."""
+        if self.wider is not None:
+            return self.wider.policy_key
         cells = (cell for pair in self.policy_split[0].steps for cell in pair)
         parts = (
             part.astype(np.float32) for cell in cells for part in (cell.scores, cell.people, cell.weight)
@@ -101,15 +109,25 @@ def scoring_of(
     kept[key] = found
     for oldest in list(kept)[:-_KEPT_SCORINGS]:
         kept.pop(oldest, None)
+        people.outputs.pop(oldest, None)
     return found
 
 
 def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progress) -> Scoring:
+    if people.wider is not None:
+        wider = scoring_of(people.wider, scorer, trained_here=trained_here, progress=progress)
+        with_unknown = wider.with_unknown and people.in_focus(wider.with_unknown)
+        return Scoring(people, scorer, trained_here, people.in_focus(wider.judged), with_unknown, wider)
     settings, known = people.settings, people.split[1] if trained_here else people.known
     if not len(known):
         raise InputError("Nobody is held out to judge the model on. Add rows, or hold out a larger share.")
     unknown = not trained_here and len(people.everyone) > len(known)
-    scored = with_scores(people.everyone if unknown else known, scorer, settings, progress)
+    rows, key = people.everyone if unknown else known, (scorer, trained_here)
+    if isinstance(scorer, Column):
+        scored = with_scores(rows, scorer, settings)
+    else:
+        output = people.outputs[key] = people.outputs.get(key) or _output(rows, scorer, progress)
+        scored = _with_output(rows, output)
     judged = scored.with_outcomes(settings.label)
     judged = replace(judged, notes=(*_training_notes(people, scorer, trained_here), *judged.notes))
     return Scoring(people, scorer, trained_here, judged, scored if unknown else None)
@@ -154,8 +172,12 @@ def with_scores(data: Dataset, scorer: Scorer, settings: Settings, progress: Pro
 
 def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) -> Dataset:
     """These people with the model's scores."""
+    return _with_output(data, _output(data, model, progress))
+
+
+def _output(data: Dataset, model: Model, progress: Progress) -> Scored:
     outcome = data.outcome
-    scored = score(
+    return score(
         model,
         data.frame,
         positive=data.positive,
@@ -164,6 +186,9 @@ def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) 
         features=data.features,
         progress=progress,
     )
+
+
+def _with_output(data: Dataset, scored: Scored) -> Dataset:
     return replace(
         data, scores=scored.scores, model_classes=scored.classes, notes=(*scored.notes, *data.notes)
     )

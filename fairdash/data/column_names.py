@@ -9,7 +9,19 @@ from fairdash.settings import Condition, Settings
 
 # The fields of `Settings` that hold a column's name, several, a mapping from them, or conditions on them.
 _NAMING = (
-    *("protected", "bins", "merges", "filters", "strata", "controls", "label", "count", "weight", "person"),
+    *(
+        "protected",
+        "bins",
+        "merges",
+        "filters",
+        "focus",
+        "strata",
+        "controls",
+        "label",
+        "count",
+        "weight",
+        "person",
+    ),
     *("score", "prediction", "features", "drop"),
 )
 
