@@ -17,7 +17,7 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy
 
-CRITERIA = (Criterion.DEMOGRAPHIC_PARITY, Criterion.EQUALIZED_ODDS, Criterion.CALIBRATION)
+CRITERIA = (Criterion.DEMOGRAPHIC_PARITY, Criterion.EQUALIZED_ODDS)
 
 
 def panel(

@@ -46,6 +46,9 @@ class PersonSums:
         with np.errstate(divide="ignore", invalid="ignore"):
             rate, least = self.y / self.n, self.n**2 / self.nn
             spread = np.maximum(self.yy - 2 * rate * self.yn + rate**2 * self.nn, 0)
+            # Where a few persons hold many of the rows, they can all lie near the rate by chance. Half an imaginary
+            # one allows for that, and is nothing where everyone has as many rows.
+            spread += rate * (1 - rate) * ((self.nn / self.n) ** 2 - (self.n / self.persons) ** 2) / 2
             size = rate * (1 - rate) * self.n**2 / spread * (1 - 1 / self.persons)
             size = np.where((rate * (1 - rate) > 1e-9) & (size > 0), size, least)
             student = stdtrit(np.maximum(least - 1, 1), 1 - ALPHA / 2)
