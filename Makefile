@@ -2,15 +2,26 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary --constraint constraints.txt
+# `make run TORCH=cpu` takes that build of torch from PyTorch's own index.
+TORCH_INDEX ?= $(if $(TORCH),https://download.pytorch.org/whl/$(TORCH))
+INSTALL_TORCH := $(if $(TORCH_INDEX),$(INSTALL) --no-deps --index-url $(TORCH_INDEX) torch)
+TORCH_HINT := $(if $(TORCH_INDEX)$(OS)$(filter-out Linux,$(shell uname)),,Adding TORCH=cpu skips 3 GB of GPU libraries.)
 
-.PHONY: run test lint
+.PHONY: run test test-windows test-installs lint
 
 run: $(VENV)/.run
 	$(BIN)/fairdash $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile $(ARGS)
+
+test-windows: $(VENV)/.dev
+	$(BIN)/python -m tests.windows
+
+test-installs: $(VENV)/.dev
+	$(BIN)/python -m tests.platforms
+	$(BIN)/python -m tests.extras
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -22,11 +33,13 @@ $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	@echo "Installing fairdash into $(VENV). The first time takes a few minutes."
-	$(INSTALL) --editable ".[language]"
+	@echo "Installing fairdash into $(VENV). The first time takes a few minutes. $(TORCH_HINT)"
+	$(INSTALL_TORCH)
+	$(INSTALL) --editable ".[all]"
 	touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	@echo "Installing fairdash and its test tools into $(VENV). The first time takes a few minutes."
+	@echo "Installing fairdash and its test tools into $(VENV). The first time takes a few minutes. $(TORCH_HINT)"
+	$(INSTALL_TORCH)
 	$(INSTALL) --editable ".[dev]"
 	touch $@ $(VENV)/.run

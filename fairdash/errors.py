@@ -1,7 +1,9 @@
 """The one exception that users are meant to read, and the wording that its messages share."""
 
 import re
+import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
 
 
 class InputError(ValueError):
@@ -28,7 +30,30 @@ def without_flags(message: object) -> str:
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:
-    """The error for an optional library that is not installed."""
+    """The error for an optional library that is not installed, with a command that works from any folder."""
+    from importlib.metadata import requires
+
+    from packaging.requirements import Requirement
+
+    libraries = [
+        needed.name
+        for needed in map(Requirement, requires("fairdash") or ())
+        if needed.marker
+        and needed.marker.evaluate({"extra": extra})
+        and not needed.marker.evaluate({"extra": ""})
+    ]
+    python = f'"{sys.executable}"' if re.search(r"[^\w./:\\-]", sys.executable) else sys.executable
+    # The environments that uv makes have no pip.
+    install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
     return InputError(
-        f'{purpose} needs the "{extra}" extra. In the fairdash folder, run: pip install ".[{extra}]"'
+        f'{purpose} needs the "{extra}" extra. Run this, and start fairdash again: {install} {" ".join(libraries)}'
     )
+
+
+def require_torch(purpose: str) -> None:
+    """fairdash installs without torch where torch has no wheel."""
+    if find_spec("torch") is None:
+        raise InputError(
+            f"{purpose} needs PyTorch, which is not installed here and is not made for Intel Macs or macOS 13 "
+            "and older. Use another computer for this step. The rest of fairdash works without it."
+        )

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from fairdash.errors import InputError, missing_extra
+from fairdash.errors import InputError, missing_extra, require_torch
 from fairdash.language.cache import ScoreCache, cache_folder, digest
 
 Kind = Literal["masked", "causal", "translation"]
@@ -126,6 +126,7 @@ def best_device() -> Any:
 
 
 def _import_transformers() -> Any:
+    require_torch("Testing a language model")
     try:
         import transformers
     except ImportError as error:

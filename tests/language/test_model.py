@@ -165,7 +165,7 @@ def test_offline_says_what_to_do(hub, monkeypatch):
 
 def test_without_the_extra_says_how_to_install_it(bert_folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(InputError, match=r"pip install .*\[language\]"):
+    with pytest.raises(InputError, match=r"pip install .*transformers"):
         LanguageModel(bert_folder, kinds=["masked"])
 
 

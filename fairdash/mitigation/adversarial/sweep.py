@@ -9,6 +9,7 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
+from fairdash.errors import require_torch
 from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.adversarial.cells import Cells, adversary_mass
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
@@ -54,6 +55,7 @@ def sweep(
     data: Dataset, recipe: Recipe, *, adverse: bool = False, seed: int = 0, progress: Progress = silent
 ) -> Sweep:
     """Train on `data`, less a validation share. Each `progress` call carries a `moment`, as a dict."""
+    require_torch("Retraining against an adversary")
     from fairdash.models.network.learner import Inputs
     from fairdash.models.network.parts import one_thread
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError
+from fairdash.errors import InputError, require_torch
 from fairdash.models.foreign import ForeignModel, in_fixed_batches, number_matrix
 
 
@@ -39,6 +39,7 @@ def from_module(module: Any, name: str) -> ForeignModel:
 
 
 def read_torch(content: bytes, name: str) -> ForeignModel:
+    require_torch(f'Opening "{name}"')
     runner = _from_file(content)
     if not callable(runner.module):
         raise InputError(

@@ -87,5 +87,5 @@ def test_a_damaged_booster_is_refused(applicants, categorical):
 )
 def test_a_missing_library_gives_its_install_command(library, extra, content, monkeypatch):
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(InputError, match=rf'pip install ".\[{extra}\]"'):
+    with pytest.raises(InputError, match=f"pip install .*{extra}"):
         load_upload(content, "m")
