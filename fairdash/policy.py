@@ -1,10 +1,11 @@
 """How scores become decisions. A decision is positive when `score >= threshold`."""
 
 from dataclasses import dataclass
-from math import isinf
+from math import inf, isinf, nextafter
 
 GroupKey = tuple[str | None, ...]
 """One value per protected column; None where the person has no value."""
+OWN = "The model's own decisions"
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,26 @@ class Rule:
 
 @dataclass(frozen=True)
 class Policy:
-    """One `threshold` for everyone, or else a rule for each group."""
+    """One `threshold` for everyone, or else a rule for each group.
+
+    With `own`, a model decides as its library does, and `threshold` gives the same decisions. If none can, the
+    policy is `approximate`: the decisions are still the model's, and `threshold` is only a place to start from.
+    """
 
     rules: tuple[tuple[GroupKey, Rule], ...] = ()
     name: str = "Thresholds by group"
     threshold: float | None = None
+    own: bool = False
+    approximate: bool = False
 
     @classmethod
     def single(cls, threshold: float) -> "Policy":
         return cls(name="One threshold", threshold=float(threshold))
+
+    @property
+    def cut(self) -> float | None:
+        """The one threshold that gives these very decisions, if there is one."""
+        return None if self.approximate else self.threshold
 
     @property
     def common_rule(self) -> Rule | None:
@@ -44,6 +56,8 @@ class Policy:
 
     @property
     def text(self) -> str:
+        if self.own:
+            return OWN if self.cut is None else f"{OWN} (threshold {threshold_text(self.cut)})"
         return self.name if self.threshold is None else f"Threshold {threshold_text(self.threshold)}"
 
     @property
@@ -58,7 +72,9 @@ class Policy:
 def threshold_text(threshold: float) -> str:
     if isinf(threshold):
         return "nobody selected" if threshold > 0 else "everybody selected"
-    return f"{threshold:.6g}"
+    text = f"{threshold:.6g}"
+    # The next number up is how a threshold passes over the people who are exactly at it.
+    return f"above {text}" if threshold == nextafter(float(text), inf) else text
 
 
 AS_DECIDED = Policy.single(0.5)

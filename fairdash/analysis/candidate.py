@@ -69,5 +69,7 @@ class Candidate:
         return self.named("") == other.named("")
 
     def decides_as(self, other: "Candidate") -> bool:
-        mine, theirs = (one.policy.common_rule or one.policy.rules for one in (self, other))
+        mine, theirs = (
+            one.policy.approximate or one.policy.common_rule or one.policy.rules for one in (self, other)
+        )
         return self.scorer == other.scorer and mine == theirs

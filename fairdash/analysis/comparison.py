@@ -58,7 +58,7 @@ class Effect:
     def _paired(self, tally: Tally, old: Dataset | None = None, new: Dataset | None = None) -> Paired:
         """Two policies on the same scores need only their tally."""
         policies = self.old.candidate.policy, self.new.candidate.policy
-        if self.old.scoring is self.new.scoring:
+        if not any(policy.approximate for policy in policies) and self.old.scoring is self.new.scoring:
             return paired_cells(tally, *policies)
         return paired_rows(old or self.old.rows, new or self.new.rows, *policies)
 

@@ -14,9 +14,11 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.errors import InputError, counted, listed, without_flags
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.decisions import chances
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.notes import Kind, Note
+from fairdash.policy import threshold_text
 
 
 def scoring_for(people: People, candidate: Candidate) -> Scoring:
@@ -86,8 +88,14 @@ class Sample:
         judged = scoring.judged
         if self._is_own(scoring):
             return judged.subsample(scoring.policy_draw) if self.policy_splits else judged
-        scores = pd.Series(judged.scores, judged.frame.index).reindex(self._common.frame.index)
-        return replace(self._common, scores=scores.to_numpy(), notes=judged.notes)
+        own = judged.without_columns().take(judged.frame.index.get_indexer(self._common.frame.index))
+        return replace(
+            self._common,
+            scores=own.scores,
+            decisions=own.decisions,
+            model_policy=own.model_policy,
+            notes=judged.notes,
+        )
 
     @cached_property
     def _common(self) -> Dataset:
@@ -171,6 +179,16 @@ class Judged:
         return replace(audit, basis=basis, notes=tuple(self._notes()))
 
     def _notes(self) -> Iterator[str]:
+        policy = self.candidate.policy
+        if policy.approximate:
+            rows = self.rows
+            other = chances(rows, policy) != chances(rows, replace(policy, own=False))
+            if other.any():
+                yield (
+                    "These are the model's own decisions, which no threshold on its score reproduces. One at "
+                    f"{threshold_text(policy.threshold or 0)} would decide otherwise for "
+                    f"{counted(rows.heads @ other, 'person', 'people')}."
+                )
         if self.out_of_date:
             yield Note(
                 Kind.OPTIMISTIC,

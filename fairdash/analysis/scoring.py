@@ -14,7 +14,7 @@ from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
-from fairdash.models.network import Network
+from fairdash.models.deciding import refuse_unreadable
 from fairdash.models.scoring import Scored, score
 from fairdash.notes import Kind, Note
 from fairdash.policy import AS_DECIDED, Policy
@@ -52,8 +52,9 @@ class Scoring:
             return self.wider.own_policy
         if isinstance(self.scorer, Column) and self.scorer.decisions:
             return AS_DECIDED
-        tuned = isinstance(self.scorer, Network)
-        return Policy.single(self.scorer.threshold if tuned else self.tally.default_threshold)  # type: ignore[union-attr]
+        everyone = self.with_unknown or self.judged
+        refuse_unreadable(self.scorer.name, everyone.decisions, everyone.heads)
+        return everyone.model_policy or Policy.single(self.tally.default_threshold)
 
     @cached_property
     def whole(self) -> "Scoring":
@@ -190,5 +191,10 @@ def _output(data: Dataset, model: Model, progress: Progress) -> Scored:
 
 def _with_output(data: Dataset, scored: Scored) -> Dataset:
     return replace(
-        data, scores=scored.scores, model_classes=scored.classes, notes=(*scored.notes, *data.notes)
+        data,
+        scores=scored.scores,
+        decisions=scored.decisions,
+        model_policy=scored.policy,
+        model_classes=scored.classes,
+        notes=(*scored.notes, *data.notes),
     )

@@ -58,7 +58,7 @@ class StoredCandidate(Policy):
         own, scorer = analysis.as_set_up, models[self.model] if self.model else self.column
         implied = SplitKey(Split.THRESHOLDS, IMPLIED) if self.fitted and not self.by_hand else None
         policy = Policy(**{field.name: getattr(self, field.name) for field in fields(Policy)})
-        if policy == Policy(name=self.name):
+        if policy.own or policy == Policy(name=self.name):
             policy = analysis.candidate(scorer or own.scorer, trained_here=bool(self.trained_on)).policy
         return replace(
             own if scorer is None else Candidate("", scorer, policy, self.trained_on, self.features),

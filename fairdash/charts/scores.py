@@ -37,8 +37,8 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
                 hovertemplate="Score near %{x:.3g}: %{y:.1%} (%{customdata:,.0f} people)",
                 **_style(audit.tally, group),
             )
-    if audit.policy.threshold is not None and np.isfinite(audit.policy.threshold):
-        chart.add_vline(audit.policy.threshold, line=_GUIDE, annotation_text="Threshold")
+    if audit.policy.cut is not None and np.isfinite(audit.policy.cut):
+        chart.add_vline(audit.policy.cut, line=_GUIDE, annotation_text="Threshold")
     return chart
 
 

@@ -1,4 +1,4 @@
-"""`fairdash score`: a retrained network's scores and decisions for new rows."""
+"""`fairdash score`: a saved model's scores and decisions for new rows."""
 
 from pathlib import Path
 from typing import Annotated
@@ -10,33 +10,41 @@ from fairdash.cli.deciding import DayFirst, Exact, Missing, Output, Sheet, check
 
 def command(
     data: Annotated[
-        list[Path], typer.Argument(help="A table with the network's features, or several of one layout.")
+        list[Path], typer.Argument(help="A table with the model's features, or several of one layout.")
     ],
-    model: Annotated[Path, typer.Option(metavar="FILE", help="A .fairdash file from a retrain.")],
+    model: Annotated[Path, typer.Option(metavar="FILE", help="A .fairdash file, or any other model file.")],
     output: Output,
+    positive: Annotated[
+        list[str] | None, typer.Option(metavar="CLASS", help="The class to score (default: the model's yes).")
+    ] = None,
+    trust: Annotated[bool, typer.Option("--trust", help="Load a model file that can run code.")] = False,
     sheet: Sheet = None,
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
 ) -> None:
-    """Add a retrained network's score and decision to each row of a table."""
+    """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
-    from fairdash.errors import counted
-    from fairdash.files import read_bytes
-    from fairdash.models.network import read_network
+    from fairdash.errors import counted, listed
+    from fairdash.models.loading import load_model
+    from fairdash.models.standalone import decide_rows
+    from fairdash.policy import threshold_text
     from fairdash.reports.tables import with_columns
     from fairdash.settings import Reading
 
     check_output(output, *data, model)
-    network = read_network(read_bytes(model))
+    loaded = load_model(model, trust=trust)
     table, rows = read_rows(
         data, Reading(sheet=sheet, missing=tuple(missing or ()), day_first=day_first), output
     )
-    scores = network.predict_proba(table.frame)[:, 1]
-    selected = scores >= network.threshold
-    marked = write_rows(output, with_columns(rows, score=scores, decision=selected.astype(int)), exact=exact)
-    say(
-        f'Wrote {counted(len(scores), "row")} to "{output}". The score is the probability of '
-        f'"{network.classes[1]}"; {selected.sum():,} reach the threshold of {network.threshold:g}.'
+    scored, selected = decide_rows(loaded, table.frame, positive=tuple(positive or ()))
+    marked = write_rows(output, with_columns(rows, score=scored.scores, decision=selected), exact=exact)
+    meaning = f"the probability of {listed(scored.classes)}" if scored.classes else "the model's own"
+    cut = scored.policy.threshold if scored.policy else None
+    how = (
+        f"reach the threshold of {threshold_text(cut)}"
+        if scored.decisions is None and cut is not None
+        else "are selected by the model"
     )
-    print_warnings((*table.notes, *network.encoding.unfamiliar(table.frame), *marked))
+    say(f'Wrote {counted(len(rows), "row")} to "{output}". The score is {meaning}; {selected.sum():,} {how}.')
+    print_warnings((*table.notes, *scored.notes, *marked))

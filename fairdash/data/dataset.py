@@ -14,6 +14,7 @@ from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.sample_size import sample_size_warnings
 from fairdash.data.values import FILE, as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
+from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 ROWS = "fairdash rows"
@@ -27,6 +28,7 @@ class Dataset:
     A row stands for `counts` people, each with the survey weight `weights`; None means 1. Rows with the same
     number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
+    A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, or NaN if unreadable.
     """
 
     frame: pd.DataFrame
@@ -40,6 +42,8 @@ class Dataset:
     model_classes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     persons: np.ndarray | None = None
+    decisions: np.ndarray | None = None
+    model_policy: Policy | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -104,10 +108,11 @@ class Dataset:
             weights=part(self.weights),
             scores=part(self.scores),
             persons=part(self.persons),
+            decisions=part(self.decisions),
         )
 
-    def with_scores(self, scores: np.ndarray) -> "Dataset":
-        return replace(self, scores=np.asarray(scores, dtype=np.float64))
+    def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
+        return replace(self, scores=np.asarray(scores, dtype=np.float64), decisions=decisions)
 
     def without(self, unusable: np.ndarray, reason: str) -> "Dataset":
         """Leave rows out, with a note that counts them by group."""

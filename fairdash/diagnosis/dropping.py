@@ -26,14 +26,14 @@ from fairdash.settings import Settings
 class DropPlan:
     """All that a refit needs, without the user's model, so that another process can run it.
 
-    The refit keeps the `threshold` of a built-in baseline. Any other baseline's means nothing on the new
-    scores, so the refit then selects the same `share` of the training people as the baseline does.
+    The refit keeps the `policy` of a built-in baseline that treats all groups alike. Any other baseline's means
+    nothing on the new scores, so the refit then selects the same `share` of the training people as it does.
     """
 
     feature: str
     train: Dataset
     settings: Settings
-    threshold: float | None
+    policy: Policy | None
     share: float
 
 
@@ -77,8 +77,8 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
     people = analysis.train if analysis.source.test is None else analysis.test
     scored = with_scores(people, in_use.current.scorer, settings)
     share = float(np.average(chances(scored, in_use.policy), weights=scored.mass))
-    threshold = in_use.policy.threshold if in_use.built_in else None
-    return DropPlan(feature, replace(analysis.train, features=features), settings, threshold, share)
+    policy = in_use.policy if in_use.built_in and in_use.policy.threshold is not None else None
+    return DropPlan(feature, replace(analysis.train, features=features), settings, policy, share)
 
 
 def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
@@ -86,15 +86,15 @@ def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
 
     def fitted(features: tuple[str, ...]) -> tuple[Model, Policy]:
         model = train_builtin(replace(full, features=features), settings.builtin, seed=settings.seed)
-        if plan.threshold is not None:
-            return model, Policy.single(plan.threshold)
+        if plan.policy is not None:
+            return model, plan.policy
         return model, Policy.single(threshold_selecting(Tally.of(with_model_scores(full, model)), plan.share))
 
     progress(0.1, "Training the model without the feature")
     kept = tuple(name for name in full.features if name != plan.feature)
     without = fitted(kept)
     progress(0.4, "Comparing it with the model that has the feature")
-    stand_in = fitted(full.features) if plan.threshold is None else None
+    stand_in = fitted(full.features) if plan.policy is None else None
     try:
         others = tuple(name for name in kept if name not in settings.protected)
         revealed = reveal_together(replace(full, features=others), seed=settings.seed)

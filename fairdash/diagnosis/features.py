@@ -93,10 +93,9 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
     step = max(_CELLS_AT_ONCE // asked.frame.size, 1)
     for names in (features[start : start + step] for start in range(0, len(features), step)):
         frames = [asked.frame.assign(**{name: people.frame[name].array.take(donors)}) for name in names]
-        for name, scores in zip(
-            names, np.split(rescore(analysis, pd.concat(frames)), len(names)), strict=True
-        ):
-            after = chances(asked.with_scores(scores), analysis.policy)
+        repeated = asked.without_columns().take(np.tile(np.arange(len(asked)), len(names)))
+        decided = chances(repeated.with_scores(*rescore(analysis, pd.concat(frames))), analysis.policy)
+        for name, after in zip(names, np.split(decided, len(names)), strict=True):
             share = np.average(np.abs(after - before), weights=asked.mass)
             found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
     return found

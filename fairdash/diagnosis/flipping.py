@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
@@ -66,7 +67,7 @@ def flip_groups(analysis: Analysis) -> Flips:
     for target in targets:
         moved = replace(data, groups=replace(groups, codes=np.full(len(data), target)))
         if read:
-            moved = moved.with_scores(_scores_as(analysis, data, target, read))
+            moved = moved.with_scores(*rescore(analysis, _rows_as(analysis, data, target, read)))
         change = np.where(data.groups.codes == target, 0, chances(moved, policy) - before)
         rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
 
@@ -86,8 +87,8 @@ def flip_groups(analysis: Analysis) -> Flips:
     )
 
 
-def _scores_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[str, ...]) -> np.ndarray:
-    """Scores with the target group's commonest value in each column, or for a band its median.
+def _rows_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[str, ...]) -> pd.DataFrame:
+    """The rows with the target group's commonest value in each column, or for a band its median.
 
     Someone who already shares the group's value or band in a column keeps their own.
     """
@@ -104,4 +105,4 @@ def _scores_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[st
         same = np.array([key[place] == groups.keys[target][place] for key in groups.keys])[groups.codes]
         for part in (name, *analysis.settings.one_hot.get(name, ())):
             frame[part] = frame[part].where(same, members.frame[part].iloc[typical])
-    return rescore(analysis, frame)
+    return frame

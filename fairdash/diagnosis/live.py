@@ -19,8 +19,8 @@ def input_columns(analysis: Analysis) -> tuple[str, ...]:
     return data.features or tuple(data.frame.columns)
 
 
-def rescore(analysis: Analysis, frame: pd.DataFrame) -> np.ndarray:
-    """Scores for these rows, on the scale of the audited scores.
+def rescore(analysis: Analysis, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray | None]:
+    """Scores for these rows, on the scale of the audited scores, and the model's own decisions if it makes any.
 
     How a foreign model's output is read can depend on the other rows and their outcomes. So the people with
     the lowest and the highest score go along, and must come back with the scores they had.
@@ -32,12 +32,13 @@ def rescore(analysis: Analysis, frame: pd.DataFrame) -> np.ndarray:
     anchors = [int(judged.scores.argmin()), int(judged.scores.argmax())]
     rows = pd.concat([judged.frame.iloc[anchors], frame])
     classes = judged.outcome.classes if judged.outcome else ()
-    scores = score(
-        model, rows, positive=judged.positive, label_values=classes, features=judged.features
-    ).scores
-    for read in (scores, 1 - scores):
-        if np.allclose(read[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
-            return read[2:]
+    scored = score(model, rows, positive=judged.positive, label_values=classes, features=judged.features)
+    for turned in (False, True):
+        scores, decisions = scored.scores, scored.decisions
+        if turned:
+            scores, decisions = 1 - scores, None if decisions is None else 1 - decisions
+        if np.allclose(scores[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
+            return scores[2:], None if decisions is None else decisions[2:]
     raise InputError(
         f'The model "{model.name}" gives the same person another score when asked again, so the effect of a '
         "change cannot be measured. Use a model that scores each row by itself, without chance."

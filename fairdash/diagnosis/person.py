@@ -92,7 +92,7 @@ def edited(analysis: Analysis, position: int, values: Mapping[str, object]) -> R
         frame[name] = _like(frame[name], value)
     if analysis.policy.uses_groups:
         one = replace(one, groups=replace(one.groups, codes=np.array([_group_of(analysis, frame)])))
-    return _result(analysis, one.with_scores(rescore(analysis, frame)))
+    return _result(analysis, one.with_scores(*rescore(analysis, frame)))
 
 
 def _like(cell: pd.Series, value: object) -> pd.Series:

@@ -60,6 +60,8 @@ class Measure:
         """The tally with the outcomes that decisions are held against."""
         if self.reference is None or tally.labelled:
             return tally
+        if self.reference.own and tally.by_decision is not None:
+            return tally.by_decision
         # Of a lottery's thresholds, the likeliest.
         cuts = [rule.thresholds[np.argmax(rule.chances)] for rule in tally.rules(self.reference)]
         steps = tuple(_divided(everyone, cut) for (everyone, _), cut in zip(tally.steps, cuts, strict=True))

@@ -15,6 +15,8 @@ from fairdash.policy import Policy
 def chances(data: Dataset, policy: Policy) -> np.ndarray:
     """Each row's chance of a positive decision: 0 or 1, except in a lottery."""
     assert data.scores is not None
+    if policy.own and data.decisions is not None:
+        return data.decisions.copy()
     if policy.threshold is not None:
         return (data.scores >= policy.threshold).astype(float)
     chance = np.zeros(len(data))

@@ -1,7 +1,7 @@
 """How many people of each group and outcome have each score. Every group metric follows from this."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import group_names
+from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
 from fairdash.metrics.measures import Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
-from fairdash.policy import GroupKey, Policy, Rule
+from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,8 @@ class Tally:
 
     Where some people have a score and no outcome, `with_unknown` counts them together with the others.
     Where some have several rows, `by_person` holds what the rates' intervals need.
+    Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
+    `by_decision` then has them as its outcomes.
     """
 
     columns: tuple[str, ...]
@@ -92,6 +95,8 @@ class Tally:
     notes: tuple[str, ...] = ()
     with_unknown: "Tally | None" = None
     by_person: PersonTally | None = None
+    decided: "Tally | None" = None
+    by_decision: "Tally | None" = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -104,6 +109,12 @@ class Tally:
             amounts = [data.heads, data.mass, data.squared_mass]
         elif data.counts is not None:
             amounts = [data.counts]
+        decided = by_decision = None
+        if data.decisions is not None and data.model_policy and data.model_policy.approximate:
+            decided = cls.of(data.with_scores(data.decisions == 1))
+            if labels is None:
+                outcome = Outcome((data.decisions == 1).astype(int), ("0", "1"), ("1",))
+                by_decision = cls.of(replace(data, outcome=outcome))
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
@@ -113,6 +124,8 @@ class Tally:
             weighted=data.weights is not None,
             notes=data.notes,
             by_person=PersonTally.of(data),
+            decided=decided,
+            by_decision=by_decision,
         )
 
     @cached_property
@@ -179,6 +192,8 @@ class Tally:
 
     def counts(self, policy: Policy) -> Counts:
         """The confusion matrices; under a lottery, the expected ones."""
+        if policy.own and self.decided is not None:
+            return self.decided.counts(AS_DECIDED)
         selected = np.array(
             [
                 [s.above(rule.thresholds) @ rule.chances for s in pair]

@@ -1,42 +1,40 @@
 """A model's own decisions, and the threshold that stands for them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
+from fairdash.errors import InputError, counted
 from fairdash.models.base import Model
 from fairdash.models.builtin import TrainedModel
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.network import Network
+from fairdash.policy import OWN, Policy
 
 USUAL_THRESHOLD = 0.5
 
 
-@dataclass(frozen=True, eq=False)
-class OwnDecisions:
-    """Whether the model itself selects each row. `score >= threshold` decides otherwise for the rows `differing`.
+def own_policy(scores: np.ndarray, decisions: np.ndarray, stated: float, *, by_class: bool) -> Policy:
+    """The policy for a model's own `decisions`, with the threshold nearest to the `stated` one that gives them.
 
-    `by_class` says that it picks one of three or more classes. In the rows `unreadable`, what it predicts is
-    none of its classes.
+    A model that picks among three or more classes, `by_class`, has none, even if one fits these people.
     """
+    # A threshold must lie above every score that is passed over, so this also settles ties.
+    low = np.nextafter(scores.max(where=decisions == 0, initial=-np.inf), np.inf)
+    high = scores.min(where=decisions == 1, initial=np.inf)
+    approximate = by_class or bool(low > high)
+    threshold = stated if approximate else float(np.clip(stated, low, high))
+    return Policy(name=OWN, threshold=threshold, own=True, approximate=approximate)
 
-    selected: np.ndarray
-    threshold: float
-    differing: np.ndarray
-    unreadable: np.ndarray
-    by_class: bool = False
 
-    @classmethod
-    def of(
-        cls, scores: np.ndarray, picked: np.ndarray, positive: list[bool], stated: float
-    ) -> "OwnDecisions":
-        """`picked` is each row's class, or -1. `stated` is the threshold that the model is said to use."""
-        selected, by_class = np.append(positive, False)[picked], len(positive) > 2
-        # A threshold must lie above every score that is passed over, so this also settles ties.
-        low = np.nextafter(scores.max(where=~selected, initial=-np.inf), np.inf)
-        high = scores.min(where=selected, initial=np.inf)
-        threshold = float(np.clip(stated, low, high)) if low <= high else stated
-        return cls(selected, threshold, selected != (scores >= threshold), picked < 0, by_class)
+def refuse_unreadable(name: str, decisions: np.ndarray | None, people: np.ndarray) -> None:
+    """Each row stands for so many `people`."""
+    if decisions is not None and (unread := np.isnan(decisions)).any():
+        raise InputError(
+            f'For {counted(people @ unread, "person", "people")} the model "{name}" predicts something that is '
+            "none of its classes, so its decisions cannot be matched with its scores. Give the cut-off in use "
+            "(--threshold), or put its decisions in a column of the table (--prediction)."
+        )
 
 
 def stated_threshold(model: Model) -> float | None:

@@ -14,9 +14,10 @@ from fairdash.errors import InputError, counted, listed
 from fairdash.jobs.progress import Progress
 from fairdash.models.base import Model
 from fairdash.models.classes import name_classes, points_away
-from fairdash.models.deciding import USUAL_THRESHOLD, OwnDecisions, stated_threshold
+from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_threshold
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
+from fairdash.policy import Policy
 
 TRIAL_ROWS = 8
 BATCH_ROWS = 20_000
@@ -26,15 +27,17 @@ BATCH_ROWS = 20_000
 class Scored:
     """`predicted` is each row's predicted outcome, or None if the model gives only a score.
 
-    `classes` are the model's own names for the classes whose probabilities the scores add up. `own` is None
-    for a model that makes no decisions itself.
+    `classes` are the model's own names for the classes whose probabilities the scores add up. `policy` is how
+    the model decides, if it says. Where its library decides, `decisions` is 1 for a positive class, 0 for
+    another, and NaN for an answer that is none of its classes.
     """
 
     scores: np.ndarray
     notes: tuple[str, ...] = ()
     predicted: np.ndarray | None = None
     classes: tuple[str, ...] = ()
-    own: OwnDecisions | None = None
+    decisions: np.ndarray | None = None
+    policy: Policy | None = None
 
 
 def score(
@@ -61,21 +64,15 @@ def score(
             "missing values. Fill them in, or filter those rows out."
         )
     logits = isinstance(model, ForeignModel) and model.logits
-    stated = stated_threshold(model)
     if isinstance(model, ForeignModel) and model.saved_by:
         notes.append(
             f"The model was saved with scikit-learn {model.saved_by}, which is not the version installed here. "
             "It runs, but check a few of its scores against the originals."
         )
     if output.shape[1] == 1 and not logits and len(model.classes) != 2:
-        scores, own = output[:, 0], None
-        if picked is None and stated is not None:
-            picked = (scores >= stated).astype(int)
-        if picked is not None:
-            own = OwnDecisions.of(
-                scores, picked, [False, True], USUAL_THRESHOLD if stated is None else stated
-            )
-        return Scored(scores, (*notes, *_direction_notes(scores, positive, labels)), own=own)
+        scores = output[:, 0]
+        notes += _direction_notes(scores, positive, labels)
+        return Scored(scores, tuple(notes), None, (), *_deciding(model, scores, picked, [False, True]))
     probabilities = _as_probabilities(output, model, logits, notes)
     classes = model.classes or tuple(map(str, range(probabilities.shape[1])))
     if len(classes) != probabilities.shape[1]:
@@ -91,15 +88,27 @@ def score(
     likeliest = probabilities.argmax(axis=1)
     if picked is None and len(classes) > 2:
         picked = likeliest
-    elif picked is None and stated is not None:
-        picked = (probabilities[:, -1] >= stated).astype(int)
-    own = None
-    if picked is not None:
-        stated = USUAL_THRESHOLD if stated is None else stated if chosen[-1] else round(1 - stated, 12)
-        own = OwnDecisions.of(scores, picked, chosen, stated)
-        likeliest = np.where(own.unreadable, likeliest, picked)
-    predicted = np.array(names, dtype=object)[likeliest]
-    return Scored(scores, (*notes, *assumed), predicted, tuple(compress(classes, chosen)), own)
+    predicted = np.array(names, dtype=object)[
+        likeliest if picked is None else np.where(picked < 0, likeliest, picked)
+    ]
+    own = tuple(compress(classes, chosen))
+    return Scored(scores, (*notes, *assumed), predicted, own, *_deciding(model, scores, picked, chosen))
+
+
+def _deciding(
+    model: Model, scores: np.ndarray, picked: np.ndarray | None, chosen: list[bool]
+) -> tuple[np.ndarray | None, Policy | None]:
+    """`picked` is the position of each row's predicted class, and `chosen` says which classes are positive."""
+    stated = stated_threshold(model)
+    if stated is not None and not chosen[-1]:
+        stated = round(1 - stated, 12)
+        # Whoever is exactly at the threshold gets the second class.
+        stated = stated if picked is not None else float(np.nextafter(stated, np.inf))
+    if picked is None:
+        return None, None if stated is None else Policy.single(stated)
+    decisions = np.append(chosen, np.nan)[picked]
+    stated = USUAL_THRESHOLD if stated is None else stated
+    return decisions, own_policy(scores, decisions, stated, by_class=len(chosen) > 2)
 
 
 def try_rows(model: Model, frame: pd.DataFrame, *, features: Sequence[str] = ()) -> None:

@@ -40,9 +40,15 @@ def rule_text(rule: Rule) -> str:
     return " or ".join(f"{threshold_text(cut)} ({100 * chance:.3g}%)" for cut, chance in drawn)
 
 
+def rule_texts(audit: Audit) -> list[str]:
+    """Each group's rule in words."""
+    if audit.policy.approximate:
+        return ["none: the model decides"] * len(audit.tally.names)
+    return [rule_text(rule) for rule in audit.tally.rules(audit.policy)]
+
+
 def rules_table(audit: Audit) -> pd.DataFrame:
-    rules = audit.tally.rules(audit.policy)
-    return pd.DataFrame({"Group": audit.tally.names, "Threshold": [rule_text(rule) for rule in rules]})
+    return pd.DataFrame({"Group": audit.tally.names, "Threshold": rule_texts(audit)})
 
 
 def policy_notes(analysis: Analysis) -> Iterator[str]:

@@ -68,7 +68,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     if analysis.scoring.trained_here and analysis.judged.people < analysis.data.people:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
-        searched = deciding(searched.with_scores(rescore(analysis, searched.frame)))
+        searched = deciding(searched.with_scores(*rescore(analysis, searched.frame)))
     else:
         share = 0.5 if len(audited) <= 2 * MOST_SEARCHED else min(MOST_SEARCHED / audited.people, 0.5)
         confirming, searched = audited.split(share, seed)

@@ -55,7 +55,7 @@ class Fit:
 
 def by_group(tally: Tally, policy: Policy) -> Policy:
     """The policy with a rule for exactly this tally's groups, in their order."""
-    return replace(policy, rules=tuple(zip(tally.keys, tally.rules(policy), strict=True)), threshold=None)
+    return Policy(tuple(zip(tally.keys, tally.rules(policy), strict=True)), policy.name)
 
 
 class Optimizer:
@@ -140,7 +140,10 @@ class Optimizer:
                 fit = self.described(goal, narrower)
             elif self.start is not None and not goal.floor and self.costs.capacity is None:
                 name = f"{goal.aim.label} (unchanged)"
-                policy = replace(by_group(self.unconstrained.tally, self.start), name=name)
+                kept = (
+                    self.start if self.start.approximate else by_group(self.unconstrained.tally, self.start)
+                )
+                policy = replace(kept, name=name)
                 gap = problem.gap(policy) or 0.0
                 fit = Fit(goal, policy, self.value(policy), gap, met=gap <= goal.max_gap, grid=fit.grid)
         return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))

@@ -16,16 +16,21 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Column
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
+from fairdash.data.one_hot import with_one_hot
 from fairdash.data.values import as_numbers, as_text, column, fold
 from fairdash.errors import InputError, counted, listed
 from fairdash.files import dump_versioned, load_versioned, write_atomically
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.thresholds.optimizer import by_group
+from fairdash.models.deciding import refuse_unreadable
+from fairdash.models.scoring import Scored
 from fairdash.models.scoring import score as score_with
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Condition, Settings
 
-VERSION = 1
+VERSION = 2
+_SINCE_2 = ("own", "approximate", "one_hot")
+"""A file that needs none of these is written as version 1, so that older releases can apply it."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class PolicyFile:
 
     The scores came from the column `score`, or else from the model named `model`, as the probability of
     `positive`, which it calls `model_classes`. They lay in `score_range`. `missing` holds the missing-value
-    marks with which the table was read.
+    marks with which the table was read. `own` and `approximate` are as in `Policy`.
     """
 
     __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
@@ -69,6 +74,9 @@ class PolicyFile:
     bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
     merges: dict[str, dict[str, str]] = field(default_factory=dict)
     subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
+    one_hot: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    own: bool = False
+    approximate: bool = False
 
     def __post_init__(self) -> None:
         if not self.rules or any(rule.group.keys() != set(self.protected) for rule in self.rules):
@@ -102,6 +110,9 @@ class PolicyFile:
             bins=data.groups.bins,
             merges={name: merge for name, merge in settings.merges.items() if name in columns},
             subgroups={name: tests for name, tests in settings.subgroups.items() if name in columns},
+            one_hot=settings.one_hot,
+            own=analysis.policy.own,
+            approximate=analysis.policy.approximate,
         )
 
     @property
@@ -110,11 +121,13 @@ class PolicyFile:
             (tuple(rule.group[name] for name in self.protected), Rule(rule.thresholds, rule.chances))
             for rule in self.rules
         )
-        return Policy(tuple(rules), self.name)
+        return Policy(tuple(rules), self.name, own=self.own, approximate=self.approximate)
 
     def to_json(self) -> str:
         """An infinite threshold is written as the text "Infinity" (nobody) or "-Infinity" (everybody)."""
-        return dump_versioned(json.loads(_ADAPTER.dump_json(self)), kind="policy", version=VERSION)
+        unused = {name for name in _SINCE_2 if not getattr(self, name)}
+        content = json.loads(_ADAPTER.dump_json(self, exclude=unused))
+        return dump_versioned(content, kind="policy", version=1 if unused == set(_SINCE_2) else VERSION)
 
     def to_dict(self) -> dict[str, Any]:
         return json.loads(self.to_json())
@@ -164,8 +177,21 @@ class PolicyFile:
         if frame.empty:
             raise InputError("The table has no rows. Choose one with at least one person.")
         rows = frame.rename(columns=str).reset_index(drop=True)
-        scores, doubts = self._scores(rows, score, model)
-        chance = chances(Dataset(rows, self._groups(rows), scores=scores), self.policy)
+        joined = with_one_hot(
+            rows, {name: parts for name, parts in self.one_hot.items() if {*parts} <= {*rows}}
+        )
+        scored, doubts = self._scores(joined, score, model)
+        if self.approximate and scored.decisions is None:
+            raise InputError(
+                f'This policy is the own decisions of the model "{self.model}", which no threshold on a score '
+                "gives. Give that model (--model)."
+            )
+        if self.own:
+            refuse_unreadable(str(self.model), scored.decisions, np.ones(len(rows)))
+        scores = scored.scores
+        chance = chances(
+            Dataset(rows, self._groups(joined)).with_scores(scores, scored.decisions), self.policy
+        )
         decision, drawn = chance.copy(), (chance > 0) & (chance < 1)
         people = rows if id is None else column(rows, id, "id").to_frame()
         if drawn.any():
@@ -184,7 +210,7 @@ class PolicyFile:
         elif len(known) > 1 and high >= 10 and np.all((known >= 0) & (known <= 1)):
             yield f"{fitted}, but all of these lie from 0 to 1. Check their scale."
 
-    def _scores(self, rows: pd.DataFrame, name: str | None, model: Any) -> tuple[np.ndarray, list[str]]:
+    def _scores(self, rows: pd.DataFrame, name: str | None, model: Any) -> tuple[Scored, list[str]]:
         if model is not None and name is not None:
             raise InputError("Both a score column and a model were given. Choose one of them.")
         if model is not None:
@@ -195,13 +221,13 @@ class PolicyFile:
             scored = score_with(model, rows, positive=positive, label_values=(), features=self.features)
             origin = f'the model "{self.model}"' if self.model else f'the column "{self.score}"'
             other = f'These thresholds were set on {origin}. Check that "{model.name}" gives the same scores.'
-            return scored.scores, [] if model.name == self.model else [other]
+            return scored, [] if model.name == self.model else [other]
         if (name := name or self.score) is None:
             raise InputError(
                 f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '
                 "or name a column of its scores (--score)."
             )
-        return as_numbers(column(rows, name, "score"), "score"), []
+        return Scored(as_numbers(column(rows, name, "score"), "score")), []
 
     def _groups(self, rows: pd.DataFrame) -> Groups:
         lacking = [name for name in self.protected if name not in rows and name not in self.subgroups]

@@ -95,7 +95,12 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     audit, policy = analysis.audit, analysis.policy
-    rule = f"{policy.text}. A score at or above the threshold is selected."
+    how = (
+        "Whoever it predicts to have a positive outcome"
+        if policy.own
+        else "A score at or above the threshold"
+    )
+    rule = f"{policy.text}. {how} is selected."
     terms = (*MAIN_RATES, "impact_ratio", *analysis.audit.criteria)
     yield Facts(
         {

@@ -10,7 +10,7 @@ from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, who_pays_table
 from fairdash.reports.documents.options import SIDE_BY_SIDE, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
-from fairdash.reports.thresholds import rule_text
+from fairdash.reports.thresholds import rule_texts
 
 
 def option_blocks(options: Comparison) -> Iterator[Block]:
@@ -22,7 +22,7 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
         part = options.effects[start : start + SIDE_BY_SIDE]
         yield options_table(part)
         tally = part[0].after.tally
-        rows = zip(tally.names, *(map(rule_text, tally.rules(e.after.policy)) for e in part), strict=True)
+        rows = zip(tally.names, *(rule_texts(e.after) for e in part), strict=True)
         names = [effect.candidate.name for effect in part]
         yield Table("Each option's thresholds", pd.DataFrame(rows, columns=["Group", *names]))
 

@@ -78,7 +78,7 @@ def _chart(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
         for point in st.session_state[key].selection.points:
             _choice()["position"] = int(point["customdata"][0])
 
-    strip = people_strip(analysis.judged, positions, person.position, analysis.policy.threshold)
+    strip = people_strip(analysis.judged, positions, person.position, analysis.policy.cut)
     blocks.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
 
 

@@ -193,35 +193,35 @@ def test_the_decisions_are_the_librarys_own(name, classes, table, tmp_path):
     for positive in values[:2]:
         scored_as = partial(score, positive=(positive,), label_values=values, features=features)
         scored, expected = scored_as(model, table), predicted.astype(str) == positive
-        selected = scored.scores >= 0.5 if scored.own is None else scored.own.selected
+        selected = scored.scores >= 0.5 if scored.decisions is None else scored.decisions == 1
         assert selected.tolist() == expected.tolist()
         assert scored.predicted.tolist() == predicted.astype(str).tolist()
         assert scored.scores[expected].mean() > scored.scores[~expected].mean()
         assert not any("not fitted on" in note for note in scored.notes)
-        if classes == 2 and scored.own is not None and "with probabilities" not in name:
-            assert (scored.scores >= scored.own.threshold).tolist() == expected.tolist()
+        if classes == 2 and scored.policy is not None and "with probabilities" not in name:
+            assert (scored.scores >= scored.policy.cut).tolist() == expected.tolist()
     if "torch" not in name:
         alone = [scored_as(model, table[row : row + 1]).scores[0] for row in range(3)]
         assert alone == pytest.approx(scored.scores[:3], abs=1e-5)
 
 
 def own(model, frame, positive="1", values=("0", "1")):
-    return score(as_model(model), frame, positive=(positive,), label_values=values).own
+    return score(as_model(model), frame, positive=(positive,), label_values=values)
 
 
 def test_a_tie_goes_as_in_the_library():
     frame = pd.DataFrame({"x": [0, 0, 1, 1, 2, 2]})
     tree = DecisionTreeClassifier().fit(frame, [0, 0, 0, 1, 1, 1])
-    assert own(tree, frame).selected.tolist() == [False, False, False, False, True, True]
-    assert own(tree, frame).threshold == np.nextafter(0.5, 1)
-    assert own(tree, frame, "0").selected.tolist() == [True, True, True, True, False, False]
-    assert own(tree, frame, "0").threshold == 0.5
+    assert own(tree, frame).decisions.tolist() == [False, False, False, False, True, True]
+    assert own(tree, frame).policy.cut == np.nextafter(0.5, 1)
+    assert own(tree, frame, "0").decisions.tolist() == [True, True, True, True, False, False]
+    assert own(tree, frame, "0").policy.cut == 0.5
 
 
 def test_a_stored_threshold_is_kept_even_around_a_fitted_model(table):
     model = FixedThresholdClassifier(FrozenEstimator(logistic().fit(PEOPLE, outcomes(2))), threshold=0.7)
-    assert own(model, table).selected.tolist() == (model.predict(PEOPLE) == 1).tolist()
-    assert (own(model, table).threshold, own(model, table, "0").threshold) == (0.7, 0.3)
+    assert own(model, table).decisions.tolist() == (model.predict(PEOPLE) == 1).tolist()
+    assert (own(model, table).policy.cut, own(model, table, "0").policy.cut) == (0.7, 0.3)
 
 
 class Contrary:
@@ -237,10 +237,15 @@ class Contrary:
         return np.array(self.answers, dtype=object)
 
 
-def test_decisions_that_no_threshold_gives_are_counted():
+def test_decisions_that_no_threshold_gives_are_marked():
     frame = pd.DataFrame({"p": [0.1, 0.2, 0.7, 0.9]})
-    assert own(Contrary([1, 0, 1, 1]), frame).differing.tolist() == [True, False, False, False]
-    assert own(Contrary([0, 0, "refer", 1]), frame).unreadable.tolist() == [False, False, True, False]
+    assert own(Contrary([1, 0, 1, 1]), frame).policy.approximate
+    assert np.isnan(own(Contrary([0, 0, "refer", 1]), frame).decisions).tolist() == [
+        False,
+        False,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -256,7 +261,7 @@ def test_an_onnx_regressor_keeps_its_scale(model):
         load_upload(graph.SerializeToString(), "m"), frame, positive=(), label_values=(), features="ab"
     )
     assert scored.scores == pytest.approx(model.predict(matrix), rel=1e-4)
-    assert scored.own is None
+    assert scored.policy is None
 
 
 def test_onnx_finds_the_spellings_behind_an_imputer(table):
@@ -265,7 +270,7 @@ def test_onnx_finds_the_spellings_behind_an_imputer(table):
     model = make_pipeline(make_column_transformer((text, ["degree", "city"])), LogisticRegression())
     graph = skl2onnx.to_onnx(model.fit(frame, outcomes(2)), frame[:1])
     assert (
-        own(load_upload(graph.SerializeToString(), "m"), table).selected.tolist()
+        own(load_upload(graph.SerializeToString(), "m"), table).decisions.tolist()
         == model.predict(frame).tolist()
     )
 
@@ -273,7 +278,7 @@ def test_onnx_finds_the_spellings_behind_an_imputer(table):
 def test_an_encoder_that_met_none_is_given_none(table):
     frame = PEOPLE.assign(degree=PEOPLE["degree"].astype(object).where(PEOPLE["degree"].notna(), None))
     model = logistic().fit(frame, outcomes(2))
-    assert own(model, table).selected.tolist() == model.predict(frame).tolist()
+    assert own(model, table).decisions.tolist() == model.predict(frame).tolist()
 
 
 @pytest.mark.parametrize(
@@ -285,8 +290,8 @@ def test_xgboost_categories_in_any_script(cities):
     frame = pd.DataFrame({"city": cities * 20})
     model = XGBOOST(n_estimators=3, n_jobs=1).fit(frame.astype("category"), frame["city"] == cities[1])
     loaded = load_upload(bytes(model.get_booster().save_raw("json")), "m")
-    assert own(loaded, frame).selected.tolist() == (frame["city"] == cities[1]).tolist()
-    assert own(loaded, frame[1:2]).selected.tolist() == [True]
+    assert own(loaded, frame).decisions.tolist() == (frame["city"] == cities[1]).tolist()
+    assert own(loaded, frame[1:2]).decisions.tolist() == [True]
 
 
 def test_a_category_that_xgboost_lost_is_never_guessed():
