@@ -293,7 +293,7 @@ class Audit:
         def named(group: Any) -> dict[str, Any]:
             return {"group": dict(zip(self.tally.columns, group.key, strict=True)), "name": group.name}
 
-        threshold = self.policy.threshold
+        threshold = self.policy.cut
         compared = zip(self.groups, self.versus_reference(), self.score_differences, strict=True)
         content = {
             "rows": self.tally.rows,

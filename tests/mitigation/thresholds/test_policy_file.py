@@ -110,7 +110,7 @@ def test_a_models_policy_needs_that_model():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "Upgrade fairdash"),
+        ('"version": 1', '"version": 3', "Upgrade fairdash"),
         ("fairdash policy", "fairdash analysis", "not a fairdash policy"),
         ("0.25, 0.75", "0.25, 0.7", "add up to 1"),
         ("[0.6]", '["high"]', "rules.0.thresholds"),
