@@ -6,12 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from fairdash.analysis.analysis import analyse
-from fairdash.analysis.saved import Saved
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
-from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, policy
+from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, pinned, policy
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def offline(browser, tmp_path):
 @pytest.mark.parametrize("build", [model_card, brief, impact_report])
 def test_offline_the_charts_are_drawn_and_a_script_is_text(offline, build):
     analysis = odd_names()
-    page = offline(build(analysis, Saved.of(analysis, {}, {})))
+    page = offline(build(analysis))
     assert page.locator("script").count() == 0
     expect(page.locator(".chart").get_by_text(ODD_NAMES[0], exact=True)).to_be_visible()
     widths = [bar.bounding_box()["width"] for bar in page.locator("svg .bar").all()]
@@ -53,8 +52,8 @@ def test_a_full_brief_prints_on_one_page(offline, padding):
     analysis = analyse(
         replace(analysis.source, frame=frame.assign(race=frame["race"] + padding)), analysis.settings
     )
-    scenarios = {f"Equal opportunity {cut}": policy(analysis, (cut, 10), by_hand=True) for cut in range(2, 8)}
-    page = offline(brief(analysis, Saved.of(analysis, scenarios, {})))
+    scenarios = {f"Equal opportunity {cut}": policy(analysis, (cut, 10)) for cut in range(2, 8)}
+    page = offline(brief(pinned(analysis, scenarios)))
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
 

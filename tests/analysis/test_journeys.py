@@ -1,0 +1,223 @@
+"""Seeded random journeys through an analysis. The test keeps its own record of who took part in each fit."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.candidate import Column
+from fairdash.analysis.comparison import compare
+from fairdash.analysis.project import project_bytes, read_project
+from fairdash.analysis.rivals import rival_candidate
+from fairdash.analysis.saved import Saved
+from fairdash.analysis.source import Source
+from fairdash.errors import InputError
+from fairdash.goal import Aim, Goal
+from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.mitigation.adversarial.retraining import retrain
+from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.thresholds.optimizer import Optimizer
+from fairdash.policy import Policy, Rule
+from fairdash.reports.documents.brief import brief
+from fairdash.reports.documents.card import model_card
+from fairdash.reports.tables import decisions_table
+from fairdash.settings import Builtin, Condition, Settings
+
+SIZE = 1_200
+
+
+def applicants():
+    """Synthetic. Every score differs, so a score tells whose it is. A sixth have no outcome."""
+    random = np.random.default_rng(0)
+    sex, skill, noise = random.choice(["F", "M"], SIZE), random.normal(size=SIZE), random.normal(size=SIZE)
+    hired = pd.Series((skill + 0.6 * (sex == "M") + random.normal(size=SIZE) > 0.3) * 1.0)
+    return pd.DataFrame(
+        {
+            "sex": sex,
+            "region": random.choice(["north", "south"], SIZE),
+            "skill": skill,
+            "noise": noise,
+            "score": 1 / (1 + np.exp(-skill - 0.8 * (sex == "M") + 0.4)),
+            "other": 1 / (1 + np.exp(-skill - 0.5 * noise)),
+            "hired": hired.mask(random.random(SIZE) < 1 / 6),
+        }
+    )
+
+
+FRAME = applicants()
+SETTINGS = Settings(protected=("sex",), label="hired", features=("skill", "noise"), builtin=Builtin.LOGISTIC)
+CHANGES = [
+    {"seed": 0},
+    {"seed": 1},
+    {"holdout": 0.4},
+    {"policy_holdout": 0.3},
+    {"tolerance": 0.1},
+    {"protected": ("region",)},
+    {"protected": ("sex",)},
+    {"features": ("skill",)},
+    {"filters": (Condition(column="skill", low=-1.5),)},
+    {"focus": (Condition(column="noise", low=-1),)},
+    {"focus": ()},
+]
+
+
+def fingerprint(model):
+    """The same for a model and its reopened copy."""
+    return model and model.predict_proba(FRAME[list(model.features)].head(3)).round(9).tobytes()
+
+
+def way_of_deciding(candidate):
+    return fingerprint(
+        candidate.model
+    ) or candidate.scorer, candidate.policy.common_rule or candidate.policy.rules
+
+
+class Journey:
+    def __init__(self, seed):
+        self.random, self.took_part = Random(seed), {}
+        score = self.random.choice(["score", None])
+        self.analysis = analyse(
+            Source("applicants.csv", FRAME), replace(SETTINGS, score=score, threshold=0.55)
+        )
+        self._trained(self.analysis.scorer if score is None else None)
+        self.baseline = way_of_deciding(self.analysis.baseline)
+
+    def _trained(self, model):
+        self.took_part.setdefault(
+            fingerprint(model), set(self.analysis.train.frame.index) if model else set()
+        )
+
+    def set_up(self):
+        score, threshold = self.random.choice(["score", "other", None]), self.random.choice([0.45, 0.6])
+        self._change(score=score, threshold=threshold)
+
+    def change_a_setting(self):
+        self._change(**self.random.choice(CHANGES))
+
+    def _change(self, **changes):
+        old = self.analysis
+        with suppress(InputError):
+            self.analysis = old.with_settings(**changes)
+        self._trained(self.analysis.as_set_up.model)
+        # Describing another system at set-up is asking for another baseline.
+        if (self.analysis.scorer, self.analysis.settings.threshold) != (old.scorer, old.settings.threshold):
+            self.baseline = way_of_deciding(self.analysis.as_set_up)
+
+    def drag(self):
+        cuts = [round(self.random.uniform(0.3, 0.7), 4) for _ in range(self.random.choice([1, 2]))]
+        rules = tuple((key, Rule((cut,))) for key, cut in zip(self.analysis.tally.keys, cuts, strict=False))
+        self.analysis = self.analysis.with_policy(Policy(rules) if cuts[1:] else Policy.single(cuts[0]))
+        self.took_part[way_of_deciding(self.analysis.current)] = set(FRAME.index)
+
+    def preset(self):
+        optimizer, judged = Optimizer.of(self.analysis), self.analysis.judged
+        seen = np.concatenate([cell.scores for pair in optimizer.unconstrained.tally.steps for cell in pair])
+        aim = self.random.choice([Aim.DEMOGRAPHIC_PARITY, Aim.SINGLE_THRESHOLD])
+        candidate = optimizer.fit(Goal(aim)).candidate(self.analysis)
+        self.took_part[way_of_deciding(candidate)] = set(judged.frame.index[np.isin(judged.scores, seen)])
+        self.analysis = self.analysis.trying(candidate)
+
+    def pin(self):
+        self.analysis = self.analysis.pinning(self.analysis.current)
+
+    def retrain(self):
+        run = retrain(Task.of(self.analysis), Recipe(strengths=(1,), steps=20, threshold=0.5))
+        self._try_new(Retraining.of(run, self.analysis).candidate)
+
+    def switch_model(self):
+        usable = [one for one in self.analysis.pinned if not self.analysis.out_of_date(one)]
+        choice = self.random.choice([None, Builtin.LOGISTIC, Column("other"), *usable])
+        if isinstance(choice, Builtin | Column):
+            self._try_new(rival_candidate(self.analysis, choice))
+        else:
+            self.analysis = self.analysis.trying(choice)
+
+    def _try_new(self, candidate):
+        self._trained(candidate.model)
+        self.analysis = self.analysis.pinning(candidate).trying(candidate)
+
+    def adopt(self):
+        self.baseline = way_of_deciding(self.analysis.current)
+        self.analysis = self.analysis.adopting(self.analysis.current)
+
+    def save_and_reopen(self):
+        before, saved = story(self.analysis), Saved.of(self.analysis)
+        if saved.is_whole and self.random.random() < 0.5:
+            self.analysis = Saved.from_json(saved.to_json()).open(Source("applicants.csv", FRAME.copy()))
+        else:
+            self.analysis = read_project(project_bytes(self.analysis), "project").open()
+        assert story(self.analysis) == before
+
+    def check(self):
+        analysis = self.analysis
+        assert way_of_deciding(analysis.baseline) == self.baseline
+        comparison = compare(analysis, analysis.options)
+        called = [
+            one
+            for one in (analysis.result, *(e.new for e in comparison.effects))
+            if "held-out" in one.audit.basis
+        ]
+        for judged in called:
+            candidate = judged.candidate
+            fitters = self.took_part.get(fingerprint(candidate.model), set())
+            fitters = fitters | self.took_part.get(way_of_deciding(candidate), set())
+            assert fitters.isdisjoint(judged.rows.frame.index), candidate.name
+        return len(called)
+
+
+def story(analysis):
+    comparison = compare(analysis, analysis.options)
+    effects = [(e.candidate.name, e.to_dict(), e.after.to_dict()) for e in comparison.effects]
+    return analysis.audit.to_dict(), effects, comparison.out_of_date, analysis.settings
+
+
+STEPS = {
+    Journey.set_up: 1,
+    Journey.change_a_setting: 6,
+    Journey.drag: 3,
+    Journey.preset: 4,
+    Journey.pin: 4,
+    Journey.retrain: 0.7,
+    Journey.switch_model: 3,
+    Journey.adopt: 1,
+    Journey.save_and_reopen: 2,
+}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, cli, tmp_path):
+    journey, held_out = Journey(seed), 0
+    for step in journey.random.choices(list(STEPS), list(STEPS.values()), k=40):
+        step(journey)
+        held_out += journey.check()
+    assert held_out
+    journey.random.choice([journey.drag, journey.preset])()
+    analysis = journey.analysis
+
+    rows = decisions_table(analysis)
+    gained, lost = (
+        int(moved.sum())
+        for moved in (rows.decision > rows.decision_before, rows.decision < rows.decision_before)
+    )
+    (tmp_path / "work.fairdash-project").write_bytes(project_bytes(analysis))
+    cli("report", tmp_path / "work.fairdash-project", "--output", tmp_path / "card.json")
+    from_command = json.loads((tmp_path / "card.json").read_bytes())["results"]
+    position = next(
+        at
+        for at, one in enumerate(compare(analysis, analysis.options).effects)
+        if one.candidate.decides_as(analysis.current)
+    )
+    for results in (brief(analysis).results, model_card(analysis).results, from_command):
+        groups = results["options"][position]["groups"]
+        assert [sum(group[side] for group in groups) for side in ("gained", "lost")] == [gained, lost]
+    assert from_command["audit"] == cli("audit", tmp_path / "work.fairdash-project", "--json").json
+    assert from_command["audit"] == analysis.audit.to_dict()
+    page = " ".join(block.value for block in render("thresholds", analysis).markdown).replace("\\", "")
+    assert re.search(rf"Newly \w+: {gained:,} \w+\. No longer \w+: {lost:,}\.", page)
