@@ -27,6 +27,7 @@ from fairdash.settings import Settings
 
 # Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
 DECIDING = ("threshold", "costs", "limits", "strata", "controls", "wording", *JUDGING)
+_GROUPING = ("protected", "bins", "merges", "subgroups", "features")
 MAX_PINNED = 40
 
 
@@ -218,12 +219,9 @@ class Analysis:
         """Make this the system in use. The former one is pinned, so that there is a way back."""
         former, new = self.baseline, replace(self, adopted=candidate, tried=None)
         plain = candidate.policy.threshold is not None and candidate.tuned_on is None
-        if candidate.decides_as(self.as_set_up):
-            new = replace(new, adopted=None)
-        elif plain and candidate.scorer == self.scorer:
-            new = replace(
-                new, adopted=None, settings=replace(self.settings, threshold=candidate.policy.threshold)
-            )
+        if plain and candidate.scorer == self.scorer:
+            # Set-up shows it as the cut-off in use. The candidate still knows whether it was picked by hand.
+            new = replace(new, settings=replace(self.settings, threshold=candidate.policy.threshold))
         return _checked(new._keeping(former))
 
     def _keeping(self, former: Candidate) -> "Analysis":
@@ -240,10 +238,10 @@ class Analysis:
         down if it is, or if set-up now describes another system.
         """
         old = self.settings
-        if source is self.source and settings == replace(old, **{n: getattr(settings, n) for n in DECIDING}):
+        if source is self.source and _alike_but_for(DECIDING, old, settings):
             new = replace(self, settings=settings)
         else:
-            people = gather_people(source, settings)
+            people = self._people(source, settings)
             scorer = self.scorer if self._trains_alike(people) else _scorer(people, progress)
             scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
             if source.name != self.source.name:
@@ -259,6 +257,15 @@ class Analysis:
             )
         went_stale = new.tried and new.people is not self.people and new.out_of_date(new.tried)
         return _checked(replace(new, tried=None) if went_stale else new)
+
+    def _people(self, source: Source, settings: Settings) -> People:
+        """Another focus reuses the people, and other groups reuse the models' outputs."""
+        old, wider = self.settings, self.people.wider or self.people
+        if source is self.source and _alike_but_for(("focus", *DECIDING), old, settings):
+            return wider.focused(settings)
+        regrouping = source is self.source and _alike_but_for(("focus", *DECIDING, *_GROUPING), old, settings)
+        same_features = regrouping and choose_features(wider.data.frame, settings) == wider.data.features
+        return gather_people(source, settings, wider.outputs if same_features else None)
 
     def _trains_alike(self, people: People) -> bool:
         """Whether set-up would train the very model that it already has."""
@@ -296,6 +303,10 @@ def analyse(
     scorer = trained or _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer))
+
+
+def _alike_but_for(fields: tuple[str, ...], old: Settings, new: Settings) -> bool:
+    return new == replace(old, **{name: getattr(new, name) for name in fields})
 
 
 def _is_built_in(source: Source, settings: Settings) -> bool:

@@ -17,7 +17,8 @@ _KEYS = ("demo", "view")
 def address_of(analysis: Analysis) -> dict[str, str]:
     """The demo's name and the settings that differ from its presets. Nothing for a user's own data."""
     source = analysis.source
-    own_scores = analysis.current.scorer == analysis.scorer and not (analysis.adopted or source.model)
+    as_set_up = analysis.baseline.decides_as(analysis.as_set_up) and source.model is None
+    own_scores = as_set_up and analysis.current.scorer == analysis.scorer
     if source.demo is None or not own_scores or source.test is not None:
         return {}
     tried = StoredCandidate.of(analysis.tried, analysis) if analysis.tried else None
