@@ -4,7 +4,7 @@ from fairdash.ui import blocks
 from fairdash.ui.data.actions import demo_buttons, demo_credit, run_button
 from fairdash.ui.data.decisions import decisions_form
 from fairdash.ui.data.draft import Draft
-from fairdash.ui.data.form import PAGE, Form, follow_open_table
+from fairdash.ui.data.form import TABLE, Form, follow_open_table
 from fairdash.ui.data.roles import roles_form
 from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.data.words import words_form
@@ -16,7 +16,7 @@ follow_open_table()
 st.header("1. Choose the data", anchor=False)
 demo_buttons()
 with st.container():
-    upload = table_uploader("Or upload your own table, such as a CSV or Excel file", key=f"{PAGE}-table")
+    upload = table_uploader("Or upload your own table, such as a CSV or Excel file", key=TABLE)
     form = Form.of(upload)
     if upload is None:
         with st.expander(f"The first rows of {md(form.source.name)}"):

@@ -76,7 +76,7 @@ def test_names_appear_as_typed_and_only_in_their_own_tab(tab, new_tab, clean):
     tab.open("data")
     upload(tab, "your own table", "secret.csv", people.to_csv(index=False).encode())
     tab.sees("Read 400 rows and 3 columns").settle()
-    tab.page.get_by_text("Add a separate test file").click()
+    tab.page.get_by_text("Add more files").click()
     upload(tab, "Scores file", "scores.csv", scores.to_csv(index=False).encode())
     tab.sees("Read 400 rows and 4 columns").sees(COLUMN)
     run_audit(tab)

@@ -102,3 +102,14 @@ def test_words_and_a_cut_off_given_for_one_column_do_not_pass_to_another(render)
     widget(app.selectbox, "Score column").select("people").run()
     assert widget(app.number_input, "Cut-off in use").value is None
     assert widget(app.text_input, "The outcome is").value == "did not reoffend"
+
+
+def test_further_files_add_rows_and_keep_the_answers_and_ambiguous_dates_are_asked_about(page_with):
+    app = page_with(HIRED | {"on": ["03/04/2024", "05/04/2024"] * 40})
+    widget(app.text_input, "The people are").input("nurses")
+    widget(app.radio, "Which way round").set_value("Day first (31/12)").run()
+    more = b"sex,years,Hired,on\n" + b"M,3,No,01/02/2024\n" * 40
+    widget(app.file_uploader, "Further rows").set_value([("june.csv", more, "text/csv")]).run()
+    assert selection_rates(app) == {"F": 0.5, "M": 0.5}
+    settings = app.session_state["workspace"].analysis.settings
+    assert (settings.wording.people, settings.reading.day_first) == ("nurses", True)

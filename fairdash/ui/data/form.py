@@ -24,6 +24,7 @@ TRAIN, SCORE, DECISION, UPLOAD = "Train a model here", "A score column", "A deci
 KIND = "Decisions come from"
 # Every key of the page begins with PAGE, and those of the questions with ANSWERS.
 PAGE, ANSWERS = "setup", "setup-answer"
+TABLE = f"{PAGE}-table"
 _BELONGS_WITH = f"{PAGE}-belongs-with"
 
 
@@ -60,13 +61,16 @@ class Form:
             analysis.settings,
             {*source.frame, *analysis.settings.subgroups, *analysis.settings.one_hot, None},
         )
-        same_file = source.name == analysis.source.name and columns >= {*settings.protected, settings.label}
-        if upload is None or same_file:
+        # Further files lengthen the table's name, so it is known by that of its first file.
+        name = inputs.value(TABLE).name if upload else source.name
+        if analysis.source.name.startswith(name) and (
+            not upload or columns >= {*settings.protected, settings.label}
+        ):
             same_rows = source.frame is analysis.source.frame and source.test is analysis.source.test
             source = analysis.source if same_rows else source
             return cls(source, replace(settings, reading=reading), state.workspace().revision)
         # A wrong header or separator changes the first column. Joining scores or declaring a type does not.
-        form = cls(source, Settings(), hash((source.name, source.frame.columns[0])))
+        form = cls(source, Settings(), hash((name, source.frame.columns[0])))
         guessed = form.cached("guesses", lambda: guess_settings(source.frame))
         if guessed.prediction and form.answer(KIND) in (TRAIN, UPLOAD):
             # The table's own decisions are not the ones audited, so they may be the outcome.

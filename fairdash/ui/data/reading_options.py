@@ -5,8 +5,10 @@ from typing import Any
 
 import streamlit as st
 
+from fairdash.errors import listed
 from fairdash.settings import Reading
 from fairdash.ui import inputs
+from fairdash.ui.text import md
 
 _AUTOMATIC = "Work it out"
 _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -14,6 +16,7 @@ _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "separator": ("Separator", {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " "}),
     "decimal": ("Decimal mark", {"Point (0.5)": ".", "Comma (0,5)": ","}),
 }
+_DATE_ORDERS = {"Day first (31/12)": True, "Month first (12/31)": False}
 
 
 def chosen_reading(key: str) -> Reading:
@@ -28,6 +31,7 @@ def chosen_reading(key: str) -> Reading:
     return Reading(
         sheet=None if value("sheet") == (value("sheets") or [None])[0] else value("sheet"),
         **{name: choices.get(value(name)) for name, (_, choices) in _CHOICES.items()},
+        day_first=_DATE_ORDERS.get(value("dates")),
         names=items("names"),
         missing=items("missing"),
         types={
@@ -43,6 +47,14 @@ def sheet_picker(key: str, sheets: Sequence[str], label: str = "Sheet") -> None:
         inputs.put(f"{key}-sheets", sheets)
     if known := inputs.value(f"{key}-sheets"):
         inputs.kept(st.selectbox, label, known, key=f"{key}-sheet", start=known[0], width=320)
+
+
+def date_question(key: str, ambiguous: Sequence[str]) -> None:
+    if ambiguous:
+        label = md(f"Which way round are the dates in {listed(ambiguous, limit=3)}?")
+        inputs.kept(
+            st.radio, label, list(_DATE_ORDERS), index=None, horizontal=True, key=f"{key}-dates", start=None
+        )
 
 
 def reading_controls(key: str, columns: Sequence[str]) -> None:

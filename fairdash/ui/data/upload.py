@@ -1,4 +1,4 @@
-"""Uploading a table, with perhaps a test file and a file of scores. Only uploaded bytes are ever read."""
+"""Uploading a table, with perhaps further rows, a test file and scores. Only uploaded bytes are ever read."""
 
 from dataclasses import replace
 from typing import Literal
@@ -9,15 +9,17 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash.analysis.assembly import assemble
 from fairdash.analysis.source import Source
-from fairdash.data.reading import Table, read_table, shared_ids
+from fairdash.data.dates import ambiguous_dates
+from fairdash.data.reading import Table, name_of, read_tables, shared_ids
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
 from fairdash.ui import blocks, inputs
-from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker
+from fairdash.ui.data.reading_options import chosen_reading, date_question, reading_controls, sheet_picker
 from fairdash.ui.text import md
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
+_FORMATS = "CSV, Excel, Parquet, JSON Lines, Stata, SPSS, SAS or ARFF, with a row for each person."
 
 
 def table_uploader(
@@ -27,17 +29,44 @@ def table_uploader(
 
     With `saved`, the file is read that way, and no other is offered. Everything is kept under `key`.
     """
-    file = inputs.kept_file(label, key=key)
+    file = inputs.kept_file(label, key=key, help=_FORMATS)
     if file is None:
         inputs.forget(f"{key} ")
         return None
-    reading = saved or chosen_reading(f"{key} {file.file_id}")
-    summary = st.container()
-    table = _read(key, file, reading) if saved else _main_table(key, file, reading)
-    test, scores, on = _further_files(key, table, reading)
-    identity = (table, test, scores, on)
+    controls = f"{key} of {file.file_id}"
+    if inputs.value(controls) is None:
+        inputs.forget(f"{key} of ")
+        inputs.put(controls, file.name)
+    reading = saved or chosen_reading(controls)
+    summary, main = st.container(), st.container()
+    # Every uploader is drawn before any file is read, so that a refused file can be removed.
+    folded = st.expander("Add more files: further rows, a test set, or scores")
+    rows, left, right = folded.columns(3, gap="medium")
+    with rows:
+        tip = "Files with the same columns, such as one for each month, are read as one table."
+        files = [file, *inputs.kept_files("Further rows", key=f"{controls} more", help=tip)]
+    with left:
+        tip = "A model is trained on the first table and judged on this one."
+        inputs.kept_file("Test file", key=f"{key} test", help=tip)
+    with right:
+        tip = "An id column that the table also has, and one or more scores."
+        inputs.kept_file("Scores file", key=f"{key} scores", help=tip)
+    with main:
+        table = _read(key, files, reading) if saved else _main_table(key, controls, files, reading)
+    with left:
+        # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
+        text: dict[str, Literal["number", "text"]] = {
+            name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
+        }
+        test = _further(key, "test", replace(reading, types=text | reading.types))
+    with right:
+        scores = _further(key, "scores", Reading(missing=reading.missing))
+        on = None if scores is None else _id_picker(f"{key} scores", test or table, scores)
+    name = name_of([one.name for one in files])
     source = inputs.once(
-        f"{key} source", identity, lambda: assemble(file.name, table, test=test, scores=scores, on=on)
+        f"{key} source",
+        (table, test, scores, on),
+        lambda: assemble(name, table, test=test, scores=scores, on=on),
     )
     size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
     tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
@@ -63,62 +92,43 @@ def preview(frame: pd.DataFrame) -> None:
         st.caption(f"The first {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns.")
 
 
-def _read(key: str, file: UploadedFile, reading: Reading) -> Table:
+def _read(key: str, files: list[UploadedFile], reading: Reading) -> Table:
     def read() -> Table:
-        with st.spinner(f"Reading {md(file.name)}"):
-            return read_table(file.getvalue(), file.name, reading)
+        with st.spinner(f"Reading {md(name_of([file.name for file in files]))}"):
+            return read_tables([(file.name, file.getvalue()) for file in files], reading)
 
-    return inputs.once(f"{key} read", (file.file_id, reading), read)
+    with st.container():
+        return inputs.once(f"{key} read", ([file.file_id for file in files], reading), read)
 
 
-def _main_table(key: str, file: UploadedFile, reading: Reading) -> Table:
+def _main_table(key: str, controls: str, files: list[UploadedFile], reading: Reading) -> Table:
     """The controls are drawn even if reading fails, since they may be the remedy."""
-    table, controls = None, f"{key} {file.file_id}"
+    table = None
     try:
-        table = _read(key, file, reading)
+        table = _read(key, files, reading)
         return table
     finally:
-        sheet_picker(controls, table.sheets if table else ())
         # One place either way, so that the controls below keep theirs.
         with st.container():
+            sheet_picker(controls, table.sheets if table else ())
             if table is not None:
                 preview(table.frame)
-        with st.expander(
-            "Change how the file is read: header, types, missing values", expanded=table is None
-        ):
+                date_question(
+                    controls, inputs.once(f"{key} dates", table, lambda: ambiguous_dates(table.frame))
+                )
+        label = "Change how the file is read: header, types, missing values"
+        with st.expander(label, expanded=table is None):
             reading_controls(controls, list(table.frame.columns) if table else [])
 
 
-def _further_files(key: str, table: Table, reading: Reading) -> tuple[Table | None, Table | None, str | None]:
-    """Both uploaders are drawn before either file is read, so that a refused file can be removed."""
-    test_key, scores_key = f"{key} test", f"{key} scores"
-    folded = st.expander("Add a separate test file, or scores from a second file")
-    left, right = folded.columns(2, gap="medium")
-    with left:
-        tip = "A model is trained on the first table and judged on this one."
-        test_file = inputs.kept_file("Test file", key=test_key, help=tip)
-    with right:
-        tip = "An id column that the table also has, and one or more scores."
-        scores_file = inputs.kept_file("Scores file", key=scores_key, help=tip)
-    with left:
-        # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
-        text: dict[str, Literal["number", "text"]] = {
-            name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
-        }
-        test = _further(test_key, "test", test_file, replace(reading, types=text | reading.types))
-    with right:
-        scores = _further(scores_key, "scores", scores_file, Reading(missing=reading.missing))
-        on = None if scores is None else _id_picker(scores_key, test or table, scores)
-    return test, scores, on
-
-
-def _further(key: str, name: str, file: UploadedFile | None, reading: Reading) -> Table | None:
-    if file is None:
+def _further(key: str, name: str, reading: Reading) -> Table | None:
+    key, table = f"{key} {name}", None
+    if (file := inputs.value(key)) is None:
         inputs.forget(f"{key} ")
         return None
-    table, controls = None, f"{key} {file.file_id}"
+    controls = f"{key} {file.file_id}"
     try:
-        table = _read(key, file, replace(reading, sheet=chosen_reading(controls).sheet))
+        table = _read(key, [file], replace(reading, sheet=chosen_reading(controls).sheet))
         return table
     finally:
         sheet_picker(controls, table.sheets if table else (), f"Sheet of the {name} file")
