@@ -61,7 +61,8 @@ def guess_settings(
     named = [name for name in _named(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
     past = _named(two_valued, PAST_DECISIONS)
     others = [name for name in named if name not in past]
-    if past and not (score or decision or has_model) and (others or two_valued == past):
+    alone = not any(obvious_positive(categorize(head[name]).names) for name in two_valued if name not in past)
+    if past and not (score or decision or has_model) and (others or alone):
         decision, named = claim(past), others
     label = claim(named or past if score or has_model else named)
     if label is None and has_model and decision and not two_valued:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import make_groups
 from fairdash.data.suspects import looks_like_id
-from fairdash.data.values import categorize, fold
+from fairdash.data.values import categorize, fold, is_numeric
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.errors import InputError
@@ -27,7 +28,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Person:
-    """`position` is among the judged rows, and `row` the data row of the file, counted from 1."""
+    """`position` is among everyone with a decision, and `row` the data row of the file, counted from 1."""
 
     position: int
     row: int
@@ -36,6 +37,7 @@ class Person:
     people: float
     result: Result
     values: dict[str, object]
+    trained_on: bool
 
 
 @dataclass(frozen=True)
@@ -52,41 +54,90 @@ def _result(analysis: Analysis, one: Dataset) -> Result:
     return Result(float(one.scores[0]), float(chances(one, analysis.policy)[0]))
 
 
+def _first_row(analysis: Analysis) -> int:
+    """A test file's rows follow the main file's in the index, but are numbered from their own start."""
+    return 0 if analysis.source.test is None else len(analysis.source.frame)
+
+
+def row_numbers(analysis: Analysis, people: Dataset) -> np.ndarray:
+    """Each one's data row in their file, counted from 1."""
+    return people.frame.index.to_numpy() - _first_row(analysis) + 1
+
+
+def trained_on(analysis: Analysis, people: Dataset) -> np.ndarray:
+    """Whether each row helped to train the model, where that was trained here."""
+    if not analysis.scoring.trained_here:
+        return np.zeros(len(people), dtype=bool)
+    return np.asarray(people.frame.index.isin(analysis.train.frame.index))
+
+
 def person_at(analysis: Analysis, position: int) -> Person:
-    one = analysis.judged.take(np.array([position]))
+    one = analysis.scoring.everyone.take(np.array([position]))
+    known = one.outcome is not None and one.outcome.codes[0] >= 0
     return Person(
         position=position,
-        row=int(one.frame.index[0]) + 1,
+        row=int(row_numbers(analysis, one)[0]),
         group=one.groups.names[one.groups.codes[0]],
-        outcome=one.outcome.classes[one.outcome.codes[0]] if one.outcome else None,
+        outcome=one.outcome.classes[one.outcome.codes[0]] if one.outcome and known else None,
         people=one.people,
         result=_result(analysis, one),
         values={
             str(name): None if pd.isna(cells.iloc[0]) else cells.iloc[0] for name, cells in one.frame.items()
         },
+        trained_on=bool(trained_on(analysis, one)[0]),
     )
 
 
-def position_of(analysis: Analysis, row: int) -> int:
-    """Where this data row of the file is among the judged rows."""
-    found = np.flatnonzero(analysis.judged.frame.index == row - 1)
-    if not len(found):
-        raise InputError(f"Row {row:,} is not among {analysis.scored_basis}. Pick a row from the table.")
-    return int(found[0])
+def id_columns(analysis: Analysis) -> tuple[str, ...]:
+    frame, settings = analysis.scoring.everyone.frame, analysis.settings
+    named = (settings.person, settings.reading.join_on)
+    return tuple(name for name in frame if name in named or looks_like_id(frame[name]))
+
+
+def position_of(analysis: Analysis, wanted: int | str, column: str | None = None) -> int:
+    """Where the first person with this value in `column` is, or without a column, this data row of the file."""
+    everyone, text = analysis.scoring.everyone, str(wanted).strip()
+    values = pd.Series(row_numbers(analysis, everyone)) if column is None else everyone.frame[column]
+    if is_numeric(values):
+        found = values == pd.to_numeric(text.replace(",", ""), errors="coerce")
+    else:
+        found = values.astype("str") == text
+        found = found if found.any() else values.astype("str").str.strip().str.casefold() == text.casefold()
+    if not found.any():
+        who = f"is in row {text}" if column is None else f'has "{text}" in "{column}"'
+        raise InputError(
+            f"Nobody with a decision {who}. Check it, and that no filter or missing score leaves them out."
+        )
+    return int(np.asarray(found.fillna(False)).argmax())
 
 
 def near_miss(analysis: Analysis) -> int:
     """The position of someone who only just got the harmful decision: a telling person to start with."""
-    judged, adverse = analysis.judged, analysis.settings.adverse
-    assert judged.scores is not None
-    selected = chances(judged, analysis.policy) >= 0.5
-    closeness = -judged.scores if adverse else judged.scores
-    return int(np.where(selected == adverse, closeness, -np.inf).argmax())
+    everyone, adverse = analysis.scoring.everyone, analysis.settings.adverse
+    assert everyone.scores is not None
+    harmed = (chances(everyone, analysis.policy) >= 0.5) == adverse
+    unseen = harmed & ~trained_on(analysis, everyone)
+    closeness = -everyone.scores if adverse else everyone.scores
+    return int(np.where(unseen if unseen.any() else harmed, closeness, -np.inf).argmax())
+
+
+def outside_data(analysis: Analysis, values: Mapping[str, object]) -> dict[str, tuple[Any, Any] | None]:
+    """The values that go beyond all in the table, with the column's range; None for a first missing value."""
+    outside: dict[str, tuple[Any, Any] | None] = {}
+    for name, value in values.items():
+        known = analysis.data.frame[name]
+        if value is None:
+            outside |= {} if known.hasnans else {name: None}
+        elif is_numeric(known) or pd.api.types.is_datetime64_any_dtype(known):
+            low, high = known.min(), known.max()
+            if not low <= _like(known.head(1), value).iloc[0] <= high:
+                outside[name] = low, high
+    return outside
 
 
 def edited(analysis: Analysis, position: int, values: Mapping[str, object]) -> Result:
     """The result with these values in place of the person's own. None makes a value missing."""
-    one = analysis.judged.take(np.array([position]))
+    one = analysis.scoring.everyone.take(np.array([position]))
     frame = one.frame.copy()
     for name, value in values.items():
         frame[name] = _like(frame[name], value)
@@ -105,7 +156,7 @@ def _like(cell: pd.Series, value: object) -> pd.Series:
 
 def _group_of(analysis: Analysis, row: pd.DataFrame) -> int:
     """An edit can move a person into another group, which may have another threshold."""
-    groups = analysis.judged.groups
+    groups = analysis.scoring.everyone.groups
     bins = dict.fromkeys(groups.columns, ()) | groups.bins
     (key,) = make_groups(row, replace(analysis.settings, bins=bins)).keys
     for code, known in enumerate(groups.keys):
@@ -116,23 +167,25 @@ def _group_of(analysis: Analysis, row: pd.DataFrame) -> int:
 
 def compared_columns(analysis: Analysis) -> tuple[str, ...]:
     """The model's inputs, without ids, in which everybody differs."""
-    return tuple(name for name in input_columns(analysis) if not looks_like_id(analysis.judged.frame[name]))
+    return tuple(
+        name for name in input_columns(analysis) if not looks_like_id(analysis.scoring.everyone.frame[name])
+    )
 
 
 def nearest_opposite(analysis: Analysis, position: int) -> Neighbour | None:
-    """The judged person with the other decision who differs least. None if everyone has the same one.
+    """The person with the other decision who differs least. None if everyone has the same one.
 
     A different text counts 1. A different number counts its distance in standard deviations, up to 2, since
     two people picked at random are about one apart.
     """
-    judged, columns = analysis.judged, compared_columns(analysis)
+    people, columns = analysis.scoring.everyone, compared_columns(analysis)
     if not columns:
         raise InputError("Finding a similar person needs features to compare. Use a table that has some.")
-    selected = chances(judged, analysis.policy) >= 0.5
+    selected = chances(people, analysis.policy) >= 0.5
     others = np.flatnonzero(selected != selected[position])
     if not len(others):
         return None
-    apart = np.array([_distances(judged.frame[name], position, judged.mass)[others] for name in columns])
+    apart = np.array([_distances(people.frame[name], position, people.mass)[others] for name in columns])
     nearest = int(apart.sum(axis=0).argmin())
     order = np.argsort(-apart[:, nearest], kind="stable")
     differing = tuple(columns[place] for place in order if apart[place, nearest])

@@ -1,22 +1,25 @@
 """One person's decision, and flipping everyone's group, in sentences and tables."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.values import as_text
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.flipping import Flips
-from fairdash.diagnosis.person import Neighbour, Person, Result
+from fairdash.diagnosis.person import Neighbour, Person, Result, row_numbers, trained_on
 from fairdash.errors import counted, listed
 from fairdash.metrics.decisions import chances
 from fairdash.reports.figures import percent, rate_text
 
 
-def decision_text(chance: float, *, adverse: bool) -> str:
-    selected = "flagged" if adverse else "selected"
+def decision_text(chance: float, words: Phrases) -> str:
     if chance in (0, 1):
-        return selected if chance else f"not {selected}"
-    return f"{selected} with a chance of {chance:.0%}"
+        return words.selected if chance else words.not_selected
+    return f"{words.selected} with a chance of {chance:.0%}"
 
 
 def score_text(score: float, analysis: Analysis) -> str:
@@ -30,7 +33,7 @@ def score_text(score: float, analysis: Analysis) -> str:
 
 def result_text(result: Result, analysis: Analysis) -> str:
     """`scores 0.42 and is not selected`."""
-    decision = f"is {decision_text(result.chance, adverse=analysis.settings.adverse)}"
+    decision = f"is {decision_text(result.chance, analysis.standard.words)}"
     return f"scores {score_text(result.score, analysis)} and {decision}" if analysis.has_scores else decision
 
 
@@ -42,12 +45,27 @@ def person_headline(person: Person, analysis: Analysis) -> str:
 
 
 def person_detail(person: Person, analysis: Analysis) -> str:
-    outcome = (
-        ""
-        if person.outcome is None
-        else f"Their recorded outcome, {analysis.settings.label}, is {person.outcome}. "
+    words, facts = analysis.standard.words, []
+    if person.outcome is not None:
+        did = words.who_did if person.outcome in analysis.data.positive else words.who_did_not
+        facts.append(f"They are among the {words.people} {did}.")
+    elif analysis.settings.label is not None:
+        facts.append("Their outcome is not known.")
+    if person.trained_on:
+        facts.append("The model was trained on this row, so it may fit them better than it would a newcomer.")
+    return " ".join(
+        [*facts, f"You can pick any of the {analysis.scoring.everyone.people:,.0f} {words.people}."]
     )
-    return f"{outcome}You can pick any of {analysis.scored_basis}."
+
+
+def outside_note(outside: Mapping[str, tuple[Any, Any] | None]) -> str:
+    spans = (
+        f"{name} is never missing"
+        if span is None
+        else f"{name} runs from {as_text(span[0])} to {as_text(span[1])}"
+        for name, span in outside.items()
+    )
+    return f"This is outside the data, where {', and '.join(spans)}. The model's answer there is a guess."
 
 
 def edit_finding(person: Person, result: Result, analysis: Analysis) -> str:
@@ -97,14 +115,16 @@ def neighbour_table(person: Person, neighbour: Neighbour) -> pd.DataFrame:
 
 
 def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
-    """Some of the judged rows, after their row number, group, score and decision."""
-    people, adverse = analysis.judged.take(positions), analysis.settings.adverse
+    """Some of the rows, after their row number, group, score and decision."""
+    people, words = analysis.scoring.everyone.take(positions), analysis.standard.words
     results = {
-        "Row": people.frame.index + 1,
+        "Row": row_numbers(analysis, people),
         "Group": np.array(people.groups.names)[people.groups.codes],
         **({"Score": people.scores} if analysis.has_scores else {}),
-        "Decision": [decision_text(chance, adverse=adverse) for chance in chances(people, analysis.policy)],
+        "Decision": [decision_text(chance, words) for chance in chances(people, analysis.policy)],
     }
+    if analysis.scoring.trained_here:
+        results["Trained on"] = np.where(trained_on(analysis, people), "yes", "no")
     own = people.frame.rename(columns={name: f"{name} (in the table)" for name in results})
     return pd.concat([pd.DataFrame(results, index=own.index), own], axis=1)
 

@@ -11,8 +11,7 @@ from fairdash.errors import counted
 from fairdash.reports.figures import percent, rate_text
 
 
-def harm_name(harm: Harm, words: Phrases | None = None, *, adverse: bool) -> str:
-    words = words or Phrases()
+def harm_name(harm: Harm, words: Phrases, *, adverse: bool) -> str:
     rejected = words.selected if adverse else words.not_selected
     return {
         Harm.FALSE_POSITIVES: f"Wrongly {words.selected}",

@@ -2,12 +2,19 @@ from playwright.sync_api import expect
 
 
 def test_a_person_is_picked_from_the_table_or_the_chart_and_edited(tab):
-    tab.open("person").sees("is not selected")
+    tab.open("person").sees("is not shortlisted")
     lead = tab.page.locator(".fd-lead")
     box = tab.page.get_by_role("spinbutton", name="skills")
     box.fill("100")
     box.press("Enter")
-    tab.sees("The decision changes")
+    tab.sees("The decision changes").settle().click("Most similar person", "tab").go("Glossary")
+    tab.open("person").sees("The decision changes")
+    box.fill("250")
+    box.press("Enter")
+    tab.sees("outside the data").settle().click("Undo the edits").sees("Change a value")
+    tab.page.get_by_label("Find a person").fill("12000")
+    tab.page.keyboard.press("Enter")
+    expect(lead).to_contain_text("row 12,000")
 
     before = lead.inner_text()
     tab.settle().page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})

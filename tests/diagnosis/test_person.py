@@ -4,7 +4,15 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from fairdash.diagnosis.flipping import flip_groups
-from fairdash.diagnosis.person import edited, near_miss, nearest_opposite, person_at, position_of
+from fairdash.diagnosis.person import (
+    edited,
+    id_columns,
+    near_miss,
+    nearest_opposite,
+    outside_data,
+    person_at,
+    position_of,
+)
 from fairdash.errors import InputError
 from fairdash.policy import Policy, Rule
 from fairdash.reports.diagnosis_person import flips_meaning, score_text
@@ -60,8 +68,31 @@ def test_the_built_in_model_takes_a_missing_value(hiring):
     before = person_at(hiring, 0).result
     assert edited(hiring, 0, {}).score == pytest.approx(before.score)
     assert edited(hiring, 0, {"skills_test": None, "education": None}).score != pytest.approx(before.score)
-    with pytest.raises(InputError, match="is not among 3,600 held-out people"):
-        position_of(hiring, int(hiring.train.frame.index[0]) + 1)
+
+
+def test_anybody_is_found_by_row_and_those_who_trained_the_model_are_marked(hiring):
+    for part, trained in ((hiring.train, True), (hiring.test, False)):
+        row = int(part.frame.index[5]) + 1
+        person = person_at(hiring, position_of(hiring, row))
+        assert (person.row, person.trained_on) == (row, trained)
+        assert person.values["skills_test"] == hiring.source.frame["skills_test"][row - 1]
+    with pytest.raises(InputError, match="is in row 12001"):
+        position_of(hiring, 12_001)
+
+
+def test_a_person_is_found_by_id_even_without_an_outcome(analysed):
+    frame = pd.DataFrame({"g": ["a", "b"] * 15, "merit": 50, "y": [0, 1, None] * 10})
+    frame = frame.assign(ref=[f"AB-{n}" for n in range(30)], case_id=range(700, 730))
+    analysis = analysed(frame, blind, label="y")
+    assert id_columns(analysis) == ("ref", "case_id")
+    for wanted, column in ((" ab-2", "ref"), ("702", "case_id")):
+        person = person_at(analysis, position_of(analysis, wanted, column))
+        assert (person.row, person.outcome) == (3, None)
+
+
+def test_an_edited_value_beyond_the_table_is_noted(analysed):
+    edits = {"merit": 90.5, "n": 6.0, "town": None}
+    assert outside_data(analysed(TABLE, blind), edits) == {"merit": (20, 90), "town": None}
 
 
 def test_the_most_similar_person_has_the_other_decision_even_with_only_scores(analysed):

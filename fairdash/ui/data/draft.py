@@ -105,7 +105,10 @@ def cut_off_form(draft: Draft, box: DeltaGenerator, beside: DeltaGenerator) -> S
     with beside, suppress(InputError):
         if not form.unsettled and (analysis := draft.preview()):
             st.space(12)
-            st.markdown(md(_share_selected(analysis)))
+            st.markdown(md(_share_selected(replace(analysis, adopted=None, tried=None))))
+    if (adopted := state.analysis().adopted) and form.source is opened:
+        note = f"The system in use is now “{adopted.name}”. Another model or cut-off here takes its place."
+        st.info(md(note), icon=":material/info:")
     return draft.settings
 
 

@@ -1,5 +1,7 @@
 """The widgets of the One person page."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,44 +13,74 @@ from fairdash.charts.diagnosis import people_strip
 from fairdash.data.values import is_numeric
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.live import input_columns
-from fairdash.diagnosis.person import Person, edited, near_miss, nearest_opposite, person_at, position_of
+from fairdash.diagnosis.person import (
+    Person,
+    edited,
+    id_columns,
+    near_miss,
+    nearest_opposite,
+    outside_data,
+    person_at,
+    position_of,
+)
 from fairdash.errors import InputError
 from fairdash.reports import diagnosis_person as words
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, inputs, state
 from fairdash.ui.text import md
 
 SHOWN_ROWS = 1_000
 _MOST_OPTIONS = 200
 
 
-def _choice() -> dict[str, int]:
-    """Who is picked, and how often their edits were undone. Both start afresh with new scores."""
-    return state.cached("person", None, lambda: {"position": near_miss(state.analysis()), "resets": 0})
+def _prefix(analysis: Analysis) -> str:
+    """The choice and the edits last for as long as the table does."""
+    return f"person-{hash((analysis.source.name, len(analysis.source.frame)))}"
+
+
+def _choose(analysis: Analysis, position: int) -> None:
+    inputs.put(f"{_prefix(analysis)}-row", person_at(analysis, position).row)
 
 
 def chosen(analysis: Analysis) -> Person:
-    return person_at(analysis, _choice()["position"])
+    with suppress(InputError):
+        return person_at(analysis, position_of(analysis, inputs.value(f"{_prefix(analysis)}-row", 0)))
+    position = near_miss(analysis)
+    _choose(analysis, position)
+    return person_at(analysis, position)
 
 
 def picker(analysis: Analysis, person: Person) -> None:
-    rows = len(analysis.judged)
+    _finder(analysis, person)
+    rows = len(analysis.scoring.everyone)
     positions = np.sort(
         np.random.default_rng(analysis.settings.seed).choice(rows, min(rows, SHOWN_ROWS), replace=False)
     )
     views = {"Pick from a table": _table} | ({"Pick from a chart": _chart} if analysis.has_scores else {})
     blocks.tabs(views, analysis, person, positions, key="picker")
-    key = f"row-{state.workspace().revision}-{person.row}"
+    if rows > SHOWN_ROWS:
+        st.caption(f"A random {SHOWN_ROWS:,} of {rows:,} rows are shown.")
 
-    def go_to_row() -> None:
+
+def _finder(analysis: Analysis, person: Person) -> None:
+    ids, prefix = state.cached("id columns", None, lambda: id_columns(analysis)), _prefix(analysis)
+
+    key = f"find-{person.row}"
+
+    def find() -> None:
+        by = inputs.value(f"{prefix}-by")
         try:
-            _choice()["position"] = position_of(analysis, st.session_state[key])
+            if wanted := st.session_state[key].strip():
+                _choose(analysis, position_of(analysis, wanted, by if by in ids else None))
         except InputError as error:
             state.workspace().problem = str(error)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input("Or go to row", 1, value=person.row, key=key, on_change=go_to_row, width=150)
-        if rows > SHOWN_ROWS:
-            st.caption(f"A random {SHOWN_ROWS:,} of {rows:,} rows are shown.")
+    with st.container(horizontal=True):
+        label = "Find a person" if ids else "Find a person by row number"
+        st.text_input(label, key=key, on_change=find, placeholder="Type it and press Enter")
+        if ids:
+            inputs.kept(
+                st.selectbox, "By", [*ids, "Row number"], key=f"{prefix}-by", start=ids[0], on_change=find
+            )
 
 
 def _table(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
@@ -57,12 +89,12 @@ def _table(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
     def pick() -> None:
         selection = st.session_state[key].selection
         for row in (*selection.rows, *(cell[0] for cell in selection.cells)):
-            _choice()["position"] = int(positions[row])
+            _choose(analysis, int(positions[row]))
 
     table = words.people_table(analysis, positions)
     st.dataframe(
         table,
-        height=320,
+        height=285,
         hide_index=True,
         key=key,
         on_select=pick,
@@ -76,9 +108,9 @@ def _chart(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
 
     def pick() -> None:
         for point in st.session_state[key].selection.points:
-            _choice()["position"] = int(point["customdata"][0])
+            _choose(analysis, int(point["customdata"][0]))
 
-    strip = people_strip(analysis.judged, positions, person.position, analysis.policy.cut)
+    strip = people_strip(analysis.scoring.everyone, positions, person.position, analysis.policy.cut)
     blocks.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
 
 
@@ -88,13 +120,13 @@ def _edit(analysis: Analysis, person: Person) -> None:
             "Editing a person needs a model to ask, but the table holds only its scores or decisions."
         )
         return
-    answer, choice = st.container(gap="xsmall"), _choice()
-    prefix = f"edit-{state.workspace().revision}-{person.position}-{choice['resets']}"
+    answer = st.container(gap="xsmall")
+    prefix = f"{_prefix(analysis)}-edit-{person.row}-"
     names, changes = input_columns(analysis), {}
     with st.container(height=290 if len(names) > 9 else "content", border=False, horizontal=True):
         for name in names:
             own, value = _value_input(
-                name, analysis.data.frame[name], person.values[name], key=f"{prefix}-{name}"
+                name, analysis.data.frame[name], person.values[name], key=f"{prefix}{name}"
             )
             if value != own:
                 changes[name] = value
@@ -107,26 +139,28 @@ def _edit(analysis: Analysis, person: Person) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             before = words.score_text(person.result.score, analysis)
             st.caption(md(f"Before, the score was {before}. Changed: {', '.join(changes)}."))
-            st.button("Undo the edits", on_click=lambda: choice.update(resets=choice["resets"] + 1))
+            st.button("Undo the edits", on_click=inputs.forget, args=(prefix,))
+        if outside := outside_data(analysis, changes):
+            st.warning(md(words.outside_note(outside)), icon=":material/info:")
 
 
 def _value_input(name: str, values: pd.Series, own: Any, *, key: str) -> tuple[Any, Any]:
     """A widget for one value. Returns what it starts at, and what it holds now."""
+
+    def ask(widget: Callable[..., Any], start: Any, *options: Any, **more: Any) -> tuple[Any, Any]:
+        return start, inputs.kept(widget, md(name), *options, key=key, start=start, width=170, **more)
+
     if is_numeric(values):
         own = None if own is None else float(own)
         step = 1.0 if own is None or own.is_integer() else 0.1
-        return own, st.number_input(md(name), value=own, step=step, format="%.10g", key=key, width=170)
+        return ask(st.number_input, own, value=None, step=step, format="%.10g")
     if pd.api.types.is_datetime64_any_dtype(values):
-        own = own and own.date()
-        span = pd.Timestamp.min.date(), pd.Timestamp.max.date()
-        return own, st.date_input(md(name), own, *span, key=key, width=170)
+        return ask(st.date_input, own and own.date(), None, pd.Timestamp.min.date(), pd.Timestamp.max.date())
     common = state.cached("values", None, dict)
     if name not in common:
         common[name] = sorted(values.value_counts().index[:_MOST_OPTIONS], key=str)
-    options = list(dict.fromkeys([*common[name], own]))
-    return own, st.selectbox(
-        md(name), options, options.index(own), format_func=words.value_text, key=key, width=170
-    )
+    options = [option for option in dict.fromkeys([*common[name], own]) if option is not None]
+    return ask(st.selectbox, own, options, index=None, format_func=words.value_text, placeholder="(missing)")
 
 
 def _similar(analysis: Analysis, person: Person) -> None:

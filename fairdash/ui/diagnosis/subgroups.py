@@ -1,5 +1,7 @@
 """The widgets of the Hidden subgroups page."""
 
+from functools import partial
+
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
@@ -10,7 +12,7 @@ from fairdash.diagnosis.subgroups.plan import plan_search, possible_harms, searc
 from fairdash.errors import counted
 from fairdash.reports import diagnosis_subgroups as words
 from fairdash.settings import Settings
-from fairdash.ui import blocks, state
+from fairdash.ui import blocks, inputs, state
 from fairdash.ui.diagnosis.waiting import result_of
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
@@ -22,17 +24,11 @@ def search_options(analysis: Analysis) -> tuple[list[str], list[Harm]]:
         return [], []
     revision, adverse = state.workspace().revision, analysis.settings.adverse
     with st.expander("Narrow the search"):
-        left, right = st.columns(2)
-        columns = left.multiselect(
-            "Columns", searchable_columns(analysis), placeholder="All", key=f"columns-{revision}"
-        )
-        harms = right.multiselect(
-            "Harms",
-            possible_harms(analysis),
-            placeholder="All",
-            format_func=lambda harm: words.harm_name(harm, adverse=adverse),
-            key=f"harms-{revision}",
-        )
+        ask = partial(inputs.kept, st.multiselect, start=[], placeholder="All")
+        name = partial(words.harm_name, words=analysis.standard.words, adverse=adverse)
+        with st.container(horizontal=True):
+            columns = ask("Columns", searchable_columns(analysis), key=f"columns-{revision}")
+            harms = ask("Harms", possible_harms(analysis), format_func=name, key=f"harms-{revision}")
         st.caption("Each further search on the same people is another chance of a false finding.")
     return columns, harms
 
@@ -54,7 +50,7 @@ def cards(analysis: Analysis, found: Discovery) -> None:
     for place, subgroup in enumerate(found.subgroups):
         text, picture = st.container(border=True, gap="xsmall").columns([5, 3], vertical_alignment="center")
         with text.container(gap="xsmall"):
-            harm = words.harm_name(subgroup.harm, adverse=found.adverse)
+            harm = md(words.harm_badge(subgroup, found))
             st.markdown(
                 f"**{md(subgroup.description)}** :gray-badge[{harm}]  \n{md(words.subgroup_finding(subgroup, found))}"
             )
