@@ -14,6 +14,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from fairdash.errors import InputError
 from fairdash.ui import state
 from fairdash.ui.text import md
+from fairdash.ui.uploader import file_uploader
 
 T = TypeVar("T")
 
@@ -63,10 +64,10 @@ def kept_file(label: str, *, key: str, **more: Any) -> UploadedFile | None:
     """A file uploader. It cannot be refilled, so a file from an earlier visit is named beneath it."""
     store = _store()
 
-    def note() -> None:
-        store[key] = None, st.session_state[key]
+    def note(file: UploadedFile | None) -> None:
+        store[key] = None, file
 
-    shown = st.file_uploader(label, key=key, on_change=note, **more)
+    shown = file_uploader(label, key=key, on_change=note, **more)
     file = shown or value(key)
     store[key] = None, file
     if file is not None and shown is None:
@@ -81,11 +82,11 @@ def kept_files(label: str, *, key: str, **more: Any) -> list[UploadedFile]:
     def keep(files: list[UploadedFile]) -> None:
         _store()[key] = None, files
 
-    def note() -> None:
-        names = {file.name for file in st.session_state[key]}
-        keep([*(file for file in earlier if file.name not in names), *st.session_state[key]])
+    def note(files: list[UploadedFile]) -> None:
+        names = {file.name for file in files}
+        keep([*(file for file in earlier if file.name not in names), *files])
 
-    shown = st.file_uploader(label, key=key, on_change=note, accept_multiple_files=True, **more)
+    shown = file_uploader(label, key=key, on_change=note, accept_multiple_files=True, **more)
     files, held = value(key, []), {file.file_id for file in shown}
     earlier += [file for file in files if file.file_id not in held]
     for file in earlier:

@@ -68,7 +68,7 @@ class Workspaces:
     """Workspaces by their tab's secret token.
 
     One lives while its tab's session holds it. The most recently used are also kept for a while here, so
-    that a reload, which starts a new session, finds them.
+    that a reload, which starts a new session, finds them. Unsaved work never gives way to other tabs, only to time.
     """
 
     def __init__(self, *, most: int = KEPT_WORKSPACES, seconds: float = KEPT_SECONDS) -> None:
@@ -86,7 +86,8 @@ class Workspaces:
             self._living[token] = workspace
             self._recent[token] = now, workspace
             self._recent.move_to_end(token)
-            while (
-                len(self._recent) > self._most or now - next(iter(self._recent.values()))[0] > self._seconds
-            ):
-                self._recent.popitem(last=False)
+            surplus = len(self._recent) - self._most
+            for other, (used, space) in list(self._recent.items()):
+                if now - used > self._seconds or (surplus > 0 and other != token and not space.unsaved):
+                    del self._recent[other]
+                    surplus -= 1

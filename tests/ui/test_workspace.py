@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from fairdash.jobs.queue import Job
 from fairdash.ui.state import demo_analysis
 from fairdash.ui.workspace import Workspace, Workspaces
@@ -14,3 +16,14 @@ def test_the_oldest_closed_workspace_is_forgotten_and_its_job_cancelled():
     assert store.find("closed") is None
     assert job.state == "cancelled"
     assert store.find("open") is still_open
+
+
+def test_unsaved_work_outlasts_any_number_of_other_tabs():
+    store, working = Workspaces(most=2), Workspace(demo_analysis("compas"))
+    working.analysis = replace(working.analysis, card={"name": "Mine"})
+    store.keep("closed", working)
+    del working
+    for visitor in "abcd":
+        store.keep(visitor, Workspace(demo_analysis("compas")))
+    assert store.find("closed").analysis.card == {"name": "Mine"}
+    assert [visitor for visitor in "abcd" if store.find(visitor)] == ["d"]

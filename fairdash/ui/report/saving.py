@@ -21,6 +21,7 @@ from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.upload import table_uploader
 from fairdash.ui.downloads import download
 from fairdash.ui.text import md
+from fairdash.ui.uploader import file_uploader
 
 _UPLOAD, _OPENED, _WAITING = "saved-analysis", "saved-analysis-opened", "saved-analysis-waiting"
 
@@ -56,7 +57,7 @@ def save_or_open() -> None:
 
 def opener() -> None:
     """An uploader that opens a project, or a settings file with the table and model that it asks for."""
-    st.file_uploader("Open a project or a saved analysis", key=_UPLOAD, on_change=_open_upload)
+    file_uploader("Open a project or a saved analysis", key=_UPLOAD, on_change=_open_upload)
     if opened := st.session_state.pop(_OPENED, None):
         st.success(md(opened), icon=":material/check:")
         for note in filter(is_opening_note, state.analysis().source.notes):
@@ -66,8 +67,8 @@ def opener() -> None:
             waiting()
 
 
-def _open_upload() -> None:
-    space, upload = state.workspace(), st.session_state[_UPLOAD]
+def _open_upload(upload: UploadedFile | None) -> None:
+    space = state.workspace()
     space.results.pop(_WAITING, None)
     if upload is None:
         return

@@ -1,0 +1,63 @@
+"""The server's memory budget. Past it, new files are refused; nothing that is open is dropped to make room."""
+
+import gc
+import os
+import threading
+from math import inf
+from time import monotonic
+
+import psutil
+import pyarrow
+
+from fairdash.errors import InputError
+
+VARIABLE = "FAIRDASH_MEMORY_GB"
+GIGABYTE = 2**30
+SHARE_OF_COMPUTER = 0.75
+# A CSV file, its table and its analysis take about this many times the file's size.
+GROWTH = 4
+# So long an admitted file may take to be read, and so to show in the memory in use.
+READING_SECONDS = 20
+
+_arriving: list[tuple[float, int]] = []
+_lock = threading.Lock()
+
+
+def budget() -> float:
+    """In bytes."""
+    text = os.environ.get(VARIABLE)
+    if not text:
+        return SHARE_OF_COMPUTER * psutil.virtual_memory().total
+    try:
+        if 0 < (gigabytes := float(text)) < inf:
+            return gigabytes * GIGABYTE
+    except ValueError:
+        pass
+    raise InputError(f'{VARIABLE} is "{text}". Set it to a number of gigabytes above 0, such as 8.')
+
+
+def in_use() -> int:
+    return psutil.Process().memory_info().rss
+
+
+def admit(size: int) -> None:
+    """Set memory aside for a file of `size` bytes that has just come, or raise InputError."""
+    needed, limit, now = GROWTH * size, budget(), monotonic()
+    with _lock:
+        _arriving[:] = [(since, amount) for since, amount in _arriving if now - since < READING_SECONDS]
+        promised = sum(amount for _, amount in _arriving)
+        if in_use() + promised + needed > limit:
+            gc.collect()
+            pyarrow.default_memory_pool().release_unused()
+        if (free := limit - in_use() - promised) < needed:
+            raise InputError(
+                f"The upload was not opened: it needs about {_megabytes(needed)} of memory, and only "
+                f"{_megabytes(free)} of fairdash's budget of {limit / GIGABYTE:.3g} GB is free. All open work is "
+                f"unchanged. Try a smaller file, or again later. Whoever starts fairdash can raise the budget "
+                f"with {VARIABLE}."
+            )
+        _arriving.append((now, needed))
+
+
+def _megabytes(size: float) -> str:
+    return f"{max(size, 0) / 2**20:,.1f} MB"
