@@ -1,8 +1,9 @@
 from fairdash.ui import blocks
-from fairdash.ui.report import documents, saving
+from fairdash.ui.report import documents, explorer, saving
 
 VIEWS = {
     "One-page brief": documents.show_brief,
+    "Explorer": explorer.show_explorer,
     "Model card": documents.show_card,
     "Adverse impact": documents.show_impact,
     "Save or open": saving.save_or_open,

@@ -8,7 +8,6 @@ from fairdash.ui.thresholds import presets, views
 VIEWS = {
     "Who pays": views.who_pays,
     "Compare presets": views.presets,
-    "Frontier": views.trade_off,
     "Rates with intervals": views.rates,
     "Scenarios and export": views.scenarios,
 }

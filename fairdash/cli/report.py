@@ -1,4 +1,4 @@
-"""`fairdash report`: a model card, a brief, adverse-impact tables or a saved analysis."""
+"""`fairdash report`: a model card, a brief, adverse-impact tables, an explorer or a saved analysis."""
 
 from dataclasses import replace
 from enum import StrEnum
@@ -17,6 +17,7 @@ class Kind(StrEnum):
     BRIEF = "brief"
     IMPACT = "impact"
     ANALYSIS = "analysis"
+    EXPLORER = "explorer"
 
 
 @with_request
@@ -28,7 +29,8 @@ def command(
     kind: Annotated[
         Kind,
         typer.Option(
-            help="A model card, a one-page brief, adverse-impact tables, or an analysis for --config."
+            help="A model card, a one-page brief, adverse-impact tables, an analysis for --config, or an "
+            "interactive explorer."
         ),
     ] = Kind.CARD,
     scoring_rate: Annotated[
@@ -49,6 +51,8 @@ def command(
     from fairdash.reports.documents.formats import format_of
     from fairdash.reports.documents.impact import impact_report
     from fairdash.reports.documents.questions import QUESTIONS
+    from fairdash.reports.explorer import disclosure, file
+    from fairdash.reports.explorer.contents import Contents
 
     if (scoring_rate or exclude_small) and kind != Kind.IMPACT:
         raise InputError(
@@ -61,6 +65,9 @@ def command(
     analysis = replace(analysis, card={**dict.fromkeys(QUESTIONS, ""), **analysis.card})
     if kind == Kind.ANALYSIS:
         content: str | bytes = Saved.of(analysis).to_json()
+    elif kind == Kind.EXPLORER:
+        content = file.to_html(Contents(analysis))
+        print_warnings([disclosure.WARNING])
     elif kind == Kind.IMPACT:
         content = write(impact_report(analysis, scoring_rate=scoring_rate, exclude_small=exclude_small))
     else:
@@ -75,4 +82,6 @@ def _check_output(request: Request, output: Path, kind: Kind) -> None:
         raise InputError(
             f'A saved analysis is a JSON file, and "{output.name}" is not. End its name in .json.'
         )
+    if kind == Kind.EXPLORER and output.suffix.lower() != ".html":
+        raise InputError(f'An explorer is an HTML file, and "{output.name}" is not. End its name in .html.')
     check_output(output, *request.inputs, None if kind == Kind.ANALYSIS else request.config)

@@ -65,6 +65,12 @@ def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, 
         for criterion, gap in audit.criteria.items():
             assert figures(tab, criterion.value) == pytest.approx([gap.gap], abs=1e-9)
         assert figures(tab, "value") == pytest.approx([100 * audit.overall["accuracy"].value], abs=1e-7)
+        dots = tab.page.locator('.drag [data-rate="selection_rate"] .fd-people')
+        filled = dots.evaluate_all("all => all.map(one => Number(one.style.getPropertyValue('--filled')))")
+        assert filled == [round(100 * group.rates["selection_rate"].value) for group in audit.groups]
+        assert float(tab.page.locator(".curve g.now").get_attribute("data-value")) == pytest.approx(
+            100 * audit.overall["accuracy"].value
+        )
         assert figures(tab, "selected") == [flagged.sum()]
         assert figures(tab, "moves") == ((frame.s >= 0.5) * 1 - flagged).groupby(frame.g).sum().tolist()
 
@@ -94,7 +100,7 @@ def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, 
         check(tab)
 
 
-def test_keys_presets_the_frontier_and_the_export(tab):
+def test_keys_presets_the_curve_and_the_export(tab):
     page = tab.open("thresholds?demo=fico").page
     page.get_by_role("slider").first.focus()
     for key in ("PageUp", "ArrowLeft", "ArrowLeft"):
@@ -105,14 +111,16 @@ def test_keys_presets_the_frontier_and_the_export(tab):
 
     tab.click("Equal opportunity").sees("played no part in choosing")
     expect(page.get_by_label("One threshold for all groups")).not_to_be_checked()
-    tab.click("Frontier", "tab")
-    point = page.locator(".scatterlayer .trace").nth(1).locator(".point").first
-    point.scroll_into_view_if_needed()
-    point.hover(force=True)
-    page.locator(".hovertext").wait_for()
-    point.click(force=True)
-    tab.sees("Groups by race · Thresholds: Demographic parity (lottery)").settle()
+    tab.click("Allowed gap").page.get_by_text("Allow a lottery").click()
+    tab.settle().page.keyboard.press("Escape")
+    tab.click("Demographic parity gap")
+    page.get_by_role("button", name="Take: gap").first.press("Enter")
+    tab.sees("Demographic parity (lottery)").sees("The cards use fewer, held out").settle()
     assert figures(tab, "demographic_parity")[0] < 0.02
+    # The first point closes the gap at 70% of the maximum profit, which is 7.64, and the ring comes to rest by it.
+    ring = page.locator(".curve g.now")
+    assert float(ring.get_attribute("data-value")) == pytest.approx(0.7047 * 7.64, abs=0.1)
+    assert float(page.locator(".curve g.baseline").get_attribute("data-gap")) == pytest.approx(58.35 - 14.8)
 
     tab.click("Scenarios and export", "tab")
     with page.expect_download() as download:

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from fairdash.policy import Policy
+from fairdash.reports.drawing.stops import grid
 from fairdash.ui.thresholds.drag import Move
-from fairdash.ui.thresholds.scene import stops
 from tests.mitigation.thresholds.people import COUNTS, analysis, table
 
 
@@ -94,7 +94,7 @@ def test_every_view_copes_with_awkward_data(render, frame, settings):
     app = render("thresholds", analysis(frame, **settings))
     named(app.button, "Four fifths").click().run()
     assert opened(app).policy.threshold is None
-    for view in ("Compare presets", "Frontier", "Rates with intervals", "Scenarios and export"):
+    for view in ("Compare presets", "Rates with intervals", "Scenarios and export"):
         show(app, view).run()
         assert not app.exception
         assert not app.error
@@ -119,7 +119,7 @@ def test_decisions_alone_get_an_explanation(render):
     ],
 )
 def test_handles_can_rest_on_everybody_nobody_and_many_places_between(scores):
-    cuts = stops(analysis(pd.DataFrame({"g": "a", "s": scores}), label=None).tally)
+    cuts, _ = grid(analysis(pd.DataFrame({"g": "a", "s": scores}), label=None).tally)
     selected = (scores >= cuts[:, None]).sum(axis=1)
     assert (np.diff(cuts) > 0).all()
     assert (selected[0], selected[-1]) == (len(scores), 0)

@@ -50,13 +50,10 @@ def reach(goal: Goal) -> None:
     state.update(lambda analysis: _reaching(analysis, goal))
 
 
-def switch_to(goal: Goal, fit: Fit | None = None) -> None:
-    """As `reach`, or with its `fit` at hand, also making the inputs show the goal's limits."""
+def switch_to(goal: Goal) -> None:
+    """As `reach`, also making the inputs show the goal's limits."""
     state.change(limits=state.analysis().settings.limits.showing(goal))
-    if fit is None:
-        reach(goal)
-    else:
-        state.update(lambda analysis: analysis.trying(fit.candidate(analysis)))
+    reach(goal)
 
 
 def _refit(**goal: Any) -> None:

@@ -1,20 +1,36 @@
 """A threshold to drag over each group's scores. Its figures follow the pointer without the server."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from fairdash.metrics.costs import Measure
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import measure_of, starting_point
+from fairdash.criteria import Criterion, core_criteria
+from fairdash.goal import Aim
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.policy import Policy, Rule
-from fairdash.settings import Costs
-from fairdash.ui.thresholds.scene import scene
+from fairdash.reports.drawing import trade_off
+from fairdash.reports.drawing.assets import CONTROL_SCRIPT, CONTROL_STYLE
+from fairdash.reports.drawing.scene import Plain, first_criterion, scene, view
+from fairdash.reports.drawing.shown import Shown
+from fairdash.ui import inputs, state
+from fairdash.ui.thresholds.desk import goal_for, put, switch_to
 
-_SCRIPT = "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("sums.js", "drag.js"))
-_STYLE = Path(__file__).with_name("drag.css").read_text("utf-8")
+_SCRIPT = f"""{CONTROL_SCRIPT}
+export default function ({{ data, parentElement, setTriggerValue }}) {{
+  parentElement.control ??= new Control(parentElement);
+  parentElement.control.receive(data, setTriggerValue);
+}}
+"""
+_STYLE = f"""{CONTROL_STYLE}
+.drag {{ --text: var(--st-text-color); --paper: var(--st-background-color); --accent: var(--st-primary-color); }}
+.drag {{ font-family: var(--st-font); }}
+"""
+_CRITERION = "thresholds-criterion"
+_MOST_MARKS = 9
 
 
 @dataclass(frozen=True)
@@ -35,22 +51,10 @@ class Move:
         return Policy(rules, "Thresholds by group, set by hand")
 
 
-def drag_control(
-    tally: Tally,
-    policy: Policy,
-    *,
-    key: str,
-    on_move: Callable[[Policy], object],
-    measure: Measure | None = None,
-    adverse: bool = False,
-    baseline: Policy | None = None,
-    details: Mapping[str, str] | None = None,
-) -> None:
-    """Draw the control at `policy`. `on_move` gets the new threshold or policy on release, before the rerun.
-
-    Gains and losses are counted from `baseline`. `details` has a line to show under a criterion's gap, by the
-    criterion's name, for as long as nothing is being moved.
-    """
+def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
+    """Draw the current candidate's thresholds, with the trade-off `curve` beside them. A move is tried."""
+    shown, measure = Shown.of(analysis, analysis.current), measure_of(analysis)
+    tally, key = shown.whole.tally, f"{key}-{state.workspace().revision}-{analysis.model_name}"
     # The control numbers its moves, and keeps showing the latest until that number comes back.
     turn = f"{key}-turn"
 
@@ -58,10 +62,41 @@ def drag_control(
         if event := st.session_state[key].get("moved"):
             st.session_state[turn] = event["turn"]
             thresholds = {int(index): float(value) for index, value in event["thresholds"].items()}
-            on_move(Move(thresholds, event["linked"]).applied(tally, policy))
+            put(Move(thresholds, event["linked"]).applied(tally, analysis.policy))
 
-    before = policy if baseline is None else baseline
-    data = scene(tally, policy, before, measure or Measure.of(Costs()), adverse=adverse)
-    data |= {"turn": st.session_state.get(turn, 0), "details": dict(details or {})}
+    def chosen() -> None:
+        if event := st.session_state[key].get("chosen"):
+            inputs.put(_CRITERION, Criterion(event["criterion"]))
+
+    def taken() -> None:
+        if event := st.session_state[key].get("taken"):
+            switch_to(replace(goal_for(Aim(event["criterion"])), max_gap=event["goal"]))
+
+    criterion = inputs.value(_CRITERION)
+    if criterion not in core_criteria(labelled=tally.labelled):
+        criterion = first_criterion(Shown.of(analysis, analysis.baseline).whole)
+    data = scene(shown, measure, capacity=analysis.settings.costs.capacity) | {
+        "view": view(shown, tally, measure),
+        "criterion": criterion.value,
+        "curve": _curve(analysis, shown, criterion) if curve else None,
+        "turn": st.session_state.get(turn, 0),
+    }
     component = st.components.v2.component("fairdash_drag", js=_SCRIPT, css=_STYLE)
-    component(key=key, data=data, on_moved_change=moved)
+    component(key=key, data=data, on_moved_change=moved, on_chosen_change=chosen, on_taken_change=taken)
+
+
+def _curve(analysis: Analysis, shown: Shown, criterion: Criterion) -> Plain:
+    settings, measure = analysis.settings, measure_of(analysis)
+    limits = settings.limits.floor, settings.limits.randomize
+    line = state.cached(
+        f"trade-off-{criterion}",
+        (shown.whole.tally, settings.costs, limits, analysis.standard, starting_point(analysis).policy),
+        lambda: trade_off.line(analysis, shown, criterion),
+    )
+    usable = [one for one in analysis.pinned if not analysis.out_of_date(one)][-_MOST_MARKS:]
+    marks = state.cached(
+        "trade-off-marks",
+        (settings, analysis.baseline, usable),
+        lambda: [Shown.of(analysis, one) for one in (analysis.baseline, *usable)],
+    )
+    return trade_off.curve({criterion: line}, shown.whole, marks, measure, takes=True)

@@ -10,17 +10,11 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import define
 from fairdash.goal import Aim, aims_for
+from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
 from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit, goal_for, optimizer, reach
-
-_COSTS = {
-    "true_positive_value": "Value of rightly selecting someone (true positive)",
-    "true_negative_value": "Value of rightly not selecting someone (true negative)",
-    "false_positive_cost": "Cost of wrongly selecting someone (false positive)",
-    "false_negative_cost": "Cost of wrongly not selecting someone (false negative)",
-}
 
 
 def preset_bar(analysis: Analysis) -> None:
@@ -39,13 +33,8 @@ def preset_bar(analysis: Analysis) -> None:
                 _costs(analysis)
             with st.popover("Allowed gap"):
                 _limits(analysis)
-    meaning = (
-        MEANINGS[goal.aim]
-        if goal
-        else "Click a preset to have the best thresholds found, or see them all under Compare presets."
-    )
-    meaning = "" if state.presenting() and not goal else meaning
-    st.caption(md(f"{meaning} Measured on {analysis.audit.basis}."))
+    meaning = MEANINGS[goal.aim] if goal else "Click a preset, or drag a line. Click a card to see its dots."
+    st.caption(md(f"{meaning} Gaps are measured on {analysis.audit.basis}."))
 
 
 def _number(
@@ -65,7 +54,7 @@ def _change_cost(name: str, value: float) -> None:
 
 def _costs(analysis: Analysis) -> None:
     costs = analysis.settings.costs
-    for name, label in _COSTS.items() if analysis.tally.labelled else ():
+    for name, label in cost_labels(analysis.standard.words).items() if analysis.tally.labelled else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
         f"Capacity: the most who can be selected, of {analysis.people.everyone.people:,.0f} people",
@@ -124,7 +113,7 @@ def notes(analysis: Analysis) -> None:
         if fit
         else []
     )
-    blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.warnings])
+    blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
     if (
         fit
         and not fit.goal.randomize

@@ -1,45 +1,26 @@
-"""The live control, and the views under it: who pays, the presets, the frontier and the scenarios."""
+"""The live control, and the views under it: who pays, the presets, the rates and the scenarios."""
 
-from dataclasses import replace
 from math import floor
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, compare, effect_of, starting_point
-from fairdash.charts.thresholds import frontier_chart
+from fairdash.analysis.comparison import Comparison, compare, effect_of
 from fairdash.goal import Aim, Goal, aims_for
-from fairdash.mitigation.thresholds.frontier import frontier, preset_fits
-from fairdash.mitigation.thresholds.optimizer import Fit
+from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.reports import comparison as changes
 from fairdash.reports import thresholds as words
-from fairdash.reports.figures import gap_interval, points
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, candidates, state
 from fairdash.ui.downloads import download
 from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import goal_for, optimizer, put, switch_to
+from fairdash.ui.thresholds.desk import goal_for, optimizer, switch_to
 from fairdash.ui.thresholds.drag import drag_control
 
 
 def live_control(analysis: Analysis) -> None:
-    audit, effect = analysis.audit, effect_of(analysis, analysis.current)
-    details = {
-        name.value: f"{gap.verdict} (95%: {gap_interval(gap)})"
-        for name, gap in audit.criteria.items()
-        if gap.rate
-    }
-    drag_control(
-        audit.tally,
-        analysis.policy,
-        key=f"thresholds-drag-{state.workspace().revision}-{analysis.model_name}",
-        on_move=put,
-        measure=effect.measure,
-        adverse=audit.adverse,
-        baseline=starting_point(analysis).policy,
-        details=details | {"value": f"before: {changes.value_text(effect.measure, effect.values[0])}"},
-    )
+    drag_control(analysis, key="thresholds-drag")
     if analysis.policy.uses_groups:
         st.caption(md(words.LEGAL_NOTE))
 
@@ -81,60 +62,6 @@ def presets(analysis: Analysis) -> None:
     _side_by_side(compare(analysis, [fit.candidate(analysis) for fit in fits]), "Preset")
     blocks.cautions(refusals)
     st.markdown("\n".join(f"- **{goal.aim.label}.** {words.MEANINGS[goal.aim]}" for goal in goals))
-
-
-def trade_off(analysis: Analysis) -> None:
-    solver, revision = optimizer(analysis), state.workspace().revision
-    aims = [aim for aim in aims_for(labelled=analysis.tally.labelled) if aim.criterion]
-    aim = st.radio(
-        "Gap", aims, format_func=lambda aim: aim.label, horizontal=True, key=f"frontier-{revision}"
-    )
-    goal = Goal(aim, floor=analysis.settings.limits.floor)
-    kinds = {"Plain thresholds": goal, "With a lottery": replace(goal, randomize=True)}
-    with st.spinner("Tracing the frontier"):
-        lines = state.cached(
-            f"frontier-{aim}",
-            (solver, goal),
-            lambda: {name: frontier(solver, one) for name, one in kinds.items()},
-        )
-    gap = solver.problem(goal).gap(analysis.policy)
-    if gap is None or not any(lines.values()):
-        st.info(
-            "There is no frontier: it needs two groups of 30 fitting people, and a floor that fits the capacity."
-        )
-        return
-
-    def clicked() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            if point["curve_number"] < len(lines):
-                _take_point(list(lines.values())[point["curve_number"]][point["point_index"]])
-
-    key = f"frontier-{aim}-{hash(analysis.policy)}"
-    figure = frontier_chart(lines, (gap, solver.value(analysis.policy)), aim, solver.measure)
-    alt = "The best result at each size of gap, with the current setting marked"
-    blocks.chart(figure, alt=alt, key=key, on_select=clicked, selection_mode="points")
-    st.caption(
-        "Click a point to take it. The chart is drawn on the fitting people, leaving out groups too small to "
-        "constrain; your pick is then measured on the held-out ones, where its gap is usually wider."
-    )
-    listed = {
-        f"{name}: {points(fit.gap)}, {changes.value_text(solver.measure, fit.value)}": fit
-        for name, fits in lines.items()
-        for fit in fits
-    }
-    pick = f"frontier-point-{hash(analysis.policy)}"
-    st.selectbox(
-        "Or pick a point from the list",
-        listed,
-        None,
-        key=pick,
-        on_change=lambda: _take_point(listed[st.session_state[pick]]),
-        width=420,
-    )
-
-
-def _take_point(fit: Fit) -> None:
-    switch_to(fit.goal, fit)
 
 
 def _pin() -> None:

@@ -1,0 +1,51 @@
+// The row of figures over the thresholds. Choosing a criterion's card decides what the dots and the curve show.
+
+const VERDICT_SIGNS = { fails: "✕", holds: "✓", inconclusive: "?" };
+
+class Cards {
+  constructor(parent, data, choose) {
+    const strip = add(parent, "div", { class: "figures" });
+    const card = (tag, key, title, attributes = {}) => {
+      const root = add(strip, tag, attributes);
+      add(root, "span", { class: "title" }, title);
+      const value = add(root, "span", { class: "figure", "data-figure": key });
+      const gauge = tag === "button" ? add(root, "span", { class: "fd-gauge" }) : null;
+      return { root, value, gauge, note: add(root, "small"), more: add(root, "small") };
+    };
+    this.gaps = data.criteria.map(({ key, title, meaning }) => {
+      const made = card("button", key, `${title} gap`, { type: "button", title: meaning });
+      made.root.onclick = () => choose(key);
+      return made;
+    });
+    this.value = card("div", "value", data.measure.name);
+    this.selected = card("div", "selected", `${capital(data.words.people)} ${data.words.selected}`);
+  }
+
+  // The gauges keep one scale during a drag.
+  rescale(data, figures, verdicts) {
+    const ends = [...Object.values(figures.gaps), ...Object.values(verdicts ?? {}).map(({ high }) => high)];
+    this.end = Math.max(this.end ?? 0, Math.min(Math.ceil(10 * Math.max(...ends, 2 * data.tolerance, 0.1)) / 10, 1));
+  }
+
+  update(data, figures, { chosen, verdicts, valueBefore }) {
+    const small = figures.groups.some(({ counts }) => Object.values(counts).some(([, of]) => of && of < data.smallGroup));
+    data.criteria.forEach(({ key }, index) => {
+      const [card, gap, large, judged] = [this.gaps[index], figures.gaps[key], figures.largeGaps[key], verdicts?.[key]];
+      card.root.ariaPressed = key === chosen;
+      write(card.value, points(gap), gap);
+      card.gauge.style.visibility = gap === null ? "hidden" : "";
+      card.gauge.dataset.verdict = card.note.dataset.verdict = judged?.verdict ?? "";
+      paint(card.gauge, { gap, low: judged?.low ?? gap, high: judged?.high ?? gap, limit: data.tolerance, end: this.end });
+      const range = judged && `${number(100 * judged.low, 1)} to ${number(100 * judged.high, 1)}`;
+      write(card.note, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict} (${range})` : gap === null ? "" : data.words.untested);
+      card.more.hidden = !small;
+      write(card.more, large !== null && large < gap ? `${number(100 * large, 1)} without small groups` : "");
+    });
+    write(this.value.value, valueText(data.measure, figures.value), figures.value);
+    write(this.value.note, valueBefore === undefined ? "" : `in use: ${valueText(data.measure, valueBefore)}`);
+    write(this.selected.value, number(figures.selected), figures.selected);
+    write(this.selected.note, `${number(figures.gained)} gain, ${number(figures.lost)} lose`);
+    const over = figures.selected - (data.capacity ?? Infinity);
+    write(this.selected.more, over >= 0.5 ? `${number(over)} over the capacity` : "");
+  }
+}

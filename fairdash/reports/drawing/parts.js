@@ -1,0 +1,37 @@
+// Numbers as text, and the few ways in which anything is put on the page.
+// Users' text only ever goes into textContent and attributes.
+
+const SVG = "http://www.w3.org/2000/svg";
+const formats = {};
+
+function number(value, digits = 0) {
+  if (Number.isNaN(value)) return "…";
+  // Ties go to the even digit, as they do in Python, so that a figure does not change on release.
+  const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" };
+  formats[digits] ??= new Intl.NumberFormat("en-US", options);
+  return formats[digits].format(value);
+}
+const percent = (rate) => (rate === null ? "undefined" : `${number(100 * rate, 1)}%`);
+const points = (gap) => (gap === null ? "undefined" : `${number(100 * gap, 1)} points`);
+const valueText = (measure, value) => number(value, measure.digits) + measure.unit;
+const cutText = (cut) => ({ Infinity: "nobody", "-Infinity": "everybody" })[cut] ?? `${+cut.toPrecision(12)}`;
+const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function add(parent, tag, attributes = {}, text = "") {
+  const drawn = tag === "svg" || parent.namespaceURI === SVG;
+  const node = drawn ? document.createElementNS(SVG, tag) : document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.textContent = text;
+  return parent.appendChild(node);
+}
+
+function write(node, text, value) {
+  if (node.textContent !== text) node.textContent = text;
+  if (value !== undefined) node.dataset.value = value;
+}
+
+// The pictures of pictures.css are set by custom properties.
+function paint(node, properties) {
+  for (const [name, value] of Object.entries(properties)) node.style.setProperty(`--${name}`, value);
+}

@@ -1,0 +1,172 @@
+"""What the drag control is handed: exact counts at the stops, so that it can add them up itself.
+
+A scene holds the `grid` of stops that all groups share. Each group has `extra` stops of its own, and at every
+stop, in ascending order, the `people` and `weight` selected by outcome, and the `heads` and the `qualified`
+selected among everyone, judged or not. A view is one way of deciding, as the control shows it at rest.
+"""
+
+from collections.abc import Iterable
+from math import ceil, isinf
+from typing import Any
+
+import numpy as np
+
+from fairdash.charts.theme import colour
+from fairdash.criteria import Criterion, core_criteria
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.costs import Measure
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.tally import Tally
+from fairdash.policy import Policy, Rule
+from fairdash.reports.comparison import value_digits
+from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.stops import MOST_BARS, MOST_STOPS, grid
+from fairdash.reports.drawing.words import control_words
+from fairdash.reports.findings import main_criterion
+
+Plain = dict[str, Any]
+
+
+def scene(
+    shown: Shown,
+    measure: Measure,
+    *,
+    policies: Iterable[Policy] = (),
+    capacity: float | None = None,
+    most_stops: int = MOST_STOPS,
+) -> Plain:
+    """The counts of a candidate's scores. Its policy, the baseline's and the further `policies` are stops."""
+    audit, tally, same_scores = shown.whole, shown.whole.tally, shown.moves is None
+    cuts, discrete = grid(tally, most_stops)
+    resting = [audit.policy, *([shown.before.policy] if same_scores else []), *policies]
+    groups = []
+    for index, rules in enumerate(zip(*map(tally.rules, resting), strict=True)):
+        extra = np.setdiff1d([cut for rule in rules for cut in rule.thresholds], cuts)
+        groups.append(
+            {
+                "name": tally.names[index],
+                "colour": colour(index),
+                "counted": bool(audit.counted[index]),
+                "baseline": _rule(rules[1]) if same_scores else None,
+                "extra": [plain(cut) for cut in extra],
+                **_counts(shown, index, np.union1d(cuts, extra)),
+            }
+        )
+    criteria = core_criteria(labelled=tally.labelled)
+    return {
+        "grid": [plain(cut) for cut in cuts],
+        "discrete": discrete,
+        "stopsPerBar": ceil((len(cuts) - 1) / MOST_BARS),
+        "smallGroup": SMALL_GROUP,
+        "adverse": audit.adverse,
+        "labelled": tally.labelled,
+        "tolerance": audit.tolerance,
+        "capacity": capacity,
+        "measure": {
+            "name": measure.name,
+            "worth": measure.worth.tolist(),
+            "digits": value_digits(measure),
+            "unit": "%" if measure.is_share else "",
+        },
+        "criteria": [_criterion(criterion, adverse=audit.adverse) for criterion in criteria],
+        "criterion": first_criterion(shown.before).value,
+        "words": control_words(audit.standard.words, adverse=audit.adverse),
+        "before": point(audit.at(shown.before.policy) if same_scores else shown.before, measure),
+        "groups": groups,
+    }
+
+
+def view(shown: Shown, tally: Tally, measure: Measure) -> Plain:
+    """How the control shows a candidate over the scene of this tally."""
+    same_scores = shown.whole.tally is tally
+    known: list[Plain] = [{} for _ in tally.keys]
+    if shown.after.tally is not tally or shown.after.policy.approximate:
+        for index, group in enumerate(known):
+            group["counts"] = _judged_counts(shown.after, index)
+    if shown.moves is not None:
+        selected = shown.everyone.counts(shown.whole.policy).people[..., 1].sum(axis=1)
+        for group, people, move in zip(known, selected.tolist(), shown.moves, strict=True):
+            group["heads"] = {
+                "selected": people,
+                "gained": move.gained,
+                "lost": move.lost,
+                "gainedQualified": move.gained_qualified,
+                "lostQualified": move.lost_qualified,
+            }
+    return {
+        "rules": [_rule(rule) for rule in tally.rules(shown.whole.policy)] if same_scores else None,
+        "known": known if any(known) else None,
+        "apart": shown.after.people < shown.whole.people,
+        "verdicts": verdicts(shown.after),
+        "before": point(shown.before, measure),
+        "point": point(shown.whole, measure, without_small=True),
+    }
+
+
+def first_criterion(audit: Audit) -> Criterion:
+    """The criterion whose dots and curve show until another is chosen."""
+    criteria = core_criteria(labelled=audit.tally.labelled)
+    return main if (main := main_criterion(audit)) in criteria else criteria[0]
+
+
+def verdicts(audit: Audit) -> Plain:
+    gaps = {name.value: audit.criteria[name] for name in core_criteria(labelled=audit.tally.labelled)}
+    return {
+        name: {"verdict": gap.verdict.value, "low": gap.low, "high": gap.high}
+        for name, gap in gaps.items()
+        if gap.gap is not None
+    }
+
+
+def point(audit: Audit, measure: Measure, *, without_small: bool = False) -> Plain:
+    """The gaps, and the weight by outcome and decision, from which any costs give the result."""
+
+    def gap(criterion: Criterion) -> float | None:
+        large = audit.gap_among_large(criterion) if without_small else None
+        return audit.criteria[criterion].gap if large is None else large
+
+    cells = measure.outcomes(audit.tally).counts(audit.policy).weight.sum(axis=0)
+    criteria = core_criteria(labelled=audit.tally.labelled)
+    return {"gaps": {name.value: gap(name) for name in criteria}, "cells": [_short(row) for row in cells]}
+
+
+def plain(threshold: float) -> float | str:
+    """JSON has no infinity. Both JavaScript and Python read these words as it."""
+    return ("Infinity" if threshold > 0 else "-Infinity") if isinf(threshold) else float(threshold)
+
+
+def _rule(rule: Rule) -> list[list[float | str]]:
+    return [[plain(cut), chance] for cut, chance in zip(rule.thresholds, rule.chances, strict=True)]
+
+
+def _short(amounts: np.ndarray) -> list[float]:
+    """Whole numbers without a point, and others to twelve digits, which keeps a file small."""
+    return [int(amount) if amount.is_integer() else float(f"{amount:.12g}") for amount in amounts.tolist()]
+
+
+def _counts(shown: Shown, group: int, cuts: np.ndarray) -> Plain:
+    tally = shown.whole.tally
+    above = [steps.above(cuts) for steps in tally.steps[group]]
+    counts: Plain = {"people": [_short(amounts[0]) for amounts in above]}
+    if tally.weighted:
+        counts["weight"] = [_short(amounts[1]) for amounts in above]
+    if shown.everyone is not tally:
+        counts["heads"] = _short(np.sum([s.above(cuts)[0] for s in shown.everyone.steps[group]], axis=0))
+    if shown.known is not tally:
+        counts["qualified"] = _short(shown.known.steps[group][not shown.whole.adverse].above(cuts)[0])
+    return counts
+
+
+def _judged_counts(audit: Audit, group: int) -> Plain:
+    people, weight = audit.counts.people[group], audit.counts.weight[group]
+    counts = {"people": _short(people[:, 1]), "of": _short(people.sum(axis=1))}
+    if audit.tally.weighted:
+        counts |= {"weight": _short(weight[:, 1]), "total": _short(weight.sum(axis=1))}
+    return counts
+
+
+def _criterion(criterion: Criterion, *, adverse: bool) -> Plain:
+    term = GLOSSARY[criterion]
+    rates = criterion.rates(adverse=adverse)
+    return {"key": criterion.value, "title": term.title, "meaning": term.meaning, "rates": rates}

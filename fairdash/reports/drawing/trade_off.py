@@ -1,0 +1,86 @@
+"""The trade-off curve beside the thresholds: the best result at each size of gap, and the options on it."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import starting_point
+from fairdash.criteria import Criterion
+from fairdash.goal import Aim
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.costs import Measure
+from fairdash.mitigation.thresholds.frontier import frontier
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
+from fairdash.policy import Policy
+from fairdash.reports.drawing.scene import Plain, point
+from fairdash.reports.drawing.shown import Shown
+
+POINTS = 14
+IN_USE = "In use"
+
+
+def useful_part(fits: Sequence[Fit], alike: float) -> Sequence[Fit]:
+    """The frontier without the plunge at its start, which would flatten the rest.
+
+    A point goes if it keeps under half of what the best gains over treating everyone `alike`. So do those
+    before a step, at a narrow gap, that is over three times the whole rise that follows it.
+    """
+    fits = [fit for fit in fits if fit.value >= min((alike + fits[-1].value) / 2, fits[-1].value)]
+    for start in range(len(fits) - 3, 0, -1):
+        below, above, best = fits[start - 1], fits[start], fits[-1]
+        if (
+            above.value - below.value > 3 * (best.value - above.value)
+            and (above.gap or 0) < (best.gap or 0) / 4
+        ):
+            return fits[start:]
+    return fits
+
+
+def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
+    """The frontier under the analysis's costs and limits.
+
+    It is traced on the very people whose figures are drawn beside it, so that no thresholds seem to beat it.
+    """
+    audit, settings = shown.whole, analysis.settings
+    hindsight = Optimizer(
+        audit.tally,
+        settings.costs,
+        adverse=audit.adverse,
+        start=starting_point(analysis).policy,
+        everyone=None if settings.costs.capacity is None else shown.everyone,
+    )
+    fits = frontier(hindsight, settings.limits.goal(Aim(criterion.value), settings.tolerance), points=POINTS)
+    ends = (inf,) if settings.costs.capacity else (inf, -inf)
+    alike = max(hindsight.value(Policy.single(end)) for end in ends)
+    return [
+        {**point(audit.at(fit.policy), hindsight.measure, without_small=True), "goal": fit.goal.max_gap}
+        for fit in useful_part(fits, alike)
+    ]
+
+
+def curve(
+    lines: Mapping[Criterion, list[Plain]],
+    audit: Audit,
+    marks: Sequence[Shown],
+    measure: Measure,
+    *,
+    takes: bool,
+) -> Plain:
+    """Lines on the audit's people. `marks` are the baseline and then the options.
+
+    If the host `takes` points, they can be clicked.
+    """
+    small = any(audit.gap_among_large(criterion) is not None for criterion in lines)
+    others = any(mark.whole.people != audit.people for mark in marks)
+    names = [IN_USE, *(mark.name for mark in marks[1:])]
+    return {
+        "lines": {criterion.value: points for criterion, points in lines.items()},
+        "marks": [
+            {"name": name, **point(mark.whole, measure, without_small=True)}
+            for name, mark in zip(names, marks, strict=True)
+        ],
+        "takes": takes,
+        "note": f"With hindsight, on {audit.people:,.0f} {audit.standard.words.people}"
+        + (", leaving out small groups' gaps." if small else ".")
+        + (" Other models are measured on other numbers of people." if others else ""),
+    }

@@ -1,0 +1,1 @@
+"""The explorer: one HTML file in which anyone can try thresholds, offline."""

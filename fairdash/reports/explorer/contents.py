@@ -1,0 +1,218 @@
+"""What an explorer says and holds: the system in use, the presets and the pinned options, as counts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from itertools import compress
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.comparison import measure_of
+from fairdash.charts.theme import colour
+from fairdash.criteria import core_criteria
+from fairdash.errors import InputError
+from fairdash.glossary import GLOSSARY
+from fairdash.goal import aims_for
+from fairdash.metrics.costs import PROFIT
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.levelling import levelling_down
+from fairdash.mitigation.thresholds.frontier import preset_fits
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
+from fairdash.policy import Policy
+from fairdash.reports.drawing import trade_off
+from fairdash.reports.drawing.scene import Plain, first_criterion, scene, verdicts, view
+from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.words import cost_labels
+from fairdash.reports.explorer.disclosure import LargeGroups
+from fairdash.reports.findings import how_sure, in_people
+from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
+
+_TERMS = ("score", "threshold", "gap", "tolerance", "interval", "verdict", "held_out", "lottery")
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    shown: Shown
+    kind: str
+    meaning: str
+    cautions: tuple[str, ...] = ()
+
+
+class Contents:
+    """Without `options` only the system in use is offered."""
+
+    def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
+        if not analysis.baseline.has_scores:
+            raise InputError(
+                "The table holds yes-or-no decisions, which no threshold can change, so there is nothing to "
+                "explore. Choose a score column or a model instead (--score)."
+            )
+        if analysis.baseline.policy.approximate:
+            raise InputError(
+                "No threshold gives this model's own decisions, so an explorer could not count who gains. "
+                "Set the threshold in use first (--threshold)."
+            )
+        self.pinned = analysis.options if options else ()
+        self.analysis, self.offers_options = analysis.trying(None), options
+        self.measure = measure_of(self.analysis)
+        everyone = Shown.of(self.analysis, analysis.baseline)
+        self.large = LargeGroups(everyone)
+        self.baseline = self.large.of(everyone)
+        self.words = analysis.standard.words
+
+    @cached_property
+    def options(self) -> list[Option]:
+        options = [
+            Option(
+                replace(self.baseline, name=trade_off.IN_USE), "baseline", "The system as it decides today."
+            )
+        ]
+        for candidate in self.pinned:
+            if not self.analysis.out_of_date(candidate):
+                own = candidate.scorer == self.analysis.baseline.scorer
+                other = "Another model, whose scores are not drawn here. Dragging returns to the one in use."
+                options.append(self._option(candidate, "pinned", "An option put forward." if own else other))
+        for fit in self._presets() if self.offers_options else ():
+            short = [] if fit.met else ["No useful thresholds reach this goal. These come closest."]
+            options.append(
+                self._option(fit.candidate(self.analysis), "preset", MEANINGS[fit.goal.aim], short)
+            )
+        return options
+
+    def _presets(self) -> list[Fit]:
+        """As the dashboard fits them."""
+        settings, aims = self.analysis.settings, aims_for(labelled=self.baseline.whole.tally.labelled)
+        goals = [settings.limits.goal(aim, settings.tolerance) for aim in aims]
+        return preset_fits(Optimizer.of(self.analysis), goals)[0]
+
+    def _option(self, candidate: Candidate, kind: str, meaning: str, cautions: Sequence[str] = ()) -> Option:
+        shown = self.large.of(Shown.of(self.analysis, candidate))
+        if down := levelling_down(shown.before, shown.after):
+            levelled = (
+                f"This levels down: “{down.lowered}” is worse off, and “{down.unhelped}” hardly better."
+            )
+            cautions = [levelled, *cautions]
+        if candidate.policy.randomized:
+            cautions = ["Some decisions are drawn by lottery, so these are averages.", *cautions]
+        if candidate.by_hand:
+            meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
+        return Option(shown, kind, meaning, tuple(cautions))
+
+    @cached_property
+    def _curve(self) -> Plain:
+        audit = self.baseline.whole
+        criteria = core_criteria(labelled=audit.tally.labelled)
+        lines = {one: trade_off.line(self.analysis, self.baseline, one) for one in criteria}
+        marks = [option.shown for option in self.options if option.kind != "preset"]
+        return trade_off.curve(lines, audit, marks, self.measure, takes=False)
+
+    def scene(self, most_stops: int) -> Plain:
+        made = scene(
+            self.baseline,
+            self.measure,
+            policies=[
+                option.shown.whole.policy
+                for option in self.options
+                if option.shown.whole.tally is self.baseline.whole.tally
+            ],
+            # What a preset leaves of the capacity would tell how many of the small groups it selects.
+            capacity=None if self.large.others else self.analysis.settings.costs.capacity,
+            most_stops=most_stops,
+        )
+        # A group keeps the colour that it has in the dashboard.
+        for group, index in zip(
+            made["groups"], compress(range(len(self.large.kept)), self.large.kept), strict=True
+        ):
+            group["colour"] = colour(index)
+        made["words"]["untested"] = "not tested for chance"
+        return made
+
+    def data(self, most_stops: int) -> Plain:
+        audit = self.baseline.whole
+        options = [
+            {
+                "name": option.shown.name,
+                "kind": option.kind,
+                "meaning": option.meaning,
+                "basis": self._basis(option.shown),
+                "apart": option.shown.after.people != audit.people,
+                "cautions": option.cautions,
+                "view": view(option.shown, audit.tally, self.measure),
+            }
+            for option in self.options
+        ]
+        return {
+            "scene": self.scene(most_stops) | {"curve": self._curve},
+            "options": options,
+            "stopVerdicts": [],
+            "byHand": f"Your own thresholds. {self._basis(self.baseline)} Gaps that were closed by hand are often "
+            f"wider for new {self.words.people}.",
+            "allAlike": "Everyone gets the same decision. That closes every gap, and helps nobody to choose.",
+            "legal": LEGAL_NOTE,
+            "profit": PROFIT,
+        }
+
+    def stop_verdicts(self, data: Plain) -> list[Any]:
+        """The verdicts for each threshold that all groups can share."""
+        groups = data["scene"]["groups"]
+        shared = set.intersection(*(set(group["extra"]) for group in groups))
+        cuts = [*data["scene"]["grid"], *sorted(shared, key=float)]
+        return [[cut, verdicts(self.baseline.whole.at(Policy.single(float(cut))))] for cut in cuts]
+
+    def _basis(self, shown: Shown) -> str:
+        people, everyone = self.words.people, shown.everyone.totals[0].sum()
+        if shown.after.people == everyone:
+            return f"Measured on {everyone:,.0f} {people}."
+        return (
+            f"Rates are measured on {shown.after.people:,.0f} {people}, head counts on all {everyone:,.0f}."
+        )
+
+    @cached_property
+    def text(self) -> dict[str, Any]:
+        """What the page's template needs."""
+        analysis, audit = self.analysis, self.baseline.whole
+        criterion, costs = first_criterion(audit), analysis.settings.costs
+        labels = cost_labels(self.words) if audit.tally.labelled else {}
+        criteria = core_criteria(labelled=audit.tally.labelled)
+        attributes = " and ".join(analysis.settings.protected)
+        return {
+            "title": f"Explorer: {analysis.source.name}",
+            "subtitle": f"{analysis.source.name} · {analysis.baseline.name} · By {attributes}",
+            "heading": in_people(audit, criterion),
+            "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
+            "line to see what else is possible, and who would gain and pay.",
+            "costs": {name: (label, f"{getattr(costs, name):.15g}") for name, label in labels.items()},
+            "notes": list(self._notes()),
+            "small": [(name, f"{people:,.0f}") for name, people in self.large.others],
+            "terms": [GLOSSARY[term] for term in (*criteria, *_TERMS)],
+            "made": f"Made with fairdash {version('fairdash')}.",
+        }
+
+    def _notes(self) -> Iterator[str]:
+        analysis, audit = self.analysis, self.baseline.whole
+        held_out = (
+            " They were held out of its training."
+            if analysis.scoring.trained_here and analysis.result.held_out
+            else ""
+        )
+        yield f"The system in use is judged on {audit.people:,.0f} {self.words.people}.{held_out}"
+        yield (
+            f"A gap is the highest group's rate minus the lowest's. Its picture shows the gap as a dot, its 95% "
+            f"interval as a bar, and the tolerance of {100 * audit.tolerance:g} points as shading."
+        )
+        if self.large.others:
+            yield (
+                f"Groups with under {SMALL_GROUP} to judge are left out of every figure, the totals too. So "
+                "figures here can differ from those in the dashboard and its reports."
+            )
+        if uncounted := list(compress(audit.tally.names, ~audit.counted)):
+            yield f"These groups are shown, but set no gap: {', '.join(uncounted)}."
+        for candidate in self.pinned:
+            if reason := analysis.out_of_date(candidate):
+                yield f"The option “{candidate.name}” is left out, because it is out of date. {reason}"
+        # A note that counts rows, such as those with no outcome, covers the small groups too.
+        yield from (note for note in audit.cautions if not (self.large.others and re.search(r"\d", note)))
+        yield "This file holds counts, never rows. It is not anonymous: a small count can give a person away."

@@ -1,0 +1,64 @@
+"""What an explorer may hold. Small groups go before anything is counted, so no subtraction brings them back."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import compress
+
+from fairdash.errors import InputError
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.tally import Tally
+from fairdash.reports.drawing.shown import Shown
+
+WARNING = (
+    f"The file holds counts by group, score and outcome, never rows. Of a group under {SMALL_GROUP} it holds "
+    "only the name and size. It is not anonymous: a small count can still give a person away, as when only "
+    "one member of a group has a very high score. Share it only with those who may see such figures."
+)
+
+
+class LargeGroups:
+    """The groups that have at least `SMALL_GROUP` people to judge, and the sizes of the others."""
+
+    def __init__(self, baseline: Shown) -> None:
+        tally = baseline.whole.tally
+        self.kept = (tally.totals[0].sum(axis=1).round(6) >= SMALL_GROUP).tolist()
+        if sum(self.kept) < 2:
+            raise InputError(
+                f"An explorer needs two groups of at least {SMALL_GROUP} people, and this analysis has "
+                f"{sum(self.kept)}. Merge groups, or add rows."
+            )
+        sizes = baseline.everyone.totals[0].sum(axis=1).tolist()
+        self.others = list(compress(zip(tally.names, sizes, strict=True), [not kept for kept in self.kept]))
+        # Audits of one tally must go on sharing one, since that is how their scores are known to be the same.
+        self.tally = cache(self._tally)
+
+    def _tally(self, tally: Tally) -> Tally:
+        persons = tally.by_person and replace(
+            tally.by_person,
+            scores=tuple(compress(tally.by_person.scores, self.kept)),
+            steps=tuple(compress(tally.by_person.steps, self.kept)),
+            persons=tally.by_person.persons[self.kept],
+        )
+        return replace(
+            tally,
+            by_person=persons,
+            keys=tuple(compress(tally.keys, self.kept)),
+            steps=tuple(compress(tally.steps, self.kept)),
+            with_unknown=tally.with_unknown and self.tally(tally.with_unknown),
+        )
+
+    def _audit(self, audit: Audit) -> Audit:
+        return Audit.of(self.tally(audit.tally), audit.policy, replace(audit.standard, reference=None))
+
+    def of(self, shown: Shown) -> Shown:
+        """The candidate as if the other groups did not exist."""
+        return Shown(
+            shown.name,
+            self._audit(shown.whole),
+            self._audit(shown.after),
+            self._audit(shown.before),
+            self.tally(shown.everyone),
+            self.tally(shown.known),
+            shown.moves and tuple(compress(shown.moves, self.kept)),
+        )

@@ -1,0 +1,171 @@
+// The explorer's page: the host of the drag control, with the options, who pays and the costs around it.
+
+const byId = (id) => document.getElementById(id);
+
+// As Measure.of in Python.
+function measureOf(costs, profit) {
+  const earns = costs.true_positive_value || costs.true_negative_value;
+  if (!earns && costs.false_positive_cost === costs.false_negative_cost) {
+    return { name: "Accuracy", worth: [[1, 0], [0, 1]], digits: 1, unit: "%" };
+  }
+  const worth = [[costs.true_negative_value, -costs.false_positive_cost], [-costs.false_negative_cost, costs.true_positive_value]];
+  return { name: profit, worth, digits: Math.max(...Object.values(costs)) >= 100 ? 0 : 2, unit: "" };
+}
+
+class Explorer {
+  constructor(file, followed) {
+    const stopVerdicts = new Map(file.stopVerdicts.map(([cut, verdicts]) => [Number(cut), verdicts]));
+    Object.assign(this, { file, scene: { ...file.scene, stopVerdicts } });
+    this.chips = file.options.map((option) => {
+      const chip = add(byId("choices"), "button", { type: "button", class: option.kind, title: option.meaning }, option.name);
+      chip.onclick = () => this.choose(option);
+      return chip;
+    });
+    this.payers = this.buildPayers();
+    this.control = new Control(byId("control"), (figures, view) => {
+      this.follow(figures, view);
+      followed(figures, view);
+    });
+    if (byId("costs")) byId("costs").oninput = () => this.changeCosts();
+    this.choose(file.options[0]);
+  }
+
+  choose(option) {
+    Object.assign(this, { option, view: option.view });
+    this.draw();
+  }
+
+  draw() {
+    this.control.receive({ ...this.scene, view: this.view }, (event, detail) => this[event](detail));
+    this.drawOptions();
+  }
+
+  chosen({ criterion }) {
+    this.scene.criterion = criterion;
+    this.draw();
+  }
+
+  // The file has counts only at its stops, so a typed threshold goes to the next one.
+  moved({ thresholds }) {
+    const { control } = this;
+    const rules = control.data.groups.map((_, index) => {
+      const cuts = control.cutsOf(index);
+      return index in thresholds ? [[cuts[firstFrom(cuts, Number(thresholds[index]))], 1]] : control.rule(index);
+    });
+    const [baseline] = this.file.options;
+    const text = (all) => `${all.flat(2).map(Number)}`;
+    control.moved.clear();
+    if (text(rules) === text(baseline.view.rules)) return this.choose(baseline);
+    this.option = null;
+    this.view = { rules, verdicts: this.scene.stopVerdicts.get(sharedCut(rules)) };
+    this.draw();
+  }
+
+  changeCosts() {
+    const inputs = [...byId("costs").querySelectorAll("input")];
+    if (!inputs.every((input) => input.validity.valid) || !inputs.some((input) => input.valueAsNumber)) {
+      return write(byId("costs-note"), "Each amount must be 0 or more, and at least one above 0. The figures still use the last valid ones.");
+    }
+    const { curve, measure: saved } = this.file.scene;
+    const measure = measureOf(Object.fromEntries(inputs.map((input) => [input.name, input.valueAsNumber])), this.file.profit);
+    const changed = `${measure.worth}` !== `${saved.worth}`;
+    Object.assign(this.scene, { measure, curve: changed ? { ...curve, lines: {} } : curve });
+    const stale = "Every figure now uses your amounts. The options keep the thresholds found for the first ones, so you may do better by hand.";
+    write(byId("costs-note"), changed ? stale : "");
+    this.draw();
+  }
+
+  follow(figures, view) {
+    const { file, scene } = this;
+    const option = view === this.view ? this.option : null;
+    this.chips.forEach((chip, index) => (chip.ariaPressed = file.options[index] === option));
+    write(byId("meaning"), option ? `${option.meaning} ${option.basis}${this.beforeText(option)}` : file.byHand);
+    const byGroup = view.rules && new Set(view.rules.map((rule) => `${rule}`.split(",").map(Number).join())).size > 1;
+    const everyone = sum(this.control.data.groups.map(({ heads }) => heads[0]));
+    const alike = figures.selected < 0.5 || figures.selected > everyone - 0.5;
+    const cautions = [...(option?.cautions ?? []), ...(alike ? [file.allAlike] : []), ...(byGroup ? [file.legal] : [])];
+    if (`${cautions}` !== this.cautions) {
+      byId("cautions").replaceChildren();
+      for (const text of cautions) add(byId("cautions"), "p", { class: "caution" }, text);
+    }
+    this.cautions = `${cautions}`;
+
+    const { people, selected } = scene.words;
+    const [more, fewer] = [`newly ${selected}`, `no longer ${selected}`];
+    const [gain, loss] = scene.adverse ? [fewer, more] : [more, fewer];
+    const effect = `Compared with the system in use, ${number(figures.gained)} ${people} gain (${gain}) and ${number(figures.lost)} lose (${loss}).`;
+    const still = "Nobody's decision changes yet. Pick an option, or drag a threshold.";
+    write(byId("effect"), figures.gained + figures.lost > 0 ? effect : option === file.options[0] ? still : "Nobody's decision changes.");
+    const most = Math.max(...figures.groups.flatMap(({ gained, lost }) => [gained, lost]), 1);
+    figures.groups.forEach((group, index) => {
+      for (const [side, { bar, figure, note }] of Object.entries(this.payers[index])) {
+        const qualified = group[`${side}Qualified`];
+        bar.style.width = `${(100 * group[side]) / most}%`;
+        write(figure, number(group[side]), group[side]);
+        write(note, scene.labelled && group[side] >= 0.5 ? ` (${number(qualified)} ${scene.words.qualified})` : "", qualified);
+      }
+    });
+  }
+
+  buildPayers() {
+    const table = add(byId("payers"), "table");
+    const head = add(add(table, "thead"), "tr");
+    for (const title of ["Group", "Lose", "Gain"]) add(head, "th", { scope: "col" }, title);
+    const body = add(table, "tbody");
+    return this.scene.groups.map((group) => {
+      const row = add(body, "tr");
+      paint(row, { ink: group.colour });
+      add(row, "th", { scope: "row" }, group.name);
+      const side = (name) => {
+        const cell = add(row, "td", { class: name });
+        const bar = add(cell, "div");
+        const words = add(cell, "p");
+        return [name, { bar, figure: add(words, "b", { "data-figure": name }), note: add(words, "small", { "data-figure": `${name}Qualified` }) }];
+      };
+      return Object.fromEntries(["lost", "gained"].map(side));
+    });
+  }
+
+  drawOptions() {
+    const [place, { data, chosen, cards }] = [byId("options"), this.control];
+    if (!place) return;
+    place.replaceChildren();
+    const table = add(place, "table");
+    const head = add(add(table, "thead"), "tr");
+    const criterion = data.criteria.find(({ key }) => key === chosen);
+    const titles = ["Option", `${criterion.title} gap`, "Verdict", data.measure.name, capital(data.words.selected), "Gain", "Lose"];
+    for (const title of titles) add(head, "th", { scope: "col" }, title);
+    const body = add(table, "tbody");
+    const highs = this.file.options.map(({ view }) => view.verdicts[chosen]?.high ?? 0);
+    for (const option of this.file.options) {
+      const [figures, judged] = [figuresOf(data, option.view), option.view.verdicts[chosen]];
+      const row = add(body, "tr", { "aria-current": option === this.option });
+      add(row, "th", { scope: "row" }, option.name + (option.apart ? "\u00a0†" : ""));
+      const [cell, gap] = [add(row, "td"), figures.gaps[chosen]];
+      add(cell, "span", {}, points(gap));
+      if (judged) paint(add(cell, "span", { class: "fd-gauge" }), { gap, low: judged.low, high: judged.high, limit: data.tolerance, end: Math.max(cards.end, ...highs) });
+      add(row, "td", {}, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict}` : "");
+      add(row, "td", {}, valueText(data.measure, figures.value));
+      for (const people of [figures.selected, figures.gained, figures.lost]) add(row, "td", {}, number(people));
+      [...row.children].forEach((one, column) => (one.dataset.title = titles[column]));
+    }
+    if (!this.file.options.some(({ apart }) => apart)) return;
+    const note = `† The gap and the result are measured on fewer ${data.words.people}: those who helped to fit it are left out. Pick it to see the system in use on them. Head counts cover everyone.`;
+    add(place, "p", {}, note);
+  }
+
+  // An option that is measured on other people can be set only against the baseline on those.
+  beforeText({ apart, view: { before } }) {
+    if (!apart) return "";
+    const { measure, criteria, labelled } = this.scene;
+    const { key, title } = criteria.find((one) => one.key === this.scene.criterion);
+    const value = labelled ? `, and ${measure.name.toLowerCase()} is ${valueText(measure, valueOf(measure, before.cells))}` : "";
+    return ` For them, the system in use leaves a gap of ${points(before.gaps[key])} in ${title.toLowerCase()}${value}.`;
+  }
+}
+
+function start() {
+  const file = JSON.parse(byId("data").textContent);
+  const exercise = file.exercise && new Exercise(byId("exercise"), file.exercise, file.scene);
+  new Explorer(file, (figures, view) => exercise?.follow(figures, view));
+}

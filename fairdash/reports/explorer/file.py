@@ -1,0 +1,77 @@
+"""The explorer as one HTML file that makes no request and stays under a megabyte."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from fairdash.errors import InputError
+from fairdash.reports.drawing.assets import CONTROL_SCRIPT, CONTROL_STYLE, read
+from fairdash.reports.drawing.scene import Plain
+from fairdash.reports.drawing.stops import MOST_STOPS
+from fairdash.reports.explorer.contents import Contents
+
+MOST_BYTES = 1_000_000
+FEWEST_STOPS = 10
+# The verdicts at a stop are slow to work out, so room is kept for them until the number of stops is settled.
+_VERDICT_BYTES = 400
+
+_HERE = Path(__file__).parent
+_SCRIPT = "\n".join([CONTROL_SCRIPT, read(_HERE, "exercise.js", "explorer.js"), "start();"])
+_STYLE = "\n".join([CONTROL_STYLE, read(_HERE, "explorer.css")])
+
+
+def to_html(contents: Contents) -> str:
+    return render(contents, fitting_data(contents))
+
+
+def fitting_data(contents: Contents, exercise: Plain | None = None) -> Plain:
+    """The page's data, with as many stops as fit. An `exercise` adds its questions."""
+    most_stops = MOST_STOPS
+    while most_stops >= FEWEST_STOPS:
+        data = contents.data(most_stops) | {"exercise": exercise}
+        if len(render(contents, data).encode()) + _VERDICT_BYTES * len(data["scene"]["grid"]) < MOST_BYTES:
+            return data | {"stopVerdicts": contents.stop_verdicts(data)}
+        most_stops //= 2
+    raise InputError(
+        "With this many groups and options, or names this long, the explorer would be over 1 MB. Remove some "
+        "pinned options, or merge or rename groups."
+    )
+
+
+def render(contents: Contents, data: Plain) -> str:
+    text = contents.text
+    if exercise := data["exercise"]:
+        text = text | {
+            "title": exercise["title"],
+            "heading": exercise["title"],
+            "introduction": exercise["introduction"],
+        }
+    return _template().render(
+        **text,
+        data=data,
+        script=_SCRIPT,
+        style=_STYLE,
+        script_hash=_hash(_SCRIPT),
+        style_hash=_hash(_STYLE),
+    )
+
+
+def _hash(source: str) -> str:
+    """How the page's security policy names the one script and the one style that may run."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=PackageLoader("fairdash.reports.explorer", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment.get_template("explorer.html")
