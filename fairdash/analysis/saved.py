@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.source import Source
 from fairdash.analysis.stored import IMPLIED, StoredCandidate, models_of
+from fairdash.data.dates import with_dates_as_text
 from fairdash.data.splits import Split, SplitKey
 from fairdash.errors import InputError, listed
 from fairdash.files import dump_versioned, load_versioned
@@ -33,6 +34,7 @@ class Saved:
     """`scenarios` are the pinned candidates. In the file, `tried` is `settings.policy`.
 
     `model` names the one model file to give with it: the set-up's, or if `retrained` a candidate's.
+    `dates_as_text` is set for version 1, whose built-in models took each date as a category.
     """
 
     __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
@@ -48,6 +50,7 @@ class Saved:
     model: str | None = None
     retrained: bool = False
     saved_by: str = ""
+    dates_as_text: Annotated[bool, Field(exclude=True)] = False
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Saved":
@@ -135,7 +138,7 @@ class Saved:
         saved = cls.from_dict(
             {key: value for key, value in document.items() if key not in ("format", "version")}
         )
-        return saved._from_version_1() if document["version"] == 1 else saved
+        return replace(saved._from_version_1(), dates_as_text=True) if document["version"] == 1 else saved
 
     def _from_version_1(self) -> "Saved":
         """There a retrained model stood in for the user's, and every threshold in the file was for its scores."""
@@ -188,7 +191,10 @@ class Saved:
             lacking
         )
         source = replace(source, notes=(*notes, *(n for n in source.notes if not is_opening_note(n))))
-        analysis = analyse(source, settings or self.settings, trained=trained, progress=progress)
+        settings = settings or self.settings
+        if self.dates_as_text and not (source.model or settings.score or settings.prediction):
+            settings = replace(settings, reading=with_dates_as_text(settings.reading, source.frame))
+        analysis = analyse(source, settings, trained=trained, progress=progress)
         return self.restored_on(analysis, models, same_data=same_data)
 
     def restored_on(
@@ -216,7 +222,7 @@ class Saved:
         if all(key is None or key.digest != IMPLIED for key in (candidate.trained_on, candidate.tuned_on)):
             return candidate
         with suppress(InputError):
-            original = analysis.changed(analysis.source, self.settings)
+            original = analysis.changed(analysis.source, replace(self.settings, reading=analysis.settings.reading))
             if candidate.trained_on is not None and candidate.trained_on.digest == IMPLIED:
                 candidate = replace(
                     candidate, trained_on=original.people.key, features=original.data.features

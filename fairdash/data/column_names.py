@@ -9,20 +9,8 @@ from fairdash.settings import Condition, Settings
 
 # The fields of `Settings` that hold a column's name, several, a mapping from them, or conditions on them.
 _NAMING = (
-    *(
-        "protected",
-        "bins",
-        "merges",
-        "filters",
-        "focus",
-        "strata",
-        "controls",
-        "label",
-        "count",
-        "weight",
-        "person",
-    ),
-    *("score", "prediction", "features", "drop"),
+    *("protected", "bins", "merges", "filters", "focus", "strata", "controls"),
+    *("label", "count", "weight", "person", "score", "prediction", "features", "drop"),
 )
 
 

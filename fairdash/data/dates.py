@@ -6,6 +6,7 @@ may no longer show that. pandas hands `attrs` on to every selection of rows or c
 """
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -48,6 +49,11 @@ def with_dates(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 def ambiguous_dates(frame: pd.DataFrame) -> list[str]:
     """The columns for which the user must say whether the day or the month comes first."""
     return [name for name, order in _orders(frame, Reading()).items() if order is None]
+
+
+def with_dates_as_text(reading: Reading, frame: pd.DataFrame) -> Reading:
+    """A reading under which a model takes this table's dates as categories."""
+    return replace(reading, types=dict.fromkeys(_orders(frame, reading), "text") | reading.types)  # type: ignore[arg-type]
 
 
 def holds_dates(values: pd.Series) -> bool:

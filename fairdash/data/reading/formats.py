@@ -124,10 +124,12 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
 
 def _decoded(content: bytes) -> tuple[bytes, list[str]]:
     """The text in UTF-8, with lines that end in a line feed alone, and a note if its encoding is a guess."""
+    if len(content) <= 4 and not content.strip(b"\xef\xbb\xbf\xfe\xff\x00"):
+        raise InputError("It is empty. Export the table again.")
     found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
     known = encoding.startswith(("utf-", "cp1252")) and not found.contains_replacement_characters
-    if (not known and text) or text.count("\x00", 0, 100) > 30:
+    if not known or text.count("\x00", 0, 100) > 30:
         raise InputError('It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8".')
     utf8 = found.markup if encoding == "utf-8" else text.encode()
     note = 'Read as Windows text. If accented letters look wrong, save the file as "CSV UTF-8".'
