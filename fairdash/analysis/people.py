@@ -11,7 +11,8 @@ from fairdash.analysis.source import Source
 from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.dataset import Dataset, prepare_everyone
 from fairdash.data.splits import Split, SplitKey
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError, counted, listed
+from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
 
 
@@ -97,9 +98,22 @@ def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | 
                 f"The {which} file has no usable rows. Check its outcome column and the filters."
             )
         everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
+        notes = _in_both_files(data, in_test_file, settings)
+        data, everyone = (replace(part, notes=(*notes, *part.notes)) for part in (data, everyone))
     return People(source, settings, data, everyone, in_test_file, outputs=dict(outputs or {})).focused(
         settings
     )
+
+
+def _in_both_files(data: Dataset, in_test_file: np.ndarray, settings: Settings) -> tuple[Note, ...]:
+    if data.persons is None or settings.score or settings.prediction:
+        return ()
+    shared = len(np.intersect1d(data.persons[in_test_file], data.persons[~in_test_file]))
+    warning = (
+        f'Going by "{settings.person}", the main file also has {counted(shared, "person", "people")} of the test '
+        "file. A model trained on the main file has seen them, so it may look better than it is on new people."
+    )
+    return (Note(Kind.OPTIMISTIC, warning),) if shared else ()
 
 
 def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:

@@ -222,7 +222,9 @@ class Saved:
         if all(key is None or key.digest != IMPLIED for key in (candidate.trained_on, candidate.tuned_on)):
             return candidate
         with suppress(InputError):
-            original = analysis.changed(analysis.source, replace(self.settings, reading=analysis.settings.reading))
+            original = analysis.changed(
+                analysis.source, replace(self.settings, reading=analysis.settings.reading)
+            )
             if candidate.trained_on is not None and candidate.trained_on.digest == IMPLIED:
                 candidate = replace(
                     candidate, trained_on=original.people.key, features=original.data.features

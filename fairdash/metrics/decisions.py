@@ -77,7 +77,11 @@ def paired_rows(old: Dataset, new: Dataset, before: Policy, after: Policy) -> Pa
     if not old.frame.index.equals(new.frame.index):
         old = old.take(old.frame.index.isin(new.frame.index))
         new = new.take(new.frame.index.isin(old.frame.index))
-    people = np.ones(len(new)) if new.counts is None else new.counts
+    people = new.heads
+    if new.persons is not None:
+        weights = new.squared_mass / new.mass
+        # As in `paired_cells`: so many independent people are worth as much as the persons' rows.
+        new = replace(new, counts=new.mass / weights, weights=weights, persons=None)
     return Paired(new, people, chances(old, before), chances(new, after))
 
 

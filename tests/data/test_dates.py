@@ -3,10 +3,12 @@ import pandas as pd
 import pytest
 
 import fairdash
+from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.data.dates import ambiguous_dates, as_dates, holds_dates, with_dates
 from fairdash.data.reading import read_table
 from fairdash.errors import InputError
+from fairdash.files import dump_versioned
 from fairdash.models.encoding import Encoding
 from fairdash.settings import Reading
 
@@ -59,7 +61,7 @@ def test_a_cell_that_is_no_date_is_named():
 def test_a_table_keeps_its_date_text_and_so_its_hash_and_its_models():
     frame = pd.DataFrame({"day": ["25/12/2024", "01/02/2024"] * 5})
     read = with_dates(read_table(frame.to_csv(index=False).encode(), "t", Reading()).frame, Reading())
-    assert Source("t", read).fingerprint() == Source("t", frame).fingerprint()
+    assert Source("t", read).fingerprint == Source("t", frame).fingerprint
     on_text = Encoding.fit(frame, ["day"])
     assert on_text.transform(read)[:2].tolist() == [[0, 1, 0], [1, 0, 0]]
 
@@ -79,3 +81,15 @@ def test_a_model_learns_from_dates_once_their_order_is_known():
     dated = fairdash.audit(frame, day_first=True, **options)
     assert dated.overall == fairdash.audit(frame.assign(day=days), **options).overall
     assert dated.overall["accuracy"].value > 0.9 > as_text.overall["accuracy"].value
+
+
+def test_a_version_1_analysis_keeps_the_model_that_took_dates_as_text():
+    days = pd.Series(pd.date_range("2024-01-01", periods=300)).dt.strftime("%Y-%m-%d")
+    source = Source("t", pd.DataFrame({"g": np.arange(300) % 2, "day": days, "y": days > "2024-06"}))
+    settings = {"protected": ["g"], "label": "y", "builtin": "logistic"}
+    old, new = (
+        Saved.from_json(dump_versioned({"settings": settings}, kind="analysis", version=version)).open(source)
+        for version in (1, 2)
+    )
+    saved_again = Saved.from_json(Saved.of(old).to_json()).open(source)
+    assert [analysis.model.dates for analysis in (old, saved_again, new)] == [(), (), ("day",)]

@@ -9,11 +9,13 @@ import pytest
 from scipy import stats
 
 import fairdash
+from fairdash.analysis.comparison import effect_of
 from fairdash.api.audit import analysis_of
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.metrics.controls import Controls
-from fairdash.metrics.decisions import decided
+from fairdash.metrics.decisions import decided, paired_rows
+from fairdash.metrics.paired import paired_changes
 from fairdash.metrics.strata import stratify
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Settings
@@ -118,6 +120,26 @@ def test_controls_are_as_sure_as_with_one_row_for_each_person():
     )
     assert found.people == pytest.approx(200)
     assert found.adjusted.odds_ratio.to_dict() == pytest.approx(once.adjusted.odds_ratio.to_dict(), rel=0.02)
+
+
+def test_paired_changes_are_as_sure_as_with_one_row_for_each_person():
+    copies, limits = panel(12, likeness=1), []
+    for frame in (copies, copies.query("month == 0")):
+        analysis = analysis_of(frame, **ROLES, threshold=0)
+        effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.5)))
+        pair = paired_rows(analysis.judged, analysis.judged, analysis.policy, effect.candidate.policy)
+        for changes in (effect.changes, paired_changes(pair.data, pair.before, pair.after)):
+            gap = changes.gaps["equalized_odds"]
+            limits.append([changes.accuracy.low, gap.low, gap.high, effect.lost, pair.people.sum()])
+    assert np.array(limits) == pytest.approx(np.array([limits[-1]] * 4))
+
+
+def test_people_in_both_the_main_and_the_test_file_are_pointed_out(cli, tmp_path):
+    UNEVEN.query("id < 150").to_csv(tmp_path / "main.csv", index=False)
+    UNEVEN.query("id >= 140").to_csv(tmp_path / "test.csv", index=False)
+    options = ["--protected", "g", "--label", "y", "--person", "id", "--builtin", "logistic", "--json"]
+    audit = cli("audit", tmp_path / "main.csv", "--test", tmp_path / "test.csv", *options).json
+    assert (audit["people"], any("also has 10 people" in text for text in audit["warnings"])) == (60, True)
 
 
 def test_splits_keep_a_person_together_however_the_rows_are_sorted():
