@@ -39,7 +39,8 @@ def open_analysis(request: Request, complete: Completion | None = None, /, **cha
         source = _folder_source(request, request.data[0], settings, saved.thresholds)
     else:
         source = _source_of(request, settings.reading, saved.demo)
-    settings = with_column_names(complete(source, settings) if complete else settings, source.frame.columns)
+    settings = with_column_names(settings, source.frame.columns)
+    settings = complete(source, settings) if complete else settings
     with progress_bar() as progress:
         if project is not None:
             return replace(project, saved=saved).open(settings, progress=progress)
