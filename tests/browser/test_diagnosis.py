@@ -17,7 +17,10 @@ def test_a_person_is_picked_from_the_table_or_the_chart_and_edited(tab):
     expect(lead).to_contain_text("row 12,000")
 
     before = lead.inner_text()
-    tab.settle().page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
+    grid, cell = tab.settle().page.get_by_test_id("stDataFrame"), {"x": 100, "y": 52}
+    grid.hover(position=cell)
+    tab.settle()
+    grid.click(position=cell)
     expect(lead).not_to_have_text(before)
 
     tab.settle().click("Pick from a chart", "tab")
