@@ -12,7 +12,9 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset
 from fairdash.data.demos import DEMOS
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
+from fairdash.policy import AS_DECIDED
 from fairdash.settings import Criterion, Settings
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
@@ -62,7 +64,7 @@ class Case:
         return gather_people(_source(self.source), replace(self.settings, seed=seed)).split
 
     def figures(self, test: Dataset, decisions: np.ndarray) -> dict[str, float]:
-        audit = Audit.of(Tally.of(test.with_scores(decisions)), adverse=self.settings.adverse)
+        audit = Audit.of(Tally.of(test.with_scores(decisions)), AS_DECIDED, Standard.of(self.settings))
         found = {"accuracy": audit.overall["accuracy"].value, "gap": audit.criteria[self.criterion].gap}
         found["parity gap"] = audit.criteria[Criterion.DEMOGRAPHIC_PARITY].gap
         found["opportunity gap"] = audit.criteria[Criterion.EQUAL_OPPORTUNITY].gap

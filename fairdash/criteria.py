@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, get_args
 
 from fairdash.errors import InputError, listed
 
-Remedy = Literal["thresholds", "retraining"]
+Remedy = Literal["thresholds", "retraining", "alternatives"]
 
 
 class Criterion(StrEnum):
     DEMOGRAPHIC_PARITY = "demographic_parity"
     EQUAL_OPPORTUNITY = "equal_opportunity"
     EQUALIZED_ODDS = "equalized_odds"
+    FOUR_FIFTHS = "four_fifths"
+    PREDICTIVE_PARITY = "predictive_parity"
+    CALIBRATION = "calibration"
 
     @classmethod
     def named(cls, name: str, *, optimized_by: Remedy | None = None) -> "Criterion":
@@ -26,6 +29,10 @@ class Criterion(StrEnum):
     @property
     def definition(self) -> "Definition":
         return _DEFINITIONS[self]
+
+    @property
+    def needs_scores(self) -> bool:
+        return self.definition.compared_by == "difference at the same score"
 
     @property
     def words(self) -> str:
@@ -52,23 +59,39 @@ _DEFINITIONS = {
     Criterion.DEMOGRAPHIC_PARITY: Definition(
         rates=("selection_rate",),
         needs_outcomes=False,
-        optimized_by=("thresholds", "retraining"),
+        optimized_by=("thresholds", "retraining", "alternatives"),
         fits_when="every group should get its share, or the recorded outcomes may themselves be biased",
     ),
     Criterion.EQUAL_OPPORTUNITY: Definition(
         rates=("true_positive_rate",),
         rates_if_adverse=("false_positive_rate",),
-        optimized_by=("thresholds", "retraining"),
+        optimized_by=("thresholds", "retraining", "alternatives"),
         fits_when="the worst mistake is to deny the good result to someone who merits it",
     ),
     Criterion.EQUALIZED_ODDS: Definition(
         rates=("true_positive_rate", "false_positive_rate"),
-        optimized_by=("thresholds", "retraining"),
+        optimized_by=("thresholds", "retraining", "alternatives"),
         fits_when="both kinds of mistake hurt people, and no group should bear more of either",
+    ),
+    Criterion.FOUR_FIFTHS: Definition(
+        rates=("selection_rate",),
+        compared_by="ratio",
+        needs_outcomes=False,
+        optimized_by=("thresholds", "alternatives"),
+        fits_when="you are screening hiring or credit for adverse impact, or few people are selected",
+    ),
+    Criterion.PREDICTIVE_PARITY: Definition(
+        rates=("precision",),
+        fits_when="others act on a positive decision, and it should be as often right in every group",
+    ),
+    Criterion.CALIBRATION: Definition(
+        rates=("base_rate",),
+        compared_by="difference at the same score",
+        fits_when="people read the score itself as a risk, and it should mean the same in every group",
     ),
 }
 
-CORE_CRITERIA = tuple(c for c in Criterion if {"thresholds", "retraining"} <= {*c.definition.optimized_by})
+CORE_CRITERIA = tuple(c for c in Criterion if c.definition.optimized_by == get_args(Remedy))
 """The criteria that every remedy can optimize. They come first, and comparisons report their changes."""
 
 

@@ -128,6 +128,18 @@ _TERMS = {
     "Equal opportunity": "People who merit the beneficial decision get it at the same rate in every group.",
     "Equalized odds": "Both kinds of error, missing people and selecting them wrongly, happen at the same rate "
     "in every group.",
+    "Four fifths": "Every group gets the good result at least 0.8 times as often as the reference group, or the "
+    "best-off large one. You can change the 0.8.",
+    "Predictive parity": "Those who are selected have a positive outcome equally often in every group.",
+    "Reference group": "The group that each other one is compared with. Unless you choose, the largest known one.",
+    "Minimum group size": "Groups with fewer people, and people whose group is unknown, are still shown and compared "
+    "with the reference group, but do not set a criterion's gap or verdict.",
+    "Standardized mean difference": "A group's mean score minus the reference group's, in standard deviations of "
+    "everyone's scores. By a common rule of thumb, 0.2 is small and 0.8 large.",
+    "Control": "A factor that may rightly affect the decision, such as income for a loan. A regression works out "
+    "what difference is left among people who are alike in all the controls.",
+    "Odds ratio": "A group's odds of being selected (selected to not selected) over the reference group's. 1 means "
+    "the same odds. It is not a ratio of rates.",
     "Conditional parity": "Demographic parity among people who are alike in a factor that may rightly matter, "
     "such as the job they applied for.",
     "Simpson's paradox": "A gap overall that shrinks or reverses among like people, because the groups are "
@@ -175,6 +187,9 @@ _SYNONYMS = {
     "Demographic parity": ("statistical parity", "independence"),
     "Equal opportunity": ("equality of opportunity",),
     "Equalized odds": ("separation", "error rate balance"),
+    "Predictive parity": ("sufficiency", "outcome test"),
+    "Standardized mean difference": ("SMD", "effect size"),
+    "Control": ("covariate", "regression", "adjusted gap"),
     "Criterion": ("criteria", "fairness definition"),
     "Intersection": ("intersectionality",),
     "Gap": ("disparity", "difference"),

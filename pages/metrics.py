@@ -10,4 +10,4 @@ lead(headline(analysis.audit))
 st.markdown(md(f"{meaning_of_positive(analysis)} Measured on {analysis.audit.basis}."))
 
 blocks.tabs(tabs_for(analysis), analysis, key="metrics-tab")
-blocks.cautions(analysis.audit.warnings)
+blocks.cautions(analysis.audit.cautions)

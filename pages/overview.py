@@ -1,24 +1,24 @@
 import streamlit as st
 
 from fairdash.charts.groups import rate_by_group
-from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive, why_this_pair
-from fairdash.ui import blocks, controls, state
+from fairdash.reports.findings import explanation, headline, leading_rate, meaning_of_positive, why_this_pair
+from fairdash.ui import blocks, controls, criteria, state
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Overview")
 audit = analysis.audit
-criterion = main_criterion(audit)
 
 lead(headline(audit))
-context = why_this_pair(audit), how_sure(audit, criterion), meaning_of_positive(analysis)
+context = why_this_pair(audit), explanation(audit), meaning_of_positive(analysis)
 st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
-blocks.criteria_cards(audit)
-blocks.cautions(audit.warnings)
+criteria.criteria_cards(audit)
+blocks.cautions(audit.cautions)
 
 picture, side = (st.container(), None) if state.presenting() else st.columns([3, 1], gap="medium")
 with picture:
-    rate = audit.criteria[criterion].clearest_rate
-    blocks.chart(rate_by_group(audit, rate), alt="The rate behind the main finding, for each group")
+    blocks.chart(
+        rate_by_group(audit, leading_rate(audit)), alt="The rate behind the main finding, for each group"
+    )
 if side is not None:
     with side.container(gap="xsmall"):
         st.markdown("**What next?**")
@@ -26,4 +26,5 @@ if side is not None:
         blocks.link("thresholds", "Try other thresholds")
         blocks.link("proxies", "See why there is a gap")
         blocks.link("learn", "Learn the three criteria")
-        controls.tolerance_input()
+        criteria.guide(analysis)
+        controls.limits(with_reference=True)

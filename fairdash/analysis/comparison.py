@@ -70,7 +70,9 @@ class Effect:
     def changes(self) -> Changes:
         """Of accuracy and of each gap, with paired 95% intervals."""
         pair = self._judged
-        return paired_changes(pair.data, pair.before, pair.after, adverse=self.after.adverse)
+        return paired_changes(
+            pair.data, pair.before, pair.after, adverse=self.after.adverse, counted=self.after.counted
+        )
 
     @property
     def worsened(self) -> tuple[Criterion, ...]:

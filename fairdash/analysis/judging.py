@@ -14,6 +14,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.errors import InputError, counted, listed, without_flags
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.controls import Controls
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
@@ -176,7 +177,15 @@ class Judged:
     def audit(self) -> Audit:
         audit = Audit.of(self.tally, self.candidate.policy, self.standard)
         basis = self.sample.describe(audit.people, held_out=self.held_out)
-        return replace(audit, basis=basis, notes=tuple(self._notes()))
+        return replace(audit, controls=self._controls(), basis=basis, notes=tuple(self._notes()))
+
+    def _controls(self) -> Controls | None:
+        """Decisions need no outcome, so the people without one are adjusted too."""
+        if not self.standard.controls:
+            return None
+        rows = self.scoring.with_unknown if self.tally.with_unknown else None
+        settings = replace(self.sample.people.settings, controls=self.standard.controls)
+        return Controls.of(rows or self.rows, settings)
 
     def _notes(self) -> Iterator[str]:
         policy = self.candidate.policy

@@ -7,14 +7,14 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.scoring import Scoring
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.outcomes import classes_of
 from fairdash.data.values import fold_outcome
-from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.controls import check_factor
 from fairdash.metrics.decisions import decided
-from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
@@ -57,22 +57,17 @@ def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
         if everyone is None or analysis.tally.with_unknown is None
         else regrouped(replace(everyone, outcome=None)),
     )
-    audit = Audit.of(
-        tally, AS_DECIDED, tolerance=analysis.settings.tolerance, adverse=analysis.settings.adverse
-    )
+    # The reference is one of the present groups, so other groups get their own.
+    audit = Audit.of(tally, AS_DECIDED, replace(analysis.standard, reference=None))
     return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
 
 
-def within_strata(analysis: Analysis, column: str) -> Stratified:
-    settings = analysis.settings
-    if column in (*settings.protected, settings.score, settings.prediction):
-        raise InputError(
-            f'People who are alike in "{column}" cannot differ in group or decision. Choose another factor.'
-        )
+def within_strata(analysis: Analysis, *columns: str) -> Stratified:
+    """Several columns are crossed."""
+    for column in columns:
+        check_factor(column, analysis.settings)
     data = decided(analysis.audited, analysis.policy)
-    return stratify(
-        data, _groups(analysis, data, [column]), tolerance=settings.tolerance, adverse=settings.adverse
-    )
+    return stratify(data, _groups(analysis, data, columns), analysis.standard)
 
 
 def by_class(analysis: Analysis) -> dict[str, Audit]:
@@ -80,7 +75,7 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
 
     The intervals hold across all classes together. Empty unless the model or column predicts the classes.
     """
-    data, settings = analysis.audited, analysis.settings
+    data, standard = analysis.audited, analysis.standard
     outcome = data.outcome
     if outcome is None or len(outcome.classes) <= 2 or (predicted := _predicted_classes(analysis)) is None:
         return {}
@@ -90,16 +85,17 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
                 replace(data, outcome=replace(outcome, positive=(name,))).with_scores(predicted == code)
             ),
             AS_DECIDED,
-            tolerance=settings.tolerance,
             # Being predicted a class that the user did not mark has the opposite effect of a marked one.
-            adverse=settings.adverse == (name in outcome.positive),
-            alpha=ALPHA / len(outcome.classes),
+            replace(standard, adverse=standard.adverse == (name in outcome.positive)).shared_among(
+                len(outcome.classes)
+            ),
         )
         for code, name in enumerate(outcome.classes)
     }
 
     def severity(name: str) -> tuple[float, float]:
-        return max((gap.low or 0, gap.gap or 0) for gap in audits[name].criteria.values())
+        gaps = (audits[name].criteria[criterion] for criterion in CORE_CRITERIA)
+        return max((gap.low or 0, gap.gap or 0) for gap in gaps)
 
     return {name: audits[name] for name in sorted(audits, key=severity, reverse=True)}
 

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 import pandas as pd
 
+from fairdash.criteria import Criterion
 from fairdash.data.values import as_text
 from fairdash.errors import InputError, listed
 from fairdash.settings import Builtin, Settings
@@ -36,6 +37,11 @@ class Options(TypedDict, total=False):
     day_first: bool | None
     seed: int | None
     tolerance: float | None
+    reference: Any
+    min_ratio: float | None
+    min_group: int | None
+    control: str | Sequence[str] | None
+    lead_with: str | None
 
 
 def settings_of(options: Options, base: Settings | None = None) -> Settings:
@@ -82,13 +88,21 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
         given[role] = str(given[role])
-    for name in given.keys() & {"protected", "feature", "drop"}:
+    for name in given.keys() & {"protected", "feature", "drop", "control"}:
         given[name] = tuple(map(str, _several(given[name])))
     for name in given.keys() & {"positive", "selected"}:
         given[name] = tuple(map(as_text, _several(given[name])))
     if "day_first" in given:
         given["reading"] = replace(base.reading, day_first=bool(given.pop("day_first")))
-    fields = {"feature": "features", "seen": "seen_in_training"}
+    if "reference" in given:
+        given["reference"] = " · ".join(map(as_text, _several(given["reference"])))
+    if "min_ratio" in given:
+        given["min_ratio"] = _number(given["min_ratio"], "min_ratio")
+    if "min_group" in given:
+        given["min_group"] = int(_number(given["min_group"], "min_group"))
+    if "lead_with" in given:
+        given["lead_with"] = Criterion.named(given["lead_with"])
+    fields = {"feature": "features", "control": "controls", "seen": "seen_in_training"}
     return replace(base, **{fields.get(name, name): value for name, value in given.items()})
 
 

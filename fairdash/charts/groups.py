@@ -6,8 +6,7 @@ import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.audit import Audit
-from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Rate
 
 
@@ -18,6 +17,17 @@ def _hover(name: str, rate: Rate) -> str:
         f"{plain(name)}<br>{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
         f"<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
     )
+
+
+def group_labels(audit: Audit, *, mark_reference: bool = False) -> list[str]:
+    """The groups' names for an axis, saying which stay out of the criteria."""
+
+    def mark(group: GroupResult) -> str:
+        if mark_reference and group is audit.reference:
+            return " (reference)"
+        return "" if group.counted else " (not in the criteria)"
+
+    return [plain(group.name) + mark(group) for group in audit.groups]
 
 
 def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.Figure:
@@ -59,7 +69,10 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
 
 
 def rate_by_group(audit: Audit, rate: str) -> go.Figure:
-    return rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=GLOSSARY[rate].title)
+    """Groups that stay out of the criteria are drawn faint."""
+    chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=GLOSSARY[rate].title)
+    chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
+    return chart.update_traces(y=group_labels(audit))
 
 
 def heat_map(audit: Audit, rate: str) -> go.Figure:
@@ -68,17 +81,20 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
     rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
     grid = [[cells.get((row, column)) for column in columns] for row in rows]
 
+    small = audit.standard.small_group
+
     def text(found: Rate) -> str:
         if found.value is None:
             return "undefined"
-        few = f", only {found.of:,.0f}" if found.of < SMALL_GROUP else ""
+        few = f", only {found.of:,.0f}" if found.of < small else ""
         return f"{found.value:.0%}<br>({found.low:.0%} to {found.high:.0%}{few})"
 
     chart = figure(
         x=plain(audit.tally.columns[1]), y=plain(audit.tally.columns[0]), height=130 + 50 * len(rows)
     )
     shades = [
-        [g.rates[rate].value if g and g.rates[rate].of >= SMALL_GROUP else None for g in row] for row in grid
+        [g.rates[rate].value if g and g.counted and g.rates[rate].of >= small else None for g in row]
+        for row in grid
     ]
     chart.add_heatmap(
         x=columns,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fairdash.cli.options import Json, Request, with_request
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError
-from fairdash.settings import Criterion
 
 if TYPE_CHECKING:
     from fairdash.metrics.audit import Audit
@@ -17,10 +17,16 @@ def command(
     request: Request,
     fail_on: Annotated[
         list[Criterion] | None,
-        typer.Option(metavar="CRITERION", help="Exit with status 1 if this criterion fails; repeat it."),
+        typer.Option(
+            metavar="CRITERION",
+            help=f"Exit with status 1 if this fails; repeat it. One of {', '.join(Criterion)}.",
+        ),
     ] = None,
     within: Annotated[
-        str | None, typer.Option(metavar="COL", help="Also compare people who are alike in this column.")
+        list[str] | None,
+        typer.Option(
+            metavar="COL", help="Also compare people who are alike in this column; several are crossed."
+        ),
     ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="With --fail-on, also fail if it is inconclusive or undefined.")
@@ -36,14 +42,16 @@ def command(
 
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
-    analysis = open_analysis(request, **({"strata": within} if within else {}))
+    analysis = open_analysis(request, **({"strata": tuple(within)} if within else {}))
     audit = analysis.audit
-    if not audit.tally.labelled and set(fail_on or ()) - {Criterion.DEMOGRAPHIC_PARITY}:
-        raise InputError(
-            "That --fail-on criterion compares error rates. Name the outcome column with --label."
-        )
-    column = analysis.settings.strata
-    strata, classes = within_strata(analysis, column) if column else None, by_class(analysis)
+    for criterion in fail_on or ():
+        if lacking := audit.lacks(criterion):
+            remedy = (
+                "the outcome column with --label" if lacking == "outcomes" else "their column with --score"
+            )
+            raise InputError(f"--fail-on {criterion} needs {lacking}. Name {remedy}.")
+    columns = analysis.settings.strata_columns
+    strata, classes = within_strata(analysis, *columns) if columns else None, by_class(analysis)
     if as_json:
         views: dict[str, Any] = {"strata": strata.to_dict()} if strata else {}
         if classes:
@@ -64,26 +72,41 @@ def command(
 
 def _passes(audit: "Audit", criterion: Criterion, *, strict: bool) -> bool:
     from fairdash.cli.output import say
+    from fairdash.reports.certainty import how_sure
+    from fairdash.reports.reference import left_out_finding
 
-    verdict, remark = audit.criteria[criterion].verdict, ""
-    if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_of_all:
-        verdict, remark = audit.parity_of_all.verdict, ", counting people with no outcome too"
+    judged = audit if criterion.definition.needs_outcomes else audit.of_everyone
+    verdict = judged.criteria[criterion].verdict
+    remark = "" if judged is audit else ", counting people with no outcome too"
     passed = verdict == "holds" if strict else verdict != "fails"
-    if strict and audit.treats_all_alike and not remark:
+    if strict and judged.treats_all_alike:
         passed, remark = False, ", but everyone gets the same decision"
     say(f"Gate {'passed' if passed else 'failed'}: {criterion} {verdict}{remark}", stderr=True)
+    say(f"{how_sure(judged, criterion)} {left_out_finding(judged)}".strip(), stderr=True)
     return passed
 
 
 def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     from fairdash.cli.output import print_table, print_warnings, say
-    from fairdash.reports.findings import headline, how_sure, main_criterion
+    from fairdash.reports.findings import explanation, headline
+    from fairdash.reports.reference import (
+        controls_finding,
+        controls_table,
+        reference_finding,
+        reference_table,
+    )
     from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table
 
     rule = f"{audit.policy.text}. " if with_threshold else ""
     say(f"{rule}Measured on {audit.basis}. Brackets hold 95% intervals.\n")
     say(headline(audit), bold=True)
-    say(how_sure(audit, main_criterion(audit)))
+    say(explanation(audit))
     print_table(criteria_table(audit))
     print_table(groups_table(audit, MAIN_RATES))
+    if audit.reference is not None and len(audit.groups) > 1:
+        say(reference_finding(audit))
+        print_table(reference_table(audit))
+    if audit.controlled and audit.controlled.groups:
+        say(controls_finding(audit.controlled))
+        print_table(controls_table(audit.controlled))
     print_warnings(audit.warnings)

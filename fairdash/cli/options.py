@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from fairdash.criteria import Criterion
 from fairdash.settings import Builtin
 
 
@@ -81,6 +82,19 @@ class Request:
     tolerance: Annotated[float | None, _other("The largest acceptable gap (default: 0.05).", metavar="G")] = (
         None
     )
+    reference: Annotated[
+        str | None, _other("The group to compare with (default: the largest known).", metavar="GROUP")
+    ] = None
+    min_ratio: Annotated[float | None, _other("The limit of four fifths (default: 0.8).", metavar="R")] = None
+    min_group: Annotated[
+        int | None, _other("Leave smaller groups, and unknown ones, out of the criteria.", metavar="N")
+    ] = None
+    control: Annotated[
+        list[str] | None, _other("Adjust for this column by regression; repeat it.", metavar="COL")
+    ] = None
+    lead_with: Annotated[
+        Criterion | None, _other("The criterion of the main finding.", metavar="CRITERION")
+    ] = None
     seed: Annotated[int | None, _other("Seed for every random choice (default: 0).", metavar="N")] = None
     config: Annotated[Path | None, _other("A saved analysis; other options override it.", metavar="FILE")] = (
         None

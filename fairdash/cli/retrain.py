@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fairdash.cli.options import Json, Request, with_request
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.errors import InputError
 from fairdash.files import check_output, write_together
 from fairdash.settings import Criterion
@@ -24,7 +25,9 @@ def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
 @with_request
 def command(
     request: Request,
-    criterion: Annotated[Criterion, typer.Option(help="The gap to reduce.")],
+    criterion: Annotated[
+        str, typer.Option(metavar="CRITERION", help=f"The gap to reduce: {', '.join(CORE_CRITERIA)}.")
+    ],
     max_gap: Annotated[
         float | None, typer.Option(metavar="G", help="The allowed gap (default: half the tolerance).")
     ] = None,
@@ -48,6 +51,7 @@ def command(
     from fairdash.mitigation.adversarial.retraining import retrain
     from fairdash.mitigation.adversarial.task import Task, network_threshold
 
+    aim = Criterion.named(criterion, optimized_by="retraining")
     if output is not None and output.is_file():
         raise InputError(f'"{output}" is a file. Give --output a folder.')
     if output is not None:
@@ -55,7 +59,7 @@ def command(
             check_output(output / name, *request.inputs, request.config)
     analysis = open_analysis(request)
     recipe = Recipe(
-        criterion=criterion,
+        criterion=aim,
         max_gap=analysis.settings.tolerance / 2 if max_gap is None else max_gap,
         strengths=tuple(strength or Recipe.strengths),
         steps=Recipe.steps if steps is None else steps,

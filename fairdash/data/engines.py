@@ -66,7 +66,13 @@ def count_people(
 def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
     """The columns needed, each with the cuts at which it is compared, or none if its own values matter."""
     conditions = [*settings.filters, *(c for rule in settings.subgroups.values() for c in rule)]
-    grouped = (*settings.protected, settings.strata, *settings.bins, *settings.merges)
+    grouped = (
+        *settings.protected,
+        *settings.strata_columns,
+        *settings.controls,
+        *settings.bins,
+        *settings.merges,
+    )
     uses: list[tuple[str | None, Iterable[float | None]]] = [
         *((name, settings.bins.get(name or "", ())) for name in grouped if name not in settings.subgroups),
         *((c.column, () if c.values else (c.low, c.high)) for c in conditions),

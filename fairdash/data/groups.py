@@ -12,6 +12,7 @@ from fairdash.data.bins import FEW_VALUES, banded, default_cuts
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.values import Categories, as_text, categorize, column, is_numeric
 from fairdash.errors import InputError, listed
+from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
 from fairdash.settings import Settings
 
@@ -97,7 +98,10 @@ def _categories(
 ) -> tuple[Categories, tuple[float, ...]]:
     if name in settings.subgroups:
         outside = ~rows_meeting(frame, settings.subgroups[name])
-        note = "This subgroup was picked because it stood out, so its gap may be smaller among new people."
+        note: str = Note(
+            Kind.MISLEADING,
+            "This subgroup was picked because it stood out, so its gap may be smaller among new people.",
+        )
         return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
     values = column(frame, name, "protected")
     if cuts := settings.bins.get(name):
@@ -109,14 +113,20 @@ def _categories(
     if not amounts and (spelled := len(categorize(head, merge=settings.merges.get(name)).names)) > MAX_GROUPS:
         _check_limit((name,), spelled if len(head) == len(values) else values.nunique())
     if name not in settings.bins and (cuts := default_cuts(values, counts)):
-        note = (
+        note = Note(
+            Kind.ASSUMED,
             f'"{name}" is numeric, so it was cut into bands at {", ".join(map(as_text, cuts))}. '
-            "Other bands can give other gaps (--bins)."
+            "Other bands can give other gaps.",
+            "bins",
         )
         return replace(_merged(banded(values, cuts), settings.merges.get(name)), notes=(note,)), cuts
     found = categorize(values, merge=settings.merges.get(name), counts=counts)
     if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
-        note = f'Each number in "{name}" is its own group. If they are amounts, cut them into bands (--bins).'
+        note = Note(
+            Kind.ASSUMED,
+            f'Each number in "{name}" is its own group. If they are amounts, cut them into bands.',
+            "bins",
+        )
         found = replace(found, notes=(*found.notes, note))
     elif not is_numeric(values) and sum(name.isdigit() for name in found.names) > FEW_VALUES:
         words = listed((name for name in found.names if not name.isdigit()), limit=3)

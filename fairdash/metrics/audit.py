@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, isfinite
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ from fairdash.notes import by_severity, with_flags
 from fairdash.policy import GroupKey, Policy
 
 FOUR_FIFTHS = 0.8
+_BY_NAME = {criterion.value: criterion for criterion in Criterion}
 MOST_GROWTH = 1_000
 """A verdict that so many times the people would not settle is taken as one that more people cannot."""
 
@@ -66,13 +67,8 @@ class Audit:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(
-        cls, tally: Tally, policy: Policy | None = None, standard: Standard | None = None, **old: Any
-    ) -> "Audit":
-        looks = round(Standard().alpha / old.pop("alpha", Standard().alpha))
-        standard = standard or Standard(looks=looks, **old)
-        policy = policy or Policy.single(tally.default_threshold)
-        with_unknown = tally.with_unknown and cls.of(tally.with_unknown, policy, standard)
+    def of(cls, tally: Tally, policy: Policy, standard: Standard) -> "Audit":
+        with_unknown = cls.of(tally.with_unknown, policy, standard) if tally.with_unknown else None
         audit = cls(policy, standard, tally, tally.counts(policy), with_unknown)
         _ = audit.roster  # A reference that is not among the groups is refused now.
         return audit
@@ -169,7 +165,21 @@ class Audit:
 
     @property
     def parity_of_all(self) -> Gap | None:
-        return self.with_unknown and self.with_unknown.criteria[Criterion.DEMOGRAPHIC_PARITY]
+        return self.with_unknown.criteria[Criterion.DEMOGRAPHIC_PARITY] if self.with_unknown else None
+
+    @property
+    def parity_hides_ratio(self) -> bool:
+        """Whether demographic parity holds although four fifths fails, as it can where the good result is rare."""
+        return (
+            self.criteria[Criterion.DEMOGRAPHIC_PARITY].verdict == Verdict.HOLDS
+            and self.criteria[Criterion.FOUR_FIFTHS].verdict == Verdict.FAILS
+        )
+
+    def lacks(self, criterion: Criterion) -> Literal["outcomes", "scores"] | None:
+        """What the table would need for this criterion to be measured at all."""
+        if criterion.definition.needs_outcomes and not self.tally.labelled:
+            return "outcomes"
+        return "scores" if criterion.needs_scores and self.tally.decisions_only else None
 
     @cached_property
     def _gaps(self) -> dict[Criterion, Gap]:
@@ -276,7 +286,7 @@ class Audit:
 
     @cached_property
     def controlled(self) -> Controlled | None:
-        return self.controls and self.controls.adjust(self.policy, self.roster.reference)
+        return self.controls.adjust(self.policy, self.roster.reference) if self.controls else None
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -356,9 +366,9 @@ class _Criteria(Mapping[Criterion, Gap]):
         self._gap = gap
 
     def __getitem__(self, name: Criterion) -> Gap:
-        if name not in list(Criterion):
+        if name not in _BY_NAME:
             raise KeyError(name)
-        return self._gap(Criterion(name))
+        return self._gap(_BY_NAME[name])
 
     def __iter__(self) -> Iterator[Criterion]:
         return iter(Criterion)

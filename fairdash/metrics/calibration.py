@@ -72,7 +72,10 @@ class _Matched:
         """For each part in which two groups meet. The intervals hold across parts and pairs."""
         comparisons = (~np.isnan(self.rate)).sum(axis=(1, 2)) / 2
         low, high = exact(self.rate, self.effective_size * scale, alpha / max(comparisons.sum(), 1))
-        return {part: spread(self.rate[part], low[part], high[part]) for part in np.flatnonzero(comparisons)}
+        return {
+            part: spread(self.rate[part], low[part], high[part])
+            for part in np.flatnonzero(comparisons).tolist()
+        }
 
 
 def _outcomes_by_band(tally: Tally) -> GroupRates:
@@ -92,7 +95,8 @@ def _band_starts(tally: Tally) -> np.ndarray:
     cells = [s for pair in tally.steps for s in pair if len(s.scores)]
     step = people / (8 * bands)
     marks = [
-        s.scores[np.searchsorted(-s.people, np.arange(-s.people[0], 0, step), "right") - 1] for s in cells
+        s.scores[np.searchsorted(-s.people[:-1], np.arange(-s.people[0], 0, step), "right") - 1]
+        for s in cells
     ]
     candidates = np.unique(np.concatenate(marks))
     below = people - sum(s.above(candidates)[0] for s in cells)

@@ -46,6 +46,12 @@ def _misleading(audit: "Audit") -> Iterator[Note]:
             "figures are probably the wrong way round. Check which outcome a high score predicts.",
             "positive",
         )
+    if audit.parity_hides_ratio:
+        yield Note(
+            Kind.MISLEADING,
+            "Demographic parity holds, but four fifths fails. Where few get the good result, a few points can be "
+            "most of a group's chance.",
+        )
 
 
 def _unmeasured(audit: "Audit") -> Iterator[Note]:

@@ -69,6 +69,13 @@ class Controlled:
     notes: tuple[str, ...]
 
 
+def check_factor(name: str, settings: Settings) -> None:
+    if name in (*settings.protected, settings.score, settings.prediction):
+        raise InputError(
+            f'People who are alike in "{name}" cannot differ in group or decision. Choose another factor.'
+        )
+
+
 class _UnfitError(Exception):
     """The regression has no trustworthy answer. The text completes "There is no adjusted figure, because ..."."""
 
@@ -81,15 +88,17 @@ class Controls:
     settings: Settings
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings) -> "Controls | None":
-        """None where the settings name no control."""
+    def of(cls, data: Dataset, settings: Settings) -> "Controls":
         for name in settings.controls:
-            column(data.frame, name, "control")
-            if name in (*settings.protected, settings.score, settings.prediction):
+            values = column(data.frame, name, "control")
+            check_factor(name, settings)
+            found = () if is_numeric(values) else categorize(values, merge=settings.merges.get(name)).names
+            if len(found) > MAX_GROUPS:
                 raise InputError(
-                    f'People who are alike in "{name}" cannot differ in group or decision. Choose another control.'
+                    f'The control "{name}" has {counted(len(found), "value")}, and the limit is {MAX_GROUPS}. '
+                    "Choose another column, or merge its values."
                 )
-        return cls(data, settings) if settings.controls else None
+        return cls(data, settings)
 
     def adjust(self, policy: Policy, reference: int | None) -> Controlled:
         columns = tuple(dict.fromkeys(self.settings.controls))
@@ -114,11 +123,6 @@ class Controls:
         if is_numeric(values) and not cuts:
             return as_numbers(values, "control")
         found = banded(values, cuts) if cuts else categorize(values, merge=self.settings.merges.get(name))
-        if len(found.names) > MAX_GROUPS:
-            raise InputError(
-                f'The control "{name}" has {counted(len(found.names), "value")}, and the limit is {MAX_GROUPS}. '
-                "Choose another column, or merge its values."
-            )
         return pd.Categorical(found.codes)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.criteria import Criterion
 from fairdash.metrics.intervals import ALPHA, Spread, pairs, pairwise_ratios, spread
 from fairdash.metrics.measures import Measure
 
@@ -68,10 +67,6 @@ class RatioGap(Gap):
         return {**super().to_dict(), "ratio": self.ratio}
 
 
-def compared_rates(criterion: Criterion, *, adverse: bool) -> tuple[str, ...]:
-    return criterion.rates(adverse=adverse)
-
-
 def judge(
     compared: Mapping[str, Measure],
     names: Sequence[str],
@@ -90,7 +85,7 @@ def judge(
         for name, measure in compared.items()
         if comparisons[name]
     }
-    unmeasured = tuple(compress(names, undefined.any(axis=0) & counted))
+    unmeasured = tuple(compress(names, np.asarray(undefined.any(axis=0) & counted)))
     return gap_of(spreads, names, tolerance=tolerance, unmeasured=unmeasured)
 
 

@@ -31,7 +31,11 @@ def levelling_down(before: Audit, after: Audit) -> LevellingDown | None:
     """Small groups are ignored, since one person's luck would set the gap."""
     for criterion in (Criterion.DEMOGRAPHIC_PARITY, Criterion.EQUAL_OPPORTUNITY):
         (name,) = criterion.rates(adverse=after.adverse)
-        large = [index for index, group in enumerate(after.groups) if group.rates[name].of >= SMALL_GROUP]
+        large = [
+            index
+            for index, group in enumerate(after.groups)
+            if group.counted and group.rates[name].of >= SMALL_GROUP
+        ]
         if len(large) < 2:
             continue
         rates = np.array(

@@ -62,8 +62,18 @@ class _PairedRates:
         return _PairedRates(*(part[..., self.large] for part in vars(self).values()))
 
 
-def paired_changes(data: Dataset, before: np.ndarray, after: np.ndarray, *, adverse: bool = False) -> Changes:
-    """Compare two decisions for each row of `data`. Under a lottery, give each row's chance of selection."""
+def paired_changes(
+    data: Dataset,
+    before: np.ndarray,
+    after: np.ndarray,
+    *,
+    adverse: bool = False,
+    counted: np.ndarray | None = None,
+) -> Changes:
+    """Compare two decisions for each row of `data`. Under a lottery, give each row's chance of selection.
+
+    `counted` says which groups enter the gaps; by default, all.
+    """
     decisions = np.array([before, after], dtype=np.float64)
     everyone = np.ones(len(data), dtype=bool)
     among = {"selection_rate": everyone}
@@ -72,7 +82,10 @@ def paired_changes(data: Dataset, before: np.ndarray, after: np.ndarray, *, adve
         among |= {"true_positive_rate": data.labels, "false_positive_rate": ~data.labels}
         right = np.where(data.labels, decisions, 1 - decisions)
         accuracy = _rate_change(_paired(data, right, np.zeros(len(data), dtype=int), everyone))
-    rates = {name: _paired(data, decisions, data.groups.codes, rows) for name, rows in among.items()}
+    in_gaps = everyone if counted is None else counted[data.groups.codes]
+    rates = {
+        name: _paired(data, decisions, data.groups.codes, rows & in_gaps) for name, rows in among.items()
+    }
     gaps, large_gaps = {}, {}
     for criterion in CORE_CRITERIA:
         compared = [rates[name] for name in criterion.rates(adverse=adverse) if name in rates]

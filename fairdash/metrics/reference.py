@@ -30,6 +30,16 @@ def says_unknown(value: str) -> bool:
     return _NO_ANSWER.fullmatch(fold(value).replace("_", " ")) is not None
 
 
+def unknown_as_missing(tally: Tally, merges: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
+    """`merges`, extended to make every value that says "unknown" missing. None if no group has such a value."""
+    extended = dict(merges)
+    for column, values in zip(tally.columns, zip(*tally.keys, strict=True), strict=True):
+        if unknown := [value for value in values if value and says_unknown(value)]:
+            renamed = merges.get(column, {}) | dict.fromkeys(unknown, "")
+            extended[column] = {old: "" if new in unknown else new for old, new in renamed.items()}
+    return None if extended == merges else extended
+
+
 @dataclass(frozen=True, eq=False)
 class Roster:
     """Each group's standing under a standard. The arrays have an entry for each group.
@@ -118,7 +128,7 @@ def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> l
 
 
 def _at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
-    others = max(np.count_nonzero(~np.isnan(measure.value)) - 1, 1)
+    others = max(int((~np.isnan(measure.value)).sum()) - 1, 1)
     return measure.value, *measure.limits(alpha / others)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from fairdash.criteria import Criterion
 from fairdash.data.wording import Phrases, phrases
-from fairdash.metrics.intervals import ALPHA
+from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
 from fairdash.settings import Settings
 
 
@@ -21,6 +21,7 @@ class Standard:
     min_group: int | None = None
     reference: str | None = None
     lead_with: Criterion | None = None
+    controls: tuple[str, ...] = ()
     words: Phrases = field(default_factory=Phrases)
     looks: int = 1
 
@@ -32,8 +33,13 @@ class Standard:
     def alpha(self) -> float:
         return ALPHA / self.looks
 
+    @property
+    def small_group(self) -> int:
+        """With fewer people than this behind it, a rate is not shaded in a chart."""
+        return self.min_group or SMALL_GROUP
+
     def shared_among(self, looks: int) -> "Standard":
         return replace(self, looks=self.looks * looks)
 
 
-JUDGING = ("tolerance", "min_ratio", "adverse", "min_group", "reference", "lead_with")
+JUDGING = ("tolerance", "min_ratio", "adverse", "min_group", "reference", "lead_with", "controls")

@@ -54,9 +54,8 @@ class Stratified:
         }
 
 
-def stratify(decisions: Dataset, strata: Groups, standard: Standard | None = None, **old: Any) -> Stratified:
+def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratified:
     """Compare the groups inside each stratum. `decisions` has scores of 0 and 1, and `strata` the same rows."""
-    standard = standard or Standard(**old)
     decisions, factor = decisions.without_columns(), " · ".join(strata.columns)
     overall = Audit.of(Tally.of(decisions), AS_DECIDED, standard)
     within = {

@@ -48,8 +48,11 @@ def gap_cell(audit: Audit, criterion: Criterion) -> str:
 
 
 def lowest_ratio(audit: Audit) -> str:
-    ratios = [group.impact_ratio.value for group in audit.groups if group.impact_ratio.value is not None]
-    return f"{min(ratios):.2f}" if ratios else UNDEFINED
+    """Among the groups that count in the criteria."""
+    ratios = [
+        ratio for group in audit.groups if group.counted and (ratio := group.impact_ratio.value) is not None
+    ]
+    return f"{min(ratios) / max(ratios):.2f}" if any(ratios) else UNDEFINED
 
 
 def effect_sentence(effect: Effect) -> str:

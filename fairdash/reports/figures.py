@@ -1,6 +1,6 @@
 """Numbers as text, the same way everywhere."""
 
-from fairdash.metrics.criteria import Gap
+from fairdash.metrics.criteria import Gap, RatioGap
 from fairdash.metrics.rates import Estimate
 
 UNDEFINED = "undefined"
@@ -26,12 +26,39 @@ def ratio_text(ratio: Estimate) -> str:
     return UNDEFINED if ratio.value is None else f"{ratio.value:.3f} ({ratio.low:.2f} to {ratio.high:.2f})"
 
 
-def gap_interval(gap: Gap) -> str:
+def signed_text(figure: Estimate) -> str:
+    """`+0.30 (+0.28 to +0.33)`."""
     return (
-        UNDEFINED if gap.low is None or gap.high is None else f"{100 * gap.low:.1f} to {100 * gap.high:.1f}"
+        UNDEFINED
+        if figure.value is None
+        else f"{figure.value:+.2f} ({figure.low:+.2f} to {figure.high:+.2f})"
     )
+
+
+def difference_text(difference: Estimate) -> str:
+    """`-6.3 points (-6.9 to -5.7)`."""
+    if difference.value is None or difference.low is None or difference.high is None:
+        return UNDEFINED
+    return (
+        f"{100 * difference.value:+.1f} points ({100 * difference.low:+.1f} to {100 * difference.high:+.1f})"
+    )
+
+
+def gap_figure(gap: Gap) -> str:
+    """`17.0 points`, or for four fifths `ratio 0.863`."""
+    return (
+        f"ratio {gap.ratio:.3f}" if isinstance(gap, RatioGap) and gap.ratio is not None else points(gap.gap)
+    )
+
+
+def gap_interval(gap: Gap) -> str:
+    if gap.low is None or gap.high is None:
+        return UNDEFINED
+    if isinstance(gap, RatioGap):
+        return f"{1 - gap.high:.2f} to {1 - gap.low:.2f}"
+    return f"{100 * gap.low:.1f} to {100 * gap.high:.1f}"
 
 
 def gap_text(gap: Gap) -> str:
     """`17.0 points (15.8 to 18.2)`."""
-    return UNDEFINED if gap.gap is None else f"{points(gap.gap)} ({gap_interval(gap)})"
+    return UNDEFINED if gap.gap is None else f"{gap_figure(gap)} ({gap_interval(gap)})"

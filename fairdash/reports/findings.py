@@ -1,14 +1,17 @@
 """What an audit found, in plain sentences."""
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.conditions import describe
 from fairdash.data.values import as_text
-from fairdash.errors import listed
-from fairdash.metrics.audit import Audit, below_four_fifths
-from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.calibration import HALVES
+from fairdash.metrics.criteria import Gap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.reports.certainty import how_sure
 from fairdash.reports.figures import gap_text, percent, points
-from fairdash.settings import Criterion
+from fairdash.reports.reference import left_out_finding
 
 _AMONG = {
     "selection_rate": "people",
@@ -17,18 +20,42 @@ _AMONG = {
 }
 
 
+_SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
+
+
 def main_criterion(audit: Audit) -> Criterion:
-    """The criterion with the surest failure; without a failure, the simplest one."""
-    failed = [criterion for criterion, gap in audit.criteria.items() if gap.verdict == Verdict.FAILS]
+    """The core criterion that the user chose, or else the one with the surest failure, or else the simplest."""
+    if (chosen := audit.standard.lead_with) in CORE_CRITERIA and chosen and not audit.lacks(chosen):
+        return chosen
+    failed = [criterion for criterion in CORE_CRITERIA if audit.criteria[criterion].verdict == Verdict.FAILS]
     return max(failed, key=lambda c: audit.criteria[c].low or 0, default=Criterion.DEMOGRAPHIC_PARITY)
+
+
+def leading_criterion(audit: Audit) -> Criterion:
+    """As `main_criterion`, but among all criteria. Four fifths leads where it fails and no core criterion does."""
+    if (chosen := audit.standard.lead_with) and not audit.lacks(chosen):
+        return chosen
+    main, fifths = main_criterion(audit), Criterion.FOUR_FIFTHS
+    overtaken = audit.criteria[main].verdict != Verdict.FAILS == audit.criteria[fifths].verdict
+    return fifths if overtaken else main
+
+
+def leading_rate(audit: Audit) -> str:
+    """The rate behind the main finding. Calibration, which has none of its own, gives the base rate."""
+    rate = audit.criteria[leading_criterion(audit)].clearest_rate
+    return "base_rate" if rate in HALVES else rate
 
 
 def in_people(audit: Audit, criterion: Criterion) -> str:
     """The criterion's surest difference, per 100 people. The widest may be one small group's luck."""
-    clearest = audit.criteria[criterion].clearest
-    if clearest is None:
+    gap = audit.criteria[criterion]
+    if gap.clearest is None:
         return "There are not two groups with this rate to compare."
-    rate, *names = clearest
+    rate, *names = gap.clearest
+    if isinstance(gap, RatioGap):
+        return _ratio_in_people(audit, gap)
+    if rate in HALVES or rate == "precision":
+        return _outcomes_in_people(audit, gap)
     high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in names)
     return (
         f"Of every 100 {_AMONG[rate]}, {high} are {'flagged' if audit.adverse else 'selected'} in the group "
@@ -36,42 +63,78 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
     )
 
 
+def _ratio_in_people(audit: Audit, gap: RatioGap) -> str:
+    assert gap.clearest is not None
+    words, (_, above, below) = audit.standard.words, gap.clearest
+    # With a decimal for small figures, since a ratio matters most where few get the good result.
+    low, high = (
+        f"{n:.2g}" if n < 10 else f"{n:.0f}" for n in (100 * _benefit(audit, name) for name in (below, above))
+    )
+    return (
+        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every 100 {words.people}, {low} are "
+        f"{words.not_selected if audit.adverse else words.selected} in the group “{below}” and {high} in “{above}”."
+    )
+
+
+def _benefit(audit: Audit, name: str | None) -> float:
+    selected = audit.of_everyone.group(name).rates["selection_rate"].value or 0
+    return 1 - selected if audit.adverse else selected
+
+
+def _outcomes_in_people(audit: Audit, gap: Gap) -> str:
+    assert gap.clearest is not None
+    words, (rate, above, below) = audit.standard.words, gap.clearest
+    if rate == "precision":
+        high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in (above, below))
+        return (
+            f"Of every 100 {words.people} who {words.were_selected}, {high} {words.outcome} in the group “{above}” "
+            f"and {low} in “{below}”."
+        )
+    return (
+        f"Of every 100 {words.people} with the same score, in the {_SCORES[gap.rate or '']} half, "
+        f"{100 * (gap.gap or 0):.0f} more {words.outcome} in the group “{gap.highest}” than in “{gap.lowest}”."
+    )
+
+
 def headline(audit: Audit) -> str:
-    return in_people(audit, main_criterion(audit))
+    return in_people(audit, leading_criterion(audit))
 
 
-def how_sure(audit: Audit, criterion: Criterion) -> str:
-    """What the verdict means, in one sentence."""
-    gap, limit = audit.criteria[criterion], f"your tolerance of {100 * audit.tolerance:g} points"
-    if gap.verdict == Verdict.FAILS:
-        return f"Even allowing for chance, the gap in {criterion.words} is wider than {limit}."
-    if gap.verdict == Verdict.HOLDS and audit.treats_all_alike:
-        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
-    if gap.verdict == Verdict.HOLDS:
-        return f"Even allowing for chance, the gap in {criterion.words} is within {limit}."
-    if gap.verdict == Verdict.UNDEFINED:
-        needs_outcomes = not audit.tally.labelled and criterion != Criterion.DEMOGRAPHIC_PARITY
-        return "It needs an outcome column." if needs_outcomes else "Fewer than two groups can be measured."
-    if criterion == Criterion.DEMOGRAPHIC_PARITY and (of_all := audit.parity_of_all):
-        return (
-            "People with no outcome are left out here. With them, the gap in demographic parity is "
-            f"{gap_text(of_all)}, with the verdict “{of_all.verdict}”."
+def explanation(audit: Audit) -> str:
+    """How sure the headline is, and the failures that it must not hide."""
+    criterion, fifths = leading_criterion(audit), audit.criteria[Criterion.FOUR_FIFTHS]
+    sentences = [how_sure(audit, criterion)]
+    if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
+        _, above, below = fifths.clearest
+        sentences.append(
+            f"Four fifths fails: “{below}” gets the good result "
+            f"{_benefit(audit, below) / _benefit(audit, above):.2f} times as often as “{above}”."
         )
-    opportunity = audit.criteria[Criterion.EQUAL_OPPORTUNITY]
-    if criterion == Criterion.EQUALIZED_ODDS and opportunity.verdict == Verdict.FAILS:
-        return (
-            "Equal opportunity, which is half of this criterion, fails. This interval is wider, because it "
-            "allows for twice as many comparisons."
-        )
-    if gap.unmeasured:
-        return f"There is no rate for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
-    return f"With this many people, the gap in {criterion.words} could lie on either side of {limit}."
+    return " ".join(filter(None, [*sentences, left_out_finding(audit)]))
+
+
+def what_is_compared(gap: Gap) -> str:
+    """The line under a gap's figure."""
+    if isinstance(gap, RatioGap):
+        return f"in the good result; your limit is {1 - gap.tolerance:g}"
+    if gap.rate in HALVES:
+        return "gap in outcomes at the same score"
+    return f"gap in {GLOSSARY[gap.rate or ''].title.lower()}"
 
 
 def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
     """The highest and the lowest group with their rates, and their sizes where those are small."""
     if gap.rate is None:
         return ()
+    if gap.rate in HALVES:
+        return (
+            f"Highest: {gap.highest}",
+            f"Lowest: {gap.lowest}",
+            f"Widest among the {_SCORES[gap.rate]} scores",
+        )
+    if isinstance(gap, RatioGap):
+        ends = ("Compared with", gap.highest), ("Lowest", gap.lowest)
+        return tuple(f"{end}: {name}, {percent(_benefit(audit, name))}" for end, name in ends)
 
     def line(end: str, name: str | None) -> str:
         rate = audit.group(name).rates[gap.rate or ""]
@@ -94,8 +157,8 @@ def large_gap(audit: Audit, criterion: Criterion) -> str:
 
 def why_this_pair(audit: Audit) -> str:
     """Nothing if the headline's two groups also set the gap."""
-    gap = audit.criteria[main_criterion(audit)]
-    same = gap.clearest is None or gap.clearest == (gap.rate, gap.highest, gap.lowest)
+    gap = audit.criteria[leading_criterion(audit)]
+    same = gap.clearest is None or gap.rate in HALVES or gap.clearest == (gap.rate, gap.highest, gap.lowest)
     return (
         ""
         if same
@@ -135,19 +198,10 @@ def meaning_of_positive(analysis: Analysis) -> str:
 
 
 def four_fifths_finding(audit: Audit) -> str:
-    """Which impact ratios are below 0.8, and for which of those chance is ruled out."""
-    ratios = {
-        group.name: group.impact_ratio for group in audit.groups if group.impact_ratio.value is not None
-    }
-    if not ratios:
-        return "The impact ratios are undefined."
-    surely = [name for name, ratio in ratios.items() if below_four_fifths(ratio.high)]
-    perhaps = [
-        name for name, ratio in ratios.items() if below_four_fifths(ratio.value) and name not in surely
-    ]
-    lines = [
-        f"The impact ratio is below four fifths for {listed(names)}, {how}."
-        for names, how in ((surely, "even allowing for chance"), (perhaps, "but that could be chance"))
-        if names
-    ]
-    return " ".join(lines) or "No measured impact ratio is below four fifths."
+    gap = audit.criteria[Criterion.FOUR_FIFTHS]
+    if gap.gap is None:
+        return f"Four fifths is undefined. {how_sure(audit, Criterion.FOUR_FIFTHS)}"
+    verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict
+    return (
+        f"Four fifths {verdict}, with the lowest {gap_text(gap)} for “{gap.lowest}” against “{gap.highest}”."
+    )

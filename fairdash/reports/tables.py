@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
@@ -45,6 +46,7 @@ def criteria_table(audit: Audit) -> pd.DataFrame:
             "Lowest": gap.lowest or "",
         }
         for criterion, gap in audit.criteria.items()
+        if criterion in CORE_CRITERIA or not audit.lacks(criterion)
     )
 
 

@@ -10,15 +10,18 @@ from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import in_lottery
-from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.mitigation.thresholds.optimizer import Fit
+from fairdash.mitigation.thresholds.problem import least_to_fit
+from fairdash.notes import Kind, Note
 from fairdash.policy import Rule, threshold_text
 from fairdash.reports.comparison import value_text
 from fairdash.reports.figures import points
 
 LEGAL_NOTE = (
     "Thresholds that differ by group use the protected attribute in each decision. For employment tests, US "
-    "law forbids that by race, colour, religion, sex or national origin (42 U.S.C. 2000e-2(l))."
+    "law forbids that by race, colour, religion, sex or national origin (42 U.S.C. 2000e-2(l)), and the Age "
+    "Discrimination in Employment Act covers workers of 40 and over. In credit, 12 CFR 1002.6(b) bars using a "
+    "prohibited basis, though a sound scoring system may use age if 62 and over is not scored negatively."
 )
 MEANINGS = {
     Aim.SINGLE_THRESHOLD: "The one threshold for everyone that does best. It never looks at a person's group.",
@@ -85,15 +88,29 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             "Plain thresholds never split people with the same score, so a lottery would do better here "
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one (--randomize)."
         )
-    if fit.exempt:
+    least = least_to_fit(fit.standard)
+    if fit.gap is None and not fit.met:
+        yield Note(
+            Kind.MISLEADING,
+            f"{aim.label} was not reached: fewer than two groups have enough people to fit a threshold on. Add "
+            "people, merge groups, or lower the minimum group size.",
+            "min-group",
+        )
+    if fit.exempt and fit.standard.min_group is None:
         yield (
-            f"There are too few people to fit a threshold for {listed(fit.exempt)} (under {SMALL_GROUP} behind the "
+            f"There are too few people to fit a threshold for {listed(fit.exempt)} (under {least} behind the "
             "rate). They keep the best single threshold and are exempt from the allowed gap, but still count in "
             "gaps and verdicts."
         )
+    elif fit.exempt:
+        yield (
+            f"No threshold was fitted for {listed(fit.exempt)}: among the people used for fitting, a group must be "
+            f"known and have {fit.standard.min_group} people, with {least} behind the rate. They keep the best "
+            "single threshold and are exempt from the allowed gap."
+        )
     if fit.without_floor:
         yield (
-            f"The floor does not cover {listed(fit.without_floor)}, where fewer than {SMALL_GROUP} fitting people "
+            f"The floor does not cover {listed(fit.without_floor)}, where fewer than {least} fitting people "
             "merit the beneficial decision."
         )
     if fit.grid:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.strata import Stratified
 from fairdash.reports.figures import gap_text, rate_text
-from fairdash.settings import Criterion
 
 _PARITY = Criterion.DEMOGRAPHIC_PARITY
 
@@ -71,7 +71,10 @@ def classes_table(audits: Mapping[str, Audit]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Predicted class": name,
-            **{GLOSSARY[c].title: f"{gap_text(gap)}, {gap.verdict}" for c, gap in audit.criteria.items()},
+            **{
+                GLOSSARY[c].title: f"{gap_text(audit.criteria[c])}, {audit.criteria[c].verdict}"
+                for c in CORE_CRITERIA
+            },
         }
         for name, audit in audits.items()
     )

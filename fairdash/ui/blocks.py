@@ -1,6 +1,5 @@
 """Pieces that several pages lay out."""
 
-import html
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -11,14 +10,10 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.demos import DEMOS
 from fairdash.errors import without_flags
-from fairdash.glossary import GLOSSARY, define
-from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
-from fairdash.reports.drawing.pictures import gauge, gauge_end
-from fairdash.reports.figures import gap_interval, points
-from fairdash.reports.findings import gap_setters, how_sure, which_analysis
+from fairdash.notes import by_severity
+from fairdash.reports.findings import which_analysis
 from fairdash.reports.sheets import to_csv
-from fairdash.settings import Criterion
 from fairdash.ui import candidates, state
 from fairdash.ui.downloads import download
 from fairdash.ui.shell import page_path
@@ -89,31 +84,9 @@ def badge(verdict: Verdict) -> str:
     return _BADGES[verdict]
 
 
-def criteria_cards(audit: Audit) -> None:
-    end = gauge_end((audit.criteria[criterion] for criterion in Criterion), audit.tolerance)
-    for criterion, place in zip(Criterion, st.columns(3, border=True), strict=True):
-        gap = audit.criteria[criterion]
-        with place.container(gap="xsmall"):
-            tip = f"{md(define(criterion))}\n\n{md(how_sure(audit, criterion))}"
-            st.markdown(f"**{GLOSSARY[criterion].title}** {badge(gap.verdict)}", help=tip)
-            if gap.rate is None:
-                st.text(how_sure(audit, criterion))
-                continue
-            large = audit.gap_among_large(criterion)
-            lines = [
-                f"gap in {GLOSSARY[gap.rate].title.lower()}",
-                f"95% interval: {gap_interval(gap)}",
-                *gap_setters(audit, gap),
-                *([] if large is None else [f"Without small groups: {points(large)}"]),
-            ]
-            first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
-            body = first + gauge(gap, audit.tolerance, end) + "".join(rest)
-            st.html(f'<div class="fd-card"><p class="fd-figure">{points(gap.gap)}</p>{body}</div>')
-
-
 def cautions(warnings: Sequence[str], *, shown: int = 2) -> None:
-    """The first few warnings in the open, and the rest folded."""
-    warnings = [without_flags(text) for text in warnings]
+    """The few most severe warnings in the open, and the rest folded."""
+    warnings = [without_flags(text) for text in by_severity(warnings)]
     if warnings:
         st.warning("  \n".join(map(md, warnings[:shown])), icon=":material/info:")
     if rest := warnings[shown:]:

@@ -1,27 +1,113 @@
 """Small controls that change the open analysis."""
 
+from collections.abc import Callable
+from typing import Any
+
 import streamlit as st
 
+from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import RATES
+from fairdash.metrics.reference import unknown_as_missing
 from fairdash.ui import state
+
+_LARGEST = ""
+
+
+def setting(
+    widget: Callable[..., Any],
+    label: str,
+    *arguments: Any,
+    name: str,
+    start: Any,
+    stored: Callable[[Any], Any] = lambda entered: entered,
+    **more: Any,
+) -> None:
+    """A widget for the field `name` of the settings, which gets `stored` of what is entered.
+
+    It always shows `start`, so it goes back to the value in force if a change is refused.
+    """
+    key = f"setting-{name}"
+    st.session_state[key] = list(start) if isinstance(start, tuple) else start
+    widget(
+        label,
+        *arguments,
+        key=key,
+        on_change=lambda: state.change(**{name: stored(st.session_state[key])}),
+        **more,
+    )
 
 
 def tolerance_input() -> None:
-    analysis = state.analysis()
-    key = f"tolerance-{analysis.settings.tolerance}"
-    st.number_input(
+    setting(
+        st.number_input,
         "Tolerance, in points",
         0.0,
         99.0,
-        min(round(100 * analysis.settings.tolerance, 6), 99.0),
+        name="tolerance",
+        start=min(round(100.0 * state.analysis().settings.tolerance, 6), 99.0),
+        stored=lambda entered: round(entered / 100, 8),
         step=1.0,
         format="%g",
-        key=key,
         help=define("tolerance"),
-        on_change=lambda: state.change(tolerance=round(st.session_state[key] / 100, 8)),
     )
+
+
+def reference_picker() -> None:
+    audit = state.analysis().audit
+    chosen = audit.reference.name if audit.reference and audit.standard.reference else _LARGEST
+    setting(
+        st.selectbox,
+        "Reference group",
+        [_LARGEST, *audit.tally.names],
+        name="reference",
+        start=chosen,
+        stored=lambda name: name or None,
+        format_func=lambda name: name or "The largest known group",
+        help=define("reference_group"),
+    )
+
+
+def limits(*, with_reference: bool = False) -> None:
+    """What the verdicts are judged by, folded away."""
+    analysis = state.analysis()
+    settings = analysis.settings
+    with st.popover("Limits and groups", width="stretch"):
+        tolerance_input()
+        setting(
+            st.number_input,
+            "Lowest ratio",
+            0.01,
+            1.0,
+            name="min_ratio",
+            start=max(float(settings.min_ratio), 0.01),
+            stored=lambda entered: round(entered, 8),
+            step=0.05,
+            format="%g",
+            help=define("four_fifths"),
+        )
+        setting(
+            st.number_input,
+            "Minimum group size (0 for none)",
+            0,
+            name="min_group",
+            start=settings.min_group or 0,
+            stored=lambda entered: entered or None,
+            step=10,
+            help=define("minimum_group_size"),
+        )
+        if with_reference:
+            reference_picker()
+        if merges := unknown_as_missing(analysis.tally, settings.merges):
+            st.button("Count unknown groups as missing", on_click=state.change, kwargs={"merges": merges})
+
+
+def other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
+    """The columns that have no role."""
+    settings = analysis.settings
+    taken = {settings.label, settings.score, settings.prediction, settings.count, settings.weight, *but}
+    return [name for name in analysis.data.frame if name not in taken]
 
 
 def rate_picker(audit: Audit, *, key: str, default: str = "selection_rate") -> str:
@@ -32,15 +118,16 @@ def rate_picker(audit: Audit, *, key: str, default: str = "selection_rate") -> s
 
 
 def group_picker(audit: Audit, *, key: str, most: int = 8) -> list[int]:
-    """The positions of the groups to draw: all of them, or where there are many, the user's choice."""
+    """The positions of the groups to draw: all, or where some are small or there are many, the user's choice."""
     positions = list(range(len(audit.groups)))
-    if len(positions) <= most:
+    counted = [position for position in positions if audit.counted[position]] or positions
+    if len(positions) <= most and counted == positions:
         return positions
-    largest = sorted(sorted(positions, key=lambda position: -audit.groups[position].n)[:most])
+    largest = sorted(sorted(counted, key=lambda position: -audit.groups[position].n)[:most])
     return st.multiselect(
         "Groups to draw (at first, the largest)",
         positions,
         largest,
         format_func=lambda position: audit.groups[position].name,
-        key=f"{key}-{state.workspace().revision}",
+        key=f"{key}-{state.workspace().revision}-{audit.standard.min_group}",
     )

@@ -5,14 +5,18 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.views import audit_by, by_class, within_strata
+from fairdash.analysis.views import audit_by, by_class
 from fairdash.charts import scores
 from fairdash.charts.groups import heat_map, rate_by_group
+from fairdash.criteria import Criterion
 from fairdash.glossary import define
-from fairdash.reports.findings import four_fifths_finding, headline, main_criterion
+from fairdash.reports.certainty import how_sure
+from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
-from fairdash.reports.views import classes_table, strata_findings, strata_table
+from fairdash.reports.views import classes_table
 from fairdash.ui import blocks, controls, state
+from fairdash.ui.like_with_like import like_with_like
+from fairdash.ui.reference import against_reference
 from fairdash.ui.text import md
 
 
@@ -21,13 +25,14 @@ def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     labelled, scored, outcome = analysis.tally.labelled, analysis.has_scores, analysis.data.outcome
     tabs = [
         ("Rates", _rates, True),
+        ("Against a reference", against_reference, True),
         ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
         ("Right and wrong", _confusion, labelled),
         ("Scores", _distributions, scored),
         ("ROC curves", _roc, labelled and scored),
         ("Calibration", _calibration, labelled and scored),
         ("Two attributes", _crossed, True),
-        ("Like with like", _strata, True),
+        ("Like with like", like_with_like, True),
     ]
     return {title: draw for title, draw, possible in tabs if possible}
 
@@ -36,8 +41,7 @@ def _rates(analysis: Analysis) -> None:
     audit = analysis.audit
     picture, side = st.columns([3, 1], gap="medium")
     with side:
-        leading = audit.criteria[main_criterion(audit)].clearest_rate
-        rate = controls.rate_picker(audit, key="metrics-rate", default=leading)
+        rate = controls.rate_picker(audit, key="metrics-rate", default=leading_rate(audit))
         st.caption(md(define(rate)))
     with picture:
         blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
@@ -98,20 +102,17 @@ def _roc(analysis: Analysis) -> None:
 
 
 def _calibration(analysis: Analysis) -> None:
+    audit, criterion = analysis.audit, Criterion.CALIBRATION
+    finding = f"{in_people(audit, criterion)} {how_sure(audit, criterion)}"
+    st.markdown(f"{blocks.badge(audit.criteria[criterion].verdict)} {md(finding)}")
     st.caption(md(f"{define('calibration')} If so, the lines coincide. Whiskers are 95% intervals."))
     shown = controls.group_picker(analysis.audit, key="curves")
     blocks.chart(scores.calibration(analysis.tally, shown), alt="Outcomes at each score, for each group")
 
 
-def _other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
-    settings = analysis.settings
-    taken = {settings.label, settings.score, settings.prediction, settings.count, settings.weight, *but}
-    return [name for name in analysis.data.frame if name not in taken]
-
-
 def _crossed(analysis: Analysis) -> None:
     first, *others = analysis.settings.protected
-    names = list(dict.fromkeys([*others, *_other_columns(analysis, but=(first,))]))
+    names = list(dict.fromkeys([*others, *controls.other_columns(analysis, but=(first,))]))
     left, right = st.columns(2)
     second = left.selectbox(f"Cross {md(first)} with", names, 0 if others else None)
     with right:
@@ -122,24 +123,3 @@ def _crossed(analysis: Analysis) -> None:
     audit = state.cached("crossed", (analysis.view, second), lambda: audit_by(analysis, (first, second)))
     st.markdown(md(headline(audit)))
     blocks.chart(heat_map(audit, rate), alt="A heat map of the rate for each crossing of the two attributes")
-
-
-def _strata(analysis: Analysis) -> None:
-    names, now = _other_columns(analysis, but=analysis.settings.protected), analysis.settings.strata
-    key = f"strata-{state.workspace().revision}"
-    st.selectbox(
-        "Compare people who are alike in",
-        names,
-        index=names.index(now) if now in names else None,
-        key=key,
-        help=md(define("conditional_parity")),
-        on_change=lambda: state.change(strata=st.session_state[key]),
-    )
-    if now is None or now not in names:
-        st.info(
-            "Choose a factor that may rightly affect the decision, such as the job or course applied for."
-        )
-        return
-    result = state.cached("strata", analysis.view, lambda: within_strata(analysis, now))
-    st.markdown(md(" ".join(strata_findings(result))))
-    blocks.table(strata_table(result))

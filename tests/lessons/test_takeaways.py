@@ -8,6 +8,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.language.comparison import ScoredSentence, SentenceComparison, Token
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
@@ -105,7 +106,7 @@ def gaps(shown):
     rates = np.array([per_cent(shown, among=among) for among in (1, labels, ~labels)])
     assert dots(shown) == pytest.approx(rates)
     spreads = np.ptp(rates, axis=1)
-    return dict(zip(Criterion, (spreads[0], spreads[1], spreads[1:].max()), strict=True))
+    return dict(zip(CORE_CRITERIA, (spreads[0], spreads[1], spreads[1:].max()), strict=True))
 
 
 def accuracy(shown):
@@ -114,7 +115,7 @@ def accuracy(shown):
     return 100 * np.where(data.labels, selected, 1 - selected).mean()
 
 
-@pytest.mark.parametrize(("case", "criterion"), list(product(("hiring", "lending"), Criterion)))
+@pytest.mark.parametrize(("case", "criterion"), list(product(("hiring", "lending"), CORE_CRITERIA)))
 def test_each_criterion_is_unmet_at_first_can_be_met_by_hand_and_has_an_optimum(case, criterion):
     first, best = (scene("criteria", case=case, criterion=criterion, optimum=one) for one in (False, True))
     assert gaps(first)[criterion] == said(first, "Not yet: the gap is # points")
@@ -162,7 +163,7 @@ def test_demographic_parity_does_not_bring_equal_opportunity():
 
 
 def test_the_common_slips_are_corrected():
-    slips = " ".join(scene("criteria", criterion=criterion).slip for criterion in Criterion)
+    slips = " ".join(scene("criteria", criterion=criterion).slip for criterion in CORE_CRITERIA)
     for correction in ("not the same as leaving", "is not equal accuracy", "does not make a system just"):
         assert correction in slips
     assert "age_bracket" not in scene("criteria").situation.model.features

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 import fairdash
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.demos import DEMOS
 from fairdash.policy import Policy, Rule
 
@@ -49,9 +50,9 @@ def test_rates_and_gaps_equal_fairlearn(weighted):
             sample_params={"sample_weight": frame["w"]},
         )
         np.testing.assert_allclose(ours.to_frame()[rate], theirs.by_group)
-    for criterion, gap in ours.criteria.items():
+    for criterion in CORE_CRITERIA:
         difference = getattr(metrics, f"{criterion}_difference")
-        assert gap.gap == pytest.approx(
+        assert ours.criteria[criterion].gap == pytest.approx(
             difference(*truth, sensitive_features=frame["g"], sample_weight=frame["w"])
         )
 
@@ -133,8 +134,8 @@ def test_turning_outcomes_and_decisions_round_changes_no_gap_or_ratio(frame):
     helps = fairdash.audit(frame, threshold=3, **ROLES)
     harms = fairdash.audit(frame.assign(s=-frame["s"]), threshold=-2.5, positive=0, adverse=True, **ROLES)
     np.testing.assert_allclose(harms.to_frame()["impact_ratio"], helps.to_frame()["impact_ratio"])
-    for criterion, gap in helps.criteria.items():
-        other = harms.criteria[criterion]
+    for criterion in (*CORE_CRITERIA, "four_fifths"):
+        gap, other = helps.criteria[criterion], harms.criteria[criterion]
         assert (other.gap, other.low, other.high) == pytest.approx((gap.gap, gap.low, gap.high))
 
 

@@ -14,8 +14,10 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.paired import Word, paired_changes
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.builtin import NAMES, train_builtin
+from fairdash.policy import AS_DECIDED
 from fairdash.reports.figures import gap_text, points
 from fairdash.settings import Builtin, Criterion
 
@@ -36,7 +38,7 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     analysis = analyse(Source(f"Hiring (synthetic), {bias:.0%} passed over", applicants, model=model), truth)
     people, audit = analysis.judged, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()
-    record = Audit.of(Tally.of(people.with_scores(hired)))
+    record = Audit.of(Tally.of(people.with_scores(hired)), AS_DECIDED, Standard())
     change = paired_changes(people, hired, chances(people, analysis.policy)).gaps[_PARITY].word
     rows = (
         row("The truth: of 100 applicants, so many are qualified", audit, "base_rate"),

@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.demos import DEMOS
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.lessons.common import NOT_JUST, demo, row
@@ -20,7 +21,7 @@ from fairdash.settings import Criterion
 _SINGLE, _DOWN = Aim.SINGLE_THRESHOLD.value, "down"
 _RULES = {
     _SINGLE: "One threshold for all",
-    **{criterion.value: criterion.words.capitalize() for criterion in Criterion},
+    **{criterion.value: criterion.words.capitalize() for criterion in CORE_CRITERIA},
     _DOWN: "Equal opportunity, by only raising thresholds",
 }
 _COSTS = DEMOS["fico"].settings.costs

@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.hiring import BRACKETS
 from fairdash.glossary import GLOSSARY, define
 from fairdash.goal import Aim, Goal
 from fairdash.lessons.common import NOT_JUST, by_hand, demo, row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import compared_rates
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.figures import gap_text, percent
 from fairdash.settings import Criterion
@@ -67,7 +67,7 @@ def _optimum(case: str, criterion: Criterion) -> Analysis:
 def show(case: str, criterion: Criterion, optimum: bool, **thresholds: float) -> Scene:
     chosen = [thresholds[f"{case}_{at}"] for at in range(len(_CASES[case].groups))]
     analysis = _optimum(case, criterion) if optimum else by_hand(_start(case), chosen)
-    audit, compared = analysis.audit, compared_rates(criterion, adverse=False)
+    audit, compared = analysis.audit, criterion.rates(adverse=False)
     rows = tuple(
         row(title, audit, rate, "make these equal" if rate in compared else "")
         for title, rate in zip(_CASES[case].rows, _RATES, strict=True)
@@ -108,7 +108,7 @@ def _optimum_words(audit: Audit, criterion: Criterion) -> str:
 
 
 def _others(audit: Audit, criterion: Criterion) -> str:
-    missed = [other.words for other in Criterion if other != criterion and not _within(audit, other)]
+    missed = [other.words for other in CORE_CRITERIA if other != criterion and not _within(audit, other)]
     return f"Still not met: {' and '.join(missed)}." if missed else "The other two are met as well."
 
 
@@ -137,7 +137,10 @@ LESSON = Lesson(
     controls=(
         Control("case", "Decision", {"hiring": "Hiring", "lending": "Lending"}, "hiring"),
         Control(
-            "criterion", "Criterion", {c: GLOSSARY[c].title for c in Criterion}, Criterion.DEMOGRAPHIC_PARITY
+            "criterion",
+            "Criterion",
+            {c: GLOSSARY[c].title for c in CORE_CRITERIA},
+            Criterion.DEMOGRAPHIC_PARITY,
         ),
         Control("optimum", "Thresholds", {False: "By hand", True: "Reveal the optimum"}, False),
         *(

@@ -159,7 +159,7 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
 
     def _recipe(self) -> Recipe:
         return Recipe(
-            criterion=Criterion(self.criterion),
+            criterion=Criterion.named(self.criterion, optimized_by="retraining"),
             max_gap=self.max_gap,
             strengths=tuple(self.strengths),
             steps=self.steps,

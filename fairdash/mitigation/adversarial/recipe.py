@@ -29,9 +29,12 @@ class Outcomes(StrEnum):
     @classmethod
     def of(cls, criterion: Criterion, *, adverse: bool) -> "Outcomes":
         """The people among whom the criterion compares groups."""
-        if criterion == Criterion.EQUAL_OPPORTUNITY:
-            return cls.NEGATIVE if adverse else cls.POSITIVE
-        return cls.ALL if criterion == Criterion.DEMOGRAPHIC_PARITY else cls.EACH
+        return {
+            ("selection_rate",): cls.ALL,
+            ("true_positive_rate",): cls.POSITIVE,
+            ("false_positive_rate",): cls.NEGATIVE,
+            ("true_positive_rate", "false_positive_rate"): cls.EACH,
+        }[criterion.rates(adverse=adverse)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +56,7 @@ class Recipe:
     outcomes: Outcomes | None = None
 
     def __post_init__(self) -> None:
+        Criterion.named(self.criterion, optimized_by="retraining")
         if not 0 <= self.max_gap < 1:
             raise InputError(f"The allowed gap is {self.max_gap:g}. Give a share from 0 to 1, such as 0.02.")
         if not 0 < len(self.strengths) <= MAX_STRENGTHS or not all(0 < s <= 1_000 for s in self.strengths):

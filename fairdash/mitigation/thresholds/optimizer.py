@@ -1,7 +1,7 @@
 """The thresholds that earn the most while meeting a goal. The optimizer needs a tally and no rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
@@ -12,6 +12,7 @@ from fairdash.analysis.comparison import starting_point
 from fairdash.errors import InputError, counted
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.costs import Measure
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.cuts import cut_limit
 from fairdash.mitigation.thresholds.problem import ConstrainedProblem, ThresholdProblem
@@ -31,7 +32,8 @@ _ALMOST_NOBODY = 0.02
 class Fit:
     """A fitted policy. Its figures describe the people it was fitted on, so they flatter it.
 
-    `gap` is among the groups that are not `exempt`, and `met` says whether it is within the allowed gap.
+    `gap` is among the groups that are not `exempt`, and `met` says whether it is within the allowed gap. With
+    fewer than two such groups there is no gap, and nothing is met. `standard` says which groups are too small.
     `lottery_value` is set where plain thresholds fall short: it is what a lottery that meets the goal earns.
     `grid` is the most cuts tried for a group, if some had more scores than that. Under a capacity, other
     thresholds might earn up to `doubt` more.
@@ -47,6 +49,7 @@ class Fit:
     lottery_value: float | None = None
     grid: int | None = None
     doubt: float = 0.0
+    standard: Standard = field(default_factory=Standard)
 
     def candidate(self, analysis: Analysis) -> Candidate:
         """For a fit by `Optimizer.of(analysis)`."""
@@ -71,6 +74,7 @@ class Optimizer:
         costs: Costs | None = None,
         *,
         adverse: bool = False,
+        standard: Standard | None = None,
         start: Policy | None = None,
         everyone: Tally | None = None,
     ) -> None:
@@ -81,7 +85,9 @@ class Optimizer:
         self.measure = Measure.of(self.costs, reference=reference)
         places = np.inf if self.costs.capacity is None else self.costs.capacity * (1 + 1e-12)
         outcomes = self.measure.outcomes(tally)
-        self.unconstrained = ThresholdProblem(outcomes, self.measure, adverse, places, everyone or outcomes)
+        self.unconstrained = ThresholdProblem(
+            outcomes, self.measure, standard or Standard(adverse=adverse), places, everyone or outcomes
+        )
         self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
 
     @classmethod
@@ -97,7 +103,7 @@ class Optimizer:
             raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
         everyone = None if settings.costs.capacity is None else analysis.scoring.everyone_tally
         start = starting_point(analysis).policy
-        return cls(fitting, settings.costs, adverse=settings.adverse, start=start, everyone=everyone)
+        return cls(fitting, settings.costs, standard=analysis.standard, start=start, everyone=everyone)
 
     def problem(self, goal: Goal) -> ConstrainedProblem:
         if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
@@ -161,8 +167,8 @@ class Optimizer:
         problem, names = self.problem(goal), self.unconstrained.tally.names
         policy = problem.policy(solution, goal.aim.label)
         gap = problem.gap(policy)
-        met = gap is None or gap <= goal.max_gap + 1e-7
-        suffix = " (lottery)" if policy.randomized else "" if met else " (closest)"
+        met = not problem.compared if gap is None else gap <= goal.max_gap + 1e-7
+        suffix = " (lottery)" if policy.randomized else "" if met or gap is None else " (closest)"
         exact = all(self.unconstrained.curves[group].exact for group in problem.constrained)
         doubt = solution.doubt if isinstance(solution, Found) else 0.0
         return Fit(
@@ -175,6 +181,7 @@ class Optimizer:
             without_floor=self._without_floor(problem),
             grid=None if exact else cut_limit(len(names)),
             doubt=float(100 * doubt * np.abs(self.measure.selecting).sum()),
+            standard=self.unconstrained.standard,
         )
 
     def _without_floor(self, problem: ConstrainedProblem) -> tuple[str, ...]:
@@ -191,7 +198,10 @@ class Optimizer:
         if threshold is None:
             self._impossible(goal)
         policy = replace(by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label)
-        return Fit(goal, policy, self.value(policy), without_floor=self._without_floor(self.problem(goal)))
+        uncovered = self._without_floor(self.problem(goal))
+        return Fit(
+            goal, policy, self.value(policy), without_floor=uncovered, standard=self.unconstrained.standard
+        )
 
     def _possible(self, goal: Goal) -> bool:
         if goal.aim == Aim.SINGLE_THRESHOLD:

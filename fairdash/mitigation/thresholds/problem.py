@@ -9,9 +9,10 @@ import numpy as np
 
 from fairdash.goal import Aim
 from fairdash.metrics.costs import Measure
-from fairdash.metrics.criteria import compared_rates
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import shares
+from fairdash.metrics.reference import Roster
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
 from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
@@ -22,15 +23,27 @@ if TYPE_CHECKING:
     from fairdash.mitigation.thresholds.lottery import Drawn, Program
 
 
+def least_to_fit(standard: Standard) -> int:
+    return min(standard.small_group, SMALL_GROUP)
+
+
 @dataclass(frozen=True, eq=False)
 class ThresholdProblem:
     """The people to fit on, what decisions about them are worth, and how many of `everyone` can be selected."""
 
     tally: Tally
     measure: Measure
-    adverse: bool
+    standard: Standard
     capacity: float
     everyone: Tally
+
+    @property
+    def adverse(self) -> bool:
+        return self.standard.adverse
+
+    def enough(self, people: np.ndarray) -> np.ndarray:
+        """Which groups count in the criteria and have enough `people` behind a rate to fit a threshold on."""
+        return Roster.of(self.tally, self.standard).counted & (people >= least_to_fit(self.standard) - 1e-6)
 
     @cached_property
     def curves(self) -> list[Curve]:
@@ -83,21 +96,20 @@ class ConstrainedProblem:
     @cached_property
     def compared(self) -> tuple[str, ...]:
         criterion = self.aim.criterion
-        return compared_rates(criterion, adverse=self.unconstrained.adverse) if criterion else ()
+        return criterion.rates(adverse=self.unconstrained.adverse) if criterion else ()
 
     @cached_property
     def constrained(self) -> np.ndarray:
         """The groups with enough people in the denominator of every compared rate."""
         rates = shares(self.unconstrained.tally.counts(Policy.single(np.inf)))
         sizes = [rates[name].denominator for name in ("selection_rate", *self.compared)]
-        return np.flatnonzero(np.min(sizes, axis=0) >= SMALL_GROUP - 1e-6)
+        return np.flatnonzero(self.unconstrained.enough(np.min(sizes, axis=0)))
 
     @cached_property
     def floored(self) -> np.ndarray:
         """Whether each group has enough people who merit the beneficial decision for a floor to apply."""
-        return (
-            self.unconstrained.tally.totals[0, :, int(not self.unconstrained.adverse)] >= SMALL_GROUP - 1e-6
-        )
+        problem = self.unconstrained
+        return problem.tally.totals[0, :, int(not problem.adverse)] >= least_to_fit(problem.standard) - 1e-6
 
     def floor_limits(self, group: int) -> tuple[float, float]:
         """The lowest and highest threshold at which this group meets the floor."""

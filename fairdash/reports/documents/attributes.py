@@ -7,7 +7,15 @@ from fairdash.analysis.views import audit_by
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
-from fairdash.reports.findings import four_fifths_finding, headline, how_sure, main_criterion
+from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.reference import (
+    controls_finding,
+    controls_numbers,
+    controls_table,
+    reference_finding,
+    reference_numbers,
+    reference_table,
+)
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
@@ -20,7 +28,7 @@ def audits_by_attribute(analysis: Analysis) -> tuple[Audit, ...]:
 
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
-    rate = audit.criteria[main_criterion(audit)].clearest_rate
+    rate = leading_rate(audit)
     return Chart.of(
         f"{GLOSSARY[rate].title}: {define(rate).lower().rstrip('.')}",
         audit.tally.names,
@@ -31,7 +39,24 @@ def finding_chart(audit: Audit) -> Chart:
 def results_blocks(audit: Audit) -> Iterator[Block]:
     by = f"by {' and '.join(audit.tally.columns)}"
     yield Text(f"Results {by}", "heading")
-    yield Text(f"{headline(audit)} {how_sure(audit, main_criterion(audit))} {four_fifths_finding(audit)}")
+    yield Text(f"{headline(audit)} {explanation(audit)}")
     yield finding_chart(audit)
     yield Table(f"Criteria {by}", criteria_table(audit))
     yield Table(f"Rates {by}", groups_table(audit, MAIN_RATES), numbers_table(audit))
+    yield from reference_blocks(audit)
+
+
+def reference_blocks(audit: Audit) -> Iterator[Block]:
+    """Each group's selection against the reference group's: raw, and adjusted if there are controls."""
+    if audit.reference is not None and len(audit.groups) > 1:
+        yield Text(reference_finding(audit))
+        yield Table(
+            f"Selection against {audit.reference.name}", reference_table(audit), reference_numbers(audit)
+        )
+    if (adjusted := audit.controlled) and adjusted.groups:
+        yield Text(" ".join([controls_finding(adjusted), *adjusted.notes]))
+        yield Table(
+            f"Adjusted for {', '.join(adjusted.columns)}",
+            controls_table(adjusted),
+            controls_numbers(adjusted),
+        )

@@ -6,10 +6,11 @@ from dataclasses import replace
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare
 from fairdash.analysis.saved import Saved
+from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import Gap
+from fairdash.metrics.criteria import Gap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.attributes import finding_chart
@@ -22,7 +23,13 @@ from fairdash.reports.documents.options import (
 )
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
 from fairdash.reports.documents.questions import answers
-from fairdash.reports.findings import headline, how_sure, main_criterion, meaning_of_positive, which_analysis
+from fairdash.reports.findings import (
+    explanation,
+    headline,
+    leading_criterion,
+    meaning_of_positive,
+    which_analysis,
+)
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 # What one page holds. The brief says how many more there are, and the model card has them all.
@@ -46,28 +53,28 @@ def brief(analysis: Analysis) -> Document:
 def _finding(analysis: Analysis) -> Iterator[Block]:
     audit = analysis.audit
     yield Text(headline(audit), "lead")
-    yield Text(
-        f"{how_sure(audit, main_criterion(audit))} {meaning_of_positive(analysis)} Measured on {audit.basis}."
-    )
+    yield Text(f"{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
-    yield Facts(
-        {
-            GLOSSARY[criterion].title: f"Gap of {gap_cell(audit, criterion)}. {_luck(audit, gap)}"
-            f"The criterion asks that {define(criterion).lower()}"
-            for criterion, gap in audit.criteria.items()
-            if gap.gap is not None
-        }
-    )
+    shown = dict.fromkeys((*CORE_CRITERIA, leading_criterion(audit)))
+    yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown if audit.criteria[c].gap is not None})
+
+
+def _criterion(audit: Audit, criterion: Criterion) -> str:
+    gap = audit.criteria[criterion]
+    figure = f"{'Lowest' if isinstance(gap, RatioGap) else 'Gap of'} {gap_cell(audit, criterion)}"
+    asks = "asks" if criterion.needs_scores else "asks that"
+    return f"{figure}. {_luck(audit, gap)}The criterion {asks} {define(criterion).lower()}"
 
 
 def _luck(audit: Audit, gap: Gap) -> str:
-    fewest = min(audit.group(name).rates[gap.rate or ""].of for name in (gap.highest, gap.lowest))
+    rate = gap.rate if gap.rate in audit.overall else "base_rate"
+    fewest = min(audit.group(name).rates[rate].of for name in (gap.highest, gap.lowest))
     return f"One rate rests on only {counted(fewest, 'person', 'people')}. " if fewest < SMALL_GROUP else ""
 
 
 def _chart(audit: Audit) -> Chart:
     """The groups that the finding names, and then the largest."""
-    chart, gap = finding_chart(audit), audit.criteria[main_criterion(audit)]
+    chart, gap = finding_chart(audit), audit.criteria[leading_criterion(audit)]
     named = {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
     kept = sorted(chart.bars, key=lambda bar: (bar.name not in named, -bar.rate.of))[:_BARS]
     some = f" (for {len(kept)} of the {len(chart.bars)} groups)" if len(kept) < len(chart.bars) else ""

@@ -10,13 +10,16 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.views import by_class, within_strata
+from fairdash.criteria import Criterion
 from fairdash.data.demos import DEMOS
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.language.results import Result
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.policy import AS_DECIDED
 from fairdash.reports.documents.attributes import audits_by_attribute, results_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.options import options_data
@@ -101,7 +104,15 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
         else "A score at or above the threshold"
     )
     rule = f"{policy.text}. {how} is selected."
-    terms = (*MAIN_RATES, "impact_ratio", *analysis.audit.criteria)
+    terms = (
+        *(MAIN_RATES if audit.tally.labelled else ("selection_rate",)),
+        "impact_ratio",
+        *(criterion for criterion in Criterion if not audit.lacks(criterion)),
+        "reference_group",
+        *(("standardized_mean_difference",) if analysis.has_scores else ()),
+        *(("control", "odds_ratio") if audit.controls else ()),
+    )
+    smallest = audit.standard.min_group
     yield Facts(
         {
             "Decision": rule if analysis.has_scores else "Taken from the table as it stands.",
@@ -110,11 +121,8 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
             "Verdicts": define("verdict"),
             "Intervals": "All are 95% intervals. A rate has Wilson's. A gap's holds over all pairs of groups at "
             "once (Newcombe's method on exact limits, with Bonferroni's correction).",
-            **{
-                GLOSSARY[term].title: define(term)
-                for term in terms
-                if audit.tally.labelled or term in ("selection_rate", "impact_ratio", "demographic_parity")
-            },
+            **({"Minimum group size": f"{smallest}. {define('minimum_group_size')}"} if smallest else {}),
+            **{GLOSSARY[term].title: define(term) for term in terms},
         }
     )
 
@@ -141,7 +149,10 @@ def _training(analysis: Analysis) -> Iterator[Block]:
         else "people who were not held out"
     )
     yield Text(f"fairdash trained this model on {analysis.source.name}: {train.people:,.0f} {whom}.")
-    yield _people_table("Training data by group", Audit.of(Tally.of(train.with_scores(train.mass * 0))))
+    yield _people_table(
+        "Training data by group",
+        Audit.of(Tally.of(train.with_scores(train.mass * 0)), AS_DECIDED, Standard()),
+    )
 
 
 def _people_table(title: str, audit: Audit) -> Table:
@@ -162,7 +173,7 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     for audit in audits:
         yield from results_blocks(audit)
     if analysis.settings.strata:
-        strata = within_strata(analysis, analysis.settings.strata)
+        strata = within_strata(analysis, *analysis.settings.strata_columns)
         yield Text(f"Among people alike in {strata.column}", "heading")
         yield Text(" ".join(strata_findings(strata)))
         yield Table(f"Selection rates within {strata.column}", strata_table(strata))

@@ -28,7 +28,7 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
 def cautions(analysis: Analysis) -> tuple[str, ...]:
     """The audit's warnings, and those that matter once its figures are passed on."""
     audit, policy = analysis.audit, analysis.policy
-    found = [without_flags(warning) for warning in audit.warnings]
+    found = [without_flags(warning) for warning in audit.cautions]
     if policy.uses_groups:
         found.append(LEGAL_NOTE)
     if tiny := [group.name for group in audit.groups if 0 < group.n < IDENTIFIABLE]:

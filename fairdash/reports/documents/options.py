@@ -74,7 +74,7 @@ def options_note(options: Comparison) -> str:
     before = options.baseline.audit
     benefit = "not being flagged" if before.adverse else "being selected"
     lines = [f"{basis_sentence(options)} People gain or lose the good result, {benefit}."]
-    if any(0 < group.n < SMALL_GROUP for group in before.groups):
+    if any(group.counted and 0 < group.n < SMALL_GROUP for group in before.groups):
         lines.append(f"The gaps include groups of under {SMALL_GROUP} people, whose luck can set them.")
     by_group = any(effect.candidate.policy.uses_groups for effect in options.effects)
     return " ".join([*lines, *comparison_cautions(options), *[LEGAL_NOTE] * by_group])

@@ -47,4 +47,6 @@ def retrain_blocks(retraining: Retraining | None) -> Iterator[Block]:
         *words.cautions(retraining),
         *words.methods_notes(retraining),
     )
-    yield Bullets(tuple(note for note in notes if note not in analysis.audit.warnings))
+    yield Bullets(
+        tuple(note for note in notes if note not in (*analysis.audit.cautions, *analysis.audit.warnings))
+    )

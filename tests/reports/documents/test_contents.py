@@ -137,7 +137,7 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     text = to_markdown(document)
     assert "Of every 100 people, 75 are selected in the group “b” and 25 in “a”." in text
     assert "Chosen with these people in view" in text
-    assert "law forbids" in text
+    assert all(law in text for law in ("2000e-2(l)", "Age Discrimination", "1002.6(b)"))
 
 
 def test_the_brief_counts_what_it_has_no_room_for():

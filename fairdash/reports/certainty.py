@@ -1,0 +1,97 @@
+"""What a criterion's verdict means, and what would settle an inconclusive one."""
+
+from fairdash.criteria import Criterion
+from fairdash.errors import listed
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap, RatioGap, Verdict
+from fairdash.reports.figures import gap_text
+
+
+def how_sure(audit: Audit, criterion: Criterion) -> str:
+    gap = audit.criteria[criterion]
+    if gap.verdict == Verdict.UNDEFINED:
+        return _why_undefined(audit, criterion)
+    if gap.verdict == Verdict.INCONCLUSIVE:
+        return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
+    judged = audit.of_everyone if isinstance(gap, RatioGap) else audit
+    if gap.verdict == Verdict.HOLDS and judged.treats_all_alike and not criterion.needs_scores:
+        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
+    if isinstance(gap, RatioGap):
+        ratio = "the lowest ratio is below" if gap.verdict == Verdict.FAILS else "every ratio is at least"
+        return f"Even allowing for chance, {ratio} {_limit(gap)}."
+    side = "wider than" if gap.verdict == Verdict.FAILS else "within"
+    sentence = f"Even allowing for chance, the gap in {criterion.words} is {side} {_limit(gap)}."
+    if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
+        return f"{sentence} But as a ratio it is large: four fifths fails."
+    return sentence
+
+
+def kind_of_doubt(gap: Gap) -> str:
+    """Which of the two kinds of `inconclusive` this is."""
+    return "a real difference, perhaps within your tolerance" if gap.low else "no clear difference"
+
+
+def _limit(gap: Gap) -> str:
+    if isinstance(gap, RatioGap):
+        return f"your limit of {1 - gap.tolerance:g}"
+    return f"your tolerance of {100 * gap.tolerance:g} points"
+
+
+def _why_undefined(audit: Audit, criterion: Criterion) -> str:
+    if lacking := audit.lacks(criterion):
+        return (
+            "It needs an outcome column." if lacking == "outcomes" else "It needs scores, not only decisions."
+        )
+    if (audit.counted & [group.n > 0 for group in audit.groups]).sum() > 1:
+        if criterion.needs_scores:
+            return "No two groups have people with like scores."
+        if criterion.definition.compared_by == "ratio":
+            return "Nobody in the group to compare with gets the good result, so there is no ratio."
+    return "Fewer than two groups can be measured."
+
+
+def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
+    """Why a verdict is inconclusive, if not for want of people."""
+    gap = audit.criteria[criterion]
+    decisive = Verdict.of(gap.low or 0, gap.high or 0, most=gap.tolerance) != Verdict.INCONCLUSIVE
+    of_all = audit.parity_of_all if criterion == Criterion.DEMOGRAPHIC_PARITY else None
+    if of_all and (decisive or of_all.verdict != Verdict.INCONCLUSIVE):
+        return (
+            "People with no outcome are left out here. With them, the gap in demographic parity is "
+            f"{gap_text(of_all)}, with the verdict “{of_all.verdict}”."
+        )
+    if (
+        criterion == Criterion.EQUALIZED_ODDS
+        and audit.criteria[Criterion.EQUAL_OPPORTUNITY].verdict == Verdict.FAILS
+    ):
+        return (
+            "Equal opportunity, which is half of this criterion, fails. This interval is wider, because it "
+            "allows for twice as many comparisons."
+        )
+    if gap.unmeasured and criterion.needs_scores:
+        return (
+            f"Some of {listed(gap.unmeasured)} share no scores, so {criterion.words} cannot be said to hold."
+        )
+    if gap.unmeasured:
+        return f"There is no rate for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
+    if decisive and criterion.needs_scores:
+        return f"On average the gap is within {_limit(gap)}, but in one stretch of the scores it is clearly wider."
+    return None
+
+
+def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
+    gap, name = audit.criteria[criterion], criterion.words.capitalize()
+    if isinstance(gap, RatioGap):
+        rest = (
+            f" (a ratio of {1 - gap.tolerance:g})" if gap.low else f", but a ratio may be below {_limit(gap)}"
+        )
+    else:
+        rest = f" of {100 * gap.tolerance:g} points" if gap.low else f", but the gap may exceed {_limit(gap)}"
+    found = f"{name} shows {kind_of_doubt(gap)}{rest}."
+    if audit.standard.min_group is None and audit.gap_among_large(criterion) is not None:
+        return f"{found} Small groups set this gap: a minimum group size would judge the others without them."
+    more = audit.people_to_settle(criterion)
+    if more is None:
+        return f"{found} It lies so near the limit that more people are unlikely to settle it."
+    rounded = max(float(f"{more:.2g}"), 10)
+    return f"{found} If the rates stay as they are, about {rounded:,.0f} more people would settle it."

@@ -1,0 +1,146 @@
+"""Each group against the reference group, raw and adjusted for controls, in words and tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from fairdash.criteria import CORE_CRITERIA
+from fairdash.errors import listed
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit, GroupResult
+from fairdash.metrics.controls import Controlled
+from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.reference import Judged, Versus
+from fairdash.reports.figures import difference_text, ratio_text, signed_text
+
+
+def _compared(audit: Audit, rate: str) -> Iterator[tuple[GroupResult, Versus]]:
+    pairs = zip(audit.groups, audit.versus_reference(rate), strict=True)
+    return (pair for pair in pairs if pair[0] is not audit.reference)
+
+
+def ratio_title(audit: Audit, rate: str) -> str:
+    flipped = rate == "selection_rate" and audit.adverse
+    return f"Ratio of those {audit.standard.words.not_selected}" if flipped else "Ratio"
+
+
+def reference_finding(audit: Audit, rate: str = "selection_rate") -> str:
+    """Which groups differ from the reference by more than is allowed, in one rate."""
+    if audit.reference is None:
+        return "No group is known, so there is no reference unless you choose one."
+    verdicts = {
+        g.name: {found.difference.verdict, found.ratio.verdict} for g, found in _compared(audit, rate)
+    }
+    failing = [name for name, found in verdicts.items() if Verdict.FAILS in found]
+    holding = [name for name, found in verdicts.items() if found == {Verdict.HOLDS}]
+    unsettled = [name for name in verdicts if name not in (*failing, *holding)]
+    parts = [
+        f"{what} for {listed(names, limit=5)}"
+        for what, names in (
+            ("clearly beyond your limits", failing),
+            ("within them" if failing else "within your limits", holding),
+            ("not settled", unsettled),
+        )
+        if names
+    ]
+    if not parts:
+        return "There is no other group to compare with the reference."
+    whose = "" if audit.standard.reference else ", the largest known group"
+    everyone = (
+        " This counts the people with no outcome too."
+        if rate == "selection_rate" and audit.with_unknown
+        else ""
+    )
+    title = GLOSSARY[rate].title.lower()
+    return f"Against “{audit.reference.name}”{whose}, the {title} is {'; '.join(parts)}.{everyone}"
+
+
+def left_out_finding(audit: Audit) -> str:
+    """The groups that stay out of the criteria and yet clearly differ from the reference. Nothing if none does."""
+    if not audit.left_out or audit.reference is None:
+        return ""
+    failing: dict[str, str] = {}
+    for rate in dict.fromkeys(rate for c in CORE_CRITERIA for rate in c.rates(adverse=audit.adverse)):
+        for group, found in _compared(audit, rate):
+            by_ratio = rate == "selection_rate" and found.ratio.verdict == Verdict.FAILS
+            if not group.counted and (by_ratio or found.difference.verdict == Verdict.FAILS):
+                failing.setdefault(group.name, GLOSSARY[rate].title.lower())
+    if not failing:
+        return ""
+    verb = "differ" if len(failing) > 1 else "differs"
+    return (
+        f"Though left out of the criteria, {listed(failing, limit=5)} clearly {verb} "
+        f"from “{audit.reference.name}” in {' or '.join(dict.fromkeys(failing.values()))}, beyond your limits."
+    )
+
+
+def reference_table(audit: Audit, rate: str = "selection_rate") -> pd.DataFrame:
+    def cell(found: Judged, text: str) -> str:
+        return text if found.value is None else f"{text}, {found.verdict}"
+
+    scores = dict(zip(audit.tally.names, audit.score_differences, strict=True))
+    scored = any(found.value is not None for found in scores.values())
+    return pd.DataFrame(
+        {
+            "Group": group.name if group.counted else f"{group.name} (not in the criteria)",
+            "Difference": cell(found.difference, difference_text(found.difference)),
+            ratio_title(audit, rate): cell(found.ratio, ratio_text(found.ratio)),
+            **({"Standardized mean difference of scores": signed_text(scores[group.name])} if scored else {}),
+        }
+        for group, found in _compared(audit, rate)
+    )
+
+
+def reference_numbers(audit: Audit, rate: str = "selection_rate") -> pd.DataFrame:
+    """The figures of `reference_table` as numbers, for a spreadsheet."""
+    rows = [
+        {
+            "group": group.name,
+            "difference": found.difference.to_dict(),
+            "ratio": found.ratio.to_dict(),
+            "standardized_mean_difference": scores.to_dict(),
+        }
+        for group, found, scores in zip(
+            audit.groups, audit.versus_reference(rate), audit.score_differences, strict=True
+        )
+    ]
+    return _flat(rows).assign(reference=audit.reference and audit.reference.name, rate=rate)
+
+
+def controls_finding(result: Controlled) -> str:
+    """The surest raw difference, and what the controls leave of it."""
+    fitted = [group for group in result.groups if group.obstacle is None]
+    if not fitted:
+        return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
+    group = max(fitted, key=lambda g: max(g.raw.difference.low or 0, -(g.raw.difference.high or 0)))
+    left = group.adjusted.difference
+    clear = (left.low or 0) > 0 or (left.high or 0) < 0
+    return (
+        f"The selection rate of “{group.name}” differs from that of “{result.reference}” by "
+        f"{difference_text(group.raw.difference)}, and by {difference_text(left)} after adjusting for "
+        f"{listed(result.columns)}. {'A' if clear else 'No'} clear difference remains."
+    )
+
+
+def controls_table(result: Controlled) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            f"Against {result.reference}": group.name,
+            "Raw difference": difference_text(group.raw.difference),
+            "Adjusted difference": difference_text(group.adjusted.difference),
+            "Raw odds ratio": ratio_text(group.raw.odds_ratio),
+            "Adjusted odds ratio": ratio_text(group.adjusted.odds_ratio),
+        }
+        for group in result.groups
+    )
+
+
+def controls_numbers(result: Controlled) -> pd.DataFrame:
+    rows = [
+        {"group": g.name, "raw": g.raw.to_dict(), "adjusted": g.adjusted.to_dict()} for g in result.groups
+    ]
+    return _flat(rows).assign(reference=result.reference)
+
+
+def _flat(rows: list[dict]) -> pd.DataFrame:
+    return pd.json_normalize(rows, sep="_").rename(columns=lambda name: name.removesuffix("_value"))

@@ -1,0 +1,74 @@
+"""The criteria as cards, and the guide to choosing among them."""
+
+import html
+from collections.abc import Sequence
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.glossary import GLOSSARY, define
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import RatioGap, Verdict
+from fairdash.reports.certainty import how_sure, kind_of_doubt
+from fairdash.reports.drawing.pictures import gauge, gauge_end
+from fairdash.reports.figures import gap_figure, gap_interval, points
+from fairdash.reports.findings import gap_setters, leading_criterion, what_is_compared
+from fairdash.ui import blocks, controls
+from fairdash.ui.text import md
+
+
+def criteria_cards(audit: Audit) -> None:
+    """The core criteria, and the others folded under a line that gives their verdicts."""
+    _cards(audit, CORE_CRITERIA)
+    others = [criterion for criterion in Criterion if criterion not in CORE_CRITERIA]
+    verdicts = " &nbsp; ".join(f"{c.words} {blocks.badge(audit.criteria[c].verdict)}" for c in others)
+    with st.expander(f"More criteria: {verdicts}", expanded=leading_criterion(audit) in others):
+        _cards(audit, others)
+
+
+def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
+    gaps = [audit.criteria[criterion] for criterion in criteria]
+    end = gauge_end((gap for gap in gaps if not isinstance(gap, RatioGap)), audit.tolerance)
+    for criterion, gap, place in zip(criteria, gaps, st.columns(len(gaps), border=True), strict=True):
+        with place.container(gap="xsmall"):
+            meaning = how_sure(audit, criterion)
+            tip = f"{md(define(criterion))}\n\n{md(meaning)}"
+            st.markdown(f"**{GLOSSARY[criterion].title}** {blocks.badge(gap.verdict)}", help=tip)
+            if gap.rate is None:
+                st.text(meaning)
+                continue
+            large, doubt = audit.gap_among_large(criterion), kind_of_doubt(gap)
+            lines = [
+                what_is_compared(gap),
+                f"95% interval: {gap_interval(gap)}",
+                *gap_setters(audit, gap),
+                *([] if large is None else [f"Without small groups: {points(large)}"]),
+                *([doubt.capitalize()] if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning else []),
+            ]
+            first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
+            scale = "" if isinstance(gap, RatioGap) else gauge(gap, audit.tolerance, end)
+            st.html(
+                f'<div class="fd-card"><p class="fd-figure">{gap_figure(gap)}</p>{first}{scale}{"".join(rest)}</div>'
+            )
+
+
+def guide(analysis: Analysis) -> None:
+    """Choosing the criterion that the finding leads with."""
+    usable = [criterion for criterion in Criterion if analysis.audit.lacks(criterion) is None]
+    now = analysis.settings.lead_with
+    with st.popover("Which criterion fits my case?", width="stretch"):
+        st.caption(
+            "When groups differ in their outcomes, no useful model meets them all. Choose by the harm that matters "
+            "most, not by the verdict. The finding and the reports then lead with it."
+        )
+        controls.setting(
+            st.radio,
+            "Lead with",
+            ["", *usable],
+            name="lead_with",
+            start=now if now in usable else "",
+            stored=lambda chosen: Criterion(chosen) if chosen else None,
+            format_func=lambda c: GLOSSARY[c].title if c else "The surest failure",
+            captions=["If you have not decided.", *(f"If {c.definition.fits_when}." for c in usable)],
+        )
