@@ -61,7 +61,7 @@ def _writing(path: Path) -> Iterator[Path]:
 def _beside(target: Path, tidy: ExitStack) -> Path:
     """A free name in the same folder, whose file is removed when `tidy` ends."""
     scratch = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    tidy.callback(lambda: scratch.exists() and scratch.unlink())
+    tidy.callback(lambda: scratch.unlink() if os.path.exists(scratch) else None)
     return scratch
 
 

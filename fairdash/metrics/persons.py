@@ -5,7 +5,7 @@ n². Those are step functions of the threshold, so a tally can hold them and no 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -56,12 +56,12 @@ class PersonSums:
 
     def with_pooled(self) -> "PersonSums":
         """With everyone as one more group."""
-        factors = {"persons": 1 / self.overlap, "y": 1, "n": 1} | dict.fromkeys(
-            ("yy", "yn", "nn"), self.overlap
-        )
-        sums = {name: getattr(self, name) for name in factors}
-        pooled = {name: part.sum(axis=-1, keepdims=True) * factors[name] for name, part in sums.items()}
-        return replace(self, **{name: np.concatenate([sums[name], pooled[name]], axis=-1) for name in sums})
+
+        def pooled(sums: np.ndarray, factor: float = 1.0) -> np.ndarray:
+            return np.concatenate([sums, sums.sum(axis=-1, keepdims=True) * factor], axis=-1)
+
+        yy, yn, nn = (pooled(sums, self.overlap) for sums in (self.yy, self.yn, self.nn))
+        return PersonSums(pooled(self.persons, 1 / self.overlap), pooled(self.y), pooled(self.n), yy, yn, nn)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,15 +75,11 @@ class PersonCells:
 
     def sums(self, numerators: np.ndarray, denominators: np.ndarray) -> PersonSums:
         """For rates that add up these cells, with a row for each rate."""
-        outcomes = denominators.reshape(-1, 2, 2).any(axis=2) @ [1, 2]
+        outcomes = denominators.reshape(-1, 2, 2).max(axis=2).astype(int) @ [1, 2]
         pairs = (numerators, numerators), (numerators, denominators), (denominators, denominators)
-        return PersonSums(
-            self.persons.T[outcomes - 1],
-            numerators @ self.cells.T,
-            denominators @ self.cells.T,
-            *(np.einsum("ri,gij,rj->rg", left, self.products, right) for left, right in pairs),
-            overlap=self.overlap,
-        )
+        yy, yn, nn = (np.einsum("ri,gij,rj->rg", left, self.products, right) for left, right in pairs)
+        y, n = numerators @ self.cells.T, denominators @ self.cells.T
+        return PersonSums(self.persons.T[outcomes - 1], y, n, yy, yn, nn, self.overlap)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,9 +142,8 @@ def _group_steps(
 
     columns = [np.full(len(reached), total.sum()) for total in totals] + [running(part) for part in added]
     for i, j in zip(*_PAIRS, strict=True):
-        columns.append(
-            running(after[i] * after[j] - before[i] * before[j], totals[i] @ totals[j] if j < 2 else 0)
-        )
+        start = float(totals[i] @ totals[j]) if j < 2 else 0.0
+        columns.append(running(after[i] * after[j] - before[i] * before[j], start))
     counted = np.array([*map(np.count_nonzero, totals), len(distinct)])
     return scores[reached[:-1] - 1], np.column_stack(columns), counted
 

@@ -202,7 +202,8 @@ class Tally:
         )
         selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
         people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
-        return Counts(people, weight, squared, self.by_person and self.by_person.at(self.rules(policy)))
+        by_person = self.by_person.at(self.rules(policy)) if self.by_person else None
+        return Counts(people, weight, squared, by_person)
 
 
 def cumulative_by_cell(

@@ -48,7 +48,8 @@ def split_rows(text: bytes | memoryview, separator: str, usual: int) -> Rows:
     width = max(filled)
     limits.check_shape(len(table) + len(odd), width)
     padded = "".join(f"{short}{separator * (width - n)}\n" for n, short in zip(filled, bare, strict=True))
-    others = _parse(padded.encode(), separator, width, unclosed := [])
+    unclosed: list[tuple[int, int, str]] = []
+    others = _parse(padded.encode(), separator, width, unclosed)
     if unclosed:
         raise InputError('A quotation mark (") is never closed. Remove it or close it.')
     is_odd = np.zeros(len(table) + len(odd), dtype=bool)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -51,8 +52,10 @@ def _stacked(readers: Mapping[str, Callable[[Reading], Table]], reading: Reading
         column for column in columns if len({_kind(f[column]) for f in frames.values()} - {None}) > 1
     ]:
         for name, table in tables.items():
-            as_text = {column_named(column, table.frame.columns): "text" for column in mixed}
-            tables[name] = readers[name](replace(reading, types=reading.types | as_text))  # type: ignore[operator]
+            as_text: dict[str, Literal["number", "text"]] = {
+                column_named(column, table.frame.columns): "text" for column in mixed
+            }
+            tables[name] = readers[name](replace(reading, types=reading.types | as_text))
             frames[name] = _in_layout(tables[name].frame, name, columns, first)
     for position, (name, frame) in enumerate(frames.items()):
         if twin := next((other for other in list(frames)[:position] if frames[other].equals(frame)), None):

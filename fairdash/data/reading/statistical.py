@@ -45,7 +45,8 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
             labels = {name: sets.get(used, {}) for name, used in about.variable_to_label.items()}
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise ValueError(error) from error
-    cells, notes = [], []
+    cells = []
+    notes: list[str] = []
     for name in about.column_names:
         stored = pa.chunked_array([pa.array(values.pop(name), from_pandas=True)])
         if about.readstat_variable_types[name] == "float" and pa.types.is_floating(stored.type):
