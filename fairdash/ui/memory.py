@@ -1,7 +1,9 @@
 """The server's memory budget. Past it, new files are refused; nothing that is open is dropped to make room."""
 
+import ctypes
 import gc
 import os
+import platform
 import threading
 from math import inf
 from time import monotonic
@@ -47,8 +49,7 @@ def admit(size: int) -> None:
         _arriving[:] = [(since, amount) for since, amount in _arriving if now - since < READING_SECONDS]
         promised = sum(amount for _, amount in _arriving)
         if in_use() + promised + needed > limit:
-            gc.collect()
-            pyarrow.default_memory_pool().release_unused()
+            _release_unused()
         if (free := limit - in_use() - promised) < needed:
             raise InputError(
                 f"The upload was not opened: it needs about {_megabytes(needed)} of memory, and only "
@@ -57,6 +58,14 @@ def admit(size: int) -> None:
                 f"with {VARIABLE}."
             )
         _arriving.append((now, needed))
+
+
+def _release_unused() -> None:
+    """Allocators keep freed memory for later, and it would count as in use."""
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _megabytes(size: float) -> str:
