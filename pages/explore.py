@@ -11,7 +11,7 @@ analysis = blocks.header("Explore the data")
 data = analysis.data
 base = base_rates(data, tolerance=analysis.settings.tolerance)
 
-lead(data_headline(data, group_shares(data), base))
+lead(data_headline(data, group_shares(data), base, analysis.standard.words))
 st.markdown(md(f"{base_rate_finding(base)} {meaning_of_positive(analysis)}"))
 blocks.tabs(TABS, analysis, key="explore-tab")
 blocks.cautions(data.notes)

@@ -1,14 +1,24 @@
 import streamlit as st
 
 from fairdash.charts.groups import rate_by_group
-from fairdash.reports.findings import explanation, headline, leading_rate, meaning_of_positive, why_this_pair
+from fairdash.reports.findings import (
+    explanation,
+    headline,
+    leading_rate,
+    meaning_of_positive,
+    why_this_pair,
+    worse_off,
+)
 from fairdash.ui import blocks, controls, criteria, state
 from fairdash.ui.text import lead, md
 
+st.markdown(
+    "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
+)
 analysis = blocks.header("Overview")
 audit = analysis.audit
 
-lead(headline(audit))
+lead(f"{worse_off(audit)} {headline(audit)}".strip())
 context = why_this_pair(audit), explanation(audit), meaning_of_positive(analysis)
 st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
 criteria.criteria_cards(audit)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
+from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Rate
@@ -35,7 +36,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
     labels = [plain(name) for name in names]
     values = [rate.value or 0 for rate in rates]
     ends = [rate.high or 0 for rate in rates]
-    chart = figure(x=f"{title}, with its 95% interval", height=max(190, 80 + 30 * len(names)))
+    chart = figure(x=f"{plain(title)}, with its 95% interval", height=max(190, 80 + 30 * len(names)))
     chart.add_bar(
         y=labels,
         x=values,
@@ -70,7 +71,8 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
 
 def rate_by_group(audit: Audit, rate: str) -> go.Figure:
     """Groups that stay out of the criteria are drawn faint."""
-    chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=GLOSSARY[rate].title)
+    title = capital(audit.standard.words.share(rate))
+    chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=title)
     chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
     return chart.update_traces(y=group_labels(audit))
 

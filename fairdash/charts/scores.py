@@ -1,12 +1,14 @@
 """Charts of the scores across all thresholds. `shown` holds the positions of the groups to draw."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
+from fairdash.data.wording import capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.curves import mean_scores, roc, score_bands
 from fairdash.metrics.tally import Tally
@@ -21,6 +23,11 @@ def _style(tally: Tally, group: int) -> dict[str, Any]:
         "line": {"color": colour(group), "dash": dash(group)},
         "marker": {"color": colour(group), "symbol": symbol(group), "size": 8},
     }
+
+
+def _axis(audit: Audit, rate: str) -> str:
+    """In the user's words, on as many lines as an upright axis needs."""
+    return "<br>".join(map(plain, wrap(capital(audit.standard.words.share(rate)), 45)))
 
 
 def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
@@ -44,7 +51,7 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
 
 def roc_curves(audit: Audit, shown: Sequence[int]) -> go.Figure:
     """Each group's curve, with a mark where its present threshold lies."""
-    chart = figure(x="False positive rate", y="True positive rate", height=400)
+    chart = figure(x=_axis(audit, "false_positive_rate"), y=_axis(audit, "true_positive_rate"), height=400)
     chart.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE)
     for group in shown:
         if curve := roc(*audit.tally.steps[group]):
@@ -68,9 +75,10 @@ def roc_curves(audit: Audit, shown: Sequence[int]) -> go.Figure:
     return chart.update_layout(xaxis_tickformat=".0%", yaxis_tickformat=".0%")
 
 
-def calibration(tally: Tally, shown: Sequence[int]) -> go.Figure:
+def calibration(audit: Audit, shown: Sequence[int]) -> go.Figure:
+    tally = audit.tally
     bands = score_bands(tally, bands=10)
-    chart = figure(x="Score", y="Share with a positive outcome", height=400, yaxis_tickformat=".0%")
+    chart = figure(x="Score", y=_axis(audit, "base_rate"), height=400, yaxis_tickformat=".0%")
     if tally.probabilities:
         chart.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE)
     for group in shown:

@@ -69,6 +69,35 @@ class Phrases:
     def who_did_not(self) -> str:
         return f"who {self.opposite}"
 
+    def among(self, rate: str) -> str:
+        """Whom a rate is a share of: "applicants who repaid" for the true positive rate."""
+        return f"{self.people} {self._limits.get(rate, '')}".strip()
+
+    def share(self, rate: str) -> str:
+        """A rate without its name: "share approved, of those who repaid"."""
+        counted = {
+            "base_rate": self.who_did,
+            "precision": self.who_did,
+            "true_negative_rate": self.not_selected,
+            "false_negative_rate": self.not_selected,
+            "accuracy": "decided rightly",
+        }.get(rate, self.selected)
+        limit = self._limits.get(rate)
+        return f"share {counted}, of those {limit}" if limit else f"share of {self.people} {counted}"
+
+    @property
+    def _limits(self) -> dict[str, str]:
+        return {
+            **dict.fromkeys(("true_positive_rate", "false_negative_rate"), self.who_did),
+            **dict.fromkeys(("false_positive_rate", "true_negative_rate"), self.who_did_not),
+            "precision": f"who {self.were_selected}",
+        }
+
+
+def capital(text: str) -> str:
+    """With a capital first letter, and the rest as the user wrote it."""
+    return text[:1].upper() + text[1:]
+
 
 def phrases(settings: Settings) -> Phrases:
     """The words given in `settings.wording`, and guesses from the columns' names for the rest."""

@@ -24,11 +24,13 @@ def cautions_of(audit: "Audit") -> Iterator[Note]:
 
 
 def _misleading(audit: "Audit") -> Iterator[Note]:
+    words = audit.standard.words
     if (of_all := audit.parity_of_all) and of_all.gap is not None:
         yield Note(
             Kind.MISLEADING,
             "These figures leave out people with no outcome, which skews them if outcomes are known mainly "
-            f"for those selected. With those people, the gap in demographic parity is {100 * of_all.gap:.1f} "
+            f"for those {words.selected}. With those people, the gap in demographic parity is "
+            f"{100 * of_all.gap:.1f} "
             f'points, with the verdict "{of_all.verdict}". Four fifths, and selection against the reference group, '
             "count them too. To audit everyone, name no outcome column.",
         )
@@ -36,13 +38,13 @@ def _misleading(audit: "Audit") -> Iterator[Note]:
         who = "Everybody" if audit.overall["selection_rate"].value else "Nobody"
         yield Note(
             Kind.MISLEADING,
-            f"{who} is selected, so gaps of 0 say nothing about the model. Try another threshold.",
+            f"{who} is {words.selected}, so gaps of 0 say nothing about the model. Try another threshold.",
         )
     right, wrong = audit.overall["true_positive_rate"].high, audit.overall["false_positive_rate"].low
     if right is not None and wrong is not None and right < wrong:
         yield Note(
             Kind.MISLEADING,
-            "People with a negative outcome are selected more often than those with a positive one, so these "
+            f"Those {words.who_did_not} are {words.selected} more often than those {words.who_did}, so these "
             "figures are probably the wrong way round. Check which outcome a high score predicts.",
             "positive",
         )
@@ -70,13 +72,14 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
             Kind.UNMEASURED,
             f"Nobody from {listed(empty)} is among these people, so no criterion can be said to hold.",
         )
-    for rate, outcome in (("true_positive_rate", "positive"), ("false_positive_rate", "negative")):
+    for rate in ("true_positive_rate", "false_positive_rate"):
         lacking = [group.name for group in groups if group.n and not group.rates[rate].of]
         if lacking and audit.tally.labelled:
             yield Note(
                 Kind.UNMEASURED,
-                f"Nobody in {listed(lacking)} has a {outcome} outcome, so their {rate.replace('_', ' ')} "
-                "is undefined. It is left out of the gaps that use it, which then cannot be said to hold.",
+                f"There are no {audit.standard.words.among(rate)} in {listed(lacking)}, so their "
+                f"{rate.replace('_', ' ')} is undefined. It is left out of the gaps that use it, which "
+                "then cannot be said to hold.",
             )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.intersections import Crossing
 from fairdash.diagnosis.representation import ByGroup, Presence
 from fairdash.errors import counted, listed
@@ -18,13 +19,13 @@ def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]
     return [(name, found.rates[names.index(name)].value or 0) for name in found.gap.clearest[1:]]
 
 
-def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None) -> str:
+def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, words: Phrases) -> str:
     names = data.groups.names
     if base is None or base.gap.clearest is None:
         return sizes_finding(names, shares)
     (high, above), (low, below) = _surest_pair(names, base)
     return (
-        f"Before any model, {100 * above:.0f} of every 100 people in “{high}” have a positive outcome, and "
+        f"Before any model, {100 * above:.0f} of every 100 {words.people} in “{high}” {words.outcome}, and "
         f"{100 * below:.0f} in “{low}”."
     )
 

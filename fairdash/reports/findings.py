@@ -4,7 +4,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.conditions import describe
 from fairdash.data.values import as_text
-from fairdash.glossary import GLOSSARY
+from fairdash.data.wording import Phrases, capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.calibration import HALVES
 from fairdash.metrics.criteria import Gap, RatioGap, Verdict
@@ -12,13 +12,6 @@ from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.figures import gap_text, percent, points
 from fairdash.reports.reference import left_out_finding
-
-_AMONG = {
-    "selection_rate": "people",
-    "true_positive_rate": "people with a positive outcome",
-    "false_positive_rate": "people with a negative outcome",
-}
-
 
 _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
 
@@ -57,9 +50,10 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
     if rate in HALVES or rate == "precision":
         return _outcomes_in_people(audit, gap)
     high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in names)
+    words = audit.standard.words
     return (
-        f"Of every 100 {_AMONG[rate]}, {high} are {'flagged' if audit.adverse else 'selected'} in the group "
-        f"“{names[0]}” and {low} in “{names[1]}”."
+        f"Of every 100 {words.among(rate)}, {high} {words.were_selected} in “{names[0]}” and {low} in "
+        f"“{names[1]}”."
     )
 
 
@@ -71,8 +65,8 @@ def _ratio_in_people(audit: Audit, gap: RatioGap) -> str:
         f"{n:.2g}" if n < 10 else f"{n:.0f}" for n in (100 * _benefit(audit, name) for name in (below, above))
     )
     return (
-        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every 100 {words.people}, {low} are "
-        f"{words.not_selected if audit.adverse else words.selected} in the group “{below}” and {high} in “{above}”."
+        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every 100 {words.people}, {low} "
+        f"{words.were_not_selected if audit.adverse else words.were_selected} in “{below}” and {high} in “{above}”."
     )
 
 
@@ -87,17 +81,35 @@ def _outcomes_in_people(audit: Audit, gap: Gap) -> str:
     if rate == "precision":
         high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in (above, below))
         return (
-            f"Of every 100 {words.people} who {words.were_selected}, {high} {words.outcome} in the group “{above}” "
+            f"Of every 100 {words.people} who {words.were_selected}, {high} {words.outcome} in “{above}” "
             f"and {low} in “{below}”."
         )
     return (
         f"Of every 100 {words.people} with the same score, in the {_SCORES[gap.rate or '']} half, "
-        f"{100 * (gap.gap or 0):.0f} more {words.outcome} in the group “{gap.highest}” than in “{gap.lowest}”."
+        f"{100 * (gap.gap or 0):.0f} more {words.outcome} in “{gap.highest}” than in “{gap.lowest}”."
     )
 
 
 def headline(audit: Audit) -> str:
     return in_people(audit, leading_criterion(audit))
+
+
+def worse_off(audit: Audit) -> str:
+    """Which of the headline's two groups the gap goes against, as surely as its verdict allows."""
+    gap = audit.criteria[leading_criterion(audit)]
+    if gap.clearest is None or gap.verdict not in (Verdict.FAILS, Verdict.INCONCLUSIVE) or not gap.gap:
+        return ""
+    rate, above, below = gap.clearest
+    if rate in HALVES:
+        above, below = gap.highest or above, gap.lowest or below
+    # More good outcomes at the same score or decision mean that the group had to clear a higher bar.
+    higher_is_worse = not isinstance(gap, RatioGap) and audit.adverse != (
+        rate in HALVES or rate == "precision"
+    )
+    how = "are" if gap.verdict == Verdict.FAILS else "may be"
+    return (
+        f"{capital(audit.standard.words.people)} in “{above if higher_is_worse else below}” {how} worse off."
+    )
 
 
 def explanation(audit: Audit) -> str:
@@ -113,13 +125,13 @@ def explanation(audit: Audit) -> str:
     return " ".join(filter(None, [*sentences, left_out_finding(audit)]))
 
 
-def what_is_compared(gap: Gap) -> str:
+def what_is_compared(gap: Gap, words: Phrases) -> str:
     """The line under a gap's figure."""
     if isinstance(gap, RatioGap):
         return f"in the good result; your limit is {1 - gap.tolerance:g}"
     if gap.rate in HALVES:
         return "gap in outcomes at the same score"
-    return f"gap in {GLOSSARY[gap.rate or ''].title.lower()}"
+    return f"gap in the {words.share(gap.rate or '')}"
 
 
 def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
@@ -162,7 +174,7 @@ def why_this_pair(audit: Audit) -> str:
     return (
         ""
         if same
-        else "That is the surest difference. The cards give the widest, which can be a small group's luck."
+        else "These two groups differ most clearly. The cards give the widest gap, which can be a small group's luck."
     )
 
 
@@ -184,17 +196,16 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
 
 
 def meaning_of_positive(analysis: Analysis) -> str:
-    """Which outcome is the positive one, and whether being selected is good for a person."""
-    settings, positive = analysis.settings, analysis.data.positive
-    effect = (
-        "Being selected (flagged) harms a person, so not being flagged counts as the good result."
-        if settings.adverse
-        else "Being selected counts as the good result."
-    )
+    """Where the table records the outcome, and whether being selected is good for a person."""
+    settings, words = analysis.settings, analysis.standard.words
+    effect = f"Being {words.selected} {'harms a person' if settings.adverse else 'is the good result'}."
     if settings.label is None:
         return effect
-    value = " or ".join(positive) if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
-    return f"A positive outcome means that {settings.label} is {value}. {effect}"
+    values = " or ".join(f"“{value}”" for value in analysis.data.positive)
+    value = values if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
+    if value in words.outcome and settings.label.replace("_", " ") in words.outcome:
+        return effect
+    return f"Those {words.who_did} have {value} in the column “{settings.label}”. {effect}"
 
 
 def four_fifths_finding(audit: Audit) -> str:

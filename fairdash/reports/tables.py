@@ -10,6 +10,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
+from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.curves import auc
@@ -69,11 +70,12 @@ def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
 
 def confusion_matrix(audit: Audit, group: int) -> pd.DataFrame:
     (rejected, wrongly_selected), (missed, selected) = audit.counts.people[group]
+    words = audit.standard.words
     return pd.DataFrame(
         {
-            "Outcome": ["Positive", "Negative"],
-            "Selected": [f"{selected:,.0f} right", f"{wrongly_selected:,.0f} wrong"],
-            "Not selected": [f"{missed:,.0f} wrong", f"{rejected:,.0f} right"],
+            "Those who": [words.outcome, words.opposite],
+            capital(words.selected): [f"{selected:,.0f} right", f"{wrongly_selected:,.0f} wrong"],
+            capital(words.not_selected): [f"{missed:,.0f} wrong", f"{rejected:,.0f} right"],
         }
     )
 

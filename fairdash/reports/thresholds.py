@@ -80,7 +80,7 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         remains = f"an impact ratio of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
         yield (
             f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap without treating almost "
-            f"everyone alike. The closest useful ones leave {remains} on the fitting people. A lottery reaches it "
+            f"everyone alike. The closest useful ones leave {remains} where they were chosen. A lottery reaches it "
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one (--randomize)."
         )
     elif fit.lottery_value is not None and fit.lottery_value > fit.value + 1e-9:
@@ -104,14 +104,14 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         )
     elif fit.exempt:
         yield (
-            f"No threshold was fitted for {listed(fit.exempt)}: among the people used for fitting, a group must be "
+            f"No threshold was fitted for {listed(fit.exempt)}: among the people it is chosen on, a group must be "
             f"known and have {fit.standard.min_group} people, with {least} behind the rate. They keep the best "
             "single threshold and are exempt from the allowed gap."
         )
     if fit.without_floor:
         yield (
-            f"The floor does not cover {listed(fit.without_floor)}, where fewer than {least} fitting people "
-            "merit the beneficial decision."
+            f"The floor does not cover {listed(fit.without_floor)}, where the thresholds were chosen on fewer than "
+            f"{least} people who merit the good result."
         )
     if fit.grid:
         yield f"Where a group has over {fit.grid:,} distinct scores, a grid of about {fit.grid:,} cuts was searched."

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.data.wording import capital
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
@@ -44,7 +45,10 @@ def strata_table(result: Stratified) -> pd.DataFrame:
     """Each group's selection rate overall, adjusted, and within each stratum."""
     header = [
         "People compared",
-        *(f"Selected: {name}" for name in result.overall.tally.names),
+        *(
+            f"{capital(result.overall.standard.words.selected)}: {name}"
+            for name in result.overall.tally.names
+        ),
         "Gap",
         "Verdict",
     ]

@@ -40,7 +40,7 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
                 continue
             large, doubt = audit.gap_among_large(criterion), kind_of_doubt(gap)
             lines = [
-                what_is_compared(gap),
+                what_is_compared(gap, audit.standard.words),
                 f"95% interval: {gap_interval(gap)}",
                 *gap_setters(audit, gap),
                 *([] if large is None else [f"Without small groups: {points(large)}"]),
@@ -69,6 +69,6 @@ def guide(analysis: Analysis) -> None:
             name="lead_with",
             start=now if now in usable else "",
             stored=lambda chosen: Criterion(chosen) if chosen else None,
-            format_func=lambda c: GLOSSARY[c].title if c else "The surest failure",
+            format_func=lambda c: GLOSSARY[c].title if c else "The clearest failure",
             captions=["If you have not decided.", *(f"If {c.definition.fits_when}." for c in usable)],
         )

@@ -42,7 +42,7 @@ def _rates(analysis: Analysis) -> None:
     picture, side = st.columns([3, 1], gap="medium")
     with side:
         rate = controls.rate_picker(audit, key="metrics-rate", default=leading_rate(audit))
-        st.caption(md(define(rate)))
+        st.caption(md(f"The {audit.standard.words.share(rate)}."), help=md(define(rate)))
     with picture:
         blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
     text, numbers = state.cached(
@@ -68,7 +68,7 @@ def _classes(analysis: Analysis) -> None:
         )
         return
     st.caption(
-        "Each person's likeliest class, the class with the surest gap first. Intervals hold across classes."
+        "Each person's likeliest class, the class with the clearest gap first. Intervals hold across classes."
     )
     blocks.table(classes_table(audits))
     name = st.selectbox("Rates for the class", list(audits))
@@ -87,7 +87,8 @@ def _confusion(analysis: Analysis) -> None:
 
 
 def _distributions(analysis: Analysis) -> None:
-    st.caption("How each group's scores are spread. People at or above the threshold are selected.")
+    selected = md(analysis.standard.words.selected)
+    st.caption(f"How each group's scores are spread. Those at or above the threshold are {selected}.")
     shown = controls.group_picker(analysis.audit, key="curves")
     blocks.chart(scores.distributions(analysis.audit, shown), alt="The spread of scores in each group")
 
@@ -105,9 +106,12 @@ def _calibration(analysis: Analysis) -> None:
     audit, criterion = analysis.audit, Criterion.CALIBRATION
     finding = f"{in_people(audit, criterion)} {how_sure(audit, criterion)}"
     st.markdown(f"{blocks.badge(audit.criteria[criterion].verdict)} {md(finding)}")
-    st.caption(md(f"{define('calibration')} If so, the lines coincide. Whiskers are 95% intervals."))
+    st.caption(
+        "If a score means the same in every group, the lines coincide. Whiskers are 95% intervals.",
+        help=md(define("calibration")),
+    )
     shown = controls.group_picker(analysis.audit, key="curves")
-    blocks.chart(scores.calibration(analysis.tally, shown), alt="Outcomes at each score, for each group")
+    blocks.chart(scores.calibration(audit, shown), alt="Outcomes at each score, for each group")
 
 
 def _crossed(analysis: Analysis) -> None:

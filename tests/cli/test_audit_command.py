@@ -30,7 +30,7 @@ def test_json_has_the_promised_keys(cli, table):
 def test_text_states_the_threshold_and_shows_names_as_typed(cli, table):
     out = cli("audit", table(GOOD.replace("a,", "[red]a:smile:,")), *ROLES).out
     assert "Threshold 0.5" in out
-    assert "50 are selected in the group “[red]a:smile:” and 0 in “b”" in out
+    assert "50 were selected in “[red]a:smile:” and 0 in “b”" in out
 
 
 @pytest.mark.parametrize(

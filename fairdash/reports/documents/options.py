@@ -72,7 +72,7 @@ def _how(effect: Effect) -> str:
 def options_note(options: Comparison) -> str:
     """On whom the options were measured, and what flatters them."""
     before = options.baseline.audit
-    benefit = "not being flagged" if before.adverse else "being selected"
+    benefit = f"{'not ' * before.adverse}being {before.standard.words.selected}"
     lines = [f"{basis_sentence(options)} People gain or lose the good result, {benefit}."]
     if any(group.counted and 0 < group.n < SMALL_GROUP for group in before.groups):
         lines.append(f"The gaps include groups of under {SMALL_GROUP} people, whose luck can set them.")

@@ -1,6 +1,6 @@
 """The labels of the drag control and of the costs, in the user's words."""
 
-from fairdash.data.wording import Phrases
+from fairdash.data.wording import Phrases, capital
 
 
 def control_words(words: Phrases, *, adverse: bool) -> dict[str, object]:
@@ -9,7 +9,7 @@ def control_words(words: Phrases, *, adverse: bool) -> dict[str, object]:
         "true_positive_rate": words.who_did,
         "false_positive_rate": words.who_did_not,
     }
-    selected = words.selected[:1].upper() + words.selected[1:]
+    selected = capital(words.selected)
     return {
         "people": words.people,
         "selected": words.selected,

@@ -5,6 +5,7 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.diagnosis import distribution_bars
 from fairdash.charts.groups import rate_bars
+from fairdash.data.wording import capital
 from fairdash.diagnosis import representation
 from fairdash.diagnosis.intersections import cross
 from fairdash.diagnosis.subgroups.plan import searchable_columns
@@ -30,7 +31,8 @@ def _groups(analysis: Analysis) -> None:
         if base is None:
             blocks.needs("Base rates need an outcome column.")
         else:
-            blocks.chart(rate_bars(names, base.rates, title="Base rate"), alt="Each group's base rate")
+            title = capital(analysis.standard.words.share("base_rate"))
+            blocks.chart(rate_bars(names, base.rates, title=title), alt="Each group's base rate")
 
 
 def _population(analysis: Analysis) -> None:

@@ -90,10 +90,9 @@ def _exports(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
         blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
-    model = "" if analysis.model is None else " --model FILE"
     st.caption(
         "A model trained on the page Data and model is not saved, so its policy cannot decide new rows. "
         "A retrained network's can."
         if analysis.built_in
-        else f"To decide new rows: `fairdash apply new.csv --policy policy.json{model} --output decided.csv`"
+        else "The command `fairdash apply` decides new rows by this policy."
     )

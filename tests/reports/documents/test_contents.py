@@ -135,7 +135,7 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     assert options.loc[["a", "b"], "Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
     assert options.loc["Demographic parity gap", "Even"].startswith("0.0 points")
     text = to_markdown(document)
-    assert "Of every 100 people, 75 are selected in the group “b” and 25 in “a”." in text
+    assert "Of every 100 people, 75 were selected in “b” and 25 in “a”." in text
     assert "Chosen with these people in view" in text
     assert all(law in text for law in ("2000e-2(l)", "Age Discrimination", "1002.6(b)"))
 
