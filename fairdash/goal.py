@@ -6,8 +6,6 @@ from enum import StrEnum
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 
-FOUR_FIFTHS_GAP = 0.2
-
 
 class Aim(StrEnum):
     """The presets. Each earns the most that its constraint allows."""
@@ -35,9 +33,9 @@ class Aim(StrEnum):
     def needs_outcomes(self) -> bool:
         return self.criterion != Criterion.DEMOGRAPHIC_PARITY
 
-    def default_gap(self, tolerance: float) -> float:
+    def default_gap(self, tolerance: float, min_ratio: float) -> float:
         """Half the tolerance, because a fit on the verdict's own limit nearly always reads inconclusive."""
-        return FOUR_FIFTHS_GAP if self == Aim.FOUR_FIFTHS else tolerance / 2
+        return round(1 - min_ratio, 10) if self == Aim.FOUR_FIFTHS else tolerance / 2
 
 
 @dataclass(frozen=True)
@@ -63,16 +61,18 @@ class Goal:
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """What the presets work under. With no `max_gap`, it is half the tolerance."""
+    """What the presets work under. By default `max_gap` is half the tolerance, and `ratio_gap` 1 - `min_ratio`."""
 
     max_gap: float | None = None
-    ratio_gap: float = FOUR_FIFTHS_GAP
+    ratio_gap: float | None = None
     floor: float = 0.0
     randomize: bool = False
 
-    def goal(self, aim: Aim, tolerance: float) -> Goal:
+    def goal(self, aim: Aim, tolerance: float, min_ratio: float = 0.8) -> Goal:
         gap = self.ratio_gap if aim == Aim.FOUR_FIFTHS else self.max_gap
-        return Goal(aim, aim.default_gap(tolerance) if gap is None else gap, self.floor, self.randomize)
+        return Goal(
+            aim, aim.default_gap(tolerance, min_ratio) if gap is None else gap, self.floor, self.randomize
+        )
 
     def showing(self, goal: Goal) -> "Limits":
         """With this goal's gap and floor. A lottery taken once is not allowed from then on."""

@@ -64,10 +64,10 @@ def optimize(
     """Find the thresholds, one for each group, that cost the least while keeping a gap within `max_gap`.
 
     `criterion` is "demographic_parity", "equal_opportunity", "equalized_odds", "four_fifths", "none" or
-    "single_threshold". `max_gap` is by default half the tolerance, and 0.2 for four fifths. `cost_ratio` is the
-    cost of a false positive over that of a false negative. At most `capacity` of all the people are selected, and in
-    every group at least the share `floor` of those who merit the beneficial decision get it. `randomize`
-    allows a lottery among thresholds. The other options are those of `audit`.
+    "single_threshold". `max_gap` is by default half the tolerance, and 1 - `min_ratio` for four fifths.
+    `cost_ratio` is the cost of a false positive over that of a false negative. At most `capacity` of all the people
+    are selected, and in every group at least the share `floor` of those who merit the beneficial decision get it.
+    `randomize` allows a lottery among thresholds. The other options are those of `audit`.
 
     The share `holdout` of the people play no part in the fit, and `.before` and `.after` audit them; with 0,
     everyone does both. `.policy` has `.apply(frame)` and `.save(path)`.
@@ -99,7 +99,7 @@ def optimized(
         costs = replace(costs, capacity=capacity)
     analysis = analysis.with_settings(costs=costs)
     given = {"max_gap": max_gap, "floor": floor, "randomize": randomize or None}
-    goal = analysis.settings.limits.goal(aim, analysis.settings.tolerance)
+    goal = analysis.settings.limits.goal(aim, analysis.settings.tolerance, analysis.settings.min_ratio)
     optimizer = Optimizer.of(analysis)
     fit = optimizer.fit(replace(goal, **{name: value for name, value in given.items() if value is not None}))  # type: ignore[arg-type]
     fitted = analysis.trying(fit.candidate(analysis))

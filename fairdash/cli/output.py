@@ -13,6 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 
 from fairdash.jobs import progress as protocol
+from fairdash.notes import with_flags
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -47,7 +48,7 @@ def print_table(frame: "pd.DataFrame") -> None:
 
 
 def print_warnings(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+    for warning in with_flags(warnings):
         say(f"Note: {warning}")
 
 

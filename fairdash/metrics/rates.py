@@ -1,6 +1,7 @@
 """The rates of a confusion matrix. A rate with no denominator is undefined, never 0."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isnan
 from typing import Any, ClassVar
 
@@ -64,14 +65,23 @@ class GroupRates:
         return cls(np.minimum(sums.mean, 1), sums.effective_size, sums.moments[0, 1], sums.people)
 
     def __getitem__(self, index: Any) -> "GroupRates":
-        return GroupRates(*(part[index] for part in vars(self).values()))
+        return GroupRates(
+            self.rate[index], self.effective_size[index], self.numerator[index], self.denominator[index]
+        )
 
     @property
     def value(self) -> np.ndarray:
         return self.rate
 
     def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
-        return exact(self.rate, self.effective_size, alpha)
+        if alpha not in self._limits:
+            self._limits[alpha] = exact(self.rate, self.effective_size, alpha)
+        return self._limits[alpha]
+
+    @cached_property
+    def _limits(self) -> dict[float, tuple[np.ndarray, np.ndarray]]:
+        """Several verdicts ask for the same level, and exact limits are the dearest part of an audit."""
+        return {}
 
     def rates(self, alpha: float = ALPHA) -> list[Rate]:
         """Each rate as it is shown, with Wilson's interval. Several axes are read row by row."""

@@ -10,6 +10,7 @@ from fairdash.data.values import fold, fold_outcome
 from fairdash.errors import InputError, counted, listed
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel
+from fairdash.notes import Kind, Note
 
 # pandas reads these as missing, so a model fitted on its output has never seen them as values.
 _LOST_IN_TRAINING = frozenset({"na", "n/a", "nan", "none", "null"})
@@ -17,7 +18,7 @@ _LOST_IN_TRAINING = frozenset({"na", "n/a", "nan", "none", "null"})
 
 def model_input(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
     """The model's columns, and notes. `features` serves a model that does not know its columns' names."""
-    notes = []
+    notes: list[str] = []
     wanted = model.features or tuple(features)
     if not model.features and isinstance(model, ForeignModel) and model.positional:
         if not features or model.width not in (None, len(features)):
@@ -27,8 +28,11 @@ def model_input(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> t
                 "names. Choose exactly those as the features (--feature), in the order it was fitted on."
             )
         notes.append(
-            f"The model does not store its columns' names. It was given {listed(features, limit=30)}, in "
-            "that order; another order would give other scores."
+            Note(
+                Kind.MISLEADING,
+                f"The model does not store its columns' names. It was given {listed(features, limit=30)}, in "
+                "that order; another order would give other scores.",
+            )
         )
     if not wanted:
         return frame, notes
@@ -85,8 +89,11 @@ def _respelled(values: pd.Series, categories: tuple[object, ...], notes: list[st
         spelled.append(match)
     if unseen:
         notes.append(
-            f'The model was not fitted on {listed(distinct[unseen], limit=4)} in "{values.name}" '
-            f"({counted(np.isin(codes, unseen).sum(), 'row')}), so those scores may be poor."
+            Note(
+                Kind.UNCERTAIN,
+                f'The model was not fitted on {listed(distinct[unseen], limit=4)} in "{values.name}" '
+                f"({counted(np.isin(codes, unseen).sum(), 'row')}), so those scores may be poor.",
+            )
         )
     spelled += [missing] if (codes < 0).any() else []
     # Left to pandas, a text column of nothing but missing values would become numbers.

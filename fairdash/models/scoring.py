@@ -17,6 +17,7 @@ from fairdash.models.classes import name_classes, points_away
 from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_threshold
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
+from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 
 TRIAL_ROWS = 8
@@ -204,5 +205,6 @@ def _direction_notes(scores: np.ndarray, positive: tuple[str, ...], labels: np.n
         return []
     note = f"The model gives one score per row. A high one is taken to predict {listed(positive)}."
     if labels is not None and points_away(scores, labels):
-        note += " Yet those people have clearly lower scores: the other outcome may be the one it predicts."
+        doubt = "Yet those people have clearly lower scores: the other outcome may be the one it predicts."
+        note = Note(Kind.MISLEADING, f"{note} {doubt}")
     return [note]

@@ -118,7 +118,8 @@ def controls_finding(result: Controlled) -> str:
     return (
         f"The selection rate of “{group.name}” differs from that of “{result.reference}” by "
         f"{difference_text(group.raw.difference)}, and by {difference_text(left)} after adjusting for "
-        f"{listed(result.columns)}. {'A' if clear else 'No'} clear difference remains."
+        f"{listed(result.columns)}. {'A' if clear else 'No'} clear difference remains. These intervals come from "
+        "regression and are for each group alone, so they are narrower than those behind the verdicts."
     )
 
 

@@ -45,7 +45,7 @@ def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
     hindsight = Optimizer(
         audit.tally,
         settings.costs,
-        adverse=audit.adverse,
+        standard=audit.standard,
         start=starting_point(analysis).policy,
         everyone=None if settings.costs.capacity is None else shown.everyone,
     )

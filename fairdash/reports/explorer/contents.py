@@ -85,7 +85,7 @@ class Contents:
     def _presets(self) -> list[Fit]:
         """As the dashboard fits them."""
         settings, aims = self.analysis.settings, aims_for(labelled=self.baseline.whole.tally.labelled)
-        goals = [settings.limits.goal(aim, settings.tolerance) for aim in aims]
+        goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
     def _option(self, candidate: Candidate, kind: str, meaning: str, cautions: Sequence[str] = ()) -> Option:

@@ -16,7 +16,7 @@ from fairdash.ui import state
 
 def goal_for(aim: Aim) -> Goal:
     settings = state.analysis().settings
-    return settings.limits.goal(aim, settings.tolerance)
+    return settings.limits.goal(aim, settings.tolerance, settings.min_ratio)
 
 
 def optimizer(analysis: Analysis) -> Optimizer:

@@ -80,7 +80,7 @@ def _limits(analysis: Analysis) -> None:
     _number(
         "For four fifths: the lowest impact ratio allowed",
         "ratio",
-        1 - now.ratio_gap,
+        1 - goal_for(Aim.FOUR_FIFTHS).max_gap,
         lambda ratio: change_limits(ratio_gap=1 - ratio),
         help="Aim above 0.8 to stay above it on new people too.",
         min_value=0.0,
