@@ -19,7 +19,7 @@ analysis = blocks.header("Overview")
 audit = analysis.audit
 
 lead(f"{worse_off(audit)} {headline(audit)}".strip())
-context = why_this_pair(audit), explanation(audit), meaning_of_positive(analysis)
+context = why_this_pair(audit), explanation(audit)
 st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
 criteria.criteria_cards(audit)
 blocks.cautions(audit.cautions)
@@ -29,6 +29,7 @@ with picture:
     blocks.chart(
         rate_by_group(audit, leading_rate(audit)), alt="The rate behind the main finding, for each group"
     )
+    st.caption(md(meaning_of_positive(analysis)))
 if side is not None:
     with side.container(gap="xsmall"):
         st.markdown("**What next?**")

@@ -25,9 +25,9 @@ def _style(tally: Tally, group: int) -> dict[str, Any]:
     }
 
 
-def _axis(audit: Audit, rate: str) -> str:
-    """In the user's words, on as many lines as an upright axis needs."""
-    return "<br>".join(map(plain, wrap(capital(audit.standard.words.share(rate)), 45)))
+def _axis(audit: Audit, rate: str, width: int = 40) -> str:
+    """In the user's words, on as many lines as the axis needs."""
+    return "<br>".join(map(plain, wrap(capital(audit.standard.words.share(rate)), width)))
 
 
 def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
@@ -51,7 +51,9 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
 
 def roc_curves(audit: Audit, shown: Sequence[int]) -> go.Figure:
     """Each group's curve, with a mark where its present threshold lies."""
-    chart = figure(x=_axis(audit, "false_positive_rate"), y=_axis(audit, "true_positive_rate"), height=400)
+    chart = figure(
+        x=_axis(audit, "false_positive_rate", 90), y=_axis(audit, "true_positive_rate"), height=400
+    )
     chart.add_shape(type="line", x0=0, y0=0, x1=1, y1=1, line=_GUIDE)
     for group in shown:
         if curve := roc(*audit.tally.steps[group]):

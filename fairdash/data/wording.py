@@ -1,10 +1,10 @@
 """The user's words for the people, the decision and the outcome, guessed where they were not given."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fairdash.data.values import as_text, fold_outcome
-from fairdash.settings import Settings
+from fairdash.settings import Settings, Wording
 
 _AUXILIARIES = ("are", "were", "is", "was", "will", "would", "can", "could", "should")
 _DECIDED = (
@@ -111,6 +111,15 @@ def phrases(settings: Settings) -> Phrases:
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
     )
+
+
+def carried_over(old: Settings, new: Settings) -> Wording:
+    """Those of the old words that still fit. Words for one outcome or decision would misname another."""
+    same_outcome = old.label == new.label and _guess_outcome(old) == _guess_outcome(new)
+    turned_round = old.label == new.label and not same_outcome
+    same_decision = (old.adverse, old.selected) == (new.adverse, new.selected) and not turned_round
+    wording = old.wording if same_outcome else replace(old.wording, outcome=None, opposite=None)
+    return wording if same_decision else replace(wording, decision=None)
 
 
 def opposite_of(outcome: str) -> str:

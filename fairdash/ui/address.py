@@ -1,6 +1,7 @@
 """For a demo, the page address carries the view: `?demo=compas&view={"threshold":7}`."""
 
 import json
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,6 +9,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.stored import StoredCandidate
 from fairdash.data.demos import DEMOS
+from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, listed
 from fairdash.ui import state
 
@@ -44,7 +46,8 @@ def analysis_at(address: dict[str, str]) -> Analysis:
         saved = Saved.from_dict({"settings": preset | view})
     except InputError as error:
         raise InputError(f"The link's view cannot be used. {error}") from error
-    return saved.restored_on(base.changed(base.source, saved.settings))
+    wording = saved.settings.wording if "wording" in view else carried_over(base.settings, saved.settings)
+    return saved.restored_on(base.changed(base.source, replace(saved.settings, wording=wording)))
 
 
 def _asked() -> dict[str, str]:

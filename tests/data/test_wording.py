@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from fairdash.data.wording import Phrases, opposite_of, phrases
+from fairdash.data.wording import Phrases, carried_over, opposite_of, phrases
 from fairdash.settings import Settings, Wording
 
 
@@ -73,3 +75,18 @@ def test_the_users_words_win_and_may_repeat_the_words_around_them():
 )
 def test_an_outcome_is_negated(outcome, expected):
     assert opposite_of(outcome) == expected
+
+
+@pytest.mark.parametrize(
+    ("change", "decision", "outcome"),
+    [
+        ({"positive": ("1",), "protected": ("age",)}, "housed", "paid"),
+        ({"label": "stayed"}, "housed", None),
+        ({"positive": ("0",)}, None, None),
+        ({"adverse": True}, None, "paid"),
+    ],
+)
+def test_words_are_not_carried_over_to_another_outcome_or_decision(change, decision, outcome):
+    old = Settings(label="y", wording=Wording(people="tenants", decision="housed", outcome="paid"))
+    expected = Wording(people="tenants", decision=decision, outcome=outcome)
+    assert carried_over(old, replace(old, **change)) == expected

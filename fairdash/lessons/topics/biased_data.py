@@ -34,7 +34,8 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     )
     # New applicants, with enough in every bracket to measure it however rare it was in training.
     applicants = make_hiring(_JUDGED, label_bias=bias, oldest_share=1 / 3, seed=1)
-    truth = replace(settings, label="qualified", drop=("hired",), seen_in_training=False)
+    wording = replace(settings.wording, outcome="were qualified")
+    truth = replace(settings, label="qualified", drop=("hired",), seen_in_training=False, wording=wording)
     analysis = analyse(Source(f"Hiring (synthetic), {bias:.0%} passed over", applicants, model=model), truth)
     people, audit = analysis.judged, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()

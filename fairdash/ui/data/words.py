@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.data.wording import opposite_of, phrases
+from fairdash.data.wording import carried_over, opposite_of, phrases
 from fairdash.settings import Settings, Wording
 from fairdash.ui.data.form import Form
 from fairdash.ui.text import md
@@ -13,9 +13,7 @@ _LONGEST = 60
 
 
 def words_form(form: Form, settings: Settings) -> Settings:
-    """Words given for one outcome or one kind of decision are not carried over to another."""
-    start, guess = form.start, phrases(replace(settings, wording=Wording()))
-    before = phrases(replace(start, wording=Wording()))
+    kept, guess = carried_over(form.start, settings), phrases(replace(settings, wording=Wording()))
 
     def ask(label: str, given: str | None, guessed: str, example: str, of: object = ()) -> str | None:
         tip = f"For example: {example}."
@@ -31,14 +29,12 @@ def words_form(form: Form, settings: Settings) -> Settings:
         return text if text == given or text not in ("", guessed) else None
 
     with st.container(horizontal=True):
-        people = ask("The people are", start.wording.people, guess.people, "applicants, patients, tenants")
-        given = start.wording.decision if settings.adverse == start.adverse else None
+        people = ask("The people are", kept.people, guess.people, "applicants, patients, tenants")
         decision = ask(
-            "Those selected are", given, guess.selected, "approved, hired, flagged", settings.adverse
+            "Those selected are", kept.decision, guess.selected, "approved, hired, flagged", settings.adverse
         )
         wording = Wording(people=people, decision=decision)
         if settings.label is not None:
-            kept = start.wording if guess.outcome == before.outcome else Wording()
             outcome = ask(
                 "The outcome is that they",
                 kept.outcome,
