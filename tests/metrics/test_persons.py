@@ -106,7 +106,10 @@ def test_strata_of_the_same_people_add_no_certainty():
     analysis = analysis_of(panel(12, likeness=1), **ROLES)
     decisions = decided(analysis.judged, analysis.policy)
     months = prepare(decisions.frame, Settings(protected=("month",), bins={"month": ()})).groups
-    gap, overall = stratify(decisions, months).gap, analysis.audit.criteria["demographic_parity"]
+    gap, overall = (
+        stratify(decisions, months, analysis.standard).gap,
+        analysis.audit.criteria["demographic_parity"],
+    )
     assert gap.high >= overall.high * 0.99
 
 
