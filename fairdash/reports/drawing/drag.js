@@ -106,7 +106,7 @@ class Control {
       event.preventDefault();
       plot.setPointerCapture(event.pointerId);
       handle.focus({ preventScroll: true });
-      clearTimeout(this.pause);
+      this.pause = clearTimeout(this.pause);
       this.held = true;
       // A finger may only be starting to scroll the page.
       if (event.pointerType !== "touch") follow(event);
@@ -115,6 +115,7 @@ class Control {
     plot.onpointerup = (event) => this.held && (follow(event), this.release());
     plot.onpointercancel = () => this.held && (this.moved.clear(), this.release(), this.update());
     handle.onkeydown = (event) => this.press(index, event);
+    handle.onblur = () => this.pause && this.release();
     input.onchange = () => this.type(index, input);
     input.oninput = () => input.setCustomValidity("");
     return { size, svg, paths, veil, lottery, before, handle, input, rates, moves };
@@ -231,6 +232,7 @@ class Control {
 
   release() {
     this.held = false;
+    this.pause = clearTimeout(this.pause);
     if (!this.moved.size) return;
     const thresholds = Object.fromEntries([...this.moved].map(([index, threshold]) => [index, `${threshold}`]));
     this.send("moved", { thresholds, linked: this.linked, turn: ++this.turn });

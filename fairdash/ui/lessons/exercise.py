@@ -3,6 +3,7 @@
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash.errors import InputError, counted
 from fairdash.lessons.exercises.answers import collect
@@ -14,6 +15,7 @@ from fairdash.ui.downloads import download
 from fairdash.ui.lessons.questions import draft, editor, question_list
 from fairdash.ui.report.explorer import explorer_contents
 from fairdash.ui.text import md
+from fairdash.ui.uploader import file_uploader
 
 _PRACTICE = "It is for practice, not for grading: the right answers are in the file."
 
@@ -58,17 +60,18 @@ def _use_ready() -> None:
     draft().replace(ready_exercise())
 
 
-def _save_or_open() -> None:
-    def opened() -> None:
-        try:
-            draft().replace(Exercise.from_json(st.session_state[key].getvalue()))
-        except InputError as error:
-            state.workspace().problem = str(error)
+def _open(file: UploadedFile | None) -> None:
+    try:
+        if file is not None:
+            draft().replace(Exercise.from_json(file.getvalue()))
+    except InputError as error:
+        state.workspace().problem = str(error)
 
-    now, key = draft(), f"exercise-open-{draft().edition}"
-    download("Save the questions", now.exercise.to_json, "questions.json")
-    st.file_uploader(
-        "Open saved questions", type="json", key=key, on_change=lambda: st.session_state[key] and opened()
+
+def _save_or_open() -> None:
+    download("Save the questions", draft().exercise.to_json, "questions.json")
+    file_uploader(
+        "Open saved questions", type="json", key=f"exercise-open-{draft().edition}", on_change=_open
     )
     st.caption("They hold no data. On another analysis, check the right answers again.")
 

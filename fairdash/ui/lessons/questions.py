@@ -106,7 +106,7 @@ def editor(analysis: Analysis) -> None:
 
     named = next((name for name, kind in _KINDS.items() if isinstance(old, kind)), "Multiple choice")
     title = "New question" if now.editing is None else f"Question {now.editing + 1}"
-    kind = _KINDS[ask(st.radio, f"**{title}**", list(_KINDS), start=named, horizontal=True)]
+    kind = _KINDS[ask(st.radio, title, list(_KINDS), start=named, horizontal=True)]
     was = old.model_dump() if old else {}
     fields = {"text": ask(st.text_input, "Question", start=was.get("text", ""), max_chars=MOST_LETTERS)}
     was_same = was if isinstance(old, kind) else {}
@@ -161,7 +161,12 @@ def _choice_fields(ask: Callable[..., Any], was: dict[str, Any]) -> dict[str, An
     with right:
         start = was["options"][was["answer"]] if was else None
         picked = ask(
-            st.selectbox, "Right option", options, start=start if start in options else None, index=None
+            st.radio,
+            "Right option",
+            options,
+            start=start if start in options else None,
+            index=None,
+            format_func=md,
         )
     return {"options": options, "answer": options.index(picked) if picked in options else None}
 

@@ -1,0 +1,105 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairdash.errors import InputError
+from fairdash.policy import Policy
+from fairdash.reports.explorer.contents import Contents
+from fairdash.reports.explorer.file import to_html
+from fairdash.settings import Costs
+from tests.mitigation.thresholds.people import COUNTS, analysis, table
+
+
+def data_in(html):
+    return json.loads(re.search(r'id="data">(.*?)</script>', html)[1])
+
+
+def test_the_counts_at_each_stop_are_those_of_the_table():
+    scene = data_in(to_html(Contents(analysis(COUNTS, count="n", threshold=2), options=False)))["scene"]
+    assert scene["grid"] == [0, 1, 2, 3, "Infinity"]
+    assert [group["people"] for group in scene["groups"]] == [
+        [[40, 40, 15, 5, 0], [60, 60, 55, 35, 0]],
+        [[58, 28, 10, 10, 0], [42, 42, 30, 30, 0]],
+    ]
+
+
+@pytest.mark.parametrize("levels", [6, None])
+def test_nothing_in_the_file_depends_on_a_small_groups_scores_or_outcomes(levels):
+    def explorer(scores, outcomes):
+        few = pd.DataFrame({"g": "few", "s": scores, "y": outcomes, "w": np.add(scores, 9)})
+        frame = pd.concat([table(0, levels=levels), few], ignore_index=True)
+        opened = analysis(frame, weight="w", threshold=0.5, costs=Costs(capacity=200))
+        return to_html(Contents(opened.pinning(opened.rethresholded(Policy.single(0.4))), options=False))
+
+    first = explorer(np.linspace(0.011, 0.099, 29), [0] * 28 + [None])
+    assert first == explorer(np.linspace(-7, 7, 29), [1] * 9 + [0] * 9 + [None] * 11)
+    assert "few (29)" in first
+
+
+def test_no_option_counts_a_small_group_and_one_of_thirty_is_drawn():
+    more = pd.DataFrame({"g": ["few"] * 29 + ["thirty"] * 30, "s": 0.9, "y": [0, 1] * 29 + [1]})
+    html = to_html(Contents(analysis(pd.concat([table(0), more]), costs=Costs(capacity=200))))
+    data = data_in(html)
+    assert [group["name"] for group in data["scene"]["groups"]] == ["g000", "g001", "g002", "thirty"]
+    assert "few" not in json.dumps(data)
+    assert data["scene"]["capacity"] is None
+    points = [option["view"][part] for option in data["options"] for part in ("before", "point")]
+    points += [point for line in data["scene"]["curve"]["lines"].values() for point in line]
+    assert len(points) > 12
+    assert [np.sum(point["cells"]) for point in points] == pytest.approx([480] * len(points))
+
+
+def test_a_million_rows_stay_under_a_megabyte_with_all_the_stops():
+    html = to_html(
+        Contents(analysis(table(0, groups=8, size=125_000, levels=None), weight="w"), options=False)
+    )
+    assert len(html.encode()) < 1_000_000
+    assert len(data_in(html)["scene"]["grid"]) > 200
+
+
+def test_names_too_long_for_a_megabyte_are_refused():
+    frame = table(0, groups=2).replace({"g": {"g000": "x" * 600_000}})
+    with pytest.raises(InputError, match="over 1 MB"):
+        to_html(Contents(analysis(frame), options=False))
+
+
+def test_an_option_that_is_out_of_date_is_named_and_not_offered():
+    start = analysis(table(0).assign(h=["x", "y"] * 225))
+    by_group = Policy(
+        tuple((key, start.tally.rules(Policy.single(n / 4))[0]) for n, key in enumerate(start.tally.keys))
+    )
+    html = to_html(
+        Contents(start.pinning(start.rethresholded(by_group).named("Old")).with_settings(protected=("h",)))
+    )
+    assert "“Old” is left out" in html
+    assert "Old" not in [option["name"] for option in data_in(html)["options"]]
+
+
+ROLES = ("--protected", "g", "--label", "y", "--kind", "explorer")
+
+
+def test_the_command_writes_the_file_and_warns_of_small_counts(cli, tmp_path):
+    table(0).to_csv(tmp_path / "people.csv", index=False)
+    ran = cli("report", tmp_path / "people.csv", *ROLES, "--score", "s", "--output", tmp_path / "x.html")
+    assert "not anonymous" in " ".join((ran.out + ran.err).split())
+    names = [option["name"] for option in data_in((tmp_path / "x.html").read_text("utf-8"))["options"]]
+    assert names[:3] == ["In use", "Best single threshold", "Maximum profit"]
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "name", "message"),
+    [
+        (150, ("--score", "s"), "x.md", "End its name in .html"),
+        (150, ("--prediction", "d"), "x.html", "yes-or-no decisions"),
+        (29, ("--score", "s"), "x.html", "two groups of at least 30"),
+    ],
+)
+def test_the_command_refuses_what_cannot_be_explored(cli, tmp_path, size, options, name, message):
+    table(0, size=size).assign(d=lambda frame: frame.y).to_csv(tmp_path / "people.csv", index=False)
+    ran = cli("report", tmp_path / "people.csv", *ROLES, *options, "--output", tmp_path / name)
+    assert ran.status == 2
+    assert message in " ".join(ran.err.split())
+    assert not (tmp_path / name).exists()
