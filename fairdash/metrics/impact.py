@@ -61,7 +61,7 @@ class Category:
 
 @dataclass(frozen=True)
 class Impact:
-    """One table. `unknown` people lack a value in one of its `columns` and are in no category.
+    """One table. `unknown` people have no known value in one of its `columns`, and are in no category.
 
     If the highest category is small, nothing can be told from it. Then `among_large` compares the others.
     """
@@ -103,7 +103,7 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
 
 def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
     selection = audit.by_group["selection_rate"].beneficial(adverse=audit.adverse)
-    known = np.array([None not in key for key in audit.tally.keys])
+    known = audit.roster.known
     benefit = np.where(known & ~excluded, selection.rate, np.nan)
     ratios = ratios_to_highest(benefit, selection.effective_size).T.tolist()
     compared = [index for index, ratio in enumerate(ratios) if defined(ratio[0]) is not None]

@@ -59,11 +59,13 @@ class CumulativeCounts:
 
     def moments(self, origin: float) -> np.ndarray:
         """As in `Sums`, where x is the score less `origin`."""
-        amounts = -np.diff(
-            [self.people] if self.weight is self.people else [self.people, self.weight, self.squared]
-        )
-        x = self.scores - origin
-        return np.broadcast_to(np.array([amounts.sum(axis=1), amounts @ x, amounts @ (x * x)]).T, (3, 3))
+        x, rows = self.scores - origin, []
+        for above in (
+            (self.people,) if self.weight is self.people else (self.people, self.weight, self.squared)
+        ):
+            amounts = above[:-1] - above[1:]
+            rows.append([above[0], amounts @ x, np.multiply(amounts, x, out=amounts) @ x])
+        return np.broadcast_to(rows, (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +167,12 @@ class Tally:
     def between(self, starts: np.ndarray) -> np.ndarray:
         """People, weight and squared weight (the first axis) by group, outcome and band of scores."""
         edges = np.r_[starts, np.inf]
-        return np.moveaxis(-np.diff([[s.above(edges) for s in pair] for pair in self.steps]), 2, 0)
+        people, weight, squared = np.moveaxis(
+            -np.diff([[s.above(edges) for s in pair] for pair in self.steps]), 2, 0
+        )
+        # Beside huge weights, a band's small squares are lost to rounding. Equal weights give the least they can be.
+        least = np.divide(weight**2, people, out=np.zeros_like(people), where=people > 0)
+        return np.array([people, weight, np.maximum(squared, least)])
 
     @cached_property
     def everyone(self) -> CumulativeCounts:

@@ -90,8 +90,22 @@ def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
     found = f"{name} shows {kind_of_doubt(gap)}{rest}."
     if audit.standard.min_group is None and audit.gap_among_large(criterion) is not None:
         return f"{found} Small groups set this gap: a minimum group size would judge the others without them."
-    more = audit.people_to_settle(criterion)
-    if more is None:
+    same, alike = audit.people_to_settle(criterion), None if gap.low else _people_if_alike(audit, gap)
+    if same is None and alike is None:
         return f"{found} It lies so near the limit that more people are unlikely to settle it."
-    rounded = max(float(f"{more:.2g}"), 10)
-    return f"{found} If the rates stay as they are, about {rounded:,.0f} more people would settle it."
+    if same is None:
+        return f"{found} If the groups are truly alike, {_about(alike)} more people would settle it."
+    # With no clear difference, the measured gap may be all noise.
+    also = f"; if the groups are truly alike, {_about(alike)}" if alike and alike > 2 * same else ""
+    return f"{found} If the rates stay as they are, {_about(same)} more people would settle it{also}."
+
+
+def _about(people: float | None) -> str:
+    return f"about {max(float(f'{people:.2g}'), 10):,.0f}"
+
+
+def _people_if_alike(audit: Audit, gap: Gap) -> float | None:
+    """How many more would shrink the interval's upper arm, which falls as the root of the people, to the limit."""
+    arm = (gap.high or 0) - (gap.gap or 0)
+    people = (audit.of_everyone if isinstance(gap, RatioGap) else audit).people
+    return people * ((arm / gap.tolerance) ** 2 - 1) if arm > gap.tolerance > 0 else None

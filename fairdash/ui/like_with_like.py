@@ -13,30 +13,12 @@ from fairdash.ui.text import md
 
 def like_with_like(analysis: Analysis) -> None:
     settings = analysis.settings
-    names = controls.other_columns(analysis, but=settings.protected)
     left, right = st.columns(2)
     with left:
-        controls.setting(
-            st.multiselect,
-            "Compare people who are alike in",
-            list(dict.fromkeys([*names, *settings.strata_columns])),
-            name="strata",
-            start=settings.strata_columns,
-            stored=lambda chosen: chosen[0] if len(chosen) == 1 else tuple(chosen) or None,
-            help=md(f"{define('conditional_parity')} Several factors are crossed."),
-            placeholder="One or two factors",
-        )
+        tip = f"{define('conditional_parity')} Several factors are crossed."
+        _factors(analysis, "Compare people who are alike in", "strata", settings.strata_columns, tip)
     with right:
-        controls.setting(
-            st.multiselect,
-            "Or adjust by regression for",
-            list(dict.fromkeys([*names, *settings.controls])),
-            name="controls",
-            start=settings.controls,
-            stored=tuple,
-            help=md(define("control")),
-            placeholder="Several factors, or amounts",
-        )
+        _factors(analysis, "Or adjust by regression for", "controls", settings.controls, define("control"))
     if not (settings.strata or settings.controls):
         st.info(
             "Choose a factor that may rightly affect the decision, such as the job or course applied for."
@@ -50,6 +32,13 @@ def like_with_like(analysis: Analysis) -> None:
         )
         st.markdown(md(" ".join(strata_findings(result))))
         blocks.table(strata_table(result))
+
+
+def _factors(analysis: Analysis, label: str, name: str, chosen: tuple[str, ...], tip: str) -> None:
+    offered = dict.fromkeys([*controls.other_columns(analysis, but=analysis.settings.protected), *chosen])
+    controls.setting(
+        st.multiselect, label, list(offered), name=name, start=chosen, stored=tuple, help=md(tip)
+    )
 
 
 def _controlled(analysis: Analysis) -> None:

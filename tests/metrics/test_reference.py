@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 import fairdash
 from fairdash.charts.reference import versus_reference
 from fairdash.criteria import Criterion
+from fairdash.metrics.impact import impact_table
 from fairdash.reports.findings import explanation, headline, how_sure
 
 ROLES = {"protected": "g", "prediction": "p", "count": "n"}
@@ -179,6 +180,7 @@ def test_a_group_of_no_answer_is_the_reference_only_if_chosen(gate, name):
     groups = {"a": (2_500, 5_000), "b": (2_000, 4_000), name: (8_000, 10_000)}
     result = audit(groups)
     assert (result.reference.name, result.criteria["four_fifths"].verdict) == ("a", "holds")
+    assert (impact_table(result).highest.name, impact_table(result).unknown) == ("a", 10_000)
     assert any(name in warning and "(--missing)" in warning for warning in result.warnings)
     assert audit(groups, reference=name).criteria["four_fifths"].highest == name
     assert {"g": None} in [
@@ -211,7 +213,16 @@ def test_inconclusive_says_which_kind_and_how_many_people_settle_it(hits, kind, 
     assert [grown(k).criteria[criterion].verdict for k in (0.93 * factor, factor)] == ["inconclusive", then]
 
 
-def test_no_number_of_people_settles_a_gap_on_the_limit():
+def test_a_gap_that_may_be_noise_also_gives_the_people_needed_if_groups_are_alike():
+    sentence = how_sure(audit({"a": (50, 100), "b": (45, 100)}), Criterion.DEMOGRAPHIC_PARITY)
+    assert "truly alike, about 1,400 more people" in sentence
+    verdicts = [
+        audit(dict.fromkeys("ab", (n / 2, n))).criteria["demographic_parity"].verdict for n in (700, 800)
+    ]
+    assert verdicts == ["inconclusive", "holds"]
+
+
+def test_no_number_of_people_settles_a_real_gap_on_the_limit():
     result = audit({"a": (500, 1_000), "b": (450, 1_000)})
     assert result.people_to_settle(Criterion.DEMOGRAPHIC_PARITY) is None
     assert "unlikely to settle" in how_sure(result, Criterion.DEMOGRAPHIC_PARITY)
