@@ -43,8 +43,14 @@ class Bounds:
         return rates[self.ahead] - rates[self.behind]
 
     def gap(self, rates: np.ndarray) -> float:
-        scale = np.maximum(rates[self.ahead], 1e-12) if self.ratio else 1
-        return float(np.nanmax(self.differences(rates) / scale, initial=0))
+        return float(np.nanmax(self.differences(rates) / self._scale(rates), initial=0))
+
+    def tightest_gap(self, rates: np.ndarray) -> float:
+        """A gap within which every pair is within its bound."""
+        return float(np.min(self.allowed(rates) / self._scale(rates), initial=self.max_gap))
+
+    def _scale(self, rates: np.ndarray) -> np.ndarray | float:
+        return np.maximum(rates[self.ahead], 1e-12) if self.ratio else 1.0
 
     def allowed(self, rates: np.ndarray) -> np.ndarray:
         """The allowed gap, less one standard error or half of itself, whichever is less.
@@ -52,7 +58,7 @@ class Bounds:
         A difference within half its own standard error always passes:
         closing it would cost accuracy and change nothing for new people.
         """
-        limit = self.max_gap * (rates[self.ahead] if self.ratio else 1)
+        limit = self.max_gap * self._scale(rates)
         noise = self.noise(rates)
         return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2)
 

@@ -28,15 +28,16 @@ MOST_GROUPS = 24
 """Only so many groups, the largest, are guessed and aimed at."""
 _ROWS_TIMES_GROUPS = 400_000
 _KNOTS = 200
+_LITTLE_MEMORY = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
-    """A model that guesses among `groups`, and each validation person's guess by one fitted without them."""
+    """A model that guesses among `groups`, and its guesses about the validation people, cross-fitted."""
 
     guesser: TrainedModel
     groups: np.ndarray
-    cross_fitted: np.ndarray
+    validated: np.ndarray
 
     @classmethod
     def fit(cls, validation: Validation, features: tuple[str, ...], seed: int) -> "Guesses":
@@ -66,8 +67,22 @@ class Guesses:
             model = train(fitting)
             return _aligned(guess_groups(model, fold.frame), model.classes, classes[:-1])
 
-        guesser = train(people)
-        return cls(guesser, groups, validation.folds.cross_fit(guess))
+        guesser, guesses = train(people), validation.folds.cross_fit(guess)
+        if by_outcome:
+            # Where groups are guessed almost surely, equal error rates draw a whole group close to the
+            # threshold. Another fit's guesses then mislead more than this one's memory of these people does.
+            own = _aligned(guess_groups(guesser, people.frame), guesser.classes, classes[:-1])
+            guesses = own if _memorized(people, groups, own, guesses) < _LITTLE_MEMORY else guesses
+        return cls(guesser, groups, guesses)
+
+
+def _memorized(people: Dataset, groups: np.ndarray, own: np.ndarray, cross_fitted: np.ndarray) -> float:
+    """The share of its skill on its own training people that a guesser loses on others, in the worst group."""
+    truth, mass = people.groups.codes[:, None] == groups, people.mass
+    at = np.arange(len(people)), np.asarray(people.labels, dtype=int)
+    guesses = np.average(truth, axis=0, weights=mass), own[at], cross_fitted[at]
+    blind, seen, unseen = (mass @ (guess - truth) ** 2 for guess in guesses)
+    return float(np.max((unseen - seen) / np.maximum(blind - seen, 1e-12)))
 
 
 def _aligned(values: np.ndarray, names: tuple[str, ...], wanted: tuple[str, ...]) -> np.ndarray:
@@ -100,20 +115,20 @@ class Correction:
     ) -> "Correction":
         """`scores` are the source's for the validation people, and `threshold` is on their scale."""
         people, cells = validation.people, validation.bounds.cells
-        knots, chances = _calibrate(people, scores, threshold)
+        knots, chances = calibrate(people, scores, threshold)
         chance, cut = np.interp(scores, knots, chances), float(np.interp(threshold, knots, chances))
-        cell_of_column = cells.table[guesses.groups, : guesses.cross_fitted.shape[1]].T.ravel()
+        cell_of_column = cells.table[guesses.groups, : guesses.validated.shape[1]].T.ravel()
         guessed = np.unique(cell_of_column[cell_of_column >= 0])
         spread = (cell_of_column[:, None] == guessed).astype(float)
         problem = Problem(
             # Someone exactly at the threshold gets the positive decision, also where that is the adverse one.
             margins=cut - chance - 1e-12 if validation.adverse else chance - cut,
-            chances=given_outcome(guesses.cross_fitted, chance) @ spread,
+            chances=given_outcome(guesses.validated, chance) @ spread,
             guessed=guessed,
             cell=cells.of_rows(people),
             mass=people.mass,
             bounds=validation.bounds,
-            rate=validation.kept_rate,
+            rate=validation.benefit_rate if validation.same_rate else None,
         )
         return cls(validation, guesses, source, knots, chances, cut, problem, spread)
 
@@ -139,7 +154,7 @@ class Correction:
         return model, benefit != self.validation.adverse
 
 
-def _calibrate(people: Dataset, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
+def calibrate(people: Dataset, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:
     """Rising knots, and the chance of a positive outcome at each, by Platt's method.
 
     Scores that are not probabilities enter by their rank, so that their scale plays no part.

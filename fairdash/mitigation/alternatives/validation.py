@@ -57,10 +57,12 @@ class Validation:
         return self.folds.people
 
     @property
-    def kept_rate(self) -> float | None:
-        """The share who get the beneficial decision today, if it is to be kept."""
-        selected = float(np.average(self.baseline, weights=self.people.mass))
-        return (1 - selected if self.adverse else selected) if self.same_rate else None
+    def selection_rate(self) -> float:
+        return float(np.average(self.baseline, weights=self.people.mass))
+
+    @property
+    def benefit_rate(self) -> float:
+        return 1 - self.selection_rate if self.adverse else self.selection_rate
 
     def threshold_at_same_rate(self, scores: np.ndarray) -> float:
         """The threshold that comes nearest to selecting as many of these people as the baseline does."""

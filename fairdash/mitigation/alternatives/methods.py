@@ -1,0 +1,241 @@
+"""Each way of making an alternative, fitted and measured on the training people alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from fairdash.analysis.scoring import with_model_scores
+from fairdash.data.dataset import Dataset
+from fairdash.errors import InputError, listed
+from fairdash.jobs.progress import Progress
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.tally import Tally
+from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
+from fairdash.mitigation.adversarial.sweep import sweep
+from fairdash.mitigation.alternatives.bounds import Bounds
+from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
+from fairdash.mitigation.alternatives.dropping import feature_sets
+from fairdash.mitigation.alternatives.folds import FOLDS, Folds
+from fairdash.mitigation.alternatives.goal import AttributeUse, Method, SearchGoal
+from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.alternatives.validation import Trial, Validation
+from fairdash.mitigation.reweighing import reweigh
+from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.mitigation.thresholds.optimizer import Optimizer
+from fairdash.models.base import Model
+from fairdash.models.sources import ModelScores, ScoreSource
+from fairdash.policy import Policy
+from fairdash.settings import Costs
+
+_STRENGTHS = (0.5, 1.0, 2.0, 4.0)
+_FLATTERED = 0.985
+"""A model has memorized its training people if its squared error there is below this share of a refit's."""
+_MOST_CONFIRMED = 3
+_CORRECTIONS = (
+    ("Corrected half way", 0.5, 1.0),
+    ("Corrected most of the way", 0.2, 1.0),
+    ("Corrected", 0.0, 1.0),
+    ("Corrected further", 0.0, 0.5),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """An alternative before it has met the held-out people. With no `model` it has the baseline's scores."""
+
+    name: str
+    method: Method
+    use: AttributeUse
+    model: Model | None
+    policy: Policy
+    trial: Trial
+
+
+@dataclass(frozen=True)
+class _Refit:
+    name: str
+    method: Method
+    without: tuple[str, ...]
+    regularization: int = 0
+    reweighed: bool = False
+
+
+class Methods:
+    """The methods share the folds, the baseline's scores on them and the guesses of the group."""
+
+    def __init__(self, start: Start, goal: SearchGoal) -> None:
+        self.start, self.goal = start, goal
+        self._folds = Folds.of(start.train, start.seed)
+        self._validated: dict[tuple[_Refit, int], np.ndarray] = {}
+        people = self._folds.people
+        cells = Cells.of(people, Outcomes.of(goal.rates_of, adverse=start.adverse))
+        bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio)
+        self._scores = self._baseline_scores()
+        decisions = chances(people.with_scores(self._scores), start.policy)
+        self.validation = Validation(self._folds, bounds, decisions, start.adverse, goal.same_rate)
+        single = start.policy.threshold
+        self._threshold = self.validation.threshold_at_same_rate(self._scores) if single is None else single
+
+    def _baseline_scores(self) -> np.ndarray:
+        """Its own scores, unless it has memorized these people. Then refits' scores are more like new ones."""
+        people, same = self._folds.people, _Refit("", Method.UNCHANGED, ())
+        own = np.asarray(people.scores)
+        if self.start.stands_in or not self.start.learned_from_train:
+            return own
+        first = self._refit_scores(same, 1)
+        labels, mass = np.asarray(people.labels)[: len(first)], people.mass[: len(first)]
+        seen, unseen = (mass @ (scores - labels) ** 2 for scores in (own[: len(first)], first))
+        return self._refit_scores(same, FOLDS) if seen < _FLATTERED * unseen else own
+
+    def unchanged(self) -> Fitted:
+        start, trial = self.start, self.validation.measure(self.validation.baseline)
+        return Fitted(start.name, Method.UNCHANGED, start.use, None, start.policy, trial)
+
+    def refits(self, progress: Progress) -> Iterator[Fitted]:
+        """Each is measured on one fold, and the best that could yet meet the gap on all of them."""
+        refits = self._planned_refits()
+        first = {}
+        for done, refit in enumerate(refits):
+            progress(0.4 * done / len(refits), f"Trying: {refit.name}")
+            first[refit] = self._measured(self._refit_scores(refit, 1))[1]
+        promising = [refit for refit in refits if first[refit].promising and first[refit].sound]
+        confirmed = sorted(promising, key=lambda refit: -first[refit].gain)[:_MOST_CONFIRMED]
+        for done, refit in enumerate(refits):
+            progress(0.4 + 0.6 * done / len(refits), f"Fitting: {refit.name}")
+            policy, trial = self._measured(self._refit_scores(refit, FOLDS if refit in confirmed else 1))
+            model = self._fit(refit, self.start.train)
+            yield Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, trial)
+
+    @cached_property
+    def _blind(self) -> _Refit:
+        """The least change that stops the model from reading the attribute. Every refit starts from it."""
+        start = self.start
+        hidden = tuple(name for name in start.refitter.features if name in start.attribute_columns)
+        if start.stands_in:
+            return _Refit("Stand-in", Method.STAND_IN, hidden)
+        return _Refit(f"Without {listed(hidden)}" if hidden else "", Method.DROPPED, hidden)
+
+    def _planned_refits(self) -> list[_Refit]:
+        blind, start = self._blind, self.start
+        fitting, fold = (self._folds.people.take((self._folds.fold == 0) == side) for side in (False, True))
+        model = self._fit(blind, fitting)
+        features = tuple(name for name in start.refitter.features if name not in blind.without)
+        sets = feature_sets(fold, self.validation.bounds.cells, features, lambda p: _scores(p, model), start.seed)
+
+        def changed(words: str, method: Method, more: tuple[str, ...] = (), **changes: int) -> _Refit:
+            without = (*blind.without, *more)
+            named = more if start.stands_in else without
+            parts = ["stand-in" * bool(start.stands_in), words, f"without {listed(named)}" * bool(named)]
+            name = ", ".join(filter(None, parts))
+            return _Refit(name[0].upper() + name[1:], method, without, **changes)  # type: ignore[arg-type]
+
+        refits = [blind] if blind.name else []
+        refits += [changed("", Method.DROPPED, names) for names in sets]
+        if start.refitter.can_regularize:
+            refits += [
+                changed(words, Method.REGULARIZED, regularization=level)
+                for level, words in enumerate(("simpler", "much simpler"), 1)
+            ]
+        return refits + [changed("reweighed", Method.REWEIGHED, more, reweighed=True) for more in [(), *sets[:1]]]
+
+    def _fit(self, refit: _Refit, data: Dataset) -> Model:
+        data = reweigh(data) if refit.reweighed else data
+        return self.start.refitter.fit(data, without=refit.without, regularization=refit.regularization)
+
+    def _refit_scores(self, refit: _Refit, folds: int) -> np.ndarray:
+        for fold in range(folds):
+            if (refit, fold) not in self._validated:
+                self._validated[refit, fold] = self._folds.cross_fit(
+                    lambda fitting, held: _scores(held, self._fit(refit, fitting)), [fold]
+                )
+        return np.concatenate([self._validated[refit, fold] for fold in range(folds)])
+
+    def _measured(self, scores: np.ndarray) -> tuple[Policy, Trial]:
+        """The baseline's threshold means nothing on a stand-in's scale, so a stand-in always keeps the rate."""
+        by_rate = self.goal.same_rate or self.start.stands_in
+        threshold = self.validation.threshold_at_same_rate(scores) if by_rate else self._threshold
+        return Policy.single(threshold), self.validation.measure(scores >= threshold)
+
+    def corrections(self, progress: Progress) -> Iterator[Fitted]:
+        """Of the baseline; and of a refit, where the baseline reads the attribute or gives only decisions."""
+        start, reads = self.start, self.start.source_use == AttributeUse.READS
+        progress(0, "Learning to guess the group")
+        guesses = Guesses.fit(self.validation, start.guessed_from, start.seed)
+        progress(0.8, "Correcting the scores")
+        use = AttributeUse.READS if reads else AttributeUse.INFERS
+        if use in self.goal.allow:
+            yield from self._corrected(guesses, start.source, self._scores, self._threshold, use, "")
+        if (reads or not start.has_scores) and AttributeUse.INFERS in self.goal.allow:
+            blind = self._blind
+            model, scores = self._fit(blind, start.train), self._refit_scores(blind, FOLDS)
+            positive = with_model_scores(start.train.take(np.arange(1)), model).model_classes
+            source, threshold = ModelScores(model, model.features, positive), self._measured(scores)[0].threshold
+            assert threshold is not None
+            suffix = f", {blind.name[0].lower()}{blind.name[1:]}"
+            yield from self._corrected(guesses, source, scores, threshold, AttributeUse.INFERS, suffix)
+
+    def _corrected(
+        self,
+        guesses: Guesses,
+        source: ScoreSource,
+        scores: np.ndarray,
+        threshold: float,
+        use: AttributeUse,
+        suffix: str,
+    ) -> Iterator[Fitted]:
+        correction = Correction.of(self.validation, guesses, source, scores, threshold)
+        seen = [scores >= threshold]
+        for name, leeway, tightness in sorted(_CORRECTIONS, key=lambda level: level[1:] != (0, 1)):
+            model, decisions = correction.fit(name + suffix, leeway=leeway, tightness=tightness)
+            if not any(np.array_equal(decisions, other) for other in seen):
+                seen.append(decisions)
+                policy, trial = Policy.single(model.threshold), self.validation.measure(decisions)
+                yield Fitted(model.name, Method.CORRECTED, use, model, policy, trial)
+
+    def networks(self, progress: Progress) -> Iterator[Fitted]:
+        """The adversarial network that Retrain would choose among a few strengths."""
+        start, fold = self.start, self._folds.people.take(self._folds.fold == 0)
+        features = tuple(name for name in start.refitter.features if name not in start.attribute_columns)
+        recipe = Recipe(
+            criterion=self.goal.rates_of,
+            max_gap=self.goal.max_gap * (self.validation.benefit_rate if self.goal.by_ratio else 1),
+            strengths=_STRENGTHS,
+            threshold=self._break_even,
+        )
+        data = replace(start.train, features=features)
+        swept = sweep(data, recipe, adverse=start.adverse, seed=start.seed, progress=progress)
+        network = swept.candidates[swept.chosen or 1].network
+        scores = network.predict_proba(fold.frame)[:, 1]
+        threshold = self.validation.threshold_at_same_rate(scores) if self.goal.same_rate else swept.threshold
+        network = replace(network, name="Adversarial network", threshold=threshold)
+        trial = self.validation.measure(scores >= threshold)
+        yield Fitted(network.name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, Policy.single(threshold), trial)
+
+    @cached_property
+    def _break_even(self) -> float:
+        """The chance of a positive outcome at the baseline's threshold: what it implies about the two errors."""
+        knots, chance = calibrate(self._folds.people, self._scores, self._threshold)
+        return float(np.clip(np.interp(self._threshold, knots, chance), 0.01, 0.99).round(3))
+
+    def thresholds(self, progress: Progress) -> Iterator[Fitted]:
+        if not self.start.has_scores:
+            raise InputError("the system in use gives decisions, not scores")
+        progress(0, "Fitting thresholds by group")
+        people = self._folds.people.with_scores(self._scores)
+        costs = Costs(false_positive_cost=self._break_even, false_negative_cost=1 - self._break_even)
+        if self.goal.same_rate:
+            # With a false positive almost free, every place is filled, and by the likeliest people.
+            costs = Costs(false_positive_cost=1e-6, capacity=self.validation.selection_rate * people.people)
+        optimizer = Optimizer(Tally.of(people), costs, adverse=self.start.adverse)
+        bounds = self.validation.bounds
+        max_gap = bounds.tightest_gap(np.full(len(bounds.cells), self.validation.benefit_rate))
+        policy = optimizer.fit(Goal(Aim(self.goal.criterion.value), max_gap)).policy
+        trial = self.validation.measure(chances(people, policy))
+        yield Fitted("Thresholds by group", Method.THRESHOLDS, AttributeUse.READS, None, policy, trial)
+
+
+def _scores(people: Dataset, model: Model) -> np.ndarray:
+    return np.asarray(with_model_scores(people, model).scores)
