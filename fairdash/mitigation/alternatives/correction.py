@@ -12,7 +12,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.outcomes import Outcome
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
-from fairdash.mitigation.alternatives.multipliers import Problem
+from fairdash.mitigation.alternatives.multipliers import DualProblem
 from fairdash.mitigation.alternatives.validation import Validation
 from fairdash.models.builtin import TrainedModel, train_builtin
 from fairdash.models.corrected import (
@@ -100,7 +100,7 @@ class Correction:
     knots: np.ndarray
     chances: np.ndarray
     threshold: float
-    problem: Problem
+    problem: DualProblem
     spread: np.ndarray
     """Which columns of the guesses add up to the chance of each of the problem's cells."""
 
@@ -120,7 +120,7 @@ class Correction:
         cell_of_column = cells.table[guesses.groups, : guesses.validated.shape[1]].T.ravel()
         guessed = np.unique(cell_of_column[cell_of_column >= 0])
         spread = (cell_of_column[:, None] == guessed).astype(float)
-        problem = Problem(
+        problem = DualProblem(
             # Someone exactly at the threshold gets the positive decision, also where that is the adverse one.
             margins=cut - chance - 1e-12 if validation.adverse else chance - cut,
             chances=given_outcome(guesses.validated, chance) @ spread,
@@ -133,7 +133,7 @@ class Correction:
         return cls(validation, guesses, source, knots, chances, cut, problem, spread)
 
     def fit(self, name: str, *, leeway: float = 0.0, tightness: float = 1.0) -> tuple[Corrected, np.ndarray]:
-        """The corrected model, and the validation people's decisions. See `Problem.solve`."""
+        """The corrected model, and the validation people's decisions. See `DualProblem.solve`."""
         problem, guesses, people = self.problem, self.guesses, self.validation.people
         weights, offset = problem.solve(leeway=leeway, tightness=tightness)
         benefit = problem.margins + offset + problem.chances @ weights >= 0

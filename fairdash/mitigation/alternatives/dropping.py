@@ -14,6 +14,16 @@ from fairdash.mitigation.adversarial.cells import Cells
 _SHUFFLED_ROWS = 8_000
 _MOST_SHUFFLED = 20
 _SIZES = (2, 3, 5)
+_MOST_PROXIES = 3
+_PROXY_AUC = 0.55
+"""A feature that tells the groups apart less well than this is no proxy."""
+
+
+def strongest_proxies(people: Dataset, seed: int) -> tuple[str, ...]:
+    """The few features that most clearly reveal the group. At least one feature is left."""
+    ranked = rank_proxies(people, seed=seed)
+    clear = [p.feature for p in ranked if (p.reveals.value or 0) >= _PROXY_AUC and (p.reveals.low or 0) > 0.5]
+    return tuple(clear[: min(_MOST_PROXIES, len(ranked) - 1)])
 
 
 def feature_sets(

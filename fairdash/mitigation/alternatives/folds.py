@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.splits import Split
 
 FOLDS = 5
 
@@ -22,7 +23,7 @@ class Folds:
         """The first fold is the people whom a retrain with this seed keeps for validation."""
         rest, parts = train, []
         for left in range(FOLDS, 1, -1):
-            rest, part = rest.split(1 / left, seed + 1 + FOLDS - left)
+            rest, part = rest.split(1 / left, (Split.FOLDS if parts else Split.VALIDATION).seed(seed) + len(parts))
             parts.append(part)
         parts.append(rest)
         return cls(_joined(parts, train), np.repeat(np.arange(FOLDS), [len(part) for part in parts]))

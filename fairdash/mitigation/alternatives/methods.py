@@ -17,13 +17,14 @@ from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.mitigation.alternatives.bounds import Bounds
 from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
-from fairdash.mitigation.alternatives.dropping import feature_sets
+from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
 from fairdash.mitigation.alternatives.folds import FOLDS, Folds
-from fairdash.mitigation.alternatives.goal import AttributeUse, Method, SearchGoal
+from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
+from fairdash.mitigation.alternatives.refitting import renamed
 from fairdash.mitigation.alternatives.start import Start
-from fairdash.mitigation.alternatives.validation import Trial, Validation
+from fairdash.mitigation.alternatives.validation import Validated, Validation
 from fairdash.mitigation.reweighing import reweigh
-from fairdash.mitigation.thresholds.goal import Aim, Goal
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.base import Model
 from fairdash.models.sources import ModelScores, ScoreSource
@@ -44,14 +45,17 @@ _CORRECTIONS = (
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """An alternative before it has met the held-out people. With no `model` it has the baseline's scores."""
+    """An alternative before it has met the held-out people.
+
+    With no `model`, it has the scores of the rival of its name, or else the baseline's.
+    """
 
     name: str
     method: Method
     use: AttributeUse
     model: Model | None
     policy: Policy
-    trial: Trial
+    validated: Validated
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,6 @@ class _Refit:
     method: Method
     without: tuple[str, ...]
     regularization: int = 0
-    reweighed: bool = False
 
 
 class Methods:
@@ -71,7 +74,7 @@ class Methods:
         self._folds = Folds.of(start.train, start.seed)
         self._validated: dict[tuple[_Refit, int], np.ndarray] = {}
         people = self._folds.people
-        cells = Cells.of(people, Outcomes.of(goal.rates_of, adverse=start.adverse))
+        cells = Cells.of(people, Outcomes.of(goal.rates_of, adverse=start.adverse), least=start.min_group)
         bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio)
         self._scores = self._baseline_scores()
         decisions = chances(people.with_scores(self._scores), start.policy)
@@ -81,9 +84,9 @@ class Methods:
 
     def _baseline_scores(self) -> np.ndarray:
         """Its own scores, unless it has memorized these people. Then refits' scores are more like new ones."""
-        people, same = self._folds.people, _Refit("", Method.UNCHANGED, ())
+        people, same = self._folds.people, _Refit("", Method.OWN, ())
         own = np.asarray(people.scores)
-        if self.start.stands_in or not self.start.learned_from_train:
+        if self.start.stands_in or not self.start.may_have_memorized:
             return own
         first = self._refit_scores(same, 1)
         labels, mass = np.asarray(people.labels)[: len(first)], people.mass[: len(first)]
@@ -91,8 +94,8 @@ class Methods:
         return self._refit_scores(same, FOLDS) if seen < _FLATTERED * unseen else own
 
     def unchanged(self) -> Fitted:
-        start, trial = self.start, self.validation.measure(self.validation.baseline)
-        return Fitted(start.name, Method.UNCHANGED, start.use, None, start.policy, trial)
+        start, validated = self.start, self.validation.measure(self.validation.baseline)
+        return Fitted(start.name, Method.OWN, start.use, None, start.policy, validated)
 
     def refits(self, progress: Progress) -> Iterator[Fitted]:
         """Each is measured on one fold, and the best that could yet meet the gap on all of them."""
@@ -105,15 +108,13 @@ class Methods:
         confirmed = sorted(promising, key=lambda refit: -first[refit].gain)[:_MOST_CONFIRMED]
         for done, refit in enumerate(refits):
             progress(0.4 + 0.6 * done / len(refits), f"Fitting: {refit.name}")
-            policy, trial = self._measured(self._refit_scores(refit, FOLDS if refit in confirmed else 1))
-            model = self._fit(refit, self.start.train)
-            yield Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, trial)
+            yield self._refitted(refit, FOLDS if refit in confirmed else 1)
 
     @cached_property
     def _blind(self) -> _Refit:
         """The least change that stops the model from reading the attribute. Every refit starts from it."""
         start = self.start
-        hidden = tuple(name for name in start.refitter.features if name in start.attribute_columns)
+        hidden = tuple(name for name in start.refitter.features if name not in start.features)
         if start.stands_in:
             return _Refit("Stand-in", Method.STAND_IN, hidden)
         return _Refit(f"Without {listed(hidden)}" if hidden else "", Method.DROPPED, hidden)
@@ -122,27 +123,40 @@ class Methods:
         blind, start = self._blind, self.start
         fitting, fold = (self._folds.people.take((self._folds.fold == 0) == side) for side in (False, True))
         model = self._fit(blind, fitting)
-        features = tuple(name for name in start.refitter.features if name not in blind.without)
-        sets = feature_sets(fold, self.validation.bounds.cells, features, lambda p: _scores(p, model), start.seed)
-
-        def changed(words: str, method: Method, more: tuple[str, ...] = (), **changes: int) -> _Refit:
-            without = (*blind.without, *more)
-            named = more if start.stands_in else without
-            parts = ["stand-in" * bool(start.stands_in), words, f"without {listed(named)}" * bool(named)]
-            name = ", ".join(filter(None, parts))
-            return _Refit(name[0].upper() + name[1:], method, without, **changes)  # type: ignore[arg-type]
+        sets = feature_sets(fold, self.validation.bounds.cells, start.features, lambda p: _scores(p, model), start.seed)
 
         refits = [blind] if blind.name else []
-        refits += [changed("", Method.DROPPED, names) for names in sets]
+        refits += [self._changed("", Method.DROPPED, names) for names in sets]
         if start.refitter.can_regularize:
             refits += [
-                changed(words, Method.REGULARIZED, regularization=level)
+                self._changed(words, Method.REGULARIZED, regularization=level)
                 for level, words in enumerate(("simpler", "much simpler"), 1)
             ]
-        return refits + [changed("reweighed", Method.REWEIGHED, more, reweighed=True) for more in [(), *sets[:1]]]
+        return refits + [self._changed("reweighed", Method.REWEIGHED, more) for more in [(), *sets[:1]]]
+
+    def _changed(
+        self, words: str, method: Method, more: tuple[str, ...] = (), *, regularization: int = 0
+    ) -> _Refit:
+        stands_in, without = bool(self.start.stands_in), (*self._blind.without, *more)
+        named = more if stands_in else without
+        name = ", ".join(filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)]))
+        return _Refit(name[:1].upper() + name[1:], method, without, regularization)
+
+    def simple_refits(self, progress: Progress) -> Iterator[Fitted]:
+        """Two refits only: without the attribute and its strongest proxies, and reweighed."""
+        proxies = strongest_proxies(replace(self.start.train, features=self.start.features), self.start.seed)
+        refits = [self._changed("", Method.PROXIES_DROPPED, proxies), self._changed("reweighed", Method.REWEIGHED)]
+        for done, refit in enumerate(refits if refits[0].without else refits[1:]):
+            progress(done / len(refits), f"Trying: {refit.name}")
+            yield self._refitted(refit, 1)
+
+    def _refitted(self, refit: _Refit, folds: int) -> Fitted:
+        policy, validated = self._measured(self._refit_scores(refit, folds))
+        model = renamed(self._fit(refit, self.start.train), refit.name)
+        return Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, validated)
 
     def _fit(self, refit: _Refit, data: Dataset) -> Model:
-        data = reweigh(data) if refit.reweighed else data
+        data = reweigh(data) if refit.method == Method.REWEIGHED else data
         return self.start.refitter.fit(data, without=refit.without, regularization=refit.regularization)
 
     def _refit_scores(self, refit: _Refit, folds: int) -> np.ndarray:
@@ -153,7 +167,7 @@ class Methods:
                 )
         return np.concatenate([self._validated[refit, fold] for fold in range(folds)])
 
-    def _measured(self, scores: np.ndarray) -> tuple[Policy, Trial]:
+    def _measured(self, scores: np.ndarray) -> tuple[Policy, Validated]:
         """The baseline's threshold means nothing on a stand-in's scale, so a stand-in always keeps the rate."""
         by_rate = self.goal.same_rate or self.start.stands_in
         threshold = self.validation.threshold_at_same_rate(scores) if by_rate else self._threshold
@@ -163,7 +177,7 @@ class Methods:
         """Of the baseline; and of a refit, where the baseline reads the attribute or gives only decisions."""
         start, reads = self.start, self.start.source_use == AttributeUse.READS
         progress(0, "Learning to guess the group")
-        guesses = Guesses.fit(self.validation, start.guessed_from, start.seed)
+        guesses = Guesses.fit(self.validation, start.features, start.seed)
         progress(0.8, "Correcting the scores")
         use = AttributeUse.READS if reads else AttributeUse.INFERS
         if use in self.goal.allow:
@@ -171,8 +185,8 @@ class Methods:
         if (reads or not start.has_scores) and AttributeUse.INFERS in self.goal.allow:
             blind = self._blind
             model, scores = self._fit(blind, start.train), self._refit_scores(blind, FOLDS)
-            positive = with_model_scores(start.train.take(np.arange(1)), model).model_classes
-            source, threshold = ModelScores(model, model.features, positive), self._measured(scores)[0].threshold
+            source = ModelScores(model, start.features, with_model_scores(start.train, model).model_classes)
+            threshold = self._measured(scores)[0].threshold
             assert threshold is not None
             suffix = f", {blind.name[0].lower()}{blind.name[1:]}"
             yield from self._corrected(guesses, source, scores, threshold, AttributeUse.INFERS, suffix)
@@ -192,27 +206,26 @@ class Methods:
             model, decisions = correction.fit(name + suffix, leeway=leeway, tightness=tightness)
             if not any(np.array_equal(decisions, other) for other in seen):
                 seen.append(decisions)
-                policy, trial = Policy.single(model.threshold), self.validation.measure(decisions)
-                yield Fitted(model.name, Method.CORRECTED, use, model, policy, trial)
+                policy, validated = Policy.single(model.threshold), self.validation.measure(decisions)
+                yield Fitted(model.name, Method.CORRECTED, use, model, policy, validated)
 
     def networks(self, progress: Progress) -> Iterator[Fitted]:
         """The adversarial network that Retrain would choose among a few strengths."""
         start, fold = self.start, self._folds.people.take(self._folds.fold == 0)
-        features = tuple(name for name in start.refitter.features if name not in start.attribute_columns)
         recipe = Recipe(
             criterion=self.goal.rates_of,
             max_gap=self.goal.max_gap * (self.validation.benefit_rate if self.goal.by_ratio else 1),
             strengths=_STRENGTHS,
             threshold=self._break_even,
         )
-        data = replace(start.train, features=features)
+        data = replace(start.train, features=start.features)
         swept = sweep(data, recipe, adverse=start.adverse, seed=start.seed, progress=progress)
         network = swept.candidates[swept.chosen or 1].network
         scores = network.predict_proba(fold.frame)[:, 1]
         threshold = self.validation.threshold_at_same_rate(scores) if self.goal.same_rate else swept.threshold
         network = replace(network, name="Adversarial network", threshold=threshold)
-        trial = self.validation.measure(scores >= threshold)
-        yield Fitted(network.name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, Policy.single(threshold), trial)
+        validated = self.validation.measure(scores >= threshold)
+        yield Fitted(network.name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, Policy.single(threshold), validated)
 
     @cached_property
     def _break_even(self) -> float:
@@ -233,8 +246,18 @@ class Methods:
         bounds = self.validation.bounds
         max_gap = bounds.tightest_gap(np.full(len(bounds.cells), self.validation.benefit_rate))
         policy = optimizer.fit(Goal(Aim(self.goal.criterion.value), max_gap)).policy
-        trial = self.validation.measure(chances(people, policy))
-        yield Fitted("Thresholds by group", Method.THRESHOLDS, AttributeUse.READS, None, policy, trial)
+        validated = self.validation.measure(chances(people, policy))
+        yield Fitted("Thresholds by group", Method.THRESHOLDS, AttributeUse.READS, None, policy, validated)
+
+    def rivals(self, progress: Progress) -> Iterator[Fitted]:
+        """Each decides as it was loaded, unless the rate is to be kept."""
+        people = self._folds.people
+        for rival in self.start.rivals:
+            scores, policy = rival.scores.reindex(people.frame.index).to_numpy(), rival.policy
+            if self.goal.same_rate:
+                policy = Policy.single(self.validation.threshold_at_same_rate(scores))
+            validated = self.validation.measure(chances(people.with_scores(scores), policy))
+            yield Fitted(rival.name, Method.RIVAL, rival.use, None, policy, validated)
 
 
 def _scores(people: Dataset, model: Model) -> np.ndarray:

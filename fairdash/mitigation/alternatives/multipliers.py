@@ -20,7 +20,7 @@ _CLOSE_ENOUGH = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class DualProblem:
     """A person gets the beneficial decision when `margins + offset + chances @ weights` is at least 0.
 
     `chances[i, j]` is person i's guessed chance of being in cell `guessed[j]`, and `cell[i]` their true cell.

@@ -7,17 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairdash.analysis.scoring import with_model_scores
+from fairdash.diagnosis.people import at_most
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
 from fairdash.errors import InputError
 from fairdash.mitigation.alternatives import estimators
 from fairdash.models.base import Model
 from fairdash.models.blanked import Blanked
-from fairdash.models.builtin import train_builtin
+from fairdash.models.builtin import TrainedModel, train_builtin
+from fairdash.models.builtin.model import Tree
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.inputs import model_input
 from fairdash.models.loading import as_model
+from fairdash.models.network import Network
 from fairdash.settings import Builtin
+
+_TRIAL_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +58,14 @@ class LoadedRefitter:
         if not isinstance(model, ForeignModel) or model.original is None:
             raise InputError("it does not say how it was trained")
         try:
-            return cls(model, estimators.unfitted(model.original, data.model_classes, seed), features, seed)
+            new = cls(model, estimators.unfitted(model.original, data.model_classes, seed), features, seed)
         except InputError:
             raise
         except Exception as error:
             raise _failed(error) from error
+        few = at_most(data, _TRIAL_ROWS, seed)
+        with_model_scores(few, new.fit(few))
+        return new
 
     @property
     def can_regularize(self) -> bool:
@@ -98,6 +107,22 @@ class LoadedRefitter:
 
 
 Refitter = BuiltinRefitter | LoadedRefitter
+
+
+def renamed(model: Model, name: str) -> Model:
+    if isinstance(model, Blanked):
+        return replace(model, model=renamed(model.model, name))
+    if isinstance(model, TrainedModel):
+        return model.model_copy(update={"name": name})
+    assert isinstance(model, ForeignModel | Network)
+    return replace(model, name=name)
+
+
+def builtin_kind(model: Model | None) -> Builtin | None:
+    """Which of the built-in models this is, if any."""
+    if isinstance(model, TrainedModel):
+        return Builtin.BOOSTING if isinstance(model.outputs[0].terms[0], Tree) else Builtin.LOGISTIC
+    return Builtin.NETWORK if isinstance(model, Network) else None
 
 
 def _failed(error: Exception) -> InputError:

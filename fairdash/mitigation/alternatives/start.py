@@ -1,16 +1,60 @@
-"""What a search starts from: the system in use, and the training people."""
+"""What a search takes from an analysis. It has no held-out people, and can go to another process."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.scoring import with_scores
+from fairdash.analysis.search_log import AttributeUse
 from fairdash.data.dataset import Dataset
-from fairdash.mitigation.alternatives.goal import AttributeUse
-from fairdash.mitigation.alternatives.refitting import Refitter
+from fairdash.data.splits import Split
+from fairdash.data.suspects import suspect_features
+from fairdash.diagnosis.people import at_most
+from fairdash.errors import InputError, counted, listed
+from fairdash.mitigation.alternatives.reading import (
+    attribute_use,
+    attributes_among,
+    score_source,
+    scorer_use,
+)
+from fairdash.mitigation.alternatives.refitting import (
+    BuiltinRefitter,
+    LoadedRefitter,
+    Refitter,
+    builtin_kind,
+)
 from fairdash.models.sources import ScoreSource
+from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
+from fairdash.settings import Builtin
+
+MOST_ROWS = 100_000
+MOST_CELLS = 3_000_000
+"""A table with more rows, or more rows times features, is sampled down to these."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A model or column that the user brought, with its score for each training row."""
+
+    name: str
+    use: AttributeUse
+    scores: pd.Series
+    policy: Policy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Start:
+    """The system in use, and the `train` people with its scores.
+
+    `features` are those that a new model may learn from: the system's own, less the protected attribute.
+    `may_have_memorized` says that it may have learned from these people, and not from the held-out ones.
+    """
+
     name: str
     train: Dataset
     source: ScoreSource
@@ -18,10 +62,107 @@ class Start:
     has_scores: bool
     source_use: AttributeUse
     use: AttributeUse
-    refitter: Refitter
+    inputs: tuple[str, ...]
+    features: tuple[str, ...]
+    model_refitter: Refitter | None
     stands_in: str | None
-    learned_from_train: bool
-    attribute_columns: tuple[str, ...]
-    guessed_from: tuple[str, ...]
+    may_have_memorized: bool
+    rivals: tuple[Rival, ...]
     adverse: bool
+    min_group: int | None
     seed: int
+    notes: tuple[str, ...]
+
+    @property
+    def refitter(self) -> Refitter:
+        """Of the system's own kind of model, or else of a stand-in. `stands_in` then says why."""
+        return self.model_refitter or BuiltinRefitter(Builtin.BOOSTING, self.inputs, self.seed)
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Start":
+        baseline, settings = analysis.baseline, analysis.settings
+        source = score_source(analysis, baseline)
+        inputs, notes = source.features, []
+        if baseline.model is None:
+            # Nothing says that the scores were made from an id or a leaked outcome, so no new model gets one.
+            suspects = suspect_features(analysis.train)
+            inputs = tuple(name for name in analysis.data.features if name not in suspects)
+            if suspects:
+                notes.append(f"New models do without {listed(suspects)}: ids, or columns that give the outcome away.")
+        roles = settings.label, settings.count, settings.weight, *settings.drop
+        barred = {*attributes_among(analysis, inputs), *roles}
+        most = min(MOST_ROWS, MOST_CELLS // max(len(inputs), 1))
+        train = _scored(at_most(analysis.train, most, Split.SAMPLE.seed(settings.seed)), analysis)
+        if train.people < analysis.train.people - 0.5:
+            used, every = f"{train.people:,.0f}", counted(analysis.train.people, "training person", "training people")
+            why = "drawn at random" if len(analysis.train) > most else "who have a score"
+            notes.append(Note(Kind.LEFT_OUT, f"The alternatives were fitted on {used} of the {every}, {why}."))
+        rivals = tuple(_rivals(analysis, train))
+        train = replace(train, frame=train.frame[list(dict.fromkeys((*inputs, *source.features)))], features=inputs)
+        refitter, stands_in = _refitter(baseline, train, settings.seed)
+        return cls(
+            name=baseline.name,
+            train=train,
+            source=source,
+            policy=baseline.policy,
+            has_scores=baseline.has_scores,
+            source_use=scorer_use(analysis, baseline),
+            use=attribute_use(analysis, baseline),
+            inputs=inputs,
+            features=tuple(name for name in inputs if name not in barred),
+            model_refitter=refitter,
+            stands_in=stands_in,
+            may_have_memorized=baseline.trained_on is not None or analysis.source.test is not None,
+            rivals=rivals,
+            adverse=settings.adverse,
+            min_group=settings.min_group,
+            seed=settings.seed,
+            notes=tuple(notes),
+        )
+
+
+def lacking(analysis: Analysis) -> str | None:
+    """What the analysis would need for a search, or None if it has all."""
+    if analysis.data.labels is None:
+        return "A search weighs accuracy, and no outcome column is chosen. Choose one (--label)."
+    if not analysis.people.holds_out or not len(analysis.test):
+        return "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
+    if analysis.trying(None).audit.treats_all_alike:
+        return "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
+    return None
+
+
+def _scored(train: Dataset, analysis: Analysis) -> Dataset:
+    scorer = analysis.baseline.scorer
+    try:
+        return with_scores(train, scorer, analysis.settings)
+    except InputError as error:
+        if analysis.source.test is None or analysis.baseline.model is not None:
+            raise
+        raise InputError(
+            f"{scorer.name} cover only the test file, and alternatives are fitted on the main one. Add scores to "
+            "it, or load the test file alone."
+        ) from error
+
+
+def _refitter(baseline: Candidate, train: Dataset, seed: int) -> tuple[Refitter | None, str | None]:
+    if baseline.model is None:
+        return None, "the table holds only its output"
+    if kind := builtin_kind(baseline.model):
+        return BuiltinRefitter(kind, train.features, seed), None
+    try:
+        return LoadedRefitter.of(baseline.model, train.features, train, seed), None
+    except InputError as error:
+        return None, str(error)
+
+
+def _rivals(analysis: Analysis, train: Dataset) -> Iterator[Rival]:
+    """What was fitted here has seen the validation people, so it can be compared but never picked."""
+    for one in analysis.pinned:
+        if one.scorer == analysis.baseline.scorer or one.trained_on or one.tuned_on or analysis.out_of_date(one):
+            continue
+        with suppress(InputError):
+            scored = with_scores(train, one.scorer, analysis.settings)
+            if len(scored) == len(train):
+                scores = pd.Series(scored.scores, scored.frame.index)
+                yield Rival(one.name, attribute_use(analysis, one), scores, one.policy)

@@ -17,7 +17,7 @@ _AS_CLOSE = 0.5
 
 
 @dataclass(frozen=True)
-class Trial:
+class Validated:
     """One set of decisions about validation `people`.
 
     `gain` is their accuracy less the baseline's on the same people, and `gain_error` its standard error.
@@ -71,7 +71,7 @@ class Validation:
         selected = np.bincount(codes, mass)[::-1].cumsum()[::-1]
         return float(distinct[np.abs(selected - mass @ self.baseline[: len(scores)]).argmin()])
 
-    def measure(self, decisions: np.ndarray) -> Trial:
+    def measure(self, decisions: np.ndarray) -> Validated:
         """Under a lottery, a decision is the chance of a positive one."""
         people = self.people.without_columns().take(np.arange(len(decisions)))
         labels, mass, cells = np.asarray(people.labels), people.mass, self.bounds.cells
@@ -81,7 +81,7 @@ class Validation:
         with np.errstate(invalid="ignore"):
             skills = both @ (mass * labels) / (mass @ labels) - both @ (mass * ~labels) / (mass @ ~labels)
         found = shares_by(people, cells.of_rows(people), len(cells), 1 - both[1] if self.adverse else both[1])
-        return Trial(
+        return Validated(
             people=people.people,
             accuracy=float(np.average(after, weights=mass)),
             gap=self.bounds.gap(found.rate),
@@ -93,13 +93,13 @@ class Validation:
         )
 
 
-def pick(trials: Sequence[Trial]) -> int:
-    """The position of the most accurate trial that meets the gap, or else of those that come closest.
+def pick(measured: Sequence[Validated]) -> int:
+    """The position of the most accurate one that meets the gap, or else of those that come closest.
 
     Accuracy counts less one standard error of its change, so that luck does not unseat the baseline.
     """
-    sound = [place for place, trial in enumerate(trials) if trial.sound] or range(len(trials))
-    closest = min(trials[place].shortfall for place in sound)
+    sound = [place for place, one in enumerate(measured) if one.sound] or range(len(measured))
+    closest = min(measured[place].shortfall for place in sound)
     bar = 0 if closest <= 0 else closest + _AS_CLOSE
-    running = [place for place in sound if trials[place].shortfall <= bar]
-    return max(running, key=lambda place: trials[place].gain - trials[place].gain_error)
+    running = [place for place in sound if measured[place].shortfall <= bar]
+    return max(running, key=lambda place: measured[place].gain - measured[place].gain_error)

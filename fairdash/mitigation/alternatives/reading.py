@@ -1,0 +1,69 @@
+"""What a candidate reads when it decides, and so whether it uses the protected attribute."""
+
+from weakref import WeakKeyDictionary
+
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.judging import scoring_for
+from fairdash.analysis.people import People
+from fairdash.analysis.search_log import AttributeUse
+from fairdash.data.dataset import ROWS
+from fairdash.data.suspects import attribute_columns
+from fairdash.data.values import as_text, fold_outcome
+from fairdash.errors import InputError
+from fairdash.models.base import Model
+from fairdash.models.corrected import Corrected
+from fairdash.models.inputs import match_columns
+from fairdash.models.scoring import try_rows
+from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, Thresholded
+
+_RESTATES: WeakKeyDictionary[People, dict[str, bool]] = WeakKeyDictionary()
+
+
+def columns_read(analysis: Analysis, model: Model) -> tuple[str, ...]:
+    """The table's columns that the model is given. A function that the features do not satisfy gets them all."""
+    data = analysis.data
+    if model.features:
+        return tuple(match_columns(model.features, list(data.frame.columns), model.name))
+    try:
+        try_rows(model, data.frame, features=data.features)
+    except InputError:
+        return tuple(name for name in data.frame.columns if name not in (analysis.settings.label, ROWS))
+    return data.features or tuple(data.frame.columns)
+
+
+def attributes_among(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of these columns that are a protected attribute, or restate one."""
+    known = _RESTATES.setdefault(analysis.people, {})
+    if new := [name for name in names if name not in known]:
+        found = attribute_columns(analysis.train, new)
+        known |= {name: name in found for name in new}
+    return tuple(name for name in names if known[name])
+
+
+def scorer_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
+    """What went into a column of scores cannot be seen, so it counts as using nothing."""
+    model = candidate.model
+    if model is not None and attributes_among(analysis, columns_read(analysis, model)):
+        return AttributeUse.READS
+    while isinstance(model, Thresholded) and isinstance(model.source, ModelScores):
+        model = model.source.model
+    return AttributeUse.INFERS if isinstance(model, Corrected) else AttributeUse.NEITHER
+
+
+def attribute_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
+    return AttributeUse.READS if candidate.policy.uses_groups else scorer_use(analysis, candidate)
+
+
+def score_source(analysis: Analysis, candidate: Candidate) -> ScoreSource:
+    """The candidate's scores, to be read on new rows as they are read here."""
+    scoring, scorer = scoring_for(analysis.people, candidate), candidate.scorer
+    if not isinstance(scorer, Column):
+        return ModelScores(scorer, columns_read(analysis, scorer), scoring.judged.model_classes)
+    if not scorer.decisions:
+        return ColumnScores(scorer.column)
+    meant = pd.Series(scoring.everyone.scores, scoring.everyone.frame[scorer.column])
+    meant = meant[~meant.index.duplicated()]
+    return ColumnScores(scorer.column, {fold_outcome(as_text(value)): int(one) for value, one in meant.items()})

@@ -1,0 +1,156 @@
+"""A search's alternatives as candidates, set against the system in use on the held-out people."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.comparison import Comparison, Effect, compare
+from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.errors import InputError
+from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.rates import Estimate
+from fairdash.mitigation.alternatives.methods import Fitted
+from fairdash.mitigation.alternatives.search import Search, search
+from fairdash.mitigation.alternatives.start import Start, lacking
+
+
+def find_alternatives(analysis: Analysis, goal: SearchGoal, *, progress: Progress = silent) -> "Alternatives":
+    if lack := lacking(analysis):
+        raise InputError(lack)
+    return Alternatives.of(search(Start.of(analysis), goal, progress=progress), analysis)
+
+
+def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
+    """`analysis` is the one that the fit started from."""
+    key, protected = analysis.people.key, analysis.data.groups.columns
+    if fitted.model is not None:
+        return Candidate(fitted.name, fitted.model, fitted.policy, key, analysis.data.features, protected=protected)
+    rivals = {one.name: one for one in analysis.pinned if fitted.method == Method.RIVAL}
+    known = rivals.get(fitted.name, analysis.baseline)
+    if known.policy == fitted.policy:
+        return known
+    name = f"{fitted.name}, at the same rate" if rivals else fitted.name
+    refitted: dict[str, Any] = {"tuned_on": key, "goal": None, "by_hand": False, "protected": protected}
+    return replace(known, name=name, policy=fitted.policy, **refitted)
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    """A search as `analysis` judges it now. `candidates` follow `search.fitted`, so the first is the baseline.
+
+    `aimed_at` has the groups and the good result of the analysis that the search started from.
+    """
+
+    search: Search
+    analysis: Analysis
+    candidates: tuple[Candidate, ...]
+    aimed_at: tuple[object, ...]
+
+    @classmethod
+    def of(cls, found: Search, analysis: Analysis) -> "Alternatives":
+        candidates = [candidate_of(one, analysis) for one in found.fitted]
+        for place, one in enumerate(candidates):
+            # An earlier search may have left a pinned candidate of this name.
+            if place and one not in analysis.pinned:
+                candidates[place] = one.named(analysis.unused_name(one.name))
+        return cls(found, analysis, tuple(candidates), _aim(analysis))
+
+    @property
+    def goal(self) -> SearchGoal:
+        return self.search.goal
+
+    @property
+    def chosen(self) -> Candidate:
+        return self.candidates[self.search.chosen]
+
+    @property
+    def out_of_date(self) -> str | None:
+        if self.aimed_at != _aim(self.analysis):
+            return "It was made for other people or groups, or for another good result."
+        if not any(one.decides_as(self.analysis.baseline) for one in self.candidates):
+            return "It started from another system in use."
+        return next(filter(None, map(self.analysis.out_of_date, self.candidates)), None)
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Its effects follow `candidates`."""
+        return compare(self.analysis, self.candidates)
+
+    @property
+    def effect(self) -> Effect:
+        """From the system in use to the chosen alternative."""
+        return self.comparison.effects[self.search.chosen]
+
+    @property
+    def met(self) -> bool:
+        """Whether the chosen one met the gap on the validation people, and as measured on the held-out ones."""
+        gap = self.effect.after.criteria[self.goal.criterion].gap
+        picked = self.search.fitted[self.search.chosen].validated
+        return picked.meets and gap is not None and gap <= self.goal.max_gap + 1e-9
+
+    @cached_property
+    def log(self) -> SearchLog:
+        tried = tuple(map(self._tried, self.search.fitted, self.comparison.effects))
+        return SearchLog(
+            goal=self.goal,
+            protected=self.analysis.data.groups.columns,
+            baseline=self.candidates[0].title,
+            basis=self.comparison.basis,
+            chosen=self.chosen.name,
+            met=self.met,
+            tried=tried,
+            notes=tuple(map(str, self.search.notes)),
+        )
+
+    def _tried(self, fitted: Fitted, effect: Effect) -> Tried:
+        gap, accuracy = effect.after.criteria[self.goal.criterion], effect.after.overall["accuracy"]
+        return Tried(
+            name=effect.candidate.name,
+            method=fitted.method,
+            use=fitted.use,
+            validation_people=fitted.validated.people,
+            validation_accuracy=fitted.validated.accuracy,
+            validation_gap=fitted.validated.gap,
+            meets=fitted.validated.meets,
+            sound=fitted.validated.sound,
+            accuracy=Estimate(accuracy.value, accuracy.low, accuracy.high),
+            gap=Estimate(gap.gap, gap.low, gap.high),
+            selection_rate=effect.after.overall["selection_rate"].value,
+            gained=effect.gained,
+            lost=effect.lost,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, ready for JSON. The system in use is among `alternatives` only if it was chosen."""
+        listed = list(zip(self.log.tried, self.comparison.effects, strict=True))[bool(self.search.chosen) :]
+        return {
+            "criterion": self.goal.criterion.value,
+            "max_gap": self.goal.max_gap,
+            "same_rate": self.goal.same_rate,
+            "baseline": self.effect.before.to_dict(),
+            "chosen": self.chosen.name,
+            "met": self.met,
+            "alternatives": [
+                {
+                    "name": tried.name,
+                    "method": tried.method.value,
+                    "uses_attribute": tried.use == AttributeUse.READS,
+                    "attribute_use": tried.use.value,
+                    "audit": effect.after.to_dict(),
+                    "change": effect.changes.to_dict() | {"groups": [vars(group) for group in effect.groups]},
+                    "validation": {
+                        "people": tried.validation_people,
+                        "accuracy": tried.validation_accuracy,
+                        "gap": tried.validation_gap,
+                        "met": tried.meets,
+                    },
+                }
+                for tried, effect in listed
+            ],
+        }
+
+
+def _aim(analysis: Analysis) -> tuple[object, ...]:
+    return analysis.people.key, analysis.data.groups.columns, analysis.data.groups.keys, analysis.settings.adverse
