@@ -37,7 +37,7 @@ _COMPAS = Settings(
 
 
 @cache
-def _source(name: str) -> Source:
+def source(name: str) -> Source:
     if name == "adult":
         names = list(DEMOS["adult"].load().columns)
         train, test = (
@@ -61,7 +61,7 @@ class Case:
 
     def split(self, seed: int) -> tuple[Dataset, Dataset]:
         """Adult's standard split, or else the seed's own."""
-        return gather_people(_source(self.source), replace(self.settings, seed=seed)).split
+        return gather_people(source(self.source), replace(self.settings, seed=seed)).split
 
     def figures(self, test: Dataset, decisions: np.ndarray) -> dict[str, float]:
         audit = Audit.of(Tally.of(test.with_scores(decisions)), AS_DECIDED, Standard.of(self.settings))

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fairdash.api.alternatives import alternatives, score
     from fairdash.api.audit import audit
     from fairdash.api.optimize import load_policy, optimize
     from fairdash.errors import InputError
@@ -17,13 +18,25 @@ if TYPE_CHECKING:
 _HOMES = {
     "AdversarialClassifier": "mitigation.adversarial.estimator",
     "InputError": "errors",
+    "alternatives": "api.alternatives",
     "audit": "api.audit",
     "launch": "ui.launch",
     "load_model": "models.loading",
     "load_policy": "api.optimize",
     "optimize": "api.optimize",
+    "score": "api.alternatives",
 }
-__all__ = ["AdversarialClassifier", "InputError", "audit", "launch", "load_model", "load_policy", "optimize"]
+__all__ = [
+    "AdversarialClassifier",
+    "InputError",
+    "alternatives",
+    "audit",
+    "launch",
+    "load_model",
+    "load_policy",
+    "optimize",
+    "score",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -163,6 +163,13 @@ _TERMS = {
     "Adversary": "A second network that tries to tell a person's group from the representation. The first is "
     "trained to defeat it.",
     "Leakage": "How well a freshly trained probe can still tell the groups apart, as an AUC. 0.5 is guessing.",
+    "Alternative": "Another way to decide, with a smaller gap than the system in use at some cost in accuracy.",
+    "Attribute use": "What deciding does with the protected attribute. A rule reads it if it is given the "
+    "attribute or a column that restates it, and infers it if it guesses the group on purpose from other features.",
+    "Correction": "Moving each score up or down by a guess of the person's group, just enough to close a gap.",
+    "Stand-in": "A model trained here, on the same features, in place of one that cannot be fitted again.",
+    "Regularization": "Keeping a model simple while it is fitted, so that it follows the data less closely.",
+    "Validation": "Training people set aside in turn, to choose among models without using the held-out people.",
     "Reweighing": "Training with weights that give every group the same base rate.",
 }
 
@@ -207,6 +214,7 @@ _SYNONYMS = {
     "Representation": ("embedding",),
     "Adversary": ("adversarial training", "adversarial debiasing"),
     "Adversary strength": ("lambda",),
+    "Alternative": ("less discriminatory alternative", "LDA"),
     "Reweighing": ("reweighting",),
     "Language model": ("LLM",),
     "Causal model": ("autoregressive model",),

@@ -1,48 +1,37 @@
 import streamlit as st
 
-from fairdash.analysis.comparison import compare
-from fairdash.analysis.rivals import borrowed_columns
-from fairdash.charts.compare import accuracy_against_gap
-from fairdash.reports.compare import finding
-from fairdash.reports.comparison import basis_sentence, candidates_table, comparison_cautions
-from fairdash.reports.findings import main_criterion
-from fairdash.ui import blocks, candidates, state
-from fairdash.ui.compare import choosing
+from fairdash.errors import without_flags
+from fairdash.mitigation.alternatives.start import lacking
+from fairdash.reports import alternatives as words
+from fairdash.ui import blocks, jobs, state
+from fairdash.ui.alternatives import session
+from fairdash.ui.alternatives.board import board, everything
+from fairdash.ui.alternatives.evidence import evidence
+from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.text import lead, md
 
-analysis = blocks.header("Compare models")
-comparison = compare(analysis, analysis.options)
-answer = st.container()
+criterion = search_form(blocks.header("Alternatives"))
+with st.container():
+    if finished := jobs.follow(session.JOB):
+        session.keep(finished)
+        st.rerun()
 
-picture, controls = st.columns([5, 2], gap="medium")
-with controls:
-    criterion = choosing.criterion_picker(analysis, main_criterion(analysis.trying(None).audit))
-    if not state.presenting():
-        choosing.rival_adder(analysis)
-        choosing.model_adder(analysis)
-with picture:
-    if analysis.tally.labelled:
-        blocks.chart(
-            accuracy_against_gap(comparison, criterion), alt="Each option's accuracy against its gap"
-        )
+analysis = state.analysis()
+result = session.latest(analysis)
+with st.container():
+    if result is not None and result.out_of_date:
+        st.info(md(f"The last search is out of date. {result.out_of_date} Search again for this analysis."))
+        result = None
+    comparison = everything(analysis, result)
+    if result is not None:
+        lead(words.headline(result))
+        st.markdown(md(words.outcome_sentence(result.log)))
+        blocks.cautions(words.cautions(result), shown=1)
+    elif comparison.effects:
+        lead(words.finding(comparison, criterion))
+    elif lack := lacking(analysis):
+        lead(without_flags(lack))
     else:
-        blocks.needs(
-            "The chart shows accuracy, which needs an outcome column. The gaps are compared without one."
-        )
+        lead("Is there a less discriminatory alternative? Press Search to try about twenty.")
 
-with answer:
-    if comparison.effects:
-        lead(finding(comparison, criterion))
-    else:
-        lead("Add another model or a column of scores, to see if it has a smaller gap.")
-    st.markdown(md(f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals."))
-
-if comparison.effects:
-    table = candidates_table(comparison)
-    blocks.table(table)
-    st.caption("The best of several options is partly lucky: confirm your pick on new people.")
-blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
-if not state.presenting():
-    candidates.pinned_controls(analysis)
-    if comparison.effects:
-        blocks.download_csv(table, "models")
+evidence(analysis, comparison, board(analysis, comparison, criterion, result))

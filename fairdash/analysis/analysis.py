@@ -11,6 +11,7 @@ from fairdash.analysis.candidate import Candidate, Column, Scorer
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
 from fairdash.analysis.scoring import Scoring, scoring_of
+from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.splits import SplitKey
@@ -36,7 +37,8 @@ class Analysis:
     """It is immutable: a change makes a new one that reuses what still holds, so a failed change loses nothing.
 
     Set-up gives the `scorer` and its threshold. They are the system in use unless another was `adopted`.
-    The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text.
+    The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text,
+    and `searches` the log of each search for alternatives.
     """
 
     source: Source
@@ -47,6 +49,7 @@ class Analysis:
     tried: Candidate | None = None
     pinned: tuple[Candidate, ...] = ()
     card: Mapping[str, str] = field(default_factory=dict)
+    searches: tuple[SearchLog, ...] = ()
 
     # The people
 

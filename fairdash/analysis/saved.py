@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
+from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.source import Source
 from fairdash.analysis.stored import IMPLIED, StoredCandidate, models_of
 from fairdash.data.dates import with_dates_as_text
@@ -44,6 +45,7 @@ class Saved:
     baseline: StoredCandidate | None = None
     scenarios: dict[str, StoredCandidate] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
+    searches: tuple[SearchLog, ...] = ()
     data_name: str = ""
     data_hash: str = ""
     demo: str | None = None
@@ -67,6 +69,7 @@ class Saved:
             baseline=baseline,
             scenarios={one.name: StoredCandidate.of(one, analysis) for one in analysis.pinned},
             card=dict(analysis.card),
+            searches=analysis.searches,
             data_name=source.name,
             data_hash=source.fingerprint,
             demo=source.demo,
@@ -214,7 +217,13 @@ class Saved:
         pinned = tuple(
             filter(None, (restored(replace(one, name=name)) for name, one in self.scenarios.items()))
         )
-        analysis = replace(analysis, adopted=restored(self.baseline), pinned=pinned, card=dict(self.card))
+        analysis = replace(
+            analysis,
+            adopted=restored(self.baseline),
+            pinned=pinned,
+            card=dict(self.card),
+            searches=self.searches if same_data else (),
+        )
         return analysis.trying(restored(self.tried))
 
     def _keyed(self, candidate: Candidate, analysis: Analysis) -> Candidate:

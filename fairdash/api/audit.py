@@ -62,7 +62,7 @@ def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[O
             options[role] = name
     for note in notes:
         warnings.warn(str(note), stacklevel=3)
-    model = _as_model(options.get("model"))
+    model = model_of(options.get("model"))
     source = Source("Your data", frame.reset_index(drop=True), model=model, notes=tuple(notes))
     return analyse(source, with_column_names(settings_of(options, base), frame.columns))
 
@@ -109,7 +109,7 @@ def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Se
     return values.reindex(index).set_axis(index)
 
 
-def _as_model(model: Any) -> Any:
+def model_of(model: Any) -> Any:
     if model is None:
         return None
     from fairdash.models.loading import as_model, load_model

@@ -29,6 +29,7 @@ DayFirst = Annotated[
     ),
 ]
 
+RESULT_FILES = ("predictions.csv", "result.json", "model.fairdash")
 _PLAIN_NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]\d\d)?"
 _WORKBOOK_DATE = r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?"
 
@@ -37,6 +38,14 @@ def check_output(output: Path, *inputs: Path | None) -> None:
     if output.suffix.lower() not in (".csv", ".xlsx", ".parquet"):
         raise InputError(f'"{output}" does not end in .csv, .xlsx or .parquet. Choose one of those formats.')
     files.check_output(output, *inputs)
+
+
+def check_folder(folder: Path, *inputs: Path | None) -> None:
+    """Refuse, before any work, a folder that `RESULT_FILES` cannot go to."""
+    if folder.is_file():
+        raise InputError(f'"{folder}" is a file. Give --output a folder.')
+    for name in RESULT_FILES:
+        files.check_output(folder / name, *inputs)
 
 
 def read_rows(data: list[Path], reading: Reading, output: Path) -> tuple["Table", "pd.DataFrame"]:

@@ -11,7 +11,18 @@ import typer
 
 from fairdash.errors import InputError
 
-COMMANDS = ("dashboard", "audit", "optimize", "retrain", "discover", "report", "apply", "score", "language")
+COMMANDS = (
+    "dashboard",
+    "audit",
+    "optimize",
+    "alternatives",
+    "retrain",
+    "discover",
+    "report",
+    "apply",
+    "score",
+    "language",
+)
 
 
 def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:

@@ -10,6 +10,7 @@ from fairdash.files import check_output
 from fairdash.goal import Aim
 
 if TYPE_CHECKING:
+    from fairdash.analysis.analysis import Analysis
     from fairdash.api.optimize import Optimized
 
 
@@ -39,7 +40,10 @@ def command(
         float | None,
         typer.Option(metavar="FRACTION", help="The share kept out of the fit to judge it (default: 0.5)."),
     ] = None,
-    output: Annotated[Path | None, typer.Option(metavar="POLICY", help="Write the policy as JSON.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="POLICY", help="Write the policy as JSON, or with its model as .fairdash."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Find the thresholds that cost the least while meeting a criterion."""
@@ -54,19 +58,31 @@ def command(
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
     if output is not None:
-        result.policy.save(output)
-        say(f"Wrote the policy to {output}", stderr=True)
-        if analysis.built_in:
-            say(
-                "Note: it is for a built-in model, which is not saved, so it cannot decide new rows. For that, "
-                "give your own --model or --score, or use fairdash retrain.",
-                stderr=True,
-            )
+        _write(output, result, analysis)
     if as_json:
         print_json(result.to_dict())
     else:
         say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
         _print_result(result)
+
+
+def _write(output: Path, result: "Optimized", analysis: "Analysis") -> None:
+    from fairdash.cli.output import say
+    from fairdash.mitigation.decider import Decider
+    from fairdash.models.storing import EXTENSION
+
+    if output.suffix.lower() == EXTENSION:
+        Decider.of(analysis, result.effect.candidate).save(output)
+        say(f"Wrote the model with its policy to {output}", stderr=True)
+        return
+    result.policy.save(output)
+    say(f"Wrote the policy to {output}", stderr=True)
+    if analysis.built_in:
+        say(
+            "Note: it is for a built-in model, so it cannot decide new rows alone. To save both for fairdash "
+            f"score, end the --output in {EXTENSION}.",
+            stderr=True,
+        )
 
 
 def _print_result(result: "Optimized") -> None:

@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from fairdash.cli.deciding import RESULT_FILES, check_folder
 from fairdash.cli.options import Json, Request, with_request
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.errors import InputError
-from fairdash.files import check_output, write_together
+from fairdash.files import write_together
+from fairdash.notes import with_flags
 from fairdash.settings import Criterion
 
 if TYPE_CHECKING:
     from fairdash.mitigation.adversarial.result import Retraining
-
-_FILES = ("predictions.csv", "result.json", "model.fairdash")
 
 
 def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
@@ -52,11 +51,8 @@ def command(
     from fairdash.mitigation.adversarial.task import Task, network_threshold
 
     aim = Criterion.named(criterion, optimized_by="retraining")
-    if output is not None and output.is_file():
-        raise InputError(f'"{output}" is a file. Give --output a folder.')
     if output is not None:
-        for name in _FILES:
-            check_output(output / name, *request.inputs, request.config)
+        check_folder(output, *request.inputs, request.config)
     analysis = open_analysis(request)
     recipe = Recipe(
         criterion=aim,
@@ -80,13 +76,13 @@ def command(
 
 def _write(folder: Path, result: "Retraining") -> None:
     from fairdash.models.network import dump_network
-    from fairdash.reports.retrain import predictions_table
+    from fairdash.reports.comparison import predictions_table
     from fairdash.reports.sheets import to_csv
 
-    predictions, figures, model = (folder / name for name in _FILES)
+    predictions, figures, model = (folder / name for name in RESULT_FILES)
     write_together(
         {
-            predictions: to_csv(predictions_table(result)),
+            predictions: to_csv(predictions_table(result.against_plain, result.analysis.settings.count)),
             figures: json.dumps(_with_warnings(result), indent=2),
             model: dump_network(result.trial.checkpoint.network),
         }
@@ -96,7 +92,7 @@ def _write(folder: Path, result: "Retraining") -> None:
 def _with_warnings(result: "Retraining") -> dict[str, Any]:
     from fairdash.reports.retrain import cautions
 
-    return result.to_dict() | {"warnings": list(cautions(result))}
+    return result.to_dict() | {"warnings": list(with_flags(cautions(result)))}
 
 
 def _print(result: "Retraining") -> None:
@@ -115,4 +111,4 @@ def _print(result: "Retraining") -> None:
     print_table(words.leakage_table(result))
     print_table(words.curve_table(result))
     print_table(words.methods_table(result))
-    print_warnings((*words.cautions(result), *words.methods_notes(result)))
+    print_warnings(with_flags((*words.cautions(result), *words.methods_notes(result))))

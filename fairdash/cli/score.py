@@ -26,20 +26,20 @@ def command(
     """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
     from fairdash.errors import counted, listed
-    from fairdash.models.loading import load_model
-    from fairdash.models.standalone import decide_rows
+    from fairdash.mitigation.decider import Decider
     from fairdash.policy import threshold_text
     from fairdash.reports.tables import with_columns
     from fairdash.settings import Reading
 
     check_output(output, *data, model)
-    loaded = load_model(model, trust=trust)
+    decider = Decider.load(model, trust=trust)
     table, rows = read_rows(
-        data, Reading(sheet=sheet, missing=tuple(missing or ()), day_first=day_first), output
+        data, Reading(sheet=sheet, missing=(*decider.missing, *(missing or ())), day_first=day_first), output
     )
-    scored, selected = decide_rows(loaded, table.frame, positive=tuple(positive or ()))
+    scored, selected = decider.decide(table.frame, positive=tuple(positive or ()))
     marked = write_rows(output, with_columns(rows, score=scored.scores, decision=selected), exact=exact)
     meaning = f"the probability of {listed(scored.classes)}" if scored.classes else "the model's own"
+    meaning += ", corrected" * decider.corrected
     cut = scored.policy.threshold if scored.policy else None
     how = (
         f"reach the threshold of {threshold_text(cut)}"

@@ -11,6 +11,7 @@ from fairdash.data.dates import ambiguous_dates, holds_dates
 from fairdash.data.leaks import PAST_DECISIONS, looks_like_output, repeats
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import words_in
+from fairdash.notes import Kind, Note
 
 # A hint needs no more rows than this, and no reported figure comes from them.
 _ROWS = 20_000
@@ -43,6 +44,8 @@ def _gives_away(codes: np.ndarray, labels: np.ndarray, *, leaving: float = 0.1) 
 
 
 def _sample(data: Dataset) -> Dataset:
+    if len(data) <= _ROWS:
+        return data
     return data.take(np.sort(np.random.default_rng(0).permutation(len(data))[:_ROWS]))
 
 
@@ -84,9 +87,30 @@ def _imitated(data: Dataset) -> str | None:
     return None if sum(frame[name].astype("str").nunique() == 2 for name in frame) > 1 else named[0]
 
 
+def leak_warnings(data: Dataset, names: Sequence[str]) -> tuple[str, ...]:
+    """One for each of these columns that gives away the outcome."""
+    sample = _sample(data)
+    return tuple(
+        Note(
+            Kind.MISLEADING,
+            f'The feature "{name}" gives away the outcome almost exactly. If it is not known when the decision is '
+            "made, take it off the features.",
+            "drop",
+        )
+        for name in names
+        if sample.labels is not None and _gives_away(_levels(sample.frame[name]), sample.labels)
+    )
+
+
+def suspect_features(data: Dataset) -> tuple[str, ...]:
+    """The features that are ids or give away the outcome."""
+    sample = _sample(data)
+    return tuple(n for n in data.features if looks_like_id(data.frame[n]) or leak_warnings(sample, [n]))
+
+
 def feature_warnings(data: Dataset) -> tuple[str, ...]:
     sample = _sample(data)
-    warnings = []
+    warnings: list[str] = []
     undecided = ambiguous_dates(
         data.frame[[name for name in data.features if not holds_dates(data.frame[name])]]
     )
@@ -98,11 +122,8 @@ def feature_warnings(data: Dataset) -> tuple[str, ...]:
             )
         elif looks_like_id(data.frame[name]):
             warnings.append(f'The feature "{name}" looks like an id. Take it off the features (--drop).')
-        elif sample.labels is not None and _gives_away(_levels(sample.frame[name]), sample.labels):
-            warnings.append(
-                f'The feature "{name}" gives away the outcome almost exactly. If it is not known when the '
-                "decision is made, take it off the features (--drop)."
-            )
+        elif leaked := leak_warnings(sample, [name]):
+            warnings += leaked
         elif looks_like_output(data.frame[name]):
             warnings.append(
                 f'The feature "{name}" looks like an earlier score or decision, so the model may only copy '

@@ -6,10 +6,6 @@ from fairdash.data.dataset import Dataset
 from fairdash.metrics.rates import GroupRates
 
 
-def squared_mass(data: Dataset) -> np.ndarray:
-    return data.squared_mass
-
-
 def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) -> GroupRates:
     """The share of hits in each cell. A hit may be a chance. Rows with the code -1 are in no cell."""
     places, mass, people = codes.astype(np.intp) + 1, data.mass, data.heads

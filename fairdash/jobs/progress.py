@@ -9,3 +9,12 @@ class Progress(Protocol):
 
 def silent(fraction: float, message: str = "", **details: Any) -> None:
     """Report nothing."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """For a step that takes the work from the fraction `start` to `end`."""
+
+    def report(fraction: float, message: str = "", **details: Any) -> None:
+        progress(start + fraction * (end - start), message, **details)
+
+    return report

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,13 +15,16 @@ from fairdash.files import read_bytes, write_atomically
 from fairdash.mitigation.alternatives.reading import score_source
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.base import Model
-from fairdash.models.builtin import TrainedModel
-from fairdash.models.deciding import USUAL_THRESHOLD, stated_threshold
+from fairdash.models.blanked import Blanked
+from fairdash.models.corrected import Corrected
+from fairdash.models.deciding import stated_threshold
+from fairdash.models.inputs import model_input
 from fairdash.models.loading import load_model
 from fairdash.models.network import Network
-from fairdash.models.scoring import score
-from fairdash.models.sources import ModelScores, Thresholded
-from fairdash.models.storing import EXTENSION, model_to_bytes
+from fairdash.models.scoring import Scored, score
+from fairdash.models.sources import ModelScores, Thresholded, unwrapped
+from fairdash.models.standalone import decide_rows
+from fairdash.models.storing import model_to_bytes
 
 _SCORE = "fairdash score"
 
@@ -35,20 +38,24 @@ class Decider:
 
     @classmethod
     def of(cls, analysis: Analysis, candidate: Candidate) -> "Decider":
-        rule, tally = candidate.policy.common_rule, scoring_for(analysis.people, candidate).tally
+        policy, rule = PolicyFile.of(analysis.trying(candidate)), candidate.policy.common_rule
+        if candidate.model is not None and candidate.policy.approximate:
+            return cls(candidate.model, policy)
         single = rule is not None and not rule.randomized and np.isfinite(rule.thresholds[0])
+        chances = scoring_for(analysis.people, candidate).tally.probabilities
         model = Thresholded(
             name=candidate.scorer.name,
             source=score_source(analysis, candidate),
-            classes=analysis.data.class_names if tally.probabilities else (),
+            classes=analysis.data.class_names if chances else (),
             threshold=rule.thresholds[0] if rule and single else None,
         )
-        return cls(model, PolicyFile.of(analysis.trying(candidate)))
+        return cls(model, policy)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, trust: bool = False) -> "Decider":
-        model = load_model(path, trust=trust)
-        policy = json.loads(read_bytes(path)).get("policy") if isinstance(model, Thresholded) else None
+        """Any model file will do. One without a policy decides as its library does."""
+        model, content = load_model(path, trust=trust), read_bytes(path)
+        policy = json.loads(content).get("policy") if content.startswith(b'{"format": "fairdash') else None
         return cls(model, policy and PolicyFile.from_json(json.dumps(policy)))
 
     def to_bytes(self) -> bytes:
@@ -66,32 +73,38 @@ class Decider:
         return self.policy.missing if self.policy else ()
 
     @property
-    def positive(self) -> tuple[str, ...]:
-        """The classes whose probability is the score."""
-        return self.model.positive if isinstance(self.model, TrainedModel) else self.model.classes[1:]
+    def corrected(self) -> bool:
+        """Whether its scores were moved by a guess of the group, and so are no longer probabilities."""
+        return isinstance(unwrapped(self.model), Corrected)
 
-    def decide(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, tuple[str, ...]]:
-        """Each row's `score` and `decision` (1 or 0) with the frame's index, and any warnings."""
-        model, rows = self.model, frame.rename(columns=str).reset_index(drop=True)
+    def decide(self, frame: pd.DataFrame, *, positive: tuple[str, ...] = ()) -> tuple[Scored, np.ndarray]:
+        """The scores with any warnings, and each row's decision, 0 or 1."""
+        model, policy, rows = self.model, self.policy, frame.rename(columns=str).reset_index(drop=True)
         if rows.empty:
             raise InputError("The table has no rows. Choose one with at least one person.")
-        if len(model.classes) > 2 and not isinstance(model, TrainedModel):
-            raise InputError(
-                f'The model "{model.name}" has more than two classes. Open it in the dashboard, choose the '
-                f"positive ones, and download it as a {EXTENSION} file."
+        if policy is None:
+            return decide_rows(model, rows, positive=positive)
+        if positive:
+            raise InputError(f'"{model.name}" was saved with its positive outcome. Leave out --positive.')
+        if policy.approximate or stated_threshold(model) is not None:
+            scored, selected = decide_rows(
+                model, rows, positive=policy.model_classes if policy.approximate else ()
             )
-        scored = score(model, rows, positive=self.positive, label_values=model.classes)
-        notes = (*scored.notes, *_unfamiliar(model, rows))
-        if self.policy is not None and stated_threshold(model) is None:
-            with_scores = rows.assign(**{_SCORE: scored.scores})
-            decided, doubts = self.policy.decide(with_scores, score=_SCORE, model=None, id=None)
-            selected, notes = decided["decision"].to_numpy(dtype=int), (*notes, *doubts)
-        else:
-            selected = scored.own.selected if scored.own else scored.scores >= USUAL_THRESHOLD
-        return pd.DataFrame({"score": scored.scores, "decision": selected.astype(int)}, frame.index), notes
+            return replace(scored, notes=_unfamiliar(model, rows)), selected
+        scored = score(model, rows, positive=model.classes[1:], label_values=model.classes)
+        decided, doubts = policy.decide(
+            rows.assign(**{_SCORE: scored.scores}), score=_SCORE, model=None, id=None
+        )
+        notes = (*_unfamiliar(model, rows), *doubts)
+        return replace(scored, notes=notes, policy=policy.policy), decided["decision"].to_numpy(dtype=int)
 
 
 def _unfamiliar(model: Model, rows: pd.DataFrame) -> tuple[str, ...]:
-    if isinstance(model, Thresholded) and isinstance(model.source, ModelScores):
+    """Warnings about values that the innermost model has never seen."""
+    while isinstance(model, Thresholded | Corrected) and isinstance(model.source, ModelScores):
         model = model.source.model
-    return model.encoding.unfamiliar(rows) if isinstance(model, Network) else ()
+    if isinstance(model, Blanked):
+        model, rows = model.model, rows.assign(**model.constants)
+    if isinstance(model, Network):
+        return model.encoding.unfamiliar(rows)
+    return tuple(model_input(model, rows, ())[1]) if model.features else ()

@@ -71,3 +71,9 @@ class Thresholded:
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
         scores = self.source.of(frame)
         return np.column_stack([1 - scores, scores] if self.classes else [scores])
+
+
+def unwrapped(model: Model) -> Model:
+    """The model under any thresholds that it was exported with."""
+    wraps = isinstance(model, Thresholded) and model.source
+    return unwrapped(wraps.model) if isinstance(wraps, ModelScores) else model

@@ -64,7 +64,8 @@ def model_from_bytes(content: bytes, name: str, *, confirmed: bool = False) -> M
             f'"{name}" is not a model: its format is "{found}". Choose a {EXTENSION} model file.'
         )
     document = load_versioned(content, kind=kind.name, version=kind.version)
-    del document["format"], document["version"]
+    # An exported model also carries the policy that it was exported with.
+    document = {key: value for key, value in document.items() if key not in ("format", "version", "policy")}
     try:
         return kind.read(document, confirmed)
     except ValidationError as error:

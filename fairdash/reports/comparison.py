@@ -12,10 +12,12 @@ from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
+from fairdash.metrics.decisions import chances
 from fairdash.metrics.paired import Change, Word
 from fairdash.notes import Kind, Note
 from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
 from fairdash.reports.findings import large_gap, without_small
+from fairdash.reports.tables import with_columns
 
 
 def value_digits(measure: Measure) -> int:
@@ -73,6 +75,12 @@ def effect_sentence(effect: Effect) -> str:
 
 def gap_sentence(effect: Effect, criterion: Criterion) -> str:
     before, after = (audit.criteria[criterion].gap for audit in (effect.before, effect.after))
+    if criterion == Criterion.FOUR_FIFTHS:
+        was, now = (
+            gap_text(audit.criteria[criterion]).removeprefix("ratio ")
+            for audit in (effect.before, effect.after)
+        )
+        return f"The lowest impact ratio goes from {was} to {now}."
     word = effect.changes.gaps[criterion].word
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."
@@ -81,6 +89,16 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
         return sentence
     was, now = (large_gap(audit, criterion) for audit in (effect.before, effect.after))
     return f"{sentence} Without small groups, from {was} to {now} ({large.word})."
+
+
+def worsened_sentence(effect: Effect) -> str | None:
+    """The gaps that clearly grew, if any did."""
+    grown = [
+        f"the {c.words} gap, from {100 * (effect.before.criteria[c].gap or 0):.1f} to "
+        f"{points(effect.after.criteria[c].gap)}"
+        for c in effect.worsened
+    ]
+    return f"What grew worse: {', and '.join(grown)}." if grown else None
 
 
 def accuracy_sentence(effect: Effect) -> str:
@@ -177,6 +195,17 @@ def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.Dat
         row(e.candidate.name, e.after, e.values[1], f"{e.gained:,.0f}", f"{e.lost:,.0f}") for e in effects
     )
     return pd.DataFrame([row("In use", effects[0].before, effects[0].values[0]), *rows])
+
+
+def predictions_table(effect: Effect, count: str | None) -> pd.DataFrame:
+    """The judged rows in order, with both decisions, or chances in a lottery. A `count` is of those judged only."""
+    rows, decisions = effect.new.rows, {}
+    for side, one in (("before", effect.old), ("after", effect.new)):
+        values = chances(one.rows, one.candidate.policy)
+        decisions[side] = values if one.candidate.policy.randomized else values.astype(int)
+    return with_columns(
+        rows.frame if count is None else rows.frame.assign(**{count: rows.counts}), **decisions
+    )
 
 
 def effect_cautions(effect: Effect) -> Iterator[str]:

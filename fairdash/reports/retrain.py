@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.criteria import CORE_CRITERIA
+from fairdash.data.suspects import leak_warnings
 from fairdash.errors import counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
@@ -12,22 +14,25 @@ from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.adversarial.probes import CHANCE
 from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.simple_methods import Method
+from fairdash.mitigation.adversarial.task import model_features
+from fairdash.mitigation.alternatives.reading import attribute_use, attributes_among
+from fairdash.notes import Kind, Note
 from fairdash.reports.comparison import (
     accuracy_sentence,
     basis_sentence,
     change_text,
     changes_table,
     gap_sentence,
+    worsened_sentence,
 )
 from fairdash.reports.figures import UNDEFINED, gap_interval, percent, points
-from fairdash.reports.tables import with_columns
 from fairdash.settings import Criterion
 
 METHODS = {
     Method.OWN: "Your model",
-    Method.DROPPED: "Dropping the attribute and its proxies",
+    Method.PROXIES_DROPPED: "Dropping the attribute and its proxies",
     Method.REWEIGHED: "Reweighing",
+    Method.CORRECTED: "A correction",
     Method.THRESHOLDS: "Optimized thresholds",
 }
 _FAR_FEWER = 2 / 3
@@ -83,7 +88,26 @@ def plain_table(result: Retraining) -> pd.DataFrame:
 
 def cautions(result: Retraining) -> tuple[str, ...]:
     """What grew worse, what does better, and what was left out; the weightiest first."""
-    return (*_cautions(result), *result.effect.after.warnings)
+    notes = (*feature_cautions(result), *_cautions(result), *result.effect.after.cautions)
+    return tuple(dict.fromkeys(notes))
+
+
+def feature_cautions(result: Retraining) -> tuple[str, ...]:
+    """What the network learned from that it should perhaps not have."""
+    analysis, features = result.analysis, result.run.features
+    notes = list(leak_warnings(analysis.train, features))
+    if read := attributes_among(analysis, features):
+        sentence = (
+            f"The network reads the protected attribute, through {listed(read)}. Take that off the features."
+        )
+        notes.append(Note(Kind.MISLEADING, sentence, "drop"))
+    if more := [name for name in features if name not in model_features(analysis)]:
+        sentence = (
+            f"The network also learned from {listed(more)}, which your model does not read, so the two are not "
+            "compared on equal terms. Give it the same features."
+        )
+        notes.append(Note(Kind.MISLEADING, sentence, "feature"))
+    return tuple(notes)
 
 
 def _cautions(result: Retraining) -> Iterator[str]:
@@ -93,13 +117,7 @@ def _cautions(result: Retraining) -> Iterator[str]:
         yield _FAILURES[result.trial.health]
     if not result.plain.sound:
         yield "Even with no adversary the network is of no use. The features may say too little about the outcome."
-    grown = [
-        f"the {c.words} gap, from {100 * (effect.before.criteria[c].gap or 0):.1f} to "
-        f"{points(effect.after.criteria[c].gap)}"
-        for c in effect.worsened
-    ]
-    if grown:
-        yield f"What grew worse: {', and '.join(grown)}."
+    yield from filter(None, [worsened_sentence(effect)])
     old, new = (audit.overall["selection_rate"].value or 0 for audit in audits)
     if result.trial.sound and min(old, new) < _FAR_FEWER * max(old, new):
         found = " to ".join(percent(audit.overall["true_positive_rate"].value) for audit in audits)
@@ -123,10 +141,8 @@ def _cautions(result: Retraining) -> Iterator[str]:
 
 
 def _winner(result: Retraining, other: SimpleMethod) -> str:
-    needs, audit = (
-        ", but needs the protected attribute to decide" if other.needs_attribute else "",
-        other.effect.after,
-    )
+    needs = "" if other.use == AttributeUse.NEITHER else f", but {other.use} the protected attribute"
+    audit = other.effect.after
     accuracy, gap = audit.overall["accuracy"].value, audit.criteria[result.recipe.criterion].gap
     return f"{METHODS[other.method].lower()} ({percent(accuracy)} accuracy, gap {points(gap)}{needs})"
 
@@ -138,15 +154,15 @@ def methods_table(result: Retraining) -> pd.DataFrame:
         result.trial.checkpoint.network,
         result.against_plain.after,
     )
-    entries: list[tuple[str, bool | None, Audit, str, str]] = [
-        (network.name, not set(network.features).isdisjoint(own.tally.columns), own, "", "")
+    entries: list[tuple[str, str, Audit, str, str]] = [
+        (network.name, attribute_use(result.analysis, result.candidate), own, "", "")
     ]
     for other in result.methods:
         changes = other.effect.changes
         entries.append(
             (
                 f"{METHODS[other.method]}: {other.effect.candidate.title}",
-                other.needs_attribute,
+                "not known" if other.needs_attribute is None else other.use,
                 other.effect.after,
                 change_text(changes.accuracy),
                 change_text(changes.gaps[criterion], sound=other.sound),
@@ -155,7 +171,7 @@ def methods_table(result: Retraining) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Method": name,
-            "Needs the attribute to decide": {True: "yes", False: "no", None: "not known"}[needs],
+            "Attribute": str(use),
             "Accuracy": percent(audit.overall["accuracy"].value),
             "Accuracy against the network": accuracy,
             f"{criterion.words.capitalize()} gap": points(audit.criteria[criterion].gap),
@@ -166,7 +182,7 @@ def methods_table(result: Retraining) -> pd.DataFrame:
                 if c != criterion
             },
         }
-        for name, needs, audit, accuracy, gap_change in entries
+        for name, use, audit, accuracy, gap_change in entries
     )
 
 
@@ -238,17 +254,4 @@ def curve_table(result: Retraining) -> pd.DataFrame:
             "Training gap": points(checkpoint.training.gap),
         }
         for position, checkpoint in enumerate(result.run.sweep.checkpoints)
-    )
-
-
-def predictions_table(result: Retraining) -> pd.DataFrame:
-    """The held-out rows in order, with both networks' decisions. A count is of the held-out people only."""
-    analysis = result.analysis
-    frame, count = analysis.test.frame, analysis.settings.count
-    networks = {"before": result.plain.checkpoint.network, "after": result.trial.checkpoint.network}
-    decisions = {
-        side: (n.predict_proba(frame)[:, 1] >= n.threshold).astype(int) for side, n in networks.items()
-    }
-    return with_columns(
-        frame if count is None else frame.assign(**{count: analysis.test.counts}), **decisions
     )

@@ -28,8 +28,8 @@ SECTIONS = {
     },
     "Act": {
         "thresholds": ("Thresholds", "tune"),
+        "compare": ("Alternatives", "compare_arrows"),
         "retrain": ("Retrain", "model_training"),
-        "compare": ("Compare models", "compare_arrows"),
         "report": ("Report and save", "description"),
     },
     "Learn": {

@@ -24,7 +24,12 @@ class SetAside:
 
 def choices(analysis: Analysis) -> tuple[object, ...]:
     """What saving would keep. A demo's settings and thresholds are in the page's address already."""
-    kept = analysis.adopted, analysis.pinned, {name: text for name, text in analysis.card.items() if text}
+    kept = (
+        analysis.adopted,
+        analysis.pinned,
+        analysis.searches,
+        {name: text for name, text in analysis.card.items() if text},
+    )
     if analysis.source.demo is not None:
         return kept if any(kept) else ()
     return analysis.source.name, analysis.settings, analysis.tried, *kept

@@ -9,10 +9,10 @@ from fairdash.analysis.candidate import Column
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.rivals import borrowed_columns, possible_rivals, rival_candidate
 from fairdash.api.audit import analysis_of
-from fairdash.charts.compare import accuracy_against_gap
+from fairdash.charts.alternatives import accuracy_against_gap
 from fairdash.models.loading import as_model
 from fairdash.policy import Policy
-from fairdash.reports.compare import finding
+from fairdash.reports.alternatives import finding
 from fairdash.reports.comparison import comparison_cautions
 from fairdash.settings import Builtin, Criterion
 
@@ -47,12 +47,15 @@ def figures(held):
 def test_columns_and_models_meet_on_one_chart_with_their_intervals():
     held = contest(PEOPLE, {"even": Column("even"), "model": as_model(lambda rows: 1 - rows["old"])})
     assert figures(held) == [pytest.approx(pair) for pair in [(1, 0.6), (0.6, 0.2), (0, 0.6)]]
-    point, gap = accuracy_against_gap(held, PARITY).data[1], held.effects[0].after.criteria[PARITY]
+    point, gap = (
+        accuracy_against_gap(held, PARITY, {"even": "neither"}, shown="even").data[1],
+        held.effects[0].after.criteria[PARITY],
+    )
     assert (point.x[0], point.y[0]) == pytest.approx((20, 0.6))
     assert point.x[0] + point.error_x.array[0] == pytest.approx(100 * gap.high)
     assert finding(held, PARITY) == (
-        "even has a gap in demographic parity 40.0 points smaller than the system in use, "
-        "but is 40.0 points less accurate."
+        "“even” narrows the gap most. The gap in demographic parity goes from 60.0 points to 20.0 points (better). "
+        "Accuracy goes from 100.0% to 60.0% (worse)."
     )
 
 
@@ -116,4 +119,4 @@ def test_the_page_compares_a_chosen_column(render, label):
     app = render("compare", analysis_of(PEOPLE, protected="g", label=label, score="old", feature=[]))
     app.selectbox[0].set_value(PARITY).run()
     app.selectbox(key="rival").set_value('Scores in "even"').run()
-    assert "40.0 points smaller" in " ".join(element.proto.body for element in app.get("html"))
+    assert "from 60.0 points to 20.0 points" in " ".join(element.proto.body for element in app.get("html"))

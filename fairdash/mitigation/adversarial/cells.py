@@ -40,11 +40,13 @@ class Cells:
     exempt: tuple[str, ...]
 
     @classmethod
-    def of(cls, data: Dataset, outcomes: Outcomes) -> "Cells":
+    def of(cls, data: Dataset, outcomes: Outcomes, *, least: int | None = None) -> "Cells":
+        """A group with fewer than `least` people in all is exempt too."""
         assert data.labels is not None
         groups = data.groups
         people = np.bincount(groups.codes * 2 + data.labels, data.counts, 2 * len(groups)).reshape(-1, 2)
         known = np.array([None not in key for key in groups.keys])
+        known &= people.sum(axis=1) >= (least or 0)
         table, exempt = np.full((len(groups), 2), -1), np.zeros(len(groups), dtype=bool)
         strata: list[int] = []
         for stratum, among in enumerate(_AMONG[outcomes]):
@@ -55,7 +57,7 @@ class Cells:
                 strata.append(stratum)
         if not strata:
             raise TooFewPeople(
-                f"Retraining needs two groups that each have {SMALL_GROUP} {_WHO[outcomes]} in the training "
+                f"Closing a gap needs two groups that each have {SMALL_GROUP} {_WHO[outcomes]} in the training "
                 "rows. Merge small groups, use fewer protected attributes, or load more rows."
             )
         return cls(table, np.array(strata), tuple(groups.names[code] for code in np.flatnonzero(exempt)))

@@ -7,12 +7,13 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate, Scorer
 from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.paired import Word
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.retraining import Run, Trial
 from fairdash.mitigation.adversarial.selection import collapsed
-from fairdash.mitigation.simple_methods import Method
+from fairdash.mitigation.alternatives.reading import attribute_use
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 
@@ -23,14 +24,12 @@ class SimpleMethod:
 
     method: Method
     effect: Effect
+    use: AttributeUse
 
     @property
     def needs_attribute(self) -> bool | None:
-        """None where that is not known."""
-        model = self.effect.candidate.model
-        if self.effect.candidate.policy.uses_groups:
-            return True
-        return None if model is None else not set(model.features).isdisjoint(self.effect.after.tally.columns)
+        """None where that is not known, as for a column of scores."""
+        return self.use == AttributeUse.READS or (None if self.effect.candidate.model is None else False)
 
     @cached_property
     def sound(self) -> bool:
@@ -64,8 +63,8 @@ class Retraining:
     def trial(self) -> Trial:
         return self.run.trials[self.picked]
 
-    def _trained(self, model: Model, policy: Policy, detail: str = "") -> Candidate:
-        return Candidate(model.name + detail, model, policy, self.run.key, self.run.features)
+    def _trained(self, model: Model, policy: Policy) -> Candidate:
+        return Candidate(model.name, model, policy, self.run.key, self.run.features)
 
     def _network(self, trial: Trial) -> Candidate:
         network = trial.checkpoint.network
@@ -101,13 +100,17 @@ class Retraining:
         baseline, others = self.analysis.baseline, {Method.OWN: self.analysis.baseline}
         for remedy in self.run.remedies:
             if remedy.model is not None:
-                others[remedy.method] = self._trained(remedy.model, remedy.policy, remedy.detail)
+                others[remedy.method] = self._trained(remedy.model, remedy.policy)
             elif baseline.scorer == self.scorer:
                 others[remedy.method] = replace(
                     baseline, policy=remedy.policy, tuned_on=self.run.key, by_hand=False
                 )
         return tuple(
-            SimpleMethod(method, effect_of(self.analysis, other, baseline=self.candidate))
+            SimpleMethod(
+                method,
+                effect_of(self.analysis, other, baseline=self.candidate),
+                attribute_use(self.analysis, other),
+            )
             for method, other in others.items()
         )
 
@@ -165,6 +168,7 @@ class Retraining:
                     "method": other.method.value,
                     "detail": other.effect.candidate.title,
                     "needs_attribute": other.needs_attribute,
+                    "attribute_use": other.use.value,
                     "wins": other in self.winners,
                     "audit": other.effect.after.to_dict(),
                     "change": other.effect.changes.to_dict(),

@@ -1,16 +1,17 @@
 """The slow part of a retrain: the sweep, the simpler methods, and what each network still knows of the groups."""
 
 from dataclasses import dataclass
-from typing import Any
 
+from fairdash.analysis.search_log import SearchGoal
 from fairdash.data.splits import SplitKey
-from fairdash.jobs.progress import Progress, silent
+from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.mitigation.adversarial.probes import Leakage, Portrait, portrait, probe, probe_rows
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Checkpoint, Health, health_of
 from fairdash.mitigation.adversarial.sweep import Sweep, sweep
 from fairdash.mitigation.adversarial.task import Task
-from fairdash.mitigation.simple_methods import Remedy, simple_remedies
+from fairdash.mitigation.alternatives.methods import Fitted
+from fairdash.mitigation.alternatives.search import simple_alternatives
 from fairdash.policy import GroupKey
 
 
@@ -35,7 +36,7 @@ class Run:
     recipe: Recipe
     sweep: Sweep
     trials: tuple[Trial, ...]
-    remedies: tuple[Remedy, ...]
+    remedies: tuple[Fitted, ...]
     key: SplitKey
     features: tuple[str, ...]
     groups: tuple[tuple[str, ...], tuple[GroupKey, ...]]
@@ -45,13 +46,10 @@ class Run:
 def retrain(task: Task, recipe: Recipe, *, progress: Progress = silent) -> Run:
     """Train and choose on `task.train` alone."""
     train, test, seed = task.train, task.test, task.seed
-    swept = sweep(train, recipe, adverse=task.adverse, seed=seed, progress=_part(progress, 0, 0.7))
-    remedies = simple_remedies(
-        task,
-        recipe.criterion,
-        max_gap=recipe.max_gap,
-        threshold=swept.threshold,
-        progress=_part(progress, 0.7, 0.85),
+    swept = sweep(train, recipe, adverse=task.adverse, seed=seed, progress=part_of(progress, 0, 0.7))
+    goal = SearchGoal(criterion=recipe.criterion, max_gap=recipe.max_gap)
+    remedies = (
+        simple_alternatives(task.start, goal, progress=part_of(progress, 0.7, 0.85)) if task.start else ()
     )
     probed, outcomes = probe_rows(train, seed=seed), Outcomes.of(recipe.criterion, adverse=task.adverse)
     trials = []
@@ -65,10 +63,3 @@ def retrain(task: Task, recipe: Recipe, *, progress: Progress = silent) -> Run:
         trials.append(Trial(checkpoint, health, leakage, portrait(test, unseen, seed=seed)))
     groups = train.groups.columns, train.groups.keys
     return Run(recipe, swept, tuple(trials), remedies, task.key, train.features, groups, task.adverse)
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    def report(fraction: float, message: str = "", **details: Any) -> None:
-        progress(start + fraction * (end - start), message, **details)
-
-    return report

@@ -1,49 +1,51 @@
-"""What a retrain takes from an analysis. It holds no loaded model, so it can go to another process."""
+"""What a retrain takes from an analysis. It can go to another process."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.scoring import with_scores
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import SplitKey
 from fairdash.errors import InputError
-from fairdash.settings import Builtin
+from fairdash.mitigation.alternatives.reading import columns_read
+from fairdash.mitigation.alternatives.start import Start
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`scored` are the `train` people with the baseline's scores, or None if it gives only decisions.
-
-    `kind` is the model that is trained where the baseline must be fitted again: its own kind if it is built in.
-    """
+    """`start` is what the simpler methods start from, or None if the baseline cannot score the `train` people."""
 
     train: Dataset
     test: Dataset
     key: SplitKey
-    scored: Dataset | None
-    kind: Builtin
+    start: Start | None
     adverse: bool
     seed: int
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Task":
+    def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "Task":
+        """The network learns from these `features`, or else from all of the analysis's."""
         if lack := lacking(analysis):
             raise InputError(lack)
         if not len(analysis.test):
             raise InputError(
                 "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
             )
-        settings, in_use = analysis.settings, analysis.trying(None)
-        scored = with_scores(analysis.train, in_use.current.scorer, settings) if in_use.has_scores else None
-        return cls(
-            train=_slim(analysis.train),
-            test=_slim(analysis.test),
-            key=analysis.people.key,
-            scored=scored and scored.without_columns(),
-            kind=settings.builtin if in_use.built_in else Builtin.NETWORK,
-            adverse=settings.adverse,
-            seed=settings.seed,
+        settings, features, start = analysis.settings, features or analysis.data.features, None
+        with suppress(InputError):
+            start = Start.of(analysis)
+        train, test = (
+            replace(part, frame=part.frame[list(features)], features=features)
+            for part in (analysis.train, analysis.test)
         )
+        return cls(train, test, analysis.people.key, start, settings.adverse, settings.seed)
+
+
+def model_features(analysis: Analysis) -> tuple[str, ...]:
+    """The features that the model in use reads too; all of them, if there is no such model or feature."""
+    model, features = analysis.baseline.model, analysis.data.features
+    read = columns_read(analysis, model) if model else ()
+    return tuple(name for name in features if name in read) or features
 
 
 def network_threshold(analysis: Analysis) -> float | None:
@@ -63,7 +65,3 @@ def lacking(analysis: Analysis) -> str | None:
             "some (--feature). With scores alone you can still move thresholds."
         )
     return None
-
-
-def _slim(data: Dataset) -> Dataset:
-    return replace(data, frame=data.frame[list(data.features)])

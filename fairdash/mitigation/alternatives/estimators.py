@@ -24,7 +24,7 @@ def unfitted(original: Any, positive: tuple[str, ...], seed: int) -> Any:
 
     original = getattr(original, "best_estimator_", original)
     if type(original).__name__ == "Booster":
-        return (_from_lightgbm if hasattr(original, "dump_model") else _from_xgboost)(original, seed)
+        return (_from_lightgbm if _library(original) == "lightgbm" else _from_xgboost)(original, seed)
     if not hasattr(original, "__sklearn_tags__") or not is_classifier(original):
         raise InputError("it is not a scikit-learn classifier")
     estimator, changes = clone(original), {}

@@ -23,7 +23,9 @@ class Folds:
         """The first fold is the people whom a retrain with this seed keeps for validation."""
         rest, parts = train, []
         for left in range(FOLDS, 1, -1):
-            rest, part = rest.split(1 / left, (Split.FOLDS if parts else Split.VALIDATION).seed(seed) + len(parts))
+            rest, part = rest.split(
+                1 / left, (Split.FOLDS if parts else Split.VALIDATION).seed(seed) + len(parts)
+            )
             parts.append(part)
         parts.append(rest)
         return cls(_joined(parts, train), np.repeat(np.arange(FOLDS), [len(part) for part in parts]))

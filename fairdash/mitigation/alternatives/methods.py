@@ -7,8 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.analysis.scoring import with_model_scores
+from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
 from fairdash.data.dataset import Dataset
 from fairdash.errors import InputError, listed
+from fairdash.goal import Aim, Goal
 from fairdash.jobs.progress import Progress
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.tally import Tally
@@ -19,12 +21,10 @@ from fairdash.mitigation.alternatives.bounds import Bounds
 from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
 from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
 from fairdash.mitigation.alternatives.folds import FOLDS, Folds
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
 from fairdash.mitigation.alternatives.refitting import renamed
 from fairdash.mitigation.alternatives.start import Start
 from fairdash.mitigation.alternatives.validation import Validated, Validation
 from fairdash.mitigation.reweighing import reweigh
-from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.base import Model
 from fairdash.models.sources import ModelScores, ScoreSource
@@ -36,9 +36,9 @@ _FLATTERED = 0.985
 """A model has memorized its training people if its squared error there is below this share of a refit's."""
 _MOST_CONFIRMED = 3
 _CORRECTIONS = (
-    ("Corrected half way", 0.5, 1.0),
-    ("Corrected most of the way", 0.2, 1.0),
     ("Corrected", 0.0, 1.0),
+    ("Corrected most of the way", 0.2, 1.0),
+    ("Corrected half way", 0.5, 1.0),
     ("Corrected further", 0.0, 0.5),
 )
 
@@ -74,12 +74,15 @@ class Methods:
         self._folds = Folds.of(start.train, start.seed)
         self._validated: dict[tuple[_Refit, int], np.ndarray] = {}
         people = self._folds.people
-        cells = Cells.of(people, Outcomes.of(goal.rates_of, adverse=start.adverse), least=start.min_group)
+        cells = Cells.of(
+            people, Outcomes.of(goal.rates_of, adverse=start.adverse), least=start.standard.min_group
+        )
         bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio)
         self._scores = self._baseline_scores()
-        decisions = chances(people.with_scores(self._scores), start.policy)
+        scored = people if self._scores is people.scores else people.with_scores(self._scores)
+        decisions = chances(scored, start.policy)
         self.validation = Validation(self._folds, bounds, decisions, start.adverse, goal.same_rate)
-        single = start.policy.threshold
+        single = start.policy.cut
         self._threshold = self.validation.threshold_at_same_rate(self._scores) if single is None else single
 
     def _baseline_scores(self) -> np.ndarray:
@@ -123,7 +126,9 @@ class Methods:
         blind, start = self._blind, self.start
         fitting, fold = (self._folds.people.take((self._folds.fold == 0) == side) for side in (False, True))
         model = self._fit(blind, fitting)
-        sets = feature_sets(fold, self.validation.bounds.cells, start.features, lambda p: _scores(p, model), start.seed)
+        sets = feature_sets(
+            fold, self.validation.bounds.cells, start.features, lambda p: _scores(p, model), start.seed
+        )
 
         refits = [blind] if blind.name else []
         refits += [self._changed("", Method.DROPPED, names) for names in sets]
@@ -139,13 +144,18 @@ class Methods:
     ) -> _Refit:
         stands_in, without = bool(self.start.stands_in), (*self._blind.without, *more)
         named = more if stands_in else without
-        name = ", ".join(filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)]))
+        name = ", ".join(
+            filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)])
+        )
         return _Refit(name[:1].upper() + name[1:], method, without, regularization)
 
     def simple_refits(self, progress: Progress) -> Iterator[Fitted]:
         """Two refits only: without the attribute and its strongest proxies, and reweighed."""
         proxies = strongest_proxies(replace(self.start.train, features=self.start.features), self.start.seed)
-        refits = [self._changed("", Method.PROXIES_DROPPED, proxies), self._changed("reweighed", Method.REWEIGHED)]
+        refits = [
+            self._changed("", Method.PROXIES_DROPPED, proxies),
+            self._changed("reweighed", Method.REWEIGHED),
+        ]
         for done, refit in enumerate(refits if refits[0].without else refits[1:]):
             progress(done / len(refits), f"Trying: {refit.name}")
             yield self._refitted(refit, 1)
@@ -202,7 +212,7 @@ class Methods:
     ) -> Iterator[Fitted]:
         correction = Correction.of(self.validation, guesses, source, scores, threshold)
         seen = [scores >= threshold]
-        for name, leeway, tightness in sorted(_CORRECTIONS, key=lambda level: level[1:] != (0, 1)):
+        for name, leeway, tightness in _CORRECTIONS:
             model, decisions = correction.fit(name + suffix, leeway=leeway, tightness=tightness)
             if not any(np.array_equal(decisions, other) for other in seen):
                 seen.append(decisions)
@@ -220,12 +230,19 @@ class Methods:
         )
         data = replace(start.train, features=start.features)
         swept = sweep(data, recipe, adverse=start.adverse, seed=start.seed, progress=progress)
-        network = swept.candidates[swept.chosen or 1].network
+        network = swept.checkpoints[swept.chosen or 1].network
         scores = network.predict_proba(fold.frame)[:, 1]
         threshold = self.validation.threshold_at_same_rate(scores) if self.goal.same_rate else swept.threshold
         network = replace(network, name="Adversarial network", threshold=threshold)
         validated = self.validation.measure(scores >= threshold)
-        yield Fitted(network.name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, Policy.single(threshold), validated)
+        yield Fitted(
+            network.name,
+            Method.ADVERSARIAL,
+            AttributeUse.NEITHER,
+            network,
+            Policy.single(threshold),
+            validated,
+        )
 
     @cached_property
     def _break_even(self) -> float:
@@ -242,7 +259,7 @@ class Methods:
         if self.goal.same_rate:
             # With a false positive almost free, every place is filled, and by the likeliest people.
             costs = Costs(false_positive_cost=1e-6, capacity=self.validation.selection_rate * people.people)
-        optimizer = Optimizer(Tally.of(people), costs, adverse=self.start.adverse)
+        optimizer = Optimizer(Tally.of(people), costs, standard=self.start.standard)
         bounds = self.validation.bounds
         max_gap = bounds.tightest_gap(np.full(len(bounds.cells), self.validation.benefit_rate))
         policy = optimizer.fit(Goal(Aim(self.goal.criterion.value), max_gap)).policy
@@ -253,10 +270,13 @@ class Methods:
         """Each decides as it was loaded, unless the rate is to be kept."""
         people = self._folds.people
         for rival in self.start.rivals:
-            scores, policy = rival.scores.reindex(people.frame.index).to_numpy(), rival.policy
+            scored, policy = (
+                rival.train.take(rival.train.frame.index.get_indexer(people.frame.index)),
+                rival.policy,
+            )
             if self.goal.same_rate:
-                policy = Policy.single(self.validation.threshold_at_same_rate(scores))
-            validated = self.validation.measure(chances(people.with_scores(scores), policy))
+                policy = Policy.single(self.validation.threshold_at_same_rate(np.asarray(scored.scores)))
+            validated = self.validation.measure(chances(scored, policy))
             yield Fitted(rival.name, Method.RIVAL, rival.use, None, policy, validated)
 
 

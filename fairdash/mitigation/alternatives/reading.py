@@ -17,7 +17,7 @@ from fairdash.models.base import Model
 from fairdash.models.corrected import Corrected
 from fairdash.models.inputs import match_columns
 from fairdash.models.scoring import try_rows
-from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, Thresholded
+from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, unwrapped
 
 _RESTATES: WeakKeyDictionary[People, dict[str, bool]] = WeakKeyDictionary()
 
@@ -48,9 +48,7 @@ def scorer_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
     model = candidate.model
     if model is not None and attributes_among(analysis, columns_read(analysis, model)):
         return AttributeUse.READS
-    while isinstance(model, Thresholded) and isinstance(model.source, ModelScores):
-        model = model.source.model
-    return AttributeUse.INFERS if isinstance(model, Corrected) else AttributeUse.NEITHER
+    return AttributeUse.INFERS if model and isinstance(unwrapped(model), Corrected) else AttributeUse.NEITHER
 
 
 def attribute_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
@@ -66,4 +64,6 @@ def score_source(analysis: Analysis, candidate: Candidate) -> ScoreSource:
         return ColumnScores(scorer.column)
     meant = pd.Series(scoring.everyone.scores, scoring.everyone.frame[scorer.column])
     meant = meant[~meant.index.duplicated()]
-    return ColumnScores(scorer.column, {fold_outcome(as_text(value)): int(one) for value, one in meant.items()})
+    return ColumnScores(
+        scorer.column, {fold_outcome(as_text(value)): int(one) for value, one in meant.items()}
+    )

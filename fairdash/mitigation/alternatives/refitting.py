@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.scoring import with_model_scores
-from fairdash.diagnosis.people import at_most
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
+from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
 from fairdash.mitigation.alternatives import estimators
 from fairdash.models.base import Model
@@ -92,7 +92,9 @@ class LoadedRefitter:
     def _fit(self, estimator: Any, table: pd.DataFrame, data: Dataset) -> None:
         if estimators.takes_categories(estimator):
             text = [name for name in table if not is_numeric(table[name]) and table[name].dtype != bool]
-            table = table.astype(dict.fromkeys({*text, *self.model.categories}, "category"))
+            table = table.astype(
+                dict.fromkeys({*text, *table.columns[list(self.model.categories)]}, "category")
+            )
         # Steps may name a column only to drop it.
         if len(named := getattr(self.model.original, "feature_names_in_", ())) > table.shape[1]:
             table = table.reindex(columns=named)

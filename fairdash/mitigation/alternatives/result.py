@@ -26,7 +26,9 @@ def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
     """`analysis` is the one that the fit started from."""
     key, protected = analysis.people.key, analysis.data.groups.columns
     if fitted.model is not None:
-        return Candidate(fitted.name, fitted.model, fitted.policy, key, analysis.data.features, protected=protected)
+        return Candidate(
+            fitted.name, fitted.model, fitted.policy, key, analysis.data.features, protected=protected
+        )
     rivals = {one.name: one for one in analysis.pinned if fitted.method == Method.RIVAL}
     known = rivals.get(fitted.name, analysis.baseline)
     if known.policy == fitted.policy:
@@ -101,7 +103,7 @@ class Alternatives:
             chosen=self.chosen.name,
             met=self.met,
             tried=tried,
-            notes=tuple(map(str, self.search.notes)),
+            notes=tuple(map(str, (*self.search.leaks, *self.search.notes))),
         )
 
     def _tried(self, fitted: Fitted, effect: Effect) -> Tried:
@@ -153,4 +155,9 @@ class Alternatives:
 
 
 def _aim(analysis: Analysis) -> tuple[object, ...]:
-    return analysis.people.key, analysis.data.groups.columns, analysis.data.groups.keys, analysis.settings.adverse
+    return (
+        analysis.people.key,
+        analysis.data.groups.columns,
+        analysis.data.groups.keys,
+        analysis.settings.adverse,
+    )

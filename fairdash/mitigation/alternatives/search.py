@@ -1,9 +1,11 @@
 """The slow part of a search: every method in turn, and the pick."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
+from fairdash.data.suspects import leak_warnings
 from fairdash.errors import InputError, listed, without_flags
 from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.mitigation.alternatives.correction import MOST_GROUPS
@@ -15,12 +17,16 @@ from fairdash.notes import Kind, Note
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows."""
+    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows.
+
+    `leaks` warn of inputs that give away the outcome.
+    """
 
     goal: SearchGoal
     fitted: tuple[Fitted, ...]
     chosen: int
     notes: tuple[str, ...]
+    leaks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,9 @@ def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Se
     steps = [step for step in _STEPS if set(step.uses) & set(goal.allow)]
     if not start.features:
         steps = [step for step in steps if AttributeUse.READS in step.uses]
-        notes.append(Note(Kind.LEFT_OUT, "With no features besides the attribute, no new model could be fitted."))
+        notes.append(
+            Note(Kind.LEFT_OUT, "With no features besides the attribute, no new model could be fitted.")
+        )
     done, total = 0.1, sum(step.share for step in steps) / 0.9
     for step in steps:
         try:
@@ -66,7 +74,22 @@ def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Se
             f"The system in use cannot be refitted, because {start.stands_in}. Gradient boosting on "
             f"{listed(start.features)} stands in for it, and selects as many people."
         )
-    return Search(goal, tuple(fitted), _chosen(fitted, goal), tuple(notes))
+    return Search(
+        goal, tuple(fitted), _chosen(fitted, goal), tuple(notes), leak_warnings(start.train, start.inputs)
+    )
+
+
+def simple_alternatives(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> tuple[Fitted, ...]:
+    """One of each quick method, for a retrained network to beat. One that the people cannot support is left out."""
+    found: dict[Method, Fitted] = {}
+    steps = (Methods.simple_refits, Methods.corrections, Methods.thresholds)
+    with suppress(InputError):
+        methods = Methods(start, goal)
+        for done, step in enumerate(steps):
+            with suppress(InputError):
+                for one in step(methods, part_of(progress, done / len(steps), (done + 1) / len(steps))):
+                    found.setdefault(one.method, one)
+    return tuple(found.values())
 
 
 def _chosen(fitted: Sequence[Fitted], goal: SearchGoal) -> int:

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-import pandas as pd
-
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.scoring import with_scores
@@ -15,6 +13,7 @@ from fairdash.data.splits import Split
 from fairdash.data.suspects import suspect_features
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError, counted, listed
+from fairdash.metrics.standard import Standard
 from fairdash.mitigation.alternatives.reading import (
     attribute_use,
     attributes_among,
@@ -39,11 +38,11 @@ MOST_CELLS = 3_000_000
 
 @dataclass(frozen=True, eq=False)
 class Rival:
-    """A model or column that the user brought, with its score for each training row."""
+    """A model or column that the user brought, and the training people with its scores."""
 
     name: str
     use: AttributeUse
-    scores: pd.Series
+    train: Dataset
     policy: Policy
 
 
@@ -68,10 +67,13 @@ class Start:
     stands_in: str | None
     may_have_memorized: bool
     rivals: tuple[Rival, ...]
-    adverse: bool
-    min_group: int | None
+    standard: Standard
     seed: int
     notes: tuple[str, ...]
+
+    @property
+    def adverse(self) -> bool:
+        return self.standard.adverse
 
     @property
     def refitter(self) -> Refitter:
@@ -80,6 +82,7 @@ class Start:
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Start":
+        """This scores the training people, and tries a refit on a few of them."""
         baseline, settings = analysis.baseline, analysis.settings
         source = score_source(analysis, baseline)
         inputs, notes = source.features, []
@@ -88,17 +91,26 @@ class Start:
             suspects = suspect_features(analysis.train)
             inputs = tuple(name for name in analysis.data.features if name not in suspects)
             if suspects:
-                notes.append(f"New models do without {listed(suspects)}: ids, or columns that give the outcome away.")
+                notes.append(
+                    f"New models do without {listed(suspects)}: ids, or columns that give the outcome away."
+                )
         roles = settings.label, settings.count, settings.weight, *settings.drop
         barred = {*attributes_among(analysis, inputs), *roles}
         most = min(MOST_ROWS, MOST_CELLS // max(len(inputs), 1))
         train = _scored(at_most(analysis.train, most, Split.SAMPLE.seed(settings.seed)), analysis)
         if train.people < analysis.train.people - 0.5:
-            used, every = f"{train.people:,.0f}", counted(analysis.train.people, "training person", "training people")
+            used, every = (
+                f"{train.people:,.0f}",
+                counted(analysis.train.people, "training person", "training people"),
+            )
             why = "drawn at random" if len(analysis.train) > most else "who have a score"
-            notes.append(Note(Kind.LEFT_OUT, f"The alternatives were fitted on {used} of the {every}, {why}."))
+            notes.append(
+                Note(Kind.LEFT_OUT, f"The alternatives were fitted on {used} of the {every}, {why}.")
+            )
         rivals = tuple(_rivals(analysis, train))
-        train = replace(train, frame=train.frame[list(dict.fromkeys((*inputs, *source.features)))], features=inputs)
+        train = replace(
+            train, frame=train.frame[list(dict.fromkeys((*inputs, *source.features)))], features=inputs
+        )
         refitter, stands_in = _refitter(baseline, train, settings.seed)
         return cls(
             name=baseline.name,
@@ -114,8 +126,7 @@ class Start:
             stands_in=stands_in,
             may_have_memorized=baseline.trained_on is not None or analysis.source.test is not None,
             rivals=rivals,
-            adverse=settings.adverse,
-            min_group=settings.min_group,
+            standard=analysis.standard,
             seed=settings.seed,
             notes=tuple(notes),
         )
@@ -127,6 +138,8 @@ def lacking(analysis: Analysis) -> str | None:
         return "A search weighs accuracy, and no outcome column is chosen. Choose one (--label)."
     if not analysis.people.holds_out or not len(analysis.test):
         return "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
+    if analysis.settings.focus:
+        return "A search is about everyone, and a filter is on. Remove the filter to search."
     if analysis.trying(None).audit.treats_all_alike:
         return "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
     return None
@@ -159,10 +172,14 @@ def _refitter(baseline: Candidate, train: Dataset, seed: int) -> tuple[Refitter 
 def _rivals(analysis: Analysis, train: Dataset) -> Iterator[Rival]:
     """What was fitted here has seen the validation people, so it can be compared but never picked."""
     for one in analysis.pinned:
-        if one.scorer == analysis.baseline.scorer or one.trained_on or one.tuned_on or analysis.out_of_date(one):
+        if (
+            one.scorer == analysis.baseline.scorer
+            or one.trained_on
+            or one.tuned_on
+            or analysis.out_of_date(one)
+        ):
             continue
         with suppress(InputError):
             scored = with_scores(train, one.scorer, analysis.settings)
             if len(scored) == len(train):
-                scores = pd.Series(scored.scores, scored.frame.index)
-                yield Rival(one.name, attribute_use(analysis, one), scores, one.policy)
+                yield Rival(one.name, attribute_use(analysis, one), scored.without_columns(), one.policy)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.people import shares_by, squared_mass
+from fairdash.diagnosis.people import shares_by
 from fairdash.mitigation.alternatives.bounds import Bounds
 from fairdash.mitigation.alternatives.folds import Folds
 
@@ -86,7 +86,7 @@ class Validation:
             accuracy=float(np.average(after, weights=mass)),
             gap=self.bounds.gap(found.rate),
             gain=float(gain),
-            gain_error=float(np.sqrt(squared_mass(people) @ (after - before - gain) ** 2) / mass.sum()),
+            gain_error=float(np.sqrt(people.squared_mass @ (after - before - gain) ** 2) / mass.sum()),
             shortfall=self.bounds.shortfall(found.rate, found.effective_size),
             promising=self.bounds.within_reach(found.rate, found.effective_size),
             sound=bool(skills[1] >= min(skills[0], _LEAST_SKILL * skills[0])),

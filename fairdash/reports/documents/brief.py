@@ -12,6 +12,7 @@ from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.attributes import finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
@@ -42,7 +43,7 @@ def brief(analysis: Analysis) -> Document:
     today = analysis.trying(None)
     sections = (
         Section("What we found", tuple(_finding(today))),
-        Section("The options", tuple(_options(options))),
+        Section("The options", (*_options(options), *_searches(analysis))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
     title = f"Brief: {answers(analysis.card).get('name', 'how the decisions differ between groups')}"
@@ -93,6 +94,11 @@ def _options(options: Comparison) -> Iterator[Block]:
     yield Text(
         options_note(shown) + f" The model card has {counted(more, 'more option')}." * bool(more), "note"
     )
+
+
+def _searches(analysis: Analysis) -> Iterator[Block]:
+    if analysis.searches:
+        yield Text(f"{searches_sentence(analysis.searches)} The model card lists them all.", "note")
 
 
 def _doubts(analysis: Analysis) -> Iterator[Block]:

@@ -25,7 +25,7 @@ from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import answers, written
-from fairdash.reports.documents.remedies import option_blocks, retrain_blocks
+from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
@@ -44,7 +44,7 @@ def model_card(
     """`retraining` is the latest retrain on this data, and `language` holds runs of language benchmarks."""
     given, audits = answers(analysis.card), audits_by_attribute(analysis)
     options = compare(analysis, analysis.options)
-    remedies = (*option_blocks(options), *retrain_blocks(retraining))
+    remedies = (*option_blocks(options), *search_blocks(analysis.searches), *retrain_blocks(retraining))
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
         "Intended use": (),

@@ -1,12 +1,15 @@
 """Before and after, for every candidate that an analysis holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from fairdash.analysis.comparison import Comparison
+from fairdash.analysis.search_log import SearchLog
+from fairdash.errors import without_flags
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.reports import retrain as words
+from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
 from fairdash.reports.comparison import changes_table, who_pays_table
 from fairdash.reports.documents.options import SIDE_BY_SIDE, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
@@ -25,6 +28,16 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
         rows = zip(tally.names, *(rule_texts(e.after) for e in part), strict=True)
         names = [effect.candidate.name for effect in part]
         yield Table("Each option's thresholds", pd.DataFrame(rows, columns=["Group", *names]))
+
+
+def search_blocks(searches: Sequence[SearchLog]) -> Iterator[Block]:
+    """The log of every search for alternatives, as each ended."""
+    if searches:
+        yield Text("The search for less discriminatory alternatives", "heading")
+    for number, log in enumerate(searches, 1):
+        yield Text(log_summary(log))
+        yield Table(f"Search {number}: everything tried", log_table(log))
+        yield Bullets((USES_NOTE, *map(without_flags, log.notes)))
 
 
 def retrain_blocks(retraining: Retraining | None) -> Iterator[Block]:

@@ -7,12 +7,14 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import CORE_CRITERIA
+from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY, define
 from fairdash.mitigation.adversarial import recipe as limits
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.mitigation.adversarial.task import network_threshold
-from fairdash.ui import jobs, state
+from fairdash.mitigation.adversarial.task import model_features, network_threshold
+from fairdash.ui import inputs, jobs, state
 from fairdash.ui.retrain import session
+from fairdash.ui.text import md
 
 _LAST = "retrain-recipe"
 _OUTCOMES = {
@@ -52,13 +54,24 @@ def retrain_form(analysis: Analysis) -> None:
         pressed = st.button("Retrain", type="primary", icon=":material/play_arrow:", disabled=busy)
         with st.popover("Expert settings"):
             expert = _expert_settings(last)
+    features = _features(analysis)
     if pressed:
         with state.guard(), st.spinner("Preparing the rows"):
             results[_LAST] = Recipe(criterion=criterion, max_gap=round(allowed / 100, 8), **expert)
             session.start(
-                replace(results[_LAST], threshold=expert["threshold"] or network_threshold(analysis))
+                replace(results[_LAST], threshold=expert["threshold"] or network_threshold(analysis)),
+                features,
             )
             st.rerun()
+
+
+def _features(analysis: Analysis) -> tuple[str, ...]:
+    """Those of the model in use, unless the user asks for the table's others too."""
+    own, every = model_features(analysis), analysis.data.features
+    if others := [name for name in every if name not in own]:
+        label = md(f"Also learn from {listed(others, limit=4)}, which your model does not read")
+        return every if inputs.kept(st.checkbox, label, key="retrain on every feature", start=False) else own
+    return own
 
 
 def _expert_settings(last: Recipe) -> dict[str, Any]:

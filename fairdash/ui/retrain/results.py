@@ -17,13 +17,15 @@ from fairdash.ui.text import lead, md
 
 
 def finding(result: Retraining) -> None:
+    first = words.feature_cautions(result)
+    blocks.cautions(first)
     if result.trial.sound:
         lead(words.headline(result))
     else:
         st.error(md(words.headline(result)), icon=":material/error:")
     st.markdown(md(words.how_it_was_judged(result)))
     blocks.table(changes_table(result.effect, sides=("Your model", "Retrained"), sound=result.trial.sound))
-    blocks.cautions(words.cautions(result))
+    blocks.cautions(words.cautions(result)[len(first) :])
 
 
 def actions(result: Retraining) -> None:

@@ -12,9 +12,9 @@ JOB = "retrain"
 _KEPT, _SCORER = "retrain", "retrain scorer"
 
 
-def start(recipe: Recipe) -> None:
+def start(recipe: Recipe, features: tuple[str, ...]) -> None:
     analysis = state.analysis()
-    jobs.start(JOB, retrain, Task.of(analysis), recipe)
+    jobs.start(JOB, retrain, Task.of(analysis, features), recipe)
     state.workspace().results[_SCORER] = analysis.baseline.scorer
 
 

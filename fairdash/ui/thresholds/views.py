@@ -14,6 +14,7 @@ from fairdash.reports import thresholds as words
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, candidates, state
 from fairdash.ui.downloads import download
+from fairdash.ui.new_rows import download_model
 from fairdash.ui.text import md
 from fairdash.ui.thresholds.desk import goal_for, optimizer, switch_to
 from fairdash.ui.thresholds.drag import drag_control
@@ -89,10 +90,10 @@ def scenarios(analysis: Analysis) -> None:
 def _exports(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
+        if analysis.model is not None:
+            download_model(analysis, analysis.current, "Export it with its model")
         blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
     st.caption(
-        "A model trained on the page Data and model is not saved, so its policy cannot decide new rows. "
-        "A retrained network's can."
-        if analysis.built_in
-        else "The command `fairdash apply` decides new rows by this policy."
+        "The command `fairdash apply` decides new rows by the policy, and `fairdash score` by the model."
     )
+    blocks.link("compare", "Score new rows", tab="Score new rows")

@@ -6,6 +6,7 @@ import pytest
 from fairlearn.metrics import demographic_parity_difference
 
 from fairdash.analysis.analysis import analyse
+from fairdash.analysis.search_log import Method
 from fairdash.analysis.source import Source
 from fairdash.metrics.paired import Change, Word
 from fairdash.mitigation.adversarial.recipe import Recipe
@@ -13,7 +14,6 @@ from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.task import Task
-from fairdash.mitigation.simple_methods import Method
 from fairdash.models.network import dump_network
 from fairdash.reports import retrain as words
 from fairdash.settings import Criterion
@@ -47,7 +47,7 @@ def test_the_reported_gaps_are_those_of_the_models_on_the_held_out_people(analys
 def test_the_simpler_methods_are_fitted_and_say_what_they_need(result):
     others = {other.method: other for other in result.methods}
     assert [other.needs_attribute for other in others.values()] == [False, False, False, True]
-    assert others[Method.DROPPED].effect.candidate.name == 'Logistic regression without "district"'
+    assert others[Method.PROXIES_DROPPED].effect.candidate.name == 'Without "district"'
     gaps = {method: other.effect.after.criteria[PARITY].gap for method, other in others.items()}
     assert gaps.pop(Method.OWN) > 0.35
     assert max(gaps.values()) < 0.15

@@ -4,22 +4,9 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.rivals import possible_rivals, rival_candidate
-from fairdash.criteria import Criterion, core_criteria
-from fairdash.glossary import GLOSSARY
 from fairdash.ui import inputs, state
 from fairdash.ui.data.model_upload import FORMATS, uploaded_model
-
-
-def criterion_picker(analysis: Analysis, default: Criterion) -> Criterion:
-    criteria = core_criteria(labelled=analysis.tally.labelled)
-    return inputs.kept(
-        st.selectbox,
-        "Criterion",
-        criteria,
-        format_func=lambda criterion: GLOSSARY[criterion].title,
-        key=f"compared-{len(criteria)}",
-        start=default if default in criteria else criteria[0],
-    )
+from fairdash.ui.uploader import file_uploader
 
 
 def rival_adder(analysis: Analysis) -> None:
@@ -37,7 +24,7 @@ def rival_adder(analysis: Analysis) -> None:
 def model_adder(analysis: Analysis) -> None:
     # A new key empties the uploader for the next model.
     turn = inputs.value("rival uploads", 0)
-    file = st.file_uploader(f"Or a model file: {FORMATS}", key=f"rival-file-{turn}")
+    file = file_uploader(f"Or a model file: {FORMATS}", key=f"rival-file-{turn}")
     if file is None:
         return
     with state.guard():

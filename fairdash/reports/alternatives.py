@@ -1,0 +1,210 @@
+"""A search for alternatives in words and tables, for the page, the command line and documents."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from fairdash.analysis.comparison import Comparison, Effect
+from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.criteria import Criterion
+from fairdash.errors import counted, listed
+from fairdash.metrics.paired import Word
+from fairdash.metrics.rates import Estimate
+from fairdash.mitigation.alternatives.result import Alternatives
+from fairdash.notes import Kind, Note, by_severity
+from fairdash.reports.comparison import (
+    accuracy_sentence,
+    basis_sentence,
+    effect_cautions,
+    gap_sentence,
+    worsened_sentence,
+)
+from fairdash.reports.figures import UNDEFINED, percent, points, rate_text, ratio_text
+
+USES = {
+    AttributeUse.NEITHER: "Neither reads nor infers it",
+    AttributeUse.INFERS: "Infers it",
+    AttributeUse.READS: "Reads it",
+}
+USES_NOTE = (
+    "To decide, an alternative either reads the protected attribute, infers it from the features on purpose, "
+    "or does neither."
+)
+_USE_SENTENCES = {
+    AttributeUse.NEITHER: "It neither reads nor infers {}, though its features may still go with the group.",
+    AttributeUse.INFERS: "It does not read {}, but infers it from the features on purpose, which a lawyer may "
+    "treat as using it.",
+    AttributeUse.READS: "It reads {} to decide, which the law bars in some settings.",
+}
+METHODS = {
+    Method.OWN: "The system in use, as it is.",
+    Method.STAND_IN: "A new model that stands in for yours, which cannot be refitted.",
+    Method.DROPPED: "The same kind of model, fitted again without some features.",
+    Method.PROXIES_DROPPED: "The same kind of model, fitted again without the attribute and its proxies.",
+    Method.REGULARIZED: "The same kind of model, fitted again with stronger regularization.",
+    Method.REWEIGHED: "The same kind of model, fitted again with weights that give all groups the same base rate.",
+    Method.CORRECTED: "The scores, moved up or down by a guess of each person's group.",
+    Method.ADVERSARIAL: "A new network, trained against an adversary that tries to tell the group.",
+    Method.THRESHOLDS: "The same scores, with a threshold for each group.",
+    Method.RIVAL: "A model, column or rule that you brought or pinned.",
+}
+
+
+def use_sentence(use: AttributeUse, protected: tuple[str, ...]) -> str:
+    return _USE_SENTENCES[use].format(listed(protected))
+
+
+def aim(goal: SearchGoal) -> str:
+    """`a gap in demographic parity within 2 points`."""
+    if goal.by_ratio:
+        return f"impact ratios of at least {1 - goal.max_gap:.2f}"
+    return f"a gap in {goal.criterion.words} within {100 * goal.max_gap:g} points"
+
+
+def _figure(goal: SearchGoal, gap: float | None) -> str:
+    return f"{1 - gap:.3f}" if goal.by_ratio and gap is not None else points(gap)
+
+
+def change_sentence(effect: Effect, criterion: Criterion) -> str:
+    """What a candidate does to the gap and, where outcomes are known, to accuracy."""
+    if not effect.gained and not effect.lost:
+        return "Nobody's decision changes."
+    accuracy = f" {accuracy_sentence(effect)}" if effect.after.tally.labelled else ""
+    return gap_sentence(effect, criterion) + accuracy
+
+
+def headline(result: Alternatives) -> str:
+    effect, criterion = result.effect, result.goal.criterion
+    name, adopted = f"“{result.chosen.name}”", result.analysis.baseline
+    if not adopted.decides_as(result.candidates[0]):
+        return f"“{adopted.name}” is now the system in use. Search again to start from it."
+    if not result.search.chosen:
+        return f"Nothing better was found. {_why_unchanged(result.log)}"
+    if not result.search.fitted[result.search.chosen].validated.meets:
+        return f"Nothing met the aim, and {name} came closest. {change_sentence(effect, criterion)}"
+    return f"The search chose {name}. {change_sentence(effect, criterion)}"
+
+
+def _why_unchanged(log: SearchLog) -> str:
+    if log.tried[0].meets:
+        return "The system in use meets the aim on validation, and nothing that meets it is clearly more accurate."
+    return "Nothing that could be chosen came clearly closer to the aim than the system in use."
+
+
+def outcome_sentence(log: SearchLog) -> str:
+    """Whether the aim was met, and on whom."""
+    chosen = next(one for one in log.tried if one.name == log.chosen)
+    start = f"The aim was {aim(log.goal)}{', selecting as many people as today' * log.goal.same_rate}."
+    if log.met:
+        return f"{start} It is met on the validation people and, as measured, on the held-out people."
+    if chosen.meets:
+        held_out = _gap_cell(log.goal, chosen.gap)
+        return f"{start} It is met on the validation people, but not on the held-out people: {held_out}."
+    return f"{start} It is not met on the validation people, once their noise is allowed for."
+
+
+def how_it_was_judged(result: Alternatives) -> str:
+    return f"{outcome_sentence(result.log)} {basis_sentence(result.effect)}"
+
+
+def finding(comparison: Comparison, criterion: Criterion) -> str:
+    """Without a search: whether any rival clearly narrows the baseline's gap, and at what cost."""
+    if criterion == Criterion.FOUR_FIFTHS:
+        best = min(
+            comparison.effects,
+            key=lambda effect: 1 if (gap := effect.after.criteria[criterion].gap) is None else gap,
+        )
+        return f"“{best.candidate.name}” has the highest ratio of the options. {change_sentence(best, criterion)}"
+    changes = {effect: effect.changes.gaps[criterion] for effect in comparison.effects}
+    if all(change.word == Word.UNDEFINED for change in changes.values()):
+        return f"The gap in {criterion.words} is undefined for these people, so it cannot be compared."
+    if narrower := [effect for effect, change in changes.items() if change.word == Word.BETTER]:
+        best = min(narrower, key=lambda effect: changes[effect].value or 0)
+        return f"“{best.candidate.name}” narrows the gap most. {change_sentence(best, criterion)}"
+    surer = [effect.candidate.name for effect in changes if effect.changes.accuracy.word == Word.BETTER]
+    also = f" Clearly more accurate: {listed(surer)}." if surer else ""
+    return f"Nothing here has a clearly smaller gap in {criterion.words} than the system in use.{also}"
+
+
+def cautions(result: Alternatives) -> tuple[str, ...]:
+    """What the pick costs, what may mislead, and what was not tried; the weightiest first."""
+    return (*result.search.leaks, *_cautions(result), *by_severity(_limits(result)))
+
+
+def _cautions(result: Alternatives) -> Iterator[str]:
+    yield from filter(None, [worsened_sentence(result.effect)])
+    yield from effect_cautions(result.effect)
+    if (
+        result.search.chosen
+        and not result.goal.by_ratio
+        and result.effect.changes.gaps[result.goal.criterion].word != Word.BETTER
+    ):
+        yield "On the held-out people the gap is not clearly smaller than today's, so the change may gain nothing."
+
+
+def _limits(result: Alternatives) -> Iterator[str]:
+    analysis = result.analysis
+    yield from result.search.notes
+    if result.candidates[0].model is None:
+        yield "Whether the attribute went into your scores cannot be seen. They are taken not to use it."
+    elif analysis.source.model is not None and analysis.settings.seen_in_training is not False:
+        yield Note(
+            Kind.OPTIMISTIC,
+            "If your model was trained on the held-out people, it and its corrections look more accurate than "
+            "they are, and the refits worse by comparison.",
+        )
+
+
+def _gap_cell(goal: SearchGoal, gap: Estimate) -> str:
+    if gap.value is None or gap.low is None or gap.high is None:
+        return UNDEFINED
+    if goal.by_ratio:
+        return ratio_text(Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low))
+    return f"{points(gap.value)} ({100 * gap.low:.1f} to {100 * gap.high:.1f})"
+
+
+def searches_sentence(searches: Sequence[SearchLog]) -> str:
+    """How much was tried, and how the last search ended."""
+    last, tried = searches[-1], sum(len(log.tried) - 1 for log in searches)
+    ended = "nothing better was found" if last.chosen == last.tried[0].name else f"“{last.chosen}” was chosen"
+    return (
+        f"{counted(len(searches), 'search', 'searches')} tried {counted(tried, 'alternative')}. In the last, for "
+        f"{aim(last.goal)}, {ended}, and the aim was {'' if last.met else 'not '}met."
+    )
+
+
+def log_summary(log: SearchLog) -> str:
+    allowed = (
+        "" if len(log.goal.allow) == len(AttributeUse) else f" (limited to: {', '.join(log.goal.allow)})"
+    )
+    chosen = "Nothing better was found" if log.chosen == log.tried[0].name else f"It chose “{log.chosen}”"
+    return (
+        f"A search by {listed(log.protected)} tried {counted(len(log.tried) - 1, 'alternative')}{allowed} to "
+        f"{log.baseline}. {chosen}. {outcome_sentence(log)} It picked on validation people, who are training "
+        f"people. The other figures are of {log.basis}, with 95% intervals, and head counts are of everyone."
+    )
+
+
+def log_table(log: SearchLog) -> pd.DataFrame:
+    """Everything tried: the system in use, the pick, and the rest by their validation gap."""
+    goal, gap = log.goal, "Lowest impact ratio" if log.goal.by_ratio else "Gap"
+    rest = sorted(log.tried[1:], key=lambda one: (one.name != log.chosen, one.validation_gap))
+    return pd.DataFrame(
+        {
+            "Alternative": ("In use" if one is log.tried[0] else one.name)
+            + " (chosen)" * (one.name == log.chosen),
+            "Attribute": one.use.value,
+            f"Validation: {gap.lower()}": _figure(goal, one.validation_gap),
+            "Met there, given noise": _met(one),
+            gap: _gap_cell(goal, one.gap),
+            "Accuracy": rate_text(one.accuracy),
+            "Positive decisions": percent(one.selection_rate),
+            "Gain": f"{one.gained:,.0f}",
+            "Lose": f"{one.lost:,.0f}",
+        }
+        for one in (log.tried[0], *rest)
+    )
+
+
+def _met(one: Tried) -> str:
+    return "yes" if one.meets else "no" if one.sound else "no: hardly follows the outcomes"

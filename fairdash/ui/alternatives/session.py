@@ -1,0 +1,41 @@
+"""Starting a search, and keeping its result in the workspace."""
+
+from dataclasses import replace
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.search_log import SearchGoal
+from fairdash.mitigation.alternatives.result import Alternatives
+from fairdash.mitigation.alternatives.search import Search, search
+from fairdash.mitigation.alternatives.start import Start
+from fairdash.ui import inputs, jobs, state
+
+JOB = "alternatives"
+SHOWN = "alternatives shown"
+_KEPT, _STARTED_FROM = "alternatives", "alternatives started from"
+
+
+def start(goal: SearchGoal) -> None:
+    analysis = state.analysis()
+    jobs.start(JOB, search, Start.of(analysis), goal)
+    state.workspace().results[_STARTED_FROM] = analysis
+
+
+def keep(found: Search) -> None:
+    """Keep the result of the job that has just ended. Its log and its pick are saved with the analysis."""
+    results = state.workspace().results
+    result = results[_KEPT] = Alternatives.of(found, results.pop(_STARTED_FROM))
+    inputs.forget(SHOWN)
+    if state.analysis().source.name != result.analysis.source.name:
+        return
+    state.update(lambda analysis: replace(analysis, searches=(*analysis.searches, result.log)))
+    if found.chosen and not replace(result, analysis=state.analysis()).out_of_date:
+        state.update(lambda analysis: analysis.pinning(result.chosen))
+
+
+def latest(analysis: Analysis) -> Alternatives | None:
+    """The last search on this table, as the analysis judges it now."""
+    kept: Alternatives | None = state.workspace().results.get(_KEPT)
+    if kept is None or kept.analysis.source.name != analysis.source.name:
+        return None
+    key = kept, analysis.people, analysis.settings, analysis.baseline
+    return state.cached("alternatives", key, lambda: replace(kept, analysis=analysis))
