@@ -58,9 +58,11 @@ def test_a_windows_export_and_a_boosting_pipeline_give_the_clean_files_numbers(t
     for group, rate in selected.items():
         tab.sees(group).sees(f"{rate:.1%}")
 
-    tab.go("Compare models").sees("the same 120 held-out people").settle()
-    upload(tab, "A model file", "second.skops", skops.io.dumps(model))
-    tab.click("I trust this file").sees("the same 400 people").sees("no clear change: +0.0")
+    tab.go("Alternatives").sees("all 400 people").settle()
+    upload(tab, "Or a model file", "second.skops", skops.io.dumps(model))
+    tab.click("I trust this file").sees("Nothing here has a clearly smaller gap").sees(
+        "Nobody's decision changes"
+    )
 
 
 HOSTILE = ["<img src=x onerror=alert(1)>", "**b** [l](x) :red[r]", "$x^2$ and $y$", "=1+1"]

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from fairlearn.metrics import demographic_parity_difference
+from sklearn.linear_model import LogisticRegression
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.search_log import Method
@@ -13,7 +14,8 @@ from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.adversarial.task import Task, model_features
+from fairdash.models.loading import as_model
 from fairdash.models.network import dump_network
 from fairdash.reports import retrain as words
 from fairdash.settings import Criterion
@@ -22,8 +24,8 @@ PARITY = Criterion.DEMOGRAPHIC_PARITY
 BRIEF = Recipe(strengths=(3,), steps=100, threshold=0.5)
 
 
-def retrained(analysis, **task):
-    return Retraining.of(retrain(replace(Task.of(analysis), **task), BRIEF), analysis)
+def retrained(analysis, features=None):
+    return Retraining.of(retrain(Task.of(analysis, features), BRIEF), analysis)
 
 
 def test_the_reported_gaps_are_those_of_the_models_on_the_held_out_people(analysis, result):
@@ -46,7 +48,7 @@ def test_the_reported_gaps_are_those_of_the_models_on_the_held_out_people(analys
 
 def test_the_simpler_methods_are_fitted_and_say_what_they_need(result):
     others = {other.method: other for other in result.methods}
-    assert [other.needs_attribute for other in others.values()] == [False, False, False, True]
+    assert [other.needs_attribute for other in others.values()] == [False, False, False, False, True]
     assert others[Method.PROXIES_DROPPED].effect.candidate.name == 'Without "district"'
     gaps = {method: other.effect.after.criteria[PARITY].gap for method, other in others.items()}
     assert gaps.pop(Method.OWN) > 0.35
@@ -57,11 +59,11 @@ def test_the_simpler_methods_are_fitted_and_say_what_they_need(result):
 def test_it_says_when_a_simpler_method_wins_but_not_for_one_that_is_merely_accurate(result):
     assert Method.OWN not in [other.method for other in result.winners]
     beaten = replace(result)
-    effect = beaten.methods[3].effect
+    effect = beaten.methods[4].effect
     vars(effect)["changes"] = replace(effect.changes, accuracy=Change(0.02, 0.01, 0.03, Word.BETTER))
     caution = next(text for text in words.cautions(beaten) if text.startswith("A simpler method does better"))
     assert "optimized thresholds" in caution
-    assert "needs the protected attribute" in caution
+    assert "reads the protected attribute" in caution
 
 
 def test_it_says_what_grew_worse(analysis, result):
@@ -94,13 +96,27 @@ def test_the_held_out_rows_play_no_part_and_a_gain_that_vanishes_on_them_is_said
 def test_a_score_column_is_the_baseline_and_never_a_feature(loans, settings):
     frame = loans.assign(points=(600 + 50 * loans["skill"]).mask(loans.index % 10 == 0))
     analysis = analyse(Source("loans", frame), replace(settings, score="points", threshold=610.0))
-    # A quicker model than the network that stands in where scores cannot be refitted.
-    result = retrained(analysis, kind=settings.builtin)
+    result = retrained(analysis)
     own, document = result.effect.before, result.to_dict()
     assert result.candidate.model.features == ("skill", "district")
     assert (result.methods[0].needs_attribute, document["baseline"]["threshold"]) == (None, 610)
     assert own.people == frame["points"][analysis.test.frame.index].count() < document["after"]["people"]
     assert "has no score for" in words.methods_notes(result)[0]
+
+
+def test_it_warns_first_of_a_leak_a_restated_attribute_and_features_that_the_model_lacks(loans, settings):
+    frame = loans.head(2_000).assign(
+        second=lambda t: t["group"] != "=a", closed=lambda t: t["repaid"] == "no"
+    )
+    model = as_model(LogisticRegression().fit(frame[["skill"]], frame["repaid"]))
+    analysis = analyse(Source("loans", frame, model=model), settings)
+    leak, restated, more = words.cautions(result := retrained(analysis))[:3]
+    assert '"closed" gives away the outcome' in leak
+    assert 'reads the protected attribute, through "second"' in restated
+    assert 'also learned from "district", "second" and "closed"' in more
+    assert words.methods_table(result)["Attribute"][0] == "reads"
+    assert model_features(analysis) == ("skill",)
+    assert not words.feature_cautions(retrained(analysis, ("skill",)))
 
 
 def test_verdicts_follow_the_tolerance_and_the_result_is_json(analysis, result):

@@ -5,7 +5,7 @@ import pytest
 from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
-from fairdash.mitigation.alternatives import start
+from fairdash.mitigation.alternatives import correction, search, start
 from fairdash.mitigation.decider import Decider
 from fairdash.reports.alternatives import cautions, headline
 
@@ -124,10 +124,12 @@ def test_tiny_and_unknown_groups_are_named_and_do_not_move_the_others(searched, 
 
 def test_many_groups_and_many_rows_are_bounded_and_said(searched, loans, monkeypatch):
     monkeypatch.setattr(start, "MOST_ROWS", 2_500)
-    result = searched(loans.assign(group=loans.group + (loans.index % 14).astype(str)))
+    for module in (correction, search):
+        monkeypatch.setattr(module, "MOST_GROUPS", 4)
+    result = searched(loans.assign(group=loans.group + (loans.index % 3).astype(str)))
     assert "fitted on 2,500 of the 4,200 training people, drawn at random" in " ".join(result.search.notes)
-    assert "only at the 24 largest groups" in " ".join(result.search.notes)
-    assert len(result.candidates[1].model.guesser.classes) == 25
+    assert "only at the 4 largest groups" in " ".join(result.search.notes)
+    assert len(result.candidates[1].model.guesser.classes) == 5
 
 
 def test_a_score_column_on_any_scale_is_corrected_and_a_leak_is_no_feature(searched, loans, fresh):
