@@ -59,7 +59,7 @@ def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[O
         if values is not None and not isinstance(values, str):
             name = f"{role} (given)" if role in frame else role
             frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
-            options[role] = name
+            options[role] = name  # type: ignore[literal-required]
     for note in notes:
         warnings.warn(str(note), stacklevel=3)
     model = model_of(options.get("model"))

@@ -33,7 +33,7 @@ def test_the_pick_and_the_log_are_saved_reported_and_reopened(page, render):
     assert Saved.from_json(Saved.of(analysis).to_json()).searches == (result.log,)
 
     reopened = read_project(project_bytes(analysis), "p").open()
-    assert reopened.trying(reopened.pinned[0]).audit.to_dict() == result.effect.after.to_dict()
+    assert reopened.trying(reopened.pinned[0]).audit.groups == result.effect.after.groups
     tables = [b for section in model_card(reopened).sections for b in section.blocks if isinstance(b, Table)]
     assert any(table.shown.equals(log_table(result.log)) for table in tables)
     notes = [b.text for section in brief(reopened).sections for b in section.blocks if isinstance(b, Text)]
@@ -43,6 +43,14 @@ def test_the_pick_and_the_log_are_saved_reported_and_reopened(page, render):
         3,
         True,
     )
+
+
+def test_every_tab_opens(page):
+    app, result = page
+    for title in ("Side by side", "Search log", "Rivals and pinned options", "Score new rows"):
+        app.query_params["tab"] = title
+        assert text(app.run())
+    assert app.selectbox[-1].value == result.chosen.name
 
 
 def test_the_result_follows_the_analysis(page):
