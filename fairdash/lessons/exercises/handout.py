@@ -10,7 +10,6 @@ from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.lessons.exercises import answers
 from fairdash.lessons.exercises.exercise import Exercise, Target
-from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.comparison import value_digits, value_text
@@ -48,7 +47,7 @@ def _check_reachable(number: int, target: Target, contents: Contents, scene: Pla
         )
     coarse = _at_stops(tally, scene)
     costs = replace(contents.analysis.settings.costs, capacity=None)
-    solver = Optimizer(coarse, costs, standard=Standard(adverse=scene["adverse"]), start=measure.reference)
+    solver = Optimizer(coarse, costs, standard=contents.baseline.whole.standard, start=measure.reference)
     problem = solver.problem(Goal(Aim(target.criterion.value)))
     if len(problem.constrained) < 2:
         raise InputError(
