@@ -118,8 +118,8 @@ def speed() -> None:
     views = {
         "Explore the data, all tabs": lambda: (
             representation.group_shares(data),
-            representation.base_rates(data, tolerance=0.05),
-            representation.missing_values(data, tolerance=0.05),
+            representation.base_rates(data, adult.standard),
+            representation.missing_values(data, adult.standard),
             representation.distribution(data, "occupation"),
             cross(adult, "native-country"),
         ),

@@ -9,7 +9,7 @@ from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Explore the data")
 data = analysis.data
-base = base_rates(data, tolerance=analysis.settings.tolerance)
+base = base_rates(data, analysis.standard)
 
 lead(data_headline(data, group_shares(data), base, analysis.standard.words))
 st.markdown(md(f"{base_rate_finding(base)} {meaning_of_positive(analysis)}"))

@@ -13,6 +13,8 @@ from fairdash.errors import InputError
 from fairdash.metrics.criteria import Gap, judge
 from fairdash.metrics.intervals import ALPHA, exact
 from fairdash.metrics.rates import GroupRates, Rate
+from fairdash.metrics.reference import counted_groups
+from fairdash.metrics.standard import Standard
 
 
 @dataclass(frozen=True)
@@ -87,25 +89,27 @@ def against_population(data: Dataset, population: Mapping[str, float]) -> tuple[
     return tuple(sorted(compared, key=lambda presence: presence.ratio))
 
 
-def _by_group(data: Dataset, hits: np.ndarray, *, tolerance: float, alpha: float = ALPHA) -> ByGroup:
-    found = shares_by(data, data.groups.codes, len(data.groups), hits)
-    return ByGroup(
-        tuple(found.rates()), judge({"rate": found}, data.groups.names, tolerance=tolerance, alpha=alpha)
+def _by_group(data: Dataset, hits: np.ndarray, standard: Standard) -> ByGroup:
+    groups = data.groups
+    found = shares_by(data, groups.codes, len(groups), hits)
+    counted = counted_groups(groups.keys, found.denominator, standard.min_group)
+    gap = judge(
+        {"rate": found}, groups.names, tolerance=standard.tolerance, alpha=standard.alpha, counted=counted
     )
+    return ByGroup(tuple(found.rates()), gap)
 
 
-def base_rates(data: Dataset, *, tolerance: float) -> ByGroup | None:
+def base_rates(data: Dataset, standard: Standard) -> ByGroup | None:
     """None without outcomes."""
-    return None if data.labels is None else _by_group(data, data.labels, tolerance=tolerance)
+    return None if data.labels is None else _by_group(data, data.labels, standard)
 
 
-def missing_values(data: Dataset, *, tolerance: float) -> dict[str, ByGroup]:
+def missing_values(data: Dataset, standard: Standard) -> dict[str, ByGroup]:
     """Each column that has missing values, the surest difference first. The gaps hold across the columns."""
     empty = {name: _empty(values) for name, values in data.frame.items() if name not in data.groups.columns}
     empty = {name: rows for name, rows in empty.items() if rows.any()}
     found = {
-        str(name): _by_group(data, rows, tolerance=tolerance, alpha=ALPHA / len(empty))
-        for name, rows in empty.items()
+        str(name): _by_group(data, rows, standard.shared_among(len(empty))) for name, rows in empty.items()
     }
     return dict(sorted(found.items(), key=lambda item: (-(item[1].gap.low or 0), -(item[1].gap.gap or 0))))
 

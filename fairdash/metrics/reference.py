@@ -1,6 +1,7 @@
 """Which groups count in a verdict, which one is the reference, and how each compares with it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import isfinite
@@ -16,6 +17,7 @@ from fairdash.metrics.measures import GroupMeans, Measure
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
+from fairdash.policy import GroupKey
 
 _NO_ANSWER = re.compile(
     r"\?|n/a|missing|no (answer|response|data)|un(known|disclosed|specified|reported|stated|declared)"
@@ -28,6 +30,18 @@ _NO_ANSWER = re.compile(
 def says_unknown(value: str) -> bool:
     """Whether a value such as "Declined" stands for no answer. "NA" and "None" can be real groups."""
     return _NO_ANSWER.fullmatch(fold(value).replace("_", " ")) is not None
+
+
+def known_groups(keys: Sequence[GroupKey]) -> np.ndarray:
+    return np.array([not any(part is None or says_unknown(part) for part in key) for key in keys])
+
+
+def counted_groups(keys: Sequence[GroupKey], people: np.ndarray, min_group: int | None) -> np.ndarray:
+    """Which groups enter a verdict: all, or with a minimum size the known ones that reach it."""
+    if min_group is None:
+        return np.full(len(keys), True)
+    # The margin keeps a group of exactly the minimum in, whichever way fractions of people round.
+    return known_groups(keys) & (people >= min_group - 1e-6)
 
 
 def unknown_as_missing(tally: Tally, merges: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
@@ -55,17 +69,13 @@ class Roster:
 
     @classmethod
     def of(cls, tally: Tally, standard: Standard) -> "Roster":
-        # The margin keeps a group of exactly the minimum in, whichever way fractions of people round.
-        people = tally.totals[0].sum(axis=1) + 1e-6
-        known = np.array([not any(part is None or says_unknown(part) for part in key) for key in tally.keys])
-        counted = np.full(len(known), True)
-        if standard.min_group is not None:
-            counted = known & (people >= standard.min_group)
+        people = tally.totals[0].sum(axis=1)
+        known, counted = known_groups(tally.keys), counted_groups(tally.keys, people, standard.min_group)
         if standard.reference is not None:
             chosen = find_group(tally, standard.reference)
             return cls(known, counted, np.arange(len(known)) == chosen, chosen)
-        large = known & counted & (people >= SMALL_GROUP)
-        largest = int((people * known).argmax()) if known.any() else None
+        large = counted & counted_groups(tally.keys, people, SMALL_GROUP)
+        largest = int(np.where(known, people, -1).argmax()) if known.any() else None
         return cls(known, counted, large if large.any() else known & counted, largest)
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairdash.api.audit import analysis_of
 from fairdash.diagnosis.intersections import cross, people_needed
 from fairdash.diagnosis.levels import levels_of
 from fairdash.diagnosis.representation import (
@@ -36,7 +37,7 @@ def analysis(request, analysed):
 
 def test_sizes_and_base_rates_count_people(analysis):
     assert [share.value for share in group_shares(analysis.data)] == pytest.approx([0.6, 0.2, 0.2])
-    base = base_rates(analysis.data, tolerance=0.05)
+    base = base_rates(analysis.data, analysis.standard)
     assert [rate.value for rate in base.rates] == pytest.approx([590 / 600, 0.5, 0])
     assert (base.rates[1].low, base.rates[1].high) == pytest.approx((0.4314, 0.5686), abs=1e-4)
 
@@ -51,7 +52,7 @@ def test_population_shares_are_set_against_the_people_whose_group_is_known(analy
 
 
 def test_missing_values_by_group(analysis):
-    missing = missing_values(analysis.data, tolerance=0.05)
+    missing = missing_values(analysis.data, analysis.standard)
     assert {name: [rate.value for rate in found.rates] for name, found in missing.items()} == {
         "pay": [0, 0.5, 0]
     }
@@ -102,3 +103,10 @@ def test_dates_are_banded_and_named_as_dates():
     levels = levels_of(pd.Series(pd.date_range("2020-01-01", periods=400)), np.ones(400), most=2)
     assert levels.names[0].startswith("before 2020-")
     assert len(np.unique(levels.codes)) == 2
+
+
+def test_base_rates_leave_small_and_unknown_groups_out_of_their_gap():
+    frame = pd.DataFrame({"g": ["a"] * 40 + ["b"] * 40 + ["few", None], "y": [0, 1] * 41, "s": 0.5})
+    analysis = analysis_of(frame, protected="g", label="y", score="s")
+    gaps = [base_rates(a.data, a.standard).gap.gap for a in (analysis, analysis.with_settings(min_group=30))]
+    assert gaps == [1, 0]

@@ -18,7 +18,7 @@ from fairdash.ui.text import md
 def _groups(analysis: Analysis) -> None:
     data, names = analysis.data, analysis.data.groups.names
     shares = representation.group_shares(data)
-    base = representation.base_rates(data, tolerance=analysis.settings.tolerance)
+    base = representation.base_rates(data, analysis.standard)
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("Who is in the data", anchor=False)
@@ -59,9 +59,9 @@ def _population(analysis: Analysis) -> None:
 
 
 def _missing(analysis: Analysis) -> None:
-    data, tolerance = analysis.data, analysis.settings.tolerance
+    data = analysis.data
     missing = state.cached(
-        "missing", tolerance, lambda: representation.missing_values(data, tolerance=tolerance)
+        "missing", analysis.standard, lambda: representation.missing_values(data, analysis.standard)
     )
     st.markdown(md(words.missing_finding(data.groups.names, missing)))
     if missing:
