@@ -123,14 +123,14 @@ class GroupGuesser:
             total = 0.0
             for rest, fold in self._folds:
                 truth = fold.groups.codes[:, None] == self.groups
-                total += fold.mass @ ((self._shares(levels, rest, fold, by_value=by_value) - truth) ** 2).sum(
-                    1
-                )
+                missed = self._shares(levels, rest, fold, by_value=by_value) - truth
+                total += fold.mass @ (missed**2).sum(axis=1)
             return total
 
-        return [
-            each for each in self.levels if each.exact is not None and error(each, True) < error(each, False)
-        ]
+        # Where nearly everyone has a value of their own, there is nothing to learn from it.
+        most = 0.8 * (self.train.people + self.test.people)
+        repeating = [each for each in self.levels if each.exact is not None and each.exact.max() < most]
+        return [each for each in repeating if error(each, True) < error(each, False)]
 
     def _shares(self, levels: Levels, taught: Dataset, asked: Dataset, *, by_value: bool) -> np.ndarray:
         """Each group's share of the `taught` people who are like each of the `asked`."""

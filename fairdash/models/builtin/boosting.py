@@ -18,7 +18,7 @@ def fit_boosting(
     outcomes: np.ndarray,
     weights: np.ndarray | None,
     *,
-    people: int,
+    people: float,
     seed: int,
     regularization: int = 0,
 ) -> tuple[Output, ...]:

@@ -1,7 +1,7 @@
 """What XGBoost and LightGBM fail to store about their categories, worked out from the table."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,10 @@ def xgboost_categories(stored: Mapping[int, dict[str, Any]], known: Categories, 
             known[place] = tuple(record["values"])
         elif None in known.get(place, (None,)):
             content = np.array(record["values"]).astype(np.uint8).tobytes()
-            found = {*frame.iloc[:, place].dropna().astype("str").unique(), *known.get(place, ())} - {None}
+            found = {
+                *frame.iloc[:, place].dropna().astype("str").unique(),
+                *map(str, filter(None, known.get(place, ()))),
+            }
             known[place] = _names(content, record["offsets"], sorted(found), str(frame.columns[place]))
 
 
@@ -44,16 +47,15 @@ def _names(content: bytes, offsets: list[int], found: list[str], column: str) ->
     }
     # pandas lists categories in sorted order unless it is told another.
     in_order = whole == sorted(whole) and all(value > name for value in fitting for name in whole[-1:])
-    slots = _only_order(list(fitting.values())) if in_order else None
-    if slots is None:
-        slots = [choices[0] for choices in fitting.values() if len(choices) == 1]
-    if len(set(slots)) < len(fitting):
+    ordered = _only_order(list(fitting.values())) if in_order else None
+    places = ordered or [choices[0] for choices in fitting.values() if len(choices) == 1]
+    if len(set(places)) < len(fitting):
         raise InputError(
             f'XGBoost did not store all accented values of "{column}", so it is unclear how it codes '
             f"{listed(fitting)}. Use a table that has all of the column's values and no new ones, or fit the "
             "model on values without accents."
         )
-    named = dict(zip(slots, fitting, strict=True))
+    named = dict(zip(places, fitting, strict=True))
     return (*whole, *(named.get(at) for at in range(len(lost))))
 
 
@@ -85,40 +87,29 @@ def lightgbm_categories(
     if known or not stored:
         return
     lists = [set(map(fold_outcome, values)) for values in stored]
-    fits = np.full((frame.shape[1], len(stored)), -np.inf)
+    # For the first so many lists: the best fit to the columns seen so far, and up to two ways to reach it.
+    best: dict[int, tuple[float, list[Categories]]] = {0: (0.0, [{}])}
     for place, (low, high) in enumerate(ranges):
-        if place in declared or (0 <= low <= high < max(map(len, stored)) and high % 1 == 0):
-            shares = frame.iloc[:, place].value_counts(normalize=True)
-            for at, values in enumerate(lists):
-                if high < len(values):
-                    fits[place, at] = shares[[fold_outcome(value) in values for value in shares.index]].sum()
-    # A column can also be declared categorical while it holds plain numbers, and then it has no list.
-    certain = [place for place in declared if fits[place].max() > 0]
-    if len(certain) >= len(stored):
-        certain, open_places = [], certain
-    else:
-        open_places = [
-            place for place in np.flatnonzero(fits.max(axis=1) >= 0).tolist() if place not in certain
-        ]
-        matching = [place for place in open_places if fits[place].max() > 0]
-        open_places = matching if len(matching) + len(certain) >= len(stored) else open_places
-    ways = {
-        places: round(fits[places, range(len(stored))].sum(), 9)
-        for chosen in combinations(open_places, len(stored) - len(certain))
-        for places in [tuple(sorted([*certain, *chosen]))]
-    }
-    best = [
-        dict(zip(places, map(tuple, stored), strict=True))
-        for places, fit in ways.items()
-        if fit == max(ways.values())
-    ]
-    # A list of 0, 1, 2... changes no value, so it does not matter which column it belongs to.
-    effects = {
-        frozenset(item for item in way.items() if item[1] != tuple(range(len(item[1])))) for way in best
-    }
-    if len(effects) != 1:
+        if place not in declared and not (0 <= low <= high < max(map(len, stored)) and high % 1 == 0):
+            continue
+        shares = frame.iloc[:, place].value_counts(normalize=True)
+        for at, (fit, ways) in [item for item in best.items() if item[0] < len(stored)]:
+            if high >= len(stored[at]):
+                continue
+            # Being declared counts for less than the values, since a column of plain numbers then has no list.
+            held = shares[[fold_outcome(value) in lists[at] for value in shares.index]].sum()
+            fit = round(fit + held + 0.5 * (place in declared), 9)
+            # A list of 0, 1, 2... changes no value, so it does not matter which column it belongs to.
+            if list(stored[at]) != list(range(len(stored[at]))):
+                ways = [{**way, place: tuple(stored[at])} for way in ways]
+            rival, others = best.get(at + 1, (-1.0, []))
+            if fit >= rival:
+                tied = [way for way in others if fit == rival and way not in ways]
+                best[at + 1] = fit, [*ways, *tied][:2]
+    _, ways = best.get(len(stored), (0.0, []))
+    if len(ways) != 1:
         raise InputError(
             "LightGBM does not store which columns held ordered categories, and this table does not settle it. "
             "Use more rows, or fit the model on unordered categories or plain numbers."
         )
-    known.update(best[0])
+    known.update(ways[0])

@@ -310,6 +310,14 @@ def test_an_ordered_category_that_could_be_either_column_is_never_guessed():
         own(model, frame[frame["children"] > 0])
 
 
+def test_lightgbm_with_a_questionnaire_of_ordered_answers():
+    random = np.random.default_rng(2)
+    frame = pd.DataFrame({f"q{at}": random.integers(0, 4, 300) + 2 * (at % 2) for at in range(40)})
+    typed = frame.astype({name: pd.CategoricalDtype([2, 3, 4, 5], True) for name in frame.columns[1::2]})
+    model = LIGHTGBM(n_estimators=5).fit(typed, frame["q1"] + frame["q38"] > 5)
+    assert own(model, frame, "True", ("False", "True")).decisions.tolist() == model.predict(typed).tolist()
+
+
 @pytest.mark.parametrize("trust", [False, True])
 @pytest.mark.parametrize("kind", ["remainder", "imputer"])
 def test_a_file_that_no_longer_runs_names_both_versions(kind, trust, fixtures):
