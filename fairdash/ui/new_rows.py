@@ -23,7 +23,9 @@ _PREVIEW = 8
 
 def download_model(analysis: Analysis, candidate: Candidate, label: str = "Download it") -> None:
     tip = "The model with its threshold, in a file that runs no code. `fairdash score` decides new rows with it."
-    download(label, lambda: Decider.of(analysis, candidate).to_bytes(), f"model{EXTENSION}", help=tip)
+    download(
+        label, lambda: Decider.of(analysis, candidate).to_bytes(), f"model{EXTENSION}", key=label, help=tip
+    )
 
 
 def score_new_rows(analysis: Analysis, others: Sequence[Candidate], first: Candidate | None) -> None:
