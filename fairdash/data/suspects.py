@@ -117,21 +117,39 @@ def feature_warnings(data: Dataset) -> tuple[str, ...]:
     for name in data.features:
         if name in undecided:
             warnings.append(
-                f'The dates in "{name}" can be read with the day or the month first, so the model takes them as '
-                "text. Say which comes first (--day-first or --month-first)."
+                Note(
+                    Kind.ASSUMED,
+                    f'The dates in "{name}" can be read with the day or the month first, so the model takes them as '
+                    "text. Say which comes first.",
+                    "day-first or --month-first",
+                )
             )
         elif looks_like_id(data.frame[name]):
-            warnings.append(f'The feature "{name}" looks like an id. Take it off the features (--drop).')
+            warnings.append(
+                Note(
+                    Kind.MISLEADING,
+                    f'The feature "{name}" looks like an id. Take it off the features.',
+                    "drop",
+                )
+            )
         elif leaked := leak_warnings(sample, [name]):
             warnings += leaked
         elif looks_like_output(data.frame[name]):
             warnings.append(
-                f'The feature "{name}" looks like an earlier score or decision, so the model may only copy '
-                "that one. Take it off the features (--drop)."
+                Note(
+                    Kind.MISLEADING,
+                    f'The feature "{name}" looks like an earlier score or decision, so the model may only copy '
+                    "that one. Take it off the features.",
+                    "drop",
+                )
             )
     if (name := _imitated(sample)) is not None:
         warnings.append(
-            f'"{name}" looks like decisions already made, but is the outcome of a model trained here. To audit '
-            "those decisions, make it the decision column instead (--prediction)."
+            Note(
+                Kind.MISLEADING,
+                f'"{name}" looks like decisions already made, but is the outcome of a model trained here. To audit '
+                "those decisions, make it the decision column instead.",
+                "prediction",
+            )
         )
     return tuple(warnings)

@@ -108,7 +108,22 @@ def how_it_was_judged(result: Alternatives) -> str:
 
 
 def finding(comparison: Comparison, criterion: Criterion) -> str:
-    """Without a search: whether any rival clearly narrows the baseline's gap, and at what cost."""
+    """Without a search: whether any rival clearly narrows the baseline's gap, and what is clearly worse."""
+    return " ".join([_what_is_better(comparison, criterion), *_what_is_worse(comparison)])
+
+
+def _what_is_worse(comparison: Comparison) -> Iterator[str]:
+    wider: dict[tuple[Criterion, ...], list[str]] = {}
+    for effect in comparison.effects:
+        if effect.worsened:
+            wider.setdefault(effect.worsened, []).append(effect.candidate.name)
+    for criteria, names in wider.items():
+        yield f"Clearly wider gap in {' and '.join(c.words for c in criteria)}: {listed(names, limit=3)}."
+    if less := [e.candidate.name for e in comparison.effects if e.changes.accuracy.word == Word.WORSE]:
+        yield f"Clearly less accurate: {listed(less, limit=3)}."
+
+
+def _what_is_better(comparison: Comparison, criterion: Criterion) -> str:
     if criterion == Criterion.FOUR_FIFTHS:
         best = min(
             comparison.effects,

@@ -73,7 +73,6 @@ class Optimizer:
         tally: Tally,
         costs: Costs | None = None,
         *,
-        adverse: bool = False,
         standard: Standard | None = None,
         start: Policy | None = None,
         everyone: Tally | None = None,
@@ -86,7 +85,7 @@ class Optimizer:
         places = np.inf if self.costs.capacity is None else self.costs.capacity * (1 + 1e-12)
         outcomes = self.measure.outcomes(tally)
         self.unconstrained = ThresholdProblem(
-            outcomes, self.measure, standard or Standard(adverse=adverse), places, everyone or outcomes
+            outcomes, self.measure, standard or Standard(), places, everyone or outcomes
         )
         self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
 
