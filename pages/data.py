@@ -10,7 +10,7 @@ from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.data.words import words_form
 from fairdash.ui.text import md
 
-blocks.header("Data and model")
+blocks.header("Data and model", with_bar=False)
 follow_open_table()
 
 st.header("1. Choose the data", anchor=False)

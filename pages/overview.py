@@ -12,9 +12,10 @@ from fairdash.reports.findings import (
 from fairdash.ui import blocks, controls, criteria, state
 from fairdash.ui.text import lead, md
 
-st.markdown(
-    "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
-)
+with st.container(key="fd-tagline"):
+    st.markdown(
+        "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
+    )
 analysis = blocks.header("Overview")
 audit = analysis.audit
 

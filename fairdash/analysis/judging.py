@@ -10,6 +10,7 @@ import pandas as pd
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.people import People
 from fairdash.analysis.scoring import Scoring, scoring_of
+from fairdash.data.conditions import describe
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.errors import InputError, counted, listed, without_flags
@@ -117,6 +118,10 @@ class Sample:
 
     def describe(self, size: float, *, held_out: bool) -> str:
         """Who these `size` people are. Without `held_out` they may have influenced the choice."""
+        focus = self.people.settings.focus
+        return self._whom(size, held_out) + (f", where {describe(focus)}" if focus else "")
+
+    def _whom(self, size: float, held_out: bool) -> str:
         scoring, kind = self.scorings[0], "held-out " if held_out else ""
         people = counted(size, f"{kind}person", f"{kind}people")
         if self.policy_splits and self._is_own(scoring):

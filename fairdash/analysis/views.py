@@ -15,6 +15,7 @@ from fairdash.data.values import fold_outcome
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import check_factor
 from fairdash.metrics.decisions import decided
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
@@ -42,7 +43,7 @@ def with_unknown_outcomes(analysis: Analysis) -> Analysis:
     return replace(analysis, people=people, adopted=current, tried=None)
 
 
-def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
+def audit_by(analysis: Analysis, columns: Sequence[str], standard: Standard | None = None) -> Audit:
     """The same people and decisions, grouped by these columns."""
 
     def regrouped(people: Dataset) -> Tally:
@@ -58,7 +59,7 @@ def audit_by(analysis: Analysis, columns: Sequence[str]) -> Audit:
         else regrouped(replace(everyone, outcome=None)),
     )
     # The reference is one of the present groups, so other groups get their own.
-    audit = Audit.of(tally, AS_DECIDED, replace(analysis.standard, reference=None))
+    audit = Audit.of(tally, AS_DECIDED, replace(standard or analysis.standard, reference=None))
     return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
 
 

@@ -13,7 +13,8 @@ from fairdash.settings import Reading, Settings
 
 # In order of preference.
 _PROTECTED = (
-    "sex gender race ethnicity ethnic age disability religion nationality veteran geschlecht sexe sexo"
+    "sex gender race ethnicity ethnic age disability religion nationality "
+    "native citizenship marital pregnant orientation veteran geschlecht sexe sexo"
 )
 _OUTCOMES = "label target outcome actual truth true y hired repaid default defaulted recid income class"
 _SCORES = "probability proba prob score risk"
@@ -27,6 +28,11 @@ def _named(columns: list[str], words: str) -> list[str]:
     """The columns with one of these words in their name, the best word first."""
     parts = {name: words_in(name) for name in columns}
     return list(dict.fromkeys(name for word in words.split() for name in columns if word in parts[name]))
+
+
+def protected_columns(columns: list[str]) -> list[str]:
+    """Those whose names say that they are protected attributes, the likeliest first."""
+    return _named(columns, _PROTECTED)
 
 
 def guess_settings(
@@ -44,7 +50,7 @@ def guess_settings(
     def claim(candidates: list[str]) -> str | None:
         return free.pop(free.index(candidates[0])) if candidates else None
 
-    protected = claim(_named(free, _PROTECTED))
+    protected = claim(protected_columns(free))
     count = claim([name for name in free if name.lower() in _COUNTS.split() and is_numeric(head[name])])
     decision = claim([name for name in _named(free, _DECISIONS) if distinct[name] <= 2])
     # A "credit_score" or "test_score" is more often a feature than a model's output.

@@ -183,7 +183,7 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
     settings = analysis.settings
     facts = [
         analysis.source.name,
-        *([f"Only where {describe(settings.filters)}"] if settings.filters else []),
+        *([f"Only where {describe(kept)}"] if (kept := settings.filters + settings.focus) else []),
         analysis.model_name,
         f"Groups by {' and '.join(settings.protected)}",
     ]

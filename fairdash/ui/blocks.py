@@ -27,20 +27,23 @@ _BADGES = {
 }
 
 
-def header(title: str) -> Analysis:
-    """The page's title, over a line that says which analysis is open. Returns that analysis."""
+def header(title: str, *, with_bar: bool = True) -> Analysis:
+    """The page's title and which analysis is open, over the bar that changes it. Returns that analysis."""
+    from fairdash.ui.bar import bar
+
     analysis = state.analysis()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
-        st.title(title, anchor=False)
-        candidates.trial_controls(analysis)
-        if state.workspace().unsaved and not state.presenting():
-            st.page_link(
-                page_path("report"),
-                label="Unsaved work",
-                icon=":material/save:",
-                query_params={"tab": "Save or open"},
-            )
-    st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
+            st.title(title, anchor=False, width="content")
+            st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
+            candidates.trial_controls(analysis)
+            if state.workspace().unsaved and not state.presenting():
+                query = {"tab": "Save or open"}
+                st.page_link(
+                    page_path("report"), label="Unsaved work", icon=":material/save:", query_params=query
+                )
+        if with_bar and not state.presenting():
+            bar(analysis)
     return analysis
 
 

@@ -39,11 +39,8 @@ SECTIONS = {
     },
 }
 _STYLE = Path(__file__).with_name("style.css")
-_ENLARGED = """<style>
-html { font-size: 18px !important; }
-[data-testid="stSidebarContent"] { zoom: calc(16 / 18); }
-[data-testid="stMainBlockContainer"] { padding-top: 3rem !important; }
-</style>"""
+_PRESENTING = Path(__file__).with_name("presentation") / "presenting.css"
+_SEQUENCE = "present"
 
 
 def page_path(name: str) -> Path:
@@ -60,6 +57,7 @@ def main() -> None:
         ]
         for section, entries in SECTIONS.items()
     }
+    pages["Act"].append(st.Page(page_path(_SEQUENCE), title="Presentation", visibility="hidden"))
     page = st.navigation(pages, expanded=True)
     st.html(_STYLE)
     st.html(f"<style>{PICTURES_STYLE}</style>")
@@ -70,7 +68,7 @@ def main() -> None:
             st.caption("Opening fairdash…")
             return
         follow_address()
-        _presentation_switch()
+        _presentation_switch(page.url_path)
         _start_at_the_top(page.url_path)
     with state.guard():
         page.run()
@@ -102,13 +100,23 @@ def _way_back() -> None:
         )
 
 
-def _presentation_switch() -> None:
+def _presentation_switch(page: str) -> None:
+    """A lesson is presented as it is. From any other page, the sequence starts, and leaving it leads back."""
     space = state.workspace()
-    st.session_state.setdefault("presenting", space.presenting)
-    space.presenting = st.sidebar.toggle(
-        "Presentation",
-        key="presenting",
-        help="Hides set-up controls and enlarges the results for a projector.",
-    )
-    if space.presenting:
-        st.html(_ENLARGED)
+    if page == _SEQUENCE:
+        space.presenting = True
+    if not space.presenting:
+        tip = "For a meeting or a class: larger, and without the sidebar."
+        if not st.sidebar.button("Presentation", icon=":material/slideshow:", help=tip, width="stretch"):
+            return
+        space.presenting, space.results[_SEQUENCE] = True, page
+        if page not in SECTIONS["Learn"]:
+            st.switch_page(page_path(_SEQUENCE))
+    st.html(_PRESENTING)
+    if st.button(
+        "Leave", key="fd-leave", icon=":material/close:", type="tertiary", help="Leave the presentation"
+    ):
+        space.presenting = False
+        if page == _SEQUENCE:
+            st.switch_page(page_path(space.results.get(_SEQUENCE) or "overview"))
+        st.rerun()

@@ -46,5 +46,5 @@ def test_thresholds_set_by_hand_outlast_revealing_the_optimum(render):
 def test_presenting_keeps_the_controls_and_hides_the_rest(render):
     app = render("learn", lesson="compas")
     assert (len(app.select_slider), len(app.latex)) == (2, 1)
-    app.sidebar.toggle[0].set_value(True).run()
-    assert (len(app.select_slider), len(app.latex), len(app.main.button)) == (2, 0, 0)
+    app.sidebar.button[0].click().run().run()
+    assert (len(app.select_slider), len(app.latex), len(app.sidebar.button)) == (2, 0, 0)

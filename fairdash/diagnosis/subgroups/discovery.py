@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.regrouping import regrouped
 from fairdash.data.conditions import describe, rows_meeting
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
@@ -127,13 +128,5 @@ def sized(found: Discovery, audited: Dataset) -> Discovery:
 
 def as_group(analysis: Analysis, subgroup: Subgroup) -> Analysis:
     """The same model, with the subgroup and everyone else as the groups. Thresholds by group cannot carry over."""
-    settings, name = analysis.settings, subgroup.description
-    # A column that stops being protected would otherwise become a feature, and change the model.
-    released = [n for n in settings.protected if n in analysis.data.frame and n not in analysis.data.features]
-    regrouped = replace(
-        settings,
-        protected=(name,),
-        subgroups=settings.subgroups | {name: subgroup.conditions},
-        drop=tuple(dict.fromkeys([*settings.drop, *released])),
-    )
-    return analysis.changed(analysis.source, regrouped)
+    name = subgroup.description
+    return regrouped(analysis, (name,), subgroups=analysis.settings.subgroups | {name: subgroup.conditions})

@@ -24,6 +24,7 @@ from fairdash.reports.documents.options import (
 )
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
 from fairdash.reports.documents.questions import answers
+from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.findings import (
     explanation,
     headline,
@@ -31,6 +32,7 @@ from fairdash.reports.findings import (
     meaning_of_positive,
     which_analysis,
 )
+from fairdash.reports.story import story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 # What one page holds. The brief says how many more there are, and the model card has them all.
@@ -43,7 +45,7 @@ def brief(analysis: Analysis) -> Document:
     today = analysis.trying(None)
     sections = (
         Section("What we found", tuple(_finding(today))),
-        Section("The options", (*_options(options), *_searches(analysis))),
+        Section("The options", (*_options(analysis, options), *_searches(analysis))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
     title = f"Brief: {answers(analysis.card).get('name', 'how the decisions differ between groups')}"
@@ -83,11 +85,13 @@ def _chart(audit: Audit) -> Chart:
     return replace(chart, title=chart.title + some, bars=bars, repeats=False)
 
 
-def _options(options: Comparison) -> Iterator[Block]:
+def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
+    shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
+    if chart := trade_off_chart(analysis, shown, story_criterion(analysis)):
+        yield chart
     if not (options.effects or options.out_of_date):
         yield Text("No options have been pinned for comparison.", "unanswered")
         return
-    shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
     if shown.effects:
         yield options_table(shown.effects, most_groups=_MOVING_GROUPS)
     more = len(options.effects) - len(shown.effects)

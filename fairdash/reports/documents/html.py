@@ -10,12 +10,12 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.parts import Chart, Document
 from fairdash.reports.documents.record import all_settings, record_facts
 
-_POINTS, _FULL_PAGE = 9.2, 3_400
+_POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500
 _WITH_INTERVAL = re.compile(r"(.*) (\([-+\d.,]+ to [-+\d.,]+\))(.*)")
 
 
 def to_html(document: Document) -> str:
-    record, size = record_facts(document.saved), _print_size(document)
+    record, size = record_facts(document.saved, with_settings=document.with_settings), _print_size(document)
     return _template().render(
         document=document, record=record, settings=all_settings(document.saved), size=size
     )
@@ -25,7 +25,7 @@ def _print_size(document: Document) -> float:
     """The size of printed text, in points. A full brief is set smaller, so that it stays on one page."""
     if document.kind != "brief":
         return _POINTS
-    characters = len(to_markdown(document)) - len(all_settings(document.saved))
+    characters = len(to_markdown(document)) + _CHART
     return round(_POINTS * min(1, sqrt(_FULL_PAGE / characters)), 1)
 
 

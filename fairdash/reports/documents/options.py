@@ -6,18 +6,21 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analysis.comparison import Comparison, Effect
+from fairdash.analysis.judging import Judged
 from fairdash.criteria import core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.policy import threshold_text
 from fairdash.reports.comparison import (
     basis_sentence,
     comparison_cautions,
     gap_cell,
+    lowest_ratio,
     measure_change,
     value_text,
 )
 from fairdash.reports.documents.parts import Table
-from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.reports.thresholds import LEGAL_NOTE, rule_text
 
 SIDE_BY_SIDE = 4
 """More options than this do not fit across a page."""
@@ -35,7 +38,12 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
             [f"{GLOSSARY[criterion].title} gap", *(gap_cell(audit, criterion) for audit in audits)]
             for criterion in core_criteria(labelled=first.before.tally.labelled)
         ),
+        ["Lowest impact ratio", *map(lowest_ratio, audits)],
         *_moves(effects, most_groups),
+        [
+            "Cut-offs",
+            *(_cut_offs(one, most_groups) for one in (first.old, *(effect.new for effect in effects))),
+        ],
         ["Decides by group", "yes" if first.before.policy.uses_groups else "no", *map(_how, effects)],
     ]
     before = first.before.policy.text.lower() if first.old.candidate.has_scores else "as decided"
@@ -61,6 +69,20 @@ def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:
             f"{people:,.0f} people",
             *(f"{gain:,.0f} gain, {loss:,.0f} lose" for gain, loss in totals),
         ]
+
+
+def _cut_offs(judged: Judged, most: int | None) -> str:
+    """One for all, one for each group, or with over `most` groups their range."""
+    policy, tally = judged.candidate.policy, judged.tally
+    if not judged.candidate.has_scores or policy.approximate:
+        return "none"
+    if policy.common_rule is not None:
+        return rule_text(policy.common_rule)
+    rules = tally.rules(policy)
+    if len(rules) <= (most or 0):
+        return "; ".join(f"{name} {rule_text(rule)}" for name, rule in zip(tally.names, rules, strict=True))
+    cuts = [threshold for rule in rules for threshold in rule.thresholds]
+    return f"from {threshold_text(min(cuts))} to {threshold_text(max(cuts))}, by group"
 
 
 def _how(effect: Effect) -> str:

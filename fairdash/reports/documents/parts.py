@@ -73,7 +73,42 @@ class Chart:
         return Table(self.title, pd.DataFrame(shown), pd.DataFrame(numbers))
 
 
-Block = Text | Bullets | Facts | Table | Chart
+@dataclass(frozen=True)
+class Mark:
+    name: str
+    gap: float
+    value: float
+    colour: str
+
+
+@dataclass(frozen=True)
+class TradeOff:
+    """A `curve` of gaps, in points, and values. `ends` labels the lowest and highest value.
+
+    A table has its figures, so formats without pictures leave it out.
+    """
+
+    title: str
+    curve: tuple[tuple[float, float], ...]
+    marks: tuple[Mark, ...]
+    tolerance: float
+    ends: dict[float, str]
+
+    @property
+    def widest(self) -> float:
+        """The end of the axis of gaps: the next multiple of 5."""
+        gaps = (*(gap for gap, _ in self.curve), *(mark.gap for mark in self.marks), self.tolerance)
+        return 5 * (max(gaps) // 5 + 1)
+
+    def across(self, gap: float) -> str:
+        return f"{100 * gap / self.widest:.2f}%"
+
+    def down(self, value: float) -> str:
+        low, high = min(self.ends), max(self.ends)
+        return f"{90 - 80 * (value - low) / (high - low) if high > low else 50:.2f}%"
+
+
+Block = Text | Bullets | Facts | Table | Chart | TradeOff
 
 
 @dataclass(frozen=True)
@@ -83,9 +118,9 @@ class Section:
 
     def without_pictures(self) -> Iterator[Text | Bullets | Facts | Table]:
         for block in self.blocks:
-            if not isinstance(block, Chart):
+            if not isinstance(block, Chart | TradeOff):
                 yield block
-            elif not block.repeats:
+            elif isinstance(block, Chart) and not block.repeats:
                 yield block.table
 
 
@@ -100,3 +135,8 @@ class Document:
     saved: Saved
     results: dict[str, Any]
     metadata: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def with_settings(self) -> bool:
+        """A brief is for readers to whom raw settings say nothing."""
+        return self.kind != "brief"

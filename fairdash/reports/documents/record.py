@@ -19,7 +19,7 @@ def record(saved: Saved) -> dict[str, Any]:
     }
 
 
-def record_facts(saved: Saved) -> Facts:
+def record_facts(saved: Saved, *, with_settings: bool = True) -> Facts:
     """The record in short. Thresholds by group can fill pages, so here they are only named."""
     changed = saved.settings_unlike(Settings())
     if saved.tried is not None:
@@ -33,8 +33,11 @@ def record_facts(saved: Saved) -> Facts:
         {
             "Data": saved.data_name,
             "SHA-256 of its values": saved.data_hash,
-            "Settings that are not the default": settings,
-            "Seed": str(saved.settings.seed),
+            **(
+                {"Settings that are not the default": settings, "Seed": str(saved.settings.seed)}
+                if with_settings
+                else {}
+            ),
             "Made by": saved.saved_by,
         }
     )

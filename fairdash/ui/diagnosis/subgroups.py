@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.regrouping import regrouped
 from fairdash.charts.diagnosis import subgroup_bars
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup, as_group, discover, sized
 from fairdash.diagnosis.subgroups.harms import Harm
@@ -85,8 +86,8 @@ def way_back(analysis: Analysis) -> None:
         st.button(
             f"Go back to the analysis by {md(' and '.join(earlier.protected))}",
             icon=":material/undo:",
-            on_click=state.change,
-            kwargs={"protected": earlier.protected, "subgroups": earlier.subgroups},
+            on_click=state.update,
+            args=(lambda now: regrouped(now, earlier.protected, subgroups=earlier.subgroups),),
         )
 
 

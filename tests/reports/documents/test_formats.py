@@ -35,7 +35,9 @@ def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     content = FORMATS[suffix].write(document)
     text = " ".join(str(cell.value) for cell in cells(content)) if suffix == ".xlsx" else content
     source = odd_names().source
-    assert all(fact in text for fact in (source.fingerprint, "4321", "0.0625", version("fairdash")))
+    assert all(fact in text for fact in (source.fingerprint, version("fairdash")))
+    for_readers = document.kind == "brief" and suffix not in (".json", ".xlsx")
+    assert [setting in text for setting in ("4321", "0.0625")] == [not for_readers] * 2
     assert "secret-" not in text
     assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
 

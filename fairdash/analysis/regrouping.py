@@ -1,0 +1,107 @@
+"""The same model and split, seen by other protected attributes: one choice of them, or all at once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.views import audit_by
+from fairdash.criteria import Criterion, core_criteria
+from fairdash.data.bins import default_cuts
+from fairdash.data.guessing import protected_columns
+from fairdash.errors import InputError, counted, without_flags
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap
+
+MAX_SCANNED = 8
+
+
+def regrouped(analysis: Analysis, protected: Sequence[str], **grouping: Any) -> Analysis:
+    """Other groups, with no model trained again. `grouping` may also change the bins, merges or subgroups."""
+    if not protected:
+        raise InputError("Groups need an attribute. Add the new one first, and then take the old one away.")
+    features = analysis.data.features
+    if not any(one.model for one in (analysis.as_set_up, analysis.baseline, *analysis.options)):
+        features = tuple(name for name in features if name not in protected)
+    # Left to be inferred, the features would gain the former attribute and lose the new one.
+    return analysis.with_settings(protected=tuple(protected), features=features, reference=None, **grouping)
+
+
+def attributes_read(analysis: Analysis) -> tuple[str, ...]:
+    """The protected attributes that the current model has among its features."""
+    features = analysis.model.features or analysis.data.features if analysis.model else ()
+    return tuple(name for name in analysis.settings.protected if name in features)
+
+
+def possible_attributes(analysis: Analysis) -> list[str]:
+    settings = analysis.settings
+    roles = {
+        settings.label,
+        settings.score,
+        settings.prediction,
+        settings.count,
+        settings.weight,
+        settings.person,
+    }
+    columns = [name for name in analysis.data.frame.columns if name not in roles]
+    return list(dict.fromkeys([*settings.protected, *columns, *settings.subgroups]))
+
+
+def likely_attributes(analysis: Analysis) -> list[str]:
+    """Those in use, and those whose names say that they are protected."""
+    named = protected_columns(possible_attributes(analysis))
+    return list(dict.fromkeys([*analysis.settings.protected, *named]))[:MAX_SCANNED]
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """The audit by one attribute or by a pair, with the bands that numbers were cut into."""
+
+    columns: tuple[str, ...]
+    audit: Audit
+    bins: dict[str, tuple[float, ...]]
+
+    @property
+    def criterion(self) -> Criterion:
+        """The one whose gap is surely widest."""
+        criteria = core_criteria(labelled=self.audit.tally.labelled)
+        return max(criteria, key=lambda criterion: self.audit.criteria[criterion].low or 0)
+
+    @property
+    def gap(self) -> Gap:
+        return self.audit.criteria[self.criterion]
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """`looks` come worst first. `skipped` says why each of the others could not be made."""
+
+    looks: tuple[Look, ...]
+    skipped: Mapping[tuple[str, ...], str]
+
+
+def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
+    """Audit the decisions by each attribute and each pair, with intervals that hold across all of them together.
+
+    Ranking by the interval's lower end keeps a small group's luck from coming first.
+    """
+    if len(columns) > MAX_SCANNED:
+        raise InputError(
+            f"{counted(len(columns), 'attribute')} were chosen, and the limit is {MAX_SCANNED}. Drop some."
+        )
+    groupings = [*combinations(columns, 1), *combinations(columns, 2)]
+    criteria = core_criteria(labelled=analysis.tally.labelled)
+    # Each row shows its worst criterion, so each criterion is a look too.
+    standard = analysis.standard.shared_among(max(len(groupings), 1) * len(criteria))
+    data, looks, skipped = analysis.data, [], {}
+    usual = {name: default_cuts(data.frame[name], data.counts) for name in columns if name in data.frame}
+    bins = {name: cuts for name, cuts in usual.items() if cuts} | data.groups.bins | analysis.settings.bins
+    analysis = replace(analysis, settings=replace(analysis.settings, bins=bins))
+    for grouping in groupings:
+        try:
+            looks.append(Look(grouping, audit_by(analysis, grouping, standard), bins))
+        except InputError as error:
+            skipped[grouping] = without_flags(error)
+    looks.sort(key=lambda look: (-(look.gap.low or 0), len(look.columns), -(look.gap.gap or 0)))
+    return Scan(tuple(looks), skipped)

@@ -1,0 +1,129 @@
+"""The bar on every analysis page: the protected attributes, their bands, a row filter and the threshold."""
+
+from dataclasses import replace
+from math import isfinite
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.regrouping import attributes_read, possible_attributes, regrouped
+from fairdash.data.bins import parse_cuts
+from fairdash.data.values import as_text, is_numeric
+from fairdash.errors import listed
+from fairdash.policy import Policy
+from fairdash.ui import inputs, state
+from fairdash.ui.data.filters import filters_form
+from fairdash.ui.data.form import Form
+from fairdash.ui.scan import scan_button
+from fairdash.ui.text import md
+
+_FILTER = "bar filter"
+
+
+def bar(analysis: Analysis) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-bar"):
+        _attributes(analysis)
+        _bands(analysis)
+        scan_button()
+        _filter(analysis)
+        if analysis.has_scores:
+            _threshold(analysis)
+    if read := attributes_read(analysis):
+        st.caption(
+            md(f"The model reads {listed(read)}. It stays the same model whichever groups you look at.")
+        )
+
+
+def _showing(key: str, value: object) -> str:
+    """The key of a widget that shows `value` on every run, so also after a refusal."""
+    if st.session_state.get(key, _showing) != value:
+        st.session_state[key] = value
+    return key
+
+
+def _attributes(analysis: Analysis) -> None:
+    key = _showing("bar-attributes", list(analysis.settings.protected))
+    st.markdown("Groups by", width="content")
+    st.multiselect(
+        "Groups by",
+        possible_attributes(analysis),
+        key=key,
+        on_change=lambda: state.update(lambda now: regrouped(now, st.session_state[key])),
+        label_visibility="collapsed",
+        select_all=False,
+        width=min(130 + sum(45 + 8 * len(name) for name in analysis.settings.protected), 380),
+    )
+
+
+def _bands(analysis: Analysis) -> None:
+    frame = analysis.data.frame
+    numeric = [name for name in analysis.settings.protected if name in frame and is_numeric(frame[name])]
+    if not numeric:
+        return
+
+    def recut(name: str, key: str) -> None:
+        def change(now: Analysis) -> Analysis:
+            # Merged bands are named after the old cuts.
+            merges = {column: merge for column, merge in now.settings.merges.items() if column != name}
+            bins = now.settings.bins | {name: parse_cuts(st.session_state[key])}
+            return regrouped(now, now.settings.protected, bins=bins, merges=merges)
+
+        state.update(change)
+
+    with st.popover("Bands", key="bar-bands"):
+        for name in numeric:
+            key = _showing(
+                f"bar-cuts-{name}", ", ".join(map(as_text, analysis.data.groups.bins.get(name, ())))
+            )
+            st.text_input(
+                md(f"Cut {name} into bands at"),
+                key=key,
+                on_change=recut,
+                args=(name, key),
+                placeholder="No bands: each value is a group",
+            )
+
+
+def _filter(analysis: Analysis) -> None:
+    focus = analysis.settings.focus
+    # The widgets start afresh whenever something other than they changed the focus.
+    turn, shown = inputs.value(_FILTER, (0, ()))
+    turn += shown != focus
+    inputs.put(_FILTER, (turn, focus))
+    form = Form(
+        analysis.source,
+        replace(analysis.settings, filters=focus),
+        hash((_FILTER, analysis.source.name, turn)),
+    )
+    with st.popover("Filter rows", icon=":material/filter_list:", key="bar-filter"), st.container(width=560):
+        st.caption("This narrows who is shown. The model, and who was held out of it, stay the same.")
+        if (chosen := filters_form(form)) != focus:
+            with state.guard():
+                state.open_analysis(analysis.with_settings(focus=chosen))
+                inputs.put(_FILTER, (turn, chosen))
+                st.rerun()
+    if focus:
+        st.button("Show everyone", icon=":material/close:", on_click=state.change, kwargs={"focus": ()})
+
+
+def _threshold(analysis: Analysis) -> None:
+    rule, (low, high) = analysis.policy.common_rule, analysis.scoring.tally.score_range
+    single = rule is not None and not rule.randomized and isfinite(rule.thresholds[0])
+    key = _showing("bar-threshold", float(f"{rule.thresholds[0]:.12g}") if rule and single else None)
+
+    def move() -> None:
+        typed = st.session_state[key]
+        state.update(lambda now: now.trying(None) if typed is None else now.with_policy(Policy.single(typed)))
+
+    st.markdown("Threshold", width="content")
+    st.number_input(
+        "Threshold",
+        value=None,
+        step=0.05 if high - low <= 1 else 1.0,
+        format="%g",
+        key=key,
+        on_change=move,
+        placeholder="by group" if analysis.policy.uses_groups else "none",
+        label_visibility="collapsed",
+        width=150,
+    )

@@ -1,0 +1,1 @@
+"""The presentation: a short sequence for a meeting, with no sidebar."""

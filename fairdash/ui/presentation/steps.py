@@ -1,0 +1,135 @@
+"""The four steps. Each fits a 1280 by 720 screen with up to six groups."""
+
+from dataclasses import astuple, replace
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Comparison, compare
+from fairdash.charts.effects import gains_and_losses, options_on_curve
+from fairdash.charts.groups import rate_by_group
+from fairdash.reports import comparison as changes
+from fairdash.reports import story
+from fairdash.reports.documents.trade_off import trade_off_chart
+from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.ui import blocks, candidates, inputs, state
+from fairdash.ui.text import lead, md
+from fairdash.ui.thresholds.drag import drag_control
+from fairdash.ui.thresholds.presets import preset_bar
+
+MOST_OPTIONS = 5
+_NO_OPTIONS = (
+    "There is no other option to show. Leave the presentation, and pin one on Thresholds or Alternatives."
+)
+
+
+def _chart(figure: go.Figure, alt: str, height: int) -> None:
+    sizes = {"tickfont_size": 15, "title_font_size": 15}
+    figure.update_layout(height=height, font_size=15, legend_font_size=14).update_xaxes(**sizes).update_yaxes(
+        **sizes
+    )
+    blocks.chart(figure, alt=alt)
+
+
+def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
+    """Cautions are one click away, so that a step's height does not depend on them."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(md(" ".join(sentences)))
+        if more:
+            with st.popover(f"{len(more)} to keep in mind", icon=":material/info:"):
+                blocks.cautions(more, shown=len(more))
+
+
+def found(analysis: Analysis) -> None:
+    audit = analysis.trying(None).audit
+    lead(headline(audit))
+    st.markdown(md(explanation(audit)))
+    _chart(
+        rate_by_group(audit, leading_rate(audit)),
+        "The rate behind the finding, by group",
+        400,
+    )
+    _small_print(f"In use: {analysis.baseline.title}. Measured on {audit.basis}.", more=audit.cautions)
+
+
+def try_it(analysis: Analysis) -> None:
+    if not analysis.has_scores:
+        lead("This table holds decisions and not scores, so there is no threshold to try.")
+        return
+    preset_bar(analysis)
+    drag_control(analysis, key="present")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if (tried := analysis.tried) is not None:
+            st.button("Keep as an option", icon=":material/push_pin:", on_click=candidates.pin, args=(tried,))
+        candidates.trial_controls(analysis)
+        legal = (LEGAL_NOTE,) if analysis.policy.uses_groups else ()
+        _small_print(f"Showing: {analysis.current.title}.", more=(*legal, *analysis.audit.cautions))
+
+
+def _options(analysis: Analysis) -> tuple[Comparison, str]:
+    """The comparison that the last two steps share, and what to say about where its options came from."""
+    chosen = analysis.options
+    if not chosen:
+        key = analysis.settings, analysis.baseline
+        presets = state.cached("suggestions", key, lambda: story.suggestions(analysis))
+        return compare(analysis, presets), "Nothing is pinned, so these are presets."
+    comparison = compare(analysis, chosen)
+    more = len(comparison.effects) > MOST_OPTIONS
+    shown = replace(comparison, effects=comparison.effects[:MOST_OPTIONS])
+    return shown, f"These are the first {MOST_OPTIONS} of {len(comparison.effects)} options." * more
+
+
+def options(analysis: Analysis) -> None:
+    (comparison, origin), criterion = _options(analysis), story.story_criterion(analysis)
+    if not comparison.effects:
+        lead(_NO_OPTIONS)
+        return
+    lead(story.options_finding(comparison, criterion))
+    key = analysis.settings, analysis.baseline, analysis.options
+    trade = state.cached("story chart", key, lambda: trade_off_chart(analysis, comparison, criterion))
+    picture, table = st.columns([4, 6], vertical_alignment="center")
+    if trade is not None:
+        figure = options_on_curve(
+            trade.curve,
+            list(map(astuple, trade.marks)),
+            tolerance=trade.tolerance,
+            title=trade.title.replace(" against", "<br>against"),
+        )
+        with picture:
+            _chart(figure.update_layout(margin_t=60), trade.title, 420)
+    with table:
+        blocks.table(story.options_summary(comparison, criterion))
+    legal = [LEGAL_NOTE] * any(effect.candidate.policy.uses_groups for effect in comparison.effects)
+    _small_print(
+        origin,
+        f"Measured on {comparison.basis}. The line is the best that thresholds by group can do, with hindsight.",
+        more=(*legal, *changes.comparison_cautions(comparison)),
+    )
+
+
+def who_pays(analysis: Analysis) -> None:
+    (comparison, origin), criterion = _options(analysis), story.story_criterion(analysis)
+    if not comparison.effects:
+        lead(_NO_OPTIONS)
+        return
+    effects = {effect.candidate.name: effect for effect in comparison.effects}
+    first = story.narrowest(comparison.effects, criterion).candidate.name
+    name = inputs.kept(
+        st.pills,
+        "Option",
+        list(effects),
+        key=f"present-{[*effects]}",
+        start=first,
+        format_func=md,
+        label_visibility="collapsed",
+    )
+    effect = effects[name or first]
+    lead(changes.effect_sentence(effect))
+    st.markdown(md(changes.gap_sentence(effect, criterion)))
+    _chart(gains_and_losses(effect), "How many in each group gain and lose", 330)
+    _small_print(origin, changes.basis_sentence(effect), more=tuple(changes.effect_cautions(effect)))
+
+
+STEPS = {"What we found": found, "Try it": try_it, "The options": options, "Who gains and pays": who_pays}

@@ -1,0 +1,3 @@
+from fairdash.ui.presentation.sequence import sequence
+
+sequence()

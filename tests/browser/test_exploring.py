@@ -1,0 +1,57 @@
+"""The bar and the presentation, on an uploaded table."""
+
+from playwright.sync_api import expect
+
+from tests.browser.test_baseline import between, loans, started, try_threshold  # noqa: F401
+from tests.browser.test_setup import enter
+
+
+def parity_gap(people, by, threshold=55):
+    rates = (people.score >= threshold).groupby(by).mean()
+    return f"{100 * (rates.max() - rates.min()):.1f} points"
+
+
+def test_the_bar_changes_groups_bands_rows_and_the_threshold_in_place(tab, loans):  # noqa: F811
+    started(tab, loans).sees(parity_gap(loans, loans.sex))
+    tab.click("Scan all").page.get_by_role("dialog").get_by_role("button", name="age", exact=True).click()
+    tab.sees("Groups by age").settle().click("Bands")
+    enter(tab, "Cut age into bands at", "forty").sees("is not a list of numbers")
+    enter(tab, "Cut age into bands at", "45").sees(parity_gap(loans, loans.age >= 45)).page.keyboard.press(
+        "Escape"
+    )
+
+    tab.click("Filter rows").choose("Filter rows by", "region").choose("These values", "Region B")
+    region = loans[loans.region == "Region B"]
+    tab.sees("region is Region B").sees(parity_gap(region, region.age >= 45)).page.keyboard.press("Escape")
+    try_threshold(tab, 62).sees(parity_gap(region, region.age >= 45, 62))
+    tab.open("metrics").sees("region is Region B").sees("Threshold 62")
+    tab.click("Show everyone").click("Back to the system in use").go("Overview")
+    tab.sees(parity_gap(loans, loans.age >= 45)).sees("Threshold 55")
+
+
+def test_the_presentation_moves_by_key_and_every_step_fits_with_six_groups(new_tab, loans):  # noqa: F811
+    tab = started(new_tab(), loans).choose("Groups by", "region")
+    tab.page.locator(".st-key-fd-bar").get_by_role("button", name="Remove sex").click()
+    tab.sees("Groups by region").settle().go("Thresholds").click("Scenarios and export", "tab")
+    for preset in ("Maximum profit", "Equal opportunity", "Four fifths"):
+        tab.click(preset).click("Pin")
+    try_threshold(tab, 60).click("Presentation")
+    expect(tab.page.get_by_test_id("stSidebar")).to_be_hidden()
+
+    for size, key in (((1366, 768), "ArrowRight"), ((1280, 720), "ArrowLeft")):
+        tab.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        steps = ["What we found", "Try it", "The options", "Who gains and pays"]
+        for step in steps if key == "ArrowRight" else steps[::-1]:
+            expect(tab.page.get_by_role("heading", name=step)).to_be_visible()
+            main = tab.settle().page.get_by_test_id("stMain")
+            assert main.evaluate(
+                "main => [main.scrollHeight - main.clientHeight, main.scrollWidth - main.clientWidth]"
+            ) == [0, 0], step
+            if step == steps[-1]:
+                tab.page.get_by_text("Being tried: Threshold 60").first.click()
+                tab.sees(f": {between(loans, 55, 60):,}. Accuracy").settle().page.get_by_role(
+                    "heading", name=step
+                ).click()
+            tab.page.keyboard.press(key)
+    tab.click("Leave")
+    expect(tab.page.get_by_role("heading", name="Thresholds")).to_be_visible()
