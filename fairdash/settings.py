@@ -15,11 +15,18 @@ class Builtin(StrEnum):
     NETWORK = "network"
 
 
+class Period(StrEnum):
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Condition:
     """A test on one column: its value is one of `values`, or else lies in `low <= value < high`.
 
-    None among `values` stands for a missing value. `negated` turns the test round.
+    None among `values` stands for a missing value. `negated` turns the test round. With `period`, the column
+    holds dates and the values name periods, such as "2024-03".
     """
 
     column: str
@@ -27,6 +34,7 @@ class Condition:
     low: float | None = None
     high: float | None = None
     negated: bool = False
+    period: Period | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +87,9 @@ class Settings:
     `one_hot` defines further columns too, each joined from columns of 0s and 1s. `selected` holds the values of
     `prediction` that select. Rows with one value in `person` are one person.
     `strata` and `controls` name legitimate factors, to compare within and to adjust for by regression.
+    `by` names the columns whose values divide the people into segments, a date among them by `period`.
+    `stages` names a funnel's columns in order, or with `stage_log` that column's values, whose results are then in
+    `stage_result`. `passed` holds the results that pass a stage.
     `reference` names the group that the others are compared with. With `min_group`, smaller groups and unknown
     ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
     `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
@@ -94,6 +105,12 @@ class Settings:
     focus: tuple[Condition, ...] = ()
     strata: str | tuple[str, ...] | None = None
     controls: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    period: Period | None = None
+    stages: tuple[str, ...] = ()
+    stage_log: str | None = None
+    stage_result: str | None = None
+    passed: tuple[str, ...] = ()
     label: str | None = None
     positive: tuple[str, ...] = ()
     label_cut: float | None = None

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from fairdash.data.periods import periods_of
 from fairdash.data.values import as_numbers, as_text, categorize, column, fold
 from fairdash.settings import Condition
 
@@ -19,7 +20,7 @@ def rows_meeting(frame: pd.DataFrame, conditions: Iterable[Condition]) -> np.nda
 
 def _meets(values: pd.Series, condition: Condition) -> np.ndarray:
     if condition.values:
-        found = categorize(values)
+        found = periods_of(values, condition.period) if condition.period else categorize(values)
         wanted = {fold(value) for value in condition.values if value is not None}
         return np.array([fold(name) in wanted for name in found.names] + [None in condition.values])[
             found.codes

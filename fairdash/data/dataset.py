@@ -12,6 +12,7 @@ from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.sample_size import sample_size_warnings
+from fairdash.data.stages import with_stages
 from fairdash.data.values import FILE, as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.policy import Policy
@@ -186,7 +187,8 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     """As `prepare`, but keeping the people who have no outcome."""
     if frame.empty:
         raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
-    frame, notes = with_dates(with_one_hot(frame, settings.one_hot), settings.reading), []
+    frame, notes = with_stages(frame, settings)
+    frame = with_dates(with_one_hot(frame, settings.one_hot), settings.reading)
     if settings.filters:
         kept = rows_meeting(frame, settings.filters)
         if not kept.any():

@@ -1,0 +1,120 @@
+"""Who is in which segment: the values of the `by` columns, with a date cut into periods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.bins import AGE_CUTS, banded, default_cuts
+from fairdash.data.groups import Groups, cross
+from fairdash.data.periods import date_columns, periods_of
+from fairdash.data.values import FILE, Categories, as_text, categorize, column, is_numeric
+from fairdash.errors import InputError, listed
+from fairdash.notes import Kind, Note
+from fairdash.policy import GroupKey
+from fairdash.settings import Condition, Period, Settings
+
+MAX_SEGMENTS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Segmenting:
+    """The segments by every column, by all but the `date`, and by the date alone. None where there is no column."""
+
+    crossed: Groups
+    plain: Groups | None
+    periods: Groups | None
+    date: str | None
+    period: Period
+
+    def conditions(self, columns: Sequence[str], key: GroupKey) -> tuple[Condition, ...]:
+        """What singles out the rows of one segment."""
+        return tuple(map(self._condition, columns, key))
+
+    def _condition(self, name: str, value: str | None) -> Condition:
+        cuts = sorted(set(self.crossed.bins.get(name, ())))
+        if not cuts or value is None:
+            return Condition(column=name, values=(value,), period=self.period if name == self.date else None)
+        band, edges = banded(pd.Series([], dtype=float), cuts).names.index(value), [None, *cuts, None]
+        return Condition(column=name, low=edges[band], high=edges[band + 1])
+
+
+def segment_columns(frame: pd.DataFrame, settings: Settings) -> tuple[tuple[str, ...], str | None]:
+    """The columns that make the segments, and the date among them. A period alone takes the table's only date."""
+    columns = tuple(dict.fromkeys(settings.by))
+    for name in columns:
+        column(frame, name, "segment")
+        if name in (*settings.protected, settings.score, settings.prediction, *settings.stages):
+            raise InputError(
+                f'People who are alike in "{name}" cannot differ in group or decision. Choose another column '
+                "for the segments (--by)."
+            )
+    dates = date_columns(frame[list(columns)])
+    if settings.period and not dates:
+        dates = [name for name in columns if _may_give_periods(frame[name], settings.period)]
+        dates = dates or date_columns(frame) or [FILE] * (FILE in frame)
+        if not dates:
+            raise InputError(
+                f"No column holds dates, so the people cannot be divided by {settings.period}. Add one with "
+                "dates such as 2024-12-31."
+            )
+    if len(dates) > 1:
+        raise InputError(f'{listed(dates)} hold dates. Choose one of them (--by "{dates[0]}").')
+    return tuple(dict.fromkeys([*columns, *dates])), next(iter(dates), None)
+
+
+def _may_give_periods(values: pd.Series, period: Period) -> bool:
+    """Whether the column is meant as the date although it holds file names, years, or a faulty date."""
+    if is_numeric(values):
+        return period == Period.YEAR and bool(values.dropna().between(1900, 2100).all())
+    return values.name == FILE or bool(date_columns(values.dropna().head(1).to_frame()))
+
+
+def make_segments(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Segmenting:
+    columns, date = segment_columns(frame, settings)
+    period = settings.period or Period.MONTH
+    bins = {name: cuts for name in columns if name != date and (cuts := _cuts(frame[name], settings, counts))}
+    parts = {
+        name: periods_of(frame[name], period)
+        if name == date
+        else _values(frame[name], bins.get(name), settings)
+        for name in columns
+    }
+
+    def by(names: Sequence[str]) -> Groups:
+        return replace(cross({name: parts[name] for name in names}, check_segments), bins=bins)
+
+    crossed, others = by(columns), [name for name in columns if name != date]
+    if date is None or not others:
+        return Segmenting(crossed, crossed if others else None, None if others else crossed, date, period)
+    return Segmenting(crossed, by(others), by([date]), date, period)
+
+
+def _cuts(values: pd.Series, settings: Settings, counts: np.ndarray | None) -> tuple[float, ...]:
+    """Whole numbers other than ages are taken as codes, since bands would mix up branches or departments."""
+    if values.name in settings.bins or not is_numeric(values):
+        return settings.bins.get(str(values.name), ())
+    whole = pd.api.types.is_integer_dtype(values) or (values.dropna() % 1 == 0).all()
+    if whole and "age" not in str(values.name).lower():
+        return ()
+    cuts = default_cuts(values, counts)
+    return cuts if not whole or cuts == AGE_CUTS else ()
+
+
+def _values(values: pd.Series, cuts: tuple[float, ...] | None, settings: Settings) -> Categories:
+    name = str(values.name)
+    if cuts:
+        note = Note(Kind.ASSUMED, f'"{name}" was cut into bands at {", ".join(map(as_text, cuts))}.', "bins")
+        return replace(banded(values, cuts), notes=() if name in settings.bins else (note,))
+    # Looking at the first rows refuses an id column before millions of its values are spelled out.
+    check_segments([name], len(categorize(values.iloc[: 10 * MAX_SEGMENTS]).names))
+    return categorize(values)
+
+
+def check_segments(columns: Sequence[str], segments: int) -> None:
+    if segments > MAX_SEGMENTS:
+        raise InputError(
+            f"Dividing by {listed(columns)} gives more than {MAX_SEGMENTS:,} segments, which is the limit. Choose "
+            "fewer columns or a longer period, or cut numbers into bands (--bins)."
+        )

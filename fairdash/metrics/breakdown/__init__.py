@@ -1,0 +1,1 @@
+"""The audit repeated by segment, period and stage."""

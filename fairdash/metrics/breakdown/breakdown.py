@@ -1,0 +1,210 @@
+"""An audit repeated by segment, period and stage. The verdicts of each kind allow for how many there are."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairdash.criteria import Criterion
+from fairdash.data.groups import Groups
+from fairdash.data.periods import PER_YEAR
+from fairdash.data.segments import Segmenting
+from fairdash.data.stages import Result
+from fairdash.errors import counted
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.breakdown.change import Timeline
+from fairdash.metrics.breakdown.division import Division
+from fairdash.metrics.breakdown.funnel import Funnel, Stage
+from fairdash.metrics.breakdown.parts import Part
+from fairdash.metrics.breakdown.pooling import POOLED, Pooled
+from fairdash.metrics.persons import overlap
+from fairdash.metrics.tally import Tally
+from fairdash.policy import AS_DECIDED, Policy
+
+START_TO_END = "Start to end"
+WATCHED_YEARS = 2
+"""The test for change allows for at least this long, so that a job which reruns it monthly stays within 5%."""
+
+
+@dataclass(frozen=True, eq=False)
+class Breakdown:
+    """Whatever the settings do not ask for is empty or None. Figures are worked out on first use."""
+
+    whole: Audit
+    division: Division
+
+    @property
+    def segmenting(self) -> Segmenting | None:
+        return self.division.segmenting
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        segmenting, stages = self.segmenting, self.division.stages
+        return *(stages.notes if stages else ()), *(segmenting.crossed.notes if segmenting else ())
+
+    @cached_property
+    def segments(self) -> tuple[Part, ...]:
+        """By every column but the date."""
+        return self._parts(self.segmenting and self.segmenting.plain)
+
+    @cached_property
+    def periods(self) -> tuple[Part, ...]:
+        """By the date alone, in order, with any people who have no date last."""
+        return self._parts(self.segmenting and self.segmenting.periods)
+
+    @cached_property
+    def crossed(self) -> tuple[Part, ...]:
+        """By every column."""
+        found = self.segmenting
+        return self._parts(found.crossed) if found and self._crosses else self.segments or self.periods
+
+    @property
+    def _crosses(self) -> bool:
+        return bool(self.segmenting and self.segmenting.plain and self.segmenting.periods)
+
+    def _audits(self, by: Groups | None, policy: Policy, looks: int, stage: int | None = None) -> Iterator[Audit]:
+        standard = self.whole.standard
+        reference = self.whole.roster.reference if standard.reference else None
+        tallies: list[Tally] = self.division.tallies(by, reference, stage)
+        for tally in tallies:
+            audit = Audit.of(tally, policy, standard.shared_among(looks * len(tallies)))
+            yield replace(audit, basis=counted(audit.people, "person", "people"))
+
+    def _parts(self, by: Groups | None) -> tuple[Part, ...]:
+        if by is None:
+            return ()
+        return tuple(
+            Part(key, name, audit, self._has_few_outcomes(by, code))
+            for code, (key, name, audit) in enumerate(
+                zip(by.keys, self._names(by), self._audits(by, self.whole.policy, 1), strict=True)
+            )
+        )
+
+    def _names(self, by: Groups) -> Sequence[str]:
+        """A year needs no column name before it."""
+        dated = self.segmenting is not None and by.columns == (self.segmenting.date,)
+        return [key[0] or "no date" for key in by.keys] if dated else by.names
+
+    def _has_few_outcomes(self, by: Groups | None, code: int) -> bool:
+        date = self.segmenting and self.segmenting.date
+        if by is None or date is None or date not in by.columns:
+            return False
+        return by.keys[code][by.columns.index(date)] in self.division.with_few_outcomes
+
+    @cached_property
+    def pooled(self) -> Pooled | None:
+        """Over the segments, or where there are only periods, over those."""
+        by = self.division.funnels_by
+        return by and Pooled(self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes))
+
+    # Over time
+
+    @property
+    def watched(self) -> Criterion:
+        """The criterion whose gap is tested for change: the leading one if it compares rates, else parity."""
+        chosen = self.whole.standard.lead_with
+        return chosen if chosen in POOLED and chosen and not self.whole.lacks(chosen) else Criterion.DEMOGRAPHIC_PARITY
+
+    @cached_property
+    def _timelines(self) -> dict[Criterion, tuple[Timeline, ...]]:
+        return {}
+
+    def timelines(self, criterion: Criterion | None = None) -> tuple[Timeline, ...]:
+        """Everyone's, then each segment's. Everyone's has half of the chance of a false alarm."""
+        criterion, found = criterion or self.watched, self.segmenting
+        if found is None or found.periods is None or found.date is None:
+            return ()
+        if criterion in self._timelines:
+            return self._timelines[criterion]
+        looks = max(len(found.periods), WATCHED_YEARS * PER_YEAR[found.period]) - 1
+        alpha = self.whole.standard.alpha / looks / (2 if self._crosses else 1)
+        shared = overlap(self.division.everyone, found.periods.codes)
+
+        def timeline(parts: Sequence[Part], at: int, alpha: float, segment: str | None = None) -> Timeline:
+            dated = [part for part in parts if part.key[at] is not None]
+            periods = [str(part.key[at]) for part in dated]
+            return Timeline(self.whole, dated, periods, criterion, alpha, shared, segment)
+
+        timelines, at = [timeline(self.periods, 0, alpha)], found.crossed.columns.index(found.date)
+        for segment in self.segments:
+            own = [part for part in self.crossed if part.key[:at] + part.key[at + 1 :] == segment.key]
+            timelines.append(timeline(own, at, alpha / len(self.segments), segment.name))
+        self._timelines[criterion] = tuple(timelines)
+        return self._timelines[criterion]
+
+    @property
+    def changed(self) -> list[str]:
+        """The periods whose gap moved, for everyone or within a segment."""
+        return sorted({period for timeline in self.timelines() for period in timeline.shifts})
+
+    # The funnel
+
+    @cached_property
+    def funnel(self) -> Funnel | None:
+        return self._funnels(None)[0] if self.division.stages else None
+
+    @cached_property
+    def funnels(self) -> dict[str, Funnel]:
+        """Each segment's, or where there are only periods, each period's."""
+        by = self.division.funnels_by
+        return dict(zip(self._names(by), self._funnels(by), strict=True)) if by and self.division.stages else {}
+
+    def _funnels(self, by: Groups | None) -> list[Funnel]:
+        division, stages = self.division, self.division.stages
+        assert stages is not None
+
+        def parts(stage: int, name: str, looks: int) -> list[Part]:
+            audits = self._audits(by, AS_DECIDED, looks, stage)
+            return [Part((name,), name, one, self._has_few_outcomes(by, code)) for code, one in enumerate(audits)]
+
+        def at(stage: int, name: str) -> list[Stage]:
+            waiting, withdrew = (
+                division.people_by_group(stages.results[stage] == why, by) for why in (Result.WAITING, Result.WITHDREW)
+            )
+            return list(map(Stage, parts(stage, name, len(stages.names)), waiting, withdrew))
+
+        each = zip(*(at(stage, name) for stage, name in enumerate(stages.names)), strict=True)
+        return list(map(Funnel, each, parts(len(stages.names), START_TO_END, 1)))
+
+    # All together
+
+    def looks(self) -> list[list[tuple[str, Part]]]:
+        """Every audit besides the whole, by kind, each with where it is."""
+        kinds = [self.segments, self.periods, self.crossed if self._crosses else ()]
+        found = [[(part.name, part) for part in parts] for parts in kinds]
+        if self.funnel is not None:
+            found.append([(part.name, part) for part in self.funnel.parts])
+            found.append([(f"{name} · {p.name}", p) for name, one in self.funnels.items() for p in one.parts])
+            if not np.array_equal(self.funnel.whole.audit.counts.people, self.whole.counts.people):
+                found.append([(START_TO_END, self.funnel.whole)])
+        return [kind for kind in found if kind]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The keys that it adds to the whole audit's."""
+        content: dict[str, Any] = {}
+        if self.segmenting is not None and self.pooled is not None:
+            columns, dated = self.segmenting.crossed.columns, bool(self.periods)
+            content["segments"] = [
+                {
+                    "segment": dict(zip(columns, part.key, strict=True)),
+                    **part.to_dict(),
+                    **({"few_outcomes": part.few_outcomes} if dated else {}),
+                    **(self.funnels[part.name].to_dict() if self.funnels and not self._crosses else {}),
+                }
+                for part in self.crossed
+            ]
+            content["pooled"] = self.pooled.to_dict()
+        if self.periods:
+            content["changed"] = self.changed
+            content["changes"] = [shift for timeline in self.timelines() for shift in timeline.to_dicts()]
+        return content | (self.funnel.to_dict() if self.funnel else {})
+
+    def to_frame(self) -> pd.DataFrame:
+        """As `Audit.to_frame`, for each segment, or without segments for each stage."""
+        parts, names = self.crossed, self.segmenting.crossed.columns if self.segmenting else ("stage",)
+        if self.funnel is not None and not parts:
+            parts = self.funnel.parts
+        return pd.concat({part.key: part.audit.to_frame() for part in parts}, names=list(names))

@@ -1,0 +1,114 @@
+"""The audited people divided by segment, period and stage. No threshold changes this, so it is kept."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups
+from fairdash.data.segments import Segmenting, make_segments
+from fairdash.data.stages import Stages
+from fairdash.errors import InputError
+from fairdash.metrics.breakdown.parts import Rows, in_order_of
+from fairdash.metrics.decisions import decided
+from fairdash.metrics.intervals import exact
+from fairdash.metrics.tally import Tally
+from fairdash.policy import Policy
+from fairdash.settings import Settings
+
+if TYPE_CHECKING:
+    from fairdash.metrics.audit import Audit
+    from fairdash.metrics.breakdown.breakdown import Breakdown
+
+T = TypeVar("T")
+MAX_STAGES_IN_SEGMENTS = 2_000
+USUAL_OUTCOMES = 0.75
+"""A period has few outcomes if the share that is known is clearly below this much of the usual share."""
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """`everyone` has all who get a decision, without scores. The `rows` are those of them who are audited."""
+
+    everyone: Dataset
+    rows: Rows
+    segmenting: Segmenting | None
+    stages: Stages | None
+    _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, everyone: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings) -> "Division":
+        frame, counts = everyone.frame, everyone.counts
+        segmenting = make_segments(frame, settings, counts) if settings.by or settings.period else None
+        stages = Stages.of(frame, settings, counts) if settings.stages else None
+        unlabelled = None if with_unknown is None else replace(with_unknown.without_columns(), outcome=None)
+        division = cls(everyone.without_columns(), Rows(audited.without_columns(), unlabelled), segmenting, stages)
+        if stages and division.funnels_by and len(division.funnels_by) * len(stages.names) > MAX_STAGES_IN_SEGMENTS:
+            raise InputError(
+                f"{len(stages.names)} stages in each of {len(division.funnels_by):,} segments are more than "
+                f"{MAX_STAGES_IN_SEGMENTS:,} audits, which is the limit. Choose fewer segments (--by)."
+            )
+        return division
+
+    def breakdown(self, whole: "Audit") -> "Breakdown":
+        from fairdash.metrics.breakdown.breakdown import Breakdown
+
+        return Breakdown(whole, self)
+
+    @property
+    def funnels_by(self) -> Groups | None:
+        """The segments that each have a funnel."""
+        return self.segmenting and (self.segmenting.plain or self.segmenting.periods)
+
+    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]
+
+    def tallies(self, by: Groups | None, reference: int | None, stage: int | None = None) -> list[Tally]:
+        """One for each segment, or one of everyone: of the audited decisions, or else of a stage's.
+
+        The stage after the last stands for all of them together.
+        """
+
+        def count() -> list[Tally]:
+            rows = self.rows if stage is None else self._passing(stage)
+            parts = [rows] if by is None else rows.divided(self.everyone, by.codes, len(by))
+            return [part.tally(reference) for part in parts]
+
+        return self._once((by and by.columns, reference, stage), count)
+
+    def _passing(self, stage: int) -> Rows:
+        assert self.stages is not None
+        passed = self.stages.passed(stage) if stage < len(self.stages.names) else self.stages.passed_all
+        return Rows.of(self.everyone.with_scores(passed).take(~np.isnan(passed)))
+
+    def people_by_group(self, rows: np.ndarray, by: Groups | None) -> list[dict[str, float]]:
+        """For each segment, or for everyone, how many people of each group are in these rows."""
+        groups, parts = self.everyone.groups, 1 if by is None else len(by)
+        cells = groups.codes + (0 if by is None else by.codes.astype(int) * len(groups))
+        people = np.bincount(cells[rows], self.everyone.heads[rows], parts * len(groups)).reshape(parts, -1)
+        return [{name: n for name, n in zip(groups.names, row, strict=True) if n} for row in people.tolist()]
+
+    @cached_property
+    def with_few_outcomes(self) -> frozenset[str | None]:
+        """The periods in which far fewer outcomes are known than in the best-known quarter of them."""
+        periods, outcome = self.segmenting and self.segmenting.periods, self.everyone.outcome
+        if periods is None or outcome is None:
+            return frozenset()
+        heads = self.everyone.heads
+        people = np.bincount(periods.codes, heads)
+        share = np.minimum(np.bincount(periods.codes, heads * (outcome.codes >= 0)) / people, 1)
+        few = exact(share, people)[1] < USUAL_OUTCOMES * np.quantile(share[share > 0], 0.75)
+        return frozenset(key[0] for key, marked in zip(periods.keys, few, strict=True) if marked)
+
+    def regrouped(self, groups: Groups, policy: Policy) -> "Division":
+        """Everyone's decisions under this policy as scores, without outcomes, in these groups of `everyone`."""
+        rows = self.rows
+        data = decided(rows.known if rows.with_unknown is None else rows.with_unknown, policy)
+        own = replace(groups, codes=in_order_of(data, self.everyone, groups.codes))
+        everyone = replace(self.everyone, groups=groups, outcome=None)
+        return Division(everyone, Rows(replace(data, groups=own, outcome=None)), self.segmenting, self.stages)

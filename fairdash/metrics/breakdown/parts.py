@@ -1,0 +1,125 @@
+"""One tally with one more key: an audit for each part of the people, and their sums side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fairdash.criteria import Criterion
+from fairdash.data.dataset import Dataset
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.metrics.measures import Sums
+from fairdash.metrics.rates import RATES, GroupRates, rate_sums
+from fairdash.metrics.tally import Tally
+from fairdash.policy import GroupKey
+
+FEW_OUTCOMES = "Few outcomes are known yet, so the criteria that need them are not judged."
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Scored people without their table: those with an outcome, and where some have none, all of them."""
+
+    known: Dataset
+    with_unknown: Dataset | None = None
+
+    @classmethod
+    def of(cls, scored: Dataset) -> "Rows":
+        if scored.outcome is None or (known := scored.outcome.codes >= 0).all():
+            return cls(scored)
+        return cls(scored.take(known), replace(scored, outcome=None))
+
+    def divided(self, everyone: Dataset, codes: np.ndarray, parts: int) -> list["Rows"]:
+        """`codes` gives the part of each row of `everyone`, among whom these people are."""
+
+        def pieces(data: Dataset) -> list[Dataset]:
+            # A stable sort of 16-bit keys is a radix sort, which takes linear time.
+            own = in_order_of(data, everyone, codes).astype(np.int16)
+            ends = np.bincount(own, minlength=parts).cumsum()[:-1]
+            return list(map(data.take, np.split(np.argsort(own, kind="stable"), ends)))
+
+        if self.with_unknown is None:
+            return list(map(Rows, pieces(self.known)))
+        return [
+            Rows(known, every if every.people > known.people or len(every) > len(known) else None)
+            for known, every in zip(pieces(self.known), pieces(self.with_unknown), strict=True)
+        ]
+
+    def tally(self, reference: int | None) -> Tally:
+        """Of the groups that are among these people, as in an audit of them alone, and a chosen reference."""
+        groups = (self.known if self.with_unknown is None else self.with_unknown).groups
+        kept = np.bincount(groups.codes, minlength=len(groups)) > 0
+        kept[slice(None) if not kept.any() else [] if reference is None else reference] = True
+        keys, recode = tuple(groups.keys[code] for code in np.flatnonzero(kept)), kept.cumsum() - 1
+
+        def counted(data: Dataset) -> Tally:
+            present = replace(data.groups, keys=keys, codes=recode[data.groups.codes])
+            return Tally.of(replace(data, groups=present, notes=()))
+
+        with_unknown = None if self.with_unknown is None else counted(self.with_unknown)
+        return replace(counted(self.known), with_unknown=with_unknown)
+
+
+def in_order_of(data: Dataset, everyone: Dataset, values: np.ndarray) -> np.ndarray:
+    """For each row of `data`, the value of that row of `everyone`."""
+    rows, index = data.frame.index, everyone.frame.index
+    return values if rows.equals(index) else values[index.get_indexer(rows)]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The audit of one segment, period or stage. With `few_outcomes`, the criteria that need them are not judged."""
+
+    key: GroupKey
+    name: str
+    audit: Audit
+    few_outcomes: bool = False
+
+    def judged_for(self, criterion: Criterion) -> Audit:
+        """A criterion that needs no outcomes counts the people who have none."""
+        return self.audit if criterion.definition.needs_outcomes else self.audit.of_everyone
+
+    def withholds(self, criterion: Criterion) -> bool:
+        return self.few_outcomes and criterion.definition.needs_outcomes
+
+    def gap(self, criterion: Criterion) -> Gap:
+        gap = self.judged_for(criterion).criteria[criterion]
+        withheld = self.withholds(criterion) and gap.verdict != Verdict.UNDEFINED
+        return replace(gap, verdict=Verdict.INCONCLUSIVE) if withheld else gap
+
+    def to_dict(self) -> dict[str, Any]:
+        content = self.audit.to_dict()
+        if self.audit.with_unknown is not None:
+            content["with_unknown_outcomes"] = self.audit.with_unknown.to_dict()
+        if self.few_outcomes:
+            content["criteria"] |= {c.value: self.gap(c).to_dict() for c in Criterion if self.withholds(c)}
+            content["warnings"].insert(0, FEW_OUTCOMES)
+        return content
+
+
+def side_by_side(parts: Sequence[Part], keys: Sequence[GroupKey], rate: str) -> Sums:
+    """A rate's sums by part and group, which can be added up or weighted anew.
+
+    The squared weights are scaled to give each audit's own effective size, which allows for repeated persons.
+    """
+    moments, position = np.zeros((3, 3, len(parts), len(keys))), {key: at for at, key in enumerate(keys)}
+    for at, part in enumerate(parts):
+        if rate != "selection_rate" and part.few_outcomes:
+            continue
+        audit = part.audit.of_everyone if rate == "selection_rate" else part.audit
+        own = rate_sums(audit.counts, labelled=audit.tally.labelled).moments[:, :, RATES.index(rate)].copy()
+        own[2] *= np.nan_to_num(Sums(own).kish_size / audit.by_group[rate].effective_size)
+        moments[:, :, at, [position[key] for key in audit.tally.keys]] = own
+    return Sums(moments)
+
+
+def measure_of(rate: str, sums: Sums) -> GroupRates:
+    """What sums from `side_by_side` measure, however they were combined since."""
+    return GroupRates.of(sums)
+
+
+def widened(sums: Sums, factor: float) -> Sums:
+    """With so many times the variance, as where the parts that were added up share persons."""
+    return Sums(np.concatenate([sums.moments[:2], factor * sums.moments[2:]]))

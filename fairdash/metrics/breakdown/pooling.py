@@ -1,0 +1,93 @@
+"""One figure for many segments: groups are compared inside each, and the segments averaged (Mantel-Haenszel)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from fairdash.criteria import Criterion
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side, widened
+from fairdash.metrics.criteria import Gap, Verdict, gap_of
+from fairdash.metrics.intervals import spread
+from fairdash.metrics.measures import Sums, matched
+from fairdash.metrics.rates import Estimate, GroupRates
+from fairdash.metrics.reference import Versus, differences, ratios
+
+POOLED = tuple(c for c in Criterion if c.definition.compared_by == "difference")
+
+
+@dataclass(frozen=True, eq=False)
+class Pooled:
+    """`overlap` multiplies the variance, where the same persons are in several of the parts."""
+
+    whole: Audit
+    parts: Sequence[Part]
+    overlap: float
+
+    @cached_property
+    def _by_rate(self) -> dict[str, GroupRates]:
+        return {}
+
+    def measure(self, rate: str) -> GroupRates:
+        """`[i, j]` is group i's rate in the segments that it shares with j."""
+        if rate not in self._by_rate:
+            sums: Sums = matched(side_by_side(self.parts, self.whole.tally.keys, rate))
+            self._by_rate[rate] = measure_of(rate, widened(sums, self.overlap))
+        return self._by_rate[rate]
+
+    def gap(self, criterion: Criterion) -> Gap:
+        """Opposite gaps cancel in an average, so it holds only if every segment does."""
+        whole = self.whole if criterion.definition.needs_outcomes else self.whole.of_everyone
+        compared = whole.counted[:, None] & whole.counted & ~np.eye(len(whole.counted), dtype=bool)
+        measures = {rate: self.measure(rate) for rate in criterion.rates(adverse=whole.adverse)}
+        values = {rate: np.where(compared, measure.value, np.nan) for rate, measure in measures.items()}
+        met = ~np.isnan(list(values.values()))
+        level = whole.standard.alpha / max(met.sum() / 2, 1)
+        spreads = {
+            rate: spread(values[rate], *measure.limits(level), span=measure.span)
+            for (rate, measure), pairs in zip(measures.items(), met, strict=True)
+            if pairs.any()
+        }
+        unmeasured = tuple(compress(whole.tally.names, (compared & ~met.all(axis=0)).any(axis=1)))
+        gap = gap_of(spreads, whole.tally.names, tolerance=whole.tolerance, unmeasured=unmeasured)
+        if gap.verdict == Verdict.HOLDS and any(p.gap(criterion).verdict != Verdict.HOLDS for p in self.parts):
+            return replace(gap, verdict=Verdict.INCONCLUSIVE)
+        return gap
+
+    def difference(self, rate: str, first: str, second: str) -> float:
+        """The first group's pooled rate less the second's, NaN if they share no segment."""
+        i, j = map(self.whole.tally.names.index, (first, second))
+        value = self.measure(rate).value
+        return float(value[i, j] - value[j, i])
+
+    def versus_reference(self) -> dict[int, Versus]:
+        """Each other group's selection against the reference's."""
+        whole, reference = self.whole, self.whole.roster.reference
+        others = [group for group in range(len(whole.groups)) if reference not in (None, group)]
+        alpha, found = whole.standard.alpha / max(len(others), 1), {}
+        for group in others:
+            pair = self.measure("selection_rate")[[group, reference], [reference, group]]
+            benefit = pair.beneficial(adverse=whole.adverse)
+            found[group] = Versus(
+                differences(pair, 1, tolerance=whole.tolerance, alpha=alpha)[0],
+                ratios(benefit, 1, least=whole.standard.min_ratio, most=inf, alpha=alpha)[0],
+            )
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        tally = self.whole.tally
+        return {
+            "criteria": {criterion.value: self.gap(criterion).to_dict() for criterion in POOLED},
+            "versus_reference": [
+                {
+                    "group": dict(zip(tally.columns, tally.keys[group], strict=True)),
+                    **{name: Estimate.to_dict(figure) for name, figure in vars(found).items()},
+                }
+                for group, found in self.versus_reference().items()
+            ],
+        }
