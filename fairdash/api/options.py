@@ -7,9 +7,10 @@ from typing import Any, TypedDict
 import pandas as pd
 
 from fairdash.criteria import Criterion
+from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import as_text
 from fairdash.errors import InputError, listed
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Builtin, Period, Settings
 
 
 class Options(TypedDict, total=False):
@@ -42,13 +43,19 @@ class Options(TypedDict, total=False):
     min_group: int | None
     control: str | Sequence[str] | None
     lead_with: str | None
+    by: str | Sequence[str] | None
+    period: str | None
+    stage: str | Sequence[str] | None
+    passed: Any
+    stage_log: str | None
+    stage_result: str | None
 
 
 def settings_of(options: Options, base: Settings | None = None) -> Settings:
     """`base` with every option that was given laid over it."""
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(
-            f"Unknown argument {listed(unknown)}. Use {listed(Options.__annotations__, limit=30)}."
+            f"Unknown argument {listed(unknown)}. Use {listed(Options.__annotations__, limit=50)}."
         )
     base = base or Settings()
     given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
@@ -84,13 +91,13 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given["one_hot"] = base.one_hot | {
             str(name): tuple(map(str, _several(parts))) for name, parts in given["one_hot"].items()
         }
-    for role in given.keys() & {"label", "count", "weight", "person"}:
+    for role in given.keys() & {"label", "count", "weight", "person", "stage_log", "stage_result"}:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
         given[role] = str(given[role])
-    for name in given.keys() & {"protected", "feature", "drop", "control"}:
+    for name in given.keys() & {"protected", "feature", "drop", "control", "by", "stage"}:
         given[name] = tuple(map(str, _several(given[name])))
-    for name in given.keys() & {"positive", "selected"}:
+    for name in given.keys() & {"positive", "selected", "passed"}:
         given[name] = tuple(map(as_text, _several(given[name])))
     if "day_first" in given:
         given["reading"] = replace(base.reading, day_first=bool(given.pop("day_first")))
@@ -102,8 +109,15 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given["min_group"] = int(_number(given["min_group"], "min_group"))
     if "lead_with" in given:
         given["lead_with"] = Criterion.named(given["lead_with"])
-    fields = {"feature": "features", "control": "controls", "seen": "seen_in_training"}
-    return replace(base, **{fields.get(name, name): value for name, value in given.items()})
+    if "period" in given:
+        if given["period"] not in list(Period):
+            raise InputError(f'There is no period "{given["period"]}". Choose {listed(Period)}.')
+        given["period"] = Period(given["period"])
+    fields = {"feature": "features", "control": "controls", "seen": "seen_in_training", "stage": "stages"}
+    settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
+    # A saved analysis, which has its groups already, also has its own source of decisions.
+    alone = (settings.stages or settings.stage_log) and not (sources or base.protected)
+    return deciding_by_stages(settings) if alone else settings
 
 
 def _number(value: Any, name: str) -> float:

@@ -1,25 +1,28 @@
 """`fairdash audit`: the rates, the gaps, and a gate for automated checks."""
 
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fairdash.cli.options import Json, Request, with_request
+from fairdash.cli.options import CHANGE, Json, Request, with_request
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 
 if TYPE_CHECKING:
     from fairdash.metrics.audit import Audit
 
+Gate = StrEnum("Gate", {name.upper(): str(name) for name in (*Criterion, CHANGE)})  # type: ignore[misc]
+
 
 @with_request
 def command(
     request: Request,
     fail_on: Annotated[
-        list[Criterion] | None,
+        list[Gate] | None,
         typer.Option(
             metavar="CRITERION",
-            help=f"Exit with status 1 if this fails; repeat it. One of {', '.join(Criterion)}.",
+            help=f"Exit with status 1 if this fails; repeat it. One of {', '.join(Gate)}.",
         ),
     ] = None,
     within: Annotated[
@@ -35,6 +38,7 @@ def command(
 ) -> None:
     """Measure each group's rates and the gaps between groups."""
     from fairdash.analysis.views import by_class, within_strata
+    from fairdash.cli.gate import check_gates, passes
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_json, print_table, say
     from fairdash.reports.findings import meaning_of_positive
@@ -44,12 +48,7 @@ def command(
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
     analysis = open_analysis(request, **({"strata": tuple(within)} if within else {}))
     audit = analysis.audit
-    for criterion in fail_on or ():
-        if lacking := audit.lacks(criterion):
-            remedy = (
-                "the outcome column with --label" if lacking == "outcomes" else "their column with --score"
-            )
-            raise InputError(f"--fail-on {criterion} needs {lacking}. Name {remedy}.")
+    check_gates(audit, fail_on or ())
     columns = analysis.settings.strata_columns
     strata, classes = within_strata(analysis, *columns) if columns else None, by_class(analysis)
     if as_json:
@@ -65,25 +64,10 @@ def command(
         if strata:
             say(" ".join(strata_findings(strata)))
             print_table(strata_table(strata))
-    passed = [_passes(audit, criterion, strict=strict) for criterion in fail_on or ()]
+        print_breakdown(audit)
+    passed = [passes(audit, gate, strict=strict) for gate in fail_on or ()]
     if not all(passed):
         raise typer.Exit(1)
-
-
-def _passes(audit: "Audit", criterion: Criterion, *, strict: bool) -> bool:
-    from fairdash.cli.output import say
-    from fairdash.reports.certainty import how_sure
-    from fairdash.reports.reference import left_out_finding
-
-    judged = audit if criterion.definition.needs_outcomes else audit.of_everyone
-    verdict = judged.criteria[criterion].verdict
-    remark = "" if judged is audit else ", counting people with no outcome too"
-    passed = verdict == "holds" if strict else verdict != "fails"
-    if strict and judged.treats_all_alike:
-        passed, remark = False, ", but everyone gets the same decision"
-    say(f"Gate {'passed' if passed else 'failed'}: {criterion} {verdict}{remark}", stderr=True)
-    say(f"{how_sure(judged, criterion)} {left_out_finding(judged)}".strip(), stderr=True)
-    return passed
 
 
 def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
@@ -110,3 +94,17 @@ def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
         say(controls_finding(audit.controlled))
         print_table(controls_table(audit.controlled))
     print_warnings(audit.warnings)
+
+
+def print_breakdown(audit: "Audit") -> None:
+    from fairdash.cli.output import print_table, print_warnings, say
+    from fairdash.notes import with_flags
+    from fairdash.reports.breakdown.summary import sentences, views
+
+    if audit.breakdown is None:
+        return
+    for view in views(audit.breakdown):
+        say(f"\n{view.title}", bold=True)
+        say(sentences(view.finding, view.note))
+        print_table(view.shown)
+    print_warnings(with_flags(audit.breakdown.notes))

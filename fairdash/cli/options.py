@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from fairdash.criteria import Criterion
-from fairdash.settings import Builtin
+from fairdash.settings import Builtin, Period
 
 
 def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> Any:
@@ -20,7 +20,10 @@ def _option(panel: str, text: str, *names: str, metavar: str | None = None) -> A
 _role = functools.partial(_option, "Columns", metavar="COL")
 _model = functools.partial(_option, "Decisions")
 _file = functools.partial(_option, "Reading files")
+_parts = functools.partial(_option, "Segments, periods and stages")
 _other = functools.partial(_option, "Analysis")
+CHANGE = "change"
+"""The gate that watches the periods."""
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 
@@ -63,6 +66,21 @@ class Request:
     builtin: Annotated[Builtin | None, _model("With none of those, train this (default: boosting).")] = None
     threshold: Annotated[float | None, _model("Select at or above this score.", metavar="T")] = None
     adverse: Annotated[bool | None, _model("A positive decision harms the person.", "--adverse")] = None
+
+    by: Annotated[
+        list[str] | None, _parts("Repeat the audit for each value; several are crossed.", metavar="COL")
+    ] = None
+    period: Annotated[Period | None, _parts("Repeat it for each such period of the date.")] = None
+    stage: Annotated[list[str] | None, _parts("A stage of a funnel; repeat it, in order.", metavar="COL")] = (
+        None
+    )
+    passed: Annotated[
+        list[str] | None, _parts("A result that passes a stage; repeat it.", metavar="VALUE")
+    ] = None
+    stage_log: Annotated[
+        str | None, _parts("In a log, the column whose values --stage names. Needs --person.", metavar="COL")
+    ] = None
+    stage_result: Annotated[str | None, _parts("In a log, each row's result.", metavar="COL")] = None
 
     test: Annotated[Path | None, _file("Judge on this table; train on DATA.", metavar="FILE")] = None
     scores: Annotated[Path | None, _file("A second table of scores, joined by --id.", metavar="FILE")] = None

@@ -9,7 +9,18 @@ from fairdash.settings import Condition, Settings
 
 # The fields of `Settings` that hold a column's name, several, a mapping from them, or conditions on them.
 _NAMING = (
-    *("protected", "bins", "merges", "filters", "focus", "strata", "controls"),
+    *(
+        "protected",
+        "bins",
+        "merges",
+        "filters",
+        "focus",
+        "strata",
+        "controls",
+        "by",
+        "stage_log",
+        "stage_result",
+    ),
     *("label", "count", "weight", "person", "score", "prediction", "features", "drop"),
 )
 
@@ -36,5 +47,6 @@ def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settin
     return replace(
         settings,
         one_hot={name: spelled(parts) for name, parts in settings.one_hot.items()},
+        stages=settings.stages if settings.stage_log else spelled(settings.stages),
         **{field: spelled(getattr(settings, field)) for field in _NAMING},
     )

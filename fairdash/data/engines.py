@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,11 @@ import pandas as pd
 
 from fairdash.data.column_names import with_column_names
 from fairdash.data.dataset import ROWS
+from fairdash.data.dates import with_dates
 from fairdash.data.groups import MAX_GROUPS
+from fairdash.data.one_hot import with_one_hot
+from fairdash.data.segments import MAX_SEGMENTS, make_segments, segment_columns
+from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import CELL, as_text, column
 from fairdash.errors import InputError, listed, missing_extra
 from fairdash.settings import Settings
@@ -18,6 +23,7 @@ from fairdash.settings import Settings
 EXACT_SCORES = 10_000
 MAX_CELLS = 2_000_000
 _PROBE_ROWS = 100_000
+_DATE_ROWS = 1_000
 _BAD_COUNT = "fairdash bad count"
 
 
@@ -35,12 +41,13 @@ def count_people(
             "The rows stay in their engine, so no model can be trained or run on them here. Add the model's "
             "output as a column and name it (--score or --prediction)."
         )
-    if settings.person:
+    if settings.person or settings.stage_log:
         raise InputError(
             "The rows stay in their engine, which returns only counts, so a person's rows cannot be kept together "
             "(--person). Pass one file or a pandas frame, or keep one row for each person."
         )
     settings = with_column_names(settings, schema.names())
+    settings, date = _with_date(frame, settings)
     cuts = _cuts_by_column(settings)
     for name in (*cuts, *filter(None, [settings.count])):
         column(pd.DataFrame(columns=schema.names()), name, "chosen")
@@ -56,22 +63,62 @@ def count_people(
                 "another column, or cut it into bands (--bins)."
             )
     keys = {name: _key(name, schema[name], edges) for name, edges in cuts.items()}
+    if date is not None and not schema[date].is_numeric():
+        keys[date] = _month(date, schema[date])
     notes: tuple[str, ...] = ()
-    if settings.score and _many_scores(frame, probe, settings.score):
+    steps = _steps(frame, {name: keys[name] for name in settings.by if name in keys}, date, settings)
+    if settings.score and _many_scores(frame, probe, settings.score, steps):
         exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
-        keys[settings.score], notes = _on_grid(frame, settings.score, exact)
+        keys[settings.score], notes = _on_grid(frame, settings.score, exact, steps)
     return _group(frame, keys, settings.count), notes
+
+
+def _with_date(frame: nw.LazyFrame, settings: Settings) -> tuple[Settings, str | None]:
+    """The settings with the date, which the first rows reveal, among the columns of the segments."""
+    if not (settings.by or settings.period):
+        return settings, None
+    first = frame.head(_DATE_ROWS).collect(backend="pyarrow").to_arrow().to_pandas(date_as_object=False)
+    columns, date = segment_columns(
+        with_dates(with_one_hot(first, settings.one_hot), settings.reading), settings
+    )
+    return replace(settings, by=columns), date
+
+
+def _month(name: str, dtype: Any) -> nw.Expr:
+    """A date as its month, where the engine can tell it. Other spellings come back as they are."""
+    if dtype in (nw.Date, nw.Datetime):
+        return nw.col(name).dt.truncate("1mo").cast(nw.String).str.slice(0, 7)
+    text = nw.col(name).cast(nw.String)
+    return nw.when(text.str.contains(r"^\d{4}-\d\d-")).then(text.str.slice(0, 7)).otherwise(text)
+
+
+def _steps(frame: nw.LazyFrame, by: dict[str, nw.Expr], date: str | None, settings: Settings) -> int:
+    """How many distinct scores are kept exact. More segments get fewer, and too many are refused now."""
+    if not by:
+        return EXACT_SCORES
+    if plain := {name: key for name, key in by.items() if name != date}:
+        # The first rows refuse an id without a pass over the table.
+        first = frame.head(_PROBE_ROWS).select(**plain).unique().collect(backend="pyarrow").to_pandas()
+        make_segments(first, replace(settings, by=tuple(plain), period=None))
+    found = len(frame.select(**by).unique().head(MAX_SEGMENTS).collect(backend="pyarrow"))
+    return EXACT_SCORES // (1 if found <= 10 else 10 if found <= 100 else 100)
 
 
 def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
     """The columns needed, each with the cuts at which it is compared, or none if its own values matter."""
-    conditions = [*settings.filters, *(c for rule in settings.subgroups.values() for c in rule)]
+    conditions = [
+        *settings.filters,
+        *settings.focus,
+        *(c for rule in settings.subgroups.values() for c in rule),
+    ]
     grouped = (
         *settings.protected,
         *settings.strata_columns,
         *settings.controls,
         *settings.bins,
         *settings.merges,
+        *settings.by,
+        *settings.stages,
     )
     uses: list[tuple[str | None, Iterable[float | None]]] = [
         *((name, settings.bins.get(name or "", ())) for name in grouped if name not in settings.subgroups),
@@ -83,7 +130,7 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
     found = [
         (name, [edge for edge in edges if edge is not None])
         for name, edges in uses
-        if name and name not in settings.one_hot
+        if name and name not in (*settings.one_hot, EVERY_STAGE)
     ]
     whole = {name for name, edges in found if not edges}
     return {
@@ -120,13 +167,15 @@ def _raised_to(floor: nw.Expr, number: nw.Expr, dtype: Any, edges: Iterable[floa
     return nw.max_horizontal(floor, *(nw.when(number >= _in_type(cut, dtype)).then(cut) for cut in cuts))
 
 
-def _many_scores(frame: nw.LazyFrame, probe: nw.DataFrame, score: str) -> bool:
-    if probe[score].n_unique() > EXACT_SCORES:
+def _many_scores(frame: nw.LazyFrame, probe: nw.DataFrame, score: str, steps: int) -> bool:
+    if probe[score].n_unique() > steps:
         return True
-    return len(frame.select(score).unique().head(EXACT_SCORES + 1).collect(backend="pyarrow")) > EXACT_SCORES
+    return len(frame.select(score).unique().head(steps + 1).collect(backend="pyarrow")) > steps
 
 
-def _on_grid(frame: nw.LazyFrame, name: str, thresholds: list[float]) -> tuple[nw.Expr, tuple[str, ...]]:
+def _on_grid(
+    frame: nw.LazyFrame, name: str, thresholds: list[float], steps: int
+) -> tuple[nw.Expr, tuple[str, ...]]:
     """Scores rounded down to a decimal grid that also has the thresholds asked for."""
     dtype = frame.collect_schema()[name]
     score = _number(name, dtype)
@@ -134,7 +183,7 @@ def _on_grid(frame: nw.LazyFrame, name: str, thresholds: list[float]) -> tuple[n
     low, high = map(float, ends.row(0))
     if not math.isfinite(high - low):
         raise InputError(f'The score column must hold finite numbers, but "{name}" has infinity. Correct it.')
-    digits = math.floor(math.log10(EXACT_SCORES / (high - low)))
+    digits = math.floor(math.log10(steps / (high - low)))
     nearest = (score.cast(nw.Float64) * 10.0**digits + 0.5).floor().cast(nw.Float64)
 
     def cut(index: nw.Expr) -> nw.Expr:

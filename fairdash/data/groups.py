@@ -1,7 +1,7 @@
 """Who is in which group. Several protected columns mean their intersection."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -72,9 +72,16 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
     if not columns:
         raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
     parts = {name: _categories(frame, name, settings, counts) for name in columns}
+    groups = cross({name: found for name, (found, _) in parts.items()}, _check_limit)
+    return replace(groups, bins={name: cuts for name, (_, cuts) in parts.items() if cuts})
+
+
+def cross(parts: Mapping[str, Categories], check: Callable[[Sequence[str], int], None]) -> Groups:
+    """The combinations that occur. `check` is told how many there are after each column, and may refuse."""
+    columns = tuple(parts)
     codes: np.ndarray | None = None
     keys: list[GroupKey] = [()]
-    for position, (found, _) in enumerate(parts.values()):
+    for position, found in enumerate(parts.values()):
         values = (*found.names, None)
         own = (
             found.codes
@@ -83,14 +90,13 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
         )
         codes = own if codes is None else codes * len(values) + own
         occurs = np.bincount(codes) > 0
-        _check_limit(columns[: position + 1], int(occurs.sum()))
+        check(columns[: position + 1], int(occurs.sum()))
         keys = [(*keys[code // len(values)], values[code % len(values)]) for code in np.flatnonzero(occurs)]
         if not occurs.all():
             codes = (occurs.cumsum(dtype=np.int32) - 1).take(codes)
     assert codes is not None
-    bins = {name: cuts for name, (_, cuts) in parts.items() if cuts}
-    notes = tuple(note for found, _ in parts.values() for note in found.notes)
-    return Groups(columns, tuple(keys), codes.astype(np.int16), bins, notes)
+    notes = tuple(note for found in parts.values() for note in found.notes)
+    return Groups(columns, tuple(keys), codes.astype(np.int16), notes=notes)
 
 
 def _categories(

@@ -40,16 +40,19 @@ class Segmenting:
         return Condition(column=name, low=edges[band], high=edges[band + 1])
 
 
+def check_factor(name: str, settings: Settings) -> None:
+    if name in (*settings.protected, settings.score, settings.prediction):
+        raise InputError(
+            f'People who are alike in "{name}" cannot differ in group or decision. Choose another factor.'
+        )
+
+
 def segment_columns(frame: pd.DataFrame, settings: Settings) -> tuple[tuple[str, ...], str | None]:
     """The columns that make the segments, and the date among them. A period alone takes the table's only date."""
     columns = tuple(dict.fromkeys(settings.by))
     for name in columns:
         column(frame, name, "segment")
-        if name in (*settings.protected, settings.score, settings.prediction, *settings.stages):
-            raise InputError(
-                f'People who are alike in "{name}" cannot differ in group or decision. Choose another column '
-                "for the segments (--by)."
-            )
+        check_factor(name, settings)
     dates = date_columns(frame[list(columns)])
     if settings.period and not dates:
         dates = [name for name in columns if _may_give_periods(frame[name], settings.period)]

@@ -5,7 +5,7 @@ A log, with a row for each person and stage, first becomes a table with a row fo
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -129,6 +129,11 @@ def _results(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
         )
     results = [Result.FAILED if meaning is None else meaning for meaning in meanings.values()]
     return np.array([*results, Result.BLANK], dtype=np.int8)[found.codes]
+
+
+def deciding_by_stages(settings: Settings) -> Settings:
+    """The settings under which the decision audited is that of all the stages together."""
+    return replace(settings, score=None, prediction=EVERY_STAGE, selected=("yes",))
 
 
 def with_stages(frame: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[str]]:

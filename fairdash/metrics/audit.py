@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, isfinite
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,10 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.notes import by_severity, with_flags
 from fairdash.policy import GroupKey, Policy
+
+if TYPE_CHECKING:
+    from fairdash.metrics.breakdown.breakdown import Breakdown
+    from fairdash.metrics.breakdown.division import Division
 
 FOUR_FIFTHS = 0.8
 _BY_NAME = {criterion.value: criterion for criterion in Criterion}
@@ -63,6 +67,7 @@ class Audit:
     counts: Counts = field(repr=False)
     with_unknown: "Audit | None" = field(default=None, repr=False)
     controls: Controls | None = field(default=None, repr=False)
+    divide: "Callable[[], Division] | None" = field(default=None, repr=False)
     basis: str = ""
     notes: tuple[str, ...] = ()
 
@@ -78,7 +83,8 @@ class Audit:
         if threshold != threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
-        return replace(Audit.of(self.tally, policy, self.standard), controls=self.controls, basis=self.basis)
+        audit = Audit.of(self.tally, policy, self.standard)
+        return replace(audit, controls=self.controls, divide=self.divide, basis=self.basis)
 
     def judged_by(self, standard: Standard) -> "Audit":
         """The same decisions under another standard."""
@@ -288,6 +294,11 @@ class Audit:
     def controlled(self) -> Controlled | None:
         return self.controls.adjust(self.policy, self.roster.reference) if self.controls else None
 
+    @cached_property
+    def breakdown(self) -> "Breakdown | None":
+        """The same audit by segment, period and stage, where any of those was asked for."""
+        return None if self.divide is None else self.divide().breakdown(self)
+
     @property
     def cautions(self) -> tuple[str, ...]:
         """The warnings for a screen: the most severe first, and without the names of options."""
@@ -305,7 +316,7 @@ class Audit:
 
         threshold = self.policy.cut
         compared = zip(self.groups, self.versus_reference(), self.score_differences, strict=True)
-        content = {
+        content: dict[str, Any] = {
             "rows": self.tally.rows,
             "people": _whole(self.people),
             "basis": self.basis,
@@ -347,6 +358,9 @@ class Audit:
                 }
                 for group in self.controlled.groups
             ]
+        if self.breakdown:
+            content["warnings"] += with_flags(self.breakdown.notes)
+            content |= self.breakdown.to_dict()
         return content
 
     def to_frame(self) -> pd.DataFrame:

@@ -92,6 +92,28 @@ class Sums:
         return Sums(moments, self.by_person and self.by_person.with_pooled())
 
 
+def matched(sums: Sums) -> Sums:
+    """From sums by stratum and group: `[i, j]` is group i in the strata that it shares with j.
+
+    Both groups of a pair give a stratum the same weight, Mantel and Haenszel's, so their means are like for like.
+    """
+    sizes = np.nan_to_num(sums.effective_size)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        means = np.nan_to_num(sums.moments[1] / sums.moments[1, 0])
+
+        def against_each(group: int) -> list[np.ndarray]:
+            size, mean = sizes[:, [group]], means[:, :, group]
+            # A stratum's weight is size * share, and so each of the group's people in it weighs `share`.
+            share = np.nan_to_num(sizes / (size + sizes))
+            return [
+                sums.moments[0, :, :, group] @ (share > 0),
+                mean @ (size * share),
+                mean @ (size * share**2),
+            ]
+
+        return Sums(np.stack([against_each(group) for group in range(sizes.shape[1])], axis=2))
+
+
 @dataclass(frozen=True, eq=False)
 class GroupMeans:
     """The mean of an amount in each group."""

@@ -65,7 +65,9 @@ class Breakdown:
     def _crosses(self) -> bool:
         return bool(self.segmenting and self.segmenting.plain and self.segmenting.periods)
 
-    def _audits(self, by: Groups | None, policy: Policy, looks: int, stage: int | None = None) -> Iterator[Audit]:
+    def _audits(
+        self, by: Groups | None, policy: Policy, looks: int, stage: int | None = None
+    ) -> Iterator[Audit]:
         standard = self.whole.standard
         reference = self.whole.roster.reference if standard.reference else None
         tallies: list[Tally] = self.division.tallies(by, reference, stage)
@@ -98,7 +100,9 @@ class Breakdown:
     def pooled(self) -> Pooled | None:
         """Over the segments, or where there are only periods, over those."""
         by = self.division.funnels_by
-        return by and Pooled(self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes))
+        return by and Pooled(
+            self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes)
+        )
 
     # Over time
 
@@ -106,7 +110,11 @@ class Breakdown:
     def watched(self) -> Criterion:
         """The criterion whose gap is tested for change: the leading one if it compares rates, else parity."""
         chosen = self.whole.standard.lead_with
-        return chosen if chosen in POOLED and chosen and not self.whole.lacks(chosen) else Criterion.DEMOGRAPHIC_PARITY
+        return (
+            chosen
+            if chosen in POOLED and chosen and not self.whole.lacks(chosen)
+            else Criterion.DEMOGRAPHIC_PARITY
+        )
 
     @cached_property
     def _timelines(self) -> dict[Criterion, tuple[Timeline, ...]]:
@@ -150,7 +158,9 @@ class Breakdown:
     def funnels(self) -> dict[str, Funnel]:
         """Each segment's, or where there are only periods, each period's."""
         by = self.division.funnels_by
-        return dict(zip(self._names(by), self._funnels(by), strict=True)) if by and self.division.stages else {}
+        return (
+            dict(zip(self._names(by), self._funnels(by), strict=True)) if by and self.division.stages else {}
+        )
 
     def _funnels(self, by: Groups | None) -> list[Funnel]:
         division, stages = self.division, self.division.stages
@@ -158,11 +168,14 @@ class Breakdown:
 
         def parts(stage: int, name: str, looks: int) -> list[Part]:
             audits = self._audits(by, AS_DECIDED, looks, stage)
-            return [Part((name,), name, one, self._has_few_outcomes(by, code)) for code, one in enumerate(audits)]
+            return [
+                Part((name,), name, one, self._has_few_outcomes(by, code)) for code, one in enumerate(audits)
+            ]
 
         def at(stage: int, name: str) -> list[Stage]:
             waiting, withdrew = (
-                division.people_by_group(stages.results[stage] == why, by) for why in (Result.WAITING, Result.WITHDREW)
+                division.people_by_group(stages.results[stage] == why, by)
+                for why in (Result.WAITING, Result.WITHDREW)
             )
             return list(map(Stage, parts(stage, name, len(stages.names)), waiting, withdrew))
 

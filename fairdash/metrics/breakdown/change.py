@@ -51,7 +51,12 @@ def changes(measure: Measure, alpha: float) -> np.ndarray:
 
 
 def shifts(
-    measures: dict[str, Measure], periods: Sequence[str], names: Sequence[str], *, counted: np.ndarray, alpha: float
+    measures: dict[str, Measure],
+    periods: Sequence[str],
+    names: Sequence[str],
+    *,
+    counted: np.ndarray,
+    alpha: float,
 ) -> Iterator[Shift]:
     """The surest shift of each period that has one. `alpha` is one period's, which its rates and pairs share."""
     level = alpha / max(pairs(int(counted.sum())) * len(measures), 1)
@@ -82,7 +87,9 @@ class Timeline:
     segment: str | None = None
 
     def _rates(self, rate: str) -> Measure:
-        return measure_of(rate, then_and_now(side_by_side(self.parts, self.whole.tally.keys, rate), self.overlap))
+        return measure_of(
+            rate, then_and_now(side_by_side(self.parts, self.whole.tally.keys, rate), self.overlap)
+        )
 
     @cached_property
     def shifts(self) -> dict[str, Shift]:
@@ -128,7 +135,9 @@ class Timeline:
         singled_out = np.array([period in self.shifts for period in self.periods])[:, None]
         found: dict[str, dict[Moved, dict[str, float]]] = {period: {} for period in self.periods}
         for cause, measure in self._causes.items():
-            lenient, strict = (changes(measure, alpha / tests) for alpha in (self.whole.standard.alpha, self.alpha))
+            lenient, strict = (
+                changes(measure, alpha / tests) for alpha in (self.whole.standard.alpha, self.alpha)
+            )
             size, low, high = np.where(singled_out, lenient, strict)
             for at, group in np.argwhere(((low > 0) | (high < 0)) & counted):
                 found[self.periods[at]].setdefault(cause, {})[names[group]] = float(size[at, group])

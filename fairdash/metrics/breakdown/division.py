@@ -40,13 +40,21 @@ class Division:
     _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, everyone: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings) -> "Division":
+    def of(
+        cls, everyone: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings
+    ) -> "Division":
         frame, counts = everyone.frame, everyone.counts
         segmenting = make_segments(frame, settings, counts) if settings.by or settings.period else None
         stages = Stages.of(frame, settings, counts) if settings.stages else None
         unlabelled = None if with_unknown is None else replace(with_unknown.without_columns(), outcome=None)
-        division = cls(everyone.without_columns(), Rows(audited.without_columns(), unlabelled), segmenting, stages)
-        if stages and division.funnels_by and len(division.funnels_by) * len(stages.names) > MAX_STAGES_IN_SEGMENTS:
+        division = cls(
+            everyone.without_columns(), Rows(audited.without_columns(), unlabelled), segmenting, stages
+        )
+        if (
+            stages
+            and division.funnels_by
+            and len(division.funnels_by) * len(stages.names) > MAX_STAGES_IN_SEGMENTS
+        ):
             raise InputError(
                 f"{len(stages.names)} stages in each of {len(division.funnels_by):,} segments are more than "
                 f"{MAX_STAGES_IN_SEGMENTS:,} audits, which is the limit. Choose fewer segments (--by)."

@@ -55,7 +55,9 @@ class Pooled:
         }
         unmeasured = tuple(compress(whole.tally.names, (compared & ~met.all(axis=0)).any(axis=1)))
         gap = gap_of(spreads, whole.tally.names, tolerance=whole.tolerance, unmeasured=unmeasured)
-        if gap.verdict == Verdict.HOLDS and any(p.gap(criterion).verdict != Verdict.HOLDS for p in self.parts):
+        if gap.verdict == Verdict.HOLDS and any(
+            p.gap(criterion).verdict != Verdict.HOLDS for p in self.parts
+        ):
             return replace(gap, verdict=Verdict.INCONCLUSIVE)
         return gap
 

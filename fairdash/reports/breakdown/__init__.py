@@ -1,0 +1,1 @@
+"""Segments, periods and stages in words and tables."""

@@ -1,0 +1,103 @@
+"""The periods: whether the gap moved, and what moved with it."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairdash.errors import counted, listed
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.breakdown.change import Moved, Shift, Timeline
+from fairdash.reports.breakdown.segments import parts_table
+from fairdash.reports.figures import difference_text
+
+_CAUSES: dict[Moved, str] = {"scores": "the scores", "outcomes": "the outcomes", "mix": "the mix of people"}
+
+
+def _joined(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def change_finding(timeline: Timeline, period: str) -> str:
+    """The first change, since later periods are compared with a past that includes it."""
+    within = f" within “{timeline.segment}”" if timeline.segment else ""
+    gap, judged = f"The gap in {timeline.criterion.words}{within}", _judged(timeline)
+    if not is_testable(timeline):
+        return f"{gap} can be measured in only {counted(judged, period)}, so there is nothing to compare."
+    if not timeline.shifts:
+        return f"{gap} shows no clear change over {counted(judged, period)}. A small one could go unseen."
+    first, *later = timeline.shifts.values()
+    also = f" It also differs from its past in {counted(len(later), f'later {period}')}." if later else ""
+    return f"{gap} changed in {first.period}. {_shift_text(first)} {_why(timeline, first.period)}{also}"
+
+
+def is_testable(timeline: Timeline) -> bool:
+    return _judged(timeline) > 1
+
+
+def _judged(timeline: Timeline) -> int:
+    criterion = timeline.criterion
+    return sum(
+        not part.withholds(criterion) and part.gap(criterion).gap is not None for part in timeline.parts
+    )
+
+
+def _shift_text(shift: Shift) -> str:
+    def standing(difference: float) -> str:
+        return f"{100 * abs(difference):.1f} points {'below' if difference > 0 else 'above'}"
+
+    return (
+        f"The {GLOSSARY[shift.rate].title.lower()} of “{shift.fell}” had been {standing(shift.before)} that of "
+        f"“{shift.rose}”, and was then {standing(shift.now)} it."
+    )
+
+
+def _why(timeline: Timeline, period: str) -> str:
+    moved, part = timeline.moved[period], timeline.parts[timeline.periods.index(period)]
+    nouns = {"scores": "scores", "outcomes": "base rate", "mix": "share of the people"}
+    found = [
+        f"the {nouns[cause]} of {listed(names, limit=3)} {way}"
+        for cause, groups in moved.items()
+        for way, sign in (("fell", -1), ("rose", 1))
+        if (names := [name for name, size in groups.items() if size * sign > 0])
+    ]
+    unknown = ["outcomes"] * part.few_outcomes
+    steady = [_CAUSES[cause] for cause in timeline.measured if cause not in (*moved, *unknown)]
+    lines = [f"At the same time {_joined(found)}."] * bool(found)
+    lines += [f"No clear move shows in {_joined(steady, 'or')}."] * bool(steady)
+    return " ".join(lines + ["Too few outcomes are known to tell whether they moved."] * bool(unknown))
+
+
+def drift_finding(timeline: Timeline) -> str:
+    """What moved in periods whose gap did not."""
+    steady = {period: moved for period, moved in timeline.moved.items() if period not in timeline.shifts}
+    first = {cause: next((period for period in steady if cause in steady[period]), None) for cause in _CAUSES}
+    found = [f"{_CAUSES[cause]} (first in {period})" for cause, period in first.items() if period]
+    return f"Without a clear change in the gap, these moved: {_joined(found)}." if found else ""
+
+
+def segments_changed(timelines: Sequence[Timeline]) -> str:
+    """For the timelines of the segments."""
+    found = [f"“{one.segment}” in {next(iter(one.shifts))}" for one in timelines if one.shifts]
+    more = [f"{len(found) - 5} more"] * (len(found) > 5)
+    return f"Within segments, the gap changed for {_joined([*found[:5], *more])}." if found else ""
+
+
+def few_outcomes_finding(timeline: Timeline) -> str:
+    few = [period for period, part in zip(timeline.periods, timeline.parts, strict=True) if part.few_outcomes]
+    return f"Few outcomes are known for {listed(few, limit=4)}, so error rates there are not judged." * bool(
+        few
+    )
+
+
+def periods_table(timeline: Timeline, names: Sequence[str], title: str) -> pd.DataFrame:
+    def change(period: str) -> str:
+        shift = timeline.shifts.get(period)
+        return f"“{shift.rose}” on “{shift.fell}”: {difference_text(shift.size)}" if shift else ""
+
+    table = parts_table(timeline.parts, timeline.criterion, names, title)
+    table.iloc[:, 0] = list(timeline.periods)
+    added = {
+        "Gap changed": list(map(change, timeline.periods)),
+        "Also moved": [", ".join(timeline.moved[period]) for period in timeline.periods],
+    }
+    return pd.concat([table, pd.DataFrame(added)], axis=1)

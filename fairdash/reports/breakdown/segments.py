@@ -1,0 +1,157 @@
+"""The segments, worst first, and what pooling them shows."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.errors import counted, listed
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.breakdown.parts import Part
+from fairdash.metrics.breakdown.pooling import Pooled
+from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.rates import Rate
+from fairdash.reports.figures import gap_text, rate_text
+from fairdash.reports.findings import in_people
+
+NOBODY = "nobody"
+_USUAL = (*CORE_CRITERIA, Criterion.FOUR_FIFTHS)
+
+
+def first_criterion(audit: Audit) -> Criterion:
+    """The one that the user leads with, or else the simplest."""
+    chosen = audit.standard.lead_with
+    return chosen if chosen and not audit.lacks(chosen) else Criterion.DEMOGRAPHIC_PARITY
+
+
+def worst_first(parts: Sequence[Part], criterion: Criterion) -> list[Part]:
+    """By the gap that is sure, then by the gap that was seen."""
+
+    def severity(part: Part) -> tuple[bool, float, float]:
+        gap = part.gap(criterion)
+        return gap.verdict == Verdict.FAILS, gap.low or 0, -1 if gap.gap is None else gap.gap
+
+    return sorted(parts, key=severity, reverse=True)
+
+
+def with_verdict(parts: Sequence[Part], criterion: Criterion, verdict: Verdict) -> list[str]:
+    return [part.name for part in worst_first(parts, criterion) if part.gap(criterion).verdict == verdict]
+
+
+def shown_rate(parts: Sequence[Part], criterion: Criterion) -> str:
+    """Of a criterion's rates, the one that differs most surely in the worst part."""
+    worst = worst_first(parts, criterion)[0]
+    rates, clearest = criterion.rates(adverse=worst.audit.adverse), worst.gap(criterion).clearest_rate
+    return clearest if clearest in rates else rates[0]
+
+
+def rates_in(part: Part, criterion: Criterion, rate: str) -> dict[str, Rate]:
+    """By group name, for the groups that have people there."""
+    return {group.name: group.rates[rate] for group in part.judged_for(criterion).groups if group.n}
+
+
+def verdict_text(part: Part, criterion: Criterion) -> str:
+    return "not judged: few outcomes yet" if part.withholds(criterion) else part.gap(criterion).verdict
+
+
+def verdicts_finding(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
+    """Where the criterion fails and where it is settled, with the worst place in people."""
+    failing, holding = (with_verdict(parts, criterion, verdict) for verdict in (Verdict.FAILS, Verdict.HOLDS))
+    name, total = GLOSSARY[criterion].title, counted(len(parts), noun)
+    unsettled = len(parts) - len(failing) - len(holding)
+    rest = [f"holds in {len(holding)}"] * bool(holding) + [f"is not settled in {unsettled}"] * bool(unsettled)
+    others = f" It {' and '.join(rest)}." if rest else ""
+    if not failing:
+        return f"{name} clearly fails in none of the {total}.{others}"
+    worst = next(part for part in parts if part.name == failing[0])
+    example = in_people(worst.judged_for(criterion), criterion).removeprefix("Four fifths fails: ")
+    where = f"In “{worst.name}”: " if len(failing) > 1 else "There, "
+    return (
+        f"{name} fails in {len(failing)} of {total}: {listed(failing, limit=4)}. "
+        f"{where}{example[0].lower()}{example[1:]}{others}"
+    )
+
+
+def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
+    """What looking at one criterion would hide."""
+    seen = set(with_verdict(parts, criterion, Verdict.FAILS))
+    found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in _USUAL}
+    return " ".join(
+        f"{GLOSSARY[c].title} fails in {listed(names, limit=3)}." for c, names in found.items() if names
+    )
+
+
+def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str]) -> str:
+    """The gap overall and among like people. Four fifths is pooled as the gap in selection."""
+    if criterion.needs_scores:
+        return ""
+    if criterion == Criterion.FOUR_FIFTHS:
+        criterion = Criterion.DEMOGRAPHIC_PARITY
+    overall, gap, factor = Part((), "", pooled.whole).gap(criterion), pooled.gap(criterion), listed(columns)
+    if gap.gap is None or overall.clearest is None:
+        return f"No two groups can be compared within {factor}, so there is no pooled figure."
+    verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict
+    lines = [
+        f"The gap in {criterion.words} is {gap_text(overall)} overall. Pooled over people who are alike in {factor} "
+        f"it is {gap_text(gap)}, which {verdict}."
+    ]
+    if overall.verdict == Verdict.FAILS and pooled.difference(*overall.clearest) < -1e-12:
+        sure = "" if gap.low else ", though by no more than chance could explain"
+        lines.append(
+            f"The group that is behind overall is ahead among like people{sure}. This is Simpson's paradox: the "
+            f"groups are spread differently over {factor}."
+        )
+    elif (gap.high or 0) < (overall.low or 0):
+        lines.append(f"Part of the overall gap goes with how the groups are spread over {factor}.")
+    if gap.verdict == Verdict.INCONCLUSIVE and (gap.high or 0) <= gap.tolerance:
+        lines.append("Opposite gaps can cancel, so a pooled figure holds only when every segment does.")
+    if len(lines) > 1 and (gap.gap < (overall.gap or 0) or "Simpson" in lines[1]):
+        lines.append(f"That explains a gap only if {factor} is a legitimate factor and is not itself biased.")
+    return " ".join(lines)
+
+
+def how_to_read(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
+    rate = GLOSSARY[shown_rate(parts, criterion)].title.lower()
+    everyone = not criterion.definition.needs_outcomes and any(part.audit.with_unknown for part in parts)
+    return (
+        f"Each group's {rate}{', counting people with no outcome too' * everyone}. The 95% intervals hold across "
+        f"all {counted(len(parts), noun)} together, so they are wider than for one alone."
+    )
+
+
+def parts_table(
+    parts: Sequence[Part], criterion: Criterion, names: Sequence[str], title: str
+) -> pd.DataFrame:
+    """A row for each part, in the order given, and a column for each of these groups."""
+    rate = shown_rate(parts, criterion)
+
+    def row(part: Part) -> list[str]:
+        rates = rates_in(part, criterion, rate)
+        return [
+            part.name,
+            f"{part.judged_for(criterion).people:,.0f}",
+            *(rate_text(rates[name]) if name in rates else NOBODY for name in names),
+            gap_text(part.gap(criterion)),
+            verdict_text(part, criterion),
+        ]
+
+    return pd.DataFrame(map(row, parts), columns=[title, "People", *names, "Gap", "Verdict"])
+
+
+def parts_numbers(parts: Sequence[Part], criterion: Criterion, title: str) -> pd.DataFrame:
+    """For a spreadsheet: a row for each part and group, with the criterion's rates and the part's gap."""
+    return pd.DataFrame(
+        {
+            title: part.name,
+            "group": group.name,
+            "n": group.n,
+            **flatten({rate: group.rates[rate] for rate in criterion.rates(adverse=part.audit.adverse)}),
+            "criterion": criterion.value,
+            **{f"gap{suffix}": getattr(gap, suffix[1:] or "gap") for suffix in ("", "_low", "_high")},
+            "verdict": verdict_text(part, criterion),
+        }
+        for part in parts
+        for gap in [part.gap(criterion)]
+        for group in part.judged_for(criterion).groups
+    )

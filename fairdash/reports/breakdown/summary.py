@@ -1,0 +1,101 @@
+"""Each kind of breakdown as a finding with its tables, for the terminal and for documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairdash.criteria import Criterion
+from fairdash.metrics.breakdown.breakdown import Breakdown
+from fairdash.reports.breakdown import funnel as stages
+from fairdash.reports.breakdown import over_time, segments
+
+MOST_GROUPS = 6
+"""More columns of rates than this do not fit across a page."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    title: str
+    finding: str
+    shown: pd.DataFrame
+    numbers: pd.DataFrame | None
+    note: str
+
+
+def sentences(*found: str) -> str:
+    return " ".join(filter(None, found))
+
+
+def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str]:
+    """The finding, and what qualifies it."""
+    parts, by = breakdown.segments, breakdown.division.funnels_by
+    assert breakdown.pooled is not None and by is not None
+    pooled = segments.pooled_finding(breakdown.pooled, criterion, by.columns)
+    return segments.verdicts_finding(parts, criterion, "segment"), sentences(
+        segments.other_failures(parts, criterion), pooled
+    )
+
+
+def time_finding(breakdown: Breakdown, criterion: Criterion, shown: int = 0) -> tuple[str, str]:
+    """For one of the timelines. Everyone's also tells of the segments."""
+    timelines = breakdown.timelines(criterion)
+    timeline, period = timelines[shown], breakdown.segmenting.period if breakdown.segmenting else ""
+    return over_time.change_finding(timeline, period), sentences(
+        "" if shown else over_time.segments_changed(timelines[1:]),
+        over_time.drift_finding(timeline),
+        over_time.few_outcomes_finding(timeline),
+    )
+
+
+def funnel_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str]:
+    funnel = breakdown.funnel
+    assert funnel is not None
+    return sentences(stages.start_to_end_finding(funnel), stages.contribution_finding(funnel)), sentences(
+        segments.verdicts_finding(funnel.parts, criterion, "stage"),
+        segments.other_failures(funnel.parts, criterion),
+        stages.apart_finding(funnel),
+    )
+
+
+def views(breakdown: Breakdown) -> Iterator[View]:
+    whole, criterion = breakdown.whole.of_everyone, segments.first_criterion(breakdown.whole)
+    largest = sorted(whole.groups, key=lambda group: -group.n)[:MOST_GROUPS]
+    names = [group.name for group in whole.groups if group in largest]
+    some = f"Only the {len(names)} largest groups have a column." * (len(names) < len(whole.groups))
+    by = " and ".join(breakdown.division.funnels_by.columns) if breakdown.division.funnels_by else ""
+    if breakdown.segments:
+        parts = segments.worst_first(breakdown.segments, criterion)
+        yield View(
+            f"By {by}",
+            sentences(*segments_finding(breakdown, criterion)),
+            segments.parts_table(parts, criterion, names, by),
+            segments.parts_numbers(parts, criterion, "segment"),
+            sentences(segments.how_to_read(parts, criterion, "segment"), some),
+        )
+    if breakdown.segmenting and breakdown.periods and (timeline := breakdown.timelines()[0]).parts:
+        period, watched = breakdown.segmenting.period, timeline.criterion
+        yield View(
+            f"By {period}",
+            sentences(*time_finding(breakdown, watched)),
+            over_time.periods_table(timeline, names, period.capitalize()),
+            segments.parts_numbers(breakdown.periods, watched, period),
+            sentences(segments.how_to_read(breakdown.periods, watched, period), some),
+        )
+    if breakdown.funnel:
+        criterion = funnel_criterion(criterion)
+        yield View(
+            "By stage",
+            sentences(*funnel_finding(breakdown, criterion)),
+            stages.funnel_table(breakdown.funnel, criterion, names),
+            stages.funnel_numbers(breakdown.funnel, criterion),
+            sentences(segments.how_to_read(breakdown.funnel.parts, criterion, "stage"), some),
+        )
+    if breakdown.funnels:
+        note = "A stage's verdict allows for every stage of every segment."
+        yield View(f"Stages by {by}", "", stages.funnels_table(breakdown.funnels, criterion, by), None, note)
+
+
+def funnel_criterion(criterion: Criterion) -> Criterion:
+    """A funnel is about who passes, which needs no outcomes."""
+    return Criterion.DEMOGRAPHIC_PARITY if criterion.definition.needs_outcomes else criterion
