@@ -16,6 +16,7 @@ from scipy.special import expit
 from fairdash.data.bins import banded
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import MAX_GROUPS
+from fairdash.data.segments import check_factor
 from fairdash.data.values import as_numbers, categorize, column, is_numeric
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.decisions import chances
@@ -67,13 +68,6 @@ class Controlled:
     reference: str | None
     groups: tuple[Adjusted, ...]
     notes: tuple[str, ...]
-
-
-def check_factor(name: str, settings: Settings) -> None:
-    if name in (*settings.protected, settings.score, settings.prediction):
-        raise InputError(
-            f'People who are alike in "{name}" cannot differ in group or decision. Choose another factor.'
-        )
 
 
 class _UnfitError(Exception):

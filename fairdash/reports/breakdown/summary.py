@@ -30,7 +30,8 @@ def sentences(*found: str) -> str:
 def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str]:
     """The finding, and what qualifies it."""
     parts, by = breakdown.segments, breakdown.division.funnels_by
-    assert breakdown.pooled is not None and by is not None
+    assert breakdown.pooled is not None
+    assert by is not None
     pooled = segments.pooled_finding(breakdown.pooled, criterion, by.columns)
     return segments.verdicts_finding(parts, criterion, "segment"), sentences(
         segments.other_failures(parts, criterion), pooled
