@@ -8,12 +8,14 @@ from itertools import count
 from typing import Any
 
 from fairdash.analysis.candidate import Candidate, Column, Scorer
+from fairdash.analysis.dividing import divider
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
 from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
+from fairdash.data.segments import make_segments
 from fairdash.data.splits import SplitKey
 from fairdash.errors import InputError
 from fairdash.goal import Goal
@@ -27,7 +29,7 @@ from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 # Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
-DECIDING = ("threshold", "costs", "limits", "strata", "controls", "wording", *JUDGING)
+DECIDING = ("threshold", "costs", "limits", "strata", "controls", "by", "period", "wording", *JUDGING)
 _GROUPING = ("protected", "bins", "merges", "subgroups", "features")
 MAX_PINNED = 40
 
@@ -187,7 +189,8 @@ class Analysis:
 
     @cached_property
     def audit(self) -> Audit:
-        audit, given = self.result.audit, self.settings.threshold is not None
+        audit = replace(self.result.audit, divide=divider(self.result, self.settings))
+        given = self.settings.threshold is not None
         note = None
         if self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."
@@ -303,6 +306,9 @@ def analyse(
 ) -> Analysis:
     """`trained` is the built-in model that these settings gave before."""
     people = gather_people(source, settings)
+    if settings.by and trained is None and _is_built_in(source, settings):
+        # Too many segments are refused before the training and not after it.
+        make_segments(people.everyone.frame, replace(settings, protected=()))
     scorer = trained or _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer))

@@ -32,11 +32,17 @@ def audit(frame: Any, **options: Unpack[Options]) -> Audit:
     of a person's rows. `selected` names the values of `prediction` that select, where they differ from the
     outcome's. `one_hot={"race": ["black", "white"]}` joins 0/1 columns into one.
 
+    `by` repeats the audit for each value of these columns, and `period` for each "month", "quarter" or "year" of
+    a date. `stage` names a funnel's yes/no columns in order; with no other source of decisions, passing them
+    all is the decision. `.to_dict()` then has `segments` or `stages`, and `.breakdown.to_frame()` their rates.
+
     `frame` may be a pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
 
     The result has `.to_dict()`, `.to_frame()` and `.at(threshold)`. Bad input raises `InputError`.
     """
-    return analysis_of(frame, **options).audit
+    result = analysis_of(frame, **options).audit
+    _ = result.breakdown  # Segments that cannot be made are refused now.
+    return result
 
 
 def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[Options]) -> Analysis:
@@ -78,6 +84,8 @@ def _analysis_in_engine(native: Any, base: Settings | None, options: Options) ->
             f"The data is a {type(native).__name__}. Pass a pandas, Polars, DuckDB or Spark frame."
         )
     by_column = any(isinstance(options.get(role), str) for role in _MAY_BE_VALUES)
+    if options.get("stage") and not options.get("stage_log"):
+        by_column |= all(options.get(source) is None for source in (*_MAY_BE_VALUES, "model", "builtin"))
     if isinstance(frame, nw.DataFrame) and not by_column:
         # A model needs the rows, and these are in memory already.
         return analysis_of(frame.to_pandas(), base, **options)
