@@ -1,19 +1,20 @@
 """Who is in which segment: the values of the `by` columns, with a date cut into periods."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from fairdash.data.bins import AGE_CUTS, banded, default_cuts
+from fairdash.data.dates import holds_dates, with_dates
 from fairdash.data.groups import Groups, cross
 from fairdash.data.periods import date_columns, periods_of
 from fairdash.data.values import FILE, Categories, as_text, categorize, column, is_numeric
 from fairdash.errors import InputError, listed
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
-from fairdash.settings import Condition, Period, Settings
+from fairdash.settings import Condition, Period, Reading, Settings
 
 MAX_SEGMENTS = 1_000
 
@@ -53,10 +54,9 @@ def segment_columns(frame: pd.DataFrame, settings: Settings) -> tuple[tuple[str,
     for name in columns:
         column(frame, name, "segment")
         check_factor(name, settings)
-    dates = date_columns(frame[list(columns)])
+    dates = _dates_among(frame, columns, settings.period)
     if settings.period and not dates:
-        dates = [name for name in columns if _may_give_periods(frame[name], settings.period)]
-        dates = dates or date_columns(frame) or [FILE] * (FILE in frame)
+        dates = date_columns(frame) or _dates_among(frame, frame.columns, Period.MONTH)
         if not dates:
             raise InputError(
                 f"No column holds dates, so the people cannot be divided by {settings.period}. Add one with "
@@ -67,11 +67,19 @@ def segment_columns(frame: pd.DataFrame, settings: Settings) -> tuple[tuple[str,
     return tuple(dict.fromkeys([*columns, *dates])), next(iter(dates), None)
 
 
-def _may_give_periods(values: pd.Series, period: Period) -> bool:
-    """Whether the column is meant as the date although it holds file names, years, or a faulty date."""
-    if is_numeric(values):
-        return period == Period.YEAR and bool(values.dropna().between(1900, 2100).all())
-    return values.name == FILE or bool(date_columns(values.dropna().head(1).to_frame()))
+def _dates_among(frame: pd.DataFrame, columns: Iterable[str], period: Period | None) -> list[str]:
+    """Those that open with a date, so that a faulty one further down is refused. Failing that, years or files."""
+
+    def opens_with_date(values: pd.Series) -> bool:
+        first = values.iloc[values.notna().to_numpy().argmax() :].head(1).to_frame()
+        return bool(date_columns(with_dates(first, Reading())))
+
+    def gives_periods(values: pd.Series) -> bool:
+        years = period == Period.YEAR and is_numeric(values) and values.dropna().between(1900, 2100).all()
+        return bool(period) and (years or values.name == FILE)
+
+    dates = [name for name in columns if holds_dates(frame[name]) or opens_with_date(frame[name])]
+    return dates or [name for name in columns if gives_periods(frame[name])]
 
 
 def make_segments(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Segmenting:

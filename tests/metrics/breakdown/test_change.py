@@ -84,10 +84,10 @@ def test_periods_with_few_outcomes_are_marked_and_not_judged():
 def test_a_change_within_one_segment_is_found():
     cells = [
         (unit, f"2024-{month:02}", group, decision, n)
-        for unit in "xy"
+        for unit in "xz"
         for month in range(1, 5)
         for group in "ab"
-        for hits in [700 if month == 4 and (unit, group) in (("x", "a"), ("y", "b")) else 500]
+        for hits in [700 if month == 4 and (unit, group) in (("x", "a"), ("z", "b")) else 500]
         for decision, n in ((1, hits), (0, 1000 - hits))
     ]
     frame = pd.DataFrame(cells, columns=["unit", "month", "group", "decision", "n"])
@@ -95,7 +95,7 @@ def test_a_change_within_one_segment_is_found():
     changes = audit.to_dict()["changes"]
     assert [(c["period"], c["within"], c["rose"]) for c in changes] == [
         ("2024-04", "x", "a"),
-        ("2024-04", "y", "b"),
+        ("2024-04", "z", "b"),
     ]
 
 
