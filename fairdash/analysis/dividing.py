@@ -10,12 +10,17 @@ from fairdash.settings import Settings
 
 def divider(result: Judged, settings: Settings) -> Callable[[], Division] | None:
     """What divides the people when it is first needed. None where the settings ask for no division."""
-    return partial(division_of, result, settings) if settings.by or settings.period or settings.stages else None
+    return (
+        partial(division_of, result, settings) if settings.by or settings.period or settings.stages else None
+    )
 
 
 def division_of(result: Judged, settings: Settings) -> Division:
     memo, key = result.tally.memo, (settings.by, settings.period)
     if memo.get("division", (None,))[0] != key:
         with_unknown = result.scoring.with_unknown if result.tally.with_unknown else None
-        memo["division"] = key, Division.of(result.sample.people.everyone, result.rows, with_unknown, settings)
+        memo["division"] = (
+            key,
+            Division.of(result.sample.people.everyone, result.rows, with_unknown, settings),
+        )
     return memo["division"][1]
