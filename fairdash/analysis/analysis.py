@@ -73,11 +73,10 @@ class Analysis:
 
     @cached_property
     def as_set_up(self) -> Candidate:
-        own = self.candidate(self.scorer, trained_here=_is_built_in(self.source, self.settings))
         threshold = self.settings.threshold
-        return (
-            own if threshold is None or not own.has_scores else replace(own, policy=Policy.single(threshold))
-        )
+        decided = isinstance(self.scorer, Column) and self.scorer.decisions
+        policy = None if threshold is None or decided else Policy.single(threshold)
+        return self.candidate(self.scorer, policy, trained_here=_is_built_in(self.source, self.settings))
 
     @property
     def baseline(self) -> Candidate:
@@ -194,7 +193,9 @@ class Analysis:
         note = None
         if self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."
-        elif self.current is self.as_set_up and not (given or self.scoring.tally.probabilities):
+        elif self.current is self.as_set_up and not (
+            given or self.judged.model_policy or self.scoring.tally.probabilities
+        ):
             note = f"The scores do not lie from 0 to 1, so the threshold is their median, {self.policy.threshold:.12g}."
         return replace(audit, notes=(*audit.notes, note)) if note else audit
 
@@ -227,7 +228,8 @@ class Analysis:
         plain = candidate.policy.threshold is not None and candidate.tuned_on is None
         if plain and candidate.scorer == self.scorer:
             # Set-up shows it as the cut-off in use. The candidate still knows whether it was picked by hand.
-            new = replace(new, settings=replace(self.settings, threshold=candidate.policy.threshold))
+            threshold = None if candidate.policy.own else candidate.policy.threshold
+            new = replace(new, settings=replace(self.settings, threshold=threshold))
         return _checked(new._keeping(former))
 
     def _keeping(self, former: Candidate) -> "Analysis":
