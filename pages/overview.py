@@ -23,7 +23,9 @@ lead(f"{worse_off(audit)} {headline(audit)}".strip())
 context = why_this_pair(audit), explanation(audit)
 st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
 criteria.criteria_cards(audit)
-blocks.cautions(audit.cautions)
+# In a container of their own, so that a caution that comes or goes closes no open menu below.
+with st.container():
+    blocks.cautions(audit.cautions)
 
 picture, side = (st.container(), None) if state.presenting() else st.columns([3, 1], gap="medium")
 with picture:

@@ -70,11 +70,14 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
 
 
 def rate_by_group(audit: Audit, rate: str) -> go.Figure:
-    """Groups that stay out of the criteria are drawn faint."""
+    """Groups that stay out of the criteria are drawn faint, and run off the edge rather than squeeze the rest."""
     title = capital(audit.standard.words.share(rate))
     chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=title)
     chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
-    return chart.update_traces(y=group_labels(audit))
+    highest = max((group.rates[rate].high or 0 for group in audit.groups if group.counted), default=1)
+    edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
+    chart.data[1].x = [min(end, edge) for end in chart.data[1].x]
+    return chart.update_traces(y=group_labels(audit)).update_xaxes(range=[0, 1.14 * edge])
 
 
 def heat_map(audit: Audit, rate: str) -> go.Figure:

@@ -118,8 +118,9 @@ def explanation(audit: Audit) -> str:
     sentences = [how_sure(audit, criterion)]
     if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
         _, above, below = fifths.clearest
+        said = criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio
         sentences.append(
-            f"Four fifths fails: “{below}” gets the good result "
+            f"{'' if said else 'Four fifths fails: '}“{below}” gets the good result "
             f"{_benefit(audit, below) / _benefit(audit, above):.2f} times as often as “{above}”."
         )
     return " ".join(filter(None, [*sentences, left_out_finding(audit)]))

@@ -46,6 +46,8 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
                 *([] if large is None else [f"Without small groups: {points(large)}"]),
                 *([doubt.capitalize()] if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning else []),
             ]
+            if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
+                lines.append("But four fifths fails")
             first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
             scale = "" if isinstance(gap, RatioGap) else gauge(gap, audit.tolerance, end)
             st.html(

@@ -8,6 +8,7 @@ import pytest
 from scipy.stats import binomtest
 
 import fairdash
+from fairdash.charts.groups import rate_by_group
 from fairdash.charts.reference import versus_reference
 from fairdash.criteria import Criterion
 from fairdash.metrics.impact import impact_table
@@ -158,6 +159,8 @@ def test_one_person_with_no_group_does_not_block_holds(gate):
         "holds"
     ] * 2
     assert content["left_out"] == [{"group": {"g": None}, "name": "g (missing)", "n": 1}]
+    chart = rate_by_group(audit(groups, min_group=30), "selection_rate")
+    assert (chart.layout.xaxis.range[1] < 0.7, chart.data[1].text[2].strip()) == (True, "100.0%")
     assert content["groups"][2]["versus_reference"]["difference"]["value"] == pytest.approx(0.7)
 
 
