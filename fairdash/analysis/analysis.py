@@ -29,7 +29,7 @@ from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 # Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
-DECIDING = ("threshold", "costs", "limits", "strata", "controls", "by", "period", "wording", *JUDGING)
+DECIDING = ("threshold", "costs", "limits", "strata", "by", "period", "wording", *JUDGING)
 _GROUPING = ("protected", "bins", "merges", "subgroups", "features")
 MAX_PINNED = 40
 
@@ -246,6 +246,11 @@ class Analysis:
         down if it is, or if set-up now describes another system.
         """
         old = self.settings
+        if settings.protected != old.protected:
+            # The reference was one of the old groups, and a column that now makes the groups is no control.
+            reference = None if settings.reference == old.reference else settings.reference
+            controls = tuple(name for name in settings.controls if name not in settings.protected)
+            settings = replace(settings, reference=reference, controls=controls)
         if source is self.source and _alike_but_for(DECIDING, old, settings):
             new = replace(self, settings=settings)
         else:

@@ -76,7 +76,9 @@ def rate_by_group(audit: Audit, rate: str) -> go.Figure:
     chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
     highest = max((group.rates[rate].high or 0 for group in audit.groups if group.counted), default=1)
     edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
-    chart.data[1].x = [min(end, edge) for end in chart.data[1].x]
+    labels = chart.data[1]
+    labels.textposition = ["top right" if end > edge + 1e-9 else "middle right" for end in labels.x]
+    labels.x = [min(end, edge) for end in labels.x]
     return chart.update_traces(y=group_labels(audit)).update_xaxes(range=[0, 1.14 * edge])
 
 

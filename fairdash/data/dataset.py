@@ -15,6 +15,7 @@ from fairdash.data.sample_size import sample_size_warnings
 from fairdash.data.stages import with_stages
 from fairdash.data.values import FILE, as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
+from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.settings import Settings
 
@@ -126,7 +127,7 @@ class Dataset:
         worst = [f"{self.groups.names[code]}: {lost[code]:,}" for code in np.argsort(-lost)[:5] if lost[code]]
         more = "; and others" if np.count_nonzero(lost) > 5 else ""
         note = f"Left out: {counted(lost.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
-        return replace(self.take(~unusable), notes=(*self.notes, note))
+        return replace(self.take(~unusable), notes=(*self.notes, Note(Kind.LEFT_OUT, note)))
 
     def with_outcomes(self, label: str | None) -> "Dataset":
         """Only the people whose outcome is known."""
@@ -228,7 +229,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         features=choose_features(frame, settings),
         notes=(
             *sample_size_warnings(frame, groups, counts, settings),
-            *notes,
+            *(Note(Kind.LEFT_OUT, note) for note in notes),
             *groups.notes,
             *(outcome.notes if outcome else ()),
         ),
@@ -246,7 +247,7 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
         scores = read_decisions(column(data.frame, name, "decision"), data.outcome, settings)
     if name == settings.label:
         note = f'"{name}" is both the outcome and the model\'s output, so the error rates say nothing.'
-        data = replace(data, notes=(*data.notes, note))
+        data = replace(data, notes=(*data.notes, Note(Kind.MISLEADING, note)))
     return data.with_scores(scores).without(np.isnan(scores), f'no value in "{name}"')
 
 

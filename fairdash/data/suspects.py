@@ -143,12 +143,12 @@ def feature_warnings(data: Dataset) -> tuple[str, ...]:
                     "drop",
                 )
             )
-    if (name := _imitated(sample)) is not None:
+    if (imitated := _imitated(sample)) is not None:
         warnings.append(
             Note(
                 Kind.MISLEADING,
-                f'"{name}" looks like decisions already made, but is the outcome of a model trained here. To audit '
-                "those decisions, make it the decision column instead.",
+                f'"{imitated}" looks like decisions already made, but is the outcome of a model trained here. To '
+                "audit those decisions, make it the decision column instead.",
                 "prediction",
             )
         )

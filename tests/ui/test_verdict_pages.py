@@ -67,3 +67,9 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
 def test_any_criterion_can_lead_a_brief(compas, criterion):
     text = to_markdown(brief(compas.with_settings(lead_with=criterion)))
     assert f"**{criterion.words.capitalize()}" in text
+
+
+def test_other_groups_drop_the_reference_and_a_control_that_now_makes_them(compas):
+    chosen = compas.with_settings(reference="Caucasian", controls=("sex", "age_band"))
+    regrouped = chosen.with_settings(protected=("sex",))
+    assert (regrouped.audit.reference.name, regrouped.settings.controls) == ("Male", ("age_band",))
