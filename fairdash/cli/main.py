@@ -52,7 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
         # Libraries exit with 1 too, as when a pipe closes. Only a gate does so by raising typer.Exit.
         if stop.code != 1 or isinstance(stop.__context__, typer.Exit):
             raise
-        _fail("The command stopped before it had finished.")
+        _fail(None)
     except InputError as error:
         _fail(str(error))
     except OSError as error:
@@ -61,11 +61,12 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(f"The work stopped on an unexpected error.\n{traceback.format_exc()}")
 
 
-def _fail(message: str) -> NoReturn:
+def _fail(message: str | None) -> NoReturn:
     from fairdash.cli.output import say
 
-    with suppress(OSError, SystemExit):
-        say(f"Error: {message}", stderr=True)
+    if message:
+        with suppress(OSError, SystemExit):
+            say(f"Error: {message}", stderr=True)
     for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
