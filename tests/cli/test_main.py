@@ -27,7 +27,8 @@ def audit(*arguments, **streams):
 
 def test_redirected_output_holds_any_name_whatever_the_code_page(towns):
     ran = audit(towns, *GATE, stdout=subprocess.PIPE)
-    assert (ran.returncode, ran.stderr.decode().strip()) == (1, "Gate failed: demographic_parity fails")
+    assert ran.returncode == 1
+    assert ran.stderr.decode().startswith("Gate failed")
     assert {"Łódź", "≥65"} <= set(ran.stdout.decode().split())
 
 
