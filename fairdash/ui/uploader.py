@@ -34,7 +34,7 @@ def file_uploader(
             if on_change:
                 on_change(session[widget])
 
-    value = st.file_uploader(label, key=widget, on_change=arrive, **more)
+    value = st.file_uploader(label, key=widget, on_change=arrive, **more)  # noqa: TID251
     admitted = {file.file_id for file in _files(value)}
     if message:
         st.error(md(message), icon=":material/error:")
