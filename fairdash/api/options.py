@@ -9,8 +9,9 @@ import pandas as pd
 from fairdash.criteria import Criterion
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import as_text
+from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, listed
-from fairdash.settings import Builtin, Period, Settings
+from fairdash.settings import Builtin, Period, Settings, Wording
 
 
 class Options(TypedDict, total=False):
@@ -43,6 +44,7 @@ class Options(TypedDict, total=False):
     min_group: int | None
     control: str | Sequence[str] | None
     lead_with: str | None
+    wording: Mapping[str, str] | None
     by: str | Sequence[str] | None
     period: str | None
     stage: str | Sequence[str] | None
@@ -114,10 +116,23 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
             raise InputError(f'There is no period "{given["period"]}". Choose {listed(Period)}.')
         given["period"] = Period(given["period"])
     fields = {"feature": "features", "control": "controls", "seen": "seen_in_training", "stage": "stages"}
+    words = _words(given.pop("wording", {}))
     settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
+    settings = replace(settings, wording=replace(carried_over(base, settings), **words))
     # A saved analysis, which has its groups already, also has its own source of decisions.
     alone = (settings.stages or settings.stage_log) and not (sources or base.protected)
     return deciding_by_stages(settings) if alone else settings
+
+
+def _words(wording: Any) -> dict[str, str | None]:
+    parts = list(vars(Wording()))
+    if not isinstance(wording, Mapping) or wording.keys() - parts:
+        raise InputError(
+            f"The wording has the parts {listed(parts)}. Give each by name (--wording people=applicants)."
+        )
+    # The opposite of an earlier outcome would not be this one's.
+    words: dict[str, str | None] = {"opposite": None} if "outcome" in wording else {}
+    return words | {part: str(text) for part, text in wording.items()}
 
 
 def _number(value: Any, name: str) -> float:

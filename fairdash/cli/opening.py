@@ -70,6 +70,7 @@ def _settings_of(request: Request, base: Settings) -> Settings:
     options = {name: getattr(request, name) for name in Options.__annotations__}
     options["bins"] = dict(map(_bins, request.bins)) if request.bins else None
     options["one_hot"] = dict(map(_one_hot, request.one_hot)) if request.one_hot else None
+    options["wording"] = dict(map(_wording, request.wording or ()))
     settings = settings_of(cast(Options, options), base)
     return replace(settings, reading=_reading(request, settings.reading))
 
@@ -79,6 +80,11 @@ def _bins(text: str) -> tuple[str, tuple[float, ...]]:
     if not name:
         raise InputError(f'--bins "{text}" names no column. Write it like this: --bins age=25,40,60')
     return name, parse_cuts(cuts)
+
+
+def _wording(text: str) -> tuple[str, str]:
+    part, _, words = text.partition("=")
+    return part.strip(), words
 
 
 def _one_hot(text: str) -> tuple[str, list[str]]:

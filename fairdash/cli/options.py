@@ -110,6 +110,10 @@ class Request:
     control: Annotated[
         list[str] | None, _other("Adjust for this column by regression; repeat it.", metavar="COL")
     ] = None
+    wording: Annotated[
+        list[str] | None,
+        _other("Your words for the people, decision or outcome; repeat it.", metavar="people=applicants"),
+    ] = None
     lead_with: Annotated[
         Criterion | None, _other("The criterion of the main finding.", metavar="CRITERION")
     ] = None

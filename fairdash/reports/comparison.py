@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.criteria import Criterion, core_criteria
+from fairdash.data.wording import capital
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
@@ -57,16 +58,19 @@ def lowest_ratio(audit: Audit) -> str:
     return f"{min(ratios) / max(ratios):.2f}" if any(ratios) else UNDEFINED
 
 
+def _gain_and_loss(effect: Effect) -> tuple[str, str]:
+    selected = effect.after.standard.words.selected
+    more, fewer = f"Newly {selected}", f"No longer {selected}"
+    return (fewer, more) if effect.after.adverse else (more, fewer)
+
+
 def effect_sentence(effect: Effect) -> str:
     """What the change does, in people and in profit."""
     if not effect.gained and not effect.lost:
         return "Nobody's decision changes."
     gained, lost = counted(effect.gained, "person", "people"), f"{effect.lost:,.0f}"
-    who = (
-        f"No longer flagged: {gained}. Newly flagged: {lost}."
-        if effect.after.adverse
-        else f"Newly selected: {gained}. No longer selected: {lost}."
-    )
+    gain, lose = _gain_and_loss(effect)
+    who = f"{gain}: {gained}. {lose}: {lost}."
     if not effect.after.tally.labelled:
         return who
     before, after = (value_text(effect.measure, value) for value in effect.values)
@@ -123,14 +127,15 @@ def _basis(old: Judged, basis: str, everyone: float) -> str:
 
 
 def who_pays_table(effect: Effect) -> pd.DataFrame:
-    gain, lose = ("No longer flagged", "Newly flagged") if effect.after.adverse else ("Gain", "Lose")
-    merit = "negative outcome" if effect.after.adverse else "positive outcome"
+    gain, lose = _gain_and_loss(effect) if effect.after.adverse else ("Gain", "Lose")
+    words = effect.after.standard.words
+    merit = words.who_did_not if effect.after.adverse else words.who_did
     columns = {
         "People": "people",
         gain: "gained",
-        f"{gain}, with a {merit}": "gained_qualified",
+        f"{gain}, among those {merit}": "gained_qualified",
         lose: "lost",
-        f"{lose}, with a {merit}": "lost_qualified",
+        f"{lose}, among those {merit}": "lost_qualified",
     }
     return pd.DataFrame(
         {"Group": group.group}
@@ -177,7 +182,7 @@ def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.Dat
         return {
             title: name,
             measure.name: value_text(measure, value),
-            "Flagged" if audit.adverse else "Selected": percent(audit.overall["selection_rate"].value),
+            capital(audit.standard.words.selected): percent(audit.overall["selection_rate"].value),
             **{
                 f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, c)}"
                 if gap.rate

@@ -112,7 +112,7 @@ def feature_cautions(result: Retraining) -> tuple[str, ...]:
 
 def _cautions(result: Retraining) -> Iterator[str]:
     effect, sweep = result.effect, result.run.sweep
-    audits = effect.before, effect.after
+    audits, words = (effect.before, effect.after), effect.after.standard.words
     if not result.trial.sound:
         yield _FAILURES[result.trial.health]
     if not result.plain.sound:
@@ -122,9 +122,10 @@ def _cautions(result: Retraining) -> Iterator[str]:
     if result.trial.sound and min(old, new) < _FAR_FEWER * max(old, new):
         found = " to ".join(percent(audit.overall["true_positive_rate"].value) for audit in audits)
         yield (
-            f"Far {'fewer' if new < old else 'more'} people are selected: {percent(new)}, against {percent(old)} "
+            f"Far {'fewer' if new < old else 'more'} {words.people} are {words.selected}: {percent(new)}, against "
+            f"{percent(old)} "
             f"before. That alone changes gaps in points. "
-            f"The share of positive outcomes that are found goes from {found}."
+            f"Among those {words.who_did}, it goes from {found}."
         )
     if result.winners:
         yield f"A simpler method does better here: {'; '.join(_winner(result, o) for o in result.winners)}."
@@ -136,7 +137,7 @@ def _cautions(result: Retraining) -> Iterator[str]:
     if result.recipe.threshold is None and sweep.threshold != 0.5:
         yield (
             f"At a threshold of 0.5 nearly everyone would get the same decision, so the networks decide at "
-            f"{sweep.threshold:g}, which selects about as many people as have a positive outcome."
+            f"{sweep.threshold:g}, which selects about as many as there are {words.people} {words.who_did}."
         )
 
 

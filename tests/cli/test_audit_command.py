@@ -78,3 +78,11 @@ def test_scores_that_point_the_wrong_way_get_a_warning(cli, table):
     path = table(GOOD + "a,1,0.9\nb,0,0.1\n" * 20)
     warned = [cli("audit", path, *ROLES, "--positive", value, "--json").json["warnings"] for value in (1, 0)]
     assert ["wrong way round" in " ".join(warnings) for warnings in warned] == [False, True]
+
+
+def test_the_finding_is_told_in_the_words_given(cli, table):
+    words = ["--wording", "people=tenants", "--wording", "decision=housed", "--wording", "outcome=paid"]
+    out = cli("audit", table(GOOD), *ROLES, *words).out
+    assert "Of every 100 tenants, 50 were housed in “a”" in out
+    assert "Those who paid have “1” in the column “y”." in out
+    assert "has the parts" in cli("audit", table(GOOD), *ROLES, "--wording", "tenants").err

@@ -55,7 +55,7 @@ def test_plain_output_says_what_remains_and_offers_the_lottery(cli, people):
     for words in (
         "closest useful ones leave a gap of",
         "--randomize",
-        "Gain, with a positive outcome",
+        "Gain, among those who",
         "2000e-2(l)",
     ):
         assert words in ran.out

@@ -6,9 +6,8 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.reports.findings import headline, meaning_of_positive, worse_off
-from fairdash.settings import Wording
 
-WORDS = Wording(people="tenants", decision="housed", outcome="paid on time")
+WORDS = {"people": "tenants", "decision": "housed", "outcome": "paid on time"}
 
 
 def tenants(**options):
@@ -22,9 +21,7 @@ def tenants(**options):
             "rent": np.arange(400) % 7,
         }
     )
-    return analysis_of(frame, protected="age", label="ok", score="score", **options).with_settings(
-        wording=WORDS
-    )
+    return analysis_of(frame, protected="age", label="ok", score="score", wording=WORDS, **options)
 
 
 @pytest.mark.parametrize(("adverse", "group"), [(False, "old"), (True, "young")])

@@ -17,8 +17,8 @@ _AMONG = {
 }
 _WHO = {
     Outcomes.ALL: "people",
-    Outcomes.POSITIVE: "people with a positive outcome",
-    Outcomes.NEGATIVE: "people with a negative outcome",
+    Outcomes.POSITIVE: "people who have the outcome",
+    Outcomes.NEGATIVE: "people who lack the outcome",
     Outcomes.EACH: "people with the same outcome",
 }
 

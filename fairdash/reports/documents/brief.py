@@ -31,6 +31,7 @@ from fairdash.reports.findings import (
     leading_criterion,
     meaning_of_positive,
     which_analysis,
+    worse_off,
 )
 from fairdash.reports.story import story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
@@ -55,7 +56,7 @@ def brief(analysis: Analysis) -> Document:
 
 def _finding(analysis: Analysis) -> Iterator[Block]:
     audit = analysis.audit
-    yield Text(headline(audit), "lead")
+    yield Text(f"{worse_off(audit)} {headline(audit)}".strip(), "lead")
     yield Text(f"{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
     shown = dict.fromkeys((*CORE_CRITERIA, leading_criterion(audit)))

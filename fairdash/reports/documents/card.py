@@ -98,12 +98,13 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
 
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     audit, policy = analysis.audit, analysis.policy
+    words = audit.standard.words
     how = (
-        "Whoever it predicts to have a positive outcome"
+        f"Whoever it expects to be among those {words.who_did}"
         if policy.own
         else "A score at or above the threshold"
     )
-    rule = f"{policy.text}. {how} is selected."
+    rule = f"{policy.text}. {how} is {words.selected}."
     terms = (
         *(MAIN_RATES if audit.tally.labelled else ("selection_rate",)),
         "impact_ratio",

@@ -44,7 +44,12 @@ def _number(
     key = f"thresholds-{name}-{value}-{state.workspace().problem}"
     shown = None if value is None else round(float(value), 6)
     st.number_input(
-        label, value=shown, format="%g", key=key, on_change=lambda: changed(st.session_state[key]), **options
+        md(label),
+        value=shown,
+        format="%g",
+        key=key,
+        on_change=lambda: changed(st.session_state[key]),
+        **options,
     )
 
 
@@ -53,11 +58,11 @@ def _change_cost(name: str, value: float) -> None:
 
 
 def _costs(analysis: Analysis) -> None:
-    costs = analysis.settings.costs
-    for name, label in cost_labels(analysis.standard.words).items() if analysis.tally.labelled else ():
+    costs, words = analysis.settings.costs, analysis.standard.words
+    for name, label in cost_labels(words).items() if analysis.tally.labelled else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
-        f"Capacity: the most who can be selected, of {analysis.people.everyone.people:,.0f} people",
+        f"Capacity: the most who can be {words.selected}, of {analysis.people.everyone.people:,.0f} {words.people}",
         "capacity",
         costs.capacity or 0,
         lambda places: change_costs(capacity=places or None),

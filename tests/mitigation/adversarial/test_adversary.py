@@ -87,5 +87,5 @@ def test_a_limit_draws_that_many_people_in_proportion_or_evenly(data):
 
 
 def test_two_groups_of_some_size_are_needed(data):
-    with pytest.raises(InputError, match="two groups that each have 30 people with a positive outcome"):
+    with pytest.raises(InputError, match="two groups that each have 30 people who have the outcome"):
         Cells.of(data.take(data.groups.codes > 0), Outcomes.POSITIVE)
