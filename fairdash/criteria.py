@@ -16,6 +16,9 @@ class Criterion(StrEnum):
     FOUR_FIFTHS = "four_fifths"
     PREDICTIVE_PARITY = "predictive_parity"
     CALIBRATION = "calibration"
+    MEAN_PREDICTION = "mean_prediction"
+    MEAN_RESIDUAL = "mean_residual"
+    MEAN_ABSOLUTE_ERROR = "mean_absolute_error"
 
     @classmethod
     def named(cls, name: str, *, optimized_by: Remedy | None = None) -> "Criterion":
@@ -51,6 +54,7 @@ class Definition:
     rates_if_adverse: tuple[str, ...] = ()
     compared_by: Literal["difference", "ratio", "difference at the same score"] = "difference"
     needs_outcomes: bool = True
+    of_amounts: bool = False
     optimized_by: tuple[Remedy, ...] = ()
     fits_when: str
 
@@ -89,10 +93,30 @@ _DEFINITIONS = {
         compared_by="difference at the same score",
         fits_when="people read the score itself as a risk, and it should mean the same in every group",
     ),
+    Criterion.MEAN_PREDICTION: Definition(
+        rates=("mean_prediction",),
+        needs_outcomes=False,
+        of_amounts=True,
+        fits_when="every group should get as much on average, or the recorded amounts may themselves be biased",
+    ),
+    Criterion.MEAN_RESIDUAL: Definition(
+        rates=("mean_residual",),
+        of_amounts=True,
+        fits_when="no group should be overrated or underrated more than another",
+    ),
+    Criterion.MEAN_ABSOLUTE_ERROR: Definition(
+        rates=("mean_absolute_error",),
+        of_amounts=True,
+        fits_when="an error in either direction hurts, and every group should be predicted as well",
+    ),
 }
 
 CORE_CRITERIA = tuple(c for c in Criterion if c.definition.optimized_by == get_args(Remedy))
 """The criteria that every remedy can optimize. They come first, and comparisons report their changes."""
+DECISION_CRITERIA = tuple(c for c in Criterion if not c.definition.of_amounts)
+AMOUNT_CRITERIA = tuple(c for c in Criterion if c.definition.of_amounts)
+MEANS = ("mean_prediction", "mean_outcome", "mean_residual", "mean_absolute_error")
+"""What is measured of amounts, in place of the rates."""
 
 
 def core_criteria(*, labelled: bool) -> tuple[Criterion, ...]:

@@ -10,6 +10,16 @@ class InputError(ValueError):
     """The data, model or settings cannot be used. The message names the cause and the remedy."""
 
 
+class NeedsDecisionsError(InputError):
+    """What was asked for works on a yes or no, and the results are amounts. A page offers to cut them."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} needs a yes or no for each person, but these results are amounts. Cut them in two "
+            "at a number (--label-cut and --threshold, in place of --numeric)."
+        )
+
+
 def listed(values: Iterable[object], *, limit: int = 8) -> str:
     """Quote values for a sentence: `"a", "b" and "c"`, or the first few and how many more."""
     items = list(values)

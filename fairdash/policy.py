@@ -29,6 +29,7 @@ class Policy:
 
     With `own`, a model decides as its library does, and `threshold` gives the same decisions. If none can, the
     policy is `approximate`: the decisions are still the model's, and `threshold` is only a place to start from.
+    With `amounts` nothing is decided: the scores themselves are the result.
     """
 
     rules: tuple[tuple[GroupKey, Rule], ...] = ()
@@ -36,6 +37,7 @@ class Policy:
     threshold: float | None = None
     own: bool = False
     approximate: bool = False
+    amounts: bool = False
 
     @classmethod
     def single(cls, threshold: float) -> "Policy":
@@ -49,6 +51,8 @@ class Policy:
     @property
     def common_rule(self) -> Rule | None:
         """The rule that everyone has, whatever their group. None if deciding needs the protected attribute."""
+        if self.amounts:
+            return Rule((inf,))
         if self.threshold is not None:
             return Rule((self.threshold,))
         rules = {rule for _, rule in self.rules}
@@ -79,3 +83,4 @@ def threshold_text(threshold: float) -> str:
 
 AS_DECIDED = Policy.single(0.5)
 """For scores that are decisions already: 1 for positive and 0 for negative."""
+AS_PREDICTED = Policy(name="Amounts as predicted", amounts=True)

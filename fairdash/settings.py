@@ -5,14 +5,26 @@ from enum import StrEnum
 from typing import Literal
 
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError
+from fairdash.errors import InputError, listed
 from fairdash.goal import Limits
 
 
 class Builtin(StrEnum):
     LOGISTIC = "logistic"
+    LINEAR = "linear"
     BOOSTING = "boosting"
     NETWORK = "network"
+
+    @classmethod
+    def offered(cls, *, numeric: bool) -> list["Builtin"]:
+        return [cls.LINEAR, cls.BOOSTING] if numeric else [cls.LOGISTIC, cls.BOOSTING, cls.NETWORK]
+
+    def suited(self, *, numeric: bool) -> "Builtin":
+        """Linear regression is to amounts what logistic regression is to a yes or no."""
+        offered = self.offered(numeric=numeric)
+        if self == Builtin.NETWORK and numeric:
+            raise InputError(f"The network does not predict amounts. Choose {listed(offered)} (--builtin).")
+        return self if self in offered else offered[0]
 
 
 class Period(StrEnum):
@@ -92,6 +104,8 @@ class Settings:
     `stage_result`. `passed` holds the results that pass a stage.
     `reference` names the group that the others are compared with. With `min_group`, smaller groups and unknown
     ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
+    With `numeric`, score and label are amounts. `amount_tolerance` is then the tolerance in their units (None for
+    a tenth of their standard deviation), and `other_outcome` a column to compare at the same prediction.
     `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
     `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
     audited people kept from a threshold optimizer.
@@ -114,6 +128,8 @@ class Settings:
     label: str | None = None
     positive: tuple[str, ...] = ()
     label_cut: float | None = None
+    numeric: bool = False
+    other_outcome: str | None = None
     adverse: bool = False
     count: str | None = None
     weight: str | None = None
@@ -130,6 +146,7 @@ class Settings:
     costs: Costs = Costs()
     limits: Limits = field(default_factory=Limits)
     tolerance: float = 0.05
+    amount_tolerance: float | None = None
     min_ratio: float = 0.8
     min_group: int | None = None
     reference: str | None = None
@@ -147,6 +164,10 @@ class Settings:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         if not 0 <= self.tolerance < 1:
             raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
+        if self.amount_tolerance is not None and not 0 <= self.amount_tolerance < float("inf"):
+            raise InputError(f"The tolerance is {self.amount_tolerance:g}. Give an amount of 0 or more.")
+        if self.numeric:
+            self._check_amounts()
         if not 0 < self.min_ratio <= 1:
             raise InputError(
                 f"The lowest ratio is {self.min_ratio:g}. Give one above 0 and up to 1, such as 0.8."
@@ -158,6 +179,14 @@ class Settings:
                 raise InputError(f"The held-out share is {share:g}. Give a share below 1, such as 0.3.")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")
+
+    def _check_amounts(self) -> None:
+        of_decisions = ("threshold", "label_cut", "positive", "prediction", "selected", "stages")
+        if given := [name for name in of_decisions if getattr(self, name, None) not in (None, ())]:
+            flag = given[0].replace("_", "-").removesuffix("s")
+            raise InputError(
+                f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
+            )
 
     @property
     def strata_columns(self) -> tuple[str, ...]:

@@ -17,9 +17,10 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.segments import make_segments
 from fairdash.data.splits import SplitKey
-from fairdash.errors import InputError
+from fairdash.errors import InputError, NeedsDecisionsError
 from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.amounts import usual_tolerance
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.standard import JUDGING, Standard
 from fairdash.metrics.tally import Tally
@@ -29,7 +30,18 @@ from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 # Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
-DECIDING = ("threshold", "costs", "limits", "strata", "by", "period", "wording", *JUDGING)
+DECIDING = (
+    "threshold",
+    "costs",
+    "limits",
+    "strata",
+    "by",
+    "period",
+    "wording",
+    "amount_tolerance",
+    "other_outcome",
+    *JUDGING,
+)
 _GROUPING = ("protected", "bins", "merges", "subgroups", "features")
 MAX_PINNED = 40
 
@@ -128,7 +140,28 @@ class Analysis:
 
     @cached_property
     def standard(self) -> Standard:
-        return Standard.of(self.settings)
+        standard = Standard.of(self.settings)
+        return replace(standard, tolerance=self._amount_tolerance()) if self.numeric else standard
+
+    def _amount_tolerance(self) -> float:
+        """Unless it is given, it comes from all the people, so that a focus or a segment keeps it."""
+        if self.settings.amount_tolerance is not None:
+            return self.settings.amount_tolerance
+        people = self.people.wider or self.people
+        if people.data.amounts is not None:
+            return usual_tolerance(people.data, people.data.amounts)
+        scored = scoring_of(people, self.scorer).judged
+        assert scored.scores is not None
+        return usual_tolerance(scored, scored.scores)
+
+    @property
+    def numeric(self) -> bool:
+        return self.settings.numeric
+
+    def require_decisions(self, what: str) -> None:
+        """Refuse amounts. `what` begins the sentence "... needs a yes or no"."""
+        if self.numeric:
+            raise NeedsDecisionsError(what)
 
     @cached_property
     def result(self) -> Judged:
@@ -190,6 +223,8 @@ class Analysis:
     def audit(self) -> Audit:
         audit = replace(self.result.audit, divide=divider(self.result, self.settings))
         given = self.settings.threshold is not None
+        if self.numeric:
+            return audit
         note = None
         if self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."
@@ -208,6 +243,7 @@ class Analysis:
 
     def with_policy(self, policy: Policy) -> "Analysis":
         """Try thresholds that were set by hand."""
+        self.require_decisions("A threshold")
         return self.trying(self.rethresholded(policy))
 
     def pinning(self, candidate: Candidate) -> "Analysis":
@@ -260,7 +296,10 @@ class Analysis:
             if source.name != self.source.name:
                 return _checked(Analysis(source, settings, people, scorer))
             new = replace(self, source=source, settings=settings, people=people, scorer=scorer)
-        if new.scorer != self.scorer or settings.threshold != old.threshold:
+        if new.scorer != self.scorer or (settings.threshold, settings.numeric) != (
+            old.threshold,
+            old.numeric,
+        ):
             new = replace(new, adopted=None, tried=None)
             return _checked(new._keeping(self.adopted) if self.adopted else new)
         if new.baseline.policy.uses_groups and new.data.groups.keys != self.data.groups.keys:
@@ -335,7 +374,7 @@ def _scorer(people: People, progress: Progress) -> Scorer:
     if people.source.model is not None:
         return people.source.model
     if column := settings.score or settings.prediction:
-        return Column(column, decisions=not settings.score)
+        return Column(column, decisions=not settings.score, amounts=settings.numeric)
     progress(0.1, "Training the model")
     return train_builtin(people.split[0], settings.builtin, seed=settings.seed)
 

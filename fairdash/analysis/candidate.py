@@ -11,14 +11,17 @@ from fairdash.policy import Policy
 
 @dataclass(frozen=True)
 class Column:
-    """A column of scores, or of yes-or-no `decisions`."""
+    """A column of scores, of yes-or-no `decisions`, or of `amounts`."""
 
     column: str
     decisions: bool = False
+    amounts: bool = False
 
     @property
     def name(self) -> str:
-        return f'{"Decisions" if self.decisions else "Scores"} in "{self.column}"'
+        return (
+            f'{"Decisions" if self.decisions else "Amounts" if self.amounts else "Scores"} in "{self.column}"'
+        )
 
 
 Scorer: TypeAlias = Column | Model
@@ -49,8 +52,8 @@ class Candidate:
 
     @property
     def has_scores(self) -> bool:
-        """False where there are only yes-or-no decisions, which no threshold can change."""
-        return not (isinstance(self.scorer, Column) and self.scorer.decisions)
+        """False where there are amounts or only yes-or-no decisions, which no threshold can change."""
+        return not (self.policy.amounts or (isinstance(self.scorer, Column) and self.scorer.decisions))
 
     @property
     def title(self) -> str:

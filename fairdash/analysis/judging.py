@@ -31,6 +31,10 @@ def scoring_for(people: People, candidate: Candidate) -> Scoring:
 def out_of_date(people: People, candidate: Candidate) -> str | None:
     """Why the candidate no longer suits this analysis, or None if it does."""
     data, model = people.data, candidate.model
+    if candidate.policy.amounts != data.numeric:
+        return (
+            "It gives a yes or no, not an amount." if data.numeric else "It gives amounts, not a yes or no."
+        )
     if model and (
         barred := [n for n in model.features if n in candidate.features and n not in data.features]
     ):

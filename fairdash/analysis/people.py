@@ -55,7 +55,8 @@ class People:
             return self.wider.key
         train = self.split[0]
         rows = train.frame.index.to_numpy(dtype=np.int64)
-        return SplitKey.of(Split.MODEL, (rows, train.labels, train.counts, train.weights))
+        outcomes = train.amounts if train.numeric else train.labels
+        return SplitKey.of(Split.MODEL, (rows, outcomes, train.counts, train.weights))
 
     @cached_property
     def known(self) -> Dataset:

@@ -18,7 +18,7 @@ def possible_rivals(analysis: Analysis) -> dict[str, Column | Builtin]:
     settings, data = analysis.settings, analysis.data
     rivals: dict[str, Column | Builtin] = {}
     if data.labels is not None and data.features:
-        rivals |= {NAMES[kind]: kind for kind in Builtin}
+        rivals |= {NAMES[kind]: kind for kind in Builtin.offered(numeric=False)}
     roles = {settings.label, settings.count, settings.weight, settings.person, settings.reading.join_on}
     for name in data.frame.columns.difference([*filter(None, roles), *settings.protected], sort=False):
         if found := _as_column(data.frame[name], analysis):

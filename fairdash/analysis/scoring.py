@@ -15,9 +15,9 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
-from fairdash.models.scoring import Scored, score
+from fairdash.models.scoring import Scored, predict_amounts, score
 from fairdash.notes import Kind, Note
-from fairdash.policy import AS_DECIDED, Policy
+from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy
 from fairdash.settings import Settings
 
 _KEPT_SCORINGS = 64
@@ -48,6 +48,8 @@ class Scoring:
     @cached_property
     def own_policy(self) -> Policy:
         """How the scorer decides until a threshold is set."""
+        if self.judged.numeric:
+            return AS_PREDICTED
         if self.wider is not None:
             return self.wider.own_policy
         if isinstance(self.scorer, Column) and self.scorer.decisions:
@@ -177,6 +179,8 @@ def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) 
 
 
 def _output(data: Dataset, model: Model, progress: Progress) -> Scored:
+    if data.numeric:
+        return predict_amounts(model, data.frame, features=data.features, progress=progress)
     outcome = data.outcome
     return score(
         model,

@@ -21,7 +21,7 @@ _NAMING = (
         "stage_log",
         "stage_result",
     ),
-    *("label", "count", "weight", "person", "score", "prediction", "features", "drop"),
+    *("label", "count", "weight", "person", "score", "prediction", "features", "drop", "other_outcome"),
 )
 
 

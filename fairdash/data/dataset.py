@@ -31,6 +31,7 @@ class Dataset:
     number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, or NaN if unreadable.
+    With `numeric`, scores and outcomes are amounts.
     """
 
     frame: pd.DataFrame
@@ -46,6 +47,7 @@ class Dataset:
     persons: np.ndarray | None = None
     decisions: np.ndarray | None = None
     model_policy: Policy | None = None
+    numeric: bool = False
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -53,7 +55,12 @@ class Dataset:
     @property
     def labels(self) -> np.ndarray | None:
         """Whether each row's outcome is positive."""
-        return None if self.outcome is None else self.outcome.is_positive
+        return None if self.outcome is None or self.numeric else self.outcome.is_positive
+
+    @property
+    def amounts(self) -> np.ndarray | None:
+        """Each row's outcome, where that is an amount."""
+        return None if self.outcome is None else self.outcome.amounts
 
     @property
     def class_names(self) -> tuple[str, str]:
@@ -105,7 +112,7 @@ class Dataset:
             self,
             frame=self.frame.iloc[rows],
             groups=self.groups.take(rows),
-            outcome=self.outcome and replace(self.outcome, codes=self.outcome.codes[rows]),
+            outcome=self.outcome and self.outcome.take(rows),
             counts=part(self.counts),
             weights=part(self.weights),
             scores=part(self.scores),
@@ -209,8 +216,9 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     counts = _amounts(frame, settings.count or (ROWS if ROWS in frame else None), "count")
     persons = _persons(frame, settings)
     if persons is not None and persons.max() + 1 < len(frame):
+        figures = "Means are over" if settings.numeric else "Rates are shares of"
         notes.append(
-            f'Rows with the same "{settings.person}" are one person. Rates are shares of rows, and their intervals '
+            f'Rows with the same "{settings.person}" are one person. {figures} rows, and their intervals '
             "allow for that. In a count of people, each person is shared among their rows."
         )
     groups = make_groups(frame, settings, counts)
@@ -234,6 +242,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
             *(outcome.notes if outcome else ()),
         ),
         persons=persons,
+        numeric=settings.numeric,
     )
 
 

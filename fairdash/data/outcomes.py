@@ -1,7 +1,7 @@
 """Which values of an outcome or decision column count as positive."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,12 +18,21 @@ _SELF_EXPLAINING = (("0", "1"), ("false", "true"), ("no", "yes"))
 
 @dataclass(frozen=True)
 class Outcome:
-    """A label column: each row's class (-1 for none), the classes' names, and the positive ones."""
+    """A label column: each row's class (-1 for none), the classes' names, and the positive ones.
+
+    A column of `amounts` has no classes, and its codes only say who has a value.
+    """
 
     codes: np.ndarray
     classes: tuple[str, ...]
     positive: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    amounts: np.ndarray | None = None
+
+    def take(self, rows: np.ndarray) -> "Outcome":
+        return replace(
+            self, codes=self.codes[rows], amounts=None if self.amounts is None else self.amounts[rows]
+        )
 
     @cached_property
     def is_positive(self) -> np.ndarray:
@@ -40,6 +49,9 @@ def obvious_positive(values: Sequence[str]) -> str | None:
 
 
 def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
+    if settings.numeric:
+        amounts = as_numbers(values, "outcome")
+        return Outcome(-np.isnan(amounts).astype(np.int8), (), (), amounts=amounts)
     if settings.label_cut is not None:
         return _cut_outcome(values, settings.label_cut)
     found = classes_of(values)
@@ -65,7 +77,11 @@ def classes_of(values: pd.Series) -> Categories:
     if len(found.names) <= MAX_CLASSES:
         found = categorize(values)
     if len(found.names) > MAX_CLASSES:
-        cut = "cut it into two at a number (--label-cut), " if is_numeric(values) else ""
+        cut = (
+            "audit it as an amount (--numeric), cut it into two at a number (--label-cut), "
+            if is_numeric(values)
+            else ""
+        )
         raise InputError(
             f'Column "{values.name}" has {values.nunique():,} different values, and an outcome or decision '
             f"can have up to {MAX_CLASSES}. Choose another column, {cut}or use it as a score (--score)."

@@ -42,12 +42,16 @@ _NEGATING = {"no", "not", "non", "never", "un"}
 
 @dataclass(frozen=True)
 class Phrases:
-    """Pieces of sentences such as "Of 100 applicants who repaid, 83 were approved". All are plain text."""
+    """Pieces of sentences such as "Of 100 applicants who repaid, 83 were approved". All are plain text.
+
+    For amounts, `outcome` is a noun such as "wage", and `prediction` one such as "predicted wage".
+    """
 
     people: str = "people"
     selected: str = "selected"
     outcome: str = "have the outcome"
     opposite: str = "do not have the outcome"
+    prediction: str = "prediction"
 
     @property
     def not_selected(self) -> str:
@@ -75,6 +79,14 @@ class Phrases:
 
     def share(self, rate: str) -> str:
         """A rate without its name: "share approved, of those who repaid"."""
+        means = {
+            "mean_prediction": f"average {self.prediction}",
+            "mean_outcome": f"average actual {self.outcome}",
+            "mean_residual": f"average of predicted less actual {self.outcome}",
+            "mean_absolute_error": f"average size of the error in {self.outcome}",
+        }
+        if rate in means:
+            return means[rate]
         counted = {
             "base_rate": self.who_did,
             "precision": self.who_did,
@@ -110,6 +122,8 @@ def phrases(settings: Settings) -> Phrases:
         selected=_tidy(given.decision, "were|are") or _guess_decision(settings),
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
+        # With no outcome, a column of amounts may be what people really got, such as their pay.
+        prediction=f"predicted {outcome}" if settings.label or not settings.score else outcome,
     )
 
 
@@ -168,6 +182,8 @@ def _named_by(column: str | None, values: tuple[str, ...], known: list[str]) -> 
 
 def _guess_outcome(settings: Settings) -> tuple[str, str]:
     label, positive = settings.label, settings.positive
+    if settings.numeric:
+        return (label or settings.score or "amount").replace("_", " "), ""
     if label is None:
         return Phrases.outcome, Phrases.opposite
     name, yes = label.replace("_", " "), _said_yes(positive)

@@ -3,20 +3,21 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import inf, isfinite
+from math import inf, isfinite, nan
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from fairdash.criteria import Criterion
-from fairdash.errors import InputError
+from fairdash.criteria import AMOUNT_CRITERIA, CORE_CRITERIA, DECISION_CRITERIA, MEANS, Criterion
+from fairdash.errors import InputError, NeedsDecisionsError
 from fairdash.metrics.calibration import judge_calibration
 from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.controls import Controlled, Controls
 from fairdash.metrics.criteria import Gap, Verdict, judge, judge_ratio
 from fairdash.metrics.intervals import SMALL_GROUP, ratios_to_highest
-from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums
+from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums, shown_means
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
@@ -59,6 +60,8 @@ class Audit:
 
     Where some people have no outcome, `with_unknown` audits the decisions with them included. Often only those
     who were selected have an outcome, and among them every group looks alike.
+
+    An audit of amounts is `numeric`. It has means where another has rates, and criteria of its own.
     """
 
     policy: Policy
@@ -80,6 +83,8 @@ class Audit:
 
     def at(self, threshold: float | Policy) -> "Audit":
         """The same people audited at another threshold. Only controls read their rows again."""
+        if self.numeric:
+            raise NeedsDecisionsError("A threshold")
         if threshold != threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
@@ -101,6 +106,29 @@ class Audit:
         return self.standard.adverse
 
     @property
+    def numeric(self) -> bool:
+        return self.tally.means is not None
+
+    @property
+    def core(self) -> tuple[Criterion, ...]:
+        """The three criteria that come first."""
+        return AMOUNT_CRITERIA if self.numeric else CORE_CRITERIA
+
+    @property
+    def parity(self) -> Criterion:
+        """The criterion that needs no outcomes: that the groups get alike."""
+        return self.core[0]
+
+    @property
+    def parity_rate(self) -> str:
+        return self.parity.definition.rates[0]
+
+    @property
+    def measured(self) -> tuple[str, ...]:
+        """The names of the rates or means that these people have."""
+        return (MEANS if self.numeric else RATES) if self.tally.labelled else (self.parity_rate,)
+
+    @property
     def of_everyone(self) -> "Audit":
         """The audit of all who got a decision, whether or not their outcome is known."""
         return self.with_unknown or self
@@ -120,10 +148,18 @@ class Audit:
     @cached_property
     def _rates(self) -> GroupRates:
         """By rate and group, with everyone as one more group: the cost lies in the number of NumPy calls."""
+        if self.numeric:
+            raise NeedsDecisionsError("A rate")
         return GroupRates.of(rate_sums(self.counts, labelled=self.tally.labelled).with_pooled())
 
     @cached_property
     def _shown(self) -> list[dict[str, Rate]]:
+        if (means := self.tally.means) is not None:
+            alpha = self.standard.alpha
+            each = [
+                shown_means(means.by_group[n], alpha) + shown_means(means.overall[n], alpha) for n in MEANS
+            ]
+            return [dict(zip(MEANS, column, strict=True)) for column in zip(*each, strict=True)]
         every, columns = self._rates.rates(self.standard.alpha), len(self.tally.keys) + 1
         return [dict(zip(RATES, every[column::columns], strict=True)) for column in range(columns)]
 
@@ -131,17 +167,24 @@ class Audit:
     def by_group(self) -> dict[str, GroupRates]:
         return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
 
+    def measure(self, name: str) -> GroupRates | GroupMeans:
+        """A rate or a mean, by group."""
+        means = self.tally.means
+        return means.by_group[name] if means is not None and name in MEANS else self.by_group[name]
+
     @property
     def overall(self) -> dict[str, Rate]:
         return self._shown[-1]
 
     @cached_property
     def groups(self) -> tuple[GroupResult, ...]:
-        benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
-        impact = ratios_to_highest(benefit.rate, benefit.effective_size, self.standard.alpha).T.tolist()
+        impact = [[nan] * 3] * len(self.tally.keys)
+        if not self.numeric:
+            benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
+            impact = ratios_to_highest(benefit.rate, benefit.effective_size, self.standard.alpha).T.tolist()
         columns = self.tally.keys, self.tally.names, self._shown[:-1], impact, self.counted.tolist()
         return tuple(
-            GroupResult(key, name, rates["selection_rate"].of, rates, Estimate(*map(defined, ratio)), counted)
+            GroupResult(key, name, rates[self.parity_rate].of, rates, Estimate(*map(defined, ratio)), counted)
             for key, name, rates, ratio, counted in zip(*columns, strict=True)
         )
 
@@ -155,11 +198,13 @@ class Audit:
 
     @property
     def people(self) -> float:
-        return self.overall["selection_rate"].of
+        return self.overall[self.parity_rate].of
 
     @property
     def treats_all_alike(self) -> bool:
-        """Whether everybody or nobody is selected, which meets any criterion."""
+        """Whether everybody or nobody is selected, or all get one amount, which meets any criterion."""
+        if self.numeric:
+            return self.tally.score_range[0] == self.tally.score_range[1]
         return self.overall["selection_rate"].value in (0, 1)
 
     def group(self, name: str | None) -> GroupResult:
@@ -167,11 +212,11 @@ class Audit:
 
     @property
     def criteria(self) -> Mapping[Criterion, Gap]:
-        return _Criteria(self._gap)
+        return _Criteria(self._gap, AMOUNT_CRITERIA if self.numeric else DECISION_CRITERIA)
 
     @property
     def parity_of_all(self) -> Gap | None:
-        return self.with_unknown.criteria[Criterion.DEMOGRAPHIC_PARITY] if self.with_unknown else None
+        return self.with_unknown.criteria[self.parity] if self.with_unknown else None
 
     @property
     def parity_hides_ratio(self) -> bool:
@@ -181,8 +226,10 @@ class Audit:
             and self.criteria[Criterion.FOUR_FIFTHS].verdict == Verdict.FAILS
         )
 
-    def lacks(self, criterion: Criterion) -> Literal["outcomes", "scores"] | None:
+    def lacks(self, criterion: Criterion) -> Literal["outcomes", "scores", "amounts", "decisions"] | None:
         """What the table would need for this criterion to be measured at all."""
+        if criterion.definition.of_amounts != self.numeric:
+            return "decisions" if self.numeric else "amounts"
         if criterion.definition.needs_outcomes and not self.tally.labelled:
             return "outcomes"
         return "scores" if criterion.needs_scores and self.tally.decisions_only else None
@@ -203,9 +250,11 @@ class Audit:
     def _judge(self, criterion: Criterion, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
         standard, names = self.standard, criterion.rates(adverse=self.adverse)
+        if criterion.definition.of_amounts != self.numeric:
+            return Gap()
         match criterion.definition.compared_by:
             case "difference":
-                compared = {name: self.by_group[name].scaled(scale) for name in names}
+                compared = {name: self.measure(name).scaled(scale) for name in names}
                 return judge(
                     compared,
                     self.tally.names,
@@ -252,24 +301,27 @@ class Audit:
 
     def gap_among_large(self, criterion: Criterion) -> float | None:
         """The gap without rates that rest on few people. None unless leaving them out narrows it."""
-        if criterion.definition.compared_by != "difference":
+        if criterion.definition.compared_by != "difference" or self.lacks(criterion):
             return None
-        measures = (self.by_group[name] for name in criterion.rates(adverse=self.adverse))
-        large = [rates.rate[self.counted & (rates.denominator >= SMALL_GROUP)] for rates in measures]
+        measures = (self.measure(name) for name in criterion.rates(adverse=self.adverse))
+        large = [rates.value[self.counted & (rates.denominator >= SMALL_GROUP)] for rates in measures]
         spreads = [float(np.ptp(rates)) for rates in large if len(rates) > 1]
         return max(spreads) if spreads and max(spreads) < (self.criteria[criterion].gap or 0) else None
 
-    def versus_reference(self, rate: str = "selection_rate") -> tuple[Versus, ...]:
-        """Each group against the reference, in one rate. Selection counts the people with no outcome too.
+    def versus_reference(self, rate: str | None = None) -> tuple[Versus, ...]:
+        """Each group against the reference, by default in what it gets. That counts people with no outcome too.
 
         A ratio of beneficial decisions holds from `min_ratio` up, and any other up to the inverse of that.
+        Amounts have no ratio.
         """
         standard, reference = self.standard, self.roster.reference
         if reference is None:
             return (Versus(),) * len(self.groups)
-        selecting = rate == "selection_rate"
-        rates = (self.of_everyone if selecting else self).by_group[rate]
+        selecting = rate in (None, self.parity_rate)
+        rates = (self.of_everyone if selecting else self).measure(rate or self.parity_rate)
         apart = differences(rates, reference, tolerance=self.tolerance, alpha=standard.alpha)
+        if isinstance(rates, GroupMeans):
+            return tuple(map(Versus, apart))
         over = ratios(
             rates.beneficial(adverse=selecting and self.adverse),
             reference,
@@ -348,6 +400,11 @@ class Audit:
             "criteria": {criterion.value: gap.to_dict() for criterion, gap in self.criteria.items()},
             "warnings": list(self.warnings),
         }
+        if self.numeric:
+            content["numeric"] = True
+            for name in AMOUNT_CRITERIA[1:]:
+                for entry, found in zip(content["groups"], self.versus_reference(name), strict=True):
+                    entry["versus_reference"][name.value] = found.difference.to_dict()
         if self.controlled:
             content["controlled"] = [
                 {
@@ -366,7 +423,11 @@ class Audit:
     def to_frame(self) -> pd.DataFrame:
         """One row per group: `n`, and each figure with its `_low` and `_high` limit."""
         rows = [
-            {"n": _whole(group.n), **flatten({**group.rates, "impact_ratio": group.impact_ratio})}
+            {
+                "n": _whole(group.n),
+                **flatten(group.rates),
+                **flatten({} if self.numeric else {"impact_ratio": group.impact_ratio}),
+            }
             for group in self.groups
         ]
         index = pd.MultiIndex.from_tuples(self.tally.keys, names=self.tally.columns)
@@ -374,10 +435,10 @@ class Audit:
 
 
 class _Criteria(Mapping[Criterion, Gap]):
-    """Every criterion, each judged when it is first looked up."""
+    """The criteria for this kind of result, each judged when it is first looked up. Any other is undefined."""
 
-    def __init__(self, gap: Callable[[Criterion], Gap]) -> None:
-        self._gap = gap
+    def __init__(self, gap: Callable[[Criterion], Gap], own: tuple[Criterion, ...]) -> None:
+        self._gap, self._own = gap, own
 
     def __getitem__(self, name: Criterion) -> Gap:
         if name not in _BY_NAME:
@@ -385,10 +446,10 @@ class _Criteria(Mapping[Criterion, Gap]):
         return self._gap(_BY_NAME[name])
 
     def __iter__(self) -> Iterator[Criterion]:
-        return iter(Criterion)
+        return iter(self._own)
 
     def __len__(self) -> int:
-        return len(Criterion)
+        return len(self._own)
 
     def __repr__(self) -> str:
         return repr(dict(self))

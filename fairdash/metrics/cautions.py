@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def cautions_of(audit: "Audit") -> Iterator[Note]:
-    yield from _misleading(audit)
+    yield from _misleading_amounts(audit) if audit.numeric else _misleading(audit)
     yield from _unmeasured(audit)
     yield from _thin(audit)
     if audit.policy.randomized:
@@ -56,6 +56,28 @@ def _misleading(audit: "Audit") -> Iterator[Note]:
         )
 
 
+def _misleading_amounts(audit: "Audit") -> Iterator[Note]:
+    if (of_all := audit.parity_of_all) and of_all.gap is not None:
+        yield Note(
+            Kind.MISLEADING,
+            "These figures leave out people with no outcome. With those people, the gap in mean prediction is "
+            f'{of_all.gap:,.6g}, with the verdict "{of_all.verdict}". The mean prediction against the reference '
+            "group counts them too. To audit everyone, name no outcome column.",
+        )
+    if audit.treats_all_alike:
+        yield Note(
+            Kind.MISLEADING, "Everybody gets the same amount, so a gap of 0 says nothing about the model."
+        )
+    assert audit.tally.means is not None
+    outcomes, residuals = (audit.tally.means.overall[name] for name in ("mean_outcome", "mean_residual"))
+    if abs(residuals.value[0]) > 0.75 * outcomes.sums.variance[0] ** 0.5:
+        yield Note(
+            Kind.MISLEADING,
+            "The predictions lie far from the outcomes for everyone, so the two may be in different units, such as "
+            "a logarithm and money. If so, the errors mean nothing.",
+        )
+
+
 def _unmeasured(audit: "Audit") -> Iterator[Note]:
     groups = [group for group in audit.groups if group.counted]
     if len(audit.groups) < 2:
@@ -72,7 +94,7 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
             Kind.UNMEASURED,
             f"Nobody from {listed(empty)} is among these people, so no criterion can be said to hold.",
         )
-    for rate in ("true_positive_rate", "false_positive_rate"):
+    for rate in () if audit.numeric else ("true_positive_rate", "false_positive_rate"):
         lacking = [group.name for group in groups if group.n and not group.rates[rate].of]
         if lacking and audit.tally.labelled:
             yield Note(
@@ -90,10 +112,11 @@ def _thin(audit: "Audit") -> Iterator[Note]:
             f"The criteria leave out groups that are unknown or have under {audit.standard.min_group} people: "
             f"{listed(group.name for group in audit.left_out)}. Each is still compared with the reference group.",
         )
+    figures = "means" if audit.numeric else "rates"
     if small := [group.name for group in audit.groups if group.counted and 0 < group.n < SMALL_GROUP]:
         yield Note(
             Kind.UNCERTAIN,
-            f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their rates are uncertain.",
+            f"Fewer than {SMALL_GROUP} people are in {listed(small)}, so their {figures} are uncertain.",
         )
     if audit.tally.weighted:
         people, weight, squared = audit.tally.totals.sum(axis=2)

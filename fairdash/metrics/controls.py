@@ -1,11 +1,12 @@
 """Each group's decisions against the reference group's, adjusted for legitimate factors by logistic regression.
 
-Every group has a regression of its own, on its people and the reference group's.
+Amounts are adjusted by least squares. Every group has a regression of its own, on its people and the reference group's.
 """
 
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import NormalDist
 from typing import Any
 
@@ -68,6 +69,7 @@ class Controlled:
     reference: str | None
     groups: tuple[Adjusted, ...]
     notes: tuple[str, ...]
+    numeric: bool = False
 
 
 class _UnfitError(Exception):
@@ -105,12 +107,12 @@ class Controls:
         cells = _cells(data, factors[~blank], chances(data, policy))
         weighted = data.weights is not None or data.persons is not None
         groups = tuple(
-            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=weighted)
+            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=weighted, numeric=data.numeric)
             for code, (key, name) in enumerate(zip(data.groups.keys, data.groups.names, strict=True))
             if code != reference
         )
         notes = (CAN_CARRY_BIAS, *_obstacles(groups), *(f"For the controls: {note}" for note in data.notes))
-        return Controlled(columns, data.groups.names[reference], groups, notes)
+        return Controlled(columns, data.groups.names[reference], groups, notes, data.numeric)
 
     def _factor(self, name: str) -> Any:
         values, cuts = self.data.frame[name], self.settings.bins.get(name)
@@ -124,29 +126,33 @@ def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataF
     """People, weight and squared weight, and their selected parts, for each group and set of factors."""
     amounts = {"people": data.heads, "weight": data.mass, "squared": data.squared_mass}
     amounts |= {f"selected {name}": amount * chance for name, amount in amounts.items()}
+    amounts["second moment"] = data.squared_mass * chance**2
     table = factors.assign(group=data.groups.codes, **amounts)
     return table.groupby(["group", *factors.columns], observed=True).sum()
 
 
-def _compare(cells: pd.DataFrame, group: int, reference: int, blank: Adjusted, *, weighted: bool) -> Adjusted:
+def _compare(
+    cells: pd.DataFrame, group: int, reference: int, blank: Adjusted, *, weighted: bool, numeric: bool
+) -> Adjusted:
     cells = cells[cells.index.isin((group, reference), level="group")]
     totals = cells.groupby(level="group").sum().reindex([group, reference], fill_value=0)
     result = replace(blank, people=float(totals["people"].sum()))
     decisions = np.array([totals["selected people"], totals["people"] - totals["selected people"]])
+    fit = _fit_amounts if numeric else partial(_fit, weighted=weighted)
     try:
         if totals["people"].min() < SMALL_GROUP:
             raise _UnfitError(f"it or the reference has fewer than {SMALL_GROUP} people")
-        if decisions.min() < LEAST_DECISIONS:
+        if not numeric and decisions.min() < LEAST_DECISIONS:
             raise _UnfitError(
                 f"fewer than {LEAST_DECISIONS} people in it or the reference got one of the decisions"
             )
-        result = replace(result, raw=_fit(totals, _design(totals, group), weighted=weighted))
+        result = replace(result, raw=fit(totals, _design(totals, group)))
         design = _design(cells, group)
-        if decisions.sum(axis=1).min() < LEAST_DECISIONS * design.shape[1]:
+        if (result.people if numeric else decisions.sum(axis=1).min()) < LEAST_DECISIONS * design.shape[1]:
             raise _UnfitError(
                 "there are too few people for so many controls. Use fewer, or merge their values"
             )
-        return replace(result, adjusted=_fit(cells, design, weighted=weighted))
+        return replace(result, adjusted=fit(cells, design))
     except _UnfitError as reason:
         return replace(result, obstacle=str(reason))
 
@@ -196,6 +202,20 @@ def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> Effect:
         errors = selected * (1 - chance) ** 2 + (cells["squared"].to_numpy() - selected) * chance**2
         covariance = covariance @ (design.T * errors / unit**2) @ design @ covariance
     return _effect(design, weight / weight.sum(), np.asarray(fit.params), covariance)
+
+
+def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:
+    """With the sandwich variance, since amounts spread more in some groups and at some levels than others."""
+    weight, total, squared, first, second = (
+        cells[name].to_numpy()
+        for name in ("weight", "selected weight", "squared", "selected squared", "second moment")
+    )
+    inverse = np.linalg.inv(design.T * weight @ design)
+    terms = inverse @ (design.T @ total)
+    fitted, influence, people = design @ terms, design @ inverse[0], cells["people"].sum()
+    variance = influence**2 @ np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
+    half = _Z * (variance * people / (people - len(terms))) ** 0.5
+    return Effect(difference=Estimate(*(terms[0] + half * np.array([0, -1, 1])).tolist()))
 
 
 def _effect(design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray) -> Effect:

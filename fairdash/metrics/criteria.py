@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from fairdash.criteria import MEANS
 from fairdash.metrics.intervals import ALPHA, Spread, pairs, pairwise_ratios, spread
 from fairdash.metrics.measures import Measure
 
@@ -65,6 +66,11 @@ class RatioGap(Gap):
 
     def to_dict(self) -> dict[str, Any]:
         return {**super().to_dict(), "ratio": self.ratio}
+
+
+@dataclass(frozen=True)
+class AmountGap(Gap):
+    """A gap between means, in the amounts' own units."""
 
 
 def judge(
@@ -134,4 +140,5 @@ def gap_of(
         verdict = Verdict.INCONCLUSIVE
     clearest = surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]
     highest, lowest = names[widest.highest], names[widest.lowest]
-    return Gap(verdict, widest.gap, low, high, rate, highest, lowest, unmeasured, clearest, tolerance)
+    kind = AmountGap if rate in MEANS else Gap
+    return kind(verdict, widest.gap, low, high, rate, highest, lowest, unmeasured, clearest, tolerance)

@@ -13,8 +13,10 @@ from fairdash.policy import Policy
 
 
 def chances(data: Dataset, policy: Policy) -> np.ndarray:
-    """Each row's chance of a positive decision: 0 or 1, except in a lottery."""
+    """Each row's chance of a positive decision: 0 or 1, except in a lottery. For amounts, its amount."""
     assert data.scores is not None
+    if policy.amounts:
+        return data.scores.copy()
     if policy.own and data.decisions is not None:
         return data.decisions.copy()
     if policy.threshold is not None:
@@ -33,7 +35,7 @@ def decided(data: Dataset, policy: Policy) -> Dataset:
     A row in a lottery becomes two, which share its people as expected.
     """
     chance = chances(data, policy)
-    if np.isin(chance, (0, 1)).all():
+    if policy.amounts or np.isin(chance, (0, 1)).all():
         return data.with_scores(chance)
     rows, decision = np.nonzero(np.column_stack([chance < 1, chance > 0]))
     share = np.where(decision, chance[rows], 1 - chance[rows])

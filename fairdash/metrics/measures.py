@@ -6,7 +6,7 @@ Sums can be added across groups, segments or periods, and an engine can work the
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from scipy.special import stdtrit
@@ -59,6 +59,13 @@ class Sums:
             return np.maximum(self.moments[1, 2] / self.moments[1, 0] - self.mean**2, 0)
 
     @property
+    def sampling_variance(self) -> np.ndarray:
+        """Of the mean. It allows for heavy rows that vary more than the others."""
+        squared, mean = self.moments[2], self.mean
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return (squared[2] - 2 * mean * squared[1] + mean**2 * squared[0]) / self.moments[1, 0] ** 2
+
+    @property
     def kish_size(self) -> np.ndarray:
         with np.errstate(divide="ignore", invalid="ignore"):
             return self.moments[1, 0] ** 2 / self.moments[2, 0]
@@ -76,11 +83,20 @@ class Sums:
         uneven = self.people > UNEVEN_WEIGHTS * size
         if not uneven.any():
             return size
-        squared, mean = self.moments[2], self.mean
         with np.errstate(divide="ignore", invalid="ignore"):
-            sampling = (squared[2] - 2 * mean * squared[1] + mean**2 * squared[0]) / self.moments[1, 0] ** 2
-            implied = self.variance / sampling
+            implied = self.variance / self.sampling_variance
         return np.where(uneven & (self.variance > 1e-12) & (implied > 0), np.minimum(size, implied), size)
+
+    def centred(self) -> "Sums":
+        """From sums by stratum and group: each amount less its stratum's mean, so that strata add no variance.
+
+        The mean was estimated, which costs each stratum one person's variance, and that is put back.
+        """
+        stratum, (zeroth, first, second) = self.pooled(), self.moments.swapaxes(0, 1)
+        centre = np.nan_to_num(stratum.mean)
+        lost = np.nan_to_num(stratum.variance / np.maximum(stratum.kish_size - 1, 1))
+        about = zeroth, first - centre * zeroth, second - 2 * centre * first + (centre**2 + lost) * zeroth
+        return Sums(np.stack(about, axis=1))
 
     def pooled(self) -> "Sums":
         """All the groups, which are the last axis, as one."""
@@ -125,13 +141,30 @@ class GroupMeans:
     def value(self) -> np.ndarray:
         return self.sums.mean
 
+    @property
+    def denominator(self) -> np.ndarray:
+        return self.sums.people
+
+    def __getitem__(self, index: Any) -> "GroupMeans":
+        return GroupMeans(Sums(self.sums.moments[(slice(None), slice(None), *np.index_exp[index])]))
+
+    def scaled(self, factor: float) -> "GroupMeans":
+        """The same means, as sure as so many times the people would make them."""
+        return self if factor == 1 else GroupMeans(Sums(self.sums.moments * factor))
+
     def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
         """Student's interval, with at least the variance that all groups have within themselves.
 
-        A small sample of skewed amounts often misses the tail, and then its own variance is far too low.
+        A small sample of skewed amounts often misses the tail, and then its own variance is far too low. A
+        few people can also be alike by chance, so it is at least what one more person from any group would add.
         """
-        sums = self.sums
-        weight, freedom = sums.moments[1, 0], np.maximum(sums.effective_size - 1, 1)
-        within = np.nansum(weight * sums.variance) / weight.sum()
-        half = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(np.maximum(sums.variance, within) / freedom)
+        sums, size = self.sums, self.sums.effective_size
+        weight, freedom = sums.moments[1, 0], np.maximum(size - 1, 1)
+        with np.errstate(invalid="ignore"):
+            within = np.nansum(weight * sums.variance) / weight.sum()
+        total = Sums(sums.moments.reshape(3, 3, -1).sum(axis=2)).variance
+        variance = np.max(
+            np.broadcast_arrays(sums.variance, sums.sampling_variance * size, within, total / size), 0
+        )
+        half = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(variance / freedom)
         return self.value - half, self.value + half

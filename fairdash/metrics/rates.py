@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from fairdash.metrics.intervals import ALPHA, exact, wilson
-from fairdash.metrics.measures import Sums
+from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.tally import Counts
 
 # Numerator and denominator, over true negatives, false positives, false negatives, true positives.
@@ -44,6 +44,18 @@ class Rate(Estimate):
 
     hits: float
     of: float
+
+
+@dataclass(frozen=True)
+class Mean(Rate):
+    """A mean in the amounts' own units: `hits` is their total, `of` so many people."""
+
+
+def shown_means(means: GroupMeans, alpha: float = ALPHA) -> list[Rate]:
+    """Each group's mean with its own interval."""
+    columns = means.value, *means.limits(alpha), means.sums.moments[0, 1], means.denominator
+    rows = np.array(columns).T.tolist()
+    return [Mean(None, None, None, *row[3:]) if isnan(row[0]) else Mean(*row) for row in rows]
 
 
 def defined(value: float) -> float | None:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
-from fairdash.metrics.intervals import ALPHA, exact, pairs, spread
+from fairdash.metrics.intervals import ALPHA, pairs, spread
+from fairdash.metrics.measures import Measure
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Estimate, defined
 from fairdash.metrics.standard import Standard
@@ -21,7 +21,7 @@ from fairdash.policy import AS_DECIDED
 
 @dataclass(frozen=True)
 class Stratified:
-    """`adjusted` is each group's selection rate if all groups were spread alike over the strata.
+    """`adjusted` is each group's selection rate, or mean prediction, if all groups were spread alike over the strata.
 
     Only strata with people from every group that counts enter it; `uncovered` counts the people in the others.
     `reversed` says that the overall gap's two groups change places once adjusted. The intervals in `within`
@@ -39,23 +39,19 @@ class Stratified:
     @property
     def failing(self) -> tuple[str, ...]:
         """The strata inside which parity fails. Opposite gaps can cancel in `gap`."""
-        verdicts = {
-            name: audit.criteria[Criterion.DEMOGRAPHIC_PARITY].verdict for name, audit in self.within.items()
-        }
+        verdicts = {name: audit.criteria[audit.parity].verdict for name, audit in self.within.items()}
         return tuple(name for name, verdict in verdicts.items() if verdict == Verdict.FAILS)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "column": self.column,
             "adjusted": self.gap.to_dict(),
-            "within": {
-                name: a.criteria[Criterion.DEMOGRAPHIC_PARITY].to_dict() for name, a in self.within.items()
-            },
+            "within": {name: a.criteria[a.parity].to_dict() for name, a in self.within.items()},
         }
 
 
 def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratified:
-    """Compare the groups inside each stratum. `decisions` has scores of 0 and 1, and `strata` the same rows."""
+    """Compare the groups inside each stratum. `decisions` has amounts, or 0 and 1, and `strata` the same rows."""
     decisions, factor = decisions.without_columns(), " · ".join(strata.columns)
     overall = Audit.of(Tally.of(decisions), AS_DECIDED, standard)
     within = {
@@ -64,8 +60,8 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratifi
         )
         for code, name in enumerate(strata.names)
     }
-    selection = [audit.by_group["selection_rate"] for audit in within.values()]
-    rate, size = np.array([s.rate for s in selection]), np.array([s.effective_size for s in selection])
+    measures = [audit.measure(overall.parity_rate) for audit in within.values()]
+    rate = np.array([measure.value for measure in measures])
     present = overall.counted & [group.n > 0 for group in overall.groups]
     covered = ~np.isnan(rate[:, present]).any(axis=1)
     mix = np.array([audit.counts.weight.sum() for audit in within.values()])[covered]
@@ -76,14 +72,17 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratifi
     widening = overlap(decisions, strata.codes)
 
     def standardized(alpha: float) -> np.ndarray:
-        return _standardize(rate[covered], size[covered], mix / mix.sum(), alpha, widening)
+        found = _standardize(list(compress(measures, covered)), mix / mix.sum(), alpha, widening)
+        return found if overall.numeric else found.clip(0, 1)
 
     names = overall.tally.names
-    widest = spread(*np.where(present, standardized(ALPHA / pairs(int(present.sum()))), np.nan))
+    widest = spread(
+        *np.where(present, standardized(ALPHA / pairs(int(present.sum()))), np.nan), span=measures[0].span
+    )
     absent = tuple(compress(names, overall.counted & ~present))
-    gap = gap_of({"selection_rate": widest}, names, tolerance=standard.tolerance, unmeasured=absent)
+    gap = gap_of({overall.parity_rate: widest}, names, tolerance=standard.tolerance, unmeasured=absent)
     adjusted = standardized(ALPHA)
-    _, above, below = overall.criteria[Criterion.DEMOGRAPHIC_PARITY].clearest or ("", "", "")
+    _, above, below = overall.criteria[overall.parity].clearest or ("", "", "")
     flipped = bool(adjusted[0, names.index(above)] < adjusted[0, names.index(below)] - 1e-12)
     estimates = tuple(Estimate(*map(defined, column)) for column in adjusted.T)
     result = Stratified(factor, overall, within, estimates, gap, uncovered, flipped)
@@ -92,14 +91,12 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratifi
     return replace(result, gap=replace(gap, verdict=Verdict.INCONCLUSIVE)) if doubtful else result
 
 
-def _standardize(
-    rate: np.ndarray, size: np.ndarray, mix: np.ndarray, alpha: float, widening: float
-) -> np.ndarray:
-    """Each group's mean rate over the strata, with limits combined from the strata's own exact ones.
+def _standardize(measures: list[Measure], mix: np.ndarray, alpha: float, widening: float) -> np.ndarray:
+    """Each group's mean rate over the strata, with limits combined from the strata's own.
 
     `widening` multiplies the variance, where the same people are in several strata.
     """
-    low, high = exact(rate, size, alpha)
+    rate, low, high = np.array([(m.value, *m.limits(alpha)) for m in measures]).swapaxes(0, 1)
     mean = mix @ rate
     down, up = (np.sqrt(widening * mix**2 @ (limit - rate) ** 2) for limit in (low, high))
-    return np.clip([mean, mean - down, mean + up], 0, 1)
+    return np.array([mean, mean - down, mean + up])

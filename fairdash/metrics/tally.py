@@ -12,6 +12,7 @@ from fairdash.data.groups import group_names
 from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
+from fairdash.metrics.amounts import Means
 from fairdash.metrics.measures import Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
@@ -85,7 +86,7 @@ class Tally:
     Where some people have a score and no outcome, `with_unknown` counts them together with the others.
     Where some have several rows, `by_person` holds what the rates' intervals need.
     Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
-    `by_decision` then has them as its outcomes.
+    `by_decision` then has them as its outcomes. For amounts everyone is under 0, and `means` has the measures.
     """
 
     columns: tuple[str, ...]
@@ -99,6 +100,7 @@ class Tally:
     by_person: PersonTally | None = None
     decided: "Tally | None" = None
     by_decision: "Tally | None" = None
+    means: Means | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -121,13 +123,14 @@ class Tally:
             columns=data.groups.columns,
             keys=data.groups.keys,
             steps=cumulative_by_cell(cells, len(data.groups), data.scores, amounts),
-            labelled=labels is not None,
+            labelled=data.outcome is not None,
             rows=data.rows,
             weighted=data.weights is not None,
             notes=data.notes,
-            by_person=PersonTally.of(data),
+            by_person=None if data.numeric else PersonTally.of(data),
             decided=decided,
             by_decision=by_decision,
+            means=Means.of(data) if data.numeric else None,
         )
 
     @cached_property
@@ -147,7 +150,7 @@ class Tally:
     @cached_property
     def decisions_only(self) -> bool:
         """Whether every score is 0 or 1."""
-        return set(self.lowest_scores(3)) <= {0, 1}
+        return self.means is None and set(self.lowest_scores(3)) <= {0, 1}
 
     @cached_property
     def score_sums(self) -> Sums:

@@ -57,19 +57,8 @@ def score(
     model's unnamed classes are. `features` names, in order, the columns of a model that does not store their
     names.
     """
-    table, notes = model_input(model, frame, _usable(model, frame, features))
-    output, picked = _in_batches(model, table, progress)
-    if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
-        raise InputError(
-            f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
-            "missing values. Fill them in, or filter those rows out."
-        )
+    output, picked, notes = _run(model, frame, features, progress)
     logits = isinstance(model, ForeignModel) and model.logits
-    if isinstance(model, ForeignModel) and model.saved_by:
-        notes.append(
-            f"The model was saved with scikit-learn {model.saved_by}, which is not the version installed here. "
-            "It runs, but check a few of its scores against the originals."
-        )
     if output.shape[1] == 1 and not logits and len(model.classes) != 2:
         scores = output[:, 0]
         notes += _direction_notes(scores, positive, labels)
@@ -94,6 +83,43 @@ def score(
     ]
     own = tuple(compress(classes, chosen))
     return Scored(scores, (*notes, *assumed), predicted, own, *_deciding(model, scores, picked, chosen))
+
+
+def predict_amounts(
+    model: Model, frame: pd.DataFrame, *, features: Sequence[str] = (), progress: Progress | None = None
+) -> Scored:
+    """A regressor's number for each row, on its own scale."""
+    if model.classes:
+        raise InputError(
+            f'The model "{model.name}" predicts the classes {listed(model.classes)}, not an amount. Give a '
+            "regressor, or audit a yes or no (--numeric left out)."
+        )
+    output, _, notes = _run(model, frame, features, progress)
+    if output.shape[1] > 1:
+        raise InputError(
+            f'The model "{model.name}" returned {output.shape[1]} numbers for each row. To audit amounts, give '
+            "a model that returns one."
+        )
+    return Scored(output[:, 0], tuple(notes))
+
+
+def _run(
+    model: Model, frame: pd.DataFrame, features: Sequence[str], progress: Progress | None
+) -> tuple[np.ndarray, np.ndarray | None, list[str]]:
+    """As `_in_batches`, checked, with the notes on the model and its input."""
+    table, notes = model_input(model, frame, _usable(model, frame, features))
+    output, picked = _in_batches(model, table, progress)
+    if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
+        raise InputError(
+            f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
+            "missing values. Fill them in, or filter those rows out."
+        )
+    if isinstance(model, ForeignModel) and model.saved_by:
+        notes.append(
+            f"The model was saved with scikit-learn {model.saved_by}, which is not the version installed here. "
+            "It runs, but check a few of its scores against the originals."
+        )
+    return output, picked, notes
 
 
 def _deciding(

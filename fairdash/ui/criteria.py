@@ -2,17 +2,18 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
-from fairdash.reports.figures import gap_figure, gap_interval, points
+from fairdash.reports.figures import gap_figure, gap_interval
 from fairdash.reports.findings import gap_setters, leading_criterion, what_is_compared
 from fairdash.ui import blocks, controls
 from fairdash.ui.text import md
@@ -20,8 +21,10 @@ from fairdash.ui.text import md
 
 def criteria_cards(audit: Audit) -> None:
     """The core criteria, and the others folded under a line that gives their verdicts."""
-    _cards(audit, CORE_CRITERIA)
-    others = [criterion for criterion in Criterion if criterion not in CORE_CRITERIA]
+    _cards(audit, audit.core)
+    others = [criterion for criterion in audit.criteria if criterion not in audit.core]
+    if not others:
+        return
     verdicts = " &nbsp; ".join(f"{c.words} {blocks.badge(audit.criteria[c].verdict)}" for c in others)
     with st.expander(f"More criteria: {verdicts}", expanded=leading_criterion(audit) in others):
         _cards(audit, others)
@@ -43,7 +46,7 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
                 what_is_compared(gap, audit.standard.words),
                 f"95% interval: {gap_interval(gap)}",
                 *gap_setters(audit, gap),
-                *([] if large is None else [f"Without small groups: {points(large)}"]),
+                *([] if large is None else [f"Without small groups: {gap_figure(replace(gap, gap=large))}"]),
                 *([doubt.capitalize()] if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning else []),
             ]
             if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:

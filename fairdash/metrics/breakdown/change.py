@@ -101,13 +101,13 @@ class Timeline:
     @cached_property
     def _causes(self) -> dict[Moved, Measure]:
         whole = self.whole
-        people = side_by_side(self.parts, whole.tally.keys, "selection_rate").moments[:, 0]
+        people = side_by_side(self.parts, whole.tally.keys, whole.parity_rate).moments[:, 0]
         shares = Sums.of_shares(np.broadcast_to(people.sum(axis=-1, keepdims=True), people.shape), people)
         causes: dict[Moved, Measure] = {}
         if not whole.of_everyone.tally.decisions_only:
             causes["scores"] = GroupMeans(then_and_now(self._scores(), self.overlap))
         if whole.tally.labelled:
-            causes["outcomes"] = self._rates("base_rate")
+            causes["outcomes"] = self._rates("mean_outcome" if whole.numeric else "base_rate")
         return causes | {"mix": GroupRates.of(then_and_now(shares, self.overlap))}
 
     def _scores(self) -> Sums:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.criteria import Criterion
+from fairdash.criteria import MEANS, Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
-from fairdash.metrics.measures import Sums
+from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.rates import RATES, GroupRates, rate_sums
 from fairdash.metrics.tally import Tally
 from fairdash.policy import GroupKey
@@ -94,7 +94,9 @@ class Part:
         if self.audit.with_unknown is not None:
             content["with_unknown_outcomes"] = self.audit.with_unknown.to_dict()
         if self.few_outcomes:
-            content["criteria"] |= {c.value: self.gap(c).to_dict() for c in Criterion if self.withholds(c)}
+            content["criteria"] |= {
+                c.value: self.gap(c).to_dict() for c in self.audit.criteria if self.withholds(c)
+            }
             content["warnings"].insert(0, FEW_OUTCOMES)
         return content
 
@@ -106,18 +108,24 @@ def side_by_side(parts: Sequence[Part], keys: Sequence[GroupKey], rate: str) -> 
     """
     moments, position = np.zeros((3, 3, len(parts), len(keys))), {key: at for at, key in enumerate(keys)}
     for at, part in enumerate(parts):
-        if rate != "selection_rate" and part.few_outcomes:
+        if rate != part.audit.parity_rate and part.few_outcomes:
             continue
-        audit = part.audit.of_everyone if rate == "selection_rate" else part.audit
-        own = rate_sums(audit.counts, labelled=audit.tally.labelled).moments[:, :, RATES.index(rate)].copy()
-        own[2] *= np.nan_to_num(Sums(own).kish_size / audit.by_group[rate].effective_size)
+        audit = part.audit.of_everyone if rate == part.audit.parity_rate else part.audit
+        measure = audit.measure(rate)
+        if isinstance(measure, GroupMeans):
+            own = measure.sums.moments
+        else:
+            own = (
+                rate_sums(audit.counts, labelled=audit.tally.labelled).moments[:, :, RATES.index(rate)].copy()
+            )
+            own[2] *= np.nan_to_num(Sums(own).kish_size / measure.effective_size)
         moments[:, :, at, [position[key] for key in audit.tally.keys]] = own
     return Sums(moments)
 
 
-def measure_of(rate: str, sums: Sums) -> GroupRates:
+def measure_of(rate: str, sums: Sums) -> GroupRates | GroupMeans:
     """What sums from `side_by_side` measure, however they were combined since."""
-    return GroupRates.of(sums)
+    return GroupMeans(sums) if rate in MEANS else GroupRates.of(sums)
 
 
 def widened(sums: Sums, factor: float) -> Sums:

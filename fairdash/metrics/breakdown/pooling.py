@@ -14,7 +14,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side, widened
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import spread
-from fairdash.metrics.measures import Sums, matched
+from fairdash.metrics.measures import GroupMeans, matched
 from fairdash.metrics.rates import Estimate, GroupRates
 from fairdash.metrics.reference import Versus, differences, ratios
 
@@ -30,13 +30,14 @@ class Pooled:
     overlap: float
 
     @cached_property
-    def _by_rate(self) -> dict[str, GroupRates]:
+    def _by_rate(self) -> dict[str, GroupRates | GroupMeans]:
         return {}
 
-    def measure(self, rate: str) -> GroupRates:
+    def measure(self, rate: str) -> GroupRates | GroupMeans:
         """`[i, j]` is group i's rate in the segments that it shares with j."""
         if rate not in self._by_rate:
-            sums: Sums = matched(side_by_side(self.parts, self.whole.tally.keys, rate))
+            sums = side_by_side(self.parts, self.whole.tally.keys, rate)
+            sums = matched(sums.centred() if self.whole.numeric else sums)
             self._by_rate[rate] = measure_of(rate, widened(sums, self.overlap))
         return self._by_rate[rate]
 
@@ -73,18 +74,19 @@ class Pooled:
         others = [group for group in range(len(whole.groups)) if reference not in (None, group)]
         alpha, found = whole.standard.alpha / max(len(others), 1), {}
         for group in others:
-            pair = self.measure("selection_rate")[[group, reference], [reference, group]]
-            benefit = pair.beneficial(adverse=whole.adverse)
-            found[group] = Versus(
-                differences(pair, 1, tolerance=whole.tolerance, alpha=alpha)[0],
-                ratios(benefit, 1, least=whole.standard.min_ratio, most=inf, alpha=alpha)[0],
-            )
+            pair = self.measure(whole.parity_rate)[[group, reference], [reference, group]]
+            found[group] = Versus(differences(pair, 1, tolerance=whole.tolerance, alpha=alpha)[0])
+            if isinstance(pair, GroupRates):
+                benefit, least = pair.beneficial(adverse=whole.adverse), whole.standard.min_ratio
+                found[group] = replace(
+                    found[group], ratio=ratios(benefit, 1, least=least, most=inf, alpha=alpha)[0]
+                )
         return found
 
     def to_dict(self) -> dict[str, Any]:
         tally = self.whole.tally
         return {
-            "criteria": {criterion.value: self.gap(criterion).to_dict() for criterion in POOLED},
+            "criteria": {c.value: self.gap(c).to_dict() for c in self.whole.criteria if c in POOLED},
             "versus_reference": [
                 {
                     "group": dict(zip(tally.columns, tally.keys[group], strict=True)),

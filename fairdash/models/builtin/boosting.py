@@ -21,9 +21,10 @@ def fit_boosting(
     people: float,
     seed: int,
     regularization: int = 0,
+    amounts: bool = False,
 ) -> tuple[Output, ...]:
     """`sizes` is each column's number of categories, or -1 for numbers. `matrix` is overwritten."""
-    from sklearn.ensemble import HistGradientBoostingClassifier
+    from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 
     for place in np.flatnonzero(sizes >= 0):
         matrix[matrix[:, place] == sizes[place], place] = np.nan
@@ -34,7 +35,7 @@ def fit_boosting(
     if weights is not None:
         edges = {place: _bin(matrix[:, place], weights) for place in order if sizes[place] < 0}
     rounds, rate, leaves, penalty = _BY_REGULARIZATION[regularization]
-    model = HistGradientBoostingClassifier(
+    model = (HistGradientBoostingRegressor if amounts else HistGradientBoostingClassifier)(
         max_iter=rounds,
         learning_rate=rate,
         l2_regularization=penalty,

@@ -1,4 +1,4 @@
-"""Fitting the built-in logistic regression."""
+"""Fitting the built-in logistic regression, or for amounts the linear one."""
 
 import numpy as np
 
@@ -12,11 +12,12 @@ def fit_logistic(
     weights: np.ndarray | None,
     *,
     regularization: int = 0,
+    amounts: bool = False,
 ) -> tuple[Output, ...]:
     """`sizes` is each column's number of categories, or -1 for numbers."""
     from sklearn.compose import make_column_transformer
     from sklearn.impute import SimpleImputer
-    from sklearn.linear_model import LogisticRegression
+    from sklearn.linear_model import LogisticRegression, Ridge
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -29,11 +30,13 @@ def fit_logistic(
     # A penalty makes itself felt only if it grows with the number of people.
     people = len(matrix) if weights is None else weights.sum()
     penalty = 1 + people * (0, 0.01, 0.1)[regularization]
-    model = LogisticRegression(C=1 / penalty, max_iter=1_000)
+    model = Ridge(penalty, tol=1e-8) if amounts else LogisticRegression(C=1 / penalty, max_iter=1_000)
     model.fit(columns.fit_transform(matrix), outcomes, sample_weight=weights)
 
     outputs = []
-    for intercept, coefficients in zip(model.intercept_, model.coef_, strict=True):
+    for intercept, coefficients in zip(
+        np.atleast_1d(model.intercept_), np.atleast_2d(model.coef_), strict=True
+    ):
         terms: list[Slope | Effects] = []
         for_numbers, for_text = np.split(coefficients, [columns.output_indices_["pipeline"].stop])
         if len(numbers):

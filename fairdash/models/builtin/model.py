@@ -102,13 +102,15 @@ class Output(_Plain):
 class TrainedModel(_Plain):
     """`categories` lists each text feature's commonest values. Two classes share one output, for the second.
 
+    With no classes it is a regressor, and what is called log-odds here is the amount itself.
+
     `positive` are the classes that counted as the positive outcome in training. With a `threshold`, it
     predicts its second class from that probability on. The features in `dates` are read as days since 1970.
     """
 
     name: str
     features: Annotated[tuple[str, ...], Field(min_length=1)]
-    classes: Annotated[tuple[str, ...], Field(min_length=2)]
+    classes: tuple[str, ...]
     positive: tuple[str, ...]
     categories: dict[str, tuple[str, ...]] = Field(repr=False)
     outputs: tuple[Output, ...] = Field(repr=False)
@@ -122,7 +124,7 @@ class TrainedModel(_Plain):
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
-        if len(self.outputs) != (1 if len(self.classes) == 2 else len(self.classes)):
+        if len(self.classes) == 1 or len(self.outputs) != (len(self.classes) if self.classes[2:] else 1):
             raise ValueError("the outputs do not match the classes")
         for term in (term for output in self.outputs for term in output.terms):
             for part in term.nodes if isinstance(term, Tree) else (term,):
@@ -133,6 +135,8 @@ class TrainedModel(_Plain):
     def predict_proba(self, frame: pd.DataFrame) -> np.ndarray:
         matrix = feature_matrix(frame, self.features, self.categories, self.dates)
         log_odds = np.column_stack([output.log_odds(matrix) for output in self.outputs])
+        if not self.classes:
+            return log_odds
         if len(self.outputs) > 1:
             return softmax(log_odds, axis=1)
         return np.hstack([1 - expit(log_odds), expit(log_odds)])

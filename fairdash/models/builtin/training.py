@@ -16,6 +16,7 @@ from fairdash.settings import Builtin
 MIN_PEOPLE = 20
 NAMES = {
     Builtin.LOGISTIC: "Logistic regression",
+    Builtin.LINEAR: "Linear regression",
     Builtin.BOOSTING: "Gradient boosting",
     Builtin.NETWORK: "Neural network",
 }
@@ -23,7 +24,7 @@ NAMES = {
 
 def check_trainable(data: Dataset) -> None:
     """Refuse rows that no model could learn from."""
-    if data.labels is None:
+    if data.outcome is None:
         raise InputError(
             "There is no score or decision column, and no outcome to train a model on. Choose one of them "
             "(--score, --prediction or --label)."
@@ -33,7 +34,13 @@ def check_trainable(data: Dataset) -> None:
             "There are no features that vary to train a model on. Choose some, or a score or decision column. "
             "To compare the outcomes themselves, choose their column as the decision."
         )
-    if data.people < MIN_PEOPLE or data.labels.all() or not data.labels.any():
+    if data.labels is None:
+        if data.people < MIN_PEOPLE:
+            raise InputError(
+                f"Training needs at least {MIN_PEOPLE} people, but once some are held out there are "
+                f"{counted(data.people, 'person', 'people')}. Add rows, or choose a column of amounts (--score)."
+            )
+    elif data.people < MIN_PEOPLE or data.labels.all() or not data.labels.any():
         raise InputError(
             f"Training needs at least {MIN_PEOPLE} people and both outcomes, but once some are held out there "
             f"are {counted(data.people, 'person', 'people')}, and {counted(data.labels.sum(), 'row')} with a "
@@ -47,6 +54,7 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
     A `regularization` of 1 gives a simpler model, and 2 a much simpler one. The network has only 0.
     """
     check_trainable(data)
+    kind = kind.suited(numeric=data.numeric)
     if kind == Builtin.NETWORK:
         from fairdash.models.network import train_network
 
@@ -63,15 +71,18 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
     sizes = np.array([len(categories[name]) if name in categories else -1 for name in data.features])
     weights = data.mass * data.people / data.mass.sum()
     # Even weights of 1 would put scikit-learn on a slower path.
-    rows = matrix, sizes, data.outcome.codes, None if (weights == 1).all() else weights
+    outcomes = data.outcome.codes if data.amounts is None else data.amounts
+    rows = matrix, sizes, outcomes, None if (weights == 1).all() else weights
     return TrainedModel(
         name=NAMES[kind],
         features=data.features,
-        classes=tuple(data.outcome.classes[code] for code in np.unique(data.outcome.codes)),
+        classes=() if data.numeric else tuple(data.outcome.classes[code] for code in np.unique(outcomes)),
         positive=data.positive,
         categories=categories,
         dates=dates,
-        outputs=fit_logistic(*rows, regularization=regularization)
-        if kind == Builtin.LOGISTIC
-        else fit_boosting(*rows, people=data.people, seed=seed, regularization=regularization),
+        outputs=fit_boosting(
+            *rows, people=data.people, seed=seed, regularization=regularization, amounts=data.numeric
+        )
+        if kind == Builtin.BOOSTING
+        else fit_logistic(*rows, regularization=regularization, amounts=data.numeric),
     )

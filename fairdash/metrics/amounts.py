@@ -1,0 +1,63 @@
+"""Predicted amounts: each group's mean prediction, outcome and errors, as sums."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairdash.data.dataset import Dataset
+from fairdash.metrics.measures import GroupMeans, Sums
+
+TOLERANCE_IN_DEVIATIONS = 0.1
+
+
+def sums_by(data: Dataset, values: np.ndarray, codes: np.ndarray, cells: int) -> Sums:
+    """The sums of each row's value by cell. A person's rows in one cell count as one, with their mean."""
+    people, weight, squared = data.heads, data.mass, data.squared_mass
+    if data.persons is not None:
+        person, distinct = pd.factorize(data.persons * np.int64(cells) + codes)
+        total, people, weight = (np.bincount(person, part) for part in (weight * values, people, weight))
+        values, codes, squared = total / weight, distinct % cells, weight**2
+    powers = 1.0, values, values**2
+    return Sums(
+        np.array(
+            [[np.bincount(codes, w * x, cells) for x in powers] for w in (people, weight, squared)], float
+        )
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Means:
+    """Each measure by its name. Without outcomes, only the mean prediction has anyone behind it."""
+
+    by_group: dict[str, GroupMeans]
+    overall: dict[str, GroupMeans]
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Means":
+        assert data.scores is not None
+        outcomes = data.amounts
+        errors = None if outcomes is None else data.scores - outcomes
+        values = {
+            "mean_prediction": data.scores,
+            "mean_outcome": outcomes,
+            "mean_residual": errors,
+            "mean_absolute_error": None if errors is None else np.abs(errors),
+        }
+        nobody, by_group, overall = Sums(np.zeros((3, 3, len(data.groups)))), {}, {}
+        for name, each in values.items():
+            sums = nobody if each is None else sums_by(data, each, data.groups.codes, len(data.groups))
+            pooled = sums.pooled()
+            if each is not None and data.persons is not None:
+                # One person can be in several groups.
+                pooled = sums_by(data, each, np.zeros(len(data), dtype=int), 1)
+            by_group[name], overall[name] = GroupMeans(sums), GroupMeans(pooled)
+        return cls(by_group, overall)
+
+
+def usual_tolerance(data: Dataset, values: np.ndarray) -> float:
+    """A tenth of the values' sample standard deviation, weighted."""
+    rows = len(data) if data.counts is None else data.counts.sum()
+    variance = np.average((values - np.average(values, weights=data.mass)) ** 2, weights=data.mass)
+    deviation = float(variance * rows / (rows - 1) if rows > 1 else variance) ** 0.5
+    return TOLERANCE_IN_DEVIATIONS * deviation
