@@ -46,7 +46,7 @@ def synthetic_case(rows: int, shares: tuple[float, ...], idle: int, criterion: C
 
     def setup(seed: int) -> tuple[Analysis, SearchGoal]:
         train, new = (
-            retrain_synthetic.people(size, shares, idle, 100 + own).frame
+            retrain_synthetic.people(size, shares, idle, 200 + own).frame
             for size, own in ((rows, seed), (60_000, -1))
         )
         analysis = analyse(Source("synthetic", train, new), replace(retrain_synthetic.SETTINGS, seed=seed))

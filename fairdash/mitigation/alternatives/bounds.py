@@ -62,16 +62,31 @@ class Bounds:
         noise = self.noise(rates)
         return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2)
 
-    def shortfall(self, rates: np.ndarray, sizes: np.ndarray) -> float:
-        """By how many standard errors the worst pair misses its bound; 0 or less if none does.
+    def spare(self, rates: np.ndarray) -> np.ndarray:
+        """Two standard errors of the noise that each pair has beyond the best-measured pair of its stratum.
 
-        Rates measured on fewer than all validation people must clear it by their extra noise too.
+        A small group can differ by this much from a large one that the features cannot tell it from. Only
+        making everyone's decisions worse would close that.
         """
-        if np.isnan(rates).any():
-            return np.inf
-        noise = self.noise(rates)
-        excess = self.differences(rates) + self.noise(rates, sizes) - noise - self.allowed(rates)
-        return float((excess / noise).max())
+        variances, strata = self.noise(rates) ** 2, self.cells.strata[self.ahead]
+        least = np.full(strata.max() + 1, np.inf)
+        np.fmin.at(least, strata, variances)
+        return 2 * np.sqrt(variances - least[strata])
+
+    def _doubted(self, rates: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """The differences, plus the extra noise of rates that were measured on fewer than all validation people."""
+        return self.differences(rates) + self.noise(rates, sizes) - self.noise(rates)
+
+    def shortfall(self, rates: np.ndarray, sizes: np.ndarray) -> float:
+        """By how many standard errors the worst pair misses its bound; 0 or less if none does."""
+        worst = ((self._doubted(rates, sizes) - self.allowed(rates)) / self.noise(rates)).max()
+        return np.inf if np.isnan(worst) else float(worst)
+
+    def accept(self, rates: np.ndarray, sizes: np.ndarray) -> bool:
+        """Whether every pair is within its bound and what it can spare, or within both the gap and its noise."""
+        as_measured = np.minimum(self.max_gap * self._scale(rates), self.noise(rates))
+        limits = np.maximum(self.allowed(rates) + self.spare(rates), as_measured)
+        return bool((self._doubted(rates, sizes) <= limits).all())
 
     def within_reach(self, rates: np.ndarray, sizes: np.ndarray) -> bool:
         """Whether no pair misses its bound by more than two standard errors."""

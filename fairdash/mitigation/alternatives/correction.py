@@ -4,6 +4,7 @@ See Menon and Williamson (2018), and Xian and Zhao (2024).
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy.special import expit, logit, ndtri
@@ -12,7 +13,8 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.outcomes import Outcome
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
-from fairdash.mitigation.alternatives.multipliers import DualProblem
+from fairdash.mitigation.alternatives.folds import FOLDS
+from fairdash.mitigation.alternatives.multipliers import DualProblem, Effort
 from fairdash.mitigation.alternatives.validation import Validation
 from fairdash.models.builtin import TrainedModel, train_builtin
 from fairdash.models.corrected import (
@@ -27,6 +29,7 @@ from fairdash.settings import Builtin
 MOST_GROUPS = 24
 """Only so many groups, the largest, are guessed and aimed at."""
 _ROWS_TIMES_GROUPS = 400_000
+_LEARNERS = ((Builtin.BOOSTING, 1), (Builtin.BOOSTING, 2), (Builtin.LOGISTIC, 0))
 _KNOTS = 200
 _LITTLE_MEMORY = 0.1
 
@@ -52,22 +55,27 @@ class Guesses:
         classes = (*(people.groups.names[code] for code in groups), "")
         by_outcome = (table[:, 0] != table[:, 1]).any()
 
-        def train(data: Dataset) -> TrainedModel:
+        def train(data: Dataset, kind: Builtin, regularization: int) -> TrainedModel:
             data = at_most(data, _ROWS_TIMES_GROUPS // len(groups), seed)
             told = {OUTCOME: np.asarray(data.labels, dtype=int)} if by_outcome else {}
             outcome = Outcome(class_of[data.groups.codes], classes, classes[:1])
             data = replace(
                 data, frame=data.frame.assign(**told), features=(*features, *told), outcome=outcome
             )
-            model = train_builtin(data, Builtin.BOOSTING, seed=seed, regularization=1)
+            model = train_builtin(data, kind, seed=seed, regularization=regularization)
             assert isinstance(model, TrainedModel)
             return model
 
-        def guess(fitting: Dataset, fold: Dataset) -> np.ndarray:
-            model = train(fitting)
+        def guess(learner: tuple[Builtin, int], fitting: Dataset, fold: Dataset) -> np.ndarray:
+            model = train(fitting, *learner)
             return _aligned(guess_groups(model, fold.frame), model.classes, classes[:-1])
 
-        guesser, guesses = train(people), validation.folds.cross_fit(guess)
+        # Noise in a guess becomes noise in the decisions, and on a small table the simpler learners have less.
+        folds, first = validation.folds, people.take(validation.folds.fold == 0)
+        tried = {learner: folds.cross_fit(partial(guess, learner), [0]) for learner in _LEARNERS}
+        best = min(tried, key=lambda learner: _errors(first, groups, tried[learner]).sum())
+        guesser = train(people, *best)
+        guesses = np.concatenate([tried[best], folds.cross_fit(partial(guess, best), range(1, FOLDS))])
         if by_outcome:
             # Where groups are guessed almost surely, equal error rates draw a whole group close to the
             # threshold. Another fit's guesses then mislead more than this one's memory of these people does.
@@ -76,12 +84,20 @@ class Guesses:
         return cls(guesser, groups, guesses)
 
 
+def _errors(people: Dataset, groups: np.ndarray, guesses: np.ndarray) -> np.ndarray:
+    """Each group's summed squared error. Where guesses suppose an outcome, the real one counts."""
+    outcome = np.asarray(people.labels, dtype=int) % guesses.shape[1]
+    return (
+        people.mass
+        @ (guesses[np.arange(len(people)), outcome] - (people.groups.codes[:, None] == groups)) ** 2
+    )
+
+
 def _memorized(people: Dataset, groups: np.ndarray, own: np.ndarray, cross_fitted: np.ndarray) -> float:
     """The share of its skill on its own training people that a guesser loses on others, in the worst group."""
-    truth, mass = people.groups.codes[:, None] == groups, people.mass
-    at = np.arange(len(people)), np.asarray(people.labels, dtype=int)
-    guesses = np.average(truth, axis=0, weights=mass), own[at], cross_fitted[at]
-    blind, seen, unseen = (mass @ (guess - truth) ** 2 for guess in guesses)
+    shares = np.average(people.groups.codes[:, None] == groups, axis=0, weights=people.mass)
+    guesses = np.broadcast_to(shares, own.shape), own, cross_fitted
+    blind, seen, unseen = (_errors(people, groups, one) for one in guesses)
     return float(np.max((unseen - seen) / np.maximum(blind - seen, 1e-12)))
 
 
@@ -132,10 +148,10 @@ class Correction:
         )
         return cls(validation, guesses, source, knots, chances, cut, problem, spread)
 
-    def fit(self, name: str, *, leeway: float = 0.0, tightness: float = 1.0) -> tuple[Corrected, np.ndarray]:
-        """The corrected model, and the validation people's decisions. See `DualProblem.solve`."""
+    def fit(self, name: str, effort: Effort) -> tuple[Corrected, np.ndarray]:
+        """The corrected model, and the validation people's decisions."""
         problem, guesses, people = self.problem, self.guesses, self.validation.people
-        weights, offset = problem.solve(leeway=leeway, tightness=tightness)
+        weights, offset = problem.solve(effort)
         benefit = problem.margins + offset + problem.chances @ weights >= 0
         sign = -1 if self.validation.adverse else 1
         by_group = (sign * self.spread @ weights).reshape(-1, len(guesses.groups))

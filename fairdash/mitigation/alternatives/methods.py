@@ -21,6 +21,7 @@ from fairdash.mitigation.alternatives.bounds import Bounds
 from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
 from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
 from fairdash.mitigation.alternatives.folds import FOLDS, Folds
+from fairdash.mitigation.alternatives.multipliers import Effort
 from fairdash.mitigation.alternatives.refitting import renamed
 from fairdash.mitigation.alternatives.start import Start
 from fairdash.mitigation.alternatives.validation import Validated, Validation
@@ -34,13 +35,13 @@ from fairdash.settings import Costs
 _STRENGTHS = (0.5, 1.0, 2.0, 4.0)
 _FLATTERED = 0.985
 """A model has memorized its training people if its squared error there is below this share of a refit's."""
-_MOST_CONFIRMED = 3
-_CORRECTIONS = (
-    ("Corrected", 0.0, 1.0),
-    ("Corrected most of the way", 0.2, 1.0),
-    ("Corrected half way", 0.5, 1.0),
-    ("Corrected further", 0.0, 0.5),
-)
+_CORRECTIONS = {
+    "Corrected": Effort(),
+    "Corrected, sparing small groups": Effort(sparing=True),
+    "Corrected most of the way": Effort(leeway=0.2),
+    "Corrected half way": Effort(leeway=0.5),
+    "Corrected further": Effort(tightness=0.5),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +102,15 @@ class Methods:
         return Fitted(start.name, Method.OWN, start.use, None, start.policy, validated)
 
     def refits(self, progress: Progress) -> Iterator[Fitted]:
-        """Each is measured on one fold, and the best that could yet meet the gap on all of them."""
+        """Each is measured on one fold, and up to four that could yet meet the gap on all of them."""
         refits = self._planned_refits()
         first = {}
         for done, refit in enumerate(refits):
             progress(0.4 * done / len(refits), f"Trying: {refit.name}")
             first[refit] = self._measured(self._refit_scores(refit, 1))[1]
         promising = [refit for refit in refits if first[refit].promising and first[refit].sound]
-        confirmed = sorted(promising, key=lambda refit: -first[refit].gain)[:_MOST_CONFIRMED]
+        most_accurate = sorted(promising, key=lambda refit: -first[refit].gain)[:2]
+        confirmed = {*most_accurate, *sorted(promising, key=lambda refit: first[refit].shortfall)[:2]}
         for done, refit in enumerate(refits):
             progress(0.4 + 0.6 * done / len(refits), f"Fitting: {refit.name}")
             yield self._refitted(refit, FOLDS if refit in confirmed else 1)
@@ -212,8 +214,8 @@ class Methods:
     ) -> Iterator[Fitted]:
         correction = Correction.of(self.validation, guesses, source, scores, threshold)
         seen = [scores >= threshold]
-        for name, leeway, tightness in _CORRECTIONS:
-            model, decisions = correction.fit(name + suffix, leeway=leeway, tightness=tightness)
+        for name, effort in _CORRECTIONS.items():
+            model, decisions = correction.fit(name + suffix, effort)
             if not any(np.array_equal(decisions, other) for other in seen):
                 seen.append(decisions)
                 policy, validated = Policy.single(model.threshold), self.validation.measure(decisions)

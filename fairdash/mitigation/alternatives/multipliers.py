@@ -19,6 +19,19 @@ _CLOSE_ENOUGH = 0.05
 """In standard errors. Each bound is aimed at this far inside, and counts as reached this near to that."""
 
 
+@dataclass(frozen=True)
+class Effort:
+    """How far a correction goes.
+
+    Each bound is multiplied by `tightness`, and keeps the share `leeway` of what the uncorrected scores exceed
+    it by. With `sparing`, small groups get what `Bounds.spare` gives them.
+    """
+
+    leeway: float = 0.0
+    tightness: float = 1.0
+    sparing: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class DualProblem:
     """A person gets the beneficial decision when `margins + offset + chances @ weights` is at least 0.
@@ -35,12 +48,11 @@ class DualProblem:
     bounds: Bounds
     rate: float | None
 
-    def solve(self, *, leeway: float = 0.0, tightness: float = 1.0) -> tuple[np.ndarray, float]:
+    def solve(self, effort: Effort) -> tuple[np.ndarray, float]:
         """The weights and offset that meet the bounds on the true groups' real decisions, or come closest.
 
-        Each bound is multiplied by `tightness`, and keeps the share `leeway` of what the uncorrected scores
-        exceed it by. This is dual ascent, with each step scaled by the curvature: a group of a hundred
-        and one of a million then converge together.
+        This is dual ascent, with each step scaled by the curvature: a group of a hundred and one of a million
+        then converge together.
         """
         bounds, mass = self.bounds, self.mass / self.mass.sum()
         shares = bounds.cells.totals(self.cell, mass)
@@ -52,8 +64,9 @@ class DualProblem:
         for step in range(_STEPS):
             moved = self.margins - slopes @ (rows.T @ multipliers)
             rates = bounds.cells.totals(self.cell, mass * (moved >= 0)) / shares
-            excess = bounds.differences(rates) - tightness * bounds.allowed(rates)
-            kept = leeway * np.maximum(excess, 0) if kept is None else kept
+            excess = bounds.differences(rates) - effort.tightness * bounds.allowed(rates)
+            excess -= effort.sparing * bounds.spare(rates)
+            kept = effort.leeway * np.maximum(excess, 0) if kept is None else kept
             excess, noise = (excess - kept)[aimed], bounds.noise(rates)[aimed]
             if self.rate is not None:
                 off = mass @ (moved >= 0) - self.rate

@@ -12,6 +12,8 @@ from fairdash.mitigation.alternatives.folds import Folds
 
 _LEAST_SKILL = 1 / 3
 """The share of the baseline's skill (true minus false positive rate) that decisions must keep to count."""
+_PRICE = 0.01
+"""The accuracy that is worth giving up to be one standard error nearer to the bounds."""
 _AS_CLOSE = 0.5
 """Shortfalls this many standard errors apart are not told from each other."""
 
@@ -33,10 +35,7 @@ class Validated:
     shortfall: float
     promising: bool
     sound: bool
-
-    @property
-    def meets(self) -> bool:
-        return self.sound and self.shortfall <= 0
+    meets: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +80,7 @@ class Validation:
         with np.errstate(invalid="ignore"):
             skills = both @ (mass * labels) / (mass @ labels) - both @ (mass * ~labels) / (mass @ ~labels)
         found = shares_by(people, cells.of_rows(people), len(cells), 1 - both[1] if self.adverse else both[1])
+        sound = bool(skills[1] >= min(skills[0], _LEAST_SKILL * skills[0]))
         return Validated(
             people=people.people,
             accuracy=float(np.average(after, weights=mass)),
@@ -89,7 +89,8 @@ class Validation:
             gain_error=float(np.sqrt(people.squared_mass @ (after - before - gain) ** 2) / mass.sum()),
             shortfall=self.bounds.shortfall(found.rate, found.effective_size),
             promising=self.bounds.within_reach(found.rate, found.effective_size),
-            sound=bool(skills[1] >= min(skills[0], _LEAST_SKILL * skills[0])),
+            sound=sound,
+            meets=sound and self.bounds.accept(found.rate, found.effective_size),
         )
 
 
@@ -98,8 +99,10 @@ def pick(measured: Sequence[Validated]) -> int:
 
     Accuracy counts less one standard error of its change, so that luck does not unseat the baseline.
     """
-    sound = [place for place, one in enumerate(measured) if one.sound] or range(len(measured))
-    closest = min(measured[place].shortfall for place in sound)
-    bar = 0 if closest <= 0 else closest + _AS_CLOSE
-    running = [place for place in sound if measured[place].shortfall <= bar]
-    return max(running, key=lambda place: measured[place].gain - measured[place].gain_error)
+    running = [place for place, one in enumerate(measured) if one.meets]
+    if not running:
+        sound = [place for place, one in enumerate(measured) if one.sound] or range(len(measured))
+        closest = min(measured[place].shortfall for place in sound)
+        running = [place for place in sound if measured[place].shortfall <= closest + _AS_CLOSE]
+    worth = [one.gain - one.gain_error - _PRICE * max(one.shortfall, 0) for one in measured]
+    return max(running, key=worth.__getitem__)

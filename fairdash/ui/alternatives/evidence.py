@@ -34,9 +34,7 @@ def evidence(analysis: Analysis, comparison: Comparison, shown: Effect | None) -
         views["Score new rows"] = partial(
             score_new_rows, analysis, [e.candidate for e in comparison.effects], shown and shown.candidate
         )
-    blocks.cautions(
-        (*borrowed_columns(analysis), *comparison_cautions(comparison)), shown=0 if analysis.searches else 2
-    )
+    blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
     if views:
         blocks.tabs(views, key="alternatives-view")
 

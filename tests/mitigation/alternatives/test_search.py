@@ -122,6 +122,15 @@ def test_tiny_and_unknown_groups_are_named_and_do_not_move_the_others(searched, 
     assert spread(decisions(result, fresh), fresh.group) < 0.05
 
 
+def test_noise_between_groups_that_no_feature_tells_apart_is_not_chased(searched, loans, fresh):
+    """Splitting b at random changes nothing real, so it should cost next to no accuracy."""
+    split = loans.assign(group=loans.group.mask((loans.group == "b") & (loans.index % 12 == 1), "c"))
+    plain, noisy = (decisions(searched(table), fresh) for table in (loans, split))
+    right = [(selected == (fresh.repaid == "yes")).mean() for selected in (plain, noisy)]
+    assert right[1] > right[0] - 0.015
+    assert spread(noisy, fresh.group) < 0.05
+
+
 def test_many_groups_and_many_rows_are_bounded_and_said(searched, loans, monkeypatch):
     monkeypatch.setattr(start, "MOST_ROWS", 2_500)
     for module in (correction, search):

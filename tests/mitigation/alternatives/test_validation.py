@@ -34,8 +34,10 @@ def test_a_gap_seen_on_fewer_people_must_be_smaller():
     assert limits.shortfall(rates, np.full(2, 5_000)) == pytest.approx(0.4, abs=0.01)
 
 
-def one(gain, shortfall, error=0.0, sound=True):
-    return Validated(1, 0, 0, gain, error, shortfall, promising=True, sound=sound)
+def one(gain, shortfall, error=0.0, sound=True, spared=0):
+    return Validated(
+        1, 0, 0, gain, error, shortfall, promising=True, sound=sound, meets=sound and shortfall <= spared
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,8 +47,17 @@ def one(gain, shortfall, error=0.0, sound=True):
         ([one(0, -1), one(0.002, -1, error=0.003)], 0),
         ([one(0, 9), one(-0.05, 2), one(-0.02, 2.4), one(-0.01, 3)], 2),
         ([one(0, 9), one(-0.01, -5, sound=False)], 0),
+        ([one(-0.02, 0), one(-0.015, 1, spared=2)], 0),
+        ([one(-0.06, 0), one(-0.015, 1, spared=2)], 1),
     ],
-    ids=["most accurate that meets", "luck does not unseat", "as close and more accurate", "collapsed"],
+    ids=[
+        "most accurate that meets",
+        "luck does not unseat",
+        "as close and more accurate",
+        "collapsed",
+        "cheap",
+        "dear",
+    ],
 )
 def test_pick(measured, picked):
     assert pick(measured) == picked
