@@ -142,6 +142,14 @@ _TERMS = {
     "the same odds. It is not a ratio of rates.",
     "Conditional parity": "Demographic parity among people who are alike in a factor that may rightly matter, "
     "such as the job they applied for.",
+    "Segment": "The people who are alike in a factor such as the department or the job. The audit is repeated "
+    "within each, with verdicts that allow for how many there are.",
+    "Pooled gap": "The average of the gaps inside the segments, each weighted by how much it can tell "
+    "(Mantel-Haenszel). Opposite gaps cancel in it.",
+    "Change over time": "A period's gap is compared with that of all earlier periods together. It is marked as "
+    "changed only if chance, over that many periods, does not explain the difference.",
+    "Funnel": "Stages that people go through in order, such as a screen, a test and an interview. Each is audited "
+    "among those who passed the one before.",
     "Simpson's paradox": "A gap overall that shrinks or reverses among like people, because the groups are "
     "spread differently over jobs, departments or the like.",
     "Gap": "The highest group's rate minus the lowest group's, in percentage points. 0 means no difference.",

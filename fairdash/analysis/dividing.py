@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from fairdash.analysis.judging import Judged
+from fairdash.analysis.people import People
+from fairdash.data.periods import date_columns
+from fairdash.data.values import FILE
 from fairdash.metrics.breakdown.division import Division
 from fairdash.settings import Settings
 
@@ -12,6 +15,14 @@ def divider(result: Judged, settings: Settings) -> Callable[[], Division] | None
     """What divides the people when it is first needed. None where the settings ask for no division."""
     return (
         partial(division_of, result, settings) if settings.by or settings.period or settings.stages else None
+    )
+
+
+def dates_of(people: People, settings: Settings) -> list[str]:
+    """The columns that can give periods. With no dates, the names of several files can."""
+    frame = people.everyone.frame
+    return date_columns(frame) or [FILE] * (
+        FILE in frame and bool(settings.period or FILE not in settings.by)
     )
 
 

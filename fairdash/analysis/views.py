@@ -6,23 +6,25 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.dividing import division_of
 from fairdash.analysis.scoring import Scoring
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.outcomes import classes_of
+from fairdash.data.segments import check_factor
 from fairdash.data.values import fold_outcome
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.controls import check_factor
+from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.decisions import decided
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
-from fairdash.policy import AS_DECIDED
+from fairdash.policy import AS_DECIDED, Policy
 
 
-def _groups(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
+def groups_by(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
     bins = analysis.settings.bins | analysis.data.groups.bins
     return make_groups(
         data.frame, replace(analysis.settings, protected=tuple(columns), bins=bins), data.counts
@@ -43,12 +45,20 @@ def with_unknown_outcomes(analysis: Analysis) -> Analysis:
     return replace(analysis, people=people, adopted=current, tried=None)
 
 
+def breakdowns_by(analysis: Analysis, attributes: Sequence[Sequence[str]], policy: Policy) -> list[Breakdown]:
+    """Everyone's decisions under this policy, without outcomes, with the segments and stages: by each of these."""
+    division, everyone = division_of(analysis.result, analysis.settings), analysis.people.everyone
+    regrouped = (division.regrouped(groups_by(analysis, everyone, columns), policy) for columns in attributes)
+    standard = replace(analysis.standard, reference=None)
+    return [one.breakdown(Audit.of(Tally.of(one.rows.known), AS_DECIDED, standard)) for one in regrouped]
+
+
 def audit_by(analysis: Analysis, columns: Sequence[str], standard: Standard | None = None) -> Audit:
     """The same people and decisions, grouped by these columns."""
 
     def regrouped(people: Dataset) -> Tally:
         data = decided(people, analysis.policy)
-        return Tally.of(replace(data, groups=_groups(analysis, data, columns)))
+        return Tally.of(replace(data, groups=groups_by(analysis, data, columns)))
 
     everyone = analysis.scoring.with_unknown
     tally = replace(
@@ -68,7 +78,7 @@ def within_strata(analysis: Analysis, *columns: str) -> Stratified:
     for column in columns:
         check_factor(column, analysis.settings)
     data = decided(analysis.audited, analysis.policy)
-    return stratify(data, _groups(analysis, data, columns), analysis.standard)
+    return stratify(data, groups_by(analysis, data, columns), analysis.standard)
 
 
 def by_class(analysis: Analysis) -> dict[str, Audit]:

@@ -9,7 +9,7 @@ from fairdash.data.wording import capital
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.strata import Stratified
 from fairdash.reports.figures import gap_text, rate_text
 
@@ -25,20 +25,29 @@ def strata_findings(result: Stratified) -> list[str]:
         f"The gap in selection rate is {gap_text(overall)} overall, and {gap_text(adjusted)} among people "
         f"who are alike in {factor}."
     ]
-    if overall.verdict == Verdict.FAILS and result.reversed:
-        sure = "" if adjusted.low else ", though by no more than chance could explain"
-        lines.append(
-            f"The group that is behind overall is ahead among like people{sure}. This is Simpson's paradox: the "
-            f"groups are spread differently over {factor}."
-        )
-    elif (adjusted.high or 0) < (overall.low or 0):
-        lines.append(f"Part of the overall gap goes with how the groups are spread over {factor}.")
+    lines += what_the_factor_explains(factor, overall, adjusted, turned=result.reversed)
     if result.failing:
         lines.append(f"Demographic parity fails within {listed(result.failing)}.")
     if result.uncovered:
         people = counted(result.uncovered, "person", "people")
         lines.append(f"The second figure leaves out {people} whose {factor} lacks one of the groups.")
-    return [*lines, f"This explains a gap only if {factor} is a legitimate factor and is not itself biased."]
+    return [*lines, only_if_legitimate(factor)]
+
+
+def what_the_factor_explains(factor: str, overall: Gap, adjusted: Gap, *, turned: bool) -> list[str]:
+    """One sentence, or none. `turned` says that the overall gap's two groups change places among like people."""
+    if overall.verdict == Verdict.FAILS and turned:
+        sure = "" if adjusted.low else ", though by no more than chance could explain"
+        return [
+            f"The group that is behind overall is ahead among like people{sure}. This is Simpson's paradox: the "
+            f"groups are spread differently over {factor}."
+        ]
+    smaller = (adjusted.high or 0) < (overall.low or 0)
+    return [f"Part of the overall gap goes with how the groups are spread over {factor}."] * smaller
+
+
+def only_if_legitimate(factor: str) -> str:
+    return f"This explains a gap only if {factor} is a legitimate factor and is not itself biased."
 
 
 def strata_table(result: Stratified) -> pd.DataFrame:

@@ -3,42 +3,41 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.views import within_strata
 from fairdash.glossary import define
 from fairdash.reports.reference import controls_finding, controls_numbers, controls_table
-from fairdash.reports.views import strata_findings, strata_table
 from fairdash.ui import blocks, controls, state
+from fairdash.ui.breakdown.segments import factors_of, factors_picker, show_segments
 from fairdash.ui.text import md
 
 
 def like_with_like(analysis: Analysis) -> None:
-    settings = analysis.settings
-    left, right = st.columns(2)
+    settings, factors = analysis.settings, factors_of(analysis)
+    left, right, last = st.columns([3, 3, 2])
     with left:
-        tip = f"{define('conditional_parity')} Several factors are crossed."
-        _factors(analysis, "Compare people who are alike in", "strata", settings.strata_columns, tip)
+        factors_picker(analysis)
     with right:
-        _factors(analysis, "Or adjust by regression for", "controls", settings.controls, define("control"))
-    if not (settings.strata or settings.controls):
+        offered = dict.fromkeys(
+            [*controls.other_columns(analysis, but=settings.protected), *settings.controls]
+        )
+        controls.setting(
+            st.multiselect,
+            "Or adjust by regression for",
+            list(offered),
+            name="controls",
+            start=settings.controls,
+            stored=tuple,
+            help=md(define("control")),
+        )
+    if not (factors or settings.controls):
         st.info(
-            "Choose a factor that may rightly affect the decision, such as the job or course applied for."
+            "Choose a factor that may rightly affect the decision, such as the department or the job applied for. "
+            "The audit is then repeated within each."
         )
     if settings.controls:
         with state.guard():
             _controlled(analysis)
-    if settings.strata:
-        result = state.cached(
-            "strata", analysis.view, lambda: within_strata(analysis, *settings.strata_columns)
-        )
-        st.markdown(md(" ".join(strata_findings(result))))
-        blocks.table(strata_table(result))
-
-
-def _factors(analysis: Analysis, label: str, name: str, chosen: tuple[str, ...], tip: str) -> None:
-    offered = dict.fromkeys([*controls.other_columns(analysis, but=analysis.settings.protected), *chosen])
-    controls.setting(
-        st.multiselect, label, list(offered), name=name, start=chosen, stored=tuple, help=md(tip)
-    )
+    if factors:
+        show_segments(analysis, last)
 
 
 def _controlled(analysis: Analysis) -> None:

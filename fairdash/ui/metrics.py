@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.dividing import dates_of
 from fairdash.analysis.views import audit_by, by_class
 from fairdash.charts import scores
 from fairdash.charts.groups import heat_map, rate_by_group
@@ -15,6 +16,8 @@ from fairdash.reports.findings import four_fifths_finding, headline, in_people, 
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
 from fairdash.reports.views import classes_table
 from fairdash.ui import blocks, controls, state
+from fairdash.ui.breakdown.funnel import funnel
+from fairdash.ui.breakdown.over_time import over_time
 from fairdash.ui.like_with_like import like_with_like
 from fairdash.ui.reference import against_reference
 from fairdash.ui.text import md
@@ -33,6 +36,8 @@ def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
         ("Calibration", _calibration, labelled and scored),
         ("Two attributes", _crossed, True),
         ("Like with like", like_with_like, True),
+        ("Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
+        ("Funnel", funnel, True),
     ]
     return {title: draw for title, draw, possible in tabs if possible}
 

@@ -7,8 +7,7 @@ import pandas as pd
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.change import Moved, Shift, Timeline
-from fairdash.reports.breakdown.segments import parts_table
-from fairdash.reports.figures import difference_text
+from fairdash.reports.breakdown.segments import parts_numbers, parts_table
 
 _CAUSES: dict[Moved, str] = {"scores": "the scores", "outcomes": "the outcomes", "mix": "the mix of people"}
 
@@ -18,7 +17,7 @@ def _joined(words: Sequence[str], last: str = "and") -> str:
 
 
 def change_finding(timeline: Timeline, period: str) -> str:
-    """The first change, since later periods are compared with a past that includes it."""
+    """It leads with the first change, since later periods are compared with a past that includes it."""
     within = f" within “{timeline.segment}”" if timeline.segment else ""
     gap, judged = f"The gap in {timeline.criterion.words}{within}", _judged(timeline)
     if not is_testable(timeline):
@@ -27,7 +26,12 @@ def change_finding(timeline: Timeline, period: str) -> str:
         return f"{gap} shows no clear change over {counted(judged, period)}. A small one could go unseen."
     first, *later = timeline.shifts.values()
     also = f" It also differs from its past in {counted(len(later), f'later {period}')}." if later else ""
-    return f"{gap} changed in {first.period}. {_shift_text(first)} {_why(timeline, first.period)}{also}"
+    return f"{gap} changed in {first.period}.{also}"
+
+
+def first_shift_finding(timeline: Timeline) -> str:
+    first = next(iter(timeline.shifts.values()), None)
+    return "" if first is None else f"{_shift_text(first)} {_why(timeline, first.period)}"
 
 
 def is_testable(timeline: Timeline) -> bool:
@@ -47,7 +51,7 @@ def _shift_text(shift: Shift) -> str:
 
     return (
         f"The {GLOSSARY[shift.rate].title.lower()} of “{shift.fell}” had been {standing(shift.before)} that of "
-        f"“{shift.rose}”, and was then {standing(shift.now)} it."
+        f"“{shift.rose}”, and in {shift.period} was {standing(shift.now)} it."
     )
 
 
@@ -89,15 +93,24 @@ def few_outcomes_finding(timeline: Timeline) -> str:
     )
 
 
-def periods_table(timeline: Timeline, names: Sequence[str], title: str) -> pd.DataFrame:
-    def change(period: str) -> str:
-        shift = timeline.shifts.get(period)
-        return f"“{shift.rose}” on “{shift.fell}”: {difference_text(shift.size)}" if shift else ""
+def remarks(timeline: Timeline) -> dict[str, str]:
+    """By the name of each period's part: that its gap changed, and what else moved."""
 
+    def remark(period: str) -> str:
+        moved = [f"{_joined(list(timeline.moved[period]))} moved"] * bool(timeline.moved[period])
+        return "; ".join(["gap changed"] * (period in timeline.shifts) + moved)
+
+    return {part.name: remark(period) for period, part in zip(timeline.periods, timeline.parts, strict=True)}
+
+
+def periods_table(timeline: Timeline, names: Sequence[str], title: str) -> pd.DataFrame:
     table = parts_table(timeline.parts, timeline.criterion, names, title)
-    table.iloc[:, 0] = list(timeline.periods)
-    added = {
-        "Gap changed": list(map(change, timeline.periods)),
-        "Also moved": [", ".join(timeline.moved[period]) for period in timeline.periods],
-    }
-    return pd.concat([table, pd.DataFrame(added)], axis=1)
+    table.insert(
+        table.shape[1], "Against earlier periods", list(remarks(timeline).values()), allow_duplicates=True
+    )
+    return table
+
+
+def periods_numbers(timeline: Timeline, title: str) -> pd.DataFrame:
+    table = parts_numbers(timeline.parts, timeline.criterion, title)
+    return table.assign(against_earlier_periods=table[title].map(remarks(timeline)))

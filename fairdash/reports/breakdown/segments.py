@@ -14,6 +14,7 @@ from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.rates import Rate
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.findings import in_people
+from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
 
 NOBODY = "nobody"
 _USUAL = (*CORE_CRITERIA, Criterion.FOUR_FIFTHS)
@@ -56,7 +57,7 @@ def verdict_text(part: Part, criterion: Criterion) -> str:
 
 
 def verdicts_finding(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
-    """Where the criterion fails and where it is settled, with the worst place in people."""
+    """Where the criterion fails and where it is settled."""
     failing, holding = (with_verdict(parts, criterion, verdict) for verdict in (Verdict.FAILS, Verdict.HOLDS))
     name, total = GLOSSARY[criterion].title, counted(len(parts), noun)
     unsettled = len(parts) - len(failing) - len(holding)
@@ -64,22 +65,27 @@ def verdicts_finding(parts: Sequence[Part], criterion: Criterion, noun: str) -> 
     others = f" It {' and '.join(rest)}." if rest else ""
     if not failing:
         return f"{name} clearly fails in none of the {total}.{others}"
-    worst = next(part for part in parts if part.name == failing[0])
+    return f"{name} fails in {len(failing)} of {total}: {listed(failing, limit=4)}.{others}"
+
+
+def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
+    """Nothing unless it fails there."""
+    worst = worst_first(parts, criterion)[0]
+    if worst.gap(criterion).verdict != Verdict.FAILS:
+        return ""
     example = in_people(worst.judged_for(criterion), criterion).removeprefix("Four fifths fails: ")
-    where = f"In “{worst.name}”: " if len(failing) > 1 else "There, "
-    return (
-        f"{name} fails in {len(failing)} of {total}: {listed(failing, limit=4)}. "
-        f"{where}{example[0].lower()}{example[1:]}{others}"
-    )
+    return f"In “{worst.name}”, {example[0].lower()}{example[1:]}"
 
 
 def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
     """What looking at one criterion would hide."""
     seen = set(with_verdict(parts, criterion, Verdict.FAILS))
     found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in _USUAL}
-    return " ".join(
-        f"{GLOSSARY[c].title} fails in {listed(names, limit=3)}." for c, names in found.items() if names
-    )
+    by_place: dict[str, list[str]] = {}
+    for other, names in found.items():
+        if names:
+            by_place.setdefault(listed(names, limit=3), []).append(other.words)
+    return " ".join(f"Also failing in {places}: {', '.join(words)}." for places, words in by_place.items())
 
 
 def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str]) -> str:
@@ -96,18 +102,11 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
         f"The gap in {criterion.words} is {gap_text(overall)} overall. Pooled over people who are alike in {factor} "
         f"it is {gap_text(gap)}, which {verdict}."
     ]
-    if overall.verdict == Verdict.FAILS and pooled.difference(*overall.clearest) < -1e-12:
-        sure = "" if gap.low else ", though by no more than chance could explain"
-        lines.append(
-            f"The group that is behind overall is ahead among like people{sure}. This is Simpson's paradox: the "
-            f"groups are spread differently over {factor}."
-        )
-    elif (gap.high or 0) < (overall.low or 0):
-        lines.append(f"Part of the overall gap goes with how the groups are spread over {factor}.")
+    turned = pooled.difference(*overall.clearest) < -1e-12
+    if explained := what_the_factor_explains(factor, overall, gap, turned=turned):
+        lines += [*explained, only_if_legitimate(factor)]
     if gap.verdict == Verdict.INCONCLUSIVE and (gap.high or 0) <= gap.tolerance:
         lines.append("Opposite gaps can cancel, so a pooled figure holds only when every segment does.")
-    if len(lines) > 1 and (gap.gap < (overall.gap or 0) or "Simpson" in lines[1]):
-        lines.append(f"That explains a gap only if {factor} is a legitimate factor and is not itself biased.")
     return " ".join(lines)
 
 

@@ -34,7 +34,7 @@ def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, s
     assert by is not None
     pooled = segments.pooled_finding(breakdown.pooled, criterion, by.columns)
     return segments.verdicts_finding(parts, criterion, "segment"), sentences(
-        segments.other_failures(parts, criterion), pooled
+        segments.worst_in_people(parts, criterion), segments.other_failures(parts, criterion), pooled
     )
 
 
@@ -43,6 +43,7 @@ def time_finding(breakdown: Breakdown, criterion: Criterion, shown: int = 0) -> 
     timelines = breakdown.timelines(criterion)
     timeline, period = timelines[shown], breakdown.segmenting.period if breakdown.segmenting else ""
     return over_time.change_finding(timeline, period), sentences(
+        over_time.first_shift_finding(timeline),
         "" if shown else over_time.segments_changed(timelines[1:]),
         over_time.drift_finding(timeline),
         over_time.few_outcomes_finding(timeline),
@@ -54,7 +55,6 @@ def funnel_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str
     assert funnel is not None
     return sentences(stages.start_to_end_finding(funnel), stages.contribution_finding(funnel)), sentences(
         segments.verdicts_finding(funnel.parts, criterion, "stage"),
-        segments.other_failures(funnel.parts, criterion),
         stages.apart_finding(funnel),
     )
 
@@ -80,7 +80,7 @@ def views(breakdown: Breakdown) -> Iterator[View]:
             f"By {period}",
             sentences(*time_finding(breakdown, watched)),
             over_time.periods_table(timeline, names, period.capitalize()),
-            segments.parts_numbers(breakdown.periods, watched, period),
+            over_time.periods_numbers(timeline, period),
             sentences(segments.how_to_read(breakdown.periods, watched, period), some),
         )
     if breakdown.funnel:

@@ -1,4 +1,4 @@
-"""The form for where decisions come from: a column, a model trained here, or an uploaded one."""
+"""The form for where decisions come from: a column, a funnel, a model trained here, or an uploaded one."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.data.outcomes import classes_of, obvious_positive, read_decisions, read_outcome
+from fairdash.data.stages import EVERY_STAGE, deciding_by_stages
 from fairdash.data.values import is_numeric
 from fairdash.errors import InputError
 from fairdash.glossary import define
@@ -15,9 +16,10 @@ from fairdash.models.builtin import NAMES
 from fairdash.settings import Builtin, Settings
 from fairdash.ui import inputs, state
 from fairdash.ui.data.draft import Draft, cut_off_form
-from fairdash.ui.data.form import DECISION, KIND, PAGE, SCORE, TRAIN, UPLOAD, Form
+from fairdash.ui.data.form import DECISION, KIND, PAGE, SCORE, STAGES, TRAIN, UPLOAD, Form
 from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.roles import values_picker
+from fairdash.ui.data.stages import stages_form
 from fairdash.ui.data.training import training_form
 from fairdash.ui.text import md
 
@@ -29,11 +31,14 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
     """The settings completed, and the user's own model if they chose one."""
     start, opened = form.start, _open_model(form)
     first = UPLOAD if opened else SCORE if start.score else DECISION if start.prediction else TRAIN
-    kind = form.ask(st.radio, KIND, [DECISION, SCORE, UPLOAD, TRAIN], start=first, horizontal=True)
+    first = STAGES if start.prediction == EVERY_STAGE else first
+    kind = form.ask(st.radio, KIND, [DECISION, SCORE, STAGES, UPLOAD, TRAIN], start=first, horizontal=True)
     settings, model = replace(settings, score=None, prediction=None, selected=()), None
     with st.container():
         if kind == UPLOAD:
             model = _own_model(form, opened)
+        elif kind == STAGES:
+            settings = stages_form(form, deciding_by_stages(settings))
     left, *cut_off = st.columns(3, gap="medium")
     with left:
         if kind == TRAIN:
@@ -46,7 +51,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
             settings = replace(settings, score=score)
         elif kind == DECISION:
             settings = _decision_column(form, settings)
-        else:
+        elif kind == UPLOAD:
             settings = _about_the_model(form, settings, model)
     if kind != TRAIN and not (model or settings.score or settings.prediction):
         form.unsettled.append(

@@ -1,9 +1,12 @@
 """The form for keeping only some of the rows."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+from fairdash.data.dates import with_dates
+from fairdash.data.periods import periods_of
 from fairdash.data.values import is_numeric
 from fairdash.settings import Condition
 from fairdash.ui.data.form import Form
@@ -44,8 +47,16 @@ def _condition(form: Form, start: Condition, position: int) -> Condition:
             return replace(condition, low=low, high=form.number("To under", start.high, of=of))
         chosen = [value or _MISSING for value in start.values]
         typed = form.answer("These values", of) or ()
-        choices = list(dict.fromkeys([*form.values(name), *chosen, *typed, _MISSING]))
+        choices = list(dict.fromkeys([*_values(form, start), *chosen, *typed, _MISSING]))
         chosen = form.ask(
             st.multiselect, "These values", choices, start=chosen, of=of, accept_new_options=True
         )
         return replace(condition, values=tuple(None if value == _MISSING else value for value in chosen))
+
+
+def _values(form: Form, condition: Condition) -> tuple[str, ...]:
+    name, period = condition.column, condition.period
+    if period is None:
+        return form.values(name)
+    dated = partial(with_dates, form.frame, form.start.reading)
+    return form.cached(f"{period}s of {name}", lambda: periods_of(dated()[name], period).names)

@@ -21,6 +21,7 @@ from fairdash.ui.text import md
 T = TypeVar("T")
 MAX_CHOICES = 500
 TRAIN, SCORE, DECISION, UPLOAD = "Train a model here", "A score column", "A decision column", "My own model"
+STAGES = "Several stages"
 KIND = "Decisions come from"
 # Every key of the page begins with PAGE, and those of the questions with ANSWERS.
 PAGE, ANSWERS = "setup", "setup-answer"

@@ -1,0 +1,96 @@
+"""Charts of the rates and the gap by period, and of the pass rates by stage."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from fairdash.charts.groups import _hover as rate_hover
+from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.breakdown.change import Timeline
+from fairdash.metrics.breakdown.funnel import Funnel
+from fairdash.metrics.rates import Estimate, Rate
+
+_NOBODY = Rate(None, None, None, 0, 0)
+_SHADE = "rgba(128,128,128,0.15)"
+
+
+def _whiskers(figures: Sequence[Estimate], **style: Any) -> dict[str, Any]:
+    return {
+        "y": [one.value for one in figures],
+        "error_y": {
+            "array": [(one.high or 0) - (one.value or 0) for one in figures],
+            "arrayminus": [(one.value or 0) - (one.low or 0) for one in figures],
+            "thickness": 1,
+            **style,
+        },
+    }
+
+
+def _group_trace(audits: Sequence[Audit], name: str, rate: str, **style: Any) -> dict[str, Any]:
+    rates = [next((g.rates[rate] for g in audit.groups if g.name == name), _NOBODY) for audit in audits]
+    hover = [rate_hover(name, one) for one in rates]
+    return {"name": plain(name), "hovertext": hover, "hoverinfo": "text", **_whiskers(rates, **style)}
+
+
+def _by_period(timeline: Timeline, title: str) -> go.Figure:
+    """With the periods that are not judged shaded."""
+    chart = figure(y=title, height=290, xaxis_type="category", xaxis_nticks=9, xaxis_showgrid=False)
+    for at, part in enumerate(timeline.parts):
+        if part.withholds(timeline.criterion):
+            chart.add_vrect(at - 0.5, at + 0.5, fillcolor=_SHADE, line_width=0, exclude_empty_subplots=False)
+    return chart
+
+
+def rates_over_time(timeline: Timeline, rate: str, groups: Sequence[int]) -> go.Figure:
+    chart = _by_period(timeline, GLOSSARY[rate].title)
+    audits = [part.judged_for(timeline.criterion) for part in timeline.parts]
+    for at in groups:
+        trace = _group_trace(audits, timeline.whole.tally.names[at], rate, width=0, color=colour(at))
+        marker = {"color": colour(at), "symbol": symbol(at)}
+        chart.add_scatter(x=list(timeline.periods), mode="lines+markers", marker=marker, **trace)
+    return chart.update_layout(yaxis={"tickformat": ".0%", "rangemode": "tozero"}, showlegend=True)
+
+
+def gap_over_time(timeline: Timeline) -> go.Figure:
+    chart = _by_period(timeline, "Gap, in points")
+    gaps = [part.gap(timeline.criterion) for part in timeline.parts]
+    points = [Estimate(*(n and 100 * n for n in (gap.gap, gap.low, gap.high))) for gap in gaps]
+    chart.add_scatter(
+        x=list(timeline.periods),
+        name="Gap",
+        mode="lines+markers",
+        marker_color=NEUTRAL,
+        hovertemplate="%{x}: %{y:.1f} points<extra></extra>",
+        **_whiskers(points, width=0, color=NEUTRAL),
+    )
+    changed = {
+        at: one.value for at, one in zip(timeline.periods, points, strict=True) if at in timeline.shifts
+    }
+    marker = {"symbol": "diamond", "size": 13, "color": "#D55E00"}
+    chart.add_scatter(
+        x=list(changed),
+        y=list(changed.values()),
+        name="Changed",
+        mode="markers",
+        marker=marker,
+        hoverinfo="skip",
+    )
+    line = {"color": NEUTRAL, "dash": "dot", "width": 1}
+    chart.add_hline(100 * timeline.whole.tolerance, line=line, name="Your tolerance", showlegend=True)
+    return chart.update_layout(yaxis_rangemode="tozero", showlegend=True)
+
+
+def pass_rates(funnel: Funnel, groups: Mapping[int, str]) -> go.Figure:
+    """`groups` gives the name of each position to draw."""
+    parts = [*funnel.parts, funnel.whole]
+    chart = figure(y="Share who passed", height=250, xaxis_type="category")
+    for at, name in groups.items():
+        trace = _group_trace(
+            [part.audit.of_everyone for part in parts], name, "selection_rate", color=NEUTRAL
+        )
+        chart.add_bar(x=[plain(part.name) for part in parts], marker_color=colour(at), opacity=0.85, **trace)
+    chart.add_vline(len(parts) - 1.5, line={"color": NEUTRAL, "dash": "dot", "width": 1})
+    return chart.update_layout(yaxis_tickformat=".0%", showlegend=True)

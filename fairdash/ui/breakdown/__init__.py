@@ -1,0 +1,1 @@
+"""The tabs that repeat the audit by segment, period and stage."""

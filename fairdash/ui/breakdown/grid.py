@@ -1,0 +1,92 @@
+"""A grid of segments or periods by group, in which a click on a name opens those people on every page."""
+
+import html
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+
+import streamlit as st
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import Criterion
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.breakdown.parts import Part
+from fairdash.metrics.rates import Rate
+from fairdash.reports.breakdown.segments import NOBODY, rates_in, shown_rate, verdict_text
+from fairdash.reports.figures import gap_text, rate_text
+from fairdash.settings import Condition
+from fairdash.ui import state
+from fairdash.ui.shell import page_path
+from fairdash.ui.text import md
+
+ROWS_PER_PAGE = 12
+_NAME_WIDTH = 170
+_SIGNS = {"fails": "✕", "holds": "✓", "inconclusive": "?"}
+
+
+def grid(
+    analysis: Analysis,
+    parts: Sequence[Part],
+    criterion: Criterion,
+    names: Sequence[str],
+    *,
+    conditions: Callable[[Part], tuple[Condition, ...]],
+    key: str,
+    remarks: Mapping[str, str] | None = None,
+) -> None:
+    """`names` are the groups to show, and `remarks` go beside the verdicts, by the part's name."""
+    rate, rows = shown_rate(parts, criterion), st.container(gap=None, key=f"fd-grid-{key}")
+    pages = ceil(len(parts) / ROWS_PER_PAGE)
+    start = ROWS_PER_PAGE * (st.pagination(pages, key=f"{key}-page-{pages}") - 1) if pages > 1 else 0
+    with rows:
+        with _row():
+            st.container(width=_NAME_WIDTH).caption(
+                GLOSSARY[rate].title, help="Click a name to see those people on every page."
+            )
+            _cells([*(f"<b>{html.escape(name)}</b>" for name in names), "<b>Gap</b>", "<b>Verdict</b>"])
+        for at, part in enumerate(parts[start : start + ROWS_PER_PAGE]):
+            with _row():
+                if st.button(md(part.name), key=f"{key}-{start + at}", type="tertiary", width=_NAME_WIDTH):
+                    _open(conditions(part))
+                rates, small = rates_in(part, criterion, rate), analysis.standard.small_group
+                verdict = verdict_text(part, criterion)
+                remark = html.escape((remarks or {}).get(part.name, ""))
+                _cells(
+                    [
+                        *(_rate(name, rates.get(name), small) for name in names),
+                        f"<span>{_two_lines(gap_text(part.gap(criterion)))}</span>",
+                        f'<span class="fd-{verdict.split()[0]}">{_SIGNS.get(verdict, "")} {verdict}</span>'
+                        f"<small>{remark}</small>",
+                    ]
+                )
+
+
+def _row() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap=None, wrap=False)
+
+
+def _cells(cells: Sequence[str]) -> None:
+    st.html(f'<div class="fd-cells">{"".join(f"<div>{cell}</div>" for cell in cells)}</div>')
+
+
+def _two_lines(figure: str) -> str:
+    value, bracket, interval = figure.partition(" (")
+    return f"{value} <small>{bracket.strip()}{interval}</small>"
+
+
+def _rate(group: str, rate: Rate | None, small: int) -> str:
+    """Shaded by its value, unless few people are behind it."""
+    if rate is None:
+        return f"<small>{NOBODY}</small>"
+    shade = 0.6 * (rate.value or 0) * (rate.of >= small)
+    few = f", only {rate.of:,.0f}" if 0 < rate.of < small else ""
+    counts = html.escape(f"{group}: {rate.hits:,.0f} of {rate.of:,.0f}")
+    text = _two_lines(rate_text(rate).replace(" (", f"{few} ("))
+    return f'<span title="{counts}" style="background: rgb(0 114 178 / {shade:.0%})">{text}</span>'
+
+
+def _open(conditions: tuple[Condition, ...]) -> None:
+    columns = {condition.column for condition in conditions}
+    others = tuple(one for one in state.analysis().settings.focus if one.column not in columns)
+    if state.update(lambda now: now.with_settings(focus=(*others, *conditions))):
+        st.switch_page(page_path("overview"))
+    st.rerun()
