@@ -104,7 +104,7 @@ _TERMS = {
     "Also called the label. The record can itself be biased.",
     "Positive outcome": "The outcome that a high score predicts. It can be good (repaid) or bad (reoffended).",
     "Feature": "A column that a model reads to make its score.",
-    "Score": "A model's number for a person. The higher it is, the likelier the positive outcome.",
+    "Score": "A model's number for a person. The higher it is, the likelier the outcome.",
     "Threshold": "The lowest score that is selected. A score equal to the threshold is selected.",
     "Decision": "Selected (a positive decision) or not. Being selected can help, as with a loan, or harm, as "
     "with being flagged as a risk.",
@@ -116,9 +116,9 @@ _TERMS = {
     "False negative rate": "Of the people whose outcome is positive, the share who are missed.",
     "Precision": "Of the people selected, the share whose outcome is positive.",
     "Accuracy": "The share of decisions that match the outcome.",
-    "AUC": "The chance that a person with a positive outcome scores above one with a negative outcome. "
+    "AUC": "The chance that a person with the outcome scores above one without it. "
     "0.5 is guessing and 1 is perfect.",
-    "Calibration": "Whether a score means the same in every group: people with the same score have a positive "
+    "Calibration": "Whether a score means the same in every group: people with the same score have the "
     "outcome equally often.",
     "Impact ratio": "How often a group gets the beneficial decision, divided by how often the best-off group "
     "does. 1 means equally often.",
@@ -130,7 +130,7 @@ _TERMS = {
     "in every group.",
     "Four fifths": "Every group gets the good result at least 0.8 times as often as the reference group, or the "
     "best-off large one. You can change the 0.8.",
-    "Predictive parity": "Those who are selected have a positive outcome equally often in every group.",
+    "Predictive parity": "Those who are selected have the outcome equally often in every group.",
     "Reference group": "The group that each other one is compared with. Unless you choose, the largest known one.",
     "Minimum group size": "Groups with fewer people, and people whose group is unknown, are still shown and compared "
     "with the reference group, but do not set a criterion's gap or verdict.",

@@ -20,8 +20,8 @@ _LAST = "retrain-recipe"
 _OUTCOMES = {
     None: "As the criterion requires",
     Outcomes.ALL: "Everyone (toward equal selection rates)",
-    Outcomes.POSITIVE: "Positive outcomes (equal true positive rates)",
-    Outcomes.NEGATIVE: "Negative outcomes (equal false positive rates)",
+    Outcomes.POSITIVE: "Those with the outcome (equal true positive rates)",
+    Outcomes.NEGATIVE: "Those without the outcome (equal false positive rates)",
     Outcomes.EACH: "Each outcome apart (both error rates)",
 }
 
