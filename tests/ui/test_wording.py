@@ -1,12 +1,18 @@
 """Every screen and document on an analysis speaks in the user's words."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from google.protobuf.json_format import MessageToDict
 
 from fairdash.api.audit import analysis_of
+from fairdash.policy import Policy
 from fairdash.reports.findings import headline, meaning_of_positive, worse_off
+from tests.ui.test_pages import ON_THE_ANALYSIS
 
+JARGON = re.compile(r"(?i)(positive|negative) outcome|surest|fitting people| \(?--[a-z][a-z-]+(?![a-z:-])")
 WORDS = {"people": "tenants", "decision": "housed", "outcome": "paid on time"}
 
 
@@ -36,3 +42,21 @@ def test_the_finding_names_who_is_worse_off_in_the_users_words(adverse, group):
 
 def test_nobody_is_called_worse_off_for_a_gap_within_the_tolerance():
     assert not worse_off(tenants(tolerance=0.9).with_settings(min_ratio=0.1).audit)
+
+
+def jargon_on(app):
+    """Tooltips may define the field's terms, and the comments of a style sheet are not shown."""
+    shown = [MessageToDict(node.proto) | {"help": ""} for node in app.main if node.proto is not None]
+    text = re.sub(r"/\*.*?\*/", "", str(shown))
+    return [text[max(found.start() - 40, 0) : found.end() + 20] for found in JARGON.finditer(text)]
+
+
+@pytest.mark.parametrize("page", ON_THE_ANALYSIS)
+def test_no_page_or_tab_uses_the_fields_jargon_or_names_a_flag(render, page):
+    analysis = tenants().with_policy(Policy.single(0.2))
+    analysis = analysis.pinning(analysis.current)
+    app = render(page, analysis)
+    found = jargon_on(app)
+    for title in [tab.label for tab in app.tabs][1:]:
+        found += jargon_on(render(page, analysis, tab=title))
+    assert not found
