@@ -1,4 +1,4 @@
-"""The dashboard in real Chromium: `python -m benchmarks.dashboard [start] [pages] [large]`."""
+"""The dashboard in real Chromium: `python -m benchmarks.dashboard [start] [pages] [bar] [large]`."""
 
 import subprocess
 import sys
@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Locator
 
 from benchmarks.peer_runs import timed
 from benchmarks.people import synthetic_people
@@ -63,6 +63,73 @@ def pages(browser: Browser) -> None:
         print(f"{title} on Adult: {first[title]:.2f} s at first, then {again[title]:.2f} s")
 
 
+# Gives the seconds from the next key or click until the finding has changed and the page is drawn.
+REDRAW = """() => {
+  const finding = () => [...document.querySelectorAll(".fd-lead, .fd-figure")].map((part) => part.textContent).join();
+  const old = finding();
+  let start;
+  for (const kind of ["keydown", "click"]) addEventListener(kind, () => (start ??= performance.now()), true);
+  const drawn = () => finding() !== old && document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-stale="true"], [data-testid="stSkeleton"]');
+  window.redrawn = (async () => {
+    while (!drawn()) await new Promise((resolve) => setTimeout(resolve, 10));
+    return (performance.now() - start) / 1000;
+  })();
+}"""
+
+
+def _bar_times(tab: Tab, threshold: str) -> dict[str, float]:
+    """The Overview's answer to each control of the bar. Both tables have a numeric `age`."""
+    page, times = tab.page, {}
+
+    def typed(name: str, box: Locator, text: str) -> None:
+        box.click()
+        box.fill(text)
+        option = page.get_by_role("option", name=text, exact=True)
+        choosing = box.get_attribute("role") == "combobox"
+        if choosing:
+            option.wait_for()
+        page.evaluate(REDRAW)
+        option.click() if choosing else box.press("Enter")
+        times[name] = page.evaluate("window.redrawn")
+        page.keyboard.press("Escape")
+        tab.settle()
+
+    typed("attribute", page.get_by_role("combobox", name="Groups by"), "age")
+    typed("bands", tab.click("Bands").page.get_by_label("Cut age into bands at"), "30, 50")
+    typed("threshold", page.get_by_label("Threshold", exact=True), threshold)
+    typed(
+        "filter",
+        tab.click("Filter rows").choose("Filter rows by", "age").page.get_by_label("From", exact=True),
+        "35",
+    )
+    return times
+
+
+def bar(browser: Browser) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "people.parquet"
+        synthetic_people(1_000_000).to_parquet(path)
+        trained = ["--protected", "group", "--label", "label"]
+        cases = {
+            "Adult": ([], "?demo=adult"),
+            "1M rows, a score column": ([path, *ROLES], ""),
+            "1M rows, a built-in model": ([path, *trained], ""),
+        }
+        for name, (arguments, address) in cases.items():
+            with serving([*FAIRDASH, *arguments, *QUIET]) as (url, _):
+                runs = []
+                for threshold in ("0.3", "0.4", "0.6"):
+                    tab = Tab(browser, url).open(address)
+                    runs.append(_bar_times(tab, threshold))
+                    tab.close()
+            print(
+                name,
+                *(f"{part} {np.median([run[part] for run in runs]):.2f} s" for part in runs[0]),
+                sep="; ",
+            )
+
+
 def large(browser: Browser) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "people.parquet"
@@ -76,7 +143,7 @@ def large(browser: Browser) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, pages, large)}
+    parts = {part.__name__: part for part in (start, pages, bar, large)}
     with chromium() as started:
         for name in sys.argv[1:] or parts:
             parts[name](started)

@@ -136,8 +136,12 @@ def test_a_card_downloaded_straight_after_typing_has_the_answer(tab):
 
 def test_two_rivals_of_one_file_name_both_stay(tab, loans):
     started(tab, loans).open("compare")
-    for at, columns in enumerate((["income"], ["income", "age"])):
+    for name, columns in (("rival.skops", ["income"]), ("rival.skops (2)", ["income", "age"])):
         model = LogisticRegression().fit(loans[columns], loans.repaid)
-        upload(tab, "model file", "rival.skops", skops.io.dumps(model))
-        expect(tab.page.get_by_role("row", name="rival.skops")).to_have_count(at + 1)
+        upload(
+            tab.click("Rivals and pinned options", "tab"), "model file", "rival.skops", skops.io.dumps(model)
+        )
+        expect(tab.page.get_by_role("combobox", name="Look at")).to_have_value(name)
         tab.settle()
+    tab.click("Side by side", "tab")
+    expect(tab.page.get_by_role("row", name="rival.skops")).to_have_count(2)

@@ -12,7 +12,7 @@ from fairdash.charts.groups import rate_by_group
 from fairdash.reports import comparison as changes
 from fairdash.reports import story
 from fairdash.reports.documents.trade_off import trade_off_chart
-from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.findings import explanation, headline, leading_rate, worse_off
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.ui import blocks, candidates, inputs, state
 from fairdash.ui.text import lead, md
@@ -44,7 +44,7 @@ def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
 
 def found(analysis: Analysis) -> None:
     audit = analysis.trying(None).audit
-    lead(headline(audit))
+    lead(f"{worse_off(audit)} {headline(audit)}".strip())
     st.markdown(md(explanation(audit)))
     _chart(
         rate_by_group(audit, leading_rate(audit)),
