@@ -15,9 +15,9 @@ VIEWS = {
 analysis = blocks.header("Thresholds")
 
 if analysis.has_scores:
-    lead(headline(analysis.audit))
-    presets.preset_bar(analysis)
     with st.container(gap="xsmall"):
+        lead(headline(analysis.audit))
+        presets.preset_bar(analysis)
         views.live_control(analysis)
         presets.notes(analysis)
     blocks.tabs(VIEWS, analysis, key="thresholds-view")

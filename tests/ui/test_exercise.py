@@ -25,3 +25,9 @@ def test_the_ready_exercise_is_reordered_edited_cut_and_brought_back(render):
     assert not named(app.button, "Download the exercise").disabled
     named(app.button, "Undo").click().run()
     assert kinds(app) == ["number", "goal", "choice", "text"]
+
+    assert not app.warning
+    space = app.session_state["workspace"]
+    space.analysis = space.analysis.with_settings(threshold=60)
+    assert "another analysis" in app.run().warning[0].value
+    assert not named(app.button, "They are still right").click().run().warning

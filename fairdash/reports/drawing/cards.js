@@ -31,14 +31,14 @@ class Cards {
     const small = figures.groups.some(({ counts }) => Object.values(counts).some(([, of]) => of && of < data.smallGroup));
     data.criteria.forEach(({ key }, index) => {
       const [card, gap, large, judged] = [this.gaps[index], figures.gaps[key], figures.largeGaps[key], verdicts?.[key]];
-      card.root.ariaPressed = key === chosen;
+      keep(card.root, { ariaPressed: key === chosen });
       write(card.value, points(gap), gap);
       card.gauge.style.visibility = gap === null ? "hidden" : "";
-      card.gauge.dataset.verdict = card.note.dataset.verdict = judged?.verdict ?? "";
+      for (const part of [card.gauge, card.note]) keep(part.dataset, { verdict: judged?.verdict ?? "" });
       paint(card.gauge, { gap, low: judged?.low ?? gap, high: judged?.high ?? gap, limit: data.tolerance, end: this.end });
       const range = judged && `${number(100 * judged.low, 1)} to ${number(100 * judged.high, 1)}`;
       write(card.note, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict} (${range})` : gap === null ? "" : data.words.untested);
-      card.more.hidden = !small;
+      keep(card.more, { hidden: !small });
       write(card.more, large !== null && large < gap ? `${number(100 * large, 1)} without small groups` : "");
     });
     write(this.value.value, valueText(data.measure, figures.value), figures.value);

@@ -93,12 +93,12 @@ class Curve {
   place(node, { gap, value }) {
     const [across, up] = [this.x.inside(gap), this.y.inside(value)];
     node.setAttribute("transform", `translate(${this.x(across)} ${this.y(up)})`);
-    Object.assign(node.dataset, { gap, value, beyond: Math.abs(across - gap) + Math.abs(up - value) > 1e-9 });
+    keep(node.dataset, { gap, value, beyond: Math.abs(across - gap) + Math.abs(up - value) > 1e-9 });
   }
 
   follow({ gaps, cells }, apart) {
     if (!this.now) return;
-    this.apart.hidden = !apart;
+    keep(this.apart, { hidden: !apart });
     const [gap, value] = [gaps[this.criterion.key], valueOf(this.measure, cells)];
     this.now.style.visibility = gap === null || Number.isNaN(value) ? "hidden" : "";
     if (!this.now.style.visibility) this.place(this.now, { gap: 100 * gap, value });

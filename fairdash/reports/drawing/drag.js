@@ -3,6 +3,7 @@
 
 const KEY_PAUSE_MS = 300;
 const MAGNET_PX = 4;
+const SPIKE = 3;
 const KEY_STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, Home: -Infinity, End: Infinity };
 
 function bars(amounts, stopsPerBar) {
@@ -72,6 +73,7 @@ class Control {
     const sides = data.labelled ? `Coloured bars: ${words.positive}. ` : "";
     const legend = add(bar, "small", {}, `${sides}Faded: ${words.unselected}. Dashed: in use.`);
     this.striped = add(legend, "span", {}, " Striped: lottery.");
+    this.spiked = add(legend, "span", {}, " Spikes are cut short.");
   }
 
   buildRow(tr, group, index) {
@@ -92,7 +94,7 @@ class Control {
       const line = add(cell, "div");
       return { cell, dots: add(line, "span", { class: "fd-people" }), figure: add(line, "b", { "data-figure": rate }) };
     });
-    const moves = add(tr, "td", { class: "moves", "data-figure": "moves" });
+    const moves = add(add(add(tr, "td", { class: "moves" }), "div"), "span", { "data-figure": "moves" });
 
     const follow = (event) => {
       const { left, width } = plot.getBoundingClientRect();
@@ -125,9 +127,15 @@ class Control {
     const { grid, groups, labelled, stopsPerBar, words } = this.data;
     const last = grid.length - 1;
     this.positions = new Map();
+    this.spiked.hidden = true;
     groups.forEach((group, index) => {
       const row = this.rows[index];
       const sides = group.weight.map((amounts) => bars(grid.map((cut) => amounts[group.stops.get(cut)]), stopsPerBar));
+      // One spike, as of scores near 0, would leave the other bars too low to see.
+      const sizes = sides.flat().map(({ size }) => size).filter(Boolean).sort(ascending);
+      const tallest = SPIKE * (sizes.length > 20 ? sizes.at(-6) : Infinity);
+      if (sizes.at(-1) > tallest) this.spiked.hidden = false;
+      for (const bar of sides.flat()) bar.size = Math.min(bar.size, tallest);
       const [down, up] = sides.map((side) => Math.max(...side.map(({ size }) => size)));
       const scale = 100 / (down + up || 1);
       row.svg.setAttribute("viewBox", `0 ${labelled ? -up * scale : -100} ${last} 100`);
@@ -245,8 +253,8 @@ class Control {
     const view = moving ? { rules, verdicts: data.stopVerdicts?.get(sharedCut(rules)) } : data.view;
     const figures = figuresOf(data, view);
     this.link.checked = this.linked;
-    this.striped.hidden = rules.every((rule) => rule.length === 1);
-    Object.assign(this.root.dataset, { moving, otherScores: !view.rules });
+    keep(this.striped, { hidden: rules.every((rule) => rule.length === 1) });
+    keep(this.root.dataset, { moving, otherScores: !view.rules });
     figures.groups.forEach((group, index) => this.updateRow(index, group, view.rules?.[index]));
     const valueBefore = data.labelled ? valueOf(data.measure, (view.before ?? data.before).cells) : undefined;
     this.cards.update(data, figures, { chosen: this.chosen, verdicts: view.verdicts, valueBefore });
@@ -266,17 +274,17 @@ class Control {
     const text = !rule ? "other model" : low < high ? "lottery" : cutText(low);
     if (row.text !== text) row.input.value = row.text = text;
     row.input.title = rule && low < high ? rule.map(([cut, chance]) => `${cutText(Number(cut))} (${percent(chance)})`).join(" or ") : text;
-    row.handle.ariaValueMax = cuts.length - 1;
-    row.handle.ariaValueNow = firstFrom(cuts, low);
-    row.handle.ariaValueText = `${text}: ${percent(figures.selection_rate)} ${words.selected}`;
-    row.handle.dataset.threshold = low;
+    const ariaValueText = `${text}: ${percent(figures.selection_rate)} ${words.selected}`;
+    keep(row.handle, { ariaValueMax: cuts.length - 1, ariaValueNow: firstFrom(cuts, low), ariaValueText });
+    keep(row.handle.dataset, { threshold: low });
     this.rates.forEach((rate, column) => {
       const [{ cell, dots, figure }, value, [hits, of]] = [row.rates[column], figures[rate], figures.counts[rate]];
       const filled = value === null ? "–" : number(100 * value);
       if (figure.textContent !== filled) paint(dots, { filled: value === null ? 0 : filled });
       write(figure, filled, value);
-      cell.title = `${percent(value)}: ${number(hits)} of ${number(of)} ${words.people}`;
-      cell.dataset.few = of < this.data.smallGroup ? `of only ${number(of)}` : "";
+      if (cell.hidden) return;
+      keep(cell, { title: `${percent(value)}: ${number(hits)} of ${number(of)} ${words.people}` });
+      keep(cell.dataset, { few: of < this.data.smallGroup ? `of only ${number(of)}` : "" });
     });
     const moves = [[figures.gained, "gain"], [figures.lost, "lose"]].filter(([people]) => !(people < 0.5));
     write(row.moves, moves.map(([people, word]) => `${number(people)} ${word}`).join(", ") || "none", figures.gained - figures.lost);

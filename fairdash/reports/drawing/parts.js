@@ -26,9 +26,15 @@ function add(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(node);
 }
 
+// Setting a value that is already there would still make the browser work, sixty times a second.
+function keep(target, values) {
+  for (const [name, value] of Object.entries(values)) if (`${target[name]}` !== `${value}`) target[name] = value;
+}
+
 function write(node, text, value) {
-  if (node.textContent !== text) node.textContent = text;
-  if (value !== undefined) node.dataset.value = value;
+  if (node.firstChild) keep(node.firstChild, { data: text });
+  else if (text) node.textContent = text;
+  if (value !== undefined) keep(node.dataset, { value });
 }
 
 // The pictures of pictures.css are set by custom properties.

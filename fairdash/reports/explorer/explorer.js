@@ -64,21 +64,21 @@ class Explorer {
   changeCosts() {
     const inputs = [...byId("costs").querySelectorAll("input")];
     if (!inputs.every((input) => input.validity.valid) || !inputs.some((input) => input.valueAsNumber)) {
-      return write(byId("costs-note"), "Each amount must be 0 or more, and at least one above 0. The figures still use the last valid ones.");
+      return write(byId("costs-note"), "Each amount must be 0 or more, and at least one above 0. The figures still use the last valid ones.", true);
     }
     const { curve, measure: saved } = this.file.scene;
     const measure = measureOf(Object.fromEntries(inputs.map((input) => [input.name, input.valueAsNumber])), this.file.profit);
     const changed = `${measure.worth}` !== `${saved.worth}`;
     Object.assign(this.scene, { measure, curve: changed ? { ...curve, lines: {} } : curve });
     const stale = "Every figure now uses your amounts. The options keep the thresholds found for the first ones, so you may do better by hand.";
-    write(byId("costs-note"), changed ? stale : "");
+    write(byId("costs-note"), changed ? stale : "", changed);
     this.draw();
   }
 
   follow(figures, view) {
     const { file, scene } = this;
     const option = view === this.view ? this.option : null;
-    this.chips.forEach((chip, index) => (chip.ariaPressed = file.options[index] === option));
+    this.chips.forEach((chip, index) => keep(chip, { ariaPressed: file.options[index] === option }));
     write(byId("meaning"), option ? `${option.meaning} ${option.basis}${this.beforeText(option)}` : file.byHand);
     const byGroup = view.rules && new Set(view.rules.map((rule) => `${rule}`.split(",").map(Number).join())).size > 1;
     const everyone = sum(this.control.data.groups.map(({ heads }) => heads[0]));

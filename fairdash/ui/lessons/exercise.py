@@ -58,12 +58,14 @@ def _about(widget: Any, label: str, name: str, **more: Any) -> None:
 def _use_ready() -> None:
     state.open_demo(READY_DEMO)
     draft().replace(ready_exercise())
+    draft().confirm()
 
 
 def _open(file: UploadedFile | None) -> None:
     try:
         if file is not None:
             draft().replace(Exercise.from_json(file.getvalue()))
+            draft().written_for = None
     except InputError as error:
         state.workspace().problem = str(error)
 
@@ -73,7 +75,7 @@ def _save_or_open() -> None:
     file_uploader(
         "Open saved questions", type="json", key=f"exercise-open-{draft().edition}", on_change=_open
     )
-    st.caption("They hold no data. On another analysis, check the right answers again.")
+    st.caption("The file holds the questions and their right answers, and no data.")
 
 
 def _actions() -> None:

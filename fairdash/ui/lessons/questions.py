@@ -39,18 +39,25 @@ class Draft:
     """`editing` is the position of the question in the editor, or None for a new one.
 
     `edition` goes up whenever the editor is to start afresh. `replaced` is the draft before the last loss.
+    `written_for` is the system in use when the right answers were set.
     """
 
     exercise: Exercise = field(default_factory=Exercise)
     editing: int | None = None
     edition: int = 0
     replaced: Exercise | None = None
+    written_for: object = None
+
+    def confirm(self) -> None:
+        self.written_for = _system()
 
     def edit(self, position: int | None) -> None:
         inputs.forget("question-")
         self.editing, self.edition = position, self.edition + 1
 
     def set_questions(self, questions: list[Question]) -> None:
+        if not self.exercise.questions:
+            self.confirm()
         self.exercise, self.replaced = self.exercise.model_copy(update={"questions": tuple(questions)}), None
         self.edit(None)
 
@@ -70,12 +77,21 @@ class Draft:
         self.set_questions(questions)
 
 
+def _system() -> object:
+    """All that a right answer can depend on."""
+    analysis = state.analysis()
+    return analysis.source.name, analysis.settings, analysis.baseline
+
+
 def draft() -> Draft:
     return state.workspace().results.setdefault("exercise", Draft())
 
 
 def question_list() -> None:
     now = draft()
+    if now.exercise.questions and now.written_for != _system():
+        st.warning("These questions may have been written for another analysis. Check their right answers.")
+        st.button("They are still right", on_click=now.confirm)
     for position, question in enumerate(now.exercise.questions):
         text, buttons = st.columns([2.2, 1], vertical_alignment="center")
         text.markdown(f"**{position + 1}\\.** {md(question.text)}")
