@@ -86,7 +86,7 @@ class Exercise(BaseModel):
     introduction: Text = ""
     presets: bool = False
     questions: tuple[Annotated[Question, Field(discriminator="kind")], ...] = Field(
-        (), max_length=MOST_QUESTIONS
+        default=(), max_length=MOST_QUESTIONS
     )
 
     def to_json(self) -> str:

@@ -54,7 +54,7 @@ def _check_reachable(number: int, target: Target, contents: Contents, scene: Pla
             f"Question {number} has no gap to close, since its groups are too small. Change its criterion."
         )
     found = problem.plain(target.max_gap)
-    best = found and round(solver.value(problem.policy(found, "")), value_digits(measure))
+    best = None if found is None else round(solver.value(problem.policy(found, "")), value_digits(measure))
     if best is None or best < target.min_value:
         limit = (
             ""

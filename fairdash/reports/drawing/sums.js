@@ -56,16 +56,18 @@ function valueOf(measure, cells) {
   return (100 * sum(worth)) / sum(cells.flat());
 }
 
-// Without outcomes, a decision is held against the baseline's.
-function cellsOf(data, group, rule, { weight, total }) {
+// Without outcomes, a decision is held against the baseline's: by weight where ranks tell, and else by head.
+function cellsOf(data, group, rule, { weight, total }, { gained, lost }) {
   if (data.labelled) return [0, 1].map((outcome) => [total[outcome] - weight[outcome], weight[outcome]]);
-  const changed = rule && group.baseline ? sum(gainedAndLost(data, group, rule, group.weight[0])) : NaN;
-  return [[group.weight[0][0] - changed, changed], [0, 0]];
+  const ranked = rule && group.baseline;
+  const changed = ranked ? sum(gainedAndLost(data, group, rule, group.weight[0])) : gained + lost;
+  return [[(ranked ? group.weight[0] : group.heads)[0] - changed, changed], [0, 0]];
 }
 
 // `known` holds what the stops cannot give: counts of held-out people, or of another model's decisions.
 function groupFigures(data, group, rule, known = {}) {
   const counts = known.counts ?? countsUnder(group, rule);
+  const heads = known.heads ?? headCounts(data, group, rule);
   const { people, of, weight = people, total = of } = counts;
   return {
     selection_rate: share(both(weight), both(total)),
@@ -77,8 +79,8 @@ function groupFigures(data, group, rule, known = {}) {
       false_positive_rate: [people[0], of[0]],
     },
     counted: group.counted,
-    cells: cellsOf(data, group, rule, { weight, total }),
-    ...(known.heads ?? headCounts(data, group, rule)),
+    cells: cellsOf(data, group, rule, { weight, total }, heads),
+    ...heads,
   };
 }
 

@@ -27,7 +27,7 @@ from fairdash.reports.drawing.scene import Plain, first_criterion, scene, verdic
 from fairdash.reports.drawing.shown import Shown
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.explorer.disclosure import LargeGroups
-from fairdash.reports.findings import how_sure, in_people
+from fairdash.reports.findings import how_sure, in_people, which_analysis
 from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
 
 _TERMS = ("score", "threshold", "gap", "tolerance", "interval", "verdict", "held_out", "lottery")
@@ -177,10 +177,9 @@ class Contents:
         criterion, costs = first_criterion(audit), analysis.settings.costs
         labels = cost_labels(self.words) if audit.tally.labelled else {}
         criteria = core_criteria(labelled=audit.tally.labelled)
-        attributes = " and ".join(analysis.settings.protected)
         return {
             "title": f"Explorer: {analysis.source.name}",
-            "subtitle": f"{analysis.source.name} · {analysis.baseline.name} · By {attributes}",
+            "subtitle": which_analysis(analysis),
             "heading": in_people(audit, criterion),
             "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
             "line to see what else is possible, and who would gain and pay.",

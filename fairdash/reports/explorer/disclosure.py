@@ -45,7 +45,7 @@ class LargeGroups:
             by_person=persons,
             keys=tuple(compress(tally.keys, self.kept)),
             steps=tuple(compress(tally.steps, self.kept)),
-            with_unknown=tally.with_unknown and self.tally(tally.with_unknown),
+            **{name: self.tally(inner) for name, inner in vars(tally).items() if isinstance(inner, Tally)},
         )
 
     def _audit(self, audit: Audit) -> Audit:

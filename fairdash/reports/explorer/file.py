@@ -31,7 +31,7 @@ def fitting_data(contents: Contents, exercise: Plain | None = None) -> Plain:
     """The page's data, with as many stops as fit. An `exercise` adds its questions."""
     most_stops = MOST_STOPS
     while most_stops >= FEWEST_STOPS:
-        data = contents.data(most_stops) | {"exercise": exercise}
+        data: Plain = contents.data(most_stops) | {"exercise": exercise}
         if len(render(contents, data).encode()) + _VERDICT_BYTES * len(data["scene"]["grid"]) < MOST_BYTES:
             return data | {"stopVerdicts": contents.stop_verdicts(data)}
         most_stops //= 2

@@ -4,12 +4,16 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
 
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.source import Source
 from fairdash.errors import InputError
+from fairdash.models.loading import as_model
 from fairdash.policy import Policy
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import to_html
-from fairdash.settings import Costs
+from fairdash.settings import Costs, Settings
 from tests.mitigation.thresholds.people import COUNTS, analysis, table
 
 
@@ -103,3 +107,20 @@ def test_the_command_refuses_what_cannot_be_explored(cli, tmp_path, size, option
     assert ran.status == 2
     assert message in " ".join(ran.err.split())
     assert not (tmp_path / name).exists()
+
+
+def test_a_model_that_no_threshold_reproduces_needs_one_set_and_can_then_be_an_option():
+    frame = table(0, levels=None).assign(k=lambda f: np.where(f.y == 1, "a", np.where(f.w > 1.5, "b", "c")))
+    frame.loc[:9, "g"] = "few"
+    model = LogisticRegression().fit(frame[["s", "w"]], frame.k)
+    opened = analyse(
+        Source("x", frame, model=as_model(model)), Settings(protected=("g",), label="k", positive=("a",))
+    )
+    with pytest.raises(InputError, match="Set the threshold in use"):
+        Contents(opened)
+    html = to_html(Contents(opened.with_settings(threshold=0.5).pinning(opened.baseline)))
+    selected = [group["heads"]["selected"] for group in data_in(html)["options"][1]["view"]["known"]]
+    assert (
+        selected
+        == pd.Series(model.predict(frame[["s", "w"]]) == "a").groupby(frame.g).sum().drop("few").tolist()
+    )
