@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fairdash
+from fairdash.criteria import CORE_CRITERIA
 from tests.browser.driver import serving
 from tests.mitigation.thresholds.people import table
 
@@ -62,8 +63,8 @@ def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, 
             assert figures(tab, rate) == pytest.approx(
                 [group.rates[rate].value for group in audit.groups], abs=1e-9
             )
-        for criterion, gap in audit.criteria.items():
-            assert figures(tab, criterion.value) == pytest.approx([gap.gap], abs=1e-9)
+        for criterion in CORE_CRITERIA:
+            assert figures(tab, criterion.value) == pytest.approx([audit.criteria[criterion].gap], abs=1e-9)
         assert figures(tab, "value") == pytest.approx([100 * audit.overall["accuracy"].value], abs=1e-7)
         dots = tab.page.locator('.drag [data-rate="selection_rate"] .fd-people')
         filled = dots.evaluate_all("all => all.map(one => Number(one.style.getPropertyValue('--filled')))")

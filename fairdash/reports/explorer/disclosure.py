@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from itertools import compress
+from typing import Any
 
 from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
@@ -40,12 +41,15 @@ class LargeGroups:
             steps=tuple(compress(tally.by_person.steps, self.kept)),
             persons=tally.by_person.persons[self.kept],
         )
+        inner: dict[str, Any] = {
+            name: self.tally(one) for name, one in vars(tally).items() if isinstance(one, Tally)
+        }
         return replace(
             tally,
             by_person=persons,
             keys=tuple(compress(tally.keys, self.kept)),
             steps=tuple(compress(tally.steps, self.kept)),
-            **{name: self.tally(inner) for name, inner in vars(tally).items() if isinstance(inner, Tally)},
+            **inner,
         )
 
     def _audit(self, audit: Audit) -> Audit:
