@@ -6,6 +6,8 @@ VIEWS = {
     "Explorer": explorer.show_explorer,
     "Model card": documents.show_card,
     "Adverse impact": documents.show_impact,
+    "Local Law 144": documents.show_ll144,
+    "Committee memo": documents.show_memo,
     "Save or open": saving.save_or_open,
 }
 

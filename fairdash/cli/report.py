@@ -1,9 +1,11 @@
-"""`fairdash report`: a model card, a brief, adverse-impact tables, an explorer or a saved analysis."""
+"""`fairdash report`: a document, an explorer or a saved analysis."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +18,8 @@ class Kind(StrEnum):
     CARD = "card"
     BRIEF = "brief"
     IMPACT = "impact"
+    LL144 = "ll144"
+    MEMO = "memo"
     ANALYSIS = "analysis"
     EXPLORER = "explorer"
 
@@ -24,22 +28,30 @@ class Kind(StrEnum):
 def command(
     request: Request,
     output: Annotated[
-        Path, typer.Option(metavar="FILE", help="Its ending picks the format: .html, .md, .json or .xlsx.")
+        Path,
+        typer.Option(metavar="FILE", help="Its ending picks the format: .html, .docx, .md, .json or .xlsx."),
     ],
     kind: Annotated[
         Kind,
         typer.Option(
-            help="A model card, a one-page brief, adverse-impact tables, an analysis for --config, or an "
-            "interactive explorer."
+            help="A model card, a one-page brief, adverse-impact tables, a Local Law 144 summary, a memo for a "
+            "risk committee, an analysis for --config, or an interactive explorer."
         ),
     ] = Kind.CARD,
     scoring_rate: Annotated[
-        bool, typer.Option("--scoring-rate", help="With --kind impact, count scores above the median.")
+        bool,
+        typer.Option("--scoring-rate", help="With --kind impact or ll144, count scores above the median."),
     ] = False,
     exclude_small: Annotated[
         bool,
-        typer.Option("--exclude-small", help="With --kind impact, give no ratio to categories under 2%."),
+        typer.Option("--exclude-small", help="With those kinds, give no ratio to categories under 2%."),
     ] = False,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=TEXT", help='Fill in a field, as in --answer "author=Risk team"; repeat it.'
+        ),
+    ] = None,
 ) -> None:
     """Write a report that holds no individual rows."""
     from fairdash.analysis.saved import Saved
@@ -50,31 +62,50 @@ def command(
     from fairdash.reports.documents.card import model_card
     from fairdash.reports.documents.formats import format_of
     from fairdash.reports.documents.impact import impact_report
-    from fairdash.reports.documents.questions import QUESTIONS
+    from fairdash.reports.documents.ll144 import ll144_summary
+    from fairdash.reports.documents.memo import memo
+    from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
     from fairdash.reports.explorer import disclosure, file
     from fairdash.reports.explorer.contents import Contents
 
-    if (scoring_rate or exclude_small) and kind != Kind.IMPACT:
+    if (scoring_rate or exclude_small) and kind not in (Kind.IMPACT, Kind.LL144):
         raise InputError(
-            "--scoring-rate and --exclude-small shape the adverse-impact tables. Add --kind impact."
+            "--scoring-rate and --exclude-small shape the adverse-impact tables. Add --kind impact or ll144."
         )
     _check_output(request, output, kind)
     write = format_of(output).write
+    given = answers(dict(map(_field, answer or ())))
     analysis = open_analysis(request)
-    # Blank answers show, in a saved analysis, where the model card's text goes.
-    analysis = replace(analysis, card={**dict.fromkeys(QUESTIONS, ""), **analysis.card})
+    # Blank answers show, in a saved analysis, where the documents' text goes.
+    analysis = replace(analysis, card={**dict.fromkeys(ALL_QUESTIONS, ""), **analysis.card, **given})
     if kind == Kind.ANALYSIS:
         content: str | bytes = Saved.of(analysis).to_json()
     elif kind == Kind.EXPLORER:
         content = file.to_html(Contents(analysis))
         print_warnings([disclosure.WARNING])
-    elif kind == Kind.IMPACT:
-        content = write(impact_report(analysis, scoring_rate=scoring_rate, exclude_small=exclude_small))
     else:
-        content = write((model_card if kind == Kind.CARD else brief)(analysis))
+        tables = {"scoring_rate": scoring_rate, "exclude_small": exclude_small}
+        makers: dict[Kind, Callable[..., Any]] = {
+            Kind.CARD: model_card,
+            Kind.BRIEF: brief,
+            Kind.MEMO: memo,
+            Kind.IMPACT: partial(impact_report, **tables),
+            Kind.LL144: partial(ll144_summary, **tables),
+        }
+        document = makers[kind](analysis)
+        content = write(document)
+        if fields := document.results.get("unanswered"):
+            print_warnings([f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}."])
     write_atomically(output, content)
     print_warnings(analysis.audit.warnings)
     say(f"Wrote {output}")
+
+
+def _field(text: str) -> tuple[str, str]:
+    field, equals, value = text.partition("=")
+    if not equals:
+        raise InputError(f'--answer "{text}" names no field. Write it like this: --answer "author=Risk team"')
+    return field.strip(), value
 
 
 def _check_output(request: Request, output: Path, kind: Kind) -> None:

@@ -44,17 +44,23 @@ def results_blocks(audit: Audit) -> Iterator[Block]:
     yield Table(f"Criteria {by}", criteria_table(audit))
     yield Table(f"Rates {by}", groups_table(audit, MAIN_RATES), numbers_table(audit))
     yield from reference_blocks(audit)
+    yield from controls_blocks(audit)
 
 
 def reference_blocks(audit: Audit) -> Iterator[Block]:
-    """Each group's selection against the reference group's: raw, and adjusted if there are controls."""
+    """Each group's selection against the reference group's."""
     if audit.reference is not None and len(audit.groups) > 1:
         yield Text(reference_finding(audit))
         yield Table(
             f"Selection against {audit.reference.name}", reference_table(audit), reference_numbers(audit)
         )
-    if (adjusted := audit.controlled) and adjusted.groups:
-        yield Text(" ".join([controls_finding(adjusted), *adjusted.notes]))
+
+
+def controls_blocks(audit: Audit) -> Iterator[Block]:
+    if (adjusted := audit.controlled) is None:
+        return
+    yield Text(" ".join([controls_finding(adjusted), *adjusted.notes]))
+    if adjusted.groups:
         yield Table(
             f"Adjusted for {', '.join(adjusted.columns)}",
             controls_table(adjusted),

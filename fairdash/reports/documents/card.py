@@ -1,6 +1,5 @@
 """A model card with the nine sections of Mitchell et al. (2019). What cannot be computed, its authors write."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -21,18 +20,18 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.policy import AS_DECIDED
 from fairdash.reports.documents.attributes import audits_by_attribute, results_blocks
+from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
+from fairdash.reports.documents.licences import identifier, licence_metadata
 from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
-from fairdash.reports.documents.questions import answers, written
+from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
 from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
 from fairdash.reports.tables import MAIN_RATES
 from fairdash.reports.views import classes_table, strata_findings, strata_table
-
-_UNANSWERED = "Not answered"
 
 
 def model_card(
@@ -56,7 +55,9 @@ def model_card(
         "Ethical considerations": (),
         "Caveats and recommendations": (Bullets(caveats(analysis)),),
     }
-    sections = tuple(Section(title, (*blocks, *written(title, given))) for title, blocks in computed.items())
+    sections = tuple(
+        Section(title, (*blocks, *written(title, QUESTIONS, given))) for title, blocks in computed.items()
+    )
     results = {
         "audit": analysis.audit.to_dict(),
         "by_attribute": {audit.tally.columns[0]: audit.to_dict() for audit in audits[:-1]},
@@ -79,13 +80,13 @@ def model_card(
 
 def _details(analysis: Analysis, given: dict[str, str]) -> Iterator[Block]:
     model = analysis.model
-    facts = {"Name": given.get("name", _UNANSWERED), "Source of decisions": analysis.model_name}
+    facts = {"Name": given.get("name", UNANSWERED), "Source of decisions": analysis.model_name}
     if model is not None:
         features = model.features or analysis.data.features
         read = [name for name in analysis.settings.protected if name in features]
         facts["Features"] = ", ".join(features)
         facts["Protected attributes read"] = ", ".join(read) or "None, though features may stand in for them"
-    yield Facts(facts | {"Licence": given.get("license", _UNANSWERED)})
+    yield Facts(facts | {"Licence": given.get("license", UNANSWERED)})
 
 
 def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
@@ -178,6 +179,7 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
         yield Text(f"Among people alike in {strata.column}", "heading")
         yield Text(" ".join(strata_findings(strata)))
         yield Table(f"Selection rates within {strata.column}", strata_table(strata))
+    yield from breakdown_blocks(analysis.audit)
     if classes := by_class(analysis):
         yield Table("Gaps in predicting each class", classes_table(classes))
 
@@ -197,17 +199,12 @@ def _metadata(analysis: Analysis, name: str, licence: str) -> dict[str, Any]:
     figures |= {f"{criterion}_gap": gap.gap for criterion, gap in audit.criteria.items()}
     result = {
         "task": {"type": "tabular-classification"},
-        "dataset": {"type": _identifier(analysis.source.name) or "data", "name": analysis.source.name},
+        "dataset": {"type": identifier(analysis.source.name) or "data", "name": analysis.source.name},
         "metrics": [{"type": key, "value": value} for key, value in figures.items() if value is not None],
     }
     return {
-        # Hugging Face takes a licence's identifier, and refuses a sentence.
-        **({"license": licence.lower()} if licence and _identifier(licence) == licence.lower() else {}),
+        **licence_metadata(licence),
         "pipeline_tag": "tabular-classification",
         "tags": ["fairness", "fairdash"],
         "model-index": [{"name": name, "results": [result]}],
     }
-
-
-def _identifier(text: str) -> str:
-    return re.sub(r"[^a-z0-9.]+", "-", text.lower()).strip("-.")

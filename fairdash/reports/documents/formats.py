@@ -13,6 +13,7 @@ from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
 from fairdash.reports.documents.record import record, record_facts
+from fairdash.reports.documents.word import to_word
 from fairdash.reports.sheets import to_excel
 
 VERSION = 1
@@ -72,6 +73,9 @@ class Format:
 
 FORMATS = {
     ".html": Format("HTML", "text/html", to_html),
+    ".docx": Format(
+        "Word", "application/vnd.openxmlformats-officedocument.wordprocessingml.document", to_word
+    ),
     ".md": Format("Markdown", "text/markdown", to_markdown),
     ".json": Format("JSON", "application/json", to_json),
     ".xlsx": Format(

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.views import with_unknown_outcomes
+from fairdash.analysis.views import audit_by, with_unknown_outcomes
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.audit import flatten
 from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact, impact_table
@@ -20,6 +21,8 @@ from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Se
 from fairdash.reports.figures import rate_text, ratio_text
 from fairdash.reports.findings import which_analysis
 
+RATE_NAMES = {False: ("Selection rate", "Selected"), True: ("Scoring rate", "Above median")}
+"""The titles of a rate and of its count, without and with scoring rates."""
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
     "Brackets hold 95% intervals.",
@@ -40,15 +43,18 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis)
     about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
     if scoring_rate:
-        analysis = _above_median(analysis)
-    tables = [impact_table(audit, exclude_small=exclude_small) for audit in audits_by_attribute(analysis)]
-    rate, got = ("Scoring rate", "Above median") if scoring_rate else ("Selection rate", "Selected")
+        analysis = replace(analysis, tried=analysis.rethresholded(above_median(analysis)))
+    columns = analysis.tally.columns
+    pairs = [audit_by(analysis, pair) for pair in combinations(columns, 2) if len(columns) > 2]
+    audits = (*audits_by_attribute(analysis), *pairs)
+    tables = [impact_table(audit, exclude_small=exclude_small) for audit in audits]
+    rate, got = RATE_NAMES[scoring_rate]
     about = (
         Text(
             "These tables follow the layout of New York City's Local Law 144. They are not the independent "
             "bias audit that the law asks for, and they do not show that any law is met."
         ),
-        Text(f"Measured on {analysis.audit.basis}. {_meaning(analysis, scoring_rate)}"),
+        Text(f"Measured on {analysis.audit.basis}. {meaning(analysis, scoring_rate)}"),
     )
     sections = (
         Section("About these tables", about),
@@ -64,25 +70,29 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     return Document("impact", "Adverse-impact tables", about_what, sections, saved, results)
 
 
-def _above_median(analysis: Analysis) -> Analysis:
+def above_median(analysis: Analysis) -> Policy:
     if not analysis.has_scores:
         raise InputError("Scoring rates need scores, and this table holds decisions. Use selection rates.")
     # A score equal to a threshold is selected, so "strictly above" is the next number up.
-    just_above = float(np.nextafter(analysis.scoring.tally.median, np.inf))
-    return replace(analysis, tried=analysis.rethresholded(Policy.single(just_above)))
+    return Policy.single(float(np.nextafter(_median(analysis), np.inf)))
 
 
-def _meaning(analysis: Analysis, scoring_rate: bool) -> str:
+def _median(analysis: Analysis) -> float:
+    tally = analysis.scoring.tally
+    return (tally.with_unknown or tally).median
+
+
+def meaning(analysis: Analysis, scoring_rate: bool) -> str:
     result = "scoring above the median" if scoring_rate else "being selected"
-    meaning = f"The beneficial result is {'not ' if analysis.settings.adverse else ''}{result}."
+    text = f"The beneficial result is {'not ' if analysis.settings.adverse else ''}{result}."
     if analysis.settings.adverse:
-        meaning += " So the ratios and tests compare 100% minus the rates shown."
+        text += " So the ratios and tests compare 100% minus the rates shown."
     if scoring_rate:
-        median = threshold_text(analysis.tally.median)
-        meaning = f"The scoring rate is the share strictly above everyone's median score, {median}. {meaning}"
+        median = threshold_text(_median(analysis))
+        text = f"The scoring rate is the share strictly above everyone's median score, {median}. {text}"
     if analysis.tally.weighted:
-        meaning += " Rates use the survey weights, and tests the effective sample size."
-    return meaning
+        text += " Rates use the survey weights, and tests the effective sample size."
+    return text
 
 
 def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
@@ -95,7 +105,7 @@ def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
     yield Text(finding, "lead")
     if table.categories:
         shown = [_row(category, table, rate, got) for category in table.categories]
-        numbers = [_numbers(category, rate, got) for category in table.categories]
+        numbers = [category_numbers(category, rate, got) for category in table.categories]
         yield Table(f"Impact by {' and '.join(table.columns)}", pd.DataFrame(shown), pd.DataFrame(numbers))
     notes = [f"Of unknown category, and not in this table: {counted(table.unknown, 'person', 'people')}."]
     if excluded := [category.name for category in table.categories if category.excluded]:
@@ -121,18 +131,21 @@ def _finding(table: Impact) -> str:
     )
 
 
-def _row(category: Category, table: Impact, rate: str, got: str) -> dict[str, str]:
-    row = {
+def category_row(category: Category, table: Impact, rate: str, got: str) -> dict[str, str]:
+    ratio = "1 (highest)" if category is table.highest else ratio_text(category.ratio)
+    return {
         "Category": category.name,
         "People": f"{category.rate.of:,.0f}",
         got: f"{category.rate.hits:,.0f}",
         rate: rate_text(category.rate),
-        "Impact ratio": "left out" if category.excluded else ratio_text(category.ratio),
+        "Impact ratio": "left out" if category.excluded else ratio,
     }
-    test = category.test
+
+
+def _row(category: Category, table: Impact, rate: str, got: str) -> dict[str, str]:
+    row, test = category_row(category, table, rate, got), category.test
     if test is None:
-        highest = {"Impact ratio": "1 (highest)"} if category is table.highest else {}
-        return row | highest | {"Below four fifths": "", "z": "", "p": "", "Significant": ""}
+        return row | {"Below four fifths": "", "z": "", "p": "", "Significant": ""}
     p = "<0.001" if test.p < 0.001 else f"{test.p:.3f}"
     return row | {
         "Below four fifths": "yes" if category.below_four_fifths else "no",
@@ -146,7 +159,7 @@ def _row(category: Category, table: Impact, rate: str, got: str) -> dict[str, st
     }
 
 
-def _numbers(category: Category, rate: str, got: str) -> dict[str, object]:
+def category_numbers(category: Category, rate: str, got: str) -> dict[str, object]:
     return {
         "category": category.name,
         "people": category.rate.of,

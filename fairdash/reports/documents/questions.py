@@ -1,10 +1,12 @@
-"""The parts of a model card that only its authors can write."""
+"""The parts of the documents that only their authors can write."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from fairdash.errors import InputError, listed
-from fairdash.reports.documents.parts import Text
+from fairdash.errors import InputError, counted, listed
+from fairdash.reports.documents.parts import Facts, Text
+
+UNANSWERED = "Not answered"
 
 
 @dataclass(frozen=True)
@@ -15,7 +17,7 @@ class Question:
     one_line: bool = False
 
 
-# The keys are stored in saved analyses.
+# The keys are stored in saved analyses, all in one mapping. These are the model card's.
 QUESTIONS = {
     "name": Question(
         "Model details", "Model's name", "What is the model called, and which version is it?", True
@@ -63,26 +65,82 @@ QUESTIONS = {
         "What should be checked before it is used, and when will it be audited again?",
     ),
 }
+LL144 = {
+    "employer": Question("The audit", "Employer", "Which employer or agency uses the tool?", True),
+    "tool": Question("The audit", "Tool", "What is the tool called, and which version is it?", True),
+    "auditor": Question("The audit", "Independent auditor", "Who is the independent auditor?", True),
+    "audit_date": Question("The audit", "Date of the audit", "When was the most recent bias audit?", True),
+    "distribution_date": Question(
+        "The audit", "Distribution date", "When did the employer begin to use the tool?", True
+    ),
+    "data_explanation": Question(
+        "The data",
+        "Source and explanation",
+        "Where does the data come from, and what does it cover? If it is test data and not historical data, why, and "
+        "how was it made?",
+    ),
+    "exclusion_reason": Question(
+        "Exclusions", "The auditor's reason", "If categories under 2% are left out of the ratios, why?"
+    ),
+}
+MEMO = {
+    "author": Question("About this review", "Author", "Who wrote this review?", True),
+    "memo_date": Question("About this review", "Date", "What is its date?", True),
+    "audience": Question("About this review", "For", "Which committee is it for?", True),
+    "purpose": Question(
+        "About this review",
+        "Purpose",
+        "Which decisions does the system make, and what is the committee asked to do?",
+    ),
+    "controls_reason": Question(
+        "Controls", "Why these controls", "If there are controls, why may each rightly affect the decision?"
+    ),
+    "conclusion": Question("Conclusion", "", "What do you conclude, and what do you recommend?"),
+}
+ALL_QUESTIONS = QUESTIONS | LL144 | MEMO
 
 
 def answers(card: Mapping[str, str]) -> dict[str, str]:
     """The answers that are not blank."""
-    if unknown := [key for key in card if key not in QUESTIONS]:
+    if unknown := [key for key in card if key not in ALL_QUESTIONS]:
         raise InputError(
-            f"The saved analysis has model-card text under {listed(unknown)}, which is no part of the card. "
-            f"Use {listed(QUESTIONS, limit=len(QUESTIONS))}."
+            f"There is text under {listed(unknown)}, which is no part of the card or another document. "
+            f"Use {listed(ALL_QUESTIONS, limit=len(ALL_QUESTIONS))}."
         )
     return {key: text.strip() for key, text in card.items() if text.strip()}
 
 
-def written(section: str, card: Mapping[str, str]) -> Iterator[Text]:
+def unanswered(questions: Mapping[str, Question], card: Mapping[str, str]) -> list[str]:
+    return [key for key in questions if key not in answers(card)]
+
+
+def open_questions(questions: Mapping[str, Question], card: Mapping[str, str]) -> Iterator[Text]:
+    """A warning that the document is a draft, if it is."""
+    if keys := unanswered(questions, card):
+        titles = "; ".join((questions[key].title or questions[key].section).lower() for key in keys)
+        yield Text(f"Draft, with {counted(len(keys), 'field')} not answered: {titles}.", "unanswered")
+
+
+def short_answers(questions: Mapping[str, Question], card: Mapping[str, str]) -> Facts:
+    given = answers(card)
+    return Facts({one.title: given.get(key, UNANSWERED) for key, one in questions.items() if one.one_line})
+
+
+def written(section: str, questions: Mapping[str, Question], card: Mapping[str, str]) -> Iterator[Text]:
     """The authors' paragraphs for a section. A question with no answer is shown as such."""
     given = answers(card)
-    for key, question in QUESTIONS.items():
+    for key, question in questions.items():
         if question.section != section or question.one_line:
             continue
-        if key in given:
+        if key not in given:
+            yield Text(f"{UNANSWERED}: {question.prompt}", "unanswered")
+            continue
+        if question.title:
             yield Text(question.title, "heading")
-            yield from (Text(line.strip()) for line in given[key].splitlines() if line.strip())
-        else:
-            yield Text(f"Not answered: {question.prompt}", "unanswered")
+        yield from (Text(line.strip()) for line in given[key].splitlines() if line.strip())
+
+
+def signature(role: str, name: str) -> Facts:
+    """Lines to fill in by hand."""
+    line = "_" * 40
+    return Facts({role: name.strip() or line, "Signature": line, "Date signed": line})

@@ -1,22 +1,23 @@
-"""The form in which users write their part of the model card."""
+"""The form in which users write their part of a document."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 
 import streamlit as st
 
-from fairdash.reports.documents.questions import QUESTIONS, answers
+from fairdash.reports.documents.questions import Question, unanswered
 from fairdash.ui import state
 
 
-def card_form() -> None:
+def card_form(questions: Mapping[str, Question]) -> None:
     card = state.analysis().card
     st.caption(
-        f"{len(answers(card))} of {len(QUESTIONS)} answered. The rest is computed, and the card says "
-        "which questions are open."
+        f"{len(questions) - len(unanswered(questions, card))} of {len(questions)} answered. The rest is computed, "
+        "and the document says which questions are open."
     )
-    for section, entries in groupby(QUESTIONS.items(), lambda entry: entry[1].section):
-        with st.expander(section, expanded=section == "Model details"):
+    for at, (section, entries) in enumerate(groupby(questions.items(), lambda entry: entry[1].section)):
+        with st.expander(section, expanded=at == 0):
             for name, question in entries:
                 key = f"card-{name}-{state.workspace().revision}"
                 if key not in st.session_state:

@@ -1,0 +1,80 @@
+"""A review for a risk committee. The figures are computed, and the conclusion is its author's."""
+
+from collections.abc import Iterator
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import compare
+from fairdash.analysis.saved import Saved
+from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.reports.documents.attributes import controls_blocks, finding_chart, reference_blocks
+from fairdash.reports.documents.breakdown import breakdown_blocks
+from fairdash.reports.documents.caveats import caveats
+from fairdash.reports.documents.options import options_data
+from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
+from fairdash.reports.documents.questions import (
+    MEMO,
+    answers,
+    open_questions,
+    short_answers,
+    signature,
+    unanswered,
+    written,
+)
+from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
+from fairdash.reports.findings import explanation, headline, meaning_of_positive, which_analysis
+from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
+
+
+def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Document:
+    """It reviews the system in use. Whatever is being tried is among the alternatives."""
+    options, today, card = compare(analysis, analysis.options), analysis.trying(None), analysis.card
+    audit = today.audit
+    asked = {key: one for key, one in MEMO.items() if audit.controls or one.section != "Controls"}
+    tried = (*search_blocks(analysis.searches), *option_blocks(options), *retrain_blocks(retraining))
+    contents: dict[str, tuple[Block, ...]] = {
+        "About this review": (
+            short_answers(MEMO, card),
+            *open_questions(asked, card),
+            *written("About this review", MEMO, card),
+            Text("The figures inform a judgement. They do not show that any law or policy is met.", "note"),
+        ),
+        "The baseline": tuple(_baseline(today)),
+        "Against the reference group": tuple(reference_blocks(audit))
+        or (Text("There is no other known group."),),
+        "Controls": (
+            *(tuple(controls_blocks(audit)) or [Text("No figure was adjusted for a control.")]),
+            *written("Controls", asked, card),
+        ),
+        "Segments, periods and stages": tuple(breakdown_blocks(audit)),
+        "Alternatives tried": tried or (Text("No alternative was tried.", "unanswered"),),
+        "Limits of this review": (Bullets(caveats(today)),),
+        "The author's conclusion": (
+            *written("Conclusion", MEMO, card),
+            signature("Author", card.get("author", "")),
+        ),
+    }
+    results = {
+        "audit": audit.to_dict(),
+        "options": options_data(options),
+        "unanswered": unanswered(asked, card),
+    }
+    title = f"Fairness review: {answers(card).get('name', today.source.name)}"
+    sections = tuple(Section(name, blocks) for name, blocks in contents.items() if blocks)
+    return Document("memo", title, which_analysis(today), sections, Saved.of(analysis), results)
+
+
+def _baseline(analysis: Analysis) -> Iterator[Block]:
+    audit = analysis.audit
+    yield Text(headline(audit), "lead")
+    yield Text(explanation(audit))
+    yield Facts(
+        {
+            "System in use": analysis.baseline.title,
+            "Measured on": audit.basis,
+            "Meaning": meaning_of_positive(analysis),
+            "Limits": f"A gap of {100 * audit.tolerance:g} points, and a ratio of {audit.standard.min_ratio:g}",
+        }
+    )
+    yield finding_chart(audit)
+    yield Table("Criteria", criteria_table(audit))
+    yield Table("Rates, with 95% intervals", groups_table(audit, MAIN_RATES), numbers_table(audit))
