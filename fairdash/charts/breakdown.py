@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from fairdash.charts.groups import _hover as rate_hover
+from fairdash.charts.groups import rate_hover
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit

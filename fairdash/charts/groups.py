@@ -11,7 +11,7 @@ from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Rate
 
 
-def _hover(name: str, rate: Rate) -> str:
+def rate_hover(name: str, rate: Rate) -> str:
     if rate.value is None:
         return f"{plain(name)}<br>Undefined: there is nobody to measure it on"
     return (
@@ -48,7 +48,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
             "arrayminus": [value - (rate.low or 0) for rate, value in zip(rates, values, strict=True)],
             "color": NEUTRAL,
         },
-        hovertext=list(map(_hover, names, rates)),
+        hovertext=list(map(rate_hover, names, rates)),
         hoverinfo="text",
     )
     text = ["  undefined" if rate.value is None else f"  {rate.value:.1%}" for rate in rates]
@@ -109,7 +109,7 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         z=shades,
         text=[[text(g.rates[rate]) if g else "nobody" for g in row] for row in grid],
         texttemplate="%{text}",
-        hovertext=[[_hover(g.name, g.rates[rate]) if g else "Nobody" for g in row] for row in grid],
+        hovertext=[[rate_hover(g.name, g.rates[rate]) if g else "Nobody" for g in row] for row in grid],
         hoverinfo="text",
         colorscale=list(SCALE),
         colorbar={"tickformat": ".0%", "title": {"text": GLOSSARY[rate].title, "side": "right"}},

@@ -12,7 +12,7 @@ from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.sample_size import sample_size_warnings
-from fairdash.data.stages import with_stages
+from fairdash.data.stages import EVERY_STAGE, with_stages
 from fairdash.data.values import FILE, as_numbers, column, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.notes import Kind, Note
@@ -257,7 +257,10 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
     if name == settings.label:
         note = f'"{name}" is both the outcome and the model\'s output, so the error rates say nothing.'
         data = replace(data, notes=(*data.notes, Note(Kind.MISLEADING, note)))
-    return data.with_scores(scores).without(np.isnan(scores), f'no value in "{name}"')
+    reason = (
+        "no final result, being in progress or withdrawn" if name == EVERY_STAGE else f'no value in "{name}"'
+    )
+    return data.with_scores(scores).without(np.isnan(scores), reason)
 
 
 def _rows(frame: pd.DataFrame) -> int:

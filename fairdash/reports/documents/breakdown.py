@@ -14,7 +14,7 @@ def breakdown_blocks(audit: Audit) -> Iterator[Block]:
         yield Text(view.title, "heading")
         if view.finding:
             yield Text(view.finding)
-        yield Table(f"Results {view.title[0].lower()}{view.title[1:]}", view.shown, view.numbers)
+        yield Table(f"{view.title}: gaps and verdicts", view.shown, view.numbers)
         yield Text(view.note, "note")
     if audit.breakdown.notes:
         yield Bullets(tuple(map(str, audit.breakdown.notes)))

@@ -1,17 +1,15 @@
 """One HTML file with no script and no link to anything else. Its charts are SVG, which prints sharply."""
 
-import re
 from functools import cache
 from math import ceil, sqrt
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from fairdash.reports.documents.markdown import to_markdown
-from fairdash.reports.documents.parts import Chart, Document
+from fairdash.reports.documents.parts import Chart, Document, split_interval
 from fairdash.reports.documents.record import all_settings, record_facts
 
 _POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500
-_WITH_INTERVAL = re.compile(r"(.*) (\([-+\d.,]+ to [-+\d.,]+\))(.*)")
 
 
 def to_html(document: Document) -> str:
@@ -41,15 +39,9 @@ def _template() -> Template:
     environment.filters |= {
         "kind": lambda block: type(block).__name__,
         "axis_end": _axis_end,
-        "split": _split,
+        "split": split_interval,
     }
     return environment.get_template("report.html")
-
-
-def _split(cell: object) -> tuple[str, str]:
-    """A cell's figure and its interval, which is set on a line of its own."""
-    found = _WITH_INTERVAL.fullmatch(str(cell))
-    return (found[1] + found[3], found[2]) if found else (str(cell), "")
 
 
 def _axis_end(chart: Chart) -> float:

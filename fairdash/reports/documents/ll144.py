@@ -9,6 +9,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.views import breakdowns_by
+from fairdash.data.bins import MAX_CODES
 from fairdash.data.dates import as_dates, holds_dates
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.wording import words_in
@@ -99,6 +100,7 @@ def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
         "tables": [{"segment": one.segment, "stage": one.stage, **one.impact.to_dict()} for one in entries],
     }
     about = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
+    about = about.replace(f" · Groups by {' and '.join(analysis.settings.protected)}", "")
     return Document("ll144", "Summary of bias audit results", about, tuple(sections), saved, results)
 
 
@@ -107,8 +109,11 @@ def _attributes(analysis: Analysis) -> tuple[list[tuple[str, ...]], list[str]]:
 
     Without those names every pair is crossed, so that the table of sex by race is among them.
     """
-    protected = analysis.tally.columns
-    columns = [*protected, *analysis.data.frame]
+    protected, frame = analysis.tally.columns, analysis.data.frame
+    columns = [
+        *protected,
+        *(name for name in frame if frame[name].head(1_000).astype("str").nunique() <= MAX_CODES),
+    ]
     ranked = {
         what: sorted(
             (name for name in columns if set(words) & set(words_in(name))),

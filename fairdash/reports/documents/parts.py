@@ -1,5 +1,6 @@
 """What a report is made of. All text is plain; each format escapes it in its own way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -10,6 +11,14 @@ from fairdash.analysis.saved import Saved
 from fairdash.charts.theme import colour
 from fairdash.metrics.rates import Rate
 from fairdash.reports.figures import rate_text
+
+_WITH_INTERVAL = re.compile(r"(.*) (\([-+\d.,]+ to [-+\d.,]+\))(.*)")
+
+
+def split_interval(cell: object) -> tuple[str, str]:
+    """A cell's figure and its interval, which is set on a line of its own."""
+    found = _WITH_INTERVAL.fullmatch(str(cell))
+    return (found[1] + found[3], found[2]) if found else (str(cell), "")
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
+from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text, split_interval
 from fairdash.reports.documents.record import record_facts
 
-_MARGIN, _POINTS, _SHORT_TABLE = Mm(18), 10, 13
+_MARGIN, _POINTS, _SHORT_TABLE, _NARROW_TABLE = Mm(18), 10, 13, 5
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TONES = {
     "plain": "Normal",
@@ -67,7 +67,7 @@ class _Writer:
     def _add_styles(self) -> None:
         styles = self.file.styles
         normal = styles["Normal"]
-        normal.font.name, normal.font.size = "Calibri", Pt(_POINTS)
+        normal.font.name, normal.font.size = "Arial", Pt(_POINTS)
         normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(5), 1.05
         styles["Title"].font.size = Pt(20)
         caption = styles["Caption"].paragraph_format
@@ -96,6 +96,8 @@ class _Writer:
         else:
             self.paragraph(block.title, "Caption")
             rows = [list(block.shown.columns), *block.shown.to_numpy().tolist()]
+            if len(rows[0]) > _NARROW_TABLE:
+                rows = [["\n".join(split_interval(cell)).rstrip() for cell in row] for row in rows]
             self.table(rows, [_room(column) for column in zip(*rows, strict=True)], header=True)
 
     def table(self, rows: list[list[Any]], shares: list[int], *, header: bool) -> None:
@@ -118,6 +120,6 @@ class _Writer:
 
 
 def _room(column: tuple[Any, ...]) -> int:
-    """A column's share of the width: enough for its longest word, and more for long cells."""
-    longest_word = max((len(word) for cell in column for word in str(cell).split()), default=0)
-    return 3 + min(max(longest_word, max((len(str(cell)) for cell in column[1:]), default=0) * 2 // 3), 24)
+    """A column's share of the width: for its longest line up to a limit, and for its heading's longest word."""
+    lines = (line for cell in column[1:] for line in str(cell).splitlines())
+    return 4 + min(max(map(len, [*str(column[0]).split(), *lines]), default=0), 26)

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from importlib.metadata import version
 
+import docx
 import openpyxl
 import pytest
 from huggingface_hub import ModelCard
@@ -14,13 +15,16 @@ from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import FORMATS, to_json, to_workbook
 from fairdash.reports.documents.impact import impact_report
+from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.markdown import to_markdown
+from fairdash.reports.documents.memo import memo
+from fairdash.reports.documents.word import to_word
 from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, pinned, policy
 
 CARD = {"name": "A: b\n---\n<u>c</u>", "intended_use": "# <img src=x>\n- item", "license": "Apache-2.0"}
 
 
-@pytest.fixture(scope="module", params=[model_card, brief, impact_report])
+@pytest.fixture(scope="module", params=[model_card, brief, impact_report, ll144_summary, memo])
 def document(request):
     analysis = odd_names().with_settings(seed=4321, tolerance=0.0625)
     return request.param(replace(pinned(analysis, {"<u>pin</u>": policy(analysis, (0.3, 0.6))}), card=CARD))
@@ -30,10 +34,18 @@ def cells(content):
     return [cell for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet for cell in row]
 
 
+def words_in(content):
+    """A Word file's paragraphs and cells."""
+    file = docx.Document(io.BytesIO(content))
+    found = (cell for table in file.tables for row in table.rows for cell in row.cells)
+    return [part.text for part in (*file.paragraphs, *found)]
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     content = FORMATS[suffix].write(document)
     text = " ".join(str(cell.value) for cell in cells(content)) if suffix == ".xlsx" else content
+    text = " ".join(words_in(content)) if suffix == ".docx" else text
     source = odd_names().source
     assert all(fact in text for fact in (source.fingerprint, version("fairdash")))
     for_readers = document.kind == "brief" and suffix not in (".json", ".xlsx")
@@ -54,6 +66,30 @@ def test_markdown_shows_users_text_as_text(document):
     assert all(f"<td>{html.escape(name)}</td>" in page for name in ODD_NAMES)
     assert not re.search(r"<(script|img|a|i|b|u|ol)\b", page)
     assert page.count("<h1>") == 1
+
+
+def test_word_has_real_headings_and_shows_users_text_as_text(document):
+    content = to_word(replace(document, title="Bell\x07"))
+    assert {*ODD_NAMES, "Bell\N{REPLACEMENT CHARACTER}"} <= set(words_in(content))
+    headings = [p.text for p in docx.Document(io.BytesIO(content)).paragraphs if p.style.name == "Heading 1"]
+    assert headings == [*(section.title for section in document.sections), "Record"]
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("The MIT License", {"license": "mit"}),
+        ("Apache License, Version 2.0", {"license": "apache-2.0"}),
+        ("GPLv3", {"license": "gpl-3.0"}),
+        ("CC BY-NC 4.0", {"license": "cc-by-nc-4.0"}),
+        ("proprietary", {"license": "other", "license_name": "proprietary"}),
+        ("Internal use only.", {"license": "other", "license_name": "internal-use-only"}),
+        ("", {}),
+    ],
+)
+def test_a_card_gives_only_licences_that_hugging_face_lists(written, expected):
+    data = ModelCard(to_markdown(model_card(replace(odd_names(), card={"license": written})))).data.to_dict()
+    assert {key: value for key, value in data.items() if key.startswith("license")} == expected
 
 
 def test_excel_holds_numbers_as_numbers_and_no_formula(document):
