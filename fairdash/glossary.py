@@ -22,6 +22,7 @@ _TERMS = {
     "Seed": "The number that fixes a random draw. The same seed gives the same sample, split or training again.",
     "Training": "Fitting a model to examples whose outcomes are known.",
     "Logistic regression": "A simple model that adds up its features, each times a number, into a probability.",
+    "Linear regression": "A simple model that adds up its features, each times a number, into an amount.",
     "Gradient boosting": "A model of many small decision trees, each correcting those before it.",
     "Neural network": "A model of layers of simple units, which can learn curved and combined effects.",
     "Encoder": "The first part of a network, which turns a person's features into the representation.",
@@ -131,6 +132,16 @@ _TERMS = {
     "Four fifths": "Every group gets the good result at least 0.8 times as often as the reference group, or the "
     "best-off large one. You can change the 0.8.",
     "Predictive parity": "Those who are selected have the outcome equally often in every group.",
+    "Amount": "A result that is a number, such as pay, a cost or a grade, and not a yes or no.",
+    "Mean prediction": "The average amount that a group is given. As a criterion: it is the same in every group.",
+    "Mean outcome": "The average amount that a group really had.",
+    "Mean residual": "The average of prediction minus outcome: above 0, a group's predictions are too high. As a "
+    "criterion: it is the same in every group.",
+    "Mean absolute error": "How far a group's predictions are off on average, in either direction. As a criterion: "
+    "it is the same in every group.",
+    "Standard deviation": "How far amounts typically lie from their average.",
+    "Outcome at the same prediction": "What really happened to people of different groups who were given the same "
+    "amount. Trying another outcome can show that a model predicts the wrong thing.",
     "Reference group": "The group that each other one is compared with. Unless you choose, the largest known one.",
     "Minimum group size": "Groups with fewer people, and people whose group is unknown, are still shown and compared "
     "with the reference group, but do not set a criterion's gap or verdict.",
@@ -152,7 +163,8 @@ _TERMS = {
     "among those who passed the one before.",
     "Simpson's paradox": "A gap overall that shrinks or reverses among like people, because the groups are "
     "spread differently over jobs, departments or the like.",
-    "Gap": "The highest group's rate minus the lowest group's, in percentage points. 0 means no difference.",
+    "Gap": "The highest group's rate minus the lowest group's, in percentage points or an amount's own units. 0 "
+    "means no difference.",
     "Interval": "The range that the true figure probably lies in, given how few people were measured. Ranges "
     "made this way hold it at least about 95 times in 100. They do not cover faults in the data.",
     "Tolerance": "The largest gap that you would accept. It is your choice, not a legal limit.",

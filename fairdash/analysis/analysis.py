@@ -22,6 +22,7 @@ from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.amounts import usual_tolerance
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.metrics.standard import JUDGING, Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
@@ -224,7 +225,9 @@ class Analysis:
         audit = replace(self.result.audit, divide=divider(self.result, self.settings))
         given = self.settings.threshold is not None
         if self.numeric:
-            return audit
+            return replace(
+                audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
+            )
         note = None
         if self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."

@@ -7,7 +7,7 @@ from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.views import audit_by
-from fairdash.criteria import Criterion, core_criteria
+from fairdash.criteria import Criterion
 from fairdash.data.bins import default_cuts
 from fairdash.data.guessing import protected_columns
 from fairdash.errors import InputError, counted, without_flags
@@ -55,6 +55,10 @@ def likely_attributes(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys([*analysis.settings.protected, *named]))[:MAX_SCANNED]
 
 
+def _criteria(audit: Audit) -> list[Criterion]:
+    return [criterion for criterion in audit.core if not audit.lacks(criterion)]
+
+
 @dataclass(frozen=True, eq=False)
 class Look:
     """The audit by one attribute or by a pair, with the bands that numbers were cut into."""
@@ -66,8 +70,7 @@ class Look:
     @property
     def criterion(self) -> Criterion:
         """The one whose gap is surely widest."""
-        criteria = core_criteria(labelled=self.audit.tally.labelled)
-        return max(criteria, key=lambda criterion: self.audit.criteria[criterion].low or 0)
+        return max(_criteria(self.audit), key=lambda criterion: self.audit.criteria[criterion].low or 0)
 
     @property
     def gap(self) -> Gap:
@@ -92,7 +95,7 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
             f"{counted(len(columns), 'attribute')} were chosen, and the limit is {MAX_SCANNED}. Drop some."
         )
     groupings = [*combinations(columns, 1), *combinations(columns, 2)]
-    criteria = core_criteria(labelled=analysis.tally.labelled)
+    criteria = _criteria(analysis.audit)
     # Each row shows its worst criterion, so each criterion is a look too.
     standard = analysis.standard.shared_among(max(len(groupings), 1) * len(criteria))
     data, looks, skipped = analysis.data, [], {}

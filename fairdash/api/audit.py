@@ -36,6 +36,9 @@ def audit(frame: Any, **options: Unpack[Options]) -> Audit:
     a date. `stage` names a funnel's yes/no columns in order; with no other source of decisions, passing them
     all is the decision. `.to_dict()` then has `segments` or `stages`, and `.breakdown.to_frame()` their rates.
 
+    With `numeric=True`, score and label are amounts. Each group then has its mean prediction, mean residual and
+    mean absolute error, and `tolerance` is in the amounts' units.
+
     `frame` may be a pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
 
     The result has `.to_dict()`, `.to_frame()` and `.at(threshold)`. Bad input raises `InputError`.

@@ -21,6 +21,8 @@ class Options(TypedDict, total=False):
     label: str | None
     positive: Any
     label_cut: float | None
+    numeric: bool | None
+    other_outcome: str | None
     adverse: bool | None
     score: str | pd.Series | None
     prediction: str | pd.Series | None
@@ -67,6 +69,12 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     if sources:
         given = {"score": None, "prediction": None, **given}
         given.pop("model", None)
+    if given.get("numeric", base.numeric):
+        given = _for_amounts(given)
+    elif "other_outcome" in given:
+        raise InputError(
+            "Another outcome is compared at the same predicted amount. Audit amounts (--numeric)."
+        )
     prediction = given.get("prediction", base.prediction)
     if "selected" in given and prediction is None:
         raise InputError("Selecting values belong to a column of decisions. Name it too (--prediction).")
@@ -93,7 +101,15 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given["one_hot"] = base.one_hot | {
             str(name): tuple(map(str, _several(parts))) for name, parts in given["one_hot"].items()
         }
-    for role in given.keys() & {"label", "count", "weight", "person", "stage_log", "stage_result"}:
+    for role in given.keys() & {
+        "label",
+        "other_outcome",
+        "count",
+        "weight",
+        "person",
+        "stage_log",
+        "stage_result",
+    }:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
         given[role] = str(given[role])
@@ -133,6 +149,16 @@ def _words(wording: Any) -> dict[str, str | None]:
     # The opposite of an earlier outcome would not be this one's.
     words: dict[str, str | None] = {"opposite": None} if "outcome" in wording else {}
     return words | {part: str(text) for part, text in wording.items()}
+
+
+def _for_amounts(given: dict[str, Any]) -> dict[str, Any]:
+    """A column of predictions is then the score, and the tolerance is in its units."""
+    given = dict(given)
+    if given.get("prediction") is not None:
+        given |= {"score": given["prediction"], "prediction": None}
+    if "tolerance" in given:
+        given["amount_tolerance"] = _number(given.pop("tolerance"), "tolerance")
+    return given
 
 
 def _number(value: Any, name: str) -> float:

@@ -72,6 +72,7 @@ def command(
 
 def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     from fairdash.cli.output import print_table, print_warnings, say
+    from fairdash.reports.amounts import same_prediction_finding, same_prediction_table
     from fairdash.reports.findings import explanation, headline
     from fairdash.reports.reference import (
         controls_finding,
@@ -93,6 +94,9 @@ def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     if audit.controlled and audit.controlled.groups:
         say(controls_finding(audit.controlled))
         print_table(controls_table(audit.controlled))
+    if audit.same_prediction and len(audit.groups) > 1:
+        say(same_prediction_finding(audit))
+        print_table(same_prediction_table(audit))
     print_warnings(audit.warnings)
 
 

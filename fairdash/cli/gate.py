@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fairdash.cli.options import CHANGE
 from fairdash.cli.output import say
-from fairdash.criteria import Criterion
+from fairdash.criteria import AMOUNT_CRITERIA, Criterion
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.parts import Part
@@ -14,6 +14,13 @@ from fairdash.reports.breakdown.over_time import is_testable
 from fairdash.reports.breakdown.summary import sentences, time_finding
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.reference import left_out_finding
+
+_REMEDIES = {
+    "outcomes": "Name the outcome column with --label",
+    "scores": "Name their column with --score",
+    "amounts": "Add --numeric",
+    "decisions": f"With --numeric, choose {listed(AMOUNT_CRITERIA)}",
+}
 
 
 def check_gates(audit: Audit, gates: Sequence[str]) -> None:
@@ -25,10 +32,7 @@ def check_gates(audit: Audit, gates: Sequence[str]) -> None:
                     "--fail-on change compares periods. Name the date with --by, or give --period."
                 )
         elif lacking := audit.lacks(Criterion(gate)):
-            remedy = (
-                "the outcome column with --label" if lacking == "outcomes" else "their column with --score"
-            )
-            raise InputError(f"--fail-on {gate} needs {lacking}. Name {remedy}.")
+            raise InputError(f"--fail-on {gate} needs {lacking}. {_REMEDIES[lacking]}.")
 
 
 def passes(audit: Audit, gate: str, *, strict: bool) -> bool:
@@ -60,7 +64,11 @@ def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, 
     why = sentences(how_sure(judged, criterion), left_out_finding(judged))
     remark = "" if judged is audit else ", counting people with no outcome too"
     if strict and judged.treats_all_alike:
-        return False, f"{criterion} {alone}, but everyone gets the same decision", why
+        return (
+            False,
+            f"{criterion} {alone}, but everyone gets the same {'amount' if audit.numeric else 'decision'}",
+            why,
+        )
     if len(looks) == 1:
         return (
             alone == Verdict.HOLDS if strict else alone != Verdict.FAILS,

@@ -43,6 +43,10 @@ class Request:
     label_cut: Annotated[float | None, _role("A numeric outcome is positive from here up.", metavar="N")] = (
         None
     )
+    numeric: Annotated[
+        bool | None, _role("Score and label are amounts, such as pay.", "--numeric", metavar=None)
+    ] = None
+    other_outcome: Annotated[str | None, _role("With --numeric, compare this at the same prediction.")] = None
     bins: Annotated[list[str] | None, _role("Cut a number into bands.", metavar="COL=25,40,60")] = None
     count: Annotated[str | None, _role("How many people each row stands for.")] = None
     weight: Annotated[str | None, _role("Survey weights.")] = None
@@ -97,9 +101,13 @@ class Request:
         None
     )
 
-    tolerance: Annotated[float | None, _other("The largest acceptable gap (default: 0.05).", metavar="G")] = (
-        None
-    )
+    tolerance: Annotated[
+        float | None,
+        _other(
+            "The largest acceptable gap (default: 0.05; for amounts, in their units, a tenth of their SD).",
+            metavar="G",
+        ),
+    ] = None
     reference: Annotated[
         str | None, _other("The group to compare with (default: the largest known).", metavar="GROUP")
     ] = None

@@ -29,6 +29,10 @@ class Outcome:
     notes: tuple[str, ...] = ()
     amounts: np.ndarray | None = None
 
+    @classmethod
+    def of_amounts(cls, amounts: np.ndarray) -> "Outcome":
+        return cls(-np.isnan(amounts).astype(np.int8), (), (), amounts=amounts)
+
     def take(self, rows: np.ndarray) -> "Outcome":
         return replace(
             self, codes=self.codes[rows], amounts=None if self.amounts is None else self.amounts[rows]
@@ -50,8 +54,7 @@ def obvious_positive(values: Sequence[str]) -> str | None:
 
 def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
     if settings.numeric:
-        amounts = as_numbers(values, "outcome")
-        return Outcome(-np.isnan(amounts).astype(np.int8), (), (), amounts=amounts)
+        return Outcome.of_amounts(as_numbers(values, "outcome"))
     if settings.label_cut is not None:
         return _cut_outcome(values, settings.label_cut)
     found = classes_of(values)

@@ -11,6 +11,22 @@ from fairdash.metrics.measures import GroupMeans, Sums
 TOLERANCE_IN_DEVIATIONS = 0.1
 
 
+def averaged(data: Dataset) -> dict[str, np.ndarray | None]:
+    """Each row's part in each mean. None for those that need outcomes, where there are none."""
+    errors = None if data.amounts is None else data.scores - data.amounts
+    return {
+        "mean_prediction": data.scores,
+        "mean_outcome": data.amounts,
+        "mean_residual": errors,
+        "mean_absolute_error": None if errors is None else np.abs(errors),
+    }
+
+
+def quantiles(data: Dataset, values: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The lowest value that each share of the weighted people do not exceed."""
+    return np.quantile(values, shares, weights=data.mass, method="inverted_cdf")
+
+
 def sums_by(data: Dataset, values: np.ndarray, codes: np.ndarray, cells: int) -> Sums:
     """The sums of each row's value by cell. A person's rows in one cell count as one, with their mean."""
     people, weight, squared = data.heads, data.mass, data.squared_mass
@@ -35,17 +51,8 @@ class Means:
 
     @classmethod
     def of(cls, data: Dataset) -> "Means":
-        assert data.scores is not None
-        outcomes = data.amounts
-        errors = None if outcomes is None else data.scores - outcomes
-        values = {
-            "mean_prediction": data.scores,
-            "mean_outcome": outcomes,
-            "mean_residual": errors,
-            "mean_absolute_error": None if errors is None else np.abs(errors),
-        }
         nobody, by_group, overall = Sums(np.zeros((3, 3, len(data.groups)))), {}, {}
-        for name, each in values.items():
+        for name, each in averaged(data).items():
             sums = nobody if each is None else sums_by(data, each, data.groups.codes, len(data.groups))
             pooled = sums.pooled()
             if each is not None and data.persons is not None:

@@ -19,6 +19,7 @@ from fairdash.metrics.intervals import SMALL_GROUP, ratios_to_highest
 from fairdash.metrics.measures import GroupMeans
 from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums, shown_means
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
+from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.notes import by_severity, with_flags
@@ -73,6 +74,7 @@ class Audit:
     divide: "Callable[[], Division] | None" = field(default=None, repr=False)
     basis: str = ""
     notes: tuple[str, ...] = ()
+    same_prediction: SamePrediction | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, tally: Tally, policy: Policy, standard: Standard) -> "Audit":
@@ -405,6 +407,15 @@ class Audit:
             for name in AMOUNT_CRITERIA[1:]:
                 for entry, found in zip(content["groups"], self.versus_reference(name), strict=True):
                     entry["versus_reference"][name.value] = found.difference.to_dict()
+        if same := self.same_prediction:
+            apart = zip(self.groups, same.versus(self.roster.reference, self.standard.alpha), strict=True)
+            content["at_same_prediction"] = {
+                "outcome": same.outcome,
+                "tolerance": same.tolerance,
+                "groups": [
+                    {**named(g), "difference": d.to_dict()} for g, d in apart if g is not self.reference
+                ],
+            }
         if self.controlled:
             content["controlled"] = [
                 {

@@ -98,6 +98,10 @@ class Sums:
         about = zeroth, first - centre * zeroth, second - 2 * centre * first + (centre**2 + lost) * zeroth
         return Sums(np.stack(about, axis=1))
 
+    def widened(self, factor: float) -> "Sums":
+        """With so many times the variance, as where the parts that were added up share persons."""
+        return Sums(np.concatenate([self.moments[:2], factor * self.moments[2:]]))
+
     def pooled(self) -> "Sums":
         """All the groups, which are the last axis, as one."""
         return Sums(self.moments.sum(axis=-1, keepdims=True))

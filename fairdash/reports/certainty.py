@@ -3,8 +3,8 @@
 from fairdash.criteria import Criterion
 from fairdash.errors import listed
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import Gap, RatioGap, Verdict
-from fairdash.reports.figures import gap_text
+from fairdash.metrics.criteria import AmountGap, Gap, RatioGap, Verdict
+from fairdash.reports.figures import gap_text, tolerance_text
 
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
@@ -15,7 +15,8 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
     judged = audit.of_everyone if isinstance(gap, RatioGap) else audit
     if gap.verdict == Verdict.HOLDS and judged.treats_all_alike and not criterion.needs_scores:
-        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
+        result = "amount" if audit.numeric else "decision"
+        return f"Everyone gets the same {result}, which meets any criterion and says nothing about the model."
     if isinstance(gap, RatioGap):
         ratio = "the lowest ratio is below" if gap.verdict == Verdict.FAILS else "every ratio is at least"
         return f"Even allowing for chance, {ratio} {_limit(gap)}."
@@ -34,14 +35,17 @@ def kind_of_doubt(gap: Gap) -> str:
 def _limit(gap: Gap) -> str:
     if isinstance(gap, RatioGap):
         return f"your limit of {1 - gap.tolerance:g}"
-    return f"your tolerance of {100 * gap.tolerance:g} points"
+    return f"your tolerance of {_tolerance(gap)}"
+
+
+def _tolerance(gap: Gap) -> str:
+    return tolerance_text(gap.tolerance, numeric=isinstance(gap, AmountGap))
 
 
 def _why_undefined(audit: Audit, criterion: Criterion) -> str:
     if lacking := audit.lacks(criterion):
-        return (
-            "It needs an outcome column." if lacking == "outcomes" else "It needs scores, not only decisions."
-        )
+        needs = {"outcomes": "an outcome column", "scores": "scores, not only decisions"}
+        return f"It needs {needs.get(lacking, lacking)}."
     if (audit.counted & [group.n > 0 for group in audit.groups]).sum() > 1:
         if criterion.needs_scores:
             return "No two groups have people with like scores."
@@ -54,10 +58,10 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     """Why a verdict is inconclusive, if not for want of people."""
     gap = audit.criteria[criterion]
     decisive = Verdict.of(gap.low or 0, gap.high or 0, most=gap.tolerance) != Verdict.INCONCLUSIVE
-    of_all = audit.parity_of_all if criterion == Criterion.DEMOGRAPHIC_PARITY else None
+    of_all = audit.parity_of_all if criterion == audit.parity else None
     if of_all and (decisive or of_all.verdict != Verdict.INCONCLUSIVE):
         return (
-            "People with no outcome are left out here. With them, the gap in demographic parity is "
+            f"People with no outcome are left out here. With them, the gap in {criterion.words} is "
             f"{gap_text(of_all)}, with the verdict “{of_all.verdict}”."
         )
     if (
@@ -86,7 +90,7 @@ def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
             f" (a ratio of {1 - gap.tolerance:g})" if gap.low else f", but a ratio may be below {_limit(gap)}"
         )
     else:
-        rest = f" of {100 * gap.tolerance:g} points" if gap.low else f", but the gap may exceed {_limit(gap)}"
+        rest = f" of {_tolerance(gap)}" if gap.low else f", but the gap may exceed {_limit(gap)}"
     found = f"{name} shows {kind_of_doubt(gap)}{rest}."
     if audit.standard.min_group is None and audit.gap_among_large(criterion) is not None:
         return f"{found} Small groups set this gap: a minimum group size would judge the others without them."
@@ -97,7 +101,8 @@ def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
         return f"{found} If the groups are truly alike, {_about(alike)} more people would settle it."
     # With no clear difference, the measured gap may be all noise.
     also = f"; if the groups are truly alike, {_about(alike)}" if alike and alike > 2 * same else ""
-    return f"{found} If the rates stay as they are, {_about(same)} more people would settle it{also}."
+    figures = "means" if audit.numeric else "rates"
+    return f"{found} If the {figures} stay as they are, {_about(same)} more people would settle it{also}."
 
 
 def _about(people: float | None) -> str:

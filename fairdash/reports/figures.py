@@ -1,7 +1,9 @@
 """Numbers as text, the same way everywhere."""
 
-from fairdash.metrics.criteria import Gap, RatioGap
-from fairdash.metrics.rates import Estimate
+from math import floor, log10
+
+from fairdash.metrics.criteria import AmountGap, Gap, RatioGap
+from fairdash.metrics.rates import Estimate, Mean
 
 UNDEFINED = "undefined"
 
@@ -14,8 +16,43 @@ def points(gap: float | None) -> str:
     return UNDEFINED if gap is None else f"{100 * gap:.1f} points"
 
 
+def amounts(*numbers: float, sign: str = "") -> list[str]:
+    """Amounts with like decimals: four digits of the largest, and if need be two of how far apart they are."""
+    largest, apart = max(map(abs, numbers)), max(numbers) - min(numbers)
+    decimals = 3 - floor(log10(largest)) if largest > 1e-9 else 0
+    if apart > 1e-7 * largest > 1e-16:
+        decimals = max(decimals, 1 - floor(log10(apart)))
+    return [f"{number:{sign}z,.{max(decimals, 0)}f}" for number in numbers]
+
+
+def amount(number: float | None) -> str:
+    """`564.3`, `12,500` or `2`."""
+    if number is None:
+        return UNDEFINED
+    (text,) = amounts(number)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def amount_text(figure: Estimate, sign: str = "") -> str:
+    """`564.3 (550.1 to 578.5)`."""
+    if figure.value is None or figure.low is None or figure.high is None:
+        return UNDEFINED
+    return "{} ({} to {})".format(*amounts(figure.value, figure.low, figure.high, sign=sign))
+
+
+def value_text(rate: Estimate) -> str:
+    """A rate or a mean without its interval."""
+    return amount_text(rate).partition(" ")[0] if isinstance(rate, Mean) else percent(rate.value)
+
+
+def tolerance_text(tolerance: float, *, numeric: bool) -> str:
+    return amount(tolerance) if numeric else f"{100 * tolerance:g} points"
+
+
 def rate_text(rate: Estimate) -> str:
-    """`25.0% (13.3 to 42.1)`."""
+    """`25.0% (13.3 to 42.1)`, or for a mean as `amount_text`."""
+    if isinstance(rate, Mean):
+        return amount_text(rate)
     if rate.value is None or rate.low is None or rate.high is None:
         return UNDEFINED
     return f"{rate.value:.1%} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"
@@ -35,8 +72,10 @@ def signed_text(figure: Estimate) -> str:
     )
 
 
-def difference_text(difference: Estimate) -> str:
+def difference_text(difference: Estimate, *, numeric: bool = False) -> str:
     """`-6.3 points (-6.9 to -5.7)`."""
+    if numeric:
+        return amount_text(difference, "+")
     if difference.value is None or difference.low is None or difference.high is None:
         return UNDEFINED
     return (
@@ -46,6 +85,8 @@ def difference_text(difference: Estimate) -> str:
 
 def gap_figure(gap: Gap) -> str:
     """`17.0 points`, or for four fifths `ratio 0.863`."""
+    if isinstance(gap, AmountGap):
+        return amounts(gap.gap or 0, gap.low or 0, gap.high or 0)[0]
     return (
         f"ratio {gap.ratio:.3f}" if isinstance(gap, RatioGap) and gap.ratio is not None else points(gap.gap)
     )
@@ -54,6 +95,8 @@ def gap_figure(gap: Gap) -> str:
 def gap_interval(gap: Gap) -> str:
     if gap.low is None or gap.high is None:
         return UNDEFINED
+    if isinstance(gap, AmountGap):
+        return " to ".join(amounts(gap.gap or 0, gap.low, gap.high)[1:])
     if isinstance(gap, RatioGap):
         return f"{1 - gap.high:.2f} to {1 - gap.low:.2f}"
     return f"{100 * gap.low:.1f} to {100 * gap.high:.1f}"

@@ -1,7 +1,9 @@
 """What an audit found, in plain sentences."""
 
+from dataclasses import replace
+
 from fairdash.analysis.analysis import Analysis
-from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.data.conditions import describe
 from fairdash.data.values import as_text
 from fairdash.data.wording import Phrases, capital
@@ -9,8 +11,9 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.calibration import HALVES
 from fairdash.metrics.criteria import Gap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.reports import amounts
 from fairdash.reports.certainty import how_sure
-from fairdash.reports.figures import gap_text, percent, points
+from fairdash.reports.figures import gap_figure, gap_text, percent, value_text
 from fairdash.reports.reference import left_out_finding
 
 _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
@@ -18,10 +21,10 @@ _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
 
 def main_criterion(audit: Audit) -> Criterion:
     """The core criterion that the user chose, or else the one with the surest failure, or else the simplest."""
-    if (chosen := audit.standard.lead_with) in CORE_CRITERIA and chosen and not audit.lacks(chosen):
+    if (chosen := audit.standard.lead_with) in audit.core and chosen and not audit.lacks(chosen):
         return chosen
-    failed = [criterion for criterion in CORE_CRITERIA if audit.criteria[criterion].verdict == Verdict.FAILS]
-    return max(failed, key=lambda c: audit.criteria[c].low or 0, default=Criterion.DEMOGRAPHIC_PARITY)
+    failed = [criterion for criterion in audit.core if audit.criteria[criterion].verdict == Verdict.FAILS]
+    return max(failed, key=lambda c: audit.criteria[c].low or 0, default=audit.parity)
 
 
 def leading_criterion(audit: Audit) -> Criterion:
@@ -36,6 +39,8 @@ def leading_criterion(audit: Audit) -> Criterion:
 def leading_rate(audit: Audit) -> str:
     """The rate behind the main finding. Calibration, which has none of its own, gives the base rate."""
     rate = audit.criteria[leading_criterion(audit)].clearest_rate
+    if rate == "selection_rate":
+        return audit.parity_rate
     return "base_rate" if rate in HALVES else rate
 
 
@@ -44,6 +49,8 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
     if gap.clearest is None:
         return "There are not two groups with this rate to compare."
+    if audit.numeric:
+        return amounts.on_average(audit, *gap.clearest)
     rate, *names = gap.clearest
     if isinstance(gap, RatioGap):
         return _ratio_in_people(audit, gap)
@@ -100,6 +107,9 @@ def worse_off(audit: Audit) -> str:
     if gap.clearest is None or gap.verdict not in (Verdict.FAILS, Verdict.INCONCLUSIVE) or not gap.gap:
         return ""
     rate, above, below = gap.clearest
+    if audit.numeric and rate != audit.parity_rate:
+        # Whom an error hurts depends on how the amount is used.
+        return ""
     if rate in HALVES:
         above, below = gap.highest or above, gap.lowest or below
     # More good outcomes at the same score or decision mean that the group had to clear a higher bar.
@@ -152,7 +162,7 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
     def line(end: str, name: str | None) -> str:
         rate = audit.group(name).rates[gap.rate or ""]
         few = f" of only {rate.of:,.0f}" if rate.of < SMALL_GROUP else ""
-        return f"{end}: {name}, {percent(rate.value)}{few}"
+        return f"{end}: {name}, {value_text(rate)}{few}"
 
     return line("Highest", gap.highest), line("Lowest", gap.lowest)
 
@@ -160,12 +170,16 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
 def without_small(audit: Audit, criterion: Criterion) -> str:
     """What to add to a gap that a small group sets: `; 2.8 without small groups`."""
     large = audit.gap_among_large(criterion)
-    return "" if large is None else f"; {100 * large:.1f} without small groups"
+    return (
+        ""
+        if large is None
+        else f"; {large_gap(audit, criterion).removesuffix(' points')} without small groups"
+    )
 
 
 def large_gap(audit: Audit, criterion: Criterion) -> str:
-    large = audit.gap_among_large(criterion)
-    return points(audit.criteria[criterion].gap if large is None else large)
+    gap, large = audit.criteria[criterion], audit.gap_among_large(criterion)
+    return gap_figure(gap if large is None else replace(gap, gap=large))
 
 
 def why_this_pair(audit: Audit) -> str:
@@ -198,6 +212,8 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
 
 def meaning_of_positive(analysis: Analysis) -> str:
     """Where the table records the outcome, and whether being selected is good for a person."""
+    if analysis.numeric:
+        return amounts.meaning(analysis)
     settings, words = analysis.settings, analysis.standard.words
     effect = f"Being {words.selected} {'harms a person' if settings.adverse else 'is the good result'}."
     if settings.label is None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fairdash.criteria import CORE_CRITERIA
 from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
@@ -24,12 +23,14 @@ def ratio_title(audit: Audit, rate: str) -> str:
     return f"Ratio of those {audit.standard.words.not_selected}" if flipped else "Ratio"
 
 
-def reference_finding(audit: Audit, rate: str = "selection_rate") -> str:
+def reference_finding(audit: Audit, rate: str | None = None) -> str:
     """Which groups differ from the reference by more than is allowed, in one rate."""
+    rate = rate or audit.parity_rate
     if audit.reference is None:
         return "No group is known, so there is no reference unless you choose one."
     verdicts = {
-        g.name: {found.difference.verdict, found.ratio.verdict} for g, found in _compared(audit, rate)
+        g.name: {found.difference.verdict, *([] if audit.numeric else [found.ratio.verdict])}
+        for g, found in _compared(audit, rate)
     }
     failing = [name for name, found in verdicts.items() if Verdict.FAILS in found]
     holding = [name for name, found in verdicts.items() if found == {Verdict.HOLDS}]
@@ -48,7 +49,7 @@ def reference_finding(audit: Audit, rate: str = "selection_rate") -> str:
     whose = "" if audit.standard.reference else ", the largest known group"
     everyone = (
         " This counts the people with no outcome too."
-        if rate == "selection_rate" and audit.with_unknown
+        if rate == audit.parity_rate and audit.with_unknown
         else ""
     )
     title = GLOSSARY[rate].title.lower()
@@ -60,7 +61,7 @@ def left_out_finding(audit: Audit) -> str:
     if not audit.left_out or audit.reference is None:
         return ""
     failing: dict[str, str] = {}
-    for rate in dict.fromkeys(rate for c in CORE_CRITERIA for rate in c.rates(adverse=audit.adverse)):
+    for rate in dict.fromkeys(rate for c in audit.core for rate in c.rates(adverse=audit.adverse)):
         for group, found in _compared(audit, rate):
             by_ratio = rate == "selection_rate" and found.ratio.verdict == Verdict.FAILS
             if not group.counted and (by_ratio or found.difference.verdict == Verdict.FAILS):
@@ -74,7 +75,9 @@ def left_out_finding(audit: Audit) -> str:
     )
 
 
-def reference_table(audit: Audit, rate: str = "selection_rate") -> pd.DataFrame:
+def reference_table(audit: Audit, rate: str | None = None) -> pd.DataFrame:
+    rate, scaled = rate or audit.parity_rate, "predictions" if audit.numeric else "scores"
+
     def cell(found: Judged, text: str) -> str:
         return text if found.value is None else f"{text}, {found.verdict}"
 
@@ -83,28 +86,38 @@ def reference_table(audit: Audit, rate: str = "selection_rate") -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Group": group.name if group.counted else f"{group.name} (not in the criteria)",
-            "Difference": cell(found.difference, difference_text(found.difference)),
-            ratio_title(audit, rate): cell(found.ratio, ratio_text(found.ratio)),
-            **({"Standardized mean difference of scores": signed_text(scores[group.name])} if scored else {}),
+            "Difference": cell(found.difference, difference_text(found.difference, numeric=audit.numeric)),
+            **(
+                {}
+                if audit.numeric
+                else {ratio_title(audit, rate): cell(found.ratio, ratio_text(found.ratio))}
+            ),
+            **(
+                {f"Standardized mean difference of {scaled}": signed_text(scores[group.name])}
+                if scored
+                else {}
+            ),
         }
         for group, found in _compared(audit, rate)
     )
 
 
-def reference_numbers(audit: Audit, rate: str = "selection_rate") -> pd.DataFrame:
+def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
     """The figures of `reference_table` as numbers, for a spreadsheet."""
     rows = [
         {
             "group": group.name,
             "difference": found.difference.to_dict(),
-            "ratio": found.ratio.to_dict(),
+            **({} if audit.numeric else {"ratio": found.ratio.to_dict()}),
             "standardized_mean_difference": scores.to_dict(),
         }
         for group, found, scores in zip(
             audit.groups, audit.versus_reference(rate), audit.score_differences, strict=True
         )
     ]
-    return _flat(rows).assign(reference=audit.reference and audit.reference.name, rate=rate)
+    return _flat(rows).assign(
+        reference=audit.reference and audit.reference.name, rate=rate or audit.parity_rate
+    )
 
 
 def controls_finding(result: Controlled) -> str:
@@ -114,26 +127,29 @@ def controls_finding(result: Controlled) -> str:
         return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
     group = max(fitted, key=lambda g: max(g.raw.difference.low or 0, -(g.raw.difference.high or 0)))
     left = group.adjusted.difference
-    clear = (left.low or 0) > 0 or (left.high or 0) < 0
+    rate = "mean prediction" if result.numeric else "selection rate"
+    clear = (left.low or 0) > 1e-9 or (left.high or 0) < -1e-9
+    raw, adjusted = (difference_text(one, numeric=result.numeric) for one in (group.raw.difference, left))
     return (
-        f"The selection rate of “{group.name}” differs from that of “{result.reference}” by "
-        f"{difference_text(group.raw.difference)}, and by {difference_text(left)} after adjusting for "
+        f"The {rate} of “{group.name}” differs from that of “{result.reference}” by "
+        f"{raw}, and by {adjusted} after adjusting for "
         f"{listed(result.columns)}. {'A' if clear else 'No'} clear difference remains. These intervals come from "
         "regression and are for each group alone, so they are narrower than those behind the verdicts."
     )
 
 
 def controls_table(result: Controlled) -> pd.DataFrame:
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             f"Against {result.reference}": group.name,
-            "Raw difference": difference_text(group.raw.difference),
-            "Adjusted difference": difference_text(group.adjusted.difference),
+            "Raw difference": difference_text(group.raw.difference, numeric=result.numeric),
+            "Adjusted difference": difference_text(group.adjusted.difference, numeric=result.numeric),
             "Raw odds ratio": ratio_text(group.raw.odds_ratio),
             "Adjusted odds ratio": ratio_text(group.adjusted.odds_ratio),
         }
         for group in result.groups
     )
+    return table.iloc[:, :3] if result.numeric else table
 
 
 def controls_numbers(result: Controlled) -> pd.DataFrame:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
-from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
@@ -22,14 +21,18 @@ MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "pr
 
 
 def groups_table(audit: Audit, rates: Sequence[str] = RATES, *, with_auc: bool = False) -> pd.DataFrame:
-    """Each group's size, rates and impact ratio, with intervals. Without outcomes, what needs none."""
+    """Each group's size, rates and impact ratio, with intervals. Without outcomes, what needs none.
+
+    For amounts, its size and every mean.
+    """
     labelled = audit.tally.labelled
+    shown = rates if labelled and not audit.numeric else audit.measured
     rows = [
         {
             "Group": group.name,
             "People": f"{group.n:,.0f}",
-            **{GLOSSARY[r].title: rate_text(group.rates[r]) for r in (rates if labelled else RATES[1:2])},
-            "Impact ratio": ratio_text(group.impact_ratio),
+            **{GLOSSARY[r].title: rate_text(group.rates[r]) for r in shown},
+            **({} if audit.numeric else {"Impact ratio": ratio_text(group.impact_ratio)}),
             **({"AUC": ratio_text(auc(*steps))} if with_auc and labelled else {}),
         }
         for group, steps in zip(audit.groups, audit.tally.steps, strict=True)
@@ -47,7 +50,7 @@ def criteria_table(audit: Audit) -> pd.DataFrame:
             "Lowest": gap.lowest or "",
         }
         for criterion, gap in audit.criteria.items()
-        if criterion in CORE_CRITERIA or not audit.lacks(criterion)
+        if criterion in audit.core or not audit.lacks(criterion)
     )
 
 
@@ -61,7 +64,7 @@ def confusion_table(audit: Audit) -> pd.DataFrame:
 def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
     """Every figure as a number, for a spreadsheet."""
     parts = [pd.DataFrame({"group": audit.tally.names}), audit.to_frame().reset_index(drop=True)]
-    if audit.tally.labelled:
+    if audit.tally.labelled and not audit.numeric:
         if with_auc:
             parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
         parts.append(confusion_table(audit))
@@ -91,6 +94,7 @@ def decisions_table(analysis: Analysis) -> pd.DataFrame:
     A lottery is not drawn: the row gets its chance of being selected. Where the audit covers only some of the
     people, a last column counts each row's.
     """
+    analysis.require_decisions("A table of decisions")
     everyone = analysis.scoring.everyone
 
     def by_row(people: Dataset, values: np.ndarray) -> pd.Series:

@@ -4,30 +4,29 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.wording import capital
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.strata import Stratified
-from fairdash.reports.figures import gap_text, rate_text
-
-_PARITY = Criterion.DEMOGRAPHIC_PARITY
+from fairdash.reports.figures import amount_text, gap_text, rate_text
 
 
 def strata_findings(result: Stratified) -> list[str]:
     """The finding first, then what qualifies it."""
-    overall, adjusted, factor = result.overall.criteria[_PARITY], result.gap, f'"{result.column}"'
+    parity, rate = result.overall.parity, GLOSSARY[result.overall.parity_rate].title.lower()
+    overall, adjusted, factor = result.overall.criteria[parity], result.gap, f'"{result.column}"'
     if adjusted.gap is None:
         return [f"No value of {factor} has people from every group, so like cannot be compared with like."]
     lines = [
-        f"The gap in selection rate is {gap_text(overall)} overall, and {gap_text(adjusted)} among people "
+        f"The gap in {rate} is {gap_text(overall)} overall, and {gap_text(adjusted)} among people "
         f"who are alike in {factor}."
     ]
     lines += what_the_factor_explains(factor, overall, adjusted, turned=result.reversed)
     if result.failing:
-        lines.append(f"Demographic parity fails within {listed(result.failing)}.")
+        lines.append(f"{GLOSSARY[parity].title} fails within {listed(result.failing)}.")
     if result.uncovered:
         people = counted(result.uncovered, "person", "people")
         lines.append(f"The second figure leaves out {people} whose {factor} lacks one of the groups.")
@@ -52,21 +51,20 @@ def only_if_legitimate(factor: str) -> str:
 
 def strata_table(result: Stratified) -> pd.DataFrame:
     """Each group's selection rate overall, adjusted, and within each stratum."""
+    whole = result.overall
+    what = whole.standard.words.prediction if whole.numeric else whole.standard.words.selected
     header = [
         "People compared",
-        *(
-            f"{capital(result.overall.standard.words.selected)}: {name}"
-            for name in result.overall.tally.names
-        ),
+        *(f"{capital(what)}: {name}" for name in result.overall.tally.names),
         "Gap",
         "Verdict",
     ]
 
     def row(title: str, audit: Audit) -> list[str]:
-        gap = audit.criteria[_PARITY]
+        gap = audit.criteria[audit.parity]
         return [
             title,
-            *(rate_text(g.rates["selection_rate"]) for g in audit.groups),
+            *(rate_text(g.rates[audit.parity_rate]) for g in audit.groups),
             gap_text(gap),
             gap.verdict,
         ]
@@ -74,7 +72,12 @@ def strata_table(result: Stratified) -> pd.DataFrame:
     rows = [row("Everyone", result.overall)]
     if result.adjusted:
         rows.append(
-            ["Like with like", *map(rate_text, result.adjusted), gap_text(result.gap), result.gap.verdict]
+            [
+                "Like with like",
+                *map(amount_text if whole.numeric else rate_text, result.adjusted),
+                gap_text(result.gap),
+                result.gap.verdict,
+            ]
         )
     rows += [row(f"{name} ({audit.people:,.0f})", audit) for name, audit in result.within.items()]
     return pd.DataFrame(rows, columns=header)

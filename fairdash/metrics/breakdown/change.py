@@ -9,7 +9,7 @@ import numpy as np
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side, widened
+from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
 from fairdash.metrics.intervals import pairs, pairwise_differences, spread
 from fairdash.metrics.measures import GroupMeans, Measure, Sums
 from fairdash.metrics.rates import Estimate, GroupRates
@@ -40,7 +40,7 @@ def then_and_now(sums: Sums, overlap: float = 1.0) -> Sums:
     """From sums by period and group: all earlier periods together, then the period itself (a new first axis)."""
     running = sums.moments.cumsum(axis=2)
     earlier = np.concatenate([np.zeros_like(running[:, :, :1]), running[:, :, :-1]], axis=2)
-    return Sums(np.stack([widened(Sums(earlier), overlap).moments, sums.moments], axis=2))
+    return Sums(np.stack([Sums(earlier).widened(overlap).moments, sums.moments], axis=2))
 
 
 def changes(measure: Measure, alpha: float) -> np.ndarray:

@@ -126,8 +126,3 @@ def side_by_side(parts: Sequence[Part], keys: Sequence[GroupKey], rate: str) -> 
 def measure_of(rate: str, sums: Sums) -> GroupRates | GroupMeans:
     """What sums from `side_by_side` measure, however they were combined since."""
     return GroupMeans(sums) if rate in MEANS else GroupRates.of(sums)
-
-
-def widened(sums: Sums, factor: float) -> Sums:
-    """With so many times the variance, as where the parts that were added up share persons."""
-    return Sums(np.concatenate([sums.moments[:2], factor * sums.moments[2:]]))

@@ -11,7 +11,7 @@ import numpy as np
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side, widened
+from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import spread
 from fairdash.metrics.measures import GroupMeans, matched
@@ -38,7 +38,7 @@ class Pooled:
         if rate not in self._by_rate:
             sums = side_by_side(self.parts, self.whole.tally.keys, rate)
             sums = matched(sums.centred() if self.whole.numeric else sums)
-            self._by_rate[rate] = measure_of(rate, widened(sums, self.overlap))
+            self._by_rate[rate] = measure_of(rate, sums.widened(self.overlap))
         return self._by_rate[rate]
 
     def gap(self, criterion: Criterion) -> Gap:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairdash.criteria import MEANS
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.change import Moved, Shift, Timeline
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table
+from fairdash.reports.figures import amount, points
 
 _CAUSES: dict[Moved, str] = {"scores": "the scores", "outcomes": "the outcomes", "mix": "the mix of people"}
 
@@ -47,7 +49,8 @@ def _judged(timeline: Timeline) -> int:
 
 def _shift_text(shift: Shift) -> str:
     def standing(difference: float) -> str:
-        return f"{100 * abs(difference):.1f} points {'below' if difference > 0 else 'above'}"
+        size = amount if shift.rate in MEANS else points
+        return f"{size(abs(difference))} {'below' if difference > 0 else 'above'}"
 
     return (
         f"The {GLOSSARY[shift.rate].title.lower()} of “{shift.fell}” had been {standing(shift.before)} that of "
@@ -58,6 +61,8 @@ def _shift_text(shift: Shift) -> str:
 def _why(timeline: Timeline, period: str) -> str:
     moved, part = timeline.moved[period], timeline.parts[timeline.periods.index(period)]
     nouns = {"scores": "scores", "outcomes": "base rate", "mix": "share of the people"}
+    if timeline.whole.numeric:
+        nouns |= {"scores": "mean prediction", "outcomes": "mean outcome"}
     found = [
         f"the {nouns[cause]} of {listed(names, limit=3)} {way}"
         for cause, groups in moved.items()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
@@ -17,13 +17,12 @@ from fairdash.reports.findings import in_people
 from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
 
 NOBODY = "nobody"
-_USUAL = (*CORE_CRITERIA, Criterion.FOUR_FIFTHS)
 
 
 def first_criterion(audit: Audit) -> Criterion:
     """The one that the user leads with, or else the simplest."""
     chosen = audit.standard.lead_with
-    return chosen if chosen and not audit.lacks(chosen) else Criterion.DEMOGRAPHIC_PARITY
+    return chosen if chosen and not audit.lacks(chosen) else audit.parity
 
 
 def worst_first(parts: Sequence[Part], criterion: Criterion) -> list[Part]:
@@ -80,7 +79,8 @@ def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
 def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
     """What looking at one criterion would hide."""
     seen = set(with_verdict(parts, criterion, Verdict.FAILS))
-    found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in _USUAL}
+    usual = (*parts[0].audit.core, Criterion.FOUR_FIFTHS)
+    found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in usual}
     by_place: dict[str, list[str]] = {}
     for other, names in found.items():
         if names:

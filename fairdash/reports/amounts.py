@@ -1,0 +1,98 @@
+"""What an audit of amounts found, in sentences and tables."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.metrics.audit import Audit, GroupResult
+from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.reference import Judged
+from fairdash.reports.figures import amount, amount_text, amounts, gap_text
+
+
+def on_average(audit: Audit, measure: str, above: str, below: str) -> str:
+    """One measure in two groups."""
+    values = [audit.group(name).rates[measure].value or 0 for name in (above, below)]
+    if measure == "mean_residual":
+        sizes = zip(amounts(*values), values, strict=True)
+        high, low = (f"{size.lstrip('-')} too {'low' if value < 0 else 'high'}" for size, value in sizes)
+    else:
+        high, low = amounts(*values)
+    verb = "is off by" if measure == "mean_absolute_error" else "is"
+    return f"On average, the {audit.standard.words.prediction} {verb} {high} in “{above}” and {low} in “{below}”."
+
+
+def meaning(analysis: Analysis) -> str:
+    """Whether a higher amount is good for a person, and where the tolerance comes from."""
+    settings, standard = analysis.settings, analysis.standard
+    effect = f"A higher {standard.words.prediction} {'harms' if settings.adverse else 'helps'} a person."
+    if settings.amount_tolerance is not None:
+        return effect
+    spread = f"“{settings.label}”" if settings.label else f"the {standard.words.prediction}"
+    return f"{effect} The tolerance, {amount(standard.tolerance)}, is a tenth of the standard deviation of {spread}."
+
+
+def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, Judged]]:
+    assert audit.same_prediction is not None
+    found = audit.same_prediction.versus(audit.roster.reference, audit.standard.alpha)
+    return [pair for pair in zip(audit.groups, found, strict=True) if pair[0] is not audit.reference]
+
+
+def same_prediction_finding(audit: Audit) -> str:
+    """For the group that differs most surely from the reference."""
+    found = audit.same_prediction
+    compared = [pair for pair in _at_same_prediction(audit) if pair[1].value is not None]
+    if found is None or audit.reference is None or not compared:
+        return "No group shares predictions with the reference group, so their outcomes cannot be compared."
+    group, apart = max(compared, key=lambda pair: max(pair[1].low or 0, -(pair[1].high or 0)))
+    size, limit = (
+        amount_text(apart).partition(" ")[0].lstrip("-"),
+        f"the tolerance of {amount(found.tolerance)}",
+    )
+    sure = {
+        Verdict.FAILS: f"Even allowing for chance, that is beyond {limit}.",
+        Verdict.HOLDS: f"Even allowing for chance, that is within {limit}.",
+    }.get(apart.verdict, f"Chance leaves it open whether that is beyond {limit}.")
+    return " ".join(
+        [
+            f"At the same {audit.standard.words.prediction}, “{found.outcome}” is on average {size} "
+            f"{'lower' if (apart.value or 0) < 0 else 'higher'} in “{group.name}” than in “{audit.reference.name}”.",
+            sure,
+            *found.data.notes,
+        ]
+    )
+
+
+def same_prediction_table(audit: Audit) -> pd.DataFrame:
+    against = f"Against {audit.reference.name}" if audit.reference else "Group"
+    rows = [(g.name, amount_text(apart, "+"), apart.verdict.value) for g, apart in _at_same_prediction(audit)]
+    return pd.DataFrame(
+        rows, columns=[against, "Difference at the same prediction (95% interval)", "Verdict"]
+    )
+
+
+def same_prediction_numbers(audit: Audit) -> pd.DataFrame:
+    assert audit.same_prediction is not None
+    rows = [{"group": group.name, **apart.to_dict()} for group, apart in _at_same_prediction(audit)]
+    reference = audit.reference and audit.reference.name
+    return pd.DataFrame(rows).assign(reference=reference, outcome=audit.same_prediction.outcome)
+
+
+def models_table(audits: Mapping[str, Audit]) -> pd.DataFrame:
+    """Several models of the same people, each under its name."""
+    first = next(iter(audits.values()))
+    rows = {
+        f"Gap in {criterion.words}": [
+            f"{gap_text(audit.criteria[criterion])}, {audit.criteria[criterion].verdict}"
+            for audit in audits.values()
+        ]
+        for criterion in first.core
+        if not first.lacks(criterion)
+    }
+    if first.tally.labelled:
+        errors = (audit.overall["mean_absolute_error"] for audit in audits.values())
+        rows["Mean absolute error, over everyone"] = list(map(amount_text, errors))
+    return pd.DataFrame(
+        ([name, *cells] for name, cells in rows.items()), columns=["Figure (95% interval)", *audits]
+    )
