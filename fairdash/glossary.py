@@ -179,6 +179,9 @@ _TERMS = {
     "Levelling down": "Closing a gap only by making a group worse off, with nobody better off.",
     "Lottery": "A decision made by a random draw, which some criteria need in order to be met exactly.",
     "Frontier": "The best profit or accuracy that can be had at each size of gap.",
+    "Hindsight": "Choosing thresholds on the very people they are measured on, which flatters them.",
+    "Explorer": "One HTML file in which anyone can try thresholds offline. It holds counts, never rows.",
+    "Exercise": "An explorer with a teacher's questions, which gives feedback and saves a student's answers.",
     "Representation": "The few numbers into which a network condenses a person before it scores them.",
     "Adversary": "A second network that tries to tell a person's group from the representation. The first is "
     "trained to defeat it.",
