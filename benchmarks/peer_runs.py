@@ -42,7 +42,9 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
     from fairdash.settings import Settings
 
     roles: dict[str, Any] = {"protected": "group", "label": "label", "score": "score"}
-    first, result = timed(lambda: audit(frame, **roles), 7)
+    # An audit works its figures out on first use, so they are all asked for.
+    first, _ = timed(lambda: audit(frame, **roles).to_dict(), 7)
+    result = audit(frame, **roles)
     further, _ = timed(lambda: result.at(0.4).to_dict(), 101)
 
     def fit(max_gap: float) -> Any:
