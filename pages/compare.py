@@ -10,7 +10,8 @@ from fairdash.ui.alternatives.evidence import evidence
 from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.text import lead, md
 
-criterion = search_form(blocks.header("Alternatives"))
+blocks.header("Alternatives").require_decisions("The search for alternatives")
+criterion = search_form(state.analysis())
 with st.container():
     if finished := jobs.follow(session.JOB):
         session.keep(finished)

@@ -5,6 +5,7 @@ from fairdash.ui.data.actions import demo_buttons, demo_credit, run_button
 from fairdash.ui.data.decisions import decisions_form
 from fairdash.ui.data.draft import Draft
 from fairdash.ui.data.form import TABLE, Form, follow_open_table
+from fairdash.ui.data.result import result_form
 from fairdash.ui.data.roles import roles_form
 from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.data.words import words_form
@@ -24,6 +25,7 @@ with st.container():
         demo_credit(form)
 
 st.header("2. Say what the columns mean", anchor=False)
+form = result_form(form)
 settings = roles_form(form)
 
 st.header("3. Say who decides", anchor=False)

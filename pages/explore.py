@@ -12,6 +12,6 @@ data = analysis.data
 base = base_rates(data, analysis.standard)
 
 lead(data_headline(data, group_shares(data), base, analysis.standard.words))
-st.markdown(md(f"{base_rate_finding(base)} {meaning_of_positive(analysis)}"))
+st.markdown(md(f"{base_rate_finding(base, numeric=analysis.numeric)} {meaning_of_positive(analysis)}"))
 blocks.tabs(TABS, analysis, key="explore-tab")
 blocks.cautions(data.notes)

@@ -37,8 +37,12 @@ if side is not None:
     with side.container(gap="xsmall"):
         st.markdown("**What next?**")
         blocks.link("data", "Audit your own data")
-        blocks.link("thresholds", "Try other thresholds")
+        if analysis.numeric:
+            blocks.link("metrics", "Compare outcomes at the same prediction", tab="At the same prediction")
+        else:
+            blocks.link("thresholds", "Try other thresholds")
         blocks.link("proxies", "See why there is a gap")
-        blocks.link("learn", "Learn the three criteria")
+        if not analysis.numeric:
+            blocks.link("learn", "Learn the three criteria")
         criteria.guide(analysis)
         controls.limits(with_reference=True)

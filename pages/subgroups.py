@@ -6,6 +6,7 @@ from fairdash.ui.diagnosis.subgroups import cards, expected_list, search, search
 from fairdash.ui.text import lead, md
 
 analysis = blocks.header("Hidden subgroups")
+analysis.require_decisions("The search for subgroups")
 way_back(analysis)
 results = st.container()
 columns, harms = search_options(analysis)

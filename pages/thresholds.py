@@ -13,6 +13,7 @@ VIEWS = {
 }
 
 analysis = blocks.header("Thresholds")
+analysis.require_decisions("Setting thresholds")
 
 if analysis.has_scores:
     with st.container(gap="xsmall"):

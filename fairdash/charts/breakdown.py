@@ -51,19 +51,21 @@ def rates_over_time(timeline: Timeline, rate: str, groups: Sequence[int]) -> go.
         trace = _group_trace(audits, timeline.whole.tally.names[at], rate, width=0, color=colour(at))
         marker = {"color": colour(at), "symbol": symbol(at)}
         chart.add_scatter(x=list(timeline.periods), mode="lines+markers", marker=marker, **trace)
-    return chart.update_layout(yaxis={"tickformat": ".0%", "rangemode": "tozero"}, showlegend=True)
+    axis = {} if timeline.whole.numeric else {"tickformat": ".0%", "rangemode": "tozero"}
+    return chart.update_layout(yaxis=axis, showlegend=True)
 
 
 def gap_over_time(timeline: Timeline) -> go.Figure:
-    chart = _by_period(timeline, "Gap, in points")
+    scale, title = (1, "Gap") if timeline.whole.numeric else (100, "Gap, in points")
+    chart = _by_period(timeline, title)
     gaps = [part.gap(timeline.criterion) for part in timeline.parts]
-    points = [Estimate(*(n and 100 * n for n in (gap.gap, gap.low, gap.high))) for gap in gaps]
+    points = [Estimate(*(n and scale * n for n in (gap.gap, gap.low, gap.high))) for gap in gaps]
     chart.add_scatter(
         x=list(timeline.periods),
         name="Gap",
         mode="lines+markers",
         marker_color=NEUTRAL,
-        hovertemplate="%{x}: %{y:.1f} points<extra></extra>",
+        hovertemplate="%{x}: %{y:,.3~g}<extra></extra>",
         **_whiskers(points, width=0, color=NEUTRAL),
     )
     changed = {
@@ -79,7 +81,7 @@ def gap_over_time(timeline: Timeline) -> go.Figure:
         hoverinfo="skip",
     )
     line = {"color": NEUTRAL, "dash": "dot", "width": 1}
-    chart.add_hline(100 * timeline.whole.tolerance, line=line, name="Your tolerance", showlegend=True)
+    chart.add_hline(scale * timeline.whole.tolerance, line=line, name="Your tolerance", showlegend=True)
     return chart.update_layout(yaxis_rangemode="tozero", showlegend=True)
 
 

@@ -10,7 +10,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.features import FeatureRole
 from fairdash.diagnosis.representation import Distribution
 from fairdash.diagnosis.subgroups.discovery import Subgroup
-from fairdash.metrics.rates import Estimate, Rate
+from fairdash.metrics.rates import Estimate, Mean, Rate
 
 # A colour that the first six groups do not have, for things that are not groups.
 _MARK = PALETTE[6]
@@ -55,9 +55,18 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
     """What each feature reveals against how much the model relies on it."""
     reveals, relies = [role.reveals for role in roles], [role.reliance for role in roles if role.reliance]
     places = np.array([[each.value or 0 for each in side] for side in (reveals, relies)]).T
-    left, top = min(places[:, 0].min() - 0.03, 0.46), 1.25 * max(*(each.high or 0 for each in relies), 0.02)
+    numeric, highest = isinstance(relies[0], Mean), max(each.high or 0 for each in relies)
+    left, top = (
+        min(places[:, 0].min() - 0.03, 0.46),
+        1.25 * ((highest or 1) if numeric else max(highest, 0.02)),
+    )
+    title, change = (
+        ("Change in the amount if shuffled", "the amount by {:,.4g}")
+        if numeric
+        else ("Decisions that rely on it", "{:.1%} of decisions")
+    )
     named = _with_room(places / (1.08 - left, top))
-    chart = figure(x="Reveals the group (AUC; 0.5 is a coin)", y="Decisions that rely on it", height=330)
+    chart = figure(x="Reveals the group (AUC; 0.5 is a coin)", y=title, height=330)
     chart.add_scatter(
         x=places[:, 0],
         y=places[:, 1],
@@ -68,7 +77,7 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
         error_x=_whiskers(reveals),
         error_y=_whiskers(relies),
         hovertext=[
-            f"{plain(role.feature)}<br>AUC {x:.2f}<br>Shuffling it changes {y:.1%} of decisions"
+            f"{plain(role.feature)}<br>AUC {x:.2f}<br>Shuffling it changes {change.format(y)}"
             for role, (x, y) in zip(roles, places, strict=True)
         ],
         hoverinfo="text",
@@ -77,7 +86,7 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
     chart.add_annotation(x=1.08, y=top, text="Revealing and relied on ↗", xanchor="right", showarrow=False)
     return chart.update_layout(
         xaxis={"range": [left, 1.08], "tickvals": [0.5, 0.6, 0.7, 0.8, 0.9, 1], "showgrid": True},
-        yaxis={"tickformat": ".0%", "range": [-0.04 * top, top]},
+        yaxis={"tickformat": ",~g" if numeric else ".0%", "range": [-0.04 * top, top]},
         margin={"t": 16, "r": 30},
     )
 
@@ -108,15 +117,16 @@ def feature_bars(
     return chart.update_layout(yaxis={"type": "category", "autorange": "reversed"}, xaxis_showgrid=True)
 
 
-def gap_parts(roles: Sequence[FeatureRole], *, most: int = 10) -> go.Figure:
+def gap_parts(roles: Sequence[FeatureRole], *, most: int = 10, numeric: bool = False) -> go.Figure:
     parts = sorted(((r.feature, r.gap) for r in roles if r.gap), key=lambda part: -abs(part[1].value or 0))[
         :most
     ]
-    in_points = [Estimate(*(100 * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts]
+    scale, unit = (1, "Part") if numeric else (100, "Points")
+    in_points = [Estimate(*(scale * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts]
     return feature_bars(
         [name for name, _ in parts],
         in_points,
-        title="Points of the gap that go with it<br>(association, not cause)",
+        title=f"{unit} of the gap that {'goes' if numeric else 'go'} with it<br>(association, not cause)",
     )
 
 
@@ -142,7 +152,13 @@ def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: f
     names, codes = data.groups.names, data.groups.codes
     # Steps of the golden ratio spread the marks evenly, and keep each where it was.
     heights = codes + 0.7 * (np.arange(len(data)) * 0.618034 % 1 - 0.5)
-    chart = figure(x="Score", height=max(300, 24 * len(names)), showlegend=False, margin_t=20, dragmode=False)
+    chart = figure(
+        x="Amount" if data.numeric else "Score",
+        height=max(300, 24 * len(names)),
+        showlegend=False,
+        margin_t=20,
+        dragmode=False,
+    )
     for group in np.unique(codes[positions]).tolist():
         rows = positions[codes[positions] == group]
         chart.add_scatter(
@@ -151,7 +167,7 @@ def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: f
             mode="markers",
             marker={"color": colour(group), "symbol": symbol(group), "size": 7, "opacity": 0.6},
             customdata=np.column_stack([rows, data.frame.index[rows] + 1]).tolist(),
-            hovertemplate="Row %{customdata[1]}<br>Score %{x}<extra></extra>",
+            hovertemplate="Row %{customdata[1]}<br>%{x}<extra></extra>",
         )
     if threshold is not None and np.isfinite(threshold):
         chart.add_vline(threshold, line={"dash": "dot", "color": NEUTRAL})

@@ -8,12 +8,15 @@ from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
 from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
-from fairdash.metrics.rates import Rate
+from fairdash.metrics.rates import Mean, Rate
+from fairdash.metrics.units import amount_text, amounts
 
 
 def rate_hover(name: str, rate: Rate) -> str:
     if rate.value is None:
         return f"{plain(name)}<br>Undefined: there is nobody to measure it on"
+    if isinstance(rate, Mean):
+        return f"{plain(name)}<br>{amount_text(rate)}, with its 95% interval<br>{rate.of:,.0f} people"
     return (
         f"{plain(name)}<br>{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
         f"<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
@@ -51,7 +54,17 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         hovertext=list(map(rate_hover, names, rates)),
         hoverinfo="text",
     )
-    text = ["  undefined" if rate.value is None else f"  {rate.value:.1%}" for rate in rates]
+    numeric = isinstance(rates[0], Mean)
+    figures = amounts(*values) if numeric else [f"{value:.1%}" for value in values]
+    text = [
+        f"  {'undefined' if rate.value is None else one}" for rate, one in zip(rates, figures, strict=True)
+    ]
+    axis = {"tickformat": ".0%", "range": [0, 1.14 * max(*ends, 0.05)]}
+    if numeric:
+        ends = [max(end, 0) for end in ends]
+        lowest = min(0, *(rate.low or 0 for rate in rates))
+        margin = 0.14 * (max(ends) - lowest) or 1
+        axis = {"tickformat": ",~g", "range": [lowest and lowest - margin / 4, max(ends) + margin]}
     chart.add_scatter(
         y=labels,
         x=ends,
@@ -64,7 +77,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
     return chart.update_layout(
         showlegend=False,
         margin_t=6,
-        xaxis={"tickformat": ".0%", "range": [0, 1.14 * max(*ends, 0.05)], "showgrid": True},
+        xaxis={**axis, "showgrid": True},
         yaxis={"type": "category", "autorange": "reversed", "showgrid": False, "tickfont_size": 14},
     )
 
@@ -74,6 +87,8 @@ def rate_by_group(audit: Audit, rate: str) -> go.Figure:
     title = capital(audit.standard.words.share(rate))
     chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=title)
     chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
+    if audit.numeric:
+        return chart.update_traces(y=group_labels(audit))
     highest = max((group.rates[rate].high or 0 for group in audit.groups if group.counted), default=1)
     edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
     labels = chart.data[1]
@@ -94,6 +109,8 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         if found.value is None:
             return "undefined"
         few = f", only {found.of:,.0f}" if found.of < small else ""
+        if audit.numeric:
+            return f"{amount_text(found).replace(' (', '<br>(').removesuffix(')')}{few})"
         return f"{found.value:.0%}<br>({found.low:.0%} to {found.high:.0%}{few})"
 
     chart = figure(
@@ -112,7 +129,10 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         hovertext=[[rate_hover(g.name, g.rates[rate]) if g else "Nobody" for g in row] for row in grid],
         hoverinfo="text",
         colorscale=list(SCALE),
-        colorbar={"tickformat": ".0%", "title": {"text": GLOSSARY[rate].title, "side": "right"}},
+        colorbar={
+            "tickformat": ",~g" if audit.numeric else ".0%",
+            "title": {"text": GLOSSARY[rate].title, "side": "right"},
+        },
         xgap=2,
         ygap=2,
     )

@@ -8,7 +8,9 @@ import plotly.graph_objects as go
 from fairdash.charts.groups import group_labels
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.rates import Estimate
 from fairdash.metrics.reference import Judged
+from fairdash.metrics.units import amount_text
 
 _WIDEST_RATIO = 3.0
 
@@ -17,13 +19,22 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
     """Differences on the left and ratios on the right, each with its interval. The allowed band is shaded."""
     found, standard = audit.versus_reference(rate), audit.standard
     chart = figure(height=max(190, 90 + 30 * len(found)), showlegend=False, margin_t=6)
-    limit, least = 100 * standard.tolerance, standard.min_ratio
+    scale = 1 if audit.numeric else 100
+    limit, least = scale * standard.tolerance, standard.min_ratio
     most = float("inf") if rate == "selection_rate" else 1 / least
     apart = _panel(
-        chart, audit, [one.difference for one in found], "x", scale=100, band=(-limit, limit), par=0
+        chart, audit, [one.difference for one in found], "x", scale=scale, band=(-limit, limit), par=0
     )
-    over = _panel(chart, audit, [one.ratio for one in found], "x2", scale=1, band=(least, most), par=1)
     axis = {"automargin": True, "showgrid": False, "zeroline": False}
+    chart.update_layout(
+        yaxis={"type": "category", "autorange": "reversed", "showgrid": True, "tickfont_size": 14}
+    )
+    if audit.numeric:
+        title = plain(f"Difference in the {standard.words.share(rate)}")
+        return chart.update_layout(
+            xaxis={**axis, "range": apart, "title": {"text": title}, "tickformat": ",~g"}
+        )
+    over = _panel(chart, audit, [one.ratio for one in found], "x2", scale=1, band=(least, most), par=1)
     return chart.update_layout(
         xaxis={**axis, "domain": [0, 0.48], "range": apart, "title": {"text": "Difference, in points"}},
         xaxis2={
@@ -33,7 +44,6 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
             "title": {"text": plain(ratio_title)},
             "anchor": "y",
         },
-        yaxis={"type": "category", "autorange": "reversed", "showgrid": True, "tickfont_size": 14},
     )
 
 
@@ -66,14 +76,14 @@ def _panel(
             "color": NEUTRAL,
         },
         hovertext=[
-            f"{value:.3g} (95% interval {low:.3g} to {high:.3g}): {one.verdict}<br>{group.n:,.0f} people in the group"
+            f"{amount_text(Estimate(value, low, high))}: {one.verdict}<br>{group.n:,.0f} people in the group"
             for (value, low, high), one, group in zip(rows, found, audit.groups, strict=True)
         ],
         hoverinfo="text",
     )
     # A small group's interval may run off the edge, rather than squeeze everyone else's.
     ends = [par, *filter(isfinite, band), *(rows[index][0] for index in shown)]
-    widest = _WIDEST_RATIO if par else scale
+    widest = _WIDEST_RATIO if par else float("inf") if audit.numeric else scale
     ends += [min(end, widest) for index in shown if audit.groups[index].counted for end in rows[index]]
     margin = 0.08 * (max(ends) - min(ends)) or 0.1
     low, high = min(ends) - margin, max(ends) + margin

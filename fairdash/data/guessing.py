@@ -24,7 +24,7 @@ _HARMS = "recid recidivism default defaulted fraud risk flagged rejected denied"
 _POSITIVE = "good hired approved accepted admitted repaid paid pass passed y ja oui si sí"
 
 
-def _named(columns: list[str], words: str) -> list[str]:
+def named_columns(columns: list[str], words: str) -> list[str]:
     """The columns with one of these words in their name, the best word first."""
     parts = {name: words_in(name) for name in columns}
     return list(dict.fromkeys(name for word in words.split() for name in columns if word in parts[name]))
@@ -32,7 +32,7 @@ def _named(columns: list[str], words: str) -> list[str]:
 
 def protected_columns(columns: list[str]) -> list[str]:
     """Those whose names say that they are protected attributes, the likeliest first."""
-    return _named(columns, _PROTECTED)
+    return named_columns(columns, _PROTECTED)
 
 
 def guess_settings(
@@ -52,20 +52,20 @@ def guess_settings(
 
     protected = claim(protected_columns(free))
     count = claim([name for name in free if name.lower() in _COUNTS.split() and is_numeric(head[name])])
-    decision = claim([name for name in _named(free, _DECISIONS) if distinct[name] <= 2])
+    decision = claim([name for name in named_columns(free, _DECISIONS) if distinct[name] <= 2])
     # A "credit_score" or "test_score" is more often a feature than a model's output.
     score = claim(
         [
             name
-            for name in _named(free, f"{_SCORES} {_DECISIONS}")
+            for name in named_columns(free, f"{_SCORES} {_DECISIONS}")
             if is_numeric(head[name])
             and distinct[name] > 2
             and (head[name].dropna().between(0, 1).all() or _is_bare_score(name))
         ]
     )
-    two_valued = [name for name in free if distinct[name] == 2 and not _named([name], _PROTECTED)]
-    named = [name for name in _named(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
-    past = _named(two_valued, PAST_DECISIONS)
+    two_valued = [name for name in free if distinct[name] == 2 and not named_columns([name], _PROTECTED)]
+    named = [name for name in named_columns(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
+    past = named_columns(two_valued, PAST_DECISIONS)
     others = [name for name in named if name not in past]
     alone = not any(obvious_positive(categorize(head[name]).names) for name in two_valued if name not in past)
     if past and not (score or decision or has_model) and (others or alone):
@@ -81,7 +81,7 @@ def guess_settings(
         protected=(protected,) if protected else (),
         label=label,
         positive=guess_positive(categorize(head[label]).names) if label else (),
-        adverse=bool(_named([name for name in (label or decision or score,) if name], _HARMS)),
+        adverse=bool(named_columns([name for name in (label or decision or score,) if name], _HARMS)),
         score=score,
         prediction=None if score else decision,
         count=count,

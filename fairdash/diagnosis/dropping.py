@@ -18,7 +18,7 @@ from fairdash.metrics.rates import Estimate
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
-from fairdash.policy import Policy
+from fairdash.policy import AS_PREDICTED, Policy
 from fairdash.settings import Settings
 
 
@@ -77,7 +77,9 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
     people = analysis.train if analysis.source.test is None else analysis.test
     scored = with_scores(people, in_use.current.scorer, settings)
     share = float(np.average(chances(scored, in_use.policy), weights=scored.mass))
-    policy = in_use.policy if in_use.built_in and in_use.policy.threshold is not None else None
+    policy = (
+        in_use.policy if in_use.built_in and (in_use.numeric or in_use.policy.threshold is not None) else None
+    )
     return DropPlan(feature, replace(analysis.train, features=features), settings, policy, share)
 
 
@@ -86,8 +88,8 @@ def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
 
     def fitted(features: tuple[str, ...]) -> tuple[Model, Policy]:
         model = train_builtin(replace(full, features=features), settings.builtin, seed=settings.seed)
-        if plan.policy is not None:
-            return model, plan.policy
+        if plan.policy is not None or full.numeric:
+            return model, plan.policy or AS_PREDICTED
         return model, Policy.single(threshold_selecting(Tally.of(with_model_scores(full, model)), plan.share))
 
     progress(0.1, "Training the model without the feature")

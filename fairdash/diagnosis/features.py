@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import MEANS
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.proxies import MOST_ROWS, GroupGuesser
+from fairdash.metrics.amounts import averaged, sums_by
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, wilson
-from fairdash.metrics.rates import Estimate
+from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.rates import Estimate, shown_means
 from fairdash.settings import Criterion
 
 SHUFFLED_ROWS = 3_000
@@ -26,6 +29,7 @@ _CELLS_AT_ONCE = 1_000_000
 class FeatureRole:
     """`reliance` is the share of decisions that change when the feature is shuffled; None without a model.
 
+    For amounts it is how far they change, on average.
     `gap` is the part of the explained gap that goes with the feature: an association, not a cause.
     """
 
@@ -43,6 +47,10 @@ class ExplainedGap:
     higher: str
     lower: str
     size: float
+
+    @property
+    def numeric(self) -> bool:
+        return self.rate in MEANS
 
 
 @dataclass(frozen=True)
@@ -96,6 +104,12 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
         repeated = asked.without_columns().take(np.tile(np.arange(len(asked)), len(names)))
         decided = chances(repeated.with_scores(*rescore(analysis, pd.concat(frames))), analysis.policy)
         for name, after in zip(names, np.split(decided, len(names)), strict=True):
+            if analysis.numeric:
+                moved = np.abs(after - before).reshape(-1, len(people)).mean(axis=0)
+                found[name] = shown_means(
+                    GroupMeans(sums_by(people, moved, np.zeros(len(people), dtype=int), 1))
+                )[0]
+                continue
             share = np.average(np.abs(after - before), weights=asked.mass)
             found[name] = Estimate(float(share), *map(float, wilson(share, np.array(size))))
     return found
@@ -111,9 +125,11 @@ def gap_by_feature(
     rate, higher, lower = clearest
     high, low = (data.groups.names.index(name) for name in (higher, lower))
     rows = np.isin(data.groups.codes, (high, low))
-    if rate != "selection_rate":
+    if rate not in (*MEANS, "selection_rate"):
         rows &= data.labels == (rate == "true_positive_rate")
-    pair = data.with_scores(chances(data, analysis.policy)).take(rows)
+    values = averaged(data)[rate] if data.numeric else chances(data, analysis.policy)
+    assert values is not None
+    pair = data.with_scores(values).take(rows)
     size = (audit.groups[high].rates[rate].value or 0) - (audit.groups[low].rates[rate].value or 0)
     parts = {name: _expected_gap(pair, name, pair.groups.codes == high) for name in features}
     return ExplainedGap(rate, higher, lower, size), parts
@@ -134,7 +150,8 @@ def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
     influence = contrast * (average - centre) + lean * (pair.scores - average)
     value = float(mass @ (contrast * average))
     half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(pair.squared_mass @ influence**2) ** 0.5
-    return Estimate(value, max(value - half, -1.0), min(value + half, 1.0))
+    span = np.inf if pair.numeric else 1.0
+    return Estimate(value, max(value - half, -span), min(value + half, span))
 
 
 def _level_average(data: Dataset, levels: Levels, values: np.ndarray) -> np.ndarray:

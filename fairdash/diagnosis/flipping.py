@@ -33,6 +33,7 @@ class Flips:
     """`read` are the protected columns that the model is given; `by_threshold` says thresholds differ by group.
 
     With neither, no decision can change, and a count of zero says nothing about the model.
+    For amounts, `size` is the mean over everyone of the most that their amount changes.
     """
 
     changed: Rate
@@ -40,6 +41,7 @@ class Flips:
     read: tuple[str, ...]
     by_threshold: bool
     sampled: bool
+    size: float | None = None
 
 
 def flip_groups(analysis: Analysis) -> Flips:
@@ -71,19 +73,22 @@ def flip_groups(analysis: Analysis) -> Flips:
         change = np.where(data.groups.codes == target, 0, chances(moved, policy) - before)
         rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
 
-    codes, count = data.groups.codes, len(groups)
+    size = None
+    if policy.amounts:
+        size = float(np.average(np.maximum(rise, fall), weights=data.mass))
+        rise, fall = (1.0 * (side > 1e-9 * np.abs(before).max()) for side in (rise, fall))
+    codes, count, changed = data.groups.codes, len(groups), np.minimum(rise + fall, 1)
     gained, lost = (np.bincount(codes, data.heads * side, count).tolist() for side in (rise, fall))
     if analysis.settings.adverse:
         gained, lost = lost, gained
-    by_group = zip(
-        groups.names, shares_by(data, codes, count, rise + fall).rates(), gained, lost, strict=True
-    )
+    by_group = zip(groups.names, shares_by(data, codes, count, changed).rates(), gained, lost, strict=True)
     return Flips(
-        changed=shares_by(data, np.zeros_like(codes), 1, rise + fall).rates()[0],
+        changed=shares_by(data, np.zeros_like(codes), 1, changed).rates()[0],
         groups=tuple(Flip(*row) for row in by_group),
         read=read,
         by_threshold=policy.uses_groups,
         sampled=data is not everyone,
+        size=size,
     )
 
 

@@ -6,6 +6,7 @@ from itertools import product
 from math import ceil, prod
 
 import numpy as np
+from scipy.special import ndtri
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.groups import group_names
@@ -79,9 +80,13 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
     found = shares_by(data, places[groups.codes] * len(level_names) + level_codes, count, np.zeros(len(data)))
 
     share = analysis.audit.people / data.people
-    needed = people_needed(
-        analysis.audit.overall["selection_rate"].value or 0, count, analysis.settings.tolerance
-    )
+    audit, tolerance = analysis.audit, analysis.standard.tolerance
+    if audit.numeric:
+        variance = float(audit.tally.score_sums.pooled().variance[0])
+        reach = 2 * variance * ndtri(ALPHA / max(pairs(count), 1) / 2) ** 2
+        needed = max(ceil(reach / tolerance**2), 2) if tolerance else None
+    else:
+        needed = people_needed(audit.overall["selection_rate"].value or 0, count, tolerance)
     # With unequal weights a person counts for less than one.
     worth = (
         np.where(found.denominator > 0, found.effective_size / np.maximum(found.denominator, 1e-12), 1)

@@ -6,7 +6,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.errors import InputError
 from fairdash.models.inputs import match_columns
-from fairdash.models.scoring import score
+from fairdash.models.scoring import predict_amounts, score
 
 
 def input_columns(analysis: Analysis) -> tuple[str, ...]:
@@ -32,8 +32,11 @@ def rescore(analysis: Analysis, frame: pd.DataFrame) -> tuple[np.ndarray, np.nda
     anchors = [int(judged.scores.argmin()), int(judged.scores.argmax())]
     rows = pd.concat([judged.frame.iloc[anchors], frame])
     classes = judged.outcome.classes if judged.outcome else ()
-    scored = score(model, rows, positive=judged.positive, label_values=classes, features=judged.features)
-    for turned in (False, True):
+    if analysis.numeric:
+        scored = predict_amounts(model, rows, features=judged.features)
+    else:
+        scored = score(model, rows, positive=judged.positive, label_values=classes, features=judged.features)
+    for turned in (False,) if analysis.numeric else (False, True):
         scores, decisions = scored.scores, scored.decisions
         if turned:
             scores, decisions = 1 - scores, None if decisions is None else 1 - decisions

@@ -11,7 +11,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import make_groups
 from fairdash.data.suspects import looks_like_id
-from fairdash.data.values import categorize, fold, is_numeric
+from fairdash.data.values import as_text, categorize, fold, is_numeric
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.errors import InputError
@@ -20,7 +20,7 @@ from fairdash.metrics.decisions import chances
 
 @dataclass(frozen=True)
 class Result:
-    """A score, and the chance of a positive decision: 0 or 1, except in a lottery."""
+    """A score, and the chance of a positive decision: 0 or 1, except in a lottery. An amount is both."""
 
     score: float
     chance: float
@@ -73,12 +73,16 @@ def trained_on(analysis: Analysis, people: Dataset) -> np.ndarray:
 
 def person_at(analysis: Analysis, position: int) -> Person:
     one = analysis.scoring.everyone.take(np.array([position]))
-    known = one.outcome is not None and one.outcome.codes[0] >= 0
+    outcome = None
+    if one.outcome is not None and one.outcome.codes[0] >= 0:
+        outcome = (
+            one.outcome.classes[one.outcome.codes[0]] if one.amounts is None else as_text(one.amounts[0])
+        )
     return Person(
         position=position,
         row=int(row_numbers(analysis, one)[0]),
         group=one.groups.names[one.groups.codes[0]],
-        outcome=one.outcome.classes[one.outcome.codes[0]] if one.outcome and known else None,
+        outcome=outcome,
         people=one.people,
         result=_result(analysis, one),
         values={
@@ -112,9 +116,15 @@ def position_of(analysis: Analysis, wanted: int | str, column: str | None = None
 
 
 def near_miss(analysis: Analysis) -> int:
-    """The position of someone who only just got the harmful decision: a telling person to start with."""
+    """The position of someone who only just got the harmful decision: a telling person to start with.
+
+    For amounts it is someone near the median.
+    """
     everyone, adverse = analysis.scoring.everyone, analysis.settings.adverse
     assert everyone.scores is not None
+    if analysis.numeric:
+        apart = np.abs(everyone.scores - analysis.tally.median)
+        return int(np.lexsort([apart, trained_on(analysis, everyone)])[0])
     harmed = (chances(everyone, analysis.policy) >= 0.5) == adverse
     unseen = harmed & ~trained_on(analysis, everyone)
     closeness = -everyone.scores if adverse else everyone.scores
@@ -175,14 +185,15 @@ def compared_columns(analysis: Analysis) -> tuple[str, ...]:
 def nearest_opposite(analysis: Analysis, position: int) -> Neighbour | None:
     """The person with the other decision who differs least. None if everyone has the same one.
 
+    For amounts it is the person of another group who differs least.
     A different text counts 1. A different number counts its distance in standard deviations, up to 2, since
     two people picked at random are about one apart.
     """
     people, columns = analysis.scoring.everyone, compared_columns(analysis)
     if not columns:
         raise InputError("Finding a similar person needs features to compare. Use a table that has some.")
-    selected = chances(people, analysis.policy) >= 0.5
-    others = np.flatnonzero(selected != selected[position])
+    sides = people.groups.codes if analysis.numeric else chances(people, analysis.policy) >= 0.5
+    others = np.flatnonzero(sides != sides[position])
     if not len(others):
         return None
     apart = np.array([_distances(people.frame[name], position, people.mass)[others] for name in columns])

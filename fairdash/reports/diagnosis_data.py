@@ -11,7 +11,7 @@ from fairdash.diagnosis.representation import ByGroup, Presence
 from fairdash.errors import counted, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
-from fairdash.reports.figures import gap_text, percent, rate_text
+from fairdash.reports.figures import amounts, gap_text, percent, rate_text, tolerance_text
 
 
 def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
@@ -24,21 +24,27 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
     if base is None or base.gap.clearest is None:
         return sizes_finding(names, shares)
     (high, above), (low, below) = _surest_pair(names, base)
+    if data.numeric:
+        first, second = amounts(above, below)
+        return (
+            f"Before any model, the average {words.outcome} is {first} in “{high}” and {second} in “{low}”."
+        )
     return (
         f"Before any model, {100 * above:.0f} of every 100 {words.people} in “{high}” {words.outcome}, and "
         f"{100 * below:.0f} in “{low}”."
     )
 
 
-def base_rate_finding(base: ByGroup | None) -> str:
+def base_rate_finding(base: ByGroup | None, *, numeric: bool = False) -> str:
+    rates = "mean outcomes" if numeric else "base rates"
     if base is None:
-        return "There is no outcome column, so base rates cannot be compared."
+        return f"There is no outcome column, so {rates} cannot be compared."
     if base.gap.gap is None:
         return "There is only one group, so there is nothing to compare."
     if not base.differs:
-        return f"The gap in base rates, {gap_text(base.gap)}, could be chance."
+        return f"The gap in {rates}, {gap_text(base.gap)}, could be chance."
     return (
-        f"The gap in base rates is {gap_text(base.gap)}. A model trained on these outcomes will tend to repeat "
+        f"The gap in {rates} is {gap_text(base.gap)}. A model trained on these outcomes will tend to repeat "
         "it, whether it is a real difference or a bias in the record."
     )
 
@@ -97,15 +103,16 @@ def missing_table(names: Sequence[str], missing: Mapping[str, ByGroup]) -> pd.Da
     return pd.DataFrame(rows, columns=["Column", *names, "Clear difference"])
 
 
-def crossing_finding(crossing: Crossing, tolerance: float) -> str:
-    cells = crossing.cells
+def crossing_finding(crossing: Crossing, tolerance: float, *, numeric: bool = False) -> str:
+    cells, limit = crossing.cells, tolerance_text(tolerance, numeric=numeric)
+    criterion, figures = ("mean prediction", "means") if numeric else ("demographic parity", "rates")
     empty, thin = sum(not cell.people for cell in cells), sum(cell.thin for cell in cells)
     found = (
         f"Of {counted(len(cells), 'intersection')}, {empty or 'none'} {'is' if empty < 2 else 'are'} empty and "
         f"{thin or 'none'} {'has' if thin < 2 else 'have'} fewer than {SMALL_GROUP} people."
     )
     if crossing.needed is None:
-        return f"{found} No number of people could show that a gap is within {100 * tolerance:g} points."
+        return f"{found} No number of people could show that a gap is within {limit}."
     short = sum(bool(cell.more) for cell in cells)
     part = (
         f", and {crossing.audited_share:.0%} of the table is audited"
@@ -113,9 +120,9 @@ def crossing_finding(crossing: Crossing, tolerance: float) -> str:
         else ""
     )
     return (
-        f"{found} To show that demographic parity holds within {100 * tolerance:g} points, each would need at least "
+        f"{found} To show that {criterion} holds within {limit}, each would need at least "
         f"{crossing.needed:,} audited people{part}: {short or 'none'} {'falls' if short < 2 else 'fall'} short. "
-        "That is the best case, with equal rates. A wide gap can be shown to fail with far fewer."
+        f"That is the best case, with equal {figures}. A wide gap can be shown to fail with far fewer."
     )
 
 

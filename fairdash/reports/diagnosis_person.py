@@ -13,7 +13,7 @@ from fairdash.diagnosis.flipping import Flips
 from fairdash.diagnosis.person import Neighbour, Person, Result, row_numbers, trained_on
 from fairdash.errors import counted, listed
 from fairdash.metrics.decisions import chances
-from fairdash.reports.figures import percent, rate_text
+from fairdash.reports.figures import amount, percent, rate_text
 
 
 def decision_text(chance: float, words: Phrases) -> str:
@@ -24,6 +24,8 @@ def decision_text(chance: float, words: Phrases) -> str:
 
 def score_text(score: float, analysis: Analysis) -> str:
     """Three decimals, or more where rounding would carry the score onto or over 0 or a threshold."""
+    if analysis.numeric:
+        return amount(score)
     marks = np.array(
         [0, *(mark for rule in analysis.tally.rules(analysis.policy) for mark in rule.thresholds)]
     )
@@ -33,6 +35,8 @@ def score_text(score: float, analysis: Analysis) -> str:
 
 def result_text(result: Result, analysis: Analysis) -> str:
     """`scores 0.42 and is not selected`."""
+    if analysis.numeric:
+        return f"gets {amount(result.score)} as their {analysis.standard.words.prediction}"
     decision = f"is {decision_text(result.chance, analysis.standard.words)}"
     return f"scores {score_text(result.score, analysis)} and {decision}" if analysis.has_scores else decision
 
@@ -46,7 +50,9 @@ def person_headline(person: Person, analysis: Analysis) -> str:
 
 def person_detail(person: Person, analysis: Analysis) -> str:
     words, facts = analysis.standard.words, []
-    if person.outcome is not None:
+    if person.outcome is not None and analysis.numeric:
+        facts.append(f"Their actual {words.outcome} is {amount(float(person.outcome))}.")
+    elif person.outcome is not None:
         did = words.who_did if person.outcome in analysis.data.positive else words.who_did_not
         facts.append(f"They are among the {words.people} {did}.")
     elif analysis.settings.label is not None:
@@ -72,10 +78,16 @@ def edit_finding(person: Person, result: Result, analysis: Analysis) -> str:
     verdict = (
         "The decision stays the same." if result.chance == person.result.chance else "The decision changes."
     )
+    if analysis.numeric:
+        moved = result.score - person.result.score
+        verdict = f"The amount {'rises' if moved > 0 else 'falls'} by {amount(abs(moved))}."
+        verdict = verdict if amount(abs(moved)) != "0" else "The amount stays the same."
     return f"{verdict} With these values the person {result_text(result, analysis)}."
 
 
 def neighbour_finding(neighbour: Neighbour | None, analysis: Analysis) -> str:
+    if neighbour is None and analysis.numeric:
+        return "Everybody is in one group, so there is nobody to compare with."
     if neighbour is None:
         return "Everybody got the same decision, so there is nobody to compare with. Try another threshold."
     other = neighbour.person
@@ -83,10 +95,13 @@ def neighbour_finding(neighbour: Neighbour | None, analysis: Analysis) -> str:
         f"They differ in {len(neighbour.differing)} of {counted(neighbour.compared, 'feature')}: "
         f"{listed(neighbour.differing)}."
         if neighbour.differing
+        else "They are alike in every feature."
+        if analysis.numeric
         else "They are alike in every feature, so something else sets them apart, such as their group's threshold."
     )
+    which = "of another group" if analysis.numeric else "with the opposite decision"
     return (
-        f"The most similar person with the opposite decision is in row {other.row:,}, of the group “{other.group}”, "
+        f"The most similar person {which} is in row {other.row:,}, of the group “{other.group}”, "
         f"and {result_text(other.result, analysis)}. {differs}"
     )
 
@@ -121,8 +136,11 @@ def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
         "Row": row_numbers(analysis, people),
         "Group": np.array(people.groups.names)[people.groups.codes],
         **({"Score": people.scores} if analysis.has_scores else {}),
-        "Decision": [decision_text(chance, words) for chance in chances(people, analysis.policy)],
     }
+    if analysis.numeric:
+        results["Amount"] = people.scores
+    else:
+        results["Decision"] = [decision_text(chance, words) for chance in chances(people, analysis.policy)]
     if analysis.scoring.trained_here:
         results["Trained on"] = np.where(trained_on(analysis, people), "yes", "no")
     own = people.frame.rename(columns={name: f"{name} (in the table)" for name in results})
@@ -132,9 +150,10 @@ def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
 def flips_finding(flips: Flips) -> str:
     changed = flips.changed
     who = f"a random sample of {changed.of:,.0f}" if flips.sampled else f"{changed.of:,.0f}"
+    size = f" Over everyone, it changes by {amount(flips.size)} on average." if flips.size else ""
     return (
         f"Put in another group with nothing else changed, {changed.hits:,.0f} of {who} people would get another "
-        f"decision ({percent(changed.value)})."
+        f"{'decision' if flips.size is None else 'amount'} ({percent(changed.value)}).{size}"
     )
 
 
@@ -160,7 +179,9 @@ def flips_table(flips: Flips) -> pd.DataFrame:
         {
             "Own group": flip.group,
             "People": f"{flip.changed.of:,.0f}",
-            "Decision changes (95% interval)": rate_text(flip.changed),
+            f"{'Decision' if flips.size is None else 'Amount'} changes (95% interval)": rate_text(
+                flip.changed
+            ),
             "Better off in another group": f"{flip.gained:,.0f}",
             "Worse off in another group": f"{flip.lost:,.0f}",
         }

@@ -14,7 +14,16 @@ from fairdash.glossary import GLOSSARY
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.reports.comparison import accuracy_sentence, basis_sentence, gap_sentence
-from fairdash.reports.figures import UNDEFINED, percent, points, rate_text, ratio_text
+from fairdash.reports.figures import (
+    UNDEFINED,
+    amount,
+    amount_text,
+    gap_text,
+    percent,
+    points,
+    rate_text,
+    ratio_text,
+)
 from fairdash.settings import Criterion
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
@@ -46,13 +55,14 @@ def proxies_detail(found: ProxyFindings) -> str:
     if not _beats_guessing(first.reveals):
         return text
     if gap and first.gap and first.gap.value is not None:
+        size = amount if gap.numeric else points
         text += (
-            f" Of the gap of {points(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
-            f"“{gap.lower}”, {points(first.gap.value)} go with “{first.feature}”: an association, not a cause."
+            f" Of the gap of {size(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
+            f"“{gap.lower}”, {size(first.gap.value)} go with “{first.feature}”: an association, not a cause."
         )
         most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
         if most is not first and most.gap and (most.gap.low or 0) > first.gap.value:
-            text += f" More goes with “{most.feature}”: {points(most.gap.value)}."
+            text += f" More goes with “{most.feature}”: {size(most.gap.value)}."
     return text
 
 
@@ -77,26 +87,30 @@ def proxies_cautions(found: ProxyFindings) -> tuple[str, ...]:
 PROXY_METHOD = (
     "Reveals: the AUC of guessing the group from this feature alone, on held-out people; 0.5 is a coin and 1 is "
     "certain. A feature with many values, such as a postcode, is read value by value. "
-    "Relies: the share of decisions that change when people get a random other person's value, on about "
+    "Relies: the share of decisions that change, or the average change in an amount, when people get a random "
+    "other person's value, on about "
     f"{SHUFFLED_ROWS:,} people at most. Goes with the gap: the gap you would expect from knowing only this feature. "
     "That is association, not cause, and features overlap, so the parts do not add up. Brackets hold 95% intervals."
 )
 
 
-def _part_text(role: FeatureRole) -> str:
+def _part_text(role: FeatureRole, *, numeric: bool) -> str:
     if role.gap is None or role.gap.value is None or role.gap.low is None or role.gap.high is None:
         return UNDEFINED
+    if numeric:
+        return amount_text(role.gap)
     return f"{points(role.gap.value)} ({100 * role.gap.low:.1f} to {100 * role.gap.high:.1f})"
 
 
 def features_table(found: ProxyFindings) -> pd.DataFrame:
-    gap = f" of {points(found.explained.size)}" if found.explained else ""
+    numeric = bool(found.explained and found.explained.numeric)
+    gap = f" of {(amount if numeric else points)(found.explained.size)}" if found.explained else ""
     return pd.DataFrame(
         {
             "Feature": role.feature,
             "Reveals the group (AUC)": ratio_text(role.reveals),
             "The model relies on it": rate_text(role.reliance) if role.reliance else "needs a model",
-            f"Goes with the gap{gap} (association)": _part_text(role),
+            f"Goes with the gap{gap} (association)": _part_text(role, numeric=numeric),
         }
         for role in found.features
     )
@@ -104,14 +118,23 @@ def features_table(found: ProxyFindings) -> pd.DataFrame:
 
 def refit_finding(refit: Refit, effect: Effect, criterion: Criterion) -> str:
     """`effect` leads from the system in use to the refitted model."""
+    if effect.after.numeric:
+        was, now = (gap_text(audit.criteria[criterion]) for audit in (effect.before, effect.after))
+        return f"Without “{refit.feature}”, the gap in {criterion.words} is {now}. With the system in use it is {was}."
     return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {accuracy_sentence(effect)}"
 
 
 def refit_notes(refit: Refit, analysis: Analysis, criterion: Criterion) -> Iterator[str]:
     effect, alone = refit.effect(analysis), refit.feature_effect(analysis)
     if effect.after.treats_all_alike:
-        yield "Without it the model gives everybody the same decision, so its gaps of 0 mean nothing."
-    if refit.stand_in:
+        result = "amount" if analysis.numeric else "decision"
+        yield f"Without it the model gives everybody the same {result}, so its gaps of 0 mean nothing."
+    if refit.stand_in and analysis.numeric:
+        yield (
+            "Your own model cannot be refitted here, so a built-in one stands in. With the feature, the stand-in's "
+            f"gap is {gap_text(alone.before.criteria[criterion])}."
+        )
+    elif refit.stand_in:
         was, now = (percent(audit.overall["selection_rate"].value) for audit in (effect.before, effect.after))
         yield (
             "Your own model cannot be refitted here, so a built-in one stands in. It decides at "
@@ -120,9 +143,10 @@ def refit_notes(refit: Refit, analysis: Analysis, criterion: Criterion) -> Itera
             f"stand-in with the feature: {gap_sentence(alone, criterion)}"
         )
     if refit.still_revealed and _beats_guessing(refit.still_revealed):
-        may = ", which may be why the gap stays" if alone.changes.gaps[criterion].word != Word.BETTER else ""
+        stays = not analysis.numeric and alone.changes.gaps[criterion].word != Word.BETTER
+        may = ", which may be why the gap stays" * stays
         yield f"The remaining features still tell the group {_times(refit.still_revealed)}{may}."
-    yield basis_sentence(effect)
+    yield f"Measured on {effect.after.basis}." if analysis.numeric else basis_sentence(effect)
     yield (
         "Trying many features and keeping the best flatters it a little."
         if effect.new.held_out

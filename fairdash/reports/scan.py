@@ -1,11 +1,12 @@
 """A scan of several protected attributes, in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fairdash.analysis.regrouping import Look, Scan
 from fairdash.errors import counted
 from fairdash.metrics.criteria import Verdict
-from fairdash.reports.figures import points
+from fairdash.reports.figures import gap_figure
 from fairdash.reports.findings import in_people
 
 
@@ -16,7 +17,9 @@ def look_name(look: Look) -> str:
 def look_finding(look: Look) -> str:
     if look.gap.gap is None:
         return "Fewer than two groups can be measured."
-    least = f"is at least {points(look.gap.low)}" if look.gap.low else "could be none"
+    least = (
+        f"is at least {gap_figure(replace(look.gap, gap=look.gap.low))}" if look.gap.low else "could be none"
+    )
     return f"{in_people(look.audit, look.criterion)} Allowing for chance, the gap in {look.criterion.words} {least}."
 
 

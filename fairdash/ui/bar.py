@@ -11,7 +11,7 @@ from fairdash.data.bins import parse_cuts
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import listed
 from fairdash.policy import Policy
-from fairdash.ui import inputs, state
+from fairdash.ui import cutting, inputs, state
 from fairdash.ui.data.filters import filters_form
 from fairdash.ui.data.form import Form
 from fairdash.ui.scan import scan_button
@@ -28,6 +28,7 @@ def bar(analysis: Analysis) -> None:
         _filter(analysis)
         if analysis.has_scores:
             _threshold(analysis)
+        cutting.way_back(analysis)
     if read := attributes_read(analysis):
         st.caption(
             md(f"The model reads {listed(read)}. It stays the same model whichever groups you look at.")

@@ -8,9 +8,10 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.rates import RATES
 from fairdash.metrics.reference import unknown_as_missing
+from fairdash.reports.figures import amount
 from fairdash.ui import state
+from fairdash.ui.text import md
 
 _LARGEST = ""
 
@@ -36,6 +37,21 @@ def setting(
         key=key,
         on_change=lambda: state.change(**{name: stored(st.session_state[key])}),
         **more,
+    )
+
+
+def _amount_tolerance_input(analysis: Analysis) -> None:
+    setting(
+        st.number_input,
+        md(f"Tolerance, in the units of {analysis.standard.words.outcome}"),
+        0.0,
+        name="amount_tolerance",
+        start=analysis.settings.amount_tolerance,
+        value=None,
+        step=1.0,
+        format="%g",
+        placeholder=amount(analysis.standard.tolerance),
+        help=f"{define('tolerance')} Left empty, it is a tenth of the standard deviation.",
     )
 
 
@@ -74,19 +90,22 @@ def limits(*, with_reference: bool = False) -> None:
     analysis = state.analysis()
     settings = analysis.settings
     with st.popover("Limits and groups", width="stretch"):
-        tolerance_input()
-        setting(
-            st.number_input,
-            "Lowest ratio",
-            0.01,
-            1.0,
-            name="min_ratio",
-            start=max(float(settings.min_ratio), 0.01),
-            stored=lambda entered: round(entered, 8),
-            step=0.05,
-            format="%g",
-            help=define("four_fifths"),
-        )
+        if analysis.numeric:
+            _amount_tolerance_input(analysis)
+        else:
+            tolerance_input()
+            setting(
+                st.number_input,
+                "Lowest ratio",
+                0.01,
+                1.0,
+                name="min_ratio",
+                start=max(float(settings.min_ratio), 0.01),
+                stored=lambda entered: round(entered, 8),
+                step=0.05,
+                format="%g",
+                help=define("four_fifths"),
+            )
         setting(
             st.number_input,
             "Minimum group size (0 for none)",
@@ -110,10 +129,14 @@ def other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
     return [name for name in analysis.data.frame if name not in taken]
 
 
-def rate_picker(audit: Audit, *, key: str, default: str = "selection_rate") -> str:
-    rates = RATES if audit.tally.labelled else ("selection_rate",)
+def rate_picker(audit: Audit, *, key: str, default: str | None = None) -> str:
+    rates, label = audit.measured, "Mean to show" if audit.numeric else "Rate to show"
     return st.selectbox(
-        "Rate to show", rates, rates.index(default), format_func=lambda rate: GLOSSARY[rate].title, key=key
+        label,
+        rates,
+        rates.index(default or audit.parity_rate),
+        format_func=lambda rate: GLOSSARY[rate].title,
+        key=key,
     )
 
 

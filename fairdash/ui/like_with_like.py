@@ -44,7 +44,8 @@ def _controlled(analysis: Analysis) -> None:
     with st.spinner("Adjusting for the controls"):
         result = analysis.audit.controlled
     assert result is not None
-    st.markdown(md(controls_finding(result)), help=md(f"Odds ratio: {define('odds_ratio').lower()}"))
+    tip = None if result.numeric else md(f"Odds ratio: {define('odds_ratio').lower()}")
+    st.markdown(md(controls_finding(result)), help=tip)
     if result.groups:
         blocks.table(controls_table(result))
     blocks.cautions(result.notes, shown=3)

@@ -15,7 +15,7 @@ from fairdash.reports.certainty import how_sure
 from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
 from fairdash.reports.views import classes_table
-from fairdash.ui import blocks, controls, state
+from fairdash.ui import amounts, blocks, controls, state
 from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
 from fairdash.ui.like_with_like import like_with_like
@@ -26,18 +26,21 @@ from fairdash.ui.text import md
 def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     """The tabs that this analysis has the columns for."""
     labelled, scored, outcome = analysis.tally.labelled, analysis.has_scores, analysis.data.outcome
+    numeric = analysis.numeric
     tabs = [
-        ("Rates", _rates, True),
+        ("Means" if numeric else "Rates", _rates, True),
         ("Against a reference", against_reference, True),
+        ("Distributions", amounts.distributions, numeric),
+        ("At the same prediction", amounts.same_prediction, numeric),
         ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
-        ("Right and wrong", _confusion, labelled),
+        ("Right and wrong", _confusion, labelled and not numeric),
         ("Scores", _distributions, scored),
         ("ROC curves", _roc, labelled and scored),
         ("Calibration", _calibration, labelled and scored),
         ("Two attributes", _crossed, True),
         ("Like with like", like_with_like, True),
         ("Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
-        ("Funnel", funnel, True),
+        ("Funnel", funnel, not numeric),
     ]
     return {title: draw for title, draw, possible in tabs if possible}
 
@@ -61,7 +64,8 @@ def _rates(analysis: Analysis) -> None:
     # Groups go across while they fit, since there are more figures than groups.
     across = text.set_index("Group").T.rename_axis(index="Figure (95% interval)", columns=None)
     blocks.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
-    st.markdown(md(four_fifths_finding(audit)), help=md(define("four_fifths_rule")))
+    if not audit.numeric:
+        st.markdown(md(four_fifths_finding(audit)), help=md(define("four_fifths_rule")))
     blocks.download_csv(numbers, "metrics")
 
 

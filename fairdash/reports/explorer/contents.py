@@ -46,6 +46,7 @@ class Contents:
 
     def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
         analysis.require_decisions("An explorer")
+        analysis.require_decisions("The explorer")
         if not analysis.baseline.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change, so there is nothing to "

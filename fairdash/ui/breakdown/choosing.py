@@ -32,7 +32,7 @@ def criterion_picker(
         st.selectbox,
         "Criterion",
         offered,
-        key=f"{key}-criterion-{len(offered)}",
+        key=f"{key}-criterion-{len(offered)}-{offered[0]}",
         start=start,
         format_func=lambda criterion: GLOSSARY[criterion].title,
     )

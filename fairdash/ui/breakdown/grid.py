@@ -10,7 +10,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.parts import Part
-from fairdash.metrics.rates import Rate
+from fairdash.metrics.rates import Mean, Rate
 from fairdash.reports.breakdown.segments import NOBODY, rates_in, shown_rate, verdict_text
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.settings import Condition
@@ -77,9 +77,12 @@ def _rate(group: str, rate: Rate | None, small: int) -> str:
     """Shaded by its value, unless few people are behind it."""
     if rate is None:
         return f"<small>{NOBODY}</small>"
-    shade = 0.6 * (rate.value or 0) * (rate.of >= small)
+    share = not isinstance(rate, Mean)
+    shade = 0.6 * (rate.value or 0) * (share and rate.of >= small)
     few = f", only {rate.of:,.0f}" if 0 < rate.of < small else ""
-    counts = html.escape(f"{group}: {rate.hits:,.0f} of {rate.of:,.0f}")
+    counts = html.escape(
+        f"{group}: {rate.hits:,.0f} of {rate.of:,.0f}" if share else f"{group}: {rate.of:,.0f} people"
+    )
     text = _two_lines(rate_text(rate).replace(" (", f"{few} ("))
     return f'<span title="{counts}" style="background: rgb(0 114 178 / {shade:.0%})">{text}</span>'
 

@@ -79,7 +79,9 @@ def show_segments(analysis: Analysis, options: st.delta_generator.DeltaGenerator
     st.caption(md(how_to_read(parts, criterion, "segment")), help=md(f"Pooled gap: {define('pooled_gap')}"))
     blocks.download_csv(lambda: parts_numbers(parts, criterion, "segment"), "segments")
     fold = st.expander(
-        "Each group's selection rate if all were spread alike", key="spread alike", on_change="rerun"
+        f"Each group's {analysis.audit.parity_rate.replace('_', ' ')} if all were spread alike",
+        key="spread alike",
+        on_change="rerun",
     )
     if fold.open:
         with fold, state.guard():

@@ -24,6 +24,7 @@ from fairdash.ui.data.training import training_form
 from fairdash.ui.text import md
 
 _SEEN = {"I don't know": None, "No": False, "Yes": True}
+_OF_AMOUNTS = {SCORE: "A column", UPLOAD: UPLOAD, TRAIN: TRAIN}
 _MODEL_FILE = f"{PAGE}-model"
 
 
@@ -32,7 +33,20 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
     start, opened = form.start, _open_model(form)
     first = UPLOAD if opened else SCORE if start.score else DECISION if start.prediction else TRAIN
     first = STAGES if start.prediction == EVERY_STAGE else first
-    kind = form.ask(st.radio, KIND, [DECISION, SCORE, STAGES, UPLOAD, TRAIN], start=first, horizontal=True)
+    numeric = settings.numeric
+    if numeric:
+        kind = form.ask(
+            st.radio,
+            "Amounts come from",
+            list(_OF_AMOUNTS),
+            format_func=_OF_AMOUNTS.get,
+            start=first,
+            horizontal=True,
+        )
+    else:
+        kind = form.ask(
+            st.radio, KIND, [DECISION, SCORE, STAGES, UPLOAD, TRAIN], start=first, horizontal=True
+        )
     settings, model = replace(settings, score=None, prediction=None, selected=()), None
     with st.container():
         if kind == UPLOAD:
@@ -43,9 +57,18 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
     with left:
         if kind == TRAIN:
             builtin = form.ask(
-                st.selectbox, "Kind of model", list(Builtin), format_func=NAMES.get, start=start.builtin
+                st.selectbox,
+                "Kind of model",
+                Builtin.offered(numeric=numeric),
+                format_func=NAMES.get,
+                start=start.builtin.suited(numeric=numeric),
+                of=numeric or (),
             )
             settings = replace(settings, builtin=Builtin(builtin))
+        elif kind == SCORE and numeric:
+            settings = replace(
+                settings, score=form.pick("Column of amounts", form.number_columns, start.score)
+            )
         elif kind == SCORE:
             score = form.pick("Score column", form.columns, start.score, help=md(define("score")))
             settings = replace(settings, score=score)
@@ -58,7 +81,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
             f"{'Add a model that loads' if kind == UPLOAD else 'Choose the column'} in step 3."
         )
     settings = training_form(form, settings, trains=kind == TRAIN)
-    if kind == TRAIN or model or settings.score:
+    if not numeric and (kind == TRAIN or model or settings.score):
         return cut_off_form(Draft(form, settings, model), *cut_off), model
     return replace(settings, threshold=None), model
 
@@ -90,7 +113,7 @@ def _about_the_model(form: Form, settings: Settings, model: Model | None) -> Set
         help="A model looks better on rows that it was trained on than it will on new people.",
     )
     settings = replace(settings, seen_in_training=_SEEN[seen])
-    if settings.label is not None or model is None:
+    if settings.label is not None or model is None or settings.numeric:
         return settings
     if not model.classes or obvious_positive(model.classes):
         return replace(settings, positive=())

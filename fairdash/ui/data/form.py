@@ -11,7 +11,7 @@ import streamlit as st
 
 from fairdash.analysis.source import Source
 from fairdash.data.guessing import guess_settings
-from fairdash.data.values import categorize
+from fairdash.data.values import categorize, is_numeric
 from fairdash.errors import InputError, without_flags
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.settings import Reading, Settings
@@ -46,12 +46,14 @@ class Form:
     """A table being set up, and the settings that its widgets start from.
 
     `scope` keeps one table's answers apart from another's. `unsettled` gathers what stands in the way of a run.
+    `guessed` says that the table is new, so that nobody has confirmed `start`.
     """
 
     source: Source
     start: Settings
     scope: int
     unsettled: list[str] = field(default_factory=list)
+    guessed: bool = False
 
     @classmethod
     def of(cls, upload: tuple[Source, Reading] | None) -> "Form":
@@ -77,7 +79,7 @@ class Form:
             # The table's own decisions are not the ones audited, so they may be the outcome.
             other = form.cached("guesses for a model", lambda: guess_settings(source.frame, has_model=True))
             guessed = replace(other, prediction=guessed.prediction)
-        return replace(form, start=replace(guessed, reading=reading, min_group=SMALL_GROUP))
+        return replace(form, start=replace(guessed, reading=reading, min_group=SMALL_GROUP), guessed=True)
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -86,6 +88,11 @@ class Form:
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys([*self.frame, *(() if self.source.test is None else self.source.test)]))
+
+    @property
+    def number_columns(self) -> list[str]:
+        frames = (self.frame, *(() if self.source.test is None else (self.source.test,)))
+        return [name for name in self.columns if any(name in one and is_numeric(one[name]) for one in frames)]
 
     def key(self, *name: object) -> str:
         return f"{ANSWERS}-{hash((self.scope, *name))}"

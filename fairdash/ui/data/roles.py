@@ -18,6 +18,7 @@ from fairdash.ui.data.form import Form
 from fairdash.ui.text import md
 
 _EFFECTS = {False: "helps them (hired, approved)", True: "harms them (flagged, refused)"}
+_EFFECTS_OF_AMOUNTS = {False: "helps them (pay, a grade)", True: "harms them (a price, a sentence)"}
 
 
 def roles_form(form: Form) -> Settings:
@@ -32,11 +33,11 @@ def roles_form(form: Form) -> Settings:
     with effect:
         adverse = form.ask(
             st.radio,
-            "Being selected",
+            "A higher amount" if settings.numeric else "Being selected",
             list(_EFFECTS),
-            format_func=_EFFECTS.get,
-            start=form.start.adverse,
-            help=md(define("decision")),
+            format_func=(_EFFECTS_OF_AMOUNTS if settings.numeric else _EFFECTS).get,
+            start=form.start.adverse and not (settings.numeric and form.guessed),
+            help=md(define("amount" if settings.numeric else "decision")),
         )
     with folded:
         merges = settings.merges | {name: _merges(form, name, settings) for name in settings.protected}
@@ -129,7 +130,18 @@ def _cuts(form: Form, name: str) -> tuple[float, ...]:
     return cuts
 
 
+def _actual_amount(form: Form, settings: Settings) -> Settings:
+    label = form.pick("Actual amount (what really happened)", form.number_columns, settings.label)
+    if label is None:
+        st.caption("Without it you can still compare what each group gets.")
+    # A tolerance is in one column's units.
+    same = label == settings.label
+    return replace(settings, label=label, amount_tolerance=settings.amount_tolerance if same else None)
+
+
 def _outcome(form: Form, settings: Settings) -> Settings:
+    if settings.numeric:
+        return _actual_amount(form, settings)
     label = form.pick(
         "Outcome (what really happened)", list(form.frame), settings.label, help=md(define("outcome"))
     )

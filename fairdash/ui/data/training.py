@@ -39,6 +39,7 @@ def _features(form: Form, settings: Settings) -> tuple[Settings, str]:
         start.score,
         start.prediction,
         form.answer("Score column"),
+        form.answer("Column of amounts"),
         form.answer("Decision column"),
     }
     if label != start.label:

@@ -30,6 +30,11 @@ def words_form(form: Form, settings: Settings) -> Settings:
 
     with st.container(horizontal=True):
         people = ask("The people are", kept.people, guess.people, "applicants, patients, tenants")
+        if settings.numeric:
+            noun = ask(
+                "The amount is their", kept.outcome, guess.outcome, "weekly wage, cost of care", guess.outcome
+            )
+            return replace(settings, wording=Wording(people=people, decision=kept.decision, outcome=noun))
         decision = ask(
             "Those selected are", kept.decision, guess.selected, "approved, hired, flagged", settings.adverse
         )

@@ -9,7 +9,7 @@ from fairdash.data.wording import capital
 from fairdash.diagnosis import representation
 from fairdash.diagnosis.intersections import cross
 from fairdash.diagnosis.subgroups.plan import searchable_columns
-from fairdash.glossary import define
+from fairdash.glossary import GLOSSARY, define
 from fairdash.reports import diagnosis_data as words
 from fairdash.ui import blocks, controls, state
 from fairdash.ui.text import md
@@ -27,12 +27,14 @@ def _groups(analysis: Analysis) -> None:
         )
         st.caption(md(words.sizes_finding(names, shares)))
     with right:
-        st.subheader("Base rates", anchor=False, help=md(define("base_rate")))
+        rate = "mean_outcome" if analysis.numeric else "base_rate"
+        name = f"{GLOSSARY[rate].title}s"
+        st.subheader(name, anchor=False, help=md(define(rate)))
         if base is None:
-            blocks.needs("Base rates need an outcome column.")
+            blocks.needs(f"{name} need an outcome column.")
         else:
-            title = capital(analysis.standard.words.share("base_rate"))
-            blocks.chart(rate_bars(names, base.rates, title=title), alt="Each group's base rate")
+            title = capital(analysis.standard.words.share(rate))
+            blocks.chart(rate_bars(names, base.rates, title=title), alt=f"{name} by group")
 
 
 def _population(analysis: Analysis) -> None:
@@ -88,7 +90,7 @@ def _intersections(analysis: Analysis) -> None:
         label, others, None, placeholder="Nothing else", width=360, help=md(define("intersection"))
     )
     crossing = state.cached("crossing", (analysis.view, column), lambda: cross(analysis, column))
-    st.markdown(md(words.crossing_finding(crossing, settings.tolerance)))
+    st.markdown(md(words.crossing_finding(crossing, analysis.standard.tolerance, numeric=analysis.numeric)))
     blocks.table(words.crossing_table(crossing))
 
 

@@ -55,7 +55,9 @@ def picker(analysis: Analysis, person: Person) -> None:
     positions = np.sort(
         np.random.default_rng(analysis.settings.seed).choice(rows, min(rows, SHOWN_ROWS), replace=False)
     )
-    views = {"Pick from a table": _table} | ({"Pick from a chart": _chart} if analysis.has_scores else {})
+    views = {"Pick from a table": _table} | (
+        {"Pick from a chart": _chart} if analysis.has_scores or analysis.numeric else {}
+    )
     blocks.tabs(views, analysis, person, positions, key="picker")
     if rows > SHOWN_ROWS:
         st.caption(f"A random {SHOWN_ROWS:,} of {rows:,} rows are shown.")
@@ -132,13 +134,14 @@ def _edit(analysis: Analysis, person: Person) -> None:
                 changes[name] = value
     with answer:
         if not changes:
-            st.markdown("Change a value to see the score and the decision change.")
+            what = "amount" if analysis.numeric else "score and the decision"
+            st.markdown(f"Change a value to see the {what} change.")
             return
         result = edited(analysis, person.position, changes)
         st.markdown(f"**{md(words.edit_finding(person, result, analysis))}**")
         with st.container(horizontal=True, vertical_alignment="center"):
             before = words.score_text(person.result.score, analysis)
-            st.caption(md(f"Before, the score was {before}. Changed: {', '.join(changes)}."))
+            st.caption(md(f"Before, it was {before}. Changed: {', '.join(changes)}."))
             st.button("Undo the edits", on_click=inputs.forget, args=(prefix,))
         if outside := outside_data(analysis, changes):
             st.warning(md(words.outside_note(outside)), icon=":material/info:")

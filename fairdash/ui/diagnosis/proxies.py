@@ -7,6 +7,7 @@ from fairdash.charts.diagnosis import feature_bars, gap_parts, proxy_map
 from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import ProxyFindings, find_proxies
 from fairdash.reports import diagnosis_proxies as words
+from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import changes_table
 from fairdash.reports.findings import main_criterion
 from fairdash.ui import blocks, candidates, state
@@ -41,7 +42,10 @@ def _charts(analysis: Analysis, found: ProxyFindings) -> None:
             )
     if found.explained:
         with right:
-            blocks.chart(gap_parts(found.features), alt="How much of the gap goes with each feature")
+            blocks.chart(
+                gap_parts(found.features, numeric=analysis.numeric),
+                alt="How much of the gap goes with each feature",
+            )
 
 
 def _table(analysis: Analysis, found: ProxyFindings) -> None:
@@ -66,6 +70,9 @@ def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
     if feature in asked:
         with st.container(border=True), state.guard():
             _refitted(analysis, feature)
+    if analysis.numeric:
+        # The pages that list what is pinned need a yes or no.
+        candidates.pinned_controls(analysis)
 
 
 def _refitted(analysis: Analysis, feature: str) -> None:
@@ -77,7 +84,10 @@ def _refitted(analysis: Analysis, feature: str) -> None:
         return
     effect = result.effect(analysis)
     st.markdown(f"**{md(words.refit_finding(result, effect, criterion))}**")
-    blocks.table(changes_table(effect, sides=("In use", "Without it")))
+    if analysis.numeric:
+        blocks.table(models_table({"In use": effect.before, "Without it": effect.after}))
+    else:
+        blocks.table(changes_table(effect, sides=("In use", "Without it")))
     st.caption(md(" ".join(words.refit_notes(result, analysis, criterion))))
     with st.container(horizontal=True):
         candidates.try_button(effect.candidate, "Try this model on every page")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairdash.ui import inputs, state
-from fairdash.ui.presentation.steps import STEPS
+from fairdash.ui.presentation.steps import steps_for
 
 _STEP = "presentation step"
 # A threshold's handle and a text box have their own use for these keys.
@@ -17,19 +17,20 @@ window.fairdashKeys ??= document.addEventListener("keydown", (event) => {
 
 
 def _move(by: int) -> None:
-    inputs.put(_STEP, min(max(inputs.value(_STEP, 0) + by, 0), len(STEPS) - 1))
+    inputs.put(_STEP, min(max(inputs.value(_STEP, 0) + by, 0), len(steps_for(state.analysis())) - 1))
 
 
 def sequence() -> None:
-    at = inputs.value(_STEP, 0)
-    title, draw = list(STEPS.items())[at]
+    steps = steps_for(state.analysis())
+    at = min(inputs.value(_STEP, 0), len(steps) - 1)
+    title, draw = list(steps.items())[at]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
         st.title(title, anchor=False)
-        st.caption(f"{at + 1} of {len(STEPS)}. Arrow keys move on.", width="content")
+        st.caption(f"{at + 1} of {len(steps)}. Arrow keys move on.", width="content")
         st.button(
             "Back", key="fd-back", icon=":material/arrow_back:", disabled=not at, on_click=_move, args=(-1,)
         )
-        last = at == len(STEPS) - 1
+        last = at == len(steps) - 1
         st.button(
             "Next", key="fd-next", icon=":material/arrow_forward:", disabled=last, on_click=_move, args=(1,)
         )

@@ -1,5 +1,6 @@
 """The four steps. Each fits a 1280 by 720 screen with up to six groups."""
 
+from collections.abc import Callable
 from dataclasses import astuple, replace
 
 import plotly.graph_objects as go
@@ -7,12 +8,14 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare
+from fairdash.charts.amounts import outcome_by_prediction, spreads
 from fairdash.charts.effects import gains_and_losses, options_on_curve
 from fairdash.charts.groups import rate_by_group
 from fairdash.reports import comparison as changes
 from fairdash.reports import story
+from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.documents.trade_off import trade_off_chart
-from fairdash.reports.findings import explanation, headline, leading_rate, worse_off
+from fairdash.reports.findings import explanation, headline, in_people, leading_rate, worse_off
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.ui import blocks, candidates, inputs, state
 from fairdash.ui.text import lead, md
@@ -20,6 +23,8 @@ from fairdash.ui.thresholds.drag import drag_control
 from fairdash.ui.thresholds.presets import preset_bar
 
 MOST_OPTIONS = 5
+MOST_GROUPS = 6
+_SOME = f"Only the {MOST_GROUPS} largest groups are drawn."
 _NO_OPTIONS = (
     "There is no other option to show. Leave the presentation, and pin one on Thresholds or Alternatives."
 )
@@ -130,6 +135,46 @@ def who_pays(analysis: Analysis) -> None:
     st.markdown(md(changes.gap_sentence(effect, criterion)))
     _chart(gains_and_losses(effect), "How many in each group gain and lose", 330)
     _small_print(origin, changes.basis_sentence(effect), more=tuple(changes.effect_cautions(effect)))
+
+
+def _largest(analysis: Analysis) -> list[int]:
+    groups = analysis.audit.groups
+    return sorted(sorted(range(len(groups)), key=lambda at: -groups[at].n)[:MOST_GROUPS])
+
+
+def spread(analysis: Analysis) -> None:
+    today = analysis.trying(None)
+    lead(in_people(today.audit, today.audit.parity))
+    _chart(spreads(today.audited, _largest(today), today.standard.words), "The spread in each group", 440)
+    _small_print(
+        "A box holds the middle half of a group, and its whiskers the middle 90%.",
+        _SOME * (len(today.audit.groups) > MOST_GROUPS),
+    )
+
+
+def same_prediction(analysis: Analysis) -> None:
+    today = analysis.trying(None)
+    same = today.audit.same_prediction
+    assert same is not None
+    lead(same_prediction_finding(today.audit))
+    own = same.outcome == today.settings.label
+    _chart(
+        outcome_by_prediction(same, _largest(today), today.standard.words, own=own),
+        "Outcomes by prediction",
+        420,
+    )
+    _small_print(
+        "If an amount means the same in every group, the lines coincide.",
+        _SOME * (len(today.audit.groups) > MOST_GROUPS),
+    )
+
+
+def steps_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
+    """Amounts have no threshold to try."""
+    if not analysis.numeric:
+        return STEPS
+    last = {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
+    return {"What we found": found, "How the amounts are spread": spread, **last}
 
 
 STEPS = {"What we found": found, "Try it": try_it, "The options": options, "Who gains and pays": who_pays}
