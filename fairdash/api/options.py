@@ -13,6 +13,14 @@ from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, listed
 from fairdash.settings import Builtin, Period, Settings, Wording
 
+_OF_DECISIONS = {
+    "threshold": "threshold",
+    "label_cut": "label-cut",
+    "positive": "positive",
+    "prediction": "prediction",
+    "stages": "stage",
+}
+
 
 class Options(TypedDict, total=False):
     """The keyword arguments that describe an analysis. None means "not given"."""
