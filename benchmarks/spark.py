@@ -7,8 +7,25 @@ from typing import Any
 import pandas as pd
 from pyspark.sql import SparkSession
 
+from benchmarks.applications import STAGES, synthetic_applications
 from benchmarks.people import synthetic_people
 from fairdash import audit, optimize
+
+
+def compare_segments(session: SparkSession, folder: Path) -> None:
+    """Departments by quarter with a funnel, from dates as text and as dates."""
+    frame = synthetic_applications(100_000)
+    folder.mkdir()
+    frame.to_parquet(folder / "applications.parquet")
+    as_text = session.read.parquet(str(folder))
+    options: dict[str, Any] = {"protected": "sex", "label": "succeeded", "score": "score", "threshold": 0.5}
+    options |= {"by": "department", "period": "quarter", "stage": STAGES}
+    tables = frame, as_text, as_text.withColumn("applied", as_text["applied"].cast("date"))
+    ours, *theirs = (audit(table, **options).breakdown for table in tables)
+    for found in theirs:
+        pd.testing.assert_frame_equal(found.to_frame(), ours.to_frame())
+        assert (found.changed, found.funnel.contribution) == (ours.changed, ours.funnel.contribution)
+    print(f"They agree on {len(ours.crossed)} segments, the changes and a funnel.")
 
 
 def main() -> None:
@@ -29,6 +46,7 @@ def main() -> None:
             optimize(data, criterion="demographic_parity", holdout=0, score="rounded", **options)
             for data in both
         ]
+        compare_segments(session, Path(folder) / "applications")
     session.stop()
     pd.testing.assert_frame_equal(*(result.to_frame() for result in audits), check_exact=True)
     pd.testing.assert_frame_equal(*(result.at(0.57).to_frame() for result in audits), check_exact=True)

@@ -54,14 +54,14 @@ class _Matched:
         bands = _outcomes_by_band(tally)
         people = bands.denominator.sum(axis=0)
         part_of = ((people.cumsum() - people / 2) / people.sum() * parts).astype(int)
-        rates, sizes = np.nan_to_num(bands.rate), np.nan_to_num(bands.effective_size) * counted[:, None]
+        rates, sizes = np.fmax(bands.rate, 0), np.fmax(bands.effective_size, 0) * counted[:, None]
         found = []
         for part in range(parts):
             rate, size = rates[:, None, part_of == part], sizes[:, None, part_of == part]
             other = size.swapaxes(0, 1)
             with np.errstate(invalid="ignore"):
                 # A band's weight is size * share, and so each of the group's people in it weighs `share`.
-                share = np.nan_to_num(other / (size + other))
+                share = np.fmax(other / (size + other), 0)
                 weight = size * share
                 total = weight.sum(axis=2)
                 found.append([(weight * rate).sum(axis=2) / total, total**2 / (weight * share).sum(axis=2)])
@@ -88,17 +88,16 @@ def _outcomes_by_band(tally: Tally) -> GroupRates:
 def _band_starts(tally: Tally) -> np.ndarray:
     """Bands of about equally many people. They narrow as people are added, so that their bias stays below noise."""
     people = tally.totals[0].sum()
-    bands = int(np.clip(people**0.5 / 2, 20, MOST_BANDS))
-    if len(distinct := tally.lowest_scores(bands + 1)) <= bands:
+    bands = int(min(max(people**0.5 / 2, 20), MOST_BANDS))
+    cells = [s for pair in tally.steps for s in pair if len(s.scores)]
+    if all(len(s.scores) <= bands for s in cells) and len(distinct := tally.lowest_scores(bands)) <= bands:
         return distinct
     # Quantiles are picked from a few scores of each cell, since merging all scores would take a second sort.
-    cells = [s for pair in tally.steps for s in pair if len(s.scores)]
     step = people / (8 * bands)
     marks = [
-        s.scores[np.searchsorted(-s.people[:-1], np.arange(-s.people[0], 0, step), "right") - 1]
-        for s in cells
+        s.scores[(-s.people[:-1]).searchsorted(np.arange(-s.people[0], 0, step), "right") - 1] for s in cells
     ]
     candidates = np.unique(np.concatenate(marks))
-    below = people - sum(s.above(candidates)[0] for s in cells)
+    below = people - sum(s.people[s.scores.searchsorted(candidates)] for s in cells)
     picked = below.searchsorted(np.arange(bands) * people / bands - 1e-6)
-    return np.unique(np.r_[candidates[0], candidates[np.minimum(picked, len(candidates) - 1)]])
+    return np.unique(np.append(candidates[0], candidates[np.minimum(picked, len(candidates) - 1)]))

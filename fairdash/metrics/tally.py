@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,12 @@ class CumulativeCounts:
         index = self.scores.searchsorted(thresholds)
         return np.array([self.people[index], self.weight[index], self.squared[index]])
 
+    def selected(self, rule: Rule) -> np.ndarray:
+        """As `above`, under a rule. In a lottery these are the expected amounts."""
+        return (
+            self.above(rule.thresholds) @ rule.chances if rule.randomized else self.above(rule.thresholds[0])
+        )
+
     def moments(self, origin: float) -> np.ndarray:
         """As in `Sums`, where x is the score less `origin`."""
         x, rows = self.scores - origin, []
@@ -66,7 +73,7 @@ class CumulativeCounts:
         ):
             amounts = above[:-1] - above[1:]
             rows.append([above[0], amounts @ x, np.multiply(amounts, x, out=amounts) @ x])
-        return np.broadcast_to(rows, (3, 3))
+        return np.array((rows * 3)[:3])
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,23 +147,26 @@ class Tally:
     @cached_property
     def totals(self) -> np.ndarray:
         """People, weight and squared weight (the first axis) by group and outcome."""
-        return np.moveaxis(np.array([[s.above(-np.inf) for s in pair] for pair in self.steps]), -1, 0)
+        found = [[(s.people[0], s.weight[0], s.squared[0]) for s in pair] for pair in self.steps]
+        return np.array(found).transpose(2, 0, 1)
 
     @cached_property
     def score_range(self) -> tuple[float, float]:
-        ends = [s.scores[[0, -1]] for pair in self.steps for s in pair if len(s.scores)] or [np.zeros(2)]
-        return float(np.min(ends)), float(np.max(ends))
+        ends = [s.scores.item(end) for pair in self.steps for s in pair if len(s.scores) for end in (0, -1)]
+        return float(min(ends, default=0)), float(max(ends, default=0))
 
     @cached_property
     def decisions_only(self) -> bool:
         """Whether every score is 0 or 1."""
-        return self.means is None and set(self.lowest_scores(3)) <= {0, 1}
+        lowest = (score for pair in self.steps for s in pair for score in s.scores[:3].tolist())
+        return self.means is None and all(score in (0, 1) for score in lowest)
 
     @cached_property
     def score_sums(self) -> Sums:
         """Each group's scores, counted from the middle of their range so that large ones lose no digits."""
         middle = sum(self.score_range) / 2
-        return Sums(np.stack([sum(s.moments(middle) for s in pair) for pair in self.steps], axis=-1))
+        by_group = [negative.moments(middle) + positive.moments(middle) for negative, positive in self.steps]
+        return Sums(np.array(by_group).transpose(1, 2, 0))
 
     @cached_property
     def memo(self) -> dict[Hashable, Any]:
@@ -169,10 +179,9 @@ class Tally:
 
     def between(self, starts: np.ndarray) -> np.ndarray:
         """People, weight and squared weight (the first axis) by group, outcome and band of scores."""
-        edges = np.r_[starts, np.inf]
-        people, weight, squared = np.moveaxis(
-            -np.diff([[s.above(edges) for s in pair] for pair in self.steps]), 2, 0
-        )
+        edges = np.append(starts, np.inf)
+        above = np.array([[s.above(edges) for s in pair] for pair in self.steps]).transpose(2, 0, 1, 3)
+        people, weight, squared = above[..., :-1] - above[..., 1:]
         # Beside huge weights, a band's small squares are lost to rounding. Equal weights give the least they can be.
         least = np.divide(weight**2, people, out=np.zeros_like(people), where=people > 0)
         return np.array([people, weight, np.maximum(squared, least)])
@@ -204,13 +213,9 @@ class Tally:
         """The confusion matrices; under a lottery, the expected ones."""
         if policy.own and self.decided is not None:
             return self.decided.counts(AS_DECIDED)
-        selected = np.array(
-            [
-                [s.above(rule.thresholds) @ rule.chances for s in pair]
-                for pair, rule in zip(self.steps, self.rules(policy), strict=True)
-            ]
-        )
-        selected = np.minimum(np.moveaxis(selected, -1, 0), self.totals)
+        by_group = zip(self.steps, self.rules(policy), strict=True)
+        selected = np.array([[s.selected(rule) for s in pair] for pair, rule in by_group])
+        selected = np.minimum(selected.transpose(2, 0, 1), self.totals)
         people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
         by_person = self.by_person.at(self.rules(policy)) if self.by_person else None
         return Counts(people, weight, squared, by_person)
@@ -226,7 +231,7 @@ def cumulative_by_cell(
     ends = cells.searchsorted(np.arange(1, 2 * groups, dtype=cells.dtype), sorter=order)
     steps = [
         CumulativeCounts.of(*(values.take(rows) for values in (scores, *amounts)))
-        for rows in np.split(order, ends)
+        for rows in (order[start:end] for start, end in pairwise([0, *ends.tolist(), len(order)]))
     ]
     return tuple(zip(steps[::2], steps[1::2], strict=True))
 

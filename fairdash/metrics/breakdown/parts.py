@@ -55,7 +55,11 @@ class Rows:
         keys, recode = tuple(groups.keys[code] for code in np.flatnonzero(kept)), kept.cumsum() - 1
 
         def counted(data: Dataset) -> Tally:
-            present = replace(data.groups, keys=keys, codes=recode[data.groups.codes])
+            present = (
+                data.groups
+                if kept.all()
+                else replace(data.groups, keys=keys, codes=recode[data.groups.codes])
+            )
             return Tally.of(replace(data, groups=present, notes=()))
 
         with_unknown = None if self.with_unknown is None else counted(self.with_unknown)
