@@ -14,8 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
+from playwright.sync_api import expect
 
 from fairdash.ui.shell import SECTIONS
+from tests.browser import driver
 from tests.browser.driver import ROOT, Tab, chromium, serving
 
 HOME = Path.home() / ".cache" / "fairdash-windows"
@@ -114,6 +116,9 @@ def check_commands(people):
 
 
 def check_dashboard():
+    # Imports are slow under Wine.
+    driver.PATIENCE_MS = 240_000
+    expect.set_options(timeout=driver.PATIENCE_MS)
     Path("start.py").write_text(LAUNCH)
     # Python under Wine starts only if its streams are pipes.
     command = ["sh", "-c", f"true | {WINE} python start.py {{port}} 2>&1 | cat >&2"]
