@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from math import inf, isinf, nextafter
 
+from fairdash.errors import InputError
+
 GroupKey = tuple[str | None, ...]
 """One value per protected column; None where the person has no value."""
 OWN = "The model's own decisions"
+MOST_PLACES = 10**12
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Policy:
     With `own`, a model decides as its library does, and `threshold` gives the same decisions. If none can, the
     policy is `approximate`: the decisions are still the model's, and `threshold` is only a place to start from.
     With `amounts` nothing is decided: the scores themselves are the result.
+    In a `ranked` list a score is minus a place. `at_most` is then the user's own cut-off, if that set the top.
     """
 
     rules: tuple[tuple[GroupKey, Rule], ...] = ()
@@ -38,15 +42,28 @@ class Policy:
     own: bool = False
     approximate: bool = False
     amounts: bool = False
+    ranked: bool = False
+    at_most: float | None = None
 
     @classmethod
     def single(cls, threshold: float) -> "Policy":
         return cls(name="One threshold", threshold=float(threshold))
 
+    @classmethod
+    def best(cls, top: float, *, at_most: float | None = None) -> "Policy":
+        """Select the first `top` places of each list."""
+        if at_most is None and not 1 <= top <= MOST_PLACES:
+            raise InputError(f"The top is {top:g}. Give the number of people taken, such as 10.")
+        return cls(name="The top of the list", threshold=-float(top), ranked=True, at_most=at_most)
+
+    @property
+    def top(self) -> float | None:
+        return abs(self.threshold or 0) if self.ranked else None
+
     @property
     def cut(self) -> float | None:
         """The one threshold that gives these very decisions, if there is one."""
-        return None if self.approximate else self.threshold
+        return self.at_most if self.ranked else None if self.approximate else self.threshold
 
     @property
     def common_rule(self) -> Rule | None:
@@ -60,6 +77,8 @@ class Policy:
 
     @property
     def text(self) -> str:
+        if self.ranked:
+            return f"Top {self.top:,.0f}" if self.at_most is None else f"Scores of {self.at_most:.6g} or less"
         if self.own:
             return OWN if self.cut is None else f"{OWN} (threshold {threshold_text(self.cut)})"
         return self.name if self.threshold is None else f"Threshold {threshold_text(self.threshold)}"

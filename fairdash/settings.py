@@ -7,6 +7,7 @@ from typing import Literal
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
 from fairdash.goal import Limits
+from fairdash.policy import MOST_PLACES
 
 
 class Builtin(StrEnum):
@@ -106,6 +107,8 @@ class Settings:
     ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
     With `numeric`, score and label are amounts. `amount_tolerance` is then the tolerance in their units (None for
     a tenth of their standard deviation), and `other_outcome` a column to compare at the same prediction.
+    A ranking selects the `top` of each list, which the column `list_by` names. With `lower_is_better` the lowest
+    score comes first, and a `threshold` selects the scores at or below it.
     `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
     `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
     audited people kept from a threshold optimizer.
@@ -143,6 +146,9 @@ class Settings:
     drop: tuple[str, ...] = ()
     seen_in_training: bool | None = None
     threshold: float | None = None
+    top: int | None = None
+    lower_is_better: bool = False
+    list_by: str | None = None
     costs: Costs = Costs()
     limits: Limits = field(default_factory=Limits)
     tolerance: float = 0.05
@@ -168,6 +174,8 @@ class Settings:
             raise InputError(f"The tolerance is {self.amount_tolerance:g}. Give an amount of 0 or more.")
         if self.numeric:
             self._check_amounts()
+        if self.ranking:
+            self._check_ranking()
         if not 0 < self.min_ratio <= 1:
             raise InputError(
                 f"The lowest ratio is {self.min_ratio:g}. Give one above 0 and up to 1, such as 0.8."
@@ -187,6 +195,27 @@ class Settings:
             raise InputError(
                 f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
             )
+
+    def _check_ranking(self) -> None:
+        if self.numeric or self.prediction:
+            other = "amounts (--numeric)" if self.numeric else "decisions (--prediction)"
+            raise InputError(
+                f"A ranking (--top, --lower-is-better, --list) orders people by a score, but these are {other}. "
+                "Leave out one or the other."
+            )
+        if self.lower_is_better and self.score is None:
+            raise InputError("Only a column can be ranked with the lowest first. Name it (--score).")
+        if self.top is not None and not 1 <= self.top <= MOST_PLACES:
+            raise InputError(f"The top is {self.top}. Give the number of people taken, such as 10 (--top).")
+        if self.threshold is not None and (self.top or self.list_by):
+            raise InputError(
+                "A threshold selects by score, and the top of a list by place. Give either the threshold "
+                "(--threshold), or the number taken from each list (--top)."
+            )
+
+    @property
+    def ranking(self) -> bool:
+        return self.top is not None or self.lower_is_better or self.list_by is not None
 
     @property
     def strata_columns(self) -> tuple[str, ...]:

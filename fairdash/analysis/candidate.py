@@ -11,14 +11,17 @@ from fairdash.policy import Policy
 
 @dataclass(frozen=True)
 class Column:
-    """A column of scores, of yes-or-no `decisions`, or of `amounts`."""
+    """A column of scores, of yes-or-no `decisions`, or of `amounts`. In a ranking it may put the `lowest_first`."""
 
     column: str
     decisions: bool = False
     amounts: bool = False
+    lowest_first: bool = False
 
     @property
     def name(self) -> str:
+        if self.lowest_first:
+            return f'Lowest "{self.column}" first'
         return (
             f'{"Decisions" if self.decisions else "Amounts" if self.amounts else "Scores"} in "{self.column}"'
         )
@@ -52,8 +55,14 @@ class Candidate:
 
     @property
     def has_scores(self) -> bool:
-        """False where there are amounts or only yes-or-no decisions, which no threshold can change."""
-        return not (self.policy.amounts or (isinstance(self.scorer, Column) and self.scorer.decisions))
+        """False where there are amounts, places or only yes-or-no decisions, to which no threshold applies."""
+        decided = isinstance(self.scorer, Column) and self.scorer.decisions
+        return not (self.policy.amounts or self.policy.ranked or decided)
+
+    @property
+    def has_rule(self) -> bool:
+        """Whether its policy is worth telling: a threshold, or the top of a list."""
+        return self.has_scores or self.policy.ranked
 
     @property
     def title(self) -> str:
@@ -61,7 +70,7 @@ class Candidate:
         rule = self.policy.text
         if self.name == rule:
             return f"{self.scorer.name}, {rule[0].lower()}{rule[1:]}"
-        told = not self.has_scores or rule.lower() in self.name.lower()
+        told = not self.has_rule or rule.lower() in self.name.lower()
         return self.name if told else f"{self.name}, {rule[0].lower()}{rule[1:]}"
 
     def named(self, name: str) -> "Candidate":

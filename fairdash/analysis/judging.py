@@ -12,6 +12,7 @@ from fairdash.analysis.people import People
 from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.data.conditions import describe
 from fairdash.data.dataset import Dataset
+from fairdash.data.ranking import cut_notes
 from fairdash.data.splits import Split
 from fairdash.errors import InputError, counted, listed, without_flags
 from fairdash.metrics.audit import Audit
@@ -35,6 +36,8 @@ def out_of_date(people: People, candidate: Candidate) -> str | None:
         return (
             "It gives a yes or no, not an amount." if data.numeric else "It gives amounts, not a yes or no."
         )
+    if candidate.policy.ranked != people.settings.ranking:
+        return f"It selects by {'place, not by score' if candidate.policy.ranked else 'score, not by place'}."
     if model and (
         barred := [n for n in model.features if n in candidate.features and n not in data.features]
     ):
@@ -99,6 +102,7 @@ class Sample:
             self._common,
             scores=own.scores,
             decisions=own.decisions,
+            exposure=own.exposure,
             model_policy=own.model_policy,
             notes=judged.notes,
         )
@@ -198,6 +202,8 @@ class Judged:
 
     def _notes(self) -> Iterator[str]:
         policy = self.candidate.policy
+        if policy.top is not None:
+            yield from cut_notes((self.scoring.wider or self.scoring).everyone, policy.top)
         if policy.approximate:
             rows = self.rows
             other = chances(rows, policy) != chances(rows, replace(policy, own=False))

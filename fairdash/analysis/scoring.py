@@ -8,8 +8,10 @@ import numpy as np
 from fairdash.analysis.candidate import Column, Scorer
 from fairdash.analysis.people import People
 from fairdash.data.dataset import Dataset, with_column_scores
+from fairdash.data.ranking import longest_list, ranked, upside_down
 from fairdash.data.splits import Split, SplitKey
 from fairdash.data.suspects import feature_warnings
+from fairdash.data.values import as_numbers
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
@@ -52,11 +54,25 @@ class Scoring:
             return AS_PREDICTED
         if self.wider is not None:
             return self.wider.own_policy
+        if self.people.settings.ranking:
+            return self.top_policy(self.people.settings)
         if isinstance(self.scorer, Column) and self.scorer.decisions:
             return AS_DECIDED
         everyone = self.with_unknown or self.judged
         refuse_unreadable(self.scorer.name, everyone.decisions, everyone.heads)
         return everyone.model_policy or Policy.single(self.tally.default_threshold)
+
+    def top_policy(self, settings: Settings) -> Policy:
+        """The top that set-up asks for, by its size or by a threshold. Otherwise half of the longest list."""
+        everyone = (self.wider or self).everyone
+        if settings.threshold is None or not isinstance(self.scorer, Column):
+            return Policy.best(settings.top or max(longest_list(everyone) // 2, 1))
+        passing = as_numbers(everyone.frame[self.scorer.column], "score") <= settings.threshold
+        assert everyone.scores is not None
+        people = passing.sum() if everyone.counts is None else everyone.counts @ passing
+        return Policy.best(
+            max(people, -everyone.scores.min(where=passing, initial=0)), at_most=settings.threshold
+        )
 
     @cached_property
     def whole(self) -> "Scoring":
@@ -128,9 +144,18 @@ def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progr
     rows, key = people.everyone if unknown else known, (scorer, trained_here)
     if isinstance(scorer, Column):
         scored = with_scores(rows, scorer, settings)
+        if not (scorer.lowest_first or scorer.decisions or scorer.amounts):
+            scored = replace(scored, notes=(*upside_down(rows.frame[scorer.column]), *scored.notes))
     else:
         output = people.outputs[key] = people.outputs.get(key) or _output(rows, scorer, progress)
         scored = _with_output(rows, output)
+    if settings.ranking and trained_here:
+        # The held-out people take their places among everyone.
+        everyone = scoring_of(people, scorer).everyone
+        placed = everyone.without_columns().take(everyone.frame.index.get_indexer(rows.frame.index))
+        scored = replace(scored, scores=placed.scores, exposure=placed.exposure, decisions=None)
+    elif settings.ranking:
+        scored = ranked(scored, settings, lowest_first=isinstance(scorer, Column) and scorer.lowest_first)
     judged = scored.with_outcomes(settings.label)
     judged = replace(judged, notes=(*_training_notes(people, scorer, trained_here), *judged.notes))
     return Scoring(people, scorer, trained_here, judged, scored if unknown else None)

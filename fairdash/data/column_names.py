@@ -18,6 +18,7 @@ _NAMING = (
         "strata",
         "controls",
         "by",
+        "list_by",
         "stage_log",
         "stage_result",
     ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,8 @@ class Dataset:
     number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, or NaN if unreadable.
-    With `numeric`, scores and outcomes are amounts.
+    With `numeric`, scores and outcomes are amounts. In a ranking, each row has an `exposure`, and rows with the
+    same number in `lists` compete with each other.
     """
 
     frame: pd.DataFrame
@@ -48,6 +50,8 @@ class Dataset:
     decisions: np.ndarray | None = None
     model_policy: Policy | None = None
     numeric: bool = False
+    lists: np.ndarray | None = None
+    exposure: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -92,14 +96,20 @@ class Dataset:
         counts = np.ones(len(self)) if self.counts is None else self.counts
         return counts if self.persons is None else counts / np.bincount(self.persons, counts)[self.persons]
 
+    @cached_property
+    def units(self) -> np.ndarray | None:
+        """What is independent where the rows are not: the persons, or several lists, whichever are fewer."""
+        lists = 0 if self.lists is None else np.count_nonzero(np.bincount(self.lists))
+        return self.lists if lists > 1 and (self.persons is None or lists < self.people) else self.persons
+
     @property
     def squared_mass(self) -> np.ndarray:
         """Each row's part of the people's summed squared weights, on which every variance rests.
 
-        A person weighs as much as all their rows, so an interval built on this holds however alike those are.
+        A unit weighs as much as all its rows, so an interval built on this holds however alike those are.
         """
-        if self.persons is not None:
-            return self.mass * np.bincount(self.persons, self.mass)[self.persons]
+        if self.units is not None:
+            return self.mass * np.bincount(self.units, self.mass)[self.units]
         return self.mass if self.weights is None else self.mass * self.weights
 
     def take(self, rows: np.ndarray) -> "Dataset":
@@ -118,10 +128,12 @@ class Dataset:
             scores=part(self.scores),
             persons=part(self.persons),
             decisions=part(self.decisions),
+            lists=part(self.lists),
+            exposure=part(self.exposure),
         )
 
     def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
-        return replace(self, scores=np.asarray(scores, dtype=np.float64), decisions=decisions)
+        return replace(self, scores=np.asarray(scores, dtype=np.float64), decisions=decisions, exposure=None)
 
     def without(self, unusable: np.ndarray, reason: str) -> "Dataset":
         """Leave rows out, with a note that counts them by group."""
@@ -149,11 +161,11 @@ class Dataset:
     def draw(self, share: float, seed: int, *, order: np.ndarray | None = None) -> np.ndarray:
         """How many of each row's people are held out. The draws go to the rows in `order`.
 
-        A person's rows are drawn together.
+        A unit's rows are drawn together.
         """
         random = np.random.default_rng(seed)
-        if self.persons is not None:
-            distinct, person = np.unique(self.persons, return_inverse=True)
+        if self.units is not None:
+            distinct, person = np.unique(self.units, return_inverse=True)
             chosen = (random.permutation(len(distinct)) < round(share * len(distinct)))[person]
             return chosen if self.counts is None else self.counts * chosen
         rows = slice(None) if order is None else order
@@ -243,11 +255,14 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         ),
         persons=persons,
         numeric=settings.numeric,
+        lists=None
+        if settings.list_by is None
+        else _numbered(column(frame, settings.list_by, "list"), "list"),
     )
 
 
 def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
-    """Take the scores from the score or decision column, leaving out rows that have none."""
+    """Take the scores from the score or decision column, leaving out rows that have none, unless in a ranking."""
     name = settings.score or settings.prediction
     assert name is not None
     if settings.score:
@@ -279,7 +294,6 @@ def _amounts(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | N
 
 
 def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
-    """A number for each row's person, in the order of their ids, so that sorting the rows changes no split."""
     if settings.person is None:
         return None
     ids = column(frame, settings.person, "person")
@@ -288,9 +302,14 @@ def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
             f'A row cannot stand for several people ("{settings.count}") and also belong to one person '
             f'("{settings.person}"). Choose either the count (--count) or the person column (--person).'
         )
-    persons = pd.factorize(ids.astype("str") if ids.dtype == object else ids, sort=True)[0]
-    refuse_rows(ids, persons < 0, "Every row must name its person", "Fill it in, or remove that row.")
-    return persons
+    return _numbered(ids, "person")
+
+
+def _numbered(ids: pd.Series, role: str) -> np.ndarray:
+    """A number for each row's id, in the order of the ids, so that sorting the rows changes no split."""
+    numbers = pd.factorize(ids.astype("str") if ids.dtype == object else ids, sort=True)[0]
+    refuse_rows(ids, numbers < 0, f"Every row must name its {role}", "Fill it in, or remove that row.")
+    return numbers
 
 
 def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
@@ -312,7 +331,7 @@ def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
             "Take it off the features."
         )
     if settings.features is None:
-        barred.update((*settings.protected, settings.reading.join_on, ROWS, FILE))
+        barred.update((*settings.protected, settings.reading.join_on, settings.list_by, ROWS, FILE))
         for name, parts in settings.one_hot.items():
             barred.update(parts if name in barred or name in settings.drop else (), [name])
         asked = [name for name in frame.columns if name not in barred]

@@ -67,7 +67,8 @@ def count_people(
         keys[date] = _month(date, schema[date])
     notes: tuple[str, ...] = ()
     steps = _steps(frame, {name: keys[name] for name in settings.by if name in keys}, date, settings)
-    if settings.score and not settings.numeric and _many_scores(frame, probe, settings.score, steps):
+    as_they_are = settings.numeric or settings.ranking
+    if settings.score and not as_they_are and _many_scores(frame, probe, settings.score, steps):
         exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
         keys[settings.score], notes = _on_grid(frame, settings.score, exact, steps)
     return _group(frame, keys, settings.count), notes
@@ -124,6 +125,7 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
         *((name, settings.bins.get(name or "", ())) for name in grouped if name not in settings.subgroups),
         *((c.column, () if c.values else (c.low, c.high)) for c in conditions),
         (settings.label, [settings.label_cut]),
+        (settings.list_by, ()),
         *(
             (name, ())
             for name in (settings.score, settings.prediction, settings.weight, settings.other_outcome)

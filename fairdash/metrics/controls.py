@@ -105,7 +105,7 @@ class Controls:
         blank = factors.isna().any(axis=1).to_numpy()
         data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
         cells = _cells(data, factors[~blank], chances(data, policy))
-        weighted = data.weights is not None or data.persons is not None
+        weighted = data.weights is not None or data.units is not None
         groups = tuple(
             _compare(cells, code, reference, Adjusted(key, name, 0), weighted=weighted, numeric=data.numeric)
             for code, (key, name) in enumerate(zip(data.groups.keys, data.groups.names, strict=True))

@@ -80,10 +80,10 @@ def paired_rows(old: Dataset, new: Dataset, before: Policy, after: Policy) -> Pa
         old = old.take(old.frame.index.isin(new.frame.index))
         new = new.take(new.frame.index.isin(old.frame.index))
     people = new.heads
-    if new.persons is not None:
+    if new.units is not None:
         weights = new.squared_mass / new.mass
         # As in `paired_cells`: so many independent people are worth as much as the persons' rows.
-        new = replace(new, counts=new.mass / weights, weights=weights, persons=None)
+        new = replace(new, counts=new.mass / weights, weights=weights, persons=None, lists=None)
     return Paired(new, people, chances(old, before), chances(new, after))
 
 

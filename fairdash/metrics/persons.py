@@ -2,6 +2,7 @@
 
 A rate's variance then depends on each person's numerator y and denominator n only through the sums of y², yn and
 n². Those are step functions of the threshold, so a tally can hold them and no threshold goes back to the rows.
+In a ranking with several lists, each list stands where a person does here.
 """
 
 from collections.abc import Sequence
@@ -25,7 +26,8 @@ _PAIRS = np.triu_indices(4)
 class PersonSums:
     """Sums over the persons behind each rate, whose last axis is the group.
 
-    `overlap` is as from the function of that name, for the groups.
+    `overlap` is as from the function of that name, for the groups. `rivalry` is 2 where the groups compete for
+    places: one's luck is then another's loss, which can double the variance of the gap between them.
     """
 
     persons: np.ndarray
@@ -35,6 +37,7 @@ class PersonSums:
     yn: np.ndarray
     nn: np.ndarray
     overlap: float = 1.0
+    rivalry: float = 1.0
 
     @property
     def effective_size(self) -> np.ndarray:
@@ -52,7 +55,8 @@ class PersonSums:
             size = rate * (1 - rate) * self.n**2 / spread * (1 - 1 / self.persons)
             size = np.where((rate * (1 - rate) > 1e-9) & (size > 0), size, least)
             student = stdtrit(np.maximum(least - 1, 1), 1 - ALPHA / 2)
-        return np.maximum(np.minimum(size, self.n), least) * (ndtri(1 - ALPHA / 2) / student) ** 2
+        size = np.minimum(np.maximum(size, least) / self.rivalry, np.maximum(self.n, least))
+        return size * (ndtri(1 - ALPHA / 2) / student) ** 2
 
     def with_pooled(self) -> "PersonSums":
         """With everyone as one more group."""
@@ -61,7 +65,8 @@ class PersonSums:
             return np.concatenate([sums, sums.sum(axis=-1, keepdims=True) * factor], axis=-1)
 
         yy, yn, nn = (pooled(sums, self.overlap) for sums in (self.yy, self.yn, self.nn))
-        return PersonSums(pooled(self.persons, 1 / self.overlap), pooled(self.y), pooled(self.n), yy, yn, nn)
+        persons = pooled(self.persons, 1 / self.overlap)
+        return PersonSums(persons, pooled(self.y), pooled(self.n), yy, yn, nn, rivalry=self.rivalry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +77,7 @@ class PersonCells:
     cells: np.ndarray
     products: np.ndarray
     overlap: float
+    rivalry: float
 
     def sums(self, numerators: np.ndarray, denominators: np.ndarray) -> PersonSums:
         """For rates that add up these cells, with a row for each rate."""
@@ -79,7 +85,7 @@ class PersonCells:
         pairs = (numerators, numerators), (numerators, denominators), (denominators, denominators)
         yy, yn, nn = (np.einsum("ri,gij,rj->rg", left, self.products, right) for left, right in pairs)
         y, n = numerators @ self.cells.T, denominators @ self.cells.T
-        return PersonSums(self.persons.T[outcomes - 1], y, n, yy, yn, nn, self.overlap)
+        return PersonSums(self.persons.T[outcomes - 1], y, n, yy, yn, nn, self.overlap, self.rivalry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,26 +96,30 @@ class PersonTally:
     steps: tuple[np.ndarray, ...]
     persons: np.ndarray
     overlap: float
+    rivalry: float
 
     @classmethod
     def of(cls, data: Dataset) -> "PersonTally | None":
         """None where nobody has several rows."""
-        if data.persons is None or data.people == len(data):
+        if data.units is None or (data.lists is None and data.people == len(data)):
             return None
         assert data.scores is not None
         # Weights of about 1 let a sum of them stand for the number of rows.
-        mass = data.mass * (1 if data.weights is None else len(data) / data.mass.sum())
+        rows = len(data) if data.counts is None else data.counts.sum()
+        mass = data.mass * (1 if data.weights is None else rows / data.mass.sum())
         outcomes = np.zeros(len(data), dtype=int) if data.labels is None else data.labels.astype(int)
         order = np.lexsort([-data.scores, data.groups.codes])
         ends = np.bincount(data.groups.codes, minlength=len(data.groups)).cumsum()[:-1]
         scores, steps, persons = zip(
             *(
-                _group_steps(data.scores[rows], data.persons[rows], outcomes[rows], mass[rows])
+                _group_steps(data.scores[rows], data.units[rows], outcomes[rows], mass[rows])
                 for rows in np.split(order, ends)
             ),
             strict=True,
         )
-        return cls(scores, steps, np.array(persons), overlap(data, data.groups.codes))
+        return cls(
+            scores, steps, np.array(persons), overlap(data, data.groups.codes), 1 if data.lists is None else 2
+        )
 
     def at(self, rules: Sequence[Rule]) -> PersonCells:
         """In a lottery the products are as if a person drew once for all their rows, which errs on the safe side."""
@@ -122,7 +132,9 @@ class PersonTally:
         products = np.zeros((len(found), 4, 4))
         products[:, *_PAIRS] = products[:, *_PAIRS[::-1]] = found[:, 4:]
         cells = found[:, :4] @ _TO_CELLS.T
-        return PersonCells(self.persons, cells, _TO_CELLS @ products @ _TO_CELLS.T, self.overlap)
+        return PersonCells(
+            self.persons, cells, _TO_CELLS @ products @ _TO_CELLS.T, self.overlap, self.rivalry
+        )
 
 
 def _group_steps(
@@ -153,7 +165,7 @@ def overlap(data: Dataset, codes: np.ndarray) -> float:
 
     It is 1 where each person lies within one part, and k where each is spread evenly over k.
     """
-    if data.persons is None or not len(data):
+    if data.units is None or not len(data):
         return 1.0
-    within = pd.Series(data.mass).groupby([data.persons, codes]).sum().to_numpy()
+    within = pd.Series(data.mass).groupby([data.units, codes]).sum().to_numpy()
     return float(data.squared_mass.sum() / (within @ within))
