@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from math import ceil
 from typing import Any
 
 from fairdash.analysis.candidate import Candidate, Column, Scorer
@@ -44,6 +45,7 @@ DECIDING = (
     *JUDGING,
 )
 _GROUPING = ("protected", "bins", "merges", "subgroups", "features")
+_RULE = ("threshold", "numeric", "top", "list_by")
 MAX_PINNED = 40
 
 
@@ -86,10 +88,12 @@ class Analysis:
 
     @cached_property
     def as_set_up(self) -> Candidate:
-        threshold = self.settings.threshold
+        threshold, trained_here = self.settings.threshold, _is_built_in(self.source, self.settings)
         decided = isinstance(self.scorer, Column) and self.scorer.decisions
         policy = None if threshold is None or decided else Policy.single(threshold)
-        return self.candidate(self.scorer, policy, trained_here=_is_built_in(self.source, self.settings))
+        if self.ranking:
+            policy = scoring_of(self.people, self.scorer, trained_here=trained_here).top_policy(self.settings)
+        return self.candidate(self.scorer, policy, trained_here=trained_here)
 
     @property
     def baseline(self) -> Candidate:
@@ -164,6 +168,20 @@ class Analysis:
         if self.numeric:
             raise NeedsDecisionsError(what)
 
+    @property
+    def ranking(self) -> bool:
+        return self.settings.ranking
+
+    def require_threshold(self, what: str) -> None:
+        """Refuse amounts and rankings, in which no score is cut at a threshold."""
+        self.require_decisions(what)
+        if self.ranking:
+            raise InputError(
+                f"{what} needs a score with a threshold, but this is a ranking, where a place depends on the "
+                "others in the list. Set it up as a yes or no instead (--threshold, in place of --top, "
+                "--lower-is-better and --list)."
+            )
+
     @cached_property
     def result(self) -> Judged:
         return judge(self.people, [self.current], self.standard)[0]
@@ -190,8 +208,8 @@ class Analysis:
 
     @property
     def model(self) -> Model | None:
-        """None where the scores come from a column."""
-        return self.current.model
+        """The model that gives a row its score. None for a column, and for places, which no one row settles."""
+        return None if self.ranking else self.current.model
 
     @property
     def model_name(self) -> str:
@@ -229,7 +247,10 @@ class Analysis:
                 audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
             )
         note = None
-        if self.current is self.as_set_up and not self.has_scores and given:
+        if self.ranking:
+            if self.current is self.as_set_up and not (given or self.settings.top):
+                note = f"Half of the longest list is taken, the top {self.policy.top:,.0f}, since no number was given (--top)."
+        elif self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."
         elif self.current is self.as_set_up and not (
             given or self.judged.model_policy or self.scoring.tally.probabilities
@@ -265,7 +286,10 @@ class Analysis:
         """Make this the system in use. The former one is pinned, so that there is a way back."""
         former, new = self.baseline, replace(self, adopted=candidate, tried=None)
         plain = candidate.policy.threshold is not None and candidate.tuned_on is None
-        if plain and candidate.scorer == self.scorer:
+        if candidate.policy.top and candidate.scorer == self.scorer:
+            top = ceil(candidate.policy.top)
+            new = replace(new, settings=replace(self.settings, top=top, threshold=None))
+        elif plain and candidate.scorer == self.scorer and not self.ranking:
             # Set-up shows it as the cut-off in use. The candidate still knows whether it was picked by hand.
             threshold = None if candidate.policy.own else candidate.policy.threshold
             new = replace(new, settings=replace(self.settings, threshold=threshold))
@@ -299,10 +323,7 @@ class Analysis:
             if source.name != self.source.name:
                 return _checked(Analysis(source, settings, people, scorer))
             new = replace(self, source=source, settings=settings, people=people, scorer=scorer)
-        if new.scorer != self.scorer or (settings.threshold, settings.numeric) != (
-            old.threshold,
-            old.numeric,
-        ):
+        if new.scorer != self.scorer or any(getattr(settings, name) != getattr(old, name) for name in _RULE):
             new = replace(new, adopted=None, tried=None)
             return _checked(new._keeping(self.adopted) if self.adopted else new)
         if new.baseline.policy.uses_groups and new.data.groups.keys != self.data.groups.keys:
@@ -377,7 +398,12 @@ def _scorer(people: People, progress: Progress) -> Scorer:
     if people.source.model is not None:
         return people.source.model
     if column := settings.score or settings.prediction:
-        return Column(column, decisions=not settings.score, amounts=settings.numeric)
+        return Column(
+            column,
+            decisions=not settings.score,
+            amounts=settings.numeric,
+            lowest_first=settings.lower_is_better,
+        )
     progress(0.1, "Training the model")
     return train_builtin(people.split[0], settings.builtin, seed=settings.seed)
 

@@ -32,6 +32,9 @@ def audit(frame: Any, **options: Unpack[Options]) -> Audit:
     of a person's rows. `selected` names the values of `prediction` that select, where they differ from the
     outcome's. `one_hot={"race": ["black", "white"]}` joins 0/1 columns into one.
 
+    `top` selects the best so many by score, with any tied, and within each value of the column `list`. With
+    `lower_is_better` the lowest score comes first. Each group of such a ranking has an `exposure`.
+
     `by` repeats the audit for each value of these columns, and `period` for each "month", "quarter" or "year" of
     a date. `stage` names a funnel's yes/no columns in order; with no other source of decisions, passing them
     all is the decision. `.to_dict()` then has `segments` or `stages`, and `.breakdown.to_frame()` their rates.

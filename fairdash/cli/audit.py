@@ -58,7 +58,7 @@ def command(
         print_json(audit.to_dict() | views)
     else:
         say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
-        print_audit(audit, with_threshold=analysis.has_scores)
+        print_audit(audit, with_threshold=analysis.current.has_rule)
         if classes:
             print_table(classes_table(classes))
         if strata:
@@ -74,6 +74,7 @@ def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     from fairdash.cli.output import print_table, print_warnings, say
     from fairdash.reports.amounts import same_prediction_finding, same_prediction_table
     from fairdash.reports.findings import explanation, headline
+    from fairdash.reports.ranking import top_finding, top_table
     from fairdash.reports.reference import (
         controls_finding,
         controls_table,
@@ -88,6 +89,9 @@ def print_audit(audit: "Audit", *, with_threshold: bool = True) -> None:
     say(explanation(audit))
     print_table(criteria_table(audit))
     print_table(groups_table(audit, MAIN_RATES))
+    if audit.policy.ranked:
+        say(top_finding(audit))
+        print_table(top_table(audit))
     if audit.reference is not None and len(audit.groups) > 1:
         say(reference_finding(audit))
         print_table(reference_table(audit))

@@ -23,7 +23,7 @@ def command(request: Request, as_json: Json = False) -> None:
             {"subgroups": subgroups, "expected": expected, "tested": found.tested, "warnings": warnings}
         )
         return
-    rule = f" {analysis.policy.text}." if analysis.has_scores else ""
+    rule = f" {analysis.policy.text}." if analysis.current.has_rule else ""
     say(f"{analysis.source.name} · {analysis.model_name}.{rule} {meaning_of_positive(analysis)}\n")
     say(words.discovery_headline(found), bold=True)
     say(words.how_it_was_searched(found))

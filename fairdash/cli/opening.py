@@ -33,6 +33,8 @@ def open_analysis(request: Request, complete: Completion | None = None, /, **cha
     if request.threshold is not None:
         saved = saved.at_threshold(request.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
+    if request.top is not None:
+        saved = replace(saved, tried=None, baseline=None)
     if project is not None:
         source = project.source
     elif request.data and len(request.data) == 1 and request.data[0].is_dir():

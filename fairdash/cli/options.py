@@ -69,6 +69,10 @@ class Request:
     ] = None
     builtin: Annotated[Builtin | None, _model("With none of those, train this (default: boosting).")] = None
     threshold: Annotated[float | None, _model("Select at or above this score.", metavar="T")] = None
+    top: Annotated[int | None, _model("A ranking: select the best K, with any tied.", metavar="K")] = None
+    lower_is_better: Annotated[
+        bool | None, _model("A ranking in which the lowest score comes first.", "--lower-is-better")
+    ] = None
     adverse: Annotated[bool | None, _model("A positive decision harms the person.", "--adverse")] = None
 
     by: Annotated[
@@ -129,6 +133,8 @@ class Request:
     config: Annotated[Path | None, _other("A saved analysis; other options override it.", metavar="FILE")] = (
         None
     )
+    # Last, because it hides the type of the same name from any field below it.
+    list: Annotated[str | None, _model("Rank within each value of this column.", metavar="COL")] = None
 
     @property
     def inputs(self) -> tuple[Path | None, ...]:

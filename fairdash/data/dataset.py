@@ -275,7 +275,7 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
     reason = (
         "no final result, being in progress or withdrawn" if name == EVERY_STAGE else f'no value in "{name}"'
     )
-    return data.with_scores(scores).without(np.isnan(scores), reason)
+    return data.with_scores(scores).without(np.isnan(scores) & (not settings.ranking), reason)
 
 
 def _rows(frame: pd.DataFrame) -> int:

@@ -74,14 +74,11 @@ def _reading_notes(
             f'{counted(_people(data) @ ~known, "person has", "people have")} no value in "{name}". They count '
             "as not ranked: never selected, and with an exposure of 0.",
         )
-    if lowest_first and name and looks_like_rank(data.frame[name]):
-        if other := int((places != data.scores)[known].sum()):
-            yield Note(
-                Kind.UNCERTAIN,
-                f'Places are counted among these rows, and differ from the number in "{name}" for '
-                f"{counted(other, 'row')}. If the table holds several lists, name their column.",
-                "list",
-            )
+    other = int((places != data.scores)[known].sum())
+    if other and lowest_first and name in data.frame and looks_like_rank(data.frame[name]):
+        told = f'Places are counted among these rows, and differ from "{name}" in {counted(other, "row")}.'
+        ask = f"{told} If the table holds several lists, name their column."
+        yield Note(Kind.UNCERTAIN, told) if settings.list_by else Note(Kind.MISLEADING, ask, "list")
     if 1 < lists < FEW_LISTS:
         yield Note(
             Kind.UNCERTAIN,

@@ -1,0 +1,81 @@
+"""A ranking, in plain sentences and tables. They cover everyone in the pool, with or without an outcome."""
+
+import numpy as np
+import pandas as pd
+
+from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.ranking import Along
+from fairdash.metrics.rates import defined
+from fairdash.reports.figures import percent
+
+_ROWS_ALONG = (1, 3, 5, 10, 20, 50, 100, *(10**power for power in range(3, 10)))
+
+
+def _at_cut(audit: Audit) -> Along:
+    return Along.at(audit.of_everyone.tally, np.array([audit.policy.top]))
+
+
+def top_finding(audit: Audit) -> str:
+    """The group whose share of the top falls furthest below its share of the pool."""
+    along, everyone = _at_cut(audit), audit.of_everyone
+    if not along.people.any():
+        return "None of these people is at the top of the list."
+    group = int(np.lexsort([along.share[:, 0] - along.pool, ~everyone.counted])[0])
+    return (
+        f"“{everyone.tally.names[group]}” makes up {percent(along.pool[group])} of the "
+        f"{audit.standard.words.people} and {percent(along.share[group, 0])} of the top {audit.policy.top:,.0f}."
+    )
+
+
+def top_numbers(audit: Audit) -> pd.DataFrame:
+    along = _at_cut(audit)
+    rows = zip(audit.of_everyone.groups, along.pool, along.people, along.share, audit.exposure, strict=True)
+    return pd.DataFrame(
+        {
+            "group": group.name,
+            "n": group.n,
+            "share_of_pool": pool,
+            "in_top": people[0],
+            "share_of_top": share[0],
+        }
+        | flatten({"exposure": exposure})
+        for group, pool, people, share, exposure in rows
+    )
+
+
+def top_table(audit: Audit) -> pd.DataFrame:
+    top, found = f"the top {audit.policy.top:,.0f}", top_numbers(audit)
+    return pd.DataFrame(
+        {
+            "Group": found["group"],
+            "People": found["n"].map("{:,.0f}".format),
+            "Share of the pool": found["share_of_pool"].map(percent),
+            f"In {top}": found["in_top"].map("{:,.0f}".format),
+            f"Share of {top}": [percent(defined(share)) for share in found["share_of_top"]],
+            "Exposure": [
+                "undefined" if one.value is None else f"{one.value:.3f} ({one.low:.3f} to {one.high:.3f})"
+                for one in audit.exposure
+            ],
+        }
+    )
+
+
+def along_table(audit: Audit) -> pd.DataFrame:
+    """Each group's share of a few tops, and of the pool."""
+    tally = audit.of_everyone.tally
+    last = Along.of(tally).tops[-1]
+    along = Along.at(tally, np.array([top for top in _ROWS_ALONG if top < last][-6:], dtype=float))
+    shares = {f"Top {top:,.0f}": share for top, share in zip(along.tops, along.share.T, strict=True)}
+    columns = (shares | {"The pool": along.pool}).items()
+    return pd.DataFrame(
+        {"Group": tally.names} | {name: [percent(defined(s)) for s in c] for name, c in columns}
+    )
+
+
+def ranking_rule(audit: Audit, list_by: str | None) -> str:
+    where = f" of each list in “{list_by}”" if list_by else ""
+    units = " The intervals take the lists, and not the people in them, as independent." if list_by else ""
+    return (
+        f"The top {audit.policy.top:,.0f}{where} {audit.standard.words.were_selected}, with anyone who is tied at "
+        f"the cut.{units}"
+    )
