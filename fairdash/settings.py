@@ -172,8 +172,6 @@ class Settings:
             raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
         if self.amount_tolerance is not None and not 0 <= self.amount_tolerance < float("inf"):
             raise InputError(f"The tolerance is {self.amount_tolerance:g}. Give an amount of 0 or more.")
-        if self.numeric:
-            self._check_amounts()
         if self.ranking:
             self._check_ranking()
         if not 0 < self.min_ratio <= 1:
@@ -187,14 +185,6 @@ class Settings:
                 raise InputError(f"The held-out share is {share:g}. Give a share below 1, such as 0.3.")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")
-
-    def _check_amounts(self) -> None:
-        of_decisions = ("threshold", "label_cut", "positive", "prediction", "selected", "stages")
-        if given := [name for name in of_decisions if getattr(self, name, None) not in (None, ())]:
-            flag = given[0].replace("_", "-").removesuffix("s")
-            raise InputError(
-                f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
-            )
 
     def _check_ranking(self) -> None:
         if self.numeric or self.prediction:

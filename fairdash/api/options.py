@@ -61,6 +61,9 @@ class Options(TypedDict, total=False):
     passed: Any
     stage_log: str | None
     stage_result: str | None
+    top: int | None
+    lower_is_better: bool | None
+    list: str | None
 
 
 def settings_of(options: Options, base: Settings | None = None) -> Settings:
@@ -117,6 +120,7 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         "person",
         "stage_log",
         "stage_result",
+        "list",
     }:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
@@ -133,6 +137,10 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         given["min_ratio"] = _number(given["min_ratio"], "min_ratio")
     if "min_group" in given:
         given["min_group"] = int(_number(given["min_group"], "min_group"))
+    if "top" in given:
+        if _number(given["top"], "top") % 1 != 0:
+            raise InputError(f"`top` is a number of people, not {given['top']!r}. Give one such as 10.")
+        given = {"threshold": None, **given, "top": int(float(given["top"]))}
     if "lead_with" in given:
         given["lead_with"] = Criterion.named(given["lead_with"])
     if "period" in given:
@@ -140,6 +148,7 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
             raise InputError(f'There is no period "{given["period"]}". Choose {listed(Period)}.')
         given["period"] = Period(given["period"])
     fields = {"feature": "features", "control": "controls", "seen": "seen_in_training", "stage": "stages"}
+    fields["list"] = "list_by"
     words = _words(given.pop("wording", {}))
     settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
     settings = replace(settings, wording=replace(carried_over(base, settings), **words))

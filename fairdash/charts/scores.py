@@ -11,6 +11,7 @@ from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
 from fairdash.data.wording import capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.curves import mean_scores, roc, score_bands
+from fairdash.metrics.ranking import EVERY_PLACE, Along
 from fairdash.metrics.tally import Tally
 
 _GUIDE = {"color": NEUTRAL, "dash": "dot", "width": 1}
@@ -47,6 +48,27 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
     if audit.policy.cut is not None and np.isfinite(audit.policy.cut):
         chart.add_vline(audit.policy.cut, line=_GUIDE, annotation_text="Threshold")
     return chart
+
+
+def along_the_list(audit: Audit, shown: Sequence[int]) -> go.Figure:
+    """Each group's share of the top K as K grows, beside its share of the pool."""
+    tally, top = audit.of_everyone.tally, audit.policy.top
+    along = Along.of(tally, top)
+    chart = figure(x="The top so many (dashed: those taken)", y="Share of the top", yaxis_tickformat=".0%")
+    for group in shown:
+        style = _style(tally, group) | {"line": {"color": colour(group)}}
+        chart.add_scatter(
+            x=along.tops,
+            y=along.share[group],
+            customdata=along.people[group],
+            mode="lines+markers",
+            marker_maxdisplayed=12,
+            hovertemplate="%{y:.1%} of the top %{x:,.0f} (%{customdata:,.0f} people)",
+            **style,
+        )
+        chart.add_hline(along.pool[group], line=_GUIDE | {"color": colour(group), "width": 2})
+    chart.add_vline(top, line=_GUIDE | {"dash": "dash"})
+    return chart.update_xaxes(type="log" if along.tops[-1] > EVERY_PLACE else "linear")
 
 
 def roc_curves(audit: Audit, shown: Sequence[int]) -> go.Figure:

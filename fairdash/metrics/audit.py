@@ -84,12 +84,15 @@ class Audit:
         return audit
 
     def at(self, threshold: float | Policy) -> "Audit":
-        """The same people audited at another threshold. Only controls read their rows again."""
+        """The same people audited at another threshold, or in a ranking at another K. Only controls read rows."""
         if self.numeric:
             raise NeedsDecisionsError("A threshold")
         if threshold != threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
-        policy = threshold if isinstance(threshold, Policy) else Policy.single(threshold)
+        if self.policy.at_most is not None and not isinstance(threshold, Policy):
+            raise InputError("These scores were turned into places. Audit again with the other `threshold`.")
+        rule = Policy.best if self.policy.ranked else Policy.single
+        policy = threshold if isinstance(threshold, Policy) else rule(threshold)
         audit = Audit.of(self.tally, policy, self.standard)
         return replace(audit, controls=self.controls, divide=self.divide, basis=self.basis)
 
@@ -345,6 +348,14 @@ class Audit:
         return tally.memo[key]
 
     @cached_property
+    def exposure(self) -> list[Estimate]:
+        """In a ranking each group's mean exposure, with or without an outcome. Otherwise nothing."""
+        if (means := self.of_everyone.tally.exposure) is None:
+            return []
+        figures = np.clip([means.value, *means.limits(self.standard.alpha)], 0, 1)
+        return [Estimate(*map(defined, group)) for group in figures.T]
+
+    @cached_property
     def controlled(self) -> Controlled | None:
         return self.controls.adjust(self.policy, self.roster.reference) if self.controls else None
 
@@ -402,6 +413,10 @@ class Audit:
             "criteria": {criterion.value: gap.to_dict() for criterion, gap in self.criteria.items()},
             "warnings": list(self.warnings),
         }
+        if self.policy.top is not None:
+            content["top"] = _whole(self.policy.top)
+        for entry, exposure in zip(content["groups"], self.exposure, strict=False):
+            entry["exposure"] = exposure.to_dict()
         if self.numeric:
             content["numeric"] = True
             for name in AMOUNT_CRITERIA[1:]:
@@ -438,8 +453,9 @@ class Audit:
                 "n": _whole(group.n),
                 **flatten(group.rates),
                 **flatten({} if self.numeric else {"impact_ratio": group.impact_ratio}),
+                **flatten({"exposure": self.exposure[at]} if self.exposure else {}),
             }
-            for group in self.groups
+            for at, group in enumerate(self.groups)
         ]
         index = pd.MultiIndex.from_tuples(self.tally.keys, names=self.tally.columns)
         return pd.DataFrame(rows, index=index if index.nlevels > 1 else index.get_level_values(0))

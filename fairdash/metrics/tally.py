@@ -14,8 +14,9 @@ from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
 from fairdash.metrics.amounts import Means
-from fairdash.metrics.measures import Sums
+from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
+from fairdash.metrics.ranking import mean_exposure
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
 
 
@@ -94,6 +95,7 @@ class Tally:
     Where some have several rows, `by_person` holds what the rates' intervals need.
     Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
     `by_decision` then has them as its outcomes. For amounts everyone is under 0, and `means` has the measures.
+    A ranking has each group's `exposure`.
     """
 
     columns: tuple[str, ...]
@@ -108,6 +110,7 @@ class Tally:
     decided: "Tally | None" = None
     by_decision: "Tally | None" = None
     means: Means | None = None
+    exposure: GroupMeans | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -116,7 +119,7 @@ class Tally:
         labels = data.labels
         cells = data.groups.codes * 2 + (0 if labels is None else labels)
         amounts = []
-        if data.weights is not None or data.persons is not None:
+        if data.weights is not None or data.units is not None:
             amounts = [data.heads, data.mass, data.squared_mass]
         elif data.counts is not None:
             amounts = [data.counts]
@@ -138,6 +141,7 @@ class Tally:
             decided=decided,
             by_decision=by_decision,
             means=Means.of(data) if data.numeric else None,
+            exposure=mean_exposure(data),
         )
 
     @cached_property

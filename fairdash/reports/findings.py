@@ -202,9 +202,10 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
         analysis.model_name,
         f"Groups by {' and '.join(settings.protected)}",
     ]
-    if analysis.has_scores:
+    if analysis.current.has_rule:
         named = "Thresholds: " if analysis.policy.threshold is None else ""
-        facts.append(rule or named + analysis.policy.text)
+        each = f" in each {settings.list_by}" if settings.list_by else ""
+        facts.append(rule or named + analysis.policy.text + each)
     if analysis.tried is not None and rule is None:
         facts[-1] += " (being tried)"
     return " · ".join(facts)
