@@ -249,7 +249,7 @@ class Analysis:
         note = None
         if self.ranking:
             if self.current is self.as_set_up and not (given or self.settings.top):
-                note = f"Half of the longest list is taken, the top {self.policy.top:,.0f}, since no number was given (--top)."
+                note = f"With no number given, half of the longest list is taken: {self.policy.top:,.0f} (--top)."
         elif self.current is self.as_set_up and not self.has_scores and given:
             note = "The threshold is not used, because the table holds decisions and not scores."
         elif self.current is self.as_set_up and not (

@@ -64,6 +64,8 @@ class Refit:
 
 
 def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
+    if analysis.ranking:
+        analysis.require_threshold("Refitting without a feature")
     settings, in_use = analysis.settings, analysis.trying(None)
     if settings.label is None:
         raise InputError("Refitting a model needs outcomes to learn from. Choose an outcome column.")

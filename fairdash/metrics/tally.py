@@ -161,9 +161,9 @@ class Tally:
 
     @cached_property
     def decisions_only(self) -> bool:
-        """Whether every score is 0 or 1."""
+        """Whether the scores measure nothing: each is 0 or 1, or a place in a list."""
         lowest = (score for pair in self.steps for s in pair for score in s.scores[:3].tolist())
-        return self.means is None and all(score in (0, 1) for score in lowest)
+        return self.exposure is not None or (self.means is None and all(score in (0, 1) for score in lowest))
 
     @cached_property
     def score_sums(self) -> Sums:

@@ -66,7 +66,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
     settings = analysis.settings
     audited = deciding(at_most(analysis.audited, MOST_ROWS, Split.SAMPLE.seed(settings.seed)))
     seed = Split.SUBGROUPS.seed(settings.seed)
-    if analysis.scoring.trained_here and analysis.judged.people < analysis.data.people:
+    if analysis.model and analysis.scoring.trained_here and analysis.judged.people < analysis.data.people:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
         searched = deciding(searched.with_scores(*rescore(analysis, searched.frame)))

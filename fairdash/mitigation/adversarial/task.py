@@ -25,7 +25,7 @@ class Task:
     @classmethod
     def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "Task":
         """The network learns from these `features`, or else from all of the analysis's."""
-        analysis.require_decisions("Retraining")
+        analysis.require_threshold("Retraining")
         if lack := lacking(analysis):
             raise InputError(lack)
         if not len(analysis.test):

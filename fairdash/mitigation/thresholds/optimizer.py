@@ -92,7 +92,7 @@ class Optimizer:
     @classmethod
     def of(cls, analysis: Analysis) -> "Optimizer":
         """An optimizer on the analysis's fitting part. Its policies are then audited on the other part."""
-        analysis.require_decisions("Setting thresholds")
+        analysis.require_threshold("Fitting thresholds")
         if not analysis.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change. Choose a score column "

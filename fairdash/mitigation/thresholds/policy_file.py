@@ -89,6 +89,7 @@ class PolicyFile:
     @classmethod
     def of(cls, analysis: Analysis) -> "PolicyFile":
         """The current candidate's."""
+        analysis.require_threshold("A policy for new rows")
         settings, data, tally = analysis.settings, analysis.data, analysis.tally
         policy, columns, scorer = by_group(tally, analysis.policy), tally.columns, analysis.current.scorer
         return cls(

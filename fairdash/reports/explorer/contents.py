@@ -45,8 +45,7 @@ class Contents:
     """Without `options` only the system in use is offered."""
 
     def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
-        analysis.require_decisions("An explorer")
-        analysis.require_decisions("The explorer")
+        analysis.require_threshold("The explorer")
         if not analysis.baseline.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change, so there is nothing to "
