@@ -107,6 +107,11 @@ _TERMS = {
     "Feature": "A column that a model reads to make its score.",
     "Score": "A model's number for a person. The higher it is, the likelier the outcome.",
     "Threshold": "The lowest score that is selected. A score equal to the threshold is selected.",
+    "Ranking": "People put in order, in one list or in several, such as one for each vacancy. Someone with no "
+    "place is not ranked, but is still in the pool.",
+    "Top K": "The first K people of each list, who are the ones selected. People tied at the cut are all selected.",
+    "Exposure": "The attention that a place in a list gets: 1 for the first, 0.63 for the second, 0.29 for the "
+    "tenth, and 0 for someone not ranked. A group's is the mean over its people.",
     "Decision": "Selected (a positive decision) or not. Being selected can help, as with a loan, or harm, as "
     "with being flagged as a risk.",
     "Base rate": "The share of a group whose outcome is positive, whatever the model says.",

@@ -10,7 +10,7 @@ from fairdash.ui.alternatives.evidence import evidence
 from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.text import lead, md
 
-blocks.header("Alternatives").require_decisions("The search for alternatives")
+blocks.header("Alternatives").require_threshold("The search for alternatives")
 criterion = search_form(state.analysis())
 with st.container():
     if finished := jobs.follow(session.JOB):

@@ -8,7 +8,7 @@ from fairdash.ui.retrain.learning import learning, watch
 from fairdash.ui.text import md
 
 analysis = blocks.header("Retrain")
-analysis.require_decisions("Retraining")
+analysis.require_threshold("Retraining")
 
 if lack := lacking(analysis):
     blocks.needs(lack, demo="adult")

@@ -2,6 +2,7 @@ import streamlit as st
 
 from fairdash.reports.findings import headline
 from fairdash.ui import blocks
+from fairdash.ui.ranking.views import who_is_on_top
 from fairdash.ui.text import lead
 from fairdash.ui.thresholds import presets, views
 
@@ -22,6 +23,8 @@ if analysis.has_scores:
         views.live_control(analysis)
         presets.notes(analysis)
     blocks.tabs(VIEWS, analysis, key="thresholds-view")
+elif analysis.ranking:
+    who_is_on_top(analysis)
 else:
     blocks.needs(
         "This table holds yes-or-no decisions. Thresholds need a score column or a model.", demo="fico"

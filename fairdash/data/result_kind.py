@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairdash.data.guessing import named_columns, protected_columns
 from fairdash.data.leaks import PAST_DECISIONS, leaks
+from fairdash.data.ranking import guess_rank
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import words_in
@@ -26,10 +27,11 @@ _ANSWERS = (
 class ResultKind(StrEnum):
     YES_OR_NO = "A yes or no"
     AMOUNT = "An amount"
+    RANKING = "A ranking"
 
     @classmethod
     def of(cls, settings: Settings) -> "ResultKind":
-        return cls.AMOUNT if settings.numeric else cls.YES_OR_NO
+        return cls.AMOUNT if settings.numeric else cls.RANKING if settings.ranking else cls.YES_OR_NO
 
 
 def guess_kind(frame: pd.DataFrame, guessed: Settings) -> ResultKind:
@@ -41,7 +43,11 @@ def guess_kind(frame: pd.DataFrame, guessed: Settings) -> ResultKind:
         name for name in named_columns(amounts, _PREDICTED) if not head[name].dropna().between(0, 1).all()
     ]
     plain = named_columns(amounts, f"{_ACTUAL} {_AMOUNTS}") and not (guessed.score or guessed.prediction)
-    return ResultKind.AMOUNT if (predicted or plain) and not answers else ResultKind.YES_OR_NO
+    if (predicted or plain) and not answers:
+        return ResultKind.AMOUNT
+    # With few values it is more often a grade of staff.
+    rank = guess_rank(head)
+    return ResultKind.RANKING if rank and head[rank].nunique() >= 5 else ResultKind.YES_OR_NO
 
 
 def as_kind(settings: Settings, kind: ResultKind, frame: pd.DataFrame) -> Settings:
@@ -55,6 +61,9 @@ def as_kind(settings: Settings, kind: ResultKind, frame: pd.DataFrame) -> Settin
         positive=(),
         label_cut=None,
         threshold=None,
+        top=None,
+        lower_is_better=False,
+        list_by=None,
         prediction=None,
         selected=(),
         stages=(),
@@ -68,7 +77,19 @@ def as_kind(settings: Settings, kind: ResultKind, frame: pd.DataFrame) -> Settin
         else Builtin.BOOSTING,
         wording=replace(settings.wording, outcome=None, opposite=None),
     )
-    return _with_amounts(plain, frame.head(_ROWS)) if numeric else plain
+    if numeric:
+        return _with_amounts(plain, frame.head(_ROWS))
+    if not settings.numeric:
+        # A ranking has the same outcome as a yes or no.
+        outcome = {name: getattr(settings, name) for name in ("positive", "label_cut", "wording")}
+        plain = replace(plain, **outcome)
+    return _with_ranks(plain, frame.head(_ROWS)) if kind == ResultKind.RANKING else plain
+
+
+def _with_ranks(settings: Settings, head: pd.DataFrame) -> Settings:
+    """The top of 1 only marks the settings as a ranking's, until the user says how many are taken."""
+    rank = guess_rank(head.drop(columns=list(settings.protected), errors="ignore"))
+    return replace(settings, score=rank or settings.score, lower_is_better=rank is not None, top=1)
 
 
 def _with_amounts(settings: Settings, head: pd.DataFrame) -> Settings:

@@ -14,6 +14,7 @@ from fairdash.policy import Policy
 from fairdash.ui import cutting, inputs, state
 from fairdash.ui.data.filters import filters_form
 from fairdash.ui.data.form import Form
+from fairdash.ui.ranking.control import try_top
 from fairdash.ui.scan import scan_button
 from fairdash.ui.text import md
 
@@ -28,6 +29,8 @@ def bar(analysis: Analysis) -> None:
         _filter(analysis)
         if analysis.has_scores:
             _threshold(analysis)
+        elif analysis.ranking:
+            _top(analysis)
         cutting.way_back(analysis)
     if read := attributes_read(analysis):
         st.caption(
@@ -105,6 +108,20 @@ def _filter(analysis: Analysis) -> None:
                 st.rerun()
     if focus:
         st.button("Show everyone", icon=":material/close:", on_click=state.change, kwargs={"focus": ()})
+
+
+def _top(analysis: Analysis) -> None:
+    key = _showing("bar-top", round(analysis.policy.top or 0) or None)
+    st.markdown("Top", width="content")
+    st.number_input(
+        "Top",
+        value=None,
+        step=1,
+        key=key,
+        on_change=lambda: try_top(st.session_state[key]),
+        label_visibility="collapsed",
+        width=150,
+    )
 
 
 def _threshold(analysis: Analysis) -> None:

@@ -19,6 +19,7 @@ from fairdash.ui import amounts, blocks, controls, state
 from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
 from fairdash.ui.like_with_like import like_with_like
+from fairdash.ui.ranking.views import along
 from fairdash.ui.reference import against_reference
 from fairdash.ui.text import md
 
@@ -30,6 +31,7 @@ def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     tabs = [
         ("Means" if numeric else "Rates", _rates, True),
         ("Against a reference", against_reference, True),
+        ("Along the list", along, analysis.ranking),
         ("Distributions", amounts.distributions, numeric),
         ("At the same prediction", amounts.same_prediction, numeric),
         ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),

@@ -18,13 +18,14 @@ from fairdash.ui import inputs, state
 from fairdash.ui.data.draft import Draft, cut_off_form
 from fairdash.ui.data.form import DECISION, KIND, PAGE, SCORE, STAGES, TRAIN, UPLOAD, Form
 from fairdash.ui.data.model_upload import model_uploader
+from fairdash.ui.data.ranking import ask_if_rank, ranked_column, top_form
 from fairdash.ui.data.roles import values_picker
 from fairdash.ui.data.stages import stages_form
 from fairdash.ui.data.training import training_form
 from fairdash.ui.text import md
 
 _SEEN = {"I don't know": None, "No": False, "Yes": True}
-_OF_AMOUNTS = {SCORE: "A column", UPLOAD: UPLOAD, TRAIN: TRAIN}
+_OF_NUMBERS = {SCORE: "A column", UPLOAD: UPLOAD, TRAIN: TRAIN}
 _MODEL_FILE = f"{PAGE}-model"
 
 
@@ -33,13 +34,14 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
     start, opened = form.start, _open_model(form)
     first = UPLOAD if opened else SCORE if start.score else DECISION if start.prediction else TRAIN
     first = STAGES if start.prediction == EVERY_STAGE else first
-    numeric = settings.numeric
-    if numeric:
+    numeric, ranking = settings.numeric, settings.ranking
+    first = SCORE if ranking and first == TRAIN and form.guessed else first
+    if numeric or ranking:
         kind = form.ask(
             st.radio,
-            "Amounts come from",
-            list(_OF_AMOUNTS),
-            format_func=_OF_AMOUNTS.get,
+            "Amounts come from" if numeric else "The order comes from",
+            list(_OF_NUMBERS),
+            format_func=_OF_NUMBERS.get,
             start=first,
             horizontal=True,
         )
@@ -47,7 +49,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
         kind = form.ask(
             st.radio, KIND, [DECISION, SCORE, STAGES, UPLOAD, TRAIN], start=first, horizontal=True
         )
-    settings, model = replace(settings, score=None, prediction=None, selected=()), None
+    settings, model = replace(settings, score=None, prediction=None, selected=(), lower_is_better=False), None
     with st.container():
         if kind == UPLOAD:
             model = _own_model(form, opened)
@@ -69,6 +71,8 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
             settings = replace(
                 settings, score=form.pick("Column of amounts", form.number_columns, start.score)
             )
+        elif kind == SCORE and ranking:
+            settings = ranked_column(form, settings)
         elif kind == SCORE:
             score = form.pick("Score column", form.columns, start.score, help=md(define("score")))
             settings = replace(settings, score=score)
@@ -80,7 +84,12 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
         form.unsettled.append(
             f"{'Add a model that loads' if kind == UPLOAD else 'Choose the column'} in step 3."
         )
+    with st.container():
+        if not (numeric or ranking):
+            ask_if_rank(form, settings)
     settings = training_form(form, settings, trains=kind == TRAIN)
+    if ranking:
+        return top_form(form, settings, model, *cut_off), model
     if not numeric and (kind == TRAIN or model or settings.score):
         return cut_off_form(Draft(form, settings, model), *cut_off), model
     return replace(settings, threshold=None), model

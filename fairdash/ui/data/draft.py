@@ -56,9 +56,8 @@ class Draft:
                 bar.progress(fraction, md(message))
 
             try:
-                return opened.set_up(
-                    source, replace(settings, threshold=opened.settings.threshold), progress=progress
-                )
+                threshold = None if settings.ranking else opened.settings.threshold
+                return opened.set_up(source, replace(settings, threshold=threshold), progress=progress)
             finally:
                 bar.empty()
 
@@ -105,17 +104,18 @@ def cut_off_form(draft: Draft, box: DeltaGenerator, beside: DeltaGenerator) -> S
     with beside, suppress(InputError):
         if not form.unsettled and (analysis := draft.preview()):
             st.space(12)
-            st.markdown(md(_share_selected(replace(analysis, adopted=None, tried=None))))
+            st.markdown(md(share_selected(analysis)))
     if (adopted := state.analysis().adopted) and form.source is opened:
         note = f"The system in use is now “{adopted.name}”. Another model or cut-off here takes its place."
         st.info(md(note), icon=":material/info:")
     return draft.settings
 
 
-def _share_selected(analysis: Analysis) -> str:
-    share = analysis.audit.overall["selection_rate"]
+def share_selected(analysis: Analysis) -> str:
+    analysis = replace(analysis, adopted=None, tried=None)
+    share = (analysis.audit.of_everyone if analysis.ranking else analysis.audit).overall["selection_rate"]
     selects = f"{percent(share.value)} of {share.of:,.0f} people"
-    if analysis.settings.threshold is not None:
+    if analysis.settings.threshold is not None or analysis.ranking:
         return f"That selects {selects}."
     if analysis.model is not None:
         return f"The model selects {selects}."

@@ -8,7 +8,11 @@ from fairdash.data.result_kind import ResultKind, as_kind, guess_kind
 from fairdash.ui.data.form import Form
 
 QUESTION = "The result for each person is"
-_EXAMPLES = {ResultKind.YES_OR_NO: "hired, approved, flagged", ResultKind.AMOUNT: "pay, a cost, a grade"}
+_EXAMPLES = {
+    ResultKind.YES_OR_NO: "hired, approved, flagged",
+    ResultKind.AMOUNT: "pay, a cost, a grade",
+    ResultKind.RANKING: "a place in a list",
+}
 
 
 def result_form(form: Form) -> Form:

@@ -40,6 +40,7 @@ def _features(form: Form, settings: Settings) -> tuple[Settings, str]:
         start.prediction,
         form.answer("Score column"),
         form.answer("Column of amounts"),
+        form.answer("Column to rank by"),
         form.answer("Decision column"),
     }
     if label != start.label:

@@ -16,8 +16,10 @@ from fairdash.reports import story
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.findings import explanation, headline, in_people, leading_rate, worse_off
+from fairdash.reports.ranking import top_finding
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.ui import blocks, candidates, inputs, state
+from fairdash.ui.ranking.control import top_control
 from fairdash.ui.text import lead, md
 from fairdash.ui.thresholds.drag import drag_control
 from fairdash.ui.thresholds.presets import preset_bar
@@ -60,11 +62,15 @@ def found(analysis: Analysis) -> None:
 
 
 def try_it(analysis: Analysis) -> None:
-    if not analysis.has_scores:
+    if analysis.ranking:
+        lead(top_finding(analysis.audit))
+        top_control(analysis, key="present-top")
+    elif analysis.has_scores:
+        preset_bar(analysis)
+        drag_control(analysis, key="present")
+    else:
         lead("This table holds decisions and not scores, so there is no threshold to try.")
         return
-    preset_bar(analysis)
-    drag_control(analysis, key="present")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if (tried := analysis.tried) is not None:
             st.button("Keep as an option", icon=":material/push_pin:", on_click=candidates.pin, args=(tried,))
@@ -109,7 +115,8 @@ def options(analysis: Analysis) -> None:
     legal = [LEGAL_NOTE] * any(effect.candidate.policy.uses_groups for effect in comparison.effects)
     _small_print(
         origin,
-        f"Measured on {comparison.basis}. The line is the best that thresholds by group can do, with hindsight.",
+        f"Measured on {comparison.basis}.",
+        "The line is the best that thresholds by group can do, with hindsight." * analysis.has_scores,
         more=(*legal, *changes.comparison_cautions(comparison)),
     )
 

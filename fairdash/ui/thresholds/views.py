@@ -76,7 +76,12 @@ def scenarios(analysis: Analysis) -> None:
         st.form("pin", clear_on_submit=True, border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        st.text_input("Name for the current thresholds", max_chars=60, key="scenario-name", width=360)
+        st.text_input(
+            "Name for the current " + ("top" if analysis.ranking else "thresholds"),
+            max_chars=60,
+            key="scenario-name",
+            width=360,
+        )
         st.form_submit_button("Pin", icon=":material/push_pin:", on_click=_pin)
     candidates.pinned_controls(analysis)
     with st.container():
@@ -88,6 +93,10 @@ def scenarios(analysis: Analysis) -> None:
 
 
 def _exports(analysis: Analysis) -> None:
+    if analysis.ranking:
+        blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+        st.caption("A ranking has no policy to export: a place depends on the others in the list.")
+        return
     with st.container(horizontal=True):
         download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
         if analysis.model is not None:
