@@ -1,0 +1,58 @@
+"""Every page on a ranking, without a browser."""
+
+import numpy as np
+import pytest
+
+from benchmarks.rankings import vacancies
+from fairdash.api.audit import analysis_of
+from fairdash.policy import Policy
+from fairdash.ui.diagnosis import explore, person, proxies
+from fairdash.ui.metrics import tabs_for
+from tests.ui.test_amounts import faults, text_of
+
+
+def analysed(kind):
+    frame = vacancies(24, 20, penalty=0.6)
+    random = np.random.default_rng(0)
+    frame = frame.assign(
+        rank=frame["rank"].where(frame["rank"] <= 15),
+        years=random.integers(0, 9, len(frame)) + 3 * frame["qualified"],
+        day=random.choice(["2024-01-05", "2024-02-05"], len(frame)),
+    )
+    column = {"score": "rank", "lower_is_better": True}
+    roles = {
+        "column": {**column, "label": "qualified", "list": "vacancy", "by": "day", "control": "years"},
+        "model": {"label": "qualified", "builtin": "logistic", "feature": "years", "list": "vacancy"},
+    }
+    return analysis_of(frame, protected="sex", top=4, **roles[kind]).with_policy(Policy.best(6))
+
+
+@pytest.mark.parametrize("kind", ["column", "model"])
+def test_every_view_of_a_ranking_draws_and_none_shows_its_inner_threshold(render, kind):
+    analysis = analysed(kind)
+    views = {
+        ("overview", ""): {},
+        ("data", ""): {},
+        ("metrics", "metrics-tab"): tabs_for(analysis),
+        ("thresholds", "ranking-view"): ("Along the list", "Who pays", "Scenarios and export"),
+        ("explore", "explore-tab"): explore.TABS,
+        ("proxies", "proxies-tab"): proxies.TABS,
+        ("person", "person-tab"): person.TABS,
+    }
+    for (page, key), tabs in views.items():
+        app = render(page, analysis)
+        for tab in tabs or [None]:
+            if tab:
+                app.session_state[key] = tab
+                app.run()
+            text = text_of(app)
+            assert not faults(app), (page, tab)
+            assert "Top 6" in text
+            assert not any(word in text for word in ("hreshold -", "e+18", "000,000")), (page, tab, text)
+
+
+@pytest.mark.parametrize("page", ["retrain", "compare"])
+def test_a_remedy_that_fits_a_threshold_says_why_it_cannot(render, page):
+    app = render(page, analysed("column"))
+    assert not faults(app)
+    assert "this is a ranking" in text_of(app)
