@@ -20,6 +20,17 @@ class NeedsDecisionsError(InputError):
         )
 
 
+class NeedsThresholdError(InputError):
+    """What was asked for cuts a score at a threshold, and the results are places. A page says so calmly."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]} needs a score with a threshold, but this is a ranking, where a place depends on the "
+            "others in the list. Set it up as a yes or no instead (--threshold, in place of --top, "
+            "--lower-is-better and --list)."
+        )
+
+
 def listed(values: Iterable[object], *, limit: int = 8) -> str:
     """Quote values for a sentence: `"a", "b" and "c"`, or the first few and how many more."""
     items = list(values)

@@ -18,7 +18,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.segments import make_segments
 from fairdash.data.splits import SplitKey
-from fairdash.errors import InputError, NeedsDecisionsError
+from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError
 from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.amounts import usual_tolerance
@@ -176,11 +176,7 @@ class Analysis:
         """Refuse amounts and rankings, in which no score is cut at a threshold."""
         self.require_decisions(what)
         if self.ranking:
-            raise InputError(
-                f"{what} needs a score with a threshold, but this is a ranking, where a place depends on the "
-                "others in the list. Set it up as a yes or no instead (--threshold, in place of --top, "
-                "--lower-is-better and --list)."
-            )
+            raise NeedsThresholdError(what)
 
     @cached_property
     def result(self) -> Judged:

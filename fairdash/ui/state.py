@@ -10,7 +10,7 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError, NeedsDecisionsError, without_flags
+from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError, without_flags
 from fairdash.ui.text import md
 from fairdash.ui.workspace import SetAside, Workspace, choices
 
@@ -120,5 +120,9 @@ def guard() -> Iterator[None]:
         from fairdash.ui.cutting import offer_cut
 
         offer_cut(*error.args)
+    except NeedsThresholdError as error:
+        from fairdash.ui.blocks import needs
+
+        needs(without_flags(error))
     except InputError as error:
         st.error(md(without_flags(error)), icon=":material/error:")
