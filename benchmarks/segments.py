@@ -43,7 +43,7 @@ def false_failures(trials: int, segments: int, size: int) -> tuple[float, float,
     """With no true gap and no tolerance: how often a segment fails, the pooled gap fails, and the gate closes."""
     random, failures = np.random.default_rng([segments, size]), np.zeros(3)
     cells = pd.MultiIndex.from_product(
-        [[1, 0], range(segments), "ab"], names=["decision", "segment", "group"]
+        [[1, 0], range(segments), ["a", "b"]], names=["decision", "segment", "group"]
     )
     parity = Criterion.DEMOGRAPHIC_PARITY
     for _ in range(trials):

@@ -9,6 +9,7 @@ import pandas as pd
 from fairdash.errors import InputError
 
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+_WRAP_AT = 100
 # A plain negative number is no formula.
 _FORMULA = re.compile(r"(?!-\d+([.,]\d+)?([eE][-+]?\d+)?\Z)\s*[=+\-@]|[\t\r]")
 
@@ -50,10 +51,14 @@ def _storable(values: pd.Series) -> pd.Series:
     return values.astype("string") if zoned or long else values
 
 
-def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """One sheet per table. Every text is stored as text, exactly as typed."""
+def to_excel(sheets: Mapping[str, pd.DataFrame], *, for_reading: bool = False) -> bytes:
+    """One sheet per table. Every text is stored as text, exactly as typed.
+
+    `for_reading` wraps long text and shows four decimals, without changing any value.
+    """
     buffer = io.BytesIO()
     with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+        decimals, wrapped = map(writer.book.add_format, ({"num_format": "0.0000"}, {"text_wrap": True}))
         for number, (title, table) in enumerate(sheets.items(), start=1):
             name = re.sub(r"[\[\]:*?/\\']", " ", title)[:31].strip()
             if not name or name.lower() in map(str.lower, writer.sheets):
@@ -62,4 +67,9 @@ def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
             table.apply(_storable).to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
             sheet.autofit()
+            for at, (heading, values) in enumerate(table.items() if for_reading else ()):
+                if values.dtype.kind == "f" and (values % 1).any():
+                    sheet.set_column(at, at, max(len(str(heading)), 10) + 2, decimals)
+                elif values.astype("str").str.len().max() > _WRAP_AT:
+                    sheet.set_column(at, at, _WRAP_AT, wrapped)
     return buffer.getvalue()

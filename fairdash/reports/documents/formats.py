@@ -61,7 +61,9 @@ def to_workbook(document: Document) -> bytes:
         (f"settings: {name}", str(value)) for name, value in record(document.saved)["settings"].items()
     ]
     facts = pd.DataFrame([*record_facts(document.saved).rows.items(), *settings], columns=["Name", "Value"])
-    return to_excel({"Text": pd.DataFrame(text, columns=["Section", "Text"]), **tables, "Record": facts})
+    return to_excel(
+        {"Text": pd.DataFrame(text, columns=["Section", "Text"]), **tables, "Record": facts}, for_reading=True
+    )
 
 
 @dataclass(frozen=True)

@@ -141,6 +141,6 @@ def written(section: str, questions: Mapping[str, Question], card: Mapping[str, 
 
 
 def signature(role: str, name: str) -> Facts:
-    """Lines to fill in by hand."""
-    line = "_" * 40
+    """Lines to fill in by hand, with room above them."""
+    line = "\n" + "_" * 40
     return Facts({role: name.strip() or line, "Signature": line, "Date signed": line})
