@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, stdtrit
 
 from fairdash.data.bins import banded
 from fairdash.data.dataset import Dataset
@@ -123,12 +123,13 @@ class Controls:
 
 
 def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataFrame:
-    """People, weight and squared weight, and their selected parts, for each group and set of factors."""
+    """People, weight and squared weight, and their selected parts, for each group, list and set of factors."""
     amounts = {"people": data.heads, "weight": data.mass, "squared": data.squared_mass}
     amounts |= {f"selected {name}": amount * chance for name, amount in amounts.items()}
     amounts["second moment"] = data.squared_mass * chance**2
-    table = factors.assign(group=data.groups.codes, **amounts)
-    return table.groupby(["group", *factors.columns], observed=True).sum()
+    lists = {"list": data.lists} if data.lists is not None and data.units is data.lists else {}
+    table = factors.assign(group=data.groups.codes, **lists, **amounts)
+    return table.groupby(["group", *lists, *factors.columns], observed=True).sum()
 
 
 def _compare(
@@ -146,7 +147,8 @@ def _compare(
             raise _UnfitError(
                 f"fewer than {LEAST_DECISIONS} people in it or the reference got one of the decisions"
             )
-        result = replace(result, raw=fit(totals, _design(totals, group)))
+        raw = cells.groupby(level=["group", "list"]).sum() if "list" in cells.index.names else totals
+        result = replace(result, raw=fit(raw, _design(raw, group)))
         design = _design(cells, group)
         if (result.people if numeric else decisions.sum(axis=1).min()) < LEAST_DECISIONS * design.shape[1]:
             raise _UnfitError(
@@ -159,7 +161,7 @@ def _compare(
 
 def _design(cells: pd.DataFrame, group: int) -> np.ndarray:
     """Membership, then a constant and the factors as orthogonal columns, without any that repeat the others."""
-    factors = cells.index.to_frame(index=False)
+    factors = cells.index.to_frame(index=False).drop(columns="list", errors="ignore")
     member = (factors.pop("group") == group).to_numpy(float)
     terms = [np.ones((len(cells), 1))]
     for _, values in factors.items():
@@ -196,12 +198,24 @@ def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> Effect:
             "the controls and the group predict the decision all but perfectly (separation). Leave out the "
             "control that the decision is made from"
         )
-    if weighted:
+    if "list" in cells.index.names:
+        covariance = _between_lists(cells, design * (weight * (rate - chance))[:, None] @ covariance)
+    elif weighted:
         # Survey weights and repeated rows are not people, so the variance is the sandwich estimate.
         selected = cells["selected squared"].to_numpy()
         errors = selected * (1 - chance) ** 2 + (cells["squared"].to_numpy() - selected) * chance**2
         covariance = covariance @ (design.T * errors / unit**2) @ design @ covariance
     return _effect(design, weight / weight.sum(), np.asarray(fit.params), covariance)
+
+
+def _between_lists(cells: pd.DataFrame, influence: np.ndarray) -> np.ndarray:
+    """The sandwich variance with each list as one unit, widened by Student's t where they are few."""
+    sums = pd.DataFrame(influence, cells.index).groupby(level="list").sum().to_numpy()
+    sizes = cells["weight"].groupby(level=["group", "list"]).sum()
+    lists = (sizes.groupby(level="group").sum() ** 2 / (sizes**2).groupby(level="group").sum()).min()
+    if lists < 2:
+        raise _UnfitError("it or the reference is in too few lists")
+    return sums.T @ sums * lists / (lists - 1) * (stdtrit(lists - 1, 1 - ALPHA / 2) / _Z) ** 2
 
 
 def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.data.ranking import NOT_RANKED
 from fairdash.data.values import as_text
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.flipping import Flips
@@ -38,6 +39,9 @@ def result_text(result: Result, analysis: Analysis) -> str:
     if analysis.numeric:
         return f"gets {amount(result.score)} as their {analysis.standard.words.prediction}"
     decision = f"is {decision_text(result.chance, analysis.standard.words)}"
+    if analysis.ranking:
+        place = "is not ranked" if result.score == NOT_RANKED else f"is in place {-result.score:,.0f}"
+        return f"{place} and {decision}"
     return f"scores {score_text(result.score, analysis)} and {decision}" if analysis.has_scores else decision
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
 from fairdash.data.dataset import Dataset
+from fairdash.data.ranking import NOT_RANKED
 from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
@@ -101,6 +102,9 @@ def decisions_table(analysis: Analysis) -> pd.DataFrame:
         return pd.Series(values, people.frame.index).reindex(everyone.frame.index)
 
     added: dict[str, Any] = {} if analysis.model is None else {"score": everyone.scores}
+    if analysis.ranking and everyone.scores is not None:
+        places = np.where(everyone.scores == NOT_RANKED, np.nan, -everyone.scores)
+        added |= {"place": places, "exposure": everyone.exposure}
     for suffix, candidate in (("_before", analysis.tried and analysis.baseline), ("", analysis.current)):
         if candidate is not None:
             people, drawn = scoring_for(analysis.people, candidate).everyone, candidate.policy.randomized

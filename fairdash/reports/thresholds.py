@@ -45,6 +45,8 @@ def rule_text(rule: Rule) -> str:
 
 def rule_texts(audit: Audit) -> list[str]:
     """Each group's rule in words."""
+    if audit.policy.ranked:
+        return [audit.policy.text.lower()] * len(audit.tally.names)
     if audit.policy.approximate:
         return ["none: the model decides"] * len(audit.tally.names)
     return [rule_text(rule) for rule in audit.tally.rules(audit.policy)]

@@ -8,6 +8,7 @@ from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
 from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
 from fairdash.reports.reference import (
     controls_finding,
     controls_numbers,
@@ -54,6 +55,15 @@ def reference_blocks(audit: Audit) -> Iterator[Block]:
         yield Table(
             f"Selection against {audit.reference.name}", reference_table(audit), reference_numbers(audit)
         )
+
+
+def ranking_blocks(analysis: Analysis) -> Iterator[Block]:
+    if analysis.ranking:
+        audit = analysis.audit
+        yield Text(f"{ranking_rule(audit, analysis.settings.list_by)} {top_finding(audit)}")
+        yield Table("The top of the list, and exposure", top_table(audit), top_numbers(audit))
+        yield Text(f"Exposure: {define('exposure')} Brackets hold 95% intervals.", "note")
+        yield Table("Shares along the list", along_table(audit))
 
 
 def controls_blocks(audit: Audit) -> Iterator[Block]:

@@ -33,6 +33,7 @@ from fairdash.reports.findings import (
     which_analysis,
     worse_off,
 )
+from fairdash.reports.ranking import top_finding
 from fairdash.reports.story import story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
 
@@ -57,7 +58,8 @@ def brief(analysis: Analysis) -> Document:
 def _finding(analysis: Analysis) -> Iterator[Block]:
     audit = analysis.audit
     yield Text(f"{worse_off(audit)} {headline(audit)}".strip(), "lead")
-    yield Text(f"{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
+    top = f"{top_finding(audit)} " if analysis.ranking else ""
+    yield Text(f"{top}{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
     shown = dict.fromkeys((*CORE_CRITERIA, leading_criterion(audit)))
     yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown if audit.criteria[c].gap is not None})

@@ -19,7 +19,7 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.policy import AS_DECIDED
-from fairdash.reports.documents.attributes import audits_by_attribute, results_blocks
+from fairdash.reports.documents.attributes import audits_by_attribute, ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.licences import identifier, licence_metadata
@@ -30,6 +30,7 @@ from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, s
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
+from fairdash.reports.ranking import ranking_rule
 from fairdash.reports.tables import MAIN_RATES
 from fairdash.reports.views import classes_table, strata_findings, strata_table
 
@@ -106,6 +107,8 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
         else "A score at or above the threshold"
     )
     rule = f"{policy.text}. {how} is {words.selected}."
+    if analysis.ranking:
+        rule = ranking_rule(audit, analysis.settings.list_by)
     terms = (
         *(MAIN_RATES if audit.tally.labelled else ("selection_rate",)),
         "impact_ratio",
@@ -117,7 +120,7 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
     smallest = audit.standard.min_group
     yield Facts(
         {
-            "Decision": rule if analysis.has_scores else "Taken from the table as it stands.",
+            "Decision": rule if analysis.current.has_rule else "Taken from the table as it stands.",
             "Meaning": meaning_of_positive(analysis),
             "Tolerance": f"{100 * audit.tolerance:g} points. {define('gap')}",
             "Verdicts": define("verdict"),
@@ -174,6 +177,7 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     yield Text(f"Over everyone: {'; '.join(measured)}. Brackets hold 95% intervals.")
     for audit in audits:
         yield from results_blocks(audit)
+    yield from ranking_blocks(analysis)
     if analysis.settings.strata:
         strata = within_strata(analysis, *analysis.settings.strata_columns)
         yield Text(f"Among people alike in {strata.column}", "heading")

@@ -72,7 +72,8 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
 
 def above_median(analysis: Analysis) -> Policy:
     if not analysis.has_scores:
-        raise InputError("Scoring rates need scores, and this table holds decisions. Use selection rates.")
+        holds = "places in a list" if analysis.ranking else "decisions"
+        raise InputError(f"Scoring rates need scores, and this analysis has {holds}. Use selection rates.")
     # A score equal to a threshold is selected, so "strictly above" is the next number up.
     return Policy.single(float(np.nextafter(_median(analysis), np.inf)))
 

@@ -6,7 +6,12 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
 from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.reports.documents.attributes import controls_blocks, finding_chart, reference_blocks
+from fairdash.reports.documents.attributes import (
+    controls_blocks,
+    finding_chart,
+    ranking_blocks,
+    reference_blocks,
+)
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.options import options_data
@@ -78,3 +83,4 @@ def _baseline(analysis: Analysis) -> Iterator[Block]:
     yield finding_chart(audit)
     yield Table("Criteria", criteria_table(audit))
     yield Table("Rates, with 95% intervals", groups_table(audit, MAIN_RATES), numbers_table(audit))
+    yield from ranking_blocks(analysis)

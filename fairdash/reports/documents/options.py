@@ -46,7 +46,7 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
         ],
         ["Decides by group", "yes" if first.before.policy.uses_groups else "no", *map(_how, effects)],
     ]
-    before = first.before.policy.text.lower() if first.old.candidate.has_scores else "as decided"
+    before = first.before.policy.text.lower() if first.old.candidate.has_rule else "as decided"
     columns = ["Option", f"Before: {before}", *(effect.candidate.name for effect in effects)]
     return Table("Options side by side", pd.DataFrame(rows, columns=columns))
 
@@ -74,6 +74,8 @@ def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:
 def _cut_offs(judged: Judged, most: int | None) -> str:
     """One for all, one for each group, or with over `most` groups their range."""
     policy, tally = judged.candidate.policy, judged.tally
+    if policy.ranked:
+        return policy.text.lower()
     if not judged.candidate.has_scores or policy.approximate:
         return "none"
     if policy.common_rule is not None:
