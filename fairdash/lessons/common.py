@@ -7,11 +7,14 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.lessons.lesson import Row
+from fairdash.errors import InputError
+from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap
 from fairdash.policy import Policy, Rule
 
 NOT_JUST = "Meeting a criterion does not make a system just."
+MOST_DRAWN = 4
 
 
 def demo(key: str, **changes: Any) -> Analysis:
@@ -27,9 +30,48 @@ def row(title: str, audit: Audit, rate: str, tag: str = "") -> Row:
     return Row(title, tuple(group.rates[rate] for group in audit.groups), tag)
 
 
+def dots(audit: Audit, rows: Iterable[Row], groups: Sequence[int]) -> Dots:
+    """Only the groups at these positions."""
+    return Dots(
+        tuple(audit.tally.names[at] for at in groups),
+        tuple(replace(one, shares=tuple(one.shares[at] for at in groups)) for one in rows),
+    )
+
+
+def drawn_groups(audit: Audit, *gaps: Gap) -> list[int]:
+    """As many as fit a screen: those that set these gaps, and then the largest that count."""
+    ends = {name for gap in gaps for name in (gap.highest, gap.lowest)}
+    counted = [at for at, group in enumerate(audit.groups) if group.counted]
+    counted.sort(key=lambda at: (audit.groups[at].name not in ends, -audit.groups[at].n))
+    return sorted(counted[:MOST_DRAWN])
+
+
 def by_hand(analysis: Analysis, thresholds: Sequence[float]) -> Analysis:
     """The analysis with these thresholds, one for each group in order."""
     if len(set(thresholds)) == 1:
         return analysis.with_policy(Policy.single(thresholds[0]))
     rules = tuple((key, Rule((float(t),))) for key, t in zip(analysis.tally.keys, thresholds, strict=True))
     return analysis.with_policy(Policy(rules))
+
+
+def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = False) -> Analysis:
+    """What a lesson starts from on the user's own data. It is refused if it lacks what the lesson needs."""
+    analysis.require_decisions("This lesson")
+    start = analysis.trying(None)
+    if start.audit.counted.sum() < 2:
+        raise InputError("This lesson needs two groups that count. Choose other groups, or fewer filters.")
+    if outcomes and not start.tally.labelled:
+        raise InputError(
+            "This lesson needs the true outcomes, and the analysis has none. Choose their column."
+        )
+    if scores and not start.has_scores:
+        raise InputError(
+            "This lesson moves thresholds, but these decisions come from none. Choose a score column or a model."
+        )
+    return start
+
+
+def about(analysis: Analysis) -> str:
+    """Whose figures a lesson shows on the user's own data."""
+    many = f" At most {MOST_DRAWN} groups are drawn." if len(analysis.tally.keys) > MOST_DRAWN else ""
+    return f"{analysis.source.name}, in groups by {' and '.join(analysis.settings.protected)}.{many}"

@@ -63,12 +63,14 @@ class Scene:
     """The lesson at one position of its controls. `slip` corrects a common mistake.
 
     `situation` is what the dashboard's `page` opens on: an analysis, or two sentences for a language model.
+    `tab` is the title of the tab that has the scene's figures.
     """
 
     picture: Dots | Plot
     takeaway: str
     situation: Analysis | SentenceTrial
     page: str
+    tab: str | None = None
     table: pd.DataFrame | None = None
     slip: str = ""
 
@@ -89,7 +91,8 @@ class Work:
 class Lesson:
     """`show` takes each control's value by its key, and the `result` of any work (None until it is done).
 
-    `formulas` maps a sentence to its LaTeX, and `data` says what the lesson is measured on.
+    `formulas` maps a sentence to its LaTeX, and `data` says what the lesson is measured on. `adapt` makes the same
+    lesson on another analysis, or raises InputError with what that analysis lacks.
     """
 
     number: int
@@ -101,10 +104,28 @@ class Lesson:
     formulas: Mapping[str, str]
     data: str
     work: Work | None = None
+    adapt: "Callable[[Analysis], Lesson] | None" = None
 
     @property
     def defaults(self) -> dict[str, Any]:
         return {control.key: control.default for control in self.controls}
 
+    def address(self, values: Mapping[str, Any]) -> dict[str, str]:
+        """The controls that were moved, for a link."""
+        return {key: _spelled(values[key]) for key, usual in self.defaults.items() if values[key] != usual}
+
+    def values_at(self, address: Mapping[str, str]) -> dict[str, Any]:
+        """Every control's value. One that the address leaves out, or puts where it cannot be, is at its default."""
+        return {
+            control.key: next(
+                (one for one in control.options if _spelled(one) == address.get(control.key)), control.default
+            )
+            for control in self.controls
+        }
+
     def scene(self, values: Mapping[str, Any], result: Any = None) -> Scene:
         return self.show(**self.defaults | dict(values), **({"result": result} if self.work else {}))
+
+
+def _spelled(value: Any) -> str:
+    return "-".join(map(_spelled, value)) if isinstance(value, tuple) else str(value).lower()

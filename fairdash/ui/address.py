@@ -66,7 +66,12 @@ def follow_address() -> None:
 
 
 def update_address() -> None:
-    """Write the present view into the address. A fragment that changes the settings calls this too."""
+    """Write the present view into the address. A fragment that changes the settings calls this too.
+
+    A lesson keeps its own address, also in the dashboard.
+    """
+    if state.workspace().visit or "lesson" in st.query_params:
+        return
     analysis = state.analysis()
     untouched = analysis is state.starting_analysis() and "demo" not in st.query_params
     wanted = state.workspace().results["address"] = {} if untouched else address_of(analysis)

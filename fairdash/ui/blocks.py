@@ -19,6 +19,7 @@ from fairdash.ui.downloads import download
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 
+NEXT_TAB = "next tab"
 _BADGES = {
     Verdict.FAILS: ":red-badge[:material/close: fails]",
     Verdict.HOLDS: ":green-badge[:material/check: holds]",
@@ -37,7 +38,7 @@ def header(title: str, *, with_bar: bool = True) -> Analysis:
             st.title(title, anchor=False, width="content")
             st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
             candidates.trial_controls(analysis)
-            if state.workspace().unsaved and not state.presenting():
+            if state.workspace().unsaved and not (state.presenting() or state.workspace().visit):
                 query = {"tab": "Save or open"}
                 st.page_link(
                     page_path("report"), label="Unsaved work", icon=":material/save:", query_params=query
@@ -50,8 +51,10 @@ def header(title: str, *, with_bar: bool = True) -> Analysis:
 def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) -> None:
     """Tabs of which only the open one is worked out. Its function is given `arguments`.
 
-    A link opens one by its title, as `?tab=`.
+    A link opens one by its title, as `?tab=`, and so does a title left in the results under `NEXT_TAB`.
     """
+    if (title := state.workspace().results.pop(NEXT_TAB, None)) in views:
+        st.session_state[key] = title
     if st.query_params.get("tab") in views:
         st.session_state[key] = st.query_params.pop("tab")
     for draw, tab in zip(views.values(), st.tabs(list(views), key=key, on_change="rerun"), strict=True):

@@ -68,6 +68,7 @@ def main() -> None:
             st.caption("Opening fairdash…")
             return
         follow_address()
+        _visit(page.url_path)
         _presentation_switch(page.url_path)
         _start_at_the_top(page.url_path)
     with state.guard():
@@ -85,6 +86,25 @@ def _start_at_the_top(page: str) -> None:
     script = f"""/* {page} */ document.querySelector('[data-testid="stMain"]').scrollTo(0, 0)"""
     with st.container(key="fd-unseen"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
+def _visit(page: str) -> None:
+    """A lesson's situation stays open until the user is back among the lessons."""
+    space = state.workspace()
+    if page == "learn":
+        space.end_visit()
+    elif "lesson" in st.query_params:
+        from fairdash.ui.lessons.visiting import follow_lesson
+
+        with state.guard():
+            follow_lesson()
+    if space.visit:
+        with st.container(horizontal=True, vertical_alignment="center", key="fd-visit"):
+            if st.button("Back to the lesson", icon=":material/arrow_back:"):
+                st.switch_page(page_path("learn"), query_params=space.visit.address)
+            st.caption(
+                "This is the lesson's situation. Your own work is unchanged, and returns with the lesson."
+            )
 
 
 def _way_back() -> None:

@@ -49,22 +49,26 @@ def presenting() -> bool:
     return workspace().presenting
 
 
-def open_analysis(new: Analysis, *, elsewhere: bool = False, lesson: bool = False) -> None:
-    """Replace the analysis, with a change of it or with one from `elsewhere`: a file, a demo or a lesson.
+def open_analysis(new: Analysis, *, elsewhere: bool = False) -> None:
+    """Replace the analysis, with a change of it or with one from `elsewhere`: a file or a demo.
 
     Work that this would lose is set aside. A demo's work never displaces the user's own table.
     """
-    space, old = workspace(), analysis()
+    space = workspace()
+    other = elsewhere or new.source.name != analysis().source.name
+    if other and space.visit:
+        space.end_visit(staying=True)
+        st.query_params.clear()
+    old = analysis()
     if new.scoring is not old.scoring or elsewhere:
         space.cache.clear()
     if new.people is not old.people or elsewhere:
         space.revision += 1
-    if elsewhere or lesson or new.source.name != old.source.name:
-        work = SetAside(old, space.own_data and old.source.demo is None)
-        lost = space.own_data and choices(old) not in ((), choices(new))
+    if other:
+        work = SetAside(old, old.source.demo is None)
+        lost = choices(old) not in ((), choices(new))
         if lost and (work.own_data or not (space.aside and space.aside.own_data)):
             space.aside = work
-        space.own_data = not lesson
     space.analysis = new
 
 

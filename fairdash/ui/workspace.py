@@ -1,5 +1,6 @@
 """What one browser tab is working on. It outlives a reload, and no other tab can reach it."""
 
+import copy
 import threading
 import time
 import weakref
@@ -22,6 +23,15 @@ class SetAside:
     own_data: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Visit:
+    """A lesson's situation in the dashboard. `address` is the lesson's, and `own` the work that waits."""
+
+    address: dict[str, str]
+    situation: Analysis
+    own: "Workspace"
+
+
 def choices(analysis: Analysis) -> tuple[object, ...]:
     """What saving would keep. A demo's settings and thresholds are in the page's address already."""
     kept = (
@@ -41,7 +51,7 @@ class Workspace:
 
     `results` holds what pages keep, by name. `revision` goes up when the people or the scores are replaced,
     so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
-    `own_data` is false while a lesson's table is open.
+    During a `visit` from a lesson, all of these are the visit's own.
     """
 
     analysis: Analysis
@@ -50,7 +60,7 @@ class Workspace:
     results: dict[str, Any] = field(default_factory=dict)
     cache: OrderedDict[str, tuple[Any, Any]] = field(default_factory=OrderedDict)
     aside: SetAside | None = None
-    own_data: bool = True
+    visit: Visit | None = None
     revision: int = 0
     presenting: bool = False
     problem: str | None = None
@@ -61,7 +71,34 @@ class Workspace:
 
     @property
     def unsaved(self) -> bool:
-        return self.own_data and choices(self.analysis) not in ((), self.saved)
+        if self.visit:
+            return self.visit.own.unsaved
+        return choices(self.analysis) not in ((), self.saved)
+
+    def begin_visit(self, situation: Analysis, address: dict[str, str]) -> None:
+        """Start afresh on the situation, so that no earlier choice on a page changes what it shows."""
+        self.visit = Visit(address, situation, copy.copy(self))
+        self.analysis, self.aside, self.revision = situation, None, self.revision + 1
+        self.jobs, self.results, self.cache = {}, {}, OrderedDict()
+        weakref.finalize(self, _cancel, self.jobs)
+
+    def end_visit(self, *, staying: bool = False) -> None:
+        """Bring the user's own work back. What the visit added is kept too, wherever it displaces none of that.
+
+        With `staying`, the user is opening other data, and what they entered during the visit comes first.
+        """
+        if self.visit is None:
+            return
+        own, visited = self.visit.own, copy.copy(self)
+        changed = choices(self.analysis) not in ((), choices(self.visit.situation))
+        vars(self).update(vars(own), presenting=self.presenting)
+        if changed and not self.aside:
+            self.aside = SetAside(visited.analysis, own_data=False)
+        entered = own.results.get("inputs", {}) | (visited.results.get("inputs", {}) if staying else {})
+        self.results = visited.results | own.results | {"inputs": entered}
+        self.revision = visited.revision if staying else own.revision
+        _cancel({name: job for name, job in visited.jobs.items() if name in own.jobs})
+        self.jobs.update(visited.jobs | own.jobs)
 
 
 def _cancel(jobs: dict[str, Job]) -> None:

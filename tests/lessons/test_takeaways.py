@@ -166,8 +166,6 @@ def test_the_common_slips_are_corrected():
     slips = " ".join(scene("criteria", criterion=criterion).slip for criterion in CORE_CRITERIA)
     for correction in ("not the same as leaving", "is not equal accuracy", "does not make a system just"):
         assert correction in slips
-    assert "age_bracket" not in scene("criteria").situation.model.features
-    assert "age" not in scene("criteria", case="lending").situation.model.features
 
 
 def test_compas_at_every_pair_of_thresholds():

@@ -25,8 +25,8 @@ from fairdash.settings import Criterion
 
 _STRENGTHS = (0.1, 0.5, 2.0, 8.0)
 _DOTS = 700
-_SETTINGS = replace(DEMOS["hiring"].settings, holdout=0.4)
 _PARITY = Criterion.DEMOGRAPHIC_PARITY
+_SETTINGS = replace(DEMOS["hiring"].settings, holdout=0.4, lead_with=_PARITY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,8 @@ def show(strength: float, result: dict[float, Trained]) -> Scene:
         table=pd.DataFrame(_figures(name, *side) for name, side in sides.items()),
         takeaway=_takeaway(plain.leakage, chosen.leakage, before.audit, analysis.audit, strength),
         situation=analysis,
-        page="metrics",
+        page="thresholds",
+        tab="Who pays",
     )
 
 

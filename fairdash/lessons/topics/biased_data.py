@@ -35,7 +35,14 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     # New applicants, with enough in every bracket to measure it however rare it was in training.
     applicants = make_hiring(_JUDGED, label_bias=bias, oldest_share=1 / 3, seed=1)
     wording = replace(settings.wording, outcome="were qualified")
-    truth = replace(settings, label="qualified", drop=("hired",), seen_in_training=False, wording=wording)
+    truth = replace(
+        settings,
+        label="qualified",
+        drop=("hired",),
+        seen_in_training=False,
+        wording=wording,
+        lead_with=_PARITY,
+    )
     analysis = analyse(Source(f"Hiring (synthetic), {bias:.0%} passed over", applicants, model=model), truth)
     people, audit = analysis.judged, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()
@@ -49,7 +56,13 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     takeaway = _takeaway(bias, record.criteria[_PARITY], audit.criteria[_PARITY], change)
     if bias and oldest < _FEW:
         takeaway += " With so few older people to learn from, it knows little about them, good or bad."
-    return Scene(picture=Dots(audit.tally.names, rows), takeaway=takeaway, situation=analysis, page="metrics")
+    return Scene(
+        picture=Dots(audit.tally.names, rows),
+        takeaway=takeaway,
+        situation=analysis,
+        page="metrics",
+        tab="Rates",
+    )
 
 
 def _takeaway(bias: float, record: Gap, model: Gap, change: Word) -> str:

@@ -36,7 +36,8 @@ def show(first: int, second: int) -> Scene:
         slip="Neither side miscounted. The maker, Northpointe, asked what a flag means; ProPublica asked who "
         "bears the errors. And a new arrest reflects policing as well as conduct.",
         situation=analysis,
-        page="thresholds",
+        page="metrics",
+        tab="Rates",
     )
 
 

@@ -1,20 +1,34 @@
 """The three criteria, met by hand and then by the optimizer."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
+from math import floor, isfinite, log10
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.hiring import BRACKETS
+from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY, define
-from fairdash.goal import Aim, Goal
-from fairdash.lessons.common import NOT_JUST, by_hand, demo, row
-from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
+from fairdash.goal import Aim, Goal, Limits
+from fairdash.lessons.common import (
+    NOT_JUST,
+    about,
+    by_hand,
+    demo,
+    dots,
+    drawn_groups,
+    row,
+    system_in_use,
+)
+from fairdash.lessons.lesson import Control, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.decisions import threshold_selecting
 from fairdash.mitigation.thresholds.optimizer import Optimizer
+from fairdash.policy import threshold_text
 from fairdash.reports.figures import gap_text, percent
-from fairdash.settings import Criterion
+from fairdash.settings import Costs, Criterion
 
 
 @dataclass(frozen=True)
@@ -48,80 +62,175 @@ _CASES = {
 }
 _RATES = ("selection_rate", "true_positive_rate", "false_positive_rate")
 _THRESHOLDS = {step / 20: f"{step / 20:.2f}" for step in range(1, 20)}
+_STEPS = 40
+_CHOICES = (
+    Control("criterion", "Criterion", {c: GLOSSARY[c].title for c in CORE_CRITERIA}, CORE_CRITERIA[0]),
+    Control("optimum", "Thresholds", {False: "By hand", True: "Reveal the optimum"}, False),
+)
 
 
-@cache
-def _start(case: str) -> Analysis:
+@dataclass(frozen=True, eq=False)
+class _Puzzle:
     """The optimizer sees the same people as the learner does, so that their results can be compared."""
-    return demo(_CASES[case].demo, policy_holdout=0.0, **_CASES[case].settings)
+
+    start: Analysis
+    rows: Sequence[str]
+    groups: Sequence[int]
+    optimum: Callable[[Criterion], Analysis]
+
+    @classmethod
+    def of(cls, analysis: Analysis, rows: Sequence[str], groups: Sequence[int]) -> "_Puzzle":
+        limits = Limits(max_gap=analysis.settings.tolerance)
+        start = analysis.with_settings(policy_holdout=0.0, costs=Costs(), limits=limits)
+        return cls(start, rows, groups, cache(partial(_optimum, start)))
+
+    def scene(self, criterion: Criterion, thresholds: Sequence[float] | None) -> Scene:
+        """Without thresholds, the optimum."""
+        tried = self.optimum(criterion) if thresholds is None else by_hand(self.start, thresholds)
+        analysis = tried.with_settings(lead_with=criterion)
+        audit = analysis.audit
+        compared = criterion.rates(adverse=audit.adverse)
+        rows = (
+            row(title, audit, rate, "make these equal" if rate in compared else "")
+            for title, rate in zip(self.rows, _RATES, strict=True)
+        )
+        if audit.criteria[criterion].gap is None:
+            result = (
+                "It cannot be measured here, since no two groups have people of the kind that it compares."
+            )
+        elif thresholds is None:
+            result = self._optimum_words(audit, criterion)
+        else:
+            result = self._hand_words(audit, criterion)
+        return Scene(
+            picture=dots(audit, rows, self.groups),
+            takeaway=f"{GLOSSARY[criterion].title}: {define(criterion).lower()} {result}",
+            slip=self._slip(audit, criterion),
+            situation=analysis,
+            page="thresholds",
+            tab="Rates with intervals",
+        )
+
+    def _hand_words(self, audit: Audit, criterion: Criterion) -> str:
+        gap, aim = gap_text(audit.criteria[criterion]), f"{100 * audit.tolerance:g} points"
+        if not _within(audit, criterion):
+            return f"Not yet: the gap is {gap}. Move the thresholds until it is at most {aim}."
+        yours, best = (one.overall["accuracy"].value for one in (audit, self.optimum(criterion).audit))
+        return (
+            f"You met it on these people: the gap is {gap}. Your accuracy is {percent(yours)}, and the "
+            f"optimizer's {percent(best)}. {_others(audit, criterion)}"
+        )
+
+    def _optimum_words(self, audit: Audit, criterion: Criterion) -> str:
+        rules = audit.tally.rules(audit.policy)
+        cuts = ", ".join(threshold_text(rules[at].thresholds[0]) for at in self.groups)
+        how = "draws lots between thresholds" if audit.policy.randomized else f"has thresholds of {cuts}"
+        short = (
+            "" if _within(audit, criterion) else " It falls short, since it leaves very small groups alone."
+        )
+        return (
+            f"The optimum {how}: the gap is {gap_text(audit.criteria[criterion])} and accuracy "
+            f"{percent(audit.overall['accuracy'].value)}.{short} {_others(audit, criterion)}"
+        )
+
+    def _slip(self, audit: Audit, criterion: Criterion) -> str:
+        if criterion == Criterion.DEMOGRAPHIC_PARITY:
+            return (
+                "Demographic parity is not the same as leaving the attribute out. It is about who gets what."
+            )
+        if criterion == Criterion.EQUAL_OPPORTUNITY:
+            return f"{NOT_JUST} This one trusts the recorded outcomes, which can be biased themselves."
+        accuracies = ", ".join(percent(audit.groups[at].rates["accuracy"].value) for at in self.groups)
+        return (
+            "Equalized odds is not equal accuracy. It compares each kind of error apart, while accuracy (here "
+            f"{accuracies}) mixes them by each group's base rate."
+        )
 
 
-@cache
-def _optimum(case: str, criterion: Criterion) -> Analysis:
-    start = _start(case)
+def _optimum(start: Analysis, criterion: Criterion) -> Analysis:
     optimizer, goal = Optimizer.of(start), Goal(Aim(criterion), start.settings.tolerance)
     fit = optimizer.fit(goal)
     return start.trying((fit if fit.met else optimizer.fit(replace(goal, randomize=True))).candidate(start))
 
 
-def show(case: str, criterion: Criterion, optimum: bool, **thresholds: float) -> Scene:
-    chosen = [thresholds[f"{case}_{at}"] for at in range(len(_CASES[case].groups))]
-    analysis = _optimum(case, criterion) if optimum else by_hand(_start(case), chosen)
-    audit, compared = analysis.audit, criterion.rates(adverse=False)
-    rows = tuple(
-        row(title, audit, rate, "make these equal" if rate in compared else "")
-        for title, rate in zip(_CASES[case].rows, _RATES, strict=True)
-    )
-    result = _optimum_words(audit, criterion) if optimum else _hand_words(audit, criterion, case)
-    return Scene(
-        picture=Dots(audit.tally.names, rows),
-        takeaway=f"{GLOSSARY[criterion].title}: {define(criterion).lower()} {result}",
-        slip=_slip(audit, criterion),
-        situation=analysis,
-        page="thresholds",
-    )
-
-
 def _within(audit: Audit, criterion: Criterion) -> bool:
     # The margin is the optimizer's own, whose answers sit on the limit.
-    return (audit.criteria[criterion].gap or 0) <= audit.tolerance + 1e-7
-
-
-def _hand_words(audit: Audit, criterion: Criterion, case: str) -> str:
-    gap, aim = gap_text(audit.criteria[criterion]), f"{100 * audit.tolerance:g} points"
-    if not _within(audit, criterion):
-        return f"Not yet: the gap is {gap}. Move the thresholds until it is at most {aim}."
-    yours, best = (one.overall["accuracy"].value for one in (audit, _optimum(case, criterion).audit))
-    return (
-        f"You met it on these people: the gap is {gap}. Your accuracy is {percent(yours)}, and the optimizer's "
-        f"{percent(best)}. {_others(audit, criterion)}"
-    )
-
-
-def _optimum_words(audit: Audit, criterion: Criterion) -> str:
-    cuts = ", ".join(f"{rule.thresholds[0]:.2f}" for rule in audit.tally.rules(audit.policy))
-    how = "draws lots between thresholds" if audit.policy.randomized else f"has thresholds of {cuts}"
-    return (
-        f"The optimum {how}: the gap is {gap_text(audit.criteria[criterion])} and accuracy "
-        f"{percent(audit.overall['accuracy'].value)}. {_others(audit, criterion)}"
-    )
+    gap = audit.criteria[criterion].gap
+    return gap is not None and gap <= audit.tolerance + 1e-7
 
 
 def _others(audit: Audit, criterion: Criterion) -> str:
+    if audit.treats_all_alike:
+        return "But everybody gets the same decision, which meets any criterion and decides nothing."
     missed = [other.words for other in CORE_CRITERIA if other != criterion and not _within(audit, other)]
     return f"Still not met: {' and '.join(missed)}." if missed else "The other two are met as well."
 
 
-def _slip(audit: Audit, criterion: Criterion) -> str:
-    if criterion == Criterion.DEMOGRAPHIC_PARITY:
-        return "Demographic parity is not the same as leaving age out. This model never sees age."
-    if criterion == Criterion.EQUAL_OPPORTUNITY:
-        return f"{NOT_JUST} This one trusts the recorded outcomes, which can be biased themselves."
-    accuracies = ", ".join(percent(group.rates["accuracy"].value) for group in audit.groups)
-    return (
-        "Equalized odds is not equal accuracy. It compares each kind of error apart, while accuracy (here "
-        f"{accuracies}) mixes them by each group's base rate."
+@cache
+def _puzzle(name: str) -> _Puzzle:
+    case = _CASES[name]
+    return _Puzzle.of(
+        demo(case.demo, policy_holdout=0.0, **case.settings), case.rows, range(len(case.groups))
     )
+
+
+def show(case: str, criterion: Criterion, optimum: bool, **thresholds: float) -> Scene:
+    chosen = [thresholds[f"{case}_{at}"] for at in range(len(_CASES[case].groups))]
+    return _puzzle(case).scene(criterion, None if optimum else chosen)
+
+
+def adapt(analysis: Analysis) -> Lesson:
+    """With more groups than sliders, the minimum group size rises until only the largest count."""
+    start = system_in_use(analysis, outcomes=True, scores=True)
+    if start.baseline.tuned_on:
+        # Its thresholds were judged on a part of the people, and the learner's are judged on all.
+        start = replace(start, adopted=replace(start.baseline, tuned_on=None, goal=None, by_hand=True))
+    groups = drawn_groups(start.audit)
+    if len(groups) < start.audit.counted.sum():
+        start = start.with_settings(min_group=max(floor(min(start.audit.groups[at].n for at in groups)), 1))
+        groups = [at for at, counted in enumerate(start.audit.counted) if counted]
+    words, names = start.standard.words, start.tally.names
+    rows = [f"{capital(words.selected)}, of 100 {words.among(rate)}" for rate in _RATES]
+    puzzle = _Puzzle.of(start, rows, groups)
+    in_use = [rule.thresholds[0] for rule in start.tally.rules(start.policy)]
+    cuts = sorted({*_round_cuts(start), *in_use})
+    labels = {step: threshold_text(cut) for step, cut in enumerate(cuts)}
+
+    def show_own(criterion: Criterion, optimum: bool, **steps: int) -> Scene:
+        chosen = [cuts[steps[f"group_{at}"]] if at in groups else cut for at, cut in enumerate(in_use)]
+        return puzzle.scene(criterion, None if optimum else chosen)
+
+    by_hand_only = {"optimum": False}
+    sliders = (
+        Control(f"group_{at}", f"Threshold: {names[at]}", labels, cuts.index(in_use[at]), True, by_hand_only)
+        for at in groups
+    )
+    follows = _within(puzzle.optimum(Criterion.DEMOGRAPHIC_PARITY).audit, Criterion.EQUAL_OPPORTUNITY)
+    merit = words.who_did_not if start.settings.adverse else words.who_did
+    return replace(
+        LESSON,
+        question="“Treat the groups alike” can mean three things. Can you meet each?",
+        prediction=replace(
+            LESSON.prediction,
+            question=f"About the same share of each group is {words.selected}. Do those {merit} then have "
+            "equal chances too?",
+            options=("Here, yes", "Not here"),
+            answer="Here, yes" if follows else "Not here",
+            shown_at={"criterion": Criterion.DEMOGRAPHIC_PARITY, "optimum": True},
+        ),
+        controls=(*_CHOICES, *sliders),
+        show=show_own,
+        data=f"{about(start)} Only the groups drawn count, and the optimum is the most accurate. Thresholds are "
+        "chosen on the people shown, so gaps may be wider on new ones.",
+    )
+
+
+def _round_cuts(analysis: Analysis) -> list[float]:
+    """Thresholds that select evenly spaced shares of the people, to three figures of their spread."""
+    found = (threshold_selecting(analysis.tally, step / _STEPS) for step in range(1, _STEPS + 1))
+    cuts = [cut for cut in found if isfinite(cut)]
+    digits = 2 - floor(log10(max(cuts) - min(cuts) or 1))
+    return [*(round(cut, digits) for cut in cuts), float("inf")]
 
 
 LESSON = Lesson(
@@ -136,13 +245,7 @@ LESSON = Lesson(
     ),
     controls=(
         Control("case", "Decision", {"hiring": "Hiring", "lending": "Lending"}, "hiring"),
-        Control(
-            "criterion",
-            "Criterion",
-            {c: GLOSSARY[c].title for c in CORE_CRITERIA},
-            Criterion.DEMOGRAPHIC_PARITY,
-        ),
-        Control("optimum", "Thresholds", {False: "By hand", True: "Reveal the optimum"}, False),
+        *_CHOICES,
         *(
             Control(
                 f"{name}_{at}",
@@ -157,6 +260,7 @@ LESSON = Lesson(
         ),
     ),
     show=show,
+    adapt=adapt,
     formulas={
         "Demographic parity, for the decision D and any groups a and b:": r"P(D = 1 \mid a) = P(D = 1 \mid b)",
         "Equal opportunity, where Y is the outcome:": r"P(D = 1 \mid Y = 1, a) = P(D = 1 \mid Y = 1, b)",

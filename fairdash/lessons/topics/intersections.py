@@ -56,7 +56,7 @@ def _intersection(by: tuple[str, ...]) -> Scene:
         else "The same decisions show no gap by either attribute alone, because opposite gaps cancel out."
     )
     picture = Dots(audit.tally.names, (row("Hired, of 100 applicants", audit, "selection_rate"),))
-    return Scene(picture=picture, takeaway=f"{found} {why}", situation=analysis, page="metrics")
+    return Scene(picture=picture, takeaway=f"{found} {why}", situation=analysis, page="metrics", tab="Rates")
 
 
 def _paradox(apart: bool) -> Scene:
@@ -87,6 +87,7 @@ def _paradox(apart: bool) -> Scene:
         * apart,
         situation=analysis,
         page="metrics",
+        tab="Like with like" if apart else "Rates",
     )
 
 

@@ -6,50 +6,72 @@ from functools import cache
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import PROXY, make_hiring
+from fairdash.diagnosis.features import proxy_candidates
 from fairdash.diagnosis.proxies import rank_proxies
-from fairdash.lessons.common import percents, row
+from fairdash.errors import InputError
+from fairdash.lessons.common import about, dots, drawn_groups, percents, row, system_in_use
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.metrics.criteria import Gap
-from fairdash.reports.figures import gap_text, points
+from fairdash.metrics.decisions import threshold_selecting
+from fairdash.metrics.paired import Word
+from fairdash.metrics.tally import Tally
+from fairdash.reports.comparison import accuracy_sentence
+from fairdash.reports.figures import gap_text, points, ratio_text
 from fairdash.settings import Criterion
 
+_PARITY = Criterion.DEMOGRAPHIC_PARITY
 _APPLICANTS = 8_000
 _MERITS = ("skills_test", "interview", "work_sample", "education", "referred")
 _FEATURES = {"nothing": (*_MERITS, PROXY, "age_bracket"), "age": (*_MERITS, PROXY), "both": _MERITS}
+_TAB = "Table and method"
+_SLIP = (
+    "Demographic parity is not the same as leaving the attribute out. It is about who gets selected, whatever "
+    "the model reads."
+)
+_MOST_HIDDEN = 3
 
 
 @cache
 def _analysis(hidden: str, strength: float) -> Analysis:
     applicants = make_hiring(_APPLICANTS, label_bias=0.6, oldest_share=0.3, proxy_strength=strength)
-    settings = replace(DEMOS["hiring"].settings, features=_FEATURES[hidden], holdout=0.5)
+    settings = replace(DEMOS["hiring"].settings, features=_FEATURES[hidden], holdout=0.5, lead_with=_PARITY)
     return analyse(Source(f"Hiring (synthetic), proxy at {strength:.0%}", applicants), settings)
+
+
+def _telling(analysis: Analysis, what: str) -> pd.DataFrame:
+    """The head of the Proxies page's table."""
+    ranked = rank_proxies(
+        replace(analysis.data, features=proxy_candidates(analysis)), seed=analysis.settings.seed
+    )
+    figures = [ratio_text(proxy.reveals) for proxy in ranked[:3]]
+    return pd.DataFrame(
+        [[f"Give away {what} (0.5 is guessing, 1 certain)", *figures]],
+        columns=["Most telling features", *(proxy.feature for proxy in ranked[:3])],
+    )
 
 
 @cache
 def show(hidden: str, strength: float) -> Scene:
     analysis, seeing = _analysis(hidden, strength), _analysis("nothing", strength)
-    audit, ranked = analysis.audit, rank_proxies(analysis.data)[:3]
+    audit = analysis.audit
     rows = [row("A model that sees age selects, of 100 applicants", seeing.audit, "selection_rate")]
     if hidden != "nothing":
         without = "age" if hidden == "age" else "age and graduation year"
         rows.append(row(f"Without {without}, it selects", audit, "selection_rate"))
-    reveals = {
-        p.feature: f"{p.reveals.value:.2f} ({p.reveals.low:.2f} to {p.reveals.high:.2f})" for p in ranked
-    }
-    gaps = (one.criteria[Criterion.DEMOGRAPHIC_PARITY] for one in (seeing.audit, audit))
+    gaps = (one.criteria[_PARITY] for one in (seeing.audit, audit))
     return Scene(
         picture=Dots(audit.tally.names, tuple(rows)),
-        table=pd.DataFrame(
-            [{"Most telling features": "Give away age (0.5 is guessing, 1 certain)", **reveals}]
-        ),
+        table=_telling(analysis, "age"),
         takeaway=_takeaway(hidden, *gaps),
-        slip="Demographic parity is not the same as leaving the attribute out. It is about who gets selected, "
-        "whatever the model reads.",
+        slip=_SLIP,
         situation=analysis,
         page="proxies",
+        tab=_TAB,
     )
 
 
@@ -66,6 +88,102 @@ def _takeaway(hidden: str, seeing: Gap, gap: Gap) -> str:
     return (
         f"{found} No clear gap is left, because no feature tells the model enough about age. That is easy in "
         "made-up data with one proxy. Real data has many, and the useful features are often among them."
+    )
+
+
+def adapt(analysis: Analysis) -> Lesson:
+    """The user's own model cannot be trained again, so built-in ones stand in. They select as many people."""
+    start = system_in_use(analysis, outcomes=True)
+    settings, words = start.settings, start.standard.words
+    roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
+    features = tuple(name for name in proxy_candidates(start) if name not in roles)
+    if not features:
+        raise InputError(
+            "This lesson needs features to train on, and the analysis has only decisions and groups. "
+            "Use a table that has them."
+        )
+    attribute, share = " and ".join(settings.protected), start.audit.overall["selection_rate"].value or 0
+    # Ranked on the training people, so that the held-out ones have no say in what is hidden.
+    ranked = [p.feature for p in rank_proxies(replace(start.train, features=features), seed=settings.seed)]
+    source = replace(start.source, model=None)
+    plain = replace(
+        settings, score=None, prediction=None, selected=(), threshold=None, drop=(), lead_with=_PARITY
+    )
+
+    @cache
+    def trained(hidden: int) -> Analysis:
+        """0 sees everything, 1 loses the attribute, and each further step the most telling feature left."""
+        kept = (
+            (*features, *settings.protected)
+            if hidden == 0
+            else (n for n in features if n in ranked[hidden - 1 :])
+        )
+        fitted = analyse(source, replace(plain, features=tuple(kept)))
+        assert fitted.model is not None
+        scores = Tally.of(with_model_scores(fitted.train, fitted.model))
+        return fitted.with_settings(threshold=threshold_selecting(scores, share))
+
+    def effect(hidden: int) -> Effect:
+        return effect_of(
+            trained(0),
+            trained(0).candidate(trained(hidden).scorer, trained(hidden).policy, trained_here=True),
+        )
+
+    @cache
+    def show_own(hidden: int) -> Scene:
+        change = effect(hidden)
+        gaps = [audit.criteria[_PARITY] for audit in (change.before, change.after)]
+        title = f"A model that sees {attribute}: {words.selected}, of 100 {words.people}"
+        rows = [row(title, change.before, "selection_rate")]
+        if hidden:
+            rows.append(row(f"Without {labels[hidden]}", change.after, "selection_rate"))
+        return Scene(
+            picture=dots(change.after, rows, drawn_groups(change.after, *gaps)),
+            table=_telling(trained(hidden), "the group"),
+            takeaway=_own_takeaway(change, attribute, hidden),
+            slip=_SLIP,
+            situation=trained(hidden),
+            page="proxies",
+            tab=_TAB,
+        )
+
+    steps = range(1, min(len(ranked), _MOST_HIDDEN + 1) + 1)
+    labels = {0: "Nothing"} | {step: ", ".join([attribute, *ranked[: step - 1]]) for step in steps}
+    return replace(
+        LESSON,
+        title="Does hiding the attribute help?",
+        question=f"Can a model treat {words.people} unequally by {attribute} if it is never told it?",
+        prediction=Prediction(
+            question=f"We hide {attribute} and train again. Is a clear gap left?",
+            options=("Yes", "No"),
+            answer="Yes" if effect(1).after.criteria[_PARITY].low else "No",
+            shown_at={"hidden": 1},
+        ),
+        controls=(Control("hidden", "Hide from the model", labels, 0),),
+        show=show_own,
+        data=f"{about(start)} Built-in models are trained for this lesson, and select about as many {words.people} "
+        f"as the system in use. They are measured on {trained(0).audit.basis}.",
+    )
+
+
+def _own_takeaway(change: Effect, attribute: str, hidden: int) -> str:
+    seeing, gap = (audit.criteria[_PARITY] for audit in (change.before, change.after))
+    if change.after.treats_all_alike:
+        return "This model gives everybody the same decision, so its gap of 0 means nothing."
+    if not hidden:
+        clear = "" if gap.low else ", which could be chance"
+        return f"With {attribute} in view, the gap is {gap_text(gap)}{clear}. Now hide it."
+    if not gap.low:
+        why = "No clear gap is left." if seeing.low else "Neither is clearly more than chance."
+    elif change.changes.gaps[_PARITY].word == Word.BETTER:
+        why = (
+            "Hiding narrowed it, but did not close it: the features that are left differ between the groups."
+        )
+    else:
+        why = "Hiding did not clearly narrow it: the features that are left differ between the groups."
+    return (
+        f"The gap is {gap_text(gap)}, against {points(seeing.gap)} with {attribute} in view. {why} "
+        f"{accuracy_sentence(change)}"
     )
 
 
@@ -95,6 +213,7 @@ LESSON = Lesson(
         ),
     ),
     show=show,
+    adapt=adapt,
     formulas={
         "Leaving the attribute A out says only that the decision D comes from the other features X:": "D = f(X)",
         "Demographic parity asks for something else, which fails if X depends on A:": (

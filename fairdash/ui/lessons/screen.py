@@ -4,13 +4,13 @@ from html import escape
 
 import streamlit as st
 
-from fairdash.analysis.analysis import Analysis
+from fairdash.errors import InputError, without_flags
 from fairdash.lessons.catalog import lessons
 from fairdash.lessons.lesson import Dots, Lesson, Scene
 from fairdash.ui import blocks, state
-from fairdash.ui.language import try_it
-from fairdash.ui.lessons.controls import controls, prediction, values_of
+from fairdash.ui.lessons.controls import Position, controls, last_address, own_switch, prediction
 from fairdash.ui.lessons.dots import STYLE, draw_dots
+from fairdash.ui.lessons.visiting import open_scene
 from fairdash.ui.lessons.work import result_of
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import lead, md
@@ -35,41 +35,61 @@ def contents(*, unknown: str | None = None) -> None:
 
 
 def lesson_screen(slug: str) -> None:
-    lesson = lessons()[slug]
     st.html(STYLE)
+    address = st.query_params.to_dict()
     with st.container(key="lesson", gap="xsmall"):
-        _heading(slug, lesson)
-        lead(lesson.question)
-        prediction(slug, lesson)
-        left, right = st.columns([1, 2.5], gap="medium")
-        left, right = left.container(), right.container(gap="xsmall")
-        with left:
-            controls(slug, lesson)
-        with right if lesson.work and lesson.work.needed else left:
-            result = lesson.work and result_of(slug, lesson.work)
-        if lesson.work and lesson.work.needed and result is None:
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        try:
+            with st.container():
+                position = Position.at(address)
+        except InputError as error:
+            with heading:
+                _heading(slug, lessons()[slug], own=True)
+            st.info(md(without_flags(error)), icon=":material/info:")
+            blocks.link("data", "Change the data or model")
             return
-        scene = lesson.scene(values_of(slug, lesson), result)
-        with right:
-            _answer(scene)
-            if not state.presenting():
-                _further(lesson, scene)
+        with heading:
+            _heading(slug, position.lesson, own=position.own)
+        position.remember()
+        _body(position)
+
+
+def _body(position: Position) -> None:
+    lesson = position.lesson
+    lead(lesson.question)
+    prediction(position)
+    left, right = st.columns([1, 2.5], gap="medium")
+    left, right = left.container(), right.container(gap="xsmall")
+    with left:
+        controls(position)
+    with right if lesson.work and lesson.work.needed else left:
+        result = lesson.work and result_of(position.slug, lesson.work)
+    if lesson.work and lesson.work.needed and result is None:
+        return
+    with right, state.guard():
+        with st.spinner("Working it out"):
+            scene = lesson.scene(position.values, result)
+        _answer(scene)
+        _further(position, scene)
 
 
 def _link(slug: str | None, label: str, icon: str | None = None) -> None:
-    st.page_link(page_path("learn"), label=label, icon=icon, query_params={"lesson": slug} if slug else None)
+    st.page_link(
+        page_path("learn"), label=label, icon=icon, query_params=last_address(slug) if slug else None
+    )
 
 
-def _heading(slug: str, lesson: Lesson) -> None:
+def _heading(slug: str, lesson: Lesson, *, own: bool) -> None:
     slugs = list(lessons())
     at = slugs.index(slug)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(f"{lesson.number}\\. {md(lesson.title)}", anchor=False)
-        if at:
-            _link(slugs[at - 1], "Back", ":material/arrow_back:")
-        _link(None, "All lessons")
-        if at + 1 < len(slugs):
-            _link(slugs[at + 1], "Next", ":material/arrow_forward:")
+    st.title(f"{lesson.number}\\. {md(lesson.title)}", anchor=False)
+    if lesson.adapt:
+        own_switch(slug, own=own)
+    if at:
+        _link(slugs[at - 1], "Back", ":material/arrow_back:")
+    _link(None, "All lessons")
+    if at + 1 < len(slugs):
+        _link(slugs[at + 1], "Next", ":material/arrow_forward:")
 
 
 def _answer(scene: Scene) -> None:
@@ -85,17 +105,15 @@ def _answer(scene: Scene) -> None:
     )
 
 
-def _further(lesson: Lesson, scene: Scene) -> None:
+def _further(position: Position, scene: Scene) -> None:
     with st.container(horizontal=True):
-        pressed = st.button("Open this in the dashboard", type="primary")
+        if st.button("Open this in the dashboard", type="primary"):
+            open_scene(position, scene)
+            st.switch_page(page_path(scene.page), query_params=position.address())
+        if state.presenting():
+            return
         with st.expander("Formulas"):
-            for sentence, formula in lesson.formulas.items():
+            for sentence, formula in position.lesson.formulas.items():
                 st.markdown(md(sentence))
                 st.latex(formula)
-    st.caption(md(f"{lesson.data} Brackets hold 95% intervals."))
-    if pressed:
-        if isinstance(scene.situation, Analysis):
-            state.open_analysis(scene.situation, lesson=True)
-        else:
-            try_it.open_on(scene.situation)
-        st.switch_page(page_path(scene.page))
+    st.caption(md(f"{position.lesson.data} Brackets hold 95% intervals."))

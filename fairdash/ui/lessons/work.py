@@ -11,6 +11,10 @@ from fairdash.ui import jobs, state
 _DONE: dict[str, Any] = {}
 
 
+def finished(slug: str) -> Any:
+    return _DONE.get(slug)
+
+
 def result_of(slug: str, work: Work) -> Any:
     """The result once it is there. Until then None, with the progress or a button to start."""
     name, results = f"lesson-{slug}-work", state.workspace().results
