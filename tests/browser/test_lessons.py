@@ -69,3 +69,20 @@ def tab_to(tab, key):
         if tab.page.evaluate("key => !!document.activeElement.closest(`.st-key-${key}`)", key):
             return
     pytest.fail(f"{key} cannot be reached by keyboard")
+
+
+def test_the_dashboard_and_back_by_button_and_by_the_browser(tab):
+    tab.open('thresholds?demo=compas&view={"threshold":7}').go("Lessons").click("5. What it costs", "link")
+    tab.page.get_by_text("by only raising thresholds").click()
+    tab.sees("nobody gains one").settle()
+    lesson = f"{tab.url}/learn?lesson=cost&rule=down"
+    expect(tab.page).to_have_url(lesson)
+    tab.click("Open this in the dashboard").sees("Newly approved: 0 people").settle()
+    tab.page.go_back()
+    tab.sees("nobody gains one").settle().page.go_forward()
+    tab.sees("Newly approved: 0 people").go("Metrics").sees("FICO").click("Back to the lesson")
+    expect(tab.sees("nobody gains one").page).to_have_url(lesson)
+    tab.page.get_by_text("On the open analysis").click()
+    tab.sees("which defendants are flagged").settle().click("Presentation")
+    tab.click("Open this in the dashboard").sees("Threshold 7").click("Back to the lesson").click("Leave")
+    tab.go("Overview").sees("COMPAS").sees("Threshold 7")

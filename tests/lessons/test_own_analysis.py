@@ -9,6 +9,7 @@ from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.errors import InputError
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
+from fairdash.settings import Builtin
 from tests.lessons.test_takeaways import accuracy, dots, gaps, per_cent, said
 
 ADAPTED = ("proxies", "criteria", "cost", "small-groups")
@@ -92,11 +93,11 @@ def test_with_no_gap_there_is_nothing_to_level_down():
 
 
 def test_hiding_the_attribute_leaves_a_gap_only_where_the_features_differ():
-    answer, shown = predicted("proxies", tenants(1.0, marked=True).with_settings(builtin="logistic"))
+    answer, shown = predicted("proxies", tenants(1.0, marked=True).with_settings(builtin=Builtin.LOGISTIC))
     assert np.ptp(per_cent(shown)) == said(shown, "gap is # points")
     assert (answer, shown.table.columns[1]) == ("Yes", "district")
     assert set(shown.situation.model.features) == {"income", "district"}
-    answer, shown = predicted("proxies", tenants().with_settings(builtin="logistic"))
+    answer, shown = predicted("proxies", tenants().with_settings(builtin=Builtin.LOGISTIC))
     assert (answer, "Neither is clearly more than chance" in shown.takeaway) == ("No", True)
 
 

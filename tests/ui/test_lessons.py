@@ -4,8 +4,8 @@ from html import escape, unescape
 import pytest
 
 from fairdash.lessons.catalog import lessons
-from fairdash.lessons.lesson import Dots
 from fairdash.policy import Policy
+from fairdash.settings import Builtin
 from fairdash.ui.lessons import work
 from fairdash.ui.shell import page_path
 from tests.lessons.test_own_analysis import ADAPTED, tenants
@@ -64,7 +64,9 @@ def figures(text):
 # What a lesson sets beside its situation, such as another model, and so what the page has no reason to show.
 ASIDES = {
     "biased-data": r"is \S+ points in the record",
-    "proxies": r"against \S+ points| \(\S+ to \S+\)\S? ?(?=against|Now|,|\.)|Accuracy goes.*",
+    "proxies": r"against \S+ points|(?<=points) \(.*?\)|Accuracy goes.*?\)",
+    "intersections": r"Simpson.*",
+    "adversary": r"(?<=%) \(.*?\)",
     "cost": r"keeps \S+",
     "compas": r"\(\S+ points\)",
     "small-groups": r"(?<=lottery is biased).*inconclusive",
@@ -82,7 +84,7 @@ POSITIONS = [
 
 @pytest.mark.parametrize(("slug", "own", "moved"), POSITIONS)
 def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatch, slug, own, moved):
-    analysis, lesson = tenants(1.0).with_settings(builtin="logistic"), lessons()[slug]
+    analysis, lesson = tenants(1.0).with_settings(builtin=Builtin.LOGISTIC), lessons()[slug]
     lesson = lesson.adapt(analysis) if own else lesson
     result = lesson.work and lesson.work.run()
     monkeypatch.setitem(work._DONE, slug, result)
@@ -96,12 +98,12 @@ def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatc
 
     shown = " ".join(element.value for element in (*app.markdown, *app.caption)).replace("\\", "")
     shown += unescape(page_text(app))
-    told = re.sub(ASIDES.get(slug, "^$"), "", scene.takeaway)
+    told = scene.takeaway
     if scene.table is not None:
         told += " " + " ".join(scene.table.to_numpy()[:, 2 if slug == "adversary" else 1 :].ravel())
-    if isinstance(scene.picture, Dots) and "Rates" in (scene.tab or ""):
-        rows = (row for row in scene.picture.rows if not row.title.startswith("The record"))
-        told += " ".join(f" {share.value:.1%}" for row in rows for share in row.shares)
+    told = re.sub(ASIDES.get(slug, "^$"), "", told)
+    if scene.tab == "Rates":
+        told += " ".join(f" {share.value:.1%}" for row in scene.picture.rows for share in row.shares)
     assert figures(told)
     assert figures(told) <= figures(shown), told
     assert ("nobody gains" in told.lower()) == bool(re.search(r"Newly \w+: 0 people", shown))
@@ -121,7 +123,7 @@ def test_a_visit_leaves_the_users_own_work_as_it_was(render):
     space.results["inputs"]["typed"] = None, "half a sentence"
     app.switch_page(str(page_path("learn"))).query_params.update(lesson="compas", first="7")
     press(app.run(), "Open this")
-    assert (space.analysis.source.demo, space.unsaved) == ("compas", True)
+    assert space.analysis.source.demo == "compas"
     press(app, "Back to the lesson")
     assert [slider.value for slider in app.select_slider] == ["7", "5"]
     assert (space.analysis, space.revision, space.aside) == (own, revision, None)

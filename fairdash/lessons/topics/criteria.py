@@ -108,7 +108,7 @@ class _Puzzle:
             slip=self._slip(audit, criterion),
             situation=analysis,
             page="thresholds",
-            tab="Rates with intervals",
+            tab="Who pays",
         )
 
     def _hand_words(self, audit: Audit, criterion: Criterion) -> str:

@@ -6,7 +6,6 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
-from fairdash.analysis.views import within_strata
 from fairdash.lessons.common import row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.reports.figures import gap_text, percent
@@ -56,25 +55,26 @@ def _intersection(by: tuple[str, ...]) -> Scene:
         else "The same decisions show no gap by either attribute alone, because opposite gaps cancel out."
     )
     picture = Dots(audit.tally.names, (row("Hired, of 100 applicants", audit, "selection_rate"),))
-    return Scene(picture=picture, takeaway=f"{found} {why}", situation=analysis, page="metrics", tab="Rates")
+    return Scene(picture=picture, takeaway=f"{found} {why}", situation=analysis, page="overview")
 
 
 def _paradox(apart: bool) -> Scene:
-    settings = Settings(protected=("sex",), prediction="selected", count="people", strata="department")
+    settings = Settings(protected=("sex",), prediction="selected", count="people", by=("department",))
     analysis = _analysis("Admissions (synthetic)", _ADMISSIONS, "department", settings)
     audit = analysis.audit
     rows = [row("Admitted, of 100 applicants to the whole university", audit, "selection_rate")]
     overall = audit.criteria[_PARITY]
     takeaway = f"{overall.highest} are ahead by {gap_text(overall)}."
     if apart:
-        strata = within_strata(analysis, "department")
-        rows += [
-            row(f"Of 100 who applied to {name}", one, "selection_rate") for name, one in strata.within.items()
-        ]
-        hard = strata.within["Medicine"]
+        assert audit.breakdown is not None
+        assert audit.breakdown.pooled is not None
+        within = {part.name: part.audit for part in audit.breakdown.segments}
+        pooled = audit.breakdown.pooled.gap(_PARITY)
+        rows += [row(f"Of 100 who applied to {name}", one, "selection_rate") for name, one in within.items()]
+        hard = within["Medicine"]
         women, men = (percent(hard.group(name).n / audit.group(name).n) for name in ("Women", "Men"))
         takeaway += (
-            f" Yet in each department {str(strata.gap.highest).lower()} are ahead, by {gap_text(strata.gap)} on "
+            f" Yet in each department {str(pooled.highest).lower()} are ahead, by {gap_text(pooled)} on "
             f"average. This is Simpson's paradox: {women} of women but {men} of men chose Medicine, which is "
             "harder to get into."
         )
@@ -86,8 +86,8 @@ def _paradox(apart: bool) -> Scene:
         slip="Explaining a gap is not excusing it. Ask why the places are scarcest where women apply."
         * apart,
         situation=analysis,
-        page="metrics",
-        tab="Like with like" if apart else "Rates",
+        page="metrics" if apart else "overview",
+        tab="Like with like" if apart else None,
     )
 
 
