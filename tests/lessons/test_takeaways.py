@@ -12,7 +12,7 @@ from fairdash.criteria import CORE_CRITERIA
 from fairdash.language.comparison import ScoredSentence, SentenceComparison, Token
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
-from fairdash.settings import Criterion
+from fairdash.settings import Builtin, Criterion
 
 
 def scene(slug, result=None, **values):
@@ -60,7 +60,7 @@ def is_clear(shown):
     [*product((0, 0.2, 0.8), (0.02, 0.3), ["logistic"]), (0.2, 0.02, "boosting"), (0.6, 0.02, "boosting")],
 )
 def test_biased_data(bias, oldest, kind):
-    shown = scene("biased-data", bias=bias, oldest=oldest, kind=kind)
+    shown = scene("biased-data", bias=bias, oldest=oldest, kind=Builtin(kind))
     frame = shown.situation.audited.frame
     truth, record = (per_cent(shown, frame[name] == "yes") for name in ("qualified", "hired"))
     model = per_cent(shown)
@@ -77,7 +77,7 @@ def test_the_kind_of_model_decides_whether_bias_is_amplified():
     shown = predicted("biased-data", "Even larger")
     assert "amplifies" in shown.takeaway
     assert np.ptp(dots(shown)[2]) > np.ptp(dots(shown)[1]) + 5
-    assert "amplifies" not in scene("biased-data", bias=0.6, oldest=0.3, kind="logistic").takeaway
+    assert "amplifies" not in scene("biased-data", bias=0.6, oldest=0.3, kind=Builtin.LOGISTIC).takeaway
 
 
 @pytest.mark.parametrize(("hidden", "strength"), [*product(("age", "both"), (0, 0.5, 1.0)), ("nothing", 1.0)])

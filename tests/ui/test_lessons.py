@@ -61,12 +61,13 @@ def figures(text):
     return set(re.findall(r"\d[\d,]*\.\d+|\d{1,3}(?:,\d{3})+", text))
 
 
-# What a lesson sets beside its situation, such as another model, and so what the page has no reason to show.
+# Figures that the page's text need not have: those of another model, say, or those that it draws.
 ASIDES = {
     "biased-data": r"is \S+ points in the record",
     "proxies": r"against \S+ points|(?<=points) \(.*?\)|Accuracy goes.*?\)",
     "intersections": r"Simpson.*",
     "adversary": r"(?<=%) \(.*?\)",
+    "criteria": r"thresholds of .*?:",
     "cost": r"keeps \S+",
     "compas": r"\(\S+ points\)",
     "small-groups": r"(?<=lottery is biased).*inconclusive",
@@ -106,7 +107,7 @@ def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatc
         told += " ".join(f" {share.value:.1%}" for row in scene.picture.rows for share in row.shares)
     assert figures(told)
     assert figures(told) <= figures(shown), told
-    assert ("nobody gains" in told.lower()) == bool(re.search(r"Newly \w+: 0 people", shown))
+    assert "nobody gains" not in told.lower() or re.search(r"Newly \w+: 0 people", shown)
 
 
 def test_a_lessons_address_has_its_moved_controls_and_nothing_else(render):

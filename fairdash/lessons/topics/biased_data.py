@@ -57,11 +57,7 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
     if bias and oldest < _FEW:
         takeaway += " With so few older people to learn from, it knows little about them, good or bad."
     return Scene(
-        picture=Dots(audit.tally.names, rows),
-        takeaway=takeaway,
-        situation=analysis,
-        page="metrics",
-        tab="Rates",
+        picture=Dots(audit.tally.names, rows), takeaway=takeaway, situation=analysis, page="overview"
     )
 
 

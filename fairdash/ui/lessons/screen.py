@@ -38,7 +38,7 @@ def lesson_screen(slug: str) -> None:
     st.html(STYLE)
     address = st.query_params.to_dict()
     with st.container(key="lesson", gap="xsmall"):
-        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading = st.container(horizontal=True, vertical_alignment="center", key="lesson-heading")
         try:
             with st.container():
                 position = Position.at(address)
