@@ -91,7 +91,7 @@ def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, 
     if unsettled := [place for place, verdict in verdicts if verdict != Verdict.HOLDS]:
         return (
             not strict,
-            f"{criterion} clearly fails nowhere, {allowing}. It is not settled in {listed(unsettled)}",
+            f"{criterion} shows no clear failure, {allowing}. It is not settled in {listed(unsettled)}",
             why,
         )
     return True, f"{criterion} holds everywhere, {allowing}", why

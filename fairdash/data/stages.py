@@ -153,6 +153,10 @@ def with_stages(frame: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, 
 
 def _check(settings: Settings) -> None:
     stages = settings.stages
+    if settings.numeric and (stages or settings.stage_log):
+        raise InputError(
+            "A funnel is about who passes, and these results are amounts. Audit the two apart (--stage)."
+        )
     if len(stages) > MAX_STAGES:
         raise InputError(
             f"There are {len(stages)} stages, and the limit is {MAX_STAGES}. Join or leave out some."

@@ -216,4 +216,5 @@ class Breakdown:
         parts, names = self.crossed, self.segmenting.crossed.columns if self.segmenting else ("stage",)
         if self.funnel is not None and not parts:
             parts = self.funnel.parts
-        return pd.concat({part.key: part.audit.to_frame() for part in parts}, names=list(names))
+        keys = [tuple(value or "(missing)" for value in part.key) for part in parts]
+        return pd.concat([part.audit.to_frame() for part in parts], keys=keys, names=list(names))

@@ -33,6 +33,11 @@ def contribution_finding(funnel: Funnel) -> str:
     found = funnel.contribution
     if found is None:
         return ""
+    if not funnel.whole.gap(_PARITY).low:
+        return (
+            f"Chance could explain that. “{found.behind}” loses most ground at “{found.stage}”, passing "
+            f"{found.ratio:.2f} times as often as “{found.ahead}”."
+        )
     share = "" if found.share is None else f", which makes {found.share:.0%} of their gap"
     doubt = "" if found.clear else " Chance alone could explain that, so another stage may matter more."
     return (

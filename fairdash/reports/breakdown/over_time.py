@@ -23,7 +23,7 @@ def change_finding(timeline: Timeline, period: str) -> str:
     within = f" within “{timeline.segment}”" if timeline.segment else ""
     gap, judged = f"The gap in {timeline.criterion.words}{within}", _judged(timeline)
     if not is_testable(timeline):
-        return f"{gap} can be measured in only {counted(judged, period)}, so there is nothing to compare."
+        return f"{gap} cannot be measured in two {period}s, so there is nothing to compare."
     if not timeline.shifts:
         return f"{gap} shows no clear change over {counted(judged, period)}. A small one could go unseen."
     first, *later = timeline.shifts.values()

@@ -17,6 +17,11 @@ from fairdash.reports.findings import in_people
 from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
 
 NOBODY = "nobody"
+_SAYS = {
+    Verdict.HOLDS: "holds",
+    Verdict.INCONCLUSIVE: "is inconclusive",
+    Verdict.UNDEFINED: "cannot be measured",
+}
 
 
 def first_criterion(audit: Audit) -> Criterion:
@@ -57,13 +62,13 @@ def verdict_text(part: Part, criterion: Criterion) -> str:
 
 def verdicts_finding(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
     """Where the criterion fails and where it is settled."""
-    failing, holding = (with_verdict(parts, criterion, verdict) for verdict in (Verdict.FAILS, Verdict.HOLDS))
+    failing = with_verdict(parts, criterion, Verdict.FAILS)
     name, total = GLOSSARY[criterion].title, counted(len(parts), noun)
-    unsettled = len(parts) - len(failing) - len(holding)
-    rest = [f"holds in {len(holding)}"] * bool(holding) + [f"is not settled in {unsettled}"] * bool(unsettled)
+    found = {says: len(with_verdict(parts, criterion, verdict)) for verdict, says in _SAYS.items()}
+    rest = [f"{says} in {number}" for says, number in found.items() if number]
     others = f" It {' and '.join(rest)}." if rest else ""
     if not failing:
-        return f"{name} clearly fails in none of the {total}.{others}"
+        return f"{name} shows no clear failure in the {total}.{others}"
     return f"{name} fails in {len(failing)} of {total}: {listed(failing, limit=4)}.{others}"
 
 

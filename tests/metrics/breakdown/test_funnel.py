@@ -103,6 +103,7 @@ def test_stages_leave_the_audit_of_a_score_as_it_is():
         ({"stage": None}, 'has the stages "x" and "y". Name them in the order'),
         ({"stage": ["x", "w"]}, 'not "w"'),
         ({"stage": ["x", "X"]}, "named twice"),
+        ({"numeric": True, "score": "result"}, "these results are amounts"),
         ({"person": None}, "Name the column that says whose"),
         ({}, 'both pass and fail one stage, but "applicant" has "2" in data row 3'),
     ],

@@ -115,6 +115,7 @@ def test_segments_may_lack_a_group_the_reference_outcomes_or_a_name():
         ("z", 0, [0, 0]),
         (None, 1, [0, 1]),
     ]
+    assert audit.breakdown.to_frame().loc[("(missing)", "b"), "n"] == 1
     assert segments[2]["with_unknown_outcomes"]["criteria"][PARITY]["gap"] == 1
 
 
