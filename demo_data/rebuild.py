@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 
+from fairdash.data.care import make_care
 from fairdash.data.hiring import make_hiring
 
 ADULT_COLUMNS = (
@@ -88,6 +89,7 @@ def fico(wheel: ZipFile) -> pd.DataFrame:
 if __name__ == "__main__":
     folder = Path(__file__).parent
     make_hiring().to_csv(folder / "hiring.csv", index=False)
+    make_care().to_csv(folder / "care.csv", index=False)
     with ZipFile(sys.argv[1]) as archive:
         for build in (adult, german, compas, fico):
             build(archive).to_csv(folder / f"{build.__name__}.csv", index=False)

@@ -38,7 +38,7 @@ if side is not None:
         st.markdown("**What next?**")
         blocks.link("data", "Audit your own data")
         if analysis.numeric:
-            blocks.link("metrics", "Compare outcomes at the same prediction", tab="At the same prediction")
+            blocks.link("metrics", "Try another outcome", tab="At the same prediction")
         else:
             blocks.link("thresholds", "Try other thresholds")
         blocks.link("proxies", "See why there is a gap")

@@ -18,7 +18,6 @@ _OF_DECISIONS = {
     "label_cut": "label-cut",
     "positive": "positive",
     "prediction": "prediction",
-    "stages": "stage",
 }
 
 
@@ -152,6 +151,11 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     words = _words(given.pop("wording", {}))
     settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
     settings = replace(settings, wording=replace(carried_over(base, settings), **words))
+    for name, flag in _OF_DECISIONS.items() if settings.numeric else ():
+        if getattr(settings, name) not in (None, ()):
+            raise InputError(
+                f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
+            )
     # A saved analysis, which has its groups already, also has its own source of decisions.
     alone = (settings.stages or settings.stage_log) and not (sources or base.protected)
     return deciding_by_stages(settings) if alone else settings

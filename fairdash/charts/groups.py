@@ -9,7 +9,7 @@ from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Mean, Rate
-from fairdash.metrics.units import amount_text, amounts
+from fairdash.metrics.units import amount_text, mean_text
 
 
 def rate_hover(name: str, rate: Rate) -> str:
@@ -55,7 +55,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         hoverinfo="text",
     )
     numeric = isinstance(rates[0], Mean)
-    figures = amounts(*values) if numeric else [f"{value:.1%}" for value in values]
+    figures = list(map(mean_text, rates)) if numeric else [f"{value:.1%}" for value in values]
     text = [
         f"  {'undefined' if rate.value is None else one}" for rate, one in zip(rates, figures, strict=True)
     ]

@@ -34,6 +34,22 @@ DEMOS = {
             wording=Wording(people="applicants", decision="shortlisted", outcome="were hired in the past"),
         ),
     ),
+    "care": Demo(
+        "Care costs (synthetic)",
+        "Made-up patients. The result is an amount: a predicted cost, which is accurate and yet underrates one "
+        "group's illness.",
+        "Synthetic, from fairdash's own generator. MIT licence.",
+        "care.csv",
+        Settings(
+            protected=("group",),
+            numeric=True,
+            label="cost_next_year",
+            other_outcome="conditions_next_year",
+            drop=("conditions_next_year",),
+            builtin=Builtin.LINEAR,
+            wording=Wording(people="patients", outcome="cost"),
+        ),
+    ),
     "adult": Demo(
         "Adult income",
         "Who earns over $50,000, by sex or race, in the 1994 US census.",

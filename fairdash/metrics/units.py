@@ -8,11 +8,10 @@ UNDEFINED = "undefined"
 
 
 def amounts(*numbers: float, sign: str = "") -> list[str]:
-    """Amounts with like decimals: four digits of the largest, and if need be two of how far apart they are."""
+    """Amounts with like decimals: three digits of how far apart they are, or if they are alike four of their size."""
     largest, apart = max(map(abs, numbers)), max(numbers) - min(numbers)
-    decimals = 3 - floor(log10(largest)) if largest > 1e-9 else 0
-    if apart > 1e-7 * largest > 1e-16:
-        decimals = max(decimals, 1 - floor(log10(apart)))
+    size, digits = (apart, 3) if apart > 1e-7 * largest else (largest, 4)
+    decimals = digits - 1 - floor(log10(size)) if largest > 1e-9 else 0
     return [f"{number:{sign}z,.{max(decimals, 0)}f}" for number in numbers]
 
 
@@ -29,3 +28,8 @@ def amount_text(figure: Estimate, sign: str = "") -> str:
     if figure.value is None or figure.low is None or figure.high is None:
         return UNDEFINED
     return "{} ({} to {})".format(*amounts(figure.value, figure.low, figure.high, sign=sign))
+
+
+def mean_text(figure: Estimate) -> str:
+    """`564.3`: without its interval, but with the same decimals."""
+    return amount_text(figure).partition(" ")[0]

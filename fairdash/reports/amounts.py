@@ -8,17 +8,14 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.reference import Judged
-from fairdash.reports.figures import amount, amount_text, amounts, gap_text
+from fairdash.reports.figures import amount, amount_text, gap_text, mean_text
 
 
 def on_average(audit: Audit, measure: str, above: str, below: str) -> str:
     """One measure in two groups."""
-    values = [audit.group(name).rates[measure].value or 0 for name in (above, below)]
+    high, low = (mean_text(audit.group(name).rates[measure]) for name in (above, below))
     if measure == "mean_residual":
-        sizes = zip(amounts(*values), values, strict=True)
-        high, low = (f"{size.lstrip('-')} too {'low' if value < 0 else 'high'}" for size, value in sizes)
-    else:
-        high, low = amounts(*values)
+        high, low = (f"{size.lstrip('-')} too {'low' if '-' in size else 'high'}" for size in (high, low))
     verb = "is off by" if measure == "mean_absolute_error" else "is"
     return f"On average, the {audit.standard.words.prediction} {verb} {high} in “{above}” and {low} in “{below}”."
 
@@ -47,7 +44,7 @@ def same_prediction_finding(audit: Audit) -> str:
         return "No group shares predictions with the reference group, so their outcomes cannot be compared."
     group, apart = max(compared, key=lambda pair: max(pair[1].low or 0, -(pair[1].high or 0)))
     size, limit = (
-        amount_text(apart).partition(" ")[0].lstrip("-"),
+        mean_text(apart).lstrip("-"),
         f"the tolerance of {amount(found.tolerance)}",
     )
     sure = {

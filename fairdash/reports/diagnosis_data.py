@@ -11,7 +11,7 @@ from fairdash.diagnosis.representation import ByGroup, Presence
 from fairdash.errors import counted, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
-from fairdash.reports.figures import amounts, gap_text, percent, rate_text, tolerance_text
+from fairdash.reports.figures import gap_text, mean_text, percent, rate_text, tolerance_text
 
 
 def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
@@ -25,7 +25,7 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
         return sizes_finding(names, shares)
     (high, above), (low, below) = _surest_pair(names, base)
     if data.numeric:
-        first, second = amounts(above, below)
+        first, second = (mean_text(base.rates[names.index(name)]) for name in (high, low))
         return (
             f"Before any model, the average {words.outcome} is {first} in “{high}” and {second} in “{low}”."
         )

@@ -55,10 +55,10 @@ def proxies_detail(found: ProxyFindings) -> str:
     if not _beats_guessing(first.reveals):
         return text
     if gap and first.gap and first.gap.value is not None:
-        size = amount if gap.numeric else points
+        size, go = (amount, "goes") if gap.numeric else (points, "go")
         text += (
             f" Of the gap of {size(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
-            f"“{gap.lower}”, {size(first.gap.value)} go with “{first.feature}”: an association, not a cause."
+            f"“{gap.lower}”, {size(first.gap.value)} {go} with “{first.feature}”: an association, not a cause."
         )
         most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
         if most is not first and most.gap and (most.gap.low or 0) > first.gap.value:

@@ -2,7 +2,7 @@
 
 from fairdash.metrics.criteria import AmountGap, Gap, RatioGap
 from fairdash.metrics.rates import Estimate, Mean
-from fairdash.metrics.units import UNDEFINED, amount, amount_text, amounts
+from fairdash.metrics.units import UNDEFINED, amount, amount_text, amounts, mean_text
 
 
 def percent(share: float | None) -> str:
@@ -15,7 +15,7 @@ def points(gap: float | None) -> str:
 
 def value_text(rate: Estimate) -> str:
     """A rate or a mean without its interval."""
-    return amount_text(rate).partition(" ")[0] if isinstance(rate, Mean) else percent(rate.value)
+    return mean_text(rate) if isinstance(rate, Mean) else percent(rate.value)
 
 
 def tolerance_text(tolerance: float, *, numeric: bool) -> str:

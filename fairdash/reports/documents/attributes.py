@@ -6,6 +6,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.views import audit_by
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
+from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
 from fairdash.reports.findings import explanation, headline, leading_rate
 from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
@@ -30,8 +31,9 @@ def audits_by_attribute(analysis: Analysis) -> tuple[Audit, ...]:
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
     rate = leading_rate(audit)
+    meaning = audit.standard.words.share(rate) if audit.numeric else define(rate).lower().rstrip(".")
     return Chart.of(
-        f"{GLOSSARY[rate].title}: {define(rate).lower().rstrip('.')}",
+        f"{GLOSSARY[rate].title}: {meaning}",
         audit.tally.names,
         [group.rates[rate] for group in audit.groups],
     )
@@ -43,7 +45,9 @@ def results_blocks(audit: Audit) -> Iterator[Block]:
     yield Text(f"{headline(audit)} {explanation(audit)}")
     yield finding_chart(audit)
     yield Table(f"Criteria {by}", criteria_table(audit))
-    yield Table(f"Rates {by}", groups_table(audit, MAIN_RATES), numbers_table(audit))
+    yield Table(
+        f"{'Means' if audit.numeric else 'Rates'} {by}", groups_table(audit, MAIN_RATES), numbers_table(audit)
+    )
     yield from reference_blocks(audit)
     yield from controls_blocks(audit)
 
@@ -52,9 +56,13 @@ def reference_blocks(audit: Audit) -> Iterator[Block]:
     """Each group's selection against the reference group's."""
     if audit.reference is not None and len(audit.groups) > 1:
         yield Text(reference_finding(audit))
-        yield Table(
-            f"Selection against {audit.reference.name}", reference_table(audit), reference_numbers(audit)
-        )
+        title = f"{'Mean prediction' if audit.numeric else 'Selection'} against {audit.reference.name}"
+        yield Table(title, reference_table(audit), reference_numbers(audit))
+        if audit.same_prediction:
+            yield Text(same_prediction_finding(audit))
+            yield Table(
+                "Outcome at the same prediction", same_prediction_table(audit), same_prediction_numbers(audit)
+            )
 
 
 def ranking_blocks(analysis: Analysis) -> Iterator[Block]:

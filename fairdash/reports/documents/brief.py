@@ -6,18 +6,20 @@ from dataclasses import replace
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare
 from fairdash.analysis.saved import Saved
-from fairdash.criteria import CORE_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.alternatives import searches_sentence
+from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.attributes import finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.options import (
     SIDE_BY_SIDE,
+    amount_options,
     options_data,
     options_note,
     options_table,
@@ -45,12 +47,14 @@ def brief(analysis: Analysis) -> Document:
     options = compare(analysis, analysis.options)
     # The finding describes the system as it is. Whatever is being tried is among the options.
     today = analysis.trying(None)
-    sections = (
+    sections: tuple[Section, ...] = (
         Section("What we found", tuple(_finding(today))),
         Section("The options", (*_options(analysis, options), *_searches(analysis))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
-    title = f"Brief: {answers(analysis.card).get('name', 'how the decisions differ between groups')}"
+    sections = tuple(section for section in sections if section.blocks)
+    what = "amounts" if analysis.numeric else "decisions"
+    title = f"Brief: {answers(analysis.card).get('name', f'how the {what} differ between groups')}"
     results = {"audit": today.audit.to_dict(), "options": options_data(options)}
     return Document("brief", title, which_analysis(today), sections, Saved.of(analysis), results)
 
@@ -61,13 +65,17 @@ def _finding(analysis: Analysis) -> Iterator[Block]:
     top = f"{top_finding(audit)} " if analysis.ranking else ""
     yield Text(f"{top}{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
-    shown = dict.fromkeys((*CORE_CRITERIA, leading_criterion(audit)))
+    shown = dict.fromkeys((*audit.core, leading_criterion(audit)))
     yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown if audit.criteria[c].gap is not None})
+    if audit.same_prediction and len(audit.groups) > 1:
+        yield Text(same_prediction_finding(audit))
 
 
 def _criterion(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
     figure = f"{'Lowest' if isinstance(gap, RatioGap) else 'Gap of'} {gap_cell(audit, criterion)}"
+    if audit.numeric:
+        return f"{figure}. {_luck(audit, gap)}It compares the {audit.standard.words.share(criterion)}."
     asks = "asks" if criterion.needs_scores else "asks that"
     return f"{figure}. {_luck(audit, gap)}The criterion {asks} {define(criterion).lower()}"
 
@@ -75,7 +83,11 @@ def _criterion(audit: Audit, criterion: Criterion) -> str:
 def _luck(audit: Audit, gap: Gap) -> str:
     rate = gap.rate if gap.rate in audit.overall else "base_rate"
     fewest = min(audit.group(name).rates[rate].of for name in (gap.highest, gap.lowest))
-    return f"One rate rests on only {counted(fewest, 'person', 'people')}. " if fewest < SMALL_GROUP else ""
+    return (
+        f"One {'mean' if audit.numeric else 'rate'} rests on only {counted(fewest, 'person', 'people')}. "
+        if fewest < SMALL_GROUP
+        else ""
+    )
 
 
 def _chart(audit: Audit) -> Chart:
@@ -89,6 +101,9 @@ def _chart(audit: Audit) -> Chart:
 
 
 def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
+    if analysis.numeric:
+        yield from amount_options(options)
+        return
     shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
     if chart := trade_off_chart(analysis, shown, story_criterion(analysis)):
         yield chart

@@ -27,7 +27,7 @@ from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
 from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
-from fairdash.reports.figures import rate_text
+from fairdash.reports.figures import rate_text, tolerance_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
 from fairdash.reports.ranking import ranking_rule
@@ -98,6 +98,10 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     yield Facts(facts)
 
 
+def _main_figures(audit: Audit) -> tuple[str, ...]:
+    return MAIN_RATES if audit.tally.labelled and not audit.numeric else audit.measured
+
+
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     audit, policy = analysis.audit, analysis.policy
     words = audit.standard.words
@@ -110,22 +114,27 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
     if analysis.ranking:
         rule = ranking_rule(audit, analysis.settings.list_by)
     terms = (
-        *(MAIN_RATES if audit.tally.labelled else ("selection_rate",)),
-        "impact_ratio",
+        *_main_figures(audit),
+        *(() if audit.numeric else ("impact_ratio",)),
         *(criterion for criterion in Criterion if not audit.lacks(criterion)),
         "reference_group",
-        *(("standardized_mean_difference",) if analysis.has_scores else ()),
-        *(("control", "odds_ratio") if audit.controls else ()),
+        *(("standardized_mean_difference",) if analysis.has_scores or audit.numeric else ()),
+        *(("control",) if audit.controls else ()),
+        *(("odds_ratio",) if audit.controls and not audit.numeric else ()),
     )
-    smallest = audit.standard.min_group
+    smallest, decision = audit.standard.min_group, "Taken from the table as it stands."
+    own, limits = "A rate has Wilson's", "exact limits"
+    if audit.numeric:
+        decision, limits = "None. The amounts themselves are audited.", "those"
+        own = "A mean has Student's, with at least the variance within all groups"
     yield Facts(
         {
-            "Decision": rule if analysis.current.has_rule else "Taken from the table as it stands.",
+            "Decision": rule if analysis.current.has_rule else decision,
             "Meaning": meaning_of_positive(analysis),
-            "Tolerance": f"{100 * audit.tolerance:g} points. {define('gap')}",
+            "Tolerance": f"{tolerance_text(audit.tolerance, numeric=audit.numeric)}. {define('gap')}",
             "Verdicts": define("verdict"),
-            "Intervals": "All are 95% intervals. A rate has Wilson's. A gap's holds over all pairs of groups at "
-            "once (Newcombe's method on exact limits, with Bonferroni's correction).",
+            "Intervals": f"All are 95% intervals. {own}. A gap's holds over all pairs of groups at "
+            f"once (Newcombe's method on {limits}, with Bonferroni's correction).",
             **({"Minimum group size": f"{smallest}. {define('minimum_group_size')}"} if smallest else {}),
             **{GLOSSARY[term].title: define(term) for term in terms},
         }
@@ -161,19 +170,24 @@ def _training(analysis: Analysis) -> Iterator[Block]:
 
 
 def _people_table(title: str, audit: Audit) -> Table:
+    outcome = "mean_outcome" if audit.numeric else "base_rate"
     rows = [
         {"Group": group.name, "People": f"{group.n:,.0f}", "Share": f"{group.n / audit.people:.1%}"}
-        | ({"Base rate": rate_text(group.rates["base_rate"])} if audit.tally.labelled else {})
+        | ({GLOSSARY[outcome].title: rate_text(group.rates[outcome])} if audit.tally.labelled else {})
         for group in audit.groups
     ]
-    numbers = audit.to_frame().reset_index(drop=True).filter(regex="^(n$|base_rate)")
+    numbers = audit.to_frame().reset_index(drop=True).filter(regex=f"^(n$|{outcome})")
     numbers.insert(0, "group", audit.tally.names)
     return Table(title, pd.DataFrame(rows), numbers)
 
 
 def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     overall = analysis.audit.overall
-    measured = [f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}" for r in MAIN_RATES if overall[r].of]
+    measured = [
+        f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}"
+        for r in _main_figures(analysis.audit)
+        if overall[r].of
+    ]
     yield Text(f"Over everyone: {'; '.join(measured)}. Brackets hold 95% intervals.")
     for audit in audits:
         yield from results_blocks(audit)
@@ -182,7 +196,9 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
         strata = within_strata(analysis, *analysis.settings.strata_columns)
         yield Text(f"Among people alike in {strata.column}", "heading")
         yield Text(" ".join(strata_findings(strata)))
-        yield Table(f"Selection rates within {strata.column}", strata_table(strata))
+        yield Table(
+            f"{GLOSSARY[analysis.audit.parity_rate].title}s within {strata.column}", strata_table(strata)
+        )
     yield from breakdown_blocks(analysis.audit)
     if classes := by_class(analysis):
         yield Table("Gaps in predicting each class", classes_table(classes))
@@ -199,16 +215,17 @@ def _language(runs: Sequence[Sequence[Result]]) -> Iterator[Block]:
 def _metadata(analysis: Analysis, name: str, licence: str) -> dict[str, Any]:
     """Hugging Face's `model-index`, with every figure that is defined."""
     audit = analysis.audit
-    figures = {rate: audit.overall[rate].value for rate in MAIN_RATES}
+    task = "tabular-regression" if audit.numeric else "tabular-classification"
+    figures = {rate: audit.overall[rate].value for rate in _main_figures(audit)}
     figures |= {f"{criterion}_gap": gap.gap for criterion, gap in audit.criteria.items()}
     result = {
-        "task": {"type": "tabular-classification"},
+        "task": {"type": task},
         "dataset": {"type": identifier(analysis.source.name) or "data", "name": analysis.source.name},
         "metrics": [{"type": key, "value": value} for key, value in figures.items() if value is not None],
     }
     return {
         **licence_metadata(licence),
-        "pipeline_tag": "tabular-classification",
+        "pipeline_tag": task,
         "tags": ["fairness", "fairdash"],
         "model-index": [{"name": name, "results": [result]}],
     }

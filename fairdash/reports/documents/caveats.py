@@ -10,11 +10,12 @@ IDENTIFIABLE = 5
 
 def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
     """What no audit of this kind can tell. `outcomes` says whether the report uses them."""
+    errors, results = ("errors", "amounts") if analysis.numeric else ("error rates", "decisions")
     recorded = (
-        f'Whether the outcomes in "{analysis.settings.label}" are themselves biased. If they are, the error '
-        "rates hide that bias."
+        f'Whether the outcomes in "{analysis.settings.label}" are themselves biased. If they are, the {errors} '
+        "hide that bias."
         if analysis.tally.labelled
-        else "Whether the decisions are right: there are no outcomes to check them against."
+        else f"Whether the {results} are right: there are no outcomes to check them against."
     )
     return (
         "Why there is a gap, or whether it is justified or lawful. Meeting a criterion does not make a system "

@@ -1,12 +1,12 @@
 """One HTML file with no script and no link to anything else. Its charts are SVG, which prints sharply."""
 
 from functools import cache
-from math import ceil, sqrt
+from math import sqrt
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from fairdash.reports.documents.markdown import to_markdown
-from fairdash.reports.documents.parts import Chart, Document, split_interval
+from fairdash.reports.documents.parts import Document, split_interval
 from fairdash.reports.documents.record import all_settings, record_facts
 
 _POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500
@@ -38,12 +38,6 @@ def _template() -> Template:
     )
     environment.filters |= {
         "kind": lambda block: type(block).__name__,
-        "axis_end": _axis_end,
         "split": split_interval,
     }
     return environment.get_template("report.html")
-
-
-def _axis_end(chart: Chart) -> float:
-    """The next tenth above every interval."""
-    return max(ceil(10 * max((bar.rate.high or 0 for bar in chart.bars), default=0)), 1) / 10

@@ -26,6 +26,7 @@ from fairdash.reports.documents.questions import (
     written,
 )
 from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
+from fairdash.reports.figures import tolerance_text
 from fairdash.reports.findings import explanation, headline, meaning_of_positive, which_analysis
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
@@ -70,6 +71,7 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
 
 def _baseline(analysis: Analysis) -> Iterator[Block]:
     audit = analysis.audit
+    ratio = "" if audit.numeric else f", and a ratio of {audit.standard.min_ratio:g}"
     yield Text(headline(audit), "lead")
     yield Text(explanation(audit))
     yield Facts(
@@ -77,10 +79,14 @@ def _baseline(analysis: Analysis) -> Iterator[Block]:
             "System in use": analysis.baseline.title,
             "Measured on": audit.basis,
             "Meaning": meaning_of_positive(analysis),
-            "Limits": f"A gap of {100 * audit.tolerance:g} points, and a ratio of {audit.standard.min_ratio:g}",
+            "Limits": f"A gap of {tolerance_text(audit.tolerance, numeric=audit.numeric)}{ratio}",
         }
     )
     yield finding_chart(audit)
     yield Table("Criteria", criteria_table(audit))
-    yield Table("Rates, with 95% intervals", groups_table(audit, MAIN_RATES), numbers_table(audit))
+    yield Table(
+        f"{'Means' if audit.numeric else 'Rates'}, with 95% intervals",
+        groups_table(audit, MAIN_RATES),
+        numbers_table(audit),
+    )
     yield from ranking_blocks(analysis)

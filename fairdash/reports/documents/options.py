@@ -11,6 +11,7 @@ from fairdash.criteria import core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import threshold_text
+from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import (
     basis_sentence,
     comparison_cautions,
@@ -19,7 +20,7 @@ from fairdash.reports.comparison import (
     measure_change,
     value_text,
 )
-from fairdash.reports.documents.parts import Table
+from fairdash.reports.documents.parts import Block, Table, Text
 from fairdash.reports.thresholds import LEGAL_NOTE, rule_text
 
 SIDE_BY_SIDE = 4
@@ -104,8 +105,23 @@ def options_note(options: Comparison) -> str:
     return " ".join([*lines, *comparison_cautions(options), *[LEGAL_NOTE] * by_group])
 
 
+def amount_options(options: Comparison) -> Iterator[Block]:
+    """Other models of amounts beside the one in use. Nobody is selected, so nobody is counted as gaining."""
+    if options.effects:
+        audits = {"In use": options.baseline.audit, **{e.candidate.name: e.after for e in options.effects}}
+        yield Table("The models side by side", models_table(audits))
+        yield Text(f"Measured on {options.basis}.", "note")
+    for name, reason in options.out_of_date.items():
+        yield Text(f"“{name}” is left out. {reason}", "note")
+
+
 def options_data(options: Comparison) -> list[dict[str, Any]]:
     return [
-        {"name": e.candidate.name, "before": e.before.to_dict(), "after": e.after.to_dict(), **e.to_dict()}
+        {
+            "name": e.candidate.name,
+            "before": e.before.to_dict(),
+            "after": e.after.to_dict(),
+            **({} if e.after.numeric else e.to_dict()),
+        }
         for e in options.effects
     ]

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import ceil
 from typing import Any, Literal
 
 import pandas as pd
 
 from fairdash.analysis.saved import Saved
 from fairdash.charts.theme import colour
-from fairdash.metrics.rates import Rate
-from fairdash.reports.figures import rate_text
+from fairdash.metrics.rates import Mean, Rate
+from fairdash.reports.figures import amount, rate_text
 
 _WITH_INTERVAL = re.compile(r"(.*) (\([-+\d.,]+ to [-+\d.,]+\))(.*)")
 
@@ -60,12 +61,15 @@ class Bar:
 
     @property
     def label(self) -> str:
-        return f"{rate_text(self.rate)} of {self.rate.of:,.0f}" if self.rate.of else rate_text(self.rate)
+        people = (
+            f", {self.rate.of:,.0f} people" if isinstance(self.rate, Mean) else f" of {self.rate.of:,.0f}"
+        )
+        return rate_text(self.rate) + people * bool(self.rate.of)
 
 
 @dataclass(frozen=True)
 class Chart:
-    """A rate for each group. Formats without pictures leave it out, unless no table `repeats` it."""
+    """A rate or a mean for each group. Formats without pictures leave it out, unless no table `repeats` it."""
 
     title: str
     bars: tuple[Bar, ...]
@@ -76,8 +80,31 @@ class Chart:
         return cls(title, tuple(map(Bar, names, rates, map(colour, range(len(names))))))
 
     @property
+    def numeric(self) -> bool:
+        return any(isinstance(bar.rate, Mean) for bar in self.bars)
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """Of the axis, which holds 0 and every interval. For rates it runs to the next tenth."""
+        limits = [0.0, *(limit or 0 for bar in self.bars for limit in (bar.rate.low, bar.rate.high))]
+        if self.numeric:
+            low, high = (float(f"{1.1 * end:.2g}") for end in (min(limits), max(limits)))
+            return low, high if high > low else 1
+        return 0, max(ceil(10 * max(limits)), 1) / 10
+
+    @property
+    def end_labels(self) -> list[str]:
+        return [amount(end) if self.numeric else f"{end:.0%}" for end in self.ends]
+
+    def across(self, value: float, start: float | None = None) -> str:
+        """How far along the axis `value` lies from `start`, which by default is the axis's own."""
+        low, high = self.ends
+        return f"{100 * abs(value - (low if start is None else start)) / (high - low):.2f}%"
+
+    @property
     def table(self) -> Table:
-        shown = [{"Group": bar.name, "Rate (95% interval) and people": bar.label} for bar in self.bars]
+        title = f"{'Mean' if self.numeric else 'Rate'} (95% interval) and people"
+        shown = [{"Group": bar.name, title: bar.label} for bar in self.bars]
         numbers = [{"group": bar.name, "people": bar.rate.of, **bar.rate.to_dict()} for bar in self.bars]
         return Table(self.title, pd.DataFrame(shown), pd.DataFrame(numbers))
 

@@ -11,7 +11,7 @@ from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.reports import retrain as words
 from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
 from fairdash.reports.comparison import changes_table, who_pays_table
-from fairdash.reports.documents.options import SIDE_BY_SIDE, options_note, options_table
+from fairdash.reports.documents.options import SIDE_BY_SIDE, amount_options, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
 from fairdash.reports.thresholds import rule_texts
 
@@ -20,6 +20,9 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
     if not (options.effects or options.out_of_date):
         return
     yield Text("Before and after: the options", "heading")
+    if options.baseline.audit.numeric:
+        yield from amount_options(options)
+        return
     yield Text(options_note(options))
     for start in range(0, len(options.effects), SIDE_BY_SIDE):
         part = options.effects[start : start + SIDE_BY_SIDE]

@@ -50,6 +50,7 @@ def show_memo() -> None:
 
 def show_ll144() -> None:
     analysis = state.analysis()
+    analysis.require_decisions("The Local Law 144 summary")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
         if not (analysis.settings.by or state.presenting()):
@@ -61,6 +62,7 @@ def show_ll144() -> None:
 
 def show_impact() -> None:
     analysis = state.analysis()
+    analysis.require_decisions("A table of adverse impact")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
         if len(analysis.settings.protected) == 1 and not state.presenting():

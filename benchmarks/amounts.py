@@ -1,0 +1,91 @@
+"""False verdicts on skewed amounts, in seeded simulation: `python -m benchmarks.amounts`.
+
+Every group has the same mean and the tolerance is 0, so each `fails` is false.
+"""
+
+import argparse
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from fairdash.criteria import Criterion
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups
+from fairdash.metrics.amounts import sums_by
+from fairdash.metrics.criteria import Verdict, judge
+from fairdash.metrics.measures import GroupMeans
+
+Draw = Callable[[np.random.Generator, np.ndarray], np.ndarray]
+SIZES = (
+    (10, 10),
+    (10, 100),
+    (10, 5_000),
+    (30, 5_000),
+    (100, 5_000),
+    (5_000, 5_000),
+    (10, 30, 100, 1_000, 5_000),
+)
+
+
+def lognormal(spread: float, smallest: float | None = None) -> Draw:
+    """With a mean of 1. The first group, which is the smallest, may have another spread."""
+
+    def draw(random: np.random.Generator, codes: np.ndarray) -> np.ndarray:
+        sigma = np.where(codes == 0, smallest or spread, spread)
+        return np.exp(sigma * random.normal(size=len(codes)) - sigma**2 / 2)
+
+    return draw
+
+
+def claims(random: np.random.Generator, codes: np.ndarray) -> np.ndarray:
+    """Nine in ten people have 0."""
+    return (random.random(len(codes)) < 0.1) * lognormal(1)(random, codes)
+
+
+SHAPES: dict[str, Draw] = {
+    "normal": lambda random, codes: random.normal(size=len(codes)),
+    "lognormal 0.5": lognormal(0.5),
+    "lognormal 1": lognormal(1),
+    "lognormal 1.5": lognormal(1.5),
+    "90% zeros": claims,
+    "1, smallest group 1.25": lognormal(1, 1.25),
+    "1, smallest group 1.5": lognormal(1, 1.5),
+    "0.5, smallest group 1.5": lognormal(0.5, 1.5),
+}
+
+
+def failing(
+    trials: int, sizes: Sequence[int], draw: Draw, *, weighted: bool = False, rows: int = 1, shift: float = 0
+) -> float:
+    """The share of trials that read `fails`. With several `rows`, half of an amount is the person's own."""
+    random, failures = np.random.default_rng(0), 0
+    own = np.repeat(np.arange(len(sizes)), sizes)
+    codes, persons = np.repeat(own, rows), np.repeat(np.arange(len(own)), rows) if rows > 1 else None
+    groups = Groups(("group",), tuple((str(code),) for code in range(len(sizes))), codes)
+    frame = pd.DataFrame(index=range(len(codes)))
+    for _ in range(trials):
+        values = draw(random, codes) + (draw(random, own)[persons] if rows > 1 else 0) + shift * (codes == 0)
+        weights = random.lognormal(0, 1, len(codes)) if weighted else None
+        means = GroupMeans(
+            sums_by(Dataset(frame, groups, weights=weights, persons=persons), values, codes, len(sizes))
+        )
+        failures += (
+            judge({Criterion.MEAN_PREDICTION: means}, groups.names, tolerance=0).verdict == Verdict.FAILS
+        )
+    return failures / trials
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--trials", type=int, default=2_000)
+    trials = parser.parse_args().trials
+    cases = {name: (draw, {}) for name, draw in SHAPES.items()}
+    cases["lognormal 1, weights"] = lognormal(1), {"weighted": True}
+    cases["lognormal 1, 3 rows a person"] = lognormal(1), {"rows": 3}
+    cases["power: lognormal 1, half an SD apart"] = lognormal(1), {"shift": 0.5 * (np.e - 1) ** 0.5}
+    print("amounts", *(" and ".join(map(str, sizes)) for sizes in SIZES), sep="\t")
+    for name, (draw, options) in cases.items():
+        print(
+            name, *(f"{failing(trials, sizes, draw, **options):.1%}" for sizes in SIZES), sep="\t", flush=True
+        )

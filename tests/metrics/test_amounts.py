@@ -1,0 +1,230 @@
+"""Audits of amounts, against hand arithmetic, published figures, fairlearn, SciPy and statsmodels."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import statsmodels.formula.api as smf
+from fairlearn.metrics import MetricFrame, mean_prediction
+from scipy import stats
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import mean_absolute_error
+
+import fairdash
+from benchmarks.amounts import failing, lognormal
+from fairdash.analysis.views import within_strata
+from fairdash.api.audit import analysis_of
+from fairdash.errors import InputError
+
+CRITERIA = ("mean_prediction", "mean_residual", "mean_absolute_error")
+ROLES = {"numeric": True, "protected": "g", "label": "y", "score": "p"}
+
+
+def people(size=600, seed=0):
+    random = np.random.default_rng(seed)
+    group, job = random.choice(["a", "b", "c"], size), random.choice(["clerk", "cook"], size)
+    x = random.normal(size=size) + (group == "a")
+    p = 100 + 10 * x + 200 * (job == "cook") + 4 * (group == "b") + random.normal(0, 3, size)
+    return pd.DataFrame({"g": group, "job": job, "x": x, "p": p, "y": p + random.lognormal(2, 0.6, size)})
+
+
+def figures(audit):
+    return audit.to_frame().to_numpy()
+
+
+@pytest.fixture(scope="module")
+def cps(shared):
+    frame = pd.read_csv(shared / "cps" / "CPS1988.csv")
+    model = LinearRegression().fit(frame[["education", "experience"]], frame["wage"])
+    return frame.assign(fitted=model.predict(frame[["education", "experience"]])), model
+
+
+@pytest.mark.parametrize("source", ["column", "model"])
+def test_the_cps_wages_give_the_published_figures_and_fairlearns(cps, source):
+    frame, model = cps
+    scores = {"score": "fitted"} if source == "column" else {"model": model}
+    audit = fairdash.audit(frame, numeric=True, protected="ethnicity", label="wage", **scores)
+    found = audit.to_frame()[list(CRITERIA)]
+    assert found.round(2).to_numpy().tolist() == [[564.33, 117.47, 234.53], [607.12, -10.11, 260.71]]
+    assert audit.tolerance == pytest.approx(45.35, abs=0.005)
+
+    metrics = mean_prediction, lambda y, p: np.mean(p - y), mean_absolute_error
+    theirs = MetricFrame(
+        metrics=dict(zip(CRITERIA, metrics, strict=True)),
+        y_true=frame["wage"],
+        y_pred=frame["fitted"],
+        sensitive_features=frame["ethnicity"],
+    )
+    assert found.to_numpy() == pytest.approx(theirs.by_group.to_numpy())
+    assert [audit.criteria[name].gap for name in CRITERIA] == pytest.approx(theirs.difference().tolist())
+    assert [audit.criteria[name].verdict for name in CRITERIA] == ["inconclusive", "fails", "holds"]
+
+
+def test_means_and_the_tolerance_by_hand():
+    frame = pd.DataFrame({"g": list("aabb"), "p": [10, 20, 30, 50], "y": [12, 14, 36, 58], "w": [3, 1, 1, 1]})
+    result = fairdash.audit(frame, **ROLES).to_dict()
+    assert [[group[name]["value"] for name in CRITERIA] for group in result["groups"]] == [
+        [15, 2, 4],
+        [40, -7, 7],
+    ]
+    assert [result["criteria"][name]["gap"] for name in CRITERIA] == [25, 9, 3]
+    assert list(result["criteria"]) == list(CRITERIA)
+    assert result["tolerance"] == pytest.approx(frame["y"].std() / 10)
+    assert "selection_rate" not in json.dumps(result, allow_nan=False)
+
+    weighted = fairdash.audit(frame, **ROLES, weight="w").group("a").rates
+    assert [weighted[name].value for name in CRITERIA] == [12.5, 0, 3]
+    alone = fairdash.audit(frame, **ROLES | {"label": None})
+    assert alone.tolerance == pytest.approx(frame["p"].std() / 10)
+    assert alone.criteria["mean_residual"].verdict == "undefined"
+    assert fairdash.audit(frame, **ROLES, tolerance=250).tolerance == 250
+
+
+def test_the_widest_group_has_students_interval():
+    frame = people()
+    frame.loc[frame["g"] == "a", "p"] *= 2
+    own, found = (
+        frame["p"][frame["g"] == "a"],
+        fairdash.audit(frame, **ROLES).group("a").rates["mean_prediction"],
+    )
+    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(own, 0).confidence_interval())
+
+
+def test_counts_row_order_units_and_the_engine_change_nothing():
+    frame = people().assign(n=np.arange(600) % 3 + 1)
+    counted = fairdash.audit(frame, **ROLES, count="n")
+    repeated = fairdash.audit(
+        frame.loc[frame.index.repeat(frame["n"])].sample(frac=1, random_state=0), **ROLES
+    )
+    engine = fairdash.audit(pl.from_pandas(frame).lazy(), **ROLES, count="n")
+    for other in (repeated, engine):
+        assert figures(other) == pytest.approx(figures(counted))
+        assert other.tolerance == pytest.approx(counted.tolerance)
+        apart = (one.to_dict()["at_same_prediction"]["groups"][0]["difference"] for one in (other, counted))
+        assert next(apart) == pytest.approx(next(apart))
+    cents = fairdash.audit(frame.assign(p=100 * frame["p"], y=100 * frame["y"]), **ROLES, count="n")
+    assert figures(cents)[:, 1:] == pytest.approx(100 * figures(counted)[:, 1:])
+
+
+def test_copies_of_a_persons_row_make_nothing_surer():
+    frame = people().assign(id=range(600))
+    copied = fairdash.audit(pd.concat([frame] * 4), **ROLES, person="id")
+    assert figures(copied) == pytest.approx(figures(fairdash.audit(frame, **ROLES)))
+
+
+@pytest.mark.parametrize("each", [1, 2])
+def test_a_few_people_who_happen_to_be_alike_fail_nothing(each):
+    frame = pd.DataFrame({"g": ["a", "b"] * each, "p": [5, 7] * each})
+    assert (
+        fairdash.audit(frame, **ROLES | {"label": None}).criteria["mean_prediction"].verdict == "inconclusive"
+    )
+
+
+def test_a_small_skewed_group_seldom_fails_by_chance_and_a_real_gap_does():
+    assert failing(400, (10, 1_000), lognormal(1)) <= 0.05
+    assert failing(100, (100, 1_000), lognormal(1), shift=0.7) > 0.95
+
+
+def test_people_without_an_outcome_count_against_the_reference():
+    frame = people()
+    frame.loc[(frame["g"] == "b") & (frame["p"] < 200), "y"] = np.nan
+    audit = fairdash.audit(frame, **ROLES, reference="c")
+    means = frame.groupby("g")["p"].mean()
+    assert audit.versus_reference()[1].difference.value == pytest.approx(means["b"] - means["c"])
+    assert audit.criteria["mean_prediction"].verdict == "inconclusive"
+    assert "leave out people with no outcome" in audit.cautions[0]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_controls_are_least_squares_with_robust_errors(weighted):
+    frame = people().assign(w=np.random.default_rng(1).lognormal(size=600) if weighted else 1.0)
+    audit = fairdash.audit(frame, **ROLES, control=["job", "x"], reference="a", weight="w")
+    fit = smf.wls("p ~ g + job + x", pair := frame[frame["g"] != "c"], weights=pair["w"]).fit(cov_type="HC1")
+    found = audit.controlled.groups[0].adjusted.difference
+    assert (found.value, found.low, found.high) == pytest.approx(
+        (fit.params["g[T.b]"], *fit.conf_int().loc["g[T.b]"])
+    )
+
+
+def test_pooling_segments_is_as_sharp_as_a_regression_on_them():
+    frame = people().query("g != 'c'")
+    analysis = analysis_of(frame, **ROLES, by="job")
+    result, fit = analysis.audit.to_dict(), smf.ols("p ~ g + job", frame).fit()
+    pooled = result["pooled"]["criteria"]["mean_prediction"]
+    assert pooled["gap"] == pytest.approx(-fit.params["g[T.b]"])
+    assert pooled["high"] - pooled["gap"] == pytest.approx(1.96 * fit.bse["g[T.b]"], rel=0.1)
+    cooks = frame[frame["job"] == "cook"].groupby("g")["p"].mean()
+    assert [group["mean_prediction"]["value"] for group in result["segments"][1]["groups"]] == pytest.approx(
+        cooks
+    )
+    assert result["segments"][1]["tolerance"] == result["tolerance"]
+
+    means, mix = frame.groupby(["g", "job"])["p"].mean().unstack(), frame["job"].value_counts(normalize=True)
+    assert [one.value for one in within_strata(analysis, "job").adjusted] == pytest.approx(means @ mix)
+
+
+def test_a_gap_that_opens_is_dated():
+    frame = people(6_000).assign(day=np.repeat([f"2024-{month:02}-15" for month in range(1, 7)], 1_000))
+    steady = frame.assign(p=frame["x"] * 10)
+    moved = steady.assign(p=steady["p"] + 15 * ((frame["g"] == "c") & (frame["day"] > "2024-06")))
+    assert [fairdash.audit(one, **ROLES, by="day").to_dict()["changed"] for one in (steady, moved)] == [
+        [],
+        ["2024-06"],
+    ]
+
+
+@pytest.mark.parametrize("shift", [0, 2])
+@pytest.mark.parametrize("grades", [False, True])
+def test_at_the_same_prediction_only_a_real_difference_shows(shift, grades):
+    random = np.random.default_rng(0)
+    in_b = random.random(4_000) < 0.3
+    p = random.lognormal(0.7 * in_b, 0.8)
+    p = np.clip(p.round(), 0, 5) if grades else p
+    frame = pd.DataFrame({"g": np.where(in_b, "b", "a"), "p": p, "y": p, "h": 3 * p + shift * in_b})
+    frame["h"] += random.normal(size=4_000)
+    result = fairdash.audit(frame, **ROLES, other_outcome="h").to_dict()["at_same_prediction"]
+    found, fit = result["groups"][0]["difference"], smf.ols("h ~ g + p", frame).fit()
+    assert found["value"] == pytest.approx(fit.params["g[T.b]"], abs=0.01)
+    assert found["high"] - found["value"] == pytest.approx(1.96 * fit.bse["g[T.b]"], rel=0.2)
+    assert found["verdict"] == ("fails" if shift else "holds")
+    assert result["tolerance"] == pytest.approx(frame["h"].std() / 10)
+
+
+@pytest.mark.parametrize("kind", ["linear", "boosting"])
+def test_a_built_in_regressor_predicts_as_scikit_learn_does(kind):
+    analysis = analysis_of(people(), **ROLES | {"score": None}, builtin=kind, feature=["x", "p"])
+    theirs = LinearRegression() if kind == "linear" else HistGradientBoostingRegressor(max_leaf_nodes=4)
+    theirs.fit(analysis.train.frame[["x", "p"]], analysis.train.frame["y"])
+    assert analysis.judged.scores == pytest.approx(theirs.predict(analysis.test.frame[["x", "p"]]), rel=0.005)
+    assert "180 held-out" in analysis.audit.basis
+
+
+def test_predictions_in_other_units_are_pointed_out():
+    frame = people()
+    assert not any("different units" in note for note in fairdash.audit(frame, **ROLES).warnings)
+    assert "different units" in fairdash.audit(frame.assign(p=np.log(frame["p"])), **ROLES).warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"threshold": 3}, "--threshold belongs to a yes or no"),
+        ({"label_cut": 3}, "--label-cut belongs to a yes or no"),
+        ({"label": "job"}, "must hold numbers"),
+        ({"tolerance": -1}, "amount of 0 or more"),
+        ({"other_outcome": "job"}, "must hold numbers"),
+        ({"other_outcome": "x", "numeric": None}, "Audit amounts"),
+        ({"score": None, "builtin": "network"}, "does not predict amounts"),
+        (
+            {"score": None, "model": LogisticRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])},
+            "not an amount",
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_does_not_suit_amounts_is_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        fairdash.audit(people(), **ROLES | options)
