@@ -12,7 +12,7 @@ from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.errors import InputError
 from fairdash.files import read_bytes, write_atomically
-from fairdash.mitigation.alternatives.reading import score_source
+from fairdash.mitigation.alternatives.attribute_use import score_source
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.base import Model
 from fairdash.models.blanked import Blanked

@@ -149,12 +149,23 @@ def cautions(result: Alternatives) -> tuple[str, ...]:
 def _cautions(result: Alternatives) -> Iterator[str]:
     yield from filter(None, [worsened_sentence(result.effect)])
     yield from effect_cautions(result.effect)
+    yield from _runner_up(result.log.tried, result.search.chosen)
     if (
         result.search.chosen
         and not result.goal.by_ratio
         and result.effect.changes.gaps[result.goal.criterion].word != Word.BETTER
     ):
         yield "On the held-out people the gap is not clearly smaller than today's, so the change may gain nothing."
+
+
+def _runner_up(tried: Sequence[Tried], place: int) -> Iterator[str]:
+    """What meets the aim with less use of the attribute than the pick, or else meets it only by reading it."""
+    chosen, meeting = tried[place], [one for one in tried if one.meets]
+    blind = [one.name for one in meeting if one.use == AttributeUse.NEITHER]
+    if blind and chosen.use != AttributeUse.NEITHER:
+        yield f"Without inferring the attribute, the aim is also met on validation by: {'; '.join(blind)}."
+    elif meeting and not chosen.meets:
+        yield f"The aim is met on validation only by reading the attribute: {'; '.join(one.name for one in meeting)}."
 
 
 def _limits(result: Alternatives) -> Iterator[str]:

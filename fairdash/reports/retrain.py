@@ -15,7 +15,7 @@ from fairdash.mitigation.adversarial.probes import CHANCE
 from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.task import model_features
-from fairdash.mitigation.alternatives.reading import attribute_use, attributes_among
+from fairdash.mitigation.alternatives.attribute_use import attribute_use, attributes_among
 from fairdash.notes import Kind, Note
 from fairdash.reports.comparison import (
     accuracy_sentence,

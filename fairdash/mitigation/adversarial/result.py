@@ -13,7 +13,7 @@ from fairdash.metrics.paired import Word
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.retraining import Run, Trial
 from fairdash.mitigation.adversarial.selection import collapsed
-from fairdash.mitigation.alternatives.reading import attribute_use
+from fairdash.mitigation.alternatives.attribute_use import attribute_use
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 

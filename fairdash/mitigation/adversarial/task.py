@@ -7,7 +7,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import SplitKey
 from fairdash.errors import InputError
-from fairdash.mitigation.alternatives.reading import columns_read
+from fairdash.mitigation.alternatives.attribute_use import columns_read
 from fairdash.mitigation.alternatives.start import Start
 
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
-from fairdash.data.dataset import Dataset
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.jobs.progress import Progress
 from fairdash.metrics.decisions import chances
@@ -19,13 +18,12 @@ from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.mitigation.alternatives.bounds import Bounds
 from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
-from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
 from fairdash.mitigation.alternatives.folds import FOLDS, Folds
 from fairdash.mitigation.alternatives.multipliers import Effort
-from fairdash.mitigation.alternatives.refitting import renamed
+from fairdash.mitigation.alternatives.refits import Refit, Refits
+from fairdash.mitigation.alternatives.refitters import renamed
 from fairdash.mitigation.alternatives.start import Start
 from fairdash.mitigation.alternatives.validation import Validated, Validation
-from fairdash.mitigation.reweighing import reweigh
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.base import Model
 from fairdash.models.sources import ModelScores, ScoreSource
@@ -59,21 +57,13 @@ class Fitted:
     validated: Validated
 
 
-@dataclass(frozen=True)
-class _Refit:
-    name: str
-    method: Method
-    without: tuple[str, ...]
-    regularization: int = 0
-
-
 class Methods:
     """The methods share the folds, the baseline's scores on them and the guesses of the group."""
 
     def __init__(self, start: Start, goal: SearchGoal) -> None:
         self.start, self.goal = start, goal
         self._folds = Folds.of(start.train, start.seed)
-        self._validated: dict[tuple[_Refit, int], np.ndarray] = {}
+        self._refits = Refits(start, self._folds)
         people = self._folds.people
         cells = Cells.of(
             people, Outcomes.of(goal.rates_of, adverse=start.adverse), least=start.standard.min_group
@@ -88,14 +78,14 @@ class Methods:
 
     def _baseline_scores(self) -> np.ndarray:
         """Its own scores, unless it has memorized these people. Then refits' scores are more like new ones."""
-        people, same = self._folds.people, _Refit("", Method.OWN, ())
+        people, same = self._folds.people, Refit("", Method.OWN)
         own = np.asarray(people.scores)
         if self.start.stands_in or not self.start.may_have_memorized:
             return own
-        first = self._refit_scores(same, 1)
+        first = self._refits.scores(same, 1)
         labels, mass = np.asarray(people.labels)[: len(first)], people.mass[: len(first)]
         seen, unseen = (mass @ (scores - labels) ** 2 for scores in (own[: len(first)], first))
-        return self._refit_scores(same, FOLDS) if seen < _FLATTERED * unseen else own
+        return self._refits.scores(same, FOLDS) if seen < _FLATTERED * unseen else own
 
     def unchanged(self) -> Fitted:
         start, validated = self.start, self.validation.measure(self.validation.baseline)
@@ -103,11 +93,11 @@ class Methods:
 
     def refits(self, progress: Progress) -> Iterator[Fitted]:
         """Each is measured on one fold, and up to four that could yet meet the gap on all of them."""
-        refits = self._planned_refits()
+        refits = self._refits.all(self.validation.bounds.cells)
         first = {}
         for done, refit in enumerate(refits):
             progress(0.4 * done / len(refits), f"Trying: {refit.name}")
-            first[refit] = self._measured(self._refit_scores(refit, 1))[1]
+            first[refit] = self._measured(self._refits.scores(refit, 1))[1]
         promising = [refit for refit in refits if first[refit].promising and first[refit].sound]
         most_accurate = sorted(promising, key=lambda refit: -first[refit].gain)[:2]
         confirmed = {*most_accurate, *sorted(promising, key=lambda refit: first[refit].shortfall)[:2]}
@@ -115,69 +105,14 @@ class Methods:
             progress(0.4 + 0.6 * done / len(refits), f"Fitting: {refit.name}")
             yield self._refitted(refit, FOLDS if refit in confirmed else 1)
 
-    @cached_property
-    def _blind(self) -> _Refit:
-        """The least change that stops the model from reading the attribute. Every refit starts from it."""
-        start = self.start
-        hidden = tuple(name for name in start.refitter.features if name not in start.features)
-        if start.stands_in:
-            return _Refit("Stand-in", Method.STAND_IN, hidden)
-        return _Refit(f"Without {listed(hidden)}" if hidden else "", Method.DROPPED, hidden)
-
-    def _planned_refits(self) -> list[_Refit]:
-        blind, start = self._blind, self.start
-        fitting, fold = (self._folds.people.take((self._folds.fold == 0) == side) for side in (False, True))
-        model = self._fit(blind, fitting)
-        sets = feature_sets(
-            fold, self.validation.bounds.cells, start.features, lambda p: _scores(p, model), start.seed
-        )
-
-        refits = [blind] if blind.name else []
-        refits += [self._changed("", Method.DROPPED, names) for names in sets]
-        if start.refitter.can_regularize:
-            refits += [
-                self._changed(words, Method.REGULARIZED, regularization=level)
-                for level, words in enumerate(("simpler", "much simpler"), 1)
-            ]
-        return refits + [self._changed("reweighed", Method.REWEIGHED, more) for more in [(), *sets[:1]]]
-
-    def _changed(
-        self, words: str, method: Method, more: tuple[str, ...] = (), *, regularization: int = 0
-    ) -> _Refit:
-        stands_in, without = bool(self.start.stands_in), (*self._blind.without, *more)
-        named = more if stands_in else without
-        name = ", ".join(
-            filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)])
-        )
-        return _Refit(name[:1].upper() + name[1:], method, without, regularization)
-
     def simple_refits(self, progress: Progress) -> Iterator[Fitted]:
-        """Two refits only: without the attribute and its strongest proxies, and reweighed."""
-        proxies = strongest_proxies(replace(self.start.train, features=self.start.features), self.start.seed)
-        refits = [
-            self._changed("", Method.PROXIES_DROPPED, proxies),
-            self._changed("reweighed", Method.REWEIGHED),
-        ]
-        for done, refit in enumerate(refits if refits[0].without else refits[1:]):
-            progress(done / len(refits), f"Trying: {refit.name}")
-            yield self._refitted(refit, 1)
+        progress(0, "Trying simpler methods")
+        return (self._refitted(refit, 1) for refit in self._refits.simple())
 
-    def _refitted(self, refit: _Refit, folds: int) -> Fitted:
-        policy, validated = self._measured(self._refit_scores(refit, folds))
-        model = renamed(self._fit(refit, self.start.train), refit.name)
+    def _refitted(self, refit: Refit, folds: int) -> Fitted:
+        policy, validated = self._measured(self._refits.scores(refit, folds))
+        model = renamed(self._refits.fit(refit, self.start.train), refit.name)
         return Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, validated)
-
-    def _fit(self, refit: _Refit, data: Dataset) -> Model:
-        data = reweigh(data) if refit.method == Method.REWEIGHED else data
-        return self.start.refitter.fit(data, without=refit.without, regularization=refit.regularization)
-
-    def _refit_scores(self, refit: _Refit, folds: int) -> np.ndarray:
-        for fold in range(folds):
-            if (refit, fold) not in self._validated:
-                self._validated[refit, fold] = self._folds.cross_fit(
-                    lambda fitting, held: _scores(held, self._fit(refit, fitting)), [fold]
-                )
-        return np.concatenate([self._validated[refit, fold] for fold in range(folds)])
 
     def _measured(self, scores: np.ndarray) -> tuple[Policy, Validated]:
         """The baseline's threshold means nothing on a stand-in's scale, so a stand-in always keeps the rate."""
@@ -195,8 +130,8 @@ class Methods:
         if use in self.goal.allow:
             yield from self._corrected(guesses, start.source, self._scores, self._threshold, use, "")
         if (reads or not start.has_scores) and AttributeUse.INFERS in self.goal.allow:
-            blind = self._blind
-            model, scores = self._fit(blind, start.train), self._refit_scores(blind, FOLDS)
+            blind = self._refits.blind
+            model, scores = self._refits.fit(blind, start.train), self._refits.scores(blind, FOLDS)
             source = ModelScores(model, start.features, with_model_scores(start.train, model).model_classes)
             threshold = self._measured(scores)[0].threshold
             assert threshold is not None
@@ -280,7 +215,3 @@ class Methods:
                 policy = Policy.single(self.validation.threshold_at_same_rate(np.asarray(scored.scores)))
             validated = self.validation.measure(chances(scored, policy))
             yield Fitted(rival.name, Method.RIVAL, rival.use, None, policy, validated)
-
-
-def _scores(people: Dataset, model: Model) -> np.ndarray:
-    return np.asarray(with_model_scores(people, model).scores)

@@ -14,19 +14,19 @@ from fairdash.data.suspects import suspect_features
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.standard import Standard
-from fairdash.mitigation.alternatives.reading import (
+from fairdash.mitigation.alternatives.attribute_use import (
     attribute_use,
     attributes_among,
     score_source,
     scorer_use,
 )
-from fairdash.mitigation.alternatives.refitting import (
+from fairdash.mitigation.alternatives.refitters import (
     BuiltinRefitter,
     LoadedRefitter,
     Refitter,
     builtin_kind,
 )
-from fairdash.models.sources import ScoreSource
+from fairdash.models.sources import ScoreSource, unwrapped
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.settings import Builtin
@@ -161,7 +161,7 @@ def _scored(train: Dataset, analysis: Analysis) -> Dataset:
 def _refitter(baseline: Candidate, train: Dataset, seed: int) -> tuple[Refitter | None, str | None]:
     if baseline.model is None:
         return None, "the table holds only its output"
-    if kind := builtin_kind(baseline.model):
+    if kind := builtin_kind(unwrapped(baseline.model)):
         return BuiltinRefitter(kind, train.features, seed), None
     try:
         return LoadedRefitter.of(baseline.model, train.features, train, seed), None

@@ -103,6 +103,12 @@ def test_when_nothing_meets_the_gap_the_closest_is_chosen(searched, loans, no_ne
     assert "Nothing met the aim" in headline(result)
 
 
+def test_with_scores_alone_it_says_that_only_reading_the_attribute_meets_the_gap(searched, loans):
+    result = searched(loans[["group", "repaid", "savings"]], score="savings", goal=EVERY)
+    assert (result.search.chosen, result.met) == (0, False)
+    assert cautions(result)[0].endswith("only by reading the attribute: Thresholds by group.")
+
+
 def test_counts_and_weights_stand_for_people(searched, make, fresh):
     people = make(30_000).round({"skill": 0, "savings": 0}).assign(weight=lambda t: 1 + 3 * (t.skill > 0))
     table = people.value_counts().reset_index()

@@ -1,0 +1,90 @@
+"""Which refits a search tries, what they are called, and their scores for the validation people."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fairdash.analysis.scoring import with_model_scores
+from fairdash.analysis.search_log import Method
+from fairdash.data.dataset import Dataset
+from fairdash.errors import listed
+from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
+from fairdash.mitigation.alternatives.folds import Folds
+from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.reweighing import reweigh
+from fairdash.models.base import Model
+
+
+@dataclass(frozen=True)
+class Refit:
+    name: str
+    method: Method
+    without: tuple[str, ...] = ()
+    regularization: int = 0
+
+
+class Refits:
+    """`blind` is the least change that stops the model from reading the attribute, and every refit starts from it.
+
+    It has no name if it is the system in use over again.
+    """
+
+    def __init__(self, start: Start, folds: Folds) -> None:
+        self._start, self._folds = start, folds
+        self._scores: dict[tuple[Refit, int], np.ndarray] = {}
+        hidden = tuple(name for name in start.refitter.features if name not in start.features)
+        self.blind = (
+            Refit("Stand-in", Method.STAND_IN, hidden)
+            if start.stands_in
+            else Refit(f"Without {listed(hidden)}" if hidden else "", Method.DROPPED, hidden)
+        )
+
+    def all(self, cells: Cells) -> list[Refit]:
+        start, people, first = self._start, self._folds.people, self._folds.fold == 0
+        model = self.fit(self.blind, people.take(~first))
+        sets = feature_sets(
+            people.take(first), cells, start.features, lambda p: _scores(p, model), start.seed
+        )
+        refits = [self.blind] if self.blind.name else []
+        refits += [self._changed("", Method.DROPPED, names) for names in sets]
+        if start.refitter.can_regularize:
+            refits += [
+                self._changed(words, Method.REGULARIZED, regularization=level)
+                for level, words in enumerate(("simpler", "much simpler"), 1)
+            ]
+        return refits + [self._changed("reweighed", Method.REWEIGHED, more) for more in [(), *sets[:1]]]
+
+    def simple(self) -> list[Refit]:
+        """Without the attribute and its strongest proxies, if there are any; and reweighed."""
+        start = self._start
+        proxies = strongest_proxies(replace(start.train, features=start.features), start.seed)
+        dropped = self._changed("", Method.PROXIES_DROPPED, proxies)
+        return [*[dropped] * bool(dropped.without), self._changed("reweighed", Method.REWEIGHED)]
+
+    def _changed(
+        self, words: str, method: Method, more: tuple[str, ...] = (), *, regularization: int = 0
+    ) -> Refit:
+        stands_in, without = bool(self._start.stands_in), (*self.blind.without, *more)
+        named = more if stands_in else without
+        name = ", ".join(
+            filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)])
+        )
+        return Refit(name[:1].upper() + name[1:], method, without, regularization)
+
+    def fit(self, refit: Refit, data: Dataset) -> Model:
+        data = reweigh(data) if refit.method == Method.REWEIGHED else data
+        return self._start.refitter.fit(data, without=refit.without, regularization=refit.regularization)
+
+    def scores(self, refit: Refit, folds: int) -> np.ndarray:
+        """For the people in so many folds, each by a fit on the other folds."""
+        for fold in range(folds):
+            if (refit, fold) not in self._scores:
+                self._scores[refit, fold] = self._folds.cross_fit(
+                    lambda fitting, held: _scores(held, self.fit(refit, fitting)), [fold]
+                )
+        return np.concatenate([self._scores[refit, fold] for fold in range(folds)])
+
+
+def _scores(people: Dataset, model: Model) -> np.ndarray:
+    return np.asarray(with_model_scores(people, model).scores)
