@@ -104,7 +104,7 @@ def _unfamiliar(model: Model, rows: pd.DataFrame) -> tuple[str, ...]:
     while isinstance(model, Thresholded | Corrected) and isinstance(model.source, ModelScores):
         model = model.source.model
     if isinstance(model, Blanked):
-        model, rows = model.model, rows.assign(**model.constants)
+        rows, model = rows.assign(**model.constants), model.model
     if isinstance(model, Network):
         return model.encoding.unfamiliar(rows)
     return tuple(model_input(model, rows, ())[1]) if model.features else ()

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
+from scipy.special import ndtri
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import shares_by
+from fairdash.metrics.intervals import ALPHA
 from fairdash.mitigation.adversarial.cells import Cells
 
 
@@ -63,7 +65,7 @@ class Bounds:
         return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2)
 
     def spare(self, rates: np.ndarray) -> np.ndarray:
-        """Two standard errors of the noise that each pair has beyond the best-measured pair of its stratum.
+        """The noise that each pair has beyond the best-measured pair of its stratum, at 95% over all pairs.
 
         A small group can differ by this much from a large one that the features cannot tell it from. Only
         making everyone's decisions worse would close that.
@@ -71,7 +73,8 @@ class Bounds:
         variances, strata = self.noise(rates) ** 2, self.cells.strata[self.ahead]
         least = np.full(strata.max() + 1, np.inf)
         np.fmin.at(least, strata, variances)
-        return 2 * np.sqrt(variances - least[strata])
+        # Each pair is listed both ways round, which makes the level two-sided.
+        return ndtri(1 - ALPHA / len(strata)) * np.sqrt(variances - least[strata])
 
     def _doubted(self, rates: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """The differences, plus the extra noise of rates that were measured on fewer than all validation people."""

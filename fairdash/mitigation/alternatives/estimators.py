@@ -27,7 +27,8 @@ def unfitted(original: Any, positive: tuple[str, ...], seed: int) -> Any:
         return (_from_lightgbm if _library(original) == "lightgbm" else _from_xgboost)(original, seed)
     if not hasattr(original, "__sklearn_tags__") or not is_classifier(original):
         raise InputError("it is not a scikit-learn classifier")
-    estimator, changes = clone(original), {}
+    estimator = clone(original)
+    changes: dict[str, Any] = {}
     for path, value in estimator.get_params().items():
         name = path.rpartition("__")[2]
         if name == "class_weight" and isinstance(value, Mapping):

@@ -21,7 +21,7 @@ class Folds:
     @classmethod
     def of(cls, train: Dataset, seed: int) -> "Folds":
         """The first fold is the people whom a retrain with this seed keeps for validation."""
-        rest, parts = train, []
+        rest, parts = train, list[Dataset]()
         for left in range(FOLDS, 1, -1):
             rest, part = rest.split(
                 1 / left, (Split.FOLDS if parts else Split.VALIDATION).seed(seed) + len(parts)

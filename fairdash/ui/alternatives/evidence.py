@@ -32,7 +32,10 @@ def evidence(analysis: Analysis, comparison: Comparison, shown: Effect | None) -
     if not state.presenting():
         views["Rivals and pinned options"] = partial(_rivals, analysis)
         views["Score new rows"] = partial(
-            score_new_rows, analysis, [e.candidate for e in comparison.effects], shown and shown.candidate
+            score_new_rows,
+            analysis,
+            [e.candidate for e in comparison.effects],
+            shown.candidate if shown else None,
         )
     blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
     if views:

@@ -159,7 +159,7 @@ def test_a_score_column_on_any_scale_is_corrected_and_a_leak_is_no_feature(searc
 
 
 def test_decisions_alone_get_a_stand_in(searched, loans, no_network):
-    table = loans.assign(approved=np.where(2 * loans.skill + loans.savings > -0.3, "yes", "no"))
+    table = loans.assign(approved=np.where(2 * loans.skill + loans.savings > -0.3, "yes", "no")).head(1_000)
     result = searched(table, prediction="approved", goal=EVERY)
     notes = " ".join(result.search.notes)
     assert 'Gradient boosting on "skill", "savings" and "district" stands in' in notes
@@ -171,7 +171,7 @@ def test_decisions_alone_get_a_stand_in(searched, loans, no_network):
 
 
 def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loans, no_network):
-    result = searched(loans.assign(is_b=(loans.group == "b").astype(int)), goal=EVERY)
+    result = searched(loans.assign(is_b=(loans.group == "b").astype(int)).head(2_000), goal=EVERY)
     assert result.log.tried[0].use == AttributeUse.READS
     assert {one.name: one.use for one in result.log.tried}["Corrected"] == AttributeUse.READS
     assert "is_b" not in result.chosen.model.features
