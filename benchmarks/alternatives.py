@@ -124,7 +124,9 @@ def reduced(name: str) -> None:
     analysis, goal = SETUPS[name](0)
     model, train, test = analysis.model, analysis.train, analysis.test
     train = train.take(train.groups.known)
-    seen, unseen = (feature_matrix(part.frame, model.features, model.categories) for part in (train, test))
+    seen, unseen = (
+        feature_matrix(part.frame, model.features, model.categories, model.dates) for part in (train, test)
+    )
     learner = HistGradientBoostingClassifier(
         categorical_features=[feature in model.categories for feature in model.features],
         max_leaf_nodes=int(np.clip(train.people // 500, 4, 31)),

@@ -93,10 +93,10 @@ def _single_out(
     label = plain(name if len(name) <= 40 else f"{name[:39]}…")
     chart.add_annotation(
         x=100 * gap.gap,
-        y=accuracy.value,
+        y=accuracy.high,
         text=f"<b>{label}</b>",
         showarrow=False,
         xanchor="left",
-        xshift=8,
-        yshift=14,
+        xshift=-8,
+        yshift=10,
     )
