@@ -84,7 +84,7 @@ def command(
         content = file.to_html(Contents(analysis))
         print_warnings([disclosure.WARNING])
     else:
-        tables = {"scoring_rate": scoring_rate, "exclude_small": exclude_small}
+        tables: dict[str, Any] = {"scoring_rate": scoring_rate, "exclude_small": exclude_small}
         makers: dict[Kind, Callable[..., Any]] = {
             Kind.CARD: model_card,
             Kind.BRIEF: brief,

@@ -48,12 +48,12 @@ class Breakdown:
     @cached_property
     def segments(self) -> tuple[Part, ...]:
         """By every column but the date."""
-        return self._parts(self.segmenting and self.segmenting.plain)
+        return self._parts(self.segmenting.plain if self.segmenting else None)
 
     @cached_property
     def periods(self) -> tuple[Part, ...]:
         """By the date alone, in order, with any people who have no date last."""
-        return self._parts(self.segmenting and self.segmenting.periods)
+        return self._parts(self.segmenting.periods if self.segmenting else None)
 
     @cached_property
     def crossed(self) -> tuple[Part, ...]:
@@ -99,10 +99,9 @@ class Breakdown:
     @cached_property
     def pooled(self) -> Pooled | None:
         """Over the segments, or where there are only periods, over those."""
-        by = self.division.funnels_by
-        return by and Pooled(
-            self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes)
-        )
+        if (by := self.division.funnels_by) is None:
+            return None
+        return Pooled(self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes))
 
     # Over time
 

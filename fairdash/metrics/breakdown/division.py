@@ -69,7 +69,7 @@ class Division:
     @property
     def funnels_by(self) -> Groups | None:
         """The segments that each have a funnel."""
-        return self.segmenting and (self.segmenting.plain or self.segmenting.periods)
+        return (self.segmenting.plain or self.segmenting.periods) if self.segmenting else None
 
     def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._kept:
@@ -104,7 +104,7 @@ class Division:
     @cached_property
     def with_few_outcomes(self) -> frozenset[str | None]:
         """The periods in which far fewer outcomes are known than in the best-known quarter of them."""
-        periods, outcome = self.segmenting and self.segmenting.periods, self.everyone.outcome
+        periods, outcome = self.segmenting.periods if self.segmenting else None, self.everyone.outcome
         if periods is None or outcome is None:
             return frozenset()
         heads = self.everyone.heads

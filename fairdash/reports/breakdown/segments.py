@@ -118,10 +118,12 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
 def how_to_read(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
     rate = GLOSSARY[shown_rate(parts, criterion)].title.lower()
     everyone = not criterion.definition.needs_outcomes and any(part.audit.with_unknown for part in parts)
+    smallest = parts[0].audit.standard.min_group
+    left_out = any(part.judged_for(criterion).left_out for part in parts)
     return (
         f"Each group's {rate}{', counting people with no outcome too' * everyone}. The 95% intervals hold across "
         f"all {counted(len(parts), noun)} together, so they are wider than for one alone."
-    )
+    ) + f" A gap leaves out groups that are unknown or have under {smallest} people there." * left_out
 
 
 def parts_table(

@@ -29,7 +29,7 @@ from fairdash.reports.documents.impact import (
 )
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import (
-    LL144,
+    ll144_questions,
     open_questions,
     short_answers,
     signature,
@@ -69,7 +69,7 @@ def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     attributes, lacking = _attributes(analysis)
     entries = _entries(analysis, attributes, policy, exclude_small)
     excluded = list(dict.fromkeys(c.name for entry in entries for c in entry.impact.categories if c.excluded))
-    asked = {key: question for key, question in LL144.items() if excluded or question.section != "Exclusions"}
+    asked = ll144_questions(exclusions=bool(excluded))
     opening: list[Block] = [
         Text(
             "This summary has the contents that New York City's Local Law 144 asks an employer to publish. Only an "

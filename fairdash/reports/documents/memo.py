@@ -17,8 +17,8 @@ from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import (
-    MEMO,
     answers,
+    memo_questions,
     open_questions,
     short_answers,
     signature,
@@ -35,13 +35,13 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
     """It reviews the system in use. Whatever is being tried is among the alternatives."""
     options, today, card = compare(analysis, analysis.options), analysis.trying(None), analysis.card
     audit = today.audit
-    asked = {key: one for key, one in MEMO.items() if audit.controls or one.section != "Controls"}
+    asked = memo_questions(controls=bool(audit.controls))
     tried = (*search_blocks(analysis.searches), *option_blocks(options), *retrain_blocks(retraining))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (
-            short_answers(MEMO, card),
+            short_answers(asked, card),
             *open_questions(asked, card),
-            *written("About this review", MEMO, card),
+            *written("About this review", asked, card),
             Text("The figures inform a judgement. They do not show that any law or policy is met.", "note"),
         ),
         "The baseline": tuple(_baseline(today)),
@@ -55,7 +55,7 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
         "Alternatives tried": tried or (Text("No alternative was tried.", "unanswered"),),
         "Limits of this review": (Bullets(caveats(today)),),
         "The author's conclusion": (
-            *written("Conclusion", MEMO, card),
+            *written("Conclusion", asked, card),
             signature("Author", card.get("author", "")),
         ),
     }

@@ -80,20 +80,20 @@ LL144 = {
         "how was it made?",
     ),
     "exclusion_reason": Question(
-        "Exclusions", "The auditor's reason", "If categories under 2% are left out of the ratios, why?"
+        "Exclusions", "The auditor's reason", "Why are the categories under 2% left out of the ratios?"
     ),
 }
 MEMO = {
     "author": Question("About this review", "Author", "Who wrote this review?", True),
     "memo_date": Question("About this review", "Date", "What is its date?", True),
-    "audience": Question("About this review", "For", "Which committee is it for?", True),
+    "audience": Question("About this review", "Committee", "Which committee is it for?", True),
     "purpose": Question(
         "About this review",
         "Purpose",
         "Which decisions does the system make, and what is the committee asked to do?",
     ),
     "controls_reason": Question(
-        "Controls", "Why these controls", "If there are controls, why may each rightly affect the decision?"
+        "Controls", "Why these controls", "Why may each control rightly affect the decision?"
     ),
     "conclusion": Question("Conclusion", "", "What do you conclude, and what do you recommend?"),
 }
@@ -108,6 +108,14 @@ def answers(card: Mapping[str, str]) -> dict[str, str]:
             f"Use {listed(ALL_QUESTIONS, limit=len(ALL_QUESTIONS))}."
         )
     return {key: text.strip() for key, text in card.items() if text.strip()}
+
+
+def memo_questions(*, controls: bool) -> dict[str, Question]:
+    return {key: one for key, one in MEMO.items() if controls or key != "controls_reason"}
+
+
+def ll144_questions(*, exclusions: bool) -> dict[str, Question]:
+    return {key: one for key, one in LL144.items() if exclusions or key != "exclusion_reason"}
 
 
 def unanswered(questions: Mapping[str, Question], card: Mapping[str, str]) -> list[str]:

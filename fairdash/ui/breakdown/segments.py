@@ -40,12 +40,16 @@ def _with_factors(analysis: Analysis, factors: Sequence[str]) -> Analysis:
 def factors_picker(analysis: Analysis) -> None:
     chosen, key = factors_of(analysis), "segments-by"
     taken = (*analysis.settings.protected, *dates_of(analysis.people, analysis.settings))
+
+    def change() -> None:
+        state.update(lambda now: _with_factors(now, st.session_state[key]))
+
     st.session_state[key] = list(chosen)
     st.multiselect(
         "Compare people who are alike in",
         list(dict.fromkeys([*controls.other_columns(analysis, but=taken), *chosen])),
         key=key,
-        on_change=lambda: state.update(lambda now: _with_factors(now, st.session_state[key])),
+        on_change=change,
         select_all=False,
         help=md(f"{define('segment')} Several factors are crossed."),
     )

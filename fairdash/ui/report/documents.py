@@ -14,7 +14,7 @@ from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.parts import Document
-from fairdash.reports.documents.questions import LL144, MEMO, QUESTIONS, Question
+from fairdash.reports.documents.questions import QUESTIONS, Question, ll144_questions, memo_questions
 from fairdash.ui import blocks, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.language.kept import finished
@@ -44,7 +44,7 @@ def show_card() -> None:
 
 
 def show_memo() -> None:
-    with _beside_form(MEMO):
+    with _beside_form(memo_questions(controls=bool(state.analysis().settings.controls))):
         _publish(memo(state.analysis(), retraining=session.current()))
 
 
@@ -55,7 +55,7 @@ def show_ll144() -> None:
         options = _table_options()
         if not (analysis.settings.by or state.presenting()):
             blocks.link("metrics", "Add tables for each job or department", tab="Like with like")
-    with _beside_form(LL144), st.spinner("Making the tables"):
+    with _beside_form(ll144_questions(exclusions=options["exclude_small"])), st.spinner("Making the tables"):
         key = analysis.view, dict(analysis.card), options
         _publish(state.cached("ll144", key, lambda: ll144_summary(analysis, **options)))
 

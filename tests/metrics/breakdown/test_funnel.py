@@ -5,6 +5,8 @@ import pytest
 
 import fairdash
 from benchmarks.applications import STAGES, as_log, synthetic_applications
+from fairdash.analysis.saved import Saved
+from fairdash.api.audit import analysis_of
 
 LOG = {"stage_log": "stage", "stage_result": "result", "person": "applicant"}
 
@@ -114,3 +116,14 @@ def test_a_faulty_log_is_refused(options, message):
     )
     with pytest.raises(fairdash.InputError, match=message):
         fairdash.audit(frame, protected="sex", **(LOG | {"stage": ["x", "y"]} | options))
+
+
+def test_a_log_with_one_month_in_focus_is_saved_and_reopened():
+    log_rows = as_log(synthetic_applications(600, months=3))
+    analysis = analysis_of(log_rows, protected="sex", stage=STAGES, period="month", **LOG)
+    focused = analysis.with_settings(
+        focus=analysis.audit.breakdown.segmenting.conditions(["applied"], ("2024-02",))
+    )
+    reopened = Saved.from_json(Saved.of(focused).to_json()).open(analysis.source).audit.to_dict()
+    assert reopened == focused.audit.to_dict()
+    assert [segment["segment"] for segment in reopened["segments"]] == [{"applied": "2024-02"}]
