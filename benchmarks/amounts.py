@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+import fairdash
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
@@ -76,6 +77,24 @@ def failing(
     return failures / trials
 
 
+def alike(trials: int, sizes: Sequence[int]) -> np.ndarray:
+    """The shares of trials with a clear difference at the same prediction, and after adjusting for the control.
+
+    The small group has the higher predictions, and the outcome is a curve of them with skewed noise.
+    """
+    random, codes, found = np.random.default_rng(0), np.repeat([0, 1], sizes), np.zeros(2)
+    for _ in range(trials):
+        control = random.lognormal(0.5 * (codes == 0), 0.5)
+        predicted = control + lognormal(1)(random, codes)
+        actual = predicted**0.5 + lognormal(1)(random, codes)
+        frame = pd.DataFrame({"group": codes, "control": control, "predicted": predicted, "actual": actual})
+        roles = {"protected": "group", "label": "actual", "score": "predicted", "control": "control"}
+        result = fairdash.audit(frame, numeric=True, reference=1, **roles).to_dict()
+        for at, (group,) in enumerate((result["at_same_prediction"]["groups"], result["controlled"])):
+            found[at] += group["difference"]["low"] * group["difference"]["high"] > 0
+    return found / trials
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=2_000)
@@ -89,3 +108,6 @@ if __name__ == "__main__":
         print(
             name, *(f"{failing(trials, sizes, draw, **options):.1%}" for sizes in SIZES), sep="\t", flush=True
         )
+    print("sizes", "at the same prediction", "with a control", sep="\t")
+    for pair in ((30, 30), (30, 1_000), (1_000, 1_000)):
+        print(*pair, *(f"{share:.1%}" for share in alike(trials // 4, pair)), sep="\t", flush=True)

@@ -219,7 +219,10 @@ def _between_lists(cells: pd.DataFrame, influence: np.ndarray) -> np.ndarray:
 
 
 def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:
-    """With the sandwich variance, since amounts spread more in some groups and at some levels than others."""
+    """With the sandwich variance, since amounts spread more in some groups and at some levels than others.
+
+    A small group may miss the tail of skewed amounts, so it is at least the variance that one common spread gives.
+    """
     weight, total, squared, first, second = (
         cells[name].to_numpy()
         for name in ("weight", "selected weight", "squared", "selected squared", "second moment")
@@ -227,7 +230,8 @@ def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:
     inverse = np.linalg.inv(design.T * weight @ design)
     terms = inverse @ (design.T @ total)
     fitted, influence, people = design @ terms, design @ inverse[0], cells["people"].sum()
-    variance = influence**2 @ np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
+    errors = np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
+    variance = max(influence**2 @ errors, influence**2 @ squared * errors.sum() / squared.sum())
     half = _Z * (variance * people / (people - len(terms))) ** 0.5
     return Effect(difference=Estimate(*(terms[0] + half * np.array([0, -1, 1])).tolist()))
 

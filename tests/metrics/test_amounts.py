@@ -141,12 +141,22 @@ def test_people_without_an_outcome_count_against_the_reference():
 @pytest.mark.parametrize("weighted", [False, True])
 def test_controls_are_least_squares_with_robust_errors(weighted):
     frame = people().assign(w=np.random.default_rng(1).lognormal(size=600) if weighted else 1.0)
+    frame = frame[(frame["g"] != "b") | (frame.index < 200)]
+    frame.loc[frame["g"] == "b", "p"] *= 1.2
     audit = fairdash.audit(frame, **ROLES, control=["job", "x"], reference="a", weight="w")
     fit = smf.wls("p ~ g + job + x", pair := frame[frame["g"] != "c"], weights=pair["w"]).fit(cov_type="HC1")
     found = audit.controlled.groups[0].adjusted.difference
     assert (found.value, found.low, found.high) == pytest.approx(
         (fit.params["g[T.b]"], *fit.conf_int().loc["g[T.b]"])
     )
+
+
+def test_a_small_group_that_varies_little_gets_the_common_error():
+    frame = people().query("g == 'a' or (g == 'b' and index < 200)")
+    frame.loc[frame["g"] == "b", "p"] = 150
+    found = fairdash.audit(frame, **ROLES, control="x").controlled.groups[0].adjusted.difference
+    fit = smf.ols("p ~ g + x", frame).fit(use_t=False)
+    assert (found.low, found.high) == pytest.approx(fit.conf_int().loc["g[T.b]"])
 
 
 def test_pooling_segments_is_as_sharp_as_a_regression_on_them():
