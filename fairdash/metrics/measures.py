@@ -167,8 +167,8 @@ class GroupMeans:
         with np.errstate(invalid="ignore"):
             within = np.nansum(weight * sums.variance) / weight.sum()
         total = Sums(sums.moments.reshape(3, 3, -1).sum(axis=2)).variance
-        variance = np.max(
-            np.broadcast_arrays(sums.variance, sums.sampling_variance * size, within, total / size), 0
-        )
+        # Sums of squares have lost any variance below their last digits.
+        floors = sums.sampling_variance * size, within, total / size, 1e-14 * self.value**2
+        variance = np.max(np.broadcast_arrays(sums.variance, *floors), axis=0)
         half = stdtrit(freedom, 1 - alpha / 2) * np.sqrt(variance / freedom)
         return self.value - half, self.value + half

@@ -10,7 +10,7 @@ UNDEFINED = "undefined"
 def amounts(*numbers: float, sign: str = "") -> list[str]:
     """Amounts with like decimals: three digits of how far apart they are, or if they are alike four of their size."""
     largest, apart = max(map(abs, numbers)), max(numbers) - min(numbers)
-    size, digits = (apart, 3) if apart > 1e-7 * largest else (largest, 4)
+    size, digits = (apart, 3) if apart > 1e-5 * largest else (largest, 4)
     decimals = digits - 1 - floor(log10(size)) if largest > 1e-9 else 0
     return [f"{number:{sign}z,.{max(decimals, 0)}f}" for number in numbers]
 

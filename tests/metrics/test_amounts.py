@@ -123,6 +123,13 @@ def test_a_few_people_who_happen_to_be_alike_fail_nothing(each):
     )
 
 
+@pytest.mark.parametrize(("level", "spread"), [(0.1, 0), (1e12, 1)])
+def test_rounding_fails_nothing(level, spread):
+    frame = people().assign(p=level + np.random.default_rng(0).normal(0, spread, 600))
+    audit = fairdash.audit(frame, **ROLES | {"label": None}, tolerance=0)
+    assert audit.criteria["mean_prediction"].verdict != "fails"
+
+
 def test_a_small_skewed_group_seldom_fails_by_chance_and_a_real_gap_does():
     assert failing(400, (10, 1_000), lognormal(1)) <= 0.05
     assert failing(100, (100, 1_000), lognormal(1), shift=0.7) > 0.95
