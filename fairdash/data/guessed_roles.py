@@ -1,5 +1,6 @@
 """Filling in the roles that were left out when the dashboard is started on a table."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from fairdash.data.guessing import guess_positive, guess_settings
 from fairdash.data.leaks import leaks
 from fairdash.data.outcomes import classes_of
+from fairdash.data.result_kind import ResultKind, as_kind
 from fairdash.data.values import column
 from fairdash.errors import InputError, listed
 from fairdash.settings import Settings
@@ -28,6 +30,8 @@ def guessed_roles(frame: pd.DataFrame, given: Settings, *, has_model: bool) -> d
     decided = bool(has_model or given.score or given.prediction)
     free = frame[[name for name in frame.columns if name not in taken]]
     guess = guess_settings(free, given.reading, has_model=has_model or bool(given.score))
+    if given.numeric:
+        guess = replace(as_kind(guess, ResultKind.AMOUNT, free), adverse=False)
     if not guess.protected:
         raise InputError(
             f"No protected attribute was named, and none of {listed(frame.columns, limit=20)} looks like "
@@ -48,7 +52,7 @@ def guessed_roles(frame: pd.DataFrame, given: Settings, *, has_model: bool) -> d
             *map(guesses.get, ("score", "prediction")),
         }
         guesses["drop"] = tuple(name for name in dict.fromkeys(unfit) if name not in roles)
-    if given.label and not given.positive and given.label_cut is None:
+    if given.label and not given.positive and given.label_cut is None and not given.numeric:
         guesses["positive"] = guess_positive(classes_of(column(frame, given.label, "outcome")).names)
     return {role: value for role, value in guesses.items() if value}
 

@@ -15,8 +15,9 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
     judged = audit.of_everyone if isinstance(gap, RatioGap) else audit
     if gap.verdict == Verdict.HOLDS and judged.treats_all_alike and not criterion.needs_scores:
-        result = "amount" if audit.numeric else "decision"
-        return f"Everyone gets the same {result}, which meets any criterion and says nothing about the model."
+        if audit.numeric:
+            return "Everyone gets the same amount, so this says nothing about the model."
+        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
     if isinstance(gap, RatioGap):
         ratio = "the lowest ratio is below" if gap.verdict == Verdict.FAILS else "every ratio is at least"
         return f"Even allowing for chance, {ratio} {_limit(gap)}."
@@ -77,7 +78,10 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
             f"Some of {listed(gap.unmeasured)} share no scores, so {criterion.words} cannot be said to hold."
         )
     if gap.unmeasured:
-        return f"There is no rate for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
+        figure = "mean" if audit.numeric else "rate"
+        return (
+            f"There is no {figure} for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
+        )
     if decisive and criterion.needs_scores:
         return f"On average the gap is within {_limit(gap)}, but in one stretch of the scores it is clearly wider."
     return None

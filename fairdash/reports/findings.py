@@ -48,7 +48,7 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
     """The criterion's surest difference, per 100 people. The widest may be one small group's luck."""
     gap = audit.criteria[criterion]
     if gap.clearest is None:
-        return "There are not two groups with this rate to compare."
+        return f"There are not two groups with this {'mean' if audit.numeric else 'rate'} to compare."
     if audit.numeric:
         return amounts.on_average(audit, *gap.clearest)
     rate, *names = gap.clearest

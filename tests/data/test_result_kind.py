@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 
 from fairdash.data.demos import DEMOS
+from fairdash.data.guessed_roles import guessed_roles
 from fairdash.data.guessing import guess_settings
 from fairdash.data.result_kind import ResultKind, as_kind, guess_kind
+from fairdash.settings import Settings
 
 
 def table(names):
@@ -45,3 +47,11 @@ def test_amounts_are_guessed_from_names(names, roles):
 def test_a_demos_table_is_guessed_to_be_its_own_kind(demo):
     frame = DEMOS[demo].load()
     assert guess_kind(frame, guess_settings(frame)) == ResultKind.of(DEMOS[demo].settings)
+
+
+@pytest.mark.parametrize("label", [None, "cost"])
+def test_the_dashboard_started_with_numeric_guesses_amounts(label):
+    frame = table("cost predicted_cost insured?")
+    guesses = guessed_roles(frame, Settings(numeric=True, label=label), has_model=False)
+    assert guesses.keys() <= {"protected", "label", "score", "drop"}
+    assert (guesses.get("label", label), guesses["score"]) == ("cost", "predicted_cost")

@@ -71,6 +71,7 @@ def show(predicts: str, gap: float) -> Scene:
         "show that it is the right outcome.",
         situation=analysis,
         page="metrics",
+        tab="At the same prediction",
     )
 
 
