@@ -96,7 +96,8 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
     # Each row of a small table gets several other people's values, so that the draw adds little noise.
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
     donors = random.choice(len(people), len(asked), p=people.mass / people.mass.sum())
-    before, found = chances(asked, analysis.policy), {}
+    before = chances(asked, analysis.policy)
+    found: dict[str, Estimate] = {}
     # Several features go to the model in one call, since a call can cost more than its rows.
     step = max(_CELLS_AT_ONCE // asked.frame.size, 1)
     for names in (features[start : start + step] for start in range(0, len(features), step)):

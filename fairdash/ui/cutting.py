@@ -39,10 +39,9 @@ def offer_cut(what: str) -> None:
 def way_back(analysis: Analysis) -> None:
     """Offered for as long as the table and the source of scores are those that the cut gave."""
     amounts, scorer = inputs.value(_BEFORE, (None, None))
+
+    def back() -> None:
+        state.update(lambda now: uncut(now, amounts))
+
     if amounts and not analysis.numeric and analysis.source is amounts.source and analysis.scorer == scorer:
-        st.button(
-            "Back to amounts",
-            icon=":material/undo:",
-            on_click=state.update,
-            args=(lambda now: uncut(now, amounts),),
-        )
+        st.button("Back to amounts", icon=":material/undo:", on_click=back)

@@ -184,4 +184,9 @@ def steps_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     return {"What we found": found, "How the amounts are spread": spread, **last}
 
 
-STEPS = {"What we found": found, "Try it": try_it, "The options": options, "Who gains and pays": who_pays}
+STEPS: dict[str, Callable[[Analysis], None]] = {
+    "What we found": found,
+    "Try it": try_it,
+    "The options": options,
+    "Who gains and pays": who_pays,
+}
