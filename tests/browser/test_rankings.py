@@ -20,13 +20,9 @@ def test_an_uploaded_ranking_is_dragged_and_reported(tab, tmp_path):
     tab.page.get_by_text("A yes or no").click()
     tab.settle().page.get_by_text("A score column").click()
     tab.settle().click("Score column", "combobox").click("rank", "option").sees("looks like a rank")
-    tab.page.get_by_role("button", name="Run the audit").scroll_into_view_if_needed() #SHOT
-    tab.page.screenshot(path="/tmp/team/shots/rk0.png") #SHOT
     tab.click("Yes, audit it as a ranking")
     enter(tab, "How many are taken from each list", "3").sees(f"That selects {90 / len(pool):.1%}")
-    tab.page.screenshot(path="/tmp/team/shots/rk1.png") #SHOT
     run_audit(tab).sees("Top 3 in each vacancy")
-    tab.page.screenshot(path="/tmp/team/shots/rk2.png") #SHOT
 
     tab.go("Thresholds").sees(f"{(women['rank'] <= 3).sum() / 90:.1%} of the top 3")
     slider = tab.page.get_by_role("slider", name="How many are taken from the top")
@@ -38,18 +34,13 @@ def test_an_uploaded_ranking_is_dragged_and_reported(tab, tmp_path):
     expect(tab.page.locator("[data-figure=people]").first).to_have_text(str((women["rank"] <= top).sum()))
     tab.sees("Top 3 in each vacancy").page.mouse.up()
     tab.sees(f"Top {top} in each vacancy (being tried)").sees("count from the top 3").settle()
-    tab.page.screenshot(path="/tmp/team/shots/rk3.png") #SHOT
-    tab.page.mouse.wheel(0, 500); tab.page.wait_for_timeout(700); tab.page.screenshot(path="/tmp/team/shots/rk4.png") #SHOT
     enter(tab, "Top", "5").sees("of the top 5")
     expect(slider).to_have_value("4")
 
     tab.open("report").sees("being tried")
     brief = tab.page.frame_locator("iframe").locator("body")
     expect(brief).to_contain_text("Before: top 3")
-    tab.page.screenshot(path="/tmp/team/shots/rk5.png") #SHOT
     results = download(tab, "JSON", tmp_path / "brief.json")["results"]
     assert (results["audit"]["top"], results["options"][0]["after"]["top"]) == (3, 5)
     exposure = results["audit"]["groups"][0]["exposure"]["value"]
     assert np.isclose(exposure, (1 / np.log2(women["rank"] + 1)).mean())
-    tab.click("Presentation") #SHOT
-    for i in range(3): tab.page.keyboard.press("ArrowRight"); tab.page.wait_for_timeout(1200); tab.settle(); tab.page.screenshot(path=f"/tmp/team/shots/rk{6+i}.png") #SHOT
