@@ -67,7 +67,7 @@ CASES = (
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500)
+    parser.add_argument("--runs", type=int, default=400)
     runs = parser.parse_args().runs
     print(
         "| Lists | People in each | Top | Women | Taste | False `fails` | Ignoring lists | Exposure missed |"

@@ -154,7 +154,9 @@ def test_controls_are_clustered_by_list():
     lists = {"groups": pd.factorize(frame["vacancy"])[0]}
     fit = sm.Logit(frame["rank"] <= 4, terms).fit(disp=0, cov_type="cluster", cov_kwds=lists)
     odds = audit.to_dict()["controlled"][0]["odds_ratio"]
-    assert [odds["low"], odds["high"]] == pytest.approx(np.exp(fit.conf_int().loc["woman"]).tolist(), rel=0.01)
+    assert [odds["low"], odds["high"]] == pytest.approx(
+        np.exp(fit.conf_int().loc["woman"]).tolist(), rel=0.01
+    )
 
 
 @pytest.mark.parametrize(

@@ -79,6 +79,12 @@ def _reading_notes(
         told = f'Places are counted among these rows, and differ from "{name}" in {counted(other, "row")}.'
         ask = f"{told} If the table holds several lists, name their column."
         yield Note(Kind.UNCERTAIN, told) if settings.list_by else Note(Kind.MISLEADING, ask, "list")
+    if lists > 1 and data.persons is not None and data.people < len(data):
+        yield Note(
+            Kind.UNCERTAIN,
+            f"People are in several lists. The intervals take the {'lists' if data.units is data.lists else 'people'} "
+            "as independent, since those are fewer, and allow only roughly for the other.",
+        )
     if 1 < lists < FEW_LISTS:
         yield Note(
             Kind.UNCERTAIN,
@@ -115,15 +121,15 @@ def cut_notes(data: Dataset, top: float) -> Iterator[Note]:
 
 
 def looks_like_rank(values: pd.Series) -> bool:
-    """Whole numbers from 1 under a name such as "rank", or under any name each number from 1 up, once."""
-    if not is_numeric(values) or values.nunique() < 2:
+    """Whole numbers under a name such as "rank", or under any name each number from 1 up, once."""
+    words = set(words_in(str(values.name))) & {*_RANK_WORDS, "percentile", "score"}
+    if not (is_numeric(values) and words <= _RANK_WORDS and values.notna().any()):
         return False
-    numbers = values.dropna().astype(float)
-    if numbers.min() < 0 or (numbers % 1 != 0).any():
-        return False
-    if words := set(words_in(str(values.name))) & {*_RANK_WORDS, "percentile", "score"}:
-        return words <= _RANK_WORDS
-    return numbers.min() == 1 and numbers.max() == len(numbers) >= 10 and numbers.is_unique
+    low, high = values.min(), values.max()
+    plausible = (
+        0 <= low < high if words else low == 1 and high == values.count() >= 10 and values.dropna().is_unique
+    )
+    return bool(plausible and (values.dropna().astype(float) % 1 == 0).all())
 
 
 def upside_down(values: pd.Series) -> tuple[Note, ...]:

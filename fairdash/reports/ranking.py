@@ -16,11 +16,12 @@ def _at_cut(audit: Audit) -> Along:
 
 
 def top_finding(audit: Audit) -> str:
-    """The group whose share of the top falls furthest below its share of the pool."""
+    """The group whose share of the top is furthest below its share of the pool, or above if being there harms."""
     along, everyone = _at_cut(audit), audit.of_everyone
     if not along.people.any():
         return "None of these people is at the top of the list."
-    group = int(np.lexsort([along.share[:, 0] - along.pool, ~everyone.counted])[0])
+    advantage = (along.share[:, 0] - along.pool) * (-1 if audit.adverse else 1)
+    group = int(np.lexsort([advantage, ~everyone.counted])[0])
     return (
         f"“{everyone.tally.names[group]}” makes up {percent(along.pool[group])} of the "
         f"{audit.standard.words.people} and {percent(along.share[group, 0])} of the top {audit.policy.top:,.0f}."

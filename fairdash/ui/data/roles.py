@@ -161,7 +161,8 @@ def _outcome(form: Form, settings: Settings) -> Settings:
             return replace(settings, positive=(), label_cut=cut)
     with form.part():
         classes = form.cached(f"classes of {label}", lambda: classes_of(column).names)
-        positive = values_picker(form, "A high score predicts", label, classes, positive)
+        question = "A place near the top predicts" if settings.ranking else "A high score predicts"
+        positive = values_picker(form, question, label, classes, positive)
     return replace(settings, positive=positive)
 
 

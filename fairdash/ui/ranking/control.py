@@ -29,7 +29,8 @@ def top_control(analysis: Analysis, *, key: str) -> None:
     before = scoring_for(analysis.people, baseline).tally
     in_use = Along.at(before.with_unknown or before, np.array([baseline.policy.top])).people[:, 0]
     each = f" of each list in “{analysis.settings.list_by}”" if analysis.settings.list_by else ""
-    whom = f" These are {analysis.audit.basis}." if analysis.scoring.trained_here else ""
+    some = analysis.scoring.trained_here or analysis.settings.focus
+    whom = f" Only some are counted here: {analysis.audit.basis}." if some else ""
     data = {
         "tops": along.tops.tolist(),
         "top": analysis.policy.top,
