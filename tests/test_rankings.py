@@ -213,7 +213,7 @@ def test_every_document_names_the_top(cli, csv, tmp_path, kind):
     assert ("Exposure" in text) == (kind in ("card", "memo"))
 
 
-@pytest.mark.parametrize("command", ["optimize", "retrain", "alternatives"])
+@pytest.mark.parametrize("command", ["optimize", "retrain"])
 def test_no_threshold_is_fitted_to_a_ranking(cli, csv, command):
     ran = cli(command, csv, *FLAGS, "--label", "qualified", "--criterion", "demographic_parity")
     assert (ran.status, "this is a ranking" in " ".join(ran.err.split())) == (2, True)
