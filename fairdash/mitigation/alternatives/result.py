@@ -17,6 +17,7 @@ from fairdash.mitigation.alternatives.start import Start, lacking
 
 
 def find_alternatives(analysis: Analysis, goal: SearchGoal, *, progress: Progress = silent) -> "Alternatives":
+    analysis.require_threshold("The search for alternatives")
     if lack := lacking(analysis):
         raise InputError(lack)
     return Alternatives.of(search(Start.of(analysis), goal, progress=progress), analysis)
