@@ -11,6 +11,7 @@ from fairdash.diagnosis.features import SHUFFLED_ROWS, FeatureRole, ProxyFinding
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
+from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.reports.comparison import accuracy_sentence, basis_sentence, gap_sentence
@@ -120,7 +121,15 @@ def refit_finding(refit: Refit, effect: Effect, criterion: Criterion) -> str:
     """`effect` leads from the system in use to the refitted model."""
     if effect.after.numeric:
         was, now = (gap_text(audit.criteria[criterion]) for audit in (effect.before, effect.after))
-        return f"Without “{refit.feature}”, the gap in {criterion.words} is {now}. With the system in use it is {was}."
+        failing = [
+            f" But {other.words} then fails."
+            for other, gap in effect.after.criteria.items()
+            if other != criterion and gap.verdict == Verdict.FAILS != effect.before.criteria[other].verdict
+        ]
+        return (
+            f"Without “{refit.feature}”, the gap in {criterion.words} is {now}. With the system in use it is {was}."
+            + "".join(failing)
+        )
     return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {accuracy_sentence(effect)}"
 
 

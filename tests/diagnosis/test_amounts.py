@@ -6,10 +6,13 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
+from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import gap_by_feature, reliance
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.person import edited, nearest_opposite, person_at
+from fairdash.lessons.common import demo
 from fairdash.reports.diagnosis_person import edit_finding
+from fairdash.reports.diagnosis_proxies import refit_finding
 
 
 @pytest.fixture(scope="module")
@@ -54,3 +57,11 @@ def test_an_edit_and_the_most_similar_person(analysis):
     )
     other = nearest_opposite(analysis, position)
     assert (other.differing, other.person.group != person.group) == (("g",), True)
+
+
+def test_a_refit_that_closes_one_gap_names_the_one_it_opens():
+    care = demo("care")
+    result = refit(plan_drop(care, "cost_last_year"))
+    effect = result.effect(care)
+    assert effect.after.criteria["mean_prediction"].verdict == "holds"
+    assert refit_finding(result, effect, Criterion.MEAN_PREDICTION).endswith("But mean residual then fails.")
