@@ -39,7 +39,6 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
     from fairdash.goal import Aim, Goal
     from fairdash.mitigation.thresholds.frontier import frontier
     from fairdash.mitigation.thresholds.optimizer import Optimizer
-    from fairdash.settings import Settings
 
     roles: dict[str, Any] = {"protected": "group", "label": "label", "score": "score"}
     # An audit works its figures out on first use, so they are all asked for.
@@ -53,7 +52,7 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
         )
 
     def curve() -> Any:
-        optimizer = Optimizer.of(analysis_of(frame, Settings(policy_holdout=0), **roles))
+        optimizer = Optimizer.of(analysis_of(frame, {"policy_holdout": 0}, **roles))
         return frontier(optimizer, Goal(Aim.EQUALIZED_ODDS, randomize=True), points=POINTS)
 
     optimum, fitted = timed(lambda: fit(MAX_GAP), 5)

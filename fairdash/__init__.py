@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from fairdash.api.alternatives import alternatives, score
     from fairdash.api.audit import audit
+    from fairdash.api.discover import discover
     from fairdash.api.optimize import load_policy, optimize
+    from fairdash.api.report import report
+    from fairdash.api.retrain import retrain
     from fairdash.errors import InputError
     from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
     from fairdash.models.loading import load_model
@@ -20,10 +23,13 @@ _HOMES = {
     "InputError": "errors",
     "alternatives": "api.alternatives",
     "audit": "api.audit",
+    "discover": "api.discover",
     "launch": "ui.launch",
     "load_model": "models.loading",
     "load_policy": "api.optimize",
     "optimize": "api.optimize",
+    "report": "api.report",
+    "retrain": "api.retrain",
     "score": "api.alternatives",
 }
 __all__ = [
@@ -31,12 +37,20 @@ __all__ = [
     "InputError",
     "alternatives",
     "audit",
+    "discover",
     "launch",
     "load_model",
     "load_policy",
     "optimize",
+    "report",
+    "retrain",
     "score",
 ]
+
+
+def __dir__() -> list[str]:
+    """What a notebook offers for completion."""
+    return __all__
 
 
 def __getattr__(name: str) -> Any:

@@ -21,7 +21,7 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
-from fairdash.policy import AS_DECIDED, Policy
+from fairdash.policy import AS_DECIDED, Policy, Policy
 
 
 def groups_by(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
@@ -73,11 +73,11 @@ def audit_by(analysis: Analysis, columns: Sequence[str], standard: Standard | No
     return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
 
 
-def within_strata(analysis: Analysis, *columns: str) -> Stratified:
-    """Several columns are crossed."""
+def within_strata(analysis: Analysis, *columns: str, policy: Policy | None = None) -> Stratified:
+    """Several columns are crossed. With a `policy`, the same people are decided by that."""
     for column in columns:
         check_factor(column, analysis.settings)
-    data = decided(analysis.audited, analysis.policy)
+    data = decided(analysis.audited, policy or analysis.policy)
     return stratify(data, groups_by(analysis, data, columns), analysis.standard)
 
 

@@ -1,45 +1,58 @@
 """`fairdash.alternatives` and `fairdash.score`."""
 
+import json
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Unpack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.search_log import AttributeUse, SearchGoal
-from fairdash.api.audit import analysis_of, model_of
-from fairdash.api.options import Options
+from fairdash.api.audit import Audited
+from fairdash.api.opening import Inputs, analysis_of, model_of, require_rows
+from fairdash.api.request import RESULT_FILES
+from fairdash.api.results import Finding, Notes, Part, Result, on_white
+from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
-from fairdash.metrics.audit import Audit
+from fairdash.files import write_together
 from fairdash.mitigation.alternatives.result import Alternatives, find_alternatives
 from fairdash.mitigation.decider import Decider
 from fairdash.models.base import Model
 from fairdash.notes import with_flags
-from fairdash.reports.alternatives import cautions, log_table
+from fairdash.reports import alternatives as words
+from fairdash.reports.comparison import changes_table, effect_sentence, predictions_table, who_pays_table
+from fairdash.reports.sheets import to_csv
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
-@dataclass(frozen=True, eq=False)
-class Found:
+@dataclass(frozen=True, eq=False, repr=False)
+class Found(Result):
     """A search's result. `before` and `after` audit the held-out people under the baseline and the pick."""
 
-    result: Alternatives = field(repr=False)
+    result: Alternatives
     chosen: str
     met: bool
-    before: Audit = field(repr=False)
-    after: Audit = field(repr=False)
+    before: Audited
+    after: Audited
 
     @classmethod
     def of(cls, result: Alternatives) -> "Found":
-        return cls(result, result.chosen.name, result.met, result.effect.before, result.effect.after)
+        before, after = (
+            Audited.showing(one.audit, one.candidate) for one in (result.effect.old, result.effect.new)
+        )
+        return cls(result, result.chosen.name, result.met, before, after)
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        return with_flags(cautions(self.result))
+        return with_flags(words.cautions(self.result))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fairdash alternatives --json` prints."""
@@ -47,15 +60,60 @@ class Found:
 
     def to_frame(self) -> pd.DataFrame:
         """The log of everything tried, as text."""
-        return log_table(self.result.log)
+        return words.log_table(self.result.log)
 
     def score(self, frame: pd.DataFrame, name: str | None = None) -> pd.DataFrame:
         """Each new row's `score` and `decision` under the chosen alternative, or the one of this name."""
-        return _decided(self._decider(name), frame)
+        return decided(self._decider(name), frame)
 
     def save(self, path: str | os.PathLike[str], name: str | None = None) -> None:
         """Write the chosen alternative, or the one of this name, for `fairdash.score`. It holds no code."""
         self._decider(name).save(path)
+
+    def write(self, folder: str | os.PathLike[str]) -> list[str]:
+        """Write the predictions, the figures and the chosen model, as `--output` does. Says what was left out."""
+        notes: list[str] = []
+        result, (predictions, figures, model) = self.result, (Path(folder, name) for name in RESULT_FILES)
+        files: dict[Path, bytes | str] = {
+            predictions: to_csv(predictions_table(result.effect, result.analysis.settings.count)),
+            figures: json.dumps(self.to_dict(), indent=2),
+        }
+        try:
+            files[model] = Decider.of(result.analysis, result.chosen).to_bytes()
+        except InputError as error:
+            # The search's figures are worth keeping, but not beside an earlier search's model.
+            if model.exists():
+                raise
+            notes.append(f"{model.name} was not written. {error}")
+        write_together(files)
+        return notes
+
+    def plot(self) -> "go.Figure":
+        """Each alternative's accuracy against its gap."""
+        from fairdash.charts.alternatives import accuracy_against_gap
+
+        result, goal = self.result, self.result.goal
+        uses = {one.name: one.use for one in result.log.tried}
+        return on_white(
+            accuracy_against_gap(
+                result.comparison, goal.criterion, uses, shown=self.chosen, max_gap=goal.max_gap
+            )
+        )
+
+    def _gist(self) -> str:
+        return words.headline(self.result)
+
+    def parts(self) -> Iterator[Part]:
+        result = self.result
+        yield Finding(self._gist())
+        yield words.how_it_was_judged(result)
+        if result.search.chosen:
+            yield words.use_sentence(result.log.tried[result.search.chosen].use, result.log.protected)
+            yield changes_table(result.effect)
+            yield effect_sentence(result.effect)
+            yield who_pays_table(result.effect)
+        yield words.log_table(result.log)
+        yield Notes(self.warnings)
 
     def _decider(self, name: str | None) -> Decider:
         named = {one.name: one for one in self.result.candidates}
@@ -64,6 +122,7 @@ class Found:
         return Decider.of(self.result.analysis, named[name or self.chosen])
 
 
+@with_options
 def alternatives(
     frame: Any,
     *,
@@ -72,8 +131,7 @@ def alternatives(
     same_rate: bool = False,
     allow: str | Sequence[str] | None = None,
     rival: Any = (),
-    test: pd.DataFrame | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[Inputs],
 ) -> Found:
     """Search for the most accurate alternative that meets a gap without reading the protected attribute.
 
@@ -95,19 +153,16 @@ def alternatives(
         Try only alternatives that do these with the attribute: "neither", "infers", "reads".
     rival
         Other fitted models, or their files, to compete.
-    test
-        The held-out people. By default, 30% of `frame` at random.
-    **options
-        As for `audit`: `protected`, `label`, and `model`, `score`, `prediction` or `builtin`, among others.
 
     Returns
     -------
     Found
-        With `.chosen`, `.met`, `.before`, `.after`, `.warnings`, `.to_frame()`, `.to_dict()`, `.score(frame)`
-        and `.save(path)`.
+        With `.chosen`, `.met`, `.before`, `.after`, `.warnings`, `.to_frame()`, `.to_dict()`, `.plot()`,
+        `.score(frame)`, `.save(path)` and `.write(folder)`.
 
     Examples
     --------
+    >>> import fairdash, pandas
     >>> people = pandas.read_csv("demo_data/hiring.csv").drop(columns="qualified")
     >>> found = fairdash.alternatives(
     ...     people, protected="age_bracket", label="hired", criterion="four_fifths", allow="infers"
@@ -115,13 +170,9 @@ def alternatives(
     >>> found.score(people.drop(columns=["age_bracket", "hired"])).columns.tolist()
     ['score', 'decision']
     """
-    if not all(isinstance(table, pd.DataFrame) for table in (frame, frame if test is None else test)):
-        raise InputError("A search fits models to the rows, so it needs pandas frames. Convert them first.")
+    require_rows("A search for alternatives", frame)
     wanted = Criterion.named(criterion, optimized_by="alternatives")
     analysis = analysis_of(frame, **options)
-    if test is not None:
-        source = replace(analysis.source, test=test.rename(columns=str).reset_index(drop=True))
-        analysis = analysis.changed(source, analysis.settings)
     analysis = with_rivals(
         analysis, [model_of(one) for one in (rival if isinstance(rival, list | tuple) else [rival])]
     )
@@ -169,12 +220,16 @@ def score(frame: pd.DataFrame, *, model: str | os.PathLike[str]) -> pd.DataFrame
 
     Examples
     --------
-    >>> decisions = fairdash.score(applicants, model="found/model.fairdash")["decision"]
+    >>> import fairdash, pandas
+    >>> people = pandas.read_csv("demo_data/hiring.csv", nrows=2000).drop(columns="qualified")
+    >>> roles = {"protected": "age_bracket", "label": "hired", "builtin": "logistic"}
+    >>> fairdash.alternatives(people, criterion="four_fifths", allow="reads", **roles).save("model.fairdash")
+    >>> decisions = fairdash.score(people, model="model.fairdash")["decision"]
     """
-    return _decided(Decider.load(model), frame)
+    return decided(Decider.load(model), frame)
 
 
-def _decided(decider: Decider, frame: pd.DataFrame) -> pd.DataFrame:
+def decided(decider: Decider, frame: pd.DataFrame) -> pd.DataFrame:
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"The data is a {type(frame).__name__}. Pass a DataFrame.")
     scored, selected = decider.decide(frame)

@@ -1,131 +1,171 @@
 """`fairdash.audit`."""
 
-import os
-import warnings
-from numbers import Integral
-from typing import Any, Final, Unpack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, Unpack
 
-import pandas as pd
-
-from fairdash.analysis.analysis import Analysis, analyse
-from fairdash.analysis.source import Source
-from fairdash.api.options import Options, settings_of
-from fairdash.data.column_names import with_column_names
-from fairdash.errors import InputError, listed
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.views import by_class, within_strata
+from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
+from fairdash.api.signatures import with_options
+from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.audit import Audit
-from fairdash.notes import Kind, Note
-from fairdash.settings import Settings
+from fairdash.metrics.strata import Stratified
+from fairdash.notes import with_flags
+from fairdash.policy import Policy
+from fairdash.reports.amounts import same_prediction_finding, same_prediction_table
+from fairdash.reports.breakdown.summary import MOST_GROUPS, sentences, views
+from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.ranking import top_finding, top_table
+from fairdash.reports.reference import (
+    controls_finding,
+    controls_table,
+    reference_finding,
+    reference_table,
+)
+from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table
+from fairdash.reports.views import classes_table, strata_findings, strata_table
 
-_MAY_BE_VALUES: Final = ("score", "prediction")
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
-def audit(frame: Any, **options: Unpack[Options]) -> Audit:
-    """Measure each group's rates and the three criteria's gaps, with 95% intervals and verdicts.
+@dataclass(frozen=True, eq=False, repr=False)
+class Audited(Result, Audit):
+    """An audit as Python and the commands give it: with any `strata` and `classes`, and able to show itself."""
 
-    `protected` names one or more columns; several mean their intersection, and `bins={"age": [25, 40]}`
-    cuts a numeric one into left-closed bands. `label` names the outcome column and `positive` the value
-    that a high score predicts. Set `adverse` if a positive decision harms the person.
+    about: str = ""
+    has_rule: bool = True
+    classes: Mapping[str, Audit] = field(default_factory=dict)
+    strata: Stratified | None = None
+    stratify: Callable[..., Stratified] | None = None
 
-    Decisions come from `score` (positive when `score >= threshold`), `prediction` or `model`. With none of
-    them a `builtin` model is trained on the `feature` columns and judged on held-out rows. `count` names a
-    column of people per row, `weight` one of survey weights, and `person` one whose value is the same in all
-    of a person's rows. `selected` names the values of `prediction` that select, where they differ from the
-    outcome's. `one_hot={"race": ["black", "white"]}` joins 0/1 columns into one.
+    @classmethod
+    def showing(cls, audit: Audit, candidate: Candidate) -> "Audited":
+        return cls(**_fields_of(audit), about=f"{candidate.scorer.name}.", has_rule=candidate.has_rule)
 
-    `top` selects the best so many by score, with any tied, and within each value of the column `list`. With
-    `lower_is_better` the lowest score comes first. Each group of such a ranking has an `exposure`.
+    @classmethod
+    def whole(cls, analysis: Analysis) -> "Audited":
+        columns = analysis.settings.strata_columns
+        stratify = partial(within_strata, analysis, *columns) if columns else None
+        result = replace(
+            cls.showing(analysis.audit, analysis.current),
+            about=about(analysis),
+            classes=by_class(analysis),
+            strata=stratify() if stratify else None,
+            stratify=stratify,
+        )
+        _ = result.breakdown  # Segments that cannot be made are refused now.
+        return result
 
-    `by` repeats the audit for each value of these columns, and `period` for each "month", "quarter" or "year" of
-    a date. `stage` names a funnel's yes/no columns in order; with no other source of decisions, passing them
-    all is the decision. `.to_dict()` then has `segments` or `stages`, and `.breakdown.to_frame()` their rates.
+    def at(self, threshold: float | Policy) -> "Audited":
+        """The same people audited at another threshold. Only controls, segments and strata read their rows again."""
+        moved = super().at(threshold)
+        strata = self.stratify(policy=moved.policy) if self.stratify else None
+        return replace(self, **_fields_of(moved), has_rule=True, strata=strata)
 
-    With `numeric=True`, score and label are amounts. Each group then has its mean prediction, mean residual and
-    mean absolute error, and `tolerance` is in the amounts' units.
+    def to_dict(self) -> dict[str, Any]:
+        """What `fairdash audit --json` prints. Undefined figures are None."""
+        content = Audit.to_dict(self) | ({"strata": self.strata.to_dict()} if self.strata else {})
+        if self.classes:
+            content["classes"] = [{"class": name, **one.to_dict()} for name, one in self.classes.items()]
+        return content
 
-    `frame` may be a pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
+    def plot(self, rate: str | None = None) -> "go.Figure":
+        """Each group's `rate` with its interval; by default the one behind the main finding.
 
-    The result has `.to_dict()`, `.to_frame()` and `.at(threshold)`. Bad input raises `InputError`.
+        With periods the rate is drawn over time. A funnel's default is the share that passes each stage.
+        """
+        from fairdash.charts.breakdown import pass_rates, rates_over_time
+        from fairdash.charts.groups import rate_by_group
+
+        if rate is not None and rate not in self.measured:
+            raise InputError(f'This audit has no rate "{rate}". Choose {listed(self.measured)}.')
+        parts, names = self.breakdown, self.tally.names
+        largest = sorted(sorted(range(len(names)), key=lambda at: -self.groups[at].n)[:MOST_GROUPS])
+        if parts and parts.funnel and rate is None:
+            return on_white(pass_rates(parts.funnel, {at: names[at] for at in largest}))
+        if parts and parts.periods and (timeline := parts.timelines()[0]).parts:
+            return on_white(rates_over_time(timeline, rate or leading_rate(self), largest))
+        return on_white(rate_by_group(self, rate or leading_rate(self)))
+
+    def _gist(self) -> str:
+        judged = (name for name in self.criteria if not self.lacks(name))
+        verdicts = ", ".join(f"{name.words} {self.criteria[name].verdict}" for name in judged)
+        return f"{counted(self.people, 'person', 'people')} by {' and '.join(self.tally.columns)}; {verdicts}"
+
+    def parts(self) -> Iterator[Part]:
+        yield self.about
+        yield from _main_parts(self, f"{self.policy.text}. " if self.has_rule else "")
+        if self.classes:
+            yield classes_table(self.classes)
+        if self.strata:
+            yield from (" ".join(strata_findings(self.strata)), strata_table(self.strata))
+        if self.breakdown:
+            for view in views(self.breakdown):
+                yield from (Finding(f"\n{view.title}"), sentences(view.finding, view.note), view.shown)
+            yield Notes(with_flags(self.breakdown.notes))
+
+
+def _fields_of(audit: Audit) -> dict[str, Any]:
+    return {one.name: getattr(audit, one.name) for one in fields(Audit)}
+
+
+def _main_parts(audit: Audit, rule: str) -> Iterator[Part]:
+    yield f"{rule}Measured on {audit.basis}. Brackets hold 95% intervals.\n"
+    yield Finding(headline(audit))
+    yield explanation(audit)
+    yield criteria_table(audit)
+    yield groups_table(audit, MAIN_RATES)
+    if audit.policy.ranked:
+        yield top_finding(audit)
+        yield top_table(audit)
+    if audit.reference is not None and len(audit.groups) > 1:
+        yield reference_finding(audit)
+        yield reference_table(audit)
+    if audit.controlled and audit.controlled.groups:
+        yield controls_finding(audit.controlled)
+        yield controls_table(audit.controlled)
+    if audit.same_prediction and len(audit.groups) > 1:
+        yield same_prediction_finding(audit)
+        yield same_prediction_table(audit)
+    yield Notes(audit.warnings)
+
+
+@with_options
+def audit(frame: Any, *, within: str | Sequence[str] | None = None, **options: Unpack[Inputs]) -> Audited:
+    """Measure each group's rates and the criteria's gaps, with 95% intervals and verdicts.
+
+    Decisions come from `score` (positive when `score >= threshold`), `prediction`, `model` or a funnel's `stage`s.
+    With none of them a `builtin` model is trained and judged on held-out rows. Bad input raises `InputError`.
+
+    Parameters
+    ----------
+    frame
+        A pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
+    within
+        Also compare people who are alike in this column; several are crossed.
+
+    Returns
+    -------
+    Audited
+        With `.criteria`, `.groups`, `.warnings`, `.to_dict()`, `.to_frame()`, `.plot()` and `.at(threshold)`.
+        With `by`, `period` or `stage`, `.breakdown.to_frame()` has each part's rates.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> loans = pandas.read_csv("demo_data/fico.csv")
+    >>> result = fairdash.audit(loans, protected="race", label="repaid", score="score", count="people", threshold=50)
+    >>> print(result.criteria["equal_opportunity"].verdict)
+    fails
     """
-    result = analysis_of(frame, **options).audit
-    _ = result.breakdown  # Segments that cannot be made are refused now.
-    return result
-
-
-def analysis_of(frame: Any, base: Settings | None = None, /, **options: Unpack[Options]) -> Analysis:
-    """The analysis of a pandas frame, or of the counts that another engine's frame gives.
-
-    `base` supplies the settings that the options leave open.
-    """
-    for role in _MAY_BE_VALUES:
-        if isinstance(options.get(role), Integral):
-            options[role] = str(options[role])
-    if not isinstance(frame, pd.DataFrame):
-        return _analysis_in_engine(frame, base, options)
-    frame = frame.rename(columns=str)
-    if not frame.columns.is_unique:
-        repeated = listed(frame.columns[frame.columns.duplicated()].unique())
-        raise InputError(f"Several columns are named {repeated}. Give each column its own name.")
-    notes: list[str] = []
-    for role in _MAY_BE_VALUES:
-        values = options.get(role)
-        if values is not None and not isinstance(values, str):
-            name = f"{role} (given)" if role in frame else role
-            frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
-            options[role] = name  # type: ignore[literal-required]
-    for note in notes:
-        warnings.warn(str(note), stacklevel=3)
-    model = model_of(options.get("model"))
-    source = Source("Your data", frame.reset_index(drop=True), model=model, notes=tuple(notes))
-    return analyse(source, with_column_names(settings_of(options, base), frame.columns))
-
-
-def _analysis_in_engine(native: Any, base: Settings | None, options: Options) -> Analysis:
-    import narwhals as nw
-
-    from fairdash.data.engines import count_people
-
-    frame = nw.from_native(native, pass_through=True)
-    if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
-        raise InputError(
-            f"The data is a {type(native).__name__}. Pass a pandas, Polars, DuckDB or Spark frame."
-        )
-    by_column = any(isinstance(options.get(role), str) for role in _MAY_BE_VALUES)
-    if options.get("stage") and not options.get("stage_log"):
-        by_column |= all(options.get(source) is None for source in (*_MAY_BE_VALUES, "model", "builtin"))
-    if isinstance(frame, nw.DataFrame) and not by_column:
-        # A model needs the rows, and these are in memory already.
-        return analysis_of(frame.to_pandas(), base, **options)
-    settings = settings_of(options, base) if by_column else Settings()
-    settings = with_column_names(settings, frame.collect_schema().names())
-    table, notes = count_people(frame, settings)
-    return analyse(Source("Your data", table, notes=notes), settings)
-
-
-def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Series:
-    """Values from outside the frame, joined by index. Pairing by position could mismatch people unnoticed."""
-    if isinstance(values, pd.Series) and values.index.equals(index):
-        return values
-    if not (isinstance(values, pd.Series) and values.index.is_unique and index.isin(values.index).all()):
-        raise InputError(
-            f"`{role}` must be a column's name, or a Series whose index has each of the frame's rows once. "
-            f"If the values are in the frame's order, add them as a column: frame.assign({role}=values)."
-        )
-    if values.index.equals(pd.RangeIndex(len(index))):
-        notes.append(
-            Note(
-                Kind.MISLEADING,
-                f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
-                f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each "
-                f"other's values if the Series is in the frame's order. In that case pass "
-                f"frame.assign({role}=values.to_numpy()).",
-            )
-        )
-    return values.reindex(index).set_axis(index)
-
-
-def model_of(model: Any) -> Any:
-    if model is None:
-        return None
-    from fairdash.models.loading import as_model, load_model
-
-    return load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)
+    strata = (
+        {}
+        if within is None
+        else {"strata": tuple(map(str, [within] if isinstance(within, str | int) else within))}
+    )
+    return Audited.whole(analysis_of(frame, strata, **options))

@@ -1,34 +1,99 @@
 """`fairdash.optimize` and `fairdash.load_policy`."""
 
 import os
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
 from math import isfinite
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
+
+import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect, effect_of
-from fairdash.api.audit import analysis_of
-from fairdash.api.options import Options
-from fairdash.errors import InputError, listed
+from fairdash.api.audit import Audited
+from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
+from fairdash.api.signatures import with_options
+from fairdash.data.groups import group_names
+from fairdash.errors import InputError, counted, listed
 from fairdash.files import read_bytes
 from fairdash.goal import Aim
-from fairdash.metrics.audit import Audit
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
-from fairdash.reports.comparison import effect_cautions
-from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes
-from fairdash.settings import Costs, Settings
+from fairdash.reports import comparison as words
+from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes, rules_table
+from fairdash.settings import Costs
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
 
 
-@dataclass(frozen=True, eq=False)
-class Optimized:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Thresholds(PolicyFile, Result):
+    """A policy that can show itself."""
+
+    __repr__ = Result.__repr__
+
+    @classmethod
+    def showing(cls, policy: PolicyFile) -> "Thresholds":
+        return cls(**{one.name: getattr(policy, one.name) for one in fields(PolicyFile)})
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each group's threshold, or under a lottery for each of them, with its chance."""
+        rows = (
+            (*key, threshold, chance)
+            for key, rule in self.policy.rules
+            for threshold, chance in zip(rule.thresholds, rule.chances, strict=True)
+        )
+        return pd.DataFrame(rows, columns=[*self.protected, "threshold", "chance"])
+
+    def plot(self) -> "go.Figure":
+        """Each group's thresholds."""
+        from fairdash.charts.effects import thresholds_by_group
+
+        keys, rules = zip(*self.policy.rules, strict=True)
+        return on_white(thresholds_by_group(dict(zip(group_names(self.protected, keys), rules, strict=True))))
+
+    def _gist(self) -> str:
+        return f"{self.name}, for {counted(len(self.rules), 'group')} by {' and '.join(self.protected)}"
+
+    def parts(self) -> Iterator[Part]:
+        yield from (Finding(self._gist()), self.to_frame())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Optimized(Result):
     """A fitted policy, and audits of the same people without it and with it."""
 
-    policy: PolicyFile
-    before: Audit
-    after: Audit
-    fit: Fit = field(repr=False)
-    effect: Effect = field(repr=False)
+    policy: Thresholds
+    before: Audited
+    after: Audited
+    fit: Fit
+    effect: Effect
+    about: str
+
+    def plot(self) -> "go.Figure":
+        """How many people in each group gain and lose."""
+        from fairdash.charts.effects import gains_and_losses
+
+        return on_white(gains_and_losses(self.effect))
+
+    def _gist(self) -> str:
+        criterion = self.fit.goal.aim.criterion
+        found = (
+            words.gap_sentence(self.effect, criterion) if criterion else words.effect_sentence(self.effect)
+        )
+        return f"{self.policy.name}. {found}"
+
+    def parts(self) -> Iterator[Part]:
+        effect, criterion = self.effect, self.fit.goal.aim.criterion
+        yield self.about
+        yield f"After: {self.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
+        if criterion:
+            yield Finding(words.gap_sentence(effect, criterion))
+        yield words.effect_sentence(effect)
+        yield rules_table(self.after).merge(words.who_pays_table(effect), on="Group")
+        yield from (words.changes_table(effect), Notes(self.after.warnings))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, ready for JSON. `fit` describes the people who fitted the policy."""
@@ -49,6 +114,7 @@ class Optimized:
         }
 
 
+@with_options
 def optimize(
     frame: Any,
     *,
@@ -56,25 +122,51 @@ def optimize(
     max_gap: float | None = None,
     cost_ratio: float | None = None,
     capacity: float | None = None,
-    floor: float = 0.0,
+    floor: float | None = None,
     randomize: bool = False,
-    holdout: float = 0.5,
-    **options: Unpack[Options],
+    holdout: float | None = None,
+    **options: Unpack[Inputs],
 ) -> Optimized:
     """Find the thresholds, one for each group, that cost the least while keeping a gap within `max_gap`.
 
-    `criterion` is "demographic_parity", "equal_opportunity", "equalized_odds", "four_fifths", "none" or
-    "single_threshold". `max_gap` is by default half the tolerance, and 1 - `min_ratio` for four fifths.
-    `cost_ratio` is the cost of a false positive over that of a false negative. At most `capacity` of all the people
-    are selected, and in every group at least the share `floor` of those who merit the beneficial decision get it.
-    `randomize` allows a lottery among thresholds. The other options are those of `audit`.
+    Parameters
+    ----------
+    frame
+        A pandas, Polars, DuckDB or Spark frame.
+    criterion
+        "demographic_parity", "equal_opportunity", "equalized_odds", "four_fifths", "none" or "single_threshold".
+    max_gap
+        The allowed gap; by default half the tolerance, and 1 - `min_ratio` for four fifths.
+    cost_ratio
+        The cost of a false positive over that of a false negative (default: 1).
+    capacity
+        At most so many of all the people are selected.
+    floor
+        In every group, at least this share of those who merit the beneficial decision get it.
+    randomize
+        Allow a lottery among thresholds.
+    holdout
+        The share of the people who play no part in the fit and judge it (default: 0.5). With 0, all do both.
 
-    The share `holdout` of the people play no part in the fit, and `.before` and `.after` audit them; with 0,
-    everyone does both. `.policy` has `.apply(frame)` and `.save(path)`.
+    Returns
+    -------
+    Optimized
+        With the audits `.before` and `.after`, `.to_dict()`, `.plot()`, and `.policy`, which has `.apply(frame)`
+        and `.save(path)`.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> loans = pandas.read_csv("demo_data/fico.csv")
+    >>> result = fairdash.optimize(
+    ...     loans, criterion="equal_opportunity", protected="race", label="repaid", score="score", count="people"
+    ... )
+    >>> result.policy.apply(loans).columns.tolist()
+    ['decision', 'chance']
     """
     if criterion not in list(Aim):
         raise InputError(f'There is no criterion "{criterion}". Choose {listed(Aim)}.')
-    analysis = analysis_of(frame, Settings(policy_holdout=holdout), **options)
+    analysis = analysis_of(frame, {} if holdout is None else {"policy_holdout": holdout}, **options)
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     return optimized(analysis, Aim(criterion), floor=floor, randomize=randomize, **asked)
 
@@ -106,17 +198,35 @@ def optimized(
     effect = effect_of(analysis, fitted.current)
     notes = (
         *fit_notes(fit, optimizer.measure),
-        *effect_cautions(effect),
+        *words.effect_cautions(effect),
         *policy_notes(fitted),
         *effect.after.notes,
         *([LEGAL_NOTE] if fit.policy.uses_groups else []),
     )
-    return Optimized(PolicyFile.of(fitted), effect.before, replace(effect.after, notes=notes), fit, effect)
+    before = Audited.showing(effect.before, effect.old.candidate)
+    after = Audited.showing(replace(effect.after, notes=notes), effect.candidate)
+    return Optimized(Thresholds.showing(PolicyFile.of(fitted)), before, after, fit, effect, about(analysis))
 
 
-def load_policy(path: str | os.PathLike[str]) -> PolicyFile:
+def load_policy(path: str | os.PathLike[str]) -> Thresholds:
     """Read a policy that the dashboard, `fairdash optimize --output` or `.policy.save` wrote.
 
-    Its `.apply(frame)` gives each row's decision, and raises `InputError` for a group it has not seen.
+    Parameters
+    ----------
+    path
+        The policy's JSON file.
+
+    Returns
+    -------
+    Thresholds
+        Its `.apply(frame)` gives each row's decision, and raises `InputError` for a group it has not seen.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> loans = pandas.read_csv("demo_data/fico.csv")
+    >>> roles = {"protected": "race", "label": "repaid", "score": "score", "count": "people"}
+    >>> fairdash.optimize(loans, criterion="none", **roles).policy.save("policy.json")
+    >>> decisions = fairdash.load_policy("policy.json").apply(loans)
     """
-    return PolicyFile.from_json(read_bytes(path))
+    return Thresholds.showing(PolicyFile.from_json(read_bytes(path)))

@@ -146,6 +146,26 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
     )
 
 
+def subgroups_against_others(names: Sequence[str], subgroups: Sequence[Subgroup]) -> go.Figure:
+    chart = figure(x="Share harmed", height=130 + 55 * len(names), showlegend=True)
+    sides = (
+        ("This subgroup", _MARK, [one.rate for one in subgroups]),
+        ("Other people", NEUTRAL, [one.usual for one in subgroups]),
+    )
+    for side, ink, rates in sides:
+        chart.add_bar(
+            name=side,
+            y=[plain(name) for name in names],
+            x=[rate.value for rate in rates],
+            orientation="h",
+            marker={"color": ink, "opacity": 0.5},
+            error_x=_whiskers(rates),
+        )
+    if not names:
+        chart.add_annotation(text="No subgroup was confirmed", showarrow=False, xref="paper", yref="paper")
+    return chart.update_layout(yaxis_autorange="reversed", xaxis={"tickformat": ".0%", "range": [0, 1.03]})
+
+
 def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: float | None) -> go.Figure:
     """A mark for each of these rows at its score, in a line per group. Each carries its position."""
     assert data.scores is not None

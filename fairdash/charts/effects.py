@@ -1,11 +1,13 @@
 """Candidates against the baseline: where they lie on the trade-off, and who gains and loses."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from math import isfinite
 
 import plotly.graph_objects as go
 
 from fairdash.analysis.comparison import Effect
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain
+from fairdash.policy import Rule, threshold_text
 
 
 def gains_and_losses(effect: Effect, *, height: int = 320) -> go.Figure:
@@ -41,6 +43,28 @@ def gains_and_losses(effect: Effect, *, height: int = 320) -> go.Figure:
         },
         yaxis={"autorange": "reversed", "type": "category", "showgrid": False},
     )
+
+
+def thresholds_by_group(rules: Mapping[str, Rule]) -> go.Figure:
+    """A mark for each threshold, labelled with its chance under a lottery. An infinite one is named instead."""
+    chart = figure(x="Lowest score selected", height=110 + 45 * len(rules), showlegend=False)
+    rows = []
+    for group, (name, rule) in enumerate(rules.items()):
+        drawn = [
+            (cut, chance) for cut, chance in zip(rule.thresholds, rule.chances, strict=True) if isfinite(cut)
+        ]
+        ends = "".join(f", or {threshold_text(cut)}" for cut in rule.thresholds if not isfinite(cut))
+        rows.append(plain(name) + (ends if drawn else ends.replace(", or", ":", 1)))
+        chart.add_scatter(
+            x=[cut for cut, _ in drawn],
+            y=rows[-1:] * len(drawn),
+            text=[f"{chance:.0%}" if rule.randomized else "" for _, chance in drawn],
+            mode="markers+text",
+            textposition="top center",
+            marker={"color": colour(group), "size": 12},
+            hoverinfo="x+y",
+        )
+    return chart.update_yaxes(type="category", categoryarray=rows, range=[len(rows) - 0.5, -0.5])
 
 
 def options_on_curve(

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fairdash import files
+from fairdash.api.request import RESULT_FILES
 from fairdash.errors import InputError, counted
 from fairdash.settings import Reading
 
@@ -29,7 +30,6 @@ DayFirst = Annotated[
     ),
 ]
 
-RESULT_FILES = ("predictions.csv", "result.json", "model.fairdash")
 _PLAIN_NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]\d\d)?"
 _WORKBOOK_DATE = r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?"
 

@@ -8,9 +8,9 @@ from typing import Any, cast
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.assembly import assemble
 from fairdash.analysis.project import Project, read_project
-from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
-from fairdash.api.options import Options, settings_of
+from fairdash.api.opening import overruled, saved_in
+from fairdash.api.options import Options
 from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
 from fairdash.data.bins import parse_cuts
@@ -28,13 +28,11 @@ Completion = Callable[[Source, Settings], Settings]
 def open_analysis(request: Request, complete: Completion | None = None, /, **changes: Any) -> Analysis:
     """The analysis that was asked for, with `changes` made to its settings. `complete` may fill them in."""
     project = _project_of(request)
-    saved = project.saved if project else _saved_of(request)
-    settings = replace(_settings_of(request, saved.settings), **changes)
-    if request.threshold is not None:
-        saved = saved.at_threshold(request.threshold)
-        settings = replace(settings, threshold=saved.settings.threshold)
-    if request.top is not None:
-        saved = replace(saved, tried=None, baseline=None)
+    options = _options_of(request)
+    saved, settings = overruled(
+        project.saved if project else saved_in(request.config, options), options, **changes
+    )
+    settings = replace(settings, reading=_reading(request, settings.reading))
     if project is not None:
         source = project.source
     elif request.data and len(request.data) == 1 and request.data[0].is_dir():
@@ -61,20 +59,12 @@ def _project_of(request: Request) -> Project | None:
     return read_project(read_bytes(path), path.name, confirmed=True)
 
 
-def _saved_of(request: Request) -> Saved:
-    saved = Saved.from_json(read_bytes(request.config)) if request.config else Saved(settings=Settings())
-    other_scores = request.score or request.prediction or request.builtin
-    return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
-
-
-def _settings_of(request: Request, base: Settings) -> Settings:
-    """`base` with the options laid over it."""
+def _options_of(request: Request) -> Options:
     options = {name: getattr(request, name) for name in Options.__annotations__}
     options["bins"] = dict(map(_bins, request.bins)) if request.bins else None
     options["one_hot"] = dict(map(_one_hot, request.one_hot)) if request.one_hot else None
     options["wording"] = dict(map(_wording, request.wording or ()))
-    settings = settings_of(cast(Options, options), base)
-    return replace(settings, reading=_reading(request, settings.reading))
+    return cast(Options, options)
 
 
 def _bins(text: str) -> tuple[str, tuple[float, ...]]:

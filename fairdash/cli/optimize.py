@@ -49,8 +49,7 @@ def command(
     """Find the thresholds that cost the least while meeting a criterion."""
     from fairdash.api.optimize import optimized
     from fairdash.cli.opening import open_analysis
-    from fairdash.cli.output import print_json, say
-    from fairdash.reports.findings import meaning_of_positive
+    from fairdash.cli.output import print_result
 
     if output is not None:
         check_output(output, *request.inputs, request.config)
@@ -59,11 +58,7 @@ def command(
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
     if output is not None:
         _write(output, result, analysis)
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        say(f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}")
-        _print_result(result)
+    print_result(result, as_json=as_json)
 
 
 def _write(output: Path, result: "Optimized", analysis: "Analysis") -> None:
@@ -83,18 +78,3 @@ def _write(output: Path, result: "Optimized", analysis: "Analysis") -> None:
             f"score, end the --output in {EXTENSION}.",
             stderr=True,
         )
-
-
-def _print_result(result: "Optimized") -> None:
-    from fairdash.cli.output import print_table, print_warnings, say
-    from fairdash.reports import comparison as words
-    from fairdash.reports.thresholds import rules_table
-
-    effect, criterion = result.effect, result.fit.goal.aim.criterion
-    say(f"After: {result.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n")
-    if criterion:
-        say(words.gap_sentence(effect, criterion), bold=True)
-    say(words.effect_sentence(effect))
-    print_table(rules_table(result.after).merge(words.who_pays_table(effect), on="Group"))
-    print_table(words.changes_table(effect))
-    print_warnings(result.after.warnings)

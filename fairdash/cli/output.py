@@ -18,6 +18,8 @@ from fairdash.notes import with_flags
 if TYPE_CHECKING:
     import pandas as pd
 
+    from fairdash.api.results import Result
+
 
 def _console(*, stderr: bool = False) -> Console:
     # In a pipe or a log nothing limits the width, and wrapped cells would be hard to search.
@@ -50,6 +52,24 @@ def print_table(frame: "pd.DataFrame") -> None:
 def print_warnings(warnings: Iterable[str]) -> None:
     for warning in with_flags(warnings):
         say(f"Note: {warning}")
+
+
+def print_result(result: "Result", *, as_json: bool) -> None:
+    from fairdash.api.results import Finding, Notes
+
+    if as_json:
+        print_json(result.to_dict())
+        return
+    for part in result.parts():
+        match part:
+            case str():
+                say(part)
+            case Finding():
+                say(part.text, bold=True)
+            case Notes():
+                print_warnings(part.texts)
+            case _:
+                print_table(part)
 
 
 @contextmanager

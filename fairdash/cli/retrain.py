@@ -1,20 +1,14 @@
 """`fairdash retrain`: train networks against an adversary, and compare before and after."""
 
-import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from fairdash.cli.deciding import RESULT_FILES, check_folder
+from fairdash.cli.deciding import check_folder
 from fairdash.cli.options import Json, Request, with_request
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.files import write_together
-from fairdash.notes import with_flags
 from fairdash.settings import Criterion
-
-if TYPE_CHECKING:
-    from fairdash.mitigation.adversarial.result import Retraining
 
 
 def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
@@ -43,72 +37,26 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Train a new network on the features, against an adversary that tries to tell the group."""
+    from fairdash.api.retrain import Retrained
     from fairdash.cli.opening import open_analysis
-    from fairdash.cli.output import print_json, progress_bar
-    from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-    from fairdash.mitigation.adversarial.result import Retraining
-    from fairdash.mitigation.adversarial.retraining import retrain
-    from fairdash.mitigation.adversarial.task import Task, network_threshold
+    from fairdash.cli.output import print_result, progress_bar
 
     aim = Criterion.named(criterion, optimized_by="retraining")
     if output is not None:
         check_folder(output, *request.inputs, request.config)
     analysis = open_analysis(request)
-    recipe = Recipe(
-        criterion=aim,
-        max_gap=analysis.settings.tolerance / 2 if max_gap is None else max_gap,
-        strengths=tuple(strength or Recipe.strengths),
-        steps=Recipe.steps if steps is None else steps,
-        threshold=network_threshold(analysis),
-        adversary_rows=adversary_rows,
-        balanced=not unbalanced,
-        outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
-    )
     with progress_bar() as progress:
-        result = Retraining.of(retrain(Task.of(analysis), recipe, progress=progress), analysis)
+        result = Retrained.of(
+            analysis,
+            aim,
+            max_gap=max_gap,
+            strength=strength,
+            steps=steps,
+            adversary_rows=adversary_rows,
+            unbalanced=unbalanced,
+            adversary_outcomes=adversary_outcomes,
+            progress=progress,
+        )
     if output is not None:
-        _write(output, result)
-    if as_json:
-        print_json(_with_warnings(result))
-    else:
-        _print(result)
-
-
-def _write(folder: Path, result: "Retraining") -> None:
-    from fairdash.models.network import dump_network
-    from fairdash.reports.comparison import predictions_table
-    from fairdash.reports.sheets import to_csv
-
-    predictions, figures, model = (folder / name for name in RESULT_FILES)
-    write_together(
-        {
-            predictions: to_csv(predictions_table(result.against_plain, result.analysis.settings.count)),
-            figures: json.dumps(_with_warnings(result), indent=2),
-            model: dump_network(result.trial.checkpoint.network),
-        }
-    )
-
-
-def _with_warnings(result: "Retraining") -> dict[str, Any]:
-    from fairdash.reports.retrain import cautions
-
-    return result.to_dict() | {"warnings": list(with_flags(cautions(result)))}
-
-
-def _print(result: "Retraining") -> None:
-    from fairdash.cli.output import print_table, print_warnings, say
-    from fairdash.reports import retrain as words
-    from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
-
-    say(words.headline(result), bold=True)
-    say(words.how_it_was_judged(result))
-    print_table(changes_table(result.effect, sound=result.trial.sound))
-    say(effect_sentence(result.effect))
-    print_table(who_pays_table(result.effect))
-    say(words.plain_sentence(result))
-    print_table(words.plain_table(result))
-    say(words.leakage_sentence(result))
-    print_table(words.leakage_table(result))
-    print_table(words.curve_table(result))
-    print_table(words.methods_table(result))
-    print_warnings(with_flags((*words.cautions(result), *words.methods_notes(result))))
+        result.write(output)
+    print_result(result, as_json=as_json)

@@ -13,8 +13,9 @@ import cloudpickle
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.api.audit import analysis_of
+from fairdash.api.opening import Inputs, analysis_of
 from fairdash.api.options import Options, settings_of
+from fairdash.api.signatures import with_options
 from fairdash.data.guessed_roles import guessed_roles, guesses_notice
 from fairdash.errors import InputError
 from fairdash.ui.serving import choose_address, is_private, sharing_notice, url_of, wait_until_serving
@@ -28,6 +29,7 @@ class Dashboard:
 
     def __init__(self, url: str, process: subprocess.Popen[bytes]) -> None:
         self.url, self._process = url, process
+        self._shown_in: object = None
 
     def stop(self) -> None:
         self._process.kill()
@@ -39,35 +41,70 @@ class Dashboard:
 
     def _repr_html_(self) -> str:
         url = html.escape(self.url)
-        return f'<a href="{url}" target="_blank">Open the fairdash dashboard at {url}</a>'
+        return (
+            f'<p><a href="{url}" target="_blank">Open the fairdash dashboard at {url}</a></p>'
+            f'<iframe src="{url}" title="fairdash" style="width: 100%; height: 760px; border: 0"></iframe>'
+        )
+
+    def _ipython_display_(self) -> None:
+        """Once in a cell, although `launch` shows it and the cell may also end with it."""
+        ipython = sys.modules["IPython"]
+        # A cell's count goes up while it runs, but its request stays the same.
+        cell = getattr(ipython.get_ipython(), "parent_header", None)
+        if cell is None or cell != self._shown_in:
+            self._shown_in = cell
+            ipython.display.display({"text/html": self._repr_html_(), "text/plain": repr(self)}, raw=True)
 
 
+@with_options
 def launch(
     frame: Any,
     *,
     host: str | None = None,
     port: int | None = None,
-    browser: bool = True,
+    browser: bool | None = None,
     block: bool | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[Inputs],
 ) -> Dashboard:
-    """Open the dashboard on this frame. The options are those of `fairdash.audit`.
+    """Open the dashboard on this frame. A notebook shows it under the cell.
 
-    `model` may be anything with `predict_proba`, a torch module, or a function from a frame to scores.
     Without `protected`, the columns' roles are guessed, to be confirmed on the page "Data and model".
 
-    `host` and `port` default to Streamlit's settings, and else to a free port that only this computer can reach.
+    Parameters
+    ----------
+    frame
+        A pandas, Polars, DuckDB or Spark frame.
+    host, port
+        By default Streamlit's settings, and else a free port that only this computer can reach.
+    browser
+        Open a browser tab. By default, everywhere but in a Jupyter notebook.
+    block
+        Wait here until Ctrl+C. By default a script waits, and a notebook or prompt goes on at once.
 
-    A script waits here until Ctrl+C, and a notebook or prompt goes on at once; `block` overrules that.
+    Returns
+    -------
+    Dashboard
+        With `.url` and `.stop()`.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> loans = pandas.read_csv("demo_data/fico.csv")
+    >>> dashboard = fairdash.launch(loans, protected="race", score="score", count="people", browser=False, block=False)
+    >>> dashboard.stop()
     """
-    if not options.get("protected") and isinstance(frame, pd.DataFrame):
+    if not (options.get("protected") or options.get("config")) and isinstance(frame, pd.DataFrame):
         has_model = options.get("model") is not None or options.get("builtin") is not None
-        guesses = guessed_roles(frame.rename(columns=str), settings_of(options), has_model=has_model)
+        roles = cast(Options, {name: one for name, one in options.items() if name in Options.__annotations__})
+        guesses = guessed_roles(frame.rename(columns=str), settings_of(roles), has_model=has_model)
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         print(guesses_notice(guesses).encode(encoding, "backslashreplace").decode(encoding))
-        options = cast(Options, {**options, **guesses})
+        options = cast(Inputs, {**options, **guesses})
     dashboard = _start(analysis_of(frame, **options), host, port)
-    if browser:
+    in_jupyter = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
+    if in_jupyter:
+        dashboard._ipython_display_()
+    if not in_jupyter if browser is None else browser:
         webbrowser.open(dashboard.url)
     interactive = "ipykernel" in sys.modules or "marimo" in sys.modules or hasattr(sys, "ps1")
     if not interactive if block is None else block:

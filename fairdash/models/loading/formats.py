@@ -28,7 +28,29 @@ _XGBOOST = re.compile(rb'\s*\{(\s*"|L\x00{7}.)(learner|Config)', re.DOTALL)
 
 
 def load_model(path: str | os.PathLike[str], *, trust: bool = False) -> Model:
-    """A model file that the user named. With `trust`, loading it may run code that it holds."""
+    """Read a model's file, to pass as `model`.
+
+    Parameters
+    ----------
+    path
+        A file of fairdash, skops, XGBoost, LightGBM, ONNX or torch, or a pickle.
+    trust
+        Also load a file that can run code. Allow that only if you trust its source.
+
+    Returns
+    -------
+    Model
+        With `.name`, `.features`, `.classes` and `.predict_proba(frame)`.
+
+    Examples
+    --------
+    >>> import fairdash, pandas, skops.io, sklearn.linear_model
+    >>> people = pandas.read_csv("demo_data/hiring.csv")
+    >>> fitted = sklearn.linear_model.LogisticRegression().fit(people[["interview"]], people["hired"])
+    >>> skops.io.dump(fitted, "model.skops")
+    >>> fairdash.load_model("model.skops").features
+    ('interview',)
+    """
     content, name = read_bytes(path), Path(path).name
     with _explained(name):
         try:

@@ -1,0 +1,105 @@
+"""`fairdash.discover`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Unpack
+
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.api.opening import Inputs, analysis_of, require_rows
+from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
+from fairdash.api.signatures import with_options
+from fairdash.diagnosis.subgroups import discovery
+from fairdash.diagnosis.subgroups.plan import plan_search
+from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.audit import flatten
+from fairdash.reports import diagnosis_subgroups as words
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Discovered(Result):
+    """The subgroups that a search confirmed."""
+
+    found: discovery.Discovery
+    about: str
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, analysis: Analysis, *, progress: Progress = silent) -> "Discovered":
+        found = discovery.sized(
+            discovery.discover(plan_search(analysis), progress=progress), analysis.audited
+        )
+        rule = f" {analysis.policy.text}." if analysis.current.has_rule else ""
+        return cls(
+            found, about(analysis) + rule, (*words.discovery_cautions(found), *analysis.audit.warnings)
+        )
+
+    @property
+    def subgroups(self) -> tuple[discovery.Subgroup, ...]:
+        return self.found.subgroups
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `fairdash discover --json` prints."""
+        return {
+            "subgroups": [one.to_dict() for one in self.subgroups],
+            "expected": [one.to_dict() for one in self.found.expected],
+            "tested": self.found.tested,
+            "warnings": list(self.warnings),
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row per subgroup, with its `rate` of the `harm` and that of the `others`, each with its limits."""
+        rates = ("rate", "rate_low", "rate_high", "others", "others_low", "others_high")
+        rows = (one.to_dict() | flatten({"rate": one.rate, "others": one.usual}) for one in self.subgroups)
+        return pd.DataFrame(rows, columns=["description", "harm", "n", *rates, "p_value"])
+
+    def plot(self) -> "go.Figure":
+        """Each subgroup's rate of its harm, beside that of other people."""
+        from fairdash.charts.diagnosis import subgroups_against_others
+
+        names = [f"{one.description}: {words.harm_badge(one, self.found).lower()}" for one in self.subgroups]
+        return on_white(subgroups_against_others(names, self.subgroups))
+
+    def _gist(self) -> str:
+        return words.discovery_headline(self.found)
+
+    def parts(self) -> Iterator[Part]:
+        found = self.found
+        yield from (f"{self.about}\n", Finding(self._gist()), words.how_it_was_searched(found))
+        if found.subgroups:
+            yield words.subgroups_table(found.subgroups, found)
+        if found.expected:
+            yield from (Finding("Also confirmed, but to be expected."), words.why_expected(found))
+            yield words.subgroups_table(found.expected, found)
+        yield Notes(self.warnings)
+
+
+@with_options
+def discover(frame: Any, **options: Unpack[Inputs]) -> Discovered:
+    """Search for subgroups with an undue share of errors or rejections, and confirm them on other people.
+
+    Parameters
+    ----------
+    frame
+        A pandas frame. Its other columns are what the subgroups are made of.
+
+    Returns
+    -------
+    Discovered
+        With `.subgroups`, `.warnings`, `.to_frame()`, `.to_dict()` and `.plot()`.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> people = pandas.read_csv("demo_data/compas.csv")
+    >>> found = fairdash.discover(
+    ...     people, protected="race", label="two_year_recid", score="decile_score", threshold=5, count="people"
+    ... )
+    >>> table = found.to_frame()
+    """
+    require_rows("A search for subgroups", frame)
+    return Discovered.of(analysis_of(frame, **options))

@@ -1,0 +1,151 @@
+"""From a frame and keyword arguments to an analysis."""
+
+import os
+import warnings
+from dataclasses import replace
+from numbers import Integral
+from typing import Any, Final, Unpack, cast
+
+import pandas as pd
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.analysis.source import Source
+from fairdash.api.options import Options, settings_of
+from fairdash.data.column_names import with_column_names
+from fairdash.errors import InputError, listed
+from fairdash.files import read_bytes
+from fairdash.notes import Kind, Note
+from fairdash.settings import Settings
+
+_MAY_BE_VALUES: Final = ("score", "prediction")
+
+
+class Inputs(Options, total=False):
+    """The options, and what a command reads from further files."""
+
+    test: pd.DataFrame | None
+    config: str | os.PathLike[str] | None
+
+
+def saved_in(config: str | os.PathLike[str] | None, options: Options) -> Saved:
+    """The saved analysis, without its model if the options name other scores."""
+    saved = Saved(settings=Settings()) if config is None else Saved.from_json(read_bytes(config))
+    other_scores = any(options.get(name) is not None for name in (*_MAY_BE_VALUES, "builtin"))
+    return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
+
+
+def overruled(saved: Saved, options: Options, **changes: Any) -> tuple[Saved, Settings]:
+    """What is left of a saved analysis under these options, and its settings with them and the `changes`."""
+    settings = replace(settings_of(options, saved.settings), **changes)
+    if options.get("threshold") is not None and settings.threshold is not None:
+        saved = saved.at_threshold(settings.threshold)
+        settings = replace(settings, threshold=saved.settings.threshold)
+    if options.get("top") is not None:
+        saved = replace(saved, tried=None, baseline=None)
+    return saved, settings
+
+
+def require_rows(what: str, frame: Any) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"{what} reads the rows, so it needs pandas frames. Convert them first.")
+
+
+def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **inputs: Unpack[Inputs]) -> Analysis:
+    """The analysis of a pandas frame, or of the counts that another engine's frame gives.
+
+    `changes` are to fields of the settings that have no option.
+    """
+    for role in _MAY_BE_VALUES:
+        if isinstance(inputs.get(role), Integral):
+            inputs[role] = str(inputs[role])  # type: ignore[literal-required]
+    test, config = inputs.pop("test", None), inputs.pop("config", None)
+    options, notes = cast(Options, inputs), list[str]()
+    if test is not None:
+        for table in (frame, test):
+            require_rows("Judging on a test table", table)
+        test = _named(test).reset_index(drop=True)
+    if not isinstance(frame, pd.DataFrame):
+        return _analysis_in_engine(frame, changes or {}, config, options)
+    frame = _named(frame)
+    for role in _MAY_BE_VALUES:
+        values = options.get(role)
+        if values is not None and not isinstance(values, str):
+            name = f"{role} (given)" if role in frame else role
+            frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
+            options[role] = name  # type: ignore[literal-required]
+    for note in notes:
+        warnings.warn(str(note), stacklevel=3)
+    source = Source(
+        "Your data", frame.reset_index(drop=True), test, model_of(options.get("model")), notes=tuple(notes)
+    )
+    saved, settings = overruled(saved_in(config, options), options, **changes or {})
+    return saved.open(source, with_column_names(settings, frame.columns))
+
+
+def _named(frame: pd.DataFrame) -> pd.DataFrame:
+    frame = frame.rename(columns=str)
+    if not frame.columns.is_unique:
+        repeated = listed(frame.columns[frame.columns.duplicated()].unique())
+        raise InputError(f"Several columns are named {repeated}. Give each column its own name.")
+    return frame
+
+
+def _analysis_in_engine(
+    native: Any, changes: dict[str, Any], config: str | os.PathLike[str] | None, options: Options
+) -> Analysis:
+    import narwhals as nw
+
+    from fairdash.data.engines import count_people
+
+    frame = nw.from_native(native, pass_through=True)
+    if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
+        raise InputError(
+            f"The data is a {type(native).__name__}. Pass a pandas, Polars, DuckDB or Spark frame."
+        )
+    saved = saved_in(config, options)
+    sources = {
+        name: one for name in (*_MAY_BE_VALUES, "model", "builtin") if (one := options.get(name)) is not None
+    }
+    if sources:
+        by_column = any(isinstance(sources.get(role), str) for role in _MAY_BE_VALUES)
+    else:
+        stages = options.get("stage") and not options.get("stage_log")
+        by_column = bool(stages or saved.settings.score or saved.settings.prediction)
+    if isinstance(frame, nw.DataFrame) and not by_column:
+        # A model needs the rows, and these are in memory already.
+        return analysis_of(frame.to_pandas(), changes, config=config, **options)
+    saved, settings = overruled(saved, options, **changes) if by_column else (saved, Settings())
+    settings = with_column_names(settings, frame.collect_schema().names())
+    table, notes = count_people(frame, settings, saved.thresholds)
+    return saved.open(Source("Your data", table, notes=notes), settings)
+
+
+def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Series:
+    """Values from outside the frame, joined by index. Pairing by position could mismatch people unnoticed."""
+    if isinstance(values, pd.Series) and values.index.equals(index):
+        return values
+    if not (isinstance(values, pd.Series) and values.index.is_unique and index.isin(values.index).all()):
+        raise InputError(
+            f"`{role}` must be a column's name, or a Series whose index has each of the frame's rows once. "
+            f"If the values are in the frame's order, add them as a column: frame.assign({role}=values)."
+        )
+    if values.index.equals(pd.RangeIndex(len(index))):
+        notes.append(
+            Note(
+                Kind.MISLEADING,
+                f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
+                f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each "
+                f"other's values if the Series is in the frame's order. In that case pass "
+                f"frame.assign({role}=values.to_numpy()).",
+            )
+        )
+    return values.reindex(index).set_axis(index)
+
+
+def model_of(model: Any) -> Any:
+    if model is None:
+        return None
+    from fairdash.models.loading import as_model, load_model
+
+    return load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)

@@ -1,0 +1,179 @@
+"""`fairdash.report`."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.saved import Saved
+from fairdash.api.audit import Audited
+from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.request import ReportKind
+from fairdash.api.results import Finding, Notes, Part, Result
+from fairdash.api.signatures import with_options
+from fairdash.errors import InputError, listed
+from fairdash.files import check_output, write_atomically
+from fairdash.reports.documents.brief import brief
+from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.formats import format_of, to_json
+from fairdash.reports.documents.html import to_html
+from fairdash.reports.documents.impact import impact_report
+from fairdash.reports.documents.ll144 import ll144_summary
+from fairdash.reports.documents.memo import memo
+from fairdash.reports.documents.parts import Document
+from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
+from fairdash.reports.explorer import disclosure, file
+from fairdash.reports.explorer.contents import Contents
+from fairdash.reports.findings import which_analysis
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+
+@dataclass(frozen=True)
+class Order:
+    """Which report is wanted. It is checked before any work."""
+
+    kind: ReportKind
+    scoring_rate: bool
+    exclude_small: bool
+    answer: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        if (self.scoring_rate or self.exclude_small) and self.kind not in (
+            ReportKind.IMPACT,
+            ReportKind.LL144,
+        ):
+            raise InputError(
+                "--scoring-rate and --exclude-small shape the adverse-impact tables. Add --kind impact or ll144."
+            )
+        answers(dict(self.answer))
+
+    def check_name(self, path: Path) -> None:
+        if self.kind == ReportKind.ANALYSIS and path.suffix.lower() != ".json":
+            raise InputError(
+                f'A saved analysis is a JSON file, and "{path.name}" is not. End its name in .json.'
+            )
+        if self.kind == ReportKind.EXPLORER and path.suffix.lower() != ".html":
+            raise InputError(f'An explorer is an HTML file, and "{path.name}" is not. End its name in .html.')
+        format_of(path)
+
+    def of(self, analysis: Analysis) -> "Report":
+        # Blank answers show, in a saved analysis, where the documents' text goes.
+        card = {**dict.fromkeys(ALL_QUESTIONS, ""), **analysis.card, **answers(dict(self.answer))}
+        tables: dict[str, Any] = {"scoring_rate": self.scoring_rate, "exclude_small": self.exclude_small}
+        makers: dict[ReportKind, Callable[[Analysis], Document | str]] = {
+            ReportKind.CARD: model_card,
+            ReportKind.BRIEF: brief,
+            ReportKind.MEMO: memo,
+            ReportKind.IMPACT: partial(impact_report, **tables),
+            ReportKind.LL144: partial(ll144_summary, **tables),
+            ReportKind.ANALYSIS: lambda one: Saved.of(one).to_json(),
+            ReportKind.EXPLORER: lambda one: file.to_html(Contents(one)),
+        }
+        return Report(self, analysis, makers[self.kind](replace(analysis, card=card)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Result):
+    """A document, which has several formats, or the text of an explorer or of a saved analysis."""
+
+    order: Order
+    analysis: Analysis
+    content: Document | str
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        own = [disclosure.WARNING] * (self.order.kind == ReportKind.EXPLORER)
+        if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
+            own.append(f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}.")
+        return (*own, *self.analysis.audit.warnings)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The name's ending picks the format: .html, .docx, .md, .json or .xlsx."""
+        self.order.check_name(Path(path))
+        content = self.content
+        write_atomically(path, content if isinstance(content, str) else format_of(Path(path)).write(content))
+
+    def to_dict(self) -> dict[str, Any]:
+        """What saving as .json writes. An explorer has no such form."""
+        self.order.check_name(Path("report.json"))
+        return json.loads(self.content if isinstance(self.content, str) else to_json(self.content))
+
+    def plot(self) -> "go.Figure":
+        """The chart of the audit that the report tells of."""
+        return Audited.showing(self.analysis.audit, self.analysis.current).plot()
+
+    def _gist(self) -> str:
+        return f"{self.order.kind} of {which_analysis(self.analysis)}"
+
+    def parts(self) -> Iterator[Part]:
+        yield from (Finding(f"A saved {self._gist()}"), Notes(self.warnings))
+
+    def _repr_html_(self) -> str:
+        if self.order.kind == ReportKind.ANALYSIS:
+            return super()._repr_html_()
+        page = self.content if isinstance(self.content, str) else to_html(self.content)
+        # A frame keeps the report's styles and scripts apart from the notebook's.
+        return (
+            f'<div><iframe title="fairdash report" sandbox="allow-scripts" srcdoc="{escape(page)}" '
+            'style="width: 100%; height: 720px; border: 0; background: white"></iframe></div>'
+        )
+
+
+@with_options
+def report(
+    frame: Any,
+    *,
+    kind: str = "card",
+    output: str | os.PathLike[str] | None = None,
+    scoring_rate: bool = False,
+    exclude_small: bool = False,
+    answer: Mapping[str, str] | None = None,
+    **options: Unpack[Inputs],
+) -> Report:
+    """Make a report that holds no individual rows.
+
+    Parameters
+    ----------
+    frame
+        A pandas, Polars, DuckDB or Spark frame.
+    kind
+        "card", "brief", "impact", "ll144", "memo", "explorer", or "analysis" for a file that `config` takes.
+    output
+        Also write it to this file, whose ending picks the format: .html, .docx, .md, .json or .xlsx.
+    scoring_rate
+        For "impact" and "ll144", count scores above the median.
+    exclude_small
+        For those kinds, give no ratio to categories under 2%.
+    answer
+        The text of the document's own fields, as in {"author": "Risk team"}.
+
+    Returns
+    -------
+    Report
+        With `.save(path)`, `.to_dict()`, `.warnings` and `.plot()`. A notebook shows the report itself.
+
+    Examples
+    --------
+    >>> import fairdash, pandas
+    >>> loans = pandas.read_csv("demo_data/fico.csv")
+    >>> brief = fairdash.report(loans, kind="brief", protected="race", score="score", threshold=50, count="people")
+    >>> brief.save("brief.docx")
+    """
+    if kind not in list(ReportKind):
+        raise InputError(f'There is no kind of report "{kind}". Choose {listed(ReportKind)}.')
+    order = Order(ReportKind(kind), scoring_rate, exclude_small, answer or {})
+    if output is not None:
+        order.check_name(Path(output))
+        config = None if order.kind == ReportKind.ANALYSIS else options.get("config")
+        check_output(Path(output), Path(config) if config else None)
+    made = order.of(analysis_of(frame, **options))
+    if output is not None:
+        made.save(output)
+    return made
