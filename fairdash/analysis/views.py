@@ -21,7 +21,7 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.models.scoring import score
-from fairdash.policy import AS_DECIDED, Policy, Policy
+from fairdash.policy import AS_DECIDED, Policy
 
 
 def groups_by(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
