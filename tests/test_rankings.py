@@ -198,11 +198,21 @@ def test_what_cannot_be_ranked_is_refused(pool, options, message):
 
 
 def test_the_command_gates_a_ranking_and_warns_of_a_rank_read_as_a_score(cli, csv, pool):
-    ran = cli("audit", csv, *FLAGS, "--fail-on", "four_fifths", "--json")
+    ran = cli("audit", csv, *FLAGS, "--json")
     exposure = (1 / np.log2(pool["rank"] + 1)).groupby(pool["sex"]).mean()
     assert [group["exposure"]["value"] for group in ran.json["groups"]] == pytest.approx(exposure.tolist())
-    assert (ran.status, "upside down" in str(ran.json)) == (1, False)
+    assert "upside down" not in ran.out
+    assert cli("audit", csv, *FLAGS, "--fail-on", "four_fifths").status == 1
     assert "--lower-is-better" in cli("audit", csv, *FLAGS[:4], "--json").json["warnings"][0]
+
+
+def test_a_saved_ranking_takes_another_top(cli, csv, tmp_path):
+    cli("report", csv, *FLAGS, "--kind", "analysis", "--output", tmp_path / "saved.json")
+    saved = ("audit", csv, "--config", tmp_path / "saved.json", "--json")
+    assert cli(*saved).json["groups"] == cli("audit", csv, *FLAGS, "--json").json["groups"]
+    assert (
+        cli(*saved, "--top", 5).json["groups"] == cli("audit", csv, *FLAGS[:-1], 5, "--json").json["groups"]
+    )
 
 
 @pytest.mark.parametrize("kind", ["card", "brief", "memo", "impact", "ll144"])
@@ -213,7 +223,7 @@ def test_every_document_names_the_top(cli, csv, tmp_path, kind):
     assert ("Exposure" in text) == (kind in ("card", "memo"))
 
 
-@pytest.mark.parametrize("command", ["optimize", "retrain"])
+@pytest.mark.parametrize("command", ["optimize", "retrain", "alternatives"])
 def test_no_threshold_is_fitted_to_a_ranking(cli, csv, command):
     ran = cli(command, csv, *FLAGS, "--label", "qualified", "--criterion", "demographic_parity")
     assert (ran.status, "this is a ranking" in " ".join(ran.err.split())) == (2, True)

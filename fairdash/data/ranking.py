@@ -111,7 +111,7 @@ def cut_notes(data: Dataset, top: float) -> Iterator[Note]:
         yield Note(
             Kind.UNCERTAIN,
             f"People are tied at the cut{where}. A tie is never split, so all in it are taken: "
-            f"{counted((taken - top) @ over, 'person', 'people')} more than the top {top:,.0f} would hold.",
+            f"{counted((taken - top)[over].sum(), 'person', 'people')} more than the top {top:,.0f} would hold.",
         )
     if len(taken) > 1 and (short := int((able <= top).sum())):
         yield Note(

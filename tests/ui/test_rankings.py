@@ -5,10 +5,13 @@ import pytest
 
 from benchmarks.rankings import vacancies
 from fairdash.api.audit import analysis_of
+from fairdash.data.result_kind import ResultKind
 from fairdash.policy import Policy
+from fairdash.ui.data.result import QUESTION
 from fairdash.ui.diagnosis import explore, person, proxies
 from fairdash.ui.metrics import tabs_for
 from tests.ui.test_amounts import faults, text_of
+from tests.ui.test_pages import widget
 
 
 def analysed(kind):
@@ -56,3 +59,15 @@ def test_a_remedy_that_fits_a_threshold_says_why_it_cannot(render, page):
     app = render(page, analysed("column"))
     assert not faults(app)
     assert "this is a ranking" in text_of(app)
+
+
+def test_set_up_shows_the_open_ranking_and_can_leave_it_for_another_kind(render):
+    analysis = analysed("column")
+    app = render("data", analysis)
+    assert widget(app.number_input, "How many are taken from each list").value == 4
+    for kind in (ResultKind.AMOUNT, ResultKind.YES_OR_NO, ResultKind.RANKING):
+        widget(app.radio, QUESTION).set_value(kind).run()
+        assert not faults(app), kind
+        assert ("looks like a rank" in text_of(app)) == (kind == ResultKind.YES_OR_NO)
+    widget(app.button, "Run the audit").click().run()
+    assert app.session_state["workspace"].analysis.audit.to_dict() == analysis.audit.to_dict()
