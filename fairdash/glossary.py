@@ -29,7 +29,20 @@ _TERMS = {
     "Epoch": "One pass of training through all the training examples.",
     "Loss": "The measure of error that training tries to lower.",
     "Model card": "A short document on what a model is for, how it does for each group, and its limits.",
+    "Own decisions": "What a model itself predicts, which is audited until you set a threshold. With three or more "
+    "outcomes, a person is selected if the predicted one counts as positive.",
+    "Built-in model": "A model that fairdash trains on your table when you bring no scores, decisions or model.",
+    "Class": "One of the values that an outcome can have.",
+    "Analysis": "A table with all that you chose about it. Saved alone it holds the choices and no rows.",
+    "Project": "One file with an analysis, its tables and its models. It holds people's rows, so share it with care.",
+    "Filter": "A condition on the rows. In set-up it leaves people out of everything, and in the bar only out of view.",
+    "Local Law 144": "New York City's law on automated hiring tools, which asks for a published summary of an "
+    "independent bias audit, with impact ratios by sex, by race or ethnicity, and by both.",
+    "Scoring rate": "The share of a group whose score is above the median of everyone's.",
     # Measuring
+    "Scan": "An audit by each of several attributes and each pair of them, with verdicts that allow for how many.",
+    "Period": "A month, quarter or year in which the audit is repeated.",
+    "Stage": "One step of a funnel. Its pass rate is the share who pass it, of those who reached it.",
     "Criterion": "One definition of equal treatment, such as demographic parity. Most cannot all hold at once.",
     "Percentage point": "The unit of a difference between rates. From 20% to 25% is 5 points.",
     "Confusion matrix": "Four counts of people: selected or not, by positive or negative outcome.",
@@ -51,6 +64,15 @@ _TERMS = {
     "Reliance": "How much a model's scores depend on one feature.",
     "Flipping": "Changing only a person's group, to see whether the decision changes. It misses proxies.",
     # Choosing a remedy
+    "System in use": "The way that decisions are made today. Every before, gain and loss counts from it.",
+    "Being tried": "Shown on every page in place of the system in use, which stays as it is.",
+    "Pinned": "Kept under a name, to be compared, reported or tried again.",
+    "Out of date": "Fitted for other people, groups or columns than the analysis has now, and so left out of "
+    "comparisons. Undoing the change brings it back.",
+    "Gain and loss": "A person gains if they newly get the good result, and loses if they no longer do.",
+    "Cost": "What a wrong decision loses. The ratio of the two kinds' costs sets the best threshold.",
+    "Collapsed": "Said of a trained network that treats nearly everyone alike, so that its small gap means nothing.",
+    "Diverged": "Said of a training run that became unstable, so that its network is of no use.",
     "Policy": "The rule that turns scores into decisions: one threshold, or one for each group.",
     "Scenario": "A policy that you pinned, to compare it or to return to it.",
     "Preset": "Thresholds that fairdash works out for a goal, such as the most profit under a criterion.",
@@ -203,6 +225,15 @@ _TERMS = {
 
 _SYNONYMS = {
     "Protected attribute": ("sensitive attribute", "sensitive feature", "protected characteristic"),
+    "System in use": ("baseline", "status quo"),
+    "Being tried": ("candidate",),
+    "Own decisions": ("the model's own decisions", "predicted class"),
+    "Local Law 144": ("LL144", "bias audit", "AEDT"),
+    "Stage": ("pass rate",),
+    "Segment": ("stratum", "strata", "like with like"),
+    "Top K": ("shortlist",),
+    "Reference group": ("comparison group",),
+    "Filter": ("focus",),
     "Outcome": ("label", "target", "ground truth"),
     "Feature": ("predictor", "input", "variable"),
     "Score": ("prediction", "probability"),

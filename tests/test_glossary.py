@@ -1,8 +1,10 @@
 import pytest
 
 from fairdash import glossary
+from fairdash.criteria import MEANS, Criterion
 from fairdash.glossary import GLOSSARY, search
 from fairdash.language.runner import BENCHMARKS
+from fairdash.metrics.rates import RATES
 
 
 @pytest.mark.parametrize(
@@ -16,7 +18,12 @@ from fairdash.language.runner import BENCHMARKS
         ("disparate impact ratio", "Impact ratio"),
         ("confidence intervals", "Interval"),
         ("equalised odds", "Equalized odds"),
-        ("four fifths", "Four-fifths rule"),
+        ("four fifths", "Four fifths"),
+        ("80% rule", "Four-fifths rule"),
+        ("baseline", "System in use"),
+        ("own decisions", "Own decisions"),
+        ("pass rates", "Stage"),
+        ("strata", "Segment"),
         ("Simpson’s paradox", "Simpson's paradox"),
         ("rates", "Base rate"),
         ("calib", "Calibration"),
@@ -46,6 +53,10 @@ def test_every_term_is_found_by_its_own_name():
 
 def test_every_language_test_is_explained():
     assert all(search(benchmark.title) for benchmark in BENCHMARKS.values())
+
+
+def test_every_criterion_and_measure_is_explained():
+    assert {*Criterion, *RATES, *MEANS} <= GLOSSARY.keys()
 
 
 def test_no_synonym_is_lost_to_a_renamed_term():

@@ -94,6 +94,8 @@ def _takeaway(hidden: str, seeing: Gap, gap: Gap) -> str:
 def adapt(analysis: Analysis) -> Lesson:
     """The user's own model cannot be trained again, so built-in ones stand in. They select as many people."""
     start = system_in_use(analysis, outcomes=True)
+    if start.policy.ranked:
+        raise InputError("This lesson trains models that decide on each person alone, but this is a ranking.")
     settings, words = start.settings, start.standard.words
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
     features = tuple(name for name in proxy_candidates(start) if name not in roles)
