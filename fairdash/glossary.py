@@ -72,7 +72,7 @@ _TERMS = {
     "Gain and loss": "A person gains if they newly get the good result, and loses if they no longer do.",
     "Cost": "What a wrong decision loses. The ratio of the two kinds' costs sets the best threshold.",
     "Collapsed": "Said of a trained network that treats nearly everyone alike, so that its small gap means nothing.",
-    "Diverged": "Said of a training run that became unstable, so that its network is of no use.",
+    "Diverged": "Said of a training run that became unstable or ended no better than guessing.",
     "Policy": "The rule that turns scores into decisions: one threshold, or one for each group.",
     "Scenario": "A policy that you pinned, to compare it or to return to it.",
     "Preset": "Thresholds that fairdash works out for a goal, such as the most profit under a criterion.",

@@ -58,7 +58,7 @@ def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **inputs: 
     """
     for role in _MAY_BE_VALUES:
         if isinstance(inputs.get(role), Integral):
-            inputs[role] = str(inputs[role])  # type: ignore[literal-required]
+            inputs[role] = str(inputs[role])
     test, config = inputs.pop("test", None), inputs.pop("config", None)
     options, notes = cast(Options, inputs), list[str]()
     if test is not None:

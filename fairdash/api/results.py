@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
@@ -32,7 +32,7 @@ class Notes:
     texts: Iterable[str]
 
 
-Part = str | Finding | pd.DataFrame | Notes
+Part: TypeAlias = str | Finding | pd.DataFrame | Notes
 
 
 class Result(ABC):

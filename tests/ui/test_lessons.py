@@ -68,6 +68,7 @@ ASIDES = {
     "intersections": r"Simpson.*",
     "adversary": r"(?<=%) \(.*?\)",
     "criteria": r"thresholds of .*?:",
+    "care": r"\S+% \S+%$",
     "cost": r"keeps \S+",
     "compas": r"\(\S+ points\)",
     "small-groups": r"(?<=lottery is biased).*inconclusive",
