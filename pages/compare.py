@@ -8,9 +8,10 @@ from fairdash.ui.alternatives import session
 from fairdash.ui.alternatives.board import board, everything
 from fairdash.ui.alternatives.evidence import evidence
 from fairdash.ui.alternatives.form import search_form
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-blocks.header("Alternatives").require_threshold("The search for alternatives")
+header("Alternatives").require_threshold("The search for alternatives")
 criterion = search_form(state.analysis())
 with st.container():
     if finished := jobs.follow(session.JOB):

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from fairdash.ui import blocks
 from fairdash.ui.data.actions import demo_buttons, demo_credit, run_button
 from fairdash.ui.data.decisions import decisions_form
 from fairdash.ui.data.draft import Draft
@@ -9,9 +8,10 @@ from fairdash.ui.data.result import result_form
 from fairdash.ui.data.roles import roles_form
 from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.data.words import words_form
+from fairdash.ui.header import header
 from fairdash.ui.text import md
 
-blocks.header("Data and model", with_bar=False)
+header("Data and model", with_bar=False)
 follow_open_table()
 
 st.header("1. Choose the data", anchor=False)

@@ -5,9 +5,10 @@ from fairdash.reports.diagnosis_data import base_rate_finding, data_headline
 from fairdash.reports.findings import meaning_of_positive
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.explore import TABS
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-analysis = blocks.header("Explore the data")
+analysis = header("Explore the data")
 data = analysis.data
 base = base_rates(data, analysis.standard)
 

@@ -10,13 +10,14 @@ from fairdash.reports.findings import (
     worse_off,
 )
 from fairdash.ui import blocks, controls, criteria, state
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 with st.container(key="fd-tagline"):
     st.markdown(
         "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
     )
-analysis = blocks.header("Overview")
+analysis = header("Overview")
 audit = analysis.audit
 
 lead(f"{worse_off(audit)} {headline(audit)}".strip())

@@ -3,9 +3,10 @@ import streamlit as st
 from fairdash.reports.diagnosis_person import person_detail, person_headline
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.person import TABS, chosen, picker
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-analysis = blocks.header("One person")
+analysis = header("One person")
 person = chosen(analysis)
 
 lead(person_headline(person, analysis))

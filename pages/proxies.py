@@ -5,9 +5,10 @@ from fairdash.glossary import define
 from fairdash.reports.diagnosis_proxies import proxies_cautions, proxies_detail, proxies_headline
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.proxies import TABS, drop_control, findings
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-analysis = blocks.header("Proxies")
+analysis = header("Proxies")
 if not proxy_candidates(analysis):
     blocks.needs("Looking for proxies needs features, but this analysis has only scores and groups.")
 else:

@@ -1,4 +1,5 @@
 from fairdash.ui import blocks
+from fairdash.ui.header import header
 from fairdash.ui.report import documents, explorer, saving
 
 VIEWS = {
@@ -11,5 +12,5 @@ VIEWS = {
     "Save or open": saving.save_or_open,
 }
 
-blocks.header("Report and save")
+header("Report and save")
 blocks.tabs(VIEWS, key="report")

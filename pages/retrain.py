@@ -2,12 +2,13 @@ import streamlit as st
 
 from fairdash.mitigation.adversarial.task import lacking
 from fairdash.ui import blocks, jobs
+from fairdash.ui.header import header
 from fairdash.ui.retrain import results, session
 from fairdash.ui.retrain.form import retrain_form
 from fairdash.ui.retrain.learning import learning, watch
 from fairdash.ui.text import md
 
-analysis = blocks.header("Retrain")
+analysis = header("Retrain")
 analysis.require_threshold("Retraining")
 
 if lack := lacking(analysis):

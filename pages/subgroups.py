@@ -3,9 +3,10 @@ import streamlit as st
 from fairdash.reports.diagnosis_subgroups import discovery_cautions, discovery_headline, how_it_was_searched
 from fairdash.ui import blocks
 from fairdash.ui.diagnosis.subgroups import cards, expected_list, search, search_options, way_back
+from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-analysis = blocks.header("Hidden subgroups")
+analysis = header("Hidden subgroups")
 analysis.require_decisions("The search for subgroups")
 way_back(analysis)
 results = st.container()

@@ -2,6 +2,7 @@ import streamlit as st
 
 from fairdash.reports.findings import headline
 from fairdash.ui import blocks
+from fairdash.ui.header import header
 from fairdash.ui.ranking.views import who_is_on_top
 from fairdash.ui.text import lead
 from fairdash.ui.thresholds import presets, views
@@ -13,7 +14,7 @@ VIEWS = {
     "Scenarios and export": views.scenarios,
 }
 
-analysis = blocks.header("Thresholds")
+analysis = header("Thresholds")
 analysis.require_decisions("Setting thresholds")
 
 if analysis.has_scores:

@@ -39,9 +39,8 @@ def bar(analysis: Analysis) -> None:
 
 
 def _showing(key: str, value: object) -> str:
-    """The key of a widget that shows `value` on every run, so also after a refusal."""
-    if st.session_state.get(key, _showing) != value:
-        st.session_state[key] = value
+    """The key of a widget that shows `value` on every run, so also after a refusal or on another page."""
+    st.session_state[key] = value
     return key
 
 

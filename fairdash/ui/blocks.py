@@ -7,14 +7,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from fairdash.analysis.analysis import Analysis
 from fairdash.data.demos import DEMOS
 from fairdash.errors import without_flags
 from fairdash.metrics.criteria import Verdict
 from fairdash.notes import by_severity
-from fairdash.reports.findings import which_analysis
 from fairdash.reports.sheets import to_csv
-from fairdash.ui import candidates, state
+from fairdash.ui import state
 from fairdash.ui.downloads import download
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
@@ -26,26 +24,6 @@ _BADGES = {
     Verdict.INCONCLUSIVE: ":orange-badge[:material/question_mark: inconclusive]",
     Verdict.UNDEFINED: ":gray-badge[:material/remove: undefined]",
 }
-
-
-def header(title: str, *, with_bar: bool = True) -> Analysis:
-    """The page's title and which analysis is open, over the bar that changes it. Returns that analysis."""
-    from fairdash.ui.bar import bar
-
-    analysis = state.analysis()
-    with st.container(gap="xxsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
-            st.title(title, anchor=False, width="content")
-            st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
-            candidates.trial_controls(analysis)
-            if state.workspace().unsaved and not (state.presenting() or state.workspace().visit):
-                query = {"tab": "Save or open"}
-                st.page_link(
-                    page_path("report"), label="Unsaved work", icon=":material/save:", query_params=query
-                )
-        if with_bar and not state.presenting():
-            bar(analysis)
-    return analysis
 
 
 def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) -> None:

@@ -16,7 +16,8 @@ def offer_cut(what: str) -> None:
     words = analysis.standard.words
 
     def cut() -> None:
-        if state.update(lambda now: cut_in_two(now, st.session_state[key])):
+        state.update(lambda now: cut_in_two(now, st.session_state[key]))
+        if not state.refused():
             inputs.put(_BEFORE, (analysis, state.analysis().scorer))
 
     st.info(

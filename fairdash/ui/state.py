@@ -87,14 +87,16 @@ def mark_saved() -> None:
     workspace().saved = choices(analysis())
 
 
-def update(change: Callable[[Analysis], Analysis]) -> bool:
-    """Change the analysis, and say whether that worked. If not, the shell shows why."""
+def update(change: Callable[[Analysis], Analysis]) -> None:
+    """Change the analysis. If that fails, the shell shows why, and `refused` is true until then."""
     try:
         open_analysis(change(analysis()))
     except InputError as error:
         workspace().problem = str(error)
-        return False
-    return True
+
+
+def refused() -> bool:
+    return workspace().problem is not None
 
 
 def change(**settings: Any) -> None:

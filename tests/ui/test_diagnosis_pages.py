@@ -95,7 +95,7 @@ def test_views_that_need_features_or_a_model_say_so(render, bare):
 
 def test_population_shares_are_compared_as_they_are_entered(render):
     app = open_tab(render("explore"), "explore-tab", "Against the population")
-    app.number_input[2].set_value(25.0)
+    app.number_input[3].set_value(25.0)
     assert "“55 and over” is under-represented: 9.8%" in text_of(
         open_tab(app, "explore-tab", "Against the population")
     )

@@ -90,6 +90,7 @@ def _rate(group: str, rate: Rate | None, small: int) -> str:
 def _open(conditions: tuple[Condition, ...]) -> None:
     columns = {condition.column for condition in conditions}
     others = tuple(one for one in state.analysis().settings.focus if one.column not in columns)
-    if state.update(lambda now: now.with_settings(focus=(*others, *conditions))):
+    state.update(lambda now: now.with_settings(focus=(*others, *conditions)))
+    if not state.refused():
         st.switch_page(page_path("overview"))
     st.rerun()

@@ -12,6 +12,7 @@ from fairdash.lessons.exercises.handout import handout
 from fairdash.reports.explorer.disclosure import WARNING
 from fairdash.ui import blocks, inputs, state
 from fairdash.ui.downloads import download
+from fairdash.ui.header import header
 from fairdash.ui.lessons.questions import draft, editor, question_list
 from fairdash.ui.report.explorer import explorer_contents
 from fairdash.ui.text import md
@@ -21,7 +22,7 @@ _PRACTICE = "It is for practice, not for grading: the right answers are in the f
 
 
 def exercise_screen() -> None:
-    blocks.header("Exercises")
+    header("Exercises")
     blocks.tabs(
         {"Build": _build, "See it as a student": _preview, "Collect answers": _collect}, key="exercise-view"
     )

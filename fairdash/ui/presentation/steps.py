@@ -180,7 +180,9 @@ def steps_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     """Amounts have no threshold to try."""
     if not analysis.numeric:
         return STEPS
-    last = {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
+    last: dict[str, Callable[[Analysis], None]] = (
+        {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
+    )
     return {"What we found": found, "How the amounts are spread": spread, **last}
 
 

@@ -72,5 +72,6 @@ def change_costs(**changes: Any) -> None:
         check_costs(costs)
         return analysis.with_settings(costs=costs)
 
-    if state.update(changed):
+    state.update(changed)
+    if not state.refused():
         _refit()
