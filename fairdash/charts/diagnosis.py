@@ -147,7 +147,7 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
 
 
 def subgroups_against_others(names: Sequence[str], subgroups: Sequence[Subgroup]) -> go.Figure:
-    chart = figure(x="Share harmed", height=130 + 55 * len(names), showlegend=True)
+    chart = figure(x="Share of people, with its 95% interval", height=130 + 55 * len(names), showlegend=True)
     sides = (
         ("This subgroup", _MARK, [one.rate for one in subgroups]),
         ("Other people", NEUTRAL, [one.usual for one in subgroups]),

@@ -41,9 +41,11 @@ class Dashboard:
 
     def _repr_html_(self) -> str:
         url = html.escape(self.url)
+        # Uploads need a cookie, which a frame gets only under its page's host name, and Jupyter's is localhost.
+        framed = url.replace("//127.0.0.1:", "//localhost:")
         return (
             f'<p><a href="{url}" target="_blank">Open the fairdash dashboard at {url}</a></p>'
-            f'<iframe src="{url}" title="fairdash" style="width: 100%; height: 760px; border: 0"></iframe>'
+            f'<iframe src="{framed}" title="fairdash" style="width: 100%; height: 760px; border: 0"></iframe>'
         )
 
     def _ipython_display_(self) -> None:

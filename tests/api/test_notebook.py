@@ -21,4 +21,4 @@ def test_the_example_notebook_runs_and_shows_every_result(monkeypatch, tmp_path)
     assert "55 and over" in audit.data["text/html"]
     assert all("application/vnd.plotly.v1+json" in figure[-1].data for figure in (chart, moved))
     assert "srcdoc=" in brief.data["text/html"]
-    assert '<iframe src="http://127.0.0.1:' in dashboard.data["text/html"]
+    assert '<iframe src="http://localhost:' in dashboard.data["text/html"]
