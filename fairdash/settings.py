@@ -208,6 +208,11 @@ class Settings:
         return self.top is not None or self.lower_is_better or self.list_by is not None
 
     @property
+    def role_columns(self) -> set[str | None]:
+        """The columns that can be neither a feature nor a protected attribute."""
+        return {self.label, self.score, self.prediction, self.count, self.weight, self.person}
+
+    @property
     def strata_columns(self) -> tuple[str, ...]:
         """Several mean their crossing."""
         return (self.strata,) if isinstance(self.strata, str) else self.strata or ()

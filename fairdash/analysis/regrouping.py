@@ -37,14 +37,7 @@ def attributes_read(analysis: Analysis) -> tuple[str, ...]:
 
 def possible_attributes(analysis: Analysis) -> list[str]:
     settings = analysis.settings
-    roles = {
-        settings.label,
-        settings.score,
-        settings.prediction,
-        settings.count,
-        settings.weight,
-        settings.person,
-    }
+    roles = settings.role_columns
     columns = [name for name in analysis.data.frame.columns if name not in roles]
     return list(dict.fromkeys([*settings.protected, *columns, *settings.subgroups]))
 

@@ -317,14 +317,7 @@ def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
     asked: Sequence[str] = settings.features or ()
     for name in (*asked, *settings.drop):
         column(frame, name, "feature")
-    barred = {
-        settings.label,
-        settings.score,
-        settings.prediction,
-        settings.count,
-        settings.weight,
-        settings.person,
-    }
+    barred = settings.role_columns
     if clash := [name for name in asked if name in barred]:
         raise InputError(
             f"{listed(clash)} cannot be a feature and also the outcome, score, decision, count, weight or person. "

@@ -12,8 +12,7 @@ import numpy as np
 
 from fairdash.metrics.criteria import Gap, Verdict, gap_of
 from fairdash.metrics.intervals import Spread, exact, spread
-from fairdash.metrics.measures import Sums
-from fairdash.metrics.rates import GroupRates
+from fairdash.metrics.measures import Sums, matched
 from fairdash.metrics.tally import Tally
 
 HALVES = ("outcome_rate_at_lower_scores", "outcome_rate_at_higher_scores")
@@ -52,20 +51,10 @@ class _Matched:
     @classmethod
     def of(cls, tally: Tally, counted: np.ndarray, *, parts: int) -> "_Matched":
         bands = _outcomes_by_band(tally)
-        people = bands.denominator.sum(axis=0)
+        people = bands[0, 0].sum(axis=1)
         part_of = ((people.cumsum() - people / 2) / people.sum() * parts).astype(int)
-        rates, sizes = np.fmax(bands.rate, 0), np.fmax(bands.effective_size, 0) * counted[:, None]
-        found = []
-        for part in range(parts):
-            rate, size = rates[:, None, part_of == part], sizes[:, None, part_of == part]
-            other = size.swapaxes(0, 1)
-            with np.errstate(invalid="ignore"):
-                # A band's weight is size * share, and so each of the group's people in it weighs `share`.
-                share = np.fmax(other / (size + other), 0)
-                weight = size * share
-                total = weight.sum(axis=2)
-                found.append([(weight * rate).sum(axis=2) / total, total**2 / (weight * share).sum(axis=2)])
-        rate, size = np.swapaxes(found, 0, 1)
+        found = [matched(Sums(bands[:, :, part_of == part] * counted)) for part in range(parts)]
+        rate, size = np.array([(sums.mean, sums.kish_size) for sums in found]).swapaxes(0, 1)
         return cls(np.where(np.eye(len(counted), dtype=bool), np.nan, np.minimum(rate, 1)), size)
 
     def spreads(self, alpha: float, scale: float) -> dict[int, Spread]:
@@ -78,10 +67,11 @@ class _Matched:
         }
 
 
-def _outcomes_by_band(tally: Tally) -> GroupRates:
+def _outcomes_by_band(tally: Tally) -> np.ndarray:
+    """The moments of `Sums`, by band and group."""
     if "outcomes by band" not in tally.memo:
-        amounts = tally.between(_band_starts(tally))
-        tally.memo["outcomes by band"] = GroupRates.of(Sums.of_shares(amounts.sum(axis=2), amounts[:, :, 1]))
+        amounts = tally.between(_band_starts(tally)).swapaxes(1, 3)
+        tally.memo["outcomes by band"] = Sums.of_shares(amounts.sum(axis=2), amounts[:, :, 1]).moments
     return tally.memo["outcomes by band"]
 
 

@@ -63,7 +63,6 @@ class _Entry:
 def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Of the system in use, for everyone and each segment, and for its decisions and each stage."""
     analysis.require_decisions("The Local Law 144 summary")
-    analysis.require_decisions("A Local Law 144 summary")
     saved, analysis = Saved.of(analysis), analysis.trying(None)
     policy = above_median(analysis) if scoring_rate else analysis.policy
     attributes, lacking = _attributes(analysis)
