@@ -27,7 +27,8 @@ class NeedsThresholdError(InputError):
         return (
             f"{self.args[0]} needs a score with a threshold, but this is a ranking, where a place depends on the "
             "others in the list. Set it up as a yes or no instead (--threshold, in place of --top, "
-            "--lower-is-better and --list)."
+            "--lower-is-better and --list). If low scores are the good ones, say there that a positive decision "
+            "harms the person, and that a high score predicts the bad outcome (--adverse, --positive)."
         )
 
 

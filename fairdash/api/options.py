@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 import pandas as pd
 
-from fairdash.criteria import Criterion
+from fairdash.criteria import AMOUNT_CRITERIA, DECISION_CRITERIA, Criterion
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import as_text
 from fairdash.data.wording import carried_over
@@ -19,6 +19,8 @@ _OF_DECISIONS = {
     "positive": "positive",
     "prediction": "prediction",
 }
+_OF_DECISIONS_IF_GIVEN = {"selected": "selected", "min_ratio": "min-ratio"}
+"""These may rest unused in saved settings."""
 
 
 class Options(TypedDict, total=False):
@@ -153,9 +155,13 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     settings = replace(settings, wording=replace(carried_over(base, settings), **words))
     for name, flag in _OF_DECISIONS.items() if settings.numeric else ():
         if getattr(settings, name) not in (None, ()):
-            raise InputError(
-                f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
-            )
+            raise _not_for_amounts(flag)
+    if "lead_with" in given and given["lead_with"].definition.of_amounts != settings.numeric:
+        fitting = AMOUNT_CRITERIA if settings.numeric else DECISION_CRITERIA
+        kind = "amounts" if settings.numeric else "a yes or no"
+        raise InputError(
+            f'"{given["lead_with"]}" is no criterion for {kind}. Choose one of {listed(fitting)} (--lead-with).'
+        )
     # A saved analysis, which has its groups already, also has its own source of decisions.
     alone = (settings.stages or settings.stage_log) and not (sources or base.protected)
     return deciding_by_stages(settings) if alone else settings
@@ -174,12 +180,21 @@ def _words(wording: Any) -> dict[str, str | None]:
 
 def _for_amounts(given: dict[str, Any]) -> dict[str, Any]:
     """A column of predictions is then the score, and the tolerance is in its units."""
+    for name, flag in _OF_DECISIONS_IF_GIVEN.items():
+        if name in given:
+            raise _not_for_amounts(flag)
     given = dict(given)
     if given.get("prediction") is not None:
         given |= {"score": given["prediction"], "prediction": None}
     if "tolerance" in given:
         given["amount_tolerance"] = _number(given.pop("tolerance"), "tolerance")
     return given
+
+
+def _not_for_amounts(flag: str) -> InputError:
+    return InputError(
+        f"--{flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one of them."
+    )
 
 
 def _number(value: Any, name: str) -> float:

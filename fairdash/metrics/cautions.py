@@ -5,18 +5,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fairdash.criteria import Criterion
 from fairdash.errors import listed
+from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.metrics.measures import UNEVEN_WEIGHTS
+from fairdash.metrics.measures import UNEVEN_WEIGHTS, Sums
 from fairdash.metrics.reference import says_unknown
 from fairdash.notes import Kind, Note
 
 if TYPE_CHECKING:
     from fairdash.metrics.audit import Audit
 
+SKEWED_GROUP = 1_000
+LONG_TAIL = 0.6
+LONGER_TAIL = 1.1
+
 
 def cautions_of(audit: "Audit") -> Iterator[Note]:
     yield from _misleading_amounts(audit) if audit.numeric else _misleading(audit)
+    yield from _skewed(audit) if audit.numeric else _reference_below(audit)
     yield from _unmeasured(audit)
     yield from _thin(audit)
     if audit.policy.randomized:
@@ -54,6 +61,48 @@ def _misleading(audit: "Audit") -> Iterator[Note]:
             "Demographic parity holds, but four fifths fails. Where few get the good result, a few points can be "
             "most of a group's chance.",
         )
+
+
+def _reference_below(audit: "Audit") -> Iterator[Note]:
+    """Four fifths against a chosen reference cannot show that the reference itself fares badly."""
+    everyone = audit.of_everyone
+    if audit.standard.reference is None or everyone.roster.reference is None:
+        return
+    reference = everyone.groups[everyone.roster.reference]
+    rates = everyone.by_group["selection_rate"].beneficial(adverse=audit.adverse).rate
+    best = rates[everyone.counted & everyone.roster.known & ~np.isnan(rates)].max(initial=0)
+    below = rates[everyone.roster.reference] < audit.standard.min_ratio * best - 1e-12
+    if below and audit.criteria[Criterion.FOUR_FIFTHS].verdict != Verdict.FAILS:
+        yield Note(
+            Kind.MISLEADING,
+            f'Four fifths is taken against "{reference.name}", who get the good result only '
+            f"{rates[everyone.roster.reference] / best:.0%} as often as the highest group. It cannot show that "
+            "they fare worse. To test that, choose another reference group, or none.",
+            "reference",
+        )
+
+
+def _skewed(audit: "Audit") -> Iterator[Note]:
+    """A low mean can be an accident where a small group's amounts have a longer tail than the others'.
+
+    For amounts that are never negative, the standard deviation over the mean measures that tail.
+    """
+    assert audit.tally.means is not None
+    for criterion in (Criterion.MEAN_PREDICTION, Criterion.MEAN_ABSOLUTE_ERROR):
+        gap, sums = audit.criteria[criterion], audit.tally.means.by_group[criterion].sums
+        if gap.verdict != Verdict.FAILS or (criterion == audit.parity and audit.tally.score_range[0] < 0):
+            continue
+        own = Sums(sums.moments[..., audit.tally.names.index(str(gap.lowest))])
+        rest = Sums(sums.moments.sum(axis=-1) - own.moments)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            tail, others = (np.sqrt(part.variance) / part.mean for part in (own, rest))
+        if own.kish_size < min(SKEWED_GROUP, rest.kish_size) and tail > max(LONG_TAIL, LONGER_TAIL * others):
+            yield Note(
+                Kind.MISLEADING,
+                f'The {criterion.replace("_", " ")} of "{gap.lowest}" may be low by chance: they are few, and more '
+                'skewed than the others, so their mean rests on rare large amounts. The verdict "fails" is less '
+                "sure than it seems.",
+            )
 
 
 def _misleading_amounts(audit: "Audit") -> Iterator[Note]:

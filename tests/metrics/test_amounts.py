@@ -219,6 +219,14 @@ def test_a_built_in_regressor_predicts_as_scikit_learn_does(kind):
     assert "180 held-out" in analysis.audit.basis
 
 
+@pytest.mark.parametrize(("few", "warned"), [([1] * 18 + [40, 60], True), ([5, 6, 7, 8] * 5, False)])
+def test_a_low_mean_that_rests_on_rare_large_amounts_is_pointed_out(few, warned):
+    frame = pd.DataFrame({"g": ["few"] * 20 + ["many"] * 400, "p": few + [20, 30, 40, 50] * 100})
+    result = fairdash.audit(frame, numeric=True, protected="g", score="p")
+    assert result.to_dict()["criteria"]["mean_prediction"]["verdict"] == "fails"
+    assert any('"few" may be low by chance' in note for note in result.warnings) == warned
+
+
 def test_predictions_in_other_units_are_pointed_out():
     frame = people()
     assert not any("different units" in note for note in fairdash.audit(frame, **ROLES).warnings)
@@ -229,6 +237,10 @@ def test_predictions_in_other_units_are_pointed_out():
     ("options", "message"),
     [
         ({"threshold": 3}, "--threshold belongs to a yes or no"),
+        ({"min_ratio": 0.9}, "--min-ratio belongs to a yes or no"),
+        ({"selected": 1}, "--selected belongs to a yes or no"),
+        ({"lead_with": "equalized_odds"}, "no criterion for amounts"),
+        ({"lead_with": "mean_residual", "numeric": None}, "no criterion for a yes or no"),
         ({"label_cut": 3}, "--label-cut belongs to a yes or no"),
         ({"label": "job"}, "must hold numbers"),
         ({"tolerance": -1}, "amount of 0 or more"),

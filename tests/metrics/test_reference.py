@@ -251,3 +251,12 @@ def test_the_standardized_mean_difference_by_hand():
     found = versus(fairdash.audit(frame, protected="g", score="s"))["b"]["standardized_mean_difference"]
     assert found["value"] == pytest.approx(2.5 / 2**0.5)
     assert versus(audit({"a": (1, 3), "b": (1, 2)}))["b"]["standardized_mean_difference"]["value"] is None
+
+
+@pytest.mark.parametrize(
+    ("reference", "adverse", "share"), [("b", False, "50%"), ("a", False, None), ("a", True, "57%")]
+)
+def test_a_reference_that_itself_fares_badly_is_pointed_out(reference, adverse, share):
+    result = audit({"a": (600, 1000), "b": (300, 1000)}, reference=reference, adverse=adverse)
+    told = [note for note in result.warnings if "Four fifths is taken against" in note]
+    assert [f"only {share} as often" in note for note in told] == [True] * bool(share)
