@@ -9,15 +9,19 @@ from fairdash.ui.data.roles import roles_form
 from fairdash.ui.data.upload import preview, table_uploader
 from fairdash.ui.data.words import words_form
 from fairdash.ui.header import header
+from fairdash.ui.report.saving import take_over_project
 from fairdash.ui.text import md
 
 header("Data and model", with_bar=False)
 follow_open_table()
+take_over_project(TABLE)
 
 st.header("1. Choose the data", anchor=False)
 demo_buttons()
 with st.container():
-    upload = table_uploader("Or upload your own table, such as a CSV or Excel file", key=TABLE)
+    upload = table_uploader(
+        "Or upload your own table, such as a CSV or Excel file, or a saved project", key=TABLE
+    )
     form = Form.of(upload)
     if upload is None:
         with st.expander(f"The first rows of {md(form.source.name)}"):

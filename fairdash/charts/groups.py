@@ -70,6 +70,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         x=ends,
         text=text,
         mode="text",
+        cliponaxis=False,
         textposition="middle right",
         textfont_size=14,
         hoverinfo="skip",

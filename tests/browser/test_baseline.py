@@ -113,6 +113,10 @@ def test_saving_restarting_and_opening_keeps_the_preset_its_limits_and_who_loses
         second = new_tab(url).open()
         assert story(second) == told
 
+        third = new_tab().open("data")
+        upload(third, "a saved project", project.name, project.read_bytes())
+        assert story(third.sees("Opened loans.fairdash-project").settle()) == told
+
         # The settings alone, over another table.
         upload(second.go("Data and model"), "your own table", "other.csv", b"sex,score\nF,1\nM,2\nF,3\nM,4\n")
         run_audit(second.sees("Read 4 rows")).go("Report and save").click("Save or open", "tab")

@@ -31,7 +31,7 @@ def audits_by_attribute(analysis: Analysis) -> tuple[Audit, ...]:
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
     rate = leading_rate(audit)
-    meaning = audit.standard.words.share(rate) if audit.numeric else define(rate).lower().rstrip(".")
+    meaning = audit.standard.words.share(rate)
     return Chart.of(
         f"{GLOSSARY[rate].title}: {meaning}",
         audit.tally.names,

@@ -25,10 +25,8 @@ def contents(*, unknown: str | None = None) -> None:
     )
     entries = list(lessons().items())
     for start in range(0, len(entries), 3):
-        for (slug, lesson), place in zip(
-            entries[start : start + 3], st.columns(3, border=True), strict=False
-        ):
-            with place.container(gap="xsmall"):
+        for (slug, lesson), place in zip(entries[start : start + 3], st.columns(3), strict=False):
+            with place.container(gap="xsmall", border=True, height="stretch"):
                 _link(slug, f"**{lesson.number}\\. {md(lesson.title)}**")
                 st.markdown(md(lesson.question))
     blocks.link("glossary", "Look up a term in the glossary")

@@ -15,11 +15,12 @@ from fairdash.errors import InputError, listed, without_flags
 from fairdash.models.loading import ConfirmationNeeded
 from fairdash.paths import PROJECT_SUFFIX
 from fairdash.reports.documents.questions import answers
-from fairdash.ui import state
+from fairdash.ui import inputs, state
 from fairdash.ui.address import address_of
 from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.upload import table_uploader
 from fairdash.ui.downloads import download
+from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 from fairdash.ui.uploader import file_uploader
 
@@ -65,6 +66,14 @@ def opener() -> None:
     if waiting := state.workspace().results.get(_WAITING):
         with state.guard():
             waiting()
+
+
+def take_over_project(key: str) -> None:
+    """A project that was given to the table's uploader, kept under `key`, is opened as it would be here."""
+    if (upload := inputs.value(key)) is not None and upload.name.lower().endswith(PROJECT_SUFFIX):
+        inputs.forget(key)
+        _open_upload(upload)
+        st.switch_page(page_path("report"), query_params={"tab": "Save or open"})
 
 
 def _open_upload(upload: UploadedFile | None) -> None:
