@@ -64,14 +64,18 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
     tally = analysis.scoring.everyone_tally
     everyone = counted(tally.totals[0].sum(), "person", "people")
     if policy.randomized:
-        yield (
+        yield Note(
+            Kind.MISLEADING,
             f"For {in_lottery(tally, policy):,.0f} of all {everyone} the decision is a lottery (seed "
-            f"{analysis.settings.seed}): two people of one group with the same score can get different ones."
+            f"{analysis.settings.seed}): two people of one group with the same score can get different ones.",
         )
     if capacity is not None:
         selected = tally.counts(policy).people[..., 1].sum()
         fits = "more than" if selected >= capacity + 0.5 else "within"
-        yield f"Among all {everyone} this selects {selected:,.0f}, which is {fits} the capacity of {capacity:,.0f}."
+        yield Note(
+            Kind.ASSUMED if fits == "within" else Kind.MISLEADING,
+            f"Among all {everyone} this selects {selected:,.0f}, which is {fits} the capacity of {capacity:,.0f}.",
+        )
 
 
 def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
@@ -80,15 +84,19 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
     if fit.lottery_value is not None and not fit.met and fit.gap is not None:
         ratio = aim == Aim.FOUR_FIFTHS
         remains = f"an impact ratio of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
-        yield (
+        yield Note(
+            Kind.MISLEADING,
             f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap without treating almost "
             f"everyone alike. The closest useful ones leave {remains} where they were chosen. A lottery reaches it "
-            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one (--randomize)."
+            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one.",
+            "randomize",
         )
     elif fit.lottery_value is not None and fit.lottery_value > fit.value + 1e-9:
-        yield (
+        yield Note(
+            Kind.ASSUMED,
             "Plain thresholds never split people with the same score, so a lottery would do better here "
-            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one (--randomize)."
+            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one.",
+            "randomize",
         )
     least = least_to_fit(fit.standard)
     if fit.gap is None and not fit.met:

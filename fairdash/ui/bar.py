@@ -38,14 +38,8 @@ def bar(analysis: Analysis) -> None:
         )
 
 
-def _showing(key: str, value: object) -> str:
-    """The key of a widget that shows `value` on every run, so also after a refusal or on another page."""
-    st.session_state[key] = value
-    return key
-
-
 def _attributes(analysis: Analysis) -> None:
-    key = _showing("bar-attributes", list(analysis.settings.protected))
+    key = inputs.showing("bar-attributes", list(analysis.settings.protected))
     st.markdown("Groups by", width="content")
     st.multiselect(
         "Groups by",
@@ -75,7 +69,7 @@ def _bands(analysis: Analysis) -> None:
 
     with st.popover("Bands", key="bar-bands"):
         for name in numeric:
-            key = _showing(
+            key = inputs.showing(
                 f"bar-cuts-{name}", ", ".join(map(as_text, analysis.data.groups.bins.get(name, ())))
             )
             st.text_input(
@@ -110,7 +104,7 @@ def _filter(analysis: Analysis) -> None:
 
 
 def _top(analysis: Analysis) -> None:
-    key = _showing("bar-top", round(analysis.policy.top or 0) or None)
+    key = inputs.showing("bar-top", round(analysis.policy.top or 0) or None)
     st.markdown("Top", width="content")
     st.number_input(
         "Top",
@@ -126,7 +120,7 @@ def _top(analysis: Analysis) -> None:
 def _threshold(analysis: Analysis) -> None:
     rule, (low, high) = analysis.policy.common_rule, analysis.scoring.tally.score_range
     single = rule is not None and not rule.randomized and isfinite(rule.thresholds[0])
-    key = _showing("bar-threshold", float(f"{rule.thresholds[0]:.12g}") if rule and single else None)
+    key = inputs.showing("bar-threshold", float(f"{rule.thresholds[0]:.12g}") if rule and single else None)
 
     def move() -> None:
         typed = st.session_state[key]

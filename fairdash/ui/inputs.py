@@ -23,6 +23,19 @@ def _store() -> dict[str, Any]:
     return state.workspace().results.setdefault("inputs", {})
 
 
+def showing(key: str, value: object) -> str:
+    """Make the widget with this key show `value`. Returns the key.
+
+    On another page it is a new widget, which must be told again. Telling it on every run would wipe out
+    whatever is being typed into it.
+    """
+    session = st.session_state
+    drawn_on = session.setdefault("drawn on", {})
+    if key not in session or session[key] != value or drawn_on.get(key) != session.get("page"):
+        session[key], drawn_on[key] = value, session.get("page")
+    return key
+
+
 def kept(widget: Callable[..., Any], label: str, *arguments: Any, key: str, start: Any, **more: Any) -> Any:
     """Draw `widget` and return its value: `kept(st.radio, "Kind", kinds, key="kind", start=kinds[0])`.
 
@@ -35,8 +48,7 @@ def kept(widget: Callable[..., Any], label: str, *arguments: Any, key: str, star
         entered = session[key]
     if entered == old_start:
         entered = start
-    if key not in session or session[key] != entered:
-        session[key] = entered
+    showing(key, entered)
     then = more.pop("on_change", lambda: None)
 
     def note() -> None:

@@ -59,6 +59,7 @@ def main() -> None:
     }
     pages["Act"].append(st.Page(page_path(_SEQUENCE), title="Presentation", visibility="hidden"))
     page = st.navigation(pages, expanded=True)
+    st.session_state["page"] = page.url_path
     st.html(_STYLE)
     st.html(f"<style>{PICTURES_STYLE}</style>")
     # Containers keep the page's place among the elements fixed, so that its tabs and charts keep their state.

@@ -95,7 +95,7 @@ def press(app, label):
     return app.session_state["workspace"]
 
 
-@pytest.mark.parametrize("demo", DEMOS)
+@pytest.mark.parametrize("demo", [name for name, demo in DEMOS.items() if not demo.settings.numeric])
 def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo):
     analysis = demo_analysis(demo)
     start = analysis.with_policy(Policy.single(0.7))

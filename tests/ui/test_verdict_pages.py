@@ -5,7 +5,7 @@ import pytest
 
 from fairdash.analysis.saved import Saved
 from fairdash.api.audit import analysis_of
-from fairdash.criteria import Criterion
+from fairdash.criteria import DECISION_CRITERIA, Criterion
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.markdown import to_markdown
@@ -63,7 +63,7 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
     assert "Four fifths fails" in to_markdown(brief(chosen))
 
 
-@pytest.mark.parametrize("criterion", Criterion)
+@pytest.mark.parametrize("criterion", DECISION_CRITERIA)
 def test_any_criterion_can_lead_a_brief(compas, criterion):
     text = to_markdown(brief(compas.with_settings(lead_with=criterion)))
     assert f"**{criterion.words.capitalize()}" in text

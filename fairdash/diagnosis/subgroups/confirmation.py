@@ -10,7 +10,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import shares_by
 from fairdash.diagnosis.subgroups.harms import Harm, notable
 from fairdash.diagnosis.subgroups.search import Candidate
-from fairdash.diagnosis.subgroups.significance import exact_p, stratified_z
+from fairdash.diagnosis.subgroups.significance import exact_p, holm, stratified_z
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.rates import Estimate, Rate
 
@@ -79,14 +79,12 @@ def confirm(
 
     `data.scores` are the decisions. The correction covers every candidate, whatever its kind of harm.
     """
-    from statsmodels.stats.multitest import multipletests
-
     if not candidates:
         return [], 0
     trials = [
         Trial.of(data, c.harm, rows_meeting(data.frame, c.conditions), adverse=adverse) for c in candidates
     ]
-    corrected = multipletests([exact_p(*trial.table()) for trial in trials], method="holm")[1]
+    corrected = holm([exact_p(*trial.table()) for trial in trials])
     kept: list[Confirmed] = []
     merged = 0
     for candidate, trial, p in zip(candidates, trials, corrected.tolist(), strict=True):

@@ -1,5 +1,7 @@
 """Could a subgroup's excess of harm be chance? Tables here have one row per stratum: outside, inside."""
 
+import gc
+
 import numpy as np
 from scipy.special import gammaln, softmax
 
@@ -32,3 +34,14 @@ def stratified_z(rates: np.ndarray, sizes: np.ndarray) -> float:
     weight, pooled = sizes.prod(axis=1) / sizes.sum(axis=1), (rates * sizes).sum(axis=1) / sizes.sum(axis=1)
     variance = weight @ (pooled * (1 - pooled))
     return float(weight @ (rates[:, 1] - rates[:, 0]) / np.sqrt(variance)) if variance > 0 else 0.0
+
+
+def holm(p_values: list[float]) -> np.ndarray:
+    from statsmodels.stats.multitest import multipletests
+
+    # It forces a garbage collection, which takes longer than the whole search unless there is nothing to visit.
+    gc.freeze()
+    try:
+        return multipletests(p_values, method="holm")[1]
+    finally:
+        gc.unfreeze()

@@ -113,11 +113,7 @@ def _limits(analysis: Analysis) -> None:
 def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
     fit = current_fit(analysis)
-    fitted = (
-        [note.replace(" (--randomize)", "") for note in fit_notes(fit, optimizer(analysis).measure)]
-        if fit
-        else []
-    )
+    fitted = fit_notes(fit, optimizer(analysis).measure) if fit else ()
     blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
     if (
         fit

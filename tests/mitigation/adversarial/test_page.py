@@ -37,7 +37,7 @@ def finish(render, monkeypatch):
 def test_scores_without_features_get_an_explanation_and_a_demo(render):
     app = render("retrain", "compas")
     assert "has none" in app.info[0].value
-    assert [button.label for button in app.button] == ["Open the demo: Adult income"]
+    assert [button.label for button in app.main.button] == ["Scan all", "Open the demo: Adult income"]
 
 
 def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_threshold(

@@ -13,5 +13,5 @@ def test_the_scale_holds_every_interval_and_the_tolerance(highs, tolerance, end)
 
 def test_a_gauge_says_in_words_what_it_draws():
     drawn = gauge(Gap(Verdict.FAILS, gap=0.2, low=0.1, high=0.3), 0.05, 0.4)
-    assert "--gap: 0.2000; --low: 0.1000; --high: 0.3000; --limit: 0.0500; --end: 0.4000" in drawn
+    assert "--gap: 0.2; --low: 0.1; --high: 0.3; --limit: 0.05; --end: 0.4" in drawn
     assert "Gap of 20.0 points (10.0 to 30.0), against a tolerance of 5" in drawn
