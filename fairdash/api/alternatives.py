@@ -16,11 +16,12 @@ from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.api.audit import Audited
 from fairdash.api.opening import Inputs, analysis_of, model_of, require_rows
 from fairdash.api.request import RESULT_FILES
-from fairdash.api.results import Finding, Notes, Part, Result, on_white
+from fairdash.api.results import Finding, Notes, Part, Result, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
 from fairdash.files import write_together
+from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.alternatives.result import Alternatives, find_alternatives
 from fairdash.mitigation.decider import Decider
 from fairdash.models.base import Model
@@ -42,17 +43,19 @@ class Found(Result):
     met: bool
     before: Audited
     after: Audited
+    notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, result: Alternatives) -> "Found":
+    def of(cls, analysis: Analysis, goal: SearchGoal, *, progress: Progress = silent) -> "Found":
+        result = find_alternatives(analysis, goal, progress=progress)
         before, after = (
             Audited.showing(one.audit, one.candidate) for one in (result.effect.old, result.effect.new)
         )
-        return cls(result, result.chosen.name, result.met, before, after)
+        return cls(result, result.chosen.name, result.met, before, after, unused(analysis))
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        return with_flags(words.cautions(self.result))
+        return with_flags((*words.cautions(self.result), *self.notes))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fairdash alternatives --json` prints."""
@@ -177,7 +180,7 @@ def alternatives(
         analysis, [model_of(one) for one in (rival if isinstance(rival, list | tuple) else [rival])]
     )
     uses = None if allow is None else [allow] if isinstance(allow, str) else allow
-    return Found.of(find_alternatives(analysis, goal_of(analysis, wanted, max_gap, same_rate, uses)))
+    return Found.of(analysis, goal_of(analysis, wanted, max_gap, same_rate, uses))
 
 
 def with_rivals(analysis: Analysis, rivals: Sequence[Model]) -> Analysis:

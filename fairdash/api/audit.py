@@ -1,6 +1,6 @@
 """`fairdash.audit`."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Unpack
@@ -136,7 +136,7 @@ def _main_parts(audit: Audit, rule: str) -> Iterator[Part]:
 
 
 @with_options
-def audit(frame: Any, *, within: str | Sequence[str] | None = None, **options: Unpack[Inputs]) -> Audited:
+def audit(frame: Any, **options: Unpack[Inputs]) -> Audited:
     """Measure each group's rates and the criteria's gaps, with 95% intervals and verdicts.
 
     Decisions come from `score` (positive when `score >= threshold`), `prediction`, `model` or a funnel's `stage`s.
@@ -146,8 +146,6 @@ def audit(frame: Any, *, within: str | Sequence[str] | None = None, **options: U
     ----------
     frame
         A pandas, Polars, DuckDB or Spark frame. The last three are counted by their own engine.
-    within
-        Also compare people who are alike in this column; several are crossed.
 
     Returns
     -------
@@ -163,9 +161,4 @@ def audit(frame: Any, *, within: str | Sequence[str] | None = None, **options: U
     >>> print(result.criteria["equal_opportunity"].verdict)
     fails
     """
-    strata = (
-        {}
-        if within is None
-        else {"strata": tuple(map(str, [within] if isinstance(within, str | int) else within))}
-    )
-    return Audited.whole(analysis_of(frame, strata, **options))
+    return Audited.whole(analysis_of(frame, **options))

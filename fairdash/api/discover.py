@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.api.opening import Inputs, analysis_of, require_rows
-from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
+from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.diagnosis.subgroups import discovery
 from fairdash.diagnosis.subgroups.plan import plan_search
@@ -34,9 +34,8 @@ class Discovered(Result):
             discovery.discover(plan_search(analysis), progress=progress), analysis.audited
         )
         rule = f" {analysis.policy.text}." if analysis.current.has_rule else ""
-        return cls(
-            found, about(analysis) + rule, (*words.discovery_cautions(found), *analysis.audit.warnings)
-        )
+        notes = *words.discovery_cautions(found), *analysis.audit.warnings, *unused(analysis, "control")
+        return cls(found, about(analysis) + rule, notes)
 
     @property
     def subgroups(self) -> tuple[discovery.Subgroup, ...]:

@@ -37,6 +37,8 @@ def saved_in(config: str | os.PathLike[str] | None, options: Options) -> Saved:
 
 def overruled(saved: Saved, options: Options, **changes: Any) -> tuple[Saved, Settings]:
     """What is left of a saved analysis under these options, and its settings with them and the `changes`."""
+    if options.get("threshold") is not None and saved.settings.top is not None:
+        saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
     settings = replace(settings_of(options, saved.settings), **changes)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)

@@ -12,7 +12,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.api.audit import Audited
 from fairdash.api.opening import Inputs, analysis_of
-from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
+from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.data.groups import group_names
 from fairdash.errors import InputError, counted, listed
@@ -201,6 +201,7 @@ def optimized(
         *words.effect_cautions(effect),
         *policy_notes(fitted),
         *effect.after.notes,
+        *unused(analysis),
         *([LEGAL_NOTE] if fit.policy.uses_groups else []),
     )
     before = Audited.showing(effect.before, effect.old.candidate)

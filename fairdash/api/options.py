@@ -56,6 +56,7 @@ class Options(TypedDict, total=False):
     control: str | Sequence[str] | None
     lead_with: str | None
     wording: Mapping[str, str] | None
+    within: str | Sequence[str] | None
     by: str | Sequence[str] | None
     period: str | None
     stage: str | Sequence[str] | None
@@ -126,7 +127,7 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
         if isinstance(given[role], Iterable) and not isinstance(given[role], str):
             raise InputError(f"`{role}` must be a column's name. Add the values to the frame first.")
         given[role] = str(given[role])
-    for name in given.keys() & {"protected", "feature", "drop", "control", "by", "stage"}:
+    for name in given.keys() & {"protected", "feature", "drop", "control", "within", "by", "stage"}:
         given[name] = tuple(map(str, _several(given[name])))
     for name in given.keys() & {"positive", "selected", "passed"}:
         given[name] = tuple(map(as_text, _several(given[name])))
@@ -149,7 +150,7 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
             raise InputError(f'There is no period "{given["period"]}". Choose {listed(Period)}.')
         given["period"] = Period(given["period"])
     fields = {"feature": "features", "control": "controls", "seen": "seen_in_training", "stage": "stages"}
-    fields["list"] = "list_by"
+    fields |= {"list": "list_by", "within": "strata"}
     words = _words(given.pop("wording", {}))
     settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
     settings = replace(settings, wording=replace(carried_over(base, settings), **words))

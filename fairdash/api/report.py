@@ -14,7 +14,7 @@ from fairdash.analysis.saved import Saved
 from fairdash.api.audit import Audited
 from fairdash.api.opening import Inputs, analysis_of
 from fairdash.api.request import ReportKind
-from fairdash.api.results import Finding, Notes, Part, Result
+from fairdash.api.results import Finding, Notes, Part, Result, unused
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError, listed
 from fairdash.files import check_output, write_atomically
@@ -92,7 +92,21 @@ class Report(Result):
         own = [disclosure.WARNING] * (self.order.kind == ReportKind.EXPLORER)
         if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
             own.append(f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}.")
-        return (*own, *self.analysis.audit.warnings)
+        return (*own, *self._unused(), *self.analysis.audit.warnings)
+
+    def _unused(self) -> tuple[str, ...]:
+        match self.order.kind:
+            case ReportKind.BRIEF:
+                return unused(self.analysis, "control")
+            case ReportKind.MEMO:
+                return unused(self.analysis, but=("by", "period", "stage"))
+            case ReportKind.EXPLORER:
+                return unused(self.analysis, "control", "reference")
+            case ReportKind.IMPACT:
+                return unused(self.analysis, "control", "min-group")
+            case ReportKind.LL144:
+                return unused(self.analysis, "control", "reference", "min-group", but=("by", "stage"))
+        return ()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The name's ending picks the format: .html, .docx, .md, .json or .xlsx."""

@@ -85,6 +85,10 @@ class Request:
     ] = None
     adverse: Annotated[bool | None, _model("A positive decision harms the person.", "--adverse")] = None
 
+    within: Annotated[
+        list[str] | None,
+        _parts("Also compare people who are alike in this column; several are crossed.", metavar="COL"),
+    ] = None
     by: Annotated[
         list[str] | None, _parts("Repeat the audit for each value; several are crossed.", metavar="COL")
     ] = None

@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 
 _LONGEST_REPR = 300
 _MOST_ROWS = 60
+_OPTIONS = {
+    "by": "the segments",
+    "period": "the periods",
+    "stage": "the single stages",
+    "within": "the comparison of like with like",
+    "control": "the controls",
+    "reference": "the reference group",
+    "min-group": "the minimum group size",
+}
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,28 @@ def _without_maths(markup: str) -> str:
 def about(analysis: Analysis) -> str:
     """What was analysed, and what its outcome and decision mean."""
     return f"{analysis.source.name} · {analysis.model_name}. {meaning_of_positive(analysis)}"
+
+
+def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """A warning for the options that were set and play no part in a result.
+
+    Those are the ones that repeat an audit for parts of the people, `but` for some, and the flags in `also`.
+    """
+    settings = analysis.settings
+    given = {
+        "by": settings.by,
+        "period": settings.period,
+        "stage": settings.stages or settings.stage_log,
+        "within": settings.strata,
+        "control": settings.controls,
+        "reference": settings.reference,
+        "min-group": settings.min_group,
+    }
+    flags = [flag for flag in ("by", "period", "stage", "within", *also) if given[flag] and flag not in but]
+    if not flags:
+        return ()
+    what, named = ", ".join(_OPTIONS[flag] for flag in flags), ", ".join(f"--{flag}" for flag in flags)
+    return (f"This result leaves aside: {what} ({named}). For that, see an audit or a model card.",)
 
 
 def on_white(figure: "go.Figure") -> "go.Figure":

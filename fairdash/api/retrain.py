@@ -15,7 +15,7 @@ from fairdash.api.alternatives import decided
 from fairdash.api.audit import Audited
 from fairdash.api.opening import Inputs, analysis_of, require_rows
 from fairdash.api.request import RESULT_FILES
-from fairdash.api.results import Finding, Notes, Part, Result, on_white
+from fairdash.api.results import Finding, Notes, Part, Result, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
 from fairdash.files import write_atomically, write_together
@@ -40,6 +40,7 @@ class Retrained(Result):
     """`baseline`, `before` and `after` audit the system in use, a plain network and the one picked."""
 
     result: Retraining
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(
@@ -66,7 +67,8 @@ class Retrained(Result):
             balanced=not unbalanced,
             outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
         )
-        return cls(Retraining.of(retraining.retrain(Task.of(analysis), recipe, progress=progress), analysis))
+        trained = retraining.retrain(Task.of(analysis), recipe, progress=progress)
+        return cls(Retraining.of(trained, analysis), unused(analysis))
 
     @cached_property
     def baseline(self) -> Audited:
@@ -86,7 +88,7 @@ class Retrained(Result):
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        return with_flags(words.cautions(self.result))
+        return with_flags((*words.cautions(self.result), *self.notes))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fairdash retrain --json` prints."""
@@ -132,7 +134,7 @@ class Retrained(Result):
         yield from (words.plain_sentence(result), words.plain_table(result))
         yield from (words.leakage_sentence(result), words.leakage_table(result))
         yield from (words.curve_table(result), words.methods_table(result))
-        yield Notes(with_flags((*words.cautions(result), *words.methods_notes(result))))
+        yield Notes((*self.warnings, *with_flags(words.methods_notes(result))))
 
 
 @with_options

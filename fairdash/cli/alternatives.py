@@ -47,7 +47,6 @@ def command(
     from fairdash.api.alternatives import Found, goal_of, with_rivals
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, print_warnings, progress_bar
-    from fairdash.mitigation.alternatives.result import find_alternatives
     from fairdash.models.loading import load_model
 
     wanted = Criterion.named(criterion, optimized_by="alternatives")
@@ -57,7 +56,7 @@ def command(
     analysis = with_rivals(open_analysis(request), rivals)
     goal = goal_of(analysis, wanted, max_gap, same_rate, allow or None)
     with progress_bar() as progress:
-        found = Found.of(find_alternatives(analysis, goal, progress=progress))
+        found = Found.of(analysis, goal, progress=progress)
     if output is not None:
         print_warnings(found.write(output))
     print_result(found, as_json=as_json)

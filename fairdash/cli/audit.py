@@ -22,12 +22,6 @@ def command(
             help=f"Exit with status 1 if this fails; repeat it. One of {', '.join(Gate)}.",
         ),
     ] = None,
-    within: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COL", help="Also compare people who are alike in this column; several are crossed."
-        ),
-    ] = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="With --fail-on, also fail if it is inconclusive or undefined.")
     ] = False,
@@ -41,7 +35,7 @@ def command(
 
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
-    analysis = open_analysis(request, **({"strata": tuple(within)} if within else {}))
+    analysis = open_analysis(request)
     audit = Audited.whole(analysis)
     check_gates(audit, fail_on or ())
     print_result(audit, as_json=as_json)

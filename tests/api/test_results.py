@@ -145,3 +145,27 @@ def test_a_retrained_network_decides_alike_before_and_after_saving(people, tmp_p
     new = people[1_000:].drop(columns=["origin", "paid"])
     pd.testing.assert_frame_equal(result.score(new), fairdash.score(new, model=tmp_path / "model.fairdash"))
     assert result.after.to_dict() == result.to_dict()["after"]
+
+
+def test_a_result_names_the_options_that_it_leaves_aside(people):
+    def aside(result):
+        return [note.split("(")[1].split(")")[0] for note in result.warnings if "leaves aside" in note]
+
+    options = {**ROLES, "by": "office", "control": "income"}
+    assert aside(fairdash.optimize(people, criterion="demographic_parity", **options).after) == ["--by"]
+    assert aside(fairdash.report(people, kind="brief", **options)) == ["--by, --control"]
+    assert aside(fairdash.report(people, kind="ll144", **options)) == ["--control"]
+    assert aside(fairdash.report(people, kind="brief", **ROLES)) == []
+
+
+def test_like_with_like_can_be_saved(people, tmp_path):
+    fairdash.report(people, kind="analysis", within="office", **ROLES).save(tmp_path / "saved.json")
+    reopened = fairdash.audit(people, config=tmp_path / "saved.json").to_dict()
+    assert reopened["strata"] == fairdash.audit(people, within="office", **ROLES).to_dict()["strata"]
+
+
+def test_a_threshold_overrides_a_saved_top(people, tmp_path):
+    roles = {"protected": "origin", "score": "points"}
+    fairdash.report(people, kind="analysis", top=10, **roles).save(tmp_path / "saved.json")
+    result = fairdash.audit(people, config=tmp_path / "saved.json", threshold=0.5)
+    assert result.overall["selection_rate"].value == pytest.approx((people["points"] >= 0.5).mean())
