@@ -101,9 +101,10 @@ def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | 
         everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
         notes = _in_both_files(data, in_test_file, settings)
         data, everyone = (replace(part, notes=(*notes, *part.notes)) for part in (data, everyone))
-    return People(source, settings, data, everyone, in_test_file, outputs=dict(outputs or {})).focused(
-        settings
+    wider = People(
+        source, replace(settings, focus=()), data, everyone, in_test_file, None, dict(outputs or {})
     )
+    return wider.focused(settings)
 
 
 def _in_both_files(data: Dataset, in_test_file: np.ndarray, settings: Settings) -> tuple[Note, ...]:
