@@ -37,11 +37,16 @@ with picture:
 if side is not None:
     with side.container(gap="xsmall"):
         st.markdown("**What next?**")
-        blocks.link("data", "Audit your own data")
+        if analysis.source.demo:
+            blocks.link("data", "Audit your own data")
+        else:
+            blocks.link("report", "Write a report")
         if analysis.numeric:
             blocks.link("metrics", "Try another outcome", tab="At the same prediction")
-        else:
+        elif analysis.has_scores or analysis.ranking:
             blocks.link("thresholds", "Try other thresholds")
+        else:
+            blocks.link("metrics", "Compare like with like", tab="Like with like")
         blocks.link("proxies", "See why there is a gap")
         if not analysis.numeric:
             blocks.link("learn", "Learn the three criteria")

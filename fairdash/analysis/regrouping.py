@@ -44,7 +44,8 @@ def possible_attributes(analysis: Analysis) -> list[str]:
 
 def likely_attributes(analysis: Analysis) -> list[str]:
     """Those in use, and those whose names say that they are protected."""
-    named = protected_columns(possible_attributes(analysis))
+    parts = {part for joined in analysis.settings.one_hot.values() for part in joined}
+    named = protected_columns([name for name in possible_attributes(analysis) if name not in parts])
     return list(dict.fromkeys([*analysis.settings.protected, *named]))[:MAX_SCANNED]
 
 

@@ -17,6 +17,9 @@ _PROTECTED = (
     "native citizenship marital pregnant orientation veteran geschlecht sexe sexo"
 )
 _OUTCOMES = "label target outcome actual truth true y hired repaid default defaulted recid income class"
+# A column that is named only for a group, as in a table with one column for each.
+_GROUPS = {"male", "female", "men", "women", "black", "white", "asian", "hispanic", "latino", "disabled"}
+_MARKS_A_GAP = "missing imputed unknown"
 _SCORES = "probability proba prob score risk"
 _DECISIONS = "prediction predicted pred decision selected approved accepted flagged"
 _COUNTS = "people count n frequency"
@@ -32,7 +35,8 @@ def named_columns(columns: list[str], words: str) -> list[str]:
 
 def protected_columns(columns: list[str]) -> list[str]:
     """Those whose names say that they are protected attributes, the likeliest first."""
-    return named_columns(columns, _PROTECTED)
+    groups = [name for name in columns if " ".join(words_in(name)).removeprefix("non ") in _GROUPS]
+    return [*named_columns(columns, _PROTECTED), *groups]
 
 
 def guess_settings(
@@ -63,8 +67,10 @@ def guess_settings(
             and (head[name].dropna().between(0, 1).all() or _is_bare_score(name))
         ]
     )
-    two_valued = [name for name in free if distinct[name] == 2 and not named_columns([name], _PROTECTED)]
-    named = [name for name in named_columns(free, _OUTCOMES) if 2 <= distinct[name] <= 5]
+    two_valued = [name for name in free if distinct[name] == 2 and not protected_columns([name])]
+    gaps = named_columns(free, _MARKS_A_GAP)
+    two_valued = [name for name in two_valued if name not in gaps]
+    named = [name for name in named_columns(free, _OUTCOMES) if 2 <= distinct[name] <= 5 and name not in gaps]
     past = named_columns(two_valued, PAST_DECISIONS)
     others = [name for name in named if name not in past]
     alone = not any(obvious_positive(categorize(head[name]).names) for name in two_valued if name not in past)

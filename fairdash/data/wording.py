@@ -29,6 +29,18 @@ _OUTCOMES = {
     "churn": ("left", "did not leave"),
     **{word: (f"were {word}", f"were not {word}") for word in [*_DECIDED.split(), "qualified", "readmitted"]},
 }
+_PLAIN_VERBS = {
+    "got": "get",
+    "received": "receive",
+    "needed": "need",
+    "earned": "earn",
+    "finished": "finish",
+    "completed": "complete",
+    "stayed": "stay",
+    "returned": "return",
+    "made": "make",
+    "took": "take",
+}
 _PEOPLE = {
     "defendants": "recid recidivism reoffended detained",
     "applicants": "hired shortlisted interviewed admitted approved repaid default defaulted loan",
@@ -117,13 +129,14 @@ def phrases(settings: Settings) -> Phrases:
     outcome, opposite = _guess_outcome(settings)
     if said := _tidy(given.outcome, "who"):
         outcome, opposite = said, opposite if said == outcome else opposite_of(said)
+    # With no outcome, a column of amounts may be what people really got, such as their pay.
+    predicted = f"predicted {outcome}" if settings.label or not settings.score else outcome
     return Phrases(
         people=_tidy(given.people, "the") or _guess_people(settings),
         selected=_tidy(given.decision, "were|are") or _guess_decision(settings),
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
-        # With no outcome, a column of amounts may be what people really got, such as their pay.
-        prediction=f"predicted {outcome}" if settings.label or not settings.score else outcome,
+        prediction=predicted if settings.numeric else Phrases.prediction,
     )
 
 
@@ -147,6 +160,8 @@ def opposite_of(outcome: str) -> str:
     if not {"not", "no", "never", "and", "or"} & set(rest.split()):
         if verb in _AUXILIARIES or (verb in ("have", "had") and re.match(r"\w+(ed|aid)\b|been\b", rest)):
             return f"{verb} not {rest}"
+        if verb in _PLAIN_VERBS:
+            return f"did not {_PLAIN_VERBS[verb]} {rest}".strip()
         if verb in ("have", "had"):
             return f"{'do' if verb == 'have' else 'did'} not have {rest}"
     return f"are not among those who {outcome}"

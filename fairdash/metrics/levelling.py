@@ -1,4 +1,4 @@
-"""Whether a gap closed because one group was made worse off, and not because another was helped."""
+"""Gaps that close for a poor reason: one group is made worse off, or nearly everyone is treated alike."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from fairdash.metrics.intervals import SMALL_GROUP
 # A gap has closed if it narrowed by a point or more. It closed from above if the worst-off group's rise
 # made up under a tenth of that.
 _CLOSED, _FROM_BELOW = 0.01, 0.1
+# A decision has all but gone if under 5% get it, and under a quarter as many as before.
+_FEW, _OF_BEFORE = 0.05, 0.25
 
 
 @dataclass(frozen=True)
@@ -48,3 +50,12 @@ def levelling_down(before: Audit, after: Audit) -> LevellingDown | None:
             merit = "true_negative_rate" if after.adverse else "true_positive_rate"
             return LevellingDown(criterion, lowered, unhelped, before.group(lowered).rates[merit].value)
     return None
+
+
+def nearly_all_alike(before: Audit, after: Audit) -> bool:
+    """Whether one decision has all but gone. If it has gone wholly, the audit itself says so."""
+    was, now = (audit.overall["selection_rate"].value for audit in (before, after))
+    if was is None or now is None:
+        return False
+    was, now = (was, now) if now < 0.5 else (1 - was, 1 - now)
+    return 0 < now < min(_FEW, _OF_BEFORE * was)

@@ -14,6 +14,7 @@ from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
 from fairdash.notes import Kind, Note
 from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
@@ -213,7 +214,19 @@ def predictions_table(effect: Effect, count: str | None) -> pd.DataFrame:
     )
 
 
+def alike_caution(before: Audit, after: Audit) -> Iterator[str]:
+    if nearly_all_alike(before, after):
+        words = after.standard.words
+        was, now = (percent(audit.overall["selection_rate"].value) for audit in (before, after))
+        yield Note(
+            Kind.MISLEADING,
+            f"This treats nearly everyone alike, which shrinks any gap: {now} of {words.people} are "
+            f"{words.selected}, against {was} before. Check that the costs of the two errors are your own.",
+        )
+
+
 def effect_cautions(effect: Effect) -> Iterator[str]:
+    yield from alike_caution(effect.before, effect.after)
     if down := effect.levelling_down:
         floor = (
             " A floor would guarantee every group a minimum instead." if effect.after.tally.labelled else ""
@@ -241,6 +254,11 @@ def comparison_cautions(comparison: Comparison) -> Iterator[str]:
     if alike := [e.candidate.name for e in effects if e.after.treats_all_alike]:
         yield Note(
             Kind.MISLEADING, f"Selects everybody or nobody, so its gaps say nothing: {'; '.join(alike)}."
+        )
+    if nearly := [e.candidate.name for e in effects if nearly_all_alike(e.before, e.after)]:
+        yield Note(
+            Kind.MISLEADING,
+            f"Gives nearly everyone the same decision, which shrinks any gap: {'; '.join(nearly)}.",
         )
     if down := [e.candidate.name for e in effects if e.levelling_down]:
         yield f"Closes a gap mainly by making a group worse off (levelling down): {'; '.join(down)}."

@@ -226,6 +226,13 @@ def meaning_of_positive(analysis: Analysis) -> str:
     return f"Those {words.who_did} have {value} in the column “{settings.label}”. {effect}"
 
 
+def two_ratios(audit: Audit) -> str:
+    """Why a group's impact ratio can differ from its ratio in four fifths, or nothing if it cannot."""
+    if audit.numeric or audit.standard.reference is None:
+        return ""
+    return "Impact ratios are against the best-off group, and four fifths is against your reference group."
+
+
 def four_fifths_finding(audit: Audit) -> str:
     gap = audit.criteria[Criterion.FOUR_FIFTHS]
     if gap.gap is None:

@@ -26,6 +26,7 @@ def like_with_like(analysis: Analysis) -> None:
             name="controls",
             start=settings.controls,
             stored=tuple,
+            wrap=True,
             help=md(define("control")),
         )
     if not (factors or settings.controls):

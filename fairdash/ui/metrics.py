@@ -12,7 +12,7 @@ from fairdash.charts.groups import heat_map, rate_by_group
 from fairdash.criteria import Criterion
 from fairdash.glossary import define
 from fairdash.reports.certainty import how_sure
-from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate
+from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate, two_ratios
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
 from fairdash.reports.views import classes_table
 from fairdash.ui import amounts, blocks, controls, state
@@ -67,7 +67,10 @@ def _rates(analysis: Analysis) -> None:
     across = text.set_index("Group").T.rename_axis(index="Figure (95% interval)", columns=None)
     blocks.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
     if not audit.numeric:
-        st.markdown(md(four_fifths_finding(audit)), help=md(define("four_fifths_rule")))
+        st.markdown(
+            md(f"{four_fifths_finding(audit)} {two_ratios(audit)}".strip()),
+            help=md(define("four_fifths_rule")),
+        )
     blocks.download_csv(numbers, "metrics")
 
 

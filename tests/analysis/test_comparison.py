@@ -8,6 +8,7 @@ from fairdash.goal import Aim, Goal
 from fairdash.metrics.paired import paired_changes
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
+from fairdash.reports.comparison import comparison_cautions, effect_cautions
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Costs, Criterion
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
@@ -55,6 +56,16 @@ def test_levelling_down_is_told_from_levelling_up():
     assert effect(policy(a=2, b=1)).levelling_down is None
     assert effect(policy(a=3, b=2), adverse=True).levelling_down is None
     assert effect(policy(a=2, b=1), adverse=True).levelling_down.lowered == "b"
+
+
+@pytest.mark.parametrize(("threshold", "share"), [(99, "1.0%"), (1, "99.0%"), (90, None), (100, None)])
+def test_an_option_that_treats_nearly_everyone_alike_is_pointed_out(threshold, share):
+    frame = pd.DataFrame({"g": ["a"] * 100 + ["b"] * 100, "s": [*range(100)] * 2, "y": [0, 1] * 100})
+    opened = analysis(frame, threshold=50)
+    option = opened.rethresholded(Policy.single(threshold))
+    said = " ".join(effect_cautions(effect_of(opened, option)))
+    assert f"{share} of people are selected, against 50.0% before" in said if share else "alike" not in said
+    assert ("nearly everyone" in " ".join(comparison_cautions(compare(opened, [option])))) == bool(share)
 
 
 def test_changes_from_the_tally_agree_with_those_from_weighted_rows():

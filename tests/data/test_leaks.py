@@ -37,3 +37,9 @@ def test_where_nothing_is_guessed_a_model_that_copies_old_decisions_gets_warning
     score, decisions = feature_warnings(data)
     assert '"old_score" looks like an earlier score' in score
     assert '"Hired" looks like decisions already made' in decisions
+
+
+def test_neither_a_mark_of_missing_values_nor_a_group_is_taken_for_the_outcome():
+    flags = {"income_missing": [0, 1] * 20, "high_priced": [0, 0, 0, 1] * 10, "female": [1, 1, 0, 0] * 10}
+    guessed = guess_settings(pd.DataFrame({"white_cells": [1, 2, 3, 4, 5] * 8, **flags}))
+    assert (guessed.label, guessed.protected) == ("high_priced", ("female",))

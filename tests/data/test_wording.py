@@ -67,6 +67,7 @@ def test_the_users_words_win_and_may_repeat_the_words_around_them():
     [
         ("were hired", "were not hired"),
         ("had a relapse", "did not have a relapse"),
+        ("got a loan", "did not get a loan"),
         ("have repaid", "have not repaid"),
         ("did not default", "defaulted"),
         ("were not fired", "are not among those who were not fired"),

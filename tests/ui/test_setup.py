@@ -90,6 +90,7 @@ def test_columns_are_joined_and_a_persons_rows_counted_once(page_with):
     app = page_with(rows)
     widget(app.multiselect, "Join yes/no columns").set_value(["black", "white"])
     widget(app.selectbox, "Person column").select("who").run()
+    assert any(caption.value.startswith("Rename the groups of group") for caption in app.caption)
     assert selection_rates(app) == {"black": 0.5, "white": 1.0}
     assert app.session_state["workspace"].analysis.data.people == 40
 
@@ -113,3 +114,15 @@ def test_further_files_add_rows_and_keep_the_answers_and_ambiguous_dates_are_ask
     assert selection_rates(app) == {"F": 0.5, "M": 0.5}
     settings = app.session_state["workspace"].analysis.settings
     assert (settings.wording.people, settings.reading.day_first) == ("nurses", True)
+
+
+def test_a_cut_off_beyond_the_scores_names_their_range(render):
+    app = render("data", "compas")
+    widget(app.number_input, "Cut-off in use").set_value(50).run()
+    assert any("the scores run from 1 to 10" in text.value for text in app.markdown)
+
+
+def test_other_protected_columns_among_the_features_are_pointed_out(page_with):
+    app = page_with({**HIRED, "hispanic": [0, 1, 1, 1, 0] * 16})
+    widget(app.radio, "Decisions come from").set_value("Train a model here").run()
+    assert any('"hispanic" may be protected too' in text.value.replace("\\", "") for text in app.caption)

@@ -27,7 +27,7 @@ from fairdash.reports.documents.questions import (
 )
 from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
 from fairdash.reports.figures import tolerance_text
-from fairdash.reports.findings import explanation, headline, meaning_of_positive, which_analysis
+from fairdash.reports.findings import explanation, headline, meaning_of_positive, two_ratios, which_analysis
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
@@ -89,4 +89,6 @@ def _baseline(analysis: Analysis) -> Iterator[Block]:
         groups_table(audit, MAIN_RATES),
         numbers_table(audit),
     )
+    if note := two_ratios(audit):
+        yield Text(note)
     yield from ranking_blocks(analysis)

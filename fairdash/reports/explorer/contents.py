@@ -22,6 +22,7 @@ from fairdash.metrics.levelling import levelling_down
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.policy import Policy
+from fairdash.reports.comparison import alike_caution
 from fairdash.reports.drawing import trade_off
 from fairdash.reports.drawing.scene import Plain, first_criterion, scene, verdicts, view
 from fairdash.reports.drawing.shown import Shown
@@ -91,6 +92,7 @@ class Contents:
 
     def _option(self, candidate: Candidate, kind: str, meaning: str, cautions: Sequence[str] = ()) -> Option:
         shown = self.large.of(Shown.of(self.analysis, candidate))
+        cautions = [*alike_caution(shown.before, shown.after), *cautions]
         if down := levelling_down(shown.before, shown.after):
             levelled = (
                 f"This levels down: “{down.lowered}” is worse off, and “{down.unhelped}” hardly better."

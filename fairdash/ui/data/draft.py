@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -115,6 +116,9 @@ def share_selected(analysis: Analysis) -> str:
     analysis = replace(analysis, adopted=None, tried=None)
     share = (analysis.audit.of_everyone if analysis.ranking else analysis.audit).overall["selection_rate"]
     selects = f"{percent(share.value)} of {share.of:,.0f} people"
+    if analysis.has_scores and analysis.audit.treats_all_alike:
+        scores = analysis.scoring.everyone.scores
+        selects += f": the scores run from {np.nanmin(scores):.3g} to {np.nanmax(scores):.3g}"
     if analysis.settings.threshold is not None or analysis.ranking:
         return f"That selects {selects}."
     if analysis.model is not None:

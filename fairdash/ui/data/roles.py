@@ -1,5 +1,6 @@
 """The form for the columns' roles: groups, outcome, counts and weights."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
@@ -9,12 +10,13 @@ from fairdash.data.bins import banded, default_cuts, parse_cuts
 from fairdash.data.guessing import guess_positive
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import MAX_CLASSES, classes_of, obvious_positive
-from fairdash.data.values import as_text, fold_outcome, is_numeric
+from fairdash.data.values import as_text, categorize, fold_outcome, is_numeric
+from fairdash.errors import InputError
 from fairdash.glossary import define
 from fairdash.settings import Settings
 from fairdash.ui import inputs
 from fairdash.ui.data.filters import filters_form
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import MAX_CHOICES, Form
 from fairdash.ui.text import md
 
 _EFFECTS = {False: "helps them (hired, approved)", True: "harms them (flagged, refused)"}
@@ -183,10 +185,23 @@ def values_picker(
     return tuple(chosen)
 
 
+def _joined_values(form: Form, name: str, parts: tuple[str, ...]) -> tuple[str, ...]:
+    """Empty if the columns cannot be joined, which is reported elsewhere."""
+    with suppress(InputError):
+        return form.cached(
+            f"values of {name} from {parts}",
+            lambda: categorize(with_one_hot(form.frame, {name: parts})[name]).names[:MAX_CHOICES],
+        )
+    return ()
+
+
 def _merges(form: Form, name: str, settings: Settings) -> dict[str, str]:
     """Let the user rename the column's groups. Those given the same name become one."""
     cuts, start = settings.bins.get(name), form.start.merges.get(name, {})
-    values = banded(form.frame[name].head(0), cuts).names if cuts else form.values(name)
+    if parts := settings.one_hot.get(name):
+        values = _joined_values(form, name, parts)
+    else:
+        values = banded(form.frame[name].head(0), cuts).names if cuts else form.values(name)
     if not values:
         return start
     key = form.key("merges", name, values)

@@ -5,7 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from fairdash.data.dataset import choose_features
+from fairdash.data.guessing import protected_columns
 from fairdash.data.leaks import leaks
+from fairdash.errors import listed
 from fairdash.glossary import define
 from fairdash.settings import Settings
 from fairdash.ui.data.form import Form
@@ -69,6 +71,8 @@ def _features(form: Form, settings: Settings) -> tuple[Settings, str]:
         for name in usable
         if name in suspect
     )
+    if others := protected_columns([name for name in features if name not in protected]):
+        reasons += f" Of these, {listed(others)} may be protected too. You can leave columns out below."
     more = " and more" if len(features) > 40 else ""
     summary = f"It learns from: {', '.join(features[:40]) or 'nothing'}{more}.{reasons}"
     return replace(settings, features=features if asked else None, drop=tuple(dropped)), summary
