@@ -126,3 +126,12 @@ def test_other_protected_columns_among_the_features_are_pointed_out(page_with):
     app = page_with({**HIRED, "hispanic": [0, 1, 1, 1, 0] * 16})
     widget(app.radio, "Decisions come from").set_value("Train a model here").run()
     assert any('"hispanic" may be protected too' in text.value.replace("\\", "") for text in app.caption)
+
+
+def test_a_decision_column_that_was_guessed_to_be_the_outcome_is_audited_without_one(page_with):
+    app = page_with({"sex": list("FFMM") * 20, "high_priced": [1, 0, 1, 1] * 20})
+    assert widget(app.selectbox, "Outcome").value == "high_priced"
+    widget(app.radio, "Decisions come from").set_value("A decision column").run()
+    widget(app.selectbox, "Decision column").select("high_priced").run()
+    assert selection_rates(app) == {"F": 0.5, "M": 1.0}
+    assert app.session_state["workspace"].analysis.settings.label is None

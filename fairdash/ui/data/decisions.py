@@ -137,6 +137,9 @@ def _decision_column(form: Form, settings: Settings) -> Settings:
     settings = replace(settings, prediction=name)
     if name is None or name not in form.frame:
         return settings
+    if name == settings.label:
+        st.caption("A decision cannot be checked against itself, so it is audited without an outcome.")
+        settings = replace(settings, label=None, positive=(), label_cut=None)
     start = form.start if name == form.start.prediction else Settings()
     with form.part():
         values = form.frame[name]

@@ -55,5 +55,6 @@ def words_form(form: Form, settings: Settings) -> Settings:
     settings = replace(settings, wording=wording)
     words = phrases(settings)
     among = words.people if settings.label is None else f"{words.people} {words.who_did}"
-    st.caption(md(f"Results will read: “Of 100 {among}, … {words.were_selected}.”"))
+    effect = f"Being {words.selected} counts as {'a harm' if settings.adverse else 'a benefit'} (step 2)."
+    st.caption(md(f"Results will read: “Of 100 {among}, … {words.were_selected}.” {effect}"))
     return settings
