@@ -42,7 +42,7 @@ def loans():
 
 @pytest.fixture(scope="session")
 def fresh():
-    return applicants(20_000, seed=1)
+    return applicants(40_000, seed=1)
 
 
 @pytest.fixture(scope="session")
