@@ -1,6 +1,6 @@
 """The one description of an analysis that the pages, the command line, saved files and reports share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal
 
@@ -202,6 +202,14 @@ class Settings:
                 "A threshold selects by score, and the top of a list by place. Give either the threshold "
                 "(--threshold), or the number taken from each list (--top)."
             )
+
+    def regrouped_from(self, old: "Settings") -> "Settings":
+        """Without what `old` chose for other groups: its reference, and a control that now makes the groups."""
+        if [*map(str.casefold, self.protected)] == [*map(str.casefold, old.protected)]:
+            return self
+        reference = None if self.reference == old.reference else self.reference
+        controls = tuple(name for name in self.controls if name not in self.protected)
+        return replace(self, reference=reference, controls=controls)
 
     @property
     def ranking(self) -> bool:

@@ -305,11 +305,7 @@ class Analysis:
         down if it is, or if set-up now describes another system.
         """
         old = self.settings
-        if settings.protected != old.protected:
-            # The reference was one of the old groups, and a column that now makes the groups is no control.
-            reference = None if settings.reference == old.reference else settings.reference
-            controls = tuple(name for name in settings.controls if name not in settings.protected)
-            settings = replace(settings, reference=reference, controls=controls)
+        settings = settings.regrouped_from(old)
         if source is self.source and _alike_but_for(DECIDING, old, settings):
             new = replace(self, settings=settings)
         else:

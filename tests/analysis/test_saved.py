@@ -82,6 +82,16 @@ def test_another_seed_or_table_stops_calling_people_held_out():
     assert any("chosen on these same people" in warning for warning in other.audit.warnings)
 
 
+def test_other_groups_on_the_command_line_drop_the_saved_reference(cli, tmp_path):
+    (tmp_path / "saved.json").write_text(Saved.of(compas(reference="Caucasian", controls=("sex",))).to_json())
+    by_race, by_sex = (
+        cli("audit", "--config", tmp_path / "saved.json", "--protected", name, "--json").json
+        for name in ("race", "sex")
+    )
+    assert (by_race["reference"], by_sex["reference"]) == ("Caucasian", "Male")
+    assert ("controlled" in by_race, "controlled" in by_sex) == (True, False)
+
+
 def _with(**settings):
     return json.dumps({"format": "fairdash analysis", "version": 1, "settings": settings})
 
