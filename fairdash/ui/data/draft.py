@@ -116,8 +116,8 @@ def share_selected(analysis: Analysis) -> str:
     analysis = replace(analysis, adopted=None, tried=None)
     share = (analysis.audit.of_everyone if analysis.ranking else analysis.audit).overall["selection_rate"]
     selects = f"{percent(share.value)} of {share.of:,.0f} people"
-    if analysis.has_scores and analysis.audit.treats_all_alike:
-        scores = analysis.scoring.everyone.scores
+    scores = analysis.scoring.judged.scores
+    if analysis.has_scores and scores is not None and analysis.audit.treats_all_alike:
         selects += f": the scores run from {np.nanmin(scores):.3g} to {np.nanmax(scores):.3g}"
     if analysis.settings.threshold is not None or analysis.ranking:
         return f"That selects {selects}."
