@@ -121,19 +121,26 @@ def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
 
 
 def controls_finding(result: Controlled) -> str:
-    """The surest raw difference, and what the controls leave of it."""
+    """The surest raw difference, and what the controls leave of it and of the others."""
     fitted = [group for group in result.groups if group.obstacle is None]
     if not fitted:
         return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
     group = max(fitted, key=lambda g: max(g.raw.difference.low or 0, -(g.raw.difference.high or 0)))
     left = group.adjusted.difference
     rate = "mean prediction" if result.numeric else "selection rate"
-    clear = (left.low or 0) > 1e-9 or (left.high or 0) < -1e-9
+    clear = [
+        g.name
+        for g in fitted
+        if max(g.adjusted.difference.low or 0, -(g.adjusted.difference.high or 0)) > 1e-9
+    ]
+    remains = f"{'A' if group.name in clear else 'No'} clear difference remains"
+    if others := [name for name in clear if name != group.name]:
+        remains += f", {'as one does' if group.name in clear else 'but one does'} for {listed(others)}"
     raw, adjusted = (difference_text(one, numeric=result.numeric) for one in (group.raw.difference, left))
     return (
         f"The {rate} of “{group.name}” differs from that of “{result.reference}” by "
         f"{raw}, and by {adjusted} after adjusting for "
-        f"{listed(result.columns)}. {'A' if clear else 'No'} clear difference remains. These intervals come from "
+        f"{listed(result.columns)}. {remains}. These intervals come from "
         "regression and are for each group alone, so they are narrower than those behind the verdicts."
     )
 
