@@ -48,7 +48,7 @@ def start(browser: Browser) -> None:
         tab, began = Tab(browser, ""), time.perf_counter()
         with serving([*FAIRDASH, *QUIET]) as (url, _):
             tab.page.goto(url, wait_until="commit")
-            tab.page.wait_for_function("document.querySelectorAll('.fd-figure').length === 3")
+            tab.page.wait_for_function("document.querySelectorAll('.fd-figure').length >= 3")
             waits.append(time.perf_counter() - began)
         tab.close()
     print(f"From the command to the first results: {np.median(waits):.1f} s")
