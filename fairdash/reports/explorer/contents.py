@@ -79,9 +79,9 @@ class Contents:
                 options.append(self._option(candidate, "pinned", "An option put forward." if own else other))
         for fit in self._presets() if self.offers_options else ():
             short = [] if fit.met else ["No useful thresholds reach this goal. These come closest."]
-            options.append(
-                self._option(fit.candidate(self.analysis), "preset", MEANINGS[fit.goal.aim], short)
-            )
+            preset = fit.candidate(self.analysis)
+            if not any(pin.name == preset.name and pin.decides_as(preset) for pin in self.pinned):
+                options.append(self._option(preset, "preset", MEANINGS[fit.goal.aim], short))
         return options
 
     def _presets(self) -> list[Fit]:

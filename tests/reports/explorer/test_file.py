@@ -82,6 +82,13 @@ def test_an_option_that_is_out_of_date_is_named_and_not_offered():
     assert "Old" not in [option["name"] for option in data_in(html)["options"]]
 
 
+def test_a_pinned_preset_is_offered_once():
+    start = analysis(table(0))
+    offered = [option.shown.candidate for option in Contents(start).options]
+    again = [option.shown.candidate for option in Contents(start.pinning(offered[-1])).options]
+    assert sorted(one.name for one in again) == sorted(one.name for one in offered)
+
+
 ROLES = ("--protected", "g", "--label", "y", "--kind", "explorer")
 
 
