@@ -11,6 +11,7 @@ from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.goal import Aim, aims_for
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
@@ -52,9 +53,12 @@ def options_finding(comparison: Comparison, criterion: Criterion) -> str:
     was, now = (large_gap(audit, criterion) for audit in (best.before, best.after))
     small = " without small groups" if criterion in best.changes.large_gaps else ""
     before, after = (value_text(best.measure, value) for value in best.values)
+    alike = " It treats nearly everyone alike, which shrinks any gap." * nearly_all_alike(
+        best.before, best.after
+    )
     return (
         f"“{best.candidate.name}” narrows the gap in {criterion.words} most, from {was} to {now}{small}. "
-        f"{best.measure.name} goes from {before} to {after}."
+        f"{best.measure.name} goes from {before} to {after}.{alike}"
     )
 
 

@@ -9,6 +9,7 @@ from fairdash.metrics.paired import paired_changes
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
 from fairdash.reports.comparison import comparison_cautions, effect_cautions
+from fairdash.reports.story import options_finding
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Costs, Criterion
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
@@ -66,6 +67,17 @@ def test_an_option_that_treats_nearly_everyone_alike_is_pointed_out(threshold, s
     said = " ".join(effect_cautions(effect_of(opened, option)))
     assert f"{share} of people are selected, against 50.0% before" in said if share else "alike" not in said
     assert ("nearly everyone" in " ".join(comparison_cautions(compare(opened, [option])))) == bool(share)
+
+
+@pytest.mark.parametrize(("threshold", "warned"), [(99, True), (70, False)])
+def test_the_headline_does_not_praise_a_gap_closed_by_selecting_nearly_nobody(threshold, warned):
+    scores = [*range(100), *range(30), *range(50), *range(80, 100)]
+    frame = pd.DataFrame({"g": ["a"] * 100 + ["b"] * 100, "s": scores, "y": [0, 1] * 100})
+    opened = analysis(pd.concat([frame] * 10, ignore_index=True), threshold=50)
+    options = compare(opened, [opened.rethresholded(Policy.single(threshold))])
+    said = options_finding(options, Criterion.DEMOGRAPHIC_PARITY)
+    assert "from 30.0 points" in said
+    assert ("nearly everyone alike" in said) == warned
 
 
 def test_changes_from_the_tally_agree_with_those_from_weighted_rows():
