@@ -121,17 +121,14 @@ def matched(sums: Sums) -> Sums:
     with np.errstate(divide="ignore", invalid="ignore"):
         means = np.nan_to_num(sums.moments[1] / sums.moments[1, 0])
 
-        def against_each(group: int) -> list[np.ndarray]:
-            size, mean = sizes[:, [group]], means[:, :, group]
-            # A stratum's weight is size * share, and so each of the group's people in it weighs `share`.
-            share = np.nan_to_num(sizes / (size + sizes))
-            return [
-                sums.moments[0, :, :, group] @ (share > 0),
-                mean @ (size * share),
-                mean @ (size * share**2),
-            ]
+    def against_each(group: int) -> list[np.ndarray]:
+        size, mean = sizes[:, [group]], means[:, :, group]
+        # A stratum's weight is size * share, and so each of the group's people in it weighs `share`.
+        share = np.divide(sizes, size + sizes, out=np.zeros(sizes.shape), where=sizes > 0)
+        weight = size * share
+        return [sums.moments[0, :, :, group] @ (share > 0), mean @ weight, mean @ (weight * share)]
 
-        return Sums(np.stack([against_each(group) for group in range(sizes.shape[1])], axis=2))
+    return Sums(np.stack([against_each(group) for group in range(sizes.shape[1])], axis=2))
 
 
 @dataclass(frozen=True, eq=False)
