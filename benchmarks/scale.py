@@ -39,9 +39,9 @@ def peak_memory(pid: int) -> Iterator[list[float]]:
 def in_memory(rows: int) -> tuple[float, float]:
     """An audit's seconds, and the MB that it allocates beyond the frame."""
     frame = synthetic_people(rows)
-    seconds, _ = timed(lambda: audit(frame, protected="group", label="label", score="score"), 5)
+    seconds, _ = timed(lambda: audit(frame, protected="group", label="label", score="score").to_dict(), 5)
     tracemalloc.start()
-    audit(frame, protected="group", label="label", score="score")
+    audit(frame, protected="group", label="label", score="score").to_dict()
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     print(f"{rows:,} rows in pandas: {seconds:.3f} s, {megabytes:.0f} MB")

@@ -9,7 +9,7 @@ from tests.browser.driver import PATIENCE_MS
 
 def cards(tab):
     """Each criterion's gap in points, as the Overview shows it."""
-    return [float(text.split()[0]) for text in tab.page.locator(".fd-figure").all_inner_texts()]
+    return [float(text.split()[0]) for text in tab.page.locator(".fd-figure:visible").all_inner_texts()]
 
 
 def test_the_app_opens_on_results_and_a_demo_takes_one_click(tab):
@@ -42,15 +42,17 @@ def test_upload_adult_train_move_a_threshold_and_retrain(tab, demo_data):
 
     handle = tab.go("Thresholds").page.get_by_role("slider").first
     handle.press("PageUp")
-    tab.page.wait_for_function("!document.body.innerText.includes('Threshold 0.5\\n')")
+    tab.sees("being tried")
     assert cards(tab.settle().go("Overview"))[0] < at_a_half[0]
 
     tab.go("Retrain").page.get_by_test_id("stMain").get_by_role("button", name="Retrain").click()
     tab.sees("Cancel").go("Metrics").sees("Selection rate").go("Retrain")
-    tab.page.get_by_text("Accuracy went from").wait_for(timeout=5 * PATIENCE_MS)
-    found = re.search(r"gap fell from (\S+) to (\S+) points. Accuracy went from \S+ to (\S+)%", tab.text)
+    tab.page.get_by_text("Accuracy goes from").wait_for(timeout=5 * PATIENCE_MS)
+    found = re.search(
+        r"from (\S+) points to (\S+) points \(better\). Accuracy goes from \S+ to (\S+)%", tab.text
+    )
     before, after, accuracy = map(float, found.groups())
     assert before == pytest.approx(17.5, abs=2)
     assert after < 5
     assert accuracy > 83
-    assert cards(tab.click("Use this network on every page").go("Overview"))[0] == after
+    assert cards(tab.click("Try this network on every page").go("Overview"))[0] == after

@@ -19,6 +19,8 @@ def test_an_uploaded_ranking_is_dragged_and_reported(tab, tmp_path):
 
     tab.page.get_by_text("A yes or no").click()
     tab.settle().page.get_by_text("A score column").click()
+    # A scroll would close the list.
+    tab.settle().page.get_by_role("combobox", name="Score column").scroll_into_view_if_needed()
     tab.settle().click("Score column", "combobox").click("rank", "option").sees("looks like a rank")
     tab.click("Yes, audit it as a ranking")
     enter(tab, "How many are taken from each list", "3").sees(f"That selects {90 / len(pool):.1%}")
