@@ -9,6 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.errors import InputError
+from fairdash.goal import Aim
+from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.loading import as_model
 from fairdash.policy import Policy
 from fairdash.reports.explorer.contents import Contents
@@ -84,9 +86,13 @@ def test_an_option_that_is_out_of_date_is_named_and_not_offered():
 
 def test_a_pinned_preset_is_offered_once():
     start = analysis(table(0))
-    offered = [option.shown.candidate for option in Contents(start).options]
-    again = [option.shown.candidate for option in Contents(start.pinning(offered[-1])).options]
-    assert sorted(one.name for one in again) == sorted(one.name for one in offered)
+    goal = start.settings.limits.goal(
+        Aim.DEMOGRAPHIC_PARITY, start.settings.tolerance, start.settings.min_ratio
+    )
+    pinned = start.pinning(Optimizer.of(start).fit(goal).candidate(start))
+    offered = [option["name"] for option in data_in(to_html(Contents(pinned)))["options"]]
+    assert offered.count(pinned.options[0].name) == 1
+    assert len(offered) == len(Contents(start).options)
 
 
 ROLES = ("--protected", "g", "--label", "y", "--kind", "explorer")
