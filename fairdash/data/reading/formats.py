@@ -9,7 +9,6 @@ import zlib
 from pathlib import Path
 
 import pyarrow as pa
-from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError
 
 from fairdash.data.reading import delimited, limits, parquet, records, statistical, workbook
@@ -124,6 +123,8 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
 
 def _decoded(content: bytes) -> tuple[bytes, list[str]]:
     """The text in UTF-8, with lines that end in a line feed alone, and a note if its encoding is a guess."""
+    from bs4.dammit import UnicodeDammit
+
     if len(content) <= 4 and not content.strip(b"\xef\xbb\xbf\xfe\xff\x00"):
         raise InputError("It is empty. Export the table again.")
     found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])

@@ -48,7 +48,9 @@ class Draft:
     def analysis(self) -> Analysis:
         """The scores are kept, and so is a refusal, until an answer that bears on them changes."""
         opened, settings = state.analysis(), self.settings
-        source = replace(self.form.source, model=self.model)
+        source = self.form.source
+        if source.model is not self.model:
+            source = replace(source, model=self.model)
 
         def score() -> Analysis:
             bar = st.progress(0.0, "Reading the columns")
