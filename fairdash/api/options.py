@@ -152,8 +152,8 @@ def settings_of(options: Options, base: Settings | None = None) -> Settings:
     fields = {"feature": "features", "control": "controls", "seen": "seen_in_training", "stage": "stages"}
     fields |= {"list": "list_by", "within": "strata"}
     words = _words(given.pop("wording", {}))
-    base = replace(base, protected=given.get("protected", base.protected)).regrouped_from(base)
-    settings = replace(base, **{fields.get(name, name): value for name, value in given.items()})
+    regrouped = replace(base, protected=given.get("protected", base.protected)).regrouped_from(base)
+    settings = replace(regrouped, **{fields.get(name, name): value for name, value in given.items()})
     settings = replace(settings, wording=replace(carried_over(base, settings), **words))
     for name, flag in _OF_DECISIONS.items() if settings.numeric else ():
         if getattr(settings, name) not in (None, ()):
