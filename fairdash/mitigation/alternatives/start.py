@@ -34,6 +34,9 @@ from fairdash.settings import Builtin
 MOST_ROWS = 100_000
 MOST_CELLS = 3_000_000
 """A table with more rows, or more rows times features, is sampled down to these."""
+_NOBODY_HELD_OUT = (
+    "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +86,8 @@ class Start:
     @classmethod
     def of(cls, analysis: Analysis) -> "Start":
         """This scores the training people, and tries a refit on a few of them."""
+        if not len(analysis.test):
+            raise InputError(_NOBODY_HELD_OUT)
         baseline, settings = analysis.baseline, analysis.settings
         source = score_source(analysis, baseline)
         inputs, notes = source.features, []
@@ -133,11 +138,11 @@ class Start:
 
 
 def lacking(analysis: Analysis) -> str | None:
-    """What the analysis would need for a search, or None if it has all."""
+    """What the analysis would need for a search, or None if it has all. Asking does not copy the table."""
     if analysis.data.labels is None:
         return "A search weighs accuracy, and no outcome column is chosen. Choose one (--label)."
-    if not analysis.people.holds_out or not len(analysis.test):
-        return "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
+    if not analysis.people.holds_out:
+        return _NOBODY_HELD_OUT
     if analysis.settings.focus:
         return "A search is about everyone, and a filter is on. Remove the filter to search."
     if analysis.trying(None).audit.treats_all_alike:
