@@ -53,7 +53,7 @@ def options_finding(comparison: Comparison, criterion: Criterion) -> str:
     was, now = (large_gap(audit, criterion) for audit in (best.before, best.after))
     small = " without small groups" if criterion in best.changes.large_gaps else ""
     before, after = (value_text(best.measure, value) for value in best.values)
-    alike = " It treats nearly everyone alike, which shrinks any gap." * nearly_all_alike(
+    alike = " But nearly everyone gets the same decision, which shrinks any gap." * nearly_all_alike(
         best.before, best.after
     )
     return (

@@ -77,7 +77,7 @@ def test_the_headline_does_not_praise_a_gap_closed_by_selecting_nearly_nobody(th
     options = compare(opened, [opened.rethresholded(Policy.single(threshold))])
     said = options_finding(options, Criterion.DEMOGRAPHIC_PARITY)
     assert "from 30.0 points" in said
-    assert ("nearly everyone alike" in said) == warned
+    assert ("nearly everyone gets the same decision" in said) == warned
 
 
 def test_changes_from_the_tally_agree_with_those_from_weighted_rows():
