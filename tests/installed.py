@@ -51,7 +51,8 @@ def check(requirement, folder):
             for title, _ in pages.values():
                 tab.go(title)
         for demo in DEMOS.values():
-            tab.go("Data and model").click(demo.title).sees(f"Demo: {demo.title}").sees("Of every 100")
+            tab.go("Data and model").click(demo.title).sees(f"Demo: {demo.title}")
+            tab.sees("Mean prediction" if demo.settings.numeric else "Of every 100")
 
 
 if __name__ == "__main__":
