@@ -197,12 +197,6 @@ class Analysis:
         return self.scoring.judged
 
     @property
-    def scored_basis(self) -> str:
-        """Who `judged` are."""
-        unfitted = replace(self.current, tuned_on=None, by_hand=False)
-        return judge(self.people, [unfitted], self.standard)[0].audit.basis
-
-    @property
     def model(self) -> Model | None:
         """The model that gives a row its score. None for a column, and for places, which no one row settles."""
         return None if self.ranking else self.current.model
