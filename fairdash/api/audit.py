@@ -85,7 +85,7 @@ class Audited(Result, Audit):
         if rate is not None and rate not in self.measured:
             raise InputError(f'This audit has no rate "{rate}". Choose {listed(self.measured)}.')
         parts, names = self.breakdown, self.tally.names
-        largest = sorted(sorted(range(len(names)), key=lambda at: -self.groups[at].n)[:MOST_GROUPS])
+        largest = self.largest_groups(MOST_GROUPS)
         if parts and parts.funnel and rate is None:
             return on_white(pass_rates(parts.funnel, {at: names[at] for at in largest}))
         if parts and parts.periods and (timeline := parts.timelines()[0]).parts:

@@ -1,6 +1,6 @@
 """An audit: every group's rates, the criteria and the cautions, at one threshold or policy."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, isfinite, nan
@@ -171,6 +171,11 @@ class Audit:
     @cached_property
     def by_group(self) -> dict[str, GroupRates]:
         return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
+
+    def largest_groups(self, most: int, among: Iterable[int] | None = None) -> list[int]:
+        """The positions, in order, of the `most` groups with the most people."""
+        positions = range(len(self.groups)) if among is None else among
+        return sorted(sorted(positions, key=lambda at: -self.groups[at].n)[:most])
 
     def measure(self, name: str) -> GroupRates | GroupMeans:
         """A rate or a mean, by group."""

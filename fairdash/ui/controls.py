@@ -146,7 +146,7 @@ def group_picker(audit: Audit, *, key: str, most: int = 8) -> list[int]:
     counted = [position for position in positions if audit.counted[position]] or positions
     if len(positions) <= most and counted == positions:
         return positions
-    largest = sorted(sorted(counted, key=lambda position: -audit.groups[position].n)[:most])
+    largest = audit.largest_groups(most, counted)
     return st.multiselect(
         "Groups to draw (at first, the largest)",
         positions,

@@ -144,15 +144,14 @@ def who_pays(analysis: Analysis) -> None:
     _small_print(origin, changes.basis_sentence(effect), more=tuple(changes.effect_cautions(effect)))
 
 
-def _largest(analysis: Analysis) -> list[int]:
-    groups = analysis.audit.groups
-    return sorted(sorted(range(len(groups)), key=lambda at: -groups[at].n)[:MOST_GROUPS])
-
-
 def spread(analysis: Analysis) -> None:
     today = analysis.trying(None)
     lead(in_people(today.audit, today.audit.parity))
-    _chart(spreads(today.audited, _largest(today), today.standard.words), "The spread in each group", 440)
+    _chart(
+        spreads(today.audited, today.audit.largest_groups(MOST_GROUPS), today.standard.words),
+        "The spread in each group",
+        440,
+    )
     _small_print(
         "A box holds the middle half of a group, and its whiskers the middle 90%.",
         _SOME * (len(today.audit.groups) > MOST_GROUPS),
@@ -166,7 +165,7 @@ def same_prediction(analysis: Analysis) -> None:
     lead(same_prediction_finding(today.audit))
     own = same.outcome == today.settings.label
     _chart(
-        outcome_by_prediction(same, _largest(today), today.standard.words, own=own),
+        outcome_by_prediction(same, today.audit.largest_groups(MOST_GROUPS), today.standard.words, own=own),
         "Outcomes by prediction",
         420,
     )
