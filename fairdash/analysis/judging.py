@@ -117,9 +117,9 @@ class Sample:
         # The people in a row of counts are alike, so independent splits multiply the share that is left.
         kept = np.prod([share(scoring.judged, 1) for scoring in self.scorings], axis=0, dtype=float)
         if self.model_split:
-            kept *= share(self.people.split[1], _counts(self.people.split[1])) / _counts(known)
+            kept *= share(self.people.split[1], self.people.split[1].row_counts) / known.row_counts
         for scoring in self.policy_splits:
-            kept *= share(scoring.judged, scoring.policy_draw / _counts(scoring.judged))
+            kept *= share(scoring.judged, scoring.policy_draw / scoring.judged.row_counts)
         if not kept.any():
             raise InputError("Nobody has a score from all of these and helped to fit none. Compare fewer.")
         return known.subsample(kept > 0 if known.counts is None else (kept * known.counts).round(9))
@@ -145,10 +145,6 @@ class Sample:
         if self._is_own(scoring) and scoring.trained_here:
             return f"{people} whom the model never saw"
         return f"{people} {'who played no part in any fitting' if held_out else 'drawn at random'}"
-
-
-def _counts(data: Dataset) -> np.ndarray:
-    return np.ones(len(data)) if data.counts is None else data.counts
 
 
 @dataclass(frozen=True, eq=False)

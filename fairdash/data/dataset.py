@@ -87,13 +87,18 @@ class Dataset:
     @property
     def mass(self) -> np.ndarray:
         """How much each row counts in a rate or a loss: its people times their weight."""
-        mass = np.ones(len(self)) if self.counts is None else self.counts
+        mass = self.row_counts
         return mass if self.weights is None else mass * self.weights
+
+    @property
+    def row_counts(self) -> np.ndarray:
+        """`counts`, or 1 for each row where the table has none."""
+        return np.ones(len(self)) if self.counts is None else self.counts
 
     @property
     def heads(self) -> np.ndarray:
         """How many people each row stands for. A person with several rows is shared among them."""
-        counts = np.ones(len(self)) if self.counts is None else self.counts
+        counts = self.row_counts
         return counts if self.persons is None else counts / np.bincount(self.persons, counts)[self.persons]
 
     @cached_property

@@ -29,7 +29,7 @@ def ranked(data: Dataset, settings: Settings, *, lowest_first: bool) -> Dataset:
     it or none. Its exposure is the mean over the places that it fills.
     """
     assert data.scores is not None
-    unranked, people = np.isnan(data.scores), _people(data)
+    unranked, people = np.isnan(data.scores), data.row_counts
     if unranked.all():
         raise InputError(f'Nobody has a value in "{settings.score}". Choose another column.')
     rows = pd.DataFrame({"list": _lists(data), "value": data.scores if lowest_first else -data.scores})
@@ -44,10 +44,6 @@ def ranked(data: Dataset, settings: Settings, *, lowest_first: bool) -> Dataset:
         model_policy=None,
         notes=(*data.notes, *_reading_notes(data, settings, ahead + 1, lowest_first=lowest_first)),
     )
-
-
-def _people(data: Dataset) -> np.ndarray:
-    return np.ones(len(data)) if data.counts is None else data.counts
 
 
 def _lists(data: Dataset) -> np.ndarray:
@@ -71,7 +67,7 @@ def _reading_notes(
     if not known.all():
         yield Note(
             Kind.ASSUMED,
-            f'{counted(_people(data) @ ~known, "person has", "people have")} no value in "{name}". They count '
+            f'{counted(data.row_counts @ ~known, "person has", "people have")} no value in "{name}". They count '
             "as not ranked: never selected, and with an exposure of 0.",
         )
     other = int((places != data.scores)[known].sum())
@@ -96,13 +92,13 @@ def _reading_notes(
 
 def longest_list(data: Dataset) -> float:
     """How many people are ranked in the longest list."""
-    return float(np.bincount(_lists(data), _people(data) * (data.scores != NOT_RANKED)).max())
+    return float(np.bincount(_lists(data), data.row_counts * (data.scores != NOT_RANKED)).max())
 
 
 def cut_notes(data: Dataset, top: float) -> Iterator[Note]:
     """What the top K does with ties, and with lists that are too short."""
     assert data.scores is not None
-    lists, people = pd.factorize(_lists(data))[0], _people(data)
+    lists, people = pd.factorize(_lists(data))[0], data.row_counts
     taken, able = (
         np.bincount(lists, people * rows) for rows in (data.scores >= -top, data.scores > NOT_RANKED)
     )

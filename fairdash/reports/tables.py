@@ -111,8 +111,6 @@ def decisions_table(analysis: Analysis) -> pd.DataFrame:
             values = by_row(people, chances(people, candidate.policy))
             added[("chance" if drawn else "decision") + suffix] = values if drawn else values.astype("Int64")
     if (audited := analysis.audited).people < everyone.people:
-        counts = by_row(audited, np.ones(len(audited)) if audited.counts is None else audited.counts).fillna(
-            0
-        )
+        counts = by_row(audited, audited.row_counts).fillna(0)
         added["held_out" if analysis.result.held_out else "audited"] = counts.convert_dtypes()
     return with_columns(everyone.frame, **added)

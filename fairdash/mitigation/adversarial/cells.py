@@ -83,7 +83,7 @@ def adversary_mass(
 ) -> np.ndarray:
     """How often the adversary sees each row: never, outside its own set of about `people` people."""
     cell = cells.of_rows(data)
-    counts = (np.ones(len(data)) if data.counts is None else data.counts) * (cell >= 0)
+    counts = data.row_counts * (cell >= 0)
     if people is not None:
         sizes = cells.totals(cell, counts)
         quotas = people * (np.full(len(cells), 1 / len(cells)) if balanced else sizes / sizes.sum())
