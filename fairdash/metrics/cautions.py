@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fairdash.criteria import Criterion
+from fairdash.data.unknown import says_unknown
 from fairdash.errors import listed
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.measures import UNEVEN_WEIGHTS, Sums
-from fairdash.metrics.reference import says_unknown
 from fairdash.notes import Kind, Note
 
 if TYPE_CHECKING:

@@ -1,14 +1,13 @@
 """Which groups count in a verdict, which one is the reference, and how each compares with it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
+from fairdash.data.unknown import says_unknown
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
 from fairdash.metrics.criteria import Verdict
@@ -18,18 +17,6 @@ from fairdash.metrics.rates import Estimate
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.policy import GroupKey
-
-_NO_ANSWER = re.compile(
-    r"\?|n/a|missing|no (answer|response|data)|un(known|disclosed|specified|reported|stated|declared)"
-    r"|(i )?(declined?s?|refused|prefers? not|choose not|rather not|(do not|don['’]t) (wish|want|know))\b.*"
-    r"|(\w+ )?not (known|stated|given|provided|specified|reported|disclosed|available|answered|recorded)\b.*"
-)
-
-
-@lru_cache(maxsize=1024)
-def says_unknown(value: str) -> bool:
-    """Whether a value such as "Declined" stands for no answer. "NA" and "None" can be real groups."""
-    return _NO_ANSWER.fullmatch(fold(value).replace("_", " ")) is not None
 
 
 def known_groups(keys: Sequence[GroupKey]) -> np.ndarray:
