@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 
 from fairdash.data.dataset import prepare
 from fairdash.models.builtin import train_builtin
-from fairdash.settings import Settings
+from fairdash.settings import Builtin, Settings
 
 SHAPES = ((1_000, 200), (1_000, 2_000), (100_000, 20))
 
@@ -37,7 +37,7 @@ def main() -> None:
         print(f"{rows:,} rows by {columns:,} columns: scikit-learn without weights {theirs:.2f} s of CPU")
         for weight in (None, "w"):
             settings = Settings(protected=("g",), label="y", weight=weight, features=tuple(features))
-            ours = _cpu_seconds(partial(train_builtin, prepare(table, settings), settings.builtin))
+            ours = _cpu_seconds(partial(train_builtin, prepare(table, settings), Builtin.BOOSTING))
             print(
                 f"  fairdash {'with' if weight else 'without'} weights: {ours:.2f} s, {ours / theirs:.2f} times"
             )

@@ -28,15 +28,17 @@ class Note(str):
     """A sentence with its kind, and the option that remedies it.
 
     It is text, so it goes wherever a sentence does, and a plain sentence counts as a note of kind `ASSUMED`.
-    The option is named only by `with_flags`, since a screen has no command line.
+    The option is named only by `with_flags`, since a screen has no command line. A note about `columns` is left
+    out of an analysis that uses none of them.
     """
 
     kind: Kind
     flag: str | None
+    columns: tuple[str, ...]
 
-    def __new__(cls, kind: Kind, sentence: str, flag: str | None = None) -> Self:
+    def __new__(cls, kind: Kind, sentence: str, flag: str | None = None, columns: Iterable[str] = ()) -> Self:
         note = super().__new__(cls, sentence)
-        note.kind, note.flag = kind, flag
+        note.kind, note.flag, note.columns = kind, flag, tuple(columns)
         return note
 
     def __getnewargs__(self) -> tuple[Kind, str]:  # type: ignore[override]

@@ -1,13 +1,21 @@
-"""The one description of an analysis that the pages, the command line, saved files and reports share."""
+"""The one description of an analysis that the pages, the commands, Python, saved files and reports share.
+
+Each option is declared here, once. None, or an empty value, means that it was not stated.
+"""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
+from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
 from fairdash.goal import Limits
+from fairdash.options import forms
+from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
 from fairdash.policy import MOST_PLACES
+
+FIGURES, FOCUS, GROUPS = Invalidates.FIGURES, Invalidates.FOCUS, Invalidates.GROUPS
 
 
 class Builtin(StrEnum):
@@ -28,41 +36,47 @@ class Builtin(StrEnum):
         return self if self in offered else offered[0]
 
 
-class Period(StrEnum):
-    MONTH = "month"
-    QUARTER = "quarter"
-    YEAR = "year"
+class ColumnType(StrEnum):
+    """What a column's numbers are, or that the column plays no part."""
+
+    CATEGORY = "category"
+    AMOUNT = "amount"
+    IGNORE = "ignore"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Condition:
-    """A test on one column: its value is one of `values`, or else lies in `low <= value < high`.
-
-    None among `values` stands for a missing value. `negated` turns the test round. With `period`, the column
-    holds dates and the values name periods, such as "2024-03".
-    """
-
-    column: str
-    values: tuple[str | None, ...] = ()
-    low: float | None = None
-    high: float | None = None
-    negated: bool = False
-    period: Period | None = None
+def _of_files(form: forms.Form, text: str, metavar: str | None = None, name: str | None = None) -> Option:
+    return Option(form, text, Panel.FILES, metavar, name, for_frames=False)
 
 
+# fmt: off
 @dataclass(frozen=True, kw_only=True)
 class Reading:
-    """How a file becomes a table. Whatever is None is worked out from the file."""
+    """How a file becomes a table. Whatever is None is worked out from the file.
 
-    sheet: str | None = None
-    header: bool | None = None
-    names: tuple[str, ...] = ()
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    missing: tuple[str, ...] = ()
-    types: dict[str, Literal["number", "text"]] = field(default_factory=dict)
-    join_on: str | None = None
-    day_first: bool | None = None
+    `types` overrules whether a column's cells are parsed as numbers or kept as text.
+    """
+
+    sheet: Annotated[str | None, _of_files(forms.Form(), "The sheet of a workbook.", "NAME")] = None
+    header: Annotated[bool | None, Option(
+        forms.Switch(), "Whether a row names the columns.", Panel.FILES, opposite="--no-header", for_frames=False,
+    )] = None
+    names: Annotated[tuple[str, ...], _of_files(forms.CommaSeparated(), "Names for the columns.", "A,B,C")] = ()
+    separator: Annotated[str | None, _of_files(forms.Form(), "What divides the columns.", "CHAR")] = None
+    decimal: Annotated[Literal[".", ","] | None, _of_files(
+        forms.DecimalMark(), "The decimal mark: . or ,", "CHAR",
+    )] = None
+    encoding: Annotated[str | None, _of_files(forms.Form(), "The text's encoding, such as cp1251.", "NAME")] = None
+    missing: Annotated[tuple[str, ...], _of_files(
+        forms.Values(), "A mark for a missing value, such as ?.", "MARK",
+    )] = ()
+    types: Annotated[dict[str, Literal["number", "text"]], Option()] = field(default_factory=dict)
+    join_on: Annotated[str | None, _of_files(
+        forms.Column(), "The column that DATA and --scores share.", name="id",
+    )] = None
+    day_first: Annotated[bool | None, Option(
+        forms.Switch(), "How to read a date such as 01/02/2024.", Panel.FILES, opposite="--month-first",
+    )] = None
+# fmt: on
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,79 +103,199 @@ class Wording:
     opposite: str | None = None
 
 
+class WordingForm(forms.Pairs):
+    """Words that are laid over the saved ones, part by part."""
+
+    def laid_over(self, saved: Wording, given: dict[str, str]) -> Wording:
+        if given.keys() - vars(saved):
+            raise InputError(
+                f"The wording has the parts {listed(vars(saved))}. Give each by name (--wording people=applicants)."
+            )
+        if "outcome" in given:
+            # The opposite of an earlier outcome would not be this one's.
+            saved = replace(saved, opposite=None)
+        return replace(saved, **given)
+
+
+# fmt: off
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """Column roles, groups, the source of scores and the cut-off in use.
+    """Column roles, groups, the source of scores and the cut-off in use. Each option's help says what it means.
 
-    `positive` holds the label values that a high score predicts; `label_cut` instead makes a numeric label
-    positive at or above it. `merges` renames values per column, so that several can share a name.
-    `filters` leave rows out of everything. `focus` only narrows the view, so models and splits stay as they are.
-    `subgroups` defines further columns, by name, that say whether a row meets all their conditions.
-    `one_hot` defines further columns too, each joined from columns of 0s and 1s. `selected` holds the values of
-    `prediction` that select. Rows with one value in `person` are one person.
-    `strata` and `controls` name legitimate factors, to compare within and to adjust for by regression.
-    `by` names the columns whose values divide the people into segments, a date among them by `period`.
-    `stages` names a funnel's columns in order, or with `stage_log` that column's values, whose results are then in
-    `stage_result`. `passed` holds the results that pass a stage.
-    `reference` names the group that the others are compared with. With `min_group`, smaller groups and unknown
-    ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
-    With `numeric`, score and label are amounts. `amount_tolerance` is then the tolerance in their units (None for
-    a tenth of their standard deviation), and `other_outcome` a column to compare at the same prediction.
-    A ranking selects the `top` of each list, which the column `list_by` names. With `lower_is_better` the lowest
-    score comes first, and a `threshold` selects the scores at or below it.
-    `seen_in_training` is the user's answer to whether a loaded model was trained on these rows.
-    `holdout` is the share of people kept from a model trained here; `policy_holdout` the share of the
-    audited people kept from a threshold optimizer.
+    These have no option. `focus` only narrows the view, so models and splits stay as they are, while `filters`
+    leave rows out of everything. `subgroups` defines further columns, by name, that say whether a row meets all
+    their conditions. `withheld` names the columns that set-up keeps from models trained here.
+    `amount_tolerance` is the tolerance for amounts, in their units. `holdout` is the share of people kept from a
+    model trained here, and `policy_holdout` the share of the audited people kept from a threshold optimizer.
     """
 
-    protected: tuple[str, ...] = ()
-    bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
-    merges: dict[str, dict[str, str]] = field(default_factory=dict)
-    subgroups: dict[str, tuple[Condition, ...]] = field(default_factory=dict)
-    filters: tuple[Condition, ...] = ()
-    focus: tuple[Condition, ...] = ()
-    strata: str | tuple[str, ...] | None = None
-    controls: tuple[str, ...] = ()
-    by: tuple[str, ...] = ()
-    period: Period | None = None
-    stages: tuple[str, ...] = ()
-    stage_log: str | None = None
-    stage_result: str | None = None
-    passed: tuple[str, ...] = ()
-    label: str | None = None
-    positive: tuple[str, ...] = ()
-    label_cut: float | None = None
-    numeric: bool = False
-    other_outcome: str | None = None
-    adverse: bool = False
-    count: str | None = None
-    weight: str | None = None
-    person: str | None = None
-    one_hot: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    score: str | None = None
-    prediction: str | None = None
-    selected: tuple[str, ...] = ()
-    builtin: Builtin = Builtin.BOOSTING
-    features: tuple[str, ...] | None = None
-    drop: tuple[str, ...] = ()
-    seen_in_training: bool | None = None
-    threshold: float | None = None
-    top: int | None = None
-    lower_is_better: bool = False
-    list_by: str | None = None
-    costs: Costs = Costs()
-    limits: Limits = field(default_factory=Limits)
-    tolerance: float = 0.05
-    amount_tolerance: float | None = None
-    min_ratio: float = 0.8
-    min_group: int | None = None
-    reference: str | None = None
-    lead_with: Criterion | None = None
-    holdout: float = 0.3
-    policy_holdout: float = 0.5
-    seed: int = 0
-    reading: Reading = field(default_factory=Reading)
-    wording: Wording = Wording()
+    protected: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "Protected attribute; repeat for an intersection.", Panel.COLUMNS, invalidates=GROUPS,
+    )] = ()
+    label: Annotated[str | None, Option(forms.Column(), "The true outcome.", Panel.COLUMNS)] = None
+    positive: Annotated[tuple[str, ...], Option(
+        forms.Values(), "The outcome that a high score predicts.", Panel.COLUMNS, for_amounts=False,
+    )] = ()
+    label_cut: Annotated[float | None, Option(
+        forms.Number(), "A numeric outcome is positive from here up.", Panel.COLUMNS, "N", for_amounts=False,
+    )] = None
+    numeric: Annotated[bool, Option(
+        forms.Switch(), "Score and label are amounts, such as pay.", Panel.COLUMNS, part_of_rule=True,
+    )] = False
+    other_outcome: Annotated[str | None, Option(
+        forms.Column(), "With --numeric, compare this at the same prediction.", Panel.COLUMNS, invalidates=FIGURES,
+    )] = None
+    bins: Annotated[dict[str, tuple[float, ...]], Option(
+        forms.Cuts("age=25,40,60"), "Cut a number into bands.", Panel.COLUMNS, "COL=25,40,60", invalidates=GROUPS,
+        in_python='Cut a number into left-closed bands, as in {"age": [25, 40]}.',
+    )] = field(default_factory=dict)
+    one_hot: Annotated[dict[str, tuple[str, ...]], Option(
+        forms.Joins("race=black,white"), "Join 0/1 columns into the column NAME.", Panel.COLUMNS, "NAME=COL,COL",
+        in_python='Join 0/1 columns into one, as in {"race": ["black", "white"]}.',
+    )] = field(default_factory=dict)
+    age_at: Annotated[str | None, Option(
+        forms.Column(), "Birth dates among the protected or control columns become the age on this date.",
+        Panel.COLUMNS, "COL|DATE", invalidates=GROUPS,
+    )] = None
+    features: Annotated[tuple[str, ...] | None, Option(
+        forms.Columns(), "Train on only these columns; repeat it.", Panel.COLUMNS, name="feature", invalidates=GROUPS,
+    )] = None
+    drop: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "Do not train on this column; repeat it.", Panel.COLUMNS,
+    )] = ()
+    confirm: Annotated[tuple[str, ...], Option(
+        forms.MoreColumns(), "This column's role is right, whatever it looks like; repeat it.", Panel.COLUMNS,
+        invalidates=FIGURES,
+    )] = ()
+
+    count: Annotated[str | None, Option(forms.Column(), "How many people each row stands for.", Panel.ROWS)] = None
+    selected_count: Annotated[str | None, Option(
+        forms.Column(), "With --count, how many of each row's people were selected.", Panel.ROWS, for_amounts=False,
+    )] = None
+    weight: Annotated[str | None, Option(forms.Column(), "Survey weights.", Panel.ROWS)] = None
+    person: Annotated[str | None, Option(
+        forms.Column(), "Rows with one value here are one person.", Panel.ROWS,
+    )] = None
+    filters: Annotated[tuple[Condition, ...], Option(
+        forms.Conditions(), "Keep the rows where COL=A,B, COL!=A, COL>=X or COL<X; repeat it.", Panel.ROWS,
+        "CONDITION", name="where",
+    )] = ()
+    recode: Annotated[dict[str, dict[str, str]], Option(
+        forms.Recodes("sex:F=Female"), "Read OLD as NEW. An empty OLD is a blank cell, and an empty NEW is missing.",
+        Panel.ROWS, "COL:OLD=NEW", invalidates=GROUPS,
+        in_python='Read values as others, as in {"sex": {"F": "Female"}}. "" is a blank or missing value.',
+    )] = field(default_factory=dict)
+    types: Annotated[dict[str, ColumnType], Option(
+        forms.ChoiceByColumn("job=category", forms.Choice(ColumnType, "type of column")),
+        "A column's numbers are a category's codes, or an amount; or ignore the column.", Panel.ROWS, "COL=TYPE",
+        name="type", invalidates=GROUPS,
+        in_python='Each column\'s "category", "amount" or "ignore", as in {"job": "category"}.',
+    )] = field(default_factory=dict)
+
+    score: Annotated[str | None, Option(
+        forms.Column(), "A column of scores.", Panel.DECISIONS,
+        in_python="A column of scores, or a Series that is joined by index.",
+    )] = None
+    prediction: Annotated[str | None, Option(
+        forms.Column(), "A column of decisions.", Panel.DECISIONS, for_amounts=False,
+        in_python="A column of decisions, or a Series that is joined by index.",
+    )] = None
+    selected: Annotated[tuple[str, ...], Option(
+        forms.Values(), "A value of that column, or a model's class, that selects; repeat it.", Panel.DECISIONS,
+        for_amounts=False,
+    )] = ()
+    seen_in_training: Annotated[bool | None, Option(
+        forms.Switch(), "Whether the model was trained on these rows.", Panel.DECISIONS, name="seen",
+        opposite="--unseen",
+    )] = None
+    builtin: Annotated[Builtin | None, Option(
+        forms.Choice(Builtin, "built-in model"), "Train this model here, and audit it.", Panel.DECISIONS,
+    )] = None
+    threshold: Annotated[float | None, Option(
+        forms.Number(), "Select at or above this score.", Panel.DECISIONS, "T", invalidates=FIGURES,
+        part_of_rule=True, for_amounts=False,
+    )] = None
+    explore: Annotated[bool, Option(
+        forms.Switch(), "No cut-off is in use: start from the middle, with no gate or legal table.", Panel.DECISIONS,
+        invalidates=FIGURES,
+    )] = False
+    top: Annotated[int | None, Option(
+        forms.WholeNumber(), "A ranking: select the best K, with any tied.", Panel.DECISIONS, "K", part_of_rule=True,
+    )] = None
+    lower_is_better: Annotated[bool, Option(
+        forms.Switch(), "A ranking in which the lowest score comes first.", Panel.DECISIONS,
+    )] = False
+    list_by: Annotated[str | None, Option(
+        forms.Column(), "Rank within each value of this column.", Panel.DECISIONS, name="list", part_of_rule=True,
+    )] = None
+    adverse: Annotated[bool | None, Option(
+        forms.Switch(), "Whether being selected, or a higher amount, harms a person or helps.", Panel.DECISIONS,
+        opposite="--beneficial", invalidates=FIGURES,
+        in_python="True if being selected, or a higher amount, harms a person, and False if it helps.",
+    )] = None
+
+    within: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "Also compare people who are alike in this column; several are crossed.", Panel.PARTS,
+        invalidates=FIGURES,
+    )] = ()
+    by: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "Repeat the audit for each value; several are crossed.", Panel.PARTS, invalidates=FIGURES,
+    )] = ()
+    period: Annotated[Period | None, Option(
+        forms.Choice(Period, "period"), "Repeat it for each such period of the date.", Panel.PARTS,
+        invalidates=FIGURES,
+    )] = None
+    stages: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "A stage of a funnel; repeat it, in order.", Panel.PARTS, name="stage",
+    )] = ()
+    passed: Annotated[tuple[str, ...], Option(
+        forms.Values(), "A result that passes a stage; repeat it.", Panel.PARTS,
+    )] = ()
+    stage_log: Annotated[str | None, Option(
+        forms.Column(), "In a log, the column whose values --stage names. Needs --person.", Panel.PARTS,
+    )] = None
+    stage_result: Annotated[str | None, Option(forms.Column(), "In a log, each row's result.", Panel.PARTS)] = None
+
+    tolerance: Annotated[float, Option(
+        forms.Number(),
+        "The largest acceptable gap (default: 0.05; for amounts, in their units, a tenth of their SD).",
+        metavar="G", invalidates=FIGURES,
+    )] = 0.05
+    reference: Annotated[str | None, Option(
+        forms.GroupName(), "The group to compare with (default: the largest known).", metavar="GROUP",
+        invalidates=FIGURES,
+    )] = None
+    min_ratio: Annotated[float, Option(
+        forms.Number(), "The limit of four fifths (default: 0.8).", metavar="R", invalidates=FIGURES,
+    )] = 0.8
+    min_group: Annotated[int | None, Option(
+        forms.WholeNumber(), "A rate needs this many people behind it to set a gap (default: 30).",
+        invalidates=FIGURES,
+    )] = None
+    controls: Annotated[tuple[str, ...], Option(
+        forms.Columns(), "Adjust for this column by regression; repeat it.", name="control", invalidates=FIGURES,
+    )] = ()
+    wording: Annotated[Wording, Option(
+        WordingForm("people=applicants"), "Your words for the people, decision or outcome; repeat it.",
+        metavar="people=applicants", invalidates=FIGURES,
+        in_python='Your words for the people, decision or outcome, as in {"people": "applicants"}.',
+    )] = Wording()
+    lead_with: Annotated[Criterion | None, Option(
+        forms.Choice(Criterion, "criterion"), "The criterion of the main finding.", metavar="CRITERION",
+        invalidates=FIGURES,
+    )] = None
+    seed: Annotated[int, Option(forms.WholeNumber(), "Seed for every random choice (default: 0).")] = 0
+
+    focus: Annotated[tuple[Condition, ...], Option(forms.Conditions(), invalidates=FOCUS)] = ()
+    subgroups: Annotated[dict[str, tuple[Condition, ...]], Option(invalidates=GROUPS)] = field(default_factory=dict)
+    withheld: Annotated[tuple[str, ...], Option(invalidates=GROUPS)] = ()
+    amount_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
+    costs: Annotated[Costs, Option(invalidates=FIGURES)] = Costs()
+    limits: Annotated[Limits, Option(invalidates=FIGURES)] = field(default_factory=Limits)
+    holdout: Annotated[float, Option()] = 0.3
+    policy_holdout: Annotated[float, Option()] = 0.5
+    reading: Annotated[Reading, Option()] = field(default_factory=Reading)
+    # fmt: on
 
     def __post_init__(self) -> None:
         if self.score is not None and self.prediction is not None:
@@ -218,9 +352,17 @@ class Settings:
     @property
     def role_columns(self) -> set[str | None]:
         """The columns that can be neither a feature nor a protected attribute."""
-        return {self.label, self.score, self.prediction, self.count, self.weight, self.person}
+        results = {self.label, self.score, self.prediction, self.selected_count}
+        return results | {self.count, self.weight, self.person}
 
-    @property
-    def strata_columns(self) -> tuple[str, ...]:
-        """Several mean their crossing."""
-        return (self.strata,) if isinstance(self.strata, str) else self.strata or ()
+
+SETTINGS = declared_in(Settings)
+READING = declared_in(Reading)
+OPTIONS: dict[str, Declared] = {
+    name: one for name, one in (*SETTINGS.items(), *READING.items()) if one.option.help is not None
+}
+"""All that has a flag, by its keyword."""
+
+
+def fields_invalidating(*what: Invalidates) -> tuple[str, ...]:
+    return tuple(one.field for one in SETTINGS.values() if one.option.invalidates in what)

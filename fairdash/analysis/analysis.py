@@ -24,28 +24,18 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.amounts import usual_tolerance
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.same_prediction import SamePrediction
-from fairdash.metrics.standard import JUDGING, Standard
+from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
+from fairdash.options.declaring import Invalidates
 from fairdash.policy import Policy
-from fairdash.settings import Settings
+from fairdash.settings import SETTINGS, Builtin, Settings, fields_invalidating
 
-# Changing only these scores nobody again. Leaving one off the list costs time, never a wrong figure.
-DECIDING = (
-    "threshold",
-    "costs",
-    "limits",
-    "strata",
-    "by",
-    "period",
-    "wording",
-    "amount_tolerance",
-    "other_outcome",
-    *JUDGING,
-)
-_GROUPING = ("protected", "bins", "merges", "subgroups", "features")
-_RULE = ("threshold", "numeric", "top", "list_by")
+DECIDING = fields_invalidating(Invalidates.FIGURES)
+_FOCUSING = fields_invalidating(Invalidates.FIGURES, Invalidates.FOCUS)
+_GROUPING = fields_invalidating(Invalidates.FIGURES, Invalidates.FOCUS, Invalidates.GROUPS)
+_RULE = [one.field for one in SETTINGS.values() if one.option.part_of_rule]
 MAX_PINNED = 40
 
 
@@ -323,9 +313,9 @@ class Analysis:
     def _people(self, source: Source, settings: Settings) -> People:
         """Another focus reuses the people, and other groups reuse the models' outputs."""
         old, wider = self.settings, self.people.wider or self.people
-        if source is self.source and _alike_but_for(("focus", *DECIDING), old, settings):
+        if source is self.source and _alike_but_for(_FOCUSING, old, settings):
             return wider.focused(settings)
-        regrouping = source is self.source and _alike_but_for(("focus", *DECIDING, *_GROUPING), old, settings)
+        regrouping = source is self.source and _alike_but_for(_GROUPING, old, settings)
         same_features = regrouping and choose_features(wider.data.frame, settings) == wider.data.features
         return gather_people(source, settings, wider.outputs if same_features else None)
 
@@ -391,7 +381,7 @@ def _scorer(people: People, progress: Progress) -> Scorer:
             lowest_first=settings.lower_is_better,
         )
     progress(0.1, "Training the model")
-    return train_builtin(people.split[0], settings.builtin, seed=settings.seed)
+    return train_builtin(people.split[0], settings.builtin or Builtin.BOOSTING, seed=settings.seed)
 
 
 def _checked(analysis: Analysis) -> Analysis:

@@ -18,7 +18,7 @@ MAX_SCANNED = 8
 
 
 def regrouped(analysis: Analysis, protected: Sequence[str], **grouping: Any) -> Analysis:
-    """Other groups, with no model trained again. `grouping` may also change the bins, merges or subgroups."""
+    """Other groups, with no model trained again. `grouping` may also change the bins, recode or subgroups."""
     if not protected:
         raise InputError("Groups need an attribute. Add the new one first, and then take the old one away.")
     features = analysis.data.features

@@ -123,6 +123,9 @@ class Saved:
     def from_dict(cls, content: dict[str, Any]) -> "Saved":
         if isinstance(content.get("settings"), dict):
             settings = dict(content["settings"])
+            settings["recode"] = settings.pop("merges", settings.get("recode", {}))
+            strata = settings.pop("strata", None) or settings.get("within", ())
+            settings["within"] = [strata] if isinstance(strata, str) else strata
             content = content | {"tried": settings.pop("policy", None), "settings": settings}
         try:
             return _ADAPTER.validate_python(content)

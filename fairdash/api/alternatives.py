@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.api.audit import Audited
-from fairdash.api.opening import Inputs, analysis_of, model_of, require_rows
+from fairdash.api.opening import analysis_of, model_of, require_rows
 from fairdash.api.request import RESULT_FILES
 from fairdash.api.results import Finding, Notes, Part, Result, on_white, unused
 from fairdash.api.signatures import with_options
@@ -134,7 +134,7 @@ def alternatives(
     same_rate: bool = False,
     allow: str | Sequence[str] | None = None,
     rival: Any = (),
-    **options: Unpack[Inputs],
+    **options: Any,
 ) -> Found:
     """Search for the most accurate alternative that meets a gap without reading the protected attribute.
 

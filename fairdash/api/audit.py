@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.views import by_class, within_strata
-from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError, counted, listed
@@ -49,7 +49,7 @@ class Audited(Result, Audit):
 
     @classmethod
     def whole(cls, analysis: Analysis) -> "Audited":
-        columns = analysis.settings.strata_columns
+        columns = analysis.settings.within
         stratify = partial(within_strata, analysis, *columns) if columns else None
         result = replace(
             cls.showing(analysis.audit, analysis.current),
@@ -136,7 +136,7 @@ def _main_parts(audit: Audit, rule: str) -> Iterator[Part]:
 
 
 @with_options
-def audit(frame: Any, **options: Unpack[Inputs]) -> Audited:
+def audit(frame: Any, **options: Any) -> Audited:
     """Measure each group's rates and the criteria's gaps, with 95% intervals and verdicts.
 
     Decisions come from `score` (positive when `score >= threshold`), `prediction`, `model` or a funnel's `stage`s.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.api.opening import Inputs, analysis_of, require_rows
+from fairdash.api.opening import analysis_of, require_rows
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.diagnosis.subgroups import discovery
@@ -78,7 +78,7 @@ class Discovered(Result):
 
 
 @with_options
-def discover(frame: Any, **options: Unpack[Inputs]) -> Discovered:
+def discover(frame: Any, **options: Any) -> Discovered:
     """Search for subgroups with an undue share of errors or rejections, and confirm them on other people.
 
     Parameters

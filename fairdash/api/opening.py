@@ -4,14 +4,15 @@ import os
 import warnings
 from dataclasses import replace
 from numbers import Integral
-from typing import Any, Final, Unpack, cast
+from typing import Any, Final
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.setup.overrides import SOURCES, with_overrides
 from fairdash.analysis.source import Source
-from fairdash.api.options import Options, settings_of
+from fairdash.api.signatures import KEYWORDS
 from fairdash.data.column_names import with_column_names
 from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
@@ -21,25 +22,18 @@ from fairdash.settings import Settings
 _MAY_BE_VALUES: Final = ("score", "prediction")
 
 
-class Inputs(Options, total=False):
-    """The options, and what a command reads from further files."""
-
-    test: pd.DataFrame | None
-    config: str | os.PathLike[str] | None
-
-
-def saved_in(config: str | os.PathLike[str] | None, options: Options) -> Saved:
+def saved_in(config: str | os.PathLike[str] | None, options: dict[str, Any]) -> Saved:
     """The saved analysis, without its model if the options name other scores."""
     saved = Saved(settings=Settings()) if config is None else Saved.from_json(read_bytes(config))
-    other_scores = any(options.get(name) is not None for name in (*_MAY_BE_VALUES, "builtin"))
+    other_scores = any(options.get(name) is not None for name in SOURCES if name != "model")
     return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
 
 
-def overruled(saved: Saved, options: Options, **changes: Any) -> tuple[Saved, Settings]:
+def overruled(saved: Saved, options: dict[str, Any], **changes: Any) -> tuple[Saved, Settings]:
     """What is left of a saved analysis under these options, and its settings with them and the `changes`."""
     if options.get("threshold") is not None and saved.settings.top is not None:
         saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
-    settings = replace(settings_of(options, saved.settings), **changes)
+    settings = replace(with_overrides(saved.settings, options), **changes)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
@@ -53,16 +47,18 @@ def require_rows(what: str, frame: Any) -> None:
         raise InputError(f"{what} reads the rows, so it needs pandas frames. Convert them first.")
 
 
-def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **inputs: Unpack[Inputs]) -> Analysis:
+def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **options: Any) -> Analysis:
     """The analysis of a pandas frame, or of the counts that another engine's frame gives.
 
     `changes` are to fields of the settings that have no option.
     """
+    if unknown := options.keys() - KEYWORDS:
+        raise TypeError(f"Unknown argument {listed(unknown)}. Use {listed(KEYWORDS, limit=len(KEYWORDS))}.")
     for role in _MAY_BE_VALUES:
-        if isinstance(inputs.get(role), Integral):
-            inputs[role] = str(inputs[role])
-    test, config = inputs.pop("test", None), inputs.pop("config", None)
-    options, notes = cast(Options, inputs), list[str]()
+        if isinstance(options.get(role), Integral):
+            options[role] = str(options[role])
+    test, config = options.pop("test", None), options.pop("config", None)
+    notes: list[str] = []
     if test is not None:
         for table in (frame, test):
             require_rows("Judging on a test table", table)
@@ -75,7 +71,7 @@ def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **inputs: 
         if values is not None and not isinstance(values, str):
             name = f"{role} (given)" if role in frame else role
             frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
-            options[role] = name  # type: ignore[literal-required]
+            options[role] = name
     for note in notes:
         warnings.warn(str(note), stacklevel=3)
     source = Source(
@@ -94,7 +90,7 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _analysis_in_engine(
-    native: Any, changes: dict[str, Any], config: str | os.PathLike[str] | None, options: Options
+    native: Any, changes: dict[str, Any], config: str | os.PathLike[str] | None, options: dict[str, Any]
 ) -> Analysis:
     import narwhals as nw
 
@@ -106,9 +102,7 @@ def _analysis_in_engine(
             f"The data is a {type(native).__name__}. Pass a pandas, Polars, DuckDB or Spark frame."
         )
     saved = saved_in(config, options)
-    sources = {
-        name: one for name in (*_MAY_BE_VALUES, "model", "builtin") if (one := options.get(name)) is not None
-    }
+    sources = {name: options[name] for name in SOURCES if options.get(name) is not None}
     if sources:
         by_column = any(isinstance(sources.get(role), str) for role in _MAY_BE_VALUES)
     else:

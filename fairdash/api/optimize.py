@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from math import isfinite
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.api.audit import Audited
-from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.data.groups import group_names
@@ -125,7 +125,7 @@ def optimize(
     floor: float | None = None,
     randomize: bool = False,
     holdout: float | None = None,
-    **options: Unpack[Inputs],
+    **options: Any,
 ) -> Optimized:
     """Find the thresholds, one for each group, that cost the least while keeping a gap within `max_gap`.
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
 from fairdash.api.audit import Audited
-from fairdash.api.opening import Inputs, analysis_of
+from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
 from fairdash.api.results import Finding, Notes, Part, Result, unused
 from fairdash.api.signatures import with_options
@@ -149,7 +149,7 @@ def report(
     scoring_rate: bool = False,
     exclude_small: bool = False,
     answer: Mapping[str, str] | None = None,
-    **options: Unpack[Inputs],
+    **options: Any,
 ) -> Report:
     """Make a report that holds no individual rows.
 

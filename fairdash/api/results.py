@@ -108,7 +108,7 @@ def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[s
         "by": settings.by,
         "period": settings.period,
         "stage": settings.stages or settings.stage_log,
-        "within": settings.strata,
+        "within": settings.within,
         "control": settings.controls,
         "reference": settings.reference,
         "min-group": settings.min_group,

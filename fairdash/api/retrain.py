@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.api.alternatives import decided
 from fairdash.api.audit import Audited
-from fairdash.api.opening import Inputs, analysis_of, require_rows
+from fairdash.api.opening import analysis_of, require_rows
 from fairdash.api.request import RESULT_FILES
 from fairdash.api.results import Finding, Notes, Part, Result, on_white, unused
 from fairdash.api.signatures import with_options
@@ -148,7 +148,7 @@ def retrain(
     adversary_rows: int | None = None,
     unbalanced: bool = False,
     adversary_outcomes: str | None = None,
-    **options: Unpack[Inputs],
+    **options: Any,
 ) -> Retrained:
     """Train a new network on the features, against an adversary that tries to tell the group.
 

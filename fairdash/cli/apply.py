@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from fairdash.cli.deciding import DayFirst, Exact, Missing, Output, Sheet, check_output, read_rows, write_rows
+from fairdash.cli.deciding import (
+    DayFirst,
+    Encoding,
+    Exact,
+    Missing,
+    Output,
+    Sheet,
+    check_output,
+    read_rows,
+    write_rows,
+)
 from fairdash.errors import counted, listed
 from fairdash.settings import Reading
 
@@ -25,6 +35,7 @@ def command(
         str | None, typer.Option(metavar="COL", help="Tie each person's draw in a lottery to this column.")
     ] = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
@@ -37,7 +48,9 @@ def command(
 
     check_output(output, *data, policy, model)
     saved = load_policy(policy)
-    reading = Reading(sheet=sheet, missing=(*saved.missing, *(missing or ())), day_first=day_first)
+    reading = Reading(
+        sheet=sheet, encoding=encoding, missing=(*saved.missing, *(missing or ())), day_first=day_first
+    )
     table, rows = read_rows(data, reading, output)
     loaded = load_model(model, trust=trust) if model else None
     score, id = (name and column_named(name, table.frame.columns) for name in (score, id))

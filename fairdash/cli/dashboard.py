@@ -55,7 +55,7 @@ def _analysis(request: Request) -> "Analysis":
     def guessed(source: "Source", settings: "Settings") -> "Settings":
         if settings.protected:
             return settings
-        guesses = guessed_roles(source.frame, settings, has_model=bool(request.model or request.builtin))
+        guesses = guessed_roles(source.frame, settings, has_model=bool(request.model or settings.builtin))
         say(guesses_notice(guesses))
         return replace(settings, **guesses)
 

@@ -1,14 +1,15 @@
 """What the commands that decide new rows share. Nothing heavy is imported here."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 import typer
 
 from fairdash import files
 from fairdash.api.request import RESULT_FILES
+from fairdash.cli.options import flag_of
 from fairdash.errors import InputError, counted
-from fairdash.settings import Reading
+from fairdash.settings import OPTIONS, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,16 +20,10 @@ Output = Annotated[Path, typer.Option(metavar="FILE", help="The .csv, .xlsx or .
 Exact = Annotated[
     bool, typer.Option("--exact", help="In CSV, put no apostrophe before text that starts like a formula.")
 ]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
-Missing = Annotated[
-    list[str] | None, typer.Option(metavar="MARK", help="A mark for a missing value, such as ?.")
-]
-DayFirst = Annotated[
-    bool | None,
-    typer.Option(
-        "--day-first/--month-first", help="How to read a date such as 01/02/2024.", show_default=False
-    ),
-]
+Sheet: TypeAlias = flag_of(OPTIONS["sheet"])  # type: ignore[valid-type]
+Encoding: TypeAlias = flag_of(OPTIONS["encoding"])  # type: ignore[valid-type]
+Missing: TypeAlias = flag_of(OPTIONS["missing"])  # type: ignore[valid-type]
+DayFirst: TypeAlias = flag_of(OPTIONS["day_first"])  # type: ignore[valid-type]
 
 _PLAIN_NUMBER = r"-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]\d\d)?"
 _WORKBOOK_DATE = r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?"

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import typer
 
+from fairdash.cli.options import StrictCommand
 from fairdash.errors import InputError
 
 COMMANDS = (
@@ -33,7 +34,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         """Measure, explain and reduce gaps between groups. With no command, open the dashboard."""
 
     for name in names:
-        app.command(name)(import_module(f"fairdash.cli.{name}").command)
+        app.command(name, cls=StrictCommand)(import_module(f"fairdash.cli.{name}").command)
     return app
 
 

@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.assembly import assemble
 from fairdash.analysis.project import Project, read_project
 from fairdash.analysis.source import Source
 from fairdash.api.opening import overruled, saved_in
-from fairdash.api.options import Options
 from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
-from fairdash.data.bins import parse_cuts
 from fairdash.data.column_names import with_column_names
 from fairdash.data.demos import DEMOS
 from fairdash.data.reading import name_of, read_path, read_paths
@@ -28,11 +26,10 @@ Completion = Callable[[Source, Settings], Settings]
 def open_analysis(request: Request, complete: Completion | None = None, /, **changes: Any) -> Analysis:
     """The analysis that was asked for, with `changes` made to its settings. `complete` may fill them in."""
     project = _project_of(request)
-    options = _options_of(request)
+    options = request.options | {"model": request.model}
     saved, settings = overruled(
         project.saved if project else saved_in(request.config, options), options, **changes
     )
-    settings = replace(settings, reading=_reading(request, settings.reading))
     if project is not None:
         source = project.source
     elif request.data and len(request.data) == 1 and request.data[0].is_dir():
@@ -57,50 +54,6 @@ def _project_of(request: Request) -> Project | None:
             "Leave out other files, --test, --scores, --model and --config."
         )
     return read_project(read_bytes(path), path.name, confirmed=True)
-
-
-def _options_of(request: Request) -> Options:
-    options = {name: getattr(request, name) for name in Options.__annotations__}
-    options["bins"] = dict(map(_bins, request.bins)) if request.bins else None
-    options["one_hot"] = dict(map(_one_hot, request.one_hot)) if request.one_hot else None
-    options["wording"] = dict(map(_wording, request.wording or ()))
-    return cast(Options, options)
-
-
-def _bins(text: str) -> tuple[str, tuple[float, ...]]:
-    name, _, cuts = text.rpartition("=")
-    if not name:
-        raise InputError(f'--bins "{text}" names no column. Write it like this: --bins age=25,40,60')
-    return name, parse_cuts(cuts)
-
-
-def _wording(text: str) -> tuple[str, str]:
-    part, _, words = text.partition("=")
-    return part.strip(), words
-
-
-def _one_hot(text: str) -> tuple[str, list[str]]:
-    name, _, parts = text.partition("=")
-    if not (name.strip() and parts):
-        raise InputError(
-            f'--one-hot "{text}" needs a name and columns, like this: --one-hot race=black,white'
-        )
-    return name.strip(), [part.strip() for part in parts.split(",") if part.strip()]
-
-
-def _reading(request: Request, base: Reading) -> Reading:
-    if request.decimal not in (None, ".", ","):
-        raise InputError(f'--decimal is "{request.decimal}". Give a full stop or a comma.')
-    given: dict[str, Any] = {
-        "sheet": request.sheet,
-        "header": request.header,
-        "names": request.names and tuple(name.strip() for name in request.names.split(",")),
-        "separator": "\t" if request.separator in ("tab", r"\t") else request.separator,
-        "decimal": request.decimal,
-        "missing": request.missing and tuple(request.missing),
-        "join_on": request.id,
-    }
-    return replace(base, **{name: value for name, value in given.items() if value is not None})
 
 
 def _source_of(request: Request, reading: Reading, demo: str | None) -> Source:

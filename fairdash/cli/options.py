@@ -3,27 +3,96 @@
 import functools
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from fairdash.api.request import Request
+from fairdash.errors import InputError
+from fairdash.options.declaring import Declared, Panel
+from fairdash.settings import OPTIONS
 
 CHANGE = "change"
 """The gate that watches the periods."""
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 
+def _file(text: str, panel: Panel) -> Any:
+    return typer.Option(help=text, metavar="FILE", rich_help_panel=panel, show_default=False)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user typed: the files to read, and the other `options` as Python would give them."""
+
+    data: Annotated[
+        list[Path] | None,
+        typer.Argument(help="A table, several of one layout, or a folder of Parquet files."),
+    ] = None
+    model: Annotated[Path | None, _file("A saved model.", Panel.DECISIONS)] = None
+    trust: Annotated[
+        bool,
+        typer.Option("--trust", help="Load a model file that can run code.", rich_help_panel=Panel.DECISIONS),
+    ] = False
+    test: Annotated[Path | None, _file("Judge on this table; train on DATA.", Panel.FILES)] = None
+    scores: Annotated[Path | None, _file("A second table of scores, joined by --id.", Panel.FILES)] = None
+    config: Annotated[Path | None, _file("A saved analysis; other options override it.", Panel.ANALYSIS)] = (
+        None
+    )
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def inputs(self) -> tuple[Path | None, ...]:
+        """The tables and the model that are read."""
+        return *(self.data or ()), self.test, self.scores, self.model
+
+
+def flag_of(declared: Declared) -> Any:
+    """The annotation that gives a command's parameter this option's flag."""
+    option = declared.option
+    flags = "/".join(filter(None, (declared.flag, option.opposite)))
+    described = typer.Option(
+        flags, help=option.help, metavar=declared.metavar, rich_help_panel=option.panel, show_default=False
+    )
+    return Annotated[option.form.terminal_type | None, described]
+
+
 def with_request(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command these options, gathered in its first parameter. Its own options come first in the help."""
-    data, *shared = inspect.signature(Request).parameters.values()
+    data, *files, _ = inspect.signature(Request).parameters.values()
     own = list(inspect.signature(command).parameters.values())[1:]
-    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (data, *own, *shared)]
+    shared = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag_of(one))
+        for name, one in OPTIONS.items()
+    ]
+    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (data, *own, *shared, *files)]
 
     @functools.wraps(command)
     def wrapper(**given: Any) -> None:
-        command(Request(**{p.name: given.pop(p.name) for p in (data, *shared)}), **given)
+        options = {
+            name: one.option.form.from_terminal(typed, one.flag)
+            for name, one in OPTIONS.items()
+            if (typed := given.pop(name)) is not None
+        }
+        command(Request(**{p.name: given.pop(p.name) for p in (data, *files)}, options=options), **given)
 
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
     return wrapper
+
+
+class StrictCommand(TyperCommand):
+    """A command that refuses an option given twice, where only the last would count."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option in given:
+            plain_switch = getattr(option, "is_flag", False) and not option.secondary_opts
+            if given.count(option) > 1 and not (option.multiple or plain_switch):
+                flags = " or ".join((*option.opts, *option.secondary_opts))
+                raise InputError(
+                    f"{flags} takes one value, but was given {given.count(option)} times. Give it once."
+                )
+        return super().parse_args(ctx, args)

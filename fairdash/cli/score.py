@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from fairdash.cli.deciding import DayFirst, Exact, Missing, Output, Sheet, check_output, read_rows, write_rows
+from fairdash.cli.deciding import (
+    DayFirst,
+    Encoding,
+    Exact,
+    Missing,
+    Output,
+    Sheet,
+    check_output,
+    read_rows,
+    write_rows,
+)
 
 
 def command(
@@ -19,6 +29,7 @@ def command(
     ] = None,
     trust: Annotated[bool, typer.Option("--trust", help="Load a model file that can run code.")] = False,
     sheet: Sheet = None,
+    encoding: Encoding = None,
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
@@ -34,7 +45,11 @@ def command(
     check_output(output, *data, model)
     decider = Decider.load(model, trust=trust)
     table, rows = read_rows(
-        data, Reading(sheet=sheet, missing=(*decider.missing, *(missing or ())), day_first=day_first), output
+        data,
+        Reading(
+            sheet=sheet, encoding=encoding, missing=(*decider.missing, *(missing or ())), day_first=day_first
+        ),
+        output,
     )
     scored, selected = decider.decide(table.frame, positive=tuple(positive or ()))
     marked = write_rows(output, with_columns(rows, score=scored.scores, decision=selected), exact=exact)

@@ -5,25 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from fairdash.data.values import fold
-from fairdash.settings import Condition, Settings
+from fairdash.settings import SETTINGS, Condition, Settings
 
-# The fields of `Settings` that hold a column's name, several, a mapping from them, or conditions on them.
-_NAMING = (
-    *(
-        "protected",
-        "bins",
-        "merges",
-        "filters",
-        "focus",
-        "strata",
-        "controls",
-        "by",
-        "list_by",
-        "stage_log",
-        "stage_result",
-    ),
-    *("label", "count", "weight", "person", "score", "prediction", "features", "drop", "other_outcome"),
-)
+_NAMING = [one.field for one in SETTINGS.values() if one.option.form.names_columns]
 
 
 def column_named(name: str, columns: Iterable[Hashable]) -> str:
@@ -48,6 +32,5 @@ def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settin
     return replace(
         settings,
         one_hot={name: spelled(parts) for name, parts in settings.one_hot.items()},
-        stages=settings.stages if settings.stage_log else spelled(settings.stages),
         **{field: spelled(getattr(settings, field)) for field in _NAMING},
     )

@@ -227,7 +227,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         if amounts is not None and not amounts.all():
             notes.append(f"Left out: {counted(_rows(frame[amounts == 0]), 'row')} with a {role} of 0.")
             frame = frame[amounts > 0]
-    for name in (*settings.bins, *settings.merges):
+    for name in (*settings.bins, *settings.recode):
         column(frame, name, "grouped")
 
     counts = _amounts(frame, settings.count or (ROWS if ROWS in frame else None), "count")

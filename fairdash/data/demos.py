@@ -60,6 +60,7 @@ DEMOS = {
             label="income",
             positive=(">50K",),
             drop=("fnlwgt", "race"),
+            builtin=Builtin.BOOSTING,
             wording=Wording(
                 people="adults",
                 decision="rated as high earners",

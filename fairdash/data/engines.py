@@ -114,10 +114,10 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
     ]
     grouped = (
         *settings.protected,
-        *settings.strata_columns,
+        *settings.within,
         *settings.controls,
         *settings.bins,
-        *settings.merges,
+        *settings.recode,
         *settings.by,
         *settings.stages,
     )

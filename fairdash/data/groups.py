@@ -67,7 +67,7 @@ def group_names(columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[str, 
 
 
 def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Groups:
-    """Group the rows by `settings.protected`, with its bins, merges and subgroups."""
+    """Group the rows by `settings.protected`, with its bins, recode and subgroups."""
     columns = tuple(dict.fromkeys(settings.protected))
     if not columns:
         raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
@@ -111,12 +111,12 @@ def _categories(
         return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
     values = column(frame, name, "protected")
     if cuts := settings.bins.get(name):
-        return _merged(banded(values, cuts), settings.merges.get(name)), cuts
+        return _merged(banded(values, cuts), settings.recode.get(name)), cuts
 
     # Looking at the first rows refuses an id column before millions of its values are spelled out.
     head = values.iloc[: 50 * MAX_GROUPS]
     amounts = is_numeric(values) and not (head.is_unique and (head % 1 == 0).all() and len(head) > MAX_GROUPS)
-    if not amounts and (spelled := len(categorize(head, merge=settings.merges.get(name)).names)) > MAX_GROUPS:
+    if not amounts and (spelled := len(categorize(head, merge=settings.recode.get(name)).names)) > MAX_GROUPS:
         _check_limit((name,), spelled if len(head) == len(values) else values.nunique())
     if name not in settings.bins and (cuts := default_cuts(values, counts)):
         note = Note(
@@ -125,8 +125,8 @@ def _categories(
             "Other bands can give other gaps.",
             "bins",
         )
-        return replace(_merged(banded(values, cuts), settings.merges.get(name)), notes=(note,)), cuts
-    found = categorize(values, merge=settings.merges.get(name), counts=counts)
+        return replace(_merged(banded(values, cuts), settings.recode.get(name)), notes=(note,)), cuts
+    found = categorize(values, merge=settings.recode.get(name), counts=counts)
     if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
         note = Note(
             Kind.ASSUMED,

@@ -73,7 +73,7 @@ def as_kind(settings: Settings, kind: ResultKind, frame: pd.DataFrame) -> Settin
         lead_with=None,
         other_outcome=None,
         builtin=settings.builtin.suited(numeric=numeric)
-        if settings.builtin != Builtin.NETWORK
+        if settings.builtin not in (None, Builtin.NETWORK) and settings.builtin
         else Builtin.BOOSTING,
         wording=replace(settings.wording, outcome=None, opposite=None),
     )

@@ -19,7 +19,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
 from fairdash.policy import AS_PREDICTED, Policy
-from fairdash.settings import Settings
+from fairdash.settings import Builtin, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,9 @@ def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
     settings, full = plan.settings, plan.train
 
     def fitted(features: tuple[str, ...]) -> tuple[Model, Policy]:
-        model = train_builtin(replace(full, features=features), settings.builtin, seed=settings.seed)
+        model = train_builtin(
+            replace(full, features=features), settings.builtin or Builtin.BOOSTING, seed=settings.seed
+        )
         if plan.policy is not None or full.numeric:
             return model, plan.policy or AS_PREDICTED
         return model, Policy.single(threshold_selecting(Tally.of(with_model_scores(full, model)), plan.share))

@@ -120,7 +120,7 @@ def near_miss(analysis: Analysis) -> int:
 
     For amounts it is someone near the median.
     """
-    everyone, adverse = analysis.scoring.everyone, analysis.settings.adverse
+    everyone, adverse = analysis.scoring.everyone, analysis.standard.adverse
     assert everyone.scores is not None
     if analysis.numeric:
         apart = np.abs(everyone.scores - analysis.tally.median)

@@ -88,7 +88,7 @@ class Controls:
         for name in settings.controls:
             values = column(data.frame, name, "control")
             check_factor(name, settings)
-            found = () if is_numeric(values) else categorize(values, merge=settings.merges.get(name)).names
+            found = () if is_numeric(values) else categorize(values, merge=settings.recode.get(name)).names
             if len(found) > MAX_GROUPS:
                 raise InputError(
                     f'The control "{name}" has {counted(len(found), "value")}, and the limit is {MAX_GROUPS}. '
@@ -118,7 +118,7 @@ class Controls:
         values, cuts = self.data.frame[name], self.settings.bins.get(name)
         if is_numeric(values) and not cuts:
             return as_numbers(values, "control")
-        found = banded(values, cuts) if cuts else categorize(values, merge=self.settings.merges.get(name))
+        found = banded(values, cuts) if cuts else categorize(values, merge=self.settings.recode.get(name))
         return pd.Categorical(found.codes)
 
 

@@ -31,14 +31,14 @@ def counted_groups(keys: Sequence[GroupKey], people: np.ndarray, min_group: int 
     return known_groups(keys) & (people >= min_group - 1e-6)
 
 
-def unknown_as_missing(tally: Tally, merges: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
-    """`merges`, extended to make every value that says "unknown" missing. None if no group has such a value."""
-    extended = dict(merges)
+def unknown_as_missing(tally: Tally, recode: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
+    """`recode`, extended to make every value that says "unknown" missing. None if no group has such a value."""
+    extended = dict(recode)
     for column, values in zip(tally.columns, zip(*tally.keys, strict=True), strict=True):
         if unknown := [value for value in values if value and says_unknown(value)]:
-            renamed = merges.get(column, {}) | dict.fromkeys(unknown, "")
+            renamed = recode.get(column, {}) | dict.fromkeys(unknown, "")
             extended[column] = {old: "" if new in unknown else new for old, new in renamed.items()}
-    return None if extended == merges else extended
+    return None if extended == recode else extended
 
 
 @dataclass(frozen=True, eq=False)

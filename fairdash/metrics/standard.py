@@ -27,7 +27,8 @@ class Standard:
 
     @classmethod
     def of(cls, settings: Settings) -> "Standard":
-        return cls(**{name: getattr(settings, name) for name in JUDGING}, words=phrases(settings))
+        standard = cls(**{name: getattr(settings, name) for name in JUDGING}, words=phrases(settings))
+        return replace(standard, adverse=bool(settings.adverse))
 
     @property
     def alpha(self) -> float:

@@ -7,9 +7,9 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import attributes_read, possible_attributes, regrouped
-from fairdash.data.bins import parse_cuts
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import listed
+from fairdash.options.forms import parse_cuts
 from fairdash.policy import Policy
 from fairdash.ui import cutting, inputs, state
 from fairdash.ui.data.filters import filters_form
@@ -61,9 +61,9 @@ def _bands(analysis: Analysis) -> None:
     def recut(name: str, key: str) -> None:
         def change(now: Analysis) -> Analysis:
             # Merged bands are named after the old cuts.
-            merges = {column: merge for column, merge in now.settings.merges.items() if column != name}
+            recode = {column: merge for column, merge in now.settings.recode.items() if column != name}
             bins = now.settings.bins | {name: parse_cuts(st.session_state[key])}
-            return regrouped(now, now.settings.protected, bins=bins, merges=merges)
+            return regrouped(now, now.settings.protected, bins=bins, recode=recode)
 
         state.update(change)
 

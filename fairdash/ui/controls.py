@@ -118,8 +118,8 @@ def limits(*, with_reference: bool = False) -> None:
         )
         if with_reference:
             reference_picker()
-        if merges := unknown_as_missing(analysis.tally, settings.merges):
-            st.button("Count unknown groups as missing", on_click=state.change, kwargs={"merges": merges})
+        if recode := unknown_as_missing(analysis.tally, settings.recode):
+            st.button("Count unknown groups as missing", on_click=state.change, kwargs={"recode": recode})
 
 
 def other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:

@@ -7,17 +7,18 @@ import subprocess
 import sys
 import tempfile
 import webbrowser
-from typing import Any, Unpack, cast
+from typing import Any
 
 import cloudpickle
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.api.opening import Inputs, analysis_of
-from fairdash.api.options import Options, settings_of
+from fairdash.analysis.setup.overrides import with_overrides
+from fairdash.api.opening import analysis_of
 from fairdash.api.signatures import with_options
 from fairdash.data.guessed_roles import guessed_roles, guesses_notice
 from fairdash.errors import InputError
+from fairdash.settings import OPTIONS, Settings
 from fairdash.ui.serving import choose_address, is_private, sharing_notice, url_of, wait_until_serving
 
 # A server ends when its pipe closes, so each is held here even if the caller drops what `launch` returned.
@@ -66,7 +67,7 @@ def launch(
     port: int | None = None,
     browser: bool | None = None,
     block: bool | None = None,
-    **options: Unpack[Inputs],
+    **options: Any,
 ) -> Dashboard:
     """Open the dashboard on this frame. A notebook shows it under the cell.
 
@@ -97,11 +98,13 @@ def launch(
     """
     if not (options.get("protected") or options.get("config")) and isinstance(frame, pd.DataFrame):
         has_model = options.get("model") is not None or options.get("builtin") is not None
-        roles = cast(Options, {name: one for name, one in options.items() if name in Options.__annotations__})
-        guesses = guessed_roles(frame.rename(columns=str), settings_of(roles), has_model=has_model)
+        roles = {name: one for name, one in options.items() if name in OPTIONS}
+        guesses = guessed_roles(
+            frame.rename(columns=str), with_overrides(Settings(), roles), has_model=has_model
+        )
         encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
         print(guesses_notice(guesses).encode(encoding, "backslashreplace").decode(encoding))
-        options = cast(Inputs, {**options, **guesses})
+        options = options | guesses
     dashboard = _start(analysis_of(frame, **options), host, port)
     in_jupyter = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
     if in_jupyter:

@@ -64,7 +64,7 @@ def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
 
 def test_changes_reuse_what_they_leave_intact(hiring):
     assert hiring.with_settings(threshold=0.3, tolerance=0.1).scoring is hiring.scoring
-    assert hiring.with_settings(merges={"age_bracket": {"40 to 54": "55 and over"}}).model is hiring.model
+    assert hiring.with_settings(recode={"age_bracket": {"40 to 54": "55 and over"}}).model is hiring.model
     assert hiring.with_settings(seed=1).model is not hiring.model
 
 
@@ -107,7 +107,7 @@ def test_only_adopting_moves_the_baseline_and_the_former_one_is_kept(hiring):
     by_group = adopted.adopting(preset(adopted))
     assert by_group.with_settings(tolerance=0.1).baseline.policy.uses_groups
     with pytest.raises(InputError, match="a threshold for each"):
-        by_group.with_settings(merges={"age_bracket": {"40 to 54": "55 and over"}})
+        by_group.with_settings(recode={"age_bracket": {"40 to 54": "55 and over"}})
 
 
 def test_a_test_file_is_judged_whole_with_the_main_files_groups(hiring):

@@ -38,7 +38,7 @@ def worked_on(analysis):
 
 def test_saving_and_opening_changes_nothing():
     analysis = worked_on(
-        compas(filters=(Condition(column="sex", values=("Male", None)),), merges={"race": {"Asian": "Other"}})
+        compas(filters=(Condition(column="sex", values=("Male", None)),), recode={"race": {"Asian": "Other"}})
     )
     opened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)
     assert Saved.of(opened) == Saved.of(analysis)

@@ -85,4 +85,4 @@ def test_the_finding_is_told_in_the_words_given(cli, table):
     out = cli("audit", table(GOOD), *ROLES, *words).out
     assert "Of every 100 tenants, 50 were housed in “a”" in out
     assert "Those who paid have “1” in the column “y”." in out
-    assert "has the parts" in cli("audit", table(GOOD), *ROLES, "--wording", "tenants").err
+    assert "has the parts" in cli("audit", table(GOOD), *ROLES, "--wording", "folk=tenants").err

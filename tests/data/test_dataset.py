@@ -33,7 +33,7 @@ def test_spellings_that_look_the_same_are_one_group():
 
 
 def test_groups_can_be_merged_and_renamed():
-    data = prepared({"g": ["F", "woman", "M"]}, merges={"g": {"f": "Women", "Woman": "Women"}})
+    data = prepared({"g": ["F", "woman", "M"]}, recode={"g": {"f": "Women", "Woman": "Women"}})
     assert sizes(data) == {"M": 1, "Women": 2}
 
 

@@ -8,9 +8,9 @@ import polars as pl
 import pytest
 
 import fairdash
-from fairdash.data.bins import parse_cuts
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
+from fairdash.options.forms import parse_cuts
 from fairdash.settings import Settings
 
 RISKS = pd.DataFrame(
@@ -138,8 +138,8 @@ def test_cuts_with_two_readings_are_questioned(text):
 
 
 def test_bands_can_be_merged():
-    merges = {"age": {"under 25": "young or old", "61 and over": "young or old"}}
-    settings = Settings(protected=("age",), bins={"age": (25, 61)}, merges=merges)
+    recode = {"age": {"under 25": "young or old", "61 and over": "young or old"}}
+    settings = Settings(protected=("age",), bins={"age": (25, 61)}, recode=recode)
     groups = prepare(pd.DataFrame({"age": [20, 25, 60, 61]}), settings).groups
     assert (groups.names, groups.codes.tolist()) == (("young or old", "25 to under 61"), [0, 1, 1, 0])
 

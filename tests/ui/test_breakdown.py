@@ -33,7 +33,7 @@ def test_a_saved_factor_shows_as_segments_with_simpsons_paradox(render):
     rows = [(d, g, a, n) for d, g, hits, of in cells for a, n in ((1, hits), (0, of - hits))]
     frame = pd.DataFrame(rows, columns=["course", "sex", "admitted", "n"])
     analysis = analysis_of(frame, protected="sex", prediction="admitted", count="n").with_settings(
-        strata="course"
+        within=("course",)
     )
     found = text(render("metrics", analysis, tab="Like with like"))
     assert "Simpson's paradox" in found

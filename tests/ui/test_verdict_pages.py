@@ -54,7 +54,7 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
         "min_ratio": 0.9,
         "lead_with": Criterion.FOUR_FIFTHS,
     }
-    chosen = compas.with_settings(**choices, controls=("age_band",), strata=("age_band", "sex"))
+    chosen = compas.with_settings(**choices, controls=("age_band",), within=("age_band", "sex"))
     assert Saved.from_json(Saved.of(chosen).to_json()).settings == chosen.settings
     odds = chosen.audit.to_dict()["controlled"][0]["odds_ratio"]["value"]
     card = to_markdown(model_card(chosen))

@@ -86,7 +86,7 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         {name: flaw for name, flaw in flaws.items() if flaw},
         input_columns(analysis) if analysis.model else (),
         tuple(harms) or possible_harms(analysis),
-        settings.adverse,
+        analysis.standard.adverse,
         settings.tolerance,
         phrases(settings),
     )

@@ -131,7 +131,7 @@ def _who_pays(rule: str, effect: Effect) -> str:
 def adapt(analysis: Analysis) -> Lesson:
     """The rules are the Thresholds page's presets, under the user's own costs and limits."""
     start = system_in_use(analysis, outcomes=True, scores=True)
-    candidate, words, adverse = _rules_of(start), start.standard.words, start.settings.adverse
+    candidate, words, adverse = _rules_of(start), start.standard.words, start.standard.adverse
 
     @cache
     def show_own(rule: str) -> Scene:

@@ -80,7 +80,7 @@ class Retraining:
         groups = self.analysis.data.groups
         if (self.run.groups, self.run.adverse) != (
             (groups.columns, groups.keys),
-            self.analysis.settings.adverse,
+            self.analysis.standard.adverse,
         ):
             return "It aimed at other groups, or at another good result."
         return self.analysis.out_of_date(self.candidate)

@@ -39,7 +39,7 @@ class Task:
             replace(part, frame=part.frame[list(features)], features=features)
             for part in (analysis.train, analysis.test)
         )
-        return cls(train, test, analysis.people.key, start, settings.adverse, settings.seed)
+        return cls(train, test, analysis.people.key, start, analysis.standard.adverse, settings.seed)
 
 
 def model_features(analysis: Analysis) -> tuple[str, ...]:

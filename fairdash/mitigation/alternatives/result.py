@@ -160,5 +160,5 @@ def _aim(analysis: Analysis) -> tuple[object, ...]:
         analysis.people.key,
         analysis.data.groups.columns,
         analysis.data.groups.keys,
-        analysis.settings.adverse,
+        analysis.standard.adverse,
     )

@@ -106,10 +106,10 @@ class PolicyFile:
             model_classes=analysis.judged.model_classes,
             score_range=analysis.scoring.tally.score_range,
             missing=settings.reading.missing,
-            adverse=settings.adverse,
+            adverse=analysis.standard.adverse,
             seed=settings.seed,
             bins=data.groups.bins,
-            merges={name: merge for name, merge in settings.merges.items() if name in columns},
+            merges={name: merge for name, merge in settings.recode.items() if name in columns},
             subgroups={name: tests for name, tests in settings.subgroups.items() if name in columns},
             one_hot=settings.one_hot,
             own=analysis.policy.own,
@@ -239,7 +239,7 @@ class PolicyFile:
         # No cuts at all stops a numeric column that was not banded from being banded now.
         bins = {name: self.bins.get(name, ()) for name in self.protected}
         return make_groups(
-            rows, Settings(protected=self.protected, bins=bins, merges=self.merges, subgroups=self.subgroups)
+            rows, Settings(protected=self.protected, bins=bins, recode=self.merges, subgroups=self.subgroups)
         )
 
 

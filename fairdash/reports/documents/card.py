@@ -192,8 +192,8 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     for audit in audits:
         yield from results_blocks(audit)
     yield from ranking_blocks(analysis)
-    if analysis.settings.strata:
-        strata = within_strata(analysis, *analysis.settings.strata_columns)
+    if analysis.settings.within:
+        strata = within_strata(analysis, *analysis.settings.within)
         yield Text(f"Among people alike in {strata.column}", "heading")
         yield Text(" ".join(strata_findings(strata)))
         yield Table(

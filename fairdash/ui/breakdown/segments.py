@@ -7,10 +7,11 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.dividing import dates_of
 from fairdash.analysis.views import within_strata
-from fairdash.data.bins import default_cuts, parse_cuts
+from fairdash.data.bins import default_cuts
 from fairdash.data.values import as_text, is_numeric
 from fairdash.glossary import define
 from fairdash.metrics.breakdown.breakdown import Breakdown
+from fairdash.options.forms import parse_cuts
 from fairdash.reports.breakdown.segments import first_criterion, how_to_read, parts_numbers, worst_first
 from fairdash.reports.breakdown.summary import segments_finding
 from fairdash.reports.views import strata_findings, strata_table
@@ -23,9 +24,7 @@ from fairdash.ui.text import md
 def factors_of(analysis: Analysis) -> tuple[str, ...]:
     """The columns of the segments without the date, or else those of `--within`."""
     dates = dates_of(analysis.people, analysis.settings)
-    return (
-        tuple(name for name in analysis.settings.by if name not in dates) or analysis.settings.strata_columns
-    )
+    return tuple(name for name in analysis.settings.by if name not in dates) or analysis.settings.within
 
 
 def _with_factors(analysis: Analysis, factors: Sequence[str]) -> Analysis:
@@ -34,7 +33,7 @@ def _with_factors(analysis: Analysis, factors: Sequence[str]) -> Analysis:
     new = (name for name in factors if name not in settings.by and name in data.frame)
     cuts = {name: cuts for name in new if (cuts := default_cuts(data.frame[name], data.counts))}
     dates = [name for name in settings.by if name in dates_of(analysis.people, settings)]
-    return divided(analysis, by=(*factors, *dates), strata=None, bins=cuts | settings.bins)
+    return divided(analysis, by=(*factors, *dates), within=(), bins=cuts | settings.bins)
 
 
 def factors_picker(analysis: Analysis) -> None:

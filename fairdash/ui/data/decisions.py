@@ -63,7 +63,7 @@ def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | No
                 "Kind of model",
                 Builtin.offered(numeric=numeric),
                 format_func=NAMES.get,
-                start=start.builtin.suited(numeric=numeric),
+                start=(start.builtin or Builtin.BOOSTING).suited(numeric=numeric),
                 of=numeric or (),
             )
             settings = replace(settings, builtin=Builtin(builtin))

@@ -6,13 +6,14 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from fairdash.data.bins import banded, default_cuts, parse_cuts
+from fairdash.data.bins import banded, default_cuts
 from fairdash.data.guessing import guess_positive
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import MAX_CLASSES, classes_of, obvious_positive
 from fairdash.data.values import as_text, categorize, fold_outcome, is_numeric
 from fairdash.errors import InputError
 from fairdash.glossary import define
+from fairdash.options.forms import parse_cuts
 from fairdash.settings import Settings
 from fairdash.ui import inputs
 from fairdash.ui.data.filters import filters_form
@@ -42,10 +43,10 @@ def roles_form(form: Form) -> Settings:
             help=md(define("amount" if settings.numeric else "decision")),
         )
     with folded:
-        merges = settings.merges | {name: _merges(form, name, settings) for name in settings.protected}
-        settings = replace(settings, merges={name: merge for name, merge in merges.items() if merge})
+        recode = settings.recode | {name: _merges(form, name, settings) for name in settings.protected}
+        settings = replace(settings, recode={name: merge for name, merge in recode.items() if merge})
         settings = _rows(form, replace(settings, adverse=adverse, filters=filters_form(form)))
-    regrouped = any(getattr(settings, name) != getattr(form.start, name) for name in ("protected", "merges"))
+    regrouped = any(getattr(settings, name) != getattr(form.start, name) for name in ("protected", "recode"))
     recut = any(settings.bins.get(name) != cuts for name, cuts in form.start.bins.items())
     return replace(settings, reference=None) if regrouped or recut else settings
 
@@ -197,14 +198,14 @@ def _joined_values(form: Form, name: str, parts: tuple[str, ...]) -> tuple[str, 
 
 def _merges(form: Form, name: str, settings: Settings) -> dict[str, str]:
     """Let the user rename the column's groups. Those given the same name become one."""
-    cuts, start = settings.bins.get(name), form.start.merges.get(name, {})
+    cuts, start = settings.bins.get(name), form.start.recode.get(name, {})
     if parts := settings.one_hot.get(name):
         values = _joined_values(form, name, parts)
     else:
         values = banded(form.frame[name].head(0), cuts).names if cuts else form.values(name)
     if not values:
         return start
-    key = form.key("merges", name, values)
+    key = form.key("recode", name, values)
     if key not in st.session_state:
         # The editor holds changes to the table that it was given, which must stay the same while it is drawn.
         inputs.put(f"{key}-given", inputs.value(f"{key}-edited", start))
@@ -216,8 +217,8 @@ def _merges(form: Form, name: str, settings: Settings) -> dict[str, str]:
         hide_index=True,
         key=key,
     )["Count as"]
-    merges = {
+    recode = {
         old: new for old, new in zip(values, names.fillna(""), strict=True) if new.strip() and new != old
     }
-    inputs.put(f"{key}-edited", merges)
-    return merges
+    inputs.put(f"{key}-edited", recode)
+    return recode

@@ -23,7 +23,7 @@ def search_options(analysis: Analysis) -> tuple[list[str], list[Harm]]:
     """The columns and harms to search. None chosen means all."""
     if state.presenting():
         return [], []
-    revision, adverse = state.workspace().revision, analysis.settings.adverse
+    revision, adverse = state.workspace().revision, analysis.standard.adverse
     with st.expander("Narrow the search"):
         ask = partial(inputs.kept, st.multiselect, start=[], placeholder="All")
         name = partial(words.harm_name, words=analysis.standard.words, adverse=adverse)
