@@ -4,6 +4,8 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,7 +54,7 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
         )
 
     def curve() -> Any:
-        optimizer = Optimizer.of(analysis_of(frame, {"policy_holdout": 0}, **roles))
+        optimizer = Optimizer.of(analysis_of(frame, partial(replace, policy_holdout=0), **roles))
         return frontier(optimizer, Goal(Aim.EQUALIZED_ODDS, randomize=True), points=POINTS)
 
     optimum, fitted = timed(lambda: fit(MAX_GAP), 5)

@@ -1,6 +1,6 @@
 """Warnings that travel with a result: what each is about, and how much it matters."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import Enum, IntEnum
 from typing import Self
 
@@ -47,6 +47,21 @@ class Note(str):
 
 def kind_of(note: str) -> Kind:
     return note.kind if isinstance(note, Note) else Kind.ASSUMED
+
+
+def prefixed(place: str, note: str) -> Note:
+    """The same note, said of this place."""
+    flag, columns = (note.flag, note.columns) if isinstance(note, Note) else (None, ())
+    return Note(kind_of(note), f"{place}: {note}", flag, columns)
+
+
+def bearing_on(columns: Collection[str], notes: Iterable[str]) -> tuple[str, ...]:
+    """The notes that are about one of these columns, or about none in particular."""
+    return tuple(
+        note
+        for note in notes
+        if not (isinstance(note, Note) and note.columns) or any(name in columns for name in note.columns)
+    )
 
 
 def by_severity(notes: Iterable[str]) -> tuple[str, ...]:

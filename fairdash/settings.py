@@ -5,7 +5,7 @@ Each option is declared here, once. None, or an empty value, means that it was n
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
@@ -125,6 +125,7 @@ class Settings:
     These have no option. `focus` only narrows the view, so models and splits stay as they are, while `filters`
     leave rows out of everything. `subgroups` defines further columns, by name, that say whether a row meets all
     their conditions. `withheld` names the columns that set-up keeps from models trained here.
+    `settled` has the field, the column and the reason for each thing that set-up settled and the user should know.
     `amount_tolerance` is the tolerance for amounts, in their units. `holdout` is the share of people kept from a
     model trained here, and `policy_holdout` the share of the audited people kept from a threshold optimizer.
     """
@@ -289,6 +290,7 @@ class Settings:
     focus: Annotated[tuple[Condition, ...], Option(forms.Conditions(), invalidates=FOCUS)] = ()
     subgroups: Annotated[dict[str, tuple[Condition, ...]], Option(invalidates=GROUPS)] = field(default_factory=dict)
     withheld: Annotated[tuple[str, ...], Option(invalidates=GROUPS)] = ()
+    settled: Annotated[tuple[tuple[str, str | None, str], ...], Option(invalidates=FIGURES)] = ()
     amount_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
     costs: Annotated[Costs, Option(invalidates=FIGURES)] = Costs()
     limits: Annotated[Limits, Option(invalidates=FIGURES)] = field(default_factory=Limits)
@@ -344,6 +346,21 @@ class Settings:
         reference = None if self.reference == old.reference else self.reference
         controls = tuple(name for name in self.controls if name not in self.protected)
         return replace(self, reference=reference, controls=controls)
+
+    def without_stale_reasons(self) -> "Settings":
+        """A reason goes once its field is empty, or no longer names its column."""
+
+        def holds(name: str, column: str | None) -> bool:
+            value: Any = getattr(self, name, None)
+            if name == "withheld" and self.builtin is None:
+                return False
+            return bool(value) and (column is None or column in ((value,) if isinstance(value, str) else value))
+
+        return replace(self, settled=tuple(entry for entry in self.settled if holds(*entry[:2])))
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(reason for _, _, reason in self.settled)
 
     @property
     def ranking(self) -> bool:

@@ -1,6 +1,6 @@
 """An analysis: a source, and all that the user chose about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,6 +14,9 @@ from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
 from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.analysis.search_log import SearchLog
+from fairdash.analysis.setup.cut_off import cut_off_needed, which_cut_off, which_top
+from fairdash.analysis.setup.describe import REGROUPING_RULES, Description, describe
+from fairdash.analysis.setup.loaded_model import ALL_COLUMNS
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.segments import make_segments
@@ -28,9 +31,11 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
+from fairdash.notes import Kind, Note
 from fairdash.options.declaring import Invalidates
 from fairdash.policy import Policy
-from fairdash.settings import SETTINGS, Builtin, Settings, fields_invalidating
+from fairdash.questions import UnansweredError
+from fairdash.settings import SETTINGS, Settings, fields_invalidating
 
 DECIDING = fields_invalidating(Invalidates.FIGURES)
 _FOCUSING = fields_invalidating(Invalidates.FIGURES, Invalidates.FOCUS)
@@ -78,7 +83,7 @@ class Analysis:
 
     @cached_property
     def as_set_up(self) -> Candidate:
-        threshold, trained_here = self.settings.threshold, _is_built_in(self.source, self.settings)
+        threshold, trained_here = self.settings.threshold, _is_built_in(self.settings)
         decided = isinstance(self.scorer, Column) and self.scorer.decisions
         policy = None if threshold is None or decided else Policy.single(threshold)
         if self.ranking:
@@ -202,7 +207,7 @@ class Analysis:
     @property
     def built_in(self) -> bool:
         """Whether the current model is the one that set-up trained."""
-        return self.model is self.scorer and _is_built_in(self.source, self.settings)
+        return self.model is self.scorer and _is_built_in(self.settings)
 
     @property
     def policy(self) -> Policy:
@@ -221,22 +226,36 @@ class Analysis:
     @cached_property
     def audit(self) -> Audit:
         audit = replace(self.result.audit, divide=divider(self.result, self.settings))
-        given = self.settings.threshold is not None
+        audit = replace(audit, notes=(*audit.notes, *self.settings.reasons, *self._notes_on_cut_off()))
         if self.numeric:
             return replace(
                 audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
             )
-        note = None
-        if self.ranking:
-            if self.current is self.as_set_up and not (given or self.settings.top):
-                note = f"With no number given, half of the longest list is taken: {self.policy.top:,.0f} (--top)."
-        elif self.current is self.as_set_up and not self.has_scores and given:
-            note = "The threshold is not used, because the table holds decisions and not scores."
-        elif self.current is self.as_set_up and not (
-            given or self.judged.model_policy or self.scoring.tally.probabilities
-        ):
-            note = f"The scores do not lie from 0 to 1, so the threshold is their median, {self.policy.threshold:.12g}."
-        return replace(audit, notes=(*audit.notes, note)) if note else audit
+        return audit
+
+    def _notes_on_cut_off(self) -> Iterator[str]:
+        if self.current is not self.as_set_up or self.numeric:
+            return
+        if self.settings.explore and self.lacks_cut_off:
+            start = f"{self.policy.text} is only a place to start from"
+            yield Note(Kind.MISLEADING, f"No cut-off is in use, so these are nobody's decisions. {start}.")
+        elif not self.current.has_rule and self.settings.threshold is not None:
+            yield "The threshold is not used, because the table holds decisions and not scores."
+
+    @property
+    def lacks_cut_off(self) -> bool:
+        """Whether nobody has said how the scores in use become decisions, and no model decides for itself."""
+        settings, baseline = self.settings, self.baseline
+        if self.adopted or not baseline.has_rule or settings.threshold is not None or settings.top:
+            return False
+        scoring = scoring_for(self.people, baseline)
+        decides = _is_built_in(settings) or scoring.judged.model_policy or scoring.tally.decisions_only
+        return self.ranking or not decides
+
+    def require_cut_off(self, what: str) -> None:
+        """Ask for the cut-off in use. `what` begins the sentence "... needs the decisions that are really made"."""
+        if self.lacks_cut_off:
+            raise UnansweredError(cut_off_needed(what, ranking=self.ranking))
 
     # Changes
 
@@ -268,11 +287,11 @@ class Analysis:
         plain = candidate.policy.threshold is not None and candidate.tuned_on is None
         if candidate.policy.top and candidate.scorer == self.scorer:
             top = ceil(candidate.policy.top)
-            new = replace(new, settings=replace(self.settings, top=top, threshold=None))
+            new = replace(new, settings=replace(self.settings, top=top, threshold=None, explore=False))
         elif plain and candidate.scorer == self.scorer and not self.ranking:
             # Set-up shows it as the cut-off in use. The candidate still knows whether it was picked by hand.
             threshold = None if candidate.policy.own else candidate.policy.threshold
-            new = replace(new, settings=replace(self.settings, threshold=threshold))
+            new = replace(new, settings=replace(self.settings, threshold=threshold, explore=False))
         return _checked(new._keeping(former))
 
     def _keeping(self, former: Candidate) -> "Analysis":
@@ -289,13 +308,13 @@ class Analysis:
         down if it is, or if set-up now describes another system.
         """
         old = self.settings
-        settings = settings.regrouped_from(old)
+        source, settings = self.described(source, settings.regrouped_from(old)).complete()
         if source is self.source and _alike_but_for(DECIDING, old, settings):
             new = replace(self, settings=settings)
         else:
             people = self._people(source, settings)
             scorer = self.scorer if self._trains_alike(people) else _scorer(people, progress)
-            scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
+            scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
             if source.name != self.source.name:
                 return _checked(Analysis(source, settings, people, scorer))
             new = replace(self, source=source, settings=settings, people=people, scorer=scorer)
@@ -310,12 +329,21 @@ class Analysis:
         went_stale = new.tried and new.people is not self.people and new.out_of_date(new.tried)
         return _checked(replace(new, tried=None) if went_stale else new)
 
+    def described(self, source: Source, stated: Settings) -> Description:
+        """What set-up makes of these settings. Columns that keep their roles get no new look."""
+        old = self.settings
+        inferring = stated.features is None and (stated.protected, old.features) != (old.protected, None)
+        restated = inferring or stated.adverse is None or stated.features == (ALL_COLUMNS,)
+        if source is self.source and _only_regroups(old, stated) and not restated:
+            return describe(source, stated, rules=REGROUPING_RULES, since=old)
+        return describe(source, stated)
+
     def _people(self, source: Source, settings: Settings) -> People:
         """Another focus reuses the people, and other groups reuse the models' outputs."""
         old, wider = self.settings, self.people.wider or self.people
         if source is self.source and _alike_but_for(_FOCUSING, old, settings):
             return wider.focused(settings)
-        regrouping = source is self.source and _alike_but_for(_GROUPING, old, settings)
+        regrouping = source is self.source and _only_regroups(old, settings)
         same_features = regrouping and choose_features(wider.data.frame, settings) == wider.data.features
         return gather_people(source, settings, wider.outputs if same_features else None)
 
@@ -323,10 +351,11 @@ class Analysis:
         """Whether set-up would train the very model that it already has."""
         source, settings, old = people.source, people.settings, self.settings
         return (
-            _is_built_in(source, settings)
-            and _is_built_in(self.source, old)
+            _is_built_in(settings)
+            and _is_built_in(old)
             and source.frame is self.source.frame
             and (settings.builtin, settings.seed, settings.label) == (old.builtin, old.seed, old.label)
+            and all(settings.types.get(name) == old.types.get(name) for name in self.data.features)
             and (people.data.features, people.key) == (self.data.features, self.people.key)
         )
 
@@ -350,13 +379,14 @@ class Analysis:
 def analyse(
     source: Source, settings: Settings, *, trained: Model | None = None, progress: Progress = silent
 ) -> Analysis:
-    """`trained` is the built-in model that these settings gave before."""
+    """Raises `UnansweredError` if set-up has questions. `trained` is the built-in model that they gave before."""
+    source, settings = describe(source, settings).complete()
     people = gather_people(source, settings)
-    if settings.by and trained is None and _is_built_in(source, settings):
+    if settings.by and trained is None and _is_built_in(settings):
         # Too many segments are refused before the training and not after it.
         make_segments(people.everyone.frame, replace(settings, protected=()))
-    scorer = trained or _scorer(people, progress)
-    scoring_of(people, scorer, trained_here=_is_built_in(source, settings), progress=progress)
+    scorer = trained if trained and _is_built_in(settings) else _scorer(people, progress)
+    scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer))
 
 
@@ -364,8 +394,16 @@ def _alike_but_for(fields: tuple[str, ...], old: Settings, new: Settings) -> boo
     return new == replace(old, **{name: getattr(new, name) for name in fields})
 
 
-def _is_built_in(source: Source, settings: Settings) -> bool:
-    return source.model is None and not (settings.score or settings.prediction)
+def _only_regroups(old: Settings, new: Settings) -> bool:
+    """Whether the same people have the same results, however they are grouped."""
+    roles_alike = all(
+        old.recode.get(name) == new.recode.get(name) for name in (*new.role_columns, *new.stages) if name
+    )
+    return roles_alike and _alike_but_for(_GROUPING, old, new)
+
+
+def _is_built_in(settings: Settings) -> bool:
+    return settings.builtin is not None
 
 
 def _scorer(people: People, progress: Progress) -> Scorer:
@@ -380,11 +418,19 @@ def _scorer(people: People, progress: Progress) -> Scorer:
             amounts=settings.numeric,
             lowest_first=settings.lower_is_better,
         )
+    assert settings.builtin is not None
     progress(0.1, "Training the model")
-    return train_builtin(people.split[0], settings.builtin or Builtin.BOOSTING, seed=settings.seed)
+    return train_builtin(people.split[0], settings.builtin, seed=settings.seed)
 
 
 def _checked(analysis: Analysis) -> Analysis:
     """Auditing now raises any error before the analysis replaces a working one."""
+    if analysis.lacks_cut_off and not analysis.settings.explore:
+        # Set-up tries a model on some of the rows only, and does not look again when a threshold is taken away.
+        tally = scoring_for(analysis.people, analysis.baseline).tally
+        if analysis.ranking:
+            raise UnansweredError(which_top(by_score=False), stated=analysis.settings)
+        if not tally.probabilities:
+            raise UnansweredError(which_cut_off("The scores", *tally.score_range), stated=analysis.settings)
     _ = analysis.audit
     return analysis

@@ -1,9 +1,15 @@
 """Putting a table, a test table and a table of scores together as one source."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 
 from fairdash.analysis.source import Source
 from fairdash.data.reading import Table, join_scores
+from fairdash.notes import prefixed
+from fairdash.settings import Reading
 
 
 def assemble(
@@ -12,14 +18,24 @@ def assemble(
     """The scores are joined by the column `on` to the people who are audited: the test table's, if any."""
     frame, held, notes = table.frame, test.frame if test else None, list(table.notes)
     if test is not None:
-        notes += [f"Test file: {note}" for note in test.notes if note not in table.notes]
+        notes += [prefixed("Test file", note) for note in test.notes if note not in table.notes]
     if scores is not None:
         joined = join_scores(frame if held is None else held, scores.frame, on)
-        notes += [*(f"Scores file: {note}" for note in scores.notes), *joined.notes]
+        notes += [*(prefixed("Scores file", note) for note in scores.notes), *joined.notes]
         if held is None:
             frame = joined.frame
         else:
             # The two files may number their people alike, so the main one gets the columns but no scores.
             added = joined.frame.columns.difference([*held.columns, *frame.columns], sort=False)
             frame, held = frame.assign(**dict.fromkeys(added, np.nan)), joined.frame
-    return Source(name, frame, test=held, notes=tuple(notes))
+    two_way = {
+        name: cell for one in (scores, test, table) if one for name, cell in one.two_way_numbers.items()
+    }
+    return Source(name, frame, test=held, notes=tuple(notes), two_way_numbers=two_way)
+
+
+def rereadable(source: Source, reading: Reading, read: Callable[[Reading], Source]) -> Source:
+    """The source, able to `read` its files again if a decimal mark is in doubt."""
+    if not source.two_way_numbers:
+        return source
+    return replace(source, with_decimal=cache(lambda mark: read(replace(reading, decimal=mark))))

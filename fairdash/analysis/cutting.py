@@ -17,8 +17,8 @@ def usual_cut(analysis: Analysis) -> float:
 
 def cut_in_two(analysis: Analysis, at: float) -> Analysis:
     """An amount of `at` or more is a yes, as a prediction and as an outcome. A built-in model is trained anew."""
-    settings = as_kind(analysis.settings, ResultKind.YES_OR_NO, analysis.source.frame)
-    trains = analysis.source.model is None and settings.score is None
+    settings = as_kind(analysis.settings, ResultKind.YES_OR_NO)
+    trains = settings.builtin is not None
     low, high = analysis.scoring.tally.score_range
     if not (trains or low < at <= high):
         raise InputError(
@@ -30,6 +30,6 @@ def cut_in_two(analysis: Analysis, at: float) -> Analysis:
 
 def uncut(analysis: Analysis, amounts: Analysis) -> Analysis:
     """Back to the `amounts` that were cut, keeping what else has changed since."""
-    old, plain = amounts.settings, as_kind(analysis.settings, ResultKind.AMOUNT, analysis.source.frame)
+    old, plain = amounts.settings, as_kind(analysis.settings, ResultKind.AMOUNT)
     names = ("label", "score", "features", "drop", "other_outcome", "lead_with", "wording")
     return analysis.changed(analysis.source, replace(plain, **{name: getattr(old, name) for name in names}))

@@ -10,7 +10,7 @@ import pandas as pd
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.people import People
 from fairdash.analysis.scoring import Scoring, scoring_of
-from fairdash.data.conditions import describe
+from fairdash.data.conditions import conditions_text
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import cut_notes
 from fairdash.data.splits import Split
@@ -127,7 +127,7 @@ class Sample:
     def describe(self, size: float, *, held_out: bool) -> str:
         """Who these `size` people are. Without `held_out` they may have influenced the choice."""
         focus = self.people.settings.focus
-        return self._whom(size, held_out) + (f", where {describe(focus)}" if focus else "")
+        return self._whom(size, held_out) + (f", where {conditions_text(focus)}" if focus else "")
 
     def _whom(self, size: float, held_out: bool) -> str:
         scoring, kind = self.scorings[0], "held-out " if held_out else ""

@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from fairdash.analysis.source import Source
-from fairdash.data.conditions import describe, rows_meeting
+from fairdash.data.conditions import conditions_text, rows_meeting
 from fairdash.data.dataset import Dataset, prepare_everyone
 from fairdash.data.splits import Split, SplitKey
-from fairdash.errors import InputError, counted, listed
-from fairdash.notes import Kind, Note
+from fairdash.errors import InputError
+from fairdash.notes import bearing_on
 from fairdash.settings import Settings
 
 
@@ -64,15 +63,14 @@ class People:
         return self.data if self.in_test_file is None else self.in_focus(self.split[1])
 
     def focus_mask(self, data: Dataset) -> np.ndarray:
-        return rows_meeting(data.frame, self.settings.focus)
+        return rows_meeting(data.frame, self.settings.focus, self.settings)
 
     def in_focus(self, data: Dataset) -> Dataset:
         if self.wider is None:
             return data
         if not (kept := self.focus_mask(data)).any():
-            raise InputError(
-                f"Nobody who can be audited passes the filter ({describe(self.settings.focus)}). Loosen or remove it."
-            )
+            wanted = conditions_text(self.settings.focus)
+            raise InputError(f"Nobody who can be audited passes the filter ({wanted}). Loosen or remove it.")
         return data.take(kept)
 
     def focused(self, settings: Settings) -> "People":
@@ -86,12 +84,15 @@ class People:
 
 def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | None = None) -> People:
     """`outputs` are those of the same rows, outcomes and features in other groups."""
-    frame = source.frame if source.test is None else _joined(source.frame, source.test, settings)
+    frame, notes = source.rows(settings)
     everyone = prepare_everyone(frame, settings)
     data = everyone.with_outcomes(settings.label)
-    data, everyone = (replace(part, notes=(*part.notes, *source.notes)) for part in (data, everyone))
+    notes = (*notes, *bearing_on(source.columns_used(settings), source.notes))
+    data, everyone = (replace(part, notes=(*part.notes, *notes)) for part in (data, everyone))
     in_test_file = None
     if source.test is not None:
+        if settings.builtin is not None:
+            data = _without_tested_persons(data, len(source.frame))
         in_test_file = np.asarray(data.frame.index >= len(source.frame))
         if in_test_file.all() or not in_test_file.any():
             which = "main" if in_test_file.any() else "test"
@@ -99,32 +100,18 @@ def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | 
                 f"The {which} file has no usable rows. Check its outcome column and the filters."
             )
         everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
-        notes = _in_both_files(data, in_test_file, settings)
-        data, everyone = (replace(part, notes=(*notes, *part.notes)) for part in (data, everyone))
     wider = People(
         source, replace(settings, focus=()), data, everyone, in_test_file, None, dict(outputs or {})
     )
     return wider.focused(settings)
 
 
-def _in_both_files(data: Dataset, in_test_file: np.ndarray, settings: Settings) -> tuple[Note, ...]:
-    if data.persons is None or settings.score or settings.prediction:
-        return ()
-    shared = len(np.intersect1d(data.persons[in_test_file], data.persons[~in_test_file]))
-    warning = (
-        f'Going by "{settings.person}", the main file also has {counted(shared, "person", "people")} of the test '
-        "file. A model trained on the main file has seen them, so it may look better than it is on new people."
+def _without_tested_persons(data: Dataset, training_rows: int) -> Dataset:
+    """A model must not learn from the other rows of the people on whom it is judged."""
+    if data.persons is None:
+        return data
+    tested = np.asarray(data.frame.index >= training_rows)
+    seen = np.isin(data.persons, data.persons[tested]) & ~tested
+    return data.without(
+        seen, "a person who is also in the test file, so that the model does not learn from them"
     )
-    return (Note(Kind.OPTIMISTIC, warning),) if shared else ()
-
-
-def _joined(frame: pd.DataFrame, test: pd.DataFrame, settings: Settings) -> pd.DataFrame:
-    """Both files as one table, so that they share groups, bands and spellings."""
-    optional = {*settings.drop, *test.columns}
-    if settings.features is not None:
-        roles = {settings.label, settings.score, settings.prediction, settings.count, settings.weight}
-        optional |= set(frame.columns) - {*settings.features, *settings.protected, *roles}
-    if lacking := [name for name in frame.columns if name not in optional]:
-        raise InputError(f"The test file lacks {listed(lacking)}. Give it the same columns as the main file.")
-    kept = [name for name in test if name in frame or name in (settings.score, settings.prediction)]
-    return pd.concat([frame, test[kept]], ignore_index=True)

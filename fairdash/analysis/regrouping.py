@@ -6,13 +6,17 @@ from itertools import combinations
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.setup.describe import describe
+from fairdash.analysis.setup.grouping import group_values
 from fairdash.analysis.views import audit_by
 from fairdash.criteria import Criterion
 from fairdash.data.bins import default_cuts
 from fairdash.data.guessing import protected_columns
+from fairdash.data.recoding import read_column
 from fairdash.errors import InputError, counted, without_flags
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
+from fairdash.settings import ColumnType, Settings
 
 MAX_SCANNED = 8
 
@@ -93,13 +97,36 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
     # Each row shows its worst criterion, so each criterion is a look too.
     standard = analysis.standard.shared_among(max(len(groupings), 1) * len(criteria))
     data, looks, skipped = analysis.data, [], {}
-    usual = {name: default_cuts(data.frame[name], data.counts) for name in columns if name in data.frame}
-    bins = {name: cuts for name, cuts in usual.items() if cuts} | data.groups.bins | analysis.settings.bins
-    analysis = replace(analysis, settings=replace(analysis.settings, bins=bins))
+    settings, unclear = _with_values_settled(analysis, columns)
+    amounts = (
+        name for name in columns if name in data.frame and settings.types.get(name) != ColumnType.CATEGORY
+    )
+    usual = {
+        name: default_cuts(read_column(data.frame, name, "protected", settings), data.counts)
+        for name in amounts
+    }
+    codes = {name: () for name, kind in settings.types.items() if kind == ColumnType.CATEGORY}
+    bins = {name: cuts for name, cuts in usual.items() if cuts} | codes | data.groups.bins | settings.bins
+    analysis = replace(analysis, settings=replace(settings, bins=bins))
     for grouping in groupings:
+        if questions := [unclear[name] for name in grouping if name in unclear]:
+            skipped[grouping] = f"{questions[0]} Group by it to answer."
+            continue
         try:
             looks.append(Look(grouping, audit_by(analysis, grouping, standard), bins))
         except InputError as error:
             skipped[grouping] = without_flags(error)
     looks.sort(key=lambda look: (-(look.gap.low or 0), len(look.columns), -(look.gap.gap or 0)))
     return Scan(tuple(looks), skipped)
+
+
+def _with_values_settled(analysis: Analysis, columns: Sequence[str]) -> tuple[Settings, dict[str, str]]:
+    """The settings with what set-up settles of these attributes, and its question about each that is unclear."""
+    settings, unclear = analysis.settings, {}
+    for name in columns:
+        stated = replace(settings, protected=(name,))
+        described = describe(analysis.source, stated, rules=(group_values,), since=analysis.settings)
+        settings = replace(described.settings, protected=settings.protected)
+        if described.questions:
+            unclear[name] = described.questions[0].text
+    return settings, unclear

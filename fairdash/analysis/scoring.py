@@ -4,20 +4,21 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from fairdash.analysis.candidate import Column, Scorer
 from fairdash.analysis.people import People
 from fairdash.data.dataset import Dataset, with_column_scores
-from fairdash.data.ranking import longest_list, ranked, upside_down
+from fairdash.data.ranking import longest_list, ranked
+from fairdash.data.result_words import yes_or_no
 from fairdash.data.splits import Split, SplitKey
-from fairdash.data.suspects import feature_warnings
 from fairdash.data.values import as_numbers
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
-from fairdash.models.scoring import Scored, predict_amounts, score
+from fairdash.models.scoring import Scored, model_output
 from fairdash.notes import Kind, Note
 from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy
 from fairdash.settings import Settings
@@ -144,10 +145,8 @@ def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progr
     rows, key = people.everyone if unknown else known, (scorer, trained_here)
     if isinstance(scorer, Column):
         scored = with_scores(rows, scorer, settings)
-        if not (scorer.lowest_first or scorer.decisions or scorer.amounts):
-            scored = replace(scored, notes=(*upside_down(rows.frame[scorer.column]), *scored.notes))
     else:
-        output = people.outputs[key] = people.outputs.get(key) or _output(rows, scorer, progress)
+        output = people.outputs[key] = people.outputs.get(key) or output_of(scorer, rows, progress=progress)
         scored = _with_output(rows, output)
     if settings.ranking and trained_here:
         # The held-out people take their places among everyone.
@@ -164,10 +163,7 @@ def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progr
 def _training_notes(people: People, scorer: Scorer, trained_here: bool) -> tuple[str, ...]:
     if trained_here:
         seen = "The model is judged on the people it was trained on, so it looks better than it is."
-        return (
-            *feature_warnings(people.split[0]),
-            *([] if people.holds_out else [Note(Kind.OPTIMISTIC, seen)]),
-        )
+        return (*([] if people.holds_out else [Note(Kind.OPTIMISTIC, seen)]),)
     if isinstance(scorer, Column):
         return ()
     return _SEEN_IN_TRAINING[people.settings.seen_in_training if scorer is people.source.model else None]
@@ -194,26 +190,31 @@ def with_scores(data: Dataset, scorer: Scorer, settings: Settings, progress: Pro
         return with_model_scores(data, scorer, progress)
     if scorer.column not in (settings.score, settings.prediction):
         score, prediction = (None, scorer.column) if scorer.decisions else (scorer.column, None)
-        settings = replace(settings, score=score, prediction=prediction, selected=())
+        # Another column of yes and no selects as the audited one does.
+        plain = prediction and all(yes_or_no(value) is not None for value in settings.selected)
+        settings = replace(
+            settings, score=score, prediction=prediction, selected=settings.selected if plain else ()
+        )
     return with_column_scores(data, settings)
 
 
 def with_model_scores(data: Dataset, model: Model, progress: Progress = silent) -> Dataset:
     """These people with the model's scores."""
-    return _with_output(data, _output(data, model, progress))
+    return _with_output(data, output_of(model, data, progress=progress))
 
 
-def _output(data: Dataset, model: Model, progress: Progress) -> Scored:
-    if data.numeric:
-        return predict_amounts(model, data.frame, features=data.features, progress=progress)
-    outcome = data.outcome
-    return score(
+def output_of(
+    model: Model, data: Dataset, rows: pd.DataFrame | None = None, progress: Progress = silent
+) -> Scored:
+    """The model's output for these people, or for other `rows` of the same columns."""
+    return model_output(
         model,
-        data.frame,
+        data.frame if rows is None else rows,
+        data.outcome if rows is None or data.outcome is None else data.outcome.take(np.arange(0)),
+        numeric=data.numeric,
         positive=data.positive,
-        label_values=outcome.classes if outcome else (),
-        labels=np.where(outcome.codes < 0, np.nan, outcome.is_positive) if outcome else None,
-        features=data.features,
+        classes=data.model_classes,
+        inputs=data.inputs,
         progress=progress,
     )
 

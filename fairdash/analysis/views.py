@@ -7,7 +7,7 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.dividing import division_of
-from fairdash.analysis.scoring import Scoring
+from fairdash.analysis.scoring import Scoring, output_of
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
@@ -20,7 +20,6 @@ from fairdash.metrics.decisions import decided
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
-from fairdash.models.scoring import score
 from fairdash.policy import AS_DECIDED, Policy
 
 
@@ -117,9 +116,7 @@ def _predicted_classes(analysis: Analysis) -> np.ndarray | None:
     assert data.outcome is not None
     classes = data.outcome.classes
     if model is not None:
-        scored = score(
-            model, data.frame, positive=data.positive, label_values=classes, features=data.features
-        )
+        scored = output_of(model, data)
         if scored.predicted is None or len(model.classes) == 2:
             return None
         found = classes_of(data.frame[[]].assign(predicted=scored.predicted)["predicted"])

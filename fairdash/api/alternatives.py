@@ -25,6 +25,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.alternatives.result import Alternatives, find_alternatives
 from fairdash.mitigation.decider import Decider
 from fairdash.models.base import Model
+from fairdash.models.foreign import lacks_names
 from fairdash.notes import with_flags
 from fairdash.reports import alternatives as words
 from fairdash.reports.comparison import changes_table, effect_sentence, predictions_table, who_pays_table
@@ -168,7 +169,8 @@ def alternatives(
     >>> import fairdash, pandas
     >>> people = pandas.read_csv("demo_data/hiring.csv").drop(columns="qualified")
     >>> found = fairdash.alternatives(
-    ...     people, protected="age_bracket", label="hired", criterion="four_fifths", allow="infers"
+    ...     people, protected="age_bracket", label="hired", builtin="logistic",
+    ...     criterion="four_fifths", allow="infers",
     ... )
     >>> found.score(people.drop(columns=["age_bracket", "hired"])).columns.tolist()
     ['score', 'decision']
@@ -185,6 +187,10 @@ def alternatives(
 
 def with_rivals(analysis: Analysis, rivals: Sequence[Model]) -> Analysis:
     for model in rivals:
+        if lacks_names(model) and analysis.settings.features is None:
+            raise InputError(
+                f'The rival "{model.name}" does not store its columns\' names. Give them in its order (--feature).'
+            )
         analysis = analysis.pinning(analysis.candidate(model))
     return analysis
 

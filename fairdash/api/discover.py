@@ -96,7 +96,8 @@ def discover(frame: Any, **options: Any) -> Discovered:
     >>> import fairdash, pandas
     >>> people = pandas.read_csv("demo_data/compas.csv")
     >>> found = fairdash.discover(
-    ...     people, protected="race", label="two_year_recid", score="decile_score", threshold=5, count="people"
+    ...     people, protected="race", label="two_year_recid", score="decile_score", threshold=5,
+    ...     count="people", adverse=True,
     ... )
     >>> table = found.to_frame()
     """

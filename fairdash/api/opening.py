@@ -1,10 +1,11 @@
 """From a frame and keyword arguments to an analysis."""
 
 import os
-import warnings
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 import pandas as pd
 
@@ -13,13 +14,24 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.overrides import SOURCES, with_overrides
 from fairdash.analysis.source import Source
 from fairdash.api.signatures import KEYWORDS
-from fairdash.data.column_names import with_column_names
 from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
-from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
 
 _MAY_BE_VALUES: Final = ("score", "prediction")
+
+
+Adjustment: TypeAlias = Callable[[Settings], Settings]
+"""What a command adds to the settings that the options give."""
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A source, what was stated of it, and how to `open` it under those settings or answered ones."""
+
+    source: Source
+    stated: Settings
+    open: Callable[..., Analysis]
 
 
 def saved_in(config: str | os.PathLike[str] | None, options: dict[str, Any]) -> Saved:
@@ -29,17 +41,19 @@ def saved_in(config: str | os.PathLike[str] | None, options: dict[str, Any]) -> 
     return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
 
 
-def overruled(saved: Saved, options: dict[str, Any], **changes: Any) -> tuple[Saved, Settings]:
-    """What is left of a saved analysis under these options, and its settings with them and the `changes`."""
+def apply_overrides(
+    saved: Saved, options: dict[str, Any], adjust: Adjustment | None
+) -> tuple[Saved, Settings]:
+    """Lay explicit options over a saved analysis. Returns what is left of it, and its settings."""
     if options.get("threshold") is not None and saved.settings.top is not None:
         saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
-    settings = replace(with_overrides(saved.settings, options), **changes)
+    settings = with_overrides(saved.settings, options)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
     if options.get("top") is not None:
         saved = replace(saved, tried=None, baseline=None)
-    return saved, settings
+    return saved, adjust(settings) if adjust else settings
 
 
 def require_rows(what: str, frame: Any) -> None:
@@ -47,38 +61,35 @@ def require_rows(what: str, frame: Any) -> None:
         raise InputError(f"{what} reads the rows, so it needs pandas frames. Convert them first.")
 
 
-def analysis_of(frame: Any, changes: dict[str, Any] | None = None, /, **options: Any) -> Analysis:
-    """The analysis of a pandas frame, or of the counts that another engine's frame gives.
+def analysis_of(frame: Any, adjust: Adjustment | None = None, /, **options: Any) -> Analysis:
+    """The analysis of a pandas frame, or of the counts that another engine's frame gives."""
+    opening = opening_of(frame, adjust, options)
+    return opening.open(opening.stated)
 
-    `changes` are to fields of the settings that have no option.
-    """
+
+def opening_of(frame: Any, adjust: Adjustment | None, options: dict[str, Any]) -> Opening:
     if unknown := options.keys() - KEYWORDS:
         raise TypeError(f"Unknown argument {listed(unknown)}. Use {listed(KEYWORDS, limit=len(KEYWORDS))}.")
     for role in _MAY_BE_VALUES:
         if isinstance(options.get(role), Integral):
             options[role] = str(options[role])
     test, config = options.pop("test", None), options.pop("config", None)
-    notes: list[str] = []
     if test is not None:
         for table in (frame, test):
             require_rows("Judging on a test table", table)
         test = _named(test).reset_index(drop=True)
     if not isinstance(frame, pd.DataFrame):
-        return _analysis_in_engine(frame, changes or {}, config, options)
+        return _opening_in_engine(frame, adjust, config, options)
     frame = _named(frame)
     for role in _MAY_BE_VALUES:
         values = options.get(role)
         if values is not None and not isinstance(values, str):
             name = f"{role} (given)" if role in frame else role
-            frame = frame.assign(**{name: _aligned(values, frame.index, role, notes)})
+            frame = frame.assign(**{name: _aligned(values, frame.index, role)})
             options[role] = name
-    for note in notes:
-        warnings.warn(str(note), stacklevel=3)
-    source = Source(
-        "Your data", frame.reset_index(drop=True), test, model_of(options.get("model")), notes=tuple(notes)
-    )
-    saved, settings = overruled(saved_in(config, options), options, **changes or {})
-    return saved.open(source, with_column_names(settings, frame.columns))
+    source = Source("Your data", frame.reset_index(drop=True), test, model_of(options.get("model")))
+    saved, settings = apply_overrides(saved_in(config, options), options, adjust)
+    return Opening(source, settings, partial(saved.open, source))
 
 
 def _named(frame: pd.DataFrame) -> pd.DataFrame:
@@ -89,12 +100,12 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def _analysis_in_engine(
-    native: Any, changes: dict[str, Any], config: str | os.PathLike[str] | None, options: dict[str, Any]
-) -> Analysis:
+def _opening_in_engine(
+    native: Any, adjust: Adjustment | None, config: str | os.PathLike[str] | None, options: dict[str, Any]
+) -> Opening:
     import narwhals as nw
 
-    from fairdash.data.engines import count_people
+    from fairdash.analysis.setup.counting import counted_source
 
     frame = nw.from_native(native, pass_through=True)
     if not isinstance(frame, nw.DataFrame | nw.LazyFrame):
@@ -104,20 +115,19 @@ def _analysis_in_engine(
     saved = saved_in(config, options)
     sources = {name: options[name] for name in SOURCES if options.get(name) is not None}
     if sources:
-        by_column = any(isinstance(sources.get(role), str) for role in _MAY_BE_VALUES)
+        by_column = any(isinstance(sources.get(role), str) for role in (*_MAY_BE_VALUES, "selected_count"))
     else:
         stages = options.get("stage") and not options.get("stage_log")
         by_column = bool(stages or saved.settings.score or saved.settings.prediction)
     if isinstance(frame, nw.DataFrame) and not by_column:
         # A model needs the rows, and these are in memory already.
-        return analysis_of(frame.to_pandas(), changes, config=config, **options)
-    saved, settings = overruled(saved, options, **changes) if by_column else (saved, Settings())
-    settings = with_column_names(settings, frame.collect_schema().names())
-    table, notes = count_people(frame, settings, saved.thresholds)
-    return saved.open(Source("Your data", table, notes=notes), settings)
+        return opening_of(frame.to_pandas(), adjust, options | {"config": config})
+    saved, settings = apply_overrides(saved, options, adjust) if by_column else (saved, Settings())
+    source, settings = counted_source("Your data", frame, settings, saved.thresholds)
+    return Opening(source, settings, partial(saved.open, source))
 
 
-def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Series:
+def _aligned(values: Any, index: pd.Index, role: str) -> pd.Series:
     """Values from outside the frame, joined by index. Pairing by position could mismatch people unnoticed."""
     if isinstance(values, pd.Series) and values.index.equals(index):
         return values
@@ -127,14 +137,10 @@ def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Se
             f"If the values are in the frame's order, add them as a column: frame.assign({role}=values)."
         )
     if values.index.equals(pd.RangeIndex(len(index))):
-        notes.append(
-            Note(
-                Kind.MISLEADING,
-                f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs "
-                f"{', '.join(map(str, index[:3]))}, …. They were joined by index, which gives people each "
-                f"other's values if the Series is in the frame's order. In that case pass "
-                f"frame.assign({role}=values.to_numpy()).",
-            )
+        raise InputError(
+            f"`{role}` has the fresh index 0, 1, 2, … but the frame's index runs {', '.join(map(str, index[:3]))}, …. "
+            f"If the values are in the frame's order, pass frame.assign({role}=values.to_numpy()). If they go by "
+            "index, pass values.reindex(frame.index)."
         )
     return values.reindex(index).set_axis(index)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect, effect_of
+from fairdash.analysis.setup.defaults import without_cut_off
 from fairdash.api.audit import Audited
 from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
@@ -17,12 +19,12 @@ from fairdash.api.signatures import with_options
 from fairdash.data.groups import group_names
 from fairdash.errors import InputError, counted, listed
 from fairdash.files import read_bytes
-from fairdash.goal import Aim
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.reports import comparison as words
 from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes, rules_table
-from fairdash.settings import Costs
+from fairdash.settings import Costs, Settings
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -88,6 +90,7 @@ class Optimized(Result):
     def parts(self) -> Iterator[Part]:
         effect, criterion = self.effect, self.fit.goal.aim.criterion
         yield self.about
+        yield f"Before: {effect.old.candidate.title}."
         yield f"After: {self.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
         if criterion:
             yield Finding(words.gap_sentence(effect, criterion))
@@ -100,6 +103,7 @@ class Optimized(Result):
         fit = self.fit
         return {
             "policy": self.policy.to_dict(),
+            "baseline": self.effect.old.candidate.name,
             "before": self.before.to_dict(),
             "after": self.after.to_dict(),
             "change": self.effect.to_dict(),
@@ -166,9 +170,24 @@ def optimize(
     """
     if criterion not in list(Aim):
         raise InputError(f'There is no criterion "{criterion}". Choose {listed(Aim)}.')
-    analysis = analysis_of(frame, {} if holdout is None else {"policy_holdout": holdout}, **options)
+    analysis = analysis_of(frame, partial(for_optimizing, holdout=holdout), **options)
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     return optimized(analysis, Aim(criterion), floor=floor, randomize=randomize, **asked)
+
+
+def for_optimizing(settings: Settings, *, holdout: float | None) -> Settings:
+    return without_cut_off(settings if holdout is None else replace(settings, policy_holdout=holdout))
+
+
+def _with_baseline(analysis: Analysis) -> Analysis:
+    """Where no cut-off is in use, and none follows from the scores' scale, the best single threshold stands in."""
+    analysis.require_threshold("Fitting thresholds")
+    if not analysis.lacks_cut_off or analysis.scoring.tally.probabilities:
+        return replace(analysis, settings=replace(analysis.settings, explore=False))
+    if not analysis.tally.labelled:
+        analysis.require_cut_off("Without outcomes, fitting thresholds")
+    best = Optimizer.of(analysis).fit(Goal(Aim.SINGLE_THRESHOLD)).candidate(analysis)
+    return replace(analysis, adopted=best)
 
 
 def optimized(
@@ -189,7 +208,7 @@ def optimized(
         costs = Costs(false_positive_cost=cost_ratio, capacity=costs.capacity)
     if capacity is not None:
         costs = replace(costs, capacity=capacity)
-    analysis = analysis.with_settings(costs=costs)
+    analysis = _with_baseline(analysis.with_settings(costs=costs))
     given = {"max_gap": max_gap, "floor": floor, "randomize": randomize or None}
     goal = analysis.settings.limits.goal(aim, analysis.settings.tolerance, analysis.settings.min_ratio)
     optimizer = Optimizer.of(analysis)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.setup.defaults import without_cut_off
 from fairdash.api.audit import Audited
 from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
@@ -22,7 +23,7 @@ from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import format_of, to_json
 from fairdash.reports.documents.html import to_html
-from fairdash.reports.documents.impact import impact_report
+from fairdash.reports.documents.impact import above_median, impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.parts import Document
@@ -30,6 +31,7 @@ from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
 from fairdash.reports.explorer import disclosure, file
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.findings import which_analysis
+from fairdash.settings import Settings
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -53,6 +55,10 @@ class Order:
                 "--scoring-rate and --exclude-small shape the adverse-impact tables. Add --kind impact or ll144."
             )
         answers(dict(self.answer))
+
+    def adjust(self, settings: Settings) -> Settings:
+        """Scoring rates are cut at the median by law, and need no cut-off."""
+        return without_cut_off(settings) if self.scoring_rate else settings
 
     def check_name(self, path: Path) -> None:
         if self.kind == ReportKind.ANALYSIS and path.suffix.lower() != ".json":
@@ -92,7 +98,13 @@ class Report(Result):
         own = [disclosure.WARNING] * (self.order.kind == ReportKind.EXPLORER)
         if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
             own.append(f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}.")
-        return (*own, *self._unused(), *self.analysis.audit.warnings)
+        return (*own, *self._unused(), *self._audit_warnings())
+
+    def _audit_warnings(self) -> tuple[str, ...]:
+        analysis = self.analysis
+        if self.order.scoring_rate:
+            analysis = replace(analysis, tried=analysis.rethresholded(above_median(analysis)))
+        return analysis.audit.warnings
 
     def _unused(self) -> tuple[str, ...]:
         match self.order.kind:
@@ -187,7 +199,7 @@ def report(
         order.check_name(Path(output))
         config = None if order.kind == ReportKind.ANALYSIS else options.get("config")
         check_output(Path(output), Path(config) if config else None)
-    made = order.of(analysis_of(frame, **options))
+    made = order.of(analysis_of(frame, order.adjust, **options))
     if output is not None:
         made.save(output)
     return made

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.setup.defaults import for_training
 from fairdash.api.alternatives import decided
 from fairdash.api.audit import Audited
 from fairdash.api.opening import analysis_of, require_rows
@@ -190,7 +191,7 @@ def retrain(
     aim = Criterion.named(criterion, optimized_by="retraining")
     require_rows("Retraining", frame)
     return Retrained.of(
-        analysis_of(frame, **options),
+        analysis_of(frame, for_training, **options),
         aim,
         max_gap=max_gap,
         strength=strength,

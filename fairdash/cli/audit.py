@@ -36,6 +36,8 @@ def command(
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
     analysis = open_analysis(request)
+    if fail_on and analysis.settings.explore:
+        analysis.require_cut_off("A gate")
     audit = Audited.whole(analysis)
     check_gates(audit, fail_on or ())
     print_result(audit, as_json=as_json)

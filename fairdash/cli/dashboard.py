@@ -2,7 +2,6 @@
 
 import threading
 import webbrowser
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,9 +9,7 @@ import typer
 from fairdash.cli.options import Request, with_request
 
 if TYPE_CHECKING:
-    from fairdash.analysis.analysis import Analysis
-    from fairdash.analysis.source import Source
-    from fairdash.settings import Settings
+    from fairdash.ui.workspace import Start
 
 
 @with_request
@@ -31,7 +28,7 @@ def command(
     from fairdash.cli.output import say
     from fairdash.ui import serving
 
-    analysis = None if request == Request() else _analysis(request)
+    start = None if request == Request() else _start(request)
     host, port = serving.choose_address(host, port)
     url = serving.url_of(host, port)
 
@@ -44,19 +41,11 @@ def command(
             webbrowser.open(url)
 
     threading.Thread(target=announce, daemon=True).start()
-    serving.serve(analysis, host=host, port=port)
+    serving.serve(start, host=host, port=port)
 
 
-def _analysis(request: Request) -> "Analysis":
-    from fairdash.cli.opening import open_analysis
-    from fairdash.cli.output import say
-    from fairdash.data.guessed_roles import guessed_roles, guesses_notice
+def _start(request: Request) -> "Start":
+    from fairdash.cli.opening import opening_of
+    from fairdash.ui.starting import start_of
 
-    def guessed(source: "Source", settings: "Settings") -> "Settings":
-        if settings.protected:
-            return settings
-        guesses = guessed_roles(source.frame, settings, has_model=bool(request.model or settings.builtin))
-        say(guesses_notice(guesses))
-        return replace(settings, **guesses)
-
-    return open_analysis(request, guessed)
+    return start_of(opening_of(request))

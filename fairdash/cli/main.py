@@ -11,6 +11,7 @@ import typer
 
 from fairdash.cli.options import StrictCommand
 from fairdash.errors import InputError
+from fairdash.questions import UnansweredError
 
 COMMANDS = (
     "dashboard",
@@ -54,6 +55,8 @@ def main(arguments: list[str] | None = None) -> None:
         if stop.code != 1 or isinstance(stop.__context__, typer.Exit):
             raise
         _fail(None)
+    except UnansweredError as error:
+        _fail(error.for_terminal())
     except InputError as error:
         _fail(str(error))
     except OSError as error:

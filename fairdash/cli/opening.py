@@ -1,18 +1,16 @@
 """From what the user typed to files read, settings and an analysis."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.assembly import assemble
+from fairdash.analysis.assembly import assemble, rereadable
 from fairdash.analysis.project import Project, read_project
 from fairdash.analysis.source import Source
-from fairdash.api.opening import overruled, saved_in
+from fairdash.api.opening import Adjustment, Opening, apply_overrides, saved_in
 from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
-from fairdash.data.column_names import with_column_names
 from fairdash.data.demos import DEMOS
 from fairdash.data.reading import name_of, read_path, read_paths
 from fairdash.errors import InputError
@@ -20,28 +18,26 @@ from fairdash.files import read_bytes
 from fairdash.paths import PROJECT_SUFFIX
 from fairdash.settings import Reading, Settings
 
-Completion = Callable[[Source, Settings], Settings]
+
+def open_analysis(request: Request, adjust: Adjustment | None = None) -> Analysis:
+    """The analysis that was asked for."""
+    opening = opening_of(request, adjust)
+    with progress_bar() as progress:
+        return opening.open(opening.stated, progress=progress)
 
 
-def open_analysis(request: Request, complete: Completion | None = None, /, **changes: Any) -> Analysis:
-    """The analysis that was asked for, with `changes` made to its settings. `complete` may fill them in."""
+def opening_of(request: Request, adjust: Adjustment | None = None) -> Opening:
     project = _project_of(request)
     options = request.options | {"model": request.model}
-    saved, settings = overruled(
-        project.saved if project else saved_in(request.config, options), options, **changes
-    )
+    saved = project.saved if project else saved_in(request.config, options)
+    saved, settings = apply_overrides(saved, options, adjust)
     if project is not None:
-        source = project.source
-    elif request.data and len(request.data) == 1 and request.data[0].is_dir():
-        source = _folder_source(request, request.data[0], settings, saved.thresholds)
+        return Opening(project.source, settings, replace(project, saved=saved).open)
+    if request.data and len(request.data) == 1 and request.data[0].is_dir():
+        source, settings = _folder_source(request, request.data[0], settings, saved.thresholds)
     else:
         source = _source_of(request, settings.reading, saved.demo)
-    settings = with_column_names(settings, source.frame.columns)
-    settings = complete(source, settings) if complete else settings
-    with progress_bar() as progress:
-        if project is not None:
-            return replace(project, saved=saved).open(settings, progress=progress)
-        return saved.open(source, settings, progress=progress)
+    return Opening(source, settings, partial(saved.open, source))
 
 
 def _project_of(request: Request) -> Project | None:
@@ -61,14 +57,8 @@ def _source_of(request: Request, reading: Reading, demo: str | None) -> Source:
     if request.scores is not None and reading.join_on is None:
         raise InputError("--scores needs the column by which to join the two tables. Name it with --id.")
     if request.data:
-        plain = Reading(decimal=reading.decimal, missing=reading.missing)
-        source = assemble(
-            name_of([path.name for path in request.data]),
-            read_paths(request.data, reading),
-            test=None if request.test is None else read_path(request.test, reading),
-            scores=None if request.scores is None else read_path(request.scores, plain),
-            on=reading.join_on,
-        )
+        read = partial(_read, request, request.data)
+        source = rereadable(read(reading), reading, read)
     elif demo in DEMOS and request.test is None and request.scores is None:
         source = Source.of_demo(demo)
     else:
@@ -82,12 +72,26 @@ def _source_of(request: Request, reading: Reading, demo: str | None) -> Source:
     return source
 
 
-def _folder_source(request: Request, folder: Path, settings: Settings, thresholds: set[float]) -> Source:
-    from fairdash.data.engines import count_parquet_folder
+def _read(request: Request, data: list[Path], reading: Reading) -> Source:
+    plain = Reading(decimal=reading.decimal, missing=reading.missing, encoding=reading.encoding)
+    return assemble(
+        name_of([path.name for path in data]),
+        read_paths(data, reading),
+        test=None if request.test is None else read_path(request.test, reading),
+        scores=None if request.scores is None else read_path(request.scores, plain),
+        on=reading.join_on,
+    )
+
+
+def _folder_source(
+    request: Request, folder: Path, settings: Settings, thresholds: set[float]
+) -> tuple[Source, Settings]:
+    from fairdash.analysis.setup.counting import counted_source
+    from fairdash.data.engines import parquet_folder
 
     if request.test or request.scores or replace(settings.reading, day_first=None) != Reading():
         raise InputError(
             "A folder is counted as it is, so the options for reading files do not apply. Leave them out."
         )
-    table, notes = count_parquet_folder(folder, settings, thresholds)
-    return Source(folder.resolve().name, table, notes=notes)
+    with parquet_folder(folder) as rows:
+        return counted_source(folder.resolve().name, rows, settings, thresholds)

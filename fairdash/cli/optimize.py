@@ -1,5 +1,6 @@
 """`fairdash optimize`: the best thresholds under a criterion, and who pays for them."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -47,13 +48,13 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Find the thresholds that cost the least while meeting a criterion."""
-    from fairdash.api.optimize import optimized
+    from fairdash.api.optimize import for_optimizing, optimized
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result
 
     if output is not None:
         check_output(output, *request.inputs, request.config)
-    analysis = open_analysis(request, **({} if holdout is None else {"policy_holdout": holdout}))
+    analysis = open_analysis(request, partial(for_optimizing, holdout=holdout))
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
     if output is not None:

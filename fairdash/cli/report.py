@@ -48,7 +48,7 @@ def command(
     order = Order(kind, scoring_rate, exclude_small, dict(map(_field, answer or ())))
     order.check_name(output)
     check_output(output, *request.inputs, None if kind == ReportKind.ANALYSIS else request.config)
-    report = order.of(open_analysis(request))
+    report = order.of(open_analysis(request, order.adjust))
     report.save(output)
     print_warnings(report.warnings)
     say(f"Wrote {output}")

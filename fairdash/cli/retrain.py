@@ -37,6 +37,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Train a new network on the features, against an adversary that tries to tell the group."""
+    from fairdash.analysis.setup.defaults import for_training
     from fairdash.api.retrain import Retrained
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, progress_bar
@@ -44,7 +45,7 @@ def command(
     aim = Criterion.named(criterion, optimized_by="retraining")
     if output is not None:
         check_folder(output, *request.inputs, request.config)
-    analysis = open_analysis(request)
+    analysis = open_analysis(request, for_training)
     with progress_bar() as progress:
         result = Retrained.of(
             analysis,

@@ -34,3 +34,17 @@ def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settin
         one_hot={name: spelled(parts) for name, parts in settings.one_hot.items()},
         **{field: spelled(getattr(settings, field)) for field in _NAMING},
     )
+
+
+def columns_named(
+    settings: Settings, fields: Iterable[str] = _NAMING, *, but: Iterable[str] = ()
+) -> list[str]:
+    """The columns that these fields of the settings name, with the parts of any that is joined or derived."""
+    names: list[str] = []
+    for field in (field for field in fields if field not in but):
+        value = getattr(settings, field) or ()
+        for entry in (value,) if isinstance(value, str) else value:
+            names.append(entry.column if isinstance(entry, Condition) else entry)
+    parts = (part for name in names for part in settings.one_hot.get(name, ()))
+    tested = (condition.column for name in names for condition in settings.subgroups.get(name, ()))
+    return list(dict.fromkeys([*names, *parts, *tested]))

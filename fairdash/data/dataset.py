@@ -7,21 +7,18 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fairdash.data.conditions import describe, rows_meeting
-from fairdash.data.dates import with_dates
+from fairdash.condition import Condition
+from fairdash.data.conditions import rows_meeting
 from fairdash.data.groups import Groups, make_groups
-from fairdash.data.one_hot import with_one_hot
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
-from fairdash.data.sample_size import sample_size_warnings
-from fairdash.data.stages import EVERY_STAGE, with_stages
-from fairdash.data.values import FILE, as_numbers, column, refuse_rows
+from fairdash.data.result_words import is_undecided
+from fairdash.data.stages import EVERY_STAGE
+from fairdash.data.values import FILE, ROWS, as_numbers, categorize, column, refuse_rows, rows_in
+from fairdash.data.working_table import row_sizes, working_table
 from fairdash.errors import InputError, counted, listed
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
-from fairdash.settings import Settings
-
-ROWS = "fairdash rows"
-"""In a table that an engine has grouped, the column that says how many rows each stands for."""
+from fairdash.settings import ColumnType, Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +30,8 @@ class Dataset:
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, or NaN if unreadable.
     With `numeric`, scores and outcomes are amounts. In a ranking, each row has an `exposure`, and rows with the
-    same number in `lists` compete with each other.
+    same number in `lists` compete with each other. Models trained here learn from the `features`, and never from
+    the `withheld` columns, which have no role either.
     """
 
     frame: pd.DataFrame
@@ -52,6 +50,7 @@ class Dataset:
     numeric: bool = False
     lists: np.ndarray | None = None
     exposure: np.ndarray | None = None
+    withheld: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -75,8 +74,15 @@ class Dataset:
         return (first, second) if second in self.outcome.positive else (second, first)
 
     @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns for a model of the user's that does not name its own."""
+        if not self.withheld:
+            return self.features
+        return tuple(name for name in self.frame if name in (*self.features, *self.withheld))
+
+    @property
     def rows(self) -> int:
-        return _rows(self.frame)
+        return rows_in(self.frame)
 
     @property
     def people(self) -> float:
@@ -200,7 +206,7 @@ class Dataset:
 
     def without_columns(self) -> "Dataset":
         """The same people without the table, which makes taking rows cheap."""
-        return replace(self, frame=self.frame.filter([ROWS]), features=())
+        return replace(self, frame=self.frame.filter([ROWS]), features=(), withheld=())
 
 
 def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
@@ -210,34 +216,16 @@ def prepare(frame: pd.DataFrame, settings: Settings) -> Dataset:
 
 def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     """As `prepare`, but keeping the people who have no outcome."""
-    if frame.empty:
-        raise InputError("The table has no rows. Choose a file with a header and at least one row of data.")
-    frame, notes = with_stages(frame, settings)
-    frame = with_dates(with_one_hot(frame, settings.one_hot), settings.reading)
-    if settings.filters:
-        kept = rows_meeting(frame, settings.filters)
-        if not kept.any():
-            raise InputError(f"No row passes the filter ({describe(settings.filters)}). Loosen or remove it.")
-        notes.append(
-            f"Left out: {counted(_rows(frame[~kept]), 'row')}, to keep those where {describe(settings.filters)}."
-        )
-        frame = frame[kept]
-    for name, role in ((settings.count, "count"), (settings.weight, "weight")):
-        amounts = _amounts(frame, name, role)
-        if amounts is not None and not amounts.all():
-            notes.append(f"Left out: {counted(_rows(frame[amounts == 0]), 'row')} with a {role} of 0.")
-            frame = frame[amounts > 0]
-    for name in (*settings.bins, *settings.recode):
-        column(frame, name, "grouped")
-
-    counts = _amounts(frame, settings.count or (ROWS if ROWS in frame else None), "count")
+    frame, notes = working_table(frame, settings)
+    counts = row_sizes(frame, settings.count or (ROWS if ROWS in frame else None), "count")
     persons = _persons(frame, settings)
     if persons is not None and persons.max() + 1 < len(frame):
         figures = "Means are over" if settings.numeric else "Rates are shares of"
-        notes.append(
+        one_person = (
             f'Rows with the same "{settings.person}" are one person. {figures} rows, and their intervals '
             "allow for that. In a count of people, each person is shared among their rows."
         )
+        notes.append(Note(Kind.LEFT_OUT, one_person))
     groups = make_groups(frame, settings, counts)
     outcome = (
         None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
@@ -246,19 +234,20 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         frame=frame,
         groups=groups,
         outcome=outcome,
-        positive=outcome.positive
-        if outcome
-        else (settings.prediction and settings.selected) or settings.positive,
+        positive=outcome.positive if outcome else settings.selected or settings.positive,
+        model_classes=() if settings.prediction else settings.selected,
         counts=counts,
-        weights=_amounts(frame, settings.weight, "weight"),
+        weights=row_sizes(frame, settings.weight, "weight"),
         features=choose_features(frame, settings),
         notes=(
-            *sample_size_warnings(frame, groups, counts, settings),
-            *(Note(Kind.LEFT_OUT, note) for note in notes),
+            *notes,
             *groups.notes,
             *(outcome.notes if outcome else ()),
         ),
         persons=persons,
+        withheld=tuple(
+            name for name in settings.withheld if name in frame and name not in settings.role_columns
+        ),
         numeric=settings.numeric,
         lists=None
         if settings.list_by is None
@@ -270,32 +259,29 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
     """Take the scores from the score or decision column, leaving out rows that have none, unless in a ranking."""
     name = settings.score or settings.prediction
     assert name is not None
-    if settings.score:
-        scores = as_numbers(column(data.frame, name, "score"), "score")
-    else:
-        scores = read_decisions(column(data.frame, name, "decision"), data.outcome, settings)
-    if name == settings.label:
-        note = f'"{name}" is both the outcome and the model\'s output, so the error rates say nothing.'
-        data = replace(data, notes=(*data.notes, Note(Kind.MISLEADING, note)))
-    reason = (
-        "no final result, being in progress or withdrawn" if name == EVERY_STAGE else f'no value in "{name}"'
+    if not settings.score:
+        return _with_decisions(data, column(data.frame, name, "decision"), settings)
+    scores = as_numbers(column(data.frame, name, "score"), "score")
+    return data.with_scores(scores).without(
+        np.isnan(scores) & (not settings.ranking), f'no value in "{name}"'
     )
-    return data.with_scores(scores).without(np.isnan(scores) & (not settings.ranking), reason)
 
 
-def _rows(frame: pd.DataFrame) -> int:
-    return round(frame[ROWS].sum()) if ROWS in frame else len(frame)
-
-
-def _amounts(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | None:
-    if name is None:
-        return None
-    values = column(frame, name, role)
-    amounts = as_numbers(values, role)
-    refuse_rows(values, ~(amounts >= 0), f"A {role} must be 0 or more", "Correct or remove that row.")
-    if not amounts.any():
-        raise InputError(f'Every {role} in "{name}" is 0. Choose another column.')
-    return amounts
+def _with_decisions(data: Dataset, values: pd.Series, settings: Settings) -> Dataset:
+    """Those who are still waiting or withdrew are counted apart, as in a funnel."""
+    decisions = read_decisions(values, data.outcome, settings)
+    data, lacking = data.with_scores(decisions.scores), np.isnan(decisions.scores)
+    if len(decisions.others) > 1:
+        selecting, others = listed(decisions.selecting), listed(decisions.others, limit=20)
+        note = f'In "{values.name}", {selecting} counts as selected, and {others} as not selected.'
+        data = replace(data, notes=(*data.notes, Note(Kind.ASSUMED, note, "where")))
+    if values.name == EVERY_STAGE:
+        return data.without(lacking, "no final result, being in progress or withdrawn")
+    for word in filter(is_undecided, categorize(values[lacking]).names):
+        waiting = rows_meeting(data.frame, [Condition(column=str(values.name), values=(word,))])
+        data = data.without(waiting, f'no final result, being "{word}" in "{values.name}"')
+    assert data.scores is not None
+    return data.without(np.isnan(data.scores), f'no value in "{values.name}"')
 
 
 def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
@@ -329,7 +315,10 @@ def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:
             "Take it off the features."
         )
     if settings.features is None:
-        barred.update((*settings.protected, settings.reading.join_on, settings.list_by, ROWS, FILE))
+        barred.update(
+            (*settings.protected, settings.reading.join_on, settings.list_by, ROWS, FILE, *settings.withheld)
+        )
+        barred.update(name for name, kind in settings.types.items() if kind == ColumnType.IGNORE)
         for name, parts in settings.one_hot.items():
             barred.update(parts if name in barred or name in settings.drop else (), [name])
         asked = [name for name in frame.columns if name not in barred]

@@ -1,7 +1,8 @@
 """Counting people inside Polars, DuckDB or Spark, so that only a table of counts comes back."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,15 @@ import narwhals as nw
 import pandas as pd
 
 from fairdash.data.column_names import with_column_names
-from fairdash.data.dataset import ROWS
 from fairdash.data.dates import with_dates
 from fairdash.data.groups import MAX_GROUPS
 from fairdash.data.one_hot import with_one_hot
+from fairdash.data.recoding import without_bands
 from fairdash.data.segments import MAX_SEGMENTS, make_segments, segment_columns
 from fairdash.data.stages import EVERY_STAGE
-from fairdash.data.values import CELL, as_text, column
+from fairdash.data.values import CELL, ROWS, as_text, column
 from fairdash.errors import InputError, listed, missing_extra
-from fairdash.settings import Settings
+from fairdash.settings import ColumnType, Settings
 
 EXACT_SCORES = 10_000
 MAX_CELLS = 2_000_000
@@ -43,12 +44,15 @@ def count_people(
         )
     if settings.person or settings.stage_log:
         raise InputError(
-            "The rows stay in their engine, which returns only counts, so a person's rows cannot be kept together "
-            "(--person). Pass one file or a pandas frame, or keep one row for each person."
+            f'The rows stay in their engine, which returns only counts, so the rows of one "{settings.person}" cannot '
+            "be kept together (--person). Pass one file or a pandas frame, or keep one row for each person. If each "
+            "row is another person, say so (--confirm)."
         )
     settings = with_column_names(settings, schema.names())
     settings, date = _with_date(frame, settings)
     cuts = _cuts_by_column(settings)
+    if settings.age_at and settings.age_at in schema.names():
+        cuts[settings.age_at] = []
     for name in (*cuts, *filter(None, [settings.count])):
         column(pd.DataFrame(columns=schema.names()), name, "chosen")
     for name in filter(None, (settings.score, settings.count)):
@@ -56,18 +60,19 @@ def count_people(
             raise InputError(f'"{name}" must hold numbers, but its type is {schema[name]}. Cast it first.')
 
     probe = frame.select(list(cuts)).head(_PROBE_ROWS).collect(backend="pyarrow")
-    for name in settings.protected:
+    for name in () if settings.age_at else settings.protected:
         if name in cuts and not cuts[name] and probe[name].n_unique() > 5 * MAX_GROUPS:
             raise InputError(
                 f'"{name}" has over {5 * MAX_GROUPS:,} values, and the limit is {MAX_GROUPS} groups. Choose '
                 "another column, or cut it into bands (--bins)."
             )
     keys = {name: _key(name, schema[name], edges) for name, edges in cuts.items()}
-    if date is not None and not schema[date].is_numeric():
+    by_day = settings.age_at == date or any(one.column == date for one in settings.filters)
+    if date is not None and not schema[date].is_numeric() and not by_day:
         keys[date] = _month(date, schema[date])
     notes: tuple[str, ...] = ()
     steps = _steps(frame, {name: keys[name] for name in settings.by if name in keys}, date, settings)
-    as_they_are = settings.numeric or settings.ranking
+    as_they_are = settings.numeric or settings.ranking or settings.score in settings.recode
     if settings.score and not as_they_are and _many_scores(frame, probe, settings.score, steps):
         exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
         keys[settings.score], notes = _on_grid(frame, settings.score, exact, steps)
@@ -118,11 +123,13 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
         *settings.controls,
         *settings.bins,
         *settings.recode,
+        *(name for name, kind in settings.types.items() if kind != ColumnType.IGNORE),
         *settings.by,
         *settings.stages,
     )
     uses: list[tuple[str | None, Iterable[float | None]]] = [
         *((name, settings.bins.get(name or "", ())) for name in grouped if name not in settings.subgroups),
+        *((name, ()) for name in settings.recode if without_bands(settings.recode[name])),
         *((c.column, () if c.values else (c.low, c.high)) for c in conditions),
         (settings.label, [settings.label_cut]),
         (settings.list_by, ()),
@@ -231,10 +238,9 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "_")) and "=" not in name
 
 
-def count_parquet_folder(
-    folder: Path, settings: Settings, thresholds: Iterable[float] = ()
-) -> tuple[pd.DataFrame, tuple[str, ...]]:
-    """`count_people` on every Parquet file in and below the folder, through DuckDB."""
+@contextmanager
+def parquet_folder(folder: Path) -> Iterator[Any]:
+    """Every Parquet file in and below the folder, as one DuckDB relation."""
     try:
         import duckdb
     except ImportError as error:
@@ -252,7 +258,7 @@ def count_parquet_folder(
     with duckdb.connect(config={"memory_limit": "1GB", "autoinstall_known_extensions": False}) as engine:
         engine.execute("SET enable_progress_bar = false")
         try:
-            return count_people(engine.read_parquet(files), settings, thresholds)
+            yield engine.read_parquet(files)
         except duckdb.Error as error:
             cause = str(error).partition("\n")[0]
             raise InputError(f"{cause} Check that the files are whole and have the same columns.") from error

@@ -10,11 +10,12 @@ import pandas as pd
 
 from fairdash.data.bins import FEW_VALUES, banded, default_cuts
 from fairdash.data.conditions import rows_meeting
-from fairdash.data.values import Categories, as_text, categorize, column, is_numeric
+from fairdash.data.recoding import read_column
+from fairdash.data.values import Categories, as_text, categorize, is_numeric
 from fairdash.errors import InputError, listed
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
-from fairdash.settings import Settings
+from fairdash.settings import ColumnType, Settings
 
 MAX_GROUPS = 200
 _SAYS_NOTHING_ALONE = {"yes", "no", "y", "n", "true", "false"}
@@ -67,7 +68,7 @@ def group_names(columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[str, 
 
 
 def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Groups:
-    """Group the rows by `settings.protected`, with its bins, recode and subgroups."""
+    """Group the rows by `settings.protected`, with its bins, recoded values and subgroups."""
     columns = tuple(dict.fromkeys(settings.protected))
     if not columns:
         raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
@@ -105,40 +106,37 @@ def _categories(
     if name in settings.subgroups:
         outside = ~rows_meeting(frame, settings.subgroups[name])
         note: str = Note(
-            Kind.MISLEADING,
+            Kind.OPTIMISTIC,
             "This subgroup was picked because it stood out, so its gap may be smaller among new people.",
         )
         return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
-    values = column(frame, name, "protected")
+    values = read_column(frame, name, "protected", settings)
     if cuts := settings.bins.get(name):
         return _merged(banded(values, cuts), settings.recode.get(name)), cuts
 
     # Looking at the first rows refuses an id column before millions of its values are spelled out.
     head = values.iloc[: 50 * MAX_GROUPS]
-    amounts = is_numeric(values) and not (head.is_unique and (head % 1 == 0).all() and len(head) > MAX_GROUPS)
-    if not amounts and (spelled := len(categorize(head, merge=settings.recode.get(name)).names)) > MAX_GROUPS:
+    amount = settings.types.get(name) == ColumnType.AMOUNT
+    ids = (
+        is_numeric(values)
+        and not amount
+        and head.is_unique
+        and (head % 1 == 0).all()
+        and len(head) > MAX_GROUPS
+    )
+    if (ids or not is_numeric(values)) and (spelled := len(categorize(head).names)) > MAX_GROUPS:
         _check_limit((name,), spelled if len(head) == len(values) else values.nunique())
-    if name not in settings.bins and (cuts := default_cuts(values, counts)):
+    if name not in settings.bins and (cuts := default_cuts(values, counts, amount=amount)):
         note = Note(
-            Kind.ASSUMED,
-            f'"{name}" is numeric, so it was cut into bands at {", ".join(map(as_text, cuts))}. '
-            "Other bands can give other gaps.",
-            "bins",
+            Kind.ASSUMED, f'"{values.name}" was cut into bands at {", ".join(map(as_text, cuts))}.', "bins"
         )
         return replace(_merged(banded(values, cuts), settings.recode.get(name)), notes=(note,)), cuts
-    found = categorize(values, merge=settings.recode.get(name), counts=counts)
-    if amounts and name not in settings.bins and len(found.names) > FEW_VALUES:
+    found = categorize(values, counts=counts)
+    if is_numeric(values) and name not in settings.bins and len(found.names) > FEW_VALUES:
         note = Note(
-            Kind.ASSUMED,
-            f'Each number in "{name}" is its own group. If they are amounts, cut them into bands.',
-            "bins",
+            Kind.ASSUMED, f'Each number in "{name}" is its own group. Amounts can be cut into bands.', "bins"
         )
         found = replace(found, notes=(*found.notes, note))
-    elif not is_numeric(values) and sum(name.isdigit() for name in found.names) > FEW_VALUES:
-        words = listed((name for name in found.names if not name.isdigit()), limit=3)
-        note = f'"{name}" holds numbers as text, so each is its own group.'
-        remedy = f" To cut them into bands, replace {words} with numbers." if words else ""
-        found = replace(found, notes=(*found.notes, note + remedy))
     return found, ()
 
 

@@ -6,11 +6,19 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from fairdash.data.outcomes import obvious_positive
-from fairdash.data.values import categorize, column, fold_outcome, refuse_rows
+from fairdash.data.result_words import yes_or_no
+from fairdash.data.values import categorize, column, refuse_rows
+from fairdash.data.vocabulary import names_attribute, names_one_group, words_in
 from fairdash.errors import InputError
 
 NONE_OF_THESE = "none of these"
+_SAMPLE_ROWS = 5_000
+_MOST_WITH_SEVERAL = 0.2
+_NOT_RACES = {
+    "sex": {"male", "female", "men", "women"},
+    "ethnicity": {"hispanic", "latino"},
+    "disability": {"disabled"},
+}
 
 
 def with_one_hot(frame: pd.DataFrame, one_hot: Mapping[str, Sequence[str]]) -> pd.DataFrame:
@@ -51,12 +59,41 @@ def _category_names(name: str, parts: list[str]) -> list[str]:
 def _flags(values: pd.Series) -> np.ndarray:
     """1, 0, or -1 where blank."""
     found = categorize(values)
-    ones = [obvious_positive([text]) for text in found.names]
+    ones = [yes_or_no(text) for text in found.names]
     refuse_rows(
         values,
         np.array([one is None for one in ones] + [False])[found.codes],
         "A column to join must hold 0/1, yes/no or true/false",
         "Correct the value, or declare it a missing-value mark (--missing).",
     )
-    flags = [int(fold_outcome(text) == one) for text, one in zip(found.names, ones, strict=True)]
-    return np.array([*flags, -1], dtype=np.int8)[found.codes]
+    return np.array([*ones, -1], dtype=np.int8)[found.codes]
+
+
+def joinable_columns(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
+    """Sets of 0/1 columns that seem to be one attribute, by the name that it could have.
+
+    They share the first word of their names or are named for races, and few rows have more than one 1.
+    """
+    head, sets = frame.head(_SAMPLE_ROWS), dict[str, list[str]]()
+    for name in head:
+        words = words_in(name)
+        if len(words) > 1 and names_attribute(words[0]) and not names_one_group(words[0]):
+            sets.setdefault(words[0], []).append(name)
+        elif names_one_group(name):
+            kind = next((kind for kind, names in _NOT_RACES.items() if names & set(words)), "race")
+            sets.setdefault(kind, []).append(name)
+    if len(sets.get("ethnicity", ())) == 1 and "race" in sets:
+        sets["race"] += sets.pop("ethnicity")
+    joinable = {}
+    for attribute, names in sets.items():
+        parts = [name for name in names if _is_flag(head[name])]
+        if len(parts) > 1 and attribute not in frame:
+            ticks = sum((_flags(head[name]) > 0).astype(int) for name in parts)
+            if np.mean(ticks > 1) <= _MOST_WITH_SEVERAL:
+                joinable[attribute] = tuple(parts)
+    return joinable
+
+
+def _is_flag(values: pd.Series) -> bool:
+    distinct = values.dropna().astype("str").unique()
+    return 0 < len(distinct) <= 2 and all(yes_or_no(value) is not None for value in distinct)

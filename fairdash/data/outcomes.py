@@ -7,13 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from fairdash.data.result_words import NO_AND_YES, Result, is_undecided, meaning_of, yes_or_no
 from fairdash.data.values import Categories, as_numbers, as_text, categorize, fold_outcome, is_numeric
 from fairdash.errors import InputError, listed
 from fairdash.settings import Settings
 
 MAX_CLASSES = 50
-_NOT_KNOWN = {"na", "n/a", "n.a", "nan", "null", "?", "-"}
-_SELF_EXPLAINING = (("0", "1"), ("false", "true"), ("no", "yes"))
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class Outcome:
     positive: tuple[str, ...]
     notes: tuple[str, ...] = ()
     amounts: np.ndarray | None = None
+    column: str | None = None
 
     @classmethod
     def of_amounts(cls, amounts: np.ndarray) -> "Outcome":
@@ -38,6 +38,11 @@ class Outcome:
             self, codes=self.codes[rows], amounts=None if self.amounts is None else self.amounts[rows]
         )
 
+    @property
+    def as_numbers(self) -> np.ndarray:
+        """Each row's amount, or 1 for a positive outcome and 0 for another. NaN where there is none."""
+        return np.where(self.codes < 0, np.nan, self.is_positive) if self.amounts is None else self.amounts
+
     @cached_property
     def is_positive(self) -> np.ndarray:
         mask = np.zeros(len(self.codes), dtype=bool)
@@ -47,17 +52,24 @@ class Outcome:
 
 
 def obvious_positive(values: Sequence[str]) -> str | None:
-    """The positive value of 0/1, true/false or yes/no, and None for anything else."""
+    """The positive value, folded, of a plain yes and no such as 0/1, Y/N or true/false. None for anything else."""
     folded = {fold_outcome(value) for value in values}
-    return next((pair[1] for pair in _SELF_EXPLAINING if folded <= set(pair)), None)
+    if pair := next((pair for pair in NO_AND_YES if folded <= set(pair)), None):
+        return pair[1]
+    meanings = {yes_or_no(value): value for value in folded}
+    return meanings[True] if len(folded) == 2 and meanings.keys() == {True, False} else None
 
 
 def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
+    return replace(_outcome(values, settings), column=str(values.name))
+
+
+def _outcome(values: pd.Series, settings: Settings) -> Outcome:
     if settings.numeric:
         return Outcome.of_amounts(as_numbers(values, "outcome"))
     if settings.label_cut is not None:
         return _cut_outcome(values, settings.label_cut)
-    found = classes_of(values)
+    found = classes_of(values, named=settings.positive)
     if len(found.names) < 2:
         has = f"only the value {listed(found.names)}" if found.names else "no values"
         raise InputError(
@@ -74,8 +86,11 @@ def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
     return Outcome(found.codes.astype(np.int8), found.names, positive, notes)
 
 
-def classes_of(values: pd.Series) -> Categories:
-    """The classes of an outcome or decision column, with "1" and "1.0" as one, and "N/A" as no value."""
+def classes_of(values: pd.Series, *, named: Sequence[str] = ()) -> Categories:
+    """The classes of an outcome or decision column. "1", "1.0" and "yes" are one, and "N/A" is no value.
+
+    "Pending" and "Withdrew" are no value either, unless one of them is `named` as the positive one.
+    """
     found = categorize(values.iloc[: 100 * MAX_CLASSES])
     if len(found.names) <= MAX_CLASSES:
         found = categorize(values)
@@ -89,12 +104,19 @@ def classes_of(values: pd.Series) -> Categories:
             f'Column "{values.name}" has {values.nunique():,} different values, and an outcome or decision '
             f"can have up to {MAX_CLASSES}. Choose another column, {cut}or use it as a score (--score)."
         )
-    shortest = {fold_outcome(name): name for name in sorted(found.names, key=len, reverse=True)}
-    if len(shortest.keys() - _NOT_KNOWN) >= 2:
-        shortest |= dict.fromkeys(shortest.keys() & _NOT_KNOWN, "")
-    if set(shortest.values()) == set(found.names):
-        return found
-    return categorize(values, merge={name: shortest[fold_outcome(name)] for name in found.names})
+    spelling = _spellings(found.names, keep_undecided=any(map(is_undecided, named)))
+    return found if set(spelling.values()) == set(found.names) else categorize(values, merge=spelling)
+
+
+def _spellings(names: Sequence[str], *, keep_undecided: bool) -> dict[str, str]:
+    """Each name's class, which is its shortest spelling, or empty for no value."""
+    results = [name for name in names if meaning_of(name) != Result.BLANK]
+    if not keep_undecided:
+        results = [name for name in results if not is_undecided(name)]
+    plain = all(yes_or_no(name) is not None for name in results)
+    key = yes_or_no if plain else fold_outcome
+    shortest = {key(name): name for name in sorted(results, key=len, reverse=True)}
+    return {name: shortest[key(name)] if name in results else "" for name in names}
 
 
 def _cut_outcome(values: pd.Series, cut: float) -> Outcome:
@@ -120,9 +142,10 @@ def _positive_among(names: Sequence[str], asked: Sequence[str], column: object) 
 
 
 def _named_among(names: Sequence[str], asked: Sequence[str], column: object, choice: str) -> tuple[str, ...]:
+    if obvious_positive(names) and all(yes_or_no(value) is not None for value in asked):
+        # A column of decisions may lack one half of a pair, as when nobody was selected.
+        return tuple(name for name in names if yes_or_no(name) in map(yes_or_no, asked))
     folded = {fold_outcome(name) for name in names}
-    # A column of decisions may lack one half of a pair, as when nobody was selected.
-    folded.update(*(pair for pair in _SELF_EXPLAINING if folded <= set(pair)))
     if unknown := [value for value in asked if fold_outcome(value) not in folded]:
         raise InputError(
             f'Column "{column}" has the values {listed(names)}, not {listed(unknown)}. Choose {choice}.'
@@ -131,15 +154,34 @@ def _named_among(names: Sequence[str], asked: Sequence[str], column: object, cho
     return tuple(name for name in names if fold_outcome(name) in wanted)
 
 
-def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Settings) -> np.ndarray:
-    """A decision column as scores of 1 (positive) and 0, NaN where there is none."""
-    cut = None if settings.selected else settings.label_cut
-    if cut is not None and is_numeric(values) and not values.dropna().isin([0, 1]).all():
+@dataclass(frozen=True)
+class Decisions:
+    """A decision column as `scores` of 1 for the values that select, 0 for the `others`, and NaN for none."""
+
+    scores: np.ndarray
+    selecting: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+
+
+def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Settings) -> Decisions:
+    if is_cut_as_outcome(values, settings):
         numbers = as_numbers(values, "decision")
-        return np.where(np.isnan(numbers), np.nan, numbers >= cut)
-    found = classes_of(values)
-    positive = _positive_decisions(found.names, outcome, settings, values.name)
-    return np.array([name in positive for name in found.names] + [np.nan])[found.codes]
+        return Decisions(np.where(np.isnan(numbers), np.nan, numbers >= settings.label_cut))
+    found = classes_of(values, named=(*settings.selected, *settings.positive))
+    selecting = _positive_decisions(found.names, outcome, settings, values.name)
+    scores = np.array([name in selecting for name in found.names] + [np.nan])[found.codes]
+    return Decisions(scores, selecting, tuple(name for name in found.names if name not in selecting))
+
+
+def is_cut_as_outcome(values: pd.Series, settings: Settings) -> bool:
+    """Whether the decisions are predicted numbers, which select from where the outcome is positive."""
+    cut = settings.label_cut is not None and not settings.selected
+    return cut and is_numeric(values) and not values.dropna().isin([0, 1]).all()
+
+
+def in_words_of(names: Sequence[str], outcome: Outcome) -> bool:
+    """Whether decisions with these values are spelled as the outcomes are."""
+    return {fold_outcome(name) for name in names} <= {fold_outcome(name) for name in outcome.classes}
 
 
 def _positive_decisions(
@@ -149,8 +191,8 @@ def _positive_decisions(
         return _named_among(names, settings.selected, column, "those of its values that select (--selected)")
     if outcome is None:
         return _positive_among(names, settings.positive, column)
-    wanted = {fold_outcome(name) for name in outcome.positive}
-    if {fold_outcome(name) for name in names} <= {fold_outcome(name) for name in outcome.classes}:
+    if in_words_of(names, outcome):
+        wanted = {fold_outcome(name) for name in outcome.positive}
         return tuple(name for name in names if fold_outcome(name) in wanted)
     if obvious_positive(names) is None:
         raise InputError(
@@ -158,7 +200,4 @@ def _positive_decisions(
             f"{listed(outcome.classes)}. Choose which decisions select "
             f'(--selected "{names[-1]}").'
         )
-    yes = _positive_among(names, (), column)
-    # With outcomes of yes/no and "no" named positive, a decision of 0 is the positive one too.
-    said_yes = obvious_positive(outcome.classes)
-    return yes if said_yes is None or said_yes in wanted else tuple(n for n in names if n not in yes)
+    return _positive_among(names, (), column)

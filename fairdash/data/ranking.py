@@ -9,7 +9,7 @@ from scipy.special import expi
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
-from fairdash.data.wording import words_in
+from fairdash.data.vocabulary import RANKS, words_in
 from fairdash.errors import InputError, counted
 from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
@@ -17,7 +17,6 @@ from fairdash.settings import Settings
 NOT_RANKED = -1e18
 """The score of someone without a place. No K reaches it."""
 FEW_LISTS = 20
-_RANK_WORDS = {"rank", "ranks", "ranking", "position", "place", "placing"}
 _LIST_WORDS = {"list", "vacancy", "job", "requisition", "posting", "opening", "query", "search"}
 _SUMMED_PLACES = 10_000
 
@@ -72,9 +71,10 @@ def _reading_notes(
         )
     other = int((places != data.scores)[known].sum())
     if other and lowest_first and name in data.frame and looks_like_rank(data.frame[name]):
-        told = f'Places are counted among these rows, and differ from "{name}" in {counted(other, "row")}.'
-        ask = f"{told} If the table holds several lists, name their column."
-        yield Note(Kind.UNCERTAIN, told) if settings.list_by else Note(Kind.MISLEADING, ask, "list")
+        yield Note(
+            Kind.ASSUMED,
+            f'Places are counted among these rows, and differ from "{name}" in {counted(other, "row")}.',
+        )
     if lists > 1 and data.persons is not None and data.people < len(data):
         yield Note(
             Kind.UNCERTAIN,
@@ -118,28 +118,20 @@ def cut_notes(data: Dataset, top: float) -> Iterator[Note]:
 
 def looks_like_rank(values: pd.Series) -> bool:
     """Whole numbers under a name such as "rank", or under any name each number from 1 up, once."""
-    words = set(words_in(str(values.name))) & {*_RANK_WORDS, "percentile", "score"}
-    if not (is_numeric(values) and words <= _RANK_WORDS and values.notna().any()):
+    name = str(values.name)
+    if not is_numeric(values) or {"percentile", "score"} & set(words_in(name)) or not values.notna().any():
         return False
     low, high = values.min(), values.max()
-    plausible = (
-        0 <= low < high if words else low == 1 and high == values.count() >= 10 and values.dropna().is_unique
-    )
+    if RANKS.occur_in(name):
+        plausible = 0 <= low < high
+    else:
+        plausible = low == 1 and high == values.count() >= 10 and values.dropna().is_unique
     return bool(plausible and (values.dropna().astype(float) % 1 == 0).all())
-
-
-def upside_down(values: pd.Series) -> tuple[Note, ...]:
-    """The warning for a column whose highest values are about to be taken as the best."""
-    warning = (
-        f'"{values.name}" looks like a rank, but its highest numbers are taken as the best. If 1 is the best, '
-        "every figure is upside down: audit it as a ranking with the lowest first."
-    )
-    return (Note(Kind.MISLEADING, warning, "lower-is-better"),) if looks_like_rank(values) else ()
 
 
 def guess_rank(frame: pd.DataFrame) -> str | None:
     """The column that is named like a rank and holds one."""
-    return next((n for n in frame if _RANK_WORDS & set(words_in(n)) and looks_like_rank(frame[n])), None)
+    return next((n for n in frame if RANKS.occur_in(n) and looks_like_rank(frame[n])), None)
 
 
 def guess_list(frame: pd.DataFrame, column: str) -> str | None:

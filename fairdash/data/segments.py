@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from fairdash.data.bins import AGE_CUTS, banded, default_cuts
+from fairdash.data.bins import banded, default_cuts, is_age
 from fairdash.data.dates import holds_dates, with_dates
 from fairdash.data.groups import Groups, cross
 from fairdash.data.periods import date_columns, periods_of
+from fairdash.data.recoding import read_column
 from fairdash.data.values import FILE, Categories, as_text, categorize, column, is_numeric
 from fairdash.errors import InputError, listed
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
-from fairdash.settings import Condition, Period, Reading, Settings
+from fairdash.settings import ColumnType, Condition, Period, Reading, Settings
 
 MAX_SEGMENTS = 1_000
 
@@ -85,11 +86,12 @@ def _dates_among(frame: pd.DataFrame, columns: Iterable[str], period: Period | N
 def make_segments(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | None = None) -> Segmenting:
     columns, date = segment_columns(frame, settings)
     period = settings.period or Period.MONTH
-    bins = {name: cuts for name in columns if name != date and (cuts := _cuts(frame[name], settings, counts))}
+    plain = {name: read_column(frame, name, "segment", settings) for name in columns if name != date}
+    bins = {name: cuts for name, values in plain.items() if (cuts := _cuts(values, settings, counts))}
     parts = {
         name: periods_of(frame[name], period)
         if name == date
-        else _values(frame[name], bins.get(name), settings)
+        else _values(plain[name], bins.get(name), settings)
         for name in columns
     }
 
@@ -107,10 +109,8 @@ def _cuts(values: pd.Series, settings: Settings, counts: np.ndarray | None) -> t
     if values.name in settings.bins or not is_numeric(values):
         return settings.bins.get(str(values.name), ())
     whole = pd.api.types.is_integer_dtype(values) or (values.dropna() % 1 == 0).all()
-    if whole and "age" not in str(values.name).lower():
-        return ()
-    cuts = default_cuts(values, counts)
-    return cuts if not whole or cuts == AGE_CUTS else ()
+    amount = settings.types.get(str(values.name)) == ColumnType.AMOUNT
+    return default_cuts(values, counts, amount=amount) if amount or is_age(values) or not whole else ()
 
 
 def _values(values: pd.Series, cuts: tuple[float, ...] | None, settings: Settings) -> Categories:

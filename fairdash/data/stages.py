@@ -3,15 +3,14 @@
 A log, with a row for each person and stage, first becomes a table with a row for each person.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import IntEnum
 
 import numpy as np
 import pandas as pd
 
 from fairdash.data.outcomes import MAX_CLASSES
+from fairdash.data.result_words import Result, meaning_of
 from fairdash.data.values import categorize, column, fold, fold_outcome, refuse_rows
 from fairdash.errors import InputError, counted, listed
 from fairdash.notes import Kind, Note
@@ -20,30 +19,6 @@ from fairdash.settings import Settings
 MAX_STAGES = 30
 EVERY_STAGE = "passed every stage"
 """The column of decisions that the stages give together. It has no value for those who have not finished."""
-
-
-class Result(IntEnum):
-    """In rising order of how final they are."""
-
-    BLANK = 0
-    WAITING = 1
-    WITHDREW = 2
-    FAILED = 3
-    PASSED = 4
-
-
-_WORDS = {
-    Result.BLANK: "na, n/a, nan, null, ?, -, skipped, not reached",
-    Result.WAITING: "pending, in progress, in process, in review, under review, waiting, scheduled, on hold",
-    Result.WITHDREW: "withdrew, withdrawn, dropped out, no show",
-    Result.FAILED: "0, false, no, n, fail, failed, reject, rejected, denied, refused, not selected, unsuccessful",
-    Result.PASSED: "1, true, yes, y, pass, passed, advanced, approved, selected, accepted, offered, hired, successful",
-}
-_MEANINGS = {word: result for result, words in _WORDS.items() for word in words.split(", ")}
-
-
-def meaning_of(value: str) -> Result | None:
-    return _MEANINGS.get(re.sub(r"(?<=\w)[-_]", " ", fold_outcome(value)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +34,7 @@ class Stages:
         """From a table that `with_stages` has seen."""
         columns = _columns(settings)
         passing = () if settings.stage_log else settings.passed
-        given = np.array([_results(column(frame, name, "stage"), passing) for name in columns.values()])
+        given = np.array([results_of(column(frame, name, "stage"), passing) for name in columns.values()])
         goes_on = np.logical_or.accumulate(given[::-1] != Result.BLANK)[::-1]
         skipped = (given == Result.BLANK) & goes_on
         onward = np.logical_and.accumulate(skipped | (given == Result.PASSED))
@@ -67,7 +42,7 @@ class Stages:
         results = np.where(reached & ~skipped, np.maximum(given, Result.WAITING), Result.BLANK)
         odd = (skipped & reached).any(axis=0), (~reached & (given == Result.PASSED)).any(axis=0)
         people = (rows.sum() if counts is None else counts[rows].sum() for rows in odd)
-        return cls(tuple(columns), results, tuple(_notes(tuple(columns), results, *people)))
+        return cls(tuple(columns), results, tuple(_notes(*people)))
 
     def passed(self, stage: int) -> np.ndarray:
         """1 or 0 for those who passed or failed the stage, and NaN for the others."""
@@ -81,19 +56,12 @@ class Stages:
         return np.where(self.results[-1] == Result.PASSED, 1.0, np.where(failed, 0.0, np.nan))
 
 
-def _notes(names: tuple[str, ...], results: np.ndarray, skipping: float, returning: float) -> Iterator[Note]:
-    blank_only = (results == Result.WAITING).any(axis=1) & ~(results == Result.FAILED).any(axis=1)
-    if blank_only.any():
-        yield Note(
-            Kind.MISLEADING,
-            f"Nobody failed {listed(np.array(names)[blank_only])}, and an empty cell is read as still in progress. "
-            'If it means that the person did not pass, write "no" there.',
-        )
+def _notes(skipping: float, returning: float) -> Iterator[Note]:
     if returning:
         yield Note(
             Kind.LEFT_OUT,
             f"{counted(returning, 'person', 'people')} passed a stage after one that they had not passed, which is "
-            "not counted. Check the order of the stages.",
+            "not counted.",
         )
     if skipping:
         yield Note(
@@ -111,7 +79,7 @@ def _columns(settings: Settings) -> dict[str, str]:
     return {name: f"{settings.stage_log}: {name}" for name in deciding}
 
 
-def _results(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
+def results_of(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
     """Where the passing values are named, any other that is a result fails, unless it is a plain yes."""
     if (distinct := values.iloc[: 100 * MAX_CLASSES].nunique()) > MAX_CLASSES:
         raise InputError(
@@ -133,7 +101,7 @@ def _results(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
 
 def deciding_by_stages(settings: Settings) -> Settings:
     """The settings under which the decision audited is that of all the stages together."""
-    return replace(settings, score=None, prediction=EVERY_STAGE, selected=("yes",))
+    return replace(settings, score=None, prediction=EVERY_STAGE, builtin=None, selected=("yes",))
 
 
 def with_stages(frame: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[str]]:
@@ -183,14 +151,9 @@ def _from_log(log: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list
     if settings.stage_result is None:
         results[position, person] = Result.PASSED
         results = np.where(np.logical_or.accumulate(results[::-1])[::-1][1:], Result.PASSED, Result.FAILED)
-        unsure = (
-            "With no column of results, whoever has no row for a later stage counts as not having passed."
-        )
-        notes.append(
-            Note(Kind.MISLEADING, f"{unsure} That includes people still in progress.", "stage-result")
-        )
+        notes.append("With no column of results, whoever has no row for a later stage did not pass.")
     else:
-        given = _results(column(log, settings.stage_result, "result"), settings.passed)
+        given = results_of(column(log, settings.stage_result, "result"), settings.passed)
         np.maximum.at(results, (position, person), given)
         refuse_rows(
             ids,
@@ -204,10 +167,8 @@ def _from_log(log: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list
     ]
     by_person = rows.groupby(person[order])
     if varying := [name for name, most in by_person.nunique().max().items() if most > 1]:
-        kind = Kind.MISLEADING if set(varying) & set(settings.protected) else Kind.ASSUMED
-        notes.append(
-            Note(kind, f"Where a person's rows differ in {listed(varying)}, their earliest stage's is used.")
-        )
+        differing = f"Where a person's rows differ in {listed(varying)}, their earliest stage's is used."
+        notes.append(Note(Kind.ASSUMED, differing, columns=varying))
     words = np.array([None, "in progress", "withdrew", "no", "yes"], dtype=object)
     added = {
         name: pd.array(words[row], "str")

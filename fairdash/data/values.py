@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,9 @@ CELL = "cell"
 """The name of the index of a table whose rows an engine has grouped, so that they have no row numbers."""
 FILE = "source file"
 """In a table made of several files, the column that says which each row is from."""
+ROWS = "fairdash rows"
+"""In a table whose rows are not the file's, the column that says how many of those each stands for."""
+_CODES = "fairdash codes"
 _PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9]\d*)\.\d*0")
 
 
@@ -38,7 +41,22 @@ def fold_outcome(value: object) -> str:
 
 
 def is_numeric(values: pd.Series) -> bool:
-    return pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
+    """Whether the column holds numbers that are not codes for categories."""
+    numbers = pd.api.types.is_numeric_dtype(values) and not pd.api.types.is_bool_dtype(values)
+    return numbers and values.name not in values.attrs.get(_CODES, ())
+
+
+def with_codes(frame: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """The same table, knowing that these columns hold codes. Its values stay, as a loaded model expects them."""
+    if not names:
+        return frame
+    frame = frame.copy(deep=False)
+    frame.attrs[_CODES] = tuple(names)
+    return frame
+
+
+def rows_in(frame: pd.DataFrame) -> int:
+    return round(frame[ROWS].sum()) if ROWS in frame else len(frame)
 
 
 def column(frame: pd.DataFrame, name: str, role: str) -> pd.Series:
@@ -92,6 +110,11 @@ def categorize(
             found = listed(sorted(str(distinct[index]) for index in members))
             notes.append(f'In "{values.name}", {found} are counted together as "{names[-1]}".')
     return Categories(recode.take(codes), tuple(names), tuple(notes))
+
+
+def codes_of(values: pd.Series) -> np.ndarray:
+    """A number from 0 for each distinct value, a blank included. Cells may be of any type."""
+    return pd.factorize(values.astype("str") if values.dtype == object else values, use_na_sentinel=False)[0]
 
 
 def _factorize(values: pd.Series) -> tuple[np.ndarray, Any]:

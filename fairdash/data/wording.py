@@ -3,13 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 
-from fairdash.data.values import as_text, fold_outcome
+from fairdash.data.result_words import yes_or_no
+from fairdash.data.values import as_text
+from fairdash.data.vocabulary import words_in
 from fairdash.settings import Settings, Wording
 
 _AUXILIARIES = ("are", "were", "is", "was", "will", "would", "can", "could", "should")
 _DECIDED = (
     "approved accepted admitted hired promoted shortlisted interviewed invited granted funded released "
-    "selected flagged rejected denied refused declined detained arrested searched stopped dismissed"
+    "selected flagged rejected denied refused declined detained arrested searched stopped dismissed terminated fired "
+    "suspended evicted"
 )
 # A word in a column's name, what such people did, and what the others did.
 _OUTCOMES = {
@@ -144,7 +147,10 @@ def carried_over(old: Settings, new: Settings) -> Wording:
     """Those of the old words that still fit. Words for one outcome or decision would misname another."""
     same_outcome = old.label == new.label and _guess_outcome(old) == _guess_outcome(new)
     turned_round = old.label == new.label and not same_outcome
-    same_decision = (old.adverse, old.selected) == (new.adverse, new.selected) and not turned_round
+    same_decision = (bool(old.adverse), old.selected) == (
+        bool(new.adverse),
+        new.selected,
+    ) and not turned_round
     wording = old.wording if same_outcome else replace(old.wording, outcome=None, opposite=None)
     return wording if same_decision else replace(wording, decision=None)
 
@@ -167,25 +173,14 @@ def opposite_of(outcome: str) -> str:
     return f"are not among those who {outcome}"
 
 
-def words_in(name: str | None) -> list[str]:
-    """The lower-case words of a column's name, however they are joined."""
-    return re.findall(r"[^\W\d_]+", re.sub("([a-z])([A-Z])", r"\1 \2", name or "").lower())
-
-
 def _tidy(text: str | None, lead_in: str) -> str:
     return re.sub(rf"^(?:{lead_in}) ", "", " ".join((text or "").split()))
 
 
 def _said_yes(values: tuple[str, ...]) -> bool | None:
     """Whether the values are a plain yes or a plain no. None for anything else."""
-    folded = set(map(fold_outcome, values))
-    return (
-        True
-        if folded <= {"1", "yes", "true", "y"}
-        else False
-        if folded <= {"0", "no", "false", "n"}
-        else None
-    )
+    meanings = set(map(yes_or_no, values)) or {True}
+    return meanings.pop() if len(meanings) == 1 else None
 
 
 def _named_by(column: str | None, values: tuple[str, ...], known: list[str]) -> str | None:

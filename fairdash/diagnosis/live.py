@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.scoring import output_of
 from fairdash.errors import InputError
 from fairdash.models.inputs import match_columns
-from fairdash.models.scoring import predict_amounts, score
 
 
 def input_columns(analysis: Analysis) -> tuple[str, ...]:
@@ -16,13 +16,13 @@ def input_columns(analysis: Analysis) -> tuple[str, ...]:
         return data.features
     if model.features:
         return tuple(match_columns(model.features, list(data.frame.columns), model.name))
-    return data.features or tuple(data.frame.columns)
+    return data.inputs or tuple(name for name in data.frame if name != analysis.settings.label)
 
 
 def rescore(analysis: Analysis, frame: pd.DataFrame) -> tuple[np.ndarray, np.ndarray | None]:
     """Scores for these rows, on the scale of the audited scores, and the model's own decisions if it makes any.
 
-    How a foreign model's output is read can depend on the other rows and their outcomes. So the people with
+    How a foreign model's output is read can depend on the other rows. So the people with
     the lowest and the highest score go along, and must come back with the scores they had.
     """
     model, judged = analysis.model, analysis.judged
@@ -31,17 +31,9 @@ def rescore(analysis: Analysis, frame: pd.DataFrame) -> tuple[np.ndarray, np.nda
     assert judged.scores is not None
     anchors = [int(judged.scores.argmin()), int(judged.scores.argmax())]
     rows = pd.concat([judged.frame.iloc[anchors], frame])
-    classes = judged.outcome.classes if judged.outcome else ()
-    if analysis.numeric:
-        scored = predict_amounts(model, rows, features=judged.features)
-    else:
-        scored = score(model, rows, positive=judged.positive, label_values=classes, features=judged.features)
-    for turned in (False,) if analysis.numeric else (False, True):
-        scores, decisions = scored.scores, scored.decisions
-        if turned:
-            scores, decisions = 1 - scores, None if decisions is None else 1 - decisions
-        if np.allclose(scores[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
-            return scores[2:], None if decisions is None else decisions[2:]
+    scored = output_of(model, judged, rows)
+    if np.allclose(scored.scores[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
+        return scored.scores[2:], None if scored.decisions is None else scored.decisions[2:]
     raise InputError(
         f'The model "{model.name}" gives the same person another score when asked again, so the effect of a '
         "change cannot be measured. Use a model that scores each row by itself, without chance."

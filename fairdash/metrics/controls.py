@@ -17,8 +17,9 @@ from scipy.special import expit, stdtrit
 from fairdash.data.bins import banded
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import MAX_GROUPS
+from fairdash.data.recoding import read_column
 from fairdash.data.segments import check_factor
-from fairdash.data.values import as_numbers, categorize, column, is_numeric
+from fairdash.data.values import as_numbers, categorize, is_numeric
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
@@ -86,9 +87,9 @@ class Controls:
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> "Controls":
         for name in settings.controls:
-            values = column(data.frame, name, "control")
+            values = read_column(data.frame, name, "control", settings)
             check_factor(name, settings)
-            found = () if is_numeric(values) else categorize(values, merge=settings.recode.get(name)).names
+            found = () if is_numeric(values) else categorize(values).names
             if len(found) > MAX_GROUPS:
                 raise InputError(
                     f'The control "{name}" has {counted(len(found), "value")}, and the limit is {MAX_GROUPS}. '
@@ -115,10 +116,13 @@ class Controls:
         return Controlled(columns, data.groups.names[reference], groups, notes, data.numeric)
 
     def _factor(self, name: str) -> Any:
-        values, cuts = self.data.frame[name], self.settings.bins.get(name)
+        values, cuts = (
+            read_column(self.data.frame, name, "control", self.settings),
+            self.settings.bins.get(name),
+        )
         if is_numeric(values) and not cuts:
             return as_numbers(values, "control")
-        found = banded(values, cuts) if cuts else categorize(values, merge=self.settings.recode.get(name))
+        found = banded(values, cuts) if cuts else categorize(values)
         return pd.Categorical(found.codes)
 
 

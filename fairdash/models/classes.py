@@ -1,15 +1,30 @@
 """Which outcome each of a model's output columns stands for."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from fairdash.data.outcomes import obvious_positive
 from fairdash.data.values import fold_outcome
 from fairdash.errors import InputError, listed
+from fairdash.questions import Answer, Question, UnansweredError
 
-# How many standard errors the scores must point the wrong way before an assumption is turned round.
-_CLEARLY = 3.0
+BEYOND_DOUBT = 4.0
+"""The standard errors by which a class's probability must follow an outcome for the two to be matched unasked."""
+
+
+@dataclass(frozen=True)
+class NamedClasses:
+    """Each output column's outcome as the table spells it, and whether it is `positive`.
+
+    `by_data` says that nothing but the people's outcomes showed which is which.
+    """
+
+    names: list[str]
+    positive: list[bool]
+    notes: tuple[str, ...] = ()
+    by_data: bool = False
 
 
 def name_classes(
@@ -19,13 +34,17 @@ def name_classes(
     positive: Sequence[str],
     label_values: Sequence[str],
     labels: np.ndarray | None,
-) -> tuple[list[str], list[bool], list[str]]:
-    """Each column's outcome as the table spells it, whether it is positive, and what had to be assumed."""
+    selected: Sequence[str] = (),
+    foreign: bool = True,
+) -> NamedClasses:
+    """Match a model's classes with the outcomes. `selected` are those of its classes that were said to be positive.
+
+    Only a `foreign` model may have numbered the outcomes either way round.
+    """
     if not positive:
         if (obvious := obvious_positive(classes)) is None:
-            raise InputError(
-                f"The model predicts {listed(classes)}. Choose which is the positive outcome "
-                f'(--positive "{classes[-1]}").'
+            raise _which_class(
+                f"The model predicts {listed(classes)}. Which counts as selected?", classes, "positive"
             )
         positive = (obvious,)
     values = {fold_outcome(value): value for value in label_values or positive}
@@ -34,59 +53,68 @@ def name_classes(
     numbered = folded == [str(position) for position in range(len(folded))]
     # Classes 0 and 1 beside outcomes 1 and 2 share a "1" that need not mean the same.
     if wanted & set(folded) and (not numbered or set(values) <= set(folded) or set(folded) <= set(values)):
-        notes = []
-        if unknown := [value for key, value in values.items() if key not in folded]:
-            notes.append(f"The model never predicts {listed(unknown)}.")
+        unknown = [value for key, value in values.items() if key not in folded]
+        notes = (f"The model never predicts {listed(unknown)}.",) if unknown else ()
         names = [values.get(key, name) for key, name in zip(folded, classes, strict=True)]
-        return names, [key in wanted for key in folded], notes
+        return NamedClasses(names, [key in wanted for key in folded], notes)
+
+    rest = " or ".join(value for value in label_values if fold_outcome(value) not in wanted) or "other"
+
+    def named(chosen: list[bool], *, by_data: bool = False) -> NamedClasses:
+        names = [" or ".join(positive) if is_positive else rest for is_positive in chosen]
+        if in_order and chosen == [fold_outcome(name) in wanted for name in in_order]:
+            names = in_order
+        return NamedClasses(names, chosen, by_data=by_data)
+
+    in_order = _encoder_order(label_values) if numbered and len(classes) == len(label_values) else []
+    stated = set(map(fold_outcome, selected))
+    if stated and stated < set(folded):
+        return named([key in stated for key in folded])
     if len(classes) == 2 and (yes := obvious_positive(classes)) is not None:
-        return _two_classes(classes, folded.index(yes), probabilities, positive, label_values, labels)
-    if numbered and len(classes) == len(values):
-        names = _encoder_order(label_values)
-        pairs = ", ".join(f'{position} as "{name}"' for position, name in enumerate(names))
-        note = f"The model's classes are numbered. They are taken in sorted order: {pairs}."
-        return names, [fold_outcome(name) in wanted for name in names], [note]
-    raise InputError(
-        f"The model predicts {listed(classes)}, but the outcomes are {listed(values.values())}. "
-        "Choose the outcome column that it was fitted on, or spell the outcomes as the model does."
+        is_yes = [key == yes for key in folded]
+        is_no = [not one for one in is_yes]
+        if (said_yes := obvious_positive(label_values or positive)) is not None:
+            return named(is_yes if said_yes in wanted else is_no)
+        readings = [is_yes, is_no]
+    elif in_order:
+        readings = [[fold_outcome(name) in wanted for name in in_order]]
+    else:
+        raise InputError(
+            f"The model predicts {listed(classes)}, but the outcomes are {listed(values.values())}. "
+            "Choose the outcome column that it was fitted on, or spell the outcomes as the model does."
+        )
+    for chosen in readings:
+        if lean(probabilities[:, chosen].sum(axis=1), labels) > BEYOND_DOUBT:
+            return named(chosen, by_data=foreign)
+    if not foreign:
+        return named(readings[0])
+    raise _which_class(
+        f"The model's classes are {listed(classes)}, and the outcomes do not show which stands for "
+        f"{listed(positive)}. Which does?",
+        classes,
+        "selected",
     )
 
 
-def _two_classes(
-    classes: Sequence[str],
-    yes: int,
-    probabilities: np.ndarray,
-    positive: Sequence[str],
-    label_values: Sequence[str],
-    labels: np.ndarray | None,
-) -> tuple[list[str], list[bool], list[str]]:
-    wanted = {fold_outcome(value) for value in positive}
-    rest = " or ".join(value for value in label_values if fold_outcome(value) not in wanted) or "other"
-    said_yes = obvious_positive(label_values or positive)
-    notes = []
-    if said_yes is not None:
-        chosen = yes if said_yes in wanted else 1 - yes
-    else:
-        turned = labels is not None and points_away(probabilities[:, yes], labels)
-        chosen = 1 - yes if turned else yes
-        reason = "because its probability is clearly higher for those people" if turned else "as is usual"
-        notes.append(
-            f"The model's classes are {listed(classes)}, which are not the table's outcomes. "
-            f'Class "{classes[chosen]}" is taken to mean {listed(positive)}, {reason}. '
-            "Check this against how the model was fitted."
-        )
-    names = [" or ".join(positive) if column == chosen else rest for column in range(2)]
-    return names, [column == chosen for column in range(2)], notes
+def _which_class(text: str, classes: Sequence[str], option: str) -> UnansweredError:
+    return UnansweredError(Question(text, tuple(Answer(f'"{name}"', {option: name}) for name in classes)))
 
 
-def points_away(scores: np.ndarray, labels: np.ndarray) -> bool:
-    """Whether people with the positive outcome clearly have the lower scores."""
-    scored = np.isfinite(scores)
-    high, low = scores[scored & (labels == 1)], scores[scored & (labels == 0)]
-    if min(len(high), len(low)) < 2:
-        return False
-    error = np.sqrt(high.var(ddof=1) / len(high) + low.var(ddof=1) / len(low))
-    return bool(low.mean() - high.mean() > _CLEARLY * error + 1e-12)
+def lean(scores: np.ndarray | None, labels: np.ndarray | None, people: np.ndarray | None = None) -> float:
+    """By how many standard errors people with the label 1 have a higher mean score than those with 0.
+
+    This is the correlation times the root of the number of people, which stays finite where the two agree fully.
+    """
+    if scores is None or labels is None:
+        return 0.0
+    known = np.isfinite(scores + labels)
+    weights = np.ones(known.sum()) if people is None else people[known]
+    if known.sum() < 2 or np.ptp(scores[known]) == 0 or np.ptp(labels[known]) == 0:
+        return 0.0
+    (variance, covariance), (_, label_variance) = np.cov(
+        scores[known], labels[known], aweights=weights, ddof=0
+    )
+    return float(covariance / (variance * label_variance) ** 0.5 * weights.sum() ** 0.5)
 
 
 def _encoder_order(values: Sequence[str]) -> list[str]:

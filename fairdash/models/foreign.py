@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeGuard
 
 import cloudpickle
 import numpy as np
@@ -56,6 +56,11 @@ class ForeignModel:
         if isinstance(output, pd.Series | pd.DataFrame) and not output.index.equals(frame.index):
             output = _by_index(output, frame)
         return np.asarray(output)
+
+
+def lacks_names(model: object) -> TypeGuard[ForeignModel]:
+    """Whether the model was fitted on a bare array, so that only the order of its columns counts."""
+    return isinstance(model, ForeignModel) and model.positional and not model.features
 
 
 def _by_index(output: pd.Series | pd.DataFrame, frame: pd.DataFrame) -> pd.Series | pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 from fairdash.data.values import fold, fold_outcome
 from fairdash.errors import InputError, counted, listed
 from fairdash.models.base import Model
-from fairdash.models.foreign import ForeignModel
+from fairdash.models.foreign import ForeignModel, lacks_names
 from fairdash.notes import Kind, Note
 
 # pandas reads these as missing, so a model fitted on its output has never seen them as values.
@@ -20,19 +20,11 @@ def model_input(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> t
     """The model's columns, and notes. `features` serves a model that does not know its columns' names."""
     notes: list[str] = []
     wanted = model.features or tuple(features)
-    if not model.features and isinstance(model, ForeignModel) and model.positional:
-        if not features or model.width not in (None, len(features)):
-            takes = counted(model.width, "column") if model.width else "columns"
-            raise InputError(
-                f'The model "{model.name}" takes {takes} but does not store their '
-                "names. Choose exactly those as the features (--feature), in the order it was fitted on."
-            )
-        notes.append(
-            Note(
-                Kind.MISLEADING,
-                f"The model does not store its columns' names. It was given {listed(features, limit=30)}, in "
-                "that order; another order would give other scores.",
-            )
+    if lacks_names(model) and (not features or model.width not in (None, len(features))):
+        takes = counted(model.width, "column") if model.width else "columns"
+        raise InputError(
+            f'The model "{model.name}" takes {takes} but does not store their names. Choose exactly those as the '
+            "features (--feature), in the order it was fitted on."
         )
     if not wanted:
         return frame, notes
@@ -92,7 +84,7 @@ def _respelled(values: pd.Series, categories: tuple[object, ...], notes: list[st
             Note(
                 Kind.UNCERTAIN,
                 f'The model was not fitted on {listed(distinct[unseen], limit=4)} in "{values.name}" '
-                f"({counted(np.isin(codes, unseen).sum(), 'row')}), so those scores may be poor.",
+                f"({counted(np.isin(codes, unseen).sum(), 'row')}).",
             )
         )
     spelled += [missing] if (codes < 0).any() else []

@@ -4,20 +4,21 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.metadata import version
 from itertools import compress
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from fairdash.data.outcomes import Outcome
 from fairdash.errors import InputError, counted, listed
 from fairdash.jobs.progress import Progress
 from fairdash.models.base import Model
-from fairdash.models.classes import name_classes, points_away
+from fairdash.models.classes import name_classes
 from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_threshold
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
-from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 
 TRIAL_ROWS = 8
@@ -30,7 +31,8 @@ class Scored:
 
     `classes` are the model's own names for the classes whose probabilities the scores add up. `policy` is how
     the model decides, if it says. Where its library decides, `decisions` is 1 for a positive class, 0 for
-    another, and NaN for an answer that is none of its classes.
+    another, and NaN for an answer that is none of its classes. `matched_by_data` says that only the outcomes
+    showed which classes are the positive ones.
     """
 
     scores: np.ndarray
@@ -39,6 +41,44 @@ class Scored:
     classes: tuple[str, ...] = ()
     decisions: np.ndarray | None = None
     policy: Policy | None = None
+    matched_by_data: bool = False
+
+
+def model_output(
+    model: Model,
+    frame: pd.DataFrame,
+    outcome: Outcome | None,
+    *,
+    numeric: bool,
+    positive: tuple[str, ...],
+    classes: tuple[str, ...],
+    inputs: Sequence[str],
+    progress: Progress | None = None,
+) -> Scored:
+    """The model's amounts or scores for these rows. It is never shown their outcome.
+
+    `positive` serves where there is no outcome. `classes` are the model's own positive ones, if they are known.
+    """
+    if outcome is not None:
+        if outcome.column in model.features:
+            raise InputError(
+                f'The model "{model.name}" reads "{outcome.column}", which is the outcome that it is judged by. '
+                "Choose another outcome, or none."
+            )
+        frame = frame.drop(columns=[outcome.column], errors="ignore")
+    if numeric:
+        return predict_amounts(model, frame, features=inputs, progress=progress)
+    aligned = outcome is not None and len(outcome.codes) == len(frame)
+    return score(
+        model,
+        frame,
+        positive=outcome.positive if outcome else positive,
+        label_values=outcome.classes if outcome else (),
+        labels=outcome.as_numbers if outcome and aligned else None,
+        selected=classes,
+        features=inputs,
+        progress=progress,
+    )
 
 
 def score(
@@ -48,20 +88,24 @@ def score(
     positive: tuple[str, ...],
     label_values: tuple[str, ...],
     labels: np.ndarray | None = None,
+    selected: Sequence[str] = (),
     features: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> Scored:
     """Each row's probability of the `positive` outcomes, or the model's own score if it gives just one.
 
     `labels` is 1 for a positive outcome, 0 for a negative and NaN for none. It only settles which way round a
-    model's unnamed classes are. `features` names, in order, the columns of a model that does not store their
-    names.
+    model's unnamed classes are, unless `selected` names the positive ones. `features` names, in order, the columns
+    of a model that does not store their names.
     """
     output, picked, notes = _run(model, frame, features, progress)
     logits = isinstance(model, ForeignModel) and model.logits
     if output.shape[1] == 1 and not logits and len(model.classes) != 2:
         scores = output[:, 0]
-        notes += _direction_notes(scores, positive, labels)
+        if positive:
+            notes.append(
+                f"The model gives one score per row. A high one is taken to predict {listed(positive)}."
+            )
         return Scored(scores, tuple(notes), None, (), *_deciding(model, scores, picked, [False, True]))
     probabilities = _as_probabilities(output, model, logits, notes)
     classes = model.classes or tuple(map(str, range(probabilities.shape[1])))
@@ -70,9 +114,16 @@ def score(
             f'The model "{model.name}" has the classes {listed(classes)}, but returned '
             f"{counted(output.shape[1], 'column')}. It must return one for each class."
         )
-    names, chosen, assumed = name_classes(
-        classes, probabilities, positive=positive, label_values=label_values, labels=labels
+    named = name_classes(
+        classes,
+        probabilities,
+        positive=positive,
+        label_values=label_values,
+        labels=labels,
+        selected=selected,
+        foreign=isinstance(model, ForeignModel),
     )
+    names, chosen = named.names, named.positive
     # Rounding can take a sum of probabilities a hair over 1, which would read as another scale.
     scores = probabilities[:, chosen].sum(axis=1).clip(0, 1)
     likeliest = probabilities.argmax(axis=1)
@@ -82,7 +133,8 @@ def score(
         likeliest if picked is None else np.where(picked < 0, likeliest, picked)
     ]
     own = tuple(compress(classes, chosen))
-    return Scored(scores, (*notes, *assumed), predicted, own, *_deciding(model, scores, picked, chosen))
+    decisions, policy = _deciding(model, scores, picked, chosen)
+    return Scored(scores, (*notes, *named.notes), predicted, own, decisions, policy, named.by_data)
 
 
 def predict_amounts(
@@ -116,8 +168,8 @@ def _run(
         )
     if isinstance(model, ForeignModel) and model.saved_by:
         notes.append(
-            f"The model was saved with scikit-learn {model.saved_by}, which is not the version installed here. "
-            "It runs, but check a few of its scores against the originals."
+            f"The model was saved with scikit-learn {model.saved_by}, and its scores are those that it "
+            f"gives with {version('scikit-learn')}, which is installed here."
         )
     return output, picked, notes
 
@@ -224,13 +276,3 @@ def _as_probabilities(output: np.ndarray, model: Model, logits: bool, notes: lis
         "The model's outputs are not probabilities. They are read as log-odds and turned into scores from 0 to 1."
     )
     return softmax(np.hstack([np.zeros_like(output), output]) if single else output, axis=1)
-
-
-def _direction_notes(scores: np.ndarray, positive: tuple[str, ...], labels: np.ndarray | None) -> list[str]:
-    if not positive:
-        return []
-    note = f"The model gives one score per row. A high one is taken to predict {listed(positive)}."
-    if labels is not None and points_away(scores, labels):
-        doubt = "Yet those people have clearly lower scores: the other outcome may be the one it predicts."
-        note = Note(Kind.MISLEADING, f"{note} {doubt}")
-    return [note]

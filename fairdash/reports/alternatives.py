@@ -143,7 +143,7 @@ def _what_is_better(comparison: Comparison, criterion: Criterion) -> str:
 
 def cautions(result: Alternatives) -> tuple[str, ...]:
     """What the pick costs, what may mislead, and what was not tried; the weightiest first."""
-    return (*result.search.leaks, *_cautions(result), *by_severity(_limits(result)))
+    return (*_cautions(result), *by_severity(_limits(result)))
 
 
 def _cautions(result: Alternatives) -> Iterator[str]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
-from fairdash.data.conditions import describe
+from fairdash.data.conditions import conditions_text
 from fairdash.data.values import as_text
 from fairdash.data.wording import Phrases, capital
 from fairdash.metrics.audit import Audit
@@ -198,7 +198,7 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
     settings = analysis.settings
     facts = [
         analysis.source.name,
-        *([f"Only where {describe(kept)}"] if (kept := settings.filters + settings.focus) else []),
+        *([f"Only where {conditions_text(kept)}"] if (kept := settings.filters + settings.focus) else []),
         analysis.model_name,
         f"Groups by {' and '.join(settings.protected)}",
     ]

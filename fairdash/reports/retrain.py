@@ -6,7 +6,6 @@ import pandas as pd
 
 from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.data.suspects import leak_warnings
 from fairdash.errors import counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
@@ -95,7 +94,7 @@ def cautions(result: Retraining) -> tuple[str, ...]:
 def feature_cautions(result: Retraining) -> tuple[str, ...]:
     """What the network learned from that it should perhaps not have."""
     analysis, features = result.analysis, result.run.features
-    notes = list(leak_warnings(analysis.train, features))
+    notes = []
     if read := attributes_among(analysis, features):
         sentence = (
             f"The network reads the protected attribute, through {listed(read)}. Take that off the features."

@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import attributes_read, possible_attributes, regrouped
+from fairdash.data.recoding import without_bands
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import listed
 from fairdash.options.forms import parse_cuts
@@ -53,15 +54,16 @@ def _attributes(analysis: Analysis) -> None:
 
 
 def _bands(analysis: Analysis) -> None:
-    frame = analysis.data.frame
-    numeric = [name for name in analysis.settings.protected if name in frame and is_numeric(frame[name])]
+    frame, banded = analysis.data.frame, analysis.data.groups.bins
+    numbers = {name for name in frame if is_numeric(frame[name])}
+    numeric = [name for name in analysis.settings.protected if name in banded or name in numbers]
     if not numeric:
         return
 
     def recut(name: str, key: str) -> None:
         def change(now: Analysis) -> Analysis:
             # Merged bands are named after the old cuts.
-            recode = {column: merge for column, merge in now.settings.recode.items() if column != name}
+            recode = now.settings.recode | {name: without_bands(now.settings.recode.get(name, {}))}
             bins = now.settings.bins | {name: parse_cuts(st.session_state[key])}
             return regrouped(now, now.settings.protected, bins=bins, recode=recode)
 

@@ -10,16 +10,13 @@ import webbrowser
 from typing import Any
 
 import cloudpickle
-import pandas as pd
 
-from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.setup.overrides import with_overrides
-from fairdash.api.opening import analysis_of
+from fairdash.api.opening import opening_of
 from fairdash.api.signatures import with_options
-from fairdash.data.guessed_roles import guessed_roles, guesses_notice
 from fairdash.errors import InputError
-from fairdash.settings import OPTIONS, Settings
 from fairdash.ui.serving import choose_address, is_private, sharing_notice, url_of, wait_until_serving
+from fairdash.ui.starting import start_of
+from fairdash.ui.workspace import Start
 
 # A server ends when its pipe closes, so each is held here even if the caller drops what `launch` returned.
 _running: set[subprocess.Popen[bytes]] = set()
@@ -71,7 +68,7 @@ def launch(
 ) -> Dashboard:
     """Open the dashboard on this frame. A notebook shows it under the cell.
 
-    Without `protected`, the columns' roles are guessed, to be confirmed on the page "Data and model".
+    Without `protected` it opens on the page "Data and model". Any other open question is asked on the page.
 
     Parameters
     ----------
@@ -93,19 +90,10 @@ def launch(
     --------
     >>> import fairdash, pandas
     >>> loans = pandas.read_csv("demo_data/fico.csv")
-    >>> dashboard = fairdash.launch(loans, protected="race", score="score", count="people", browser=False, block=False)
+    >>> dashboard = fairdash.launch(loans, protected="race", score="score", threshold=50, browser=False, block=False)
     >>> dashboard.stop()
     """
-    if not (options.get("protected") or options.get("config")) and isinstance(frame, pd.DataFrame):
-        has_model = options.get("model") is not None or options.get("builtin") is not None
-        roles = {name: one for name, one in options.items() if name in OPTIONS}
-        guesses = guessed_roles(
-            frame.rename(columns=str), with_overrides(Settings(), roles), has_model=has_model
-        )
-        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-        print(guesses_notice(guesses).encode(encoding, "backslashreplace").decode(encoding))
-        options = options | guesses
-    dashboard = _start(analysis_of(frame, **options), host, port)
+    dashboard = _start(start_of(opening_of(frame, None, options)), host, port)
     in_jupyter = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
     if in_jupyter:
         dashboard._ipython_display_()
@@ -120,10 +108,10 @@ def launch(
     return dashboard
 
 
-def _start(analysis: Analysis, host: str | None, port: int | None) -> Dashboard:
+def _start(start: Start, host: str | None, port: int | None) -> Dashboard:
     host, port = choose_address(host, port)
     try:
-        message = cloudpickle.dumps((analysis, host, port))
+        message = cloudpickle.dumps((start, host, port))
     except Exception as error:
         raise InputError(
             f"The model cannot be copied to the dashboard's process ({error}). Put its scores in a column of "

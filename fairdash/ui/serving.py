@@ -13,7 +13,7 @@ from fairdash.paths import APP_FOLDER
 from fairdash.ui.streamlit_settings import list_setting, setting
 
 if TYPE_CHECKING:
-    from fairdash.analysis.analysis import Analysis
+    from fairdash.ui.workspace import Start
 
 LOOPBACK = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
@@ -83,14 +83,14 @@ def allowed_hosts(host: str) -> list[str]:
     return ["localhost", LOOPBACK, _EVERY_ADDRESS.get(host, host), *names, *filter(None, hostnames)]
 
 
-def serve(analysis: "Analysis | None", *, host: str, port: int) -> None:
-    """Serve from this process until it is interrupted. With no analysis, tabs open on a demo."""
+def serve(start: "Start | None", *, host: str, port: int) -> None:
+    """Serve from this process until it is interrupted. With nothing to start on, tabs open on a demo."""
     from streamlit.web import cli
 
-    if analysis is not None:
+    if start is not None:
         from fairdash.ui.state import start_on
 
-        start_on(analysis)
+        start_on(start)
     flags = [
         f"--server.address={host}",
         f"--server.port={port}",
@@ -103,8 +103,8 @@ def serve(analysis: "Analysis | None", *, host: str, port: int) -> None:
 
 
 def _serve_for_parent() -> None:
-    analysis, host, port = receive_from_parent()
-    serve(analysis, host=host, port=port)
+    start, host, port = receive_from_parent()
+    serve(start, host=host, port=port)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -11,23 +11,33 @@ from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError, without_flags
+from fairdash.questions import UnansweredError
+from fairdash.settings import Settings
 from fairdash.ui.text import md
-from fairdash.ui.workspace import SetAside, Workspace, choices
+from fairdash.ui.workspace import Pending, SetAside, Start, Workspace, choices
 
 T = TypeVar("T")
 CACHED_VIEWS = 24
 
-_launched: Analysis | None = None
+_launched: Start | None = None
 
 
-def start_on(analysis: Analysis | None) -> None:
-    """Make every new tab of this server open on this analysis and not on the demo."""
+def start_on(start: Start | None) -> None:
+    """Make every new tab of this server open on this and not on the demo."""
     global _launched
-    _launched = analysis
+    _launched = start
 
 
 def starting_analysis() -> Analysis:
-    return _launched or demo_analysis("hiring")
+    return _launched if isinstance(_launched, Analysis) else demo_analysis("hiring")
+
+
+def new_workspace() -> Workspace:
+    return Workspace(
+        starting_analysis(),
+        pending=_launched if isinstance(_launched, Pending) else None,
+        arriving=_launched if isinstance(_launched, tuple) else None,
+    )
 
 
 @cache
@@ -69,6 +79,7 @@ def open_analysis(new: Analysis, *, elsewhere: bool = False) -> None:
         lost = choices(old) not in ((), choices(new))
         if lost and (work.own_data or not (space.aside and space.aside.own_data)):
             space.aside = work
+        space.arriving = None
     space.analysis = new
 
 
@@ -88,15 +99,32 @@ def mark_saved() -> None:
 
 
 def update(change: Callable[[Analysis], Analysis]) -> None:
-    """Change the analysis. If that fails, the shell shows why, and `refused` is true until then."""
+    """Change the analysis. The shell shows a refusal or any questions, and `refused` is true until then."""
     try:
         open_analysis(change(analysis()))
+    except UnansweredError as error:
+        workspace().pending = _pending_change(error)
+    except InputError as error:
+        workspace().problem = str(error)
+
+
+def _pending_change(error: UnansweredError) -> Pending:
+    now = analysis()
+    return Pending(error.questions, error.stated or now.settings, partial(now.changed, now.source))
+
+
+def attempt(make: Callable[[Settings], Analysis], stated: Settings, *, elsewhere: bool) -> None:
+    """Open the analysis that these settings make, or leave its questions or its refusal for the shell to show."""
+    try:
+        open_analysis(make(stated), elsewhere=elsewhere)
+    except UnansweredError as error:
+        workspace().pending = Pending(error.questions, stated, make, elsewhere)
     except InputError as error:
         workspace().problem = str(error)
 
 
 def refused() -> bool:
-    return workspace().problem is not None
+    return workspace().problem is not None or workspace().pending is not None
 
 
 def change(**settings: Any) -> None:
@@ -122,6 +150,10 @@ def guard() -> Iterator[None]:
     """Show bad input as a message, and go on after the block."""
     try:
         yield
+    except UnansweredError as error:
+        from fairdash.ui.questions import pending_questions
+
+        pending_questions(_pending_change(error), key=f"question-{hash(error.questions[0].text)}")
     except NeedsDecisionsError as error:
         from fairdash.ui.cutting import offer_cut
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from fairdash.ui.state import starting_analysis
-from fairdash.ui.workspace import Workspace, Workspaces
+from fairdash.ui.state import new_workspace
+from fairdash.ui.workspace import Workspaces
 
 # The token lives in sessionStorage, which a reload keeps and other tabs cannot read. In the page address it
 # would travel with every shared link.
@@ -30,7 +30,7 @@ def attach_workspace() -> bool:
             key="tab", on_token_change=lambda: None
         )
         # Done before the reply comes, so that the two overlap.
-        fresh = Workspace(starting_analysis())
+        fresh = new_workspace()
         if not reply.token:
             return False
         session["tab_token"] = str(reply.token)

@@ -5,11 +5,15 @@ import threading
 import time
 import weakref
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.source import Source
 from fairdash.jobs.queue import Job
+from fairdash.questions import Question
+from fairdash.settings import Settings
 
 KEPT_WORKSPACES = 32
 KEPT_SECONDS = 3_600
@@ -21,6 +25,20 @@ class SetAside:
 
     analysis: Analysis
     own_data: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Pending:
+    """A change, or a file from `elsewhere`, that waits for answers. `reopen` makes it from the answered settings."""
+
+    questions: tuple[Question, ...]
+    stated: Settings
+    reopen: Callable[[Settings], Analysis]
+    elsewhere: bool = False
+
+
+Start: TypeAlias = Analysis | Pending | tuple[Source, Settings]
+"""What a server is started on: an analysis, one with open questions, or a table that has yet to be set up."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +69,7 @@ class Workspace:
 
     `results` holds what pages keep, by name. `revision` goes up when the people or the scores are replaced,
     so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
+    `pending` holds questions that come before any page, and `arriving` a table that waits on the set-up page.
     During a `visit` from a lesson, all of these are the visit's own.
     """
 
@@ -64,6 +83,8 @@ class Workspace:
     revision: int = 0
     presenting: bool = False
     problem: str | None = None
+    pending: Pending | None = None
+    arriving: tuple[Source, Settings] | None = None
 
     def __post_init__(self) -> None:
         self.saved = choices(self.analysis)

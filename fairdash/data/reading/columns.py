@@ -135,8 +135,6 @@ def _written_numbers(
         marks = listed(pc.unique(text.filter(lost)).to_pylist(), limit=3)
         rows = counted(_count(lost), "row")
         notes.append(f'Column "{name}" holds numbers, so {marks} in {rows} is read as missing.')
-    if not style.sure:
-        notes.extend(_doubts(cells, values, name))
     return whole_if_possible(values)
 
 
@@ -151,15 +149,14 @@ def _best_decimal(cells: pa.ChunkedArray, preferred: str) -> tuple[str, pa.Chunk
     return preferred, strays
 
 
-def _doubts(cells: pa.ChunkedArray, values: pa.ChunkedArray, name: str) -> list[str]:
+def two_way_number(cells: pa.ChunkedArray, style: Style) -> str | None:
+    """A cell such as `55,072`, if neither the file nor the column's other cells show which mark is decimal."""
+    if style.sure or not may_hold(cells, *((",",) if style.decimal == "." else (",", "."))):
+        return None
     either = numbers.reads_either_way(cells)
-    if not _count(either) or _count(either) < _count(pc.match_substring_regex(cells, "[.,]")):
-        return []
-    row = pc.index(either, True).as_py()
-    return [
-        f'"{cells[row]}" in row {row + 1:,} of column "{name}" can be read two ways, and is read as '
-        f"{values[row].as_py():g}. If that is wrong, choose the other decimal mark."
-    ]
+    if not _count(either) or _count(either) < _count(pc.match_substring_regex(cells, r"\d[.,]")):
+        return None
+    return cells[pc.index(either, True).as_py()].as_py()
 
 
 def whole_if_possible(values: pa.ChunkedArray) -> pa.ChunkedArray:

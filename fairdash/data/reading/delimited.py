@@ -12,6 +12,7 @@ from fairdash.data.reading.columns import trimmed
 from fairdash.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from fairdash.data.reading.table import Grid
 from fairdash.errors import InputError, counted, listed
+from fairdash.notes import Kind, Note
 from fairdash.settings import Reading
 
 # On a tie the earlier wins: commas turn up inside values far more often than the others do.
@@ -46,10 +47,10 @@ def read_delimited(text: bytes, reading: Reading, *, verbatim: bool = False) -> 
     for column in set(lacking) - quoted:
         cells[column] = cells[column].fill_null(parser.BARE_NA)
     if names := [header[column] for column in lacking if column in quoted and header]:
-        notes.append(
-            f"NA without quotation marks is read as missing in {listed(names, limit=3)}, as R means it."
-        )
-    return Grid(cells=cells, header=header, notes=notes, decimal="," if separator == ";" else ".")
+        as_in_r = f"NA without quotation marks is read as missing in {listed(names, limit=3)}, as R means it."
+        notes.append(Note(Kind.ASSUMED, as_in_r, columns=names))
+    decimal = "," if separator == ";" else "."
+    return Grid(cells=cells, header=header, notes=notes, decimal=decimal, comma_separated=separator == ",")
 
 
 def _first_lines(text: bytes) -> list[bytes]:

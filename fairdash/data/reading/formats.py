@@ -15,6 +15,7 @@ from fairdash.data.reading import delimited, limits, parquet, records, statistic
 from fairdash.data.reading.table import Grid, Table, build_table
 from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
+from fairdash.notes import Kind, Note
 from fairdash.settings import Reading
 
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
@@ -108,7 +109,7 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
     for kind, signature in _OTHER_FORMATS.items():
         if re.match(signature, content[:200]):
             raise InputError(f"It is {kind}. Save the table as CSV, Excel, Parquet or JSON Lines.")
-    text, notes = _decoded(content)
+    text, notes = _decoded(content, reading.encoding)
     if re.match(rb'\s*\{\s*"', text):
         grid = records.read_json_lines(map(bytes.decode, io.BytesIO(text)))
     elif re.match(rb"\s*\[\s*\{", text):
@@ -121,19 +122,37 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
     return grid
 
 
-def _decoded(content: bytes) -> tuple[bytes, list[str]]:
+def _decoded(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text in UTF-8, with lines that end in a line feed alone, and a note if its encoding is a guess."""
-    from bs4.dammit import UnicodeDammit
-
     if len(content) <= 4 and not content.strip(b"\xef\xbb\xbf\xfe\xff\x00"):
         raise InputError("It is empty. Export the table again.")
+    utf8, notes = (_as_stated(content, encoding), []) if encoding else _as_detected(content)
+    if b"\r" in utf8:
+        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return utf8, notes
+
+
+def _as_stated(content: bytes, encoding: str) -> bytes:
+    try:
+        return content.decode(encoding).removeprefix("\ufeff").encode()
+    except (LookupError, UnicodeError) as error:
+        raise InputError(
+            f'It is not text in "{encoding}" ({error}). Name another encoding, such as cp1251 (--encoding).'
+        ) from error
+
+
+def _as_detected(content: bytes) -> tuple[bytes, list[str]]:
+    from bs4.dammit import UnicodeDammit
+
     found = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
     known = encoding.startswith(("utf-", "cp1252")) and not found.contains_replacement_characters
     if not known or text.count("\x00", 0, 100) > 30:
-        raise InputError('It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8".')
-    utf8 = found.markup if encoding == "utf-8" else text.encode()
-    note = 'Read as Windows text. If accented letters look wrong, save the file as "CSV UTF-8".'
-    if b"\r" in utf8:
-        utf8 = utf8.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return utf8, [note] if encoding == "cp1252" else []
+        raise InputError(
+            'It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8", or name its encoding '
+            "(--encoding)."
+        )
+    note = Note(
+        Kind.ASSUMED, "Read as Windows text for Western Europe. Another encoding can be named.", "encoding"
+    )
+    return found.markup if encoding == "utf-8" else text.encode(), [note] if encoding == "cp1252" else []

@@ -7,6 +7,7 @@ import pyarrow.parquet
 from fairdash.data.reading import limits
 from fairdash.data.reading.table import Grid
 from fairdash.errors import listed
+from fairdash.notes import Kind, Note
 
 
 def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:
@@ -21,7 +22,10 @@ def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:
     limits.check_bytes(
         sum(_spelled_out_size(chunk) for cells in table.columns for chunk in cells.chunks), unpacked=True
     )
-    notes = [f"Left out {listed(nested)}: a cell there holds a list or a record."] if nested else []
+    left_out = Note(
+        Kind.ASSUMED, f"Left out {listed(nested)}: a cell there holds a list or a record.", columns=nested
+    )
+    notes: list[str] = [left_out] if nested else []
     cells = [c if verbatim and pa.types.is_temporal(c.type) else plain(c) for c in table.columns]
     return Grid(cells=cells, header=table.column_names, notes=notes, typed=True)
 

@@ -13,6 +13,7 @@ from fairdash.data.reading.formats import read_path, read_table
 from fairdash.data.reading.table import Table
 from fairdash.data.values import FILE, is_numeric
 from fairdash.errors import InputError, counted, listed
+from fairdash.notes import Kind, Note, prefixed
 from fairdash.settings import Reading
 
 
@@ -73,10 +74,16 @@ def _stacked(readers: Mapping[str, Callable[[Reading], Table]], reading: Reading
         f'Joined the rows of {listed(tables, limit=3)}. The column "{label}" says which file each is from.'
     ]
     if mixed:
-        notes.append(f"Read as text, because only some of the files have numbers there: {listed(mixed)}.")
+        mixing = f"Read as text, because only some of the files have numbers there: {listed(mixed)}."
+        notes.append(Note(Kind.ASSUMED, mixing, columns=mixed))
     for note in dict.fromkeys(note for table in tables.values() for note in table.notes):
-        notes.append(f"{listed((name for name in tables if note in tables[name].notes), limit=2)}: {note}")
-    return Table(stacked, tuple(notes), tables[first].sheets, tables[first].typed)
+        notes.append(prefixed(listed((name for name in tables if note in tables[name].notes), limit=2), note))
+    two_way = {
+        column_named(name, columns): cell
+        for one in tables.values()
+        for name, cell in one.two_way_numbers.items()
+    }
+    return Table(stacked, tuple(notes), tables[first].sheets, tables[first].typed, two_way)
 
 
 def _kind(values: pd.Series) -> bool | None:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +13,9 @@ from fairdash.data.reading import columns, limits
 from fairdash.data.reading.cells import cell_text
 from fairdash.data.reading.parquet import plain
 from fairdash.data.reading.table import Grid
+from fairdash.data.unknown import says_unknown
 from fairdash.errors import InputError, listed
+from fairdash.notes import Kind, Note
 from fairdash.settings import Reading
 
 SAS_CATALOG = ".sas7bcat"
@@ -34,7 +37,7 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
     """`catalog` holds the value labels of a SAS table, which keeps them in a file of their own."""
     import pyreadstat
 
-    read = getattr(pyreadstat, reader)
+    read = partial(getattr(pyreadstat, reader), encoding=reading.encoding)
     try:
         about = read(io.BytesIO(content), metadataonly=True)[1]
         limits.check_shape(about.number_rows or 0, about.number_columns, as_objects=True)
@@ -54,10 +57,11 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
         named = {} if reading.types.get(name) == "number" else labels.get(name, {})
         cells.append(_labelled(_whole(plain(stored)), name, named, reading, notes))
     if reader == "read_sas7bdat" and not catalog and (coded := _with_own_formats(about.variable_to_label)):
-        notes.append(
+        apart = (
             f"SAS keeps the labels of {listed(coded, limit=3)} in a {SAS_CATALOG} file, so their codes are shown. "
             "To see the labels, put both files in one zip."
         )
+        notes.append(Note(Kind.ASSUMED, apart, columns=coded))
     return Grid(cells=cells, header=about.column_names, notes=notes, typed=True)
 
 
@@ -81,11 +85,10 @@ def _labelled(
     if not named:
         return codes
     if 2 * len(named) < len(distinct):
-        if shown := [f"{code} = {labels[code]}" for code in named if cell_text(code) not in reading.missing]:
-            notes.append(
-                f'Most values of "{name}" have no label, so its numbers are kept, with {listed(shown, limit=3)}. '
-                "If such a number means that the value is not known, declare it a missing-value mark."
-            )
+        if unknown := [code for code in named if says_unknown(labels[code])]:
+            shown = listed((f"{code} = {labels[code]}" for code in unknown), limit=3)
+            notes.append(Note(Kind.ASSUMED, f'In "{name}", {shown} is read as missing.', columns=[name]))
+            return pc.if_else(pc.is_in(codes, pa.array(unknown, codes.type)), None, codes)
         return codes
     texts = [
         None if cell_text(code) in reading.missing else labels.get(code) or cell_text(code)

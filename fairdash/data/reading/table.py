@@ -1,7 +1,6 @@
 """From a grid of cells, whatever file it came from, to a typed table."""
 
 import functools
-import re
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -10,12 +9,11 @@ import pyarrow.compute as pc
 
 from fairdash.data.reading import columns, numbers
 from fairdash.data.reading.layout import column_names
+from fairdash.data.totals import TOTAL
 from fairdash.errors import InputError, counted, listed
+from fairdash.notes import Kind, Note
 from fairdash.settings import Reading
 
-_SUMMARY = re.compile(
-    r"((grand|sub|overall) ?)?(totals?|totaal|totale|sum|summe|suma|somme|gesamt\w*|average|mean)\b", re.I
-)
 _MOST_ROWS_BELOW = 10
 
 
@@ -23,13 +21,15 @@ _MOST_ROWS_BELOW = 10
 class Table:
     """`notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read.
 
-    `typed` says that the file declares which columns are text.
+    `typed` says that the file declares which columns are text. `two_way_numbers` has, for each column that a
+    point or a comma could be the decimal mark of, a cell that shows it.
     """
 
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     typed: bool = False
+    two_way_numbers: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -37,7 +37,7 @@ class Grid:
     """Cells under their header. Building a table empties it, so that a large file is not held twice.
 
     `typed` says that the format declares its types and has no titles or totals. `decimal` is the mark
-    usual in such a file.
+    usual in such a file. Where commas separate the columns, they are no decimal mark unless a cell shows it.
     """
 
     cells: list[pa.ChunkedArray]
@@ -45,6 +45,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     decimal: str = "."
+    comma_separated: bool = False
     typed: bool = False
 
 
@@ -59,28 +60,31 @@ def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Tabl
         raise InputError("It has no rows of data. Export the table again, with one row per person.")
     named = _name_columns(grid, reading)
     if not grid.typed and _names_each_value_once(next(iter(named.values()))):
-        grid.notes.append(
-            f'"{next(iter(named))}" gives each value once, with blanks below it, as a pivot table does. The blanks '
-            "are read as missing. If they mean the same as above, fill them in (in Excel: Repeat All Item Labels)."
+        first = next(iter(named))
+        once = (
+            f'"{first}" gives each value once, as a pivot table does. The blanks below are read as missing.'
         )
+        grid.notes.append(Note(Kind.ASSUMED, once, columns=[first]))
     if verbatim:
         return Table(pd.DataFrame({name: _as_stored(cells) for name, cells in named.items()}, copy=False))
     style = _style(list(named.values()), grid, reading)
-    series, questioned = {}, []
+    series, two_way = {}, {}
     for name in list(named):
-        cells = named.pop(name)
-        wanted = reading.types.get(name, "text" if grid.typed and _is_text(cells) else None)
-        cells = columns.convert(cells, name, style=style, wanted=wanted, notes=grid.notes)
-        if _is_text(cells) and columns.may_hold(cells, "?") and pc.any(pc.equal(cells, "?")).as_py():
-            questioned.append(name)
+        written, remarks = named.pop(name), list[str]()
+        wanted = reading.types.get(name, "text" if grid.typed and _is_text(written) else None)
+        cells = columns.convert(written, name, style=style, wanted=wanted, notes=remarks)
+        if _is_text(cells):
+            if columns.may_hold(cells, "?") and pc.any(pc.equal(cells, "?")).as_py():
+                remarks.append(
+                    f'"?" in "{name}" is kept as a value. It can be declared a missing-value mark.'
+                )
+        elif _is_text(written) and (example := columns.two_way_number(written, style)):
+            two_way[name] = example
+        grid.notes += (Note(Kind.ASSUMED, remark, columns=[name]) for remark in remarks)
         series[name] = _to_series(cells)
+        del written
         pa.default_memory_pool().release_unused()
-    if questioned:
-        grid.notes.append(
-            f'"?" in {listed(questioned, limit=3)} is kept as a value. If it means that the value is not '
-            "known, declare it a missing-value mark."
-        )
-    return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets, grid.typed)
+    return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets, grid.typed, two_way)
 
 
 def _names_each_value_once(cells: pa.ChunkedArray) -> bool:
@@ -126,7 +130,7 @@ def _footer_label(grid: list[pa.ChunkedArray]) -> str | None:
         return None
     among_numbers = all(map(numbers.is_number, columns.sample(cells)[:2]))
     remark = len(filled) == 1 and len(grid) > 1 and cells is grid[0] and (" " in label or among_numbers)
-    summary = _SUMMARY.fullmatch(label.rstrip(":")) or (among_numbers and _SUMMARY.match(label))
+    summary = TOTAL.fullmatch(label.rstrip(":")) or (among_numbers and TOTAL.match(label))
     return label if remark or (summary and len(words) == 1) else None
 
 
@@ -161,7 +165,9 @@ def _name_columns(grid: Grid, reading: Reading) -> dict[str, pa.ChunkedArray]:
 def _style(cells: list[pa.ChunkedArray], grid: Grid, reading: Reading) -> columns.Style:
     decimal = reading.decimal or numbers.evident_decimal(map(columns.sample, filter(_is_text, cells)))
     missing = tuple(mark.strip() for mark in reading.missing)
-    return columns.Style(decimal=decimal or grid.decimal, sure=decimal is not None, missing=missing)
+    return columns.Style(
+        decimal=decimal or grid.decimal, sure=decimal is not None or grid.comma_separated, missing=missing
+    )
 
 
 def _to_series(cells: pa.ChunkedArray) -> pd.Series:

@@ -5,7 +5,7 @@ from typing import Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import regrouped
-from fairdash.data.conditions import describe, rows_meeting
+from fairdash.data.conditions import conditions_text, rows_meeting
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.confirmation import confirm
@@ -39,7 +39,7 @@ class Subgroup:
 
     @property
     def description(self) -> str:
-        return describe(self.conditions)
+        return conditions_text(self.conditions)
 
     @property
     def columns(self) -> tuple[str, ...]:

@@ -9,9 +9,8 @@ from fairdash.analysis.candidate import Candidate, Column
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.people import People
 from fairdash.analysis.search_log import AttributeUse
-from fairdash.data.dataset import ROWS
 from fairdash.data.suspects import attribute_columns
-from fairdash.data.values import as_text, fold_outcome
+from fairdash.data.values import ROWS, as_text, fold_outcome
 from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.models.corrected import Corrected
@@ -28,10 +27,10 @@ def columns_read(analysis: Analysis, model: Model) -> tuple[str, ...]:
     if model.features:
         return tuple(match_columns(model.features, list(data.frame.columns), model.name))
     try:
-        try_rows(model, data.frame, features=data.features)
+        try_rows(model, data.frame, features=data.inputs)
     except InputError:
         return tuple(name for name in data.frame.columns if name not in (analysis.settings.label, ROWS))
-    return data.features or tuple(data.frame.columns)
+    return data.inputs or tuple(data.frame.columns)
 
 
 def attributes_among(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, ...]:

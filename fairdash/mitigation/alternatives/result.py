@@ -104,7 +104,7 @@ class Alternatives:
             chosen=self.chosen.name,
             met=self.met,
             tried=tried,
-            notes=tuple(map(str, (*self.search.leaks, *self.search.notes))),
+            notes=tuple(map(str, self.search.notes)),
         )
 
     def _tried(self, fitted: Fitted, effect: Effect) -> Tried:

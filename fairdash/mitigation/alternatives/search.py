@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
-from fairdash.data.suspects import leak_warnings
 from fairdash.errors import InputError, listed, without_flags
 from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.mitigation.alternatives.correction import MOST_GROUPS
@@ -17,16 +16,12 @@ from fairdash.notes import Kind, Note
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows.
-
-    `leaks` warn of inputs that give away the outcome.
-    """
+    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows."""
 
     goal: SearchGoal
     fitted: tuple[Fitted, ...]
     chosen: int
     notes: tuple[str, ...]
-    leaks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -74,9 +69,7 @@ def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Se
             f"The system in use cannot be refitted, because {start.stands_in}. Gradient boosting on "
             f"{listed(start.features)} stands in for it, and selects as many people."
         )
-    return Search(
-        goal, tuple(fitted), _chosen(fitted, goal), tuple(notes), leak_warnings(start.train, start.inputs)
-    )
+    return Search(goal, tuple(fitted), _chosen(fitted, goal), tuple(notes))
 
 
 def simple_alternatives(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> tuple[Fitted, ...]:

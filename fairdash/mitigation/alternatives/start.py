@@ -10,9 +10,8 @@ from fairdash.analysis.scoring import with_scores
 from fairdash.analysis.search_log import AttributeUse
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
-from fairdash.data.suspects import suspect_features
 from fairdash.diagnosis.people import at_most
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError, counted
 from fairdash.metrics.standard import Standard
 from fairdash.mitigation.alternatives.attribute_use import (
     attribute_use,
@@ -90,16 +89,8 @@ class Start:
             raise InputError(_NOBODY_HELD_OUT)
         baseline, settings = analysis.baseline, analysis.settings
         source = score_source(analysis, baseline)
-        inputs, notes = source.features, []
-        if baseline.model is None:
-            # Nothing says that the scores were made from an id or a leaked outcome, so no new model gets one.
-            suspects = suspect_features(analysis.train)
-            inputs = tuple(name for name in analysis.data.features if name not in suspects)
-            if suspects:
-                notes.append(
-                    f"New models do without {listed(suspects)}: ids, or columns that give the outcome away."
-                )
-        roles = settings.label, settings.count, settings.weight, *settings.drop
+        inputs, notes = source.features if baseline.model else analysis.data.features, list[str]()
+        roles = settings.label, settings.count, settings.weight, *settings.drop, *settings.withheld
         barred = {*attributes_among(analysis, inputs), *roles}
         most = min(MOST_ROWS, MOST_CELLS // max(len(inputs), 1))
         train = _scored(at_most(analysis.train, most, Split.SAMPLE.seed(settings.seed)), analysis)

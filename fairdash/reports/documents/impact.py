@@ -41,6 +41,8 @@ _METHOD = (
 def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Selection rates, or with `scoring_rate` the shares above the median score."""
     analysis.require_decisions("A table of adverse impact")
+    if not scoring_rate and (analysis.tried is None or analysis.settings.explore):
+        analysis.require_cut_off("A table of adverse impact")
     saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis)
     about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
     if scoring_rate:

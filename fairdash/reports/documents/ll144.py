@@ -12,7 +12,7 @@ from fairdash.analysis.views import breakdowns_by
 from fairdash.data.bins import MAX_CODES
 from fairdash.data.dates import as_dates, holds_dates
 from fairdash.data.stages import EVERY_STAGE
-from fairdash.data.wording import words_in
+from fairdash.data.vocabulary import words_in
 from fairdash.errors import InputError, counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.breakdown import START_TO_END, Breakdown
@@ -63,6 +63,8 @@ class _Entry:
 def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Of the system in use, for everyone and each segment, and for its decisions and each stage."""
     analysis.require_decisions("The Local Law 144 summary")
+    if not scoring_rate:
+        analysis.require_cut_off("The Local Law 144 summary")
     saved, analysis = Saved.of(analysis), analysis.trying(None)
     policy = above_median(analysis) if scoring_rate else analysis.policy
     attributes, lacking = _attributes(analysis)

@@ -1,118 +1,166 @@
-"""The form for where decisions come from: a column, a funnel, a model trained here, or an uploaded one."""
+"""The form for what is audited: a column, a funnel, a summary, the user's model, or one trained here."""
 
-from contextlib import suppress
 from dataclasses import replace
+from enum import StrEnum
 
-import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from fairdash.data.outcomes import classes_of, obvious_positive, read_decisions, read_outcome
+from fairdash.analysis.setup.purposes import Purpose
+from fairdash.data.result_kind import ResultKind, without_decisions
 from fairdash.data.stages import EVERY_STAGE, deciding_by_stages
-from fairdash.data.values import is_numeric
-from fairdash.errors import InputError
 from fairdash.glossary import define
 from fairdash.models.base import Model
 from fairdash.models.builtin import NAMES
+from fairdash.policy import MOST_PLACES
 from fairdash.settings import Builtin, Settings
 from fairdash.ui import inputs, state
-from fairdash.ui.data.draft import Draft, cut_off_form
-from fairdash.ui.data.form import DECISION, KIND, PAGE, SCORE, STAGES, TRAIN, UPLOAD, Form
+from fairdash.ui.data.form import PAGE, Form
 from fairdash.ui.data.model_upload import model_uploader
-from fairdash.ui.data.ranking import ask_if_rank, ranked_column, top_form
-from fairdash.ui.data.roles import values_picker
 from fairdash.ui.data.stages import stages_form
-from fairdash.ui.data.training import training_form
 from fairdash.ui.text import md
 
 _SEEN = {"I don't know": None, "No": False, "Yes": True}
-_OF_NUMBERS = {SCORE: "A column", UPLOAD: UPLOAD, TRAIN: TRAIN}
+_FIRST = {True: "the lowest number (1 is best)", False: "the highest number"}
 _MODEL_FILE = f"{PAGE}-model"
 
 
-def decisions_form(form: Form, settings: Settings) -> tuple[Settings, Model | None]:
-    """The settings completed, and the user's own model if they chose one."""
-    start, opened = form.start, _open_model(form)
-    first = UPLOAD if opened else SCORE if start.score else DECISION if start.prediction else TRAIN
-    first = STAGES if start.prediction == EVERY_STAGE else first
-    numeric, ranking = settings.numeric, settings.ranking
-    first = SCORE if ranking and first == TRAIN and form.guessed else first
-    if numeric or ranking:
-        kind = form.ask(
-            st.radio,
-            "Amounts come from" if numeric else "The order comes from",
-            list(_OF_NUMBERS),
-            format_func=_OF_NUMBERS.get,
-            start=first,
-            horizontal=True,
+class Origin(StrEnum):
+    """Where the audited results come from."""
+
+    DECISION = "A decision for each person"
+    SCORE = "A score for each person"
+    RANKING = "A ranking"
+    STAGES = "Several stages"
+    SUMMARY = "Totals for each group"
+    FILE = "The model's file"
+    TRAINING = "A model trained here"
+
+
+def ask_source(form: Form) -> tuple[Form, Origin]:
+    """The form, starting from columns that suit its purpose and kind of result, and where the results come from."""
+    form = form.suited()
+    if form.purpose == Purpose.AMOUNTS:
+        return form, Origin.SCORE
+    if form.purpose == Purpose.DECISIONS:
+        offered = [Origin.DECISION, Origin.SCORE, Origin.RANKING, Origin.STAGES, Origin.SUMMARY]
+        origin = form.ask(st.radio, "The table holds", offered, start=_origin_of(form.start), horizontal=True)
+        kind = ResultKind.RANKING if origin == Origin.RANKING else ResultKind.YES_OR_NO
+        return replace(form, kind=kind), Origin(origin)
+    with st.container(horizontal=True, gap="large"):
+        kind = form.ask(st.radio, "The model gives", list(ResultKind), start=form.kind, horizontal=True)
+        form = form.suited(ResultKind(kind))
+        if form.purpose == Purpose.TRAINING:
+            return form, Origin.TRAINING
+        offered = [Origin.FILE, Origin.SCORE, *([Origin.DECISION] if kind == ResultKind.YES_OR_NO else [])]
+        start = (
+            Origin.SCORE if form.start.score else Origin.DECISION if form.start.prediction else Origin.FILE
         )
-    else:
-        kind = form.ask(
-            st.radio, KIND, [DECISION, SCORE, STAGES, UPLOAD, TRAIN], start=first, horizontal=True
-        )
-    settings, model = replace(settings, score=None, prediction=None, selected=(), lower_is_better=False), None
-    with st.container():
-        if kind == UPLOAD:
-            model = _own_model(form, opened)
-        elif kind == STAGES:
-            settings = stages_form(form, deciding_by_stages(settings))
-    left, *cut_off = st.columns(3, gap="medium")
-    with left:
-        if kind == TRAIN:
-            builtin = form.ask(
-                st.selectbox,
-                "Kind of model",
-                Builtin.offered(numeric=numeric),
-                format_func=NAMES.get,
-                start=(start.builtin or Builtin.BOOSTING).suited(numeric=numeric),
-                of=numeric or (),
-            )
-            settings = replace(settings, builtin=Builtin(builtin))
-        elif kind == SCORE and numeric:
-            settings = replace(
-                settings, score=form.pick("Column of amounts", form.number_columns, start.score)
-            )
-        elif kind == SCORE and ranking:
-            settings = ranked_column(form, settings)
-        elif kind == SCORE:
-            score = form.pick("Score column", form.columns, start.score, help=md(define("score")))
-            settings = replace(settings, score=score)
-        elif kind == DECISION:
-            settings = _decision_column(form, settings)
-        elif kind == UPLOAD:
-            settings = _about_the_model(form, settings, model)
-    if kind != TRAIN and not (model or settings.score or settings.prediction):
-        form.unsettled.append(
-            f"{'Add a model that loads' if kind == UPLOAD else 'Choose the column'} in step 3."
-        )
-    with st.container():
-        if not (numeric or ranking):
-            ask_if_rank(form, settings)
-    settings = training_form(form, settings, trains=kind == TRAIN)
-    if ranking:
-        return top_form(form, settings, model, *cut_off), model
-    if not numeric and (kind == TRAIN or model or settings.score):
-        return cut_off_form(Draft(form, settings, model), *cut_off), model
-    return replace(settings, threshold=None), model
+        start = Origin.FILE if _open_model(form) else start
+        return form, Origin(form.ask(st.radio, "I have", offered, start=start, of=kind, horizontal=True))
+
+
+def _origin_of(settings: Settings) -> Origin:
+    if settings.selected_count:
+        return Origin.SUMMARY
+    if settings.prediction == EVERY_STAGE:
+        return Origin.STAGES
+    if settings.ranking:
+        return Origin.RANKING
+    return Origin.SCORE if settings.score else Origin.DECISION
+
+
+def result_form(
+    form: Form, settings: Settings, origin: Origin, wide: DeltaGenerator
+) -> tuple[Settings, Model | None]:
+    """The settings completed, and the user's own model if they chose one. What needs room goes into `wide`."""
+    start, model = form.start, None
+    plain = without_decisions(settings)
+    # Stages that stand beside another decision stay.
+    funnel = {name: getattr(settings, name) for name in ("stages", "stage_log", "stage_result", "passed")}
+    settings = plain if start.prediction == EVERY_STAGE else replace(plain, **funnel)
+    match origin:
+        case Origin.DECISION:
+            decided = None if start.selected_count else start.prediction
+            name = _required(form, "Decision column", form.columns, decided, define("decision"))
+            settings = replace(settings, prediction=name)
+        case Origin.SCORE | Origin.RANKING:
+            settings = _score_column(form, settings)
+        case Origin.STAGES:
+            with wide:
+                settings = stages_form(form, deciding_by_stages(settings))
+        case Origin.SUMMARY:
+            count = _required(form, "Number of people", form.number_columns, start.count)
+            selected = _required(form, "Number selected", form.number_columns, start.selected_count)
+            settings = replace(settings, count=count, selected_count=selected)
+        case Origin.FILE:
+            with wide:
+                model = _own_model(form)
+            settings = _seen_in_training(form, settings)
+        case Origin.TRAINING:
+            settings = _kind_of_model(form, settings)
+    if settings.label is not None and settings.label in (settings.prediction, settings.score):
+        st.caption("A result cannot be checked against itself, so it is audited without an outcome.")
+        settings = replace(settings, label=None, positive=(), label_cut=None)
+    if form.kind == ResultKind.RANKING:
+        settings = _top(form, settings)
+    elif form.kind == ResultKind.YES_OR_NO and origin in (Origin.SCORE, Origin.FILE, Origin.TRAINING):
+        settings = _cut_off(form, settings, model)
+    return settings, model
+
+
+def _required(
+    form: Form, label: str, columns: list[str], start: str | None, tip: str | None = None
+) -> str | None:
+    name = form.pick(label, columns, start, help=tip and md(tip), placeholder="Choose")
+    if name is None:
+        form.unsettled.append(f"Answer “{label}”.")
+    return name
+
+
+def _score_column(form: Form, settings: Settings) -> Settings:
+    start = form.start.score or form.likely_score
+    if form.kind == ResultKind.AMOUNT:
+        label = "Column of amounts" if form.purpose == Purpose.AMOUNTS else "Column of predicted amounts"
+        return replace(settings, score=_required(form, label, form.columns, form.start.score))
+    if form.kind == ResultKind.YES_OR_NO:
+        return replace(settings, score=_required(form, "Score column", form.columns, start, define("score")))
+    score = _required(form, "Column to rank by", form.number_columns, start)
+    lowest = form.start.lower_is_better and score == form.start.score
+    lowest = form.ask(st.radio, "First comes", list(_FIRST), format_func=_FIRST.get, start=lowest, of=score)
+    return replace(settings, score=score, lower_is_better=bool(lowest and score))
+
+
+def _kind_of_model(form: Form, settings: Settings) -> Settings:
+    numeric = settings.numeric
+    start = (form.start.builtin or Builtin.BOOSTING).suited(numeric=numeric)
+    offered = Builtin.offered(numeric=numeric)
+    builtin = form.ask(st.selectbox, "Kind of model", offered, format_func=NAMES.get, start=start, of=numeric)
+    if settings.label is None:
+        form.unsettled.append("Choose the outcome that the model should predict.")
+    return replace(settings, builtin=Builtin(builtin))
 
 
 def _open_model(form: Form) -> Model | None:
     """The open analysis's own model, which stays when its file is read another way."""
     opened = state.analysis().source
-    return opened.model if opened.name == form.source.name else None
+    return form.source.model or (opened.model if opened.name == form.source.name else None)
 
 
-def _own_model(form: Form, opened: Model | None) -> Model | None:
+def _own_model(form: Form) -> Model | None:
     """A file that was refused, or awaits an answer, never lets the model before it stand in."""
+    model, opened = None, _open_model(form)
     with form.part():
         model = model_uploader(form.source, key=_MODEL_FILE)
-        if inputs.value(_MODEL_FILE) is not None or opened is None:
-            return model
-        st.caption(f"Using {md(opened.name)}.")
-        return opened
-    return None
+        if inputs.value(_MODEL_FILE) is None and opened is not None:
+            st.caption(f"Using {md(opened.name)}.")
+            model = opened
+    if model is None:
+        form.unsettled.append("Add a model that loads.")
+    return model
 
 
-def _about_the_model(form: Form, settings: Settings, model: Model | None) -> Settings:
+def _seen_in_training(form: Form, settings: Settings) -> Settings:
     seen = form.ask(
         st.radio,
         "Was the model trained on these rows?",
@@ -121,45 +169,46 @@ def _about_the_model(form: Form, settings: Settings, model: Model | None) -> Set
         horizontal=True,
         help="A model looks better on rows that it was trained on than it will on new people.",
     )
-    settings = replace(settings, seen_in_training=_SEEN[seen])
-    if settings.label is not None or model is None or settings.numeric:
-        return settings
-    if not model.classes or obvious_positive(model.classes):
-        return replace(settings, positive=())
-    positive = values_picker(
-        form, "Selected means the model says", model.name, model.classes, settings.positive
+    return replace(settings, seen_in_training=_SEEN[seen])
+
+
+def _cut_off(form: Form, settings: Settings, model: Model | None) -> Settings:
+    same = form.same_results(settings, model)
+    threshold = form.number(
+        "Cut-off in use",
+        form.start.threshold if same and not form.start.ranking else None,
+        of=settings.score or settings.builtin or id(model),
+        step=1.0 if settings.score else 0.05,
+        placeholder="Not known" if settings.score else "The model's own decisions",
+        help=md(f"{define('threshold')} Every gain and loss is counted from the one given here."),
     )
-    return replace(settings, positive=positive)
+    if (adopted := state.analysis().adopted) and not form.guessed:
+        note = f"The system in use is now “{adopted.name}”. Another model or cut-off here takes its place."
+        st.caption(md(note))
+    return replace(settings, threshold=threshold)
 
 
-def _decision_column(form: Form, settings: Settings) -> Settings:
-    name = form.pick("Decision column", form.columns, form.start.prediction, help=md(define("decision")))
-    settings = replace(settings, prediction=name)
-    if name is None or name not in form.frame:
-        return settings
-    if name == settings.label:
-        st.caption("A decision cannot be checked against itself, so it is audited without an outcome.")
-        settings = replace(settings, label=None, positive=(), label_cut=None)
-    start = form.start if name == form.start.prediction else Settings()
-    with form.part():
-        values = form.frame[name]
-        if settings.label_cut is not None and is_numeric(values) and not start.selected:
-            return settings
-        classes = form.cached(f"classes of {name}", lambda: classes_of(values).names)
-        implied = _implied_selection(form, classes, settings)
-        selected = values_picker(form, "Selected means", name, classes, start.selected or implied)
-        return replace(settings, selected=selected if start.selected or selected != implied else ())
+def _top(form: Form, settings: Settings) -> Settings:
+    start = form.start
+    top = form.ask(
+        st.number_input,
+        "How many are taken",
+        1,
+        MOST_PLACES,
+        value=None,
+        start=start.top,
+        placeholder="Such as 10",
+        help=md(define("top_k")),
+    )
+    lists = form.pick(
+        "One list for each",
+        [name for name in form.columns if name != settings.score],
+        start.list_by,
+        help="Such as a vacancy. Leave it empty if everyone is in one list.",
+    )
+    settings = replace(settings, top=top, list_by=lists)
+    if top is None and lists is None and settings.lower_is_better and settings.score == start.score:
+        return replace(settings, threshold=start.threshold)
+    if not settings.ranking:
+        form.unsettled.append("Say how many are taken.")
     return settings
-
-
-def _implied_selection(form: Form, classes: tuple[str, ...], settings: Settings) -> tuple[str, ...]:
-    """The decisions that select if none are named: those that match the outcome, or a plain yes."""
-    with suppress(InputError):
-        label = settings.label
-        key = f"outcome {label} {settings.positive} {settings.label_cut}"
-        outcome = (
-            None if label is None else form.cached(key, lambda: read_outcome(form.frame[label], settings))
-        )
-        chosen = read_decisions(pd.Series(classes), outcome, settings)
-        return tuple(name for name, selects in zip(classes, chosen, strict=True) if selects)
-    return ()

@@ -1,17 +1,19 @@
 """The form for keeping only some of the rows."""
 
 from dataclasses import replace
-from functools import partial
+from datetime import date, timedelta
 
+import pandas as pd
 import streamlit as st
 
 from fairdash.data.dates import with_dates
-from fairdash.data.periods import periods_of
+from fairdash.data.periods import date_columns, periods_of
 from fairdash.data.values import is_numeric
 from fairdash.settings import Condition
 from fairdash.ui.data.form import Form
 from fairdash.ui.text import md
 
+_DAY, _EVERY_DAY = timedelta(days=1), (date(1900, 1, 1), date(2100, 1, 1))
 _MISSING = "(missing)"
 _VERBS = {False: "Keep", True: "Leave out"}
 
@@ -25,7 +27,7 @@ def filters_form(form: Form) -> tuple[Condition, ...]:
         for name in columns
         for position, start in enumerate([c for c in starts if c.column == name] or [Condition(column=name)])
     ]
-    return tuple(c for c in conditions if c.values or c.low is not None or c.high is not None)
+    return tuple(c for c in conditions if not c.is_empty)
 
 
 def _condition(form: Form, start: Condition, position: int) -> Condition:
@@ -42,6 +44,8 @@ def _condition(form: Form, start: Condition, position: int) -> Condition:
             width=160,
         )
         condition = replace(start, negated=negated)
+        if not start.values and name in form.cached("dates", lambda: date_columns(_dated(form))):
+            return _date_range(form, condition, of)
         if is_numeric(form.frame[name]) and not start.values:
             low = form.number("From", start.low, of=of)
             return replace(condition, low=low, high=form.number("To under", start.high, of=of))
@@ -54,9 +58,29 @@ def _condition(form: Form, start: Condition, position: int) -> Condition:
         return replace(condition, values=tuple(None if value == _MISSING else value for value in chosen))
 
 
+def _date_range(form: Form, condition: Condition, of: object) -> Condition:
+    """Both days are included."""
+
+    def ask(label: str, start: date | None) -> date | None:
+        return form.ask(st.date_input, label, None, *_EVERY_DAY, start=start, of=of, format="YYYY-MM-DD")
+
+    since, before = (
+        None if text is None else date.fromisoformat(text) for text in (condition.since, condition.before)
+    )
+    first, last = ask("From", since), ask("Up to", None if before is None else before - _DAY)
+    return replace(
+        condition,
+        since=None if first is None else first.isoformat(),
+        before=None if last is None else (last + _DAY).isoformat(),
+    )
+
+
+def _dated(form: Form) -> pd.DataFrame:
+    return with_dates(form.frame, form.start.reading)
+
+
 def _values(form: Form, condition: Condition) -> tuple[str, ...]:
     name, period = condition.column, condition.period
     if period is None:
         return form.values(name)
-    dated = partial(with_dates, form.frame, form.start.reading)
-    return form.cached(f"{period}s of {name}", lambda: periods_of(dated()[name], period).names)
+    return form.cached(f"{period}s of {name}", lambda: periods_of(_dated(form)[name], period).names)

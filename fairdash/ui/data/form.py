@@ -9,20 +9,21 @@ from typing import Any, TypeVar
 import pandas as pd
 import streamlit as st
 
+from fairdash.analysis.setup.evidence import SAMPLE_ROWS
+from fairdash.analysis.setup.purposes import Purpose, for_purpose, with_likely_groups
 from fairdash.analysis.source import Source
-from fairdash.data.guessing import guess_settings
+from fairdash.data.guessing import guess_score
+from fairdash.data.result_kind import ResultKind
 from fairdash.data.values import categorize, is_numeric
+from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, without_flags
-from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.models.base import Model
 from fairdash.settings import Reading, Settings
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
 
 T = TypeVar("T")
 MAX_CHOICES = 500
-TRAIN, SCORE, DECISION, UPLOAD = "Train a model here", "A score column", "A decision column", "My own model"
-STAGES = "Several stages"
-KIND = "Decisions come from"
 # Every key of the page begins with PAGE, and those of the questions with ANSWERS.
 PAGE, ANSWERS = "setup", "setup-answer"
 TABLE = f"{PAGE}-table"
@@ -46,7 +47,8 @@ class Form:
     """A table being set up, and the settings that its widgets start from.
 
     `scope` keeps one table's answers apart from another's. `unsettled` gathers what stands in the way of a run.
-    `guessed` says that the table is new, so that nobody has confirmed `start`.
+    `guessed` says that the table is new, so that nobody has confirmed `start`. `purpose` is what the user came to
+    do, and `kind` the kind of result.
     """
 
     source: Source
@@ -54,32 +56,91 @@ class Form:
     scope: int
     unsettled: list[str] = field(default_factory=list)
     guessed: bool = False
+    purpose: Purpose | None = None
+    kind: ResultKind = ResultKind.YES_OR_NO
 
     @classmethod
     def of(cls, upload: tuple[Source, Reading] | None) -> "Form":
         """The open analysis, even if its file is now read another way; or guesses for a new table."""
-        analysis = state.analysis()
+        analysis, arriving = state.analysis(), state.workspace().arriving
+        if upload is None and arriving is not None:
+            return cls._new(*arriving, name=arriving[0].name)
         source, reading = upload or (analysis.source, analysis.settings.reading)
-        settings, columns = (
-            analysis.settings,
-            {*source.frame, *analysis.settings.subgroups, *analysis.settings.one_hot, None},
-        )
+        settings = analysis.settings
+        columns = {*source.frame, *settings.subgroups, *settings.one_hot, None}
         # Further files lengthen the table's name, so it is known by that of its first file.
         name = inputs.value(TABLE).name if upload else source.name
-        if analysis.source.name.startswith(name) and (
-            not upload or columns >= {*settings.protected, settings.label}
-        ):
-            same_rows = source.frame is analysis.source.frame and source.test is analysis.source.test
-            source = analysis.source if same_rows else source
-            return cls(source, replace(settings, reading=reading), state.workspace().revision)
+        if not (analysis.source.name.startswith(name) and columns >= {*settings.protected, settings.label}):
+            return cls._new(source, Settings(reading=reading), name=name)
+        if source.frame is analysis.source.frame and source.test is analysis.source.test:
+            source = analysis.source
+        # What a question settled about the file stays, unless the reader's own controls say otherwise.
+        unset = (one for one in ("decimal", "day_first") if getattr(reading, one) is None)
+        answered = {one: getattr(settings.reading, one) for one in unset}
+        return cls(
+            source,
+            replace(settings, reading=replace(reading, **answered)),
+            state.workspace().revision,
+            purpose=Purpose.of(settings, has_model=analysis.source.model is not None),
+            kind=ResultKind.of(settings),
+        )
+
+    @classmethod
+    def _new(cls, source: Source, stated: Settings, *, name: str) -> "Form":
         # A wrong header or separator changes the first column. Joining scores or declaring a type does not.
-        form = cls(source, Settings(), hash((name, source.frame.columns[0])))
-        guessed = form.cached("guesses", lambda: guess_settings(source.frame))
-        if guessed.prediction and form.answer(KIND) in (TRAIN, UPLOAD):
-            # The table's own decisions are not the ones audited, so they may be the outcome.
-            other = form.cached("guesses for a model", lambda: guess_settings(source.frame, has_model=True))
-            guessed = replace(other, prediction=guessed.prediction)
-        return replace(form, start=replace(guessed, reading=reading, min_group=SMALL_GROUP), guessed=True)
+        form = cls(
+            source, stated, hash((name, source.frame.columns[0])), guessed=True, kind=ResultKind.of(stated)
+        )
+        start = form.cached("likely groups", lambda: with_likely_groups(stated, source.frame))
+        purpose = Purpose.of(stated, has_model=source.model is not None)
+        return replace(form, start=replace(start, reading=stated.reading), purpose=purpose)
+
+    def suited(self, kind: ResultKind | None = None) -> "Form":
+        """The form, starting from the likely columns if its purpose or this `kind` is not that of its start."""
+        assert self.purpose is not None
+        purpose, start = self.purpose, self.start
+        if kind is None and purpose == Purpose.of(start, has_model=self._had_model):
+            return self
+        if kind is not None and (kind == ResultKind.AMOUNT) == start.numeric:
+            return replace(self, kind=kind)
+        key = weakref.ref(self.source), start, purpose
+        start = inputs.once(
+            f"{ANSWERS}-likely {kind}", key, lambda: for_purpose(start, self.frame, purpose, kind)
+        )
+        return replace(self, start=start, kind=kind or ResultKind.of(start))
+
+    @property
+    def _had_model(self) -> bool:
+        return (self.source if self.guessed else state.analysis().source).model is not None
+
+    def with_model(self, model: Model | None) -> Source:
+        """The table with this model, as the same object until either changes."""
+        return inputs.once(
+            f"{ANSWERS}-source", (self.source, model), lambda: replace(self.source, model=model)
+        )
+
+    def same_results(self, settings: Settings, model: Model | None) -> bool:
+        """Whether these settings audit the column or model that the form started with."""
+        start, opened = self.start, self.source if self.guessed else state.analysis().source
+        decisions = [one.selected_count or one.prediction for one in (settings, start)]
+        same_column = settings.score == start.score and decisions[0] == decisions[1]
+        return same_column and model is opened.model and (settings.builtin is None) == (start.builtin is None)
+
+    def without_stale_answers(self, settings: Settings, model: Model | None) -> Settings:
+        """What was said of one column or model does not pass to another."""
+        start = self.start
+        same_results, same_outcome = self.same_results(settings, model), settings.label == start.label
+        if same_results:
+            settings = replace(settings, selected=start.selected, explore=start.explore)
+        if not (same_results and (same_outcome or settings.score or settings.prediction)):
+            settings = replace(settings, adverse=None)
+        if not (same_results and same_outcome and settings.protected == start.protected):
+            settings = replace(settings, features=None)
+        return replace(settings, wording=carried_over(start, settings))
+
+    @property
+    def likely_score(self) -> str | None:
+        return self.cached("likely score", lambda: guess_score(self.frame.head(SAMPLE_ROWS)))
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -115,8 +176,7 @@ class Form:
             options,
             index=None,
             start=start if start in options else None,
-            placeholder="None",
-            **more,
+            **{"placeholder": "None"} | more,
         )
 
     def number(self, label: str, start: float | None, *, step: float = 1.0, **more: Any) -> float | None:

@@ -6,7 +6,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from fairdash.analysis.source import Source
 from fairdash.errors import counted, listed
 from fairdash.models.base import Model
-from fairdash.models.foreign import ForeignModel
+from fairdash.models.foreign import ForeignModel, lacks_names
 from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_upload
 from fairdash.models.scoring import try_rows
 from fairdash.ui import inputs
@@ -16,12 +16,15 @@ FORMATS = "skops, ONNX, XGBoost, LightGBM or one retrained here"
 
 
 def model_uploader(source: Source, *, key: str = "model") -> Model | None:
-    """The uploaded model, once it has scored a few rows of `source`. It is kept under `key`."""
+    """The uploaded model, kept under `key`. Set-up asks for the columns of one that does not store their names."""
     file = inputs.kept_file(f"Model file: {FORMATS}", key=key)
     if file is None:
         inputs.forget(f"{key} ")
         return None
-    return uploaded_model(file, source, slot=key)
+    model = _loaded(file, source, key)
+    if model is None or lacks_names(model):
+        return model
+    return _tried(file, model, [], source, key)
 
 
 def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | None:
@@ -30,10 +33,15 @@ def uploaded_model(file: UploadedFile, source: Source, *, slot: str) -> Model | 
     if model is None:
         return None
     columns: list[str] = []
-    if isinstance(model, ForeignModel) and model.positional and not model.features:
+    if lacks_names(model):
         columns = _ordered_columns(model, source, f"{slot} columns {file.file_id}")
         if not columns or model.width not in (None, len(columns)):
             return None
+    return _tried(file, model, columns, source, slot)
+
+
+def _tried(file: UploadedFile, model: Model, columns: list[str], source: Source, slot: str) -> Model:
+    """The model with these columns, once it has scored a few rows of `source`."""
 
     def tried() -> Model:
         ready = as_model(model, features=columns)

@@ -5,18 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.errors import listed
 from fairdash.settings import Reading
 from fairdash.ui import inputs
-from fairdash.ui.text import md
 
 _AUTOMATIC = "Work it out"
 _CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "header": ("Column names", {"In the first row": True, "The file has none": False}),
     "separator": ("Separator", {"Comma": ",", "Semicolon": ";", "Tab": "\t", "Bar": "|", "Space": " "}),
     "decimal": ("Decimal mark", {"Point (0.5)": ".", "Comma (0,5)": ","}),
+    "day_first": ("Dates", {"Day first (31/12)": True, "Month first (12/31)": False}),
 }
-_DATE_ORDERS = {"Day first (31/12)": True, "Month first (12/31)": False}
 
 
 def chosen_reading(key: str) -> Reading:
@@ -31,7 +29,7 @@ def chosen_reading(key: str) -> Reading:
     return Reading(
         sheet=None if value("sheet") == (value("sheets") or [None])[0] else value("sheet"),
         **{name: choices.get(value(name)) for name, (_, choices) in _CHOICES.items()},
-        day_first=_DATE_ORDERS.get(value("dates")),
+        encoding=(value("encoding") or "").strip() or None,
         names=items("names"),
         missing=items("missing"),
         types={
@@ -47,14 +45,6 @@ def sheet_picker(key: str, sheets: Sequence[str], label: str = "Sheet") -> None:
         inputs.put(f"{key}-sheets", sheets)
     if known := inputs.value(f"{key}-sheets"):
         inputs.kept(st.selectbox, label, known, key=f"{key}-sheet", start=known[0], width=320)
-
-
-def date_question(key: str, ambiguous: Sequence[str]) -> None:
-    if ambiguous:
-        label = md(f"Which way round are the dates in {listed(ambiguous, limit=3)}?")
-        inputs.kept(
-            st.radio, label, list(_DATE_ORDERS), index=None, horizontal=True, key=f"{key}-dates", start=None
-        )
 
 
 def reading_controls(key: str, columns: Sequence[str]) -> None:
@@ -77,3 +67,5 @@ def reading_controls(key: str, columns: Sequence[str]) -> None:
             ask(st.multiselect, kind, label, options, start=[], help=tip, placeholder="Choose columns")
         tip = "One name for each column, from left to right, divided by commas."
         ask(st.text_input, "names", "Name the columns", start="", placeholder="age, sex, hired", help=tip)
+        tip = "If letters look wrong: such as cp1251 for Cyrillic, cp1250 for Central Europe, or shift_jis."
+        ask(st.text_input, "encoding", "Encoding", start="", placeholder=_AUTOMATIC, help=tip)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.data.outcomes import MAX_CLASSES
-from fairdash.data.stages import EVERY_STAGE, meaning_of
+from fairdash.data.stages import EVERY_STAGE
 from fairdash.glossary import define
 from fairdash.settings import Settings
 from fairdash.ui.data.form import Form
@@ -55,7 +54,7 @@ def stages_form(form: Form, settings: Settings) -> Settings:
         form.unsettled.append("Choose the stages, in order.")
     results = [settings.stage_result] if logged else stages
     settings = replace(
-        settings, stages=tuple(stages), passed=_passing(form, [name for name in results if name])
+        settings, stages=tuple(stages), passed=start.passed if tuple(stages) == start.stages else ()
     )
     if (
         settings.label
@@ -65,22 +64,3 @@ def stages_form(form: Form, settings: Settings) -> Settings:
         st.caption(md(f"“{settings.label}” is part of the funnel, so it is not taken as the outcome."))
         return replace(settings, label=None, positive=(), label_cut=None)
     return settings
-
-
-def _passing(form: Form, columns: list[str]) -> tuple[str, ...]:
-    """Asked only where the results are in words that do not explain themselves."""
-    values = (value for name in columns for value in form.values(name)[:MAX_CLASSES])
-    unclear = list(dict.fromkeys(value for value in values if meaning_of(value) is None))
-    if not unclear:
-        return form.start.passed if columns else ()
-    chosen = form.ask(
-        st.multiselect,
-        "Which of these results pass? The others fail",
-        list(dict.fromkeys([*unclear, *form.start.passed])),
-        start=form.start.passed,
-        of=tuple(columns),
-        select_all=False,
-    )
-    if not chosen:
-        form.unsettled.append("Choose the results that pass.")
-    return tuple(chosen)

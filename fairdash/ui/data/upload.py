@@ -5,17 +5,18 @@ from typing import Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fairdash.analysis.assembly import assemble
+from fairdash.analysis.assembly import assemble, rereadable
 from fairdash.analysis.source import Source
-from fairdash.data.dates import ambiguous_dates
 from fairdash.data.reading import Table, name_of, read_tables, shared_ids
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import InputError, counted
+from fairdash.notes import bearing_on
 from fairdash.settings import Reading
 from fairdash.ui import blocks, inputs
-from fairdash.ui.data.reading_options import chosen_reading, date_question, reading_controls, sheet_picker
+from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker
 from fairdash.ui.text import md
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 4, 100
@@ -23,11 +24,12 @@ _FORMATS = "CSV, Excel, Parquet, JSON Lines, Stata, SPSS, SAS or ARFF, with a ro
 
 
 def table_uploader(
-    label: str, saved: Reading | None = None, *, key: str = "table"
+    label: str, saved: Reading | None = None, *, key: str = "table", details: DeltaGenerator | None = None
 ) -> tuple[Source, Reading] | None:
     """The uploaded data, as the same object until something changes. None while there is none.
 
-    With `saved`, the file is read that way, and no other is offered. Everything is kept under `key`.
+    With `saved`, the file is read that way, and no other is offered. Everything is kept under `key`. The first rows
+    and the folded controls go into `details`.
     """
     file = inputs.kept_file(label, key=key, help=_FORMATS)
     if file is None:
@@ -38,9 +40,10 @@ def table_uploader(
         inputs.forget(f"{key} of ")
         inputs.put(controls, file.name)
     reading = saved or chosen_reading(controls)
-    summary, main = st.container(), st.container()
+    summary, details = st.container(), details or st.container()
+    main = details.container()
     # Every uploader is drawn before any file is read, so that a refused file can be removed.
-    folded = st.expander("Add more files: further rows, a test set, or scores")
+    folded = details.expander("Add more files: further rows, a test set, or scores")
     rows, left, right = folded.columns(3, gap="medium")
     with rows:
         tip = "Files with the same columns, such as one for each month, are read as one table."
@@ -54,26 +57,47 @@ def table_uploader(
     with main:
         table = _read(key, files, reading) if saved else _main_table(key, controls, files, reading)
     with left:
-        # A code such as 007 must stay text in the test file, even if all its own codes look like numbers.
-        text: dict[str, Literal["number", "text"]] = {
-            name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
-        }
-        test = _further(key, "test", replace(reading, types=text | reading.types))
+        test = _further(key, "test", _reading_of_test(table, reading))
     with right:
-        scores = _further(key, "scores", Reading(missing=reading.missing))
+        scores = _further(key, "scores", Reading(decimal=reading.decimal, missing=reading.missing))
         on = None if scores is None else _id_picker(f"{key} scores", test or table, scores)
     name = name_of([one.name for one in files])
+    others = {slot: inputs.value(slot) for slot in (f"{key} test", f"{key} scores")}
+    sheets = [one and chosen_reading(f"{slot} {one.file_id}").sheet for slot, one in others.items()]
+
+    def read_again(new: Reading) -> Source:
+        first = _tables(files, new)
+        readings = (_reading_of_test(first, new), Reading(decimal=new.decimal, missing=new.missing))
+        held, added = (
+            one and _tables([one], replace(its, sheet=sheet))
+            for one, its, sheet in zip(others.values(), readings, sheets, strict=True)
+        )
+        return assemble(name, first, test=held, scores=added, on=on)
+
     source = inputs.once(
         f"{key} source",
         (table, test, scores, on),
-        lambda: assemble(name, table, test=test, scores=scores, on=on),
+        lambda: rereadable(assemble(name, table, test=test, scores=scores, on=on), reading, read_again),
     )
     size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
     tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
     summary.success(
-        "  \n".join([f"**Read {size}{tested}.**", *map(md, source.notes)]), icon=":material/check:"
+        "  \n".join([f"**Read {size}{tested}.**", *map(md, bearing_on((), source.notes))]),
+        icon=":material/check:",
     )
     return source, replace(reading, join_on=on)
+
+
+def _reading_of_test(table: Table, reading: Reading) -> Reading:
+    """A code such as 007 must stay text in the test file, even if all its own codes look like numbers."""
+    text: dict[str, Literal["number", "text"]] = {
+        name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
+    }
+    return replace(reading, types=text | reading.types)
+
+
+def _tables(files: list[UploadedFile], reading: Reading) -> Table:
+    return read_tables([(file.name, file.getvalue()) for file in files], reading)
 
 
 def preview(frame: pd.DataFrame) -> None:
@@ -95,7 +119,7 @@ def preview(frame: pd.DataFrame) -> None:
 def _read(key: str, files: list[UploadedFile], reading: Reading) -> Table:
     def read() -> Table:
         with st.spinner(f"Reading {md(name_of([file.name for file in files]))}"):
-            return read_tables([(file.name, file.getvalue()) for file in files], reading)
+            return _tables(files, reading)
 
     with st.container():
         return inputs.once(f"{key} read", ([file.file_id for file in files], reading), read)
@@ -113,12 +137,11 @@ def _main_table(key: str, controls: str, files: list[UploadedFile], reading: Rea
             sheet_picker(controls, table.sheets if table else ())
             if table is not None:
                 preview(table.frame)
-                date_question(
-                    controls, inputs.once(f"{key} dates", table, lambda: ambiguous_dates(table.frame))
-                )
         label = "Change how the file is read: header, types, missing values"
         with st.expander(label, expanded=table is None):
             reading_controls(controls, list(table.frame.columns) if table else [])
+            notes = table.notes if table else ()
+            st.caption("  \n".join(md(note) for note in notes if note not in bearing_on((), notes)))
 
 
 def _further(key: str, name: str, reading: Reading) -> Table | None:

@@ -7,7 +7,6 @@ import streamlit as st
 from fairdash.data.wording import carried_over, opposite_of, phrases
 from fairdash.settings import Settings, Wording
 from fairdash.ui.data.form import Form
-from fairdash.ui.text import md
 
 _LONGEST = 60
 
@@ -52,9 +51,4 @@ def words_form(form: Form, settings: Settings) -> Settings:
             if outcome and (given or opposite_of(outcome).endswith(f"who {outcome}")):
                 opposite = ask("The others", given, opposite_of(outcome), "did not repay", outcome)
                 wording = replace(wording, opposite=opposite)
-    settings = replace(settings, wording=wording)
-    words = phrases(settings)
-    among = words.people if settings.label is None else f"{words.people} {words.who_did}"
-    effect = f"Being {words.selected} counts as {'a harm' if settings.adverse else 'a benefit'} (step 2)."
-    st.caption(md(f"Results will read: “Of 100 {among}, … {words.were_selected}.” {effect}"))
-    return settings
+    return replace(settings, wording=wording)

@@ -1,0 +1,125 @@
+"""The one function that takes what the user stated, settles what the table leaves in no doubt, and asks the rest."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fairdash.analysis.setup import (
+    cells,
+    cut_off,
+    funnel,
+    grouping,
+    loaded_model,
+    meaning,
+    roles,
+    rows,
+    training,
+)
+from fairdash.analysis.setup.evidence import Evidence, Rule, Settled
+from fairdash.analysis.setup.overrides import with_overrides
+from fairdash.analysis.source import Source
+from fairdash.data.column_names import with_column_names
+from fairdash.errors import InputError
+from fairdash.questions import Answer, Question, UnansweredError
+from fairdash.settings import OPTIONS, Settings
+
+RULES: tuple[Rule, ...] = (
+    roles.groups_column,
+    roles.source_of_decisions,
+    roles.summary_as_decisions,
+    loaded_model.all_columns,
+    cells.decimal_mark,
+    cells.date_order,
+    funnel.passing_results,
+    funnel.stage_order,
+    funnel.stage_log,
+    grouping.group_values,
+    rows.counts,
+    rows.weights,
+    rows.persons,
+    cells.blank_results,
+    cells.runs_of_nines,
+    roles.ids_and_ranks,
+    meaning.positive_outcome,
+    meaning.selecting_values,
+    meaning.outcome_agrees,
+    training.features,
+    loaded_model.own_model,
+    loaded_model.units,
+    cut_off.cut_off,
+    meaning.direction,
+)
+"""In order: each sees what those before it have settled."""
+REGROUPING_RULES: tuple[Rule, ...] = (
+    roles.groups_column,
+    cells.decimal_mark,
+    cells.date_order,
+    grouping.group_values,
+    cells.runs_of_nines,
+    cut_off.cut_off_given,
+)
+"""Those that other groups, controls, segments or another threshold can bring into play."""
+ROW_RULES: tuple[Rule, ...] = (
+    grouping.group_values,
+    rows.counts,
+    rows.weights,
+    rows.persons,
+    roles.ids_and_ranks,
+)
+"""Those that need single rows, which a table counted by an engine no longer has."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """What was `stated`, with all that the table settles; the source as that reads it; and the open questions."""
+
+    source: Source
+    stated: Settings
+    settings: Settings
+    questions: tuple[Question, ...]
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return self.settings.reasons
+
+    def complete(self) -> tuple[Source, Settings]:
+        """Raises `UnansweredError` while a question is open."""
+        if self.questions:
+            raise UnansweredError(*self.questions, stated=self.stated)
+        return self.source, self.settings
+
+
+def describe(
+    source: Source, stated: Settings, *, rules: tuple[Rule, ...] = RULES, since: Settings | None = None
+) -> Description:
+    """Complete what was `stated` of this source. `since` are complete settings whose columns need no new look."""
+    source = source.read_with(stated.reading)
+    evidence = Evidence(source, with_column_names(stated, source.frame.columns), since)
+    for rule in rules:
+        try:
+            for finding in rule(evidence):
+                if isinstance(finding, Settled):
+                    evidence.settings = _with_settled(evidence.settings, finding)
+                else:
+                    evidence.asked.append(finding)
+        except InputError:
+            # What cannot be read yet may be readable once the open questions are answered.
+            if not evidence.asked:
+                raise
+    if not evidence.asked and since is None:
+        training.refuse_copied_test_rows(evidence)
+    return Description(source, stated, evidence.settings.without_stale_reasons(), tuple(evidence.asked))
+
+
+def _with_settled(settings: Settings, settled: Settled) -> Settings:
+    reasons = settings.settled
+    if settled.reason is not None:
+        entry = next(iter(settled.changes)), settled.column, settled.reason
+        reasons = tuple(dict.fromkeys((*reasons, entry)))
+    return replace(settings, **settled.changes, settled=reasons)
+
+
+def answered(stated: Settings, answer: Answer, filled_in: Any = None) -> Settings:
+    """What is stated once this answer is given, with the value `filled_in` for its blank."""
+    fields = (OPTIONS[name].field for name in answer.instead_of)
+    stated = replace(stated, **{name: getattr(Settings(), name) for name in fields})
+    return with_overrides(stated, {**answer.options, **({answer.blank: filled_in} if answer.blank else {})})

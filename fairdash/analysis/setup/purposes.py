@@ -1,0 +1,128 @@
+"""What the user came to do, and the columns that set-up offers for it. Their meaning is left to `describe`."""
+
+from dataclasses import replace
+from enum import StrEnum
+
+import pandas as pd
+
+from fairdash.analysis.setup.evidence import SAMPLE_ROWS
+from fairdash.data import guessing
+from fairdash.data.one_hot import joinable_columns
+from fairdash.data.ranking import guess_list, guess_rank
+from fairdash.data.result_kind import ResultKind, as_kind, without_decisions
+from fairdash.data.stages import deciding_by_stages
+from fairdash.data.values import codes_of
+from fairdash.data.vocabulary import PREDICTIONS, words_in
+from fairdash.settings import Builtin, Settings
+
+_MOST_LIKELY_GROUPS = 12
+_LEAST_PLACES = 5
+"""With fewer values, a "rank" is more often a grade of staff."""
+
+
+class Purpose(StrEnum):
+    DECISIONS = "Check decisions already made"
+    AMOUNTS = "Compare pay or prices"
+    MODEL = "Test a model"
+    TRAINING = "Train a model to learn from"
+
+    @classmethod
+    def of(cls, settings: Settings, *, has_model: bool) -> "Purpose | None":
+        """None while the settings do not say what is audited."""
+        if has_model or (settings.numeric and settings.score and settings.label):
+            return cls.MODEL
+        if settings.builtin is not None:
+            return cls.TRAINING
+        if settings.score or settings.prediction or settings.selected_count:
+            return cls.AMOUNTS if settings.numeric else cls.DECISIONS
+        return None
+
+
+def with_likely_groups(settings: Settings, frame: pd.DataFrame) -> Settings:
+    """The likeliest protected attribute, unless there is one. Its 0/1 columns are offered as one."""
+    if settings.protected:
+        return settings
+    head, joinable = frame.head(SAMPLE_ROWS), joinable_columns(frame)
+    parts = {part for columns in joinable.values() for part in columns}
+    free = [name for name in head if name not in parts and name not in settings.role_columns]
+    few = (
+        name
+        for name in free
+        if head[name].dtype == "str" and 1 <= codes_of(head[name]).max() < _MOST_LIKELY_GROUPS
+    )
+    name = next(iter([*guessing.protected_columns([*free, *joinable]), *few]), None)
+    if name is None:
+        return settings
+    joined = {name: joinable[name]} if name in joinable else {}
+    return replace(settings, protected=(name,), one_hot=settings.one_hot | joined)
+
+
+def for_purpose(
+    settings: Settings, frame: pd.DataFrame, purpose: Purpose, kind: ResultKind | None = None
+) -> Settings:
+    """The same groups and rows, with the likely columns for this purpose and, if it is known, kind of result."""
+    head = frame.head(SAMPLE_ROWS).drop(columns=list(settings.protected), errors="ignore")
+    if purpose == Purpose.AMOUNTS:
+        kind = ResultKind.AMOUNT
+    elif purpose == Purpose.DECISIONS:
+        kind = ResultKind.YES_OR_NO
+    elif kind is None:
+        kind = _likely_kind(head)
+    plain = replace(without_decisions(as_kind(settings, kind)), adverse=None, features=None)
+    if purpose == Purpose.AMOUNTS:
+        return replace(plain, label=None, score=next(iter(guessing.amount_columns(head)), None))
+    if purpose == Purpose.DECISIONS:
+        plain = _with_decisions(plain, frame, head)
+    elif purpose == Purpose.TRAINING:
+        plain = replace(plain, builtin=Builtin.BOOSTING)
+    elif kind == ResultKind.AMOUNT:
+        plain = replace(plain, score=next(filter(PREDICTIONS.occur_in, guessing.amount_columns(head)), None))
+    else:
+        plain = _with_model_output(plain, head)
+    return _with_outcome(plain, head, needed=purpose != Purpose.DECISIONS)
+
+
+def _likely_kind(head: pd.DataFrame) -> ResultKind:
+    """An amount only where one is named so, and nothing is named like a yes or no."""
+    amounts = [name for name in guessing.amount_columns(head) if not head[name].dropna().between(0, 1).all()]
+    named = any(PREDICTIONS.occur_in(name) or guessing.names_money(name) for name in amounts)
+    answered = guessing.guess_outcome(head, needed=False) or guessing.guess_decision(head)
+    return ResultKind.AMOUNT if named and not answered else ResultKind.YES_OR_NO
+
+
+def _with_decisions(settings: Settings, frame: pd.DataFrame, head: pd.DataFrame) -> Settings:
+    """The decisions themselves come before any score."""
+    if summary := guessing.guess_summary(frame):
+        return replace(settings, count=summary[0], selected_count=summary[1])
+    if stages := guessing.guess_stages(head):
+        return deciding_by_stages(replace(settings, stages=stages))
+    if decision := guessing.guess_decision(head):
+        return replace(settings, prediction=decision)
+    if (rank := guess_rank(head)) and head[rank].nunique() >= _LEAST_PLACES:
+        return replace(settings, score=rank, lower_is_better=True, list_by=guess_list(frame, rank))
+    if score := guessing.guess_score(head):
+        return replace(settings, score=score)
+    return replace(settings, prediction=guessing.guess_outcome(head, needed=True))
+
+
+def _with_model_output(settings: Settings, head: pd.DataFrame) -> Settings:
+    score = guessing.guess_score(head)
+    if score is not None and guessing.is_model_score(head[score]):
+        return replace(settings, score=score)
+    decision = guessing.guess_decision(head)
+    return replace(settings, prediction=decision if PREDICTIONS.occur_in(decision) else None)
+
+
+def _with_outcome(settings: Settings, head: pd.DataFrame, *, needed: bool) -> Settings:
+    taken = (settings.score, settings.prediction, settings.selected_count, settings.count, *settings.stages)
+    free = head[[name for name in head if name not in taken]]
+    amounts = [name for name in guessing.amount_columns(free) if not PREDICTIONS.occur_in(name)]
+    if settings.label in (amounts if settings.numeric else free):
+        return settings
+    if settings.numeric:
+        # "predicted_cost" goes with "cost".
+        namesakes = guessing.named_columns(amounts, " ".join(words_in(settings.score)))
+        label = next(iter([*sorted(namesakes, key=len), *amounts]), None)
+    else:
+        label = guessing.guess_outcome(free, needed=needed)
+    return replace(settings, label=label, positive=(), label_cut=None)

@@ -1,0 +1,41 @@
+"""The list of groups, in which any can be merged or marked unknown."""
+
+import streamlit as st
+
+from fairdash.analysis.setup.group_list import COUNT_AS, PEOPLE, VALUE, edits_of, group_list, with_edits
+from fairdash.data.dataset import Dataset
+from fairdash.settings import Settings
+from fairdash.ui import inputs
+from fairdash.ui.data.form import Form
+from fairdash.ui.text import md
+
+_ROW_HEIGHT, _MOST_ROWS = 30, 6
+
+
+def groups_editor(form: Form, stated: Settings, people: Dataset, settled: Settings) -> Settings:
+    for name in settled.protected:
+        if name in people.frame:
+            stated = with_edits(stated, name, _edits(form, name, people, settled))
+    return stated
+
+
+def _edits(form: Form, name: str, people: Dataset, settled: Settings) -> dict[str, str]:
+    listed = inputs.once(form.key("group list", name), people, lambda: group_list(people, name, settled))
+    key = form.key("groups", name, *listed[VALUE], *listed[COUNT_AS])
+    if key not in st.session_state:
+        # The editor holds changes to the table that it was given, which must stay the same while it is drawn.
+        inputs.put(f"{key}-given", inputs.value(f"{key}-edited", listed))
+    st.caption(
+        f"The groups of **{md(name)}**. Give two the same name to merge them. Unknown ones get no verdict."
+    )
+    edited = st.data_editor(
+        inputs.value(f"{key}-given", listed).assign(**{PEOPLE: listed[PEOPLE]}),
+        disabled=[VALUE, PEOPLE],
+        hide_index=True,
+        row_height=_ROW_HEIGHT,
+        height=38 + _ROW_HEIGHT * min(len(listed), _MOST_ROWS),
+        column_config={PEOPLE: st.column_config.NumberColumn(format="localized")},
+        key=key,
+    )
+    inputs.put(f"{key}-edited", edited)
+    return edits_of(listed, edited)

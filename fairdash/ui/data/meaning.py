@@ -1,0 +1,59 @@
+"""The controls that overrule what set-up settled about direction and values."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.outcomes import classes_of, read_decisions
+from fairdash.data.stages import EVERY_STAGE
+from fairdash.data.wording import phrases
+from fairdash.glossary import define
+from fairdash.settings import Settings
+from fairdash.ui.data.form import Form
+from fairdash.ui.text import md
+
+_EFFECTS = {False: "good for the person", True: "bad for the person"}
+
+
+def direction_form(form: Form, stated: Settings, settled: Settings) -> Settings:
+    adverse = form.ask(
+        st.radio,
+        "A higher amount is" if settled.numeric else md(f"Being {phrases(settled).selected} is"),
+        list(_EFFECTS),
+        format_func=_EFFECTS.get,
+        start=settled.adverse,
+        of=(settled.score, settled.prediction),
+        horizontal=True,
+        help=md(define("amount" if settled.numeric else "decision")),
+    )
+    return stated if adverse == settled.adverse else replace(stated, adverse=adverse)
+
+
+def values_form(
+    form: Form, stated: Settings, people: Dataset, settled: Settings, asked: set[str | None]
+) -> Settings:
+    name, outcome = settled.prediction, people.outcome
+    if name not in (None, EVERY_STAGE, settled.selected_count) and "selected" not in asked:
+        values = people.frame[name]
+        if selecting := read_decisions(values, outcome, settled).selecting:
+            chosen = _some_of(
+                form, "Selected means", str(name), classes_of(values, named=selecting).names, selecting
+            )
+            stated = stated if chosen == selecting else replace(stated, selected=chosen, adverse=None)
+    if outcome is not None and outcome.classes and settled.label_cut is None and "positive" not in asked:
+        label = "Being selected is meant to predict"
+        chosen = _some_of(form, label, str(settled.label), outcome.classes, outcome.positive)
+        stated = stated if chosen == outcome.positive else replace(stated, positive=chosen)
+    return stated
+
+
+def _some_of(
+    form: Form, label: str, column: str, classes: tuple[str, ...], start: tuple[str, ...]
+) -> tuple[str, ...]:
+    """One of two classes, or some of several."""
+    more = {"of": (column, classes), "format_func": lambda value: f"{column}: {value}"}
+    if len(classes) <= 2:
+        return (form.ask(st.selectbox, label, classes, start=start[0], **more),)
+    chosen = form.ask(st.multiselect, label, classes, start=start, select_all=False, **more)
+    return tuple(name for name in classes if name in chosen) or start
