@@ -28,7 +28,7 @@ USES = {
 
 
 def write_files():
-    people = pd.read_csv(shutil.copy(ROOT / "tests/released/files/people.csv", "."))
+    people = pd.read_csv(shutil.copy(ROOT / "tests/fixtures/people.csv", "."))
     features, hired = people[["test", "years"]], people["hired"]
     matrix = features.to_numpy("float32")
     Path("model.onnx").write_bytes(

@@ -3,9 +3,9 @@ import sys
 import pytest
 
 from fairdash.errors import missing_extra
-from tests.released.runs import FILES
+from tests.conftest import ROOT
 
-PEOPLE = [FILES / "people.csv", "--protected", "group", "--label", "hired", "--feature", "test"]
+PEOPLE = [ROOT / "tests/fixtures/people.csv", "--protected", "group", "--label", "hired", "--feature", "test"]
 
 
 def test_a_missing_extra_is_installed_into_this_python_by_pip_or_else_by_uv(monkeypatch):

@@ -136,7 +136,7 @@ def check_dashboard():
 
 def main():
     install()
-    people = pd.read_csv(ROOT / "tests/released/files/people.csv")
+    people = pd.read_csv(ROOT / "tests/fixtures/people.csv")
     people = people.assign(town=people["group"].map({"a": "Łódź", "b": "≥65"}))
     with tempfile.TemporaryDirectory() as folder, wine():
         os.chdir(folder)

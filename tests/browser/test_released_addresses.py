@@ -1,12 +1,10 @@
-"""The page addresses of release 99d65dc. They belong with tests/released, and lie here to share the server."""
+"""The page addresses that earlier releases gave out."""
 
 import json
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pandas as pd
 from playwright.sync_api import expect
-
-from tests.released.runs import FILES
 
 PAGES = (
     "data metrics explore proxies subgroups person thresholds retrain compare report learn language glossary"
@@ -42,7 +40,6 @@ def test_an_address_with_a_threshold_shows_its_gap(tab, demo_data):
     tab.open('?demo=fico&view={"threshold":63}').sees(f"{100 * (rates.max() - rates.min()):.1f}")
 
 
-def test_an_address_with_a_fitted_policy_shows_its_gap_among_the_held_out(tab):
-    recorded = json.loads((FILES / "recorded.json").read_bytes())
-    gap = recorded["figures"]["demo's preset in force"]["demographic_parity"]
-    tab.open(f"?{recorded['address']}").sees(f"{100 * gap:.1f}")
+def test_an_address_with_a_fitted_policy_shows_its_gap_among_the_held_out(tab, fixtures):
+    policy = json.loads((fixtures / "analysis-v1-demo.json").read_bytes())["settings"]["policy"]
+    tab.open("?" + urlencode({"demo": "fico", "view": json.dumps({"policy": policy})})).sees("31.6")
