@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from fairdash.api.retrain import retrain
     from fairdash.errors import InputError
     from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
-    from fairdash.models.loading import load_model
+    from fairdash.storage.models import load_model
     from fairdash.ui.launch import launch
 
 _HOMES = {
@@ -25,7 +25,7 @@ _HOMES = {
     "audit": "api.audit",
     "discover": "api.discover",
     "launch": "ui.launch",
-    "load_model": "models.loading",
+    "load_model": "storage.models",
     "load_policy": "api.optimize",
     "optimize": "api.optimize",
     "report": "api.report",

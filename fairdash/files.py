@@ -1,13 +1,11 @@
-"""Writing files so that a failure never leaves half of one, and reading our versioned JSON formats."""
+"""Writing files so that a failure never leaves half of one, and reading those that the user names."""
 
-import json
 import os
 import secrets
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from fairdash.errors import InputError
 
@@ -86,28 +84,3 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f'Cannot read "{path}": {error.strerror}. Check the path.') from error
-
-
-def dump_versioned(content: dict[str, Any], *, kind: str, version: int) -> str:
-    """Readable JSON that starts with its format and version."""
-    document = {"format": f"fairdash {kind}", "version": version, **content}
-    return json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def load_versioned(text: bytes | str, *, kind: str, version: int) -> dict[str, Any]:
-    """Parse what `dump_versioned` wrote, refusing other formats and versions newer than `version`."""
-    try:
-        document = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"This is not a fairdash {kind} file: it is not valid JSON ({error}). "
-            "Choose a file that fairdash saved."
-        ) from error
-    if not isinstance(document, dict) or document.get("format") != f"fairdash {kind}":
-        raise InputError(f"This is not a fairdash {kind} file. Choose one that fairdash saved as such.")
-    if document.get("version") not in range(1, version + 1):
-        raise InputError(
-            f"This {kind} file has format version {document.get('version')}, and this fairdash reads "
-            f"versions up to {version}. Upgrade fairdash."
-        )
-    return document

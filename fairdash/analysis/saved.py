@@ -1,30 +1,32 @@
 """A saved analysis: all that the user chose, with the data's hash but neither the data nor any model."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
-from typing import Annotated, Any
-
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.source import Source
-from fairdash.analysis.stored import IMPLIED, StoredCandidate, models_of
+from fairdash.analysis.stored import (
+    models_of,
+    restored_candidate,
+    restored_search,
+    stored_candidate,
+    stored_search,
+)
 from fairdash.data.dates import with_dates_as_text
-from fairdash.data.splits import Split, SplitKey
 from fairdash.errors import InputError, listed
-from fairdash.files import dump_versioned, load_versioned
 from fairdash.jobs.progress import Progress, silent
 from fairdash.models.base import Model
 from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
+from fairdash.storage.analysis.candidate import IMPLIED, StoredCandidate
+from fairdash.storage.analysis.file import ANALYSIS, StoredAnalysis
+from fairdash.storage.settings import StoredSettings
 
-VERSION = 2
 _OTHER_MODEL = "The model is not the one that this analysis was saved with, so the numbers may differ."
 _OTHER_DATA = "The data differs from the data that this analysis was saved with, so the numbers may differ."
 _LEFT_OUT = "A settings file holds no models, so it leaves out"
@@ -32,18 +34,16 @@ _LEFT_OUT = "A settings file holds no models, so it leaves out"
 
 @dataclass(frozen=True, kw_only=True)
 class Saved:
-    """`scenarios` are the pinned candidates. In the file, `tried` is `settings.policy`.
+    """An analysis without its table and models, as its file holds it.
 
     `model` names the one model file to give with it: the set-up's, or if `retrained` a candidate's.
-    `dates_as_text` is set for version 1, whose built-in models took each date as a category.
+    `from_version` is the version of the file that it was read from.
     """
-
-    __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
 
     settings: Settings
     tried: StoredCandidate | None = None
     baseline: StoredCandidate | None = None
-    scenarios: dict[str, StoredCandidate] = field(default_factory=dict)
+    pinned: dict[str, StoredCandidate] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
     searches: tuple[SearchLog, ...] = ()
     data_name: str = ""
@@ -52,13 +52,13 @@ class Saved:
     model: str | None = None
     retrained: bool = False
     saved_by: str = ""
-    dates_as_text: Annotated[bool, Field(exclude=True)] = False
+    from_version: int = ANALYSIS.version
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Saved":
         source = analysis.source
         tried, baseline = (
-            StoredCandidate.of(one, analysis) if one else None for one in (analysis.tried, analysis.adopted)
+            stored_candidate(one, analysis) if one else None for one in (analysis.tried, analysis.adopted)
         )
         shown = [one.model for one in (baseline, tried) if one and one.model]
         other = shown[0] if shown and source.model is None else None
@@ -67,7 +67,7 @@ class Saved:
             settings=replace(analysis.settings, bins={**analysis.settings.bins, **analysis.data.groups.bins}),
             tried=tried,
             baseline=baseline,
-            scenarios={one.name: StoredCandidate.of(one, analysis) for one in analysis.pinned},
+            pinned={one.name: stored_candidate(one, analysis) for one in analysis.pinned},
             card=dict(analysis.card),
             searches=analysis.searches,
             data_name=source.name,
@@ -80,7 +80,7 @@ class Saved:
 
     @property
     def _candidates(self) -> list[StoredCandidate]:
-        return list(filter(None, (self.baseline, self.tried, *self.scenarios.values())))
+        return list(filter(None, (self.baseline, self.tried, *self.pinned.values())))
 
     @property
     def is_whole(self) -> bool:
@@ -90,7 +90,8 @@ class Saved:
     @property
     def thresholds(self) -> set[float]:
         """Those of every candidate."""
-        rules = (rule for one in self._candidates for rule in (one.common_rule, *dict(one.rules).values()))
+        policies = (one.policy for one in self._candidates)
+        rules = (rule for one in policies for rule in (one.common_rule, *dict(one.rules).values()))
         return {threshold for rule in rules if rule for threshold in rule.thresholds}
 
     def at_threshold(self, threshold: float) -> "Saved":
@@ -100,63 +101,46 @@ class Saved:
             return replace(
                 self, settings=replace(self.settings, threshold=threshold), tried=None, baseline=None
             )
-        plain: dict[str, Any] = {"rules": (), "fitted": False, "tuned_on": None, "goal": None}
-        return replace(self, tried=replace(shown, threshold=threshold, **plain))
+        plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
+        return replace(self, tried=shown.model_copy(update=plain))
 
-    # As plain data
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON data, in which an infinite threshold is the text "Infinity"."""
-        content = json.loads(_ADAPTER.dump_json(self))
-        content["settings"]["policy"] = content.pop("tried")
-        return content
-
-    def settings_unlike(self, other: Settings) -> dict[str, Any]:
-        """The settings that differ from `other`, as plain JSON data."""
-        theirs = Saved(settings=other).to_dict()["settings"]
-        return {name: value for name, value in self.to_dict()["settings"].items() if value != theirs[name]}
+    # The file
 
     def to_json(self) -> str:
-        return dump_versioned(self.to_dict(), kind="analysis", version=VERSION)
-
-    @classmethod
-    def from_dict(cls, content: dict[str, Any]) -> "Saved":
-        if isinstance(content.get("settings"), dict):
-            settings = dict(content["settings"])
-            settings["recode"] = settings.pop("merges", settings.get("recode", {}))
-            strata = settings.pop("strata", None) or settings.get("within", ())
-            settings["within"] = [strata] if isinstance(strata, str) else strata
-            content = content | {"tried": settings.pop("policy", None), "settings": settings}
-        try:
-            return _ADAPTER.validate_python(content)
-        except ValidationError as error:
-            first = error.errors()[0]
-            parts = ["settings.policy" if part == "tried" else str(part) for part in first["loc"]]
-            place = f' at "{".".join(parts)}"' if parts else ""
-            reason = first["msg"].removeprefix("Value error, ").rstrip(".")
-            raise InputError(
-                f"The saved analysis has a fault{place}: {reason}. Correct it, or save the analysis again."
-            ) from error
+        stored = StoredAnalysis(
+            settings=StoredSettings.of(self.settings),
+            searches=tuple(map(stored_search, self.searches)),
+            tried=self.tried,
+            baseline=self.baseline,
+            pinned=self.pinned,
+            card=self.card,
+            data_name=self.data_name,
+            data_hash=self.data_hash,
+            demo=self.demo,
+            model=self.model,
+            retrained=self.retrained,
+            saved_by=self.saved_by,
+        )
+        return ANALYSIS.dump(stored.content())
 
     @classmethod
     def from_json(cls, text: bytes | str) -> "Saved":
-        document = load_versioned(text, kind="analysis", version=VERSION)
-        saved = cls.from_dict(
-            {key: value for key, value in document.items() if key not in ("format", "version")}
-        )
-        return replace(saved._from_version_1(), dates_as_text=True) if document["version"] == 1 else saved
-
-    def _from_version_1(self) -> "Saved":
-        """There a retrained model stood in for the user's, and every threshold in the file was for its scores."""
-        if not (self.retrained and self.model):
-            return self
-        tried = self.tried or StoredCandidate(name=self.model, threshold=self.settings.threshold)
-        network: dict[str, Any] = {"model": self.model, "trained_on": SplitKey(Split.MODEL, IMPLIED)}
-        return replace(
-            self,
-            settings=replace(self.settings, threshold=None),
-            tried=replace(tried, **network),
-            scenarios={name: replace(one, **network) for name, one in self.scenarios.items()},
+        content, from_version = ANALYSIS.load(text)
+        stored = ANALYSIS.parse(StoredAnalysis, content)
+        return cls(
+            settings=stored.settings.restored(),
+            searches=tuple(map(restored_search, stored.searches)),
+            tried=stored.tried,
+            baseline=stored.baseline,
+            pinned=stored.pinned,
+            card=stored.card,
+            data_name=stored.data_name,
+            data_hash=stored.data_hash,
+            demo=stored.demo,
+            model=stored.model,
+            retrained=stored.retrained,
+            saved_by=stored.saved_by,
+            from_version=from_version,
         )
 
     # Opening
@@ -198,7 +182,8 @@ class Saved:
         )
         source = replace(source, notes=(*notes, *(n for n in source.notes if not is_opening_note(n))))
         settings = settings or self.settings
-        if self.dates_as_text and not (source.model or settings.score or settings.prediction):
+        # The built-in models of version 1 took each date as a category.
+        if self.from_version == 1 and not (source.model or settings.score or settings.prediction):
             settings = replace(settings, reading=with_dates_as_text(settings.reading, source.frame))
         analysis = analyse(source, settings, trained=trained, progress=progress)
         return self.restored_on(analysis, models, same_data=same_data)
@@ -212,14 +197,13 @@ class Saved:
         def restored(stored: StoredCandidate | None) -> Candidate | None:
             if stored is None or (stored.model and stored.model not in models):
                 return None
-            candidate = stored.restored(analysis, models)
+            candidate = restored_candidate(stored, analysis, models)
             return (
                 self._keyed(candidate, analysis) if same_data else _on_other_data(candidate, analysis.source)
             )
 
-        pinned = tuple(
-            filter(None, (restored(replace(one, name=name)) for name, one in self.scenarios.items()))
-        )
+        named = (one.model_copy(update={"name": name}) for name, one in self.pinned.items())
+        pinned = tuple(filter(None, map(restored, named)))
         analysis = replace(
             analysis,
             adopted=restored(self.baseline),
@@ -248,7 +232,7 @@ class Saved:
 
     def models_in(self, analysis: Analysis) -> dict[str, Model]:
         """The models that it names and that an open analysis has, fitted on the same people."""
-        keys = {(one.model, one.trained_on) for one in self._candidates}
+        keys = {(one.model, one.trained_on and one.trained_on.restored()) for one in self._candidates}
         fits = {one.model: one.trained_on for one in (analysis.baseline, analysis.current, *analysis.pinned)}
         return {name: model for name, model in models_of(analysis).items() if (name, fits.get(model)) in keys}
 
@@ -263,6 +247,3 @@ def _on_other_data(candidate: Candidate, source: Source) -> Candidate:
 def is_opening_note(note: str) -> bool:
     """Whether the note says how an opened analysis differs from the saved one."""
     return note.startswith((_OTHER_DATA, _OTHER_MODEL, _LEFT_OUT))
-
-
-_ADAPTER = TypeAdapter(Saved)

@@ -1,74 +1,16 @@
-"""A candidate as plain data, with its model named and not included."""
+"""From an analysis's candidates and searches to their stored forms, and back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
-from math import isnan
+from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate, Column
-from fairdash.data.splits import Split, SplitKey
-from fairdash.errors import InputError
-from fairdash.goal import Goal
+from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
 from fairdash.models.base import Model
 from fairdash.policy import Policy
-
-IMPLIED = ""
-"""The digest of a key that a file leaves to its own settings, as version 1 does."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class StoredCandidate(Policy):
-    """A policy with the rest of its candidate. With no `column` or `model` it is for the set-up's scores."""
-
-    fitted: bool = False
-    by_hand: bool = False
-    column: Column | None = None
-    model: str | None = None
-    trained_on: SplitKey | None = None
-    features: tuple[str, ...] = ()
-    tuned_on: SplitKey | None = None
-    goal: Goal | None = None
-    protected: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        for rule in (*(rule for _, rule in self.rules), *filter(None, [self.common_rule])):
-            paired = len(rule.thresholds) == len(rule.chances) and not any(map(isnan, rule.thresholds))
-            if not (paired and min(rule.chances, default=0) >= 0 and abs(sum(rule.chances) - 1) < 1e-6):
-                raise InputError(
-                    f'In "{self.name}", each threshold must be a number with a chance, and the chances of '
-                    "a group must add up to 1"
-                )
-
-    @classmethod
-    def of(cls, candidate: Candidate, analysis: Analysis) -> "StoredCandidate":
-        own = candidate.scorer == analysis.scorer
-        names = {model: name for name, model in models_of(analysis).items()}
-        return cls(
-            **vars(candidate.named(candidate.name).policy),
-            **{name: getattr(candidate, name) for name in ("by_hand", "tuned_on", "goal", "protected")},
-            fitted=candidate.tuned_on is not None,
-            column=None if own or not isinstance(candidate.scorer, Column) else candidate.scorer,
-            model=None if own or candidate.model is None else names[candidate.model],
-            trained_on=None if own else candidate.trained_on,
-            features=() if own else candidate.features,
-        )
-
-    def restored(self, analysis: Analysis, models: Mapping[str, Model]) -> Candidate:
-        """The candidate on this analysis. Its keys stay as stored, so it may be out of date there."""
-        own, scorer = analysis.as_set_up, models[self.model] if self.model else self.column
-        implied = SplitKey(Split.THRESHOLDS, IMPLIED) if self.fitted and not self.by_hand else None
-        policy = Policy(**{field.name: getattr(self, field.name) for field in fields(Policy)})
-        if policy.own or policy == Policy(name=self.name):
-            policy = analysis.candidate(scorer or own.scorer, trained_here=bool(self.trained_on)).policy
-        return replace(
-            own if scorer is None else Candidate("", scorer, policy, self.trained_on, self.features),
-            name=self.name,
-            policy=policy,
-            tuned_on=self.tuned_on or implied,
-            goal=self.goal,
-            by_hand=self.by_hand,
-            protected=self.protected or analysis.data.groups.columns,
-        )
+from fairdash.storage.analysis.candidate import StoredCandidate, StoredColumn, StoredKey
+from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch, StoredSearchGoal
+from fairdash.storage.parts import StoredGoal
 
 
 def models_of(analysis: Analysis) -> dict[str, Model]:
@@ -81,3 +23,134 @@ def models_of(analysis: Analysis) -> dict[str, Model]:
             name += " (another)"
         models[name] = model
     return models
+
+
+def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidate:
+    rest: dict[str, object] = {
+        "name": candidate.name,
+        "protected": candidate.protected,
+        "by_hand": candidate.by_hand,
+        "goal": candidate.goal and StoredGoal.of(candidate.goal),
+        "tuned_on": candidate.tuned_on and StoredKey.of(candidate.tuned_on),
+    }
+    if (scorer := candidate.scorer) != analysis.scorer:
+        rest["trained_on"] = candidate.trained_on and StoredKey.of(candidate.trained_on)
+        rest["features"] = candidate.features
+        if isinstance(scorer, Column):
+            rest["column"] = _stored_column(scorer)
+        else:
+            rest["model"] = next(name for name, model in models_of(analysis).items() if model == scorer)
+    return StoredCandidate.of(candidate.policy).model_copy(update=rest)
+
+
+def restored_candidate(stored: StoredCandidate, analysis: Analysis, models: Mapping[str, Model]) -> Candidate:
+    """The candidate on this analysis. Its keys stay as stored, so it may be out of date there."""
+    candidate, policy = analysis.as_set_up, stored.policy
+    trained_on = stored.trained_on.restored() if stored.trained_on else None
+    if stored.model:
+        candidate = Candidate("", models[stored.model], policy, trained_on, stored.features)
+    elif stored.column:
+        candidate = Candidate("", _restored_column(stored.column), policy, trained_on, stored.features)
+    if policy.own or policy == Policy(name=stored.name):
+        policy = analysis.candidate(candidate.scorer, trained_here=trained_on is not None).policy
+    return replace(
+        candidate,
+        name=stored.name,
+        policy=policy,
+        tuned_on=stored.tuned_on.restored() if stored.tuned_on else None,
+        goal=stored.goal.restored() if stored.goal else None,
+        by_hand=stored.by_hand,
+        protected=stored.protected or analysis.data.groups.columns,
+    )
+
+
+def _stored_column(column: Column) -> StoredColumn:
+    return StoredColumn(
+        column=column.column,
+        decisions=column.decisions,
+        amounts=column.amounts,
+        lowest_first=column.lowest_first,
+    )
+
+
+def _restored_column(stored: StoredColumn) -> Column:
+    return Column(
+        column=stored.column,
+        decisions=stored.decisions,
+        amounts=stored.amounts,
+        lowest_first=stored.lowest_first,
+    )
+
+
+def stored_search(log: SearchLog) -> StoredSearch:
+    goal = log.goal
+    return StoredSearch(
+        goal=StoredSearchGoal(
+            criterion=goal.criterion,
+            max_gap=goal.max_gap,
+            same_rate=goal.same_rate,
+            allow=tuple(use.value for use in goal.allow),
+        ),
+        tried=tuple(map(_stored_alternative, log.tried)),
+        protected=log.protected,
+        baseline=log.baseline,
+        basis=log.basis,
+        chosen=log.chosen,
+        met=log.met,
+        notes=log.notes,
+    )
+
+
+def restored_search(stored: StoredSearch) -> SearchLog:
+    goal = stored.goal
+    return SearchLog(
+        goal=SearchGoal(
+            criterion=goal.criterion,
+            max_gap=goal.max_gap,
+            same_rate=goal.same_rate,
+            allow=tuple(map(AttributeUse, goal.allow)),
+        ),
+        tried=tuple(map(_restored_alternative, stored.tried)),
+        protected=stored.protected,
+        baseline=stored.baseline,
+        basis=stored.basis,
+        chosen=stored.chosen,
+        met=stored.met,
+        notes=stored.notes,
+    )
+
+
+def _stored_alternative(tried: Tried) -> StoredAlternative:
+    return StoredAlternative(
+        name=tried.name,
+        validation_people=tried.validation_people,
+        validation_accuracy=tried.validation_accuracy,
+        validation_gap=tried.validation_gap,
+        meets=tried.meets,
+        sound=tried.sound,
+        selection_rate=tried.selection_rate,
+        gained=tried.gained,
+        lost=tried.lost,
+        method=tried.method.value,
+        use=tried.use.value,
+        accuracy=StoredEstimate.of(tried.accuracy),
+        gap=StoredEstimate.of(tried.gap),
+    )
+
+
+def _restored_alternative(stored: StoredAlternative) -> Tried:
+    return Tried(
+        name=stored.name,
+        validation_people=stored.validation_people,
+        validation_accuracy=stored.validation_accuracy,
+        validation_gap=stored.validation_gap,
+        meets=stored.meets,
+        sound=stored.sound,
+        selection_rate=stored.selection_rate,
+        gained=stored.gained,
+        lost=stored.lost,
+        method=Method(stored.method),
+        use=AttributeUse(stored.use),
+        accuracy=stored.accuracy.restored(),
+        gap=stored.gap.restored(),
+    )

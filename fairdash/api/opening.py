@@ -142,6 +142,7 @@ def _aligned(values: Any, index: pd.Index, role: str, notes: list[str]) -> pd.Se
 def model_of(model: Any) -> Any:
     if model is None:
         return None
-    from fairdash.models.loading import as_model, load_model
+    from fairdash.models.loading import as_model
+    from fairdash.storage.models import load_model
 
     return load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)

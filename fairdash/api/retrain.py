@@ -25,11 +25,11 @@ from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.task import Task, network_threshold
 from fairdash.mitigation.decider import Decider
-from fairdash.models.network import dump_network
 from fairdash.notes import with_flags
 from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, effect_sentence, predictions_table, who_pays_table
 from fairdash.reports.sheets import to_csv
+from fairdash.storage.models import model_to_bytes
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -104,7 +104,7 @@ class Retrained(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the network picked, for `fairdash.score`. It holds no code."""
-        write_atomically(path, dump_network(self.result.trial.checkpoint.network))
+        write_atomically(path, model_to_bytes(self.result.trial.checkpoint.network))
 
     def write(self, folder: str | os.PathLike[str]) -> None:
         """Write the predictions, the figures and the network, as `--output` does."""
@@ -113,7 +113,7 @@ class Retrained(Result):
             {
                 predictions: to_csv(predictions_table(result.against_plain, result.analysis.settings.count)),
                 figures: json.dumps(self.to_dict(), indent=2),
-                model: dump_network(result.trial.checkpoint.network),
+                model: model_to_bytes(result.trial.checkpoint.network),
             }
         )
 

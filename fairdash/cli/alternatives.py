@@ -47,7 +47,7 @@ def command(
     from fairdash.api.alternatives import Found, goal_of, with_rivals
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, print_warnings, progress_bar
-    from fairdash.models.loading import load_model
+    from fairdash.storage.models import load_model
 
     wanted = Criterion.named(criterion, optimized_by="alternatives")
     if output is not None:

@@ -44,7 +44,7 @@ def command(
     from fairdash.api.optimize import load_policy
     from fairdash.cli.output import print_warnings, say
     from fairdash.data.column_names import column_named
-    from fairdash.models.loading import load_model
+    from fairdash.storage.models import load_model
 
     check_output(output, *data, policy, model)
     saved = load_policy(policy)

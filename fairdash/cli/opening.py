@@ -76,7 +76,7 @@ def _source_of(request: Request, reading: Reading, demo: str | None) -> Source:
             "No table was given. Name a file after the command, as in: fairdash audit people.csv"
         )
     if request.model is not None:
-        from fairdash.models.loading import load_model
+        from fairdash.storage.models import load_model
 
         source = replace(source, model=load_model(request.model, trust=request.trust))
     return source

@@ -64,7 +64,7 @@ def command(
 def _write(output: Path, result: "Optimized", analysis: "Analysis") -> None:
     from fairdash.cli.output import say
     from fairdash.mitigation.decider import Decider
-    from fairdash.models.storing import EXTENSION
+    from fairdash.storage.models import EXTENSION
 
     if output.suffix.lower() == EXTENSION:
         Decider.of(analysis, result.effect.candidate).save(output)

@@ -7,10 +7,9 @@ from importlib.resources import files
 from typing import Any
 
 from fairdash.errors import InputError, listed
-from fairdash.files import dump_versioned, load_versioned
 from fairdash.language.comparison import SLOT
+from fairdash.storage.formats import WORD_LISTS
 
-_KIND, _VERSION = "word lists", 1
 _MOST_ENTRIES = 5000
 
 Words = tuple[str, ...]
@@ -38,12 +37,11 @@ class WordLists:
     @classmethod
     def from_json(cls, text: bytes | str) -> "WordLists":
         """The lists in a file, and the default ones for those that it leaves out."""
-        document = load_versioned(text, kind=_KIND, version=_VERSION)
-        given = {name: value for name, value in document.items() if name not in ("format", "version")}
+        given, _ = WORD_LISTS.load(text)
         return cls.default().replacing(given)
 
     def to_json(self) -> str:
-        return dump_versioned(asdict(self), kind=_KIND, version=_VERSION)
+        return WORD_LISTS.dump(asdict(self))
 
     def replacing(self, given: Mapping[str, Any]) -> "WordLists":
         names = [field.name for field in fields(self)]

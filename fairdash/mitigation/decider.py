@@ -1,6 +1,5 @@
 """A candidate made ready for new rows, and its file: a model that carries its own threshold."""
 
-import json
 import os
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.errors import InputError
-from fairdash.files import read_bytes, write_atomically
+from fairdash.files import write_atomically
 from fairdash.mitigation.alternatives.attribute_use import score_source
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.base import Model
@@ -19,12 +18,11 @@ from fairdash.models.blanked import Blanked
 from fairdash.models.corrected import Corrected
 from fairdash.models.deciding import stated_threshold
 from fairdash.models.inputs import model_input
-from fairdash.models.loading import load_model
 from fairdash.models.network import Network
 from fairdash.models.scoring import Scored, score
 from fairdash.models.sources import ModelScores, Thresholded, unwrapped
 from fairdash.models.standalone import decide_rows
-from fairdash.models.storing import model_to_bytes
+from fairdash.storage.models import ModelFile, load_model_file
 
 _SCORE = "fairdash score"
 
@@ -54,15 +52,12 @@ class Decider:
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, trust: bool = False) -> "Decider":
         """Any model file will do. One without a policy decides as its library does."""
-        model, content = load_model(path, trust=trust), read_bytes(path)
-        policy = json.loads(content).get("policy") if content.startswith(b'{"format": "fairdash') else None
-        return cls(model, policy and PolicyFile.from_json(json.dumps(policy)))
+        file = load_model_file(path, trust=trust)
+        return cls(file.model, None if file.policy is None else PolicyFile.from_dict(file.policy))
 
     def to_bytes(self) -> bytes:
         """The model's file, with the policy's as its key `policy`. Reading it runs no code."""
-        document = json.loads(model_to_bytes(self.model))
-        policy = {"policy": self.policy.to_dict()} if self.policy else {}
-        return json.dumps(document | policy, ensure_ascii=False).encode()
+        return ModelFile(self.model, None if self.policy is None else self.policy.to_dict()).to_bytes()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self.to_bytes())

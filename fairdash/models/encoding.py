@@ -62,7 +62,7 @@ class Category:
 
 @dataclass(frozen=True)
 class Encoding:
-    """How each feature becomes columns. It is plain data, so `dataclasses.asdict` makes it JSON."""
+    """How each feature becomes columns."""
 
     parts: tuple[Amount | Category, ...]
 

@@ -7,10 +7,11 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.stored import StoredCandidate
+from fairdash.analysis.stored import stored_candidate
 from fairdash.data.demos import DEMOS
 from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, listed
+from fairdash.storage.analysis.view import read_view, write_view
 from fairdash.ui import state
 
 _KEYS = ("demo", "view")
@@ -23,10 +24,8 @@ def address_of(analysis: Analysis) -> dict[str, str]:
     own_scores = as_set_up and analysis.current.scorer == analysis.scorer
     if source.demo is None or not own_scores or source.test is not None:
         return {}
-    tried = StoredCandidate.of(analysis.tried, analysis) if analysis.tried else None
-    view = Saved(settings=analysis.settings, tried=tried).settings_unlike(DEMOS[source.demo].settings)
-    if tried:
-        view["policy"] = {name: part for name, part in view["policy"].items() if part not in (None, [])}
+    tried = stored_candidate(analysis.tried, analysis) if analysis.tried else None
+    view = write_view(analysis.settings, tried, preset=DEMOS[source.demo].settings)
     return {"demo": source.demo} | ({"view": json.dumps(view, separators=(",", ":"))} if view else {})
 
 
@@ -41,13 +40,10 @@ def analysis_at(address: dict[str, str]) -> Analysis:
         view = {**json.loads(address.get("view", "{}"))}
     except (ValueError, TypeError) as error:
         raise InputError("The link is damaged, perhaps cut short. Copy it again, whole.") from error
-    preset = Saved(settings=base.settings).to_dict()["settings"]
-    try:
-        saved = Saved.from_dict({"settings": preset | view})
-    except InputError as error:
-        raise InputError(f"The link's view cannot be used. {error}") from error
-    wording = saved.settings.wording if "wording" in view else carried_over(base.settings, saved.settings)
-    return saved.restored_on(base.changed(base.source, replace(saved.settings, wording=wording)))
+    settings, tried = read_view(view, preset=base.settings)
+    if "wording" not in view:
+        settings = replace(settings, wording=carried_over(base.settings, settings))
+    return Saved(settings=settings, tried=tried).restored_on(base.changed(base.source, settings))
 
 
 def _asked() -> dict[str, str]:

@@ -11,9 +11,9 @@ from fairdash.data.dates import with_dates
 from fairdash.data.reading import read_table
 from fairdash.errors import counted, listed
 from fairdash.mitigation.decider import Decider
-from fairdash.models.storing import EXTENSION
 from fairdash.reports.tables import with_columns
 from fairdash.settings import Reading
+from fairdash.storage.models import EXTENSION
 from fairdash.ui import blocks, inputs
 from fairdash.ui.downloads import download
 from fairdash.ui.text import md

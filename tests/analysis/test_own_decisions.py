@@ -21,10 +21,10 @@ from fairdash.diagnosis.person import edited, person_at
 from fairdash.errors import InputError
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.loading import as_model
-from fairdash.models.storing import model_to_bytes
 from fairdash.policy import Policy
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Settings
+from fairdash.storage.models import model_to_bytes
 
 RANDOM = np.random.default_rng(0)
 ROWS = 400

@@ -16,6 +16,7 @@ from fairdash.data.hiring import make_hiring
 from fairdash.data.reading import limits
 from fairdash.errors import InputError
 from fairdash.models.loading import as_model
+from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.settings import Builtin, Settings
 
@@ -58,6 +59,20 @@ def test_the_version_1_file_opens_whole_and_says_what_it_holds(stored):
     )
 
 
+def test_notes_come_back_with_their_columns(stored):
+    (old,) = read_project(stored, "work").source.notes
+    assert (old.kind, old.columns) == (Kind.ASSUMED, ())
+    notes = (Note(Kind.MISLEADING, "Read as numbers.", "decimal", ["interview"]), "A plain sentence.")
+    analysis = analyse(Source("a.csv", make_hiring(300), notes=notes), SETTINGS)
+    assert [
+        (note, note.kind, note.flag, note.columns)
+        for note in read_project(project_bytes(analysis), "work").source.notes
+    ] == [
+        ("Read as numbers.", Kind.MISLEADING, "decimal", ("interview",)),
+        ("A plain sentence.", Kind.ASSUMED, None, ()),
+    ]
+
+
 def test_a_loaded_model_and_a_test_table_come_back():
     frame, columns = make_hiring(300), ["interview", "work_sample"]
     model = as_model(LogisticRegression().fit(frame[columns], frame["hired"]))
@@ -81,7 +96,7 @@ def test_another_seed_on_the_command_line_holds_nobody_out_of_a_stored_model(cli
     [
         ("table.parquet", b"not a table", "damaged"),
         ("models/0.fairdash", pickle.dumps(print), "damaged"),
-        ("project.json", b'{"format": "fairdash project", "version": 2}', "Upgrade"),
+        ("project.json", b'{"format": "fairdash project", "version": 3}', "Upgrade"),
     ],
     ids=["table", "pickle", "newer"],
 )

@@ -23,7 +23,7 @@ def test_the_version_1_file_opens_and_gives_its_numbers(fixtures):
     )
     assert (len(audit.groups), audit.tolerance) == (2, 0.03)
     assert not any("differs" in warning for warning in audit.warnings)
-    assert saved.scenarios["Lottery"].rules[0][1] == Rule((6.0, float("inf")), (0.75, 0.25))
+    assert saved.pinned["Lottery"].policy.rules[0][1] == Rule((6.0, float("inf")), (0.75, 0.25))
     assert saved.card["intended_use"] == "Teaching."
 
 
@@ -101,10 +101,15 @@ def _with(**settings):
     [
         ("race,sex\n", "not valid JSON"),
         ('{"format": "fairdash report", "version": 1}', "not a fairdash analysis"),
-        ('{"format": "fairdash analysis", "version": 3}', "Upgrade"),
+        ('{"format": "fairdash analysis", "version": 4}', "Upgrade"),
         (_with(treshold=0.5), "settings.treshold"),
         (_with(threshold="high"), "settings.threshold"),
-        (_with(tolerance=5), "The tolerance is 5"),
+        (_with(policy=5), 'at "tried"'),
+        (_with(policy={"rules": [["a"]]}), 'at "tried.rules.0"'),
+        (_with(filters=[{"values": ["a"]}]), 'at "settings.where.0.column", a value is missing'),
+        ('{"format": "fairdash analysis", "version": 1, "settings": []}', 'at "settings"'),
+        ('{"format": "fairdash analysis", "version": 3, "settings": {"strata": null}}', "key is unknown"),
+        (_with(tolerance=5), "the tolerance is 5"),
         (_with(policy={"rules": [[["a"], {"thresholds": [1, 2], "chances": [0.5, 0.6]}]]}), "add up to 1"),
         (_with(policy={"rules": [[["a"], {"thresholds": [1, 2]}]]}), "with a chance"),
     ],

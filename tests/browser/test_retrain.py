@@ -3,7 +3,7 @@
 import psutil
 from playwright.sync_api import expect
 
-from fairdash.models.network import read_network
+from fairdash.storage.models import model_from_bytes
 
 
 def workers():
@@ -39,7 +39,7 @@ def test_a_retrain_survives_a_reload_and_its_result_survives_cancel_and_a_killed
     tab.sees("This is the network with no adversary")
     with tab.page.expect_download() as download:
         tab.click("Download it")
-    assert read_network(download.value.path().read_bytes()).name == "Network with no adversary"
+    assert model_from_bytes(download.value.path().read_bytes(), "network").name == "Network with no adversary"
 
     start(tab)
     tab.click("Cancel").sees("Cancelled")

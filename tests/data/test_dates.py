@@ -8,9 +8,9 @@ from fairdash.analysis.source import Source
 from fairdash.data.dates import ambiguous_dates, as_dates, holds_dates, with_dates
 from fairdash.data.reading import read_table
 from fairdash.errors import InputError
-from fairdash.files import dump_versioned
 from fairdash.models.encoding import Encoding
 from fairdash.settings import Reading
+from fairdash.storage.envelope import Format
 
 DAYS = pd.Series(pd.to_datetime(["2024-03-04", "2023-12-25", None]))
 SPELLINGS = [
@@ -88,7 +88,7 @@ def test_a_version_1_analysis_keeps_the_model_that_took_dates_as_text():
     source = Source("t", pd.DataFrame({"g": np.arange(300) % 2, "day": days, "y": days > "2024-06"}))
     settings = {"protected": ["g"], "label": "y", "builtin": "logistic"}
     old, new = (
-        Saved.from_json(dump_versioned({"settings": settings}, kind="analysis", version=version)).open(source)
+        Saved.from_json(Format("analysis", version).dump({"settings": settings})).open(source)
         for version in (1, 2)
     )
     saved_again = Saved.from_json(Saved.of(old).to_json()).open(source)

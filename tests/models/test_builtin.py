@@ -10,8 +10,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from fairdash.data.dataset import prepare
 from fairdash.models.builtin import train_builtin
-from fairdash.models.loading import load_model
 from fairdash.settings import Builtin, Settings
+from fairdash.storage.models import load_model
 
 RANDOM = np.random.default_rng(0)
 ROWS = 600

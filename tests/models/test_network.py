@@ -7,9 +7,10 @@ import pytest
 
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
-from fairdash.models.network import dump_network, read_network, train_network
+from fairdash.models.network import train_network
 from fairdash.models.network.learner import Inputs, Learner, train_plain
 from fairdash.settings import Settings
+from fairdash.storage.models import model_from_bytes, model_to_bytes
 
 
 @pytest.fixture
@@ -18,21 +19,21 @@ def stored(fixtures):
 
 
 def test_a_version_1_file_scores_as_worked_out_by_hand(stored):
-    network = read_network(stored)
+    network = model_from_bytes(stored, "network")
     rows = pd.DataFrame({"job": ["Cook", "pilot", None], "other": 1, "years": [10, 0, None]})
     expected = [1 / (1 + math.exp(0.5 - 2 * math.tanh(hidden))) for hidden in (1.25, 0, 0.25)]
     assert network.predict_proba(rows)[:, 1] == pytest.approx(expected)
     assert (network.classes, network.threshold, network.features) == (("no", "yes"), 0.6, ("years", "job"))
-    assert json.loads(dump_network(network)) == json.loads(stored)
+    assert json.loads(model_to_bytes(network)) == json.loads(stored)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         (b'"version": 1', b'"version": 2', "Upgrade fairdash"),
-        (b"fairdash network", b"something else", "not a fairdash network"),
+        (b"fairdash network", b"something else", "is not a model"),
         (b"[[2.0]]", b"[[2.0, 1.0]]", "do not fit together"),
-        (b"[[2.0]]", b"[[NaN]]", '"layers" is missing or malformed'),
+        (b"[[2.0]]", b"[[NaN]]", "layers.2.weights.*finite"),
         (b"[0.0, 10.0]", b"[10.0, 0.0]", "do not rise"),
         (b"0.6", b"6", '"threshold"'),
         (b'[[2.0]], "biases": [-0.5]', b'[[2.0], [1.0]], "biases": [0, 0]', "one score"),
@@ -40,7 +41,7 @@ def test_a_version_1_file_scores_as_worked_out_by_hand(stored):
 )
 def test_a_damaged_file_is_refused(stored, old, new, message):
     with pytest.raises(InputError, match=message):
-        read_network(stored.replace(old, new))
+        model_from_bytes(stored.replace(old, new), "network")
 
 
 def mixed(size=1_500):
@@ -57,7 +58,7 @@ def test_the_built_in_network_learns_an_interaction_and_survives_its_file():
     network = train_network(train, seed=0)
     scores = network.predict_proba(test.frame)
     assert np.mean((scores[:, 1] >= 0.5) == test.labels) > 0.93
-    assert (read_network(dump_network(network)).predict_proba(test.frame) == scores).all()
+    assert (model_from_bytes(model_to_bytes(network), "network").predict_proba(test.frame) == scores).all()
 
 
 def test_numpy_scores_as_torch_does():

@@ -26,9 +26,9 @@ def reopen(request, fixtures):
     return opened
 
 
-@pytest.fixture
-def rich(reopen, loans):
-    return reopen("analysis-v2-loans.json", Source("loans.csv", loans))
+@pytest.fixture(params=[2, 3], ids="version {}".format)
+def rich(request, reopen, loans):
+    return reopen(f"analysis-v{request.param}-loans.json", Source("loans.csv", loans))
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +36,15 @@ def people(fixtures):
     return pd.read_csv(fixtures / "people.csv")
 
 
-def test_version_2_keeps_its_settings(rich):
+def test_a_rich_analysis_keeps_its_settings(rich):
     settings = rich.settings
     assert (settings.protected, settings.bins) == (("sex", "age"), {"age": (40,)})
-    assert settings.merges == {"region": {"east": "coast", "west": "coast"}}
+    assert settings.recode == {"region": {"east": "coast", "west": "coast"}}
     assert settings.filters == (
         Condition(column="channel", values=("staff",), negated=True),
         Condition(column="age", low=22),
     )
-    assert (settings.strata_columns, settings.controls) == (("region",), ("income",))
+    assert (settings.within, settings.controls) == (("region",), ("income",))
     assert settings.costs == Costs(true_positive_value=1, false_positive_cost=2, false_negative_cost=0)
     assert settings.limits == Limits(max_gap=0.04, floor=0.2)
     assert (settings.tolerance, settings.min_ratio, settings.min_group, settings.seed) == (0.08, 0.75, 20, 3)
@@ -53,7 +53,7 @@ def test_version_2_keeps_its_settings(rich):
     )
 
 
-def test_version_2_keeps_its_text_and_its_search(rich):
+def test_a_rich_analysis_keeps_its_text_and_its_search(rich):
     assert rich.card == {"name": "Prêt 2", "intended_use": "Small loans."}
     (search,) = rich.searches
     assert (search.goal.criterion, search.goal.max_gap, search.goal.same_rate, search.goal.allow) == (
@@ -66,7 +66,7 @@ def test_version_2_keeps_its_text_and_its_search(rich):
     assert (search.tried[1].gained, search.tried[1].accuracy.value) == (26, pytest.approx(122 / 158))
 
 
-def test_version_2_decides_as_it_did(rich, loans, released, fixtures):
+def test_a_rich_analysis_decides_as_it_did(rich, loans, released, fixtures):
     stored = json.loads((fixtures / "analysis-v2-loans.json").read_bytes())
     everyone = loans[(loans.channel != "staff") & (loans.age >= 22)]
     held_out = loans[released["held out by analysis-v2-loans"] == 1]

@@ -23,13 +23,17 @@ def test_a_model_scores_and_decides_as_it_did(kind, saved_again, fixtures, loans
         assert fairdash.score(loans, model=path).decision.tolist() == released[f"{kind} decision"].tolist()
 
 
-def test_an_exported_model_keeps_its_thresholds_by_group(fixtures, loans):
-    decided = fairdash.score(loans, model=fixtures / "thresholded-v1-by-group.fairdash")
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_exported_model_keeps_its_thresholds_by_group(fixtures, loans, tmp_path, indent):
+    document = json.loads((fixtures / "thresholded-v1-by-group.fairdash").read_bytes())
+    (tmp_path / "model.fairdash").write_text(json.dumps(document, indent=indent))
+    decided = fairdash.score(loans, model=tmp_path / "model.fairdash")
     assert decided.decision.tolist() == (loans.score >= loans.sex.map({"female": 0.4, "male": 0.55})).tolist()
 
 
-def test_a_version_1_policy_draws_the_same_lottery(fixtures, loans, released):
-    decided = fairdash.load_policy(fixtures / "policy-v1-loans.json").apply(loans, id="id")
+@pytest.mark.parametrize("version", [1, 3])
+def test_a_policy_draws_the_same_lottery(fixtures, loans, released, version):
+    decided = fairdash.load_policy(fixtures / f"policy-v{version}-loans.json").apply(loans, id="id")
     chances = (loans.score >= 0.45) * loans.sex.map({"female": 1, "male": 0.75})
     assert decided.chance.tolist() == chances.tolist()
     assert decided.decision.tolist() == released["policy-v1-loans"].tolist()

@@ -39,8 +39,9 @@ def test_a_built_in_model_and_its_pinned_rivals_decide_as_they_did(reopen, loans
         assert_rates(analysis.trying(candidate).audit, loans.sex[held_out], selected)
 
 
-def test_an_imported_model_is_judged_on_its_test_table(reopen, fixtures):
-    analysis, rows = reopen("project-v1-imported"), pd.read_csv(fixtures / "loans-test.csv")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_imported_model_is_judged_on_its_test_table(reopen, fixtures, version):
+    analysis, rows = reopen(f"project-v{version}-imported"), pd.read_csv(fixtures / "loans-test.csv")
     log_odds = 0.129497134 * rows.income - 0.176344377 * rows.debt - 4.242528315
     chance = 1 / (1 + np.exp(-log_odds))
     assert (analysis.model.name, len(analysis.source.frame)) == ("lender.skops", 600)

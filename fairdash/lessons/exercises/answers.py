@@ -8,10 +8,9 @@ import pandas as pd
 from pydantic import BaseModel, Field
 
 from fairdash.errors import InputError, counted, listed
-from fairdash.files import load_versioned
 from fairdash.lessons.exercises.exercise import MOST_QUESTIONS, checked
+from fairdash.storage.formats import ANSWERS
 
-VERSION = 1
 LARGEST_FILE = 2_000_000
 
 
@@ -44,7 +43,8 @@ class Answers(BaseModel, frozen=True):
     def from_json(cls, content: bytes) -> "Answers":
         if len(content) > LARGEST_FILE:
             raise InputError("It is over 2 MB, which no file of answers is. Ask for the downloaded file.")
-        return checked(cls, **load_versioned(content, kind="answers", version=VERSION))
+        fields, _ = ANSWERS.load(content)
+        return checked(cls, **fields)
 
     @property
     def paper(self) -> tuple[str, ...]:

@@ -7,9 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.errors import InputError
-from fairdash.files import dump_versioned, load_versioned
+from fairdash.storage.formats import EXERCISE
 
-VERSION = 1
 MOST_QUESTIONS = 30
 MOST_LETTERS = 1_000
 READY_DEMO = "fico"
@@ -90,12 +89,12 @@ class Exercise(BaseModel):
     )
 
     def to_json(self) -> str:
-        return dump_versioned(self.model_dump(mode="json"), kind="exercise", version=VERSION)
+        return EXERCISE.dump(self.model_dump(mode="json"))
 
     @classmethod
     def from_json(cls, content: bytes | str) -> "Exercise":
-        document = load_versioned(content, kind="exercise", version=VERSION)
-        return checked(cls, **{key: document[key] for key in document.keys() - {"format", "version"}})
+        fields, _ = EXERCISE.load(content)
+        return checked(cls, **fields)
 
 
 def checked(model: type[Model], /, **fields: object) -> Model:

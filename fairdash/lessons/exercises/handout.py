@@ -8,7 +8,6 @@ import numpy as np
 
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
-from fairdash.lessons.exercises import answers
 from fairdash.lessons.exercises.exercise import Exercise, Target
 from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.mitigation.thresholds.optimizer import Optimizer
@@ -17,6 +16,7 @@ from fairdash.reports.drawing.scene import Plain
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import fitting_data, render
 from fairdash.reports.figures import points
+from fairdash.storage.formats import ANSWERS
 
 
 def handout(exercise: Exercise, contents: Contents) -> str:
@@ -24,7 +24,7 @@ def handout(exercise: Exercise, contents: Contents) -> str:
         raise InputError("The exercise has no questions yet. Add one.")
     questions = exercise.model_dump(mode="json") | {
         "title": exercise.title or "An exercise in fairness",
-        "answersFormat": {"format": "fairdash answers", "version": answers.VERSION},
+        "answersFormat": ANSWERS.wrap({}),
     }
     data = fitting_data(contents, questions)
     targets = {at: one for at, one in enumerate(exercise.questions, start=1) if isinstance(one, Target)}

@@ -1,25 +1,22 @@
 """A policy with all that is needed to apply it to new rows, and its versioned JSON file."""
 
-import json
 import os
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import isclose, isnan
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Column
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
-from fairdash.data.values import as_numbers, as_text, column, fold
+from fairdash.data.values import as_numbers, as_text, column
 from fairdash.errors import InputError, counted, listed
-from fairdash.files import dump_versioned, load_versioned, write_atomically
+from fairdash.files import write_atomically
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.thresholds.optimizer import by_group
 from fairdash.models.deciding import refuse_unreadable
@@ -27,10 +24,9 @@ from fairdash.models.scoring import Scored
 from fairdash.models.scoring import score as score_with
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Condition, Settings
-
-VERSION = 2
-_SINCE_2 = ("own", "approximate", "one_hot")
-"""A file that needs none of these is written as version 1, so that older releases can apply it."""
+from fairdash.storage.envelope import Content
+from fairdash.storage.parts import StoredCondition
+from fairdash.storage.policy import POLICY, StoredGroupRule, StoredPolicy
 
 
 @dataclass(frozen=True)
@@ -41,12 +37,6 @@ class GroupRule:
     thresholds: tuple[float, ...]
     chances: tuple[float, ...]
 
-    def __post_init__(self) -> None:
-        if len(self.thresholds) != len(self.chances) or any(map(isnan, self.thresholds)):
-            raise ValueError("each threshold must be a number with one chance")
-        if min(self.chances, default=0) < 0 or not isclose(sum(self.chances), 1, abs_tol=1e-6):
-            raise ValueError("the chances must be 0 or more and add up to 1")
-
 
 @dataclass(frozen=True, kw_only=True)
 class PolicyFile:
@@ -54,10 +44,9 @@ class PolicyFile:
 
     The scores came from the column `score`, or else from the model named `model`, as the probability of
     `positive`, which it calls `model_classes`. They lay in `score_range`. `missing` holds the missing-value
-    marks with which the table was read. `own` and `approximate` are as in `Policy`.
+    marks with which the table was read. `own` and `approximate` are as in `Policy`, and `age_at` and
+    `types` as in `Settings`.
     """
-
-    __pydantic_config__ = ConfigDict(extra="forbid", ser_json_inf_nan="strings")
 
     name: str
     protected: tuple[str, ...]
@@ -77,14 +66,8 @@ class PolicyFile:
     one_hot: dict[str, tuple[str, ...]] = field(default_factory=dict)
     own: bool = False
     approximate: bool = False
-
-    def __post_init__(self) -> None:
-        if not self.rules or any(rule.group.keys() != set(self.protected) for rule in self.rules):
-            raise ValueError("there must be rules, each with a value for every protected column")
-        if len({tuple(value and fold(value) for value in key) for key, _ in self.policy.rules}) < len(
-            self.rules
-        ):
-            raise ValueError("a group has two rules")
+    age_at: str | None = None
+    types: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PolicyFile":
@@ -126,29 +109,78 @@ class PolicyFile:
 
     def to_json(self) -> str:
         """An infinite threshold is written as the text "Infinity" (nobody) or "-Infinity" (everybody)."""
-        unused = {name for name in _SINCE_2 if not getattr(self, name)}
-        content = json.loads(_ADAPTER.dump_json(self, exclude=unused))
-        return dump_versioned(content, kind="policy", version=1 if unused == set(_SINCE_2) else VERSION)
+        return POLICY.dump(self._content())
 
     def to_dict(self) -> dict[str, Any]:
-        return json.loads(self.to_json())
+        return POLICY.wrap(self._content())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         write_atomically(path, self.to_json())
 
     @classmethod
     def from_json(cls, text: bytes | str) -> "PolicyFile":
-        document = load_versioned(text, kind="policy", version=VERSION)
-        try:
-            return _ADAPTER.validate_python(
-                {k: v for k, v in document.items() if k not in ("format", "version")}
-            )
-        except ValidationError as error:
-            first = error.errors()[0]
-            place = f' at "{".".join(map(str, first["loc"]))}"' if first["loc"] else ""
-            raise InputError(
-                f"The policy file has a fault{place}: {first['msg']}. Correct it, or export the policy again."
-            ) from error
+        content, _ = POLICY.load(text)
+        return cls._of_content(content)
+
+    @classmethod
+    def from_dict(cls, document: dict[str, Any]) -> "PolicyFile":
+        content, _ = POLICY.unwrap(document)
+        return cls._of_content(content)
+
+    def _content(self) -> Content:
+        return StoredPolicy(
+            name=self.name,
+            protected=self.protected,
+            score=self.score,
+            model=self.model,
+            features=self.features,
+            positive=self.positive,
+            model_classes=self.model_classes,
+            score_range=self.score_range,
+            missing=self.missing,
+            adverse=self.adverse,
+            seed=self.seed,
+            bins=self.bins,
+            merges=self.merges,
+            one_hot=self.one_hot,
+            own=self.own,
+            approximate=self.approximate,
+            age_at=self.age_at,
+            types=self.types,
+            rules=tuple(
+                StoredGroupRule(group=rule.group, thresholds=rule.thresholds, chances=rule.chances)
+                for rule in self.rules
+            ),
+            subgroups={name: tuple(map(StoredCondition.of, tests)) for name, tests in self.subgroups.items()},
+        ).content(with_defaults=True)
+
+    @classmethod
+    def _of_content(cls, content: Content) -> "PolicyFile":
+        stored = POLICY.parse(StoredPolicy, content)
+        return cls(
+            name=stored.name,
+            protected=stored.protected,
+            score=stored.score,
+            model=stored.model,
+            features=stored.features,
+            positive=stored.positive,
+            model_classes=stored.model_classes,
+            score_range=stored.score_range,
+            missing=stored.missing,
+            adverse=stored.adverse,
+            seed=stored.seed,
+            bins=stored.bins,
+            merges=stored.merges,
+            one_hot=stored.one_hot,
+            own=stored.own,
+            approximate=stored.approximate,
+            age_at=stored.age_at,
+            types=stored.types,
+            rules=tuple(GroupRule(rule.group, rule.thresholds, rule.chances) for rule in stored.rules),
+            subgroups={
+                name: tuple(test.restored() for test in tests) for name, tests in stored.subgroups.items()
+            },
+        )
 
     def apply(
         self,
@@ -215,7 +247,8 @@ class PolicyFile:
         if model is not None and name is not None:
             raise InputError("Both a score column and a model were given. Choose one of them.")
         if model is not None:
-            from fairdash.models.loading import as_model, load_model
+            from fairdash.models.loading import as_model
+            from fairdash.storage.models import load_model
 
             model = load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)
             positive = self.model_classes or self.positive
@@ -251,6 +284,3 @@ def _draws(people: pd.DataFrame, index: pd.Index, seed: int) -> np.ndarray:
     keys["repeat"] = in_order.groupby("row").cumcount()
     # Hashing a frame only adds up its columns' hashes, so the sum is mixed once more.
     return pd.util.hash_array(pd.util.hash_pandas_object(keys, index=False).to_numpy()) / 2.0**64
-
-
-_ADAPTER = TypeAdapter(PolicyFile)

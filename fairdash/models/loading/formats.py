@@ -1,7 +1,6 @@
-"""Telling a model file's format from its content, and deciding whether it may be loaded."""
+"""Telling another library's model file from its content, and deciding whether it may be loaded."""
 
 import io
-import os
 import pydoc
 import re
 import warnings
@@ -10,11 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from fairdash.data.reading import limits
 from fairdash.errors import InputError, listed, missing_extra
-from fairdash.files import read_bytes
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.loading import boosters, onnx_files, skops_files, torch_files
@@ -27,46 +24,19 @@ _PICKLE = re.compile(
 _XGBOOST = re.compile(rb'\s*\{(\s*"|L\x00{7}.)(learner|Config)', re.DOTALL)
 
 
-def load_model(path: str | os.PathLike[str], *, trust: bool = False) -> Model:
-    """Read a model's file, to pass as `model`.
-
-    Parameters
-    ----------
-    path
-        A file of fairdash, skops, XGBoost, LightGBM, ONNX or torch, or a pickle.
-    trust
-        Also load a file that can run code. Allow that only if you trust its source.
-
-    Returns
-    -------
-    Model
-        With `.name`, `.features`, `.classes` and `.predict_proba(frame)`.
-
-    Examples
-    --------
-    >>> import fairdash, pandas, skops.io, sklearn.linear_model
-    >>> people = pandas.read_csv("demo_data/hiring.csv")
-    >>> fitted = sklearn.linear_model.LogisticRegression().fit(people[["interview"]], people["hired"])
-    >>> skops.io.dump(fitted, "model.skops")
-    >>> fairdash.load_model("model.skops").features
-    ('interview',)
-    """
-    content, name = read_bytes(path), Path(path).name
+def load_foreign(content: bytes, name: str, *, trust: bool = False) -> Model:
+    """The model in another library's file. One that can run code needs `trust`."""
     with _explained(name):
         try:
             return _load(content, name, trust=trust, confirmed=trust)
-        except skops_files.ConfirmationNeeded as error:
-            raise skops_files.ConfirmationNeeded(
-                f"{error} To confirm, add --trust (in Python: trust=True)."
-            ) from None
         except _RunsCode as error:
             raise InputError(
                 f"{error} If you trust its source, add --trust (in Python: trust=True)."
             ) from None
 
 
-def load_upload(content: bytes, name: str, *, confirmed: bool = False, table: str = "DATA") -> Model:
-    """A model from a browser: never one that can run code. `table` names the data file in a refusal."""
+def load_foreign_upload(content: bytes, name: str, *, confirmed: bool = False, table: str = "DATA") -> Model:
+    """As `load_foreign`, but never one that can run code. `table` names the data file in a refusal."""
     with _explained(name):
         try:
             return _load(content, name, trust=False, confirmed=confirmed)
@@ -100,10 +70,6 @@ def _load(content: bytes, name: str, *, trust: bool, confirmed: bool) -> Model:
         return _with_file(boosters.read_xgboost(content, name), content)
     if content.startswith((b"tree\n", b"tree\r\n")):
         return _with_file(boosters.read_lightgbm(content, name), content)
-    if re.match(rb'\s*\{\s*"format"', content):
-        from fairdash.models.storing import model_from_bytes
-
-        return model_from_bytes(content, name, confirmed=confirmed)
     if content.startswith(b"\x08"):
         return _with_file(onnx_files.read_onnx(content, name), content)
     if _PICKLE.match(content):

@@ -2,10 +2,9 @@
 
 from fairdash.data.dataset import Dataset
 from fairdash.errors import require_torch
-from fairdash.models.network.file import EXTENSION, dump_network, read_network
 from fairdash.models.network.model import STEPS, Network
 
-__all__ = ["EXTENSION", "Network", "dump_network", "read_network", "train_network"]
+__all__ = ["Network", "train_network"]
 
 
 def train_network(data: Dataset, *, seed: int, steps: int = STEPS) -> Network:

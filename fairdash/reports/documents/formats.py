@@ -8,15 +8,13 @@ from typing import Any
 import pandas as pd
 
 from fairdash.errors import InputError, listed
-from fairdash.files import dump_versioned
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
-from fairdash.reports.documents.record import record, record_facts
+from fairdash.reports.documents.record import record, record_facts, settings_and_tried
 from fairdash.reports.documents.word import to_word
 from fairdash.reports.sheets import to_excel
-
-VERSION = 1
+from fairdash.storage.formats import REPORT
 
 
 def to_json(document: Document) -> str:
@@ -32,7 +30,7 @@ def to_json(document: Document) -> str:
         "results": document.results,
         "sections": sections,
     }
-    return dump_versioned(content, kind="report", version=VERSION)
+    return REPORT.dump(content)
 
 
 def _as_data(block: Text | Bullets | Facts | Table) -> dict[str, Any]:
@@ -58,7 +56,7 @@ def to_workbook(document: Document) -> bytes:
                 lines = list(block.lines) if isinstance(block, Bullets) else [block.text]
             text += [(section.title, line) for line in lines]
     settings = [
-        (f"settings: {name}", str(value)) for name, value in record(document.saved)["settings"].items()
+        (f"settings: {name}", str(value)) for name, value in settings_and_tried(document.saved).items()
     ]
     facts = pd.DataFrame([*record_facts(document.saved).rows.items(), *settings], columns=["Name", "Value"])
     return to_excel(

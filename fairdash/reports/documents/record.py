@@ -5,7 +5,7 @@ from typing import Any
 
 from fairdash.analysis.saved import Saved
 from fairdash.reports.documents.parts import Facts
-from fairdash.settings import Settings
+from fairdash.storage.settings import StoredSettings
 
 
 def record(saved: Saved) -> dict[str, Any]:
@@ -15,15 +15,16 @@ def record(saved: Saved) -> dict[str, Any]:
         "model": saved.model,
         "seed": saved.settings.seed,
         "made_by": saved.saved_by,
-        "settings": saved.to_dict()["settings"],
+        "settings": StoredSettings.of(saved.settings).content(with_defaults=True),
+        "tried": None if saved.tried is None else saved.tried.content(),
     }
 
 
 def record_facts(saved: Saved, *, with_settings: bool = True) -> Facts:
     """The record in short. Thresholds by group can fill pages, so here they are only named."""
-    changed = saved.settings_unlike(Settings())
+    changed = StoredSettings.of(saved.settings).content()
     if saved.tried is not None:
-        changed["policy"] = saved.tried.name
+        changed["tried"] = saved.tried.name
     if saved.baseline is not None:
         changed["baseline"] = saved.baseline.name
     settings = "; ".join(
@@ -43,5 +44,11 @@ def record_facts(saved: Saved, *, with_settings: bool = True) -> Facts:
     )
 
 
+def settings_and_tried(saved: Saved) -> dict[str, Any]:
+    """Every setting, and the thresholds of the candidate being tried."""
+    recorded = record(saved)
+    return recorded["settings"] | {"tried": recorded["tried"]}
+
+
 def all_settings(saved: Saved) -> str:
-    return json.dumps(saved.to_dict()["settings"], ensure_ascii=False)
+    return json.dumps(settings_and_tried(saved), ensure_ascii=False)

@@ -7,8 +7,9 @@ from fairdash.analysis.source import Source
 from fairdash.errors import counted, listed
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel
-from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_upload
+from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model
 from fairdash.models.scoring import try_rows
+from fairdash.storage.models import load_upload
 from fairdash.ui import inputs
 from fairdash.ui.text import md
 

@@ -6,9 +6,9 @@ from fairdash.charts.retrain import representation, trade_off
 from fairdash.errors import counted
 from fairdash.glossary import define
 from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.models.network import EXTENSION, dump_network
 from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
+from fairdash.storage.models import EXTENSION, model_to_bytes
 from fairdash.ui import blocks, candidates, controls
 from fairdash.ui.downloads import download
 from fairdash.ui.retrain import session
@@ -35,7 +35,7 @@ def actions(result: Retraining) -> None:
         candidates.try_button(result.candidate, "Try this network on every page", disabled=unsound)
         tip = "With its preprocessing. Load it on the Data and model page to audit it, or to score new rows."
         download(
-            "Download it", lambda: dump_network(network), f"model{EXTENSION}", disabled=unsound, help=tip
+            "Download it", lambda: model_to_bytes(network), f"model{EXTENSION}", disabled=unsound, help=tip
         )
 
 

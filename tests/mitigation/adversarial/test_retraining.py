@@ -16,9 +16,9 @@ from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.task import Task, model_features
 from fairdash.models.loading import as_model
-from fairdash.models.network import dump_network
 from fairdash.reports import retrain as words
 from fairdash.settings import Criterion
+from fairdash.storage.models import model_to_bytes
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
 BRIEF = Recipe(strengths=(3,), steps=100, threshold=0.5)
@@ -88,7 +88,7 @@ def test_the_held_out_rows_play_no_part_and_a_gain_that_vanishes_on_them_is_said
     real, unrelated = (
         retrained(analyse(Source("loans", train, part), settings)) for part in (test, shuffled)
     )
-    assert dump_network(real.candidate.model) == dump_network(unrelated.candidate.model)
+    assert model_to_bytes(real.candidate.model) == model_to_bytes(unrelated.candidate.model)
     assert real.effect.changes.gaps[PARITY].word == "better"
     assert unrelated.effect.changes.gaps[PARITY].word == "no clear change"
 

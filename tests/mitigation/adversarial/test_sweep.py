@@ -8,8 +8,8 @@ from fairdash.data.dataset import prepare
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import sweep
-from fairdash.models.network import dump_network
 from fairdash.settings import Criterion, Settings
+from fairdash.storage.models import model_to_bytes
 
 QUICK = Recipe(strengths=(3,), steps=250, threshold=0.5)
 
@@ -62,7 +62,7 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
         )
         for seed in (1, 1, 2)
     ]
-    first, again, other = (dump_network(run.checkpoints[1].network) for run in runs)
+    first, again, other = (model_to_bytes(run.checkpoints[1].network) for run in runs)
     assert first == again != other
     assert [done for done, _ in events[:20]] == pytest.approx(np.arange(1, 21) / 20)
     assert events[19][1]["gap"] == runs[0].history[-1].gap

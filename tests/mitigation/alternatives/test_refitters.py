@@ -16,8 +16,8 @@ from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.source import Source
 from fairdash.mitigation.alternatives.start import Start
 from fairdash.mitigation.reweighing import reweigh
-from fairdash.models.loading import as_model, load_upload
-from fairdash.models.storing import model_from_bytes, model_to_bytes
+from fairdash.models.loading import as_model
+from fairdash.storage.models import load_upload, model_from_bytes, model_to_bytes
 
 FEATURES = ["skill", "savings", "district"]
 

@@ -28,7 +28,14 @@ def test_a_version_1_file_opens_and_decides(saved, fixtures):
     assert decided.chance.tolist()[:5] == [1, 0, 0, 0.25, 1]
     assert decided.decision[["u", "v", "w", "y"]].tolist() == [1, 0, 0, 1]
     assert decided.loc["z"].isna().all()
-    assert saved.to_dict() == json.loads((fixtures / "policy-v1.json").read_text())
+    added = {"version": 3, "one_hot": {}, "own": False, "approximate": False, "age_at": None, "types": {}}
+    assert saved.to_dict() == json.loads((fixtures / "policy-v1.json").read_text()) | added
+
+
+def test_saving_and_opening_changes_nothing(saved):
+    adults = (Condition(column="age", low=18), Condition(column="day", since="2024-01-01"))
+    policy = replace(saved, age_at="2024-12-31", types={"age": "amount"}, subgroups={"adults": adults})
+    assert vars(PolicyFile.from_json(policy.to_json())) == vars(policy)
 
 
 def test_draws_follow_the_seed_and_the_person_but_not_the_order(saved):
@@ -65,7 +72,7 @@ def test_the_decisions_drawn_meet_the_criterion():
     "settings",
     [
         {"protected": ("w",)},
-        {"protected": ("g", "n"), "merges": {"g": {"g001": "g000"}}},
+        {"protected": ("g", "n"), "recode": {"g": {"g001": "g000"}}},
         {"protected": ("heavy",), "subgroups": {"heavy": (Condition(column="w", low=2),)}},
     ],
 )
@@ -110,7 +117,7 @@ def test_a_models_policy_needs_that_model():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 3', "Upgrade fairdash"),
+        ('"version": 1', '"version": 4', "Upgrade fairdash"),
         ("fairdash policy", "fairdash analysis", "not a fairdash policy"),
         ("0.25, 0.75", "0.25, 0.7", "add up to 1"),
         ("[0.6]", '["high"]', "rules.0.thresholds"),

@@ -7,7 +7,8 @@ import pytest
 import xgboost
 
 from fairdash.errors import InputError
-from fairdash.models.loading import as_model, load_model, load_upload
+from fairdash.models.loading import as_model
+from fairdash.storage.models import load_model, load_upload
 
 SMALL = {"n_estimators": 5, "n_jobs": 1}
 

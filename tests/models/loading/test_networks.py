@@ -9,8 +9,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from fairdash.errors import InputError
-from fairdash.models.loading import NeedsTrust, as_model, load_model, load_upload
-from fairdash.models.network import dump_network, read_network
+from fairdash.models.loading import NeedsTrust, as_model
+from fairdash.storage.models import load_model, load_upload, model_from_bytes, model_to_bytes
 
 NUMBERS = ("test", "years worked")
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::FutureWarning")
@@ -98,7 +98,9 @@ def test_weights_alone_are_refused_with_the_way_to_save(tmp_path):
 
 def test_a_network_trained_here_uploads_without_a_question(fixtures):
     content = (fixtures / "network_v1.fairdash").read_bytes()
-    assert dump_network(load_upload(content, "m.fairdash")) == dump_network(read_network(content))
+    assert model_to_bytes(load_upload(content, "m.fairdash")) == model_to_bytes(
+        model_from_bytes(content, "network")
+    )
 
 
 def test_text_for_a_numeric_input_is_named(scores_of):

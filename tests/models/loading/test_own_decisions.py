@@ -31,9 +31,10 @@ from sklearn.tree import DecisionTreeClassifier
 
 from fairdash.data.reading import read_path
 from fairdash.errors import InputError
-from fairdash.models.loading import as_model, load_model, load_upload
+from fairdash.models.loading import as_model
 from fairdash.models.scoring import score, try_rows
 from fairdash.settings import Reading
+from fairdash.storage.models import load_model, load_upload
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

@@ -20,7 +20,8 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.svm import LinearSVC
 
 from fairdash.errors import InputError
-from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model, load_model, load_upload
+from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model
+from fairdash.storage.models import load_model, load_upload
 
 
 def encoded(estimator):

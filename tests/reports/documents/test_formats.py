@@ -122,5 +122,6 @@ def test_json_keeps_what_version_1_promised(fixtures):
     old = json.loads((fixtures / "report-v1.json").read_text(encoding="utf-8"))
     analysis = compas(protected=("sex",))
     new = json.loads(to_json(impact_report(analysis)))
-    del old["record"]["made_by"]
+    del old["record"]["made_by"], old["record"]["settings"]
+    assert {"protected": ["sex"], "within": [], "threshold": 5}.items() <= new["record"]["settings"].items()
     assert holds(new, {key: old[key] for key in ("format", "version", "kind", "record", "results")})

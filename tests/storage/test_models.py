@@ -16,10 +16,10 @@ from sklearn.tree import DecisionTreeClassifier
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.models.builtin import train_builtin
-from fairdash.models.loading import ConfirmationNeeded, as_model, load_model, load_upload
+from fairdash.models.loading import ConfirmationNeeded, as_model
 from fairdash.models.scoring import score
-from fairdash.models.storing import model_from_bytes, model_to_bytes
 from fairdash.settings import Builtin, Settings
+from fairdash.storage.models import ModelFile, load_model, load_upload, model_from_bytes, model_to_bytes
 
 RANDOM = np.random.default_rng(0)
 NUMBERS = pd.DataFrame(RANDOM.normal(size=(200, 2)).astype("float32"), columns=["test", "years"])
@@ -61,9 +61,10 @@ def test_a_model_comes_back_with_its_name_and_scores(kind, tmp_path):
     assert (back.name, scores(back)) == (again.name, scores(again)) == (model.name, scores(model))
 
 
-def test_a_network_keeps_its_own_format(fixtures):
-    content = (fixtures / "network_v1.fairdash").read_bytes()
-    assert json.loads(model_to_bytes(model_from_bytes(content, "m"))) == json.loads(content)
+@pytest.mark.parametrize("kind", ["built-in", "imported", "network", "corrected", "refitted", "thresholded"])
+def test_a_model_is_written_as_the_release_wrote_it(kind, fixtures):
+    content = (fixtures / f"{kind}-v1-loans.fairdash").read_bytes()
+    assert json.loads(ModelFile.from_bytes(content, "m").to_bytes()) == json.loads(content)
 
 
 def test_only_imported_trees_ask_for_a_confirmation():
