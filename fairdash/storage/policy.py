@@ -8,8 +8,9 @@ from fairdash.data.values import fold
 from fairdash.storage.envelope import Content, Format, Schema
 from fairdash.storage.parts import StoredCondition, StoredRule
 
-StoredGroupRule = StoredRule[dict[str, str | None]]
-"""Its group is a value for each protected column, by name."""
+
+class StoredGroupRule(StoredRule[dict[str, str | None]]):
+    """A rule whose group is a value for each protected column, by name."""
 
 
 class StoredPolicy(Schema):

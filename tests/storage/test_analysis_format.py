@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import pytest
 
@@ -35,6 +36,11 @@ def test_an_infinite_threshold_is_text():
 def test_version_3_keeps_every_key_and_value(fixtures, name):
     content = (fixtures / f"analysis-v3-{name}.json").read_bytes()
     assert json.loads(Saved.from_json(content).to_json()) == json.loads(content)
+
+
+def test_it_can_go_to_another_process(fixtures):
+    saved = Saved.from_json((fixtures / "analysis-v3-loans.json").read_bytes())
+    assert pickle.loads(pickle.dumps(saved)) == saved
 
 
 @pytest.mark.parametrize("version", [1, 2, 3])

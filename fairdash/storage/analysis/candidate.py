@@ -12,8 +12,10 @@ from fairdash.storage.parts import StoredGoal, StoredRule
 
 IMPLIED = ""
 """The digest of a key that a file leaves to its own settings, as version 1 does."""
-StoredKeyedRule = StoredRule[GroupKey]
-"""Its group is a value for each protected column, in their order."""
+
+
+class StoredKeyedRule(StoredRule[GroupKey]):
+    """A rule whose group is a value for each protected column, in their order."""
 
 
 class StoredKey(Schema):
