@@ -385,7 +385,10 @@ def analyse(
     if settings.by and trained is None and _is_built_in(settings):
         # Too many segments are refused before the training and not after it.
         make_segments(people.everyone.frame, replace(settings, protected=()))
-    scorer = trained if trained and _is_built_in(settings) else _scorer(people, progress)
+    still_allowed = (
+        trained is not None and _is_built_in(settings) and {*trained.features} <= {*people.data.features}
+    )
+    scorer = trained if trained and still_allowed else _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer))
 

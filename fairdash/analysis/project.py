@@ -1,6 +1,7 @@
 """A project: the saved analysis with its tables and models."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved, is_opening_note
@@ -9,6 +10,7 @@ from fairdash.analysis.stored import models_of
 from fairdash.data.demos import DEMOS
 from fairdash.jobs.progress import Progress, silent
 from fairdash.models.base import Model
+from fairdash.questions import UnansweredError
 from fairdash.settings import Settings
 from fairdash.storage.project import Archive
 
@@ -23,9 +25,16 @@ class Project:
     trained: Model | None
 
     def open(self, settings: Settings | None = None, *, progress: Progress = silent) -> Analysis:
-        analysis = self.saved.open(self.source, models=self.models, trained=self.trained, progress=progress)
-        if settings is None or settings == analysis.settings:
-            return analysis
+        """Under the saved settings, unless they need answers first, and then changed to any others."""
+        reopen = partial(
+            self.saved.open, self.source, models=self.models, trained=self.trained, progress=progress
+        )
+        if settings is None or settings == self.saved.settings:
+            return reopen()
+        try:
+            analysis = reopen()
+        except UnansweredError:
+            return reopen(settings)
         return analysis.changed(analysis.source, settings, progress=progress)
 
 

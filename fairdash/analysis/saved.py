@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
+from fairdash.analysis import older_files
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.search_log import SearchLog
+from fairdash.analysis.setup.describe import describe
 from fairdash.analysis.source import Source
 from fairdash.analysis.stored import (
     models_of,
@@ -27,8 +29,8 @@ from fairdash.storage.analysis.candidate import IMPLIED, StoredCandidate
 from fairdash.storage.analysis.file import ANALYSIS, StoredAnalysis
 from fairdash.storage.settings import StoredSettings
 
-_OTHER_MODEL = "The model is not the one that this analysis was saved with, so the numbers may differ."
-_OTHER_DATA = "The data differs from the data that this analysis was saved with, so the numbers may differ."
+_OTHER_MODEL = "The model is not the one that this analysis was saved with."
+_OTHER_DATA = "The data differs from the data that this analysis was saved with."
 _LEFT_OUT = "A settings file holds no models, so it leaves out"
 
 
@@ -185,6 +187,13 @@ class Saved:
         # The built-in models of version 1 took each date as a category.
         if self.from_version == 1 and not (source.model or settings.score or settings.prediction):
             settings = replace(settings, reading=with_dates_as_text(settings.reading, source.frame))
+        if self.from_version < older_files.FIRST_ASKING_VERSION:
+            described = describe(source, settings)
+            trained_here = described.settings.builtin or any(one.trained_on for one in self._candidates)
+            questions = older_files.features_question(described) if trained_here else ()
+            replace(described, questions=(*described.questions, *questions)).complete()
+            if not older_files.trains_as_saved(self.settings, described):
+                trained = None
         analysis = analyse(source, settings, trained=trained, progress=progress)
         return self.restored_on(analysis, models, same_data=same_data)
 
@@ -219,7 +228,7 @@ class Saved:
             return candidate
         with suppress(InputError):
             original = analysis.changed(
-                analysis.source, replace(self.settings, reading=analysis.settings.reading)
+                analysis.source, older_files.with_answers(self.settings, analysis.settings)
             )
             if candidate.trained_on is not None and candidate.trained_on.digest == IMPLIED:
                 candidate = replace(

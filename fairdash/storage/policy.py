@@ -35,7 +35,6 @@ class StoredPolicy(Schema):
     own: bool = False
     approximate: bool = False
     age_at: str | None = None
-    types: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _has_one_rule_for_each_group(self) -> Self:
@@ -51,7 +50,7 @@ def migrate(content: Content, version: int) -> Content:
     """Each version so far only added keys."""
     if version < 2:
         content = {"one_hot": {}, "own": False, "approximate": False} | content
-    return {"age_at": None, "types": {}} | content
+    return {"age_at": None} | content
 
 
 POLICY = Format("policy", 3, migrate)

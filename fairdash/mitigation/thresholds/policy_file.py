@@ -12,8 +12,10 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Column
 from fairdash.data.dataset import Dataset
+from fairdash.data.dates import with_dates
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
+from fairdash.data.recoding import recoded
 from fairdash.data.values import as_numbers, as_text, column
 from fairdash.errors import InputError, counted, listed
 from fairdash.files import write_atomically
@@ -23,7 +25,7 @@ from fairdash.models.deciding import refuse_unreadable
 from fairdash.models.scoring import Scored
 from fairdash.models.scoring import score as score_with
 from fairdash.policy import Policy, Rule
-from fairdash.settings import Condition, Settings
+from fairdash.settings import Condition, Reading, Settings
 from fairdash.storage.envelope import Content
 from fairdash.storage.parts import StoredCondition
 from fairdash.storage.policy import POLICY, StoredGroupRule, StoredPolicy
@@ -44,8 +46,8 @@ class PolicyFile:
 
     The scores came from the column `score`, or else from the model named `model`, as the probability of
     `positive`, which it calls `model_classes`. They lay in `score_range`. `missing` holds the missing-value
-    marks with which the table was read. `own` and `approximate` are as in `Policy`, and `age_at` and
-    `types` as in `Settings`.
+    marks with which the table was read. `own` and `approximate` are as in `Policy`, and `age_at` as in
+    `Settings`. `merges` recodes the protected columns and the score.
     """
 
     name: str
@@ -67,7 +69,6 @@ class PolicyFile:
     own: bool = False
     approximate: bool = False
     age_at: str | None = None
-    types: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PolicyFile":
@@ -84,7 +85,7 @@ class PolicyFile:
             ),
             score=scorer.column if isinstance(scorer, Column) else None,
             model=analysis.model.name if analysis.model else None,
-            features=data.features if analysis.model else (),
+            features=data.inputs if analysis.model else (),
             positive=data.positive,
             model_classes=analysis.judged.model_classes,
             score_range=analysis.scoring.tally.score_range,
@@ -92,7 +93,10 @@ class PolicyFile:
             adverse=analysis.standard.adverse,
             seed=settings.seed,
             bins=data.groups.bins,
-            merges={name: merge for name, merge in settings.recode.items() if name in columns},
+            merges={
+                name: merge for name, merge in settings.recode.items() if name in (*columns, settings.score)
+            },
+            age_at=settings.age_at,
             subgroups={name: tests for name, tests in settings.subgroups.items() if name in columns},
             one_hot=settings.one_hot,
             own=analysis.policy.own,
@@ -146,7 +150,6 @@ class PolicyFile:
             own=self.own,
             approximate=self.approximate,
             age_at=self.age_at,
-            types=self.types,
             rules=tuple(
                 StoredGroupRule(group=rule.group, thresholds=rule.thresholds, chances=rule.chances)
                 for rule in self.rules
@@ -175,7 +178,6 @@ class PolicyFile:
             own=stored.own,
             approximate=stored.approximate,
             age_at=stored.age_at,
-            types=stored.types,
             rules=tuple(GroupRule(rule.group, rule.thresholds, rule.chances) for rule in stored.rules),
             subgroups={
                 name: tuple(test.restored() for test in tests) for name, tests in stored.subgroups.items()
@@ -261,7 +263,7 @@ class PolicyFile:
                 f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '
                 "or name a column of its scores (--score)."
             )
-        return Scored(as_numbers(column(rows, name, "score"), "score")), []
+        return Scored(as_numbers(recoded(column(rows, name, "score"), self.merges.get(name)), "score")), []
 
     def _groups(self, rows: pd.DataFrame) -> Groups:
         lacking = [name for name in self.protected if name not in rows and name not in self.subgroups]
@@ -271,9 +273,14 @@ class PolicyFile:
             raise InputError(f"These thresholds differ by {listed(lacking)}, which the table lacks. Add it.")
         # No cuts at all stops a numeric column that was not banded from being banded now.
         bins = {name: self.bins.get(name, ()) for name in self.protected}
-        return make_groups(
-            rows, Settings(protected=self.protected, bins=bins, recode=self.merges, subgroups=self.subgroups)
+        grouping = Settings(
+            protected=self.protected,
+            bins=bins,
+            recode=self.merges,
+            subgroups=self.subgroups,
+            age_at=self.age_at,
         )
+        return make_groups(with_dates(rows, Reading()) if self.age_at else rows, grouping)
 
 
 def _draws(people: pd.DataFrame, index: pd.Index, seed: int) -> np.ndarray:

@@ -1,6 +1,8 @@
 """Saving the work as a project or a settings file, and opening either."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 import streamlit as st
@@ -14,7 +16,9 @@ from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError, listed, without_flags
 from fairdash.models.loading import ConfirmationNeeded
 from fairdash.paths import PROJECT_SUFFIX
+from fairdash.questions import UnansweredError
 from fairdash.reports.documents.questions import answers
+from fairdash.settings import Settings
 from fairdash.ui import inputs, state
 from fairdash.ui.address import address_of
 from fairdash.ui.data.model_upload import model_uploader
@@ -23,6 +27,7 @@ from fairdash.ui.downloads import download
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 from fairdash.ui.uploader import file_uploader
+from fairdash.ui.workspace import Pending
 
 _UPLOAD, _OPENED, _WAITING = "saved-analysis", "saved-analysis-opened", "saved-analysis-waiting"
 
@@ -92,7 +97,8 @@ def _open_upload(upload: UploadedFile | None) -> None:
 
 def _open_project(upload: UploadedFile, *, confirmed: bool = False) -> None:
     try:
-        _show(upload.name, read_project(upload.getvalue(), upload.name, confirmed=confirmed).open())
+        project = read_project(upload.getvalue(), upload.name, confirmed=confirmed)
+        _show(upload.name, project.saved, project.open)
     except ConfirmationNeeded as needed:
         question = str(needed)
 
@@ -114,12 +120,8 @@ def _open_settings(name: str, saved: Saved) -> None:
     for source in (*own, *demo):
         try:
             source = replace(source, model=source.model if saved.model and not saved.retrained else None)
-            _show(
-                name,
-                saved.open(
-                    source, models=saved.models_in(current) if source.frame is current.source.frame else {}
-                ),
-            )
+            models = saved.models_in(current) if source.frame is current.source.frame else {}
+            _show(name, saved, partial(saved.open, source, models=models))
         except InputError as error:
             reason = f"It does not open on {source.name}. {without_flags(error)} "
             continue
@@ -142,13 +144,20 @@ def _ask_for_files(name: str, saved: Saved, reason: str) -> None:
         source = upload[0]
     model = model_uploader(source) if source and saved.model else None
     if source and (model or not saved.model) and st.button("Open the analysis", type="primary"):
-        _show(name, saved.open(replace(source, model=model)))
+        _show(name, saved, partial(saved.open, replace(source, model=model)))
         st.rerun()
 
 
-def _show(name: str, analysis: Analysis) -> None:
-    answers(analysis.card)
-    state.open_analysis(analysis, elsewhere=True)
-    state.mark_saved()
-    state.workspace().results.pop(_WAITING, None)
-    st.session_state[_OPENED] = f"Opened {name} on {analysis.source.name}."
+def _show(name: str, saved: Saved, reopen: Callable[[Settings], Analysis]) -> None:
+    """A file that rests on something which nobody stated opens once that is answered."""
+    answers(saved.card)
+    space = state.workspace()
+    try:
+        analysis = reopen(saved.settings)
+    except UnansweredError as error:
+        space.pending = Pending(error.questions, saved.settings, reopen, elsewhere=True)
+    else:
+        state.open_analysis(analysis, elsewhere=True)
+        state.mark_saved()
+        st.session_state[_OPENED] = f"Opened {name} on {analysis.source.name}."
+    space.results.pop(_WAITING, None)

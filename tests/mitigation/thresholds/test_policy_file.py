@@ -28,13 +28,13 @@ def test_a_version_1_file_opens_and_decides(saved, fixtures):
     assert decided.chance.tolist()[:5] == [1, 0, 0, 0.25, 1]
     assert decided.decision[["u", "v", "w", "y"]].tolist() == [1, 0, 0, 1]
     assert decided.loc["z"].isna().all()
-    added = {"version": 3, "one_hot": {}, "own": False, "approximate": False, "age_at": None, "types": {}}
+    added = {"version": 3, "one_hot": {}, "own": False, "approximate": False, "age_at": None}
     assert saved.to_dict() == json.loads((fixtures / "policy-v1.json").read_text()) | added
 
 
 def test_saving_and_opening_changes_nothing(saved):
     adults = (Condition(column="age", low=18), Condition(column="day", since="2024-01-01"))
-    policy = replace(saved, age_at="2024-12-31", types={"age": "amount"}, subgroups={"adults": adults})
+    policy = replace(saved, age_at="2024-12-31", subgroups={"adults": adults})
     assert vars(PolicyFile.from_json(policy.to_json())) == vars(policy)
 
 
