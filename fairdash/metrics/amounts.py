@@ -9,6 +9,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.metrics.measures import GroupMeans, Sums
 
 TOLERANCE_IN_DEVIATIONS = 0.1
+CLIPPED_SHARE = 0.01
 
 
 def averaged(data: Dataset) -> dict[str, np.ndarray | None]:
@@ -63,7 +64,15 @@ class Means:
 
 
 def usual_tolerance(data: Dataset, values: np.ndarray) -> float:
-    """A tenth of the values' sample standard deviation, weighted."""
+    """A tenth of the values' weighted sample standard deviation, with the outer 1% on each side clipped.
+
+    So a few wild amounts cannot excuse a real gap. Nothing is clipped where that would leave no spread at all.
+    """
+    # The margin clips exactly 1% of the people on either side, whichever way their weights round.
+    share = CLIPPED_SHARE + 1e-9
+    low, high = quantiles(data, values, np.array([share, 1 - share]))
+    if low < high:
+        values = values.clip(low, high)
     rows = len(data) if data.counts is None else data.counts.sum()
     variance = np.average((values - np.average(values, weights=data.mass)) ** 2, weights=data.mass)
     deviation = float(variance * rows / (rows - 1) if rows > 1 else variance) ** 0.5

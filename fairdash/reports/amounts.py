@@ -27,7 +27,10 @@ def meaning(analysis: Analysis) -> str:
     if settings.amount_tolerance is not None:
         return effect
     spread = f"“{settings.label}”" if settings.label else f"the {standard.words.prediction}"
-    return f"{effect} The tolerance, {amount(standard.tolerance)}, is a tenth of the standard deviation of {spread}."
+    return (
+        f"{effect} The tolerance, {amount(standard.tolerance)}, is a tenth of the standard deviation of {spread}, "
+        "with extreme amounts clipped."
+    )
 
 
 def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, Judged]]:

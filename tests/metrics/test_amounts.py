@@ -35,6 +35,10 @@ def figures(audit):
     return audit.to_frame().to_numpy()
 
 
+def clipped_deviation(values):
+    return stats.mstats.winsorize(values.to_numpy(), (0.01, 0.01)).std(ddof=1)
+
+
 @pytest.fixture(scope="module")
 def cps(shared):
     frame = pd.read_csv(shared / "cps" / "CPS1988.csv")
@@ -49,7 +53,7 @@ def test_the_cps_wages_give_the_published_figures_and_fairlearns(cps, source):
     audit = fairdash.audit(frame, numeric=True, protected="ethnicity", label="wage", **scores)
     found = audit.to_frame()[list(CRITERIA)]
     assert found.round(2).to_numpy().tolist() == [[564.33, 117.47, 234.53], [607.12, -10.11, 260.71]]
-    assert audit.tolerance == pytest.approx(45.35, abs=0.005)
+    assert audit.tolerance == pytest.approx(clipped_deviation(frame["wage"]) / 10)
 
     metrics = mean_prediction, lambda y, p: np.mean(p - y), mean_absolute_error
     theirs = MetricFrame(
@@ -60,7 +64,7 @@ def test_the_cps_wages_give_the_published_figures_and_fairlearns(cps, source):
     )
     assert found.to_numpy() == pytest.approx(theirs.by_group.to_numpy())
     assert [audit.criteria[name].gap for name in CRITERIA] == pytest.approx(theirs.difference().tolist())
-    assert [audit.criteria[name].verdict for name in CRITERIA] == ["inconclusive", "fails", "holds"]
+    assert [audit.criteria[name].verdict for name in CRITERIA] == ["inconclusive", "fails", "inconclusive"]
 
 
 def test_means_and_the_tolerance_by_hand():
@@ -81,6 +85,27 @@ def test_means_and_the_tolerance_by_hand():
     assert alone.tolerance == pytest.approx(frame["p"].std() / 10)
     assert alone.criteria["mean_residual"].verdict == "undefined"
     assert fairdash.audit(frame, **ROLES, tolerance=250).tolerance == 250
+
+
+@pytest.mark.parametrize("wild", [999_999_999, -999_999_999])
+def test_a_wild_amount_does_not_set_the_tolerance(wild):
+    table = pd.DataFrame({"g": list("aabb"), "p": [wild, 10, 30, 30], "n": [1, 49, 25, 25]})
+    # The wild amount becomes its neighbour: 10 if it is low, and 30 if it is high.
+    low = 50 if wild < 0 else 49
+    expected = 20 * (low * (100 - low) / 100 / 99) ** 0.5 / 10
+    roles = ROLES | {"label": None}
+    assert fairdash.audit(table, **roles, count="n").tolerance == pytest.approx(expected)
+    rows = table.loc[table.index.repeat(table["n"])].assign(w=0.07)
+    assert fairdash.audit(rows, **roles).tolerance == pytest.approx(expected)
+    assert fairdash.audit(rows, **roles, weight="w").tolerance == pytest.approx(expected)
+
+
+def test_the_tolerance_clips_by_weight_and_never_to_nothing():
+    frame = pd.DataFrame({"g": list("aab"), "p": [10, 30, 5_000], "w": [100, 99, 1]})
+    roles = ROLES | {"label": None}
+    assert fairdash.audit(frame, **roles, weight="w").tolerance == pytest.approx((100 * 3 / 2) ** 0.5 / 10)
+    rare = pd.DataFrame({"g": ["a", "b"] * 200, "p": [700, 900] + [0] * 398})
+    assert fairdash.audit(rare, **roles).tolerance == pytest.approx(rare["p"].std() / 10)
 
 
 def test_the_widest_group_has_students_interval():
@@ -207,7 +232,7 @@ def test_at_the_same_prediction_only_a_real_difference_shows(shift, grades):
     assert found["value"] == pytest.approx(fit.params["g[T.b]"], abs=0.01)
     assert found["high"] - found["value"] == pytest.approx(1.96 * fit.bse["g[T.b]"], rel=0.2)
     assert found["verdict"] == ("fails" if shift else "holds")
-    assert result["tolerance"] == pytest.approx(frame["h"].std() / 10)
+    assert result["tolerance"] == pytest.approx(clipped_deviation(frame["h"]) / 10)
 
 
 @pytest.mark.parametrize("kind", ["linear", "boosting"])
