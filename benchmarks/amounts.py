@@ -1,6 +1,6 @@
 """False verdicts on skewed amounts, in seeded simulation: `python -m benchmarks.amounts`.
 
-Every group has the same mean and the tolerance is 0, so each `fails` is false.
+Every group has the same mean and the tolerance is 0, so each `fails` is false, except in the rows for power.
 """
 
 import argparse
@@ -13,9 +13,8 @@ import fairdash
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
-from fairdash.metrics.amounts import sums_by
+from fairdash.metrics.amounts import means_by
 from fairdash.metrics.criteria import Verdict, judge
-from fairdash.metrics.measures import GroupMeans
 
 Draw = Callable[[np.random.Generator, np.ndarray], np.ndarray]
 SIZES = (
@@ -44,6 +43,22 @@ def claims(random: np.random.Generator, codes: np.ndarray) -> np.ndarray:
     return (random.random(len(codes)) < 0.1) * lognormal(1)(random, codes)
 
 
+def weibull(random: np.random.Generator, codes: np.ndarray) -> np.ndarray:
+    """The first group is Weibull with shape 0.5, and so has a skewness of 6.6."""
+    return np.where(codes == 0, random.weibull(0.5, len(codes)) / 2, lognormal(0.5)(random, codes))
+
+
+def windfalls(random: np.random.Generator, codes: np.ndarray) -> np.ndarray:
+    """One in twenty of the first group gets eleven times as much as the rest of it."""
+    lucky = random.random(len(codes)) < 0.05
+    return lognormal(0.5)(random, codes) * np.where(codes == 0, (1 + 10 * lucky) / 1.5, 1)
+
+
+def paid_less(spread: float, share: float) -> Draw:
+    """The first group gets this share of what the others get."""
+    return lambda random, codes: lognormal(spread)(random, codes) * np.where(codes == 0, share, 1)
+
+
 SHAPES: dict[str, Draw] = {
     "normal": lambda random, codes: random.normal(size=len(codes)),
     "lognormal 0.5": lognormal(0.5),
@@ -53,6 +68,10 @@ SHAPES: dict[str, Draw] = {
     "1, smallest group 1.25": lognormal(1, 1.25),
     "1, smallest group 1.5": lognormal(1, 1.5),
     "0.5, smallest group 1.5": lognormal(0.5, 1.5),
+    "the same, above a base of 5": lambda random, codes: 5 + lognormal(0.5, 1.5)(random, codes),
+    "the same, as residuals": lambda random, codes: 1 - lognormal(0.5, 1.5)(random, codes),
+    "0.5, smallest group Weibull": weibull,
+    "0.5, smallest group with windfalls": windfalls,
 }
 
 
@@ -68,9 +87,7 @@ def failing(
     for _ in range(trials):
         values = draw(random, codes) + (draw(random, own)[persons] if rows > 1 else 0) + shift * (codes == 0)
         weights = random.lognormal(0, 1, len(codes)) if weighted else None
-        means = GroupMeans(
-            sums_by(Dataset(frame, groups, weights=weights, persons=persons), values, codes, len(sizes))
-        )
+        means = means_by(Dataset(frame, groups, weights=weights, persons=persons), values, codes, len(sizes))
         failures += (
             judge({Criterion.MEAN_PREDICTION: means}, groups.names, tolerance=0).verdict == Verdict.FAILS
         )
@@ -103,6 +120,8 @@ if __name__ == "__main__":
     cases["lognormal 1, weights"] = lognormal(1), {"weighted": True}
     cases["lognormal 1, 3 rows a person"] = lognormal(1), {"rows": 3}
     cases["power: lognormal 1, half an SD apart"] = lognormal(1), {"shift": 0.5 * (np.e - 1) ** 0.5}
+    cases["power: lognormal 0.5, a quarter less"] = paid_less(0.5, 0.75), {}
+    cases["power: lognormal 0.7, a fifth less"] = paid_less(0.7, 0.8), {}
     print("amounts", *(" and ".join(map(str, sizes)) for sizes in SIZES), sep="\t")
     for name, (draw, options) in cases.items():
         print(

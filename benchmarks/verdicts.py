@@ -5,6 +5,7 @@ A verdict errs most often when the truth lies exactly on its limit, so that is w
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -157,19 +158,26 @@ def powers(simulation: Simulation, size: int, trials: int) -> np.ndarray:
     return np.array([apart[0], equal[1]])
 
 
-def false_alarms_with_weights(
-    sizes: tuple[int, ...], heavy_rate: float, light_rate: float, trials: int
+def failing_with_weights(
+    sizes: tuple[int, ...],
+    rates: tuple[float, float],
+    trials: int,
+    *,
+    heavy_share: float = 0.01,
+    heavy_weight: float = 99,
+    gap: float = 0,
 ) -> float:
-    """False `fails` in demographic parity at tolerance 0, where 1% of the rows carry half of the weight."""
+    """The share of `fails` in demographic parity at tolerance 0. By default 1% of the rows carry half the weight.
+
+    `rates` are those of the heavy and of the light rows, and the first group's are higher by `gap`.
+    """
     random = np.random.default_rng(sizes)
-    heavy = random.binomial(sizes, 0.01, (trials, len(sizes)))
+    heavy = random.binomial(sizes, heavy_share, (trials, len(sizes)))
     rows = np.stack([heavy, sizes - heavy], axis=-1)
-    powers_of_weight = np.array([99.0, 1.0]) ** np.arange(3)[:, None]
-    selected = random.binomial(rows, [heavy_rate, light_rate])
-    every = GroupRates.of(
-        Sums.of_shares(*(np.moveaxis(n @ powers_of_weight.T, -1, 0) for n in (rows, selected)))
-    )
-    names = _names(np.array(sizes))
+    powers_of_weight = np.array([heavy_weight, 1.0]) ** np.arange(3)[:, None]
+    selected = random.binomial(rows, np.add(rates, gap * (np.arange(len(sizes)) == 0)[:, None]))
+    sums = Sums.of_shares(*(np.moveaxis(n @ powers_of_weight.T, -1, 0) for n in (rows, selected)))
+    every, names = GroupRates.of(sums.surveyed()), _names(np.array(sizes))
     return float(
         shares_of([judge({"": every[trial]}, names, tolerance=0).verdict] for trial in range(trials))[0]
     )
@@ -206,11 +214,15 @@ def further() -> None:
 
 
 def weights() -> None:
-    print("rows per group, then false fails where the heavy and the light rows are selected at these rates:")
     rates = ((0.05, 0.05), (0.5, 0.5), (0.5, 0.02), (0.2, 0.8))
-    print(*rates)
-    for sizes in ((200, 200), (200, 20_000), (1_000, 1_000), (1_000, 20_000), (3_000, 20_000), (3_000,) * 5):
-        _row(sizes, [false_alarms_with_weights(sizes, *pair, 4_000) for pair in rates])
+    settings = (200, 200), (200, 20_000), (500, 20_000), (1_000, 1_000), (3_000, 20_000), (3_000,) * 5
+    print("rows per group:", *settings)
+    print("worst false fails with the heavy and the light rows selected at", *rates, "; power at 50% and 30%")
+    for share, weight in ((0.01, 99), (0.02, 30), (0.1, 6), (0.01, 20)):
+        failing = partial(failing_with_weights, trials=4_000, heavy_share=share, heavy_weight=weight)
+        title = f"{share:.0%} of rows weigh {weight}"
+        _row(title, [max(failing(sizes, pair) for pair in rates) for sizes in settings])
+        _row("power", [failing(sizes, (0.3, 0.3), gap=0.2) for sizes in settings])
 
 
 if __name__ == "__main__":

@@ -117,6 +117,15 @@ class Dataset:
             return self.mass * np.bincount(self.units, self.mass)[self.units]
         return self.mass if self.weights is None else self.mass * self.weights
 
+    @cached_property
+    def surveyed(self) -> bool:
+        """Whether people are the units of the sample, and have weights that differ."""
+        return (
+            self.weights is not None
+            and self.units is self.persons
+            and bool((self.weights != self.weights[:1]).any())
+        )
+
     def take(self, rows: np.ndarray) -> "Dataset":
         """Some of the rows, by mask or by position."""
 

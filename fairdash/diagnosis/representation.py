@@ -10,10 +10,9 @@ from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import amounts_of, levels_of
 from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
-from fairdash.metrics.amounts import sums_by
+from fairdash.metrics.amounts import means_by
 from fairdash.metrics.criteria import Gap, judge
 from fairdash.metrics.intervals import ALPHA, exact
-from fairdash.metrics.measures import GroupMeans
 from fairdash.metrics.rates import GroupRates, Rate, shown_means
 from fairdash.metrics.reference import counted_groups
 from fairdash.metrics.standard import Standard
@@ -105,7 +104,7 @@ def base_rates(data: Dataset, standard: Standard) -> ByGroup | None:
     """None without outcomes. For amounts, the mean outcomes."""
     if data.amounts is not None:
         groups = data.groups
-        means = GroupMeans(sums_by(data, data.amounts, groups.codes, len(groups)))
+        means = means_by(data, data.amounts, groups.codes, len(groups))
         counted = counted_groups(groups.keys, means.denominator, standard.min_group)
         gap = judge({"mean_outcome": means}, groups.names, tolerance=standard.tolerance, counted=counted)
         return ByGroup(tuple(shown_means(means)), gap)

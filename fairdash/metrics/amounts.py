@@ -1,6 +1,6 @@
 """Predicted amounts: each group's mean prediction, outcome and errors, as sums."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -35,12 +35,21 @@ def sums_by(data: Dataset, values: np.ndarray, codes: np.ndarray, cells: int) ->
         person, distinct = pd.factorize(data.persons * np.int64(cells) + codes)
         total, people, weight = (np.bincount(person, part) for part in (weight * values, people, weight))
         values, codes, squared = total / weight, distinct % cells, weight**2
-    powers = 1.0, values, values**2
+    powers = 1.0, values, values**2, values**2 * values
     return Sums(
         np.array(
             [[np.bincount(codes, w * x, cells) for x in powers] for w in (people, weight, squared)], float
         )
     )
+
+
+def means_by(data: Dataset, values: np.ndarray, codes: np.ndarray, groups: int) -> GroupMeans:
+    """Each group's mean, with limits that allow for a long tail and for heavy rows that the sample missed."""
+    sums = sums_by(data, values, codes, groups)
+    if data.surveyed:
+        # The limits of a mean already use its sampling variance, so only the missed weight is added.
+        sums = sums.widened(1 + np.nan_to_num(sums.kish_size * sums.missed_weight**2))
+    return GroupMeans(sums, one_signed=bool((values >= 0).all() or (values <= 0).all()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +61,17 @@ class Means:
 
     @classmethod
     def of(cls, data: Dataset) -> "Means":
-        nobody, by_group, overall = Sums(np.zeros((3, 3, len(data.groups)))), {}, {}
+        nobody, by_group, overall = Sums(np.zeros((3, 4, len(data.groups)))), {}, {}
         for name, each in averaged(data).items():
-            sums = nobody if each is None else sums_by(data, each, data.groups.codes, len(data.groups))
-            pooled = sums.pooled()
-            if each is not None and data.persons is not None:
-                # One person can be in several groups.
-                pooled = sums_by(data, each, np.zeros(len(data), dtype=int), 1)
-            by_group[name], overall[name] = GroupMeans(sums), GroupMeans(pooled)
+            if each is None:
+                by_group[name], overall[name] = GroupMeans(nobody), GroupMeans(nobody.pooled())
+                continue
+            means = by_group[name] = means_by(data, each, data.groups.codes, len(data.groups))
+            if data.persons is None and not data.surveyed:
+                overall[name] = replace(means, sums=means.sums.pooled())
+            else:
+                # One person can be in several groups, and the groups' sums allow for each other's weights.
+                overall[name] = means_by(data, each, np.zeros(len(data), dtype=int), 1)
         return cls(by_group, overall)
 
 

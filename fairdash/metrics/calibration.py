@@ -71,7 +71,11 @@ def _outcomes_by_band(tally: Tally) -> np.ndarray:
     """The moments of `Sums`, by band and group."""
     if "outcomes by band" not in tally.memo:
         amounts = tally.between(_band_starts(tally)).swapaxes(1, 3)
-        tally.memo["outcomes by band"] = Sums.of_shares(amounts.sum(axis=2), amounts[:, :, 1]).moments
+        bands = Sums.of_shares(amounts.sum(axis=2), amounts[:, :, 1])
+        if tally.surveyed:
+            groups = Sums(bands.moments.sum(axis=2)).surveyed()
+            bands = bands.widened(np.nan_to_num(groups.kish_size / groups.effective_size))
+        tally.memo["outcomes by band"] = bands.moments
     return tally.memo["outcomes by band"]
 
 

@@ -117,11 +117,9 @@ def rate_sums(counts: Counts, *, labelled: bool = True) -> Sums:
     cells = np.array([counts.people, counts.weight, counts.squared]).reshape(3, -1, 4).swapaxes(1, 2)
     usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
     sums = Sums.of_shares((_OF * usable) @ cells, (_HITS * usable) @ cells)
-    return (
-        replace(sums, by_person=counts.by_person.sums(_HITS * usable, _OF * usable))
-        if counts.by_person
-        else sums
-    )
+    if counts.by_person:
+        sums = replace(sums, by_person=counts.by_person.sums(_HITS * usable, _OF * usable))
+    return sums.surveyed() if counts.surveyed else sums
 
 
 def shares(counts: Counts, *, labelled: bool = True) -> dict[str, GroupRates]:

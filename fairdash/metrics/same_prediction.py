@@ -64,7 +64,7 @@ class SamePrediction:
         assert values is not None
         groups, count = self.data.groups, int(bands.max()) + 1
         sums = sums_by(self.data, values, bands * len(groups) + groups.codes, count * len(groups))
-        return Sums(sums.moments.reshape(3, 3, count, len(groups)))
+        return Sums(sums.moments.reshape(3, 4, count, len(groups)))
 
     def curves(self) -> tuple[np.ndarray, list[list[Rate]]]:
         """By band and group: the mean prediction, and the mean outcome with its interval."""

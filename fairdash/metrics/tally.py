@@ -79,12 +79,16 @@ class CumulativeCounts:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Confusion matrices. Each array is indexed by group, outcome and decision, where 1 is positive."""
+    """Confusion matrices. Each array is indexed by group, outcome and decision, where 1 is positive.
+
+    `surveyed` is as in the data set.
+    """
 
     people: np.ndarray
     weight: np.ndarray
     squared: np.ndarray
     by_person: PersonCells | None = None
+    surveyed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +115,7 @@ class Tally:
     by_decision: "Tally | None" = None
     means: Means | None = None
     exposure: GroupMeans | None = None
+    surveyed: bool = False
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -142,6 +147,7 @@ class Tally:
             by_decision=by_decision,
             means=Means.of(data) if data.numeric else None,
             exposure=mean_exposure(data),
+            surveyed=data.surveyed,
         )
 
     @cached_property
@@ -222,7 +228,7 @@ class Tally:
         selected = np.minimum(selected.transpose(2, 0, 1), self.totals)
         people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
         by_person = self.by_person.at(self.rules(policy)) if self.by_person else None
-        return Counts(people, weight, squared, by_person)
+        return Counts(people, weight, squared, by_person, self.surveyed)
 
 
 def cumulative_by_cell(

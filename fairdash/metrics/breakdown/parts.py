@@ -110,7 +110,8 @@ def side_by_side(parts: Sequence[Part], keys: Sequence[GroupKey], rate: str) -> 
 
     The squared weights are scaled to give each audit's own effective size, which allows for repeated persons.
     """
-    moments, position = np.zeros((3, 3, len(parts), len(keys))), {key: at for at, key in enumerate(keys)}
+    moments = np.zeros((3, 4 if rate in MEANS else 3, len(parts), len(keys)))
+    position = {key: at for at, key in enumerate(keys)}
     for at, part in enumerate(parts):
         if rate != part.audit.parity_rate and part.few_outcomes:
             continue
