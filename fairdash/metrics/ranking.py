@@ -8,7 +8,7 @@ import numpy as np
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
 from fairdash.metrics.amounts import sums_by
-from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.measures import GroupMeans, Sums
 
 if TYPE_CHECKING:
     from fairdash.metrics.tally import Tally
@@ -22,7 +22,9 @@ def mean_exposure(data: Dataset) -> GroupMeans | None:
     if data.exposure is None:
         return None
     by_unit = replace(data, persons=data.units, lists=None)
-    return GroupMeans(sums_by(by_unit, data.exposure, data.groups.codes, len(data.groups)))
+    sums = sums_by(by_unit, data.exposure, data.groups.codes, len(data.groups))
+    # Exposure is at most 1, so it has no long tail to allow for, and needs no cubes.
+    return GroupMeans(Sums(sums.moments[:, :3]))
 
 
 @dataclass(frozen=True, eq=False)

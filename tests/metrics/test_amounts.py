@@ -14,7 +14,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import mean_absolute_error
 
 import fairdash
-from benchmarks.amounts import failing, lognormal
+from benchmarks.amounts import SHAPES, failing, lognormal, paid_less
 from fairdash.analysis.views import within_strata
 from fairdash.api.audit import analysis_of
 from fairdash.errors import InputError
@@ -108,14 +108,19 @@ def test_the_tolerance_clips_by_weight_and_never_to_nothing():
     assert fairdash.audit(rare, **roles).tolerance == pytest.approx(rare["p"].std() / 10)
 
 
-def test_the_widest_group_has_students_interval():
+def test_the_widest_group_has_students_interval_stretched_upward():
     frame = people()
     frame.loc[frame["g"] == "a", "p"] *= 2
     own, found = (
         frame["p"][frame["g"] == "a"],
         fairdash.audit(frame, **ROLES).group("a").rates["mean_prediction"],
     )
-    assert (found.low, found.high) == pytest.approx(stats.ttest_1samp(own, 0).confidence_interval())
+    low, high = stats.ttest_1samp(own, 0).confidence_interval()
+    half = high - own.mean()
+    # With a skewness of four times the coefficient of variation, the lean is 2 half / mean.
+    lean = 2 * half / own.mean()
+    assert found.high == pytest.approx(own.mean() + half * (1 + lean + lean**2))
+    assert found.low == pytest.approx(low)
 
 
 def test_counts_row_order_units_and_the_engine_change_nothing():
@@ -158,6 +163,28 @@ def test_rounding_fails_nothing(level, spread):
 def test_a_small_skewed_group_seldom_fails_by_chance_and_a_real_gap_does():
     assert failing(400, (10, 1_000), lognormal(1)) <= 0.05
     assert failing(100, (100, 1_000), lognormal(1), shift=0.7) > 0.95
+
+
+@pytest.mark.parametrize(
+    ("shape", "size"),
+    [("0.5, smallest group 1.5", 10), ("0.5, smallest group 1.5", 50), ("the same, as residuals", 100)],
+)
+def test_a_group_more_skewed_than_the_rest_seldom_fails_by_chance(shape, size):
+    assert failing(600, (size, 500), SHAPES[shape]) <= 0.05
+
+
+def test_a_real_gap_in_ordinary_pay_still_fails():
+    assert failing(100, (100, 500), paid_less(0.5, 0.75)) >= 0.95
+
+
+def test_negated_amounts_have_mirrored_limits():
+    frame = people()
+    plain, negated = (
+        fairdash.audit(frame.assign(p=sign * frame["p"], y=sign * frame["y"]), **ROLES).group("a").rates
+        for sign in (1, -1)
+    )
+    for name in ("mean_prediction", "mean_residual"):
+        assert (negated[name].low, negated[name].high) == pytest.approx((-plain[name].high, -plain[name].low))
 
 
 def test_people_without_an_outcome_count_against_the_reference():
