@@ -237,7 +237,7 @@ class GroupMeans:
 
         A sample that missed the tail hides its skewness, but much less its coefficient of variation c. So amounts of
         one sign get 4 c, which is at least a lognormal's 3 c + c**3 up to c = 1. Any sample skewness beyond that
-        counts double, since a small sample shows about half of it. Both factors were checked by simulation.
+        counts double, since a small sample shows about half of it. Both factors were chosen by simulation.
         """
         sums, expected = self.sums, np.zeros_like(self.value)
         if self.one_signed:
