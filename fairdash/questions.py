@@ -1,7 +1,7 @@
 """What set-up asks where a table can be read in two ways, and how each answer is spelled."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,6 +41,13 @@ class Question:
 
     text: str
     answers: tuple[Answer, ...]
+
+
+def choosing(option: str, values: Sequence[str]) -> tuple[Answer, ...]:
+    """The answers that give an option one of two values, or some of several."""
+    if len(values) <= 2:
+        return tuple(Answer(f'"{value}"', {option: value}) for value in values)
+    return (Answer("One or several of them", blank=option, choices=tuple(values)),)
 
 
 class UnansweredError(InputError):

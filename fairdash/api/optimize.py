@@ -90,7 +90,7 @@ class Optimized(Result):
     def parts(self) -> Iterator[Part]:
         effect, criterion = self.effect, self.fit.goal.aim.criterion
         yield self.about
-        yield f"Before: {effect.old.candidate.title}."
+        yield f"Before: {effect.old.candidate.name}."
         yield f"After: {self.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
         if criterion:
             yield Finding(words.gap_sentence(effect, criterion))

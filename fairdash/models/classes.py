@@ -8,7 +8,7 @@ import numpy as np
 from fairdash.data.outcomes import obvious_positive
 from fairdash.data.values import fold_outcome
 from fairdash.errors import InputError, listed
-from fairdash.questions import Answer, Question, UnansweredError
+from fairdash.questions import Question, UnansweredError, choosing
 
 BEYOND_DOUBT = 4.0
 """The standard errors by which a class's probability must follow an outcome for the two to be matched unasked."""
@@ -97,7 +97,7 @@ def name_classes(
 
 
 def _which_class(text: str, classes: Sequence[str], option: str) -> UnansweredError:
-    return UnansweredError(Question(text, tuple(Answer(f'"{name}"', {option: name}) for name in classes)))
+    return UnansweredError(Question(text, choosing(option, classes)))
 
 
 def lean(scores: np.ndarray | None, labels: np.ndarray | None, people: np.ndarray | None = None) -> float:
@@ -107,6 +107,7 @@ def lean(scores: np.ndarray | None, labels: np.ndarray | None, people: np.ndarra
     """
     if scores is None or labels is None:
         return 0.0
+    labels = labels.astype(float)
     known = np.isfinite(scores + labels)
     weights = np.ones(known.sum()) if people is None else people[known]
     if known.sum() < 2 or np.ptp(scores[known]) == 0 or np.ptp(labels[known]) == 0:

@@ -16,7 +16,8 @@ def header(title: str, *, with_bar: bool = True) -> Analysis:
     with st.container(gap="xxsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
             st.title(title, anchor=False, width="content")
-            st.caption(md(f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"))
+            opened = f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"
+            st.caption(md(opened if with_bar else f"Open now: {opened}"))
             candidates.trial_controls(analysis)
             if state.workspace().unsaved and not (state.presenting() or state.workspace().visit):
                 query = {"tab": "Save or open"}

@@ -124,6 +124,14 @@ class Tab:
         self.page.keyboard.press("Escape")
         return self.settle()
 
+    def type_date(self, label, day):
+        """Enter a date such as 2024-12-31 in the date box with this label."""
+        box = self.page.get_by_test_id("stDateInput").filter(has_text=label).first
+        box.get_by_role("spinbutton").first.click()
+        self.page.keyboard.type(day.replace("-", ""))
+        self.page.keyboard.press("Tab")
+        return self.settle()
+
     def sees(self, text):
         expect(self.page.get_by_test_id("stMain")).to_contain_text(text)
         return self

@@ -19,10 +19,11 @@ from fairdash.data.vocabulary import (
     PREDICTIONS,
     plain_words,
 )
+from fairdash.data.wording import phrases
 from fairdash.errors import listed
 from fairdash.models.classes import lean
-from fairdash.questions import Answer, Question
-from fairdash.settings import Settings
+from fairdash.questions import Answer, Question, choosing
+from fairdash.settings import Settings, Wording
 
 
 class Effect(Enum):
@@ -66,14 +67,8 @@ def positive_outcome(evidence: Evidence) -> Iterator[Finding]:
         yield Question(
             f'Column "{settings.label}" has the values {listed(classes)}. Which is the positive outcome, the one that '
             "a high score or being selected predicts?",
-            _choosing("positive", classes),
+            choosing("positive", classes),
         )
-
-
-def _choosing(option: str, classes: tuple[str, ...]) -> tuple[Answer, ...]:
-    if len(classes) <= 2:
-        return tuple(Answer(f'"{name}"', {option: name}) for name in classes)
-    return (Answer("One or several of them", blank=option, choices=classes),)
 
 
 def selecting_values(evidence: Evidence) -> Iterator[Finding]:
@@ -100,7 +95,7 @@ def selecting_values(evidence: Evidence) -> Iterator[Finding]:
     elif len(classes) > 1 or not evidence.asked:
         yield Question(
             f'The decision column "{name}" has the values {listed(classes)}. Which of them count as selected?',
-            _choosing("selected", classes),
+            choosing("selected", classes),
         )
 
 
@@ -153,19 +148,33 @@ def which_outcome(evidence: Evidence, doubt: str) -> Question:
     settings, outcome = evidence.settings, evidence.outcome(evidence.frame)
     assert outcome is not None
     label, others = str(settings.label), [name for name in outcome.classes if name not in outcome.positive]
-    answers = [as_it_is(f'{listed(outcome.positive)} in "{label}"', label)]
+    answers = [as_it_is(_those_with(settings, outcome.positive), label)]
     if settings.label_cut is None:
+        positive = {"positive": others[0] if len(others) == 1 else others}
         replaced = ("positive",) if settings.positive else ()
-        positive = others[0] if len(others) == 1 else others
-        answers.insert(
-            0, Answer(f'{listed(others)} in "{label}"', {"positive": positive}, instead_of=replaced)
-        )
+        answers.insert(0, Answer(_those_with(settings, others), positive, instead_of=replaced))
     if settings.score is not None and not settings.lower_is_better:
-        answers.append(Answer(f'None: the lowest "{settings.score}" is selected', {"lower_is_better": True}))
-    what = "being selected" if settings.prediction or settings.lower_is_better else "a high score"
-    if settings.prediction and not settings.selected_count:
-        what = f'{listed(settings.selected) or "a yes"} in "{settings.prediction}"'
-    return Question(f"{doubt} Which outcome is {what} meant to predict?", tuple(answers))
+        answers.append(Answer(f'The lowest "{settings.score}" is what selects', {"lower_is_better": True}))
+    return Question(f"{doubt} Who is meant to get {_result_text(settings)}?", tuple(answers))
+
+
+def _those_with(settings: Settings, outcomes: Sequence[str]) -> str:
+    who = phrases(replace(settings, positive=tuple(outcomes), wording=Wording())).who_did
+    if settings.label_cut is not None or str(settings.label).replace("_", " ") + " “" in who:
+        return f"Those {who}"
+    return f'Those {who} ({listed(outcomes)} in "{settings.label}")'
+
+
+def _result_text(settings: Settings) -> str:
+    """What those who are selected get."""
+    if settings.numeric:
+        return f'a higher "{settings.score or settings.label}"'
+    if settings.prediction is not None:
+        values = "a yes" if all(map(yes_or_no, settings.selected)) else listed(settings.selected)
+        return f'{values} in "{settings.prediction}"'
+    if settings.score is not None:
+        return f'a {"low" if settings.lower_is_better else "high"} "{settings.score}"'
+    return "a yes from the model" + (f' that predicts "{settings.label}"' if settings.label else "")
 
 
 def _effect_of_result(settings: Settings) -> Effect:
@@ -202,17 +211,7 @@ def direction(evidence: Evidence) -> Iterator[Finding]:
     if effect != Effect.HARMS:
         yield Settled({"adverse": False})
         return
-    if settings.numeric:
-        what = f'a higher "{settings.score or settings.label}"'
-    elif settings.prediction is not None:
-        what = f'{listed(settings.selected) or "a yes"} in "{settings.prediction}"'
-    elif settings.score is not None:
-        what = f'being selected for a {"low" if settings.lower_is_better else "high"} "{settings.score}"'
-    else:
-        what = "being selected by the model" + (
-            f' that predicts "{settings.label}"' if settings.label else ""
-        )
     yield Question(
-        f"Is {what} good or bad for the person?",
+        f"Is {_result_text(settings)} good or bad for the person?",
         (Answer("Bad: it harms them", {"adverse": True}), Answer("Good: it helps them", {"adverse": False})),
     )

@@ -27,6 +27,7 @@ from fairdash.questions import Answer, Question
 _MOST_COLUMNS_OF_COUNTS = 12
 _EXPECTED_TWINS = 8
 """With this many pairs of equal rows expected by chance, finding none shows that the rows were grouped."""
+_LARGE_COUNT = 5
 _SHIFT = 0.1
 """The standard deviations by which weights must move a group's result before they matter."""
 _PROBED_IDS = 2_000
@@ -47,13 +48,21 @@ def counts(evidence: Evidence) -> Iterator[Finding]:
         if grouped and COUNTED.make_up(name):
             yield Settled({"count": name}, f'Each row stands for the number of people in "{name}".', name)
             return
-        if grouped or (COUNTS.make_up(name) and not any(looks_like_id(head[other]) for other in head)):
+        if grouped or _may_be_counts(evidence, name):
             people = f"{counted(len(frame), 'row')} would be {counted(frame[name].sum(), 'person', 'people')}"
             yield Question(
                 f'Does "{name}" say how many people each row stands for? Then {people}.',
                 (Answer("Yes", {"count": name}), as_it_is("No, each row is one person", name)),
             )
             return
+
+
+def _may_be_counts(evidence: Evidence, name: str) -> bool:
+    """Leaving out small counts that move no result only widens the intervals, which is safe."""
+    rows = evidence.sample
+    if not COUNTS.make_up(name) or any(looks_like_id(rows[other]) for other in rows.columns.drop(name)):
+        return False
+    return rows[name].mean() >= _LARGE_COUNT or _moves_results(evidence, name, beyond_noise=False)
 
 
 def _sizes(evidence: Evidence) -> list[str]:
@@ -84,9 +93,8 @@ def _is_grouped(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
     sizes = [np.bincount(codes) for _, codes in keys.items()]
     pairs = len(rows) * (len(rows) - 1) / 2
     twins = pairs * prod((size @ (size - 1)) / (2 * pairs) for size in sizes) if pairs else 0
-    complete = len(rows) == prod(np.count_nonzero(size) for size in sizes) and rows[name].sum() >= 5 * len(
-        rows
-    )
+    every_combination = len(rows) == prod(np.count_nonzero(size) for size in sizes)
+    complete = every_combination and rows[name].mean() >= _LARGE_COUNT
     if not (twins >= _EXPECTED_TWINS or complete) or keys.duplicated().any():
         return False
     # In a log or a ranking, other columns tell the rows apart already.
@@ -118,7 +126,9 @@ def weights(evidence: Evidence) -> Iterator[Finding]:
     if evidence.settings.weight is not None:
         return
     for name in _sizes(evidence):
-        if WEIGHTS.occur_in(name) and (SAMPLING.occur_in(name) or _moves_results(evidence, name)):
+        if WEIGHTS.occur_in(name) and (
+            SAMPLING.occur_in(name) or _moves_results(evidence, name, beyond_noise=True)
+        ):
             yield Question(
                 f'Is "{name}" a survey weight?',
                 (
@@ -129,7 +139,7 @@ def weights(evidence: Evidence) -> Iterator[Finding]:
             return
 
 
-def _moves_results(evidence: Evidence, name: str) -> bool:
+def _moves_results(evidence: Evidence, name: str, *, beyond_noise: bool) -> bool:
     rows = evidence.sample
     results, groups = evidence.results(rows), _group_codes(rows, evidence)
     if (
@@ -145,7 +155,8 @@ def _moves_results(evidence: Evidence, name: str) -> bool:
     for _, group in table.groupby("group"):
         relative = group["weight"] / group["weight"].mean()
         shift = (relative * group["result"]).mean() - group["result"].mean()
-        if abs(shift) > spread * max(_SHIFT, CLEARLY * relative.std() / len(group) ** 0.5) and len(group) > 1:
+        noise = CLEARLY * relative.std(ddof=0) / len(group) ** 0.5 if beyond_noise else 0
+        if abs(shift) > spread * max(_SHIFT, noise) > 0:
             return True
     return False
 

@@ -71,7 +71,7 @@ def _corrected(draft: Draft, stated: Settings, described: Description, asked: se
         if "adverse" not in asked:
             stated = direction_form(form, stated, settings)
         stated = values_form(form, stated, people, settings, asked)
-    if settings.label is None:
+    if settings.label is None or settings.prediction is not None:
         return stated
     return training_form(form, stated, people, settings)
 
