@@ -12,7 +12,7 @@ from scipy.special import expit, logit, ndtr
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.metrics.calibration import judge_calibration
-from fairdash.metrics.criteria import Verdict, judge, judge_ratio
+from fairdash.metrics.criteria import ALL_KNOWN, Gap, Verdict, judge, judge_ratio
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.measures import Sums
 from fairdash.metrics.rates import GroupRates, shares
@@ -72,21 +72,19 @@ def _names(moved: np.ndarray) -> list[str]:
 def four_fifths(
     random: np.random.Generator, sizes: np.ndarray, rate: float, moved: np.ndarray, limit: float
 ) -> Trials:
-    everyone = np.full(len(moved), True)
     for found in _rates(random, sizes, rate * (1 - 0.2 * moved)):
-        large = found.denominator >= 30
-        against = large if large.any() else everyone
-        gap = judge_ratio(
-            "", found, _names(moved), against=against, counted=everyone, min_ratio=1 - 0.2 * limit
-        )
-        # With no unmoved group to compare with, the true ratio is 1, and `holds` is right.
-        yield [gap.verdict] if against[moved == 0].any() or gap.verdict == Verdict.FAILS else []
+        yield _on_the_limit(judge_ratio("", found, _names(moved), min_ratio=1 - 0.2 * limit), moved)
+
+
+def _on_the_limit(gap: Gap, moved: np.ndarray) -> list[Verdict]:
+    """Where the groups that are large enough are all moved, or none is, they are alike, and `holds` is right."""
+    judged = {bool(moved[int(name)]) for names in gap.compared.values() for name in names}
+    return [] if gap.verdict == Verdict.HOLDS and moved.any() and len(judged) < 2 else [gap.verdict]
 
 
 def ratio_to_reference(
     random: np.random.Generator, sizes: np.ndarray, rate: float, moved: np.ndarray, limit: float
 ) -> Trials:
-    """Four fifths against a chosen reference fails exactly when one of these does."""
     for found in _rates(random, sizes, rate * (1 - 0.2 * moved)):
         judged = ratios(found, 0, least=1 - 0.2 * limit, most=np.inf, alpha=ALPHA)
         yield [judged[group].verdict for group in _concerned(moved)]
@@ -109,7 +107,7 @@ def predictive_parity(
 ) -> Trials:
     """Half of each group is selected."""
     for found in _rates(random, random.binomial(sizes, 0.5), rate + 0.05 * moved):
-        yield [judge({"precision": found}, _names(moved), tolerance=0.05 * limit).verdict]
+        yield _on_the_limit(judge({"precision": found}, _names(moved), tolerance=0.05 * limit), moved)
 
 
 def calibration(
@@ -121,11 +119,13 @@ def calibration(
     spread = np.diff(ndtr(edges - random.normal(0, 0.5, (*sizes.shape, 1))))
     people = random.multinomial(sizes, spread / spread.sum(axis=-1, keepdims=True))
     positives = random.binomial(people, 0.85 * scores + 0.05 * moved[:, None])
-    keys, everyone = tuple((name,) for name in _names(moved)), np.full(len(moved), True)
+    keys = tuple((name,) for name in _names(moved))
     for cells in np.stack([people - positives, positives], axis=2).astype(float):
         steps = tuple(tuple(CumulativeCounts.of(scores[n > 0], n[n > 0]) for n in pair) for pair in cells)
         tally = Tally(("group",), keys, steps, labelled=True, rows=0)
-        yield [judge_calibration(tally, counted=everyone, tolerance=0.05 * limit, alpha=ALPHA).verdict]
+        yield _on_the_limit(
+            judge_calibration(tally, eligibility=ALL_KNOWN, tolerance=0.05 * limit, alpha=ALPHA), moved
+        )
 
 
 SIMULATIONS: tuple[Simulation, ...] = (

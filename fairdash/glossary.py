@@ -170,8 +170,8 @@ _TERMS = {
     "Outcome at the same prediction": "What really happened to people of different groups who were given the same "
     "amount. Trying another outcome can show that a model predicts the wrong thing.",
     "Reference group": "The group that each other one is compared with. Unless you choose, the largest known one.",
-    "Minimum group size": "Groups with fewer people, and people whose group is unknown, are still shown and compared "
-    "with the reference group, but do not set a criterion's gap or verdict.",
+    "Minimum group size": "A rate that rests on fewer people is still shown, but sets a gap or a verdict only if it "
+    "clearly fails. People whose group is unknown stay out of the criteria.",
     "Standardized mean difference": "A group's mean score minus the reference group's, in standard deviations of "
     "everyone's scores. By a common rule of thumb, 0.2 is small and 0.8 large.",
     "Control": "A factor that may rightly affect the decision, such as income for a loan. A regression works out "

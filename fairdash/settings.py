@@ -103,8 +103,8 @@ class Settings:
     `by` names the columns whose values divide the people into segments, a date among them by `period`.
     `stages` names a funnel's columns in order, or with `stage_log` that column's values, whose results are then in
     `stage_result`. `passed` holds the results that pass a stage.
-    `reference` names the group that the others are compared with. With `min_group`, smaller groups and unknown
-    ones stay out of the criteria. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
+    `reference` names the group that the others are compared with. A rate needs `min_group` people behind it
+    to set a gap. `min_ratio` is the four fifths; `lead_with` the criterion of the main finding.
     With `numeric`, score and label are amounts. `amount_tolerance` is then the tolerance in their units (None for
     a tenth of their standard deviation), and `other_outcome` a column to compare at the same prediction.
     A ranking selects the `top` of each list, which the column `list_by` names. With `lower_is_better` the lowest
@@ -154,7 +154,7 @@ class Settings:
     tolerance: float = 0.05
     amount_tolerance: float | None = None
     min_ratio: float = 0.8
-    min_group: int | None = None
+    min_group: int = 30
     reference: str | None = None
     lead_with: Criterion | None = None
     holdout: float = 0.3
@@ -178,7 +178,7 @@ class Settings:
             raise InputError(
                 f"The lowest ratio is {self.min_ratio:g}. Give one above 0 and up to 1, such as 0.8."
             )
-        if self.min_group is not None and not self.min_group >= 1:
+        if not self.min_group >= 1:
             raise InputError(f"The smallest group is {self.min_group}. Give a number of people, such as 30.")
         for share in (self.holdout, self.policy_holdout):
             if not 0 <= share < 1:

@@ -10,7 +10,7 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import Judged, judge, scoring_for
-from fairdash.criteria import Criterion
+from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
@@ -67,12 +67,43 @@ class Effect:
         return self._paired(self.new.tally)
 
     @cached_property
+    def _decided(self) -> Paired:
+        """With the people who have no outcome."""
+        if (everyone := self.new.tally.with_unknown) is None:
+            return self._judged
+        return self._paired(everyone, self.old.decided_rows, self.new.decided_rows)
+
+    @cached_property
     def changes(self) -> Changes:
         """Of accuracy and of each gap, with paired 95% intervals."""
-        pair = self._judged
-        return paired_changes(
-            pair.data, pair.before, pair.after, adverse=self.after.adverse, counted=self.after.counted
-        )
+
+        def among(pair: Paired) -> Changes:
+            return paired_changes(
+                pair.data, pair.before, pair.after, adverse=self.after.adverse, compared=compared
+            )
+
+        compared = {criterion: self._compared(criterion) for criterion in CORE_CRITERIA}
+        decided = among(self._decided)
+        if self._decided is self._judged or self.after.standard.selective_outcomes:
+            return decided
+        known = among(self._judged)
+        gaps = {c: (known if c.definition.needs_outcomes else decided).gaps[c] for c in CORE_CRITERIA}
+        return Changes(known.accuracy, gaps)
+
+    def _compared(self, criterion: Criterion) -> dict[str, np.ndarray]:
+        """For each rate, the groups that the gaps shown are taken over, before and after."""
+        before, after = (audit.criteria[criterion].compared for audit in (self.before, self.after))
+        return {
+            rate: np.array(
+                [[name in side[rate] for name in self.after.tally.names] for side in (before, after)]
+            )
+            for rate in before.keys() & after.keys()
+        }
+
+    @property
+    def weighs_outcomes(self) -> bool:
+        """Whether the measure is accuracy or profit, and not the share of decisions that stand."""
+        return self.measure.reference is None
 
     @property
     def worsened(self) -> tuple[Criterion, ...]:
@@ -82,7 +113,8 @@ class Effect:
     @cached_property
     def change(self) -> Change:
         """Of the measure. Without outcomes, that is the share of the old decisions that stand."""
-        pair, labels = self._judged, self._judged.data.labels
+        pair = self._judged if self.weighs_outcomes else self._decided
+        labels = pair.data.labels
         moved = pair.after - pair.before
         worth = -np.abs(moved) if labels is None else moved * self.measure.selecting[labels.astype(int)]
         return mean_change(pair.data, 100 * worth)
@@ -90,7 +122,7 @@ class Effect:
     @property
     def values(self) -> tuple[float, float]:
         """The measure before and after."""
-        if not self.after.tally.labelled:
+        if not self.weighs_outcomes:
             return 100.0, 100 + (self.change.value or 0)
         before, after = (self.measure.value(one.tally, one.policy) for one in (self.before, self.after))
         return before, after
@@ -100,7 +132,7 @@ class Effect:
         old, new, adverse = self.old.scoring, self.new.scoring, self.after.adverse
         everyone = self._paired(new.everyone_tally, old.everyone, new.everyone)
         columns: list[list[Any]] = [everyone.heads(1), *everyone.moves(adverse=adverse)]
-        if self.after.tally.labelled:
+        if self.weighs_outcomes:
             known = self._paired(new.whole.tally, old.whole.judged, new.whole.judged)
             columns += known.moves(adverse=adverse, among=known.data.labels != adverse)
         else:
@@ -157,7 +189,7 @@ class Comparison:
         held_out = all(one.held_out for one in fitted) and (
             len(fitted) > 1 or all(one.held_out for one in sides)
         )
-        return self.baseline.sample.describe(self.baseline.audit.people, held_out=held_out)
+        return self.baseline.sample.describe(self.baseline.audit, held_out=held_out)
 
 
 def compare(
@@ -186,7 +218,8 @@ def starting_point(analysis: Analysis) -> Candidate:
 
 
 def measure_of(analysis: Analysis) -> Measure:
-    labelled = analysis.data.labels is not None
+    standard = judge(analysis.people, [analysis.baseline], analysis.standard)[0].standard
+    labelled = analysis.data.labels is not None and not standard.selective_outcomes
     return Measure.of(
         analysis.settings.costs, reference=None if labelled else starting_point(analysis).policy
     )

@@ -29,9 +29,8 @@ def dates_of(people: People, settings: Settings) -> list[str]:
 def division_of(result: Judged, settings: Settings) -> Division:
     memo, key = result.tally.memo, (settings.by, settings.period)
     if memo.get("division", (None,))[0] != key:
-        with_unknown = result.scoring.with_unknown if result.tally.with_unknown else None
         memo["division"] = (
             key,
-            Division.of(result.sample.people.everyone, result.rows, with_unknown, settings),
+            Division.of(result.sample.people.everyone, result.rows, result.with_unknown, settings),
         )
     return memo["division"][1]

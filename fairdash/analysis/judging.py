@@ -7,9 +7,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.candidate import Candidate, Scorer
 from fairdash.analysis.people import People
 from fairdash.analysis.scoring import Scoring, scoring_of
+from fairdash.analysis.without_outcome import (
+    held_share,
+    judged_tally,
+    lacks_some_outcomes,
+    policy_tallies,
+    with_those_lacking,
+)
 from fairdash.data.conditions import describe
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import cut_notes
@@ -18,8 +25,11 @@ from fairdash.errors import InputError, counted, listed, without_flags
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controls
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
+from fairdash.models.corrected import Corrected
+from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
 from fairdash.policy import threshold_text
 
@@ -65,6 +75,23 @@ def _tuned_here(scoring: Scoring, candidate: Candidate) -> bool:
     return key is not None and key == (scoring.people.key if key.split == Split.MODEL else scoring.policy_key)
 
 
+def seen_in_training(scoring: Scoring) -> bool:
+    """Whether the scores come from a model that was trained on the people whom they are judged on."""
+    people = scoring.people
+    if scoring.trained_here and not people.holds_out:
+        return True
+    loaded = people.source.model
+    stated = people.settings.seen_in_training is True
+    return stated and loaded is not None and _innermost(scoring.scorer) is _innermost(loaded)
+
+
+def _innermost(scorer: Scorer) -> Scorer:
+    """The model under any thresholds and corrections."""
+    if isinstance(scorer, Corrected | Thresholded) and isinstance(scorer.source, ModelScores):
+        return _innermost(scorer.source.model)
+    return scorer
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """The people whom all the `scorings` score, less any who fitted something.
@@ -78,8 +105,13 @@ class Sample:
     policy_splits: tuple[Scoring, ...]
 
     @property
-    def held_out(self) -> bool:
+    def is_drawn(self) -> bool:
+        """Whether a split keeps some people out."""
         return self.model_split or bool(self.policy_splits)
+
+    @property
+    def held_out(self) -> bool:
+        return self.is_drawn and not any(map(seen_in_training, self.scorings))
 
     def _is_own(self, scoring: Scoring) -> bool:
         """Whether this scoring alone settles who is judged, so that its tallies serve."""
@@ -89,9 +121,23 @@ class Sample:
 
     def tally(self, scoring: Scoring) -> Tally:
         if self._is_own(scoring):
-            return scoring.policy_split[1] if self.policy_splits else scoring.tally
-        with_unknown = None if self.model_split else scoring.tally.with_unknown
-        return replace(Tally.of(self.rows(scoring)), with_unknown=with_unknown)
+            return policy_tallies(scoring)[1] if self.policy_splits else judged_tally(scoring)
+        everyone = self.with_unknown(scoring)
+        return replace(
+            Tally.of(self.rows(scoring)), with_unknown=None if everyone is None else Tally.of(everyone)
+        )
+
+    def with_unknown(self, scoring: Scoring) -> Dataset | None:
+        """Where some people have no outcome: `rows`, with those of them who belong to this sample."""
+        if not lacks_some_outcomes(scoring):
+            return None
+        shares = [pd.Series(1.0, one.everyone.frame.index) for one in self.scorings if one is not scoring]
+        if self.model_split:
+            shares.append(held_share(scoring, Split.MODEL))
+        shares += [
+            held_share(one, Split.THRESHOLDS) for one in self.policy_splits if lacks_some_outcomes(one)
+        ]
+        return with_those_lacking(scoring, self.rows(scoring), shares)
 
     def rows(self, scoring: Scoring) -> Dataset:
         judged = scoring.judged
@@ -124,25 +170,27 @@ class Sample:
             raise InputError("Nobody has a score from all of these and helped to fit none. Compare fewer.")
         return known.subsample(kept > 0 if known.counts is None else (kept * known.counts).round(9))
 
-    def describe(self, size: float, *, held_out: bool) -> str:
-        """Who these `size` people are. Without `held_out` they may have influenced the choice."""
+    def describe(self, audit: Audit, *, held_out: bool) -> str:
+        """Who the audit's people are. Without `held_out` they may have influenced the choice."""
         focus = self.people.settings.focus
-        return self._whom(size, held_out) + (f", where {describe(focus)}" if focus else "")
+        where = f", where {describe(focus)}" if focus else ""
+        known = f" ({audit.people_with_outcome:,.0f} with a known outcome)" if audit.with_unknown else ""
+        return self._whom(audit.people, held_out) + where + known
 
     def _whom(self, size: float, held_out: bool) -> str:
         scoring, kind = self.scorings[0], "held-out " if held_out else ""
         people = counted(size, f"{kind}person", f"{kind}people")
         if self.policy_splits and self._is_own(scoring):
             part = "who played no part in choosing the thresholds" if held_out else "drawn at random"
-            return f"{people} {part}, of {scoring.judged.people:,.0f} in all"
-        with_outcome = " with a known outcome" if scoring.with_unknown else ""
-        if not self.held_out and any(len(one.judged) > len(self.rows(one)) for one in self.scorings):
+            whole = judged_tally(scoring)
+            return f"{people} {part}, of {(whole.with_unknown or whole).totals[0].sum():,.0f} in all"
+        if not self.is_drawn and any(len(one.judged) > len(self.rows(one)) for one in self.scorings):
             return f"the {counted(size, 'person', 'people')} who have a score from all of these"
         if self.people.in_test_file is not None and not self.policy_splits:
-            return f"the {counted(size, 'person', 'people')} in the test file{with_outcome}"
-        if not self.held_out:
-            return f"all {counted(size, 'person', 'people')}{with_outcome}"
-        if self._is_own(scoring) and scoring.trained_here:
+            return f"the {counted(size, 'person', 'people')} in the test file"
+        if not self.is_drawn:
+            return f"all {counted(size, 'person', 'people')}"
+        if self._is_own(scoring) and scoring.trained_here and self.held_out:
             return f"{people} whom the model never saw"
         return f"{people} {'who played no part in any fitting' if held_out else 'drawn at random'}"
 
@@ -166,6 +214,16 @@ class Judged:
         return self.sample.rows(self.scoring)
 
     @cached_property
+    def with_unknown(self) -> Dataset | None:
+        """The people behind `tally.with_unknown`."""
+        return self.sample.with_unknown(self.scoring)
+
+    @property
+    def decided_rows(self) -> Dataset:
+        """All in the sample who got a decision, whether or not their outcome is known."""
+        return self.rows if self.with_unknown is None else self.with_unknown
+
+    @cached_property
     def out_of_date(self) -> str | None:
         return out_of_date(self.sample.people, self.candidate)
 
@@ -185,23 +243,22 @@ class Judged:
     @cached_property
     def audit(self) -> Audit:
         audit = Audit.of(self.tally, self.candidate.policy, self.standard)
-        basis = self.sample.describe(audit.people, held_out=self.held_out)
+        basis = self.sample.describe(audit, held_out=self.held_out)
         return replace(audit, controls=self._controls(), basis=basis, notes=tuple(self._notes()))
 
     def _controls(self) -> Controls | None:
         """Decisions need no outcome, so the people without one are adjusted too."""
         if not self.standard.controls:
             return None
-        rows = self.scoring.with_unknown if self.tally.with_unknown else None
         settings = replace(self.sample.people.settings, controls=self.standard.controls)
-        return Controls.of(rows or self.rows, settings)
+        return Controls.of(self.decided_rows, settings)
 
     def _notes(self) -> Iterator[str]:
         policy = self.candidate.policy
         if policy.top is not None:
             yield from cut_notes((self.scoring.wider or self.scoring).everyone, policy.top)
         if policy.approximate:
-            rows = self.rows
+            rows = self.decided_rows
             other = chances(rows, policy) != chances(rows, replace(policy, own=False))
             if other.any():
                 yield (
@@ -223,7 +280,10 @@ class Judged:
 
 
 def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -> tuple[Judged, ...]:
-    """The candidates on the same people. A fit whose key no longer matches holds nobody out."""
+    """The candidates on the same people. A fit whose key no longer matches holds nobody out.
+
+    If outcomes are known only for those whom the first candidate selects, they can judge none of the others.
+    """
     scorings = [scoring_for(people, candidate) for candidate in candidates]
     tuned = [
         (candidate.tuned_on.split, scoring)
@@ -235,4 +295,13 @@ def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -
     sample = Sample(
         people, tuple(dict.fromkeys(scorings)), trained and people.holds_out, tuple(dict.fromkeys(divided))
     )
-    return tuple(Judged(*pair, sample, standard) for pair in zip(candidates, scorings, strict=True))
+    selective = has_selective_outcomes(judged_tally(scorings[0]), candidates[0].policy)
+    return tuple(
+        Judged(
+            candidate,
+            scoring,
+            sample,
+            replace(standard, seen_in_training=seen_in_training(scoring), selective_outcomes=selective),
+        )
+        for candidate, scoring in zip(candidates, scorings, strict=True)
+    )

@@ -18,7 +18,6 @@ from fairdash.metrics.tally import Tally
 from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
 from fairdash.models.scoring import Scored, predict_amounts, score
-from fairdash.notes import Kind, Note
 from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy
 from fairdash.settings import Settings
 
@@ -157,35 +156,9 @@ def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progr
     elif settings.ranking:
         scored = ranked(scored, settings, lowest_first=isinstance(scorer, Column) and scorer.lowest_first)
     judged = scored.with_outcomes(settings.label)
-    judged = replace(judged, notes=(*_training_notes(people, scorer, trained_here), *judged.notes))
-    return Scoring(people, scorer, trained_here, judged, scored if unknown else None)
-
-
-def _training_notes(people: People, scorer: Scorer, trained_here: bool) -> tuple[str, ...]:
     if trained_here:
-        seen = "The model is judged on the people it was trained on, so it looks better than it is."
-        return (
-            *feature_warnings(people.split[0]),
-            *([] if people.holds_out else [Note(Kind.OPTIMISTIC, seen)]),
-        )
-    if isinstance(scorer, Column):
-        return ()
-    return _SEEN_IN_TRAINING[people.settings.seen_in_training if scorer is people.source.model else None]
-
-
-_SEEN_IN_TRAINING: dict[bool | None, tuple[str, ...]] = {
-    False: (),
-    True: (
-        Note(
-            Kind.OPTIMISTIC,
-            "The model was trained on these people, so its error rates look better than they are.",
-        ),
-    ),
-    None: (
-        "It was not stated whether the model was trained on these people (--seen or --unseen). If it was, its "
-        "error rates look better than they are.",
-    ),
-}
+        judged = replace(judged, notes=(*feature_warnings(people.split[0]), *judged.notes))
+    return Scoring(people, scorer, trained_here, judged, scored if unknown else None)
 
 
 def with_scores(data: Dataset, scorer: Scorer, settings: Settings, progress: Progress = silent) -> Dataset:

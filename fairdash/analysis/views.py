@@ -60,16 +60,21 @@ def audit_by(analysis: Analysis, columns: Sequence[str], standard: Standard | No
         data = decided(people, analysis.policy)
         return Tally.of(replace(data, groups=groups_by(analysis, data, columns)))
 
-    everyone = analysis.scoring.with_unknown
+    everyone = analysis.result.with_unknown
     tally = replace(
         regrouped(analysis.audited),
         rows=analysis.tally.rows,
-        with_unknown=None
-        if everyone is None or analysis.tally.with_unknown is None
-        else regrouped(replace(everyone, outcome=None)),
+        with_unknown=None if everyone is None else replace(regrouped(everyone), rows=everyone.rows),
     )
     # The reference is one of the present groups, so other groups get their own.
-    audit = Audit.of(tally, AS_DECIDED, replace(standard or analysis.standard, reference=None))
+    own = analysis.audit.standard
+    standard = replace(
+        standard or own,
+        reference=None,
+        seen_in_training=own.seen_in_training,
+        selective_outcomes=own.selective_outcomes,
+    )
+    audit = Audit.of(tally, AS_DECIDED, standard)
     return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
 
 
@@ -77,7 +82,7 @@ def within_strata(analysis: Analysis, *columns: str, policy: Policy | None = Non
     """Several columns are crossed. With a `policy`, the same people are decided by that."""
     for column in columns:
         check_factor(column, analysis.settings)
-    data = decided(analysis.audited, policy or analysis.policy)
+    data = decided(analysis.result.decided_rows, policy or analysis.policy)
     return stratify(data, groups_by(analysis, data, columns), analysis.standard)
 
 
@@ -86,7 +91,7 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
 
     The intervals hold across all classes together. Empty unless the model or column predicts the classes.
     """
-    data, standard = analysis.audited, analysis.standard
+    data, standard = analysis.audited, analysis.audit.standard
     outcome = data.outcome
     if outcome is None or len(outcome.classes) <= 2 or (predicted := _predicted_classes(analysis)) is None:
         return {}

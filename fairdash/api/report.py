@@ -103,9 +103,9 @@ class Report(Result):
             case ReportKind.EXPLORER:
                 return unused(self.analysis, "control", "reference")
             case ReportKind.IMPACT:
-                return unused(self.analysis, "control", "min-group")
+                return unused(self.analysis, "control")
             case ReportKind.LL144:
-                return unused(self.analysis, "control", "reference", "min-group", but=("by", "stage"))
+                return unused(self.analysis, "control", "reference", but=("by", "stage"))
         return ()
 
     def save(self, path: str | os.PathLike[str]) -> None:

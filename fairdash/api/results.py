@@ -25,7 +25,6 @@ _OPTIONS = {
     "within": "the comparison of like with like",
     "control": "the controls",
     "reference": "the reference group",
-    "min-group": "the minimum group size",
 }
 
 
@@ -111,7 +110,6 @@ def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[s
         "within": settings.strata,
         "control": settings.controls,
         "reference": settings.reference,
-        "min-group": settings.min_group,
     }
     flags = [flag for flag in ("by", "period", "stage", "within", *also) if given[flag] and flag not in but]
     if not flags:

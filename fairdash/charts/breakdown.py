@@ -46,7 +46,7 @@ def _by_period(timeline: Timeline, title: str) -> go.Figure:
 
 def rates_over_time(timeline: Timeline, rate: str, groups: Sequence[int]) -> go.Figure:
     chart = _by_period(timeline, GLOSSARY[rate].title)
-    audits = [part.judged_for(timeline.criterion) for part in timeline.parts]
+    audits = [part.audit for part in timeline.parts]
     for at in groups:
         trace = _group_trace(audits, timeline.whole.tally.names[at], rate, width=0, color=colour(at))
         marker = {"color": colour(at), "symbol": symbol(at)}
@@ -90,9 +90,7 @@ def pass_rates(funnel: Funnel, groups: Mapping[int, str]) -> go.Figure:
     parts = [*funnel.parts, funnel.whole]
     chart = figure(y="Share who passed", height=250, xaxis_type="category")
     for at, name in groups.items():
-        trace = _group_trace(
-            [part.audit.of_everyone for part in parts], name, "selection_rate", color=NEUTRAL
-        )
+        trace = _group_trace([part.audit for part in parts], name, "selection_rate", color=NEUTRAL)
         chart.add_bar(x=[plain(part.name) for part in parts], marker_color=colour(at), opacity=0.85, **trace)
     chart.add_vline(len(parts) - 1.5, line={"color": NEUTRAL, "dash": "dot", "width": 1})
     return chart.update_layout(yaxis_tickformat=".0%", showlegend=True)

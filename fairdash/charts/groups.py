@@ -29,7 +29,7 @@ def group_labels(audit: Audit, *, mark_reference: bool = False) -> list[str]:
     def mark(group: GroupResult) -> str:
         if mark_reference and group is audit.reference:
             return " (reference)"
-        return "" if group.counted else " (not in the criteria)"
+        return audit.standing(group)
 
     return [plain(group.name) + mark(group) for group in audit.groups]
 
@@ -104,7 +104,7 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
     rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
     grid = [[cells.get((row, column)) for column in columns] for row in rows]
 
-    small = audit.standard.small_group
+    small = audit.standard.min_group
 
     def text(found: Rate) -> str:
         if found.value is None:

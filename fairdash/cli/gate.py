@@ -60,10 +60,9 @@ def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, 
     whole = Part((), "", audit)
     kinds = [[("the whole", whole)], *(audit.breakdown.looks() if audit.breakdown else ())]
     looks = [(place, part) for kind in kinds for place, part in kind if not part.withholds(criterion)]
-    judged, alone = whole.judged_for(criterion), whole.gap(criterion).verdict
-    why = sentences(how_sure(judged, criterion), left_out_finding(judged))
-    remark = "" if judged is audit else ", counting people with no outcome too"
-    if strict and judged.treats_all_alike:
+    alone = whole.gap(criterion).verdict
+    why = sentences(how_sure(audit, criterion), left_out_finding(audit))
+    if strict and audit.treats_all_alike:
         return (
             False,
             f"{criterion} {alone}, but everyone gets the same {'amount' if audit.numeric else 'decision'}",
@@ -72,7 +71,7 @@ def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, 
     if len(looks) == 1:
         return (
             alone == Verdict.HOLDS if strict else alone != Verdict.FAILS,
-            f"{criterion} {alone}{remark}",
+            f"{criterion} {alone}",
             why,
         )
 
@@ -82,7 +81,7 @@ def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, 
         return replace(part, audit=stricter).gap(criterion).verdict
 
     verdicts = [(place, shared(part)) for place, part in looks]
-    allowing = f"allowing for {counted(len(looks), 'look')}{remark}"
+    allowing = f"allowing for {counted(len(looks), 'look')}"
     why = f"For the whole: {why}"
     if failing := [place for place, verdict in verdicts if verdict == Verdict.FAILS]:
         return False, f"{criterion} fails in {listed(failing)}, {allowing}", why

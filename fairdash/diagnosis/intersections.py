@@ -79,7 +79,7 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
     places = np.array([keys.index(key) for key in groups.keys])
     found = shares_by(data, places[groups.codes] * len(level_names) + level_codes, count, np.zeros(len(data)))
 
-    share = analysis.audit.people / data.people
+    share = analysis.audited.people / data.people
     audit, tolerance = analysis.audit, analysis.standard.tolerance
     if audit.numeric:
         variance = float(audit.tally.score_sums.pooled().variance[0])

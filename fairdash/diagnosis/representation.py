@@ -12,10 +12,10 @@ from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import sums_by
 from fairdash.metrics.criteria import Gap, judge
+from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.intervals import ALPHA, exact
 from fairdash.metrics.measures import GroupMeans
 from fairdash.metrics.rates import GroupRates, Rate, shown_means
-from fairdash.metrics.reference import counted_groups
 from fairdash.metrics.standard import Standard
 
 
@@ -94,9 +94,13 @@ def against_population(data: Dataset, population: Mapping[str, float]) -> tuple[
 def _by_group(data: Dataset, hits: np.ndarray, standard: Standard) -> ByGroup:
     groups = data.groups
     found = shares_by(data, groups.codes, len(groups), hits)
-    counted = counted_groups(groups.keys, found.denominator, standard.min_group)
+    eligibility = Eligibility.of(groups.keys, standard.min_group)
     gap = judge(
-        {"rate": found}, groups.names, tolerance=standard.tolerance, alpha=standard.alpha, counted=counted
+        {"rate": found},
+        groups.names,
+        tolerance=standard.tolerance,
+        alpha=standard.alpha,
+        eligibility=eligibility,
     )
     return ByGroup(tuple(found.rates()), gap)
 
@@ -106,8 +110,10 @@ def base_rates(data: Dataset, standard: Standard) -> ByGroup | None:
     if data.amounts is not None:
         groups = data.groups
         means = GroupMeans(sums_by(data, data.amounts, groups.codes, len(groups)))
-        counted = counted_groups(groups.keys, means.denominator, standard.min_group)
-        gap = judge({"mean_outcome": means}, groups.names, tolerance=standard.tolerance, counted=counted)
+        eligibility = Eligibility.of(groups.keys, standard.min_group)
+        gap = judge(
+            {"mean_outcome": means}, groups.names, tolerance=standard.tolerance, eligibility=eligibility
+        )
         return ByGroup(tuple(shown_means(means)), gap)
     return None if data.labels is None else _by_group(data, data.labels, standard)
 

@@ -10,6 +10,7 @@ from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.metrics.criteria import Gap
 from fairdash.policy import Policy, Rule
 
@@ -60,6 +61,8 @@ def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = 
     start = analysis.trying(None)
     if start.audit.counted.sum() < 2:
         raise InputError("This lesson needs two groups that count. Choose other groups, or fewer filters.")
+    if outcomes and (reason := why_outcomes_cannot_judge(start.audit.standard)):
+        raise InputError(f"This lesson needs the true outcomes. {reason}")
     if outcomes and not start.tally.labelled:
         raise InputError(
             "This lesson needs the true outcomes, and the analysis has none. Choose their column."

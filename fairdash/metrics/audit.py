@@ -1,9 +1,9 @@
 """An audit: every group's rates, the criteria and the cautions, at one threshold or policy."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from math import inf, isfinite, nan
+from math import inf, isfinite
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -15,11 +15,13 @@ from fairdash.metrics.calibration import judge_calibration
 from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.controls import Controlled, Controls
 from fairdash.metrics.criteria import Gap, Verdict, judge, judge_ratio
-from fairdash.metrics.intervals import SMALL_GROUP, ratios_to_highest
+from fairdash.metrics.eligibility import Eligibility, known_groups
+from fairdash.metrics.impact_ratios import NO_RATIO, impact_ratios
 from fairdash.metrics.measures import GroupMeans
 from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums, shown_means
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
 from fairdash.metrics.same_prediction import SamePrediction
+from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
 from fairdash.notes import by_severity, with_flags
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 
 FOUR_FIFTHS = 0.8
 _BY_NAME = {criterion.value: criterion for criterion in Criterion}
+_NO_ERROR_RATES = ("selection_rate", "base_rate", "mean_prediction", "mean_outcome")
 MOST_GROWTH = 1_000
 """A verdict that so many times the people would not settle is taken as one that more people cannot."""
 
@@ -42,9 +45,9 @@ def below_four_fifths(ratio: float | None) -> bool | None:
 
 @dataclass(frozen=True)
 class GroupResult:
-    """`n` counts people. `impact_ratio` is the group's rate of beneficial decisions over the highest one.
+    """`n` counts people. `impact_ratio` is the group's rate of beneficial decisions over the benchmark's.
 
-    `counted` says whether the group enters the criteria.
+    `counted` says whether the group is known and large enough to set a gap.
     """
 
     key: GroupKey
@@ -59,8 +62,8 @@ class GroupResult:
 class Audit:
     """The result of an audit. `basis` says which people it was measured on. Figures are worked out on first use.
 
-    Where some people have no outcome, `with_unknown` audits the decisions with them included. Often only those
-    who were selected have an outcome, and among them every group looks alike.
+    Where some people have no outcome, `with_unknown` audits the decisions with them included. Group sizes,
+    selection and the mean prediction come from it, while `tally` and `counts` hold those with an outcome.
 
     An audit of amounts is `numeric`. It has means where another has rates, and criteria of its own.
     """
@@ -78,6 +81,8 @@ class Audit:
 
     @classmethod
     def of(cls, tally: Tally, policy: Policy, standard: Standard) -> "Audit":
+        if not standard.selective_outcomes and has_selective_outcomes(tally, policy):
+            standard = replace(standard, selective_outcomes=True)
         with_unknown = cls.of(tally.with_unknown, policy, standard) if tally.with_unknown else None
         audit = cls(policy, standard, tally, tally.counts(policy), with_unknown)
         _ = audit.roster  # A reference that is not among the groups is refused now.
@@ -155,15 +160,33 @@ class Audit:
         """By rate and group, with everyone as one more group: the cost lies in the number of NumPy calls."""
         if self.numeric:
             raise NeedsDecisionsError("A rate")
-        return GroupRates.of(rate_sums(self.counts, labelled=self.tally.labelled).with_pooled())
+        rates = GroupRates.of(rate_sums(self.counts, labelled=self.tally.labelled).with_pooled())
+        if self.with_unknown is None and not self.standard.selective_outcomes:
+            return rates
+        # Without outcomes, every rate but selection is undefined.
+        unlabelled = GroupRates.of(rate_sums(self.of_everyone.counts, labelled=False).with_pooled())
+        from_outcomes = np.array([[name != "selection_rate" and self._is_knowable(name)] for name in RATES])
+        return GroupRates(
+            *(
+                np.where(from_outcomes, *(getattr(one, part.name) for one in (rates, unlabelled)))
+                for part in fields(GroupRates)
+            )
+        )
+
+    def _is_knowable(self, rate: str) -> bool:
+        """Of the rates that need outcomes, only precision needs no more than those of the selected."""
+        return rate in ("selection_rate", "precision") or not self.standard.selective_outcomes
 
     @cached_property
     def _shown(self) -> list[dict[str, Rate]]:
-        if (means := self.tally.means) is not None:
-            alpha = self.standard.alpha
-            each = [
-                shown_means(means.by_group[n], alpha) + shown_means(means.overall[n], alpha) for n in MEANS
-            ]
+        if self.numeric:
+            alpha, each = self.standard.alpha, []
+            for name in MEANS:
+                means = self._people_for(name).means
+                assert means is not None
+                each.append(
+                    shown_means(means.by_group[name], alpha) + shown_means(means.overall[name], alpha)
+                )
             return [dict(zip(MEANS, column, strict=True)) for column in zip(*each, strict=True)]
         every, columns = self._rates.rates(self.standard.alpha), len(self.tally.keys) + 1
         return [dict(zip(RATES, every[column::columns], strict=True)) for column in range(columns)]
@@ -179,8 +202,11 @@ class Audit:
 
     def measure(self, name: str) -> GroupRates | GroupMeans:
         """A rate or a mean, by group."""
-        means = self.tally.means
+        means = self._people_for(name).means
         return means.by_group[name] if means is not None and name in MEANS else self.by_group[name]
+
+    def _people_for(self, name: str) -> Tally:
+        return self.of_everyone.tally if name == self.parity_rate else self.tally
 
     @property
     def overall(self) -> dict[str, Rate]:
@@ -188,19 +214,25 @@ class Audit:
 
     @cached_property
     def groups(self) -> tuple[GroupResult, ...]:
-        impact = [[nan] * 3] * len(self.tally.keys)
+        impact = (NO_RATIO,) * len(self.tally.keys)
         if not self.numeric:
             benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
-            impact = ratios_to_highest(benefit.rate, benefit.effective_size, self.standard.alpha).T.tolist()
+            impact = impact_ratios(benefit, self.tally.names, self.roster.eligibility, self.standard).ratios
         columns = self.tally.keys, self.tally.names, self._shown[:-1], impact, self.counted.tolist()
         return tuple(
-            GroupResult(key, name, rates[self.parity_rate].of, rates, Estimate(*map(defined, ratio)), counted)
+            GroupResult(key, name, rates[self.parity_rate].of, rates, ratio, counted)
             for key, name, rates, ratio, counted in zip(*columns, strict=True)
         )
 
     @property
     def left_out(self) -> tuple[GroupResult, ...]:
         return tuple(group for group in self.groups if not group.counted)
+
+    def standing(self, group: GroupResult) -> str:
+        """What follows the name of a group that is left out, in a chart or table."""
+        if group.counted:
+            return ""
+        return " (small group)" if known_groups([group.key])[0] else " (not in the criteria)"
 
     @property
     def reference(self) -> GroupResult | None:
@@ -211,10 +243,15 @@ class Audit:
         return self.overall[self.parity_rate].of
 
     @property
+    def people_with_outcome(self) -> float:
+        return float(self.tally.totals[0].sum()) if self.tally.labelled else 0.0
+
+    @property
     def treats_all_alike(self) -> bool:
-        """Whether everybody or nobody is selected, or all get one amount, which meets any criterion."""
+        """Whether everybody or nobody is selected, or all get one amount, which would meet any criterion."""
         if self.numeric:
-            return self.tally.score_range[0] == self.tally.score_range[1]
+            lowest, highest = self.of_everyone.tally.score_range
+            return lowest == highest
         return self.overall["selection_rate"].value in (0, 1)
 
     def group(self, name: str | None) -> GroupResult:
@@ -223,10 +260,6 @@ class Audit:
     @property
     def criteria(self) -> Mapping[Criterion, Gap]:
         return _Criteria(self._gap, AMOUNT_CRITERIA if self.numeric else DECISION_CRITERIA)
-
-    @property
-    def parity_of_all(self) -> Gap | None:
-        return self.with_unknown.criteria[self.parity] if self.with_unknown else None
 
     @property
     def parity_hides_ratio(self) -> bool:
@@ -244,49 +277,63 @@ class Audit:
             return "outcomes"
         return "scores" if criterion.needs_scores and self.tally.decisions_only else None
 
+    @property
+    def has_usable_outcomes(self) -> bool:
+        """Whether there are outcomes that can show how often the decisions are wrong."""
+        return self.tally.labelled and not (
+            self.standard.seen_in_training or self.standard.selective_outcomes
+        )
+
+    def withholds(self, criterion: Criterion) -> bool:
+        """Whether the criterion needs outcomes, and those in the table cannot judge it."""
+        if self.lacks(criterion) or not criterion.definition.needs_outcomes:
+            return False
+        return self.standard.seen_in_training or not all(
+            map(self._is_knowable, criterion.rates(adverse=self.adverse))
+        )
+
+    def judges(self, criterion: Criterion) -> bool:
+        return not (self.lacks(criterion) or self.withholds(criterion))
+
     @cached_property
     def _gaps(self) -> dict[Criterion, Gap]:
         return {}
 
     def _gap(self, criterion: Criterion) -> Gap:
         if criterion not in self._gaps:
-            gap = self._judge(criterion)
-            everyone = None if criterion.definition.needs_outcomes else self.with_unknown
-            if everyone and gap.verdict not in (everyone.criteria[criterion].verdict, Verdict.UNDEFINED):
-                gap = replace(gap, verdict=Verdict.INCONCLUSIVE)
+            gap = self._judge(criterion, self.roster.eligibility) if self.judges(criterion) else Gap()
+            if not criterion.needs_scores and self.treats_all_alike:
+                gap = replace(gap, verdict=Verdict.UNDEFINED)
             self._gaps[criterion] = gap
         return self._gaps[criterion]
 
-    def _judge(self, criterion: Criterion, scale: float = 1.0) -> Gap:
+    def _judge(self, criterion: Criterion, eligibility: Eligibility, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
-        standard, names = self.standard, criterion.rates(adverse=self.adverse)
-        if criterion.definition.of_amounts != self.numeric:
-            return Gap()
+        standard, rates = self.standard, criterion.rates(adverse=self.adverse)
         match criterion.definition.compared_by:
             case "difference":
-                compared = {name: self.measure(name).scaled(scale) for name in names}
                 return judge(
-                    compared,
+                    {rate: self.measure(rate).scaled(scale) for rate in rates},
                     self.tally.names,
                     tolerance=self.tolerance,
                     alpha=standard.alpha,
-                    counted=self.counted,
+                    eligibility=eligibility,
                 )
             case "ratio":
-                everyone, (name,) = self.of_everyone, names
+                (rate,) = rates
                 return judge_ratio(
-                    name,
-                    everyone.by_group[name].beneficial(adverse=self.adverse).scaled(scale),
+                    rate,
+                    self.by_group[rate].beneficial(adverse=self.adverse).scaled(scale),
                     self.tally.names,
-                    against=everyone.roster.ratio_bases,
-                    counted=everyone.counted,
                     min_ratio=standard.min_ratio,
                     alpha=standard.alpha,
+                    eligibility=eligibility,
+                    reference=None if standard.reference is None else self.roster.reference,
                 )
             case "difference at the same score":
                 return judge_calibration(
                     self.tally,
-                    counted=self.counted,
+                    eligibility=eligibility,
                     tolerance=self.tolerance,
                     alpha=standard.alpha,
                     scale=scale,
@@ -297,38 +344,39 @@ class Audit:
 
         None where more people would not: the gap lies on the limit, or a group cannot be measured.
         """
+        gap = self.criteria[criterion]
+        compared = np.array(
+            [any(name in names for names in gap.compared.values()) for name in self.tally.names]
+        )
 
         def settled(growth: float) -> bool:
-            return self._judge(criterion, 1 + growth).verdict in (Verdict.HOLDS, Verdict.FAILS)
+            eligibility = Eligibility(self.standard.min_group / (1 + growth), compared)
+            return self._judge(criterion, eligibility, 1 + growth).verdict in (Verdict.HOLDS, Verdict.FAILS)
 
-        if settled(0) or not settled(MOST_GROWTH):
+        if gap.verdict != Verdict.INCONCLUSIVE or not settled(MOST_GROWTH):
             return None
         too_few, enough = 0.01, float(MOST_GROWTH)
         for _ in range(8):
             middle = (too_few * enough) ** 0.5
             too_few, enough = (too_few, middle) if settled(middle) else (middle, enough)
-        return enough * (self if criterion.definition.needs_outcomes else self.of_everyone).people
-
-    def gap_among_large(self, criterion: Criterion) -> float | None:
-        """The gap without rates that rest on few people. None unless leaving them out narrows it."""
-        if criterion.definition.compared_by != "difference" or self.lacks(criterion):
-            return None
-        measures = (self.measure(name) for name in criterion.rates(adverse=self.adverse))
-        large = [rates.value[self.counted & (rates.denominator >= SMALL_GROUP)] for rates in measures]
-        spreads = [float(np.ptp(rates)) for rates in large if len(rates) > 1]
-        return max(spreads) if spreads and max(spreads) < (self.criteria[criterion].gap or 0) else None
+        return enough * self.people
 
     def versus_reference(self, rate: str | None = None) -> tuple[Versus, ...]:
-        """Each group against the reference, by default in what it gets. That counts people with no outcome too.
+        """Each group against the reference, by default in what it gets.
 
         A ratio of beneficial decisions holds from `min_ratio` up, and any other up to the inverse of that.
         Amounts have no ratio.
         """
-        standard, reference = self.standard, self.roster.reference
+        rate, reference = rate or self.parity_rate, self.roster.reference
         if reference is None:
             return (Versus(),) * len(self.groups)
-        selecting = rate in (None, self.parity_rate)
-        rates = (self.of_everyone if selecting else self).measure(rate or self.parity_rate)
+        found = self._versus(rate, reference)
+        memorized = self.standard.seen_in_training and rate not in _NO_ERROR_RATES
+        return tuple(one.without_verdicts() for one in found) if memorized or self.treats_all_alike else found
+
+    def _versus(self, rate: str, reference: int) -> tuple[Versus, ...]:
+        standard, selecting = self.standard, rate == self.parity_rate
+        rates = self.measure(rate)
         apart = differences(rates, reference, tolerance=self.tolerance, alpha=standard.alpha)
         if isinstance(rates, GroupMeans):
             return tuple(map(Versus, apart))
@@ -387,7 +435,7 @@ class Audit:
         threshold = self.policy.cut
         compared = zip(self.groups, self.versus_reference(), self.score_differences, strict=True)
         content: dict[str, Any] = {
-            "rows": self.tally.rows,
+            "rows": self.of_everyone.tally.rows,
             "people": _whole(self.people),
             "basis": self.basis,
             "threshold": threshold if threshold is not None and isfinite(threshold) else None,

@@ -5,14 +5,12 @@ scores that only one of them has add nothing. Curves that cross would cancel in 
 upper half of the scores are compared apart.
 """
 
-from dataclasses import dataclass, replace
-from itertools import compress
-
 import numpy as np
 
-from fairdash.metrics.criteria import Gap, Verdict, gap_of
-from fairdash.metrics.intervals import Spread, exact, spread
+from fairdash.metrics.criteria import Gap, Verdict, judge, requiring_pairs
+from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.measures import Sums, matched
+from fairdash.metrics.rates import GroupRates
 from fairdash.metrics.tally import Tally
 
 HALVES = ("outcome_rate_at_lower_scores", "outcome_rate_at_higher_scores")
@@ -20,51 +18,50 @@ MOST_BANDS = 200
 
 
 def judge_calibration(
-    tally: Tally, *, counted: np.ndarray, tolerance: float, alpha: float, scale: float = 1.0
+    tally: Tally, *, eligibility: Eligibility, tolerance: float, alpha: float, scale: float = 1.0
 ) -> Gap:
-    """The widest difference between two counted groups. `scale` multiplies the number of people."""
+    """The widest difference between two groups. `scale` multiplies the number of people."""
     if not tally.labelled or tally.decisions_only:
         return Gap()
-    key = ("calibration", counted.tobytes(), tolerance, alpha, scale)
+
+    def judged(rates: dict[str, GroupRates]) -> Gap:
+        # A stretch of the scores in which no two groups meet says nothing either way.
+        shared = {
+            name: one.scaled(scale)
+            for name, one in rates.items()
+            if eligibility.pairs(one.value, one.denominator).measured.any()
+        }
+        return judge(shared, tally.names, tolerance=tolerance, alpha=alpha, eligibility=eligibility)
+
+    key = (
+        "calibration",
+        np.asarray(eligibility.known).tobytes(),
+        eligibility.min_group,
+        tolerance,
+        alpha,
+        scale,
+    )
     if key not in tally.memo:
-        halves = _Matched.of(tally, counted, parts=2)
-        spreads = {HALVES[part]: found for part, found in halves.spreads(alpha, scale).items()}
-        never_met = np.isnan(halves.rate).all(axis=0) & counted & ~np.eye(len(counted), dtype=bool)
-        unmeasured = tuple(compress(tally.names, counted & never_met.any(axis=1)))
-        gap = gap_of(spreads, tally.names, tolerance=tolerance, unmeasured=unmeasured)
+        halves = _matched_rates(tally, parts=2)
+        met = ~(np.isnan(halves[0].value) & np.isnan(halves[1].value))
+        large = eligibility.large(tally.totals[0].sum(axis=1))
+        gap = requiring_pairs(judged(dict(zip(HALVES, halves, strict=True))), met, large, tally.names)
         if gap.verdict == Verdict.HOLDS:
             # Half of the scores can still hide a wide difference in a narrow stretch.
-            tenths = _Matched.of(tally, counted, parts=10).spreads(alpha, scale)
-            if any(found.low > tolerance for found in tenths.values()):
-                gap = replace(gap, verdict=Verdict.INCONCLUSIVE)
+            tenths = {str(part): one for part, one in enumerate(_matched_rates(tally, parts=10))}
+            if judged(tenths).verdict == Verdict.FAILS:
+                gap = gap.unsettled()
         tally.memo[key] = gap
     return tally.memo[key]
 
 
-@dataclass(frozen=True, eq=False)
-class _Matched:
-    """`rate[part, i, j]` is group i's outcome rate at the scores it shares with j, in one part of the scores."""
-
-    rate: np.ndarray
-    effective_size: np.ndarray
-
-    @classmethod
-    def of(cls, tally: Tally, counted: np.ndarray, *, parts: int) -> "_Matched":
-        bands = _outcomes_by_band(tally)
-        people = bands[0, 0].sum(axis=1)
-        part_of = ((people.cumsum() - people / 2) / people.sum() * parts).astype(int)
-        found = [matched(Sums(bands[:, :, part_of == part] * counted)) for part in range(parts)]
-        rate, size = np.array([(sums.mean, sums.kish_size) for sums in found]).swapaxes(0, 1)
-        return cls(np.where(np.eye(len(counted), dtype=bool), np.nan, np.minimum(rate, 1)), size)
-
-    def spreads(self, alpha: float, scale: float) -> dict[int, Spread]:
-        """For each part in which two groups meet. The intervals hold across parts and pairs."""
-        comparisons = (~np.isnan(self.rate)).sum(axis=(1, 2)) / 2
-        low, high = exact(self.rate, self.effective_size * scale, alpha / max(comparisons.sum(), 1))
-        return {
-            part: spread(self.rate[part], low[part], high[part])
-            for part in np.flatnonzero(comparisons).tolist()
-        }
+def _matched_rates(tally: Tally, *, parts: int) -> list[GroupRates]:
+    """For each part of the scores: `[i, j]` is group i's outcome rate at the scores that it shares with j."""
+    bands = _outcomes_by_band(tally)
+    people = bands[0, 0].sum(axis=1)
+    part_of = ((people.cumsum() - people / 2) / people.sum() * parts).astype(int)
+    found = (matched(Sums(bands[:, :, part_of == part])) for part in range(parts))
+    return [GroupRates(np.minimum(s.mean, 1), s.kish_size, s.moments[0, 1], s.people) for s in found]
 
 
 def _outcomes_by_band(tally: Tally) -> np.ndarray:

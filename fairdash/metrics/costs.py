@@ -26,7 +26,7 @@ class Measure:
     """What decisions are judged by: an average over people of `worth[outcome, decision]`, times 100.
 
     It is accuracy where both errors cost the same and right decisions earn nothing, and otherwise profit.
-    Without outcomes it is agreement with the decisions of the `reference` policy.
+    Without the outcomes to judge by, it is agreement with the decisions of the `reference` policy.
     """
 
     name: str
@@ -58,7 +58,10 @@ class Measure:
 
     def outcomes(self, tally: Tally) -> Tally:
         """The tally with the outcomes that decisions are held against."""
-        if self.reference is None or tally.labelled:
+        if self.reference is None:
+            return tally
+        tally = tally.with_unknown or tally
+        if tally.labelled:
             return tally
         if self.reference.own and tally.by_decision is not None:
             return tally.by_decision

@@ -1,16 +1,35 @@
 """Judging a criterion: the gap between the groups, and a verdict that weighs noise."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import compress
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from fairdash.criteria import MEANS
-from fairdash.metrics.intervals import ALPHA, Spread, pairs, pairwise_ratios, spread
-from fairdash.metrics.measures import Measure
+from fairdash.metrics.eligibility import Eligibility, Pairs, groups_in
+from fairdash.metrics.intervals import ALPHA, Spread, pairwise_differences, pairwise_ratios
+
+ALL_KNOWN = Eligibility()
+LARGE_SHARE = 0.5
+"""Pairs of large groups keep at least this share of the chance of a false `fails`, however many groups are small."""
+
+
+class SizedMeasure(Protocol):
+    """A `Measure` that knows how many people it rests on."""
+
+    @property
+    def span(self) -> float: ...
+
+    @property
+    def value(self) -> np.ndarray: ...
+
+    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]: ...
+
+    @property
+    def denominator(self) -> np.ndarray: ...
 
 
 class Verdict(StrEnum):
@@ -31,9 +50,13 @@ class Verdict(StrEnum):
 class Gap:
     """Highest group minus lowest, with an interval that holds over all pairs of groups at once.
 
-    `rate` names the rate compared, and `highest` and `lowest` the two groups that set the gap. `unmeasured`
-    names the groups for which a compared rate is undefined. `clearest` is the rate and the pair of groups
-    with the surest difference. `tolerance` is the widest gap that holds.
+    `rate` names the rate compared, and `highest` and `lowest` the two groups that set the gap. `clearest`
+    is the rate and the pair of groups with the surest difference. `tolerance` is the widest gap that holds.
+
+    `compared` names, for each rate, the groups that the gap is taken over, and `exceptions` the small ones among
+    them that are there because they clearly fail. `too_small` names the other known groups with too few people
+    behind a rate. Without `two_large` groups in every rate, or with `unmeasured` large groups that could not be
+    set against each other, the verdict cannot be `holds`.
     """
 
     verdict: Verdict = Verdict.UNDEFINED
@@ -46,6 +69,14 @@ class Gap:
     unmeasured: tuple[str, ...] = ()
     clearest: tuple[str, str, str] | None = None
     tolerance: float = 0.0
+    too_small: tuple[str, ...] = ()
+    exceptions: tuple[str, ...] = ()
+    two_large: bool = True
+    compared: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
+
+    def unsettled(self) -> "Gap":
+        """The same gap, where something else keeps it from holding."""
+        return replace(self, verdict=Verdict.INCONCLUSIVE) if self.verdict == Verdict.HOLDS else self
 
     @property
     def clearest_rate(self) -> str:
@@ -53,7 +84,7 @@ class Gap:
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: getattr(self, key) for key in ("gap", "low", "high", "rate", "highest", "lowest")}
-        return {**figures, "verdict": self.verdict.value}
+        return {**figures, "verdict": self.verdict.value, "too_small": list(self.too_small)}
 
 
 @dataclass(frozen=True)
@@ -74,71 +105,126 @@ class AmountGap(Gap):
 
 
 def judge(
-    compared: Mapping[str, Measure],
+    compared: Mapping[str, SizedMeasure],
     names: Sequence[str],
     *,
     tolerance: float,
     alpha: float = ALPHA,
-    counted: np.ndarray | bool = True,
+    eligibility: Eligibility = ALL_KNOWN,
 ) -> Gap:
-    """The largest gap among the `counted` groups in any of these measures. All their pairs share `alpha`."""
-    values = {name: np.where(counted, measure.value, np.nan) for name, measure in compared.items()}
-    undefined = np.isnan(list(values.values()))
-    comparisons = dict(zip(compared, map(pairs, (~undefined).sum(axis=1).tolist()), strict=True))
-    level = alpha / max(sum(comparisons.values()), 1)
-    spreads = {
-        name: spread(values[name], *measure.limits(level), span=measure.span)
-        for name, measure in compared.items()
-        if comparisons[name]
-    }
-    unmeasured = tuple(compress(names, np.asarray(undefined.any(axis=0) & counted)))
-    return gap_of(spreads, names, tolerance=tolerance, unmeasured=unmeasured)
+    """The largest difference between two groups in any of these measures. All their pairs share `alpha`."""
+
+    def differences(name: str, level: float) -> np.ndarray:
+        measure = compared[name]
+        return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.span)
+
+    pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
+    gap = _judge(pairs, differences, names, eligibility.known, tolerance, alpha)
+    return AmountGap(**vars(gap)) if gap.rate in MEANS else gap
 
 
 def judge_ratio(
     name: str,
-    measure: Measure,
+    measure: SizedMeasure,
     names: Sequence[str],
     *,
-    against: np.ndarray,
-    counted: np.ndarray,
     min_ratio: float,
     alpha: float = ALPHA,
+    eligibility: Eligibility = ALL_KNOWN,
+    reference: int | None = None,
 ) -> Gap:
-    """The lowest ratio of a `counted` group's rate to the highest among the groups `against`.
+    """The lowest ratio of one group's rate to another's. With a `reference`, it is one of the two.
 
-    Which of those is truly the highest is unknown, so every pair is compared, and the pairs share `alpha`.
+    Which group is truly the highest is unknown, so every pair is compared, and the pairs share `alpha`.
     """
-    rate = measure.value
-    undefined = np.isnan(rate)
-    unmeasured, against = tuple(compress(names, undefined & counted)), against & ~undefined
-    compared = (counted & ~undefined)[:, None] & against & ~np.eye(len(rate), dtype=bool)
-    if not (compared.any() and rate[against].max() > 0):
-        return RatioGap(unmeasured=unmeasured)
-    ratios = pairwise_ratios(rate, *measure.limits(alpha / ((compared | compared.T).sum() / 2)))
-    ratio, lower, upper = np.where(compared & ~np.isnan(ratios), ratios, np.inf)
-    (lowest, highest), (below, above) = (divmod(int(side.argmin()), len(rate)) for side in (ratio, upper))
-    if ratio.min() > 1:
-        lowest = highest = int(np.where(against, rate, -1).argmax())
-    shortfalls = (max(1 - float(side.min()), 0.0) for side in (ratio, upper, lower))
-    gap, low, high = shortfalls
-    found = Spread(gap, low, high, highest, lowest, (above, below))
-    return RatioGap(**vars(gap_of({name: found}, names, tolerance=1 - min_ratio, unmeasured=unmeasured)))
+
+    def shortfalls(_: str, level: float) -> np.ndarray:
+        ratio, lower, upper = pairwise_ratios(measure.value, *measure.limits(level))
+        return 1 - np.array([ratio.T, upper.T, lower.T])
+
+    chosen = np.arange(len(names)) == reference
+    eligibility = replace(eligibility, known=eligibility.known | chosen)
+    pairs = eligibility.pairs(measure.value, measure.denominator)
+    if reference is not None:
+        pairs = replace(pairs, measured=pairs.measured & (chosen | chosen[:, None]))
+    return RatioGap(**vars(_judge({name: pairs}, shortfalls, names, eligibility.known, 1 - min_ratio, alpha)))
 
 
-def gap_of(
-    spreads: Mapping[str, Spread], names: Sequence[str], *, tolerance: float, unmeasured: tuple[str, ...]
+def _judge(
+    pairs: Mapping[str, Pairs],
+    excess: Callable[[str, float], np.ndarray],
+    names: Sequence[str],
+    known: np.ndarray | bool,
+    tolerance: float,
+    alpha: float,
 ) -> Gap:
-    """The widest of these spreads, with its verdict."""
+    """`excess(rate, level)[:, i, j]` is how far the group i is ahead of j, with its low and high limit.
+
+    Small groups can only fail a criterion, so they take a share of `alpha` from the low limit alone.
+    """
+    counted = sum(one.counted.sum() for one in pairs.values()) / 2
+    small = sum(one.small.sum() for one in pairs.values()) / 2
+    share = max(counted / (counted + small), LARGE_SHARE) if small else 1.0
+    spreads, compared = {}, {}
+    too_small, exceptions = np.zeros((2, len(names)), dtype=bool)
+    for rate, one in pairs.items():
+        shown = one.counted
+        if shown.any():
+            found = excess(rate, alpha / counted)
+            if small:
+                found[1] = excess(rate, alpha * share / counted)[1]
+                found = np.where(one.counted, found, excess(rate, alpha * (1 - share) / small))
+                shown = one.with_exceptions(found[1] > tolerance)
+            if widest := _spread(np.where(shown, found, np.nan)):
+                spreads[rate] = widest
+        compared[rate] = tuple(compress(names, groups_in(shown)))
+        few = known & one.few.diagonal()
+        exceptions |= few & groups_in(shown & ~one.counted)
+        too_small |= few
+    gap = replace(
+        _widest(spreads, names, tolerance),
+        compared=compared,
+        too_small=tuple(compress(names, too_small & ~exceptions)),
+        exceptions=tuple(compress(names, exceptions)),
+        two_large=all(one.large.any() for one in pairs.values()),
+    )
+    return gap if gap.two_large else gap.unsettled()
+
+
+def _spread(found: np.ndarray) -> Spread | None:
+    """The largest excess lies between the largest of the pairs' low limits and the largest of their high ones."""
+    excess, lower, upper = np.where(np.isnan(found), -np.inf, found)
+    if excess.max() == -np.inf:
+        return None
+    size = len(excess)
+    # Among ties, the highest is the last group and the lowest the first.
+    from_end, lowest = divmod(int(excess[::-1].argmax()), size)
+    clearest = divmod(int(lower.argmax()), size)
+    low = max(float(lower.max()), 0.0)
+    return Spread(float(excess.max()), low, float(upper.max()), size - 1 - from_end, lowest, clearest)
+
+
+def _widest(spreads: Mapping[str, Spread], names: Sequence[str], tolerance: float) -> Gap:
     if not spreads:
-        return Gap(unmeasured=unmeasured)
+        return Gap()
     rate, widest = max(spreads.items(), key=lambda item: item[1].gap)
     surest_rate, surest = max(spreads.items(), key=lambda item: (item[1].low, item[1].gap))
     low, high = surest.low, max(s.high for s in spreads.values())
-    verdict = Verdict.of(low, high, most=tolerance)
-    if verdict == Verdict.HOLDS and unmeasured:
-        verdict = Verdict.INCONCLUSIVE
-    clearest = surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]
-    highest, lowest = names[widest.highest], names[widest.lowest]
-    kind = AmountGap if rate in MEANS else Gap
-    return kind(verdict, widest.gap, low, high, rate, highest, lowest, unmeasured, clearest, tolerance)
+    return Gap(
+        Verdict.of(low, high, most=tolerance),
+        widest.gap,
+        low,
+        high,
+        rate,
+        highest=names[widest.highest],
+        lowest=names[widest.lowest],
+        clearest=(surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]),
+        tolerance=tolerance,
+    )
+
+
+def requiring_pairs(gap: Gap, met: np.ndarray, large: np.ndarray, names: Sequence[str]) -> Gap:
+    """A gap among like people cannot hold unless every two `large` groups have `met`, at some score or segment."""
+    apart = np.outer(large, large) & ~met & ~np.eye(len(large), dtype=bool)
+    unmeasured = tuple(compress(names, groups_in(apart)))
+    return replace(gap.unsettled(), unmeasured=unmeasured) if unmeasured else gap

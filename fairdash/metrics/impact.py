@@ -11,8 +11,9 @@ from typing import Any, Literal
 import numpy as np
 
 from fairdash.metrics.audit import Audit, below_four_fifths
-from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs, ratios_to_highest
-from fairdash.metrics.rates import Estimate, Rate, defined
+from fairdash.metrics.impact_ratios import impact_ratios
+from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
+from fairdash.metrics.rates import Estimate, Rate
 from fairdash.policy import GroupKey
 
 SMALL_SHARE = 0.02
@@ -63,14 +64,17 @@ class Category:
 class Impact:
     """One table. `unknown` people have no known value in one of its `columns`, and are in no category.
 
-    If the highest category is small, nothing can be told from it. Then `among_large` compares the others.
+    `highest` is the benchmark. A category that is too small to be that can have a ratio above 1.
     """
 
     columns: tuple[str, ...]
     categories: tuple[Category, ...]
     highest: Category | None
     unknown: float
-    among_large: "Impact | None" = None
+
+    @property
+    def above_benchmark(self) -> tuple[Category, ...]:
+        return tuple(category for category in self.categories if (category.ratio.value or 0) > 1)
 
     def to_dict(self) -> dict[str, Any]:
         categories = [
@@ -94,20 +98,17 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
     people = np.array([group.n for group in audit.groups])
     # The margin keeps a category of exactly 2% in, whichever way floats round.
     excluded = exclude_small & (people < SMALL_SHARE * audit.people * (1 - 1e-9))
-    table = _impact(audit, excluded)
-    if table.highest is None or table.highest.rate.of >= SMALL_GROUP:
-        return table
-    large = _impact(audit, excluded | (people < SMALL_GROUP))
-    return replace(table, among_large=large if large.highest else None)
-
-
-def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
     selection = audit.by_group["selection_rate"].beneficial(adverse=audit.adverse)
     known = audit.roster.known
     benefit = np.where(known & ~excluded, selection.rate, np.nan)
-    ratios = ratios_to_highest(benefit, selection.effective_size).T.tolist()
-    compared = [index for index, ratio in enumerate(ratios) if defined(ratio[0]) is not None]
-    top = max(compared, key=lambda index: (benefit[index], selection.effective_size[index]), default=None)
+    found = impact_ratios(
+        replace(selection, rate=benefit),
+        audit.tally.names,
+        audit.roster.eligibility,
+        replace(audit.standard, looks=1),
+    )
+    compared = [index for index, ratio in enumerate(found.ratios) if ratio.value is not None]
+    top = found.benchmark
 
     def test(index: int) -> Significance | None:
         if top is None or index == top or index not in compared:
@@ -121,7 +122,7 @@ def _impact(audit: Audit, excluded: np.ndarray) -> Impact:
             name=group.name,
             rate=group.rates["selection_rate"],
             excluded=bool(excluded[index]),
-            ratio=Estimate(*map(defined, ratios[index])),
+            ratio=found.ratios[index],
             test=test(index),
         )
         for index, group in enumerate(audit.groups)

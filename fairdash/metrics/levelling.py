@@ -6,7 +6,6 @@ import numpy as np
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.intervals import SMALL_GROUP
 
 # A gap has closed if it narrowed by a point or more. It closed from above if the worst-off group's rise
 # made up under a tenth of that.
@@ -33,11 +32,10 @@ def levelling_down(before: Audit, after: Audit) -> LevellingDown | None:
     """Small groups are ignored, since one person's luck would set the gap."""
     for criterion in (Criterion.DEMOGRAPHIC_PARITY, Criterion.EQUAL_OPPORTUNITY):
         (name,) = criterion.rates(adverse=after.adverse)
-        large = [
-            index
-            for index, group in enumerate(after.groups)
-            if group.counted and group.rates[name].of >= SMALL_GROUP
-        ]
+        if not after.judges(criterion):
+            continue
+        sizes = np.minimum(*(audit.by_group[name].denominator for audit in (before, after)))
+        large = np.flatnonzero(after.roster.eligibility.large(sizes))
         if len(large) < 2:
             continue
         rates = np.array(

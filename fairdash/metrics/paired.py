@@ -3,6 +3,7 @@
 The intervals are paired: people who get the same decision both times add no noise to a change.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from statistics import NormalDist
@@ -12,7 +13,7 @@ import numpy as np
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
-from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
+from fairdash.metrics.intervals import ALPHA, pairs
 from fairdash.metrics.rates import Estimate
 
 
@@ -35,11 +36,8 @@ class Change(Estimate):
 
 @dataclass(frozen=True)
 class Changes:
-    """A small group makes a gap's change very unsure. Where there is one, `large_gaps` leaves it out."""
-
     accuracy: Change
     gaps: dict[Criterion, Change]
-    large_gaps: dict[Criterion, Change]
 
     def to_dict(self) -> dict[str, Any]:
         gaps = {criterion.value: change.to_dict() for criterion, change in self.gaps.items()}
@@ -51,15 +49,26 @@ _UNDEFINED = Change(None, None, None, Word.UNDEFINED)
 
 @dataclass(frozen=True, eq=False)
 class _PairedRates:
-    """One rate, before and after (the first axis), for the groups that have it."""
+    """One rate, before and after (the first axis), for the `groups` that have it.
+
+    `compared` says which of them each side's gap is taken over.
+    """
 
     rates: np.ndarray
     variances: np.ndarray
     covariances: np.ndarray
-    large: np.ndarray
+    groups: np.ndarray
+    compared: np.ndarray
 
-    def of_large(self) -> "_PairedRates":
-        return _PairedRates(*(part[..., self.large] for part in vars(self).values()))
+    def among(self, compared: np.ndarray) -> "_PairedRates":
+        """`compared` has a row for each side, and a column for every group."""
+        own = compared[:, self.groups]
+        kept = own.any(axis=0)
+        parts = (self.rates, self.variances, self.covariances, self.groups, own)
+        return _PairedRates(*(part[..., kept] for part in parts))
+
+    def gap(self, side: int) -> float:
+        return float(np.ptp(self.rates[side, self.compared[side]]))
 
 
 def paired_changes(
@@ -68,11 +77,12 @@ def paired_changes(
     after: np.ndarray,
     *,
     adverse: bool = False,
-    counted: np.ndarray | None = None,
+    compared: Mapping[Criterion, Mapping[str, np.ndarray]] | None = None,
 ) -> Changes:
     """Compare two decisions for each row of `data`. Under a lottery, give each row's chance of selection.
 
-    `counted` says which groups enter the gaps; by default, all.
+    `compared[criterion][rate]` says which groups enter the gap, before and after (the first axis). A rate that it
+    does not have is left out. By default all groups enter.
     """
     decisions = np.array([before, after], dtype=np.float64)
     everyone = np.ones(len(data), dtype=bool)
@@ -82,17 +92,18 @@ def paired_changes(
         among |= {"true_positive_rate": data.labels, "false_positive_rate": ~data.labels}
         right = np.where(data.labels, decisions, 1 - decisions)
         accuracy = _rate_change(_paired(data, right, np.zeros(len(data), dtype=int), everyone))
-    in_gaps = everyone if counted is None else counted[data.groups.codes]
-    rates = {
-        name: _paired(data, decisions, data.groups.codes, rows & in_gaps) for name, rows in among.items()
-    }
-    gaps, large_gaps = {}, {}
+    rates = {name: _paired(data, decisions, data.groups.codes, rows) for name, rows in among.items()}
+    gaps = {}
     for criterion in CORE_CRITERIA:
-        compared = [rates[name] for name in criterion.rates(adverse=adverse) if name in rates]
-        gaps[criterion] = _gap_change(compared)
-        if not all(paired.large.all() for paired in compared) and any(p.large.sum() > 1 for p in compared):
-            large_gaps[criterion] = _gap_change([paired.of_large() for paired in compared])
-    return Changes(accuracy, gaps, large_gaps)
+        names = [name for name in criterion.rates(adverse=adverse) if name in rates]
+        if compared is None:
+            gaps[criterion] = _gap_change([rates[name] for name in names])
+        else:
+            groups = compared[criterion]
+            gaps[criterion] = _gap_change(
+                [rates[name].among(groups[name]) for name in names if name in groups]
+            )
+    return Changes(accuracy, gaps)
 
 
 def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _PairedRates:
@@ -109,8 +120,10 @@ def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarr
     # Otherwise a small group that is all selected, or none, would seem to be known exactly.
     centres, squares = (size * rates + 2) / (size + 4), (size * squares + 2) / (size + 4)
     both = (size * mean(values[0] * values[1]) + 1) / (size + 4)
-    large = np.bincount(codes, rows * (1 if data.counts is None else data.counts))[present] >= SMALL_GROUP
-    return _PairedRates(rates, (squares - centres**2) / size, (both - centres[0] * centres[1]) / size, large)
+    variances, covariances = (squares - centres**2) / size, (both - centres[0] * centres[1]) / size
+    return _PairedRates(
+        rates, variances, covariances, np.flatnonzero(present), np.ones(rates.shape, dtype=bool)
+    )
 
 
 def _rate_change(paired: _PairedRates) -> Change:
@@ -121,11 +134,11 @@ def _rate_change(paired: _PairedRates) -> Change:
 
 def _gap_change(compared: list[_PairedRates]) -> Change:
     """Bound the change in the largest difference between two groups, over all pairs of groups at once."""
-    compared = [paired for paired in compared if len(paired.covariances) > 1]
+    compared = [paired for paired in compared if paired.compared.sum(axis=1).min() > 1]
     if not compared:
         return _UNDEFINED
     z = NormalDist().inv_cdf(1 - ALPHA / 2 / sum(pairs(len(paired.covariances)) for paired in compared))
-    before, after = np.max([np.ptp(paired.rates, axis=1) for paired in compared], axis=0)
+    before, after = (max(paired.gap(side) for paired in compared) for side in (0, 1))
     low, high = -_most_excess(compared, 0, z), _most_excess(compared, 1, z)
     return _worded(float(after - before), low, high, rising=Word.WORSE, falling=Word.BETTER)
 
@@ -136,9 +149,10 @@ def _most_excess(compared: list[_PairedRates], side: int, z: float) -> float:
     The other side's gap is at least the difference in its widest pair, so every pair here is set against that.
     """
     other = 1 - side
-    widest = max(compared, key=lambda paired: np.ptp(paired.rates[other]))
+    widest = max(compared, key=lambda paired: paired.gap(other))
     contrast = np.zeros(len(widest.covariances))
-    contrast[np.argsort(widest.rates[other], kind="stable")[[0, -1]]] = -1, 1
+    order = np.argsort(widest.rates[other], kind="stable")
+    contrast[order[widest.compared[other, order]][[0, -1]]] = -1, 1
     gap, gap_variance = contrast @ widest.rates[other], contrast**2 @ widest.variances[other]
     limits = []
     for paired in compared:
@@ -146,7 +160,8 @@ def _most_excess(compared: list[_PairedRates], side: int, z: float) -> float:
         shared = contrast * paired.covariances if paired is widest else np.zeros(len(rates))
         variance = own[:, None] + own + gap_variance - 2 * (shared[:, None] - shared)
         upper = rates[:, None] - rates - gap + z * np.sqrt(variance)
-        limits.append(upper[~np.eye(len(rates), dtype=bool)].max())
+        own_pairs = np.outer(paired.compared[side], paired.compared[side]) & ~np.eye(len(rates), dtype=bool)
+        limits.append(upper[own_pairs].max())
     return float(max(limits))
 
 

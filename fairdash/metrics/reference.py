@@ -1,7 +1,6 @@
 """Which groups count in a verdict, which one is the reference, and how each compares with it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite
 from typing import Any
 
@@ -11,24 +10,12 @@ from fairdash.data.unknown import says_unknown
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.intervals import SMALL_GROUP, pairwise_differences, pairwise_ratios
+from fairdash.metrics.eligibility import Eligibility, known_groups
+from fairdash.metrics.intervals import pairwise_differences, pairwise_ratios
 from fairdash.metrics.measures import GroupMeans, Measure
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
-from fairdash.policy import GroupKey
-
-
-def known_groups(keys: Sequence[GroupKey]) -> np.ndarray:
-    return np.array([not any(part is None or says_unknown(part) for part in key) for key in keys])
-
-
-def counted_groups(keys: Sequence[GroupKey], people: np.ndarray, min_group: int | None) -> np.ndarray:
-    """Which groups enter a verdict: all, or with a minimum size the known ones that reach it."""
-    if min_group is None:
-        return np.full(len(keys), True)
-    # The margin keeps a group of exactly the minimum in, whichever way fractions of people round.
-    return known_groups(keys) & (people >= min_group - 1e-6)
 
 
 def unknown_as_missing(tally: Tally, merges: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
@@ -45,25 +32,23 @@ def unknown_as_missing(tally: Tally, merges: dict[str, dict[str, str]]) -> dict[
 class Roster:
     """Each group's standing under a standard. The arrays have an entry for each group.
 
-    `counted` groups enter the criteria. `ratio_bases` are those whose highest rate the four fifths is taken of.
-    `reference` is None where no group is known and none was chosen.
+    `counted` groups set the gaps, in the rates for which they have enough people. `reference` is None where no
+    group is known and none was chosen.
     """
 
+    eligibility: Eligibility
     known: np.ndarray
     counted: np.ndarray
-    ratio_bases: np.ndarray
     reference: int | None
 
     @classmethod
     def of(cls, tally: Tally, standard: Standard) -> "Roster":
-        people = tally.totals[0].sum(axis=1)
-        known, counted = known_groups(tally.keys), counted_groups(tally.keys, people, standard.min_group)
+        people, known = (tally.with_unknown or tally).totals[0].sum(axis=1), known_groups(tally.keys)
+        eligibility = Eligibility(standard.min_group, known)
+        reference = int(np.where(known, people, -1).argmax()) if known.any() else None
         if standard.reference is not None:
-            chosen = find_group(tally, standard.reference)
-            return cls(known, counted, np.arange(len(known)) == chosen, chosen)
-        large = counted & counted_groups(tally.keys, people, SMALL_GROUP)
-        largest = int(np.where(known, people, -1).argmax()) if known.any() else None
-        return cls(known, counted, large if large.any() else known & counted, largest)
+            reference = find_group(tally, standard.reference)
+        return cls(eligibility, known, eligibility.counted(people), reference)
 
 
 def find_group(tally: Tally, name: str) -> int:
@@ -97,6 +82,9 @@ class Versus:
 
     difference: Judged = UNJUDGED
     ratio: Judged = UNJUDGED
+
+    def without_verdicts(self) -> "Versus":
+        return Versus(*(replace(one, verdict=Verdict.UNDEFINED) for one in (self.difference, self.ratio)))
 
 
 def differences(measure: Measure, reference: int, *, tolerance: float, alpha: float) -> list[Judged]:

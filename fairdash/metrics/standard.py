@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from fairdash.criteria import Criterion
 from fairdash.data.wording import Phrases, phrases
-from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
+from fairdash.metrics.intervals import ALPHA
 from fairdash.settings import Settings
 
 
@@ -13,17 +13,21 @@ class Standard:
     """The fields of `Settings` that change a verdict or how it is told, but no decision.
 
     `looks` is the number of audits whose intervals must hold together, such as one for each stratum.
+    The people were `seen_in_training` if the model was trained on them, and have `selective_outcomes` if those are
+    known only for the selected. Either withholds verdicts, for the whole and for every part of it.
     """
 
     tolerance: float = Settings.tolerance
     min_ratio: float = Settings.min_ratio
     adverse: bool = False
-    min_group: int | None = None
+    min_group: int = Settings.min_group
     reference: str | None = None
     lead_with: Criterion | None = None
     controls: tuple[str, ...] = ()
     words: Phrases = field(default_factory=Phrases)
     looks: int = 1
+    seen_in_training: bool = False
+    selective_outcomes: bool = False
 
     @classmethod
     def of(cls, settings: Settings) -> "Standard":
@@ -32,11 +36,6 @@ class Standard:
     @property
     def alpha(self) -> float:
         return ALPHA / self.looks
-
-    @property
-    def small_group(self) -> int:
-        """With fewer people than this behind it, a rate is not shaded in a chart."""
-        return self.min_group or SMALL_GROUP
 
     def shared_among(self, looks: int) -> "Standard":
         return replace(self, looks=self.looks * looks)

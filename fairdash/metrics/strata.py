@@ -9,9 +9,8 @@ import numpy as np
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import Gap, Verdict, gap_of
-from fairdash.metrics.intervals import ALPHA, pairs, spread
-from fairdash.metrics.measures import Measure
+from fairdash.metrics.criteria import Gap, SizedMeasure, Verdict, judge
+from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Estimate, defined
 from fairdash.metrics.standard import Standard
@@ -69,34 +68,52 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratifi
     if not covered.any() or present.sum() < 2:
         return Stratified(factor, overall, within, (), Gap(), uncovered, reversed=False)
 
-    widening = overlap(decisions, strata.codes)
-
-    def standardized(alpha: float) -> np.ndarray:
-        found = _standardize(list(compress(measures, covered)), mix / mix.sum(), alpha, widening)
-        return found if overall.numeric else found.clip(0, 1)
-
-    names = overall.tally.names
-    widest = spread(
-        *np.where(present, standardized(ALPHA / pairs(int(present.sum()))), np.nan), span=measures[0].span
+    standardized = _Standardized(
+        list(compress(measures, covered)), mix / mix.sum(), overlap(decisions, strata.codes)
     )
-    absent = tuple(compress(names, overall.counted & ~present))
-    gap = gap_of({overall.parity_rate: widest}, names, tolerance=standard.tolerance, unmeasured=absent)
-    adjusted = standardized(ALPHA)
+    names = overall.tally.names
+    gap = judge(
+        {overall.parity_rate: standardized},
+        names,
+        tolerance=standard.tolerance,
+        eligibility=overall.roster.eligibility,
+    )
+    if overall.treats_all_alike:
+        gap = replace(gap, verdict=Verdict.UNDEFINED)
+    adjusted = np.array([standardized.value, *standardized.limits(ALPHA)])
     _, above, below = overall.criteria[overall.parity].clearest or ("", "", "")
     flipped = bool(adjusted[0, names.index(above)] < adjusted[0, names.index(below)] - 1e-12)
     estimates = tuple(Estimate(*map(defined, column)) for column in adjusted.T)
     result = Stratified(factor, overall, within, estimates, gap, uncovered, flipped)
     # A mean can hide gaps that cancel, and says nothing of the people it leaves out.
-    doubtful = gap.verdict == Verdict.HOLDS and (result.failing or uncovered)
-    return replace(result, gap=replace(gap, verdict=Verdict.INCONCLUSIVE)) if doubtful else result
+    return replace(result, gap=gap.unsettled()) if result.failing or uncovered else result
 
 
-def _standardize(measures: list[Measure], mix: np.ndarray, alpha: float, widening: float) -> np.ndarray:
+@dataclass(frozen=True, eq=False)
+class _Standardized:
     """Each group's mean rate over the strata, with limits combined from the strata's own.
 
     `widening` multiplies the variance, where the same people are in several strata.
     """
-    rate, low, high = np.array([(m.value, *m.limits(alpha)) for m in measures]).swapaxes(0, 1)
-    mean = mix @ rate
-    down, up = (np.sqrt(widening * mix**2 @ (limit - rate) ** 2) for limit in (low, high))
-    return np.array([mean, mean - down, mean + up])
+
+    strata: list[SizedMeasure]
+    mix: np.ndarray
+    widening: float
+
+    @property
+    def span(self) -> float:
+        return self.strata[0].span
+
+    @property
+    def value(self) -> np.ndarray:
+        return self.mix @ np.array([stratum.value for stratum in self.strata])
+
+    @property
+    def denominator(self) -> np.ndarray:
+        return np.sum([stratum.denominator for stratum in self.strata], axis=0)
+
+    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+        rate, *ends = np.array([(one.value, *one.limits(alpha)) for one in self.strata]).swapaxes(0, 1)
+        down, up = (np.sqrt(self.widening * self.mix**2 @ (end - rate) ** 2) for end in ends)
+        low, high = self.value - down, self.value + up
+        return (low.clip(0, 1), high.clip(0, 1)) if self.span == 1 else (low, high)

@@ -69,7 +69,7 @@ def change_sentence(effect: Effect, criterion: Criterion) -> str:
     """What a candidate does to the gap and, where outcomes are known, to accuracy."""
     if not effect.gained and not effect.lost:
         return "Nobody's decision changes."
-    accuracy = f" {accuracy_sentence(effect)}" if effect.after.tally.labelled else ""
+    accuracy = f" {accuracy_sentence(effect)}" if effect.weighs_outcomes else ""
     return gap_sentence(effect, criterion) + accuracy
 
 

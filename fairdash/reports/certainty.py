@@ -3,8 +3,9 @@
 from fairdash.criteria import Criterion
 from fairdash.errors import listed
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
 from fairdash.metrics.criteria import AmountGap, Gap, RatioGap, Verdict
-from fairdash.reports.figures import gap_text, tolerance_text
+from fairdash.reports.figures import tolerance_text
 
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
@@ -13,19 +14,17 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         return _why_undefined(audit, criterion)
     if gap.verdict == Verdict.INCONCLUSIVE:
         return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
-    judged = audit.of_everyone if isinstance(gap, RatioGap) else audit
-    if gap.verdict == Verdict.HOLDS and judged.treats_all_alike and not criterion.needs_scores:
-        if audit.numeric:
-            return "Everyone gets the same amount, so this says nothing about the model."
-        return "Everyone gets the same decision, which meets any criterion and says nothing about the model."
     if isinstance(gap, RatioGap):
         ratio = "the lowest ratio is below" if gap.verdict == Verdict.FAILS else "every ratio is at least"
-        return f"Even allowing for chance, {ratio} {_limit(gap)}."
-    side = "wider than" if gap.verdict == Verdict.FAILS else "within"
-    sentence = f"Even allowing for chance, the gap in {criterion.words} is {side} {_limit(gap)}."
+        sentences = [f"Even allowing for chance, {ratio} {_limit(gap)}."]
+    else:
+        side = "wider than" if gap.verdict == Verdict.FAILS else "within"
+        sentences = [f"Even allowing for chance, the gap in {criterion.words} is {side} {_limit(gap)}."]
     if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
-        return f"{sentence} But as a ratio it is large: four fifths fails."
-    return sentence
+        sentences.append("But as a ratio it is large: four fifths fails.")
+    if gap.verdict == Verdict.HOLDS and gap.too_small:
+        sentences.append(f"Too few people to judge: {listed(gap.too_small)}.")
+    return " ".join(sentences)
 
 
 def kind_of_doubt(gap: Gap) -> str:
@@ -47,6 +46,10 @@ def _why_undefined(audit: Audit, criterion: Criterion) -> str:
     if lacking := audit.lacks(criterion):
         needs = {"outcomes": "an outcome column", "scores": "scores, not only decisions"}
         return f"It needs {needs.get(lacking, lacking)}."
+    if audit.withholds(criterion) and (reason := why_outcomes_cannot_judge(audit.standard)):
+        return reason
+    if audit.treats_all_alike and not criterion.needs_scores:
+        return f"{all_alike(audit)}, so there is no verdict."
     if (audit.counted & [group.n > 0 for group in audit.groups]).sum() > 1:
         if criterion.needs_scores:
             return "No two groups have people with like scores."
@@ -59,11 +62,10 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     """Why a verdict is inconclusive, if not for want of people."""
     gap = audit.criteria[criterion]
     decisive = Verdict.of(gap.low or 0, gap.high or 0, most=gap.tolerance) != Verdict.INCONCLUSIVE
-    of_all = audit.parity_of_all if criterion == audit.parity else None
-    if of_all and (decisive or of_all.verdict != Verdict.INCONCLUSIVE):
+    if decisive and not gap.two_large:
         return (
-            f"People with no outcome are left out here. With them, the gap in {criterion.words} is "
-            f"{gap_text(of_all)}, with the verdict “{of_all.verdict}”."
+            f"Fewer than two groups have {audit.standard.min_group} people behind the "
+            f"{'mean' if audit.numeric else 'rate'}, so {criterion.words} cannot be said to hold."
         )
     if (
         criterion == Criterion.EQUALIZED_ODDS
@@ -73,14 +75,9 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
             "Equal opportunity, which is half of this criterion, fails. This interval is wider, because it "
             "allows for twice as many comparisons."
         )
-    if gap.unmeasured and criterion.needs_scores:
+    if gap.unmeasured:
         return (
             f"Some of {listed(gap.unmeasured)} share no scores, so {criterion.words} cannot be said to hold."
-        )
-    if gap.unmeasured:
-        figure = "mean" if audit.numeric else "rate"
-        return (
-            f"There is no {figure} for {listed(gap.unmeasured)}, so {criterion.words} cannot be said to hold."
         )
     if decisive and criterion.needs_scores:
         return f"On average the gap is within {_limit(gap)}, but in one stretch of the scores it is clearly wider."
@@ -96,8 +93,6 @@ def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
     else:
         rest = f" of {_tolerance(gap)}" if gap.low else f", but the gap may exceed {_limit(gap)}"
     found = f"{name} shows {kind_of_doubt(gap)}{rest}."
-    if audit.standard.min_group is None and audit.gap_among_large(criterion) is not None:
-        return f"{found} Small groups set this gap: a minimum group size would judge the others without them."
     same, alike = audit.people_to_settle(criterion), None if gap.low else _people_if_alike(audit, gap)
     if same is None and alike is None:
         return f"{found} It lies so near the limit that more people are unlikely to settle it."
@@ -116,5 +111,4 @@ def _about(people: float | None) -> str:
 def _people_if_alike(audit: Audit, gap: Gap) -> float | None:
     """How many more would shrink the interval's upper arm, which falls as the root of the people, to the limit."""
     arm = (gap.high or 0) - (gap.gap or 0)
-    people = (audit.of_everyone if isinstance(gap, RatioGap) else audit).people
-    return people * ((arm / gap.tolerance) ** 2 - 1) if arm > gap.tolerance > 0 else None
+    return audit.people * ((arm / gap.tolerance) ** 2 - 1) if arm > gap.tolerance > 0 else None

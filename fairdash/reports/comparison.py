@@ -1,6 +1,7 @@
 """Candidates against the baseline, in sentences and tables. Every page, command and document uses these."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,6 @@ from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
 from fairdash.notes import Kind, Note
 from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
-from fairdash.reports.findings import large_gap, without_small
 from fairdash.reports.tables import with_columns
 
 
@@ -46,17 +46,13 @@ def measure_change(effect: Effect) -> str:
 
 def gap_cell(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
-    return (
-        UNDEFINED if gap.gap is None else f"{gap_text(gap)}, {gap.verdict}{without_small(audit, criterion)}"
-    )
+    return UNDEFINED if gap.gap is None else f"{gap_text(gap)}, {gap.verdict}"
 
 
 def lowest_ratio(audit: Audit) -> str:
-    """Among the groups that count in the criteria."""
-    ratios = [
-        ratio for group in audit.groups if group.counted and (ratio := group.impact_ratio.value) is not None
-    ]
-    return f"{min(ratios) / max(ratios):.2f}" if any(ratios) else UNDEFINED
+    """Among the groups that four fifths compares when no reference is chosen."""
+    gap = audit.judged_by(replace(audit.standard, reference=None)).criteria[Criterion.FOUR_FIFTHS]
+    return UNDEFINED if gap.gap is None else f"{1 - gap.gap:.2f}"
 
 
 def _gain_and_loss(effect: Effect) -> tuple[str, str]:
@@ -72,7 +68,7 @@ def effect_sentence(effect: Effect) -> str:
     gained, lost = counted(effect.gained, "person", "people"), f"{effect.lost:,.0f}"
     gain, lose = _gain_and_loss(effect)
     who = f"{gain}: {gained}. {lose}: {lost}."
-    if not effect.after.tally.labelled:
+    if not effect.weighs_outcomes:
         return who
     before, after = (value_text(effect.measure, value) for value in effect.values)
     return f"{who} {effect.measure.name} goes from {before} to {after} ({effect.change.word})."
@@ -89,11 +85,7 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
     word = effect.changes.gaps[criterion].word
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."
-    sentence = f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
-    if (large := effect.changes.large_gaps.get(criterion)) is None:
-        return sentence
-    was, now = (large_gap(audit, criterion) for audit in (effect.before, effect.after))
-    return f"{sentence} Without small groups, from {was} to {now} ({large.word})."
+    return f"The gap in {criterion.words} goes from {points(before)} to {points(after)} ({word})."
 
 
 def worsened_sentence(effect: Effect) -> str | None:
@@ -163,10 +155,7 @@ def changes_table(
             f"{gap_text(now)}, {now.verdict if sound else 'meaningless'}",
         )
         rows.append((title, *cells, change_text(change, sound=sound)))
-        if large := effect.changes.large_gaps.get(criterion):
-            narrowed = (large_gap(audit, criterion) for audit in audits)
-            rows.append((f"{title}, without small groups", *narrowed, change_text(large, sound=sound)))
-    if effect.after.tally.labelled:
+    if effect.weighs_outcomes:
         values = (value_text(effect.measure, value) for value in effect.values)
         rows.append((effect.measure.name, *values, measure_change(effect)))
     table = pd.DataFrame(rows, columns=["Figure", *sides, "Change (95% interval)"])
@@ -185,9 +174,7 @@ def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.Dat
             measure.name: value_text(measure, value),
             capital(audit.standard.words.selected): percent(audit.overall["selection_rate"].value),
             **{
-                f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, c)}"
-                if gap.rate
-                else UNDEFINED
+                f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
                 for c, gap in gaps.items()
             },
             "Lowest impact ratio": lowest_ratio(audit),
@@ -229,7 +216,9 @@ def effect_cautions(effect: Effect) -> Iterator[str]:
     yield from alike_caution(effect.before, effect.after)
     if down := effect.levelling_down:
         floor = (
-            " A floor would guarantee every group a minimum instead." if effect.after.tally.labelled else ""
+            " A floor would guarantee every group a minimum instead."
+            if effect.after.has_usable_outcomes
+            else ""
         )
         yield Note(
             Kind.MISLEADING,

@@ -1,7 +1,5 @@
 """What an audit found, in plain sentences."""
 
-from dataclasses import replace
-
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
 from fairdash.data.conditions import describe
@@ -9,11 +7,12 @@ from fairdash.data.values import as_text
 from fairdash.data.wording import Phrases, capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.calibration import HALVES
+from fairdash.metrics.cautions import all_alike
 from fairdash.metrics.criteria import Gap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports import amounts
 from fairdash.reports.certainty import how_sure
-from fairdash.reports.figures import gap_figure, gap_text, percent, value_text
+from fairdash.reports.figures import gap_text, percent, value_text
 from fairdash.reports.reference import left_out_finding
 
 _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
@@ -21,7 +20,7 @@ _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
 
 def main_criterion(audit: Audit) -> Criterion:
     """The core criterion that the user chose, or else the one with the surest failure, or else the simplest."""
-    if (chosen := audit.standard.lead_with) in audit.core and chosen and not audit.lacks(chosen):
+    if (chosen := audit.standard.lead_with) in audit.core and chosen and audit.judges(chosen):
         return chosen
     failed = [criterion for criterion in audit.core if audit.criteria[criterion].verdict == Verdict.FAILS]
     return max(failed, key=lambda c: audit.criteria[c].low or 0, default=audit.parity)
@@ -29,7 +28,7 @@ def main_criterion(audit: Audit) -> Criterion:
 
 def leading_criterion(audit: Audit) -> Criterion:
     """As `main_criterion`, but among all criteria. Four fifths leads where it fails and no core criterion does."""
-    if (chosen := audit.standard.lead_with) and not audit.lacks(chosen):
+    if (chosen := audit.standard.lead_with) and audit.judges(chosen):
         return chosen
     main, fifths = main_criterion(audit), Criterion.FOUR_FIFTHS
     overtaken = audit.criteria[main].verdict != Verdict.FAILS == audit.criteria[fifths].verdict
@@ -47,6 +46,10 @@ def leading_rate(audit: Audit) -> str:
 def in_people(audit: Audit, criterion: Criterion) -> str:
     """The criterion's surest difference, per 100 people. The widest may be one small group's luck."""
     gap = audit.criteria[criterion]
+    if audit.treats_all_alike and not criterion.needs_scores:
+        return f"{all_alike(audit)}."
+    if audit.withholds(criterion):
+        return how_sure(audit, criterion)
     if gap.clearest is None:
         return f"There are not two groups with this {'mean' if audit.numeric else 'rate'} to compare."
     if audit.numeric:
@@ -78,7 +81,7 @@ def _ratio_in_people(audit: Audit, gap: RatioGap) -> str:
 
 
 def _benefit(audit: Audit, name: str | None) -> float:
-    selected = audit.of_everyone.group(name).rates["selection_rate"].value or 0
+    selected = audit.group(name).rates["selection_rate"].value or 0
     return 1 - selected if audit.adverse else selected
 
 
@@ -167,21 +170,6 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
     return line("Highest", gap.highest), line("Lowest", gap.lowest)
 
 
-def without_small(audit: Audit, criterion: Criterion) -> str:
-    """What to add to a gap that a small group sets: `; 2.8 without small groups`."""
-    large = audit.gap_among_large(criterion)
-    return (
-        ""
-        if large is None
-        else f"; {large_gap(audit, criterion).removesuffix(' points')} without small groups"
-    )
-
-
-def large_gap(audit: Audit, criterion: Criterion) -> str:
-    gap, large = audit.criteria[criterion], audit.gap_among_large(criterion)
-    return gap_figure(gap if large is None else replace(gap, gap=large))
-
-
 def why_this_pair(audit: Audit) -> str:
     """Nothing if the headline's two groups also set the gap."""
     gap = audit.criteria[leading_criterion(audit)]
@@ -189,7 +177,7 @@ def why_this_pair(audit: Audit) -> str:
     return (
         ""
         if same
-        else "These two groups differ most clearly. The cards give the widest gap, which can be a small group's luck."
+        else "These two groups differ most clearly. The cards give the widest gap, which is less sure."
     )
 
 
@@ -230,12 +218,12 @@ def two_ratios(audit: Audit) -> str:
     """Why a group's impact ratio can differ from its ratio in four fifths, or nothing if it cannot."""
     if audit.numeric or audit.standard.reference is None:
         return ""
-    return "Impact ratios are against the best-off group, and four fifths is against your reference group."
+    return "Impact ratios are against the best-off group, and four fifths compares each group with your reference."
 
 
 def four_fifths_finding(audit: Audit) -> str:
     gap = audit.criteria[Criterion.FOUR_FIFTHS]
-    if gap.gap is None:
+    if gap.verdict == Verdict.UNDEFINED:
         return f"Four fifths is undefined. {how_sure(audit, Criterion.FOUR_FIFTHS)}"
     verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict
     return (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from fairdash.criteria import Criterion
 from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
@@ -47,13 +48,8 @@ def reference_finding(audit: Audit, rate: str | None = None) -> str:
     if not parts:
         return "There is no other group to compare with the reference."
     whose = "" if audit.standard.reference else ", the largest known group"
-    everyone = (
-        " This counts the people with no outcome too."
-        if rate == audit.parity_rate and audit.with_unknown
-        else ""
-    )
     title = GLOSSARY[rate].title.lower()
-    return f"Against “{audit.reference.name}”{whose}, the {title} is {'; '.join(parts)}.{everyone}"
+    return f"Against “{audit.reference.name}”{whose}, the {title} is {'; '.join(parts)}."
 
 
 def left_out_finding(audit: Audit) -> str:
@@ -61,10 +57,12 @@ def left_out_finding(audit: Audit) -> str:
     if not audit.left_out or audit.reference is None:
         return ""
     failing: dict[str, str] = {}
+    shown = {name for c in (*audit.core, Criterion.FOUR_FIFTHS) for name in audit.criteria[c].exceptions}
     for rate in dict.fromkeys(rate for c in audit.core for rate in c.rates(adverse=audit.adverse)):
         for group, found in _compared(audit, rate):
             by_ratio = rate == "selection_rate" and found.ratio.verdict == Verdict.FAILS
-            if not group.counted and (by_ratio or found.difference.verdict == Verdict.FAILS):
+            left_out = not group.counted and group.name not in shown
+            if left_out and (by_ratio or found.difference.verdict == Verdict.FAILS):
                 failing.setdefault(group.name, GLOSSARY[rate].title.lower())
     if not failing:
         return ""
@@ -85,7 +83,7 @@ def reference_table(audit: Audit, rate: str | None = None) -> pd.DataFrame:
     scored = any(found.value is not None for found in scores.values())
     return pd.DataFrame(
         {
-            "Group": group.name if group.counted else f"{group.name} (not in the criteria)",
+            "Group": group.name + audit.standing(group),
             "Difference": cell(found.difference, difference_text(found.difference, numeric=audit.numeric)),
             **(
                 {}

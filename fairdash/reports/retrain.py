@@ -131,8 +131,8 @@ def _cautions(result: Retraining) -> Iterator[str]:
         yield f"A simpler method does better here: {'; '.join(_winner(result, o) for o in result.winners)}."
     if sweep.exempt:
         yield (
-            f"Training did not aim at the gap for {listed(sweep.exempt)}: a group needs a protected "
-            f"value and {SMALL_GROUP} training people behind the rate. The gaps shown include everyone."
+            f"Training did not aim at the gap for {listed(sweep.exempt)}: a group must be known "
+            f"and have {SMALL_GROUP} training people behind the rate."
         )
     if result.recipe.threshold is None and sweep.threshold != 0.5:
         yield (

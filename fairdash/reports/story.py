@@ -12,13 +12,12 @@ from fairdash.errors import counted
 from fairdash.goal import Aim, aims_for
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.levelling import nearly_all_alike
-from fairdash.metrics.paired import Change, Word
+from fairdash.metrics.paired import Word
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.comparison import lowest_ratio, value_text
 from fairdash.reports.drawing.scene import first_criterion
-from fairdash.reports.figures import points
-from fairdash.reports.findings import large_gap, without_small
+from fairdash.reports.figures import gap_figure, points
 
 
 def story_criterion(analysis: Analysis) -> Criterion:
@@ -32,32 +31,26 @@ def suggestions(analysis: Analysis) -> list[Candidate]:
     if not today.has_scores:
         return []
     wanted = (Aim.SINGLE_THRESHOLD, Aim(story_criterion(today).value), Aim.FOUR_FIFTHS)
-    aims = [aim for aim in aims_for(labelled=today.tally.labelled) if aim in wanted]
+    aims = [aim for aim in aims_for(labelled=today.audit.has_usable_outcomes) if aim in wanted]
     goals = [today.settings.limits.goal(aim, today.settings.tolerance) for aim in aims]
     return [fit.candidate(today) for fit in preset_fits(Optimizer.of(today), goals)[0]]
 
 
-def _change(effect: Effect, criterion: Criterion) -> Change:
-    """Without small groups where there are any, since one person's luck would otherwise set the gap."""
-    return effect.changes.large_gaps.get(criterion) or effect.changes.gaps[criterion]
-
-
 def narrowest(effects: Sequence[Effect], criterion: Criterion) -> Effect:
-    return min(effects, key=lambda effect: _change(effect, criterion).value or 0)
+    return min(effects, key=lambda effect: effect.changes.gaps[criterion].value or 0)
 
 
 def options_finding(comparison: Comparison, criterion: Criterion) -> str:
     best, options = narrowest(comparison.effects, criterion), counted(len(comparison.effects), "option")
-    if _change(best, criterion).word != Word.BETTER:
+    if best.changes.gaps[criterion].word != Word.BETTER:
         return f"Of {options}, none clearly narrows the gap in {criterion.words}."
-    was, now = (large_gap(audit, criterion) for audit in (best.before, best.after))
-    small = " without small groups" if criterion in best.changes.large_gaps else ""
+    was, now = (gap_figure(audit.criteria[criterion]) for audit in (best.before, best.after))
     before, after = (value_text(best.measure, value) for value in best.values)
     alike = " But nearly everyone gets the same decision, which shrinks any gap." * nearly_all_alike(
         best.before, best.after
     )
     return (
-        f"“{best.candidate.name}” narrows the gap in {criterion.words} most, from {was} to {now}{small}. "
+        f"“{best.candidate.name}” narrows the gap in {criterion.words} most, from {was} to {now}. "
         f"{best.measure.name} goes from {before} to {after}.{alike}"
     )
 
@@ -70,7 +63,7 @@ def options_summary(comparison: Comparison, criterion: Criterion) -> pd.DataFram
         gap = audit.criteria[criterion]
         return {
             "Option": name,
-            "Gap": f"{points(gap.gap)}, {gap.verdict}{without_small(audit, criterion)}",
+            "Gap": f"{points(gap.gap)}, {gap.verdict}",
             first.measure.name: value_text(first.measure, value),
             "Lowest impact ratio": lowest_ratio(audit),
             "Decides by group": "yes" if audit.policy.uses_groups else "no",

@@ -34,7 +34,11 @@ def groups_table(audit: Audit, rates: Sequence[str] = RATES, *, with_auc: bool =
             "People": f"{group.n:,.0f}",
             **{GLOSSARY[r].title: rate_text(group.rates[r]) for r in shown},
             **({} if audit.numeric else {"Impact ratio": ratio_text(group.impact_ratio)}),
-            **({"AUC": ratio_text(auc(*steps))} if with_auc and labelled else {}),
+            **(
+                {"AUC": ratio_text(auc(*steps))}
+                if with_auc and labelled and not audit.standard.selective_outcomes
+                else {}
+            ),
         }
         for group, steps in zip(audit.groups, audit.tally.steps, strict=True)
     ]
@@ -66,7 +70,7 @@ def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
     """Every figure as a number, for a spreadsheet."""
     parts = [pd.DataFrame({"group": audit.tally.names}), audit.to_frame().reset_index(drop=True)]
     if audit.tally.labelled and not audit.numeric:
-        if with_auc:
+        if with_auc and not audit.standard.selective_outcomes:
             parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
         parts.append(confusion_table(audit))
     return pd.concat(parts, axis=1)
@@ -110,7 +114,7 @@ def decisions_table(analysis: Analysis) -> pd.DataFrame:
             people, drawn = scoring_for(analysis.people, candidate).everyone, candidate.policy.randomized
             values = by_row(people, chances(people, candidate.policy))
             added[("chance" if drawn else "decision") + suffix] = values if drawn else values.astype("Int64")
-    if (audited := analysis.audited).people < everyone.people:
+    if (audited := analysis.result.decided_rows).people < everyone.people:
         counts = by_row(audited, audited.row_counts).fillna(0)
         added["held_out" if analysis.result.held_out else "audited"] = counts.convert_dtypes()
     return with_columns(everyone.frame, **added)

@@ -11,7 +11,6 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import in_lottery
 from fairdash.mitigation.thresholds.optimizer import Fit
-from fairdash.mitigation.thresholds.problem import least_to_fit
 from fairdash.notes import Kind, Note
 from fairdash.policy import Rule, threshold_text
 from fairdash.reports.comparison import value_text
@@ -98,7 +97,7 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one.",
             "randomize",
         )
-    least = least_to_fit(fit.standard)
+    least = fit.standard.min_group
     if fit.gap is None and not fit.met:
         yield Note(
             Kind.MISLEADING,
@@ -106,17 +105,11 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             "people, merge groups, or lower the minimum group size.",
             "min-group",
         )
-    if fit.exempt and fit.standard.min_group is None:
-        yield (
-            f"There are too few people to fit a threshold for {listed(fit.exempt)} (under {least} behind the "
-            "rate). They keep the best single threshold and are exempt from the allowed gap, but still count in "
-            "gaps and verdicts."
-        )
-    elif fit.exempt:
+    if fit.exempt:
         yield (
             f"No threshold was fitted for {listed(fit.exempt)}: among the people it is chosen on, a group must be "
-            f"known and have {fit.standard.min_group} people, with {least} behind the rate. They keep the best "
-            "single threshold and are exempt from the allowed gap."
+            f"known and have {least} people behind the rate. They keep the best single threshold and are exempt "
+            "from the allowed gap."
         )
     if fit.without_floor:
         yield (

@@ -108,11 +108,10 @@ def limits(*, with_reference: bool = False) -> None:
             )
         setting(
             st.number_input,
-            "Minimum group size (0 for none)",
-            0,
+            "Minimum group size",
+            1,
             name="min_group",
-            start=settings.min_group or 0,
-            stored=lambda entered: entered or None,
+            start=settings.min_group,
             step=10,
             help=define("minimum_group_size"),
         )

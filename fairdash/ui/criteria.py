@@ -2,12 +2,12 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import replace
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
+from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
@@ -38,15 +38,19 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
             meaning = how_sure(audit, criterion)
             tip = f"{md(define(criterion))}\n\n{md(meaning)}"
             st.markdown(f"**{GLOSSARY[criterion].title}** {blocks.badge(gap.verdict)}", help=tip)
-            if gap.rate is None:
+            if gap.verdict == Verdict.UNDEFINED:
                 st.text(meaning)
                 continue
-            large, doubt = audit.gap_among_large(criterion), kind_of_doubt(gap)
+            doubt = kind_of_doubt(gap)
             lines = [
                 what_is_compared(gap, audit.standard.words),
                 f"95% interval: {gap_interval(gap)}",
                 *gap_setters(audit, gap),
-                *([] if large is None else [f"Without small groups: {gap_figure(replace(gap, gap=large))}"]),
+                *(
+                    [f"Too few to judge: {listed(gap.too_small, limit=3)}"]
+                    if gap.too_small and gap.two_large
+                    else []
+                ),
                 *([doubt.capitalize()] if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning else []),
             ]
             if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
@@ -60,7 +64,7 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
 
 def guide(analysis: Analysis) -> None:
     """Choosing the criterion that the finding leads with."""
-    usable = [criterion for criterion in Criterion if analysis.audit.lacks(criterion) is None]
+    usable = [criterion for criterion in Criterion if analysis.audit.judges(criterion)]
     now = analysis.settings.lead_with
     with st.popover("Which criterion fits my case?", width="stretch"):
         st.caption(

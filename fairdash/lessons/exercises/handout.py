@@ -79,4 +79,5 @@ def _at_stops(tally: Tally, scene: Plain) -> Tally:
     steps = [
         (lowered(no, cuts), lowered(yes, cuts)) for (no, yes), cuts in zip(tally.steps, stops, strict=True)
     ]
-    return replace(tally, steps=tuple(steps), by_person=None)
+    with_unknown = tally.with_unknown and _at_stops(tally.with_unknown, scene)
+    return replace(tally, steps=tuple(steps), by_person=None, with_unknown=with_unknown)

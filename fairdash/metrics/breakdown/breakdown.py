@@ -109,7 +109,7 @@ class Breakdown:
     def watched(self) -> Criterion:
         """The criterion whose gap is tested for change: the leading one if it compares rates, else parity."""
         chosen = self.whole.standard.lead_with
-        return chosen if chosen in POOLED and chosen and not self.whole.lacks(chosen) else self.whole.parity
+        return chosen if chosen in POOLED and chosen and self.whole.judges(chosen) else self.whole.parity
 
     @cached_property
     def _timelines(self) -> dict[Criterion, tuple[Timeline, ...]]:

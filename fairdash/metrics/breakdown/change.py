@@ -95,7 +95,7 @@ class Timeline:
     def shifts(self) -> dict[str, Shift]:
         """By period, for those in which the gap moved."""
         measures = {rate: self._rates(rate) for rate in self.criterion.rates(adverse=self.whole.adverse)}
-        counted, names = self.whole.of_everyone.counted, self.whole.tally.names
+        counted, names = self.whole.counted, self.whole.tally.names
         return {s.period: s for s in shifts(measures, self.periods, names, counted=counted, alpha=self.alpha)}
 
     @cached_property
@@ -130,7 +130,7 @@ class Timeline:
 
         A period whose gap moved has been singled out already, so there the test need not allow for the others.
         """
-        counted, names = self.whole.of_everyone.counted, self.whole.tally.names
+        counted, names = self.whole.counted, self.whole.tally.names
         tests = len(self._causes) * max(int(counted.sum()), 1)
         singled_out = np.array([period in self.shifts for period in self.periods])[:, None]
         found: dict[str, dict[Moved, dict[str, float]]] = {period: {} for period in self.periods}

@@ -65,9 +65,7 @@ class Funnel:
         if clearest is None:
             return None
         _, ahead, behind = clearest
-        found = {
-            part.name: both for part in self.parts if (both := _pair(part.audit.of_everyone, ahead, behind))
-        }
+        found = {part.name: both for part in self.parts if (both := _pair(part.audit, ahead, behind))}
         stage = min(found, key=lambda name: found[name][0], default=None)
         if stage is None or not found[stage][0] < 1:
             return None

@@ -81,15 +81,11 @@ class Part:
     audit: Audit
     few_outcomes: bool = False
 
-    def judged_for(self, criterion: Criterion) -> Audit:
-        """A criterion that needs no outcomes counts the people who have none."""
-        return self.audit if criterion.definition.needs_outcomes else self.audit.of_everyone
-
     def withholds(self, criterion: Criterion) -> bool:
         return self.few_outcomes and criterion.definition.needs_outcomes
 
     def gap(self, criterion: Criterion) -> Gap:
-        gap = self.judged_for(criterion).criteria[criterion]
+        gap = self.audit.criteria[criterion]
         withheld = self.withholds(criterion) and gap.verdict != Verdict.UNDEFINED
         return replace(gap, verdict=Verdict.INCONCLUSIVE) if withheld else gap
 
@@ -112,7 +108,9 @@ def side_by_side(parts: Sequence[Part], keys: Sequence[GroupKey], rate: str) -> 
     """
     moments, position = np.zeros((3, 3, len(parts), len(keys))), {key: at for at, key in enumerate(keys)}
     for at, part in enumerate(parts):
-        if rate != part.audit.parity_rate and part.few_outcomes:
+        if rate != part.audit.parity_rate and (
+            part.few_outcomes or not part.audit.measure(rate).denominator.any()
+        ):
             continue
         audit = part.audit.of_everyone if rate == part.audit.parity_rate else part.audit
         measure = audit.measure(rate)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from math import inf
 from typing import Any
 
@@ -12,8 +11,7 @@ import numpy as np
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
-from fairdash.metrics.criteria import Gap, Verdict, gap_of
-from fairdash.metrics.intervals import spread
+from fairdash.metrics.criteria import Gap, Verdict, judge, requiring_pairs
 from fairdash.metrics.measures import GroupMeans, matched
 from fairdash.metrics.rates import Estimate, GroupRates
 from fairdash.metrics.reference import Versus, differences, ratios
@@ -42,25 +40,22 @@ class Pooled:
         return self._by_rate[rate]
 
     def gap(self, criterion: Criterion) -> Gap:
-        """Opposite gaps cancel in an average, so it holds only if every segment does."""
-        whole = self.whole if criterion.definition.needs_outcomes else self.whole.of_everyone
-        compared = whole.counted[:, None] & whole.counted & ~np.eye(len(whole.counted), dtype=bool)
+        """Opposite gaps cancel in an average, so it holds only if every segment with a verdict does."""
+        whole = self.whole
+        if not whole.judges(criterion):
+            return Gap()
+        names, eligibility = whole.tally.names, whole.roster.eligibility
         measures = {rate: self.measure(rate) for rate in criterion.rates(adverse=whole.adverse)}
-        values = {rate: np.where(compared, measure.value, np.nan) for rate, measure in measures.items()}
-        met = ~np.isnan(list(values.values()))
-        level = whole.standard.alpha / max(met.sum() / 2, 1)
-        spreads = {
-            rate: spread(values[rate], *measure.limits(level), span=measure.span)
-            for (rate, measure), pairs in zip(measures.items(), met, strict=True)
-            if pairs.any()
-        }
-        unmeasured = tuple(compress(whole.tally.names, (compared & ~met.all(axis=0)).any(axis=1)))
-        gap = gap_of(spreads, whole.tally.names, tolerance=whole.tolerance, unmeasured=unmeasured)
-        if gap.verdict == Verdict.HOLDS and any(
-            p.gap(criterion).verdict != Verdict.HOLDS for p in self.parts
-        ):
-            return replace(gap, verdict=Verdict.INCONCLUSIVE)
-        return gap
+        gap = judge(
+            measures, names, tolerance=whole.tolerance, alpha=whole.standard.alpha, eligibility=eligibility
+        )
+        for rate, measure in measures.items():
+            large = eligibility.large(whole.measure(rate).denominator)
+            gap = requiring_pairs(gap, ~np.isnan(measure.value), large, names)
+        verdicts = {part.gap(criterion).verdict for part in self.parts}
+        if verdicts == {Verdict.UNDEFINED}:
+            return replace(gap, verdict=Verdict.UNDEFINED)
+        return gap if verdicts <= {Verdict.HOLDS, Verdict.UNDEFINED} else gap.unsettled()
 
     def difference(self, rate: str, first: str, second: str) -> float:
         """The first group's pooled rate less the second's, NaN if they share no segment."""

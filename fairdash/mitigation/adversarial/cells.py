@@ -6,8 +6,9 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.errors import InputError
-from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.eligibility import Eligibility
 from fairdash.mitigation.adversarial.recipe import Outcomes
+from fairdash.settings import Settings
 
 _AMONG = {
     Outcomes.ALL: ((0, 1),),
@@ -32,7 +33,7 @@ class Cells:
     """A cell is one group's people within one stratum, and is compared with that stratum's other cells.
 
     `table[group, outcome]` is the cell (-1 for people who are not compared) and `strata[cell]` its stratum.
-    `exempt` names the groups that are too small somewhere, or stand for people with no protected value.
+    `exempt` names the groups that are too small somewhere, or stand for people whose group is unknown.
     """
 
     table: np.ndarray
@@ -40,24 +41,22 @@ class Cells:
     exempt: tuple[str, ...]
 
     @classmethod
-    def of(cls, data: Dataset, outcomes: Outcomes, *, least: int | None = None) -> "Cells":
-        """A group with fewer than `least` people in all is exempt too."""
+    def of(cls, data: Dataset, outcomes: Outcomes, *, min_group: int = Settings.min_group) -> "Cells":
         assert data.labels is not None
         groups = data.groups
         people = np.bincount(groups.codes * 2 + data.labels, data.counts, 2 * len(groups)).reshape(-1, 2)
-        known = np.array([None not in key for key in groups.keys])
-        known &= people.sum(axis=1) >= (least or 0)
+        eligibility = Eligibility.of(groups.keys, min_group)
         table, exempt = np.full((len(groups), 2), -1), np.zeros(len(groups), dtype=bool)
         strata: list[int] = []
         for stratum, among in enumerate(_AMONG[outcomes]):
-            large = known & (people[:, among].sum(axis=1) >= SMALL_GROUP)
+            large = eligibility.large(people[:, among].sum(axis=1))
             exempt |= ~large
             for group in np.flatnonzero(large) if large.sum() > 1 else ():
                 table[group, among] = len(strata)
                 strata.append(stratum)
         if not strata:
             raise TooFewPeople(
-                f"Closing a gap needs two groups that each have {SMALL_GROUP} {_WHO[outcomes]} in the training "
+                f"Closing a gap needs two groups that each have {min_group} {_WHO[outcomes]} in the training "
                 "rows. Merge small groups, use fewer protected attributes, or load more rows."
             )
         return cls(table, np.array(strata), tuple(groups.names[code] for code in np.flatnonzero(exempt)))

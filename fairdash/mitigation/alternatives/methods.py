@@ -66,7 +66,7 @@ class Methods:
         self._refits = Refits(start, self._folds)
         people = self._folds.people
         cells = Cells.of(
-            people, Outcomes.of(goal.rates_of, adverse=start.adverse), least=start.standard.min_group
+            people, Outcomes.of(goal.rates_of, adverse=start.adverse), min_group=start.standard.min_group
         )
         bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio)
         self._scores = self._baseline_scores()

@@ -22,39 +22,64 @@ def cut_limit(groups: int) -> int:
 class Curve:
     """A group's cuts, from nobody selected to everybody.
 
-    `weight[outcome]` counts the selected among those fitted on, and `people` the places taken among everyone.
+    `weight[outcome]` counts the selected among those fitted on, `decided` the same with those who have no outcome,
+    and `people` the places taken among everyone.
     """
 
     cuts: np.ndarray
     weight: np.ndarray
+    decided: np.ndarray
     people: np.ndarray
     exact: bool
 
     @classmethod
     def of(
-        cls, pair: Sequence[CumulativeCounts], everyone: Sequence[CumulativeCounts], *, limit: int, top: float
+        cls,
+        pair: Sequence[CumulativeCounts],
+        everyone: Sequence[CumulativeCounts],
+        *,
+        decided: Sequence[CumulativeCounts],
+        limit: int,
+        top: float,
     ) -> "Curve":
         """`top` is about how many of the people in `pair` can be selected."""
-        scores = distinct_scores(pair, limit)
+        scored = pair if decided is pair else [*pair, *decided]
+        scores = distinct_scores(scored, limit)
         exact = scores is not None
         if scores is None:
             # A small capacity would otherwise fall between the first two cuts.
             tops = {np.inf, top}
-            parts = [spaced(steps, limit // 2 // len(tops), most) for steps in pair for most in tops]
+            parts = [spaced(steps, limit // 2 // len(tops), most) for steps in scored for most in tops]
             scores = np.unique(np.concatenate(parts))
         cuts = np.r_[np.inf, scores[:0:-1], -np.inf]
         weight = np.array([steps.above(cuts)[1] for steps in pair])
-        return cls(cuts, weight, np.sum([steps.above(cuts)[0] for steps in everyone], axis=0), exact)
+        selected = np.sum([steps.above(cuts)[1] for steps in decided], axis=0)
+        return cls(
+            cuts, weight, selected, np.sum([steps.above(cuts)[0] for steps in everyone], axis=0), exact
+        )
+
+    @property
+    def lacks_outcomes(self) -> bool:
+        """Whether some people count in the selection rate and in no other."""
+        return bool((self.decided != self.weight.sum(axis=0)).any())
 
     def rate(self, name: str) -> np.ndarray:
         """The selection, true positive or false positive rate at each cut; 0 where it has no denominator."""
-        outcomes = {"selection_rate": [0, 1], "true_positive_rate": [1], "false_positive_rate": [0]}[name]
-        selected = self.weight[outcomes].sum(axis=0)
+        selected = {
+            "selection_rate": self.decided,
+            "true_positive_rate": self.weight[1],
+            "false_positive_rate": self.weight[0],
+        }[name]
         return selected / (selected[-1] or 1)
 
     @cached_property
     def corners(self) -> np.ndarray:
-        """The cuts on the convex hull of the ROC curve. A lottery among them reaches all that any can."""
+        """The cuts on the convex hull of the ROC curve. A lottery among them reaches all that any can.
+
+        Where some people have no outcome, selection is a third direction, and any cut may be needed.
+        """
+        if self.lacks_outcomes:
+            return np.arange(len(self.cuts))
         sides = []
         for side in (1, -1):
             kept = np.arange(len(self.cuts))

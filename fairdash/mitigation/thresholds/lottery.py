@@ -84,7 +84,7 @@ def narrowed(curve: Curve, mixture: Mixture, *, keep_places: bool) -> Mixture:
     each other when they lie in opposite directions, that is, at the same slope.
     """
     positions, chances = mixture
-    if len(positions) == 1:
+    if len(positions) == 1 or curve.lacks_outcomes:
         return mixture
     rates = [curve.rate("selection_rate"), curve.weight[1] / curve.weight[:, -1].sum()]
     rows = np.array([*rates, np.ones(len(curve.cuts)), curve.people / curve.people[-1]])[: 3 + keep_places]

@@ -9,8 +9,11 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import starting_point
+from fairdash.analysis.judging import judge
+from fairdash.analysis.without_outcome import policy_tallies
 from fairdash.errors import InputError, counted
 from fairdash.goal import Aim, Goal
+from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
@@ -79,13 +82,18 @@ class Optimizer:
     ) -> None:
         if not tally.totals.any():
             raise InputError("Nobody is left to fit thresholds on. Hold out a smaller share, or add rows.")
+        standard = standard or Standard()
+        # The reason why the outcomes in the table can judge no error rates, if there is one.
+        self.obstacle = why_outcomes_cannot_judge(standard) if tally.labelled else None
+        if standard.selective_outcomes:
+            tally = tally.with_unknown or tally
         self.costs, self.labelled, self.start = costs or Costs(), tally.labelled, start
         reference = None if tally.labelled else start or Policy.single(tally.default_threshold)
         self.measure = Measure.of(self.costs, reference=reference)
         places = np.inf if self.costs.capacity is None else self.costs.capacity * (1 + 1e-12)
         outcomes = self.measure.outcomes(tally)
         self.unconstrained = ThresholdProblem(
-            outcomes, self.measure, standard or Standard(), places, everyone or outcomes
+            outcomes, self.measure, standard, places, everyone or outcomes.with_unknown or outcomes
         )
         self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
 
@@ -98,19 +106,23 @@ class Optimizer:
                 "The table holds yes-or-no decisions, which no threshold can change. Choose a score column "
                 "or a model instead (--score)."
             )
-        (fitting, held), settings = analysis.scoring.policy_split, analysis.settings
+        (fitting, held), settings = policy_tallies(analysis.scoring), analysis.settings
         if not held.totals.any():
             raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
         everyone = None if settings.costs.capacity is None else analysis.scoring.everyone_tally
         start = starting_point(analysis).policy
-        return cls(fitting, settings.costs, standard=analysis.standard, start=start, everyone=everyone)
+        standard = judge(analysis.people, [analysis.baseline, analysis.current], analysis.standard)[
+            1
+        ].standard
+        return cls(fitting, settings.costs, standard=standard, start=start, everyone=everyone)
 
     def problem(self, goal: Goal) -> ConstrainedProblem:
-        if not self.labelled and (goal.aim.needs_outcomes or goal.floor):
+        if (self.obstacle or not self.labelled) and (goal.aim.needs_outcomes or goal.floor):
             what = goal.aim.label if goal.aim.needs_outcomes else "A floor"
+            remedy = self.obstacle or "Name their column (--label)."
             raise InputError(
-                f"{what} needs the true outcomes. Name their column (--label). Without them, demographic "
-                "parity and four fifths can be reached."
+                f"{what} needs the true outcomes. {remedy} Without them, demographic parity and four fifths can "
+                "be reached."
             )
         return self._problems.setdefault(
             (goal.aim, goal.floor), ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
@@ -158,7 +170,7 @@ class Optimizer:
         """The gap that a remedy must not widen: that at the start, unless almost everyone is treated alike."""
         if self.start is None:
             return 1.0
-        people = self.unconstrained.tally.counts(self.start).people
+        people = self.unconstrained.decided.counts(self.start).people
         selected = people[..., 1].sum() / people.sum()
         return (problem.gap(self.start) or 0.0) if min(selected, 1 - selected) >= _ALMOST_NOBODY else 1.0
 

@@ -9,9 +9,8 @@ import numpy as np
 
 from fairdash.goal import Aim
 from fairdash.metrics.costs import Measure
-from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.metrics.rates import shares
-from fairdash.metrics.reference import Roster
+from fairdash.metrics.eligibility import Eligibility
+from fairdash.metrics.rates import GroupRates, shares
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
@@ -21,10 +20,6 @@ from fairdash.policy import Policy, Rule
 
 if TYPE_CHECKING:
     from fairdash.mitigation.thresholds.lottery import Drawn, Program
-
-
-def least_to_fit(standard: Standard) -> int:
-    return min(standard.small_group, SMALL_GROUP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,20 +36,34 @@ class ThresholdProblem:
     def adverse(self) -> bool:
         return self.standard.adverse
 
-    def enough(self, people: np.ndarray) -> np.ndarray:
-        """Which groups count in the criteria and have enough `people` behind a rate to fit a threshold on."""
-        return Roster.of(self.tally, self.standard).counted & (people >= least_to_fit(self.standard) - 1e-6)
+    @property
+    def decided(self) -> Tally:
+        """The people to fit on, with those who have no outcome. Selection rates count them all."""
+        return self.tally.with_unknown or self.tally
+
+    @cached_property
+    def eligibility(self) -> Eligibility:
+        return Eligibility.of(self.tally.keys, self.standard.min_group)
+
+    def rates(self, policy: Policy) -> dict[str, GroupRates]:
+        rates = shares(self.tally.counts(policy))
+        if self.decided is not self.tally:
+            rates["selection_rate"] = shares(self.decided.counts(policy))["selection_rate"]
+        return rates
 
     @cached_property
     def curves(self) -> list[Curve]:
         limit = cut_limit(len(self.tally.keys))
         top = self.capacity * self.tally.totals[0].sum() / self.everyone.totals[0].sum()
-        pairs = zip(self.tally.steps, self.everyone.steps, strict=True)
-        return [Curve.of(pair, everyone, limit=limit, top=top) for pair, everyone in pairs]
+        groups = zip(self.tally.steps, self.decided.steps, self.everyone.steps, strict=True)
+        return [
+            Curve.of(pair, everyone, decided=decided, limit=limit, top=top)
+            for pair, decided, everyone in groups
+        ]
 
     def rounded(self, cut: float, groups: slice) -> float:
         """The shortest threshold that selects the same people of these groups as `cut`."""
-        pairs = {*self.tally.steps[groups], *self.everyone.steps[groups]}
+        pairs = {*self.tally.steps[groups], *self.decided.steps[groups], *self.everyone.steps[groups]}
         return rounded(cut, [steps for pair in pairs for steps in pair])
 
     @cached_property
@@ -101,15 +110,15 @@ class ConstrainedProblem:
     @cached_property
     def constrained(self) -> np.ndarray:
         """The groups with enough people in the denominator of every compared rate."""
-        rates = shares(self.unconstrained.tally.counts(Policy.single(np.inf)))
+        rates = self.unconstrained.rates(Policy.single(np.inf))
         sizes = [rates[name].denominator for name in ("selection_rate", *self.compared)]
-        return np.flatnonzero(self.unconstrained.enough(np.min(sizes, axis=0)))
+        return np.flatnonzero(self.unconstrained.eligibility.large(np.min(sizes, axis=0)))
 
     @cached_property
     def floored(self) -> np.ndarray:
         """Whether each group has enough people who merit the beneficial decision for a floor to apply."""
         problem = self.unconstrained
-        return problem.tally.totals[0, :, int(not problem.adverse)] >= least_to_fit(problem.standard) - 1e-6
+        return problem.eligibility.enough(problem.tally.totals[0, :, int(not problem.adverse)])
 
     def floor_limits(self, group: int) -> tuple[float, float]:
         """The lowest and highest threshold at which this group meets the floor."""
@@ -207,7 +216,7 @@ class ConstrainedProblem:
         """The gap among the constrained groups; for four fifths, 1 minus their lowest impact ratio."""
         if not self.compared or len(self.constrained) < 2:
             return None
-        by_group = shares(self.unconstrained.tally.counts(policy))
+        by_group = self.unconstrained.rates(policy)
         rates = np.array([by_group[name].rate[self.constrained] for name in self.compared])
         if self.aim != Aim.FOUR_FIFTHS:
             return float(np.ptp(rates, axis=1).max())

@@ -53,7 +53,7 @@ def shown_rate(parts: Sequence[Part], criterion: Criterion) -> str:
 
 def rates_in(part: Part, criterion: Criterion, rate: str) -> dict[str, Rate]:
     """By group name, for the groups that have people there."""
-    return {group.name: group.rates[rate] for group in part.judged_for(criterion).groups if group.n}
+    return {group.name: group.rates[rate] for group in part.audit.groups if group.n}
 
 
 def verdict_text(part: Part, criterion: Criterion) -> str:
@@ -77,7 +77,7 @@ def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
     worst = worst_first(parts, criterion)[0]
     if worst.gap(criterion).verdict != Verdict.FAILS:
         return ""
-    example = in_people(worst.judged_for(criterion), criterion).removeprefix("Four fifths fails: ")
+    example = in_people(worst.audit, criterion).removeprefix("Four fifths fails: ")
     return f"In “{worst.name}”, {example[0].lower()}{example[1:]}"
 
 
@@ -117,13 +117,16 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
 
 def how_to_read(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
     rate = GLOSSARY[shown_rate(parts, criterion)].title.lower()
-    everyone = not criterion.definition.needs_outcomes and any(part.audit.with_unknown for part in parts)
     smallest = parts[0].audit.standard.min_group
-    left_out = any(part.judged_for(criterion).left_out for part in parts)
+    left_out = any(part.audit.left_out for part in parts)
     return (
-        f"Each group's {rate}{', counting people with no outcome too' * everyone}. The 95% intervals hold across "
-        f"all {counted(len(parts), noun)} together, so they are wider than for one alone."
-    ) + f" A gap leaves out groups that are unknown or have under {smallest} people there." * left_out
+        (
+            f"Each group's {rate}. The 95% intervals hold across "
+            f"all {counted(len(parts), noun)} together, so they are wider than for one alone."
+        )
+        + f" A gap leaves out unknown groups, and those with under {smallest} people there unless they clearly fail."
+        * left_out
+    )
 
 
 def parts_table(
@@ -136,7 +139,7 @@ def parts_table(
         rates = rates_in(part, criterion, rate)
         return [
             part.name,
-            f"{part.judged_for(criterion).people:,.0f}",
+            f"{part.audit.people:,.0f}",
             *(rate_text(rates[name]) if name in rates else NOBODY for name in names),
             gap_text(part.gap(criterion)),
             verdict_text(part, criterion),
@@ -159,5 +162,5 @@ def parts_numbers(parts: Sequence[Part], criterion: Criterion, title: str) -> pd
         }
         for part in parts
         for gap in [part.gap(criterion)]
-        for group in part.judged_for(criterion).groups
+        for group in part.audit.groups
     )

@@ -60,7 +60,7 @@ def funnel_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str
 
 
 def views(breakdown: Breakdown) -> Iterator[View]:
-    whole, criterion = breakdown.whole.of_everyone, segments.first_criterion(breakdown.whole)
+    whole, criterion = breakdown.whole, segments.first_criterion(breakdown.whole)
     largest = sorted(whole.groups, key=lambda group: -group.n)[:MOST_GROUPS]
     names = [group.name for group in whole.groups if group in largest]
     some = f"Only the {len(names)} largest groups have a column." * (len(names) < len(whole.groups))

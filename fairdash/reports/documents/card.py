@@ -135,7 +135,7 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
             "Verdicts": define("verdict"),
             "Intervals": f"All are 95% intervals. {own}. A gap's holds over all pairs of groups at "
             f"once (Newcombe's method on {limits}, with Bonferroni's correction).",
-            **({"Minimum group size": f"{smallest}. {define('minimum_group_size')}"} if smallest else {}),
+            "Minimum group size": f"{smallest}. {define('minimum_group_size')}",
             **{GLOSSARY[term].title: define(term) for term in terms},
         }
     )

@@ -1,6 +1,6 @@
 """Adverse-impact tables in the shape of New York City's Local Law 144."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -25,6 +25,7 @@ RATE_NAMES = {False: ("Selection rate", "Selected"), True: ("Scoring rate", "Abo
 """The titles of a rate and of its count, without and with scoring rates."""
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
+    "A category under the minimum group size is that benchmark only if it is clearly beyond four fifths. "
     "Brackets hold 95% intervals.",
     "The four-fifths rule marks a ratio below 0.8. It is a rule of thumb from US employment guidance: it "
     "ignores how many people were measured, and passing it proves nothing.",
@@ -99,12 +100,7 @@ def meaning(analysis: Analysis, scoring_rate: bool) -> str:
 
 def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
     names, rates = [c.name for c in table.categories], [c.rate for c in table.categories]
-    finding = _finding(table)
-    if table.among_large:
-        finding += (
-            f" But that category is too small to tell much. Without small ones: {_finding(table.among_large)}"
-        )
-    yield Text(finding, "lead")
+    yield Text(_finding(table), "lead")
     if table.categories:
         shown = [_row(category, table, rate, got) for category in table.categories]
         numbers = [category_numbers(category, rate, got) for category in table.categories]
@@ -115,9 +111,16 @@ def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
     if table.highest and table.highest.rate.of < SMALL_GROUP:
         few = counted(table.highest.rate.of, "person", "people")
         notes.append(f"The highest category has only {few}, so every ratio is very uncertain.")
+    if above := table.above_benchmark:
+        notes.append(too_small_to_lead(above))
     yield Text(" ".join(notes))
     if table.categories:
         yield Chart.of(rate, names, rates)
+
+
+def too_small_to_lead(categories: Iterable[Category]) -> str:
+    names = listed(category.name for category in categories)
+    return f"Higher still, but with too few people to be the benchmark: {names}."
 
 
 def _finding(table: Impact) -> str:

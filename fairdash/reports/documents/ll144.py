@@ -26,6 +26,7 @@ from fairdash.reports.documents.impact import (
     category_numbers,
     category_row,
     meaning,
+    too_small_to_lead,
 )
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import (
@@ -208,5 +209,7 @@ def _results(entries: list[_Entry], scoring_rate: bool) -> Iterator[Block]:
                 )
             else:
                 yield Text(f"{title}: nobody of a known category was assessed.")
+            if above := table.above_benchmark:
+                yield Text(too_small_to_lead(above), "note")
             if table.unknown:
                 yield Text(f"Of unknown category: {counted(table.unknown, 'person', 'people')}.", "note")

@@ -34,7 +34,9 @@ def trade_off_chart(analysis: Analysis, options: Comparison, criterion: Criterio
     if len(curve) + len(marks) < 3 and not options.effects:
         return None
     values = [value for _, value in curve] + [mark.value for mark in marks]
-    small = ", without small groups" if before.gap_among_large(criterion) is not None else ""
+    small = (
+        ", without small groups" if any(one.criteria[criterion].exceptions for one in audits.values()) else ""
+    )
     return TradeOff(
         f"{measure.name} against the gap in {criterion.words}{small}",
         curve,

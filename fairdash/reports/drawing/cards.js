@@ -1,6 +1,6 @@
 // The row of figures over the thresholds. Choosing a criterion's card decides what the dots and the curve show.
 
-const VERDICT_SIGNS = { fails: "✕", holds: "✓", inconclusive: "?" };
+const VERDICT_SIGNS = { fails: "✕", holds: "✓", inconclusive: "?", undefined: "–" };
 
 class Cards {
   constructor(parent, data, choose) {
@@ -28,9 +28,10 @@ class Cards {
   }
 
   update(data, figures, { chosen, verdicts, valueBefore }) {
-    const small = figures.groups.some(({ counts }) => Object.values(counts).some(([, of]) => of && of < data.smallGroup));
-    data.criteria.forEach(({ key }, index) => {
-      const [card, gap, large, judged] = [this.gaps[index], figures.gaps[key], figures.largeGaps[key], verdicts?.[key]];
+    const leavesOut = (rates) => figures.groups.some(({ counted, counts }) => rates.some((rate) => counts[rate][1] && !counted.includes(rate)));
+    const small = data.criteria.some(({ rates }) => leavesOut(rates));
+    data.criteria.forEach(({ key, rates }, index) => {
+      const [card, gap, judged] = [this.gaps[index], figures.gaps[key], verdicts?.[key]];
       keep(card.root, { ariaPressed: key === chosen });
       write(card.value, points(gap), gap);
       card.gauge.style.visibility = gap === null ? "hidden" : "";
@@ -39,7 +40,7 @@ class Cards {
       const range = judged && `${number(100 * judged.low, 1)} to ${number(100 * judged.high, 1)}`;
       write(card.note, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict} (${range})` : gap === null ? "" : data.words.untested);
       keep(card.more, { hidden: !small });
-      write(card.more, large !== null && large < gap ? `${number(100 * large, 1)} without small groups` : "");
+      write(card.more, judged?.bySmallGroup ? "a small group fails" : leavesOut(rates) ? "some groups left out" : "");
     });
     write(this.value.value, valueText(data.measure, figures.value), figures.value);
     write(this.value.note, valueBefore === undefined ? "" : `in use: ${valueText(data.measure, valueBefore)}`);

@@ -2,7 +2,9 @@
 
 A scene holds the `grid` of stops that all groups share. Each group has `extra` stops of its own, and at every
 stop, in ascending order, the `people` and `weight` selected by outcome, and the `heads` and the `qualified`
-selected among everyone, judged or not. A view is one way of deciding, as the control shows it at rest.
+selected among everyone, judged or not. Where some people have no outcome, `decided` has the people and weight that
+selection counts. `counted` names the rates in which the group sets a gap.
+A view is one way of deciding, as the control shows it at rest.
 """
 
 from collections.abc import Iterable
@@ -16,7 +18,7 @@ from fairdash.criteria import Criterion, core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
-from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.eligibility import groups_in
 from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy, Rule
 from fairdash.reports.comparison import value_digits
@@ -26,6 +28,7 @@ from fairdash.reports.drawing.words import control_words
 from fairdash.reports.findings import main_criterion
 
 Plain = dict[str, Any]
+_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate")
 
 
 def scene(
@@ -38,8 +41,9 @@ def scene(
 ) -> Plain:
     """The counts of a candidate's scores. Its policy, the baseline's and the further `policies` are stops."""
     audit, tally, same_scores = shown.whole, shown.whole.tally, shown.moves is None
-    cuts, discrete = grid(tally, most_stops)
+    cuts, discrete = grid(audit.of_everyone.tally, most_stops)
     resting = [audit.policy, *([shown.before.policy] if same_scores else []), *policies]
+    counted = {rate: _counted(audit, rate).tolist() for rate in _RATES}
     groups = []
     for index, rules in enumerate(zip(*map(tally.rules, resting), strict=True)):
         extra = np.setdiff1d([cut for rule in rules for cut in rule.thresholds], cuts)
@@ -47,18 +51,18 @@ def scene(
             {
                 "name": tally.names[index],
                 "colour": colour(index),
-                "counted": bool(audit.counted[index]),
+                "counted": [rate for rate in _RATES if counted[rate][index]],
                 "baseline": _rule(rules[1]) if same_scores else None,
                 "extra": [plain(cut) for cut in extra],
                 **_counts(shown, index, np.union1d(cuts, extra)),
             }
         )
-    criteria = core_criteria(labelled=tally.labelled)
+    criteria = core_criteria(labelled=audit.has_usable_outcomes)
     return {
         "grid": [plain(cut) for cut in cuts],
         "discrete": discrete,
         "stopsPerBar": ceil((len(cuts) - 1) / MOST_BARS),
-        "smallGroup": SMALL_GROUP,
+        "smallGroup": audit.standard.min_group,
         "adverse": audit.adverse,
         "labelled": tally.labelled,
         "tolerance": audit.tolerance,
@@ -106,29 +110,47 @@ def view(shown: Shown, tally: Tally, measure: Measure) -> Plain:
 
 def first_criterion(audit: Audit) -> Criterion:
     """The criterion whose dots and curve show until another is chosen."""
-    criteria = core_criteria(labelled=audit.tally.labelled)
+    criteria = core_criteria(labelled=audit.has_usable_outcomes)
     return main if (main := main_criterion(audit)) in criteria else criteria[0]
 
 
 def verdicts(audit: Audit) -> Plain:
-    gaps = {name.value: audit.criteria[name] for name in core_criteria(labelled=audit.tally.labelled)}
+    gaps = {name.value: audit.criteria[name] for name in core_criteria(labelled=audit.has_usable_outcomes)}
     return {
-        name: {"verdict": gap.verdict.value, "low": gap.low, "high": gap.high}
+        name: {
+            "verdict": gap.verdict.value,
+            "gap": gap.gap,
+            "low": gap.low,
+            "high": gap.high,
+            "bySmallGroup": bool(gap.exceptions),
+        }
         for name, gap in gaps.items()
         if gap.gap is not None
     }
 
 
 def point(audit: Audit, measure: Measure, *, without_small: bool = False) -> Plain:
-    """The gaps, and the weight by outcome and decision, from which any costs give the result."""
+    """The gaps, and the weight by outcome and decision, from which any costs give the result.
+
+    `without_small` leaves out the small groups that clearly fail, as an optimizer and a drag do.
+    """
 
     def gap(criterion: Criterion) -> float | None:
-        large = audit.gap_among_large(criterion) if without_small else None
-        return audit.criteria[criterion].gap if large is None else large
+        found = audit.criteria[criterion]
+        if not (without_small and found.exceptions):
+            return found.gap
+        rates = (audit.by_group[rate].value[_counted(audit, rate)] for rate in found.compared)
+        return max(float(np.ptp(values)) for values in rates if len(values))
 
     cells = measure.outcomes(audit.tally).counts(audit.policy).weight.sum(axis=0)
-    criteria = core_criteria(labelled=audit.tally.labelled)
+    criteria = core_criteria(labelled=audit.has_usable_outcomes)
     return {"gaps": {name.value: gap(name) for name in criteria}, "cells": [_short(row) for row in cells]}
+
+
+def _counted(audit: Audit, rate: str) -> np.ndarray:
+    """The groups that set the gap in this rate at any threshold, since none changes the people behind it."""
+    rates = audit.by_group[rate]
+    return groups_in(audit.roster.eligibility.pairs(rates.value, rates.denominator).counted)
 
 
 def plain(threshold: float) -> float | str:
@@ -151,6 +173,9 @@ def _counts(shown: Shown, group: int, cuts: np.ndarray) -> Plain:
     counts: Plain = {"people": [_short(amounts[0]) for amounts in above]}
     if tally.weighted:
         counts["weight"] = [_short(amounts[1]) for amounts in above]
+    if tally.with_unknown is not None:
+        people, weight, _ = tally.with_unknown.steps[group][0].above(cuts)
+        counts["decided"] = {"people": _short(people), "weight": _short(weight)}
     if shown.everyone is not tally:
         counts["heads"] = _short(np.sum([s.above(cuts)[0] for s in shown.everyone.steps[group]], axis=0))
     if shown.known is not tally:
@@ -163,6 +188,12 @@ def _judged_counts(audit: Audit, group: int) -> Plain:
     counts = {"people": _short(people[:, 1]), "of": _short(people.sum(axis=1))}
     if audit.tally.weighted:
         counts |= {"weight": _short(weight[:, 1]), "total": _short(weight.sum(axis=1))}
+    if audit.with_unknown is not None:
+        people, weight = (
+            audit.with_unknown.counts.people[group, 0],
+            audit.with_unknown.counts.weight[group, 0],
+        )
+        counts["decided"] = _short(np.array([people[1], people.sum(), weight[1], weight.sum()]))
     return counts
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import GroupEffect, effect_of
+from fairdash.analysis.without_outcome import judged_tally
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
 
@@ -33,12 +34,13 @@ class Shown:
         ranked = scoring is effect.old.scoring and not (
             candidate.policy.approximate or effect.before.policy.approximate
         )
-        return cls(
-            candidate.name,
-            Audit.of(scoring.tally, candidate.policy, analysis.standard),
+        audits = (
+            Audit.of(judged_tally(scoring), candidate.policy, effect.after.standard),
             effect.after,
             effect.before,
-            scoring.everyone_tally,
-            scoring.whole.tally,
-            None if ranked else effect.groups,
         )
+        known = scoring.whole.tally
+        if not effect.weighs_outcomes:
+            audits = audits[0].of_everyone, audits[1].of_everyone, audits[2].of_everyone
+            known = scoring.everyone_tally
+        return cls(candidate.name, *audits, scoring.everyone_tally, known, None if ranked else effect.groups)

@@ -24,7 +24,8 @@ const expected = (group, rule, amounts) =>
 function countsUnder(group, rule) {
   const selected = (pair) => pair.map((amounts) => expected(group, rule, amounts));
   const all = (pair) => pair.map((amounts) => amounts[0]);
-  return { people: selected(group.people), of: all(group.people), weight: selected(group.weight), total: all(group.weight) };
+  const decided = group.decided && [group.decided.people, group.decided.weight].flatMap((amounts) => [expected(group, rule, amounts), amounts[0]]);
+  return { people: selected(group.people), of: all(group.people), weight: selected(group.weight), total: all(group.weight), decided };
 }
 
 // People are ranked by score, so a threshold selects the first so many of them.
@@ -69,12 +70,14 @@ function groupFigures(data, group, rule, known = {}) {
   const counts = known.counts ?? countsUnder(group, rule);
   const heads = known.heads ?? headCounts(data, group, rule);
   const { people, of, weight = people, total = of } = counts;
+  // Selection counts the people with no outcome too.
+  const [selected, everyone, selectedWeight, totalWeight] = counts.decided ?? [people, of, weight, total].map(both);
   return {
-    selection_rate: share(both(weight), both(total)),
+    selection_rate: share(selectedWeight, totalWeight),
     true_positive_rate: share(weight[1], total[1]),
     false_positive_rate: share(weight[0], total[0]),
     counts: {
-      selection_rate: [both(people), both(of)],
+      selection_rate: [selected, everyone],
       true_positive_rate: [people[1], of[1]],
       false_positive_rate: [people[0], of[0]],
     },
@@ -84,8 +87,8 @@ function groupFigures(data, group, rule, known = {}) {
   };
 }
 
-function gapOf(groups, rates, fewest = 0) {
-  const compared = (rate) => groups.filter((one) => one.counted && one[rate] !== null && one.counts[rate][1] >= fewest);
+function gapOf(groups, rates) {
+  const compared = (rate) => groups.filter((one) => one.counted.includes(rate) && one[rate] !== null);
   const spreads = rates
     .map((rate) => compared(rate).map((group) => group[rate]))
     .filter((values) => values.length > 1)
@@ -93,13 +96,14 @@ function gapOf(groups, rates, fewest = 0) {
   return spreads.length ? Math.max(...spreads) : null;
 }
 
-function overallFigures(data, groups) {
+// Only Python can tell whether a small group clearly fails, so the gap that comes with a verdict is the one shown.
+function overallFigures(data, groups, verdicts) {
   const total = (pick) => sum(groups.map(pick));
-  const gaps = (fewest) => Object.fromEntries(data.criteria.map(({ key, rates }) => [key, gapOf(groups, rates, fewest)]));
+  const gaps = Object.fromEntries(data.criteria.map(({ key, rates }) => [key, gapOf(groups, rates)]));
   const cells = [0, 1].map((outcome) => [0, 1].map((decision) => total((group) => group.cells[outcome][decision])));
   return {
-    gaps: gaps(0),
-    largeGaps: gaps(data.smallGroup),
+    gaps: verdicts ? Object.fromEntries(data.criteria.map(({ key }) => [key, verdicts[key]?.gap ?? null])) : gaps,
+    largeGaps: gaps,
     cells,
     value: valueOf(data.measure, cells),
     selected: total((group) => group.selected),
@@ -109,7 +113,7 @@ function overallFigures(data, groups) {
 }
 
 // Every figure of a view: rules for the groups, with whatever is known beyond the stops.
-function figuresOf(data, { rules, known }) {
+function figuresOf(data, { rules, known, verdicts }) {
   const groups = data.groups.map((group, index) => groupFigures(data, group, rules?.[index], known?.[index]));
-  return { groups, ...overallFigures(data, groups) };
+  return { groups, ...overallFigures(data, groups, verdicts) };
 }

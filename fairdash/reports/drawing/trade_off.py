@@ -70,7 +70,7 @@ def curve(
 
     If the host `takes` points, they can be clicked.
     """
-    small = any(audit.gap_among_large(criterion) is not None for criterion in lines)
+    small = any(audit.criteria[criterion].exceptions for criterion in lines)
     others = any(mark.whole.people != audit.people for mark in marks)
     names = [IN_USE, *(mark.name for mark in marks[1:])]
     return {

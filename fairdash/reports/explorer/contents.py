@@ -86,7 +86,7 @@ class Contents:
 
     def _presets(self) -> list[Fit]:
         """As the dashboard fits them."""
-        settings, aims = self.analysis.settings, aims_for(labelled=self.baseline.whole.tally.labelled)
+        settings, aims = self.analysis.settings, aims_for(labelled=self.baseline.whole.has_usable_outcomes)
         goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
@@ -107,7 +107,7 @@ class Contents:
     @cached_property
     def _curve(self) -> Plain:
         audit = self.baseline.whole
-        criteria = core_criteria(labelled=audit.tally.labelled)
+        criteria = core_criteria(labelled=audit.has_usable_outcomes)
         lines = {one: trade_off.line(self.analysis, self.baseline, one) for one in criteria}
         marks = [option.shown for option in self.options if option.kind != "preset"]
         return trade_off.curve(lines, audit, marks, self.measure, takes=False)
@@ -179,7 +179,7 @@ class Contents:
         analysis, audit = self.analysis, self.baseline.whole
         criterion, costs = first_criterion(audit), analysis.settings.costs
         labels = cost_labels(self.words) if audit.tally.labelled else {}
-        criteria = core_criteria(labelled=audit.tally.labelled)
+        criteria = core_criteria(labelled=audit.has_usable_outcomes)
         return {
             "title": f"Explorer: {analysis.source.name}",
             "subtitle": which_analysis(analysis),

@@ -46,7 +46,7 @@ def _criterion(analysis: Analysis) -> Criterion:
         criterion
         for criterion in Criterion
         if "alternatives" in criterion.definition.optimized_by
-        and (analysis.tally.labelled or not criterion.definition.needs_outcomes)
+        and (analysis.audit.has_usable_outcomes or not criterion.definition.needs_outcomes)
     ]
     usual = (
         analysis.searches[-1].goal.criterion

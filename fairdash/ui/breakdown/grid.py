@@ -47,7 +47,7 @@ def grid(
             with _row():
                 if st.button(md(part.name), key=f"{key}-{start + at}", type="tertiary", width=_NAME_WIDTH):
                     _open(conditions(part))
-                rates, small = rates_in(part, criterion, rate), analysis.standard.small_group
+                rates, small = rates_in(part, criterion, rate), analysis.standard.min_group
                 verdict = verdict_text(part, criterion)
                 remark = html.escape((remarks or {}).get(part.name, ""))
                 _cells(

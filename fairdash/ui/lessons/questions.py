@@ -191,7 +191,8 @@ def _goal_fields(ask: Callable[..., Any], was: dict[str, Any], analysis: Analysi
     in_use = analysis.trying(None)
     audit, measure = in_use.audit, measure_of(in_use)
     offered = {
-        GLOSSARY[criterion].title: criterion for criterion in core_criteria(labelled=audit.tally.labelled)
+        GLOSSARY[criterion].title: criterion
+        for criterion in core_criteria(labelled=audit.has_usable_outcomes)
     }
     start = next(
         (title for title, one in offered.items() if one == was.get("criterion")), next(iter(offered))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
+from fairdash.analysis.without_outcome import judged_tally
 from fairdash.charts.theme import colour
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import defined
@@ -26,7 +27,7 @@ def try_top(top: float | None) -> None:
 def top_control(analysis: Analysis, *, key: str) -> None:
     tally, baseline = analysis.audit.of_everyone.tally, analysis.baseline
     along = Along.of(tally, analysis.policy.top, baseline.policy.top)
-    before = scoring_for(analysis.people, baseline).tally
+    before = judged_tally(scoring_for(analysis.people, baseline))
     in_use = Along.at(before.with_unknown or before, np.array([baseline.policy.top])).people[:, 0]
     each = f" of each list in “{analysis.settings.list_by}”" if analysis.settings.list_by else ""
     some = analysis.scoring.trained_here or analysis.settings.focus

@@ -73,8 +73,10 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
             switch_to(replace(goal_for(Aim(event["criterion"])), max_gap=event["goal"]))
 
     criterion = inputs.value(_CRITERION)
-    if criterion not in core_criteria(labelled=tally.labelled):
-        criterion = first_criterion(Shown.of(analysis, analysis.baseline).whole)
+    if criterion not in core_criteria(labelled=shown.whole.has_usable_outcomes):
+        criterion = first_criterion(
+            Shown.of(analysis, analysis.baseline).whole if shown.whole.has_usable_outcomes else shown.whole
+        )
     data = scene(shown, measure, capacity=analysis.settings.costs.capacity) | {
         "view": view(shown, tally, measure),
         "criterion": criterion.value,

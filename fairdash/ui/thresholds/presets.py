@@ -8,8 +8,10 @@ from typing import Any
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import measure_of
 from fairdash.glossary import define
 from fairdash.goal import Aim, aims_for
+from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
 from fairdash.ui import blocks, state
@@ -18,14 +20,16 @@ from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit
 
 
 def preset_bar(analysis: Analysis) -> None:
-    goal, usable = analysis.current.goal, aims_for(labelled=analysis.tally.labelled)
+    goal, usable = analysis.current.goal, aims_for(labelled=analysis.audit.has_usable_outcomes)
     with st.container(horizontal=True, gap="xsmall"):
         for aim in Aim:
             st.button(
                 aim.label,
                 type="primary" if goal and goal.aim == aim else "secondary",
                 disabled=aim not in usable,
-                help=None if aim in usable else "This needs an outcome column.",
+                help=None
+                if aim in usable
+                else why_outcomes_cannot_judge(analysis.audit.standard) or "This needs an outcome column.",
                 on_click=lambda aim=aim: reach(goal_for(aim)),
             )
         if not state.presenting():
@@ -59,7 +63,7 @@ def _change_cost(name: str, value: float) -> None:
 
 def _costs(analysis: Analysis) -> None:
     costs, words = analysis.settings.costs, analysis.standard.words
-    for name, label in cost_labels(words).items() if analysis.tally.labelled else ():
+    for name, label in cost_labels(words).items() if measure_of(analysis).reference is None else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
         f"Capacity: the most who can be {words.selected}, of {analysis.people.everyone.people:,.0f} {words.people}",
@@ -92,7 +96,7 @@ def _limits(analysis: Analysis) -> None:
         max_value=1.0,
         step=0.05,
     )
-    if analysis.tally.labelled:
+    if analysis.audit.has_usable_outcomes:
         _number(
             "Floor, in per cent",
             "floor",

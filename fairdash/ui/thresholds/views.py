@@ -57,7 +57,10 @@ def rates(analysis: Analysis) -> None:
 
 
 def presets(analysis: Analysis) -> None:
-    solver, goals = optimizer(analysis), [goal_for(aim) for aim in aims_for(labelled=analysis.tally.labelled)]
+    solver, goals = (
+        optimizer(analysis),
+        [goal_for(aim) for aim in aims_for(labelled=analysis.audit.has_usable_outcomes)],
+    )
     with st.spinner("Fitting each preset"):
         fits, refusals = state.cached("presets", (solver, goals), lambda: preset_fits(solver, goals))
     _side_by_side(compare(analysis, [fit.candidate(analysis) for fit in fits]), "Preset")
