@@ -78,7 +78,7 @@ def four_fifths(
 
 def _on_the_limit(gap: Gap, moved: np.ndarray) -> list[Verdict]:
     """Where the groups that are large enough are all moved, or none is, they are alike, and `holds` is right."""
-    judged = {bool(moved[int(name)]) for names in gap.compared.values() for name in names}
+    judged = {moved[int(name.removeprefix("group "))] for names in gap.compared.values() for name in names}
     return [] if gap.verdict == Verdict.HOLDS and moved.any() and len(judged) < 2 else [gap.verdict]
 
 

@@ -99,7 +99,7 @@ def test_weights_weigh_the_figures_and_take_no_places():
 def test_people_without_an_outcome_keep_their_places():
     frame = table("MFMF", [1, 2, 3, 4], good=[None, 1, 0, 0])
     audit = fairdash.audit(frame, **RANKS, label="good", top=2)
-    assert (figures(audit), figures(audit.of_everyone)) == ([0.5, 0], [0.5, 0.5])
+    assert figures(audit) == [0.5, 0.5]
     assert figures(audit, "exposure")[1] == pytest.approx(seen(1, 3) / 2)
 
 

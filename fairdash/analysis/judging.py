@@ -223,6 +223,11 @@ class Judged:
         """All in the sample who got a decision, whether or not their outcome is known."""
         return self.rows if self.with_unknown is None else self.with_unknown
 
+    @property
+    def representative_rows(self) -> Dataset:
+        """`rows`, unless only the selected have an outcome. Then all who got a decision, without outcomes."""
+        return self.decided_rows if self.standard.selective_outcomes else self.rows
+
     @cached_property
     def out_of_date(self) -> str | None:
         return out_of_date(self.sample.people, self.candidate)

@@ -31,7 +31,7 @@ class Discovered(Result):
     @classmethod
     def of(cls, analysis: Analysis, *, progress: Progress = silent) -> "Discovered":
         found = discovery.sized(
-            discovery.discover(plan_search(analysis), progress=progress), analysis.audited
+            discovery.discover(plan_search(analysis), progress=progress), analysis.result.representative_rows
         )
         rule = f" {analysis.policy.text}." if analysis.current.has_rule else ""
         notes = *words.discovery_cautions(found), *analysis.audit.warnings, *unused(analysis, "control")

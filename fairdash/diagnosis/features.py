@@ -120,7 +120,8 @@ def gap_by_feature(
     analysis: Analysis, criterion: Criterion, features: tuple[str, ...]
 ) -> tuple[ExplainedGap | None, dict[str, Estimate]]:
     """The criterion's surest difference, and how much of it each feature alone would lead one to expect."""
-    audit, data = analysis.audit, analysis.audited
+    audit = analysis.audit
+    data = analysis.audited if criterion.definition.needs_outcomes else analysis.result.decided_rows
     if (clearest := audit.criteria[criterion].clearest) is None:
         return None, {}
     rate, higher, lower = clearest

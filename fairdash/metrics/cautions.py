@@ -27,6 +27,12 @@ def cautions_of(audit: "Audit") -> Iterator[Note]:
     yield from _unmeasured(audit)
     yield from _small(audit)
     yield from _unknown(audit)
+    if audit.with_unknown is not None:
+        title = audit.parity_rate.replace("_", " ")
+        yield Note(
+            Kind.ASSUMED,
+            f"People with no outcome count in the {title}, and in no figure that needs outcomes.",
+        )
     if audit.policy.randomized:
         yield Note(Kind.ASSUMED, "Some decisions are drawn by lottery, so these are the expected rates.")
 

@@ -84,7 +84,8 @@ class Gap:
 
     def to_dict(self) -> dict[str, Any]:
         figures = {key: getattr(self, key) for key in ("gap", "low", "high", "rate", "highest", "lowest")}
-        return {**figures, "verdict": self.verdict.value, "too_small": list(self.too_small)}
+        too_small = {"too_small": list(self.too_small)} if self.too_small else {}
+        return {**figures, "verdict": self.verdict.value, **too_small}
 
 
 @dataclass(frozen=True)

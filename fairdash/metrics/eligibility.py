@@ -1,8 +1,8 @@
 """The one rule for small and unknown groups. Gaps, ratios, optimizers and the browser all take it from here.
 
 Unknown groups stay out. A rate that rests on under `min_group` people cannot block `holds`, be the benchmark or
-set the gap, unless it is beyond the limit even allowing for its noise. Where fewer than two groups have so many
-people, all known groups are compared, and the verdict cannot be `holds`.
+set the gap, unless it is beyond the limit against a large group even allowing for its noise. Where fewer than two
+groups have so many people, all known groups are compared, and the verdict cannot be `holds`.
 """
 
 from collections.abc import Sequence
@@ -46,15 +46,15 @@ class Pairs:
 
     @property
     def small(self) -> np.ndarray:
-        """The pairs that count only by exception."""
-        return self.measured & ~self.counted
+        """The pairs that count only by exception: a small group against a large one."""
+        return self.measured & ~self.counted & (self.few != self.few.T)
 
     def with_exceptions(self, beyond_limit: np.ndarray) -> np.ndarray:
-        """The counted pairs, and those of any small group that is clearly beyond the limit against another."""
+        """The counted pairs, and those of any small group that is clearly beyond the limit against a large one."""
         failing = self.small & (beyond_limit | beyond_limit.T)
         exceptional = groups_in(failing & self.few)
         joined = groups_in(self.counted | failing)
-        added = self.small & np.outer(exceptional, joined)
+        added = self.measured & np.outer(exceptional, joined)
         return self.counted | added | added.T
 
 

@@ -26,7 +26,8 @@ from fairdash.ui.text import md
 
 def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     """The tabs that this analysis has the columns for."""
-    labelled, scored, outcome = analysis.tally.labelled, analysis.has_scores, analysis.data.outcome
+    labelled = analysis.tally.labelled and not analysis.audit.standard.selective_outcomes
+    scored, outcome = analysis.has_scores, analysis.data.outcome
     numeric = analysis.numeric
     tabs = [
         ("Means" if numeric else "Rates", _rates, True),

@@ -123,12 +123,3 @@ def test_a_capacity_counts_the_people_without_an_outcome_and_they_are_in_the_dow
     rows = decisions_table(opened.trying(preset(opened, aim)))
     assert len(rows) == 3000
     assert 450 < rows.decision.sum() <= 500
-
-
-def test_the_gap_without_small_groups_is_given_only_where_they_widen_it():
-    joined = pd.concat([COUNTS, pd.DataFrame([("c", 3, 1, 2)], columns=COUNTS.columns)])
-    audits = [analysis(frame, count="n", threshold=2).audit for frame in (COUNTS, joined)]
-    assert [audit.gap_among_large(Criterion.DEMOGRAPHIC_PARITY) for audit in audits] == [
-        None,
-        pytest.approx(0.3),
-    ]

@@ -26,14 +26,14 @@ def fit(frame, criterion="demographic_parity", **options):
 
 @pytest.mark.parametrize(
     ("min_group", "exempt"),
-    [(None, ["few"]), (10, ["g (missing)"]), (100, ["few", "some", "g (missing)"])],
+    [(None, ["few", "g (missing)"]), (10, ["g (missing)"]), (100, ["few", "some", "g (missing)"])],
 )
 def test_the_optimizer_exempts_the_groups_that_stay_out(min_group, exempt):
     result = fit(
         people(a=400, b=400, few=20, some=60, blank=200), min_group=min_group, max_gap=0.06
     ).to_dict()
     assert (result["fit"]["exempt"], result["fit"]["met"]) == (exempt, True)
-    assert min_group is None or result["after"]["criteria"]["demographic_parity"]["gap"] <= 0.06 + 1e-9
+    assert result["after"]["criteria"]["demographic_parity"]["gap"] <= 0.06 + 1e-9
 
 
 @pytest.mark.parametrize("sizes", [{"a": 20, "b": 20}, {"a": 400, "b": 20}])
@@ -55,9 +55,14 @@ def test_one_threshold_decides_for_a_blank_or_new_group():
     assert decided["decision"].tolist() == [0, 1, 1]
 
 
-def test_a_change_in_a_gap_is_that_of_the_gap_shown():
-    analysis = analysis_of(people(a=900, b=900, few=3, blank=50), **ROLES, min_group=30)
-    effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.8)))
+@pytest.mark.parametrize(("few", "failing"), [(3, ()), (29, ("few",))])
+def test_a_change_in_a_gap_is_that_of_the_gap_shown(few, failing):
+    frame = people(a=900, b=900, few=few, blank=50)
+    frame.loc[frame["g"] == "few", "s"] = 0.01
+    analysis = analysis_of(frame, **ROLES, threshold=0.5)
+    effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.9)))
+    exceptions = [audit.criteria["demographic_parity"].exceptions for audit in (effect.before, effect.after)]
+    assert exceptions == [failing, ()]
     for criterion, change in effect.changes.gaps.items():
         assert change.value == pytest.approx(
             effect.after.criteria[criterion].gap - effect.before.criteria[criterion].gap
@@ -83,7 +88,7 @@ def test_a_small_group_does_not_empty_the_strata(applicants):
         within_strata(
             analysis_of(applicants, protected="g", prediction="p", count="n", min_group=least), "job", "site"
         )
-        for least in (None, 30)
+        for least in (1, 30)
     ]
     assert [(one.uncovered > 0, one.gap.verdict) for one in found] == [
         (True, "inconclusive"),

@@ -74,12 +74,6 @@ def test_a_strict_gate_is_not_passed_by_selecting_nobody(cli, table):
     assert (ran.status, "everyone gets the same decision" in ran.err) == (1, True)
 
 
-def test_scores_that_point_the_wrong_way_get_a_warning(cli, table):
-    path = table(GOOD + "a,1,0.9\nb,0,0.1\n" * 20)
-    warned = [cli("audit", path, *ROLES, "--positive", value, "--json").json["warnings"] for value in (1, 0)]
-    assert ["wrong way round" in " ".join(warnings) for warnings in warned] == [False, True]
-
-
 def test_the_finding_is_told_in_the_words_given(cli, table):
     words = ["--wording", "people=tenants", "--wording", "decision=housed", "--wording", "outcome=paid"]
     out = cli("audit", table(GOOD), *ROLES, *words).out

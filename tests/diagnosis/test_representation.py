@@ -108,5 +108,5 @@ def test_dates_are_banded_and_named_as_dates():
 def test_base_rates_leave_small_and_unknown_groups_out_of_their_gap():
     frame = pd.DataFrame({"g": ["a"] * 40 + ["b"] * 40 + ["few", None], "y": [0, 1] * 41, "s": 0.5})
     analysis = analysis_of(frame, protected="g", label="y", score="s")
-    gaps = [base_rates(a.data, a.standard).gap.gap for a in (analysis, analysis.with_settings(min_group=30))]
-    assert gaps == [1, 0]
+    gaps = [base_rates(a.data, a.standard).gap.gap for a in (analysis.with_settings(min_group=1), analysis)]
+    assert gaps == [0.5, 0]

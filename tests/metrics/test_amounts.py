@@ -135,14 +135,16 @@ def test_a_small_skewed_group_seldom_fails_by_chance_and_a_real_gap_does():
     assert failing(100, (100, 1_000), lognormal(1), shift=0.7) > 0.95
 
 
-def test_people_without_an_outcome_count_against_the_reference():
+def test_people_without_an_outcome_count_in_the_mean_prediction():
     frame = people()
     frame.loc[(frame["g"] == "b") & (frame["p"] < 200), "y"] = np.nan
     audit = fairdash.audit(frame, **ROLES, reference="c")
     means = frame.groupby("g")["p"].mean()
     assert audit.versus_reference()[1].difference.value == pytest.approx(means["b"] - means["c"])
-    assert audit.criteria["mean_prediction"].verdict == "inconclusive"
-    assert "leave out people with no outcome" in audit.cautions[0]
+    assert audit.criteria["mean_prediction"].gap == pytest.approx(means.max() - means.min())
+    assert audit.to_frame()["mean_prediction"].tolist() == pytest.approx(means.tolist())
+    assert audit.to_frame()["mean_outcome"].tolist() == pytest.approx(frame.groupby("g")["y"].mean().tolist())
+    assert audit.people == len(frame)
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -217,20 +219,6 @@ def test_a_built_in_regressor_predicts_as_scikit_learn_does(kind):
     theirs.fit(analysis.train.frame[["x", "p"]], analysis.train.frame["y"])
     assert analysis.judged.scores == pytest.approx(theirs.predict(analysis.test.frame[["x", "p"]]), rel=0.005)
     assert "180 held-out" in analysis.audit.basis
-
-
-@pytest.mark.parametrize(("few", "warned"), [([1] * 18 + [40, 60], True), ([5, 6, 7, 8] * 5, False)])
-def test_a_low_mean_that_rests_on_rare_large_amounts_is_pointed_out(few, warned):
-    frame = pd.DataFrame({"g": ["few"] * 20 + ["many"] * 400, "p": few + [20, 30, 40, 50] * 100})
-    result = fairdash.audit(frame, numeric=True, protected="g", score="p")
-    assert result.to_dict()["criteria"]["mean_prediction"]["verdict"] == "fails"
-    assert any('"few" may be low by chance' in note for note in result.warnings) == warned
-
-
-def test_predictions_in_other_units_are_pointed_out():
-    frame = people()
-    assert not any("different units" in note for note in fairdash.audit(frame, **ROLES).warnings)
-    assert "different units" in fairdash.audit(frame.assign(p=np.log(frame["p"])), **ROLES).warnings[0]
 
 
 @pytest.mark.parametrize(

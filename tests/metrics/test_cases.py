@@ -9,6 +9,7 @@ import pytest
 import fairdash
 from fairdash import InputError
 from fairdash.charts.groups import rate_by_group
+from fairdash.reports.findings import headline
 from fairdash.reports.tables import numbers_table
 
 
@@ -56,20 +57,20 @@ def test_a_rate_with_no_denominator_is_undefined():
     assert any('"b"' in warning and "undefined" in warning for warning in result.warnings)
 
 
-def test_an_unmeasurable_group_keeps_a_criterion_from_holding():
+def test_a_group_without_the_rate_is_named_and_does_not_block_holds():
     alike = {"g": list("aabb"), "y": [1, 1, 1, 1], "p": [1, 0, 1, 0], "n": [1e5] * 4}
     negatives = {"g": list("ab"), "y": [0, 0], "p": [0, 0], "n": [1e5] * 2}
     two = {name: alike[name] + negatives[name] for name in alike}
     three = {name: [*two[name], extra] for name, extra in zip(two, ["c", 0, 0, 1e5], strict=True)}
     assert gap(audit(**two), "equal_opportunity")["verdict"] == "holds"
-    assert gap(audit(**three), "equal_opportunity")["verdict"] == "inconclusive"
+    found = gap(audit(**three), "equal_opportunity")
+    assert (found["verdict"], found["too_small"]) == ("holds", ["c"])
 
 
 def test_a_group_of_one_does_not_fail_a_criterion():
     result = audit(g=list("aabbc"), p=[1, 0, 1, 0, 1], n=[3000, 7000, 3000, 7000, 1])
     lone = result.to_dict()["groups"][2]["selection_rate"]
-    assert gap(result)["gap"] == pytest.approx(0.7)
-    assert gap(result)["verdict"] == "inconclusive"
+    assert (gap(result)["gap"], gap(result)["verdict"]) == (0, "holds")
     assert lone["high"] - lone["low"] > 0.75
 
 
@@ -104,7 +105,16 @@ def test_selecting_nobody_is_called_out():
     result = audit(g=list("aabb"), y=[0, 1, 0, 1], p=[0, 0, 0, 0])
     assert gap(result)["gap"] == 0
     assert values(result, "impact_ratio") == [None, None]
-    assert any("Nobody is selected" in warning for warning in result.warnings)
+    assert {found.verdict for found in result.criteria.values()} == {"undefined"}
+    assert {found.difference.verdict for found in result.versus_reference()} == {"undefined"}
+    assert headline(result) == "Nobody is selected."
+    assert "Nobody is selected, so the gaps get no verdict." in result.warnings
+
+
+def test_selecting_everybody_gets_no_verdict_however_many_they_are():
+    result = audit(g=list("aabb"), y=[0, 1, 0, 1], p=[1, 1, 1, 1], n=[1e5] * 4)
+    assert {found.verdict for found in result.criteria.values()} == {"undefined"}
+    assert (gap(result)["gap"], headline(result)) == (0, "Everybody is selected.")
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,6 @@ def test_the_adjusted_test_rarely_raises_a_false_alarm_among_many_categories():
 
 def test_a_tiny_best_off_category_does_not_hide_a_difference_between_large_ones():
     table, found = table_of({"tiny": (9, 10), "a": (700, 1_000), "b": (550, 1_000)})
-    assert (table.highest.name, found["b"].test.significant_adjusted) == ("tiny", False)
-    large = table.among_large
-    assert (large.highest.name, large.categories[1].test.significant_adjusted) == ("a", True)
+    assert (table.highest.name, found["b"].test.significant_adjusted) == ("a", True)
+    assert (found["b"].ratio.value, found["tiny"].ratio.value) == pytest.approx((55 / 70, 90 / 70))
+    assert [category.name for category in table.above_benchmark] == ["tiny"]

@@ -3,7 +3,11 @@ import pytest
 from scipy.stats import binomtest
 
 from benchmarks.verdicts import false_alarms, power
-from fairdash.metrics.intervals import exact, ratios_to_highest, spread, wilson
+from fairdash.metrics.eligibility import Eligibility
+from fairdash.metrics.impact_ratios import impact_ratios
+from fairdash.metrics.intervals import exact, spread, wilson
+from fairdash.metrics.rates import GroupRates
+from fairdash.metrics.standard import Standard
 
 
 @pytest.mark.parametrize(("hits", "size"), [(8, 32), (0, 10), (10, 10), (1, 1), (3, 5000)])
@@ -38,6 +42,12 @@ def test_a_real_disparity_is_found():
 def test_impact_ratio_intervals_cover_the_truth():
     truth, size = np.array([0.4, 0.38, 0.2, 0.05]), np.array([900.0, 60.0, 200.0, 40.0])
     draws = np.random.default_rng(0).binomial(size.astype(int), truth, (600, 4)) / size
-    _, low, high = np.array([ratios_to_highest(rate, size) for rate in draws]).transpose(1, 0, 2)
+    found = (
+        impact_ratios(GroupRates(rate, size, rate * size, size), "abcd", Eligibility(), Standard())
+        for rate in draws
+    )
+    low, high = np.array([[(ratio.low, ratio.high) for ratio in one.ratios] for one in found]).transpose(
+        2, 0, 1
+    )
     assert ((low <= truth / 0.4) & (truth / 0.4 <= high)).mean(axis=0).min() >= 0.95
     assert np.median(high[:, 2]) < 0.8

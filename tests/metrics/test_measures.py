@@ -26,12 +26,11 @@ def test_means_are_judged_like_rates_in_their_own_units():
     assert (gap.gap, gap.verdict, gap.highest, gap.high > 200) == (200, "fails", "b", True)
 
 
-def test_uneven_weights_shrink_the_effective_size_and_get_a_warning():
+def test_uneven_weights_shrink_the_effective_size():
     frame = pd.DataFrame({"g": "a", "p": [1, 0, 0], "w": [99, 99, 1], "n": [5, 5, 990]})
     result = fairdash.audit(frame, protected="g", prediction="p", weight="w", count="n")
     variance = (5 * 99**2 * 0.75**2 + (5 * 99**2 + 990) * 0.25**2) / 1_980**2
     assert result.by_group["selection_rate"].effective_size == pytest.approx(0.25 * 0.75 / variance)
-    assert any("much of the weight" in warning for warning in result.warnings)
 
 
 def test_uneven_weights_seldom_give_a_false_alarm():

@@ -106,9 +106,8 @@ def test_without_outcomes_only_parity_is_compared():
 
 def test_a_tiny_group_does_not_hide_the_change_among_large_ones():
     data = people(list("aabbbc"), count=[500, 500, 200, 300, 500, 2])
-    change = paired_changes(data, np.array([1, 0, 1, 0, 0, 1]), np.array([1, 0, 1, 1, 0, 1]))
-    assert change.gaps[PARITY].word == Word.UNCLEAR
-    assert (change.large_gaps[PARITY].value, change.large_gaps[PARITY].word) == (
-        pytest.approx(-0.3),
-        Word.BETTER,
-    )
+    decisions = np.array([1, 0, 1, 0, 0, 1]), np.array([1, 0, 1, 1, 0, 1])
+    assert paired_changes(data, *decisions).gaps[PARITY].word == Word.UNCLEAR
+    large = {"selection_rate": np.array([[True, True, False]] * 2)}
+    change = paired_changes(data, *decisions, compared=dict.fromkeys(CORE_CRITERIA, large)).gaps[PARITY]
+    assert (change.value, change.word) == (pytest.approx(-0.3), Word.BETTER)

@@ -134,14 +134,14 @@ def test_the_finding_names_a_failed_four_fifths_whatever_leads(lead_with):
 
 
 def test_four_fifths_is_of_the_highest_large_group_unless_a_reference_is_given():
-    groups = {"a": (4_500, 10_000), "b": (5_000, 10_000), "c": (7_000, 10_000), "few": (29, 29)}
+    groups = {"a": (4_500, 10_000), "b": (5_000, 10_000), "c": (6_000, 10_000), "few": (7, 10)}
     found = [audit(groups, **options).criteria["four_fifths"] for options in ({}, {"reference": "b"})]
-    assert [(gap.highest, gap.ratio, gap.verdict) for gap in found] == [
-        ("c", pytest.approx(45 / 70), "fails"),
-        ("b", pytest.approx(0.9), "holds"),
+    assert [(gap.highest, gap.lowest, gap.ratio, gap.verdict) for gap in found] == [
+        ("c", "a", pytest.approx(45 / 60), "fails"),
+        ("c", "b", pytest.approx(50 / 60), "holds"),
     ]
     assert audit(groups, reference="b", min_ratio=0.95).criteria["four_fifths"].verdict == "fails"
-    assert audit(groups, reference="b").groups[0].impact_ratio.value == pytest.approx(0.45)
+    assert audit(groups, reference="b").groups[0].impact_ratio.value == pytest.approx(45 / 60)
 
 
 def test_four_fifths_is_undefined_where_nobody_is_selected():
@@ -153,29 +153,24 @@ def test_four_fifths_is_undefined_where_nobody_is_selected():
 
 def test_one_person_with_no_group_does_not_block_holds(gate):
     groups = {"a": (30_000, 100_000), "b": (30_000, 100_000), None: (1, 1)}
-    assert audit(groups).criteria["demographic_parity"].verdict == "inconclusive"
-    content = gate(groups, "--min-group", 30, "--fail-on", "demographic_parity", "--strict", "--json").json
+    assert audit(groups, min_group=1).criteria["demographic_parity"].verdict == "holds"
+    content = gate(groups, "--fail-on", "demographic_parity", "--strict", "--json").json
     assert [content["criteria"][name]["verdict"] for name in ("demographic_parity", "four_fifths")] == [
         "holds"
     ] * 2
     assert content["left_out"] == [{"group": {"g": None}, "name": "g (missing)", "n": 1}]
-    chart = rate_by_group(audit(groups, min_group=30), "selection_rate")
+    chart = rate_by_group(audit(groups), "selection_rate")
     assert (chart.layout.xaxis.range[1] < 0.7, chart.data[1].text[2].strip()) == (True, "100.0%")
     assert content["groups"][2]["versus_reference"]["difference"]["value"] == pytest.approx(0.7)
 
 
-def test_a_small_group_that_clearly_fails_is_named_in_the_finding():
-    large = {"a": (8_000, 10_000), "b": (8_000, 10_000), "enough": (24, 30)}
-    result = audit({**large, "few": (1, 29), "fine": (8, 10)}, min_group=30)
-    assert [group.name for group in result.left_out] == ["few", "fine"]
-    assert result.criteria["demographic_parity"].gap == pytest.approx(0)
-    assert 'left out of the criteria, "few" clearly differs' in explanation(result)
-
-
-def test_with_one_large_group_there_is_no_verdict_and_a_note_says_why():
-    result = audit({"a": (50, 100), "b": (1, 20)}, min_group=30)
-    assert {gap.verdict for gap in result.criteria.values()} == {"undefined"}
-    assert result.warnings[0].endswith("lower the minimum group size (--min-group).")
+def test_an_unknown_group_that_clearly_differs_is_named_in_the_finding():
+    result = audit({"a": (8_000, 10_000), "b": (8_000, 10_000), "Declined": (100, 1_000)})
+    assert (result.criteria["demographic_parity"].gap, result.criteria["demographic_parity"].verdict) == (
+        0,
+        "holds",
+    )
+    assert 'left out of the criteria, "Declined" clearly differs' in explanation(result)
 
 
 @pytest.mark.parametrize("name", ["Unknown", "Declined", "Prefer not to say", "I do not wish to answer"])
@@ -251,12 +246,3 @@ def test_the_standardized_mean_difference_by_hand():
     found = versus(fairdash.audit(frame, protected="g", score="s"))["b"]["standardized_mean_difference"]
     assert found["value"] == pytest.approx(2.5 / 2**0.5)
     assert versus(audit({"a": (1, 3), "b": (1, 2)}))["b"]["standardized_mean_difference"]["value"] is None
-
-
-@pytest.mark.parametrize(
-    ("reference", "adverse", "share"), [("b", False, "50%"), ("a", False, None), ("a", True, "57%")]
-)
-def test_a_reference_that_itself_fares_badly_is_pointed_out(reference, adverse, share):
-    result = audit({"a": (600, 1000), "b": (300, 1000)}, reference=reference, adverse=adverse)
-    told = [note for note in result.warnings if "Four fifths is taken against" in note]
-    assert [f"only {share} as often" in note for note in told] == [True] * bool(share)

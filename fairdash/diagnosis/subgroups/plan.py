@@ -64,9 +64,12 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         return data.with_scores(chances(data, analysis.policy))
 
     settings = analysis.settings
-    audited = deciding(at_most(analysis.audited, MOST_ROWS, Split.SAMPLE.seed(settings.seed)))
+    audited = deciding(
+        at_most(analysis.result.representative_rows, MOST_ROWS, Split.SAMPLE.seed(settings.seed))
+    )
     seed = Split.SUBGROUPS.seed(settings.seed)
-    if analysis.model and analysis.scoring.trained_here and analysis.judged.people < analysis.data.people:
+    has_training_people = analysis.scoring.trained_here and analysis.judged.people < analysis.data.people
+    if analysis.model and has_training_people and audited.outcome is not None:
         # A proposal need not be unbiased, so the people who trained the model can make it.
         searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
         searched = deciding(searched.with_scores(*rescore(analysis, searched.frame)))
@@ -78,7 +81,10 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
             f"The search needs {2 * LEAST_PEOPLE} people to search and as many to confirm, but there are "
             f"{counted(searched.people, 'person', 'people')} and {confirming.people:,.0f}. Add rows."
         )
-    flaws = {name: _flaw(analysis.audited, name) for name in columns or searchable_columns(analysis)}
+    flaws = {
+        name: _flaw(analysis.result.representative_rows, name)
+        for name in columns or searchable_columns(analysis)
+    }
     return Plan(
         searched,
         confirming,

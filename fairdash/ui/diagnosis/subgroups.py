@@ -44,7 +44,9 @@ def search(analysis: Analysis, columns: list[str], harms: list[Harm]) -> Discove
         doing="Searching for subgroups",
         height=480,
     )
-    return found and state.cached("subgroup sizes", key, lambda: sized(found, analysis.audited))
+    return found and state.cached(
+        "subgroup sizes", key, lambda: sized(found, analysis.result.representative_rows)
+    )
 
 
 def cards(analysis: Analysis, found: Discovery) -> None:

@@ -112,7 +112,7 @@ def test_segments_may_lack_a_group_the_reference_outcomes_or_a_name():
     assert [(s["segment"]["unit"], s["people"], [g["n"] for g in s["groups"]]) for s in segments] == [
         ("x", 3, [1, 1, 1]),
         ("y", 2, [0, 1, 1]),
-        ("z", 0, [0, 0]),
+        ("z", 2, [1, 1]),
         (None, 1, [0, 1]),
     ]
     assert audit.breakdown.to_frame().loc[("(missing)", "b"), "n"] == 1
