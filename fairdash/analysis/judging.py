@@ -173,23 +173,23 @@ class Sample:
     def describe(self, audit: Audit, *, held_out: bool) -> str:
         """Who the audit's people are. Without `held_out` they may have influenced the choice."""
         focus = self.people.settings.focus
-        where = f", where {describe(focus)}" if focus else ""
-        known = f" ({audit.people_with_outcome:,.0f} with a known outcome)" if audit.with_unknown else ""
-        return self._whom(audit.people, held_out) + where + known
+        return self._whom(audit, held_out) + (f", where {describe(focus)}" if focus else "")
 
-    def _whom(self, size: float, held_out: bool) -> str:
+    def _whom(self, audit: Audit, held_out: bool) -> str:
         scoring, kind = self.scorings[0], "held-out " if held_out else ""
-        people = counted(size, f"{kind}person", f"{kind}people")
+        known = f" ({audit.people_with_outcome:,.0f} with a known outcome)" if audit.with_unknown else ""
+        people = counted(audit.people, f"{kind}person", f"{kind}people") + known
+        everyone = counted(audit.people, "person", "people") + known
         if self.policy_splits and self._is_own(scoring):
             part = "who played no part in choosing the thresholds" if held_out else "drawn at random"
             whole = judged_tally(scoring)
             return f"{people} {part}, of {(whole.with_unknown or whole).totals[0].sum():,.0f} in all"
         if not self.is_drawn and any(len(one.judged) > len(self.rows(one)) for one in self.scorings):
-            return f"the {counted(size, 'person', 'people')} who have a score from all of these"
+            return f"the {everyone} who have a score from all of these"
         if self.people.in_test_file is not None and not self.policy_splits:
-            return f"the {counted(size, 'person', 'people')} in the test file"
+            return f"the {everyone} in the test file"
         if not self.is_drawn:
-            return f"all {counted(size, 'person', 'people')}"
+            return f"all {everyone}"
         if self._is_own(scoring) and scoring.trained_here and self.held_out:
             return f"{people} whom the model never saw"
         return f"{people} {'who played no part in any fitting' if held_out else 'drawn at random'}"

@@ -12,6 +12,12 @@ from fairdash.notes import Kind, Note
 if TYPE_CHECKING:
     from fairdash.metrics.audit import Audit
 
+SEEN_IN_TRAINING = "The model was trained on these people, so the criteria that need outcomes get no verdict."
+SELECTIVE_OUTCOMES = (
+    "Next to no outcomes are known for the people with one of the decisions, or at one end of the scores, so the "
+    "rates and criteria that need their outcomes are undefined."
+)
+
 
 def cautions_of(audit: "Audit") -> Iterator[Note]:
     if audit.treats_all_alike:
@@ -47,13 +53,8 @@ def all_alike(audit: "Audit") -> str:
 
 def why_outcomes_cannot_judge(standard: Standard) -> str | None:
     if standard.seen_in_training:
-        return "The model was trained on these people, so the criteria that need outcomes get no verdict."
-    if standard.selective_outcomes:
-        return (
-            "Next to no outcomes are known for the people with one of the decisions, or at one end of the scores, "
-            "so the rates and criteria that need their outcomes are undefined."
-        )
-    return None
+        return SEEN_IN_TRAINING
+    return SELECTIVE_OUTCOMES if standard.selective_outcomes else None
 
 
 def _unmeasured(audit: "Audit") -> Iterator[Note]:

@@ -60,5 +60,9 @@ def test_nobody_is_called_held_out(frame, forest):
     assert result.after.basis == result.before.basis == "1,000 people drawn at random, of 2,000 in all"
     assert "held-out" not in basis_sentence(result.effect)
     assert result.effect.changes.gaps[Criterion.EQUALIZED_ODDS].word == "undefined"
+
+
+@pytest.mark.parametrize("remedy", [fairdash.optimize, fairdash.alternatives])
+def test_no_remedy_aims_at_error_rates(frame, forest, remedy):
     with pytest.raises(fairdash.InputError, match="trained on these people"):
-        fairdash.optimize(frame, **ROLES, model=forest, seen=True, criterion="equal_opportunity")
+        remedy(frame, **ROLES, model=forest, seen=True, criterion="equal_opportunity")

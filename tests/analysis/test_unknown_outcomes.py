@@ -120,6 +120,13 @@ def test_the_optimizer_refuses_a_goal_that_needs_the_missing_outcomes():
         fairdash.optimize(applicants(), **BY_ROW, threshold=0.4, criterion="equal_opportunity")
 
 
+@pytest.mark.parametrize("remedy", [fairdash.alternatives, fairdash.retrain])
+def test_no_model_is_fitted_and_judged_on_the_selected_alone(remedy):
+    frame = applicants().assign(x=np.arange(8_000) % 7)
+    with pytest.raises(fairdash.InputError, match="Next to no outcomes"):
+        remedy(frame, **BY_ROW, threshold=0.4, criterion="demographic_parity")
+
+
 def test_a_model_trained_here_is_judged_on_a_share_of_those_with_no_outcome_too():
     frame = applicants().assign(y=[1, 0, 1, None] * 2_000)
     audit = fairdash.audit(frame, protected="g", label="y", feature=["s"], builtin="logistic")
@@ -134,7 +141,7 @@ def test_a_persons_rows_with_no_outcome_stay_on_their_side_of_a_split():
 
 def test_the_search_for_subgroups_covers_everyone():
     frame = applicants().assign(years=np.arange(8_000) % 40)
-    assert fairdash.discover(frame, **BY_ROW, threshold=0.4).to_dict()["people"] == 8_000
+    assert fairdash.discover(frame, **BY_ROW, threshold=0.4).found.audited == 8_000
 
 
 def test_the_gate_counts_everyone(cli, loans, tmp_path):

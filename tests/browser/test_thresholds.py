@@ -2,11 +2,13 @@ import json
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import fairdash
 from fairdash.criteria import CORE_CRITERIA
+from tests.analysis.test_unknown_outcomes import applicants
 from tests.browser.driver import serving
 from tests.mitigation.thresholds.people import table
 
@@ -99,6 +101,31 @@ def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, 
         tab.page.keyboard.press("Enter")
         assert thresholds(settled(tab))[3] == 0.123456
         check(tab)
+
+
+@pytest.mark.parametrize("selective", [False, True])
+def test_a_drag_counts_people_with_no_outcome_and_the_groups_that_python_does(
+    browser, new_tab, tmp_path, selective
+):
+    frame = applicants(2_000)
+    if not selective:
+        frame["y"] = frame["y"].fillna(0).mask((frame["g"] == "b") & (frame.index % 3 == 0))
+    others = pd.DataFrame({"g": ["few"] * 25 + ["Declined"] * 50, "s": [0.0] * 25 + [1.0] * 50})
+    pd.concat([frame, others]).to_csv(tmp_path / "people.csv", index=False)
+    options = ["--protected", "g", "--label", "y", "--score", "s", "--threshold", "0.4", "--no-browser"]
+    with serving(
+        [sys.executable, "-m", "fairdash", tmp_path / "people.csv", *options, "--port", "{port}"]
+    ) as (url, _):
+        tab = new_tab(url).open("thresholds").sees("a small group fails")
+        assert sorted(figures(tab, "selection_rate")) == pytest.approx([0, 0.32, 0.6, 1])
+        assert figures(tab, "demographic_parity") == pytest.approx([0.6])
+        assert bool(figures(tab, "equal_opportunity")) != selective
+        drag(tab, 0, 0.2)
+        shares = (frame["s"] >= thresholds(tab)[0]).groupby(frame["g"]).mean()
+        assert figures(tab, "demographic_parity") == pytest.approx([shares["a"] - shares["b"]])
+        tab.sees("some groups left out")
+        tab.page.mouse.up()
+        settled(tab).click("Demographic parity").sees("played no part in choosing")
 
 
 def test_keys_presets_the_curve_and_the_export(tab):

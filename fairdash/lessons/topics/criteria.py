@@ -88,20 +88,20 @@ class _Puzzle:
         """Without thresholds, the optimum."""
         tried = self.optimum(criterion) if thresholds is None else by_hand(self.start, thresholds)
         analysis = tried.with_settings(lead_with=criterion)
-        audit = analysis.audit
+        audit, judged = analysis.audit, self.among_drawn(analysis.audit)
         compared = criterion.rates(adverse=audit.adverse)
         rows = (
             row(title, audit, rate, "make these equal" if rate in compared else "")
             for title, rate in zip(self.rows, _RATES, strict=True)
         )
-        if audit.criteria[criterion].gap is None:
+        if judged.criteria[criterion].gap is None:
             result = (
                 "It cannot be measured here, since no two groups have people of the kind that it compares."
             )
         elif thresholds is None:
-            result = self._optimum_words(audit, criterion)
+            result = self._optimum_words(audit, judged, criterion)
         else:
-            result = self._hand_words(audit, criterion)
+            result = self._hand_words(judged, criterion)
         return Scene(
             picture=dots(audit, rows, self.groups),
             takeaway=f"{GLOSSARY[criterion].title}: {define(criterion).lower()} {result}",
@@ -109,6 +109,15 @@ class _Puzzle:
             situation=analysis,
             page="thresholds",
             tab="Who pays",
+        )
+
+    def among_drawn(self, audit: Audit) -> Audit:
+        """The criteria without the groups that have no slider, which they leave out as if those were unknown."""
+        keys = tuple(
+            key if at in self.groups else (None,) * len(key) for at, key in enumerate(audit.tally.keys)
+        )
+        return replace(
+            audit, tally=replace(audit.tally, keys=keys), standard=replace(audit.standard, reference=None)
         )
 
     def _hand_words(self, audit: Audit, criterion: Criterion) -> str:
@@ -121,16 +130,16 @@ class _Puzzle:
             f"optimizer's {percent(best)}. {_others(audit, criterion)}"
         )
 
-    def _optimum_words(self, audit: Audit, criterion: Criterion) -> str:
+    def _optimum_words(self, audit: Audit, judged: Audit, criterion: Criterion) -> str:
         rules = audit.tally.rules(audit.policy)
         cuts = ", ".join(threshold_text(rules[at].thresholds[0]) for at in self.groups)
         how = "draws lots between thresholds" if audit.policy.randomized else f"has thresholds of {cuts}"
         short = (
-            "" if _within(audit, criterion) else " It falls short, since it leaves very small groups alone."
+            "" if _within(judged, criterion) else " It falls short, since it leaves very small groups alone."
         )
         return (
-            f"The optimum {how}: the gap is {gap_text(audit.criteria[criterion])} and accuracy "
-            f"{percent(audit.overall['accuracy'].value)}.{short} {_others(audit, criterion)}"
+            f"The optimum {how}: the gap is {gap_text(judged.criteria[criterion])} and accuracy "
+            f"{percent(audit.overall['accuracy'].value)}.{short} {_others(judged, criterion)}"
         )
 
     def _slip(self, audit: Audit, criterion: Criterion) -> str:
@@ -180,15 +189,12 @@ def show(case: str, criterion: Criterion, optimum: bool, **thresholds: float) ->
 
 
 def adapt(analysis: Analysis) -> Lesson:
-    """With more groups than sliders, the minimum group size rises until only the largest count."""
+    """With more groups than sliders, only the largest count in the puzzle's gaps."""
     start = system_in_use(analysis, outcomes=True, scores=True)
     if start.baseline.tuned_on:
         # Its thresholds were judged on a part of the people, and the learner's are judged on all.
         start = replace(start, adopted=replace(start.baseline, tuned_on=None, goal=None, by_hand=True))
     groups = drawn_groups(start.audit)
-    if len(groups) < start.audit.counted.sum():
-        start = start.with_settings(min_group=max(floor(min(start.audit.groups[at].n for at in groups)), 1))
-        groups = [at for at, counted in enumerate(start.audit.counted) if counted]
     words, names = start.standard.words, start.tally.names
     rows = [f"{capital(words.selected)}, of 100 {words.among(rate)}" for rate in _RATES]
     puzzle = _Puzzle.of(start, rows, groups)
@@ -205,7 +211,9 @@ def adapt(analysis: Analysis) -> Lesson:
         Control(f"group_{at}", f"Threshold: {names[at]}", labels, cuts.index(in_use[at]), True, by_hand_only)
         for at in groups
     )
-    follows = _within(puzzle.optimum(Criterion.DEMOGRAPHIC_PARITY).audit, Criterion.EQUAL_OPPORTUNITY)
+    follows = _within(
+        puzzle.among_drawn(puzzle.optimum(Criterion.DEMOGRAPHIC_PARITY).audit), Criterion.EQUAL_OPPORTUNITY
+    )
     merit = words.who_did_not if start.settings.adverse else words.who_did
     return replace(
         LESSON,

@@ -7,6 +7,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import SplitKey
 from fairdash.errors import InputError
+from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
 from fairdash.mitigation.alternatives.attribute_use import columns_read
 from fairdash.mitigation.alternatives.start import Start
 
@@ -65,4 +66,6 @@ def lacking(analysis: Analysis) -> str | None:
             "analysis has none: scores and outcomes are not enough. Load a table with features, or choose "
             "some (--feature). With scores alone you can still move thresholds."
         )
+    if analysis.trying(None).audit.standard.selective_outcomes:
+        return f"Retraining learns from outcomes and is judged by them. {SELECTIVE_OUTCOMES}"
     return None

@@ -8,6 +8,7 @@ from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
 from fairdash.data.suspects import leak_warnings
 from fairdash.errors import InputError, listed, without_flags
 from fairdash.jobs.progress import Progress, part_of, silent
+from fairdash.metrics.cautions import SEEN_IN_TRAINING
 from fairdash.mitigation.alternatives.correction import MOST_GROUPS
 from fairdash.mitigation.alternatives.methods import Fitted, Methods
 from fairdash.mitigation.alternatives.start import Start
@@ -50,6 +51,10 @@ _STEPS = (
 
 def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Search:
     """Fit, measure and pick on the training people alone."""
+    if start.standard.seen_in_training and goal.criterion.definition.needs_outcomes:
+        raise InputError(
+            f"{SEEN_IN_TRAINING} Search for demographic parity or four fifths, or on other people."
+        )
     progress(0, "Scoring the validation people")
     methods = Methods(start, goal)
     fitted, notes = [methods.unchanged()], [*start.notes, *_group_notes(methods)]

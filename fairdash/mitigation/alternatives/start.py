@@ -13,6 +13,7 @@ from fairdash.data.splits import Split
 from fairdash.data.suspects import suspect_features
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError, counted, listed
+from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
 from fairdash.metrics.standard import Standard
 from fairdash.mitigation.alternatives.attribute_use import (
     attribute_use,
@@ -131,7 +132,7 @@ class Start:
             stands_in=stands_in,
             may_have_memorized=baseline.trained_on is not None or analysis.source.test is not None,
             rivals=rivals,
-            standard=analysis.standard,
+            standard=analysis.trying(None).audit.standard,
             seed=settings.seed,
             notes=tuple(notes),
         )
@@ -145,7 +146,10 @@ def lacking(analysis: Analysis) -> str | None:
         return _NOBODY_HELD_OUT
     if analysis.settings.focus:
         return "A search is about everyone, and a filter is on. Remove the filter to search."
-    if analysis.trying(None).audit.treats_all_alike:
+    in_use = analysis.trying(None).audit
+    if in_use.standard.selective_outcomes:
+        return f"A search weighs accuracy. {SELECTIVE_OUTCOMES}"
+    if in_use.treats_all_alike:
         return "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
     return None
 

@@ -47,8 +47,8 @@ def board(
                 st.markdown(md(words.change_sentence(effects[shown], criterion)))
             _actions(analysis, effects[shown])
     with picture:
-        if not analysis.tally.labelled:
-            blocks.needs("A search and its chart weigh accuracy, which needs an outcome column.")
+        if comparison.baseline.audit.overall["accuracy"].value is None:
+            blocks.needs("A search and its chart weigh accuracy, which needs outcomes for both decisions.")
             return effects.get(shown or "")
         aimed = result.goal.max_gap if result and result.goal.criterion == criterion else None
         clicked = f"alternatives chart {shown}"
