@@ -59,7 +59,7 @@ def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = 
     """What a lesson starts from on the user's own data. It is refused if it lacks what the lesson needs."""
     analysis.require_decisions("This lesson")
     start = analysis.trying(None)
-    if start.audit.roster.eligibility.large(start.audit.by_group["selection_rate"].denominator).sum() < 2:
+    if start.audit.counted.sum() < 2:
         raise InputError("This lesson needs two groups that count. Choose other groups, or fewer filters.")
     if outcomes and (reason := why_outcomes_cannot_judge(start.audit.standard)):
         raise InputError(f"This lesson needs the true outcomes. {reason}")

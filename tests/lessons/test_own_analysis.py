@@ -129,7 +129,7 @@ def test_the_real_gap_is_set_beside_lotteries_of_the_same_sizes(shift, small, an
         (ADAPTED[:1], {"drop": ["income", "district"]}, "needs features"),
         (ADAPTED, {"numeric": True, "label": "income", "threshold": None}, "needs a yes or no"),
         (ADAPTED[:3], {"top": 100, "threshold": None}, "a ranking|moves thresholds"),
-        (ADAPTED, {"sizes": (200, 5), "min_group": 30}, "needs two groups"),
+        (ADAPTED, {"sizes": (200,)}, "needs two groups"),
     ],
 )
 def test_what_is_lacking_is_named(slugs, options, lack):
