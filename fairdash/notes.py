@@ -1,4 +1,7 @@
-"""Warnings that travel with a result: what each is about, and how much it matters."""
+"""Facts that travel with a result: what each is about, and how much it matters.
+
+A note stays true of a right figure. Where a figure may be wrong, it is put right, withheld or asked about instead.
+"""
 
 from collections.abc import Collection, Iterable
 from enum import Enum, IntEnum
@@ -12,12 +15,12 @@ class Severity(IntEnum):
 
 
 class Kind(Enum):
-    MISLEADING = "the figures may mean something other than they seem to", Severity.SERIOUS
-    OPTIMISTIC = "the figures may be better than on new people", Severity.SERIOUS
+    CONTEXT = "the figures cannot be understood without it", Severity.SERIOUS
+    OPTIMISTIC = "the figures are of people who had a say in what is judged", Severity.SERIOUS
     UNMEASURED = "a figure cannot be worked out", Severity.CAUTION
     UNCERTAIN = "a figure rests on few people", Severity.CAUTION
     LEFT_OUT = "some people are not in a figure", Severity.CAUTION
-    ASSUMED = "something was decided for the user", Severity.DETAIL
+    ASSUMED = "how the table was read", Severity.DETAIL
 
     @property
     def severity(self) -> Severity:

@@ -259,7 +259,7 @@ class Settings:
 
     tolerance: Annotated[float, Option(
         forms.Number(),
-        "The largest acceptable gap (default: 0.05; for amounts, in their units, a tenth of their SD).",
+        "The largest acceptable gap (default: 0.05; for amounts, in their units, a tenth of their clipped SD).",
         metavar="G", invalidates=FIGURES,
     )] = 0.05
     reference: Annotated[str | None, Option(
@@ -269,10 +269,10 @@ class Settings:
     min_ratio: Annotated[float, Option(
         forms.Number(), "The limit of four fifths (default: 0.8).", metavar="R", invalidates=FIGURES,
     )] = 0.8
-    min_group: Annotated[int | None, Option(
-        forms.WholeNumber(), "A rate needs this many people behind it to set a gap (default: 30).",
+    min_group: Annotated[int, Option(
+        forms.WholeNumber(), "A rate on fewer people sets a gap only if it clearly fails (default: 30).",
         invalidates=FIGURES,
-    )] = None
+    )] = 30
     controls: Annotated[tuple[str, ...], Option(
         forms.Columns(), "Adjust for this column by regression; repeat it.", name="control", invalidates=FIGURES,
     )] = ()
@@ -314,7 +314,7 @@ class Settings:
             raise InputError(
                 f"The lowest ratio is {self.min_ratio:g}. Give one above 0 and up to 1, such as 0.8."
             )
-        if self.min_group is not None and not self.min_group >= 1:
+        if not self.min_group >= 1:
             raise InputError(f"The smallest group is {self.min_group}. Give a number of people, such as 30.")
         for share in (self.holdout, self.policy_holdout):
             if not 0 <= share < 1:

@@ -14,7 +14,7 @@ def test_a_note_keeps_its_kind_and_flag_on_the_way_to_a_job():
 
 
 def test_the_most_severe_comes_first_and_each_once():
-    few, wrong = Note(Kind.UNCERTAIN, "Few."), Note(Kind.MISLEADING, "Wrong.")
+    few, wrong = Note(Kind.UNCERTAIN, "Few."), Note(Kind.CONTEXT, "Wrong.")
     assert by_severity(["Plain.", few, wrong, few]) == ("Wrong.", "Few.", "Plain.")
 
 

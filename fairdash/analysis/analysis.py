@@ -238,7 +238,7 @@ class Analysis:
             return
         if self.settings.explore and self.lacks_cut_off:
             start = f"{self.policy.text} is only a place to start from"
-            yield Note(Kind.MISLEADING, f"No cut-off is in use, so these are nobody's decisions. {start}.")
+            yield Note(Kind.CONTEXT, f"No cut-off is in use, so these are nobody's decisions. {start}.")
         elif not self.current.has_rule and self.settings.threshold is not None:
             yield "The threshold is not used, because the table holds decisions and not scores."
 

@@ -178,7 +178,7 @@ class Saved:
         lacking = dict.fromkeys(one.name for one in self._candidates if one.model and one.model not in models)
         if self.baseline and self.baseline.name in lacking:
             raise InputError(f"{_LEFT_OUT} the system in use. Open a project file of this analysis instead.")
-        notes = [Note(Kind.MISLEADING, text) for text, applies in warnings.items() if applies]
+        notes = [Note(Kind.CONTEXT, text) for text, applies in warnings.items() if applies]
         notes += [Note(Kind.LEFT_OUT, f"{_LEFT_OUT} {listed(lacking)}. A project file keeps them.")] * bool(
             lacking
         )

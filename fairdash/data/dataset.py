@@ -155,7 +155,7 @@ class Dataset:
     def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
         return replace(self, scores=np.asarray(scores, dtype=np.float64), decisions=decisions, exposure=None)
 
-    def without(self, unusable: np.ndarray, reason: str) -> "Dataset":
+    def without(self, unusable: np.ndarray, reason: str, *, of: str = "") -> "Dataset":
         """Leave rows out, with a note that counts them by group."""
         if not unusable.any():
             return self
@@ -165,13 +165,15 @@ class Dataset:
         lost = np.bincount(self.groups.codes[unusable], rows, len(self.groups)).astype(int)
         worst = [f"{self.groups.names[code]}: {lost[code]:,}" for code in np.argsort(-lost)[:5] if lost[code]]
         more = "; and others" if np.count_nonzero(lost) > 5 else ""
-        note = f"Left out: {counted(lost.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
+        note = f"Left out{of}: {counted(lost.sum(), 'row')} with {reason} ({'; '.join(worst)}{more})."
         return replace(self.take(~unusable), notes=(*self.notes, Note(Kind.LEFT_OUT, note)))
 
     def with_outcomes(self, label: str | None) -> "Dataset":
         """Only the people whose outcome is known."""
-        return (
-            self if self.outcome is None else self.without(self.outcome.codes < 0, f'no outcome in "{label}"')
+        if self.outcome is None:
+            return self
+        return self.without(
+            self.outcome.codes < 0, f'no outcome in "{label}"', of=" of figures that need outcomes"
         )
 
     def split(self, share: float, seed: int) -> tuple["Dataset", "Dataset"]:

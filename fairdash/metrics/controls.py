@@ -33,7 +33,7 @@ LEAST_DECISIONS = 5
 MAX_CELLS = 50_000_000
 """The most distinct rows times terms in one regression."""
 CAN_CARRY_BIAS = Note(
-    Kind.MISLEADING,
+    Kind.CONTEXT,
     "A control can itself carry bias. If it reflects past discrimination or stands in for the group, adjusting "
     "for it hides part of the gap.",
 )

@@ -99,18 +99,3 @@ def spread(value: np.ndarray, low: np.ndarray, high: np.ndarray, *, span: float 
         lowest=lowest,
         clearest=divmod(int(lower.argmax()), size),
     )
-
-
-def ratios_to_highest(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> np.ndarray:
-    """Each rate over the highest, with its low and high limit (the first axis).
-
-    The group with the truly highest rate is unknown, so each group is compared with every other, at a level that
-    makes those comparisons hold together.
-    """
-    defined = ~np.isnan(rate)
-    if defined.sum() < 2 or not rate[defined].max() > 0:
-        return np.full((3, len(rate)), np.nan)
-    _, lower, upper = pairwise_ratios(rate, *exact(rate, size, alpha / (defined.sum() - 1)))
-    others = defined & ~np.eye(len(rate), dtype=bool)
-    limits = [np.min(side, axis=1, where=others, initial=1.0) for side in (lower, upper)]
-    return np.where(defined, [rate / rate[defined].max(), *limits], np.nan)

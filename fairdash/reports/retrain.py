@@ -99,13 +99,13 @@ def feature_cautions(result: Retraining) -> tuple[str, ...]:
         sentence = (
             f"The network reads the protected attribute, through {listed(read)}. Take that off the features."
         )
-        notes.append(Note(Kind.MISLEADING, sentence, "drop"))
+        notes.append(Note(Kind.CONTEXT, sentence, "drop"))
     if more := [name for name in features if name not in model_features(analysis)]:
         sentence = (
             f"The network also learned from {listed(more)}, which your model does not read, so the two are not "
             "compared on equal terms. Give it the same features."
         )
-        notes.append(Note(Kind.MISLEADING, sentence, "feature"))
+        notes.append(Note(Kind.CONTEXT, sentence, "feature"))
     return tuple(notes)
 
 
@@ -130,8 +130,8 @@ def _cautions(result: Retraining) -> Iterator[str]:
         yield f"A simpler method does better here: {'; '.join(_winner(result, o) for o in result.winners)}."
     if sweep.exempt:
         yield (
-            f"Training did not aim at the gap for {listed(sweep.exempt)}: a group needs a protected "
-            f"value and {SMALL_GROUP} training people behind the rate. The gaps shown include everyone."
+            f"Training did not aim at the gap for {listed(sweep.exempt)}: a group must be known "
+            f"and have {SMALL_GROUP} training people behind the rate."
         )
     if result.recipe.threshold is None and sweep.threshold != 0.5:
         yield (

@@ -11,7 +11,6 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import in_lottery
 from fairdash.mitigation.thresholds.optimizer import Fit
-from fairdash.mitigation.thresholds.problem import least_to_fit
 from fairdash.notes import Kind, Note
 from fairdash.policy import Rule, threshold_text
 from fairdash.reports.comparison import value_text
@@ -65,7 +64,7 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
     everyone = counted(tally.totals[0].sum(), "person", "people")
     if policy.randomized:
         yield Note(
-            Kind.MISLEADING,
+            Kind.CONTEXT,
             f"For {in_lottery(tally, policy):,.0f} of all {everyone} the decision is a lottery (seed "
             f"{analysis.settings.seed}): two people of one group with the same score can get different ones.",
         )
@@ -73,7 +72,7 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
         selected = tally.counts(policy).people[..., 1].sum()
         fits = "more than" if selected >= capacity + 0.5 else "within"
         yield Note(
-            Kind.ASSUMED if fits == "within" else Kind.MISLEADING,
+            Kind.ASSUMED if fits == "within" else Kind.CONTEXT,
             f"Among all {everyone} this selects {selected:,.0f}, which is {fits} the capacity of {capacity:,.0f}.",
         )
 
@@ -85,7 +84,7 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         ratio = aim == Aim.FOUR_FIFTHS
         remains = f"an impact ratio of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
         yield Note(
-            Kind.MISLEADING,
+            Kind.CONTEXT,
             f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap without treating almost "
             f"everyone alike. The closest useful ones leave {remains} where they were chosen. A lottery reaches it "
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one.",
@@ -98,25 +97,19 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one.",
             "randomize",
         )
-    least = least_to_fit(fit.standard)
+    least = fit.standard.min_group
     if fit.gap is None and not fit.met:
         yield Note(
-            Kind.MISLEADING,
+            Kind.CONTEXT,
             f"{aim.label} was not reached: fewer than two groups have enough people to fit a threshold on. Add "
             "people, merge groups, or lower the minimum group size.",
             "min-group",
         )
-    if fit.exempt and fit.standard.min_group is None:
-        yield (
-            f"There are too few people to fit a threshold for {listed(fit.exempt)} (under {least} behind the "
-            "rate). They keep the best single threshold and are exempt from the allowed gap, but still count in "
-            "gaps and verdicts."
-        )
-    elif fit.exempt:
+    if fit.exempt:
         yield (
             f"No threshold was fitted for {listed(fit.exempt)}: among the people it is chosen on, a group must be "
-            f"known and have {fit.standard.min_group} people, with {least} behind the rate. They keep the best "
-            "single threshold and are exempt from the allowed gap."
+            f"known and have {least} people behind the rate. They keep the best single threshold and are exempt "
+            "from the allowed gap."
         )
     if fit.without_floor:
         yield (

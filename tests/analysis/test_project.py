@@ -62,13 +62,13 @@ def test_the_version_1_file_opens_whole_and_says_what_it_holds(stored):
 def test_notes_come_back_with_their_columns(stored):
     (old,) = read_project(stored, "work").source.notes
     assert (old.kind, old.columns) == (Kind.ASSUMED, ())
-    notes = (Note(Kind.MISLEADING, "Read as numbers.", "decimal", ["interview"]), "A plain sentence.")
+    notes = (Note(Kind.CONTEXT, "Read as numbers.", "decimal", ["interview"]), "A plain sentence.")
     analysis = analyse(Source("a.csv", make_hiring(300), notes=notes), SETTINGS)
     assert [
         (note, note.kind, note.flag, note.columns)
         for note in read_project(project_bytes(analysis), "work").source.notes
     ] == [
-        ("Read as numbers.", Kind.MISLEADING, "decimal", ("interview",)),
+        ("Read as numbers.", Kind.CONTEXT, "decimal", ("interview",)),
         ("A plain sentence.", Kind.ASSUMED, None, ()),
     ]
 
