@@ -31,7 +31,7 @@ _TERMS = {
     "Model card": "A short document on what a model is for, how it does for each group, and its limits.",
     "Own decisions": "What a model itself predicts, which is audited until you set a threshold. With three or more "
     "outcomes, a person is selected if the predicted one counts as positive.",
-    "Built-in model": "A model that fairdash trains on your table when you bring no scores, decisions or model.",
+    "Built-in model": "A model that fairdash trains on your table when you ask it to.",
     "Class": "One of the values that an outcome can have.",
     "Analysis": "A table with all that you chose about it. Saved alone it holds the choices and no rows.",
     "Project": "One file with an analysis, its tables and its models. It holds people's rows, so share it with care.",
