@@ -100,11 +100,12 @@ IDS = Words(
 )
 PERSONS = Words(
     "person applicant candidate customer client patient user employee student subject participant member respondent",
-    "borrower defendant name full kunde bewerber mitarbeiter paciente cliente candidat* empleado",
+    "borrower defendant kunde bewerber mitarbeiter paciente cliente candidat* empleado",
 )
 NOT_PERSONS = Words(
     "zip* post*code postal plz tract county city region state country area district branch site store office school",
-    "job role position vacancy requisition posting department dept team unit manager first last surname given of",
+    "job role position vacancy requisition posting department dept team unit manager of",
+    "first last given firstname lastname surname vorname nachname prenom apellido",
 )
 COUNTS = Words(
     "n count counts people persons freq frequency headcount anzahl personen effectif aantal cantidad"

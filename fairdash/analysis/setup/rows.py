@@ -12,6 +12,7 @@ from fairdash.data.groups import make_groups
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import as_numbers, codes_of, is_numeric
 from fairdash.data.vocabulary import (
+    AGES,
     COUNTED,
     COUNTS,
     IDS,
@@ -226,10 +227,11 @@ def _is_constant_within(codes: np.ndarray, ids: pd.Series, *, strictly: bool) ->
 
 
 def _fixes_other_attributes(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
-    """Whether there are other personal columns, and all of them are constant too."""
+    """Whether the other personal columns are constant too. A name or a job can fix a sex, so that is not enough."""
     others = [one for one in evidence.without_role() if names_attribute(one) and rows[one].nunique() > 1]
     codes = (codes_of(rows[one]) for one in others)
-    return bool(others) and all(_is_constant_within(one, rows[name], strictly=True) for one in codes)
+    telling = len(others) > 1 or any(map(AGES.occur_in, others))
+    return telling and all(_is_constant_within(one, rows[name], strictly=True) for one in codes)
 
 
 def _is_source_of_groups(numbers: pd.Series, groups: np.ndarray) -> bool:

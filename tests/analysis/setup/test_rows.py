@@ -88,6 +88,11 @@ def test_the_number_behind_a_band_is_never_the_person(on, name):
     assert on(frame).json("--protected band --prediction hired")["people"] == 600
 
 
+def test_a_name_that_many_share_is_not_a_person(on, shared):
+    callbacks = pd.read_csv(shared / "callbacks" / "resume.csv.gz").rename(columns={"firstname": "name"})
+    assert on(callbacks).json("--protected race --prediction received_callback")["people"] == 4_870
+
+
 def test_a_postcode_is_not_a_person(on):
     assert on(visits("postcode")).json("--protected sex --prediction hired")["people"] == 720
 
