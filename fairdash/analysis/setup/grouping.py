@@ -15,7 +15,7 @@ from fairdash.data.recoding import read_column
 from fairdash.data.result_words import yes_or_no
 from fairdash.data.unknown import says_unknown
 from fairdash.data.values import as_numbers, as_text, categorize, fold, fold_outcome, is_numeric
-from fairdash.data.vocabulary import CODES, QUANTITIES, RACES, SEXES
+from fairdash.data.vocabulary import CODES, QUANTITIES, RACES, SEXES, names_attribute
 from fairdash.errors import listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import ColumnType
@@ -74,9 +74,12 @@ def _birth_dates(evidence: Evidence, name: str) -> Iterator[Question]:
 
 
 def _words(evidence: Evidence, values: pd.Series, name: str) -> Iterator[Finding]:
-    if evidence.sample[name].astype("str").nunique() > MAX_GROUPS:
+    names = categorize(read_column(evidence.sample, name, "chosen", evidence.settings)).names
+    if len(names) > MAX_GROUPS:
         return
-    names = categorize(values).names
+    if names_attribute(name) or any(_may_be_respelled(value) for value in names):
+        # A rare spelling may be missing from the sample.
+        names = categorize(values).names
     known = [value for value in names if not says_unknown(value)]
     words = [value for value in known if not re.fullmatch(r"-?\d+(\.\d+)?", value)]
     if len(known) - len(words) > FEW_VALUES and all(fold(value) in _NO_SEX for value in words):
@@ -89,6 +92,10 @@ def _words(evidence: Evidence, values: pd.Series, name: str) -> Iterator[Finding
         yield from _merging(evidence, name, {value: yes_or_no(value) for value in known})
     elif name in evidence.settings.protected:
         yield from _doubtful_words(evidence, name, known)
+
+
+def _may_be_respelled(value: str) -> bool:
+    return fold(value) in _SEX_OF or yes_or_no(value) is not None or value.isdigit()
 
 
 def _are_sexes(values: list[str]) -> bool:

@@ -33,6 +33,7 @@ _SHIFT = 0.1
 """The standard deviations by which weights must move a group's result before they matter."""
 _PROBED_IDS = 2_000
 _LEAST_IDS = 10
+_TELLING_REPEATS = 50
 _DESIGN_EFFECT = 1.5
 """How much larger the variance must be, if the rows with one value are one person's, before that matters."""
 
@@ -203,18 +204,22 @@ def _recurring(evidence: Evidence, name: str) -> pd.DataFrame | None:
     probed = sample.unique()
     if len(probed) < _LEAST_IDS:
         return None
-    rows = evidence.sample
-    if len(frame) > len(rows) and len(probed) > len(sample) / 2:
+    rows, named = evidence.sample.dropna(subset=name), _named_as_person(name)
+    repeats_in_sample = len(sample) - len(probed)
+    if repeats_in_sample >= _TELLING_REPEATS and not _stays_in_one_group(rows, name, evidence):
+        return None
+    if len(frame) > len(evidence.sample) and len(probed) > len(sample) / 2:
         values = frame[name].astype("str") if frame[name].dtype == object else frame[name]
         rows = frame[values.isin(probed[:_PROBED_IDS]).to_numpy()]
-    rows = rows[rows[name].notna()]
     again = len(rows) - len(np.unique(codes_of(rows[name])))
-    if again < max(_LEAST_IDS, len(rows) / 20) or (groups := _group_codes(rows, evidence)) is None:
+    if again < max(_LEAST_IDS, len(rows) / 20) or not _stays_in_one_group(rows, name, evidence):
         return None
-    named = _named_as_person(name)
-    if not _is_constant_within(groups, rows[name], strictly=not named):
-        return None
-    return rows if named or not _is_source_of_groups(rows[name], groups) else None
+    return rows if named or not _is_source_of_groups(rows[name], _group_codes(rows, evidence)) else None
+
+
+def _stays_in_one_group(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
+    groups = _group_codes(rows, evidence)
+    return groups is not None and _is_constant_within(groups, rows[name], strictly=not _named_as_person(name))
 
 
 def _is_constant_within(codes: np.ndarray, ids: pd.Series, *, strictly: bool) -> bool:
@@ -234,7 +239,7 @@ def _fixes_other_attributes(rows: pd.DataFrame, name: str, evidence: Evidence) -
     return telling and all(_is_constant_within(one, rows[name], strictly=True) for one in codes)
 
 
-def _is_source_of_groups(numbers: pd.Series, groups: np.ndarray) -> bool:
+def _is_source_of_groups(numbers: pd.Series, groups: np.ndarray | None) -> bool:
     """Whether each group has its own stretch of the numbers, as with the age behind an age band.
 
     Ids that were handed out group by group have that too, but follow the order of the rows.
