@@ -35,10 +35,11 @@ def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) ->
         st.session_state[key] = title
     if st.query_params.get("tab") in views:
         st.session_state[key] = st.query_params.pop("tab")
-    for draw, tab in zip(views.values(), st.tabs(list(views), key=key, on_change="rerun"), strict=True):
+    for title, tab in zip(views, st.tabs(list(views), key=key, on_change="rerun"), strict=True):
         if tab.open:
+            st.session_state[state.OPEN_TAB] = {key: title}
             with tab, state.guard():
-                draw(*arguments)
+                views[title](*arguments)
 
 
 def chart(figure: go.Figure, *, alt: str, **options: Any) -> Any:

@@ -17,7 +17,11 @@ def header(title: str, *, with_bar: bool = True) -> Analysis:
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-header"):
             st.title(title, anchor=False, width="content")
             opened = f"{'Demo: ' if analysis.source.demo else ''}{which_analysis(analysis)}"
-            st.caption(md(opened if with_bar else f"Open now: {opened}"))
+            if not with_bar:
+                opened = f"Open now: {opened}"
+            if arriving := state.workspace().arriving:
+                opened = f"{arriving[0].name} is not set up yet. {opened}"
+            st.caption(md(opened))
             candidates.trial_controls(analysis)
             if state.workspace().unsaved and not (state.presenting() or state.workspace().visit):
                 query = {"tab": "Save or open"}

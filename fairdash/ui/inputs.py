@@ -5,6 +5,7 @@ a reload. Give related keys a common prefix, so that `forget` can start them afr
 """
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from typing import Any, TypeVar
 
@@ -17,6 +18,8 @@ from fairdash.ui.text import md
 from fairdash.ui.uploader import file_uploader
 
 T = TypeVar("T")
+EVERY_DAY = date(1900, 1, 1), date(2100, 1, 1)
+"""The bounds for a date box, which otherwise takes only ten years either side of today."""
 
 
 def _store() -> dict[str, Any]:

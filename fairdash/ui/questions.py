@@ -1,12 +1,12 @@
 """Putting set-up's questions, with nothing preselected."""
 
-from datetime import date
 from typing import Any
 
 import streamlit as st
 
 from fairdash.analysis.setup.describe import answered
 from fairdash.analysis.setup.interview import Reply
+from fairdash.errors import InputError, without_flags
 from fairdash.options import forms
 from fairdash.questions import Answer, Question
 from fairdash.settings import OPTIONS
@@ -21,30 +21,40 @@ _SIDE_BY_SIDE = 70
 
 def ask(question: Question, scope: str) -> Reply:
     """The reply is kept under `scope` and the question's text."""
-    key, answers = f"{scope}-{hash(question.text)}", {answer.text: answer for answer in question.answers}
+    key = f"{scope}-{hash(question.text)}"
     with st.container(border=True, gap="xsmall"):
-        chosen = inputs.kept(
-            st.radio,
-            f"**{md(question.text)}**",
-            list(answers),
-            format_func=md,
-            index=None,
-            horizontal=sum(map(len, answers)) <= _SIDE_BY_SIDE,
-            key=key,
-            start=None,
-        )
-        if chosen not in answers:
+        answer = _chosen(question, key)
+        if answer is None:
             return None
-        answer = answers[chosen]
         if answer.blank is None:
             return answer, None
-        filled_in = _blank(answer, f"{key}-{hash(chosen)}")
+        filled_in = _blank(answer, f"{key}-{hash(answer.text)}", labelled=len(question.answers) == 1)
     return None if filled_in in (None, []) else (answer, filled_in)
 
 
-def _blank(answer: Answer, key: str) -> Any:
+def _chosen(question: Question, key: str) -> Answer | None:
+    """Where the only answer is one to fill in, there is nothing to choose."""
+    label, first = f"**{md(question.text)}**", question.answers[0]
+    if len(question.answers) == 1 and first.blank is not None:
+        st.markdown(label)
+        return first
+    answers = {answer.text: answer for answer in question.answers}
+    chosen = inputs.kept(
+        st.radio,
+        label,
+        list(answers),
+        format_func=md,
+        index=None,
+        horizontal=sum(map(len, answers)) <= _SIDE_BY_SIDE,
+        key=key,
+        start=None,
+    )
+    return answers.get(chosen)
+
+
+def _blank(answer: Answer, key: str, *, labelled: bool) -> Any:
     form, label = OPTIONS[str(answer.blank)].option.form, md(answer.text)
-    more: dict[str, Any] = {"key": key, "label_visibility": "collapsed"}
+    more: dict[str, Any] = {"key": key, "label_visibility": "visible" if labelled else "collapsed"}
     if isinstance(form, forms.WholeNumber):
         return inputs.kept(st.number_input, label, 1, value=None, start=None, width=240, **more)
     if isinstance(form, forms.Number):
@@ -56,9 +66,18 @@ def _blank(answer: Answer, key: str) -> Any:
     if answer.choices:
         return inputs.kept(st.selectbox, label, answer.choices, index=None, start=None, width=360, **more)
     day = inputs.kept(
-        st.date_input, label, None, date(1900, 1, 1), date(2100, 1, 1), start=None, width=240, **more
+        st.date_input, label, None, *inputs.EVERY_DAY, start=None, format="YYYY-MM-DD", width=240, **more
     )
     return day and day.isoformat()
+
+
+def questions_first(pending: Pending) -> None:
+    """The screen that stands in for every page while something waits."""
+    # Streamlit forgets the open tab of a page that is not drawn.
+    st.session_state.update(st.session_state.get(state.OPEN_TAB, {}))
+    st.title("Before any figure", anchor=False)
+    st.caption(md(f"{pending.name} leaves something open, and the findings depend on your answer."))
+    pending_questions(pending)
 
 
 def pending_questions(pending: Pending, *, key: str = _PENDING) -> None:
@@ -66,14 +85,21 @@ def pending_questions(pending: Pending, *, key: str = _PENDING) -> None:
     replies = [ask(question, key) for question in pending.questions]
     with st.container(horizontal=True):
         proceed = st.button("Continue", type="primary", disabled=None in replies, key=f"continue-{key}")
-        cancel = state.workspace().pending is pending and st.button("Cancel")
-    if not (proceed or cancel):
-        return
-    state.workspace().pending = None
-    if proceed:
+        way_out = "Cancel" if pending.launched is None else "Choose the columns myself"
+        cancel = state.workspace().pending is pending and st.button(way_out)
+    if cancel:
+        state.give_up(pending)
+    elif proceed:
         stated = pending.stated
-        for reply in filter(None, replies):
-            stated = answered(stated, *reply)
-        state.attempt(pending.reopen, stated, elsewhere=pending.elsewhere)
+        try:
+            for reply in filter(None, replies):
+                stated = answered(stated, *reply)
+            with st.spinner("Running the audit"):
+                state.resume(pending, stated)
+        except InputError as error:
+            st.error(md(without_flags(error)), icon=":material/error:")
+            return
+    else:
+        return
     inputs.forget(key)
     st.rerun()

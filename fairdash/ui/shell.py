@@ -10,7 +10,7 @@ from fairdash.reports.drawing.assets import PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
 from fairdash.ui import state
 from fairdash.ui.address import follow_address, update_address
-from fairdash.ui.questions import pending_questions
+from fairdash.ui.questions import questions_first
 from fairdash.ui.tab import attach_workspace
 from fairdash.ui.text import md
 
@@ -74,18 +74,15 @@ def main() -> None:
         _presentation_switch(page.url_path)
         _start_at_the_top(page.url_path)
     space = state.workspace()
-    if space.arriving and not st.session_state.get("arrived") and page.url_path != "data":
+    if space.arriving and not st.session_state.get("arrived"):
         st.session_state["arrived"] = True
-        st.switch_page(page_path("data"))
+        if page.url_path != "data":
+            st.switch_page(page_path("data"))
     with state.guard():
         if space.pending is None:
             page.run()
         else:
-            st.title("Before any figure", anchor=False)
-            st.caption(
-                "The table can be read in more than one way, and the findings depend on which is right."
-            )
-            pending_questions(space.pending)
+            questions_first(space.pending)
     _way_back()
     if space.problem:
         notices.error(md(without_flags(space.problem)), icon=":material/error:")

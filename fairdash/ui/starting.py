@@ -12,4 +12,7 @@ def start_of(opening: Opening) -> Start:
     try:
         return opening.open(opening.stated)
     except UnansweredError as error:
-        return Pending(error.questions, opening.stated, opening.open, elsewhere=True)
+        source = opening.source
+        return Pending(
+            source.name, error.questions, opening.stated, opening.open, elsewhere=True, launched=source
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeVar
 
@@ -18,6 +19,8 @@ from fairdash.ui.workspace import Pending, SetAside, Start, Workspace, choices
 
 T = TypeVar("T")
 CACHED_VIEWS = 24
+OPEN_TAB = "open tab"
+"""Where the session holds the title of the tab last drawn, by its widget's key."""
 
 _launched: Start | None = None
 
@@ -80,7 +83,8 @@ def open_analysis(new: Analysis, *, elsewhere: bool = False) -> None:
         if lost and (work.own_data or not (space.aside and space.aside.own_data)):
             space.aside = work
         space.arriving = None
-    space.analysis = new
+    # Questions that still waited were about the analysis that goes.
+    space.analysis, space.pending = new, None
 
 
 def go_back() -> None:
@@ -110,17 +114,24 @@ def update(change: Callable[[Analysis], Analysis]) -> None:
 
 def _pending_change(error: UnansweredError) -> Pending:
     now = analysis()
-    return Pending(error.questions, error.stated or now.settings, partial(now.changed, now.source))
+    return Pending(
+        now.source.name, error.questions, error.stated or now.settings, partial(now.changed, now.source)
+    )
 
 
-def attempt(make: Callable[[Settings], Analysis], stated: Settings, *, elsewhere: bool) -> None:
-    """Open the analysis that these settings make, or leave its questions or its refusal for the shell to show."""
+def resume(pending: Pending, stated: Settings) -> None:
+    """Open what waited, or leave its further questions for the shell to show. After a refusal it still waits."""
     try:
-        open_analysis(make(stated), elsewhere=elsewhere)
+        open_analysis(pending.reopen(stated), elsewhere=pending.elsewhere)
     except UnansweredError as error:
-        workspace().pending = Pending(error.questions, stated, make, elsewhere)
-    except InputError as error:
-        workspace().problem = str(error)
+        workspace().pending = replace(pending, questions=error.questions, stated=stated)
+
+
+def give_up(pending: Pending) -> None:
+    """A launched table goes to the set-up page. Anything else leaves the open analysis as it was."""
+    workspace().pending = None
+    if pending.launched is not None:
+        workspace().arriving = pending.launched, pending.stated
 
 
 def refused() -> bool:

@@ -29,12 +29,17 @@ class SetAside:
 
 @dataclass(frozen=True, eq=False)
 class Pending:
-    """A change, or a file from `elsewhere`, that waits for answers. `reopen` makes it from the answered settings."""
+    """A change, or a file from `elsewhere`, that waits for answers. `reopen` makes it from the answered settings.
 
+    `name` is the table's or the file's. A `launched` table has no analysis behind it to go back to.
+    """
+
+    name: str
     questions: tuple[Question, ...]
     stated: Settings
     reopen: Callable[[Settings], Analysis]
     elsewhere: bool = False
+    launched: Source | None = None
 
 
 Start: TypeAlias = Analysis | Pending | tuple[Source, Settings]

@@ -7,7 +7,7 @@ import pytest
 from fairdash.api.audit import analysis_of
 from fairdash.ui.diagnosis import explore, person, proxies
 from fairdash.ui.metrics import tabs_for
-from tests.ui.test_pages import widget
+from tests.ui.test_pages import press, run_audit, widget
 
 NEED_A_YES_OR_NO = ("subgroups", "thresholds", "retrain", "compare")
 
@@ -98,16 +98,15 @@ def test_the_cut_is_one_click_and_so_is_the_way_back(render, kind):
 
 def test_running_the_form_unchanged_keeps_the_amounts(render):
     analysis = analysed("column")
-    app = render("data", analysis)
-    widget(app.button, "Run the audit").click().run()
-    assert app.session_state["workspace"].analysis.audit.to_dict() == analysis.audit.to_dict()
+    assert run_audit(render("data", analysis)).audit.to_dict() == analysis.audit.to_dict()
 
 
 def test_the_question_turns_a_cut_outcome_into_an_amount(render):
-    app = render("data", analysis_of(staff(), protected="g", label="pay", label_cut=45_000, score="offer"))
-    widget(app.radio, "The result for each person").set_value("An amount").run()
-    widget(app.button, "Run the audit").click().run()
-    settings = app.session_state["workspace"].analysis.settings
+    cut = analysis_of(staff(), protected="g", label="pay", label_cut=45_000, score="offer", threshold=45_000)
+    app = render("data", cut)
+    press(app, "Test a model")
+    widget(app.radio, "The model gives").set_value("An amount").run()
+    settings = run_audit(app).settings
     assert (settings.numeric, settings.label, settings.score, settings.label_cut) == (
         True,
         "pay",

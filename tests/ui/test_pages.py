@@ -31,7 +31,7 @@ def awkward(kind):
     )
     roles = {
         "decisions": {"label": "y", "prediction": "p", "positive": "high", "weight": "w", "adverse": True},
-        "no outcome": {"score": "x"},
+        "no outcome": {"score": "x", "threshold": 0},
     }
     return analysis_of(frame, protected="g", **roles[kind])
 
@@ -61,11 +61,27 @@ def widget(widgets, label):
     return next(one for one in widgets if one.label.startswith(label))
 
 
-def test_running_the_form_unchanged_keeps_a_demos_numbers(render):
-    for demo in ("german", "compas"):
-        app = render("data", demo)
-        widget(app.button, "Run the audit").click().run()
-        assert app.session_state["workspace"].analysis.audit.to_dict() == demo_analysis(demo).audit.to_dict()
+def press(app, label):
+    widget(app.button, label).click().run()
+    assert not app.exception
+    return app.session_state["workspace"]
+
+
+def run_audit(app):
+    """From the columns of set-up, through the check, to the analysis."""
+    press(app, "Next")
+    assert not app.error, app.error[0].value
+    assert can_run(app), [radio.label for radio in app.radio if radio.value is None]
+    return press(app, "Run the audit").analysis
+
+
+def can_run(app):
+    return any(button.label == "Run the audit" for button in app.button)
+
+
+@pytest.mark.parametrize("demo", DEMOS)
+def test_running_the_form_unchanged_keeps_a_demos_numbers(render, demo):
+    assert run_audit(render("data", demo)).audit.to_dict() == demo_analysis(demo).audit.to_dict()
 
 
 def test_the_form_changes_bands_and_filters(render):
@@ -73,26 +89,21 @@ def test_the_form_changes_bands_and_filters(render):
     widget(app.text_input, "Cut age").set_value("30, 50")
     widget(app.multiselect, "Filter rows by").select("housing").run()
     widget(app.multiselect, "These values").select("owns")
-    widget(app.button, "Run the audit").click().run()
-    data = app.session_state["workspace"].analysis.data
+    data = run_audit(app).data
     assert data.groups.names == ("under 30", "30 to under 50", "50 and over")
     assert len(data) == 713
 
 
 def test_a_bad_choice_gets_a_message_and_leaves_the_analysis_as_it_was(render):
     app = render("data", "german")
-    widget(app.radio, "Decisions come from").set_value("A score column").run()
+    press(app, "Check decisions already made")
+    widget(app.radio, "The table holds").set_value("A score for each person").run()
     widget(app.selectbox, "Score column").select("purpose").run()
-    assert widget(app.button, "Run the audit").disabled
+    press(app, "Next")
+    assert not can_run(app)
     assert "must hold numbers" in app.error[0].value
     assert not app.exception
     assert app.session_state["workspace"].analysis is demo_analysis("german")
-
-
-def press(app, label):
-    next(button for button in app.button if button.label.startswith(label)).click().run()
-    assert not app.exception
-    return app.session_state["workspace"]
 
 
 @pytest.mark.parametrize("demo", [name for name, demo in DEMOS.items() if not demo.settings.numeric])
@@ -100,7 +111,7 @@ def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo
     analysis = demo_analysis(demo)
     start = analysis.with_policy(Policy.single(0.7))
     start = start.pinning(start.current)
-    after = press(render("data", start), "Run the audit").analysis
+    after = run_audit(render("data", start))
     assert (after.pinned, after.current, after.baseline) == (start.pinned, start.current, start.baseline)
 
 

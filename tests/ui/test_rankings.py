@@ -5,13 +5,11 @@ import pytest
 
 from benchmarks.rankings import vacancies
 from fairdash.api.audit import analysis_of
-from fairdash.data.result_kind import ResultKind
 from fairdash.policy import Policy
-from fairdash.ui.data.result import QUESTION
 from fairdash.ui.diagnosis import explore, person, proxies
 from fairdash.ui.metrics import tabs_for
 from tests.ui.test_amounts import faults, text_of
-from tests.ui.test_pages import widget
+from tests.ui.test_pages import press, run_audit, widget
 
 
 def analysed(kind):
@@ -65,9 +63,11 @@ def test_set_up_shows_the_open_ranking_and_can_leave_it_for_another_kind(render)
     analysis = analysed("column")
     app = render("data", analysis)
     assert widget(app.number_input, "How many are taken from each list").value == 4
-    for kind in (ResultKind.AMOUNT, ResultKind.YES_OR_NO, ResultKind.RANKING):
-        widget(app.radio, QUESTION).set_value(kind).run()
-        assert not faults(app), kind
-        assert ("looks like a rank" in text_of(app)) == (kind == ResultKind.YES_OR_NO)
-    widget(app.button, "Run the audit").click().run()
-    assert app.session_state["workspace"].analysis.audit.to_dict() == analysis.audit.to_dict()
+    for purpose in ("Compare pay or prices", "Test a model", "Check decisions already made"):
+        press(app, purpose)
+        assert not faults(app), purpose
+    widget(app.radio, "The table holds").set_value("A score for each person").run()
+    press(app, "Next")
+    assert any("as a rank or an id does" in radio.label for radio in app.radio)
+    widget(app.radio, "The table holds").set_value("A ranking").run()
+    assert run_audit(app).audit.to_dict() == analysis.audit.to_dict()

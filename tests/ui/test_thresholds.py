@@ -102,7 +102,7 @@ def test_every_view_copes_with_awkward_data(render, frame, settings):
 
 
 def test_decisions_alone_get_an_explanation(render):
-    app = render("thresholds", analysis(table(0), score=None, prediction="y"))
+    app = render("thresholds", analysis(table(0), score=None, label=None, prediction="y"))
     assert "need a score column" in app.info[0].value
 
 
@@ -119,7 +119,7 @@ def test_decisions_alone_get_an_explanation(render):
     ],
 )
 def test_handles_can_rest_on_everybody_nobody_and_many_places_between(scores):
-    cuts, _ = grid(analysis(pd.DataFrame({"g": "a", "s": scores}), label=None).tally)
+    cuts, _ = grid(analysis(pd.DataFrame({"g": "a", "s": scores}), label=None, explore=True).tally)
     selected = (scores >= cuts[:, None]).sum(axis=1)
     assert (np.diff(cuts) > 0).all()
     assert (selected[0], selected[-1]) == (len(scores), 0)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from fairdash.analysis.setup.describe import Description
 from fairdash.analysis.setup.interview import Reply, interview
 from fairdash.analysis.source import Source
 from fairdash.errors import counted, without_flags
@@ -16,7 +15,7 @@ from fairdash.ui import inputs, questions, state
 from fairdash.ui.data.draft import Draft, analysis_of, people_of
 from fairdash.ui.data.form import ANSWERS, note_open_table
 from fairdash.ui.data.groups import groups_editor
-from fairdash.ui.data.meaning import direction_form, values_form
+from fairdash.ui.data.meaning import direction_form, settled_rows_form, values_form
 from fairdash.ui.data.training import training_form
 from fairdash.ui.data.words import words_form
 from fairdash.ui.shell import page_path
@@ -30,7 +29,9 @@ def check_step(draft: Draft | None) -> None:
         st.info("First choose a table, what you want to do with it, and its columns.")
         return
     form = draft.form
-    asking, summary, corrections = st.container(gap="xsmall"), st.container(gap="xsmall"), st.container()
+    asking, summary = st.container(gap="xsmall"), st.container(gap="xsmall")
+    groups, meaning = st.columns([3, 2], gap="large")
+    direction, values, folded = meaning.container(), meaning.container(), st.container()
     replies: dict[str, Reply] = {}
 
     def ask(question: Question) -> Reply:
@@ -42,38 +43,37 @@ def check_step(draft: Draft | None) -> None:
     with summary, form.part():
         stated, described = interview(draft.stated, draft.describe, ask)
         if not described.questions:
-            with corrections:
-                answers = [answer for answer, _ in filter(None, replies.values())]
-                asked = {name for answer in answers for name in (*answer.options, answer.blank)}
-                corrected = _corrected(draft, stated, described, asked)
-            if corrected != stated:
-                _, described = interview(corrected, draft.describe, ask)
+            settled = described.settings
+            people = people_of(described.source, settled)
+            with groups:
+                stated = groups_editor(form, stated, people, settled)
+            with values:
+                stated = values_form(form, stated, people, settled, _asked(replies))
+                stated = settled_rows_form(form, stated, settled)
+            with folded:
+                stated = training_form(form, stated, people, settled)
+            stated, described = interview(stated, draft.describe, ask)
+        # The direction comes last, since other selecting values may turn it round.
+        if not described.questions and "adverse" not in _asked(replies):
+            with direction:
+                stated = direction_form(form, stated, described.settings)
+            stated, described = interview(stated, draft.describe, ask)
         if described.questions:
             st.caption(
                 f"There is no figure until you answer {counted(len(described.questions), 'question')}."
             )
             return
-        with corrections, st.expander("Put the results in your words"):
+        with folded, st.expander("Put the results in your words"):
             settings = words_form(form, described.settings)
         _summary(described.source, settings)
         if st.button("Run the audit", type="primary", icon=":material/play_arrow:"):
             _run(described.source, settings)
 
 
-def _corrected(draft: Draft, stated: Settings, described: Description, asked: set[str | None]) -> Settings:
-    """What is stated once the user has changed what was settled. An option that was `asked` is changed there."""
-    form, settings = draft.form, described.settings
-    people = people_of(described.source, settings)
-    groups, meaning = st.columns([3, 2], gap="large")
-    with groups:
-        stated = groups_editor(form, stated, people, settings)
-    with meaning:
-        if "adverse" not in asked:
-            stated = direction_form(form, stated, settings)
-        stated = values_form(form, stated, people, settings, asked)
-    if settings.label is None or settings.prediction is not None:
-        return stated
-    return training_form(form, stated, people, settings)
+def _asked(replies: dict[str, Reply]) -> set[str | None]:
+    """The options that an answer has set. They are changed there, and get no second control."""
+    answers = [answer for answer, _ in filter(None, replies.values())]
+    return {name for answer in answers for name in (*answer.options, answer.blank)}
 
 
 def _summary(source: Source, settings: Settings) -> None:

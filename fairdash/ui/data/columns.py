@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from fairdash.analysis.setup.purposes import Purpose
-from fairdash.ui.data.decisions import ask_source, result_form
+from fairdash.ui.data.decisions import Origin, ask_source, result_form
 from fairdash.ui.data.draft import Draft
 from fairdash.ui.data.form import Form
 from fairdash.ui.data.roles import controls_form, groups_form, joining_form, outcome_form, rows_form
@@ -18,17 +18,20 @@ def columns_step(form: Form | None) -> Draft | None:
     if form is None:
         st.info("First choose a table, and what you want to do with it.")
         return None
-    st.subheader(str(form.purpose), anchor=False)
+    st.subheader(md(f"{form.purpose}: {form.source.name}"), anchor=False)
     form, source = ask_source(form)
     wide = st.container()
     result, groups, outcome = st.columns(3, gap="medium")
+    if source == Origin.STAGES:
+        # The stages have the whole width above, and would leave a hole on the left.
+        groups, outcome, result = result, groups, outcome
     folded = st.expander("More: filter rows, join columns, counts, weights and repeated people")
     with folded:
         settings = joining_form(form)
     with groups:
         settings = groups_form(form, settings)
     with folded:
-        settings = rows_form(form, settings)
+        settings = rows_form(form, settings, summary=source == Origin.SUMMARY)
     with outcome:
         settings = (
             controls_form(form, settings) if form.purpose == Purpose.AMOUNTS else outcome_form(form, settings)

@@ -192,7 +192,7 @@ def _top(form: Form, settings: Settings) -> Settings:
     start = form.start
     top = form.ask(
         st.number_input,
-        "How many are taken",
+        "How many are taken from each list",
         1,
         MOST_PLACES,
         value=None,

@@ -11,9 +11,10 @@ from fairdash.data.periods import date_columns, periods_of
 from fairdash.data.values import is_numeric
 from fairdash.settings import Condition
 from fairdash.ui.data.form import Form
+from fairdash.ui.inputs import EVERY_DAY
 from fairdash.ui.text import md
 
-_DAY, _EVERY_DAY = timedelta(days=1), (date(1900, 1, 1), date(2100, 1, 1))
+_DAY = timedelta(days=1)
 _MISSING = "(missing)"
 _VERBS = {False: "Keep", True: "Leave out"}
 
@@ -62,7 +63,7 @@ def _date_range(form: Form, condition: Condition, of: object) -> Condition:
     """Both days are included."""
 
     def ask(label: str, start: date | None) -> date | None:
-        return form.ask(st.date_input, label, None, *_EVERY_DAY, start=start, of=of, format="YYYY-MM-DD")
+        return form.ask(st.date_input, label, None, *EVERY_DAY, start=start, of=of, format="YYYY-MM-DD")
 
     since, before = (
         None if text is None else date.fromisoformat(text) for text in (condition.since, condition.before)

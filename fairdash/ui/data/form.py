@@ -18,6 +18,7 @@ from fairdash.data.values import categorize, is_numeric
 from fairdash.data.wording import carried_over
 from fairdash.errors import InputError, without_flags
 from fairdash.models.base import Model
+from fairdash.questions import UnansweredError
 from fairdash.settings import Reading, Settings
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
@@ -99,7 +100,8 @@ class Form:
         """The form, starting from the likely columns if its purpose or this `kind` is not that of its start."""
         assert self.purpose is not None
         purpose, start = self.purpose, self.start
-        if kind is None and purpose == Purpose.of(start, has_model=self._had_model):
+        tests_its_scores = purpose == Purpose.MODEL and start.score is not None
+        if kind is None and (tests_its_scores or purpose == Purpose.of(start, has_model=self._had_model)):
             return self
         if kind is not None and (kind == ResultKind.AMOUNT) == start.numeric:
             return replace(self, kind=kind)
@@ -107,6 +109,8 @@ class Form:
         start = inputs.once(
             f"{ANSWERS}-likely {kind}", key, lambda: for_purpose(start, self.frame, purpose, kind)
         )
+        if tests_its_scores and not (start.score or start.prediction):
+            start = replace(start, score=self.start.score)
         return replace(self, start=start, kind=kind or ResultKind.of(start))
 
     @property
@@ -132,6 +136,11 @@ class Form:
         same_results, same_outcome = self.same_results(settings, model), settings.label == start.label
         if same_results:
             settings = replace(settings, selected=start.selected, explore=start.explore)
+        else:
+            # That the outcome points the right way was said of the former results.
+            settings = replace(
+                settings, confirm=tuple(name for name in settings.confirm if name != start.label)
+            )
         if not (same_results and (same_outcome or settings.score or settings.prediction)):
             settings = replace(settings, adverse=None)
         if not (same_results and same_outcome and settings.protected == start.protected):
@@ -188,6 +197,11 @@ class Form:
         """Show a refusal where it arises, and go on drawing the form."""
         try:
             yield
+        except UnansweredError as error:
+            # Only scoring every row raised these, so the check screen has not put them.
+            asked = " ".join(question.text for question in error.questions)
+            self.unsettled.append("Answer the question above.")
+            st.warning(md(f"{asked} Give it under “Columns”."), icon=":material/help:")
         except InputError as error:
             self.unsettled.append("Correct what is marked in red above.")
             st.error(md(without_flags(error)), icon=":material/error:")

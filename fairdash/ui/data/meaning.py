@@ -14,6 +14,10 @@ from fairdash.ui.data.form import Form
 from fairdash.ui.text import md
 
 _EFFECTS = {False: "good for the person", True: "bad for the person"}
+_ROW_CLAIMS = {
+    "count": "“{}” says how many people a row stands for",
+    "person": "Rows with the same “{}” are one person's",
+}
 
 
 def direction_form(form: Form, stated: Settings, settled: Settings) -> Settings:
@@ -23,11 +27,22 @@ def direction_form(form: Form, stated: Settings, settled: Settings) -> Settings:
         list(_EFFECTS),
         format_func=_EFFECTS.get,
         start=settled.adverse,
-        of=(settled.score, settled.prediction),
+        of=(settled.score, settled.prediction, settled.selected),
         horizontal=True,
         help=md(define("amount" if settled.numeric else "decision")),
     )
     return stated if adverse == settled.adverse else replace(stated, adverse=adverse)
+
+
+def settled_rows_form(form: Form, stated: Settings, settled: Settings) -> Settings:
+    """What set-up took a row to stand for can be denied."""
+    for role, claim in _ROW_CLAIMS.items():
+        name = getattr(settled, role)
+        if name is None or getattr(stated, role) is not None:
+            continue
+        if not form.ask(st.checkbox, md(claim.format(name)), start=True):
+            stated = replace(stated, confirm=(*stated.confirm, name))
+    return stated
 
 
 def values_form(

@@ -50,13 +50,18 @@ def joining_form(form: Form) -> Settings:
     return replace(start, one_hot=offered | joined | dict(others), protected=protected)
 
 
-def rows_form(form: Form, settings: Settings) -> Settings:
-    """Which rows are kept, and what one stands for."""
+def rows_form(form: Form, settings: Settings, *, summary: bool) -> Settings:
+    """Which rows are kept, and what one stands for. A `summary` has its counts asked for elsewhere."""
+    if summary or settings.selected_count:
+        settings = replace(settings, count=None)
     filters, numbers = filters_form(form), form.number_columns
     tip = "Where one person has several rows: the column, such as an id, that says whose a row is."
     with st.container(horizontal=True):
+        count = None
+        if not summary:
+            count = form.pick("People per row", numbers, settings.count, help=md(define("count")))
         rows = {
-            "count": form.pick("People per row", numbers, settings.count, help=md(define("count"))),
+            "count": count,
             "weight": form.pick("Survey weight", numbers, settings.weight, help=md(define("weight"))),
             "person": form.pick("Person column", list(form.frame), settings.person, help=tip),
         }

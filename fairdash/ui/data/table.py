@@ -9,7 +9,7 @@ from fairdash.data.demos import DEMOS
 from fairdash.ui import inputs, state
 from fairdash.ui.data.form import PAGE, TABLE, Form
 from fairdash.ui.data.steps import COLUMNS_STEP, go_to
-from fairdash.ui.data.upload import preview, table_uploader
+from fairdash.ui.data.upload import preview, table_uploader, what_was_read
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 
@@ -30,8 +30,12 @@ def table_step() -> Form | None:
         upload = table_uploader(label, key=TABLE, details=details)
         form = Form.of(upload)
         if upload is None:
-            _demos()
-            with details, st.expander(f"The first rows of {md(form.source.name)}"):
+            # A table that the dashboard was launched on would be lost to a demo.
+            if form.guessed:
+                st.success(what_was_read(form.source), icon=":material/check:")
+            else:
+                _demos()
+            with details, st.expander(f"The first rows of {md(form.source.name)}", expanded=form.guessed):
                 preview(form.frame)
             if demo := DEMOS.get(form.source.demo or ""):
                 details.caption(md(f"{demo.summary} {demo.credit}"))

@@ -79,13 +79,14 @@ def table_uploader(
         (table, test, scores, on),
         lambda: rereadable(assemble(name, table, test=test, scores=scores, on=on), reading, read_again),
     )
+    summary.success(what_was_read(source), icon=":material/check:")
+    return source, replace(reading, join_on=on)
+
+
+def what_was_read(source: Source) -> str:
     size = f"{counted(len(source.frame), 'row')} and {counted(source.frame.shape[1], 'column')}"
     tested = "" if source.test is None else f", and {counted(len(source.test), 'row')} to test on"
-    summary.success(
-        "  \n".join([f"**Read {size}{tested}.**", *map(md, bearing_on((), source.notes))]),
-        icon=":material/check:",
-    )
-    return source, replace(reading, join_on=on)
+    return "  \n".join([f"**Read {size}{tested}.**", *map(md, bearing_on((), source.notes))])
 
 
 def _reading_of_test(table: Table, reading: Reading) -> Reading:

@@ -55,7 +55,9 @@ def show_ll144() -> None:
         options = _table_options()
         if not (analysis.settings.by or state.presenting()):
             blocks.link("metrics", "Add tables for each job or department", tab="Like with like")
-    with _beside_form(ll144_questions(exclusions=options["exclude_small"])), st.spinner("Making the tables"):
+    preview = _beside_form(ll144_questions(exclusions=options["exclude_small"]))
+    # A question belongs in the document's place. Under the form it would be out of sight.
+    with preview, state.guard(), st.spinner("Making the tables"):
         key = analysis.view, dict(analysis.card), options
         _publish(state.cached("ll144", key, lambda: ll144_summary(analysis, **options)))
 

@@ -127,6 +127,11 @@ def _open_settings(name: str, saved: Saved) -> None:
             continue
         if saved.data_hash in ("", source.fingerprint):
             return
+        if state.workspace().pending is not None:
+            # Questions about some other table would only stand in the way of adding the right one.
+            state.workspace().pending = None
+            reason = f"It does not open on {source.name} as it stands. "
+            continue
         reason = "To see the saved figures, add the files that it was saved with. "
         break
     state.workspace().results[_WAITING] = lambda: _ask_for_files(name, saved, reason)
@@ -152,12 +157,17 @@ def _show(name: str, saved: Saved, reopen: Callable[[Settings], Analysis]) -> No
     """A file that rests on something which nobody stated opens once that is answered."""
     answers(saved.card)
     space = state.workspace()
+
+    def announced(settings: Settings) -> Analysis:
+        analysis = reopen(settings)
+        st.session_state[_OPENED] = f"Opened {name} on {analysis.source.name}."
+        return analysis
+
     try:
-        analysis = reopen(saved.settings)
+        analysis = announced(saved.settings)
     except UnansweredError as error:
-        space.pending = Pending(error.questions, saved.settings, reopen, elsewhere=True)
+        space.pending = Pending(name, error.questions, saved.settings, announced, elsewhere=True)
     else:
         state.open_analysis(analysis, elsewhere=True)
         state.mark_saved()
-        st.session_state[_OPENED] = f"Opened {name} on {analysis.source.name}."
     space.results.pop(_WAITING, None)
