@@ -14,6 +14,7 @@ class Criterion(StrEnum):
     EQUAL_OPPORTUNITY = "equal_opportunity"
     EQUALIZED_ODDS = "equalized_odds"
     FOUR_FIFTHS = "four_fifths"
+    HARM_RATIO = "harm_ratio"
     PREDICTIVE_PARITY = "predictive_parity"
     CALIBRATION = "calibration"
     MEAN_PREDICTION = "mean_prediction"
@@ -55,6 +56,7 @@ class Definition:
     compared_by: Literal["difference", "ratio", "difference at the same score"] = "difference"
     needs_outcomes: bool = True
     of_amounts: bool = False
+    of_bad_result: bool = False
     optimized_by: tuple[Remedy, ...] = ()
     fits_when: str
 
@@ -83,6 +85,13 @@ _DEFINITIONS = {
         needs_outcomes=False,
         optimized_by=("thresholds", "alternatives"),
         fits_when="you are screening hiring or credit for adverse impact, or few people are selected",
+    ),
+    Criterion.HARM_RATIO: Definition(
+        rates=("selection_rate",),
+        compared_by="ratio",
+        needs_outcomes=False,
+        of_bad_result=True,
+        fits_when="the bad result is rare and serious, such as being flagged for fraud or dismissed",
     ),
     Criterion.PREDICTIVE_PARITY: Definition(
         rates=("precision",),

@@ -158,6 +158,8 @@ _TERMS = {
     "in every group.",
     "Four fifths": "Every group gets the good result at least 0.8 times as often as the reference group, or the "
     "best-off large one. You can change the 0.8.",
+    "Harm ratio": "No group gets the bad result more than 1.25 times as often as another. The limit is 1 divided "
+    "by that of four fifths.",
     "Predictive parity": "Those who are selected have the outcome equally often in every group.",
     "Amount": "A result that is a number, such as pay, a cost or a grade, and not a yes or no.",
     "Mean prediction": "The average amount that a group is given. As a criterion: it is the same in every group.",

@@ -2,27 +2,19 @@ import streamlit as st
 
 from fairdash.charts.groups import rate_by_group
 from fairdash.reports.findings import (
-    explanation,
-    headline,
     leading_rate,
     meaning_of_positive,
-    why_this_pair,
-    worse_off,
 )
-from fairdash.ui import blocks, controls, criteria, state
+from fairdash.ui import blocks, controls, criteria, overview, state
 from fairdash.ui.header import header
-from fairdash.ui.text import lead, md
+from fairdash.ui.text import md
 
 with st.container(key="fd-tagline"):
     st.markdown(
         "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
     )
 analysis = header("Overview")
-audit = analysis.audit
-
-lead(f"{worse_off(audit)} {headline(audit)}".strip())
-context = why_this_pair(audit), explanation(audit)
-st.markdown(md(f"{' '.join(context)} Measured on {audit.basis}."))
+audit = overview.finding(analysis)
 criteria.criteria_cards(audit)
 # In a container of their own, so that a caution that comes or goes closes no open menu below.
 with st.container():

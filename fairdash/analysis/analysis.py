@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from math import ceil
 from typing import Any
 
+from fairdash.analysis.attributes import each_attribute
 from fairdash.analysis.candidate import Candidate, Column, Scorer
 from fairdash.analysis.dividing import divider
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
@@ -225,8 +226,14 @@ class Analysis:
 
     @cached_property
     def audit(self) -> Audit:
-        audit = replace(self.result.audit, divide=divider(self.result, self.settings))
-        audit = replace(audit, notes=(*audit.notes, *self.settings.reasons, *self._notes_on_cut_off()))
+        result, settings = self.result, self.settings
+        audit = replace(
+            result.audit,
+            divide=divider(result, settings),
+            separate=partial(each_attribute, result, settings),
+            notes=(*result.audit.notes, *settings.reasons, *self._notes_on_cut_off()),
+            notes_at=partial(_notes_at, result, settings),
+        )
         if self.numeric:
             return replace(
                 audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
@@ -391,6 +398,10 @@ def analyse(
     scorer = trained if trained and still_allowed else _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer))
+
+
+def _notes_at(result: Judged, settings: Settings, policy: Policy) -> tuple[str, ...]:
+    return *result.notes_on_ties(policy), *settings.reasons
 
 
 def _alike_but_for(fields: tuple[str, ...], old: Settings, new: Settings) -> bool:

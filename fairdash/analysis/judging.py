@@ -31,7 +31,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.models.corrected import Corrected
 from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
-from fairdash.policy import threshold_text
+from fairdash.policy import Policy, threshold_text
 
 
 def scoring_for(people: People, candidate: Candidate) -> Scoring:
@@ -258,10 +258,13 @@ class Judged:
         settings = replace(self.sample.people.settings, controls=self.standard.controls)
         return Controls.of(self.decided_rows, settings)
 
-    def _notes(self) -> Iterator[str]:
-        policy = self.candidate.policy
+    def notes_on_ties(self, policy: Policy) -> Iterator[str]:
         if policy.top is not None:
             yield from cut_notes((self.scoring.wider or self.scoring).everyone, policy.top)
+
+    def _notes(self) -> Iterator[str]:
+        policy = self.candidate.policy
+        yield from self.notes_on_ties(policy)
         if policy.approximate:
             rows = self.decided_rows
             other = chances(rows, policy) != chances(rows, replace(policy, own=False))
@@ -306,7 +309,12 @@ def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -
             candidate,
             scoring,
             sample,
-            replace(standard, seen_in_training=seen_in_training(scoring), selective_outcomes=selective),
+            replace(
+                standard,
+                seen_in_training=seen_in_training(scoring),
+                selective_outcomes=selective,
+                unscored=scoring.unscored,
+            ),
         )
         for candidate, scoring in zip(candidates, scorings, strict=True)
     )

@@ -95,7 +95,7 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
     groupings = [*combinations(columns, 1), *combinations(columns, 2)]
     criteria = _criteria(analysis.audit)
     # Each row shows its worst criterion, so each criterion is a look too.
-    standard = analysis.standard.shared_among(max(len(groupings), 1) * len(criteria))
+    judged = len(groupings) * len(criteria)
     data, looks, skipped = analysis.data, [], {}
     settings, unclear = _with_values_settled(analysis, columns)
     amounts = (
@@ -113,7 +113,7 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
             skipped[grouping] = f"{questions[0]} Group by it to answer."
             continue
         try:
-            looks.append(Look(grouping, audit_by(analysis, grouping, standard), bins))
+            looks.append(Look(grouping, audit_by(analysis, grouping, looks=judged), bins))
         except InputError as error:
             skipped[grouping] = without_flags(error)
     looks.sort(key=lambda look: (-(look.gap.low or 0), len(look.columns), -(look.gap.gap or 0)))

@@ -31,6 +31,7 @@ from fairdash.storage.settings import StoredSettings
 
 _OTHER_MODEL = "The model is not the one that this analysis was saved with."
 _OTHER_DATA = "The data differs from the data that this analysis was saved with."
+_IN_USE = "This is the system in use, and not what was being tried when the analysis was saved"
 _LEFT_OUT = "A settings file holds no models, so it leaves out"
 
 
@@ -39,7 +40,7 @@ class Saved:
     """An analysis without its table and models, as its file holds it.
 
     `model` names the one model file to give with it: the set-up's, or if `retrained` a candidate's.
-    `from_version` is the version of the file that it was read from.
+    `from_version` is the version of the file that it was read from, and `was_trying` names what `in_use` set aside.
     """
 
     settings: Settings
@@ -55,6 +56,7 @@ class Saved:
     retrained: bool = False
     saved_by: str = ""
     from_version: int = ANALYSIS.version
+    was_trying: str | None = None
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Saved":
@@ -96,15 +98,30 @@ class Saved:
         rules = (rule for one in policies for rule in (one.common_rule, *dict(one.rules).values()))
         return {threshold for rule in rules if rule for threshold in rule.thresholds}
 
+    def in_use(self, *, model_given: bool) -> "Saved":
+        """For commands, which audit the system in use: whatever was being tried is only pinned.
+
+        If that was a retrained model and its file is given, the model is what the user asks about.
+        """
+        tried = self.tried
+        if tried is None:
+            return self
+        only_tried = self.retrained and not (self.baseline and self.baseline.model)
+        if only_tried and model_given:
+            return replace(self, baseline=tried, tried=None)
+        pinned = (
+            self.pinned if tried.name in self.pinned else {f"Being tried: {tried.name}": tried} | self.pinned
+        )
+        saved = replace(self, tried=None, pinned=pinned, was_trying=tried.name)
+        return replace(saved, model=None, retrained=False) if only_tried else saved
+
     def at_threshold(self, threshold: float) -> "Saved":
-        """With this threshold for the model that it was saved showing. For the set-up's, that is the baseline."""
-        shown = self.tried or self.baseline
-        if shown is None or not (shown.model or shown.column):
-            return replace(
-                self, settings=replace(self.settings, threshold=threshold), tried=None, baseline=None
-            )
+        """With this threshold for the model in use."""
+        in_use = self.baseline
+        if in_use is None or not (in_use.model or in_use.column):
+            return replace(self, settings=replace(self.settings, threshold=threshold), baseline=None)
         plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
-        return replace(self, tried=shown.model_copy(update=plain))
+        return replace(self, baseline=in_use.model_copy(update=plain))
 
     # The file
 
@@ -170,6 +187,7 @@ class Saved:
         warnings = {
             _OTHER_DATA: not same_data,
             _OTHER_MODEL: self.data_hash and self.model != given and given,
+            f"{_IN_USE}: “{self.was_trying}”.": self.was_trying,
         }
         if self.retrained and self.model and source.model is not None:
             models[self.model] = source.model
@@ -255,4 +273,4 @@ def _on_other_data(candidate: Candidate, source: Source) -> Candidate:
 
 def is_opening_note(note: str) -> bool:
     """Whether the note says how an opened analysis differs from the saved one."""
-    return note.startswith((_OTHER_DATA, _OTHER_MODEL, _LEFT_OUT))
+    return note.startswith((_OTHER_DATA, _OTHER_MODEL, _IN_USE, _LEFT_OUT))

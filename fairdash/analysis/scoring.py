@@ -10,12 +10,14 @@ from fairdash.analysis.candidate import Column, Scorer
 from fairdash.analysis.people import People
 from fairdash.data.dataset import Dataset, with_column_scores
 from fairdash.data.ranking import longest_list, ranked
-from fairdash.data.result_words import yes_or_no
+from fairdash.data.result_words import is_undecided, yes_or_no
 from fairdash.data.splits import Split, SplitKey
-from fairdash.data.values import as_numbers
+from fairdash.data.stages import EVERY_STAGE
+from fairdash.data.values import as_numbers, categorize
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.tally import Tally
+from fairdash.metrics.unscored import Unscored, unscored_by_group
 from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
 from fairdash.models.scoring import Scored, model_output
@@ -83,6 +85,25 @@ class Scoring:
     def everyone(self) -> Dataset:
         """All who get a decision, with their scores."""
         return self.whole.with_unknown or self.whole.judged
+
+    @cached_property
+    def lacks_score(self) -> np.ndarray:
+        """Which rows of `people.everyone` have a blank for their score or decision. A model scores them all.
+
+        Those who are still waiting or withdrew have no decision to lack.
+        """
+        rows, scorer = self.people.everyone.frame, self.scorer
+        if not isinstance(scorer, Column) or scorer.column == EVERY_STAGE or len(self.everyone) == len(rows):
+            return np.zeros(len(rows), dtype=bool)
+        lacking = ~rows.index.isin(self.everyone.frame.index)
+        written = categorize(rows[scorer.column][lacking])
+        undecided = [code for code, word in enumerate(written.names) if is_undecided(word)]
+        lacking[lacking] = ~np.isin(written.codes, undecided)
+        return lacking
+
+    @cached_property
+    def unscored(self) -> tuple[Unscored, ...]:
+        return unscored_by_group(self.people.everyone, self.lacks_score)
 
     @property
     def everyone_tally(self) -> Tally:

@@ -6,28 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attributes import groups_of, regrouped_standard, regrouped_tally
 from fairdash.analysis.dividing import division_of
 from fairdash.analysis.scoring import Scoring, output_of
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.data.dataset import Dataset
-from fairdash.data.groups import Groups, make_groups
 from fairdash.data.outcomes import classes_of
 from fairdash.data.segments import check_factor
 from fairdash.data.values import fold_outcome
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.decisions import decided
-from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED, Policy
-
-
-def groups_by(analysis: Analysis, data: Dataset, columns: Sequence[str]) -> Groups:
-    bins = analysis.settings.bins | analysis.data.groups.bins
-    return make_groups(
-        data.frame, replace(analysis.settings, protected=tuple(columns), bins=bins), data.counts
-    )
 
 
 def with_unknown_outcomes(analysis: Analysis) -> Analysis:
@@ -47,34 +38,27 @@ def with_unknown_outcomes(analysis: Analysis) -> Analysis:
 def breakdowns_by(analysis: Analysis, attributes: Sequence[Sequence[str]], policy: Policy) -> list[Breakdown]:
     """Everyone's decisions under this policy, without outcomes, with the segments and stages: by each of these."""
     division, everyone = division_of(analysis.result, analysis.settings), analysis.people.everyone
-    regrouped = (division.regrouped(groups_by(analysis, everyone, columns), policy) for columns in attributes)
+    regrouped = (
+        division.regrouped(groups_of(everyone, analysis.settings, columns), policy) for columns in attributes
+    )
     standard = replace(analysis.standard, reference=None)
     return [one.breakdown(Audit.of(Tally.of(one.rows.known), AS_DECIDED, standard)) for one in regrouped]
 
 
-def audit_by(analysis: Analysis, columns: Sequence[str], standard: Standard | None = None) -> Audit:
-    """The same people and decisions, grouped by these columns."""
-
-    def regrouped(people: Dataset) -> Tally:
-        data = decided(people, analysis.policy)
-        return Tally.of(replace(data, groups=groups_by(analysis, data, columns)))
-
-    everyone = analysis.result.with_unknown
-    tally = replace(
-        regrouped(analysis.audited),
-        rows=analysis.tally.rows,
-        with_unknown=None if everyone is None else replace(regrouped(everyone), rows=everyone.rows),
+def audit_by(analysis: Analysis, columns: Sequence[str], *, looks: int = 1) -> Audit:
+    """The same people and decisions, grouped by these columns, as one of so many `looks`."""
+    whole, settings = analysis.audit, analysis.settings
+    tally = regrouped_tally(analysis.result, settings, columns, analysis.policy)
+    standard = regrouped_standard(whole, analysis.scoring, settings, tally).shared_among(looks)
+    return replace(
+        Audit.of(tally, AS_DECIDED, standard), policy=whole.policy, basis=whole.basis, notes=whole.notes
     )
-    # The reference is one of the present groups, so other groups get their own.
-    own = analysis.audit.standard
-    standard = replace(
-        standard or own,
-        reference=None,
-        seen_in_training=own.seen_in_training,
-        selective_outcomes=own.selective_outcomes,
-    )
-    audit = Audit.of(tally, AS_DECIDED, standard)
-    return replace(audit, policy=analysis.policy, basis=analysis.audit.basis, notes=analysis.audit.notes)
+
+
+def strata_of(analysis: Analysis, policy: Policy | None = None) -> Stratified | None:
+    """Within the strata that the settings name, if any."""
+    columns = analysis.settings.within
+    return within_strata(analysis, *columns, policy=policy) if columns else None
 
 
 def within_strata(analysis: Analysis, *columns: str, policy: Policy | None = None) -> Stratified:
@@ -82,7 +66,7 @@ def within_strata(analysis: Analysis, *columns: str, policy: Policy | None = Non
     for column in columns:
         check_factor(column, analysis.settings)
     data = decided(analysis.result.decided_rows, policy or analysis.policy)
-    return stratify(data, groups_by(analysis, data, columns), analysis.standard)
+    return stratify(data, groups_of(data, analysis.settings, columns), analysis.result.standard)
 
 
 def by_class(analysis: Analysis) -> dict[str, Audit]:

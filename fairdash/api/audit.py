@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.views import by_class, within_strata
+from fairdash.analysis.views import by_class, strata_of
 from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
 from fairdash.api.signatures import with_options
@@ -18,7 +18,8 @@ from fairdash.notes import with_flags
 from fairdash.policy import Policy
 from fairdash.reports.amounts import same_prediction_finding, same_prediction_table
 from fairdash.reports.breakdown.summary import MOST_GROUPS, sentences, views
-from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.findings import leading_rate
+from fairdash.reports.main_finding import attributes_table, main_finding
 from fairdash.reports.ranking import top_finding, top_table
 from fairdash.reports.reference import (
     controls_finding,
@@ -41,7 +42,7 @@ class Audited(Result, Audit):
     has_rule: bool = True
     classes: Mapping[str, Audit] = field(default_factory=dict)
     strata: Stratified | None = None
-    stratify: Callable[..., Stratified] | None = None
+    stratify: Callable[[Policy], Stratified | None] | None = None
 
     @classmethod
     def showing(cls, audit: Audit, candidate: Candidate) -> "Audited":
@@ -49,14 +50,12 @@ class Audited(Result, Audit):
 
     @classmethod
     def whole(cls, analysis: Analysis) -> "Audited":
-        columns = analysis.settings.within
-        stratify = partial(within_strata, analysis, *columns) if columns else None
         result = replace(
             cls.showing(analysis.audit, analysis.current),
             about=about(analysis),
             classes=by_class(analysis),
-            strata=stratify() if stratify else None,
-            stratify=stratify,
+            strata=strata_of(analysis),
+            stratify=partial(strata_of, analysis),
         )
         _ = result.breakdown  # Segments that cannot be made are refused now.
         return result
@@ -64,7 +63,7 @@ class Audited(Result, Audit):
     def at(self, threshold: float | Policy) -> "Audited":
         """The same people audited at another threshold. Only controls, segments and strata read their rows again."""
         moved = super().at(threshold)
-        strata = self.stratify(policy=moved.policy) if self.stratify else None
+        strata = self.stratify(moved.policy) if self.stratify else None
         return replace(self, **_fields_of(moved), has_rule=True, strata=strata)
 
     def to_dict(self) -> dict[str, Any]:
@@ -114,10 +113,16 @@ def _fields_of(audit: Audit) -> dict[str, Any]:
     return {one.name: getattr(audit, one.name) for one in fields(Audit)}
 
 
-def _main_parts(audit: Audit, rule: str) -> Iterator[Part]:
+def _main_parts(audit: Audited, rule: str) -> Iterator[Part]:
     yield f"{rule}Measured on {audit.basis}. Brackets hold 95% intervals.\n"
-    yield Finding(headline(audit))
-    yield explanation(audit)
+    found = main_finding(audit, audit.strata)
+    yield from (Finding(found.lead), found.context)
+    if audit.attributes:
+        yield attributes_table(audit)
+        for alone in audit.attributes:
+            yield from (Finding(f"By {alone.tally.columns[0]}"), criteria_table(alone))
+            yield groups_table(alone, MAIN_RATES)
+        yield Finding(f"By {' and '.join(audit.tally.columns)} together")
     yield criteria_table(audit)
     yield groups_table(audit, MAIN_RATES)
     if audit.policy.ranked:
@@ -151,7 +156,8 @@ def audit(frame: Any, **options: Any) -> Audited:
     -------
     Audited
         With `.criteria`, `.groups`, `.warnings`, `.to_dict()`, `.to_frame()`, `.plot()` and `.at(threshold)`.
-        With `by`, `period` or `stage`, `.breakdown.to_frame()` has each part's rates.
+        With `by`, `period` or `stage`, `.breakdown.to_frame()` has each part's rates. With several
+        `protected`, `.attributes` has the audit by each alone.
 
     Examples
     --------

@@ -45,14 +45,15 @@ def apply_overrides(
     saved: Saved, options: dict[str, Any], adjust: Adjustment | None
 ) -> tuple[Saved, Settings]:
     """Lay explicit options over a saved analysis. Returns what is left of it, and its settings."""
+    saved = saved.in_use(model_given=options.get("model") is not None)
     if options.get("threshold") is not None and saved.settings.top is not None:
-        saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
+        saved = replace(saved, settings=replace(saved.settings, top=None), baseline=None)
     settings = with_overrides(saved.settings, options)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
     if options.get("top") is not None:
-        saved = replace(saved, tried=None, baseline=None)
+        saved = replace(saved, baseline=None)
     return saved, adjust(settings) if adjust else settings
 
 

@@ -11,6 +11,7 @@ from fairdash.diagnosis.features import FeatureRole
 from fairdash.diagnosis.representation import Distribution
 from fairdash.diagnosis.subgroups.discovery import Subgroup
 from fairdash.metrics.rates import Estimate, Mean, Rate
+from fairdash.metrics.units import percent
 
 # A colour that the first six groups do not have, for things that are not groups.
 _MARK = PALETTE[6]
@@ -30,9 +31,7 @@ def _whiskers(estimates: Sequence[Estimate]) -> dict[str, object]:
 def _counts(rate: Rate) -> str:
     if rate.value is None:
         return "nobody"
-    return (
-        f"{rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
-    )
+    return f"{percent(rate.value)} ({rate.low:.1%} to {rate.high:.1%})<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
 
 
 def distribution_bars(spread: Distribution, names: Sequence[str], shown: Sequence[int]) -> go.Figure:
@@ -138,7 +137,7 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
         orientation="h",
         marker={"color": [_MARK, NEUTRAL], "opacity": 0.5},
         error_x=_whiskers([subgroup.rate, subgroup.usual]),
-        hovertext=[_counts(subgroup.rate), f"{subgroup.usual.value:.1%}"],
+        hovertext=[_counts(subgroup.rate), percent(subgroup.usual.value)],
         hoverinfo="text",
     )
     return chart.update_layout(

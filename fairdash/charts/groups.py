@@ -9,7 +9,7 @@ from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Mean, Rate
-from fairdash.metrics.units import amount_text, mean_text
+from fairdash.metrics.units import amount_text, mean_text, percent
 
 
 def rate_hover(name: str, rate: Rate) -> str:
@@ -18,7 +18,7 @@ def rate_hover(name: str, rate: Rate) -> str:
     if isinstance(rate, Mean):
         return f"{plain(name)}<br>{amount_text(rate)}, with its 95% interval<br>{rate.of:,.0f} people"
     return (
-        f"{plain(name)}<br>{rate.value:.1%} (95% interval {rate.low:.1%} to {rate.high:.1%})"
+        f"{plain(name)}<br>{percent(rate.value)} (95% interval {percent(rate.low)} to {percent(rate.high)})"
         f"<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
     )
 
@@ -55,7 +55,7 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         hoverinfo="text",
     )
     numeric = isinstance(rates[0], Mean)
-    figures = list(map(mean_text, rates)) if numeric else [f"{value:.1%}" for value in values]
+    figures = list(map(mean_text, rates)) if numeric else list(map(percent, values))
     text = [
         f"  {'undefined' if rate.value is None else one}" for rate, one in zip(rates, figures, strict=True)
     ]
@@ -112,7 +112,7 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         few = f", only {found.of:,.0f}" if found.of < small else ""
         if audit.numeric:
             return f"{amount_text(found).replace(' (', '<br>(').removesuffix(')')}{few})"
-        return f"{found.value:.0%}<br>({found.low:.0%} to {found.high:.0%}{few})"
+        return f"{percent(found.value, 0)}<br>({found.low:.0%} to {found.high:.0%}{few})"
 
     chart = figure(
         x=plain(audit.tally.columns[1]), y=plain(audit.tally.columns[0]), height=130 + 50 * len(rows)

@@ -7,7 +7,6 @@ import typer
 
 from fairdash.cli.options import CHANGE, Json, Request, with_request
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError
 
 Gate = StrEnum("Gate", {name.upper(): str(name) for name in (*Criterion, CHANGE)})  # type: ignore[misc]
 
@@ -19,28 +18,33 @@ def command(
         list[Gate] | None,
         typer.Option(
             metavar="CRITERION",
-            help=f"Exit with status 1 if this fails; repeat it. One of {', '.join(Gate)}.",
+            help=f"Exit with status 1 unless this holds; repeat it. One of {', '.join(Gate)}.",
         ),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="With --fail-on, also fail if it is inconclusive or undefined.")
+        bool, typer.Option("--strict", help="With --fail-on, every segment must hold too.")
+    ] = False,
+    allow_inconclusive: Annotated[
+        bool,
+        typer.Option("--allow-inconclusive", help="With --fail-on, pass unless something clearly fails."),
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure each group's rates and the gaps between groups."""
     from fairdash.api.audit import Audited
-    from fairdash.cli.gate import check_gates, passes
-    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.gate import Demand, check_gates, check_kind, passes
+    from fairdash.cli.opening import opened, opening_of
     from fairdash.cli.output import print_result
 
-    if strict and not fail_on:
-        raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
-    analysis = open_analysis(request)
+    demand = Demand.of(fail_on or (), strict=strict, allow_inconclusive=allow_inconclusive)
+    opening = opening_of(request)
+    check_kind(opening.stated, fail_on or ())
+    analysis = opened(opening)
     if fail_on and analysis.settings.explore:
         analysis.require_cut_off("A gate")
     audit = Audited.whole(analysis)
     check_gates(audit, fail_on or ())
     print_result(audit, as_json=as_json)
-    passed = [passes(audit, gate, strict=strict) for gate in fail_on or ()]
+    passed = [passes(audit, gate, demand) for gate in fail_on or ()]
     if not all(passed):
         raise typer.Exit(1)

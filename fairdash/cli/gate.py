@@ -1,19 +1,21 @@
-"""The gate of `fairdash audit`: whether a criterion fails anywhere, or a gap has changed."""
+"""The gate of `fairdash audit`: whether a criterion holds and fails nowhere, or a gap has changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from enum import Enum, auto
 
+from fairdash.api.audit import Audited
 from fairdash.cli.options import CHANGE
 from fairdash.cli.output import say
 from fairdash.criteria import AMOUNT_CRITERIA, Criterion
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError, listed
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.looks import Look, looks_at
 from fairdash.reports.breakdown.over_time import is_testable
 from fairdash.reports.breakdown.summary import sentences, time_finding
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.reference import left_out_finding
+from fairdash.settings import Settings
 
 _REMEDIES = {
     "outcomes": "Name the outcome column with --label",
@@ -23,74 +25,96 @@ _REMEDIES = {
 }
 
 
+class Demand(Enum):
+    """What a gate asks, besides that nothing fails."""
+
+    NO_MORE = auto()
+    WHOLE_HOLDS = auto()
+    ALL_HOLD = auto()
+
+    @classmethod
+    def of(cls, gates: Sequence[str], *, strict: bool, allow_inconclusive: bool) -> "Demand":
+        if strict and allow_inconclusive:
+            raise InputError("--strict and --allow-inconclusive ask for opposite things. Leave one out.")
+        if (strict or allow_inconclusive) and not gates:
+            flag = "--strict" if strict else "--allow-inconclusive"
+            raise InputError(f"{flag} has nothing to check. Name a criterion with --fail-on.")
+        return cls.ALL_HOLD if strict else cls.NO_MORE if allow_inconclusive else cls.WHOLE_HOLDS
+
+
+def check_kind(stated: Settings, gates: Sequence[str]) -> None:
+    """Refuse a gate on amounts before set-up takes them for scores and asks for their cut-off."""
+    for gate in gates:
+        if gate in AMOUNT_CRITERIA and not stated.numeric:
+            raise _lacking(gate, "amounts")
+
+
+def _lacking(gate: str, what: str) -> InputError:
+    return InputError(f"--fail-on {gate} needs {what}. {_REMEDIES[what]}.")
+
+
 def check_gates(audit: Audit, gates: Sequence[str]) -> None:
-    """Refuse a gate that these columns could never close."""
+    """Refuse a gate that would measure nothing."""
     for gate in gates:
         if gate == CHANGE:
-            if not (audit.breakdown and audit.breakdown.timelines()):
-                raise InputError(
-                    "--fail-on change compares periods. Name the date with --by, or give --period."
-                )
-        elif lacking := audit.lacks(Criterion(gate)):
-            raise InputError(f"--fail-on {gate} needs {lacking}. {_REMEDIES[lacking]}.")
+            _check_periods(audit)
+        elif lacking := audit.lacks(criterion := Criterion(gate)):
+            raise _lacking(gate, lacking)
+        elif audit.criteria[criterion].verdict == Verdict.UNDEFINED:
+            raise InputError(
+                f"--fail-on {gate} has nothing to measure: {criterion.words} is undefined. "
+                f"{how_sure(audit, criterion)} Run without --fail-on to see each group's counts."
+            )
 
 
-def passes(audit: Audit, gate: str, *, strict: bool) -> bool:
+def _check_periods(audit: Audit) -> None:
+    breakdown = audit.breakdown
+    if not (breakdown and breakdown.timelines()):
+        raise InputError("--fail-on change compares periods. Name the date with --by, or give --period.")
+    if not is_testable(breakdown.timelines()[0]):
+        why = time_finding(breakdown, breakdown.watched)[0]
+        raise InputError(
+            f"--fail-on change has nothing to measure. {why} Add data, or take a shorter --period."
+        )
+
+
+def passes(audit: Audited, gate: str, demand: Demand) -> bool:
     """Also says why, on standard error."""
-    passed, outcome, why = (
-        _change(audit, strict) if gate == CHANGE else _criterion(audit, Criterion(gate), strict)
-    )
+    passed, outcome, why = _change(audit) if gate == CHANGE else _criterion(audit, Criterion(gate), demand)
     say(f"Gate {'passed' if passed else 'failed'}: {outcome}", stderr=True)
     say(why, stderr=True)
     return passed
 
 
-def _change(audit: Audit, strict: bool) -> tuple[bool, str, str]:
+def _change(audit: Audit) -> tuple[bool, str, str]:
     breakdown = audit.breakdown
     assert breakdown is not None
     why = sentences(*time_finding(breakdown, breakdown.watched))
     if breakdown.changed:
         return False, f"the gap changed in {listed(breakdown.changed)}", why
-    if not is_testable(breakdown.timelines()[0]):
-        return not strict, "change is undefined", why
     return True, "no clear change", why
 
 
-def _criterion(audit: Audit, criterion: Criterion, strict: bool) -> tuple[bool, str, str]:
-    whole = Part((), "", audit)
-    kinds = [[("the whole", whole)], *(audit.breakdown.looks() if audit.breakdown else ())]
-    looks = [(place, part) for kind in kinds for place, part in kind if not part.withholds(criterion)]
-    alone = whole.gap(criterion).verdict
+def _criterion(audit: Audited, criterion: Criterion, demand: Demand) -> tuple[bool, str, str]:
+    """The gate reads the very verdicts that are printed."""
+    whole, *others = looks_at(audit, audit.strata)
+    judged = [look for look in others if not look.part.withholds(criterion)]
+    verdict = whole.gap(criterion).verdict
+    outcome = f"{criterion} {verdict}{' for the whole' if judged else ''}"
     why = sentences(how_sure(audit, criterion), left_out_finding(audit))
-    if strict and audit.treats_all_alike:
-        return (
-            False,
-            f"{criterion} {alone}, but everyone gets the same {'amount' if audit.numeric else 'decision'}",
-            why,
-        )
-    if len(looks) == 1:
-        return (
-            alone == Verdict.HOLDS if strict else alone != Verdict.FAILS,
-            f"{criterion} {alone}",
-            why,
-        )
+    if failing := _places(judged, criterion, Verdict.FAILS):
+        return False, f"{criterion} fails {failing}", f"For the whole, the verdict is “{verdict}”. {why}"
+    if verdict == Verdict.FAILS:
+        return False, outcome, why
+    if verdict == Verdict.INCONCLUSIVE and demand != Demand.NO_MORE:
+        return False, outcome, f"{why} To pass unless something clearly fails, use --allow-inconclusive."
+    if unsettled := _places(judged, criterion, Verdict.INCONCLUSIVE):
+        return demand != Demand.ALL_HOLD, f"{outcome}, and is not settled {unsettled}", why
+    return True, outcome, why
 
-    def shared(part: Part) -> Verdict:
-        """Each kind's verdicts allow for its own looks. The gate must allow for the other kinds too."""
-        stricter = part.audit.judged_by(part.audit.standard.shared_among(len(kinds)))
-        return replace(part, audit=stricter).gap(criterion).verdict
 
-    verdicts = [(place, shared(part)) for place, part in looks]
-    allowing = f"allowing for {counted(len(looks), 'look')}"
-    why = f"For the whole: {why}"
-    if failing := [place for place, verdict in verdicts if verdict == Verdict.FAILS]:
-        return False, f"{criterion} fails in {listed(failing)}, {allowing}", why
-    if nearly := [place for place, part in looks if part.gap(criterion).verdict == Verdict.FAILS]:
-        why += f" The verdict is “fails” in {listed(nearly)}, but not once every other look is allowed for."
-    if unsettled := [place for place, verdict in verdicts if verdict != Verdict.HOLDS]:
-        return (
-            not strict,
-            f"{criterion} shows no clear failure, {allowing}. It is not settled in {listed(unsettled)}",
-            why,
-        )
-    return True, f"{criterion} holds everywhere, {allowing}", why
+def _places(looks: Sequence[Look], criterion: Criterion, verdict: Verdict) -> str:
+    """`by "race" and in "Sales", "Support"`: where the criterion has this verdict."""
+    found = [look for look in looks if look.gap(criterion).verdict == verdict]
+    by, within = ([look.place for look in found if look.regroups == regroups] for regroups in (True, False))
+    return " and ".join(f"{word} {listed(places)}" for word, places in (("by", by), ("in", within)) if places)

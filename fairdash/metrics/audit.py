@@ -14,7 +14,7 @@ from fairdash.errors import InputError, NeedsDecisionsError
 from fairdash.metrics.calibration import judge_calibration
 from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.controls import Controlled, Controls
-from fairdash.metrics.criteria import Gap, Verdict, judge, judge_ratio
+from fairdash.metrics.criteria import Gap, Verdict, judge, judge_harm, judge_ratio
 from fairdash.metrics.eligibility import Eligibility, known_groups
 from fairdash.metrics.impact_ratios import NO_RATIO, impact_ratios
 from fairdash.metrics.measures import GroupMeans
@@ -24,6 +24,7 @@ from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
+from fairdash.metrics.unscored import allowing_for_unscored
 from fairdash.notes import by_severity, with_flags
 from fairdash.policy import GroupKey, Policy
 
@@ -34,8 +35,10 @@ if TYPE_CHECKING:
 FOUR_FIFTHS = 0.8
 _BY_NAME = {criterion.value: criterion for criterion in Criterion}
 _NO_ERROR_RATES = ("selection_rate", "base_rate", "mean_prediction", "mean_outcome")
-MOST_GROWTH = 1_000
-"""A verdict that so many times the people would not settle is taken as one that more people cannot."""
+MOST_GROWTH = 10
+"""Nobody will gather more than so many times the people, so no larger number is named."""
+RARE_HARM = 0.2
+"""Where a smaller share gets the bad result, a gap in points or in the good result hides a large harm ratio."""
 
 
 def below_four_fifths(ratio: float | None) -> bool | None:
@@ -66,6 +69,9 @@ class Audit:
     selection and the mean prediction come from it, while `tally` and `counts` hold those with an outcome.
 
     An audit of amounts is `numeric`. It has means where another has rates, and criteria of its own.
+
+    What needs the rows comes as functions: to `divide` the people, to `separate` the attributes, and for the
+    `notes_at` another policy.
     """
 
     policy: Policy
@@ -78,6 +84,8 @@ class Audit:
     basis: str = ""
     notes: tuple[str, ...] = ()
     same_prediction: SamePrediction | None = field(default=None, repr=False)
+    separate: "Callable[[Audit], tuple[Audit, ...]] | None" = field(default=None, repr=False)
+    notes_at: Callable[[Policy], tuple[str, ...]] | None = field(default=None, repr=False)
 
     @classmethod
     def of(cls, tally: Tally, policy: Policy, standard: Standard) -> "Audit":
@@ -99,7 +107,8 @@ class Audit:
         rule = Policy.best if self.policy.ranked else Policy.single
         policy = threshold if isinstance(threshold, Policy) else rule(threshold)
         audit = Audit.of(self.tally, policy, self.standard)
-        return replace(audit, controls=self.controls, divide=self.divide, basis=self.basis)
+        kept = {name: getattr(self, name) for name in ("controls", "divide", "separate", "notes_at", "basis")}
+        return replace(audit, notes=self.notes_at(policy) if self.notes_at else (), **kept)
 
     def judged_by(self, standard: Standard) -> "Audit":
         """The same decisions under another standard."""
@@ -269,6 +278,11 @@ class Audit:
             and self.criteria[Criterion.FOUR_FIFTHS].verdict == Verdict.FAILS
         )
 
+    @property
+    def bad_result_is_rare(self) -> bool:
+        selected = None if self.numeric else self.overall["selection_rate"].value
+        return selected is not None and (selected if self.adverse else 1 - selected) < RARE_HARM
+
     def lacks(self, criterion: Criterion) -> Literal["outcomes", "scores", "amounts", "decisions"] | None:
         """What the table would need for this criterion to be measured at all."""
         if criterion.definition.of_amounts != self.numeric:
@@ -304,12 +318,13 @@ class Audit:
             gap = self._judge(criterion, self.roster.eligibility) if self.judges(criterion) else Gap()
             if not criterion.needs_scores and self.treats_all_alike:
                 gap = replace(gap, verdict=Verdict.UNDEFINED)
-            self._gaps[criterion] = gap
+            self._gaps[criterion] = allowing_for_unscored(gap, self, criterion)
         return self._gaps[criterion]
 
     def _judge(self, criterion: Criterion, eligibility: Eligibility, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
         standard, rates = self.standard, criterion.rates(adverse=self.adverse)
+        chosen = None if standard.reference is None else self.roster.reference
         match criterion.definition.compared_by:
             case "difference":
                 return judge(
@@ -318,17 +333,18 @@ class Audit:
                     tolerance=self.tolerance,
                     alpha=standard.alpha,
                     eligibility=eligibility,
+                    reference=chosen,
                 )
             case "ratio":
-                (rate,) = rates
-                return judge_ratio(
+                (rate,), harm = rates, criterion.definition.of_bad_result
+                return (judge_harm if harm else judge_ratio)(
                     rate,
-                    self.by_group[rate].beneficial(adverse=self.adverse).scaled(scale),
+                    self.by_group[rate].beneficial(adverse=self.adverse != harm).scaled(scale),
                     self.tally.names,
                     min_ratio=standard.min_ratio,
                     alpha=standard.alpha,
                     eligibility=eligibility,
-                    reference=None if standard.reference is None else self.roster.reference,
+                    reference=chosen,
                 )
             case "difference at the same score":
                 return judge_calibration(
@@ -342,7 +358,7 @@ class Audit:
     def people_to_settle(self, criterion: Criterion) -> float | None:
         """About how many more people, in the same mix and at the same rates, would end an `inconclusive`.
 
-        None where more people would not: the gap lies on the limit, or a group cannot be measured.
+        None where it would take over ten times the people, or a group cannot be measured.
         """
         gap = self.criteria[criterion]
         compared = np.array(
@@ -353,7 +369,7 @@ class Audit:
             eligibility = Eligibility(self.standard.min_group / (1 + growth), compared)
             return self._judge(criterion, eligibility, 1 + growth).verdict in (Verdict.HOLDS, Verdict.FAILS)
 
-        if gap.verdict != Verdict.INCONCLUSIVE or not settled(MOST_GROWTH):
+        if gap.verdict != Verdict.INCONCLUSIVE or gap.unscored or not settled(MOST_GROWTH):
             return None
         too_few, enough = 0.01, float(MOST_GROWTH)
         for _ in range(8):
@@ -411,6 +427,11 @@ class Audit:
     @cached_property
     def controlled(self) -> Controlled | None:
         return self.controls.adjust(self.policy, self.roster.reference) if self.controls else None
+
+    @cached_property
+    def attributes(self) -> tuple["Audit", ...]:
+        """Where the groups cross several attributes, the audit by each alone."""
+        return self.separate(self) if self.separate and len(self.tally.columns) > 1 else ()
 
     @cached_property
     def breakdown(self) -> "Breakdown | None":
@@ -493,6 +514,10 @@ class Audit:
                     "raw": group.raw.to_dict(),
                 }
                 for group in self.controlled.groups
+            ]
+        if self.attributes:
+            content["attributes"] = [
+                {"attribute": a.tally.columns[0], **a.to_dict()} for a in self.attributes
             ]
         if self.breakdown:
             content["warnings"] += with_flags(self.breakdown.notes)

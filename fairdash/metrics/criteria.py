@@ -51,12 +51,14 @@ class Gap:
     """Highest group minus lowest, with an interval that holds over all pairs of groups at once.
 
     `rate` names the rate compared, and `highest` and `lowest` the two groups that set the gap. `clearest`
-    is the rate and the pair of groups with the surest difference. `tolerance` is the widest gap that holds.
+    is the rate and the pair of groups with the surest difference, or with a chosen reference its surest
+    difference from another group. `clearest_low` is that pair's low limit. `tolerance` is the widest gap that holds.
 
     `compared` names, for each rate, the groups that the gap is taken over, and `exceptions` the small ones among
     them that are there because they clearly fail. `too_small` names the other known groups with too few people
     behind a rate. Without `two_large` groups in every rate, or with `unmeasured` large groups that could not be
-    set against each other, the verdict cannot be `holds`.
+    set against each other, the verdict cannot be `holds`. Nor can it with `unscored` groups, whose people without
+    a score could change it.
     """
 
     verdict: Verdict = Verdict.UNDEFINED
@@ -72,6 +74,8 @@ class Gap:
     too_small: tuple[str, ...] = ()
     exceptions: tuple[str, ...] = ()
     two_large: bool = True
+    unscored: tuple[str, ...] = ()
+    clearest_low: float = 0.0
     compared: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
 
     def unsettled(self) -> "Gap":
@@ -96,8 +100,40 @@ class RatioGap(Gap):
     def ratio(self) -> float | None:
         return None if self.gap is None else 1 - self.gap
 
+    @property
+    def limit(self) -> float:
+        """The `ratio` beyond which it fails."""
+        return 1 - self.tolerance
+
     def to_dict(self) -> dict[str, Any]:
         return {**super().to_dict(), "ratio": self.ratio}
+
+
+@dataclass(frozen=True)
+class HarmGap(RatioGap):
+    """A `RatioGap` in the bad result, told the other way up: the highest rate over the lowest.
+
+    Where the lowest rate is 0 there is no `ratio` and no upper limit, and the lower limit decides.
+    """
+
+    @property
+    def ratio(self) -> float | None:
+        return _times(self.gap)
+
+    @property
+    def ratio_limits(self) -> tuple[float | None, float | None]:
+        return _times(self.low), _times(self.high)
+
+    @property
+    def limit(self) -> float:
+        return 1 / (1 - self.tolerance)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | dict(zip(("ratio_low", "ratio_high"), self.ratio_limits, strict=True))
+
+
+def _times(shortfall: float | None) -> float | None:
+    return None if shortfall is None or shortfall >= 1 else 1 / (1 - shortfall)
 
 
 @dataclass(frozen=True)
@@ -112,15 +148,19 @@ def judge(
     tolerance: float,
     alpha: float = ALPHA,
     eligibility: Eligibility = ALL_KNOWN,
+    reference: int | None = None,
 ) -> Gap:
-    """The largest difference between two groups in any of these measures. All their pairs share `alpha`."""
+    """The largest difference between two groups in any of these measures. All their pairs share `alpha`.
+
+    A `reference` changes only the `clearest` pair.
+    """
 
     def differences(name: str, level: float) -> np.ndarray:
         measure = compared[name]
         return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.span)
 
     pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
-    gap = _judge(pairs, differences, names, eligibility.known, tolerance, alpha)
+    gap = _judge(pairs, differences, names, eligibility.known, tolerance, alpha, reference)
     return AmountGap(**vars(gap)) if gap.rate in MEANS else gap
 
 
@@ -138,17 +178,40 @@ def judge_ratio(
 
     Which group is truly the highest is unknown, so every pair is compared, and the pairs share `alpha`.
     """
-
-    def shortfalls(_: str, level: float) -> np.ndarray:
-        ratio, lower, upper = pairwise_ratios(measure.value, *measure.limits(level))
-        return 1 - np.array([ratio.T, upper.T, lower.T])
-
     chosen = np.arange(len(names)) == reference
     eligibility = replace(eligibility, known=eligibility.known | chosen)
     pairs = eligibility.pairs(measure.value, measure.denominator)
     if reference is not None:
         pairs = replace(pairs, measured=pairs.measured & (chosen | chosen[:, None]))
-    return RatioGap(**vars(_judge({name: pairs}, shortfalls, names, eligibility.known, 1 - min_ratio, alpha)))
+    gap = _judge(
+        {name: pairs}, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference
+    )
+    return RatioGap(**vars(gap))
+
+
+def judge_harm(
+    name: str,
+    measure: SizedMeasure,
+    names: Sequence[str],
+    *,
+    min_ratio: float,
+    alpha: float = ALPHA,
+    eligibility: Eligibility = ALL_KNOWN,
+    reference: int | None = None,
+) -> Gap:
+    """The highest ratio of two groups' rates of the bad result. A `reference` changes only the `clearest` pair."""
+    pairs = {name: eligibility.pairs(measure.value, measure.denominator)}
+    return HarmGap(
+        **vars(_judge(pairs, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference))
+    )
+
+
+def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
+    def at_level(_: str, level: float) -> np.ndarray:
+        ratio, lower, upper = pairwise_ratios(measure.value, *measure.limits(level))
+        return 1 - np.array([ratio.T, upper.T, lower.T])
+
+    return at_level
 
 
 def _judge(
@@ -158,6 +221,7 @@ def _judge(
     known: np.ndarray | bool,
     tolerance: float,
     alpha: float,
+    reference: int | None,
 ) -> Gap:
     """`excess(rate, level)[:, i, j]` is how far the group i is ahead of j, with its low and high limit.
 
@@ -166,7 +230,7 @@ def _judge(
     counted = sum(one.counted.sum() for one in pairs.values()) / 2
     small = sum(one.small.sum() for one in pairs.values()) / 2
     share = max(counted / (counted + small), LARGE_SHARE) if small else 1.0
-    spreads, compared = {}, {}
+    spreads, with_reference, compared = {}, {}, {}
     too_small, exceptions = np.zeros((2, len(names)), dtype=bool)
     for rate, one in pairs.items():
         shown = one.counted
@@ -178,18 +242,27 @@ def _judge(
                 shown = one.with_exceptions(found[1] > tolerance)
             if widest := _spread(np.where(shown, found, np.nan)):
                 spreads[rate] = widest
+            if reference is not None and (own := _spread(np.where(_with(reference, shown), found, np.nan))):
+                with_reference[rate] = own
         compared[rate] = tuple(compress(names, groups_in(shown)))
         few = known & one.few.diagonal()
         exceptions |= few & groups_in(shown & ~one.counted)
         too_small |= few
     gap = replace(
-        _widest(spreads, names, tolerance),
+        _widest(spreads, with_reference or spreads, names, tolerance),
         compared=compared,
         too_small=tuple(compress(names, too_small & ~exceptions)),
         exceptions=tuple(compress(names, exceptions)),
         two_large=all(one.large.any() for one in pairs.values()),
     )
     return gap if gap.two_large else gap.unsettled()
+
+
+def _with(reference: int, shown: np.ndarray) -> np.ndarray:
+    """The pairs of the reference with each group that is shown."""
+    chosen = np.arange(len(shown)) == reference
+    pairs = np.outer(chosen, groups_in(shown) & ~chosen)
+    return pairs | pairs.T
 
 
 def _spread(found: np.ndarray) -> Spread | None:
@@ -205,12 +278,15 @@ def _spread(found: np.ndarray) -> Spread | None:
     return Spread(float(excess.max()), low, float(upper.max()), size - 1 - from_end, lowest, clearest)
 
 
-def _widest(spreads: Mapping[str, Spread], names: Sequence[str], tolerance: float) -> Gap:
+def _widest(
+    spreads: Mapping[str, Spread], told: Mapping[str, Spread], names: Sequence[str], tolerance: float
+) -> Gap:
+    """The clearest pair is taken from those that may be `told`."""
     if not spreads:
         return Gap()
     rate, widest = max(spreads.items(), key=lambda item: item[1].gap)
-    surest_rate, surest = max(spreads.items(), key=lambda item: (item[1].low, item[1].gap))
-    low, high = surest.low, max(s.high for s in spreads.values())
+    surest_rate, surest = max(told.items(), key=lambda item: (item[1].low, item[1].gap))
+    low, high = max(s.low for s in spreads.values()), max(s.high for s in spreads.values())
     return Gap(
         Verdict.of(low, high, most=tolerance),
         widest.gap,
@@ -220,6 +296,7 @@ def _widest(spreads: Mapping[str, Spread], names: Sequence[str], tolerance: floa
         highest=names[widest.highest],
         lowest=names[widest.lowest],
         clearest=(surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]),
+        clearest_low=surest.low,
         tolerance=tolerance,
     )
 

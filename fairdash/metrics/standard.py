@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fairdash.criteria import Criterion
 from fairdash.data.wording import Phrases, phrases
 from fairdash.metrics.intervals import ALPHA
+from fairdash.metrics.unscored import Unscored
 from fairdash.settings import Settings
 
 
@@ -15,6 +16,7 @@ class Standard:
     `looks` is the number of audits whose intervals must hold together, such as one for each stratum.
     The people were `seen_in_training` if the model was trained on them, and have `selective_outcomes` if those are
     known only for the selected. Either withholds verdicts, for the whole and for every part of it.
+    `unscored` tells how much of each group is left out for want of a score, if anybody is.
     """
 
     tolerance: float = Settings.tolerance
@@ -28,6 +30,7 @@ class Standard:
     looks: int = 1
     seen_in_training: bool = False
     selective_outcomes: bool = False
+    unscored: tuple[Unscored, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, settings: Settings) -> "Standard":

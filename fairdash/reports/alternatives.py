@@ -10,6 +10,7 @@ from fairdash.criteria import Criterion
 from fairdash.errors import counted, listed
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.units import percent
 from fairdash.mitigation.alternatives.result import Alternatives
 from fairdash.notes import Kind, Note, by_severity
 from fairdash.reports.comparison import (
@@ -19,7 +20,7 @@ from fairdash.reports.comparison import (
     gap_sentence,
     worsened_sentence,
 )
-from fairdash.reports.figures import UNDEFINED, percent, points, rate_text, ratio_text
+from fairdash.reports.figures import UNDEFINED, points, rate_text, ratio_text
 
 USES = {
     AttributeUse.NEITHER: "Neither reads nor infers it",

@@ -2,9 +2,9 @@
 
 from fairdash.criteria import Criterion
 from fairdash.errors import listed
-from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit import MOST_GROWTH, Audit
 from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
-from fairdash.metrics.criteria import AmountGap, Gap, RatioGap, Verdict
+from fairdash.metrics.criteria import AmountGap, Gap, HarmGap, RatioGap, Verdict
 from fairdash.reports.figures import tolerance_text
 
 
@@ -14,7 +14,10 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         return _why_undefined(audit, criterion)
     if gap.verdict == Verdict.INCONCLUSIVE:
         return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
-    if isinstance(gap, RatioGap):
+    if isinstance(gap, HarmGap):
+        side = "above" if gap.verdict == Verdict.FAILS else "within"
+        sentences = [f"Even allowing for chance, the harm ratio is {side} {_limit(gap)}."]
+    elif isinstance(gap, RatioGap):
         ratio = "the lowest ratio is below" if gap.verdict == Verdict.FAILS else "every ratio is at least"
         sentences = [f"Even allowing for chance, {ratio} {_limit(gap)}."]
     else:
@@ -34,7 +37,7 @@ def kind_of_doubt(gap: Gap) -> str:
 
 def _limit(gap: Gap) -> str:
     if isinstance(gap, RatioGap):
-        return f"your limit of {1 - gap.tolerance:g}"
+        return f"your limit of {gap.limit:.3g}"
     return f"your tolerance of {_tolerance(gap)}"
 
 
@@ -53,6 +56,8 @@ def _why_undefined(audit: Audit, criterion: Criterion) -> str:
     if (audit.counted & [group.n > 0 for group in audit.groups]).sum() > 1:
         if criterion.needs_scores:
             return "No two groups have people with like scores."
+        if criterion.definition.of_bad_result:
+            return "Nobody in the groups compared gets the bad result, so there is no ratio."
         if criterion.definition.compared_by == "ratio":
             return "Nobody in the group to compare with gets the good result, so there is no ratio."
     return "Fewer than two groups can be measured."
@@ -61,6 +66,12 @@ def _why_undefined(audit: Audit, criterion: Criterion) -> str:
 def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     """Why a verdict is inconclusive, if not for want of people."""
     gap = audit.criteria[criterion]
+    if gap.unscored:
+        return (
+            f"Among the people measured, {criterion.words} is within {_limit(gap)}. But those left out of "
+            f"{listed(gap.unscored, limit=5)} for want of a {'value' if audit.numeric else 'score or decision'} "
+            "could change that."
+        )
     decisive = Verdict.of(gap.low or 0, gap.high or 0, most=gap.tolerance) != Verdict.INCONCLUSIVE
     if decisive and not gap.two_large:
         return (
@@ -87,15 +98,13 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
 def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
     gap, name = audit.criteria[criterion], criterion.words.capitalize()
     if isinstance(gap, RatioGap):
-        rest = (
-            f" (a ratio of {1 - gap.tolerance:g})" if gap.low else f", but a ratio may be below {_limit(gap)}"
-        )
+        rest = f" (a ratio of {gap.limit:.3g})" if gap.low else f", but a ratio may be beyond {_limit(gap)}"
     else:
         rest = f" of {_tolerance(gap)}" if gap.low else f", but the gap may exceed {_limit(gap)}"
     found = f"{name} shows {kind_of_doubt(gap)}{rest}."
     same, alike = audit.people_to_settle(criterion), None if gap.low else _people_if_alike(audit, gap)
     if same is None and alike is None:
-        return f"{found} It lies so near the limit that more people are unlikely to settle it."
+        return f"{found} Even a table ten times the size is unlikely to settle it."
     if same is None:
         return f"{found} If the groups are truly alike, {_about(alike)} more people would settle it."
     # With no clear difference, the measured gap may be all noise.
@@ -111,4 +120,5 @@ def _about(people: float | None) -> str:
 def _people_if_alike(audit: Audit, gap: Gap) -> float | None:
     """How many more would shrink the interval's upper arm, which falls as the root of the people, to the limit."""
     arm = (gap.high or 0) - (gap.gap or 0)
-    return audit.people * ((arm / gap.tolerance) ** 2 - 1) if arm > gap.tolerance > 0 else None
+    growth = (arm / gap.tolerance) ** 2 - 1 if gap.tolerance > 0 else 0
+    return audit.people * growth if 0 < growth <= MOST_GROWTH else None

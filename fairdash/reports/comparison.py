@@ -17,8 +17,9 @@ from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
+from fairdash.metrics.units import percent
 from fairdash.notes import Kind, Note
-from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
+from fairdash.reports.figures import UNDEFINED, gap_text, points
 from fairdash.reports.tables import with_columns
 
 

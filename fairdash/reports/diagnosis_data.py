@@ -11,7 +11,8 @@ from fairdash.diagnosis.representation import ByGroup, Presence
 from fairdash.errors import counted, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
-from fairdash.reports.figures import gap_text, mean_text, percent, rate_text, tolerance_text
+from fairdash.metrics.units import per_people, percent
+from fairdash.reports.figures import gap_text, mean_text, rate_text, tolerance_text
 
 
 def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
@@ -29,10 +30,9 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
         return (
             f"Before any model, the average {words.outcome} is {first} in “{high}” and {second} in “{low}”."
         )
-    return (
-        f"Before any model, {100 * above:.0f} of every 100 {words.people} in “{high}” {words.outcome}, and "
-        f"{100 * below:.0f} in “{low}”."
-    )
+    every, most, fewest = per_people(above, below)
+    return (f"Before any model, {most} of every {every} {words.people} in “{high}” {words.outcome}, and "
+     f"{fewest} in “{low}”.")
 
 
 def base_rate_finding(base: ByGroup | None, *, numeric: bool = False) -> str:

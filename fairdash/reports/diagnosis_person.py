@@ -14,7 +14,8 @@ from fairdash.diagnosis.flipping import Flips
 from fairdash.diagnosis.person import Neighbour, Person, Result, row_numbers, trained_on
 from fairdash.errors import counted, listed
 from fairdash.metrics.decisions import chances
-from fairdash.reports.figures import amount, percent, rate_text
+from fairdash.metrics.units import percent
+from fairdash.reports.figures import amount, rate_text
 
 
 def decision_text(chance: float, words: Phrases) -> str:

@@ -14,17 +14,9 @@ from fairdash.glossary import GLOSSARY
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.units import percent
 from fairdash.reports.comparison import accuracy_sentence, basis_sentence, gap_sentence
-from fairdash.reports.figures import (
-    UNDEFINED,
-    amount,
-    amount_text,
-    gap_text,
-    percent,
-    points,
-    rate_text,
-    ratio_text,
-)
+from fairdash.reports.figures import UNDEFINED, amount, amount_text, gap_text, points, rate_text, ratio_text
 from fairdash.settings import Criterion
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))

@@ -8,7 +8,8 @@ from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.errors import counted
-from fairdash.reports.figures import percent, rate_text
+from fairdash.metrics.units import percent
+from fairdash.reports.figures import rate_text
 
 
 def harm_name(harm: Harm, words: Phrases, *, adverse: bool) -> str:

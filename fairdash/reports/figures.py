@@ -1,12 +1,8 @@
 """Numbers as text, the same way everywhere."""
 
-from fairdash.metrics.criteria import AmountGap, Gap, RatioGap
+from fairdash.metrics.criteria import AmountGap, Gap, HarmGap, RatioGap
 from fairdash.metrics.rates import Estimate, Mean
-from fairdash.metrics.units import UNDEFINED, amount, amount_text, amounts, mean_text
-
-
-def percent(share: float | None) -> str:
-    return UNDEFINED if share is None else f"{share:.1%}"
+from fairdash.metrics.units import UNDEFINED, amount, amount_text, amounts, mean_text, percent, share_decimals
 
 
 def points(gap: float | None) -> str:
@@ -28,7 +24,8 @@ def rate_text(rate: Estimate) -> str:
         return amount_text(rate)
     if rate.value is None or rate.low is None or rate.high is None:
         return UNDEFINED
-    return f"{rate.value:.1%} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"
+    low, high = (f"{100 * end:.{share_decimals(rate.value)}f}" for end in (rate.low, rate.high))
+    return f"{percent(rate.value)} ({low} to {high})"
 
 
 def ratio_text(ratio: Estimate) -> str:
@@ -59,7 +56,9 @@ def difference_text(difference: Estimate, *, numeric: bool = False) -> str:
 def gap_figure(gap: Gap) -> str:
     """`17.0 points`, or for four fifths `ratio 0.863`."""
     if isinstance(gap, AmountGap):
-        return amounts(gap.gap or 0, gap.low or 0, gap.high or 0)[0]
+        return _gap_amounts(gap)[0]
+    if isinstance(gap, HarmGap) and gap.gap is not None:
+        return "no ratio" if gap.ratio is None else f"ratio {gap.ratio:,.2f}"
     return (
         f"ratio {gap.ratio:.3f}" if isinstance(gap, RatioGap) and gap.ratio is not None else points(gap.gap)
     )
@@ -69,10 +68,18 @@ def gap_interval(gap: Gap) -> str:
     if gap.low is None or gap.high is None:
         return UNDEFINED
     if isinstance(gap, AmountGap):
-        return " to ".join(amounts(gap.gap or 0, gap.low, gap.high)[1:])
+        return " to ".join(_gap_amounts(gap)[1:])
+    if isinstance(gap, HarmGap):
+        low, high = gap.ratio_limits
+        return f"at least {low:,.2f}" if high is None else f"{low:,.2f} to {high:,.2f}"
     if isinstance(gap, RatioGap):
         return f"{1 - gap.high:.2f} to {1 - gap.low:.2f}"
     return f"{100 * gap.low:.1f} to {100 * gap.high:.1f}"
+
+
+def _gap_amounts(gap: Gap) -> list[str]:
+    """A wide interval must not round the gap away, since it is read against the tolerance."""
+    return amounts(gap.gap or 0, gap.low or 0, gap.high or 0, detail=max(gap.gap or 0, gap.tolerance))
 
 
 def gap_text(gap: Gap) -> str:

@@ -8,11 +8,12 @@ from fairdash.data.wording import Phrases, capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.calibration import HALVES
 from fairdash.metrics.cautions import all_alike
-from fairdash.metrics.criteria import Gap, RatioGap, Verdict
+from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.metrics.units import per_people, percent
 from fairdash.reports import amounts
 from fairdash.reports.certainty import how_sure
-from fairdash.reports.figures import gap_text, percent, value_text
+from fairdash.reports.figures import gap_text, value_text
 from fairdash.reports.reference import left_out_finding
 
 _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
@@ -27,12 +28,17 @@ def main_criterion(audit: Audit) -> Criterion:
 
 
 def leading_criterion(audit: Audit) -> Criterion:
-    """As `main_criterion`, but among all criteria. Four fifths leads where it fails and no core criterion does."""
+    """As `main_criterion`, but among all criteria. A failing ratio leads where no core criterion fails."""
     if (chosen := audit.standard.lead_with) and audit.judges(chosen):
         return chosen
-    main, fifths = main_criterion(audit), Criterion.FOUR_FIFTHS
-    overtaken = audit.criteria[main].verdict != Verdict.FAILS == audit.criteria[fifths].verdict
-    return fifths if overtaken else main
+    main = main_criterion(audit)
+    failing = (c for c in (main, *telling_ratios(audit)) if audit.criteria[c].verdict == Verdict.FAILS)
+    return next(failing, main)
+
+
+def telling_ratios(audit: Audit) -> tuple[Criterion, ...]:
+    """The ratios that can show what a gap in points hides."""
+    return Criterion.FOUR_FIFTHS, *[Criterion.HARM_RATIO] * audit.bad_result_is_rare
 
 
 def leading_rate(audit: Audit) -> str:
@@ -44,7 +50,7 @@ def leading_rate(audit: Audit) -> str:
 
 
 def in_people(audit: Audit, criterion: Criterion) -> str:
-    """The criterion's surest difference, per 100 people. The widest may be one small group's luck."""
+    """The criterion's surest difference, in a round number of people. The widest may be one small group's luck."""
     gap = audit.criteria[criterion]
     if audit.treats_all_alike and not criterion.needs_scores:
         return f"{all_alike(audit)}."
@@ -59,10 +65,10 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
         return _ratio_in_people(audit, gap)
     if rate in HALVES or rate == "precision":
         return _outcomes_in_people(audit, gap)
-    high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in names)
+    every, high, low = per_people(*(audit.group(name).rates[rate].value or 0 for name in names))
     words = audit.standard.words
     return (
-        f"Of every 100 {words.among(rate)}, {high} {words.were_selected} in “{names[0]}” and {low} in "
+        f"Of every {every} {words.among(rate)}, {high} {words.were_selected} in “{names[0]}” and {low} in "
         f"“{names[1]}”."
     )
 
@@ -70,12 +76,13 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
 def _ratio_in_people(audit: Audit, gap: RatioGap) -> str:
     assert gap.clearest is not None
     words, (_, above, below) = audit.standard.words, gap.clearest
-    # With a decimal for small figures, since a ratio matters most where few get the good result.
-    low, high = (
-        f"{n:.2g}" if n < 10 else f"{n:.0f}" for n in (100 * _benefit(audit, name) for name in (below, above))
-    )
+    if isinstance(gap, HarmGap):
+        every, high, low = per_people(*(_harm(audit, name) for name in (above, below)))
+        bad = words.were_selected if audit.adverse else words.were_not_selected
+        return f"{high} and {low} of every {every} {words.people} {bad}, in “{above}” and in “{below}”."
+    every, low, high = per_people(*(_benefit(audit, name) for name in (below, above)))
     return (
-        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every 100 {words.people}, {low} "
+        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every {every} {words.people}, {low} "
         f"{words.were_not_selected if audit.adverse else words.were_selected} in “{below}” and {high} in “{above}”."
     )
 
@@ -85,13 +92,17 @@ def _benefit(audit: Audit, name: str | None) -> float:
     return 1 - selected if audit.adverse else selected
 
 
+def _harm(audit: Audit, name: str | None) -> float:
+    return 1 - _benefit(audit, name)
+
+
 def _outcomes_in_people(audit: Audit, gap: Gap) -> str:
     assert gap.clearest is not None
     words, (rate, above, below) = audit.standard.words, gap.clearest
     if rate == "precision":
-        high, low = (round(100 * (audit.group(name).rates[rate].value or 0)) for name in (above, below))
+        every, high, low = per_people(*(audit.group(name).rates[rate].value or 0 for name in (above, below)))
         return (
-            f"Of every 100 {words.people} who {words.were_selected}, {high} {words.outcome} in “{above}” "
+            f"Of every {every} {words.people} who {words.were_selected}, {high} {words.outcome} in “{above}” "
             f"and {low} in “{below}”."
         )
     return (
@@ -116,10 +127,10 @@ def worse_off(audit: Audit) -> str:
     if rate in HALVES:
         above, below = gap.highest or above, gap.lowest or below
     # More good outcomes at the same score or decision mean that the group had to clear a higher bar.
-    higher_is_worse = not isinstance(gap, RatioGap) and audit.adverse != (
-        rate in HALVES or rate == "precision"
-    )
-    how = "are" if gap.verdict == Verdict.FAILS else "may be"
+    higher_is_worse = audit.adverse != (rate in HALVES or rate == "precision")
+    if isinstance(gap, RatioGap):
+        higher_is_worse = isinstance(gap, HarmGap)
+    how = "are" if gap.verdict == Verdict.FAILS and gap.clearest_low > 0 else "may be"
     return (
         f"{capital(audit.standard.words.people)} in “{above if higher_is_worse else below}” {how} worse off."
     )
@@ -128,7 +139,7 @@ def worse_off(audit: Audit) -> str:
 def explanation(audit: Audit) -> str:
     """How sure the headline is, and the failures that it must not hide."""
     criterion, fifths = leading_criterion(audit), audit.criteria[Criterion.FOUR_FIFTHS]
-    sentences = [how_sure(audit, criterion)]
+    sentences = [how_sure(audit, criterion), _apart_from_reference(audit, audit.criteria[criterion])]
     if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
         _, above, below = fifths.clearest
         said = criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio
@@ -136,13 +147,34 @@ def explanation(audit: Audit) -> str:
             f"{'' if said else 'Four fifths fails: '}“{below}” gets the good result "
             f"{_benefit(audit, below) / _benefit(audit, above):.2f} times as often as “{above}”."
         )
+    if (
+        Criterion.HARM_RATIO in telling_ratios(audit)
+        and audit.criteria[Criterion.HARM_RATIO].verdict == Verdict.FAILS
+    ):
+        sentences.append(_harm_finding(audit, leads=criterion == Criterion.HARM_RATIO))
     return " ".join(filter(None, [*sentences, left_out_finding(audit)]))
+
+
+def _apart_from_reference(audit: Audit, gap: Gap) -> str:
+    """The headline compares with a chosen reference, which need not be at either end of the gap."""
+    if audit.standard.reference is None or gap.clearest is None or gap.rate in HALVES:
+        return ""
+    if {gap.highest, gap.lowest} == set(gap.clearest[1:]):
+        return ""
+    return f"The widest gap is between “{gap.highest}” and “{gap.lowest}”."
+
+
+def _harm_finding(audit: Audit, *, leads: bool) -> str:
+    _, above, below = audit.criteria[Criterion.HARM_RATIO].clearest or ("", "", "")
+    high, low = _harm(audit, above), _harm(audit, below)
+    often = f"{high / low:,.1f} times as often as “{below}”" if low else f"and nobody in “{below}” does"
+    return f"{'' if leads else 'The harm ratio fails: '}“{above}” gets the bad result {often}."
 
 
 def what_is_compared(gap: Gap, words: Phrases) -> str:
     """The line under a gap's figure."""
     if isinstance(gap, RatioGap):
-        return f"in the good result; your limit is {1 - gap.tolerance:g}"
+        return f"in the {'bad' if isinstance(gap, HarmGap) else 'good'} result; your limit is {gap.limit:.3g}"
     if gap.rate in HALVES:
         return "gap in outcomes at the same score"
     return f"gap in the {words.share(gap.rate or '')}"
@@ -158,6 +190,9 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
             f"Lowest: {gap.lowest}",
             f"Widest among the {_SCORES[gap.rate]} scores",
         )
+    if isinstance(gap, HarmGap):
+        ends = ("Highest", gap.highest), ("Lowest", gap.lowest)
+        return tuple(f"{end}: {name}, {percent(_harm(audit, name))}" for end, name in ends)
     if isinstance(gap, RatioGap):
         ends = ("Compared with", gap.highest), ("Lowest", gap.lowest)
         return tuple(f"{end}: {name}, {percent(_benefit(audit, name))}" for end, name in ends)
@@ -176,7 +211,7 @@ def why_this_pair(audit: Audit) -> str:
     same = gap.clearest is None or gap.rate in HALVES or gap.clearest == (gap.rate, gap.highest, gap.lowest)
     return (
         ""
-        if same
+        if same or audit.standard.reference is not None
         else "These two groups differ most clearly. The cards give the widest gap, which is less sure."
     )
 

@@ -6,7 +6,7 @@ import pandas as pd
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import defined
-from fairdash.reports.figures import percent
+from fairdash.metrics.units import percent
 
 _ROWS_ALONG = (1, 3, 5, 10, 20, 50, 100, *(10**power for power in range(3, 10)))
 

@@ -10,6 +10,7 @@ from fairdash.errors import counted, listed
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.probes import CHANCE
 from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
@@ -24,7 +25,7 @@ from fairdash.reports.comparison import (
     gap_sentence,
     worsened_sentence,
 )
-from fairdash.reports.figures import UNDEFINED, gap_interval, percent, points
+from fairdash.reports.figures import UNDEFINED, gap_interval, points
 from fairdash.settings import Criterion
 
 METHODS = {

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from fairdash.data.guessed_roles import guessed_roles
 
 from fairdash.data.demos import DEMOS
-from fairdash.data.guessed_roles import guessed_roles
 from fairdash.data.guessing import guess_settings
 from fairdash.data.result_kind import ResultKind, as_kind, guess_kind
 from fairdash.settings import Settings

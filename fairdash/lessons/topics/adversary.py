@@ -16,11 +16,12 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene, Work
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.probes import CHANCE, Portrait, probe
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.models.network import Network
-from fairdash.reports.figures import gap_text, percent, rate_text
+from fairdash.reports.figures import gap_text, rate_text
 from fairdash.settings import Criterion
 
 _STRENGTHS = (0.1, 0.5, 2.0, 8.0)

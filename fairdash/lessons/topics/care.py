@@ -14,8 +14,9 @@ from fairdash.data.demos import DEMOS
 from fairdash.lessons.common import percents
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene
 from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.units import percent
 from fairdash.reports.amounts import same_prediction_finding
-from fairdash.reports.figures import gap_text, percent
+from fairdash.reports.figures import gap_text
 from fairdash.settings import Wording
 
 _PROGRAMME = 0.1

@@ -25,9 +25,10 @@ from fairdash.lessons.common import (
 from fairdash.lessons.lesson import Control, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import threshold_selecting
+from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import threshold_text
-from fairdash.reports.figures import gap_text, percent
+from fairdash.reports.figures import gap_text
 from fairdash.settings import Costs, Criterion
 
 

@@ -8,7 +8,8 @@ from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.lessons.common import row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
-from fairdash.reports.figures import gap_text, percent
+from fairdash.metrics.units import percent
+from fairdash.reports.figures import gap_text
 from fairdash.settings import Criterion, Settings
 
 # For each sex and each value of a second column: the applicants, and how many of them were selected.

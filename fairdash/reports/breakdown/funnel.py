@@ -8,6 +8,7 @@ from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.metrics.breakdown.funnel import Funnel
 from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.units import per_people
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table, rates_in, with_verdict
 from fairdash.reports.figures import gap_text
 
@@ -23,10 +24,8 @@ def start_to_end_finding(funnel: Funnel) -> str:
         rates_in(funnel.whole, _PARITY, "selection_rate"),
         funnel.whole.audit.standard.words.people,
     )
-    high, low = (f"{100 * (rates[name].value or 0):.1f}" for name in (ahead, behind))
-    return (
-        f"Of every 100 {people} who finished, {high} passed every stage in “{ahead}” and {low} in “{behind}”."
-    )
+    every, high, low = per_people(*(rates[name].value or 0 for name in (ahead, behind)))
+    return f"Of every {every} {people} who finished, {high} passed every stage in “{ahead}” and {low} in “{behind}”."
 
 
 def contribution_finding(funnel: Funnel) -> str:

@@ -13,7 +13,7 @@ from fairdash.metrics.breakdown.pooling import Pooled
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.rates import Rate
 from fairdash.reports.figures import gap_text, rate_text
-from fairdash.reports.findings import in_people
+from fairdash.reports.findings import in_people, telling_ratios
 from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
 
 NOBODY = "nobody"
@@ -84,7 +84,7 @@ def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
 def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
     """What looking at one criterion would hide."""
     seen = set(with_verdict(parts, criterion, Verdict.FAILS))
-    usual = (*parts[0].audit.core, Criterion.FOUR_FIFTHS)
+    usual = (*parts[0].audit.core, *telling_ratios(parts[0].audit))
     found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in usual}
     by_place: dict[str, list[str]] = {}
     for other, names in found.items():
@@ -94,10 +94,10 @@ def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
 
 
 def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str]) -> str:
-    """The gap overall and among like people. Four fifths is pooled as the gap in selection."""
+    """The gap overall and among like people. A ratio is pooled as the gap in selection."""
     if criterion.needs_scores:
         return ""
-    if criterion == Criterion.FOUR_FIFTHS:
+    if criterion.definition.compared_by == "ratio":
         criterion = Criterion.DEMOGRAPHIC_PARITY
     overall, gap, factor = Part((), "", pooled.whole).gap(criterion), pooled.gap(criterion), listed(columns)
     if gap.gap is None or overall.clearest is None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.views import audit_by
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
 from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.main_finding import attributes_table
 from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
 from fairdash.reports.reference import (
     controls_finding,
@@ -21,13 +21,6 @@ from fairdash.reports.reference import (
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
-def audits_by_attribute(analysis: Analysis) -> tuple[Audit, ...]:
-    """The same people and decisions by each attribute alone, then by all together. With one, only that."""
-    columns = analysis.tally.columns
-    alone = [audit_by(analysis, [column]) for column in columns] if len(columns) > 1 else []
-    return (*alone, analysis.audit)
-
-
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
     rate = leading_rate(audit)
@@ -37,6 +30,11 @@ def finding_chart(audit: Audit) -> Chart:
         audit.tally.names,
         [group.rates[rate] for group in audit.groups],
     )
+
+
+def attributes_blocks(audit: Audit) -> Iterator[Block]:
+    if audit.attributes:
+        yield Table("Each attribute alone, and their crossing", attributes_table(audit))
 
 
 def results_blocks(audit: Audit) -> Iterator[Block]:

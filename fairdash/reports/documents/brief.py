@@ -6,16 +6,17 @@ from dataclasses import replace
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.views import strata_of
 from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.criteria import Gap, RatioGap
+from fairdash.metrics.criteria import Gap, HarmGap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.comparison import gap_cell
-from fairdash.reports.documents.attributes import finding_chart
+from fairdash.reports.documents.attributes import attributes_blocks, finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.options import (
     SIDE_BY_SIDE,
@@ -28,13 +29,11 @@ from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Fa
 from fairdash.reports.documents.questions import answers
 from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.findings import (
-    explanation,
-    headline,
     leading_criterion,
     meaning_of_positive,
     which_analysis,
-    worse_off,
 )
+from fairdash.reports.main_finding import main_finding
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.story import story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
@@ -60,20 +59,25 @@ def brief(analysis: Analysis) -> Document:
 
 
 def _finding(analysis: Analysis) -> Iterator[Block]:
-    audit = analysis.audit
-    yield Text(f"{worse_off(audit)} {headline(audit)}".strip(), "lead")
+    found = main_finding(analysis.audit, strata_of(analysis))
+    audit = found.audit
+    yield Text(found.lead, "lead")
     top = f"{top_finding(audit)} " if analysis.ranking else ""
-    yield Text(f"{top}{explanation(audit)} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
+    yield Text(f"{top}{found.context} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
-    shown = dict.fromkeys((*audit.core, leading_criterion(audit)))
-    yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown if audit.criteria[c].gap is not None})
-    if audit.same_prediction and len(audit.groups) > 1:
-        yield Text(same_prediction_finding(audit))
+    if analysis.audit.attributes:
+        yield from attributes_blocks(analysis.audit)
+    else:
+        shown = (c for c in (*audit.core, leading_criterion(audit)) if audit.criteria[c].gap is not None)
+        yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown})
+    if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
+        yield Text(same_prediction_finding(analysis.audit))
 
 
 def _criterion(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
-    figure = f"{'Lowest' if isinstance(gap, RatioGap) else 'Gap of'} {gap_cell(audit, criterion)}"
+    which = "Highest" if isinstance(gap, HarmGap) else "Lowest" if isinstance(gap, RatioGap) else "Gap of"
+    figure = f"{which} {gap_cell(audit, criterion)}"
     if audit.numeric:
         return f"{figure}. {_luck(audit, gap)}It compares the {audit.standard.words.share(criterion)}."
     asks = "asks" if criterion.needs_scores else "asks that"

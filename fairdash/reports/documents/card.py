@@ -17,9 +17,10 @@ from fairdash.language.results import Result
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
+from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.policy import AS_DECIDED
-from fairdash.reports.documents.attributes import audits_by_attribute, ranking_blocks, results_blocks
+from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.licences import identifier, licence_metadata
@@ -41,9 +42,10 @@ def model_card(
     retraining: Retraining | None = None,
     language: Sequence[Sequence[Result]] = (),
 ) -> Document:
-    """`retraining` is the latest retrain on this data, and `language` holds runs of language benchmarks."""
-    given, audits = answers(analysis.card), audits_by_attribute(analysis)
-    options = compare(analysis, analysis.options)
+    """Of the system in use. `retraining` is the latest retrain, and `language` has runs of language benchmarks."""
+    options, saved = compare(analysis, analysis.options), Saved.of(analysis)
+    analysis = analysis.trying(None)
+    given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
     remedies = (*option_blocks(options), *search_blocks(analysis.searches), *retrain_blocks(retraining))
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
@@ -73,7 +75,7 @@ def model_card(
         f"Model card: {name}",
         which_analysis(analysis),
         sections,
-        Saved.of(analysis),
+        saved,
         results,
         metadata,
     )
@@ -172,7 +174,7 @@ def _training(analysis: Analysis) -> Iterator[Block]:
 def _people_table(title: str, audit: Audit) -> Table:
     outcome = "mean_outcome" if audit.numeric else "base_rate"
     rows = [
-        {"Group": group.name, "People": f"{group.n:,.0f}", "Share": f"{group.n / audit.people:.1%}"}
+        {"Group": group.name, "People": f"{group.n:,.0f}", "Share": percent(group.n / audit.people)}
         | ({GLOSSARY[outcome].title: rate_text(group.rates[outcome])} if audit.tally.labelled else {})
         for group in audit.groups
     ]

@@ -15,7 +15,6 @@ from fairdash.metrics.audit import flatten
 from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact, impact_table
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import Policy, threshold_text
-from fairdash.reports.documents.attributes import audits_by_attribute
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
 from fairdash.reports.figures import rate_text, ratio_text
@@ -40,17 +39,17 @@ _METHOD = (
 
 
 def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
-    """Selection rates, or with `scoring_rate` the shares above the median score."""
+    """The selection rates of the system in use, or with `scoring_rate` the shares above the median score."""
     analysis.require_decisions("A table of adverse impact")
-    if not scoring_rate and (analysis.tried is None or analysis.settings.explore):
+    if not scoring_rate:
         analysis.require_cut_off("A table of adverse impact")
-    saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis)
+    saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis.trying(None))
     about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
     if scoring_rate:
         analysis = replace(analysis, tried=analysis.rethresholded(above_median(analysis)))
     columns = analysis.tally.columns
     pairs = [audit_by(analysis, pair) for pair in combinations(columns, 2) if len(columns) > 2]
-    audits = (*audits_by_attribute(analysis), *pairs)
+    audits = (*analysis.audit.attributes, analysis.audit, *pairs)
     tables = [impact_table(audit, exclude_small=exclude_small) for audit in audits]
     rate, got = RATE_NAMES[scoring_rate]
     about = (

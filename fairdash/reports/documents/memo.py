@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
+from fairdash.analysis.views import strata_of
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.reports.documents.attributes import (
+    attributes_blocks,
     controls_blocks,
     finding_chart,
     ranking_blocks,
@@ -27,7 +29,8 @@ from fairdash.reports.documents.questions import (
 )
 from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
 from fairdash.reports.figures import tolerance_text
-from fairdash.reports.findings import explanation, headline, meaning_of_positive, two_ratios, which_analysis
+from fairdash.reports.findings import meaning_of_positive, two_ratios, which_analysis
+from fairdash.reports.main_finding import main_finding
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
@@ -72,8 +75,9 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
 def _baseline(analysis: Analysis) -> Iterator[Block]:
     audit = analysis.audit
     ratio = "" if audit.numeric else f", and a ratio of {audit.standard.min_ratio:g}"
-    yield Text(headline(audit), "lead")
-    yield Text(explanation(audit))
+    found = main_finding(audit, strata_of(analysis))
+    yield Text(found.lead, "lead")
+    yield Text(found.context)
     yield Facts(
         {
             "System in use": analysis.baseline.title,
@@ -82,7 +86,8 @@ def _baseline(analysis: Analysis) -> Iterator[Block]:
             "Limits": f"A gap of {tolerance_text(audit.tolerance, numeric=audit.numeric)}{ratio}",
         }
     )
-    yield finding_chart(audit)
+    yield finding_chart(found.audit)
+    yield from attributes_blocks(audit)
     yield Table("Criteria", criteria_table(audit))
     yield Table(
         f"{'Means' if audit.numeric else 'Rates'}, with 95% intervals",

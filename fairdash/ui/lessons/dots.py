@@ -8,6 +8,7 @@ import streamlit as st
 from fairdash.charts.theme import colour
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.rates import Estimate, Rate
+from fairdash.metrics.units import percent
 from fairdash.reports.drawing.pictures import hundred_dots
 
 STYLE = Path(__file__).with_name("lessons.css")
@@ -30,7 +31,7 @@ def _row(row: Row, groups: tuple[str, ...]) -> str:
 
 def _cell(group: str, share: Estimate, ink: str) -> str:
     filled = round(100 * (share.value or 0))
-    figure = "undefined" if share.value is None else str(filled)
+    figure = percent(share.value, 0).removesuffix("%")
     interval = (
         ""
         if share.low is None or share.high is None

@@ -8,6 +8,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare
+from fairdash.analysis.views import strata_of
 from fairdash.charts.amounts import outcome_by_prediction, spreads
 from fairdash.charts.effects import gains_and_losses, options_on_curve
 from fairdash.charts.groups import rate_by_group
@@ -15,7 +16,8 @@ from fairdash.reports import comparison as changes
 from fairdash.reports import story
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.documents.trade_off import trade_off_chart
-from fairdash.reports.findings import explanation, headline, in_people, leading_rate, worse_off
+from fairdash.reports.findings import in_people, leading_rate
+from fairdash.reports.main_finding import main_finding
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.ui import blocks, candidates, inputs, state
@@ -50,9 +52,11 @@ def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
 
 
 def found(analysis: Analysis) -> None:
-    audit = analysis.trying(None).audit
-    lead(f"{worse_off(audit)} {headline(audit)}".strip())
-    st.markdown(md(explanation(audit)))
+    today = analysis.trying(None)
+    finding = main_finding(today.audit, strata_of(today))
+    audit = finding.audit
+    lead(finding.lead)
+    st.markdown(md(finding.context))
     _chart(
         rate_by_group(audit, leading_rate(audit)),
         "The rate behind the finding, by group",

@@ -1,0 +1,75 @@
+"""The audited people in other groups, and above all by each protected attribute alone."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fairdash.analysis.judging import Judged
+from fairdash.analysis.scoring import Scoring
+from fairdash.data.dataset import Dataset
+from fairdash.data.groups import Groups, group_names, make_groups
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.controls import Controls
+from fairdash.metrics.decisions import decided
+from fairdash.metrics.standard import Standard
+from fairdash.metrics.tally import Tally
+from fairdash.metrics.unscored import unscored_by_group
+from fairdash.policy import AS_DECIDED, Policy
+from fairdash.settings import Settings
+
+
+def groups_of(data: Dataset, settings: Settings, columns: Sequence[str]) -> Groups:
+    """The bands that the analysis chose for its own groups are kept."""
+    bins = settings.bins | data.groups.bins
+    return make_groups(data.frame, replace(settings, protected=tuple(columns), bins=bins), data.counts)
+
+
+def _regrouped(data: Dataset, settings: Settings, columns: Sequence[str]) -> Dataset:
+    return replace(data, groups=groups_of(data, settings, columns))
+
+
+def regrouped_tally(
+    result: Judged, settings: Settings, columns: Sequence[str], policy: Policy | None
+) -> Tally:
+    """By these columns, with the scores, or given a `policy` with its decisions in their place."""
+
+    def counted(people: Dataset) -> Tally:
+        data = people if policy is None else decided(people, policy)
+        return replace(Tally.of(_regrouped(data, settings, columns)), rows=people.rows)
+
+    everyone = result.with_unknown
+    with_unknown = None if everyone is None else counted(everyone)
+    return replace(counted(result.rows), rows=result.tally.rows, with_unknown=with_unknown)
+
+
+def regrouped_standard(whole: Audit, scoring: Scoring, settings: Settings, tally: Tally) -> Standard:
+    """The whole's standard for the groups of this tally. A reference of "White · Male" is "White" by race."""
+    standard, reference = whole.standard, None
+    if standard.reference is not None and whole.reference and {*tally.columns} <= {*whole.tally.columns}:
+        chosen = dict(zip(whole.tally.columns, whole.reference.key, strict=True))
+        key = tuple(chosen[name] for name in tally.columns)
+        reference = (
+            group_names(tally.columns, tally.keys)[tally.keys.index(key)] if key in tally.keys else None
+        )
+    if standard.unscored:
+        everyone = _regrouped(scoring.people.everyone, settings, tally.columns)
+        standard = replace(standard, unscored=unscored_by_group(everyone, scoring.lacks_score))
+    return replace(standard, reference=reference)
+
+
+def each_attribute(result: Judged, settings: Settings, whole: Audit) -> tuple[Audit, ...]:
+    """The whole's people and decisions by each of its attributes. The verdicts allow for how many there are."""
+    columns, policy, memo = whole.tally.columns, whole.policy, result.tally.memo
+
+    def alone(column: str) -> Audit:
+        if policy.uses_groups:
+            tally = regrouped_tally(result, settings, [column], policy)
+        elif (tally := memo.get(("attribute", column))) is None:  # type: ignore[assignment]
+            tally = memo["attribute", column] = regrouped_tally(result, settings, [column], None)
+        standard = regrouped_standard(whole, result.scoring, settings, tally).shared_among(len(columns))
+        audit = Audit.of(tally, AS_DECIDED if policy.uses_groups else policy, standard)
+        controls = None
+        if whole.controls and not policy.uses_groups:
+            controls = Controls.of(_regrouped(result.decided_rows, settings, [column]), settings)
+        return replace(audit, policy=policy, basis=whole.basis, notes=whole.notes, controls=controls)
+
+    return tuple(map(alone, columns))

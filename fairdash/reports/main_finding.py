@@ -1,0 +1,93 @@
+"""What to say first: the worst clear finding anywhere in what was set up, and each attribute's own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from fairdash.criteria import Criterion
+from fairdash.data.wording import capital
+from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.metrics.looks import Look, looks_at
+from fairdash.metrics.strata import Stratified
+from fairdash.reports.breakdown.summary import sentences
+from fairdash.reports.figures import gap_text
+from fairdash.reports.findings import explanation, headline, leading_criterion, worse_off
+
+
+@dataclass(frozen=True, eq=False)
+class MainFinding:
+    """The `lead`, the `context` that follows it, and the `audit` whose figures are shown with them."""
+
+    lead: str
+    context: str
+    audit: Audit
+
+
+def leading_gap(audit: Audit) -> Gap:
+    return audit.criteria[leading_criterion(audit)]
+
+
+def _severity(audit: Audit) -> tuple[bool, bool, bool, float, float]:
+    """Failures first. Among those a gap in points comes before a ratio, as within one audit."""
+    gap, criterion = leading_gap(audit), leading_criterion(audit)
+    failing, doubtful = (gap.verdict == verdict for verdict in (Verdict.FAILS, Verdict.INCONCLUSIVE))
+    return failing, doubtful, criterion in audit.core, gap.low or 0, gap.gap or 0
+
+
+def first_shown(whole: Audit) -> Audit:
+    """Crossed groups are small, so with several attributes it is the one that fares worst alone."""
+    return max(whole.attributes, key=_severity, default=whole)
+
+
+def worst_failure(whole: Audit, strata: Stratified | None = None) -> Look | None:
+    failing = (
+        look
+        for look in looks_at(whole, strata)
+        if look.gap(leading_criterion(look.audit)).verdict == Verdict.FAILS
+    )
+    return max(failing, key=lambda look: _severity(look.audit), default=None)
+
+
+def main_finding(whole: Audit, strata: Stratified | None = None, shown: Audit | None = None) -> MainFinding:
+    """It is about the `shown` audit, unless that has no clear failure and another look has."""
+    shown, worst = shown or first_shown(whole), worst_failure(whole, strata)
+    own = sentences(worse_off(shown), headline(shown))
+    if worst is None or worst.audit is shown:
+        return MainFinding(own, explanation(shown), shown)
+    there = f"{capital(worst.where)}, {_continued(sentences(worse_off(worst.audit), headline(worst.audit)))}"
+    if leading_gap(shown).verdict == Verdict.FAILS:
+        wider = f"The widest clear gap is {worst.where}: {_continued(headline(worst.audit))}"
+        return MainFinding(own, sentences(explanation(shown), wider), shown)
+    here = f"By {' and '.join(shown.tally.columns)}" if whole.attributes else "Taking everyone together"
+    return MainFinding(there, f"{here}, {_continued(headline(shown))} {explanation(shown)}", shown)
+
+
+def _continued(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
+
+
+def groupings(whole: Audit) -> dict[str, Audit]:
+    """Each attribute alone and then their crossing, by name."""
+    return {" \N{MULTIPLICATION SIGN} ".join(one.tally.columns): one for one in (*whole.attributes, whole)}
+
+
+def attributes_table(whole: Audit) -> pd.DataFrame:
+    """The criterion that leads for each attribute, and for the crossing."""
+
+    def rows() -> Iterator[dict[str, str]]:
+        for name, audit in groupings(whole).items():
+            criterion: Criterion = leading_criterion(audit)
+            gap = audit.criteria[criterion]
+            yield {
+                "Groups by": name,
+                "Criterion": GLOSSARY[criterion].title,
+                "Gap (95% interval)": gap_text(gap),
+                "Verdict": gap.verdict.value,
+                "Highest": gap.highest or "",
+                "Lowest": gap.lowest or "",
+            }
+
+    return pd.DataFrame(rows())
