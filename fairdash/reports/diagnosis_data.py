@@ -31,8 +31,10 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
             f"Before any model, the average {words.outcome} is {first} in “{high}” and {second} in “{low}”."
         )
     every, most, fewest = per_people(above, below)
-    return (f"Before any model, {most} of every {every} {words.people} in “{high}” {words.outcome}, and "
-     f"{fewest} in “{low}”.")
+    return (
+        f"Before any model, {most} of every {every} {words.people} in “{high}” {words.outcome}, and "
+        f"{fewest} in “{low}”."
+    )
 
 
 def base_rate_finding(base: ByGroup | None, *, numeric: bool = False) -> str:
