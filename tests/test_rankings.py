@@ -227,3 +227,11 @@ def test_every_document_names_the_top(cli, csv, tmp_path, kind):
 def test_no_threshold_is_fitted_to_a_ranking(cli, csv, command):
     ran = cli(command, csv, *FLAGS, "--label", "qualified", "--criterion", "demographic_parity")
     assert (ran.status, "this is a ranking" in " ".join(ran.err.split())) == (2, True)
+
+
+def test_moving_the_top_gives_the_notes_of_an_audit_made_there():
+    frame = pd.DataFrame({"g": list("ab") * 20, "s": [*range(100, 90, -1), *[50] * 4, *range(26)]})
+    at_five, at_eleven = (fairdash.audit(frame, protected="g", score="s", top=top) for top in (5, 11))
+    assert any("tie" in warning for warning in at_eleven.warnings)
+    assert at_five.at(11).to_dict() == at_eleven.to_dict()
+    assert at_eleven.at(5).to_dict() == at_five.to_dict()

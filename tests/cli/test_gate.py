@@ -1,9 +1,10 @@
-"""The gate with segments, periods and stages."""
+"""The gate: for the whole, and with segments, strata, periods and stages."""
 
 import pandas as pd
 import pytest
 
 PARITY = "--fail-on", "demographic_parity"
+FIFTHS = "--fail-on", "four_fifths"
 
 
 @pytest.fixture
@@ -29,14 +30,47 @@ def test_gaps_that_cancel_overall_close_the_gate_by_segment(gate):
     parts = [("north", 1200, 800), ("south", 800, 1200)]
     assert gate(parts, *PARITY).status == 0
     ran = gate(parts, *PARITY, "--by", "part")
-    assert (ran.status, 'fails in "north" and "south", allowing for 3 looks' in ran.err) == (1, True)
+    assert (ran.status, 'fails in "north" and "south"' in ran.err) == (1, True)
     assert "fails in 2 of 2 segments" in ran.out
 
 
-def test_the_gate_allows_for_the_whole_and_the_segments_together_and_says_so(gate):
-    ran = gate([("north", 1174, 1000), ("south", 1000, 1000)], *PARITY, "--by", "part")
-    assert (ran.status, "fails in 1 of 2 segments" in ran.out) == (0, True)
-    assert '“fails” in "north", but not once every other look is allowed for' in ran.err
+@pytest.mark.parametrize("how", [(), ("--strict",), ("--allow-inconclusive",)])
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [(",1,40\n,0,40\n", "g"), ("a,0,500\nb,0,500\n", "Nobody is"), ("a,1,50\na,0,50\n,0,90\n", "two")],
+    ids=["blank groups", "nobody selected", "one known group"],
+)
+def test_a_gate_that_measures_nothing_is_an_error(cli, tmp_path, rows, cause, how):
+    (tmp_path / "t.csv").write_text(f"g,hired,n\n{rows}")
+    roles = "--protected", "g", "--prediction", "hired", "--count", "n"
+    ran = cli("audit", tmp_path / "t.csv", *roles, *PARITY, *how)
+    assert (ran.status, ran.out, cause in ran.err) == (2, "", True)
+
+
+def test_an_inconclusive_whole_passes_only_if_that_is_allowed(gate):
+    ran = gate([("all", 8, 20)], *FIFTHS, size=40)
+    assert (ran.status, "inconclusive" in ran.err, "--allow-inconclusive" in ran.err) == (1, True, True)
+    assert gate([("all", 8, 20)], *FIFTHS, "--allow-inconclusive", size=40).status == 0
+    assert gate([("all", 4, 36)], *PARITY, "--allow-inconclusive", size=40).status == 1
+    assert gate([("all", 8, 20)], *FIFTHS, "--allow-inconclusive", "--strict", size=40).status == 2
+    assert gate([("all", 8, 20)], "--allow-inconclusive", size=40).status == 2
+
+
+def test_a_segment_that_is_printed_as_failing_closes_even_the_loose_gate(gate):
+    ran = gate(
+        [("north", 1174, 1000), ("south", 1000, 1000)], *PARITY, "--by", "part", "--allow-inconclusive"
+    )
+    assert (ran.status, "fails in 1 of 2 segments" in ran.out) == (1, True)
+
+
+def test_a_failing_stratum_closes_the_gate(gate):
+    ran = gate([("north", 1200, 800), ("south", 800, 1200)], *PARITY, "--within", "part")
+    assert (ran.status, 'fails in "north" and "south"' in ran.err) == (1, True)
+
+
+def test_no_gate_counts_a_segment_in_which_nobody_is_selected(gate):
+    parts = [("north", 10_000, 10_000), ("south", 0, 0)]
+    assert gate(parts, *PARITY, "--strict", "--by", "part", size=20_000).status == 0
 
 
 @pytest.mark.parametrize(("size", "status"), [(2_000, 1), (20_000, 0)])
@@ -72,7 +106,7 @@ def test_the_change_gate_watches_the_gap_and_not_its_size(gate):
     assert gate(months, *options).status == 0
     ran = gate([*months, ("2024-07-31", 1200, 500)], *options)
     assert (ran.status, 'the gap changed in "2024-07"' in ran.err) == (1, True)
-    assert [gate(months[:1], *options, *more).status for more in ((), ("--strict",))] == [0, 1]
+    assert [gate(months[:1], *options, *more).status for more in ((), ("--strict",))] == [2, 2]
     ran = gate(months, "--fail-on", "change")
     assert (ran.status, "compares periods" in ran.err) == (2, True)
 

@@ -18,6 +18,8 @@ from benchmarks.amounts import SHAPES, failing, lognormal, paid_less
 from fairdash.analysis.views import within_strata
 from fairdash.api.audit import analysis_of
 from fairdash.errors import InputError
+from fairdash.metrics.criteria import AmountGap
+from fairdash.reports.figures import gap_text
 
 CRITERIA = ("mean_prediction", "mean_residual", "mean_absolute_error")
 ROLES = {"numeric": True, "protected": "g", "label": "y", "score": "p"}
@@ -297,3 +299,7 @@ def test_a_built_in_regressor_predicts_as_scikit_learn_does(kind):
 def test_what_does_not_suit_amounts_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         fairdash.audit(people(), **ROLES | options)
+
+
+def test_a_wide_interval_does_not_round_a_gap_away():
+    assert gap_text(AmountGap(gap=2.8, low=0, high=412.5, tolerance=0.1177)) == "2.80 (0.00 to 412.50)"

@@ -1,0 +1,92 @@
+"""Attributes side by side, and the worst clear finding anywhere."""
+
+from itertools import product
+
+import pandas as pd
+import pytest
+
+import fairdash
+from fairdash.reports.main_finding import main_finding
+
+THREE = {"protected": ["race", "sex", "age"], "prediction": "hired", "count": "n"}
+
+
+@pytest.fixture
+def hiring():
+    """32 crossed groups of 40. In each, 20 men or 12 women are hired."""
+    rows = [
+        (race, sex, age, hired, n)
+        for race, sex, age in product("pqrs", ("men", "women"), ("young", "middle", "older", "oldest"))
+        for hired, n in zip((1, 0), (20, 20) if sex == "men" else (12, 28), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["race", "sex", "age", "hired", "n"])
+
+
+def test_each_attribute_is_audited_alone_allowing_for_their_number(hiring):
+    content = fairdash.audit(hiring, **THREE).to_dict()
+    parity = {one["attribute"]: one["criteria"]["demographic_parity"] for one in content["attributes"]}
+    assert {name: gap["gap"] for name, gap in parity.items()} == pytest.approx(
+        {"race": 0, "sex": 0.2, "age": 0}
+    )
+    assert (content["criteria"]["demographic_parity"]["verdict"], parity["sex"]["verdict"]) == (
+        "inconclusive",
+        "fails",
+    )
+    # Wald's, at 5% / 3: 0.2 - 2.394 * sqrt((0.25 + 0.21) / 640). Alone it would be 0.147.
+    assert parity["sex"]["low"] == pytest.approx(0.136, abs=0.004)
+    assert "attributes" not in fairdash.audit(hiring, **THREE | {"protected": "sex"}).to_dict()
+
+
+@pytest.mark.parametrize("kind", ["brief", "memo"])
+def test_the_attribute_that_fails_leads_in_the_terminal_and_in_documents(hiring, kind):
+    said = "in “women” are worse off. Of every 100 people, 50 were hired in “men” and 30 in “women”."
+    assert said in str([*fairdash.audit(hiring, **THREE).parts()])
+    assert said in str(fairdash.report(hiring, kind=kind, **THREE).to_dict()["sections"])
+
+
+def test_an_attribute_that_fails_alone_closes_the_loose_gate(hiring, cli, tmp_path):
+    hiring.to_csv(tmp_path / "t.csv", index=False)
+    roles = "--protected race --protected sex --protected age --prediction hired --count n"
+    ran = cli(
+        "audit", tmp_path / "t.csv", *roles.split(), "--fail-on", "demographic_parity", "--allow-inconclusive"
+    )
+    assert (ran.status, 'fails by "sex"' in ran.err) == (1, True)
+
+
+def test_the_attributes_follow_the_threshold_and_a_crossed_reference(hiring):
+    scored = hiring.assign(score=hiring["hired"] * 0.5 + (hiring["race"] == "p") * 0.3).drop(columns="hired")
+    options = {"protected": ["race", "sex"], "score": "score", "count": "n", "reference": "q, women"}
+    moved = fairdash.audit(scored, threshold=0.4, **options).at(0.7)
+    race, sex = moved.attributes
+    assert [group.rates["selection_rate"].value for group in race.groups] == [0.4, 0, 0, 0]
+    assert (race.reference.name, sex.reference.name) == ("q", "women")
+
+
+def test_more_people_are_named_only_within_ten_times_the_table():
+    def said(hired):
+        rows = [(g, d, n) for g, k in zip("ab", hired, strict=True) for d, n in ((1, k), (0, 1_000 - k))]
+        frame = pd.DataFrame(rows, columns=["g", "hired", "n"])
+        return main_finding(fairdash.audit(frame, protected="g", prediction="hired", count="n")).context
+
+    # The interval's arm is 4.4 points. To shrink it to 3 takes about twice the people, and to 0.2 some 480 times.
+    assert "more people would settle it" in said((580, 500))
+    assert "more people" not in said((552, 500))
+
+
+def test_a_stage_that_fails_in_one_department_leads_although_the_whole_holds():
+    results = (0, None), (1, 0), (1, 1)
+    rows = [
+        (sex, department, *result, n)
+        for sex, department in product(("men", "women"), ("Sales", "Support", "Stores", "Finance", "Legal"))
+        for result, n in zip(
+            results,
+            (1_100, 300, 600) if (sex, department) == ("women", "Sales") else (800, 600, 600),
+            strict=True,
+        )
+    ]
+    frame = pd.DataFrame(rows, columns=["sex", "department", "screen", "offer", "n"])
+    audit = fairdash.audit(frame, protected="sex", stage=["screen", "offer"], by="department", count="n")
+    found = main_finding(audit)
+    assert audit.criteria["demographic_parity"].verdict == "holds"
+    assert found.lead.startswith("In “Sales · ")
+    assert found.context.startswith("Taking everyone together, of every 100 people, 30 ")
