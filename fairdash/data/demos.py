@@ -60,6 +60,8 @@ DEMOS = {
             label="income",
             positive=(">50K",),
             drop=("fnlwgt", "race"),
+            # Set-up would withhold these, but the usual models of this table learn from them.
+            confirm=("marital-status", "native-country"),
             builtin=Builtin.BOOSTING,
             wording=Wording(
                 people="adults",
