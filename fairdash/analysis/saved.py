@@ -166,7 +166,7 @@ class Saved:
             raise InputError(
                 f'This analysis was saved with the model "{self.model}". Load that model\'s file too (--model).'
             )
-        given = source.model and source.model.name
+        settings, given = settings or self.settings, source.model and source.model.name
         warnings = {
             _OTHER_DATA: not same_data,
             _OTHER_MODEL: self.data_hash and self.model != given and given,
@@ -174,7 +174,10 @@ class Saved:
         if self.retrained and self.model and source.model is not None:
             models[self.model] = source.model
             # On other data it is simply the user's model, and the original's scores may not be there.
-            source = replace(source, model=None) if same_data else source
+            if same_data:
+                source = replace(source, model=None)
+            else:
+                settings = _without_original(settings)
         lacking = dict.fromkeys(one.name for one in self._candidates if one.model and one.model not in models)
         if self.baseline and self.baseline.name in lacking:
             raise InputError(f"{_LEFT_OUT} the system in use. Open a project file of this analysis instead.")
@@ -183,7 +186,6 @@ class Saved:
             lacking
         )
         source = replace(source, notes=(*notes, *(n for n in source.notes if not is_opening_note(n))))
-        settings = settings or self.settings
         # The built-in models of version 1 took each date as a category.
         if self.from_version == 1 and not (source.model or settings.score or settings.prediction):
             settings = replace(settings, reading=with_dates_as_text(settings.reading, source.frame))
@@ -244,6 +246,10 @@ class Saved:
         keys = {(one.model, one.trained_on and one.trained_on.restored()) for one in self._candidates}
         fits = {one.model: one.trained_on for one in (analysis.baseline, analysis.current, *analysis.pinned)}
         return {name: model for name, model in models_of(analysis).items() if (name, fits.get(model)) in keys}
+
+
+def _without_original(settings: Settings) -> Settings:
+    return replace(settings, score=None, prediction=None, selected=(), selected_count=None, builtin=None)
 
 
 def _on_other_data(candidate: Candidate, source: Source) -> Candidate:

@@ -37,8 +37,10 @@ class Opening:
 def saved_in(config: str | os.PathLike[str] | None, options: dict[str, Any]) -> Saved:
     """The saved analysis, without its model if the options name other scores."""
     saved = Saved(settings=Settings()) if config is None else Saved.from_json(read_bytes(config))
-    other_scores = any(options.get(name) is not None for name in SOURCES if name != "model")
-    return replace(saved, model=None, retrained=False, baseline=None) if other_scores else saved
+    given = {name for name in SOURCES if options.get(name) is not None}
+    # Beside a candidate's model, a built-in one only says what that was compared with.
+    own = {"model", "builtin"} if saved.retrained and "model" in given else {"model"}
+    return replace(saved, model=None, retrained=False, baseline=None) if given - own else saved
 
 
 def apply_overrides(
@@ -47,7 +49,8 @@ def apply_overrides(
     """Lay explicit options over a saved analysis. Returns what is left of it, and its settings."""
     if options.get("threshold") is not None and saved.settings.top is not None:
         saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
-    settings = with_overrides(saved.settings, options)
+    # A candidate's model is judged beside the saved source of decisions, and does not replace it.
+    settings = with_overrides(saved.settings, options | {"model": None} if saved.retrained else options)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)

@@ -9,6 +9,7 @@ import pytest
 import fairdash
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
+from fairdash.api.opening import analysis_of
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.settings import Condition, Costs, Wording
 from tests.storage.rates import assert_rates
@@ -119,6 +120,30 @@ def test_version_1_tries_its_retrained_network_on_the_same_people(people, fixtur
         "a": (113, pytest.approx(53 / 113)),
         "b": (67, pytest.approx(16 / 67)),
     }
+
+
+def test_a_retrained_network_is_compared_with_the_saved_scores_or_stands_alone_on_other_data(
+    people, fixtures
+):
+    files = {
+        "config": fixtures / "analysis-v1-retrained.json",
+        "model": fixtures / "network-v1-people.fairdash",
+    }
+    assert analysis_of(people, **files).baseline.scorer.column == "score"
+    other = people[:200].drop(columns="score")
+    selected = fairdash.score(other, model=files["model"]).decision
+    assert_rates(fairdash.audit(other, **files), other.group, selected)
+
+
+def test_a_retrained_network_opens_once_the_model_that_it_rivalled_is_named(people, fixtures, tmp_path):
+    stored = json.loads((fixtures / "analysis-v1-retrained.json").read_bytes())
+    stored["settings"]["score"] = None
+    (tmp_path / "saved.json").write_text(json.dumps(stored))
+    files = {"config": tmp_path / "saved.json", "model": fixtures / "network-v1-people.fairdash"}
+    with pytest.raises(fairdash.InputError, match="builtin='boosting'"):
+        fairdash.audit(people, **files)
+    audit = fairdash.audit(people, **files, builtin="boosting")
+    assert audit.to_frame()["selection_rate"].tolist() == pytest.approx([53 / 113, 16 / 67])
 
 
 def test_a_threshold_completes_an_analysis_that_was_saved_with_none(loans, fixtures):
