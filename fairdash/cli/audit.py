@@ -29,13 +29,15 @@ def command(
 ) -> None:
     """Measure each group's rates and the gaps between groups."""
     from fairdash.api.audit import Audited
-    from fairdash.cli.gate import check_gates, passes
-    from fairdash.cli.opening import open_analysis
+    from fairdash.cli.gate import check_gates, check_kind, passes
+    from fairdash.cli.opening import opened, opening_of
     from fairdash.cli.output import print_result
 
     if strict and not fail_on:
         raise InputError("--strict has nothing to check. Name a criterion with --fail-on.")
-    analysis = open_analysis(request)
+    opening = opening_of(request)
+    check_kind(opening.stated, fail_on or ())
+    analysis = opened(opening)
     if fail_on and analysis.settings.explore:
         analysis.require_cut_off("A gate")
     audit = Audited.whole(analysis)

@@ -14,6 +14,7 @@ from fairdash.reports.breakdown.over_time import is_testable
 from fairdash.reports.breakdown.summary import sentences, time_finding
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.reference import left_out_finding
+from fairdash.settings import Settings
 
 _REMEDIES = {
     "outcomes": "Name the outcome column with --label",
@@ -21,6 +22,17 @@ _REMEDIES = {
     "amounts": "Add --numeric",
     "decisions": f"With --numeric, choose {listed(AMOUNT_CRITERIA)}",
 }
+
+
+def check_kind(stated: Settings, gates: Sequence[str]) -> None:
+    """Refuse a gate on amounts before set-up takes them for scores and asks for their cut-off."""
+    for gate in gates:
+        if gate in AMOUNT_CRITERIA and not stated.numeric:
+            raise _lacking(gate, "amounts")
+
+
+def _lacking(gate: str, what: str) -> InputError:
+    return InputError(f"--fail-on {gate} needs {what}. {_REMEDIES[what]}.")
 
 
 def check_gates(audit: Audit, gates: Sequence[str]) -> None:
@@ -32,7 +44,7 @@ def check_gates(audit: Audit, gates: Sequence[str]) -> None:
                     "--fail-on change compares periods. Name the date with --by, or give --period."
                 )
         elif lacking := audit.lacks(Criterion(gate)):
-            raise InputError(f"--fail-on {gate} needs {lacking}. {_REMEDIES[lacking]}.")
+            raise _lacking(gate, lacking)
 
 
 def passes(audit: Audit, gate: str, *, strict: bool) -> bool:

@@ -21,7 +21,10 @@ from fairdash.settings import Reading, Settings
 
 def open_analysis(request: Request, adjust: Adjustment | None = None) -> Analysis:
     """The analysis that was asked for."""
-    opening = opening_of(request, adjust)
+    return opened(opening_of(request, adjust))
+
+
+def opened(opening: Opening) -> Analysis:
     with progress_bar() as progress:
         return opening.open(opening.stated, progress=progress)
 
