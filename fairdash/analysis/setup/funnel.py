@@ -55,7 +55,7 @@ def stage_order(evidence: Evidence) -> Iterator[Finding]:
 
 def stage_log(evidence: Evidence) -> Iterator[Finding]:
     settings, log = evidence.settings, evidence.source.frame
-    if settings.stage_log is None:
+    if settings.stage_log is None or settings.person is None:
         return
     if settings.stage_result is None and not evidence.confirmed(settings.stage_log):
         others = tuple(name for name in log if name not in (settings.stage_log, settings.person))

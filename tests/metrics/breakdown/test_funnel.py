@@ -47,21 +47,22 @@ def test_each_stage_is_audited_among_those_who_passed_the_last():
     assert content["contributes_most"] == pytest.approx(most)
 
 
-def test_odd_rows_are_counted_and_named():
-    content = funnel(
-        [("a", None, "yes", 3), ("a", "no", "yes", 2), ("b", "yes", "yes", 4), ("b", "yes", None, 1)]
-    )
+def test_odd_rows_are_asked_about_and_then_counted_and_named():
+    rows = [("a", None, "yes", 3), ("a", "no", "yes", 2), ("b", "yes", "yes", 4), ("b", "yes", None, 1)]
+    with pytest.raises(fairdash.InputError, match=r'(?s)In which order.*"second" is either "yes" or blank'):
+        funnel(rows)
+    content = funnel(rows, confirm=["first", "second"])
     assert [rates(stage) for stage in content["stages"]] == [
         {"a": (2, 0), "b": (5, 1)},
         {"a": (3, 1), "b": (4, 1)},
     ]
-    for start in ("3 people skipped a stage", "2 people passed a stage after", 'Nobody failed "second"'):
+    for start in ("3 people skipped a stage", "2 people passed a stage after"):
         assert any(warning.startswith(start) for warning in content["warnings"])
 
 
 def test_results_in_other_words_need_the_passing_ones_named():
     rows = [("a", "good", 1, 3), ("a", "poor", None, 1), ("b", "good", 0, 2), ("b", "pending", None, 2)]
-    with pytest.raises(fairdash.InputError, match='whether "good" and "poor" in "first" passes'):
+    with pytest.raises(fairdash.InputError, match='which of "good" and "poor" pass a stage'):
         funnel(rows)
     assert rates(funnel(rows, passed="Good")["stages"][0]) == {"a": (4, 0.75), "b": (2, 1)}
 
@@ -82,13 +83,14 @@ def test_a_log_in_any_order_gives_the_figures_of_a_column_per_stage():
 def test_in_a_log_without_results_a_later_row_means_that_a_stage_was_passed():
     frame = pd.DataFrame({"id": [1, 2, 2, 3, 3, 4], "group": list("aaabbb"), "step": list("xxyxzx")})
     content = fairdash.audit(
-        frame, protected="group", person="id", stage_log="step", stage=list("xyz")
+        frame, protected="group", person="id", stage_log="step", stage=list("xyz"), confirm="step"
     ).to_dict()
     assert [rates(stage) for stage in content["stages"]] == [
         {"a": (2, 0.5), "b": (2, 0.5)},
         {"a": (1, 0), "b": (1, 1)},
     ]
-    assert any("includes people still in progress" in warning for warning in content["warnings"])
+    with pytest.raises(fairdash.InputError, match="Did everyone with no row for the next stage fail"):
+        fairdash.audit(frame, protected="group", person="id", stage_log="step", stage=list("xyz"))
 
 
 def test_stages_leave_the_audit_of_a_score_as_it_is():
