@@ -26,13 +26,13 @@ class Answer:
         parts = [flag for name, value in self.options.items() for flag in _flags(name, value)]
         if self.blank is not None:
             parts.append(f"{OPTIONS[self.blank].flag} {OPTIONS[self.blank].metavar}")
-        return " ".join(parts) + _replacing(OPTIONS[name].flag for name in self.instead_of)
+        return _replacing(" ".join(parts), (OPTIONS[name].flag for name in self.instead_of))
 
     def as_keywords(self) -> str:
         parts = [f"{name}={value!r}" for name, value in self.options.items()]
         if self.blank is not None:
             parts.append(f"{self.blank}=...")
-        return ", ".join(parts) + _replacing(f"{name}=" for name in self.instead_of)
+        return _replacing(", ".join(parts), (f"{name}=" for name in self.instead_of))
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,7 @@ def _quoted(text: str) -> str:
     return f'"{text}"'
 
 
-def _replacing(names: Iterable[str]) -> str:
-    replaced = " and ".join(names)
-    return f" (in place of {replaced})" if replaced else ""
+def _replacing(added: str, names: Iterable[str]) -> str:
+    if not (replaced := " and ".join(names)):
+        return added
+    return f"{added} (in place of {replaced})" if added else f"leave out {replaced}"

@@ -93,9 +93,9 @@ def test_a_wild_amount_does_not_set_the_tolerance(wild):
     # The wild amount becomes its neighbour: 10 if it is low, and 30 if it is high.
     low = 50 if wild < 0 else 49
     expected = 20 * (low * (100 - low) / 100 / 99) ** 0.5 / 10
-    roles = ROLES | {"label": None}
+    roles = ROLES | {"label": None, "confirm": "p"}
     assert fairdash.audit(table, **roles, count="n").tolerance == pytest.approx(expected)
-    rows = table.loc[table.index.repeat(table["n"])].assign(w=0.07)
+    rows = table.loc[table.index.repeat(table["n"])].drop(columns="n").assign(w=0.07)
     assert fairdash.audit(rows, **roles).tolerance == pytest.approx(expected)
     assert fairdash.audit(rows, **roles, weight="w").tolerance == pytest.approx(expected)
 
@@ -237,11 +237,21 @@ def test_pooling_segments_is_as_sharp_as_a_regression_on_them():
     assert [one.value for one in within_strata(analysis, "job").adjusted] == pytest.approx(means @ mix)
 
 
+def test_units_are_asked_about_for_a_logarithm_but_not_for_outcomes_that_are_mostly_nothing():
+    random, frame = np.random.default_rng(0), people()
+    with pytest.raises(InputError, match=r"same units\?\n.*alone: leave out label="):
+        fairdash.audit(frame.assign(p=np.log(frame["p"])), **ROLES)
+    claims = frame.assign(y=frame["p"] * 3 * (random.random(len(frame)) < 1 / 3))
+    assert fairdash.audit(claims, **ROLES).people == len(frame)
+
+
 def test_a_gap_that_opens_is_dated():
     frame = people(6_000).assign(day=np.repeat([f"2024-{month:02}-15" for month in range(1, 7)], 1_000))
     steady = frame.assign(p=frame["x"] * 10)
     moved = steady.assign(p=steady["p"] + 15 * ((frame["g"] == "c") & (frame["day"] > "2024-06")))
-    assert [fairdash.audit(one, **ROLES, by="day").to_dict()["changed"] for one in (steady, moved)] == [
+    assert [
+        fairdash.audit(one, **ROLES, by="day", confirm="y").to_dict()["changed"] for one in (steady, moved)
+    ] == [
         [],
         ["2024-06"],
     ]

@@ -18,7 +18,7 @@ from fairdash.questions import Answer, Question, UnansweredError
 ALL_COLUMNS = "all"
 """As the only feature, it stands for every column but the outcome, in the table's order."""
 _FAR_OFF = 0.75
-"""The outcomes' standard deviations by which the mean prediction may miss the mean outcome."""
+"""The outcomes' standard deviations by which the typical prediction may miss the typical outcome."""
 _NEARLY_PERFECT = 0.99
 _LEAST_OF_EACH_OUTCOME = 30
 
@@ -135,7 +135,10 @@ def units(evidence: Evidence) -> Iterator[Finding]:
 def _other_units(
     evidence: Evidence, predictions: np.ndarray, outcomes: np.ndarray | None
 ) -> Iterator[Question]:
-    """Errors mean nothing between, say, a logarithm and money. Medians keep one stray amount out of it."""
+    """Errors mean nothing between, say, a logarithm and money.
+
+    A stray amount parts only the means, and outcomes that lie in heaps, as claims do at 0, only the medians.
+    """
     label = evidence.settings.label
     if (
         outcomes is None
@@ -149,7 +152,8 @@ def _other_units(
         return
     predicted, actual = np.median(predictions[known]), np.median(outcomes[known])
     spread = np.subtract(*np.quantile(outcomes[known], [0.84, 0.16])) / 2
-    if abs(predicted - actual) > _FAR_OFF * spread > 0:
+    apart = min(abs(predicted - actual), abs((predictions - outcomes)[known].mean()))
+    if apart > _FAR_OFF * spread > 0:
         yield Question(
             f'The typical prediction is {predicted:.6g}, and the typical "{label}" is {actual:.6g}. Are they in the '
             "same units?",
