@@ -13,9 +13,7 @@ from benchmarks.rankings import errors, vacancies
 from fairdash.analysis.comparison import effect_of
 from fairdash.analysis.saved import Saved
 from fairdash.api.audit import analysis_of
-from fairdash.data.guessing import guess_settings
 from fairdash.data.ranking import guess_list, looks_like_rank
-from fairdash.data.result_kind import ResultKind, guess_kind
 from fairdash.errors import InputError
 from fairdash.metrics.ranking import Along
 from fairdash.policy import Policy
@@ -76,15 +74,17 @@ def test_a_tie_at_the_cut_is_taken_whole_and_shares_its_exposure(order):
 
 def test_people_are_ranked_within_their_own_list():
     frame = table("MFFMFM", [90, 80, 70, 3, 2, 1], job=list("aaabbb"))
-    audit = fairdash.audit(frame, protected="sex", score="rank", top=1, list="JOB")
+    audit = fairdash.audit(frame, protected="sex", score="rank", top=1, list="JOB", confirm="rank")
     assert figures(audit) == pytest.approx([0, 2 / 3])
     assert figures(audit, "exposure") == pytest.approx([seen(2, 3, 2) / 3, seen(1, 1, 3) / 3])
 
 
 def test_counts_are_repeated_rows_even_far_down_a_list():
     frame = table("MFMF", [1, 2, 3, 4], n=[2, 3, 30_000, 20_000])
-    counted = fairdash.audit(frame, **RANKS, count="n", top=4)
-    repeated = fairdash.audit(frame.loc[frame.index.repeat(frame["n"])], **RANKS, top=4)
+    counted = fairdash.audit(frame, **RANKS, count="n", top=4, confirm="rank")
+    repeated = fairdash.audit(
+        frame.loc[frame.index.repeat(frame["n"]), ["sex", "rank"]], **RANKS, top=4, confirm="rank"
+    )
     women = seen(3, 4, 5, *range(30_006, 50_006)) / 20_003
     assert figures(counted, "exposure")[0] == pytest.approx(women, rel=1e-9)
     pd.testing.assert_frame_equal(counted.to_frame(), repeated.to_frame())
@@ -108,7 +108,9 @@ def test_lower_is_better_alone_selects_at_or_below_the_threshold():
     audit = fairdash.audit(frame, **RANKS, threshold=0.3)
     assert (figures(audit), audit.to_dict()["threshold"]) == (pytest.approx([2 / 3, 2 / 3]), 0.3)
     assert figures(fairdash.audit(frame, **RANKS, threshold=0.05)) == [0, 0]
-    assert said(fairdash.audit(frame, **RANKS), "half of the longest list")
+    with pytest.raises(InputError, match="How many people are selected"):
+        fairdash.audit(frame, **RANKS)
+    assert said(fairdash.audit(frame, **RANKS, explore=True), "Top 3 is only a place to start from")
 
 
 def test_an_engine_gives_what_pandas_gives(pool):
@@ -132,7 +134,7 @@ def test_trying_a_top_leaves_the_baseline_until_it_is_adopted_and_all_is_saved(p
     assert (reopened.baseline.policy.top, reopened.audit.to_dict()) == (3, analysis.audit.to_dict())
     adopted = analysis.adopting(analysis.current)
     assert (adopted.settings.top, adopted.settings.threshold, adopted.pinned[0].policy.top) == (5, None, 3)
-    cut = adopted.with_settings(top=None, list_by=None, lower_is_better=False)
+    cut = adopted.with_settings(top=None, list_by=None, lower_is_better=False, threshold=5, confirm=("rank",))
     assert all(cut.out_of_date(one) for one in cut.pinned)
 
 
@@ -174,8 +176,7 @@ def test_what_looks_like_a_rank(name, values, rank):
     assert looks_like_rank(pd.Series(values, name=name)) == rank
 
 
-def test_set_up_guesses_a_ranking_and_its_lists(pool):
-    assert guess_kind(pool, guess_settings(pool)) == ResultKind.RANKING
+def test_lists_are_found_by_their_values(pool):
     assert guess_list(pool.rename(columns={"vacancy": "x"}), "rank") == "x"
     assert guess_list(vacancies(1, 50), "rank") is None
 
@@ -184,12 +185,12 @@ def test_set_up_guesses_a_ranking_and_its_lists(pool):
     ("options", "message"),
     [
         ({"score": "rank", "top": 0}, "number of people"),
-        ({"score": "rank", "top": 2.5}, "number of people"),
+        ({"score": "rank", "top": 2.5}, "a whole number"),
         ({"score": "rank", "top": 3, "threshold": 2}, "either the threshold"),
         ({"score": "rank", "top": 3, "numeric": True}, "amounts"),
         ({"prediction": "qualified", "top": 3}, "decisions"),
         ({"label": "qualified", "lower_is_better": True}, "Only a column"),
-        ({"score": "rank", "top": 3, "list": "job"}, "job"),
+        ({"score": "rank", "lower_is_better": True, "top": 3, "list": "job"}, "job"),
     ],
 )
 def test_what_cannot_be_ranked_is_refused(pool, options, message):
@@ -197,13 +198,13 @@ def test_what_cannot_be_ranked_is_refused(pool, options, message):
         fairdash.audit(pool, protected="sex", **options)
 
 
-def test_the_command_gates_a_ranking_and_warns_of_a_rank_read_as_a_score(cli, csv, pool):
+def test_the_command_gates_a_ranking_and_asks_about_a_rank_read_as_a_score(cli, csv, pool):
     ran = cli("audit", csv, *FLAGS, "--json")
     exposure = (1 / np.log2(pool["rank"] + 1)).groupby(pool["sex"]).mean()
     assert [group["exposure"]["value"] for group in ran.json["groups"]] == pytest.approx(exposure.tolist())
-    assert "upside down" not in ran.out
     assert cli("audit", csv, *FLAGS, "--fail-on", "four_fifths").status == 1
-    assert "--lower-is-better" in cli("audit", csv, *FLAGS[:4], "--json").json["warnings"][0]
+    asked = cli("audit", csv, *FLAGS[:4], "--json")
+    assert (asked.status, asked.out, "--lower-is-better" in asked.err) == (2, "", True)
 
 
 def test_a_saved_ranking_takes_another_top(cli, csv, tmp_path):

@@ -394,7 +394,7 @@ def analyse(
 
 
 def _alike_but_for(fields: tuple[str, ...], old: Settings, new: Settings) -> bool:
-    return new == replace(old, **{name: getattr(new, name) for name in fields})
+    return all(getattr(new, name) == value for name, value in vars(old).items() if name not in fields)
 
 
 def _only_regroups(old: Settings, new: Settings) -> bool:
