@@ -70,7 +70,9 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
     if settings.label is None:
         raise InputError("Refitting a model needs outcomes to learn from. Choose an outcome column.")
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
-    features = tuple(name for name in input_columns(in_use) if name not in roles)
+    # The stand-in for a column of scores learns from a withheld column only when that is the one asked about.
+    asked = (feature,) if in_use.model is None and feature in in_use.data.withheld else ()
+    features = tuple(name for name in (*input_columns(in_use), *asked) if name not in roles)
     if not set(features) - {feature}:
         raise InputError(
             f'"{feature}" is the only feature, so no model is left without it. Add other features.'

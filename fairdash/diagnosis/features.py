@@ -9,6 +9,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import MEANS
 from fairdash.data.dataset import Dataset
+from fairdash.data.leaks import repeats
 from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import Levels, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
@@ -65,8 +66,14 @@ class ProxyFindings:
 
 
 def proxy_candidates(analysis: Analysis) -> tuple[str, ...]:
-    """The model's inputs, apart from the protected attributes themselves."""
-    return tuple(name for name in input_columns(analysis) if name not in analysis.settings.protected)
+    """The model's inputs, apart from the protected attributes themselves.
+
+    No model trained here learns from a copy of an attribute, but whatever gave a column of scores may have.
+    """
+    data, protected = analysis.data, analysis.settings.protected
+    attributes = [data.frame[name] for name in protected if name in data.frame and analysis.model is None]
+    copies = (name for name in data.withheld if any(repeats(data.frame[name], one) for one in attributes))
+    return tuple(name for name in (*input_columns(analysis), *copies) if name not in protected)
 
 
 def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:

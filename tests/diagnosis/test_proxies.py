@@ -11,7 +11,7 @@ from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
 from fairdash.diagnosis.proxies import rank_proxies, reveal_together
 from fairdash.errors import InputError
 from fairdash.reports.diagnosis_proxies import proxies_cautions
-from fairdash.settings import Builtin, Criterion, Settings
+from fairdash.settings import Criterion, Settings
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
 
@@ -165,11 +165,23 @@ def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
     assert not result.stand_in
 
 
+def test_a_copy_of_the_attribute_is_the_top_proxy_of_a_score_column(analysed):
+    frame = people(600)[["g", "shifted", "noise", "name"]].assign(
+        ward=lambda f: f.g.map({"a": 1, "b": 2}), y=lambda f: f.shifted > 0.5, s=lambda f: f.shifted
+    )
+    analysis = analysed(frame, label="y", score="s", threshold=1.0)
+    found = find_proxies(analysis, Criterion.DEMOGRAPHIC_PARITY)
+    assert [one.feature for one in found.features] == ["ward", "shifted", "noise"]
+    assert plan_drop(analysis, "ward").train.features == ("shifted", "noise", "ward")
+    assert plan_drop(analysis, "noise").train.features == ("shifted", "noise")
+
+
 def test_for_a_score_column_the_built_in_model_stands_in(analysed):
     frame = people(600)[["g", "shifted", "noise"]].assign(
-        y=lambda f: f.shifted > 0.5, s=lambda f: 100 * f.shifted
+        y=lambda f: f.shifted + np.random.default_rng(1).normal(0, 0.7, 600) > 0.5,
+        s=lambda f: 100 * f.shifted,
     )
-    analysis = analysed(frame, label="y", score="s", threshold=120.0, builtin=Builtin.LOGISTIC)
+    analysis = analysed(frame, label="y", score="s", threshold=120.0)
     result = refit(plan_drop(analysis, "shifted"))
     effect, alone = result.effect(analysis), result.feature_effect(analysis)
     assert effect.before.policy.threshold == 120
@@ -178,6 +190,6 @@ def test_for_a_score_column_the_built_in_model_stands_in(analysed):
     assert (frame.s >= 120).mean() < frame.y.mean() - 0.15
     assert alone.changes.accuracy.word == "worse"
     with pytest.raises(InputError, match="needs outcomes"):
-        plan_drop(analysed(frame, score="s"), "shifted")
+        plan_drop(analysed(frame, score="s", threshold=120.0), "shifted")
     with pytest.raises(InputError, match="the only feature"):
-        plan_drop(analysed(frame, label="y", score="s", drop=("noise",)), "shifted")
+        plan_drop(analysed(frame, label="y", score="s", threshold=120.0, drop=("noise",)), "shifted")
