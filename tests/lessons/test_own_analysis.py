@@ -9,7 +9,6 @@ from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.errors import InputError
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
-from fairdash.settings import Builtin
 from tests.lessons.test_takeaways import accuracy, dots, gaps, per_cent, said
 
 ADAPTED = ("proxies", "criteria", "cost", "small-groups")
@@ -93,11 +92,11 @@ def test_with_no_gap_there_is_nothing_to_level_down():
 
 
 def test_hiding_the_attribute_leaves_a_gap_only_where_the_features_differ():
-    answer, shown = predicted("proxies", tenants(1.0, marked=True).with_settings(builtin=Builtin.LOGISTIC))
+    answer, shown = predicted("proxies", tenants(1.0, marked=True))
     assert np.ptp(per_cent(shown)) == said(shown, "gap is # points")
     assert (answer, shown.table.columns[1]) == ("Yes", "district")
     assert set(shown.situation.model.features) == {"income", "district"}
-    answer, shown = predicted("proxies", tenants().with_settings(builtin=Builtin.LOGISTIC))
+    answer, shown = predicted("proxies", tenants())
     assert (answer, "Neither is clearly more than chance" in shown.takeaway) == ("No", True)
 
 
@@ -127,7 +126,11 @@ def test_the_real_gap_is_set_beside_lotteries_of_the_same_sizes(shift, small, an
         (ADAPTED[:3], {"label": None}, "needs the true outcomes"),
         (ADAPTED[1:3], {"score": None, "threshold": None, "prediction": "district"}, "moves thresholds"),
         (ADAPTED[:1], {"drop": ["income", "district"]}, "needs features"),
-        (ADAPTED, {"numeric": True, "label": "income", "threshold": None}, "needs a yes or no"),
+        (
+            ADAPTED,
+            {"numeric": True, "label": "income", "threshold": None, "confirm": "income"},
+            "needs a yes or no",
+        ),
         (ADAPTED[:3], {"top": 100, "threshold": None}, "a ranking|moves thresholds"),
         (ADAPTED, {"sizes": (200,)}, "needs two groups"),
     ],

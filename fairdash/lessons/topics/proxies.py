@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.analysis.scoring import with_model_scores
+from fairdash.analysis.setup.defaults import for_training
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import PROXY, make_hiring
@@ -108,9 +109,8 @@ def adapt(analysis: Analysis) -> Lesson:
     # Ranked on the training people, so that the held-out ones have no say in what is hidden.
     ranked = [p.feature for p in rank_proxies(replace(start.train, features=features), seed=settings.seed)]
     source = replace(start.source, model=None)
-    plain = replace(
-        settings, score=None, prediction=None, selected=(), threshold=None, drop=(), lead_with=_PARITY
-    )
+    undecided = replace(settings, score=None, prediction=None, selected=(), threshold=None)
+    plain = for_training(replace(undecided, drop=(), lead_with=_PARITY))
 
     @cache
     def trained(hidden: int) -> Analysis:
