@@ -5,7 +5,6 @@ import pytest
 from fairdash import InputError
 from fairdash.data.dataset import prepare, with_column_scores
 from fairdash.data.demos import DEMOS
-from fairdash.data.guessing import guess_settings
 from fairdash.data.hiring import make_hiring
 from fairdash.settings import Condition, Settings
 
@@ -66,7 +65,7 @@ def test_rows_left_out_are_counted_and_named():
     assert data.frame.index.tolist() == [0, 3, 4]
     assert data.notes == (
         "Left out: 1 row, to keep those where g is not C.",
-        'Left out: 1 row with no outcome in "y" (b: 1).',
+        'Left out of figures that need outcomes: 1 row with no outcome in "y" (b: 1).',
         'Left out: 1 row with no value in "s" (a: 1).',
     )
 
@@ -75,7 +74,8 @@ def test_rows_left_out_are_counted_and_named():
     ("outcomes", "decisions", "settings", "labels", "scores"),
     [
         ([0, 1], [0, 1], {"positive": ("0",)}, [1, 0], [1, 0]),
-        (["no", "yes"], [0, 1], {"positive": ("no",)}, [1, 0], [1, 0]),
+        (["no", "yes"], [0, 1], {"positive": ("no",), "selected": ("0",)}, [1, 0], [1, 0]),
+        (["no", "yes"], [0, 1], {"positive": ("no",)}, [1, 0], [0, 1]),
         ([True, False], ["Yes", "no"], {}, [1, 0], [1, 0]),
         (["bad", "good"], [0, 1], {"positive": ("good",)}, [0, 1], [0, 1]),
         ([1, 2], [1, 1], {"positive": ("2",)}, [0, 1], [0, 0]),
@@ -118,31 +118,3 @@ def test_the_hiring_demo_is_the_generators_output_with_its_stated_bias():
 def test_the_fico_demo_has_the_published_totals():
     totals = DEMOS["fico"].load().groupby("race")["people"].sum()
     assert totals.round().tolist() == [7906, 18274, 14702, 133165]
-
-
-@pytest.mark.parametrize(
-    ("demo", "expected"),
-    [
-        ("adult", {"protected": ("sex",), "label": "income", "positive": (">50K",), "score": None}),
-        ("compas", {"label": "two_year_recid", "score": "decile_score", "count": "people", "adverse": True}),
-        ("german", {"protected": ("age",), "label": "credit", "positive": ("good",)}),
-    ],
-)
-def test_roles_are_guessed(demo, expected):
-    guessed = guess_settings(DEMOS[demo].load())
-    assert {name: getattr(guessed, name) for name in expected} == expected
-
-
-def test_a_credit_score_is_guessed_to_be_a_feature_and_an_id_dropped():
-    numbers = np.arange(40)
-    frame = pd.DataFrame(
-        {
-            "ApplicantID": numbers * 7,
-            "Gender": numbers % 2,
-            "credit_score": 600 + numbers % 9,
-            "Approved": numbers % 2,
-        }
-    )
-    guessed = guess_settings(frame)
-    assert (guessed.protected, guessed.score, guessed.drop) == (("Gender",), None, ("ApplicantID",))
-    assert (guessed.prediction, guessed.label) == ("Approved", None)

@@ -1,13 +1,16 @@
+import numpy as np
 import pandas as pd
-import pytest
 
-from fairdash.data.dataset import prepare
-from fairdash.data.guessing import guess_settings
-from fairdash.data.leaks import leaks
-from fairdash.data.suspects import feature_warnings
+from fairdash.data.leaks import unfit_features
 from fairdash.settings import Settings
 
 PEOPLE = pd.DataFrame({"sex": list("FFMM") * 10, "years": [1, 2, 3, 4, 5] * 8, "Hired": ["yes", "no"] * 20})
+
+
+def unfit(frame, protected="sex"):
+    names = frame.columns.drop([protected, "Hired"])
+    outcomes = (frame["Hired"] == "yes").to_numpy(float)
+    return unfit_features(frame, names, Settings(protected=(protected,), label="Hired"), outcomes)
 
 
 def test_earlier_scores_and_the_outcome_over_again_are_told_from_ordinary_features():
@@ -15,31 +18,27 @@ def test_earlier_scores_and_the_outcome_over_again_are_told_from_ordinary_featur
     frame = PEOPLE.assign(
         **dict.fromkeys([*outputs, "credit_score", "test_score"], PEOPLE["years"]), out=[0, 1] * 20
     )
-    assert list(leaks(frame, "Hired")) == [*outputs, "out"]
+    earlier = dict.fromkeys(outputs, "looks like an earlier score or decision")
+    assert unfit(frame) == earlier | {"out": "repeats the outcome"}
 
 
-@pytest.mark.parametrize(
-    ("more", "has_model", "decision", "outcome"),
-    [
-        ({}, False, "Hired", None),
-        ({}, True, None, "Hired"),
-        ({"score": PEOPLE["years"] / 10}, False, None, "Hired"),
-        ({"outcome": [0, 0, 0, 1] * 10}, False, "Hired", "outcome"),
-    ],
-)
-def test_past_decisions_are_audited_unless_something_else_decides(more, has_model, decision, outcome):
-    guessed = guess_settings(PEOPLE.assign(**more), has_model=has_model)
-    assert (guessed.prediction, guessed.label) == (decision, outcome)
+def test_an_id_is_unfit_and_an_amount_that_differs_for_everyone_is_not():
+    frame = PEOPLE.assign(ApplicantID=np.arange(40) * 7, savings=np.arange(40) * 7)
+    assert unfit(frame) == {"ApplicantID": "looks like an id"}
 
 
-def test_where_nothing_is_guessed_a_model_that_copies_old_decisions_gets_warnings():
-    data = prepare(PEOPLE.assign(old_score=PEOPLE["years"]), Settings(protected=("sex",), label="Hired"))
-    score, decisions = feature_warnings(data)
-    assert '"old_score" looks like an earlier score' in score
-    assert '"Hired" looks like decisions already made' in decisions
+def test_other_attributes_and_a_copy_of_the_groups_are_unfit():
+    frame = PEOPLE.assign(race=list("aaaab") * 8, title=PEOPLE["sex"].map({"F": "Ms", "M": "Mr"}))
+    assert unfit(frame) == dict.fromkeys(["race", "title"], "is a protected attribute")
 
 
-def test_neither_a_mark_of_missing_values_nor_a_group_is_taken_for_the_outcome():
-    flags = {"income_missing": [0, 1] * 20, "high_priced": [0, 0, 0, 1] * 10, "female": [1, 1, 0, 0] * 10}
-    guessed = guess_settings(pd.DataFrame({"white_cells": [1, 2, 3, 4, 5] * 8, **flags}))
-    assert (guessed.label, guessed.protected) == ("high_priced", ("female",))
+def test_an_age_is_unfit_only_where_age_is_audited():
+    frame = PEOPLE.assign(age=PEOPLE["years"] * 12, age_band=PEOPLE["years"] > 3)
+    assert unfit(frame) == {}
+    assert list(unfit(frame, "age_band")) == ["sex", "age"]
+
+
+def test_a_value_that_only_those_with_the_outcome_have_gives_it_away():
+    frame = pd.concat([PEOPLE] * 3, ignore_index=True).sample(frac=1, random_state=0)
+    frame["first_salary"] = (frame["years"] * 1_000).where(frame["Hired"] == "yes")
+    assert unfit(frame) == {"first_salary": "gives away the outcome"}

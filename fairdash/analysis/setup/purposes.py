@@ -83,11 +83,14 @@ def for_purpose(
 
 
 def _likely_kind(head: pd.DataFrame) -> ResultKind:
-    """An amount only where one is named so, and nothing is named like a yes or no."""
+    """An amount only where one is named so, and nothing is named like a yes or no, or like its score."""
     amounts = [name for name in guessing.amount_columns(head) if not head[name].dropna().between(0, 1).all()]
     named = any(PREDICTIONS.occur_in(name) or guessing.names_money(name) for name in amounts)
     answered = guessing.guess_outcome(head, needed=False) or guessing.guess_decision(head)
-    return ResultKind.AMOUNT if named and not answered else ResultKind.YES_OR_NO
+    score = guessing.guess_score(head)
+    predicts_amount = score in amounts and PREDICTIONS.occur_in(score)
+    scored = score is not None and guessing.is_model_score(head[score]) and not predicts_amount
+    return ResultKind.AMOUNT if named and not (answered or scored) else ResultKind.YES_OR_NO
 
 
 def _with_decisions(settings: Settings, frame: pd.DataFrame, head: pd.DataFrame) -> Settings:
