@@ -130,3 +130,33 @@ def test_a_models_policy_needs_that_model():
 def test_a_damaged_file_is_refused(fixtures, old, new, message):
     with pytest.raises(fairdash.InputError, match=message):
         PolicyFile.from_json((fixtures / "policy-v1.json").read_text().replace(old, new))
+
+
+@pytest.mark.parametrize("age_at", ["2024-12-31", "applied"])
+def test_a_policy_by_age_with_a_recoded_score_applies_to_new_rows(age_at):
+    random = np.random.default_rng(0)
+    years = random.integers(1955, 2000, 2_000)
+    score = (random.random(2_000) * np.where(years < 1985, 0.6, 1)).round(3)
+    repaid = random.random(2_000) < score
+    score[:20] = 999
+    frame = pd.DataFrame(
+        {"born": [f"{year}-06-15" for year in years], "applied": "2024-12-31", "s": score, "y": repaid}
+    )
+    options = {"age_at": age_at, "bins": {"born": [40]}, "recode": {"s": {"999": "", "-1": "1"}}}
+    fitted = fairdash.optimize(
+        frame, protected="born", label="y", score="s", criterion="demographic_parity", **options
+    )
+    policy = PolicyFile.from_json(fitted.policy.to_json())
+    cuts = {rule.group["born"]: rule.thresholds[0] for rule in policy.rules}
+    assert cuts["40 and over"] < cuts["under 40"]
+    between = (cuts["40 and over"] + cuts["under 40"]) / 2
+    new = pd.DataFrame(
+        {
+            "born": ["1984-12-31", "1985-01-01", "1985-01-01", "1985-01-01"],
+            "applied": ["2024-12-31", "2024-12-31", "2025-01-01", "2024-12-31"],
+            "s": [between, between, between, -1],
+        }
+    )
+    decided = policy.apply(pd.concat([new, new[:1].assign(s=999)], ignore_index=True)).decision
+    assert decided[:4].tolist() == [1, 0, int(age_at == "applied"), 1]
+    assert decided[4] is pd.NA
