@@ -56,7 +56,7 @@ def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
     frame = make_hiring(500)
 
     def held_out(rows):
-        analysis = analysis_of(rows, protected="age_bracket", label="hired", score="work_sample")
+        analysis = analysis_of(rows, protected="age_bracket", label="hired", score="work_sample", threshold=3)
         return analysis.scoring.policy_split[1].counts(Policy.single(3)).people.tolist()
 
     assert held_out(frame) == held_out(frame.sample(frac=1, random_state=1))
@@ -95,7 +95,7 @@ def test_setting_up_again_keeps_thresholds_only_for_the_same_scores_and_groups(h
 
     assert tried_after(adverse=True) == moved.tried
     assert tried_after(protected=("education",)) is None
-    assert tried_after(score="interview") is None
+    assert tried_after(score="interview", threshold=6) is None
 
 
 def test_only_adopting_moves_the_baseline_and_the_former_one_is_kept(hiring):
@@ -148,10 +148,12 @@ def test_counts_and_weights_reach_training(role, builtin):
     )
 
 
-def test_an_id_and_a_feature_that_gives_away_the_outcome_are_named(hiring):
+def test_an_id_and_a_feature_that_gives_away_the_outcome_are_withheld_and_named(hiring):
     frame = hiring.source.frame
     frame = frame.assign(
         applicant=np.arange(1000), salary=np.where(frame["hired"] == "yes", frame["interview"], 0)
     )
-    warnings = analysis_of(frame, **ROLES).audit.warnings
-    assert [warning.split('"')[1] for warning in warnings if "feature" in warning] == ["applicant", "salary"]
+    analysis = analysis_of(frame, **ROLES)
+    assert analysis.model.features == hiring.model.features
+    named = [note.split('"')[1] for note in analysis.audit.warnings if "does not learn" in note]
+    assert named == ["applicant", "salary"]

@@ -23,7 +23,7 @@ from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.loading import as_model
 from fairdash.policy import Policy
 from fairdash.reports.tables import decisions_table
-from fairdash.settings import Settings
+from fairdash.settings import Builtin, Settings
 from fairdash.storage.models import model_to_bytes
 
 RANDOM = np.random.default_rng(0)
@@ -51,7 +51,7 @@ class Case:
         self.table = FEATURES.assign(g=GROUP, y=outcomes)
         self.selected = estimator.predict(FEATURES) == self.positive
         self.scores = estimator.predict_proba(FEATURES)[:, list(estimator.classes_).index(self.positive)]
-        self.settings = Settings(protected=("g",), label="y", positive=(self.positive,))
+        self.settings = Settings(protected=("g",), label="y", positive=(self.positive,), adverse=False)
         self.analysis = analyse(Source("people", self.table, model=as_model(estimator)), self.settings)
         self.rates = [self.selected[group == GROUP].mean() for group in "ab"]
         assert (self.selected != (self.scores >= 0.5)).sum() > 10
@@ -113,7 +113,7 @@ def test_the_commands_and_the_exported_policy(case, cli, tmp_path):
     skops.io.dump(case.estimator, model)
     PolicyFile.of(case.analysis).save(policy)
     given = (data, "--model", model, "--trust")
-    audit = ("audit", *given, "--protected", "g", "--label", "y", "--positive", case.positive)
+    audit = ("audit", *given, "--protected", "g", "--label", "y", "--positive", case.positive, "--beneficial")
     found = cli(*audit, "--json").json
     assert [group["selection_rate"]["value"] for group in found["groups"]] == pytest.approx(case.rates)
     assert (
@@ -138,7 +138,10 @@ def test_each_kind_in_plain_words():
 
 def test_a_built_in_model_of_three_classes_selects_the_likeliest_and_scores_from_its_file(cli, tmp_path):
     table = FEATURES.assign(g=GROUP, y=THREE)
-    analysis = analyse(Source("people", table), Settings(protected=("g",), label="y", positive=("wait",)))
+    analysis = analyse(
+        Source("people", table),
+        Settings(protected=("g",), label="y", positive=("wait",), builtin=Builtin.BOOSTING, adverse=False),
+    )
     likeliest = analysis.model.predict_proba(table).argmax(axis=1) == analysis.model.classes.index("wait")
     assert analysis.audit.overall["selection_rate"].value == likeliest[analysis.test.frame.index].mean()
     (tmp_path / "m.fairdash").write_bytes(model_to_bytes(analysis.model))

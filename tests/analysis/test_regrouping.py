@@ -30,7 +30,8 @@ def people(size=3_000, seed=0, harm=0.0):
 
 
 def test_other_groups_keep_the_model_its_features_and_its_split_also_when_saved():
-    analysis = analysis_of(people().drop(columns="score"), protected="sex", label="hired", builtin="logistic")
+    roles = {"protected": "sex", "label": "hired", "builtin": "logistic", "confirm": "race"}
+    analysis = analysis_of(people().drop(columns="score"), **roles)
     by_race = regrouped(analysis, ["race"])
     assert (by_race.model, attributes_read(analysis), attributes_read(by_race)) == (
         analysis.model,
@@ -48,9 +49,9 @@ def test_other_groups_keep_the_model_its_features_and_its_split_also_when_saved(
         regrouped(analysis, [])
 
 
-def test_a_focus_moves_neither_the_assumed_threshold_nor_who_is_held_out():
+def test_a_focus_moves_neither_the_threshold_to_start_from_nor_who_is_held_out():
     frame = people()
-    analysis = analysis_of(frame, protected="sex", label="hired", score="score")
+    analysis = analysis_of(frame, protected="sex", label="hired", score="score", explore=True)
     fitted = analysis.trying(Optimizer.of(analysis).fit(Goal(Aim.DEMOGRAPHIC_PARITY)).candidate(analysis))
     north = fitted.with_settings(focus=NORTH)
     assert north.baseline.policy.threshold == pytest.approx(frame.score.median())
@@ -73,7 +74,9 @@ def test_a_scan_leads_with_the_pair_that_is_harmed():
 
 def test_with_no_true_gap_a_scan_seldom_finds_one():
     def alarms(seed):
-        analysis = analysis_of(people(600, seed), protected="sex", label="hired", score="score", tolerance=0)
+        analysis = analysis_of(
+            people(600, seed), protected="sex", label="hired", score="score", threshold=0, tolerance=0
+        )
         return any(
             look.gap.verdict == "fails" for look in scan(analysis, ["sex", "age", "race", "region"]).looks
         )

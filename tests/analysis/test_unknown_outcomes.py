@@ -151,7 +151,7 @@ def test_the_gate_counts_everyone(cli, loans, tmp_path):
 
 
 def test_adverse_impact_tables_count_everyone(loans):
-    analysis = analysis_of(loans, **ROLES)
+    analysis = analysis_of(loans, **ROLES, threshold=0.5)
     (table,) = impact_report(analysis).results["tables"]
     assert [(row["n"], row["impact_ratio"]["value"]) for row in table["categories"]] == [
         (10_000, 1),

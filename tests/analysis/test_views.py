@@ -57,7 +57,7 @@ def test_a_built_in_model_predicts_every_class():
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"g": random.choice(list("ab"), 600), "x": random.random(600)})
     frame["y"] = pd.cut(frame["x"], 3, labels=["low", "mid", "high"])
-    analysis = analysis_of(frame, protected="g", label="y", positive=["mid", "high"])
+    analysis = analysis_of(frame, protected="g", label="y", positive=["mid", "high"], builtin="boosting")
     assert analysis.audit.overall["base_rate"].value == pytest.approx(2 / 3, abs=0.1)
     assert all(audit.overall["accuracy"].value > 0.95 for audit in by_class(analysis).values())
     assert len(by_class(analysis)) == 3
@@ -66,6 +66,6 @@ def test_a_built_in_model_predicts_every_class():
 def test_regrouping_keeps_each_persons_decision_even_in_a_lottery():
     frame = pd.DataFrame({"g": list("aabb"), "h": list("xyxy"), "s": [1, 2, 1, 2]})
     policy = Policy(((("a",), Rule((2.0,))), (("b",), Rule((1.0, np.inf), (0.5, 0.5)))))
-    regrouped = audit_by(analysis_of(frame, protected="g", score="s").with_policy(policy), ["h"])
+    regrouped = audit_by(analysis_of(frame, protected="g", score="s", threshold=2).with_policy(policy), ["h"])
     assert regrouped.to_frame()["selection_rate"].tolist() == [0.25, 0.75]
     assert regrouped.to_frame()["n"].tolist() == [2, 2]

@@ -27,6 +27,20 @@ def test_json_has_the_promised_keys(cli, table):
     assert result["criteria"]["equal_opportunity"]["gap"] == 1
 
 
+@pytest.mark.parametrize(
+    ("arguments", "answers"),
+    [
+        (ROLES[2:], ["--protected"]),
+        (ROLES[:2], ["--prediction", "--score"]),
+        (ROLES[:4], ["--prediction y", "--builtin boosting"]),
+    ],
+)
+def test_a_missing_role_is_asked_for_with_status_2(cli, table, arguments, answers):
+    ran = cli("audit", table(GOOD), *arguments, "--json")
+    assert (ran.status, ran.out) == (2, "")
+    assert all(words in ran.err for words in ("Answer 1 question", *answers))
+
+
 def test_text_states_the_threshold_and_shows_names_as_typed(cli, table):
     out = cli("audit", table(GOOD.replace("a,", "[red]a:smile:,")), *ROLES).out
     assert "Threshold 0.5" in out
@@ -41,9 +55,7 @@ def test_text_states_the_threshold_and_shows_names_as_typed(cli, table):
         ("g,y,s\na,1,0.9\nb,1,0.2\n", ROLES, 'only the value "1"'),
         (GOOD, ["--protected", "gg", *ROLES[2:]], 'Did you mean "g"'),
         (GOOD.replace("0.4", "high"), ROLES, '"high" in data row 3'),
-        (GOOD, ROLES[2:], "--protected"),
-        (GOOD, ROLES[:2], "--score, --prediction or --label"),
-        (GOOD, ROLES[:4], "at least 20 people"),
+        (GOOD, [*ROLES[:4], "--builtin", "boosting"], "at least 20 people"),
         (GOOD, [*ROLES, "--prediction", "y"], "Choose one"),
         (GOOD, [*ROLES, "--positive", "2"], 'not "2"'),
         (GOOD, [*ROLES, "--bins", "g=x"], "25, 40, 60"),

@@ -143,7 +143,7 @@ def test_a_policy_reads_a_models_classes_as_the_audit_did():
     model = LogisticRegression().fit(frame[["s"]], frame["y"])
     # The model's class 1 is "paid", which only the outcomes reveal.
     frame["y"] = frame["y"].map({1: "paid", 0: "default"})
-    roles = {"protected": "g", "label": "y", "positive": "default", "model": model}
+    roles = {"protected": "g", "label": "y", "positive": "default", "model": model, "adverse": True}
     result = fairdash.optimize(frame, criterion="none", holdout=0, **roles)
     decisions = result.policy.apply(frame.drop(columns="y"), model=model)["decision"]
     accuracy = (decisions == (frame["y"] == "default")).mean()

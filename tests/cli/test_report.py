@@ -11,7 +11,8 @@ COMPAS = ("--protected", "race", "--label", "two_year_recid", "--score", "decile
     [("a.html", b"<!doctype html>"), ("a.MD", b"---\n"), ("a.json", b'{\n  "format"'), ("new/a.xlsx", b"PK")],
 )
 def test_the_files_name_picks_the_format(cli, demo_data, tmp_path, name, start):
-    assert cli("report", demo_data / "compas.csv", *COMPAS, "--output", tmp_path / name).status == 0
+    options = (*COMPAS, "--threshold", 5, "--adverse", "--output", tmp_path / name)
+    assert cli("report", demo_data / "compas.csv", *options).status == 0
     assert (tmp_path / name).read_bytes().lstrip().startswith(start)
 
 

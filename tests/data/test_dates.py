@@ -73,20 +73,20 @@ def test_a_model_learns_from_dates_once_their_order_is_known():
     )
     frame = pd.DataFrame({"g": np.arange(600) % 2, "day": days.dt.strftime("%d/%m/%Y"), "y": days > "2005"})
     options = {"protected": "g", "label": "y", "builtin": "logistic"}
-    as_text = fairdash.audit(frame, **options)
-    assert any("--day-first" in warning for warning in as_text.warnings)
+    with pytest.raises(InputError, match="day_first=True"):
+        fairdash.audit(frame, **options)
     assert not any(
         "day" in warning for warning in fairdash.audit(frame, protected="g", prediction="y").warnings
     )
     dated = fairdash.audit(frame, day_first=True, **options)
     assert dated.overall == fairdash.audit(frame.assign(day=days), **options).overall
-    assert dated.overall["accuracy"].value > 0.9 > as_text.overall["accuracy"].value
+    assert dated.overall["accuracy"].value > 0.9
 
 
 def test_a_version_1_analysis_keeps_the_model_that_took_dates_as_text():
     days = pd.Series(pd.date_range("2024-01-01", periods=300)).dt.strftime("%Y-%m-%d")
     source = Source("t", pd.DataFrame({"g": np.arange(300) % 2, "day": days, "y": days > "2024-06"}))
-    settings = {"protected": ["g"], "label": "y", "builtin": "logistic"}
+    settings = {"protected": ["g"], "label": "y", "builtin": "logistic", "features": ["day"]}
     old, new = (
         Saved.from_json(Format("analysis", version).dump({"settings": settings})).open(source)
         for version in (1, 2)

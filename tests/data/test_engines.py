@@ -26,7 +26,7 @@ def people(size=30_000):
             "age": random.uniform(18, 80, size),
             "y": (random.random(size) < scores).astype(float),
             "s": scores,
-            "n": random.integers(0, 4, size),
+            "copies": random.integers(0, 4, size),
             "w": random.choice([0.5, 1.0, 3.0], size),
         }
     )
@@ -42,7 +42,7 @@ def assert_same(ours, theirs):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-@pytest.mark.parametrize("amounts", [{}, {"count": "n", "weight": "w"}])
+@pytest.mark.parametrize("amounts", [{}, {"count": "copies", "weight": "w"}])
 def test_an_engine_gives_pandas_answer_at_the_threshold_asked_and_on_the_grid(engine, amounts):
     frame, options = people(), {"threshold": 0.123456, **ROLES, **amounts}
     ours, theirs = fairdash.audit(ENGINES[engine](frame), **options), fairdash.audit(frame, **options)
@@ -73,7 +73,7 @@ def test_few_scores_stay_exact(engine):
         ({"protected": "age", "score": "s"}, "limit is 200 groups"),
         ({"protected": "gg", "score": "s"}, 'Did you mean "g"'),
         ({"protected": "y", "score": "g"}, "must hold numbers"),
-        ({"protected": "g", "score": "s", "count": "age"}, "negative or missing"),
+        ({"protected": "g", "score": "s", "count": "age"}, "must be 0 or more"),
     ],
 )
 def test_bad_input_is_refused(options, message):
@@ -81,9 +81,16 @@ def test_bad_input_is_refused(options, message):
         fairdash.audit(duckdb.from_df(people(2_000)), **options)
 
 
+def test_a_bad_count_is_refused_beyond_the_rows_that_set_up_sees():
+    frame = people()
+    frame.loc[len(frame) - 1, "copies"] = -1
+    with pytest.raises(InputError, match="negative or missing"):
+        fairdash.audit(duckdb.from_df(frame), count="copies", **ROLES)
+
+
 def test_the_command_line_reads_a_folder_of_parquet(cli, tmp_path):
     frame = people(3_000).dropna().replace("A ", "a")
-    frame.to_parquet(tmp_path / "folder", partition_cols=["n"])
+    frame.to_parquet(tmp_path / "folder", partition_cols=["copies"])
     frame.to_parquet(tmp_path / "file.parquet")
     roles = ["--protected", "g", "--label", "y", "--score", "s", "--json"]
     assert (

@@ -8,9 +8,11 @@ import polars as pl
 import pytest
 
 import fairdash
+from fairdash.api.opening import analysis_of
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.options.forms import parse_cuts
+from fairdash.questions import UnansweredError
 from fairdash.settings import Settings
 
 RISKS = pd.DataFrame(
@@ -47,7 +49,7 @@ def csv(tmp_path):
 @pytest.mark.parametrize("label", [None, "Y"])
 def test_the_selecting_values_are_named_apart_from_the_outcome(label):
     audit = fairdash.audit(
-        RISKS, protected="SEX", label=label, prediction="Risk", selected=["medium", "High"]
+        RISKS, protected="SEX", label=label, prediction="Risk", selected=["medium", "High"], adverse=True
     )
     assert rates(audit.to_dict()) == {"F": 0.25, "M": 0.75}
     assert rates(audit.to_dict(), "true_positive_rate") == (
@@ -58,8 +60,8 @@ def test_the_selecting_values_are_named_apart_from_the_outcome(label):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"prediction": "Risk"}, "Choose which decisions select .--selected"),
-        ({"prediction": "Risk", "selected": "Top"}, 'not "Top"'),
+        ({"prediction": "Risk"}, "Which of them count as selected"),
+        ({"prediction": "Risk", "selected": "Top", "adverse": True}, 'not "Top"'),
         ({"score": "Y", "selected": 1}, "--prediction"),
     ],
 )
@@ -70,7 +72,17 @@ def test_selecting_values_are_asked_for_and_checked(options, words):
 
 def test_the_new_options_are_saved_and_names_match_whatever_their_case(cli, csv, tmp_path):
     table, saved = csv(RISKS), tmp_path / "saved.json"
-    options = ["--protected", "sex", "--label", "y", "--prediction", "risk", "--selected", "High"]
+    options = [
+        "--protected",
+        "sex",
+        "--label",
+        "y",
+        "--prediction",
+        "risk",
+        "--selected",
+        "High",
+        "--adverse",
+    ]
     assert cli("report", table, *options, "--kind", "analysis", "--output", saved).status == 0
     assert json.loads(saved.read_text())["settings"]["protected"] == ["SEX"]
     assert rates(cli("audit", table, "--config", saved, "--json").json) == {"F": 0.25, "M": 0.25}
@@ -144,12 +156,13 @@ def test_bands_can_be_merged():
     assert (groups.names, groups.codes.tolist()) == (("young or old", "25 to under 61"), [0, 1, 1, 0])
 
 
-def test_a_fresh_series_beside_a_sorted_frame_is_joined_by_index_with_a_warning():
+def test_a_fresh_series_beside_a_sorted_frame_is_refused_until_its_order_is_given():
     frame = pd.DataFrame({"g": list("abab")}).sort_values("g", kind="stable")
-    with pytest.warns(UserWarning, match="fresh index.*runs 0, 2, 1"):
-        audit = fairdash.audit(frame, protected="g", score=pd.Series([0.9, 0.9, 0.1, 0.1]))
+    scores = pd.Series([0.9, 0.9, 0.1, 0.1])
+    with pytest.raises(InputError, match=r"fresh index.*runs 0, 2, 1"):
+        fairdash.audit(frame, protected="g", score=scores)
+    audit = fairdash.audit(frame, protected="g", score=scores.reindex(frame.index))
     assert rates(audit.to_dict()) == {"a": 0.5, "b": 0.5}
-    assert any("fresh index" in warning for warning in audit.warnings)
 
 
 def test_columns_may_be_named_by_integers():
@@ -166,17 +179,17 @@ def test_leftovers_in_a_parquet_folder_are_not_counted(cli, tmp_path):
     assert audit["people"] == len(pd.read_parquet(tmp_path / "_data")) == 16
 
 
-def warned(frame, **options):
-    return " ".join(fairdash.audit(frame, protected="g", prediction="p", **options).warnings)
+def analysed(frame, **options):
+    return analysis_of(frame, protected="g", prediction="p", **options)
 
 
 @pytest.mark.parametrize("name", ["person_id", "ApplicantID", "Employee No.", "email"])
 @pytest.mark.parametrize("lay_out", [np.repeat, np.tile], ids=["by person", "by month"])
-def test_repeated_people_are_pointed_out(name, lay_out):
+def test_repeated_people_are_settled(name, lay_out):
     ids = lay_out(np.arange(200), 12)
     frame = pd.DataFrame({name: ids, "g": ids % 2, "p": ids % 3 == 0})
-    assert f'"{name}" has 200 different values in 2,400 rows' in warned(frame)
-    assert "different values" not in warned(frame, person=name)
+    assert analysed(frame).audit.to_dict() == analysed(frame, person=name).audit.to_dict()
+    assert (analysed(frame).settings.person, analysed(frame, confirm=name).settings.person) == (name, None)
 
 
 def test_ids_of_rows_or_of_jobs_are_not_taken_for_repeated_people():
@@ -184,11 +197,11 @@ def test_ids_of_rows_or_of_jobs_are_not_taken_for_repeated_people():
     frame = pd.DataFrame(
         {"id": rows, "job_id": rows // 12, "paid": rows // 2 * 2 + rows % 2 * 9000, "g": rows % 2}
     )
-    assert "different values" not in warned(frame.assign(p=rows % 3 == 0))
+    assert analysed(frame.assign(p=rows % 3 == 0)).settings.person is None
 
 
 @pytest.mark.parametrize(
-    ("name", "amounts", "warns"),
+    ("name", "amounts", "asks"),
     [
         ("PERWT", np.arange(1, 301), True),
         ("fnlwgt", np.arange(1, 301), True),
@@ -198,7 +211,13 @@ def test_ids_of_rows_or_of_jobs_are_not_taken_for_repeated_people():
         ("applicants", np.arange(1, 301), False),
     ],
 )
-def test_weights_passed_as_counts_are_pointed_out(name, amounts, warns):
+def test_weights_passed_as_counts_are_asked_about(name, amounts, asks):
     frame = pd.DataFrame({name: amounts, "g": np.arange(300) % 2, "p": np.arange(300) % 3 == 0})
-    assert (f'"{name}" looks like survey weights' in warned(frame, count=name)) == warns
-    assert "survey weights" not in warned(frame, weight=name)
+    if asks:
+        with pytest.raises(UnansweredError, match=f'"{name}" looks like survey weights'):
+            analysed(frame, count=name)
+    counted = analysed(frame, count=name, confirm=name if asks else None)
+    assert (counted.audit.people, analysed(frame, weight=name).audit.people) == (
+        pytest.approx(amounts.sum()),
+        300,
+    )

@@ -70,7 +70,8 @@ def test_the_users_words_win_and_may_repeat_the_words_around_them():
         ("got a loan", "did not get a loan"),
         ("have repaid", "have not repaid"),
         ("did not default", "defaulted"),
-        ("were not fired", "are not among those who were not fired"),
+        ("were not fired", "were fired"),
+        ("were not housed", "are not among those who were not housed"),
         ("swam a mile", "are not among those who swam a mile"),
     ],
 )

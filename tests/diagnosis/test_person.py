@@ -54,7 +54,7 @@ def test_an_edit_keeps_the_direction_that_the_outcomes_gave_a_models_classes(ana
     frame = pd.DataFrame({"g": ["a", "b"] * 50, "merit": np.arange(100.0)})
     frame["y"] = np.where(frame.merit > 50, "good", "bad")
     model = LogisticRegression(C=1e-3).fit(frame[["merit"]], (frame.y == "bad").astype(int))
-    analysis = analysed(frame, model, label="y", positive=("good",))
+    analysis = analysed(frame, model, label="y", positive=("good",), seen_in_training=False)
     assert edited(analysis, 0, {"merit": 90.0}).score == pytest.approx(analysis.judged.scores[90])
     assert analysis.judged.scores[90] > 0.5
 

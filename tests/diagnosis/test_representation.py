@@ -32,7 +32,8 @@ TABLE = pd.DataFrame(
 def analysis(request, analysed):
     if request.param == "counts":
         return analysed(TABLE, label="y", prediction="p", count="n")
-    return analysed(TABLE.loc[TABLE.index.repeat(TABLE.n)].reset_index(drop=True), label="y", prediction="p")
+    rows = TABLE.loc[TABLE.index.repeat(TABLE.n)].drop(columns="n").reset_index(drop=True)
+    return analysed(rows, label="y", prediction="p")
 
 
 def test_sizes_and_base_rates_count_people(analysis):

@@ -87,7 +87,7 @@ def test_the_compas_file_gives_the_published_table(cli, shared):
 def test_a_lottery_gives_expected_rates():
     frame = pd.DataFrame({"g": list("aaaa"), "y": [0, 0, 1, 1], "s": [1, 2, 3, 4]})
     policy = Policy(((("a",), Rule((2.0, 4.0), (0.25, 0.75))),))
-    result = fairdash.audit(frame, **ROLES).at(policy)
+    result = fairdash.audit(frame, **ROLES, threshold=2).at(policy)
     assert result.counts.people.tolist() == [[[1.75, 0.25], [0.75, 1.25]]]
     assert any("lottery" in warning for warning in result.warnings)
 
@@ -95,10 +95,12 @@ def test_a_lottery_gives_expected_rates():
 @pytest.mark.parametrize(
     ("scores", "threshold"), [([0.1, 0.2, 0.3, 1], 0.5), ([1, 2, 4, 9], 3), ([1, 4, 4, 9], 4)]
 )
-def test_the_default_threshold_is_a_half_or_the_median(scores, threshold):
-    result = fairdash.audit(pd.DataFrame({"g": list("abab"), "s": scores}), protected="g", score="s")
+def test_exploring_starts_from_a_half_or_the_median(scores, threshold):
+    result = fairdash.audit(
+        pd.DataFrame({"g": list("abab"), "s": scores}), protected="g", score="s", explore=True
+    )
     assert result.to_dict()["threshold"] == threshold
-    assert any("median" in warning for warning in result.warnings) == (threshold != 0.5)
+    assert any("only a place to start from" in warning for warning in result.warnings)
 
 
 people = st.lists(
@@ -106,6 +108,7 @@ people = st.lists(
     min_size=2,
     max_size=30,
 ).map(lambda rows: pd.DataFrame([("a", 0, 0, 1), ("b", 1, 5, 1), *rows], columns=["g", "y", "s", "n"]))
+rows = people.map(lambda frame: frame.drop(columns="n"))
 
 
 def figures(frame, **options):
@@ -123,13 +126,13 @@ def test_figures_ignore_row_order_spelling_scale_and_layout(frame):
         figures(frame.assign(y=frame["y"].map({0: "z", 1: "a"})), count="n", positive="a"),
         figures(frame.assign(s=frame["s"] * 100 - 7), count="n", threshold=293),
         figures(frame.assign(w=2.5), count="n", weight="w"),
-        figures(frame.loc[frame.index.repeat(frame["n"])]),
+        figures(frame.loc[frame.index.repeat(frame["n"])].drop(columns="n")),
     ]
     for other in alike:
         np.testing.assert_allclose(other, expected, atol=1e-9)
 
 
-@given(people)
+@given(rows)
 def test_turning_outcomes_and_decisions_round_changes_no_gap_or_ratio(frame):
     helps = fairdash.audit(frame, threshold=3, **ROLES)
     harms = fairdash.audit(frame.assign(s=-frame["s"]), threshold=-2.5, positive=0, adverse=True, **ROLES)
@@ -139,7 +142,7 @@ def test_turning_outcomes_and_decisions_round_changes_no_gap_or_ratio(frame):
         assert (other.gap, other.low, other.high) == pytest.approx((gap.gap, gap.low, gap.high))
 
 
-@given(people, st.integers(-1, 6))
+@given(rows, st.integers(-1, 6))
 def test_moving_the_threshold_equals_auditing_anew_and_intervals_hold_their_figure(frame, threshold):
     moved = fairdash.audit(frame, threshold=3, **ROLES).at(threshold)
     assert moved.to_dict() == fairdash.audit(frame, threshold=threshold, **ROLES).to_dict()

@@ -35,7 +35,7 @@ def test_the_gap_is_the_mantel_haenszel_difference_in_the_worse_half():
         (scores, [100, 300, 200, 200], [0.1, 0.2, 0.6, 0.8]),
         (scores, [300, 100, 50, 350], [0.1, 0.2, 0.5, 0.5]),
     )
-    gap = fairdash.audit(table({"a": a, "b": b}), **ROLES).criteria["calibration"]
+    gap = fairdash.audit(table({"a": a, "b": b}), **ROLES, threshold=3).criteria["calibration"]
     weights = [200 * 50 / 250, 200 * 350 / 550]
     assert gap.gap == pytest.approx(np.average([0.1, 0.3], weights=weights))
     assert (gap.verdict, gap.highest, gap.rate) == ("fails", "a", "outcome_rate_at_higher_scores")

@@ -77,7 +77,7 @@ def test_a_group_of_one_does_not_fail_a_criterion():
 @pytest.mark.parametrize(("high", "low"), [(">50K", "<=50K"), (1, 2)])
 def test_the_positive_value_must_be_named_unless_obvious(high, low):
     columns = {"g": list("aabb"), "y": [high, high, low, low], "p": [high, high, low, low]}
-    with pytest.raises(InputError, match="--positive") as error:
+    with pytest.raises(InputError, match="positive=") as error:
         audit(**columns)
     assert f'"{high}"' in str(error.value)
     assert f'"{low}"' in str(error.value)
@@ -135,7 +135,9 @@ def test_the_type_of_the_group_column_does_not_matter(groups):
 
 @pytest.mark.parametrize("joint", ["_", " · "])
 def test_intersections_are_keyed_by_tuple(joint):
-    result = audit(["g", "h"], g=[f"a{joint}b", "a"], h=["c", f"b{joint}c"], p=[1, 0])
+    result = audit(
+        ["g", "h"], g=[f"a{joint}b", "a"], h=["c", f"b{joint}c"], p=[1, 0], options={"confirm": ["g", "h"]}
+    )
     assert len({group.name for group in result.groups}) == 2
 
 
@@ -198,5 +200,6 @@ def test_a_table_of_counts_equals_one_row_per_person(demo_data):
     counts = pd.read_csv(demo_data / "compas.csv")
     rows = counts.loc[counts.index.repeat(counts["people"])].drop(columns="people")
     options = {"protected": ["race", "sex"], "label": "two_year_recid", "score": "decile_score"}
+    options |= {"threshold": 5, "adverse": True}
     by_count, by_row = fairdash.audit(counts, count="people", **options), fairdash.audit(rows, **options)
     assert by_count.to_dict() | {"rows": 7214} == by_row.to_dict()

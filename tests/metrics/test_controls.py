@@ -71,7 +71,7 @@ def test_counts_units_repeated_controls_and_engines_change_nothing(people):
 
 def test_another_threshold_is_adjusted_anew(people):
     frame = people.assign(s=people["w"] + people["x"])
-    options = {"protected": "g", "score": "s", "control": "x"}
+    options = {"protected": "g", "score": "s", "control": "x", "confirm": "w"}
     moved = fairdash.audit(frame, threshold=0, **options).at(1).to_dict()["controlled"]
     assert moved == fairdash.audit(frame, threshold=1, **options).to_dict()["controlled"]
 
@@ -126,5 +126,5 @@ def test_the_mortgage_figures(shared):
     assert (black["people"], round(black["raw"]["odds_ratio"]["value"], 3)) == (125_983, 2.722)
     assert np.round(figures(black)[:3], 3).tolist() == [1.865, 1.770, 1.965]
     assert np.round(figures(black)[3:], 4).tolist() == [0.0630, 0.0569, 0.0691]
-    scored = fairdash.audit(loans, **roles, score=controls[0])
+    scored = fairdash.audit(loans, **roles, score=controls[0], explore=True)
     assert round(scored.score_differences[scored.tally.names.index("black")].value, 3) == 0.304

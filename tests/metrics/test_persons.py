@@ -20,7 +20,7 @@ from fairdash.metrics.strata import stratify
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Settings
 
-ROLES = {"protected": "g", "label": "y", "score": "s", "person": "id"}
+ROLES = {"protected": "g", "label": "y", "score": "s", "person": "id", "threshold": 0}
 RATES = {
     "selection_rate": ("p", "id >= 0"),
     "true_positive_rate": ("p", "y"),
@@ -89,7 +89,7 @@ def test_a_person_column_without_repeats_changes_nothing():
 
 
 def test_the_scale_of_weights_and_a_lottery_between_equal_thresholds_change_nothing():
-    plain = fairdash.audit(UNEVEN, **ROLES, threshold=0)
+    plain = fairdash.audit(UNEVEN, **ROLES)
     lottery = Policy(tuple((key, Rule((-0.02, -0.01), (0.5, 0.5))) for key in plain.tally.keys), "Lottery")
     weighted = fairdash.audit(UNEVEN.assign(w=0.01), **ROLES, weight="w").at(lottery)
     for rate in RATES:
@@ -128,7 +128,7 @@ def test_controls_are_as_sure_as_with_one_row_for_each_person():
 def test_paired_changes_are_as_sure_as_with_one_row_for_each_person():
     copies, limits = panel(12, likeness=1), []
     for frame in (copies, copies.query("month == 0")):
-        analysis = analysis_of(frame, **ROLES, threshold=0)
+        analysis = analysis_of(frame, **ROLES)
         effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.5)))
         pair = paired_rows(analysis.judged, analysis.judged, analysis.policy, effect.candidate.policy)
         for changes in (effect.changes, paired_changes(pair.data, pair.before, pair.after)):
@@ -137,12 +137,15 @@ def test_paired_changes_are_as_sure_as_with_one_row_for_each_person():
     assert np.array(limits) == pytest.approx(np.array([limits[-1]] * 4))
 
 
-def test_people_in_both_the_main_and_the_test_file_are_pointed_out(cli, tmp_path):
+def test_people_in_both_the_main_and_the_test_file_are_not_learnt_from(cli, tmp_path):
     UNEVEN.query("id < 150").to_csv(tmp_path / "main.csv", index=False)
     UNEVEN.query("id >= 140").to_csv(tmp_path / "test.csv", index=False)
     options = ["--protected", "g", "--label", "y", "--person", "id", "--builtin", "logistic", "--json"]
     audit = cli("audit", tmp_path / "main.csv", "--test", tmp_path / "test.csv", *options).json
-    assert (audit["people"], any("also has 10 people" in text for text in audit["warnings"])) == (60, True)
+    left_out = (
+        f"Left out: {len(UNEVEN.query('140 <= id < 150'))} rows with a person who is also in the test file"
+    )
+    assert (audit["people"], any(left_out in text for text in audit["warnings"])) == (60, True)
 
 
 def test_splits_keep_a_person_together_however_the_rows_are_sorted():

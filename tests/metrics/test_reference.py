@@ -179,7 +179,7 @@ def test_a_group_of_no_answer_is_the_reference_only_if_chosen(gate, name):
     result = audit(groups)
     assert (result.reference.name, result.criteria["four_fifths"].verdict) == ("a", "holds")
     assert (impact_table(result).highest.name, impact_table(result).unknown) == ("a", 10_000)
-    assert any(name in warning and "(--missing)" in warning for warning in result.warnings)
+    assert any(name in warning and "whose group is unknown" in warning for warning in result.warnings)
     assert audit(groups, reference=name).criteria["four_fifths"].highest == name
     assert {"g": None} in [
         group["group"] for group in gate(groups, "--missing", name, "--json").json["groups"]
@@ -243,6 +243,8 @@ def test_ratios_count_the_people_with_no_outcome():
 
 def test_the_standardized_mean_difference_by_hand():
     frame = pd.DataFrame({"g": list("aaabb"), "s": np.array([1, 2, 3, 4, 5]) + 1e9})
-    found = versus(fairdash.audit(frame, protected="g", score="s"))["b"]["standardized_mean_difference"]
+    found = versus(fairdash.audit(frame, protected="g", score="s", explore=True))["b"][
+        "standardized_mean_difference"
+    ]
     assert found["value"] == pytest.approx(2.5 / 2**0.5)
     assert versus(audit({"a": (1, 3), "b": (1, 2)}))["b"]["standardized_mean_difference"]["value"] is None

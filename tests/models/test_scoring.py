@@ -7,10 +7,12 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
+import fairdash
 from fairdash.errors import InputError
 from fairdash.models import scoring
 from fairdash.models.loading import as_model
 from fairdash.models.scoring import score
+from fairdash.questions import UnansweredError
 
 CHANCES = pd.DataFrame({"p": [0.1, 0.2, 0.25, 0.75, 0.8, 0.9]})
 HIGH = CHANCES["p"].to_numpy() > 0.5
@@ -58,11 +60,22 @@ def test_classes_that_speak_for_themselves_need_no_note(classes, values, positiv
 
 
 @pytest.mark.parametrize("values", [("hired", "rejected"), ("1", "2")])
-@pytest.mark.parametrize(("labels", "meant"), [(None, "1"), (HIGH, "1"), (~HIGH, "0")])
-def test_numbered_classes_beside_other_outcomes_are_never_matched_in_silence(values, labels, meant):
-    scored = score(two_classes([0, 1]), CHANCES, positive=values[:1], label_values=values, labels=labels)
-    assert scored.scores == pytest.approx(CHANCES["p"] if meant == "1" else 1 - CHANCES["p"])
-    assert f'Class "{meant}" is taken to mean "{values[0]}"' in scored.notes[0]
+@pytest.mark.parametrize(("labels", "meant"), [(HIGH, "1"), (~HIGH, "0")])
+def test_numbered_classes_beside_other_outcomes_are_matched_beyond_doubt_or_asked_about(
+    values, labels, meant
+):
+    def scored(times, **known):
+        frame = pd.concat([CHANCES] * times)
+        return score(two_classes([0, 1]), frame, positive=values[:1], label_values=values, **known)
+
+    for too_little in (None, labels):
+        with pytest.raises(UnansweredError, match=f'do not show which stands for "{values[0]}"'):
+            scored(1, labels=too_little)
+    expected = CHANCES["p"] if meant == "1" else 1 - CHANCES["p"]
+    assert scored(1, selected=(meant,)).scores == pytest.approx(expected)
+    clear = scored(10, labels=np.tile(labels, 10))
+    assert clear.scores[:6] == pytest.approx(expected)
+    assert (clear.classes, clear.matched_by_data) == ((meant,), True)
 
 
 def test_classes_from_another_task_are_refused():
@@ -73,21 +86,23 @@ def test_classes_from_another_task_are_refused():
 def test_without_an_outcome_the_positive_class_is_obvious_or_asked_for():
     assert score(two_classes([0, 1]), CHANCES, positive=(), label_values=()).scores[0] == 0.1
     assert score(two_classes(["a", "b"]), CHANCES, positive=("a",), label_values=()).scores[0] == 0.9
-    with pytest.raises(InputError, match="--positive"):
+    with pytest.raises(InputError, match="positive='a'"):
         score(two_classes(["a", "b"]), CHANCES, positive=(), label_values=())
 
 
-@pytest.mark.parametrize(("classes", "noted"), [(["a", "b", "c"], False), ([0, 1, 2], True)])
-def test_several_positive_classes_are_summed(classes, noted):
+@pytest.mark.parametrize(("classes", "selected"), [(["a", "b", "c"], ()), ([0, 1, 2], ("0", "2"))])
+def test_several_positive_classes_are_summed(classes, selected):
     model = as_model(lambda rows: np.tile([0.25, 0.45, 0.3], (len(rows), 1)), classes=classes)
-    scored = score(model, CHANCES, positive=("a", "c"), label_values=("c", "a", "b"))
-    assert (scored.scores[0], scored.predicted[0], bool(scored.notes)) == (0.55, "b", noted)
+    scored = score(model, CHANCES, positive=("a", "c"), label_values=("c", "a", "b"), selected=selected)
+    assert (scored.scores[0], scored.predicted[0]) == (0.55, "b")
 
 
-def test_a_single_score_keeps_its_scale_and_a_wrong_direction_is_pointed_out():
+def test_a_single_score_keeps_its_scale_and_a_wrong_direction_is_asked_about():
     scored = binary(lambda rows: 1000 * rows["p"], CHANCES, labels=~HIGH)
     assert scored.scores.tolist() == [100, 200, 250, 750, 800, 900]
-    assert "clearly lower scores" in scored.notes[0]
+    people = pd.concat([CHANCES.assign(g=list("ababab"), y=~HIGH)] * 10)
+    with pytest.raises(UnansweredError, match="gives lower scores to the people with the positive outcome"):
+        fairdash.audit(people, protected="g", label="y", model=lambda rows: 1000 * rows["p"], threshold=500)
 
 
 def test_columns_are_matched_by_name_and_a_missing_one_is_named():
@@ -108,7 +123,7 @@ def test_values_reach_the_model_in_its_own_spelling_and_new_ones_are_noted():
     scored = binary(model, TRAINING.assign(job=["a", "B", "a", "b", None, "c"]))
     expected = model.predict_proba(TRAINING.assign(job=[" a", " b", " a", " b", np.nan, "c"]))[:, 1]
     assert scored.scores == pytest.approx(expected)
-    assert scored.notes == ('The model was not fitted on "c" in "job" (1 row), so those scores may be poor.',)
+    assert scored.notes == ('The model was not fitted on "c" in "job" (1 row).',)
 
 
 def test_a_model_without_column_names_is_never_fed_by_position_in_silence():
@@ -118,7 +133,6 @@ def test_a_model_without_column_names_is_never_fed_by_position_in_silence():
         binary(model, table)
     scored = binary(model, table, features=("a", "b"))
     assert scored.scores == pytest.approx(model.predict_proba(table[["a", "b"]].to_numpy())[:, 1])
-    assert '"a" and "b", in that order' in scored.notes[0]
 
 
 def test_a_function_gets_the_features_or_the_whole_table_if_it_needs_more():

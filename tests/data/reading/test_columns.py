@@ -66,12 +66,15 @@ def test_mixed_per_cent_signs_are_not_guessed():
 
 
 @pytest.mark.parametrize(("separator", "guess"), [(";", 1.234), ("\t", 1234)])
-def test_an_ambiguous_number_is_noted_unless_the_user_has_chosen(separator, guess):
-    values, notes = read(["1,234", "5"], separator)
-    assert values == [guess, 5]
-    assert '"1,234" in row 1 of column "x" can be read two ways' in notes
-    assert read(["1,234", "5"], separator, decimal=",") == ([1.234, 5], "")
-    assert read(["1,234", "5"], separator, decimal=".") == ([1234, 5], "")
+def test_an_ambiguous_number_is_marked_for_set_up_unless_the_user_has_chosen(separator, guess):
+    def read_with(decimal):
+        content = f"x{separator}g\n1,234{separator}a\n5{separator}b\n".encode()
+        table = read_table(content, "t", Reading(decimal=decimal))
+        return table.frame["x"].tolist(), table.two_way_numbers
+
+    assert read_with(None) == ([guess, 5], {"x": "1,234"})
+    assert read_with(",") == ([1.234, 5], {})
+    assert read_with(".") == ([1234, 5], {})
 
 
 def test_another_column_settles_the_decimal_mark():

@@ -37,7 +37,7 @@ def test_codes_take_their_labels_unless_most_have_none(labelled):
     table = read_path(labelled, Reading())
     assert cells(table.frame) == {
         "sex": ["Male", "Female", "Female", None],
-        "age": [30, 41, 52, 99],
+        "age": [30, 41, 52, None],
         "town": ["Köln", "NA", "007", None],
         "day": ["2024-03-01", "2024-03-02", "2024-03-03", "2024-03-04"],
     }
@@ -46,8 +46,10 @@ def test_codes_take_their_labels_unless_most_have_none(labelled):
 
 def test_the_codes_can_be_asked_for_or_declared_missing(labelled):
     assert cells(read_path(labelled, Reading(types={"sex": "number"})).frame)["sex"] == [1, 2, 2, None]
-    table = read_path(labelled, Reading(missing=("1", "99")))
-    assert (table.frame.count()[["sex", "age"]].tolist(), table.notes) == ([2, 3], ())
+    table = read_path(labelled, Reading(missing=("1", "52")))
+    assert table.frame.count()[["sex", "age"]].tolist() == [2, 2]
+    table = read_path(labelled, Reading(types={"age": "number"}))
+    assert (table.frame["age"].tolist(), table.notes) == ([30, 41, 52, 99], ())
 
 
 def test_a_file_cut_short_is_refused(labelled):

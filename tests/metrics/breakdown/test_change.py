@@ -121,7 +121,7 @@ def test_periods_are_named_in_order_of_time(name, dates, period, expected):
     [
         ({}, {}, "No column holds dates"),
         ({"a": "2024-01-01", "b": "2024-02-01"}, {}, '"a" and "b" hold dates'),
-        ({"a": ["01/02/2024", "03/04/2024"]}, {}, "day or the month first"),
+        ({"a": ["01/02/2024", "03/04/2024"]}, {}, "two ways. Which comes first"),
         ({"a": ["2024-01-01", "soon"], "b": "2024-02-01"}, {"by": "a"}, '"soon" in data row 2'),
     ],
 )

@@ -15,7 +15,7 @@ from fairdash.criteria import Criterion
 from fairdash.metrics.rates import RATES
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
-ROLES = {"protected": "sex", "label": "succeeded", "score": "score"}
+ROLES = {"protected": "sex", "label": "succeeded", "score": "score", "confirm": ["n", "w"]}
 
 
 @pytest.fixture(scope="module")

@@ -55,8 +55,8 @@ def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans,
         ((*ROLES, "--max-gap", 5), "allowed gap is 5"),
         ((*ROLES, "--adversary-outcomes", "some"), '"positive"'),
         ((*ROLES, "--adversary-rows", 3), "60 or more"),
-        ((*ROLES[:4], "--score", "skill", "--drop", "district"), "has none"),
-        ((*ROLES[:2], "--score", "skill"), "--label"),
+        ((*ROLES[:4], "--score", "skill", "--threshold", 0, "--drop", "district"), "has none"),
+        ((*ROLES[:2], "--score", "skill", "--threshold", 0), "--label"),
     ],
 )
 def test_bad_input_gets_one_message(cli, table, options, message):

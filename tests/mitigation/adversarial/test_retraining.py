@@ -104,16 +104,17 @@ def test_a_score_column_is_the_baseline_and_never_a_feature(loans, settings):
     assert "has no score for" in words.methods_notes(result)[0]
 
 
-def test_it_warns_first_of_a_leak_a_restated_attribute_and_features_that_the_model_lacks(loans, settings):
+def test_a_leak_and_a_restated_attribute_are_withheld_and_named_features_get_cautions(loans, settings):
     frame = loans.head(2_000).assign(
         second=lambda t: t["group"] != "=a", closed=lambda t: t["repaid"] == "no"
     )
     model = as_model(LogisticRegression().fit(frame[["skill"]], frame["repaid"]))
     analysis = analyse(Source("loans", frame, model=model), settings)
-    leak, restated, more = words.cautions(result := retrained(analysis))[:3]
-    assert '"closed" gives away the outcome' in leak
+    assert retrained(analysis).run.features == ("skill", "district")
+    analysis = analysis.with_settings(confirm=("second",))
+    restated, more = words.cautions(result := retrained(analysis, ("skill", "district", "second")))[:2]
     assert 'reads the protected attribute, through "second"' in restated
-    assert 'also learned from "district", "second" and "closed"' in more
+    assert 'also learned from "district" and "second"' in more
     assert words.methods_table(result)["Attribute"][0] == "reads"
     assert model_features(analysis) == ("skill",)
     assert not words.feature_cautions(retrained(analysis, ("skill",)))

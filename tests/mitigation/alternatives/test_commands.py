@@ -82,7 +82,9 @@ def test_a_rival_competes(loans, no_network):
     table = loans.assign(poor=loans.savings + 0.3 * loans.skill)
     rival = LogisticRegression().fit(loans[["skill"]], loans.repaid)
     aim = {"criterion": "demographic_parity", "max_gap": 0.08, "allow": "neither"}
-    found = fairdash.alternatives(table, score="poor", feature="district", rival=rival, **aim, **OPTIONS)
+    found = fairdash.alternatives(
+        table, score="poor", explore=True, feature="district", rival=rival, **aim, **OPTIONS
+    )
     assert found.chosen == "LogisticRegression"
     assert (
         found.score(loans[["skill"]]).decision.tolist() == (rival.predict(loans[["skill"]]) == "yes").tolist()

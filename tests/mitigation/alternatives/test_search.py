@@ -104,7 +104,7 @@ def test_when_nothing_meets_the_gap_the_closest_is_chosen(searched, loans, no_ne
 
 
 def test_with_scores_alone_it_says_that_only_reading_the_attribute_meets_the_gap(searched, loans):
-    result = searched(loans[["group", "repaid", "savings"]], score="savings", goal=EVERY)
+    result = searched(loans[["group", "repaid", "savings"]], score="savings", explore=True, goal=EVERY)
     assert (result.search.chosen, result.met) == (0, False)
     assert cautions(result)[0].endswith("only by reading the attribute: Thresholds by group.")
 
@@ -171,7 +171,9 @@ def test_decisions_alone_get_a_stand_in(searched, loans, no_network):
 
 
 def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loans, no_network):
-    result = searched(loans.assign(is_b=(loans.group == "b").astype(int)).head(2_000), goal=EVERY)
+    result = searched(
+        loans.assign(is_b=(loans.group == "b").astype(int)).head(2_000), goal=EVERY, confirm=("is_b",)
+    )
     assert result.log.tried[0].use == AttributeUse.READS
     assert {one.name: one.use for one in result.log.tried}["Corrected"] == AttributeUse.READS
     assert "is_b" not in result.chosen.model.features
@@ -183,7 +185,7 @@ def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loa
     [
         ({"holdout": 0.0}, "Nobody is held out"),
         ({"threshold": 2.0}, "gives everyone the same decision"),
-        ({"label": None, "score": "skill"}, "no outcome column"),
+        ({"label": None, "score": "skill", "threshold": 0.0}, "no outcome column"),
         ({"goal": {"max_gap": 1.5}}, "allowed gap is 1.5"),
         ({"goal": {"allow": ()}}, "No kind of alternative"),
         ({"criterion": "calibration"}, 'no criterion "calibration" for alternatives'),

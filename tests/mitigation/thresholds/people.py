@@ -36,7 +36,9 @@ def table(seed, *, groups=3, size=150, levels=6):
 
 
 def analysis(frame, **settings):
+    """The counts and weights play no part unless they are named."""
     roles = {"protected": ("g",), "label": "y", "score": "s", "policy_holdout": 0.0}
+    roles["confirm"] = tuple(frame.columns.intersection(["n", "w"]))
     return analyse(Source("people", frame), Settings(**roles | settings))
 
 

@@ -80,7 +80,7 @@ def test_row_order_counts_and_the_scale_of_scores_change_no_decision(goal):
         expected
     )
     for scaled in (frame.assign(s=frame.s * 1e9 - 4e8), frame.assign(s=-1e-9 / (frame.s + 1))):
-        assert chances(scaled, fit(scaled, goal, count="n").policy) == pytest.approx(expected)
+        assert chances(scaled, fit(scaled, goal, count="n", explore=True).policy) == pytest.approx(expected)
 
 
 def test_without_outcomes_as_few_decisions_as_possible_change():
@@ -91,7 +91,7 @@ def test_without_outcomes_as_few_decisions_as_possible_change():
     assert (chances(frame, found.policy) != (scores >= 50)).sum() == 40
     assert found.value == pytest.approx(100 * 560 / 600)
     with pytest.raises(InputError, match="needs the true outcomes"):
-        fit(frame, Goal(Aim.EQUAL_OPPORTUNITY), label=None)
+        fit(frame, Goal(Aim.EQUAL_OPPORTUNITY), label=None, threshold=50)
 
 
 def test_beyond_the_limit_a_disclosed_grid_costs_little(monkeypatch):
@@ -153,7 +153,7 @@ def test_the_frontier_rises_to_maximum_profit_and_each_point_is_what_its_policy_
         ({"costs": Costs(false_positive_cost=-1)}, "0 or more"),
         ({"costs": Costs(false_positive_cost=0, false_negative_cost=0)}, "at least one above 0"),
         ({"costs": Costs(capacity=0)}, "The capacity is 0"),
-        ({"score": None, "prediction": "y"}, "yes-or-no decisions"),
+        ({"score": None, "label": None, "prediction": "y"}, "yes-or-no decisions"),
     ],
 )
 def test_bad_settings_are_refused(settings, message):

@@ -160,7 +160,7 @@ def test_scoring_rates_count_people_strictly_above_everyones_median():
     document = made(impact_report, small(score="s", threshold=1.0), scoring_rate=True)
     assert table(document, "Impact by g")["Above median"].tolist() == ["1", "3"]
     frame = pd.DataFrame({"g": list("aabbb"), "s": [1, 2, 2, 2, 3]})
-    tied = analyse(Source("x", frame), Settings(protected=("g",), score="s"))
+    tied = analyse(Source("x", frame), Settings(protected=("g",), score="s", explore=True))
     assert table(made(impact_report, tied, scoring_rate=True), "Impact by g")["Above median"].tolist() == [
         "0",
         "1",

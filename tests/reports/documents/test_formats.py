@@ -26,7 +26,7 @@ CARD = {"name": "A: b\n---\n<u>c</u>", "intended_use": "# <img src=x>\n- item", 
 
 @pytest.fixture(scope="module", params=[model_card, brief, impact_report, ll144_summary, memo])
 def document(request):
-    analysis = odd_names().with_settings(seed=4321, tolerance=0.0625)
+    analysis = odd_names().with_settings(seed=4321, tolerance=0.0625, threshold=0.5)
     return request.param(replace(pinned(analysis, {"<u>pin</u>": policy(analysis, (0.3, 0.6))}), card=CARD))
 
 

@@ -16,7 +16,7 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.questions import LL144, MEMO
 
-ROLES = {"protected": ["age_band", "race", "sex"], "score": "score", "label": "succeeded"}
+ROLES = {"protected": ["age_band", "race", "sex"], "score": "score", "label": "succeeded", "threshold": 0.5}
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,7 @@ def test_the_summary_has_sex_race_and_both_for_every_segment_and_stage(people):
 def test_sex_by_race_is_there_with_a_third_attribute_or_with_only_one_chosen(people):
     assert (None, None, "race", "sex") in tables(impact_report(analysis_of(people, **ROLES)))
     assert (None, None, "sex", "race") in tables(
-        ll144_summary(analysis_of(people, protected="sex", score="score"))
+        ll144_summary(analysis_of(people, protected="sex", score="score", threshold=0.5))
     )
 
 
