@@ -35,7 +35,11 @@ Setup = Callable[[int], tuple[Analysis, SearchGoal]]
 def retraining_case(name: str) -> Setup:
     def setup(seed: int) -> tuple[Analysis, SearchGoal]:
         case = CASES[name]
-        settings = replace(case.settings, seed=seed, builtin=Builtin.BOOSTING, threshold=None)
+        # Naming the features gives it those of the networks, with the attributes that set-up would withhold.
+        features = case.split(seed)[0].features
+        settings = replace(
+            case.settings, seed=seed, builtin=Builtin.BOOSTING, threshold=None, features=features
+        )
         return analyse(source(case.source), settings), SearchGoal(criterion=case.criterion, max_gap=MAX_GAP)
 
     return setup
@@ -49,7 +53,8 @@ def synthetic_case(rows: int, shares: tuple[float, ...], idle: int, criterion: C
             retrain_synthetic.people(size, shares, idle, 200 + own).frame
             for size, own in ((rows, seed), (60_000, -1))
         )
-        analysis = analyse(Source("synthetic", train, new), replace(retrain_synthetic.SETTINGS, seed=seed))
+        settings = replace(retrain_synthetic.SETTINGS, seed=seed, builtin=Builtin.BOOSTING)
+        analysis = analyse(Source("synthetic", train, new), settings)
         return analysis, SearchGoal(criterion=criterion, max_gap=MAX_GAP)
 
     return setup
@@ -67,6 +72,7 @@ def hmda(seed: int) -> tuple[Analysis, SearchGoal]:
         protected=("race",),
         one_hot={"race": RACES},
         label="high_priced",
+        builtin=Builtin.BOOSTING,
         adverse=True,
         features=tuple(frame.loc[:, "term_360":"debt_to_income_ratio_std"]),
         holdout=0.5,

@@ -110,7 +110,7 @@ def bar(browser: Browser) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "people.parquet"
         synthetic_people(1_000_000).to_parquet(path)
-        trained = ["--protected", "group", "--label", "label"]
+        trained = ["--protected", "group", "--label", "label", "--builtin", "boosting"]
         cases = {
             "Adult": ([], "?demo=adult"),
             "1M rows, a score column": ([path, *ROLES], ""),

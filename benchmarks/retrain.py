@@ -14,15 +14,13 @@ from fairdash.mitigation.adversarial.sweep import sweep
 
 def run(case: Case, seed: int) -> list[dict[str, float]]:
     """The figures before and after."""
-    train, test = case.split(seed)
+    (train, test), adverse = case.split(seed), bool(case.settings.adverse)
     wall, cpu = time.perf_counter(), time.process_time()
-    swept = sweep(
-        train, Recipe(criterion=case.criterion, max_gap=MAX_GAP), adverse=case.settings.adverse, seed=seed
-    )
+    swept = sweep(train, Recipe(criterion=case.criterion, max_gap=MAX_GAP), adverse=adverse, seed=seed)
     times = {"seconds": time.perf_counter() - wall, "CPU seconds": time.process_time() - cpu}
     probed, outcomes = (
         probe_rows(train, seed=seed),
-        Outcomes.of(case.criterion, adverse=case.settings.adverse),
+        Outcomes.of(case.criterion, adverse=adverse),
     )
     sides = []
     for checkpoint in (swept.checkpoints[0], swept.checkpoints[swept.chosen]):

@@ -38,9 +38,9 @@ def check(requirement, folder):
         arguments = [programs / "fairdash", *command.split(), *roles.split()]
         return subprocess.check_output(arguments, cwd=folder, text=True)
 
-    assert json.loads(run("audit --json"))["rows"] == 300
+    assert json.loads(run("audit --builtin boosting --json"))["rows"] == 300
     assert json.loads(run("retrain --criterion demographic_parity --json"))["after"]["rows"] == 300
-    run("report --output card.html")
+    run("report --builtin boosting --output card.html")
     assert "<svg" in (folder / "card.html").read_text(encoding="utf-8")
 
     dashboard = [programs / "fairdash", "--port", "{port}", "--no-browser"]

@@ -102,7 +102,7 @@ def check_commands(people):
     rates = (people["score"] >= 0.5).groupby(people["town"]).mean()
     audit = json.loads(run(f"audit {ROLES} --score score --threshold 0.5 --json"))
     assert abs(audit["criteria"]["demographic_parity"]["gap"] - (rates.max() - rates.min())) < 1e-9
-    assert "tested" in json.loads(run(f"discover {ROLES} --json"))
+    assert "tested" in json.loads(run(f"discover {ROLES} --builtin boosting --json"))
     run(f"optimize {ROLES} --score score --criterion equal_opportunity --output policy.json")
     run("apply people.csv --policy policy.json --output decided.csv")
     run(f"retrain {ROLES} --criterion demographic_parity --strength 2 --steps 200 --output retrained")
