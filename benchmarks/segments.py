@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.peer_runs import timed
 from benchmarks.people import synthetic_people
 from fairdash import audit
-from fairdash.cli.gate import passes
+from fairdash.cli.gate import Demand, passes
 from fairdash.criteria import Criterion
 from fairdash.metrics.breakdown.change import shifts, then_and_now
 from fairdash.metrics.intervals import ALPHA
@@ -53,7 +53,7 @@ def false_failures(trials: int, segments: int, size: int) -> tuple[float, float,
         assert result.breakdown
         assert result.breakdown.pooled
         with contextlib.redirect_stderr(io.StringIO()):
-            closed = not passes(result, parity, strict=False)
+            closed = not passes(result, parity, Demand.NO_MORE)
         anywhere = any(part.gap(parity).verdict == "fails" for part in result.breakdown.segments)
         failures += anywhere, result.breakdown.pooled.gap(parity).verdict == "fails", closed
     return tuple(failures / trials)

@@ -39,7 +39,7 @@ def test_each_attribute_is_audited_alone_allowing_for_their_number(hiring):
 
 @pytest.mark.parametrize("kind", ["brief", "memo"])
 def test_the_attribute_that_fails_leads_in_the_terminal_and_in_documents(hiring, kind):
-    said = "in “women” are worse off. Of every 100 people, 50 were hired in “men” and 30 in “women”."
+    said = "in “women” are worse off. Of every 100 applicants, 50 were hired in “men” and 30 in “women”."
     assert said in str([*fairdash.audit(hiring, **THREE).parts()])
     assert said in str(fairdash.report(hiring, kind=kind, **THREE).to_dict()["sections"])
 
