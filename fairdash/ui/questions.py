@@ -68,6 +68,8 @@ def _blank(answer: Answer, key: str, *, labelled: bool) -> Any:
     day = inputs.kept(
         st.date_input, label, None, *inputs.EVERY_DAY, start=None, format="YYYY-MM-DD", width=240, **more
     )
+    if day is None:
+        st.caption("Pick the day, or type it and then click outside the box.")
     return day and day.isoformat()
 
 

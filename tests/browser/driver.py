@@ -129,7 +129,9 @@ class Tab:
         box = self.page.get_by_test_id("stDateInput").filter(has_text=label).first
         box.get_by_role("spinbutton").first.click()
         self.page.keyboard.type(day.replace("-", ""))
-        self.page.keyboard.press("Tab")
+        # Streamlit reports a typed date only when the calendar closes, so click in the gap above the box.
+        place = box.bounding_box()
+        self.page.mouse.click(place["x"] + 5, place["y"] - 5)
         return self.settle()
 
     def sees(self, text):

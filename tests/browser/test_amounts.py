@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.test_report import download
-from tests.browser.test_uploads import run_audit, upload
+from tests.browser.test_uploads import MODEL, run_audit, set_up
 
 
 def test_a_table_of_salaries_goes_from_upload_to_report(tab, tmp_path):
@@ -16,12 +16,12 @@ def test_a_table_of_salaries_goes_from_upload_to_report(tab, tmp_path):
     frame["predicted_salary"] = 40_000 + 900 * years + np.where(sex == "F", -4_000, 1_500)
     errors = (frame["predicted_salary"] - frame["salary"]).groupby(sex).mean()
     finding = f"salary is {errors['M']:,.0f} too high in “M” and {-errors['F']:,.0f} too low in “F”"
+    # The five lowest and five highest salaries are the outer 1%.
+    clipped = salary.clip(*np.sort(salary)[[5, -6]])
 
-    tab.open("data")
-    upload(tab, "your own table", "staff.csv", frame.to_csv(index=False).encode())
-    tab.sees("Read 500 rows").settle()
+    set_up(tab.open("data"), "staff.csv", frame, MODEL)
     expect(tab.page.get_by_role("radio", name="An amount")).to_be_checked()
-    run_audit(tab).sees(finding).sees(f"The tolerance, {frame['salary'].std() / 10:.1f},")
+    run_audit(tab).sees(finding).sees(f"The tolerance, {clipped.std(ddof=1) / 10:.1f},")
 
     tab.go("Metrics").click("At the same prediction", "tab").choose("Outcome to compare", "years")
     tab.sees("“years” is on average")

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.browser.driver import serving
 from tests.browser.test_setup import enter
-from tests.browser.test_uploads import run_audit, upload
+from tests.browser.test_uploads import run_audit, set_up, upload
 
 
 @pytest.fixture(scope="module")
@@ -36,8 +36,7 @@ def loans():
 
 def started(tab, loans):
     """On the uploaded table, with a cut-off of 55 in use."""
-    upload(tab.open("data"), "your own table", "loans.csv", loans.to_csv(index=False).encode())
-    enter(tab.sees("Read 3,000 rows").settle(), "Cut-off in use", "55")
+    enter(set_up(tab.open("data"), "loans.csv", loans), "Cut-off in use", "55")
     return run_audit(tab)
 
 
@@ -118,8 +117,10 @@ def test_saving_restarting_and_opening_keeps_the_preset_its_limits_and_who_loses
         assert story(third.sees("Opened loans.fairdash-project").settle()) == told
 
         # The settings alone, over another table.
-        upload(second.go("Data and model"), "your own table", "other.csv", b"sex,score\nF,1\nM,2\nF,3\nM,4\n")
-        run_audit(second.sees("Read 4 rows")).go("Report and save").click("Save or open", "tab")
+        other = pd.DataFrame({"sex": list("FMFM"), "score": [0.1, 0.4, 0.6, 0.9]})
+        run_audit(set_up(second.go("Data and model"), "other.csv", other)).go("Report and save").click(
+            "Save or open", "tab"
+        )
         upload(second, "Open a project", "analysis.json", settings)
         upload(
             second.sees("It does not open on other.csv"),

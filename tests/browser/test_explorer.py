@@ -16,7 +16,7 @@ from fairdash.settings import Builtin, Costs
 from tests.browser.offline import offline_pages
 from tests.browser.test_lessons import AXE
 from tests.browser.test_thresholds import RATES
-from tests.browser.test_uploads import run_audit, upload
+from tests.browser.test_uploads import run_audit, set_up
 from tests.mitigation.thresholds.people import analysis, table
 
 READ = """() => {
@@ -33,7 +33,7 @@ WALK = f"""(row) => {{
 }}"""
 HOSTILE = [
     "</script><script>alert(1)</script>",
-    '<img src="//example.invalid/x" onerror=alert(2)>',
+    '<img src="//example.test/x" onerror=alert(2)>',
     "{{ 7*7 }} &amp; `${x}`",
 ]
 
@@ -148,9 +148,7 @@ def loans():
 
 
 def open_loans(tab):
-    tab.open("data")
-    upload(tab, "your own table", "loans.csv", loans().to_csv(index=False).encode())
-    cut_off = tab.sees("Read 407 rows").settle().page.get_by_label("Cut-off in use", exact=True)
+    cut_off = set_up(tab.open("data"), "loans.csv", loans()).page.get_by_label("Cut-off in use", exact=True)
     cut_off.fill("5")
     cut_off.press("Enter")
     return run_audit(tab)

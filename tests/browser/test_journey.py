@@ -35,7 +35,9 @@ def test_a_bad_file_gets_a_message_and_the_open_analysis_stays(tab):
 def test_upload_adult_train_move_a_threshold_and_retrain(tab, demo_data):
     tab.open("data")
     tab.page.locator("input[type=file]").first.set_input_files(demo_data / "adult.csv")
-    tab.sees("It learns from: age").settle()
+    tab.sees("to do with adult.csv").settle().click("Train a model").click("Next")
+    tab.page.get_by_role("radiogroup").get_by_text('">50K"').click()
+    tab.sees("A model will learn to tell who, from age").settle()
     tab.click("Run the audit").sees("Groups by sex")
     assert cards(tab.settle())[0] == pytest.approx(17.5, abs=1.5)
     at_a_half = cards(tab)

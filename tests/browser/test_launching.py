@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import fairdash
 from tests.browser.driver import serving
+from tests.browser.test_uploads import check_step, run_audit
 
 # The model selects 3 of 4 women and 1 of 4 men.
 PEOPLE = pd.DataFrame(
@@ -18,14 +19,15 @@ PEOPLE = pd.DataFrame(
 )
 
 
-def test_launch_opens_on_a_function_that_exists_only_in_the_caller(new_tab, capsys):
+def test_launch_opens_on_a_function_that_exists_only_in_the_caller(new_tab):
     scale = 10
     dashboard = fairdash.launch(PEOPLE, model=lambda rows: rows["test"] / scale, browser=False, block=False)
     try:
-        new_tab(dashboard.url).open().sees("50.0 points")
+        tab = new_tab(dashboard.url).open().sees("What do you want to do with Your data")
+        check_step(tab).sees("Of 8 people, 4 were").sees("The groups of sex")
+        run_audit(tab).sees("50.0 points")
     finally:
         dashboard.stop()
-    assert 'protected attribute "sex"; outcome "hired"' in capsys.readouterr().out
     assert dashboard.url.startswith("http://127.0.0.1:")
     assert dashboard.url in dashboard._repr_html_()
 
@@ -46,7 +48,7 @@ def test_the_command_that_a_refused_upload_suggests_works(new_tab, tmp_path):
         "{port}",
     ]
     with serving([*program, *options]) as (url, _):
-        new_tab(url).open().sees("m.pkl").sees("50.0 points")
+        run_audit(new_tab(url).open().sees("Using m.pkl")).sees("m.pkl").sees("50.0 points")
 
 
 def test_a_model_that_cannot_be_copied_gets_a_message():

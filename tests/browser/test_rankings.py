@@ -5,25 +5,17 @@ from playwright.sync_api import expect
 
 from benchmarks.rankings import vacancies
 from tests.browser.test_report import download
-from tests.browser.test_setup import enter, run_button
-from tests.browser.test_uploads import run_audit, upload
+from tests.browser.test_setup import enter
+from tests.browser.test_uploads import check_step, run_audit, set_up
 
 
 def test_an_uploaded_ranking_is_dragged_and_reported(tab, tmp_path):
     pool = vacancies(30, 20, penalty=0.8)
     women = pool[pool["sex"] == "female"]
-    tab.open("data")
-    upload(tab, "your own table", "pool.csv", pool.to_csv(index=False).encode())
-    tab.sees("Say how many are taken").settle()
-    expect(run_button(tab)).to_be_disabled()
-
-    tab.page.get_by_text("A yes or no").click()
-    tab.settle().page.get_by_text("A score column").click()
-    # A scroll would close the list.
-    tab.settle().page.get_by_role("combobox", name="Score column").scroll_into_view_if_needed()
-    tab.settle().click("Score column", "combobox").click("rank", "option").sees("looks like a rank")
-    tab.click("Yes, audit it as a ranking")
-    enter(tab, "How many are taken from each list", "3").sees(f"That selects {90 / len(pool):.1%}")
+    check_step(set_up(tab.open("data"), "pool.csv", pool)).sees("How many people are selected")
+    expect(tab.page.get_by_role("button", name="Run the audit")).to_have_count(0)
+    enter(tab.click("Columns", "tab"), "How many are taken from each list", "3")
+    check_step(tab).sees(f"Of {len(pool)} people, 90 were")
     run_audit(tab).sees("Top 3 in each vacancy")
 
     tab.go("Thresholds").sees(f"{(women['rank'] <= 3).sum() / 90:.1%} of the top 3")

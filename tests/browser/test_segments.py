@@ -16,7 +16,7 @@ def test_a_stage_log_is_audited_by_stage_month_and_department_and_published(tab,
     people = synthetic_applications(6_000, months=4).drop(columns=["score", "succeeded"])
     as_log(people).to_csv(tmp_path / "log.csv", index=False)
     tab.open("data").page.locator("input[type=file]").first.set_input_files(tmp_path / "log.csv")
-    tab.sees("rows and 8 columns").settle()
+    tab.sees("rows and 8 columns").settle().click("Check decisions already made")
     for answer in ("Several stages", "A row for each person and stage"):
         tab.page.get_by_text(answer).click()
         tab.settle()
@@ -28,7 +28,7 @@ def test_a_stage_log_is_audited_by_stage_month_and_department_and_published(tab,
         pick(tab, label, column)
     for stage in STAGES:
         tab.choose("Stages, first to last", stage)
-    tab.click("Run the audit").go("Metrics").click("Funnel", "tab")
+    tab.click("Next").click("Run the audit").go("Metrics").click("Funnel", "tab")
     women = people[people["sex"] == "Female"]
     tab.sees("contributes most is “interview”").sees(f"{(women['interview'].dropna() == 'yes').mean():.1%}")
 

@@ -17,8 +17,21 @@ def upload(tab, label, name, content):
     )
 
 
+DECISIONS, MODEL = "Check decisions already made", "Test a model"
+
+
+def set_up(tab, name, frame, purpose=DECISIONS):
+    """Upload the table on the open set-up page, and go on to its columns."""
+    upload(tab, "your own table", name, frame.to_csv(index=False).encode())
+    return tab.sees(f"What do you want to do with {name}").settle().click(purpose)
+
+
+def check_step(tab):
+    return tab.settle().click("Check and run", "tab")
+
+
 def run_audit(tab):
-    tab.settle().click("Run the audit")
+    check_step(tab).click("Run the audit")
     tab.page.get_by_role("heading", name="Overview").wait_for()
     return tab.settle()
 
@@ -48,8 +61,7 @@ def test_a_windows_export_and_a_boosting_pipeline_give_the_clean_files_numbers(t
 
     tab.open("data")
     upload(tab, "your own table", "export.csv", export.encode("cp1252"))
-    tab.sees("Read 400 rows and 4 columns").sees("Bewerbungen, Frühjahr").sees("Zürich").settle()
-    tab.page.get_by_text("My own model").click()
+    tab.sees("Read 400 rows and 4 columns").sees("Bewerbungen, Frühjahr").sees("Zürich").settle().click(MODEL)
     upload(tab, "Model file", "model.pkl", pickle.dumps(model))
     tab.sees("fairdash export.csv --model model.pkl --trust")
     upload(tab, "Model file", "model.skops", skops.io.dumps(model))
@@ -80,7 +92,7 @@ def test_names_appear_as_typed_and_only_in_their_own_tab(tab, new_tab, clean):
     tab.sees("Read 400 rows and 3 columns").settle()
     tab.page.get_by_text("Add more files").click()
     upload(tab, "Scores file", "scores.csv", scores.to_csv(index=False).encode())
-    tab.sees("Read 400 rows and 4 columns").sees(COLUMN)
+    tab.sees("Read 400 rows and 4 columns").sees(COLUMN).settle().click(MODEL)
     run_audit(tab)
     for page in ("Overview", "Metrics", "Thresholds"):
         tab.go(page).sees(COLUMN)

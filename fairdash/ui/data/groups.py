@@ -1,5 +1,8 @@
 """The list of groups, in which any can be merged or marked unknown."""
 
+from typing import Any
+
+import pandas as pd
 import streamlit as st
 
 from fairdash.analysis.setup.group_list import COUNT_AS, PEOPLE, VALUE, edits_of, group_list, with_edits
@@ -22,9 +25,12 @@ def groups_editor(form: Form, stated: Settings, people: Dataset, settled: Settin
 def _edits(form: Form, name: str, people: Dataset, settled: Settings) -> dict[str, str]:
     listed = inputs.once(form.key("group list", name), people, lambda: group_list(people, name, settled))
     key = form.key("groups", name, *listed[VALUE], *listed[COUNT_AS])
+    # Changed rows are kept by their value, so that they outlast a filter that shortens the list.
+    rows_key = form.key("changed groups", name)
+    changed = inputs.value(rows_key, {})
     if key not in st.session_state:
         # The editor holds changes to the table that it was given, which must stay the same while it is drawn.
-        inputs.put(f"{key}-given", inputs.value(f"{key}-edited", listed))
+        inputs.put(f"{key}-given", _with_rows(listed, changed))
     st.caption(
         f"The groups of **{md(name)}**. Give two the same name to merge them. Unknown ones get no verdict."
     )
@@ -37,5 +43,14 @@ def _edits(form: Form, name: str, people: Dataset, settled: Settings) -> dict[st
         column_config={PEOPLE: st.column_config.NumberColumn(format="localized")},
         key=key,
     )
-    inputs.put(f"{key}-edited", edited)
-    return edits_of(listed, edited)
+    edits = edits_of(listed, edited)
+    unlisted = {value: row for value, row in changed.items() if value not in set(listed[VALUE])}
+    inputs.put(
+        rows_key, unlisted | {row[VALUE]: row for row in edited.to_dict("records") if row[VALUE] in edits}
+    )
+    return edits
+
+
+def _with_rows(listed: pd.DataFrame, rows: dict[str, Any]) -> pd.DataFrame:
+    records = [rows.get(row[VALUE], row) for row in listed.to_dict("records")]
+    return pd.DataFrame(records, columns=listed.columns)

@@ -39,6 +39,9 @@ def table_step() -> Form | None:
                 preview(form.frame)
             if demo := DEMOS.get(form.source.demo or ""):
                 details.caption(md(f"{demo.summary} {demo.credit}"))
+    if inputs.value(TABLE) is not None:
+        # Once there is a file of the user's own, they come last.
+        _demos()
     if form is None:
         return None
     with purposes:
