@@ -33,7 +33,7 @@ def offline(browser, tmp_path):
 
 @pytest.mark.parametrize("build", [model_card, brief, impact_report])
 def test_offline_the_charts_are_drawn_and_a_script_is_text(offline, build):
-    analysis = odd_names()
+    analysis = odd_names().with_settings(threshold=0.5)
     page = offline(build(analysis))
     assert page.locator("script").count() == 0
     expect(page.locator(".chart").get_by_text(ODD_NAMES[0], exact=True)).to_be_visible()
