@@ -100,6 +100,8 @@ def test_groups_are_merged_and_marked_unknown_and_stay_so_under_a_filter(tab):
     expect(tab.page.get_by_test_id("glide-cell-2-2")).to_have_text("Asian")
     go_to_cell(tab.settle(), 3, 3)
     tab.page.keyboard.press("Space")
+    # The table for screen readers is rewritten only when the selection moves.
+    tab.page.keyboard.press("ArrowUp")
     expect(tab.page.get_by_test_id("glide-cell-3-3")).to_have_text("true")
 
     unfold(tab.settle().click("Columns", "tab"), "More: filter rows").choose("Filter rows by", "race")
