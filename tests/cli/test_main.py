@@ -49,7 +49,7 @@ def test_a_closed_pipe_is_not_a_failed_gate(towns):
 
 
 def test_a_crash_is_not_a_failed_gate(cli, towns, monkeypatch):
-    monkeypatch.setattr(opening, "open_analysis", lambda request: 1 / 0)
+    monkeypatch.setattr(opening, "opening_of", lambda request: 1 / 0)
     ran = cli("audit", towns, *GATE)
     assert ran.status == 2
     assert "unexpected error" in ran.err
