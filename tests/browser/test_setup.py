@@ -107,4 +107,4 @@ def test_groups_are_merged_and_marked_unknown_and_stay_so_under_a_filter(tab):
     unfold(tab.settle().click("Columns", "tab"), "More: filter rows").choose("Filter rows by", "race")
     for value in ("Asian", "Black", "Chinese", "Mixed"):
         tab.choose("These values", value)
-    run_audit(tab.open("data")).sees("Of every 100 people, 60 were hired in “Black” and 30 in “Asian”.")
+    run_audit(tab.open("data")).sees("Of every 100 applicants, 60 were hired in “Black” and 30 in “Asian”.")
