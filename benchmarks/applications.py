@@ -50,6 +50,25 @@ def synthetic_applications(rows: int = 24_000, *, months: int = 18, seed: int = 
     return frame
 
 
+def planted_gap(
+    size: float, *, stage: str = "interview", departments: int = 8, rows: int = 18_000, seed: int = 0
+) -> pd.DataFrame:
+    """The applicants of 2024, of whom each stage passes 70%. From October, IT's `stage` passes `size` fewer women."""
+    random = np.random.default_rng(seed)
+    woman, month = random.random(rows) < 0.5, random.integers(12, size=rows)
+    department = random.choice(DEPARTMENTS[:departments], rows)
+    applied = (np.datetime64("2024-01") + month).astype("datetime64[D]")
+    frame = pd.DataFrame(
+        {"applied": applied, "department": department, "sex": np.where(woman, "Female", "Male")}
+    )
+    going, held_back = np.full(rows, True), woman & (department == "IT") & (month >= 9)
+    for name in STAGES:
+        passed = random.random(rows) < 0.7 - size * (held_back & (name == stage))
+        frame[name] = pd.Series(np.where(passed, "yes", "no")).where(going)
+        going &= passed
+    return frame
+
+
 def as_log(applications: pd.DataFrame) -> pd.DataFrame:
     """The same table with a row for each applicant and each `stage` that they reached, and its `result`."""
     results = applications[list(STAGES)]

@@ -184,8 +184,9 @@ _TERMS = {
     "within each, with verdicts that allow for how many there are.",
     "Pooled gap": "The average of the gaps inside the segments, each weighted by how much it can tell "
     "(Mantel-Haenszel). Opposite gaps cancel in it.",
-    "Change over time": "A period's gap is compared with that of all earlier periods together. It is marked as "
-    "changed only if chance, over that many periods, does not explain the difference.",
+    "Change over time": "The latest periods' gap is compared with its level in earlier ones. The alarm comes when "
+    "chance does not explain the difference, and the onset is when it most likely began. A change lasts until the "
+    "gap has clearly come back.",
     "Funnel": "Stages that people go through in order, such as a screen, a test and an interview. Each is audited "
     "among those who passed the one before.",
     "Simpson's paradox": "A gap overall that shrinks or reverses among like people, because the groups are "

@@ -9,12 +9,13 @@ from fairdash.charts.groups import rate_hover
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.change import Timeline
 from fairdash.metrics.breakdown.funnel import Funnel
+from fairdash.metrics.breakdown.timeline import Timeline
 from fairdash.metrics.rates import Estimate, Rate
 
 _NOBODY = Rate(None, None, None, 0, 0)
 _SHADE = "rgba(128,128,128,0.15)"
+_CHANGED = "#D55E00"
 
 
 def _whiskers(figures: Sequence[Estimate], **style: Any) -> dict[str, Any]:
@@ -44,11 +45,14 @@ def _by_period(timeline: Timeline, title: str) -> go.Figure:
     return chart
 
 
-def rates_over_time(timeline: Timeline, rate: str, groups: Sequence[int]) -> go.Figure:
+def rates_over_time(
+    timeline: Timeline, rate: str, groups: Sequence[int], names: Sequence[str] = ()
+) -> go.Figure:
+    """`groups` are positions among the `names`, by default the timeline's own. A stage may lack some groups."""
     chart = _by_period(timeline, GLOSSARY[rate].title)
-    audits = [part.audit for part in timeline.parts]
+    audits, names = [part.audit for part in timeline.parts], names or timeline.whole.tally.names
     for at in groups:
-        trace = _group_trace(audits, timeline.whole.tally.names[at], rate, width=0, color=colour(at))
+        trace = _group_trace(audits, names[at], rate, width=0, color=colour(at))
         marker = {"color": colour(at), "symbol": symbol(at)}
         chart.add_scatter(x=list(timeline.periods), mode="lines+markers", marker=marker, **trace)
     axis = {} if timeline.whole.numeric else {"tickformat": ".0%", "rangemode": "tozero"}
@@ -68,18 +72,24 @@ def gap_over_time(timeline: Timeline) -> go.Figure:
         hovertemplate="%{x}: %{y:,.3~g}<extra></extra>",
         **_whiskers(points, width=0, color=NEUTRAL),
     )
-    changed = {
-        at: one.value for at, one in zip(timeline.periods, points, strict=True) if at in timeline.shifts
-    }
-    marker = {"symbol": "diamond", "size": 13, "color": "#D55E00"}
-    chart.add_scatter(
-        x=list(changed),
-        y=list(changed.values()),
-        name="Changed",
-        mode="markers",
-        marker=marker,
-        hoverinfo="skip",
+    heights = {period: one.value for period, one in zip(timeline.periods, points, strict=True)}
+    marks = (
+        ("Changed", list(timeline.changed), {"symbol": "diamond", "size": 11}),
+        (
+            "Alarm",
+            [one.period for one in timeline.changes],
+            {"symbol": "circle-open", "size": 21, "line_width": 2},
+        ),
     )
+    for name, periods, marker in marks:
+        chart.add_scatter(
+            x=periods,
+            y=[heights[period] for period in periods],
+            name=name,
+            mode="markers",
+            marker={**marker, "color": _CHANGED},
+            hoverinfo="skip",
+        )
     line = {"color": NEUTRAL, "dash": "dot", "width": 1}
     chart.add_hline(scale * timeline.whole.tolerance, line=line, name="Your tolerance", showlegend=True)
     return chart.update_layout(yaxis_rangemode="tozero", showlegend=True)

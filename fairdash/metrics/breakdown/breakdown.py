@@ -15,14 +15,15 @@ from fairdash.data.segments import Segmenting
 from fairdash.data.stages import Result
 from fairdash.errors import counted
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.change import Timeline
+from fairdash.metrics.breakdown.adjusting import PeriodControls
 from fairdash.metrics.breakdown.division import Division
 from fairdash.metrics.breakdown.funnel import Funnel, Stage
 from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.breakdown.pooling import POOLED, Pooled
+from fairdash.metrics.breakdown.timeline import Change, Timeline
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.tally import Tally
-from fairdash.policy import AS_DECIDED, Policy
+from fairdash.policy import AS_DECIDED, GroupKey, Policy
 
 START_TO_END = "Start to end"
 WATCHED_YEARS = 2
@@ -116,32 +117,79 @@ class Breakdown:
         return {}
 
     def timelines(self, criterion: Criterion | None = None) -> tuple[Timeline, ...]:
-        """Everyone's, then each segment's. Everyone's has half of the chance of a false alarm."""
-        criterion, found = criterion or self.watched, self.segmenting
-        if found is None or found.periods is None or found.date is None:
+        """Everyone's and then each segment's: first for the audited decision, then at each stage.
+
+        The first has half of the chance of a false alarm, and any others share the rest equally.
+        """
+        criterion, found, stages = criterion or self.watched, self.segmenting, self.division.stages
+        if found is None or found.periods is None:
             return ()
-        if criterion in self._timelines:
-            return self._timelines[criterion]
-        looks = max(len(found.periods), WATCHED_YEARS * PER_YEAR[found.period]) - 1
-        alpha = self.whole.standard.alpha / looks / (2 if self._crosses else 1)
-        shared = overlap(self.division.everyone, found.periods.codes)
-
-        def timeline(parts: Sequence[Part], at: int, alpha: float, segment: str | None = None) -> Timeline:
-            dated = [part for part in parts if part.key[at] is not None]
-            periods = [str(part.key[at]) for part in dated]
-            return Timeline(self.whole, dated, periods, criterion, alpha, shared, segment)
-
-        timelines, at = [timeline(self.periods, 0, alpha)], found.crossed.columns.index(found.date)
-        for segment in self.segments:
-            own = [part for part in self.crossed if part.key[:at] + part.key[at + 1 :] == segment.key]
-            timelines.append(timeline(own, at, alpha / len(self.segments), segment.name))
-        self._timelines[criterion] = tuple(timelines)
+        if criterion not in self._timelines:
+            decisions = [None, *range(len(stages.names) if stages else 0)]
+            first, *others = (one for stage in decisions for one in self._timelines_at(stage, criterion))
+            half = self.whole.standard.alpha / 2
+            shared = [replace(one, alpha=half / len(others)) for one in others]
+            self._timelines[criterion] = (replace(first, alpha=half) if others else first, *shared)
         return self._timelines[criterion]
+
+    def _timelines_at(self, stage: int | None, criterion: Criterion) -> Iterator[Timeline]:
+        """A stage is about who passes, whatever the criterion."""
+        found, whole, name = self.segmenting, self.whole, None
+        assert found is not None
+        assert found.periods is not None
+        if self.funnel and stage is not None:
+            part = self.funnel.parts[stage]
+            whole, name, criterion = part.audit.judged_by(whole.standard), part.name, part.audit.parity
+        horizon = max(len(found.periods), WATCHED_YEARS * PER_YEAR[found.period])
+        shared = overlap(self.division.everyone, found.periods.codes)
+        everyone: dict[GroupKey, str | None] = {(): None}
+        divisions = [(found.periods, self.periods, everyone)]
+        if self._crosses:
+            divisions.append((found.crossed, self.crossed, {part.key: part.name for part in self.segments}))
+        for by, parts, places in divisions:
+            at, own = by.columns.index(str(found.date)), parts if stage is None else self._at_stage(by, stage)
+            codes: dict[GroupKey, dict[str, int]] = {key: {} for key in places}
+            for code, key in enumerate(by.keys):
+                if (period := key[at]) is not None:
+                    codes[key[:at] + key[at + 1 :]][period] = code
+            for key, dated in codes.items():
+                controls = None
+                if self.whole.controls:
+                    controls = PeriodControls(
+                        self.whole.controls, self.whole.policy, self.division, by, dated, stage
+                    )
+                yield Timeline(
+                    whole=whole,
+                    parts=[own[code] for code in dated.values()],
+                    periods=list(dated),
+                    criterion=criterion,
+                    alpha=self.whole.standard.alpha,
+                    horizon=horizon,
+                    overlap=shared,
+                    segment=places[key],
+                    stage=name,
+                    controls=controls,
+                )
+
+    def _at_stage(self, by: Groups, stage: int) -> tuple[Part, ...]:
+        assert self.division.stages is not None
+        audits = self._audits(by, AS_DECIDED, len(self.division.stages.names), stage)
+        return tuple(map(Part, by.keys, self._names(by), audits))
+
+    @property
+    def changes(self) -> list[Change]:
+        """Every change in the watched gap: for everyone, within a segment or at a stage."""
+        return [change for timeline in self.timelines() for change in timeline.changes]
 
     @property
     def changed(self) -> list[str]:
-        """The periods whose gap moved, for everyone or within a segment."""
-        return sorted({period for timeline in self.timelines() for period in timeline.shifts})
+        """The periods that belong to a change, whether or not it has ended."""
+        return sorted({period for change in self.changes for period in change.periods})
+
+    @property
+    def still_changed(self) -> list[Change]:
+        """The changes that last into the latest period, the surest first. Empty when all has recovered."""
+        return sorted((change for change in self.changes if change.ongoing), key=lambda change: -change.z)
 
     # The funnel
 
@@ -207,7 +255,7 @@ class Breakdown:
             content["pooled"] = self.pooled.to_dict()
         if self.periods:
             content["changed"] = self.changed
-            content["changes"] = [shift for timeline in self.timelines() for shift in timeline.to_dicts()]
+            content["changes"] = [change.to_dict() for change in self.changes]
         return content | (self.funnel.to_dict() if self.funnel else {})
 
     def to_frame(self) -> pd.DataFrame:

@@ -1,150 +1,253 @@
-"""Whether a gap moved: each period's signed gaps against those of all earlier periods together."""
+"""When a gap left its level, when that became clear, and whether it came back.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+A period's gap is one group's rate less another's. Gaps are averaged over periods with the Mantel-Haenszel weights
+w = n m / (n + m), so a rate or a mix that moves for everyone makes no gap. The *level* is that average over the
+earlier periods that belong to no change. Periods are given by their positions.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from itertools import combinations
 
 import numpy as np
+from scipy.special import ndtri
 
-from fairdash.criteria import Criterion
-from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
-from fairdash.metrics.intervals import pairs, pairwise_differences, spread
-from fairdash.metrics.measures import GroupMeans, Measure, Sums
-from fairdash.metrics.rates import Estimate, GroupRates
+from fairdash.metrics.breakdown.parts import measure_of
+from fairdash.metrics.intervals import ALPHA, pairwise_differences
+from fairdash.metrics.measures import Sums, matched
+from fairdash.metrics.rates import Estimate
 
-Moved = Literal["scores", "outcomes", "mix"]
+RETURN_ALPHA = 0.01
+"""For the two tests of a return: that the gap has left its changed value, and that it is not still beyond the level."""
+SETTLING_PERIODS = 3
+"""So many periods with a much narrower gap overrule a level that rests on the first period alone."""
+_ONSET_CUTOFF = -2 * np.log(1 - np.sqrt(1 - ALPHA))
+"""Twice the log-likelihood that an onset may lose to the best one and stay in the 95% set (Siegmund, 1988)."""
 
 
-@dataclass(frozen=True)
-class Shift:
-    """In this period the `rate` of the group `rose` gained on that of `fell`.
+def window_alpha(alpha: float, periods: int) -> float:
+    """The chance of a false alarm to allow one period. A window of k periods gets 1 / k of it.
 
-    `before` and `now` are the first group's rate less the second's, and `size` is how far that moved.
+    Among n periods there are n - k such windows with a past, so all the chances add up to `alpha` (Bonferroni).
+    Long windows get less because they overlap and tell much the same.
     """
-
-    period: str
-    rate: str
-    rose: str
-    fell: str
-    before: float
-    now: float
-    size: Estimate
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**vars(self), "size": self.size.to_dict()}
-
-
-def then_and_now(sums: Sums, overlap: float = 1.0) -> Sums:
-    """From sums by period and group: all earlier periods together, then the period itself (a new first axis)."""
-    running = sums.moments.cumsum(axis=2)
-    earlier = np.concatenate([np.zeros_like(running[:, :, :1]), running[:, :, :-1]], axis=2)
-    return Sums(np.stack([Sums(earlier).widened(overlap).moments, sums.moments], axis=2))
-
-
-def changes(measure: Measure, alpha: float) -> np.ndarray:
-    """For a measure of `then_and_now`: now less then, with its low and high limit, by period and group."""
-    (then, now), (low, high) = measure.value, measure.limits(alpha)
-    down, up = np.hypot(now - low[1], high[0] - then), np.hypot(high[1] - now, then - low[0])
-    return np.array([now - then, now - then - down, now - then + up])
-
-
-def shifts(
-    measures: dict[str, Measure],
-    periods: Sequence[str],
-    names: Sequence[str],
-    *,
-    counted: np.ndarray,
-    alpha: float,
-) -> Iterator[Shift]:
-    """The surest shift of each period that has one. `alpha` is one period's, which its rates and pairs share."""
-    level = alpha / max(pairs(int(counted.sum())) * len(measures), 1)
-    moved = {rate: np.where(counted, changes(measure, level), np.nan) for rate, measure in measures.items()}
-    for at, period in enumerate(periods):
-        found = {rate: spread(*each[:, at], span=np.inf) for rate, each in moved.items()}
-        rate = max(found, key=lambda rate: found[rate].low)
-        if found[rate].low > 0:
-            rose, fell = found[rate].clearest
-            before, now = (float(side[at, rose] - side[at, fell]) for side in measures[rate].value)
-            size = Estimate(*pairwise_differences(*moved[rate][:, at])[:, rose, fell].tolist())
-            yield Shift(period, rate, names[rose], names[fell], before, now, size)
+    lengths = np.arange(1, periods)
+    return alpha / float(((periods - lengths) / lengths).sum())
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
-    """The `parts` are periods in order, of everyone or of the `segment` of that name.
+class GapSeries:
+    """The `rate` of the group `first` less that of `second`. `sums` are by period, for those two groups.
 
-    `alpha` is the chance of a false alarm in one period. `overlap` is as for pooled segments.
+    `overlap` multiplies the variance of a sum of periods, where the same persons are in several.
     """
 
-    whole: Audit
-    parts: Sequence[Part]
-    periods: Sequence[str]
-    criterion: Criterion
-    alpha: float
+    rate: str
+    first: int
+    second: int
+    sums: Sums
     overlap: float
-    segment: str | None = None
 
-    def _rates(self, rate: str) -> Measure:
-        return measure_of(
-            rate, then_and_now(side_by_side(self.parts, self.whole.tally.keys, rate), self.overlap)
-        )
+    def reversed(self) -> "GapSeries":
+        return replace(self, first=self.second, second=self.first, sums=Sums(self.sums.moments[..., ::-1]))
 
     @cached_property
-    def shifts(self) -> dict[str, Shift]:
-        """By period, for those in which the gap moved."""
-        measures = {rate: self._rates(rate) for rate in self.criterion.rates(adverse=self.whole.adverse)}
-        counted, names = self.whole.counted, self.whole.tally.names
-        return {s.period: s for s in shifts(measures, self.periods, names, counted=counted, alpha=self.alpha)}
+    def weights(self) -> np.ndarray:
+        """0 for a period that lacks one of the groups."""
+        return np.nan_to_num(1 / (1 / self.sums.effective_size).sum(axis=1))
 
     @cached_property
-    def _causes(self) -> dict[Moved, Measure]:
-        whole = self.whole
-        people = side_by_side(self.parts, whole.tally.keys, whole.parity_rate).moments[:, 0]
-        shares = Sums.of_shares(np.broadcast_to(people.sum(axis=-1, keepdims=True), people.shape), people)
-        causes: dict[Moved, Measure] = {}
-        if not whole.of_everyone.tally.decisions_only:
-            causes["scores"] = GroupMeans(then_and_now(self._scores(), self.overlap))
-        if whole.tally.labelled:
-            causes["outcomes"] = self._rates("mean_outcome" if whole.numeric else "base_rate")
-        return causes | {"mix": GroupRates.of(then_and_now(shares, self.overlap))}
+    def _totals(self) -> np.ndarray:
+        """By period: w, w times the gap, and w² / n for each group, which is that product's variance over theirs."""
+        weights, mean = self.weights, self.sums.mean
+        shares = weights**2 / self.sums.effective_size.T
+        return np.nan_to_num([weights, weights * (mean[:, 0] - mean[:, 1]), *shares])
 
-    def _scores(self) -> Sums:
-        keys, origin = self.whole.tally.keys, sum(self.whole.of_everyone.tally.score_range) / 2
-        moments = np.zeros((3, 3, len(self.parts), len(keys)))
-        for at, part in enumerate(self.parts):
-            tally = part.audit.of_everyone.tally
-            for key, pair in zip(tally.keys, tally.steps, strict=True):
-                moments[:, :, at, keys.index(key)] = sum(steps.moments(origin) for steps in pair)
-        return Sums(moments)
+    def measured(self, start: int, stop: int | None = None) -> np.ndarray:
+        """The periods in this range that have both groups."""
+        return start + np.flatnonzero(self.weights[start:stop])
 
-    @property
-    def measured(self) -> tuple[Moved, ...]:
-        """What the table can show to have moved."""
-        return tuple(self._causes)
+    def gap(self, periods: np.ndarray) -> float:
+        return float(self._totals[1, periods].sum() / self.weights[periods].sum())
 
-    @cached_property
-    def moved(self) -> dict[str, dict[Moved, dict[str, float]]]:
-        """By period: the groups whose mean score, base rate or share of the people moved, and by how much.
+    def splits(self, periods: np.ndarray) -> np.ndarray:
+        """For each of these periods, the z score of the gap from there on against the gap before. NaN for the first.
 
-        A period whose gap moved has been singled out already, so there the test need not allow for the others.
+        z² is twice the normal log-likelihood ratio of a step there, with each group's variance taken as constant.
         """
-        counted, names = self.whole.counted, self.whole.tally.names
-        tests = len(self._causes) * max(int(counted.sum()), 1)
-        singled_out = np.array([period in self.shifts for period in self.periods])[:, None]
-        found: dict[str, dict[Moved, dict[str, float]]] = {period: {} for period in self.periods}
-        for cause, measure in self._causes.items():
-            lenient, strict = (
-                changes(measure, alpha / tests) for alpha in (self.whole.standard.alpha, self.alpha)
-            )
-            size, low, high = np.where(singled_out, lenient, strict)
-            for at, group in np.argwhere(((low > 0) | (high < 0)) & counted):
-                found[self.periods[at]].setdefault(cause, {})[names[group]] = float(size[at, group])
+        totals = self._totals[:, periods]
+        before, after = totals.cumsum(axis=1) - totals, totals[:, ::-1].cumsum(axis=1)[:, ::-1]
+        variances = Sums(self.sums.moments[:, :, periods].sum(axis=2)).variance
+        with np.errstate(divide="ignore", invalid="ignore"):
+            variance = variances @ (before[2:] / before[0] ** 2 + after[2:] / after[0] ** 2)
+            return np.asarray((after[1] / after[0] - before[1] / before[0]) / np.sqrt(variance))
+
+    def moved(self, before: np.ndarray, after: np.ndarray, alpha: float) -> tuple[float, float, float]:
+        """The gap `after` less the gap `before`, and its limits: Newcombe's, from the four rates' own."""
+        sides = [
+            matched(Sums(self.sums.moments[:, :, periods])).widened(min(self.overlap, len(periods)))
+            for periods in (after, before)
+        ]
+        moments = np.stack([side.moments[:, :, [0, 1], [1, 0]] for side in sides], axis=2)
+        measure = measure_of(self.rate, Sums(moments))
+        figures = np.array([measure.value, *measure.limits(alpha)])
+        gaps = np.array([pairwise_differences(*figures[:, side])[:, 0, 1] for side in (0, 1)])
+        value, low, high = pairwise_differences(*gaps.T)[:, 0, 1].tolist()
+        return value, low, high
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """The `series` stood higher in the periods `during` than in the periods of the `level`.
+
+    That became clear in the period `alarm`. The first period `during` is the likeliest onset, and `onsets` are the
+    earliest and latest that are plausible. It is `ongoing` until it has clearly come back. `z` says how sure it is.
+    """
+
+    series: GapSeries
+    level: np.ndarray
+    during: np.ndarray
+    alarm: int
+    onsets: tuple[int, int]
+    ongoing: bool
+    size: Estimate
+    z: float
+
+
+@dataclass(frozen=True, eq=False)
+class _Alarm:
+    """In the `period`, the `series` had clearly been higher since `since`."""
+
+    series: GapSeries
+    since: int
+    period: int
+
+
+@dataclass(frozen=True, eq=False)
+class Monitor:
+    """Goes through the periods in order, as a job that ran after each would. `alpha` is one period's, in one series."""
+
+    series: Sequence[GapSeries]
+    periods: int
+    alpha: float
+
+    @classmethod
+    def of(
+        cls, sums: Mapping[str, Sums], counted: np.ndarray, *, alpha: float, overlap: float = 1.0
+    ) -> "Monitor":
+        """From each rate's sums by period and group. The rates and the pairs of `counted` groups share `alpha`."""
+        series = [
+            GapSeries(rate, first, second, Sums(own.moments[..., [first, second]]), overlap)
+            for rate, own in sums.items()
+            for first, second in combinations(np.flatnonzero(counted).tolist(), 2)
+        ]
+        return cls(series, len(next(iter(sums.values())).people), alpha / max(len(series), 1))
+
+    def episodes(self) -> Iterator[Episode]:
+        """Every change, in order of time."""
+        steady: list[int] = []
+        start, alarm = 0, self._alarm([], 0)
+        if alarm and (opening := self._odd_opening(alarm)):
+            yield opening
+            start = int(opening.level[0])
+            alarm = self._alarm([], start)
+        while alarm:
+            back = self._return(alarm, steady, start)
+            episode = self._episode(alarm, steady, start, back)
+            yield episode
+            if back is None:
+                return
+            steady, start = [*steady, *range(start, episode.during[0])], back
+            alarm = self._alarm(steady, start)
+
+    def _alarm(self, steady: list[int], start: int) -> _Alarm | None:
+        """The first period in which a window that ends there differs from the level before it.
+
+        Windows begin at `start` or later, and `steady` lists the earlier periods of the level. A window must pass
+        both the z test, which is quick, and that of the exact limits, which holds for few people too.
+        """
+        found: _Alarm | None = None
+        surest = (self.periods, 0.0)
+        for series in self.series:
+            periods = _watched(series, steady, start, self.periods)
+            for last in np.flatnonzero((periods >= start) & (periods <= surest[0])):
+                seen = periods[: last + 1]
+                alphas, z = self.alpha / np.arange(len(seen), 0, -1), series.splits(seen)
+                margins = np.where(seen >= start, np.nan_to_num(np.abs(z) / -ndtri(alphas / 2)), 0)
+                for at in np.argsort(-margins)[: np.count_nonzero(margins > 1)]:
+                    rising, rank = series if z[at] > 0 else series.reversed(), (seen[-1], -margins[at])
+                    if rank < surest and rising.moved(seen[:at], seen[at:], alphas[at])[1] > 0:
+                        found, surest = _Alarm(rising, int(seen[at]), int(seen[-1])), rank
+                if seen[-1] >= surest[0]:
+                    break
         return found
 
-    def to_dicts(self) -> list[dict[str, Any]]:
-        return [
-            {**shift.to_dict(), "within": self.segment, "moved": self.moved[period]}
-            for period, shift in self.shifts.items()
-        ]
+    def _return(self, alarm: _Alarm, steady: list[int], start: int) -> int | None:
+        """The first period that is back at the level, if any is.
+
+        A return must be borne out by all that follows, up to the next change, so a lucky month ends nothing.
+        """
+        series, steady = alarm.series, [*steady, *range(start, alarm.since)]
+        level = _watched(series, steady, 0, 0)
+        for latest in series.measured(alarm.period + 1):
+            back = _back_at_level(series, level, series.measured(alarm.since, latest + 1))
+            if back is None:
+                continue
+            stop = self.periods
+            if following := self._alarm(steady, back):
+                stop = following.since if following.since > back else following.period + 1
+            if (back := _back_at_level(series, level, series.measured(alarm.since, stop))) is not None:
+                return back
+        return None
+
+    def _episode(self, alarm: _Alarm, steady: list[int], start: int, back: int | None) -> Episode:
+        """With the onset that is likeliest in view of the whole change, and not only of what raised the alarm."""
+        series = alarm.series
+        periods = _watched(series, steady, start, self.periods if back is None else back)
+        possible = (periods >= start) & (periods <= alarm.period) & (periods > periods[0])
+        z = np.where(possible, np.nan_to_num(series.splits(periods)), -np.inf)
+        at = int(z.argmax())
+        plausible = periods[possible & (np.maximum(z, 0) ** 2 >= max(z[at], 0) ** 2 - _ONSET_CUTOFF)]
+        level, during = periods[:at], periods[at:]
+        size = Estimate(*series.moved(level, during, self.alpha / len(during)))
+        onsets = int(plausible[0]), int(plausible[-1])
+        return Episode(series, level, during, alarm.period, onsets, back is None, size, float(z[at]))
+
+    def _odd_opening(self, alarm: _Alarm) -> Episode | None:
+        """A wide gap in the first period alone is a bad period, and not a level from which all others differ."""
+        series, periods = alarm.series.reversed(), alarm.series.measured(0)
+        periods = periods[: max(SETTLING_PERIODS + 1, np.count_nonzero(periods <= alarm.period))]
+        if len(periods) <= SETTLING_PERIODS or alarm.since != periods[1]:
+            return None
+        first, later = periods[:1], periods[1:]
+        if abs(series.gap(later)) >= series.gap(first) / 2:
+            return None
+        size, onset = Estimate(*series.moved(later, first, self.alpha / len(later))), int(first[0])
+        z = float(-series.splits(periods)[1])
+        return Episode(series, later, first, alarm.period, (onset, onset), False, size, z)
+
+
+def _watched(series: GapSeries, steady: list[int], start: int, stop: int) -> np.ndarray:
+    """Of the `steady` periods and those in the range, the ones that have both groups."""
+    periods = np.array([*steady, *range(start, stop)], dtype=int)
+    return np.asarray(periods[series.weights[periods] > 0])
+
+
+def _back_at_level(series: GapSeries, level: np.ndarray, periods: np.ndarray) -> int | None:
+    """Among the periods since an onset, the first of those at the end that are back at the level.
+
+    They are clearly lower than the ones before them, more than half of the way back, and not clearly above the
+    level. A fall that stops short is a new plateau, in which the search goes on (binary segmentation). A long
+    change has had more chances of a lucky period, so its periods share the chance of a false return.
+    """
+    while len(periods) > 1:
+        at = 1 + int(np.nan_to_num(series.splits(periods)[1:]).argmin())
+        changed, latest = periods[:at], periods[at:]
+        if not series.moved(changed, latest, RETURN_ALPHA / len(changed))[2] < 0:
+            return None
+        is_nearer = series.gap(latest) < (series.gap(level) + series.gap(changed)) / 2
+        if is_nearer and series.moved(level, latest, RETURN_ALPHA)[1] <= 0:
+            return int(latest[0])
+        periods = latest
+    return None

@@ -1,4 +1,4 @@
-"""The periods: whether the gap moved, and what moved with it."""
+"""The periods: when the gap moved, whether it came back, and what moved with it."""
 
 from collections.abc import Sequence
 
@@ -7,9 +7,9 @@ import pandas as pd
 from fairdash.criteria import MEANS
 from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.breakdown.change import Moved, Shift, Timeline
+from fairdash.metrics.breakdown.timeline import Change, Moved, Timeline
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table
-from fairdash.reports.figures import amount, points
+from fairdash.reports.figures import amount, difference_text, points
 
 _CAUSES: dict[Moved, str] = {"scores": "the scores", "outcomes": "the outcomes", "mix": "the mix of people"}
 
@@ -18,22 +18,65 @@ def _joined(words: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
+def _place(segment: str | None, stage: str | None) -> str:
+    """Nothing for the audited decision of everyone."""
+    words = [f"at the stage “{stage}”" if stage else "", f"within “{segment}”" if segment else ""]
+    return " ".join(filter(None, words))
+
+
+def timeline_name(timeline: Timeline) -> str:
+    return " · ".join(filter(None, [timeline.segment or "Everyone", timeline.stage]))
+
+
+def _urgency(change: Change) -> tuple[bool, float]:
+    return change.ongoing, change.z
+
+
+def leading(timelines: Sequence[Timeline]) -> int:
+    """The position of the timeline to tell of first: that of the surest change, with lasting ones ahead."""
+    changed = [at for at, timeline in enumerate(timelines) if timeline.changes]
+    return max(changed, key=lambda at: max(map(_urgency, timelines[at].changes)), default=0)
+
+
 def change_finding(timeline: Timeline, period: str) -> str:
-    """It leads with the first change, since later periods are compared with a past that includes it."""
-    within = f" within “{timeline.segment}”" if timeline.segment else ""
-    gap, judged = f"The gap in {timeline.criterion.words}{within}", _judged(timeline)
-    if not is_testable(timeline):
-        return f"{gap} cannot be measured in two {period}s, so there is nothing to compare."
-    if not timeline.shifts:
-        return f"{gap} shows no clear change over {counted(judged, period)}. A small one could go unseen."
-    first, *later = timeline.shifts.values()
-    also = f" It also differs from its past in {counted(len(later), f'later {period}')}." if later else ""
-    return f"{gap} changed in {first.period}.{also}"
+    """It tells of the latest change, which is the only one that can still last."""
+    place = _place(timeline.segment, timeline.stage)
+    gap = f"The gap in {timeline.criterion.words} {place}".rstrip()
+    if not timeline.changes:
+        if not is_testable(timeline):
+            return f"{gap} cannot be measured in two {period}s, so there is nothing to compare."
+        judged = counted(_judged(timeline), period)
+        return f"{gap} shows no clear change over {judged}. A small one could go unseen."
+    change = timeline.changes[-1]
+    if change.ongoing:
+        return f"{gap} changed {_onset_text(change)} and has not come back."
+    return f"{gap} changed {_onset_text(change)} and came back after {change.periods[-1]}."
 
 
-def first_shift_finding(timeline: Timeline) -> str:
-    first = next(iter(timeline.shifts.values()), None)
-    return "" if first is None else f"{_shift_text(first)} {_why(timeline, first.period)}"
+def _onset_text(change: Change) -> str:
+    earliest, latest = change.onsets
+    return f"in {change.onset}" if earliest == latest else f"around {change.onset}"
+
+
+def _span(change: Change) -> str:
+    if len(change.periods) == 1:
+        return f"in {change.onset}"
+    return f"from {change.onset} to {change.periods[-1]}"
+
+
+def latest_change_finding(timeline: Timeline) -> list[str]:
+    """Its dates, its size, what moved with it, and the changes before it."""
+    if not timeline.changes:
+        return []
+    *earlier, change = timeline.changes
+    earliest, latest = change.onsets
+    dates = f"The alarm came in {change.period}"
+    if earliest != latest:
+        dates += f", and the onset may lie anywhere from {earliest} to {latest}"
+    found = [f"{dates}.", _gap_text(change), _adjusted_text(change), _why(timeline, change)]
+    if earlier:
+        found.append(f"The gap had also changed {_joined([_span(one) for one in earlier])}.")
+    return found
 
 
 def is_testable(timeline: Timeline) -> bool:
@@ -47,19 +90,36 @@ def _judged(timeline: Timeline) -> int:
     )
 
 
-def _shift_text(shift: Shift) -> str:
+def _size_text(change: Change, difference: float) -> str:
+    return amount(difference) if change.rate in MEANS else points(difference)
+
+
+def _gap_text(change: Change) -> str:
     def standing(difference: float) -> str:
-        size = amount if shift.rate in MEANS else points
-        return f"{size(abs(difference))} {'below' if difference > 0 else 'above'}"
+        return f"{_size_text(change, abs(difference))} {'below' if difference > 0 else 'above'}"
 
     return (
-        f"The {GLOSSARY[shift.rate].title.lower()} of “{shift.fell}” had been {standing(shift.before)} that of "
-        f"“{shift.rose}”, and in {shift.period} was {standing(shift.now)} it."
+        f"The {GLOSSARY[change.rate].title.lower()} of “{change.fell}” was {standing(change.now)} that of "
+        f"“{change.rose}” {_span(change)}, against a usual {standing(change.before)}."
     )
 
 
-def _why(timeline: Timeline, period: str) -> str:
-    moved, part = timeline.moved[period], timeline.parts[timeline.periods.index(period)]
+def _adjusted_text(change: Change) -> str:
+    if change.adjusted is None or change.adjusted_before is None:
+        return ""
+    if change.adjusted.value is None:
+        return "These people are too few or too unlike to adjust that gap for the controls."
+    now, before = (
+        difference_text(one, numeric=change.rate in MEANS)
+        for one in (change.adjusted, change.adjusted_before)
+    )
+    usual = "" if change.adjusted_before.value is None else f", against a usual {before}"
+    return f"Adjusted for the controls, “{change.rose}” less “{change.fell}” was {now}{usual}."
+
+
+def _why(timeline: Timeline, change: Change) -> str:
+    moved = change.moved
+    parts = [timeline.parts[timeline.periods.index(period)] for period in change.periods]
     nouns = {"scores": "scores", "outcomes": "base rate", "mix": "share of the people"}
     if timeline.whole.numeric:
         nouns |= {"scores": "mean prediction", "outcomes": "mean outcome"}
@@ -69,7 +129,7 @@ def _why(timeline: Timeline, period: str) -> str:
         for way, sign in (("fell", -1), ("rose", 1))
         if (names := [name for name, size in groups.items() if size * sign > 0])
     ]
-    unknown = ["outcomes"] * part.few_outcomes
+    unknown = ["outcomes"] * all(part.few_outcomes for part in parts)
     steady = [_CAUSES[cause] for cause in timeline.measured if cause not in (*moved, *unknown)]
     lines = [f"At the same time {_joined(found)}."] * bool(found)
     lines += [f"No clear move shows in {_joined(steady, 'or')}."] * bool(steady)
@@ -78,17 +138,24 @@ def _why(timeline: Timeline, period: str) -> str:
 
 def drift_finding(timeline: Timeline) -> str:
     """What moved in periods whose gap did not."""
-    steady = {period: moved for period, moved in timeline.moved.items() if period not in timeline.shifts}
+    steady = {period: moved for period, moved in timeline.moved.items() if period not in timeline.changed}
     first = {cause: next((period for period in steady if cause in steady[period]), None) for cause in _CAUSES}
     found = [f"{_CAUSES[cause]} (first in {period})" for cause, period in first.items() if period]
     return f"Without a clear change in the gap, these moved: {_joined(found)}." if found else ""
 
 
-def segments_changed(timelines: Sequence[Timeline]) -> str:
-    """For the timelines of the segments."""
-    found = [f"“{one.segment}” in {next(iter(one.shifts))}" for one in timelines if one.shifts]
-    more = [f"{len(found) - 5} more"] * (len(found) > 5)
-    return f"Within segments, the gap changed for {_joined([*found[:5], *more])}." if found else ""
+def elsewhere_finding(timelines: Sequence[Timeline], shown: int) -> str:
+    """How many changes the other timelines have, and the surest."""
+    others = [change for at, one in enumerate(timelines) if at != shown for change in one.changes]
+    if not others:
+        return ""
+    change, lasting = max(others, key=_urgency), sum(one.ongoing for one in others)
+    place = _place(change.within, change.stage) or "for everyone"
+    state = "has not come back" if change.ongoing else "came back"
+    found = f"Elsewhere, the gap {place} changed {_onset_text(change)} and {state}."
+    if len(others) == 1:
+        return found
+    return f"{found} That is one of {len(others)} other changes, with {lasting or 'none'} ongoing."
 
 
 def few_outcomes_finding(timeline: Timeline) -> str:
@@ -99,11 +166,18 @@ def few_outcomes_finding(timeline: Timeline) -> str:
 
 
 def remarks(timeline: Timeline) -> dict[str, str]:
-    """By the name of each period's part: that its gap changed, and what else moved."""
+    """By the name of each period's part: that its gap was changed, that it raised an alarm, and what else moved."""
+    alarms = {change.period for change in timeline.changes}
 
     def remark(period: str) -> str:
-        moved = [f"{_joined(list(timeline.moved[period]))} moved"] * bool(timeline.moved[period])
-        return "; ".join(["gap changed"] * (period in timeline.shifts) + moved)
+        found = []
+        if change := timeline.changed.get(period):
+            found.append("gap changed" if period == change.onset else "gap still changed")
+        if period in alarms:
+            found.append("alarm")
+        if moved := timeline.moved[period]:
+            found.append(f"{_joined(list(moved))} moved")
+        return "; ".join(found)
 
     return {part.name: remark(period) for period, part in zip(timeline.periods, timeline.parts, strict=True)}
 
@@ -119,3 +193,32 @@ def periods_table(timeline: Timeline, names: Sequence[str], title: str) -> pd.Da
 def periods_numbers(timeline: Timeline, title: str) -> pd.DataFrame:
     table = parts_numbers(timeline.parts, timeline.criterion, title)
     return table.assign(against_earlier_periods=table[title].map(remarks(timeline)))
+
+
+CHANGES_NOTE = (
+    "The onset is an estimate, with its 95% range in brackets. The alarm is when the change became clear. One cause "
+    "can show in several rows, such as a stage and its segment."
+)
+
+
+def changes_table(timelines: Sequence[Timeline]) -> pd.DataFrame:
+    """A row for each change, with those that last first, and then the surest."""
+
+    def row(timeline: Timeline, change: Change) -> dict[str, str]:
+        earliest, latest = change.onsets
+        cells = {
+            "Where": timeline_name(timeline),
+            "Onset": change.onset if earliest == latest else f"{change.onset} ({earliest} to {latest})",
+            "Alarm": change.period,
+            "Until": "ongoing" if change.ongoing else change.periods[-1],
+            "Gap of": f"{change.rose} less {change.fell}",
+            "Usual": _size_text(change, change.before),
+            "Changed": _size_text(change, change.now),
+        }
+        if change.adjusted:
+            cells["Adjusted"] = difference_text(change.adjusted, numeric=change.rate in MEANS)
+        return cells
+
+    found = [(timeline, change) for timeline in timelines for change in timeline.changes]
+    found.sort(key=lambda pair: _urgency(pair[1]), reverse=True)
+    return pd.DataFrame([row(*pair) for pair in found]).fillna("")

@@ -38,13 +38,14 @@ def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, s
     )
 
 
-def time_finding(breakdown: Breakdown, criterion: Criterion, shown: int = 0) -> tuple[str, str]:
-    """For one of the timelines. Everyone's also tells of the segments."""
+def time_finding(breakdown: Breakdown, criterion: Criterion, shown: int | None = None) -> tuple[str, str]:
+    """For one of the timelines, by default that of the surest lasting change. It also tells of the others."""
     timelines = breakdown.timelines(criterion)
+    shown = over_time.leading(timelines) if shown is None else shown
     timeline, period = timelines[shown], breakdown.segmenting.period if breakdown.segmenting else ""
     return over_time.change_finding(timeline, period), sentences(
-        over_time.first_shift_finding(timeline),
-        "" if shown else over_time.segments_changed(timelines[1:]),
+        *over_time.latest_change_finding(timeline),
+        over_time.elsewhere_finding(timelines, shown),
         over_time.drift_finding(timeline),
         over_time.few_outcomes_finding(timeline),
     )
@@ -76,9 +77,11 @@ def views(breakdown: Breakdown) -> Iterator[View]:
         )
     if breakdown.segmenting and breakdown.periods and (timeline := breakdown.timelines()[0]).parts:
         period, watched = breakdown.segmenting.period, timeline.criterion
+        if breakdown.changes:
+            yield _changes_view(breakdown)
         yield View(
             f"By {period}",
-            sentences(*time_finding(breakdown, watched)),
+            sentences(*time_finding(breakdown, watched, 0)),
             over_time.periods_table(timeline, names, period.capitalize()),
             over_time.periods_numbers(timeline, period),
             sentences(segments.how_to_read(breakdown.periods, watched, period), some),
@@ -95,6 +98,15 @@ def views(breakdown: Breakdown) -> Iterator[View]:
     if breakdown.funnels:
         note = "A stage's verdict allows for every stage of every segment."
         yield View(f"Stages by {by}", "", stages.funnels_table(breakdown.funnels, criterion, by), None, note)
+
+
+def _changes_view(breakdown: Breakdown) -> View:
+    """The view by period tells of everyone's change, so this one has a finding only for another's."""
+    timelines = breakdown.timelines()
+    finding = sentences(*time_finding(breakdown, breakdown.watched)) if over_time.leading(timelines) else ""
+    return View(
+        "Changes over time", finding, over_time.changes_table(timelines), None, over_time.CHANGES_NOTE
+    )
 
 
 def funnel_criterion(criterion: Criterion) -> Criterion:

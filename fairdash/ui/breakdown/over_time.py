@@ -8,7 +8,14 @@ from fairdash.charts.breakdown import gap_over_time, rates_over_time
 from fairdash.glossary import define
 from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.breakdown.pooling import POOLED
-from fairdash.reports.breakdown.over_time import periods_numbers, remarks
+from fairdash.reports.breakdown.over_time import (
+    CHANGES_NOTE,
+    changes_table,
+    leading,
+    periods_numbers,
+    remarks,
+    timeline_name,
+)
 from fairdash.reports.breakdown.segments import how_to_read, shown_rate
 from fairdash.reports.breakdown.summary import time_finding
 from fairdash.settings import Period
@@ -31,17 +38,18 @@ def over_time(analysis: Analysis) -> None:
         criterion = criterion_picker(analysis, POOLED, breakdown.watched, key="time")
     with st.spinner("Auditing each period"):
         timelines = breakdown.timelines(criterion)
-    whose, shown = [one.segment or "Everyone" for one in timelines], 0
+    whose, shown = list(map(timeline_name, timelines)), leading(timelines)
     if len(timelines) > 1:
         with segment_place:
             key = f"time-segment-{hash(tuple(whose))}"
             shown = inputs.kept(
-                st.selectbox, "For", range(len(whose)), key=key, start=0, format_func=whose.__getitem__
+                st.selectbox, "For", range(len(whose)), key=key, start=shown, format_func=whose.__getitem__
             )
     timeline, segmenting = timelines[shown], breakdown.segmenting
     tell(*time_finding(breakdown, criterion, shown))
     if not timeline.parts:
         return
+    criterion = timeline.criterion
     left, right = st.columns(2)
     groups, rate = (
         controls.group_picker(analysis.audit, key="time", most=6),
@@ -49,14 +57,19 @@ def over_time(analysis: Analysis) -> None:
     )
     with left:
         blocks.chart(
-            rates_over_time(timeline, rate, groups), alt="Each group's rate by period, with intervals"
+            rates_over_time(timeline, rate, groups, analysis.tally.names),
+            alt="Each group's rate by period, with intervals",
         )
     with right:
         blocks.chart(gap_over_time(timeline), alt="The gap by period, with the periods in which it changed")
     st.caption(
         md(how_to_read(timeline.parts, criterion, segmenting.period)), help=md(define("change_over_time"))
     )
-    columns = segmenting.crossed.columns if shown else (str(segmenting.date),)
+    if any(one.changes for one in timelines):
+        with st.expander("Every change"):
+            blocks.table(changes_table(timelines))
+            st.caption(md(CHANGES_NOTE))
+    columns = segmenting.crossed.columns if timeline.segment else (str(segmenting.date),)
     grid(
         analysis,
         timeline.parts[::-1],

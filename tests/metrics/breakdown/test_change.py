@@ -30,8 +30,9 @@ def test_a_shift_has_newcombes_interval_from_four_exact_ones():
     assert (shift["rose"], shift["fell"], shift["before"], shift["now"]) == pytest.approx(
         ("a", "b", 0.05, 0.17)
     )
+    windows = sum((24 - length) / length for length in range(1, 24))
     now_a, now_b, then_a, then_b = (
-        binomtest(*counts).proportion_ci(1 - 0.05 / 23)
+        binomtest(*counts).proportion_ci(1 - 0.05 / windows)
         for counts in ((300, 1000), (130, 1000), (3600, 12000), (3000, 12000))
     )
     down = np.linalg.norm([0.3 - now_a.low, now_b.high - 0.13, then_a.high - 0.3, 0.25 - then_b.low])
@@ -66,7 +67,7 @@ def test_it_says_what_moved(cause):
     audit = fairdash.audit(frame, protected="group", score="score", threshold=0.5, label="outcome", by="day")
     (timeline,) = audit.breakdown.timelines()
     assert {period: list(moved) for period, moved in timeline.moved.items() if moved} == {"2024-06": [cause]}
-    assert list(timeline.shifts) == ["2024-06"] * (cause == "scores")
+    assert list(timeline.changed) == ["2024-06"] * (cause == "scores")
     assert timeline.moved["2024-06"][cause]["b"] == pytest.approx(0.2 if cause == "mix" else -0.2, abs=0.04)
 
 
