@@ -150,7 +150,8 @@ class Breakdown:
             at, own = by.columns.index(str(found.date)), parts if stage is None else self._at_stage(by, stage)
             codes: dict[GroupKey, dict[str, int]] = {key: {} for key in places}
             for code, key in enumerate(by.keys):
-                if (period := key[at]) is not None:
+                is_reached = stage is None or own[code].audit.people > 0
+                if (period := key[at]) is not None and is_reached:
                     codes[key[:at] + key[at + 1 :]][period] = code
             for key, dated in codes.items():
                 controls = None

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from operator import itemgetter
 
 import numpy as np
 from scipy.special import ndtri
@@ -22,6 +23,8 @@ RETURN_ALPHA = 0.01
 """For the two tests of a return: that the gap has left its changed value, and that it is not still beyond the level."""
 SETTLING_PERIODS = 3
 """So many periods with a much narrower gap overrule a level that rests on the first period alone."""
+_SUREST = 1e6
+"""The z score of a step in amounts that do not otherwise vary."""
 _ONSET_CUTOFF = -2 * np.log(1 - np.sqrt(1 - ALPHA))
 """Twice the log-likelihood that an onset may lose to the best one and stay in the 95% set (Siegmund, 1988)."""
 
@@ -71,17 +74,25 @@ class GapSeries:
     def gap(self, periods: np.ndarray) -> float:
         return float(self._totals[1, periods].sum() / self.weights[periods].sum())
 
-    def splits(self, periods: np.ndarray) -> np.ndarray:
-        """For each of these periods, the z score of the gap from there on against the gap before. NaN for the first.
+    def windows(self, periods: np.ndarray) -> np.ndarray:
+        """`[t, k]` is the z score of the gap from the k-th of these periods to the t-th, against the gap before.
 
-        z² is twice the normal log-likelihood ratio of a step there, with each group's variance taken as constant.
+        z² is twice the normal log-likelihood ratio of a step at k, with each group's variance taken as constant up
+        to t. It is 0 where there is no such window, or nothing before it.
         """
         totals = self._totals[:, periods]
-        before, after = totals.cumsum(axis=1) - totals, totals[:, ::-1].cumsum(axis=1)[:, ::-1]
-        variances = Sums(self.sums.moments[:, :, periods].sum(axis=2)).variance
+        running = totals.cumsum(axis=1)
+        before = (running - totals)[:, None]
+        after = running[:, :, None] - before
+        variances = Sums(self.sums.moments[:, :, periods].cumsum(axis=2)).variance.T[:, :, None]
         with np.errstate(divide="ignore", invalid="ignore"):
-            variance = variances @ (before[2:] / before[0] ** 2 + after[2:] / after[0] ** 2)
-            return np.asarray((after[1] / after[0] - before[1] / before[0]) / np.sqrt(variance))
+            variance = (variances * (before[2:] / before[0] ** 2 + after[2:] / after[0] ** 2)).sum(axis=0)
+            z = (after[1] / after[0] - before[1] / before[0]) / np.sqrt(variance)
+        return np.tril(np.nan_to_num(z, posinf=_SUREST, neginf=-_SUREST))
+
+    def splits(self, periods: np.ndarray) -> np.ndarray:
+        """The z scores of the windows that end with the last of these periods."""
+        return np.asarray(self.windows(periods)[-1])
 
     def moved(self, before: np.ndarray, after: np.ndarray, alpha: float) -> tuple[float, float, float]:
         """The gap `after` less the gap `before`, and its limits: Newcombe's, from the four rates' own."""
@@ -167,21 +178,22 @@ class Monitor:
         Windows begin at `start` or later, and `steady` lists the earlier periods of the level. A window must pass
         both the z test, which is quick, and that of the exact limits, which holds for few people too.
         """
-        found: _Alarm | None = None
-        surest = (self.periods, 0.0)
+        candidates = []
         for series in self.series:
             periods = _watched(series, steady, start, self.periods)
-            for last in np.flatnonzero((periods >= start) & (periods <= surest[0])):
-                seen = periods[: last + 1]
-                alphas, z = self.alpha / np.arange(len(seen), 0, -1), series.splits(seen)
-                margins = np.where(seen >= start, np.nan_to_num(np.abs(z) / -ndtri(alphas / 2)), 0)
-                for at in np.argsort(-margins)[: np.count_nonzero(margins > 1)]:
-                    rising, rank = series if z[at] > 0 else series.reversed(), (seen[-1], -margins[at])
-                    if rank < surest and rising.moved(seen[:at], seen[at:], alphas[at])[1] > 0:
-                        found, surest = _Alarm(rising, int(seen[at]), int(seen[-1])), rank
-                if seen[-1] >= surest[0]:
-                    break
-        return found
+            z, order = series.windows(periods), np.arange(len(periods))
+            lengths = np.abs(order[:, None] - order) + 1
+            margins = np.abs(z) * (periods >= start) / -ndtri(self.alpha / 2 / (order + 1))[lengths - 1]
+            for last, first in np.argwhere(margins > 1).tolist():
+                rank = int(periods[last]), -float(margins[last, first])
+                candidates.append(
+                    (rank, series, z[last, first] > 0, periods[:first], periods[first : last + 1])
+                )
+        for _, series, rose, level, window in sorted(candidates, key=itemgetter(0)):
+            rising = series if rose else series.reversed()
+            if rising.moved(level, window, self.alpha / len(window))[1] > 0:
+                return _Alarm(rising, int(window[0]), int(window[-1]))
+        return None
 
     def _return(self, alarm: _Alarm, steady: list[int], start: int) -> int | None:
         """The first period that is back at the level, if any is.
@@ -206,7 +218,7 @@ class Monitor:
         series = alarm.series
         periods = _watched(series, steady, start, self.periods if back is None else back)
         possible = (periods >= start) & (periods <= alarm.period) & (periods > periods[0])
-        z = np.where(possible, np.nan_to_num(series.splits(periods)), -np.inf)
+        z = np.where(possible, series.splits(periods), -np.inf)
         at = int(z.argmax())
         plausible = periods[possible & (np.maximum(z, 0) ** 2 >= max(z[at], 0) ** 2 - _ONSET_CUTOFF)]
         level, during = periods[:at], periods[at:]
@@ -242,7 +254,7 @@ def _back_at_level(series: GapSeries, level: np.ndarray, periods: np.ndarray) ->
     change has had more chances of a lucky period, so its periods share the chance of a false return.
     """
     while len(periods) > 1:
-        at = 1 + int(np.nan_to_num(series.splits(periods)[1:]).argmin())
+        at = 1 + int(series.splits(periods)[1:].argmin())
         changed, latest = periods[:at], periods[at:]
         if not series.moved(changed, latest, RETURN_ALPHA / len(changed))[2] < 0:
             return None

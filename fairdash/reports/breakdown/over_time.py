@@ -98,9 +98,10 @@ def _gap_text(change: Change) -> str:
     def standing(difference: float) -> str:
         return f"{_size_text(change, abs(difference))} {'below' if difference > 0 else 'above'}"
 
+    average = " on average" if len(change.periods) > 1 else ""
     return (
         f"The {GLOSSARY[change.rate].title.lower()} of “{change.fell}” was {standing(change.now)} that of "
-        f"“{change.rose}” {_span(change)}, against a usual {standing(change.before)}."
+        f"“{change.rose}”{average} {_span(change)}, against a usual {standing(change.before)}."
     )
 
 

@@ -150,3 +150,22 @@ def test_the_adjusted_gap_tells_a_new_mix_of_people_from_a_new_bias(decision, ex
     alone = fairdash.audit(frame[month > 4], protected="g", control="senior", reference="b", **decision)
     assert change["adjusted"] == pytest.approx(alone.to_dict()["controlled"][0]["difference"])
     assert "Adjusted for the controls" in time_finding(result.breakdown, result.breakdown.watched)[1]
+
+
+def test_a_step_in_amounts_is_dated_and_ends():
+    random, size = np.random.default_rng(0), 6_000
+    month, b = random.integers(1, 10, size), random.random(size) < 0.5
+    pay = random.normal(100, 10, size) + 5 * month - 8 * (b & np.isin(month, (4, 5)))
+    frame = pd.DataFrame({"day": [f"2024-{m:02}-01" for m in month], "g": np.where(b, "b", "a"), "pay": pay})
+    breakdown = fairdash.audit(frame, protected="g", score="pay", numeric=True, period="month").breakdown
+    assert spans(breakdown) == [("2024-04", "2024-05", False)]
+
+
+def test_sparse_stages_and_segments_without_dates_have_timelines_too():
+    people = planted_gap(0, rows=300)
+    people["applied"] = people["applied"].where(people["department"] != "Legal")
+    people.loc[people["sex"] == "Female", list(STAGES)] = ["no", None, None, None]
+    breakdown = fairdash.audit(people, **FUNNEL).breakdown
+    assert breakdown.changes == []
+    for shown in range(len(breakdown.timelines())):
+        assert time_finding(breakdown, breakdown.watched, shown)[0]
