@@ -31,7 +31,7 @@ from fairdash.storage.settings import StoredSettings
 
 _OTHER_MODEL = "The model is not the one that this analysis was saved with."
 _OTHER_DATA = "The data differs from the data that this analysis was saved with."
-_IN_USE = "This is the system in use, and not what was being tried when the analysis was saved"
+_IN_USE = "This is the system in use, and not what was being tried when the analysis was saved."
 _LEFT_OUT = "A settings file holds no models, so it leaves out"
 
 
@@ -40,7 +40,7 @@ class Saved:
     """An analysis without its table and models, as its file holds it.
 
     `model` names the one model file to give with it: the set-up's, or if `retrained` a candidate's.
-    `from_version` is the version of the file that it was read from, and `was_trying` names what `in_use` set aside.
+    `from_version` is the version of the file that it was read from, and `sets_trial_aside` comes from `in_use`.
     """
 
     settings: Settings
@@ -56,7 +56,7 @@ class Saved:
     retrained: bool = False
     saved_by: str = ""
     from_version: int = ANALYSIS.version
-    was_trying: str | None = None
+    sets_trial_aside: bool = False
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Saved":
@@ -109,10 +109,7 @@ class Saved:
         only_tried = self.retrained and not (self.baseline and self.baseline.model)
         if only_tried and model_given:
             return replace(self, baseline=tried, tried=None)
-        pinned = (
-            self.pinned if tried.name in self.pinned else {f"Being tried: {tried.name}": tried} | self.pinned
-        )
-        saved = replace(self, tried=None, pinned=pinned, was_trying=tried.name)
+        saved = replace(self, sets_trial_aside=True)
         return replace(saved, model=None, retrained=False) if only_tried else saved
 
     def at_threshold(self, threshold: float) -> "Saved":
@@ -187,7 +184,7 @@ class Saved:
         warnings = {
             _OTHER_DATA: not same_data,
             _OTHER_MODEL: self.data_hash and self.model != given and given,
-            f"{_IN_USE}: “{self.was_trying}”.": self.was_trying,
+            _IN_USE: self.sets_trial_aside,
         }
         if self.retrained and self.model and source.model is not None:
             models[self.model] = source.model
@@ -240,6 +237,8 @@ class Saved:
             card=dict(self.card),
             searches=self.searches if same_data else (),
         )
+        if self.sets_trial_aside:
+            return replace(analysis, pinned=replace(analysis, tried=restored(self.tried)).options)
         return analysis.trying(restored(self.tried))
 
     def _keyed(self, candidate: Candidate, analysis: Analysis) -> Candidate:

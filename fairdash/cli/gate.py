@@ -90,9 +90,9 @@ def _change(audit: Audit) -> tuple[bool, str, str]:
     breakdown = audit.breakdown
     assert breakdown is not None
     why = sentences(*time_finding(breakdown, breakdown.watched))
-    if breakdown.changed:
-        return False, f"the gap changed in {listed(breakdown.changed)}", why
-    return True, "no clear change", why
+    if lasting := breakdown.still_changed:
+        return False, f"the gap changed in {listed(sorted({change.onset for change in lasting}))}", why
+    return True, "the gap has come back" if breakdown.changes else "no clear change", why
 
 
 def _criterion(audit: Audited, criterion: Criterion, demand: Demand) -> tuple[bool, str, str]:

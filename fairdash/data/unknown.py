@@ -7,7 +7,8 @@ from fairdash.data.vocabulary import plain_words
 
 _MARKS = {"?", "??", "-", "--", "—", ".", "n/a", "n.a.", "#n/a", "<na>", "\\n", "k.a.", "k. a."}
 _NO_ANSWER = re.compile(
-    r"null|nan|blank|empty|unk|(.* )?(missing|invalid|refused|withheld|undetermined)( .*)?"
+    r"null|nan|blank|empty|unk|(.* )?(refused|withheld|undetermined)( .*)?"
+    r"|(.* )?(missing|invalid)( (data|values?|info|information|answers?|responses?|entry|code|other|(or|and) .*))?"
     r"|(.* )?un(known|disclosed|specified|reported|stated|declared|available|answered|recorded|identified)( .*)?"
     r"|(.* )?(no (answer|response|data|information|reply)|opt(ed)? out|declined?s?|unable to)( .*)?"
     r"|(.* )?(prefers?|preferred|chooses?|chose|rather) not( .*)?"

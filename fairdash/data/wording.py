@@ -59,7 +59,8 @@ _NEGATING = {"no", "not", "non", "never", "un"}
 class Phrases:
     """Pieces of sentences such as "Of 100 applicants who repaid, 83 were approved". All are plain text.
 
-    For amounts, `outcome` is a noun such as "wage", and `prediction` one such as "predicted wage".
+    For amounts, `outcome` is a noun such as "wage", and `prediction` one such as "predicted wage". While
+    `exploring`, the decisions are nobody's, so people only "would be" selected.
     """
 
     people: str = "people"
@@ -67,6 +68,7 @@ class Phrases:
     outcome: str = "have the outcome"
     opposite: str = "do not have the outcome"
     prediction: str = "prediction"
+    exploring: bool = False
 
     @property
     def not_selected(self) -> str:
@@ -74,11 +76,11 @@ class Phrases:
 
     @property
     def were_selected(self) -> str:
-        return f"were {self.selected}"
+        return f"{'would be' if self.exploring else 'were'} {self.selected}"
 
     @property
     def were_not_selected(self) -> str:
-        return f"were not {self.selected}"
+        return f"{'would not be' if self.exploring else 'were not'} {self.selected}"
 
     @property
     def who_did(self) -> str:
@@ -139,6 +141,7 @@ def phrases(settings: Settings) -> Phrases:
         selected=_tidy(given.decision, "were|are") or _guess_decision(settings),
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
+        exploring=settings.explore,
         prediction=predicted if settings.numeric else Phrases.prediction,
     )
 

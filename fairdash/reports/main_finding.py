@@ -12,7 +12,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.looks import Look, looks_at
 from fairdash.metrics.strata import Stratified
-from fairdash.reports.breakdown.summary import sentences
+from fairdash.reports.breakdown.summary import sentences, time_finding
 from fairdash.reports.figures import gap_text
 from fairdash.reports.findings import explanation, headline, leading_criterion, worse_off
 
@@ -54,6 +54,16 @@ def worst_failure(whole: Audit, strata: Stratified | None = None) -> Look | None
 def main_finding(whole: Audit, strata: Stratified | None = None, shown: Audit | None = None) -> MainFinding:
     """It is about the `shown` audit, unless that has no clear failure and another look has."""
     shown, worst = shown or first_shown(whole), worst_failure(whole, strata)
+    found, parts = _worst_first(whole, shown, worst), whole.breakdown
+    if parts is None or not parts.still_changed:
+        return found
+    change = time_finding(parts, parts.watched)[0]
+    if worst is None:
+        return MainFinding(change, sentences(found.lead, found.context), shown)
+    return MainFinding(found.lead, sentences(found.context, change), shown)
+
+
+def _worst_first(whole: Audit, shown: Audit, worst: Look | None) -> MainFinding:
     own = sentences(worse_off(shown), headline(shown))
     if worst is None or worst.audit is shown:
         return MainFinding(own, explanation(shown), shown)

@@ -20,14 +20,11 @@ def read_back(analysis: Analysis) -> str:
         shown = f"{median:,.0f}" if abs(median) >= 100 else f"{median:.3g}"
         return f"The median {words.prediction} of {people} is {shown}. More is {_effect(settings)}."
     selected = f"{everyone.heads @ chances(everyone, policy):,.0f}"
-    if settings.explore:
-        decided = f"{selected} would be {words.selected} at a trial cut-off"
-    else:
-        decided = f"{selected} {words.were_selected}"
-    sentences = [f"Of {people}, {decided}, which is {_effect(settings)}."]
+    sentences = [f"Of {people}, {selected} {words.were_selected}, which is {_effect(settings)}."]
     if analysis.has_scores:
         low, high = np.min(everyone.scores), np.max(everyone.scores)
-        sentences.append(f"The scores run from {low:.3g} to {high:.3g}. {policy.text} decides.")
+        role = "is only a trial cut-off" if settings.explore else "decides"
+        sentences.append(f"The scores run from {low:.3g} to {high:.3g}. {policy.text} {role}.")
     return " ".join([*sentences, _outcomes(analysis.scoring.judged, settings)]).strip()
 
 

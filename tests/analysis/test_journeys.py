@@ -218,6 +218,8 @@ def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, 
         groups = results["options"][position]["groups"]
         assert [sum(group[side] for group in groups) for side in ("gained", "lost")] == [gained, lost]
     assert from_command["audit"] == cli("audit", tmp_path / "work.fairdash-project", "--json").json
-    assert from_command["audit"] == analysis.audit.to_dict()
+    in_use = analysis.trying(None).audit.to_dict()
+    assert from_command["audit"] == in_use | {"warnings": from_command["audit"]["warnings"]}
+    assert {*in_use["warnings"]} < {*from_command["audit"]["warnings"]}
     page = " ".join(block.value for block in render("thresholds", analysis).markdown).replace("\\", "")
     assert re.search(rf"Newly \w+: {gained:,} \w+\. No longer \w+: {lost:,}\.", page)

@@ -13,7 +13,8 @@ FUNCTIONS = [name for name in fairdash.__all__ if name.islower()]
 COMMANDS = {name: name for name in ("audit", "optimize", "alternatives", "retrain", "discover", "report")}
 # Reading files, and how a command ends. A result has methods in place of --output.
 OF_A_COMMAND = (
-    "data trust scores id sheet header names separator decimal encoding missing as_json fail_on strict output"
+    "data trust scores id sheet header names separator decimal encoding missing as_json fail_on strict "
+    "allow_inconclusive output"
 )
 
 

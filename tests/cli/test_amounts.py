@@ -27,9 +27,9 @@ def table(tmp_path):
     [
         ("mean_residual", 1, "Gate failed: mean_residual fails"),
         ("mean_residual --tolerance 80 --strict", 0, "within your tolerance of 80"),
-        ("mean_prediction", 0, "mean_prediction inconclusive"),
-        ("mean_prediction --strict", 1, "Gate failed"),
-        ("mean_absolute_error --by job", 1, 'fails in "the whole", "clerk" and "cook"'),
+        ("mean_prediction --allow-inconclusive", 0, "mean_prediction inconclusive"),
+        ("mean_prediction", 1, "Gate failed"),
+        ("mean_absolute_error --by job", 1, 'fails in "clerk" and "cook"'),
         ("demographic_parity", 2, 'With --numeric, choose "mean_prediction"'),
     ],
 )

@@ -83,7 +83,7 @@ def test_a_strict_gate_is_not_passed_by_selecting_nobody(cli, table):
     path = table("g,s,n\na,0.9,5000\nb,0.1,5000\n")
     gate = ("--protected", "g", "--score", "s", "--count", "n", "--fail-on", "demographic_parity")
     ran = cli("audit", path, *gate, "--threshold", 50, "--strict")
-    assert (ran.status, "everyone gets the same decision" in ran.err) == (1, True)
+    assert (ran.status, "Nobody is selected" in ran.err) == (2, True)
 
 
 def test_the_finding_is_told_in_the_words_given(cli, table):

@@ -106,6 +106,9 @@ def test_the_change_gate_watches_the_gap_and_not_its_size(gate):
     assert gate(months, *options).status == 0
     ran = gate([*months, ("2024-07-31", 1200, 500)], *options)
     assert (ran.status, 'the gap changed in "2024-07"' in ran.err) == (1, True)
+    clean = [(f"2025-{month:02}-01", 1200, 800) for month in range(1, 7)]
+    ran = gate([*months, ("2024-07-31", 1200, 500), *clean], *options)
+    assert (ran.status, "has come back" in ran.err) == (0, True)
     assert [gate(months[:1], *options, *more).status for more in ((), ("--strict",))] == [2, 2]
     ran = gate(months, "--fail-on", "change")
     assert (ran.status, "compares periods" in ran.err) == (2, True)

@@ -77,12 +77,12 @@ def test_scenarios_and_card_text_come_from_the_saved_analysis(cli, fixtures, tmp
     ("selected", "people", "verdict", "statuses"),
     [(5000, 10_000, "holds", (0, 0)), (4, 10, "inconclusive", (0, 1)), (1000, 10_000, "fails", (1, 1))],
 )
-def test_the_gate_stops_on_a_failure_and_if_strict_on_doubt(
+def test_the_gate_stops_on_a_failure_and_unless_allowed_on_doubt(
     cli, tmp_path, selected, people, verdict, statuses
 ):
     counts = [5000, 5000, selected, people - selected]
     pd.DataFrame({"g": list("aabb"), "p": [1, 0, 1, 0], "n": counts}).to_csv(tmp_path / "t.csv", index=False)
     gate = ("audit", tmp_path / "t.csv", "--protected", "g", "--prediction", "p", "--count", "n", "--json")
-    runs = [cli(*gate, "--fail-on", "demographic_parity", *strict) for strict in ((), ("--strict",))]
+    runs = [cli(*gate, "--fail-on", "demographic_parity", *how) for how in (("--allow-inconclusive",), ())]
     assert tuple(ran.status for ran in runs) == statuses
     assert all(json.loads(ran.out)["criteria"]["demographic_parity"]["verdict"] == verdict for ran in runs)

@@ -202,4 +202,7 @@ def test_a_table_of_counts_equals_one_row_per_person(demo_data):
     options = {"protected": ["race", "sex"], "label": "two_year_recid", "score": "decile_score"}
     options |= {"threshold": 5, "adverse": True}
     by_count, by_row = fairdash.audit(counts, count="people", **options), fairdash.audit(rows, **options)
-    assert by_count.to_dict() | {"rows": 7214} == by_row.to_dict()
+    content = by_count.to_dict()
+    for one in (content, *content["attributes"]):
+        one["rows"] = 7214
+    assert content == by_row.to_dict()

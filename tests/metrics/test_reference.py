@@ -186,7 +186,7 @@ def test_a_group_of_no_answer_is_the_reference_only_if_chosen(gate, name):
     ]
 
 
-@pytest.mark.parametrize("name", ["NA", "None", "Other", "Not Hispanic"])
+@pytest.mark.parametrize("name", ["Missing limb", "NA", "None", "Other", "Not Hispanic"])
 def test_a_real_group_is_not_taken_for_unknown(name):
     assert audit({"a": (5, 50), name: (9, 90)}).reference.name == name
 
@@ -194,7 +194,7 @@ def test_a_real_group_is_not_taken_for_unknown(name):
 @pytest.mark.parametrize(
     ("hits", "kind", "then"),
     [
-        (440, "a real difference, perhaps within your tolerance", "fails"),
+        (425, "a real difference, perhaps within your tolerance", "fails"),
         (490, "no clear difference", "holds"),
     ],
 )
@@ -231,7 +231,7 @@ def test_a_strict_gate_is_not_passed_by_selecting_nobody_when_an_outcome_is_blan
         "g,y,s,n\na,1,0.2,5000\na,0,0.1,5000\nb,1,0.2,5000\nb,0,0.1,5000\nb,,0.1,1\n"
     )
     roles = ["--protected", "g", "--label", "y", "--score", "s", "--count", "n"]
-    assert cli("audit", tmp_path / "t.csv", *roles, "--fail-on", "demographic_parity", "--strict").status == 1
+    assert cli("audit", tmp_path / "t.csv", *roles, "--fail-on", "demographic_parity", "--strict").status == 2
 
 
 def test_ratios_count_the_people_with_no_outcome():

@@ -90,3 +90,15 @@ def test_a_stage_that_fails_in_one_department_leads_although_the_whole_holds():
     assert audit.criteria["demographic_parity"].verdict == "holds"
     assert found.lead.startswith("In “Sales · ")
     assert found.context.startswith("Taking everyone together, of every 100 people, 30 ")
+
+
+def test_a_lasting_change_leads_where_nothing_fails():
+    rows = [
+        (f"2024-{month:02}-01", g, hired, n)
+        for month in range(1, 10)
+        for g, hits in (("a", 10_000), ("b", 9_200 if month > 6 else 10_000))
+        for hired, n in ((1, hits), (0, 20_000 - hits))
+    ]
+    frame = pd.DataFrame(rows, columns=["day", "g", "hired", "n"])
+    audit = fairdash.audit(frame, protected="g", prediction="hired", count="n", period="month")
+    assert main_finding(audit).lead.endswith("changed in 2024-07 and has not come back.")

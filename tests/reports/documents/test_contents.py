@@ -81,10 +81,8 @@ def test_the_card_gives_each_attribute_and_the_intersection():
 
 def test_each_attribute_keeps_the_people_and_decisions_of_a_fitted_policy():
     analysis = compas(protected=("race", "sex"))
-    analysis = analysis.trying(
-        analysis.rethresholded(policy(analysis, (3, 8)), tuned_on=analysis.scoring.policy_key)
-    )
-    results = made(model_card, analysis).results
+    fitted = analysis.rethresholded(policy(analysis, (3, 8)), tuned_on=analysis.scoring.policy_key)
+    results = made(model_card, analysis.adopting(fitted)).results
     whole = results["audit"]
     assert whole["people"] < 7214
     for sex in results["by_attribute"]["sex"]["groups"]:
@@ -92,7 +90,7 @@ def test_each_attribute_keeps_the_people_and_decisions_of_a_fitted_policy():
         selected = sum(cell["n"] * (cell["selection_rate"]["value"] or 0) for cell in cells)
         assert sex["n"] == sum(cell["n"] for cell in cells)
         assert sex["selection_rate"]["value"] == pytest.approx(selected / sex["n"])
-    assert results["options"][0]["after"]["groups"] == whole["groups"]
+    assert results["options"][0]["before"]["groups"] == whole["groups"]
 
 
 def test_the_card_names_rows_that_were_left_out():
@@ -144,7 +142,9 @@ def test_the_brief_counts_what_it_has_no_room_for():
     analysis = compas(protected=("race", "sex"))
     document = made(brief, analysis, {f"At {cut}": policy(analysis, (cut,)) for cut in range(2, 8)})
     text = to_markdown(document)
-    assert all(part in text for part in ("for 6 of the 12 groups", "9 other groups", "2 more options"))
+    assert all(
+        part in text for part in ("race \N{MULTIPLICATION SIGN} sex", "9 other groups", "2 more options")
+    )
     people = table(document, "Options side by side").iloc[:, 0]
     assert sum(int(cell.split()[0].replace(",", "")) for cell in people if "people" in cell) == 7214
 
