@@ -340,12 +340,10 @@ class Settings:
             )
 
     def regrouped_from(self, old: "Settings") -> "Settings":
-        """Without what `old` chose for other groups: its reference, and a control that now makes the groups."""
+        """Without a control that now makes the groups, if `old` had other groups."""
         if [*map(str.casefold, self.protected)] == [*map(str.casefold, old.protected)]:
             return self
-        reference = None if self.reference == old.reference else self.reference
-        controls = tuple(name for name in self.controls if name not in self.protected)
-        return replace(self, reference=reference, controls=controls)
+        return replace(self, controls=tuple(name for name in self.controls if name not in self.protected))
 
     def without_stale_reasons(self) -> "Settings":
         """A reason goes once its field is empty, or no longer names its column."""

@@ -13,6 +13,7 @@ from fairdash.analysis.candidate import Candidate, Column, Scorer
 from fairdash.analysis.dividing import divider
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
+from fairdash.analysis.reference import carry_reference, groups_differ
 from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.setup.cut_off import cut_off_needed, which_cut_off, which_top
@@ -51,7 +52,8 @@ class Analysis:
 
     Set-up gives the `scorer` and its threshold. They are the system in use unless another was `adopted`.
     The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text,
-    and `searches` the log of each search for alternatives.
+    and `searches` the log of each search for alternatives. `lost_reference` says why a change of groups
+    cleared the reference, until another is chosen or the groups change again.
     """
 
     source: Source
@@ -63,6 +65,7 @@ class Analysis:
     pinned: tuple[Candidate, ...] = ()
     card: Mapping[str, str] = field(default_factory=dict)
     searches: tuple[SearchLog, ...] = ()
+    lost_reference: Note | None = None
 
     # The people
 
@@ -231,7 +234,7 @@ class Analysis:
             result.audit,
             divide=divider(result, settings),
             separate=partial(each_attribute, result, settings),
-            notes=(*result.audit.notes, *settings.reasons, *self._notes_on_cut_off()),
+            notes=(*self.reference_notes, *result.audit.notes, *settings.reasons, *self._notes_on_cut_off()),
             notes_at=partial(_notes_at, result, settings),
         )
         if self.numeric:
@@ -239,6 +242,10 @@ class Analysis:
                 audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
             )
         return audit
+
+    @property
+    def reference_notes(self) -> tuple[Note, ...]:
+        return (self.lost_reference,) if self.lost_reference else ()
 
     def _notes_on_cut_off(self) -> Iterator[str]:
         if self.current is not self.as_set_up or self.numeric:
@@ -312,19 +319,28 @@ class Analysis:
         """Analyse again, reusing whatever still holds.
 
         On the same table the pinned candidates stay, though they may be out of date. One being tried is put
-        down if it is, or if set-up now describes another system.
+        down if it is, or if set-up now describes another system. The chosen reference stays while its group does.
         """
         old = self.settings
         source, settings = self.described(source, settings.regrouped_from(old)).complete()
+        lost = None if groups_differ(old, settings) or settings.reference else self.lost_reference
         if source is self.source and _alike_but_for(DECIDING, old, settings):
-            new = replace(self, settings=settings)
+            new = replace(self, settings=settings, lost_reference=lost)
         else:
             people = self._people(source, settings)
+            settings, just_lost = carry_reference(old, settings, people, self.people)
             scorer = self.scorer if self._trains_alike(people) else _scorer(people, progress)
             scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
             if source.name != self.source.name:
-                return _checked(Analysis(source, settings, people, scorer))
-            new = replace(self, source=source, settings=settings, people=people, scorer=scorer)
+                return _checked(Analysis(source, settings, people, scorer, lost_reference=just_lost))
+            new = replace(
+                self,
+                source=source,
+                settings=settings,
+                people=people,
+                scorer=scorer,
+                lost_reference=just_lost or lost,
+            )
         if new.scorer != self.scorer or any(getattr(settings, name) != getattr(old, name) for name in _RULE):
             new = replace(new, adopted=None, tried=None)
             return _checked(new._keeping(self.adopted) if self.adopted else new)
@@ -384,11 +400,21 @@ class Analysis:
 
 
 def analyse(
-    source: Source, settings: Settings, *, trained: Model | None = None, progress: Progress = silent
+    source: Source,
+    settings: Settings,
+    *,
+    trained: Model | None = None,
+    saved: Settings | None = None,
+    progress: Progress = silent,
 ) -> Analysis:
-    """Raises `UnansweredError` if set-up has questions. `trained` is the built-in model that they gave before."""
+    """Raises `UnansweredError` if set-up has questions. `trained` is the built-in model that they gave before.
+
+    Where these settings regroup the `saved` ones, the saved reference stays while its group does.
+    """
     source, settings = describe(source, settings).complete()
-    people = gather_people(source, settings)
+    people, lost = gather_people(source, settings), None
+    if saved is not None and groups_differ(saved, settings):
+        settings, lost = carry_reference(saved, settings, people)
     if settings.by and trained is None and _is_built_in(settings):
         # Too many segments are refused before the training and not after it.
         make_segments(people.everyone.frame, replace(settings, protected=()))
@@ -397,7 +423,7 @@ def analyse(
     )
     scorer = trained if trained and still_allowed else _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
-    return _checked(Analysis(source, settings, people, scorer))
+    return _checked(Analysis(source, settings, people, scorer, lost_reference=lost))
 
 
 def _notes_at(result: Judged, settings: Settings, policy: Policy) -> tuple[str, ...]:

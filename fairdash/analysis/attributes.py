@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fairdash.analysis.judging import Judged
+from fairdash.analysis.reference import reference_by
 from fairdash.analysis.scoring import Scoring
 from fairdash.data.dataset import Dataset
-from fairdash.data.groups import Groups, group_names, make_groups
+from fairdash.data.groups import Groups, make_groups
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controls
 from fairdash.metrics.decisions import decided
@@ -43,13 +44,8 @@ def regrouped_tally(
 
 def regrouped_standard(whole: Audit, scoring: Scoring, settings: Settings, tally: Tally) -> Standard:
     """The whole's standard for the groups of this tally. A reference of "White · Male" is "White" by race."""
-    standard, reference = whole.standard, None
-    if standard.reference is not None and whole.reference and {*tally.columns} <= {*whole.tally.columns}:
-        chosen = dict(zip(whole.tally.columns, whole.reference.key, strict=True))
-        key = tuple(chosen[name] for name in tally.columns)
-        reference = (
-            group_names(tally.columns, tally.keys)[tally.keys.index(key)] if key in tally.keys else None
-        )
+    standard, chosen = whole.standard, whole.chosen_reference
+    reference = chosen and reference_by(chosen, whole.tally.columns, tally)
     if standard.unscored:
         everyone = _regrouped(scoring.people.everyone, settings, tally.columns)
         standard = replace(standard, unscored=unscored_by_group(everyone, scoring.lacks_score))

@@ -30,7 +30,7 @@ def regrouped(analysis: Analysis, protected: Sequence[str], **grouping: Any) -> 
         features = tuple(name for name in features if name not in protected)
     grouping["by"] = tuple(name for name in analysis.settings.by if name not in protected)
     # Left to be inferred, the features would gain the former attribute and lose the new one.
-    return analysis.with_settings(protected=tuple(protected), features=features, reference=None, **grouping)
+    return analysis.with_settings(protected=tuple(protected), features=features, **grouping)
 
 
 def attributes_read(analysis: Analysis) -> tuple[str, ...]:

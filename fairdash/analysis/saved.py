@@ -212,7 +212,7 @@ class Saved:
             replace(described, questions=(*described.questions, *questions)).complete()
             if not older_files.trains_as_saved(self.settings, described):
                 trained = None
-        analysis = analyse(source, settings, trained=trained, progress=progress)
+        analysis = analyse(source, settings, trained=trained, saved=self.settings, progress=progress)
         return self.restored_on(analysis, models, same_data=same_data)
 
     def restored_on(

@@ -248,6 +248,12 @@ class Audit:
         return None if self.roster.reference is None else self.groups[self.roster.reference]
 
     @property
+    def chosen_reference(self) -> str | None:
+        """The name of the reference, if the user chose it."""
+        position = None if self.standard.reference is None else self.roster.reference
+        return None if position is None else self.tally.names[position]
+
+    @property
     def people(self) -> float:
         return self.overall[self.parity_rate].of
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fairdash.data.groups import Groups
 from fairdash.data.unknown import says_unknown
 from fairdash.data.values import fold
 from fairdash.errors import InputError, listed
@@ -51,14 +52,23 @@ class Roster:
         return cls(eligibility, known, eligibility.counted(people), reference)
 
 
-def find_group(tally: Tally, name: str) -> int:
-    """The group with this name, or with these values, whatever their case."""
-    if name in tally.names:
-        return tally.names.index(name)
-    for index, (shown, key) in enumerate(zip(tally.names, tally.keys, strict=True)):
+def group_position(groups: Tally | Groups, name: str | None) -> int | None:
+    """The group with this name, or with these values, whatever their case. None if there is none."""
+    if name is None:
+        return None
+    if name in groups.names:
+        return groups.names.index(name)
+    for index, (shown, key) in enumerate(zip(groups.names, groups.keys, strict=True)):
         values = (joint.join(map(str, key)) for joint in (" · ", ",", ", ") if None not in key)
         if fold(name) in map(fold, (shown, *values)):
             return index
+    return None
+
+
+def find_group(tally: Tally, name: str) -> int:
+    """As `group_position`, for a group that must be there."""
+    if (position := group_position(tally, name)) is not None:
+        return position
     raise InputError(
         f'There is no group "{name}" to take as the reference. Choose one of {listed(tally.names, limit=20)} '
         "(--reference)."

@@ -72,7 +72,7 @@ def tolerance_input() -> None:
 
 def reference_picker() -> None:
     audit = state.analysis().audit
-    chosen = audit.reference.name if audit.reference and audit.standard.reference else _LARGEST
+    chosen = audit.chosen_reference or _LARGEST
     setting(
         st.selectbox,
         "Reference group",

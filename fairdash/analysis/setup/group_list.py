@@ -48,12 +48,11 @@ def edits_of(listed: pd.DataFrame, edited: pd.DataFrame) -> dict[str, str]:
 
 
 def with_edits(settings: Settings, name: str, edits: dict[str, str]) -> Settings:
-    """The reference group may be gone, and what was settled of the column may no longer hold."""
+    """What was settled of the column may no longer hold."""
     if not edits:
         return settings
     return replace(
         settings,
         recode=settings.recode | {name: settings.recode.get(name, {}) | edits},
-        reference=None,
         settled=tuple(entry for entry in settings.settled if entry[:2] != ("recode", name)),
     )

@@ -96,9 +96,7 @@ def groups_form(form: Form, settings: Settings) -> Settings:
         )
     elif not protected:
         form.unsettled.append("Choose a protected attribute.")
-    regrouped = tuple(protected) != form.start.protected or bins != form.start.bins
-    reference = None if regrouped else settings.reference
-    return replace(settings, protected=tuple(protected), bins=bins, one_hot=one_hot, reference=reference)
+    return replace(settings, protected=tuple(protected), bins=bins, one_hot=one_hot)
 
 
 def _cuts(form: Form, name: str) -> dict[str, tuple[float, ...]]:

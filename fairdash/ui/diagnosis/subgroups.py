@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from functools import partial
+
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
@@ -83,13 +85,20 @@ def _earlier_settings(analysis: Analysis) -> Settings | None:
 
 
 def way_back(analysis: Analysis) -> None:
-    """Only the groups go back. Whatever else was changed since stays as it is."""
+    """Only the groups and their reference go back. Whatever else was changed since stays as it is."""
     if earlier := _earlier_settings(analysis):
         st.button(
             f"Go back to the analysis by {md(' and '.join(earlier.protected))}",
             icon=":material/undo:",
             on_click=state.update,
-            args=(lambda now: regrouped(now, earlier.protected, subgroups=earlier.subgroups),),
+            args=(
+                partial(
+                    regrouped,
+                    protected=earlier.protected,
+                    subgroups=earlier.subgroups,
+                    reference=earlier.reference,
+                ),
+            ),
         )
 
 
