@@ -131,3 +131,8 @@ MEANS = ("mean_prediction", "mean_outcome", "mean_residual", "mean_absolute_erro
 def core_criteria(*, labelled: bool) -> tuple[Criterion, ...]:
     """The core criteria that can be measured with outcomes, or without."""
     return tuple(c for c in CORE_CRITERIA if labelled or not c.definition.needs_outcomes)
+
+
+def ratio_name(reference: str | None, noun: str = "ratio") -> str:
+    """What four fifths takes the lowest of. With a chosen `reference` that is a ratio to it or from it."""
+    return f"impact {noun}" if reference is None else f"{noun} with “{reference}”"

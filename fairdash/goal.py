@@ -30,6 +30,11 @@ class Aim(StrEnum):
         return Criterion(self.value) if self.value in list(Criterion) else None
 
     @property
+    def judged_by(self) -> Criterion | None:
+        """The criterion whose figure shows whether this aim is reached."""
+        return Criterion(self.value) if self.criterion else None
+
+    @property
     def needs_outcomes(self) -> bool:
         return self.criterion != Criterion.DEMOGRAPHIC_PARITY
 
@@ -40,7 +45,7 @@ class Aim(StrEnum):
 
 @dataclass(frozen=True)
 class Goal:
-    """For four fifths, `max_gap` is how far an impact ratio may fall below 1.
+    """For four fifths, `max_gap` is how far a ratio that it compares may fall below 1.
 
     `floor` is the least share, in every group, of those who merit the beneficial decision who must get it.
     """

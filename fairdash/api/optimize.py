@@ -81,14 +81,14 @@ class Optimized(Result):
         return on_white(gains_and_losses(self.effect))
 
     def _gist(self) -> str:
-        criterion = self.fit.goal.aim.criterion
+        criterion = self.fit.goal.aim.judged_by
         found = (
             words.gap_sentence(self.effect, criterion) if criterion else words.effect_sentence(self.effect)
         )
         return f"{self.policy.name}. {found}"
 
     def parts(self) -> Iterator[Part]:
-        effect, criterion = self.effect, self.fit.goal.aim.criterion
+        effect, criterion = self.effect, self.fit.goal.aim.judged_by
         yield self.about
         yield f"Before: {effect.old.candidate.name}."
         yield f"After: {self.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"

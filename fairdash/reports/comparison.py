@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
-from fairdash.criteria import Criterion, core_criteria
+from fairdash.criteria import Criterion, core_criteria, ratio_name
 from fairdash.data.wording import capital
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
@@ -82,7 +82,7 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
             gap_text(audit.criteria[criterion]).removeprefix("ratio ")
             for audit in (effect.before, effect.after)
         )
-        return f"The lowest impact ratio goes from {was} to {now}."
+        return f"The lowest {ratio_name(effect.after.chosen_reference)} goes from {was} to {now}."
     word = effect.changes.gaps[criterion].word
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."

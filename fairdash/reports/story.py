@@ -32,7 +32,9 @@ def suggestions(analysis: Analysis) -> list[Candidate]:
         return []
     wanted = (Aim.SINGLE_THRESHOLD, Aim(story_criterion(today).value), Aim.FOUR_FIFTHS)
     aims = [aim for aim in aims_for(labelled=today.audit.has_usable_outcomes) if aim in wanted]
-    goals = [today.settings.limits.goal(aim, today.settings.tolerance) for aim in aims]
+    goals = [
+        today.settings.limits.goal(aim, today.settings.tolerance, today.settings.min_ratio) for aim in aims
+    ]
     return [fit.candidate(today) for fit in preset_fits(Optimizer.of(today), goals)[0]]
 
 

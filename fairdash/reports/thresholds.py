@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.criteria import ratio_name
 from fairdash.errors import counted, listed
 from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
@@ -31,7 +32,7 @@ MEANINGS = {
     "same chance of it in every group.",
     Aim.EQUALIZED_ODDS: "The best thresholds that make both kinds of error about equally often in every group.",
     Aim.FOUR_FIFTHS: "The best thresholds that give every group the beneficial decision at least four fifths as "
-    "often as the best-off group.",
+    "often as the best-off group or, if you chose a reference, that keep each group and the reference that close.",
 }
 
 
@@ -82,7 +83,11 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
     aim = fit.goal.aim
     if fit.lottery_value is not None and not fit.met and fit.gap is not None:
         ratio = aim == Aim.FOUR_FIFTHS
-        remains = f"an impact ratio of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
+        remains = (
+            f"a lowest {ratio_name(fit.reference)} of {1 - fit.gap:.3f}"
+            if ratio
+            else f"a gap of {points(fit.gap)}"
+        )
         yield Note(
             Kind.CONTEXT,
             f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap without treating almost "
@@ -104,6 +109,12 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             f"{aim.label} was not reached: fewer than two groups have enough people to fit a threshold on. Add "
             "people, merge groups, or lower the minimum group size.",
             "min-group",
+        )
+    if aim == Aim.FOUR_FIFTHS and fit.gap is not None and fit.standard.reference and not fit.reference:
+        yield Note(
+            Kind.CONTEXT,
+            f"No threshold could be fitted for the reference, “{fit.standard.reference}”, so these thresholds "
+            "compare the other groups with the best-off of them.",
         )
     if fit.exempt:
         yield (

@@ -12,25 +12,61 @@ from fairdash.mitigation.thresholds.cuts import Curve
 SLACK = 1e-12
 
 
-@dataclass(frozen=True)
-class Band:
-    """If the lowest group's rate is `low`, the highest may be `slope * low + width`."""
+@dataclass(frozen=True, eq=False)
+class Edge:
+    """A limit on each group's rate (the last axis): `slope * anchor + offset`."""
 
-    slope: float
-    width: float
+    slope: np.ndarray
+    offset: np.ndarray
+
+    def at(self, anchors: np.ndarray) -> np.ndarray:
+        return self.slope * anchors[..., None] + self.offset
+
+    def anchors(self, rates: np.ndarray) -> np.ndarray:
+        """The anchor at which each group's rate is on this edge."""
+        return (rates - self.offset) / self.slope
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """Rates are close enough if some anchor puts each between the `lower` and the `upper` edge.
+
+    The anchor is the lowest group's rate or, with a reference, that group's.
+    """
+
+    lower: Edge
+    upper: Edge
 
     @classmethod
-    def of(cls, gap: float, *, ratio: bool = False, adverse: bool = False) -> "Band":
-        """A difference of at most `gap`, or a `ratio` of beneficial decisions of at least `1 - gap`."""
-        if not ratio or gap == 1:
-            return cls(1.0, gap)
-        return cls(1 - gap, gap) if adverse else cls(1 / (1 - gap), 0.0)
+    def of(
+        cls,
+        gap: float,
+        groups: int,
+        *,
+        ratio: bool = False,
+        adverse: bool = False,
+        reference: int | None = None,
+    ) -> "Band":
+        """A difference of at most `gap`, or a `ratio` of beneficial decisions of at least `1 - gap`.
 
-    def top(self, low: np.ndarray) -> np.ndarray:
-        return self.slope * low + self.width
+        It binds every pair of groups, or only the pairs with the `reference`, either way round.
+        """
+        slope, width = 1.0, gap
+        if ratio and gap < 1:
+            slope, width = (1 - gap, gap) if adverse else (1 / (1 - gap), 0.0)
+        others = np.arange(groups) != reference
+        upper = Edge(np.where(others, slope, 1.0), others * width)
+        if reference is None:
+            return cls(Edge(np.ones(groups), np.zeros(groups)), upper)
+        return cls(Edge(1 / upper.slope, -upper.offset / upper.slope), upper)
 
-    def bottom(self, high: np.ndarray) -> np.ndarray:
-        return (high - self.width) / self.slope
+    def anchor_limits(self, rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that the anchor may be for these rates. They cross where the band is not met."""
+        return self.upper.anchors(rates).max(axis=-1), self.lower.anchors(rates).min(axis=-1)
+
+    @cached_property
+    def least_slope(self) -> float:
+        return float(min(self.lower.slope.min(), self.upper.slope.min()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,12 +109,12 @@ class CandidateThresholds:
         return self.rates + 2.0 * self.group
 
     def first_from(self, rates: np.ndarray) -> np.ndarray:
-        """Each group's first cut with at least these rates. Their second axis runs over the compared rates."""
+        """Each group's first cut with at least these rates. Axis 1 is the compared rate, and the last the group."""
         return self._position(rates - SLACK)
 
     def last_to(self, rates: np.ndarray) -> np.ndarray:
         return self._position(rates + SLACK) - 1
 
     def _position(self, rates: np.ndarray) -> np.ndarray:
-        shifted = np.minimum(np.maximum(rates, -0.5), 1.5)[..., None] + 2.0 * np.arange(len(self.curves))
+        shifted = np.minimum(np.maximum(rates, -0.5), 1.5) + 2.0 * np.arange(len(self.curves))
         return np.stack([keys.searchsorted(shifted[:, row]) for row, keys in enumerate(self._keys)], axis=1)

@@ -24,7 +24,7 @@ class Drawn:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """The unknowns are each cut's chance and, for each compared rate, the lowest group's."""
+    """The unknowns are each cut's chance and, for each compared rate, the band's anchor."""
 
     candidates: CandidateThresholds
 
@@ -54,12 +54,14 @@ class Program:
         candidates, cuts = self.candidates, self._cuts
         groups, rates = len(candidates.curves), len(candidates.rates)
         each, ones = np.repeat(np.eye(rates), groups, axis=0), np.ones(groups)
-        lowest = np.vstack([np.zeros((2 * groups, rates)), -each, -band.slope * each, np.zeros((1, rates))])
-        free, none = np.full(groups * rates, np.inf), np.zeros(groups * rates)
+        edges = [-each * np.tile(edge.slope, rates)[:, None] for edge in (band.lower, band.upper)]
+        anchors = np.vstack([np.zeros((2 * groups, rates)), *edges, np.zeros((1, rates))])
+        lower, upper = (np.tile(edge.offset, rates) for edge in (band.lower, band.upper))
+        free = np.full(groups * rates, np.inf)
         limits = LinearConstraint(
-            sparse.hstack([self._rows, sparse.csc_array(lowest)], format="csc"),
-            np.concatenate([ones, candidates.floors, none, -free, [0]]),
-            np.concatenate([ones, ones * np.inf, free, none + band.width, [candidates.capacity]]),
+            sparse.hstack([self._rows, sparse.csc_array(anchors)], format="csc"),
+            np.concatenate([ones, candidates.floors, lower, -free, [0]]),
+            np.concatenate([ones, ones * np.inf, free, upper, [candidates.capacity]]),
         )
         # Values are shares of everyone, and a small group's would vanish below the solver's tolerance.
         objective = np.concatenate([-1e5 * candidates.value[cuts], np.zeros(rates)])

@@ -39,7 +39,8 @@ class Fit:
     fewer than two such groups there is no gap, and nothing is met. `standard` says which groups are too small.
     `lottery_value` is set where plain thresholds fall short: it is what a lottery that meets the goal earns.
     `grid` is the most cuts tried for a group, if some had more scores than that. Under a capacity, other
-    thresholds might earn up to `doubt` more.
+    thresholds might earn up to `doubt` more. `reference` names the group that four fifths compared the
+    others with, if any.
     """
 
     goal: Goal
@@ -53,6 +54,7 @@ class Fit:
     grid: int | None = None
     doubt: float = 0.0
     standard: Standard = field(default_factory=Standard)
+    reference: str | None = None
 
     def candidate(self, analysis: Analysis) -> Candidate:
         """For a fit by `Optimizer.of(analysis)`."""
@@ -163,7 +165,15 @@ class Optimizer:
                 )
                 policy = replace(kept, name=name)
                 gap = problem.gap(policy) or 0.0
-                fit = Fit(goal, policy, self.value(policy), gap, met=gap <= goal.max_gap, grid=fit.grid)
+                fit = Fit(
+                    goal,
+                    policy,
+                    self.value(policy),
+                    gap,
+                    met=gap <= goal.max_gap,
+                    grid=fit.grid,
+                    reference=fit.reference,
+                )
         return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))
 
     def _starting_gap(self, problem: ConstrainedProblem) -> float:
@@ -194,6 +204,7 @@ class Optimizer:
             grid=None if exact else cut_limit(len(names)),
             doubt=float(100 * doubt * np.abs(self.measure.selecting).sum()),
             standard=self.unconstrained.standard,
+            reference=None if problem.reference is None else names[problem.constrained[problem.reference]],
         )
 
     def _without_floor(self, problem: ConstrainedProblem) -> tuple[str, ...]:

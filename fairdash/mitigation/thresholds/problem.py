@@ -11,6 +11,7 @@ from fairdash.goal import Aim
 from fairdash.metrics.costs import Measure
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.rates import GroupRates, shares
+from fairdash.metrics.reference import group_position
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
@@ -115,6 +116,13 @@ class ConstrainedProblem:
         return np.flatnonzero(self.unconstrained.eligibility.large(np.min(sizes, axis=0)))
 
     @cached_property
+    def reference(self) -> int | None:
+        """The place among the constrained groups of a chosen reference. Only four fifths compares with one."""
+        chosen = group_position(self.unconstrained.tally, self.unconstrained.standard.reference)
+        groups = self.constrained.tolist()
+        return groups.index(chosen) if self.aim == Aim.FOUR_FIFTHS and chosen in groups else None
+
+    @cached_property
     def floored(self) -> np.ndarray:
         """Whether each group has enough people who merit the beneficial decision for a floor to apply."""
         problem = self.unconstrained
@@ -179,7 +187,13 @@ class ConstrainedProblem:
         return Program(self.candidates)
 
     def _band(self, gap: float) -> Band:
-        return Band.of(gap, ratio=self.aim == Aim.FOUR_FIFTHS, adverse=self.unconstrained.adverse)
+        return Band.of(
+            gap,
+            len(self.constrained),
+            ratio=self.aim == Aim.FOUR_FIFTHS,
+            adverse=self.unconstrained.adverse,
+            reference=self.reference,
+        )
 
     def plain(self, gap: float, *, rough: bool = False) -> Found | None:
         return self._search.best(self._band(gap), rough=rough)
@@ -213,12 +227,14 @@ class ConstrainedProblem:
         ]
 
     def gap(self, policy: Policy) -> float | None:
-        """The gap among the constrained groups; for four fifths, 1 minus their lowest impact ratio."""
+        """The gap among the constrained groups; for four fifths, 1 minus the lowest ratio that it compares."""
         if not self.compared or len(self.constrained) < 2:
             return None
         by_group = self.unconstrained.rates(policy)
         rates = np.array([by_group[name].rate[self.constrained] for name in self.compared])
         if self.aim != Aim.FOUR_FIFTHS:
             return float(np.ptp(rates, axis=1).max())
-        benefit = 1 - rates if self.unconstrained.adverse else rates
-        return float(1 - benefit.min() / benefit.max()) if benefit.any() else 0.0
+        (benefit,) = 1 - rates if self.unconstrained.adverse else rates
+        against = benefit.max() if self.reference is None else benefit[self.reference]
+        lower, higher = np.minimum(benefit, against), np.maximum(benefit, against)
+        return float(1 - np.min(lower[higher > 0] / higher[higher > 0], initial=1))

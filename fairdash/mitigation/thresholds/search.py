@@ -1,7 +1,7 @@
 """The best plain thresholds, by branch and bound.
 
 A node gives each group a range of cuts. Letting every group take its own best cut bounds what the node can
-earn. If those cuts' rates lie too far apart, the node is split on where the lowest rate lies, which rules
+earn. If those cuts' rates lie too far apart, the node is split on where the band's anchor lies, which rules
 them out in every part. A capacity enters the bound as a price on each person selected.
 """
 
@@ -122,9 +122,9 @@ class Search:
         return found and Found(found.picks, found.value, max(dropped - found.value, 0.0))
 
     def _excess(self, band: Band, picks: np.ndarray) -> np.ndarray:
-        """How far the highest group lies above the band, for each rate (the first axis)."""
-        rates = self.candidates.rates[:, picks]
-        return (rates.max(axis=-1) - band.top(rates.min(axis=-1))) / max(band.slope, 1)
+        """How far the groups are from fitting in the band, for each rate (the first axis)."""
+        least, most = band.anchor_limits(self.candidates.rates[:, picks])
+        return (least - most) * band.least_slope
 
     def _split(
         self, band: Band, low: np.ndarray, high: np.ndarray, picks: np.ndarray, tightest: np.ndarray
@@ -146,12 +146,13 @@ class Search:
     def _split_rates(
         self, band: Band, low: np.ndarray, high: np.ndarray, chosen: np.ndarray, worst: np.ndarray
     ) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Split on where the lowest value of the `worst` rate lies, and try the bands at the dividing points."""
+        """Split on where the anchor of the `worst` rate lies, and try the bands at the dividing points."""
         # A round costs much the same for ten nodes as for a hundred, so few nodes are split many ways.
         shares = np.linspace(0, 1, 2 + min(max(_WIDE_ROUND // low.size, 1), 15))[1:-1, None, None]
-        rates = self.candidates.rates[:, chosen]
-        points = (1 - shares) * rates.min(axis=2) + shares * band.bottom(rates.max(axis=2))
-        firsts, lasts = self.candidates.first_from(points), self.candidates.last_to(band.top(points))
+        least, most = band.anchor_limits(self.candidates.rates[:, chosen])
+        points = (1 - shares) * most + shares * least
+        firsts = self.candidates.first_from(band.lower.at(points))
+        lasts = self.candidates.last_to(band.upper.at(points))
         nodes, groups = np.arange(len(low)), low.shape[1]
         above, below = np.maximum(low, firsts[:, worst, nodes]), np.minimum(high, lasts[:, worst, nodes])
         parts = [

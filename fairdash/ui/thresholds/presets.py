@@ -9,6 +9,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import measure_of
+from fairdash.criteria import ratio_name
 from fairdash.glossary import define
 from fairdash.goal import Aim, aims_for
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
@@ -87,7 +88,7 @@ def _limits(analysis: Analysis) -> None:
         **percent,
     )
     _number(
-        "For four fifths: the lowest impact ratio allowed",
+        f"For four fifths: the lowest {ratio_name(analysis.audit.chosen_reference)} allowed",
         "ratio",
         1 - goal_for(Aim.FOUR_FIFTHS).max_gap,
         lambda ratio: change_limits(ratio_gap=1 - ratio),
