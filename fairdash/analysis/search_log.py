@@ -35,7 +35,7 @@ class Method(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class SearchGoal:
-    """For four fifths, `max_gap` is how far an impact ratio may fall below 1.
+    """For four fifths, `max_gap` is how far a ratio that it compares may fall below 1.
 
     With `same_rate`, every alternative selects as many people as the system in use. Only alternatives whose
     use of the attribute is among `allow` are tried.
@@ -87,7 +87,10 @@ class Tried:
 
 @dataclass(frozen=True, kw_only=True)
 class SearchLog:
-    """A search as it ended. `tried` begins with the system in use, and `basis` says who was held out."""
+    """A search as it ended. `tried` begins with the system in use, and `basis` says who was held out.
+
+    `reference` names the chosen group that a search for four fifths compared with.
+    """
 
     goal: SearchGoal
     protected: tuple[str, ...]
@@ -97,3 +100,4 @@ class SearchLog:
     met: bool
     tried: tuple[Tried, ...]
     notes: tuple[str, ...] = ()
+    reference: str | None = None

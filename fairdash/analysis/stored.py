@@ -98,6 +98,7 @@ def stored_search(log: SearchLog) -> StoredSearch:
         chosen=log.chosen,
         met=log.met,
         notes=log.notes,
+        reference=log.reference,
     )
 
 
@@ -117,6 +118,7 @@ def restored_search(stored: StoredSearch) -> SearchLog:
         chosen=stored.chosen,
         met=stored.met,
         notes=stored.notes,
+        reference=stored.reference,
     )
 
 

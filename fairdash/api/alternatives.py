@@ -150,7 +150,7 @@ def alternatives(
         "demographic_parity", "equal_opportunity", "equalized_odds" or "four_fifths".
     max_gap
         The allowed gap; by default half the tolerance. For four fifths it is 1 less the lowest allowed
-        impact ratio, and by default 0.2.
+        ratio, and by default 0.2. With a `reference`, only the ratios with that group count.
     same_rate
         Keep today's share of positive decisions.
     allow

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.search_log import AttributeUse
 from fairdash.charts.theme import NEUTRAL, figure, plain
-from fairdash.criteria import Criterion
+from fairdash.criteria import Criterion, ratio_name
 from fairdash.metrics.audit import Audit
 
 # None of these is among the first groups' colours, so that a kind of alternative is not taken for a group.
@@ -29,7 +29,8 @@ def accuracy_against_gap(
 ) -> go.Figure:
     """A point per candidate, with its name as custom data. The baseline and `shown` have their 95% intervals."""
     by_ratio = criterion.definition.compared_by == "ratio"
-    across = "How far the lowest impact ratio is below 1" if by_ratio else f"Gap in {criterion.words}"
+    ratio = plain(ratio_name(comparison.baseline.audit.chosen_reference))
+    across = f"How far the lowest {ratio} is below 1" if by_ratio else f"Gap in {criterion.words}"
     chart, in_use = figure(x=f"{across}, in points", y="Accuracy", height=340), comparison.baseline.audit
     audits = {effect.candidate.name: effect.after for effect in comparison.effects}
     for use, (title, colour, symbol) in _LOOKS.items():

@@ -6,7 +6,8 @@ import pandas as pd
 
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
-from fairdash.criteria import Criterion
+from fairdash.criteria import Criterion, ratio_name
+from fairdash.data.wording import capital
 from fairdash.errors import counted, listed
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
@@ -55,10 +56,11 @@ def use_sentence(use: AttributeUse, protected: tuple[str, ...]) -> str:
     return _USE_SENTENCES[use].format(listed(protected))
 
 
-def aim(goal: SearchGoal) -> str:
+def aim(log: SearchLog) -> str:
     """`a gap in demographic parity within 2 points`."""
+    goal = log.goal
     if goal.by_ratio:
-        return f"impact ratios of at least {1 - goal.max_gap:.2f}"
+        return f"{ratio_name(log.reference, 'ratios')} of at least {1 - goal.max_gap:.2f}"
     return f"a gap in {goal.criterion.words} within {100 * goal.max_gap:g} points"
 
 
@@ -95,7 +97,7 @@ def _why_unchanged(log: SearchLog) -> str:
 def outcome_sentence(log: SearchLog) -> str:
     """Whether the aim was met, and on whom."""
     chosen = next(one for one in log.tried if one.name == log.chosen)
-    start = f"The aim was {aim(log.goal)}{', selecting as many people as today' * log.goal.same_rate}."
+    start = f"The aim was {aim(log)}{', selecting as many people as today' * log.goal.same_rate}."
     if log.met:
         return f"{start} It is met on the validation people and, as measured, on the held-out people."
     if chosen.meets:
@@ -196,7 +198,7 @@ def searches_sentence(searches: Sequence[SearchLog]) -> str:
     ended = "nothing better was found" if last.chosen == last.tried[0].name else f"“{last.chosen}” was chosen"
     return (
         f"{counted(len(searches), 'search', 'searches')} tried {counted(tried, 'alternative')}. In the last, for "
-        f"{aim(last.goal)}, {ended}, and the aim was {'' if last.met else 'not '}met."
+        f"{aim(last)}, {ended}, and the aim was {'' if last.met else 'not '}met."
     )
 
 
@@ -214,16 +216,16 @@ def log_summary(log: SearchLog) -> str:
 
 def log_table(log: SearchLog) -> pd.DataFrame:
     """Everything tried: the system in use, the pick, and the rest by their validation gap."""
-    goal, gap = log.goal, "Lowest impact ratio" if log.goal.by_ratio else "Gap"
+    goal, gap = log.goal, f"lowest {ratio_name(log.reference)}" if log.goal.by_ratio else "gap"
     rest = sorted(log.tried[1:], key=lambda one: (one.name != log.chosen, one.validation_gap))
     return pd.DataFrame(
         {
             "Alternative": ("In use" if one is log.tried[0] else one.name)
             + " (chosen)" * (one.name == log.chosen),
             "Attribute": one.use.value,
-            f"Validation: {gap.lower()}": _figure(goal, one.validation_gap),
+            f"Validation: {gap}": _figure(goal, one.validation_gap),
             "Met there, given noise": _met(one),
-            gap: _gap_cell(goal, one.gap),
+            capital(gap): _gap_cell(goal, one.gap),
             "Accuracy": rate_text(one.accuracy),
             "Positive decisions": percent(one.selection_rate),
             "Gain": f"{one.gained:,.0f}",

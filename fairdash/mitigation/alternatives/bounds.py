@@ -17,7 +17,7 @@ class Bounds:
     """One bound for each ordered pair of cells: `ahead`'s rate of beneficial decisions less `behind`'s.
 
     With `ratio`, `max_gap` is a share of the rate that is ahead. `sizes` are the cells' effective numbers
-    among all validation people.
+    among all validation people. With a `reference` group, only its pairs are bounded.
     """
 
     cells: Cells
@@ -26,12 +26,18 @@ class Bounds:
     sizes: np.ndarray
     max_gap: float
     ratio: bool
+    reference: int | None = None
 
     @classmethod
-    def of(cls, people: Dataset, cells: Cells, *, max_gap: float, ratio: bool) -> "Bounds":
-        ahead, behind = np.array([pair for peers in cells.by_stratum() for pair in permutations(peers, 2)]).T
+    def of(
+        cls, people: Dataset, cells: Cells, *, max_gap: float, ratio: bool, reference: int | None = None
+    ) -> "Bounds":
+        """A `reference` that has no cell is passed over."""
+        pairs = np.array([pair for peers in cells.by_stratum() for pair in permutations(peers, 2)])
+        own = np.isin(pairs, [] if reference is None else cells.table[reference]).any(axis=1)
+        ahead, behind = (pairs[own] if own.any() else pairs).T
         sizes = shares_by(people, cells.of_rows(people), len(cells), np.zeros(len(people))).effective_size
-        return cls(cells, ahead, behind, sizes, max_gap, ratio)
+        return cls(cells, ahead, behind, sizes, max_gap, ratio, reference if own.any() else None)
 
     def noise(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
         """The standard error of each pair's difference."""

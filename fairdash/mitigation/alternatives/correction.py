@@ -48,7 +48,8 @@ class Guesses:
             raise InputError("there are no features to guess the group from")
         people, table = validation.people, validation.bounds.cells.table
         sizes = np.bincount(people.groups.codes, people.counts, len(table)) * (table >= 0).any(axis=1)
-        groups = np.sort(np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), MOST_GROUPS)])
+        is_reference = np.arange(len(table)) == validation.bounds.reference
+        groups = np.sort(np.lexsort([-sizes, ~is_reference])[: min(np.count_nonzero(sizes), MOST_GROUPS)])
         # Everyone else is one more class, so that a guess of the groups aimed at is not inflated.
         class_of = np.full(len(table), len(groups))
         class_of[groups] = range(len(groups))

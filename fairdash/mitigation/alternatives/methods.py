@@ -12,6 +12,7 @@ from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.jobs.progress import Progress
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.reference import group_position
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.cells import Cells
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
@@ -68,7 +69,9 @@ class Methods:
         cells = Cells.of(
             people, Outcomes.of(goal.rates_of, adverse=start.adverse), min_group=start.standard.min_group
         )
-        bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio)
+        chosen = group_position(people.groups, start.standard.reference) if goal.by_ratio else None
+        self.reference = None if chosen is None else people.groups.names[chosen]
+        bounds = Bounds.of(people, cells, max_gap=goal.max_gap, ratio=goal.by_ratio, reference=chosen)
         self._scores = self._baseline_scores()
         scored = people if self._scores is people.scores else people.with_scores(self._scores)
         decisions = chances(scored, start.policy)

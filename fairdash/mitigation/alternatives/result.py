@@ -72,6 +72,8 @@ class Alternatives:
     def out_of_date(self) -> str | None:
         if self.aimed_at != _aim(self.analysis):
             return "It was made for other people or groups, or for another good result."
+        if self.goal.by_ratio and self.search.reference != self.analysis.audit.chosen_reference:
+            return "It was made before the reference group changed."
         if not any(one.decides_as(self.analysis.baseline) for one in self.candidates):
             return "It started from another system in use."
         return next(filter(None, map(self.analysis.out_of_date, self.candidates)), None)
@@ -105,6 +107,7 @@ class Alternatives:
             met=self.met,
             tried=tried,
             notes=tuple(map(str, self.search.notes)),
+            reference=self.search.reference,
         )
 
     def _tried(self, fitted: Fitted, effect: Effect) -> Tried:

@@ -17,12 +17,16 @@ from fairdash.notes import Kind, Note
 
 @dataclass(frozen=True, eq=False)
 class Search:
-    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows."""
+    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows.
+
+    `reference` names the chosen group that a search for four fifths compares with.
+    """
 
     goal: SearchGoal
     fitted: tuple[Fitted, ...]
     chosen: int
     notes: tuple[str, ...]
+    reference: str | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Se
             f"The system in use cannot be refitted, because {start.stands_in}. Gradient boosting on "
             f"{listed(start.features)} stands in for it, and selects as many people."
         )
-    return Search(goal, tuple(fitted), _chosen(fitted, goal), tuple(notes))
+    return Search(goal, tuple(fitted), _chosen(fitted, goal), tuple(notes), methods.reference)
 
 
 def simple_alternatives(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> tuple[Fitted, ...]:
@@ -101,6 +105,12 @@ def _chosen(fitted: Sequence[Fitted], goal: SearchGoal) -> int:
 
 def _group_notes(methods: Methods) -> Iterator[str]:
     cells = methods.validation.bounds.cells
+    if methods.reference and methods.validation.bounds.reference is None:
+        yield Note(
+            Kind.CONTEXT,
+            f"The search could not aim at the reference, “{methods.reference}”. On validation it compared the "
+            "other groups with the best-off of them, and only the held-out ratios are with the reference.",
+        )
     if cells.exempt:
         yield Note(
             Kind.LEFT_OUT,

@@ -74,3 +74,4 @@ class StoredSearch(Schema):
     met: bool
     tried: tuple[StoredAlternative, ...]
     notes: tuple[str, ...] = ()
+    reference: str | None = None

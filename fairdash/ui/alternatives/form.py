@@ -68,7 +68,7 @@ def _criterion(analysis: Analysis) -> Criterion:
 def _max_gap(last: SearchGoal) -> float:
     style = {"format": "%g", "width": 180}
     if last.by_ratio:
-        start, tip = round(1 - last.max_gap, 6), define("impact_ratio")
+        start, tip = round(1 - last.max_gap, 6), define("four_fifths")
         ratio = inputs.kept(
             st.number_input,
             "Lowest allowed ratio",
