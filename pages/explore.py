@@ -14,5 +14,6 @@ base = base_rates(data, analysis.standard)
 
 lead(data_headline(data, group_shares(data), base, analysis.standard.words))
 st.markdown(md(f"{base_rate_finding(base, numeric=analysis.numeric)} {meaning_of_positive(analysis)}"))
+blocks.cautions(analysis.reference_notes)
 blocks.tabs(TABS, analysis, key="explore-tab")
 blocks.cautions(data.notes)

@@ -15,6 +15,7 @@ else:
     found = findings(analysis)
     lead(proxies_headline(found))
     st.markdown(md(proxies_detail(found)), help=md(f"Proxy: {define('proxy')}"))
+    blocks.cautions(analysis.reference_notes)
     drop_control(analysis, found)
     blocks.tabs(TABS, analysis, found, key="proxies-tab")
     blocks.cautions(proxies_cautions(found))

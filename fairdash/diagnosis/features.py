@@ -41,7 +41,7 @@ class FeatureRole:
 
 @dataclass(frozen=True)
 class ExplainedGap:
-    """The difference in `rate` between the two groups whose difference is surest."""
+    """The difference in `rate` between the clearest pair of groups, of which a chosen reference is one."""
 
     rate: str
     higher: str

@@ -15,6 +15,7 @@ from fairdash.metrics.criteria import Gap, judge
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.intervals import ALPHA, exact
 from fairdash.metrics.rates import GroupRates, Rate, shown_means
+from fairdash.metrics.reference import group_position
 from fairdash.metrics.standard import Standard
 
 
@@ -100,6 +101,7 @@ def _by_group(data: Dataset, hits: np.ndarray, standard: Standard) -> ByGroup:
         tolerance=standard.tolerance,
         alpha=standard.alpha,
         eligibility=eligibility,
+        reference=group_position(groups, standard.reference),
     )
     return ByGroup(tuple(found.rates()), gap)
 
@@ -111,7 +113,11 @@ def base_rates(data: Dataset, standard: Standard) -> ByGroup | None:
         means = means_by(data, data.amounts, groups.codes, len(groups))
         eligibility = Eligibility.of(groups.keys, standard.min_group)
         gap = judge(
-            {"mean_outcome": means}, groups.names, tolerance=standard.tolerance, eligibility=eligibility
+            {"mean_outcome": means},
+            groups.names,
+            tolerance=standard.tolerance,
+            eligibility=eligibility,
+            reference=group_position(groups, standard.reference),
         )
         return ByGroup(tuple(shown_means(means)), gap)
     return None if data.labels is None else _by_group(data, data.labels, standard)

@@ -205,9 +205,10 @@ class Audit:
         return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
 
     def largest_groups(self, most: int, among: Iterable[int] | None = None) -> list[int]:
-        """The positions, in order, of the `most` groups with the most people."""
+        """The positions, in order, of the `most` groups with the most people. A chosen reference is one."""
         positions = range(len(self.groups)) if among is None else among
-        return sorted(sorted(positions, key=lambda at: -self.groups[at].n)[:most])
+        groups, chosen = self.groups, self.chosen_reference
+        return sorted(sorted(positions, key=lambda at: (groups[at].name != chosen, -groups[at].n))[:most])
 
     def measure(self, name: str) -> GroupRates | GroupMeans:
         """A rate or a mean, by group."""

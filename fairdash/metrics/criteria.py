@@ -86,6 +86,11 @@ class Gap:
     def clearest_rate(self) -> str:
         return self.clearest[0] if self.clearest else "selection_rate"
 
+    @property
+    def clearest_is_widest(self) -> bool:
+        """Whether the clearest pair of groups also sets the gap."""
+        return self.clearest is None or {self.highest, self.lowest} == set(self.clearest[1:])
+
     def to_dict(self) -> dict[str, Any]:
         figures = {key: getattr(self, key) for key in ("gap", "low", "high", "rate", "highest", "lowest")}
         too_small = {"too_small": list(self.too_small)} if self.too_small else {}

@@ -12,7 +12,7 @@ from fairdash.errors import counted, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
 from fairdash.metrics.units import per_people, percent
-from fairdash.reports.figures import gap_text, mean_text, rate_text, tolerance_text
+from fairdash.reports.figures import gap_ends, gap_text, mean_text, rate_text, tolerance_text
 
 
 def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
@@ -44,10 +44,10 @@ def base_rate_finding(base: ByGroup | None, *, numeric: bool = False) -> str:
     if base.gap.gap is None:
         return "There is only one group, so there is nothing to compare."
     if not base.differs:
-        return f"The gap in {rates}, {gap_text(base.gap)}, could be chance."
+        return f"The gap in {rates}{gap_ends(base.gap)}, {gap_text(base.gap)}, could be chance."
     return (
-        f"The gap in {rates} is {gap_text(base.gap)}. A model trained on these outcomes will tend to repeat "
-        "it, whether it is a real difference or a bias in the record."
+        f"The gap in {rates}{gap_ends(base.gap)} is {gap_text(base.gap)}. A model trained on these "
+        "outcomes will tend to repeat it, whether it is a real difference or a bias in the record."
     )
 
 
@@ -90,6 +90,8 @@ def missing_finding(names: Sequence[str], missing: Mapping[str, ByGroup]) -> str
     column, worst = next(iter(missing.items()))
     if not worst.differs:
         return f"Values are missing in {listed(missing)}, but not clearly more often in one group."
+    if not worst.gap.clearest_low:
+        return f'"{column}" is missing more often in some groups, though none differs clearly from the reference.'
     (high, above), (low, below) = _surest_pair(names, worst)
     return (
         f'"{column}" is missing for {percent(above)} of “{high}” and {percent(below)} of “{low}”. A model knows '

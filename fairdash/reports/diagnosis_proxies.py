@@ -7,7 +7,7 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect
 from fairdash.diagnosis.dropping import Refit
-from fairdash.diagnosis.features import SHUFFLED_ROWS, FeatureRole, ProxyFindings
+from fairdash.diagnosis.features import SHUFFLED_ROWS, ExplainedGap, FeatureRole, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
@@ -39,6 +39,11 @@ def proxies_headline(found: ProxyFindings) -> str:
     return f"The features {strength} give away a person's group. {which}"
 
 
+def which_gap(gap: ExplainedGap) -> str:
+    size = (amount if gap.numeric else points)(gap.size)
+    return f"gap of {size} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and “{gap.lower}”"
+
+
 def proxies_detail(found: ProxyFindings) -> str:
     first, gap = found.features[0], found.explained
     text = (
@@ -50,8 +55,8 @@ def proxies_detail(found: ProxyFindings) -> str:
     if gap and first.gap and first.gap.value is not None:
         size, go = (amount, "goes") if gap.numeric else (points, "go")
         text += (
-            f" Of the gap of {size(gap.size)} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and "
-            f"“{gap.lower}”, {size(first.gap.value)} {go} with “{first.feature}”: an association, not a cause."
+            f" Of the {which_gap(gap)}, {size(first.gap.value)} {go} with “{first.feature}”: an association, "
+            "not a cause."
         )
         most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
         if most is not first and most.gap and (most.gap.low or 0) > first.gap.value:

@@ -82,6 +82,11 @@ def _gap_amounts(gap: Gap) -> list[str]:
     return amounts(gap.gap or 0, gap.low or 0, gap.high or 0, detail=max(gap.gap or 0, gap.tolerance))
 
 
+def gap_ends(gap: Gap) -> str:
+    """What follows "the gap" after a sentence on the clearest pair: its own two groups, if they are others."""
+    return "" if gap.clearest_is_widest else f" between “{gap.highest}” and “{gap.lowest}”"
+
+
 def gap_text(gap: Gap) -> str:
     """`17.0 points (15.8 to 18.2)`."""
     return UNDEFINED if gap.gap is None else f"{gap_figure(gap)} ({gap_interval(gap)})"

@@ -157,9 +157,7 @@ def explanation(audit: Audit) -> str:
 
 def _apart_from_reference(audit: Audit, gap: Gap) -> str:
     """The headline compares with a chosen reference, which need not be at either end of the gap."""
-    if audit.standard.reference is None or gap.clearest is None or gap.rate in HALVES:
-        return ""
-    if {gap.highest, gap.lowest} == set(gap.clearest[1:]):
+    if audit.standard.reference is None or gap.clearest_is_widest or gap.rate in HALVES:
         return ""
     return f"The widest gap is between “{gap.highest}” and “{gap.lowest}”."
 

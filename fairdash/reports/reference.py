@@ -24,6 +24,13 @@ def ratio_title(audit: Audit, rate: str) -> str:
     return f"Ratio of those {audit.standard.words.not_selected}" if flipped else "Ratio"
 
 
+def the_largest(audit: Audit, most: int) -> str:
+    """`Audit.largest_groups` in words."""
+    if audit.chosen_reference is None:
+        return f"the {most} largest groups"
+    return f"“{audit.chosen_reference}” and the {most - 1} largest other groups"
+
+
 def reference_finding(audit: Audit, rate: str | None = None) -> str:
     """Which groups differ from the reference by more than is allowed, in one rate."""
     rate = rate or audit.parity_rate

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fairdash.analysis.regrouping import Look, Scan
 from fairdash.errors import counted
 from fairdash.metrics.criteria import Verdict
-from fairdash.reports.figures import gap_figure
+from fairdash.reports.figures import gap_ends, gap_figure
 from fairdash.reports.findings import in_people
 
 
@@ -20,7 +20,8 @@ def look_finding(look: Look) -> str:
     least = (
         f"is at least {gap_figure(replace(look.gap, gap=look.gap.low))}" if look.gap.low else "could be none"
     )
-    return f"{in_people(look.audit, look.criterion)} Allowing for chance, the gap in {look.criterion.words} {least}."
+    gap = f"the gap in {look.criterion.words}{gap_ends(look.gap)}"
+    return f"{in_people(look.audit, look.criterion)} Allowing for chance, {gap} {least}."
 
 
 def scan_finding(scan: Scan) -> str:

@@ -60,7 +60,7 @@ class Funnel:
 
     @cached_property
     def contribution(self) -> Contribution | None:
-        """For the two groups that differ most surely from start to end."""
+        """For the two groups that differ most surely from start to end, of which a chosen reference is one."""
         clearest = self.whole.gap(Criterion.DEMOGRAPHIC_PARITY).clearest
         if clearest is None:
             return None

@@ -32,7 +32,7 @@ def contribution_finding(funnel: Funnel) -> str:
     found = funnel.contribution
     if found is None:
         return ""
-    if not funnel.whole.gap(_PARITY).low:
+    if not funnel.whole.gap(_PARITY).clearest_low:
         return (
             f"Chance could explain that. “{found.behind}” loses most ground at “{found.stage}”, passing "
             f"{found.ratio:.2f} times as often as “{found.ahead}”."

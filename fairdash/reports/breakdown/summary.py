@@ -9,6 +9,7 @@ from fairdash.criteria import Criterion
 from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.reports.breakdown import funnel as stages
 from fairdash.reports.breakdown import over_time, segments
+from fairdash.reports.reference import the_largest
 
 MOST_GROUPS = 6
 """More columns of rates than this do not fit across a page."""
@@ -61,9 +62,8 @@ def funnel_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str
 
 def views(breakdown: Breakdown) -> Iterator[View]:
     whole, criterion = breakdown.whole, segments.first_criterion(breakdown.whole)
-    largest = sorted(whole.groups, key=lambda group: -group.n)[:MOST_GROUPS]
-    names = [group.name for group in whole.groups if group in largest]
-    some = f"Only the {len(names)} largest groups have a column." * (len(names) < len(whole.groups))
+    names = [whole.groups[at].name for at in whole.largest_groups(MOST_GROUPS)]
+    some = f"Only {the_largest(whole, MOST_GROUPS)} have a column." * (len(names) < len(whole.groups))
     by = " and ".join(breakdown.division.funnels_by.columns) if breakdown.division.funnels_by else ""
     if breakdown.segments:
         parts = segments.worst_first(breakdown.segments, criterion)

@@ -7,7 +7,7 @@ from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
 from fairdash.reports.documents.parts import Block, Chart, Table, Text
-from fairdash.reports.findings import explanation, headline, leading_rate
+from fairdash.reports.findings import explanation, headline, leading_rate, two_ratios
 from fairdash.reports.main_finding import attributes_table
 from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
 from fairdash.reports.reference import (
@@ -46,6 +46,8 @@ def results_blocks(audit: Audit) -> Iterator[Block]:
     yield Table(
         f"{'Means' if audit.numeric else 'Rates'} {by}", groups_table(audit, MAIN_RATES), numbers_table(audit)
     )
+    if note := two_ratios(audit):
+        yield Text(note)
     yield from reference_blocks(audit)
     yield from controls_blocks(audit)
 

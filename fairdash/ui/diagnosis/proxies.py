@@ -46,6 +46,7 @@ def _charts(analysis: Analysis, found: ProxyFindings) -> None:
                 gap_parts(found.features, numeric=analysis.numeric),
                 alt="How much of the gap goes with each feature",
             )
+            st.caption(md(f"Parts of the {words.which_gap(found.explained)}."))
 
 
 def _table(analysis: Analysis, found: ProxyFindings) -> None:

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from functools import partial
-
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis

@@ -19,6 +19,7 @@ from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.findings import in_people, leading_rate
 from fairdash.reports.main_finding import main_finding
 from fairdash.reports.ranking import top_finding
+from fairdash.reports.reference import the_largest
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.ui import blocks, candidates, inputs, state
 from fairdash.ui.ranking.control import top_control
@@ -28,7 +29,6 @@ from fairdash.ui.thresholds.presets import preset_bar
 
 MOST_OPTIONS = 5
 MOST_GROUPS = 6
-_SOME = f"Only the {MOST_GROUPS} largest groups are drawn."
 _NO_OPTIONS = (
     "There is no other option to show. Leave the presentation, and pin one on Thresholds or Alternatives."
 )
@@ -40,6 +40,11 @@ def _chart(figure: go.Figure, alt: str, height: int) -> None:
         **sizes
     )
     blocks.chart(figure, alt=alt)
+
+
+def _which_are_drawn(analysis: Analysis) -> str:
+    audit = analysis.audit
+    return f"Only {the_largest(audit, MOST_GROUPS)} are drawn." if len(audit.groups) > MOST_GROUPS else ""
 
 
 def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
@@ -158,7 +163,7 @@ def spread(analysis: Analysis) -> None:
     )
     _small_print(
         "A box holds the middle half of a group, and its whiskers the middle 90%.",
-        _SOME * (len(today.audit.groups) > MOST_GROUPS),
+        _which_are_drawn(today),
     )
 
 
@@ -175,7 +180,7 @@ def same_prediction(analysis: Analysis) -> None:
     )
     _small_print(
         "If an amount means the same in every group, the lines coincide.",
-        _SOME * (len(today.audit.groups) > MOST_GROUPS),
+        _which_are_drawn(today),
     )
 
 
