@@ -56,9 +56,7 @@ def _table(comparison: Comparison) -> None:
 
 def _logs(analysis: Analysis) -> None:
     for number, log in reversed(list(enumerate(analysis.searches, 1))):
-        with st.expander(
-            md(f"Search {number}: {words.aim(log.goal)}"), expanded=number == len(analysis.searches)
-        ):
+        with st.expander(md(f"Search {number}: {words.aim(log)}"), expanded=number == len(analysis.searches)):
             st.markdown(md(words.log_summary(log)))
             blocks.table(words.log_table(log))
             for note in log.notes:
