@@ -48,14 +48,15 @@ def apply_overrides(
     saved = saved.in_use(model_given=options.get("model") is not None)
     if options.get("threshold") is not None and saved.settings.top is not None:
         saved = replace(saved, settings=replace(saved.settings, top=None), baseline=None)
-    if options.get("reference") is not None:
-        saved = replace(saved, settings=replace(saved.settings, reference=None))
     settings = with_overrides(saved.settings, options)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
     if options.get("top") is not None:
         saved = replace(saved, baseline=None)
+    if options.get("reference") is not None:
+        # It is then stated afresh and must exist, even if the saved one has the same name.
+        saved = replace(saved, settings=replace(saved.settings, reference=None))
     return saved, adjust(settings) if adjust else settings
 
 
