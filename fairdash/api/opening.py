@@ -57,6 +57,9 @@ def apply_overrides(
         settings = replace(settings, threshold=saved.settings.threshold)
     if options.get("top") is not None:
         saved = replace(saved, baseline=None)
+    if options.get("reference") is not None:
+        # It is then stated afresh and must exist, even if the saved one has the same name.
+        saved = replace(saved, settings=replace(saved.settings, reference=None))
     return saved, adjust(settings) if adjust else settings
 
 

@@ -205,9 +205,10 @@ class Audit:
         return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
 
     def largest_groups(self, most: int, among: Iterable[int] | None = None) -> list[int]:
-        """The positions, in order, of the `most` groups with the most people."""
+        """The positions, in order, of the `most` groups with the most people. A chosen reference is one."""
         positions = range(len(self.groups)) if among is None else among
-        return sorted(sorted(positions, key=lambda at: -self.groups[at].n)[:most])
+        groups, chosen = self.groups, self.chosen_reference
+        return sorted(sorted(positions, key=lambda at: (groups[at].name != chosen, -groups[at].n))[:most])
 
     def measure(self, name: str) -> GroupRates | GroupMeans:
         """A rate or a mean, by group."""
@@ -246,6 +247,12 @@ class Audit:
     @property
     def reference(self) -> GroupResult | None:
         return None if self.roster.reference is None else self.groups[self.roster.reference]
+
+    @property
+    def chosen_reference(self) -> str | None:
+        """The name of the reference, if the user chose it."""
+        position = None if self.standard.reference is None else self.roster.reference
+        return None if position is None else self.tally.names[position]
 
     @property
     def people(self) -> float:
