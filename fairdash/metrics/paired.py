@@ -3,9 +3,10 @@
 The intervals are paired: people who get the same decision both times add no noise to a change.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from math import prod
 from statistics import NormalDist
 from typing import Any
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
-from fairdash.metrics.intervals import ALPHA, pairs
+from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.rates import Estimate
 
 
@@ -45,30 +46,38 @@ class Changes:
 
 
 _UNDEFINED = Change(None, None, None, Word.UNDEFINED)
+_FOUR_WAYS = np.array([[0, 0, 1, 1], [0, 1, 0, 1]])
+"""To be selected or not, before and after (the first axis)."""
+_CONTENDING = 2.5
+"""A pair within so many standard errors of the widest may truly be the widest. Chosen by simulation."""
+_MOST_TERMS = 20_000
+"""With many groups, only the other side's most promising pairs are tried. That can only widen an interval."""
 
 
 @dataclass(frozen=True, eq=False)
 class _PairedRates:
-    """One rate, before and after (the first axis), for the `groups` that have it.
+    """Rates before and after (the first axis) by group (the last), with the moments of their sampling errors.
 
-    `compared` says which of them each side's gap is taken over.
+    With x a side's error and y the other side's, `variances` are E[x²], `covariances` E[xy], `cubes` E[x³] and
+    `mixed_cubes` E[x²y]. `compared` says which groups each side's gap is taken over.
     """
 
     rates: np.ndarray
     variances: np.ndarray
     covariances: np.ndarray
-    groups: np.ndarray
+    cubes: np.ndarray
+    mixed_cubes: np.ndarray
     compared: np.ndarray
 
-    def among(self, compared: np.ndarray) -> "_PairedRates":
-        """`compared` has a row for each side, and a column for every group."""
-        own = compared[:, self.groups]
-        kept = own.any(axis=0)
-        parts = (self.rates, self.variances, self.covariances, self.groups, own)
-        return _PairedRates(*(part[..., kept] for part in parts))
+    @classmethod
+    def joined(cls, parts: Sequence["_PairedRates"]) -> "_PairedRates":
+        """Rates of different people, side by side as if they were more groups."""
+        return cls(
+            *(np.hstack(field) for field in zip(*(vars(part).values() for part in parts), strict=True))
+        )
 
-    def gap(self, side: int) -> float:
-        return float(np.ptp(self.rates[side, self.compared[side]]))
+    def among(self, compared: np.ndarray) -> "_PairedRates":
+        return replace(self, compared=self.compared & compared)
 
 
 def paired_changes(
@@ -107,62 +116,127 @@ def paired_changes(
 
 
 def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _PairedRates:
-    mass = data.mass * rows
-    total = np.bincount(codes, mass)
+    """Errors are those of a weighted mean: each deviation counts with its squared weight, at Kish's size."""
+    groups = len(data.groups)
+    values, codes, mass, squared = values[:, rows], codes[rows], data.mass[rows], data.squared_mass[rows]
+    total, total_squared = np.bincount(codes, mass, groups), np.bincount(codes, squared, groups)
     present = total > 0
-
-    def mean(amounts: np.ndarray) -> np.ndarray:
-        return np.bincount(codes, mass * amounts)[present] / total[present]
-
-    size = total[present] / (1 if data.weights is None else mean(data.weights))
-    rates, squares = (np.array([mean(side**power) for side in values]) for power in (1, 2))
-    # For the variances, one imaginary person joins each of the four ways to be selected before and after.
+    total, total_squared = np.where(present, [total, total_squared], 1)
+    size = total**2 / total_squared
+    rates = np.array([np.bincount(codes, mass * side, groups) for side in values]) / total
+    # One imaginary person joins each of the four ways to be selected before and after.
     # Otherwise a small group that is all selected, or none, would seem to be known exactly.
-    centres, squares = (size * rates + 2) / (size + 4), (size * squares + 2) / (size + 4)
-    both = (size * mean(values[0] * values[1]) + 1) / (size + 4)
-    variances, covariances = (squares - centres**2) / size, (both - centres[0] * centres[1]) / size
+    centres = (size * rates + 2) / (size + 4)
+    real, imaginary = values - centres[:, codes], _FOUR_WAYS[:, :, None] - centres[:, None]
+
+    def moment(*sides: int) -> np.ndarray:
+        observed = np.bincount(codes, squared * prod(real[side] for side in sides), groups) / total_squared
+        of_one = (size * observed + imaginary[list(sides)].prod(axis=0).sum(axis=0)) / (size + 4)
+        return of_one / size ** (len(sides) - 1)
+
     return _PairedRates(
-        rates, variances, covariances, np.flatnonzero(present), np.ones(rates.shape, dtype=bool)
+        rates,
+        variances=np.array([moment(0, 0), moment(1, 1)]),
+        covariances=moment(0, 1),
+        cubes=np.array([moment(0, 0, 0), moment(1, 1, 1)]),
+        mixed_cubes=np.array([moment(0, 0, 1), moment(1, 1, 0)]),
+        compared=np.array([present, present]),
     )
 
 
 def _rate_change(paired: _PairedRates) -> Change:
+    """Of the first group's rate."""
     value = float(paired.rates[1, 0] - paired.rates[0, 0])
-    half = NormalDist().inv_cdf(1 - ALPHA / 2) * (paired.variances.sum() - 2 * paired.covariances[0]) ** 0.5
+    variance = paired.variances[:, 0].sum() - 2 * paired.covariances[0]
+    half = NormalDist().inv_cdf(1 - ALPHA / 2) * variance**0.5
     return _worded(value, value - half, value + half, rising=Word.BETTER, falling=Word.WORSE)
 
 
-def _gap_change(compared: list[_PairedRates]) -> Change:
-    """Bound the change in the largest difference between two groups, over all pairs of groups at once."""
-    compared = [paired for paired in compared if paired.compared.sum(axis=1).min() > 1]
-    if not compared:
+def _gap_change(rates: list[_PairedRates]) -> Change:
+    """The change in the largest difference between two groups, in any of these rates."""
+    rates = [one for one in rates if one.compared.sum(axis=1).min() > 1]
+    if not rates:
         return _UNDEFINED
-    z = NormalDist().inv_cdf(1 - ALPHA / 2 / sum(pairs(len(paired.covariances)) for paired in compared))
-    before, after = (max(paired.gap(side) for paired in compared) for side in (0, 1))
-    low, high = -_most_excess(compared, 0, z), _most_excess(compared, 1, z)
-    return _worded(float(after - before), low, high, rising=Word.WORSE, falling=Word.BETTER)
+    paired = _PairedRates.joined(rates)
+    rate = np.repeat(np.arange(len(rates)), len(rates[0].covariances))
+    pairs = np.array(np.nonzero((rate[:, None] == rate) & ~np.eye(len(rate), dtype=bool)))
+    before, after = (pairs[:, compared[pairs].all(axis=0)] for compared in paired.compared)
+    value = _difference(paired.rates[1], after).max() - _difference(paired.rates[0], before).max()
+    low, high = -_most_excess(paired, 0, before, after), _most_excess(paired, 1, after, before)
+    return _worded(float(value), low, high, rising=Word.WORSE, falling=Word.BETTER)
 
 
-def _most_excess(compared: list[_PairedRates], side: int, z: float) -> float:
-    """How far the gap on this `side` may exceed the other side's.
+def _most_excess(paired: _PairedRates, side: int, own: np.ndarray, others: np.ndarray) -> float:
+    """How far the gap on this `side`, over its `own` ordered pairs of groups, may exceed that over the `others`.
 
-    The other side's gap is at least the difference in its widest pair, so every pair here is set against that.
+    The excess is the largest over a of the smallest over b of d(a) - d'(b), where d and d' are a pair's difference
+    on this side and on the other. Its limit is the same expression in each term's own upper limit. Only the a that
+    is truly widest has to be covered, so their number costs nothing (an intersection-union test).
+
+    The b are picked by their noise, so the m that may be the widest share ALPHA, with at most half for one. This
+    end errs more than half of ALPHA only where they tie, and there the other end, the largest of m limits, rarely does.
+    """
+    differences, variances = _difference(paired.rates[1 - side], others), paired.variances[1 - side]
+    errors = np.sqrt(variances[others].sum(axis=0))
+    ranked = np.lexsort((-errors, differences.round(12)))
+    widest = others[:, ranked[-1:]]
+    apart = errors**2 + errors[ranked[-1]] ** 2 - 2 * _covariance(variances, widest, others)
+    behind = differences.max() - differences
+    contenders = np.count_nonzero(behind <= _CONTENDING * np.sqrt(np.maximum(apart, 0)) + 1e-9)
+    z = NormalDist().inv_cdf(1 - ALPHA / max(contenders, 2))
+
+    tried = np.argsort(z * errors - differences, kind="stable")[: 1 + _MOST_TERMS // own.shape[1]]
+    limits = _upper_limits(paired, side, own[:, :, None], others[:, None, tried], z).min(axis=1)
+    if len(tried) < len(differences):
+        # Where few decisions change, a pair is best set against itself.
+        on_both_sides = paired.compared[1 - side][own].all(axis=0)
+        limits = np.minimum(limits, np.where(on_both_sides, _upper_limits(paired, side, own, own, z), np.inf))
+    return float(limits.max())
+
+
+def _upper_limits(
+    paired: _PairedRates, side: int, own: np.ndarray, others: np.ndarray, z: float
+) -> np.ndarray:
+    """Of the difference in each `own` pair on this side, less that in each of the `others` on the other side.
+
+    A threshold moves few people, and all one way, so the errors are skewed. With skewness g, the limit lies
+    z + g (2 z² + 1) / 6 standard errors away (the Cornish-Fisher expansion for a studentized mean), and at least z / 2.
     """
     other = 1 - side
-    widest = max(compared, key=lambda paired: paired.gap(other))
-    contrast = np.zeros(len(widest.covariances))
-    order = np.argsort(widest.rates[other], kind="stable")
-    contrast[order[widest.compared[other, order]][[0, -1]]] = -1, 1
-    gap, gap_variance = contrast @ widest.rates[other], contrast**2 @ widest.variances[other]
-    limits = []
-    for paired in compared:
-        rates, own = paired.rates[side], paired.variances[side]
-        shared = contrast * paired.covariances if paired is widest else np.zeros(len(rates))
-        variance = own[:, None] + own + gap_variance - 2 * (shared[:, None] - shared)
-        upper = rates[:, None] - rates - gap + z * np.sqrt(variance)
-        own_pairs = np.outer(paired.compared[side], paired.compared[side]) & ~np.eye(len(rates), dtype=bool)
-        limits.append(upper[own_pairs].max())
-    return float(max(limits))
+    first, second = own
+    in_first, in_second = _sign_in(first, others), _sign_in(second, others)
+    variance = (
+        paired.variances[side][own].sum(axis=0)
+        + paired.variances[other][others].sum(axis=0)
+        - 2 * _covariance(paired.covariances, own, others)
+    )
+    mixed, mixed_other = paired.mixed_cubes[side], paired.mixed_cubes[other]
+    cube = (
+        _difference(paired.cubes[side], own)
+        - 3 * (mixed[first] * in_first + mixed[second] * in_second)
+        + 3 * (mixed_other[first] * in_first**2 - mixed_other[second] * in_second**2)
+        - _difference(paired.cubes[other], others)
+    )
+    # Among many millions of people, rounding could leave a variance just under 0.
+    variance = np.maximum(variance, 1e-30)
+    reach = np.maximum(z + cube / variance**1.5 * (2 * z**2 + 1) / 6, z / 2)
+    excess = _difference(paired.rates[side], own) - _difference(paired.rates[other], others)
+    return excess + reach * np.sqrt(variance)
+
+
+def _difference(values: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    return values[pairs[0]] - values[pairs[1]]
+
+
+def _sign_in(group: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """1 where the group is the first of the pair, -1 where it is the second, and otherwise 0."""
+    return (group == pairs[0]).astype(float) - (group == pairs[1])
+
+
+def _covariance(covariances: np.ndarray, pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The covariance of two pairs' differences, which comes from the groups that they share."""
+    first, second = pairs
+    return covariances[first] * _sign_in(first, others) - covariances[second] * _sign_in(second, others)
 
 
 def _worded(value: float, low: float, high: float, *, rising: Word, falling: Word) -> Change:
