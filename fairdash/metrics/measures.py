@@ -18,6 +18,8 @@ UNEVEN_WEIGHTS = 5
 
 _MOST_LEAN = 2
 """Keeps the limits of two or three people, whose t is huge, within seven times Student's."""
+_FEW = 30
+"""A sample of fewer people than this often shows no sign of its tail."""
 
 
 class Measure(Protocol):
@@ -64,9 +66,14 @@ class Sums:
             return np.maximum(self.moments[1, 2] / self.moments[1, 0] - self.mean**2, 0)
 
     @property
+    def has_cubes(self) -> bool:
+        """They are summed for amounts, which may have a long tail."""
+        return self.moments.shape[1] > 3
+
+    @property
     def skewness(self) -> np.ndarray:
         """0 where the sums cannot tell it: they have no cubes, or have lost it in their last digits."""
-        if self.moments.shape[1] < 4:
+        if not self.has_cubes:
             return np.zeros_like(self.mean)
         with np.errstate(divide="ignore", invalid="ignore"):
             third = _cubes_about(self.moments[1], self.mean) / self.moments[1, 0]
@@ -212,6 +219,7 @@ class GroupMeans:
 
         A small sample of skewed amounts often misses the tail, and then its own variance is far too low. A
         few people can also be alike by chance, so it is at least what one more person from any group would add.
+        Amounts of under 30 people get (30 / n)**(1/3) times the pooled deviation, a power chosen by simulation.
 
         The group's tail may be longer than the others', too. With skewness g, a sample's standard deviation s
         moves by g / 2 for each unit of its mean. A limit h that uses the deviation at the limit itself, as Wilson's
@@ -222,6 +230,8 @@ class GroupMeans:
         weight, freedom = sums.moments[1, 0], np.maximum(size - 1, 1)
         with np.errstate(invalid="ignore"):
             within = np.nansum(weight * sums.variance) / weight.sum()
+        if sums.has_cubes:
+            within = within * np.maximum(_FEW / size, 1) ** (2 / 3)
         total = Sums(sums.moments.reshape(*sums.moments.shape[:2], -1).sum(axis=2)).variance
         own = np.maximum(sums.variance, sums.sampling_variance * size)
         # Sums of squares have lost any variance below their last digits.
@@ -237,10 +247,12 @@ class GroupMeans:
 
         A sample that missed the tail hides its skewness, but much less its coefficient of variation c. So amounts of
         one sign get 4 c, which is at least a lognormal's 3 c + c**3 up to c = 1. Any sample skewness beyond that
-        counts double, since a small sample shows about half of it. Both factors were chosen by simulation.
+        counts double from 60 people up, and fourfold up to 30, since a small sample shows little of it. The factors
+        were chosen by simulation.
         """
         sums, expected = self.sums, np.zeros_like(self.value)
         if self.one_signed:
             np.divide(4 * np.sqrt(sums.variance), sums.mean, out=expected, where=sums.mean != 0)
         least = np.maximum([-expected, expected], 0)
-        return least + 2 * np.maximum([-sums.skewness, sums.skewness] - least, 0)
+        factor = np.clip(4 * _FEW / sums.effective_size, 2, 4)
+        return least + factor * np.maximum([-sums.skewness, sums.skewness] - least, 0)

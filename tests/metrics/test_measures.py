@@ -21,10 +21,10 @@ def test_a_mean_has_students_interval_but_never_less_than_the_pooled_variance():
 
 
 def test_a_skewed_mean_reaches_further_toward_its_tail():
-    amounts = np.random.default_rng(0).exponential(size=40) - 1
+    amounts = np.random.default_rng(0).exponential(size=60) - 1
     (low,), (high,) = GroupMeans(sums_of(amounts, powers=4)).limits(0.05)
     student = stats.ttest_1samp(amounts, 0).confidence_interval()
-    lean = stats.t.ppf(0.975, 39) / 39**0.5 * stats.skew(amounts)
+    lean = stats.t.ppf(0.975, 59) / 59**0.5 * stats.skew(amounts)
     assert low == pytest.approx(student.low)
     assert high - amounts.mean() == pytest.approx((student.high - amounts.mean()) * (1 + lean + lean**2))
 
