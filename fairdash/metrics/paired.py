@@ -162,19 +162,22 @@ def _gap_change(rates: list[_PairedRates]) -> Change:
     pairs = np.array(np.nonzero((rate[:, None] == rate) & ~np.eye(len(rate), dtype=bool)))
     before, after = (pairs[:, compared[pairs].all(axis=0)] for compared in paired.compared)
     value = _difference(paired.rates[1], after).max() - _difference(paired.rates[0], before).max()
-    low, high = -_most_excess(paired, 0, before, after), _most_excess(paired, 1, after, before)
+    low = -_most_excess(paired, 0, before, after, pairs.shape[1])
+    high = _most_excess(paired, 1, after, before, pairs.shape[1])
     return _worded(float(value), low, high, rising=Word.WORSE, falling=Word.BETTER)
 
 
-def _most_excess(paired: _PairedRates, side: int, own: np.ndarray, others: np.ndarray) -> float:
+def _most_excess(
+    paired: _PairedRates, side: int, own: np.ndarray, others: np.ndarray, every_pair: int
+) -> float:
     """How far the gap on this `side`, over its `own` ordered pairs of groups, may exceed that over the `others`.
 
     The excess is the largest over a of the smallest over b of d(a) - d'(b), where d and d' are a pair's difference
     on this side and on the other. Its limit is the same expression in each term's own upper limit. Only the a that
     is truly widest has to be covered, so their number costs nothing (an intersection-union test).
 
-    The b are picked by their noise, so the m that may be the widest share ALPHA, with at most half for one. This
-    end errs more than half of ALPHA only where they tie, and there the other end, the largest of m limits, rarely does.
+    The b are picked by their noise, so each of the m that may be the widest gets ALPHA / (m + 1). That leaves less
+    than half of ALPHA for the other end only where they tie, and there that end, the largest of m limits, rarely errs.
     """
     differences, variances = _difference(paired.rates[1 - side], others), paired.variances[1 - side]
     errors = np.sqrt(variances[others].sum(axis=0))
@@ -182,8 +185,11 @@ def _most_excess(paired: _PairedRates, side: int, own: np.ndarray, others: np.nd
     widest = others[:, ranked[-1:]]
     apart = errors**2 + errors[ranked[-1]] ** 2 - 2 * _covariance(variances, widest, others)
     behind = differences.max() - differences
-    contenders = np.count_nonzero(behind <= _CONTENDING * np.sqrt(np.maximum(apart, 0)) + 1e-9)
-    z = NormalDist().inv_cdf(1 - ALPHA / max(contenders, 2))
+    contenders = int(np.count_nonzero(behind <= _CONTENDING * np.sqrt(np.maximum(apart, 0)) + 1e-9))
+    if (paired.compared[1 - side] & ~paired.compared[side]).any():
+        # A small group is in that gap because its rate came out extreme, as any other group's might have.
+        contenders = every_pair
+    z = NormalDist().inv_cdf(1 - ALPHA / (contenders + 1))
 
     tried = np.argsort(z * errors - differences, kind="stable")[: 1 + _MOST_TERMS // own.shape[1]]
     limits = _upper_limits(paired, side, own[:, :, None], others[:, None, tried], z).min(axis=1)
