@@ -36,6 +36,13 @@ def leading_criterion(audit: Audit) -> Criterion:
     return next(failing, main)
 
 
+def first_criteria(audit: Audit) -> tuple[Criterion, ...]:
+    """The core criteria, or for decisions without outcomes the three that need none."""
+    if audit.numeric or audit.tally.labelled:
+        return audit.core
+    return tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
+
+
 def telling_ratios(audit: Audit) -> tuple[Criterion, ...]:
     """The ratios that can show what a gap in points hides."""
     return Criterion.FOUR_FIFTHS, *[Criterion.HARM_RATIO] * audit.bad_result_is_rare

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairdash.criteria import Criterion
 from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
@@ -14,7 +13,7 @@ from fairdash.metrics.looks import Look, looks_at
 from fairdash.metrics.strata import Stratified
 from fairdash.reports.breakdown.summary import sentences, time_finding
 from fairdash.reports.figures import gap_text
-from fairdash.reports.findings import explanation, headline, leading_criterion, worse_off
+from fairdash.reports.findings import explanation, headline, leading_criterion, telling_ratios, worse_off
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +25,22 @@ class MainFinding:
     audit: Audit
 
 
-def leading_gap(audit: Audit) -> Gap:
+def _leading_gap(audit: Audit) -> Gap:
     return audit.criteria[leading_criterion(audit)]
+
+
+def worst_verdict(audit: Audit) -> Verdict:
+    """Among the criteria that can lead the finding."""
+    found = {
+        audit.criteria[c].verdict for c in (leading_criterion(audit), *audit.core, *telling_ratios(audit))
+    }
+    order = Verdict.FAILS, Verdict.INCONCLUSIVE, Verdict.HOLDS
+    return next((verdict for verdict in order if verdict in found), Verdict.UNDEFINED)
 
 
 def _severity(audit: Audit) -> tuple[bool, bool, bool, float, float]:
     """Failures first. Among those a gap in points comes before a ratio, as within one audit."""
-    gap, criterion = leading_gap(audit), leading_criterion(audit)
+    gap, criterion = _leading_gap(audit), leading_criterion(audit)
     failing, doubtful = (gap.verdict == verdict for verdict in (Verdict.FAILS, Verdict.INCONCLUSIVE))
     return failing, doubtful, criterion in audit.core, gap.low or 0, gap.gap or 0
 
@@ -68,7 +76,7 @@ def _worst_first(whole: Audit, shown: Audit, worst: Look | None) -> MainFinding:
     if worst is None or worst.audit is shown:
         return MainFinding(own, explanation(shown), shown)
     there = f"{capital(worst.where)}, {_continued(sentences(worse_off(worst.audit), headline(worst.audit)))}"
-    if leading_gap(shown).verdict == Verdict.FAILS:
+    if _leading_gap(shown).verdict == Verdict.FAILS:
         wider = f"The widest clear gap is {worst.where}: {_continued(headline(worst.audit))}"
         return MainFinding(own, sentences(explanation(shown), wider), shown)
     here = f"By {' and '.join(shown.tally.columns)}" if whole.attributes else "Taking everyone together"
@@ -89,7 +97,7 @@ def attributes_table(whole: Audit) -> pd.DataFrame:
 
     def rows() -> Iterator[dict[str, str]]:
         for name, audit in groupings(whole).items():
-            criterion: Criterion = leading_criterion(audit)
+            criterion = leading_criterion(audit)
             gap = audit.criteria[criterion]
             yield {
                 "Groups by": name,

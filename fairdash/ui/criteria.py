@@ -14,15 +14,16 @@ from fairdash.metrics.criteria import RatioGap, Verdict
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
 from fairdash.reports.figures import gap_figure, gap_interval
-from fairdash.reports.findings import gap_setters, leading_criterion, what_is_compared
+from fairdash.reports.findings import first_criteria, gap_setters, leading_criterion, what_is_compared
 from fairdash.ui import blocks, controls
 from fairdash.ui.text import md
 
 
 def criteria_cards(audit: Audit) -> None:
-    """The core criteria, and the others folded under a line that gives their verdicts."""
-    _cards(audit, audit.core)
-    others = [criterion for criterion in audit.criteria if criterion not in audit.core]
+    """Three criteria, and the others folded under a line that gives their verdicts."""
+    first = first_criteria(audit)
+    _cards(audit, first)
+    others = [criterion for criterion in audit.criteria if criterion not in first]
     if not others:
         return
     verdicts = " &nbsp; ".join(f"{c.words} {blocks.badge(audit.criteria[c].verdict)}" for c in others)

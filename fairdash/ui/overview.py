@@ -7,7 +7,7 @@ from fairdash.analysis.views import strata_of
 from fairdash.metrics.audit import Audit
 from fairdash.reports.breakdown.summary import sentences
 from fairdash.reports.findings import why_this_pair
-from fairdash.reports.main_finding import first_shown, groupings, leading_gap, main_finding
+from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
 from fairdash.ui import blocks, inputs, state
 from fairdash.ui.text import lead, md
 
@@ -25,17 +25,17 @@ def finding(analysis: Analysis) -> Audit:
 
 def _chosen_grouping(whole: Audit) -> Audit:
     audits, first = groupings(whole), first_shown(whole)
-    labels = {
-        name: f"{md(name)} {blocks.badge(leading_gap(audit).verdict)}" for name, audit in audits.items()
-    }
-    name = inputs.kept(
-        st.segmented_control,
-        "Show the groups by",
-        list(audits),
-        format_func=labels.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        key=f"overview-{[*labels.values()]}",
-        start=next(name for name, audit in audits.items() if audit is first),
-    )
+    labels = {name: f"{md(name)} {blocks.badge(worst_verdict(audit))}" for name, audit in audits.items()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Worst verdict by", width="content")
+        name = inputs.kept(
+            st.segmented_control,
+            "Show the groups by",
+            list(audits),
+            format_func=labels.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            key=f"overview-{[*labels.values()]}",
+            start=next(name for name, audit in audits.items() if audit is first),
+        )
     return audits[name]
