@@ -29,7 +29,7 @@ def accuracy_against_gap(
 ) -> go.Figure:
     """A point per candidate, with its name as custom data. The baseline and `shown` have their 95% intervals."""
     by_ratio = criterion.definition.compared_by == "ratio"
-    across = "How far the lowest impact ratio is below 1" if by_ratio else f"Gap in {criterion.words}"
+    across = "How far the four-fifths ratio is below 1" if by_ratio else f"Gap in {criterion.words}"
     chart, in_use = figure(x=f"{across}, in points", y="Accuracy", height=340), comparison.baseline.audit
     audits = {effect.candidate.name: effect.after for effect in comparison.effects}
     for use, (title, colour, symbol) in _LOOKS.items():

@@ -1,7 +1,6 @@
 """Candidates against the baseline, in sentences and tables. Every page, command and document uses these."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -18,8 +17,11 @@ from fairdash.metrics.decisions import chances
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
 from fairdash.notes import Kind, Note
-from fairdash.reports.figures import UNDEFINED, gap_text, percent, points
+from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, percent, points
 from fairdash.reports.tables import with_columns
+
+LOWEST_RATIO = "Four-fifths ratio"
+"""It need not be the lowest impact ratio, since every group has one of those, and always against the best-off."""
 
 
 def value_digits(measure: Measure) -> int:
@@ -50,9 +52,8 @@ def gap_cell(audit: Audit, criterion: Criterion) -> str:
 
 
 def lowest_ratio(audit: Audit) -> str:
-    """Among the groups that four fifths compares when no reference is chosen."""
-    gap = audit.judged_by(replace(audit.standard, reference=None)).criteria[Criterion.FOUR_FIFTHS]
-    return UNDEFINED if gap.gap is None else f"{1 - gap.gap:.2f}"
+    """The ratio that four fifths judges, to the digits of its verdict. With a chosen reference, it is against that."""
+    return gap_figure(audit.criteria[Criterion.FOUR_FIFTHS]).removeprefix("ratio ")
 
 
 def _gain_and_loss(effect: Effect) -> tuple[str, str]:
@@ -81,7 +82,7 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
             gap_text(audit.criteria[criterion]).removeprefix("ratio ")
             for audit in (effect.before, effect.after)
         )
-        return f"The lowest impact ratio goes from {was} to {now}."
+        return f"The four-fifths ratio goes from {was} to {now}."
     word = effect.changes.gaps[criterion].word
     if word == Word.UNDEFINED:
         return f"The gap in {criterion.words} is undefined."
@@ -177,7 +178,7 @@ def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.Dat
                 f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
                 for c, gap in gaps.items()
             },
-            "Lowest impact ratio": lowest_ratio(audit),
+            LOWEST_RATIO: lowest_ratio(audit),
             "People who gain": gained,
             "People who lose": lost,
         }

@@ -15,7 +15,7 @@ from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Word
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.reports.comparison import lowest_ratio, value_text
+from fairdash.reports.comparison import LOWEST_RATIO, lowest_ratio, value_text
 from fairdash.reports.drawing.scene import first_criterion
 from fairdash.reports.figures import gap_figure, points
 
@@ -32,7 +32,8 @@ def suggestions(analysis: Analysis) -> list[Candidate]:
         return []
     wanted = (Aim.SINGLE_THRESHOLD, Aim(story_criterion(today).value), Aim.FOUR_FIFTHS)
     aims = [aim for aim in aims_for(labelled=today.audit.has_usable_outcomes) if aim in wanted]
-    goals = [today.settings.limits.goal(aim, today.settings.tolerance) for aim in aims]
+    settings = today.settings
+    goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
     return [fit.candidate(today) for fit in preset_fits(Optimizer.of(today), goals)[0]]
 
 
@@ -65,7 +66,7 @@ def options_summary(comparison: Comparison, criterion: Criterion) -> pd.DataFram
             "Option": name,
             "Gap": f"{points(gap.gap)}, {gap.verdict}",
             first.measure.name: value_text(first.measure, value),
-            "Lowest impact ratio": lowest_ratio(audit),
+            LOWEST_RATIO: lowest_ratio(audit),
             "Decides by group": "yes" if audit.policy.uses_groups else "no",
         }
 

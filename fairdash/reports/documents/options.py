@@ -8,11 +8,13 @@ import pandas as pd
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.criteria import core_criteria
+from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import threshold_text
 from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import (
+    LOWEST_RATIO,
     basis_sentence,
     comparison_cautions,
     gap_cell,
@@ -33,13 +35,14 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
     measure, audits = first.measure, (first.before, *(effect.after for effect in effects))
     values = (first.values[0], *(effect.values[1] for effect in effects))
     rows = [
+        ["Measured on", *[_whom(first.old)] * len(audits)],
         [measure.name, *(value_text(measure, value) for value in values)],
         ["Change", "", *map(measure_change, effects)],
         *(
             [f"{GLOSSARY[criterion].title} gap", *(gap_cell(audit, criterion) for audit in audits)]
             for criterion in core_criteria(labelled=first.before.tally.labelled)
         ),
-        ["Lowest impact ratio", *map(lowest_ratio, audits)],
+        [LOWEST_RATIO, *map(lowest_ratio, audits)],
         *_moves(effects, most_groups),
         [
             "Cut-offs",
@@ -50,6 +53,12 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
     before = first.before.policy.text.lower() if first.old.candidate.has_rule else "as decided"
     columns = ["Option", f"Before: {before}", *(effect.candidate.name for effect in effects)]
     return Table("Options side by side", pd.DataFrame(rows, columns=columns))
+
+
+def _whom(judged: Judged) -> str:
+    """The people in a few words, for a table that may be read apart from its note."""
+    people = judged.audit.people
+    return f"{people:,.0f} held out" if judged.sample.held_out else counted(people, "person", "people")
 
 
 def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:

@@ -145,7 +145,7 @@ def test_the_brief_counts_what_it_has_no_room_for():
     document = made(brief, analysis, {f"At {cut}": policy(analysis, (cut,)) for cut in range(2, 8)})
     text = to_markdown(document)
     assert all(part in text for part in ("for 6 of the 12 groups", "9 other groups", "2 more options"))
-    people = table(document, "Options side by side").iloc[:, 0]
+    people = table(document, "Options side by side").iloc[:, 0].drop("Measured on")
     assert sum(int(cell.split()[0].replace(",", "")) for cell in people if "people" in cell) == 7214
 
 
