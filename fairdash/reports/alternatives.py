@@ -13,6 +13,7 @@ from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.alternatives.result import Alternatives
 from fairdash.notes import Kind, Note, by_severity
 from fairdash.reports.comparison import (
+    LOWEST_RATIO,
     accuracy_sentence,
     basis_sentence,
     effect_cautions,
@@ -91,15 +92,15 @@ def _why_unchanged(log: SearchLog) -> str:
     return "Nothing that could be chosen came clearly closer to the aim than the system in use."
 
 
-def outcome_sentence(log: SearchLog) -> str:
+def outcome_sentence(log: SearchLog, *, held_out_figures: bool = True) -> str:
     """Whether the aim was met, and on whom."""
     chosen = next(one for one in log.tried if one.name == log.chosen)
     start = f"The aim was {aim(log.goal)}{', selecting as many people as today' * log.goal.same_rate}."
     if log.met:
         return f"{start} It is met on the validation people and, as measured, on the held-out people."
     if chosen.meets:
-        held_out = _gap_cell(log.goal, chosen.gap)
-        return f"{start} It is met on the validation people, but not on the held-out people: {held_out}."
+        figure = f": {_gap_cell(log.goal, chosen.gap)}" if held_out_figures else ""
+        return f"{start} It is met on the validation people, but not on the held-out people{figure}."
     return f"{start} It is not met on the validation people, once their noise is allowed for."
 
 
@@ -199,37 +200,52 @@ def searches_sentence(searches: Sequence[SearchLog]) -> str:
     )
 
 
-def log_summary(log: SearchLog) -> str:
+def log_summary(log: SearchLog, *, held_out_figures: bool = True) -> str:
     allowed = (
         "" if len(log.goal.allow) == len(AttributeUse) else f" (limited to: {', '.join(log.goal.allow)})"
     )
     chosen = "Nothing better was found" if log.chosen == log.tried[0].name else f"It chose “{log.chosen}”"
+    figures = (
+        f"The other figures are of {log.basis}, with 95% intervals, and head counts are of everyone."
+        if held_out_figures
+        else "Its gaps and accuracies were measured on other people or under other settings than the rest of this "
+        "document, so they are left to the saved analysis. Head counts are of everyone."
+    )
     return (
         f"A search by {listed(log.protected)} tried {counted(len(log.tried) - 1, 'alternative')}{allowed} to "
-        f"{log.baseline}. {chosen}. {outcome_sentence(log)} It picked on validation people, who are training "
-        f"people. The other figures are of {log.basis}, with 95% intervals, and head counts are of everyone."
+        f"{log.baseline}. {chosen}. {outcome_sentence(log, held_out_figures=held_out_figures)} It picked on "
+        f"validation people, who are training people. {figures}"
     )
 
 
-def log_table(log: SearchLog) -> pd.DataFrame:
-    """Everything tried: the system in use, the pick, and the rest by their validation gap."""
-    goal, gap = log.goal, "Lowest impact ratio" if log.goal.by_ratio else "Gap"
-    rest = sorted(log.tried[1:], key=lambda one: (one.name != log.chosen, one.validation_gap))
-    return pd.DataFrame(
-        {
-            "Alternative": ("In use" if one is log.tried[0] else one.name)
+def log_table(
+    log: SearchLog, *, validation_figures: bool = True, held_out_figures: bool = True
+) -> pd.DataFrame:
+    """Everything tried: the system then in use, the pick, and the rest by their validation gap."""
+    goal = log.goal
+    # A search aims at every pair of groups, whatever the reference.
+    aimed_at, judged = ("lowest impact ratio", LOWEST_RATIO.lower()) if goal.by_ratio else ("gap", "gap")
+
+    def row(one: Tried) -> dict[str, str]:
+        validation = {f"Validation: {aimed_at}": _figure(goal, one.validation_gap)}
+        held_out = {
+            f"Held out: {judged}": _gap_cell(goal, one.gap),
+            "Held out: accuracy": rate_text(one.accuracy),
+            "Held out: positive decisions": percent(one.selection_rate),
+        }
+        return {
+            "Alternative": ("In use at the time" if one is log.tried[0] else one.name)
             + " (chosen)" * (one.name == log.chosen),
             "Attribute": one.use.value,
-            f"Validation: {gap.lower()}": _figure(goal, one.validation_gap),
-            "Met there, given noise": _met(one),
-            gap: _gap_cell(goal, one.gap),
-            "Accuracy": rate_text(one.accuracy),
-            "Positive decisions": percent(one.selection_rate),
+            **(validation if validation_figures else {}),
+            "Met on validation, given noise": _met(one),
+            **(held_out if held_out_figures else {}),
             "Gain": f"{one.gained:,.0f}",
             "Lose": f"{one.lost:,.0f}",
         }
-        for one in (log.tried[0], *rest)
-    )
+
+    rest = sorted(log.tried[1:], key=lambda one: (one.name != log.chosen, one.validation_gap))
+    return pd.DataFrame(map(row, (log.tried[0], *rest)))
 
 
 def _met(one: Tried) -> str:

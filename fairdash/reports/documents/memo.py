@@ -25,7 +25,7 @@ from fairdash.reports.documents.questions import (
     unanswered,
     written,
 )
-from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
+from fairdash.reports.documents.remedies import remedy_blocks
 from fairdash.reports.figures import tolerance_text
 from fairdash.reports.findings import explanation, headline, meaning_of_positive, two_ratios, which_analysis
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
@@ -36,7 +36,8 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
     options, today, card = compare(analysis, analysis.options), analysis.trying(None), analysis.card
     audit = today.audit
     asked = memo_questions(controls=bool(audit.controls))
-    tried = (*search_blocks(analysis.searches), *option_blocks(options), *retrain_blocks(retraining))
+    tried = tuple(remedy_blocks(today, options, retraining))
+    versus = tuple(reference_blocks(audit))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (
             short_answers(asked, card),
@@ -45,8 +46,9 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
             Text("The figures inform a judgement. They do not show that any law or policy is met.", "note"),
         ),
         "The baseline": tuple(_baseline(today)),
-        "Against the reference group": tuple(reference_blocks(audit))
-        or (Text("There is no other known group."),),
+        "Against the reference group": (*versus, Text(f"Measured on {audit.basis}.", "note"))
+        if versus
+        else (Text("There is no other known group."),),
         "Controls": (
             *(tuple(controls_blocks(audit)) or [Text("No figure was adjusted for a control.")]),
             *written("Controls", asked, card),

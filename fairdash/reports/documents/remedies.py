@@ -1,12 +1,16 @@
 """Before and after, for every candidate that an analysis holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
+from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.search_log import SearchLog
 from fairdash.errors import without_flags
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.reports import retrain as words
 from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
@@ -14,6 +18,50 @@ from fairdash.reports.comparison import changes_table, who_pays_table
 from fairdash.reports.documents.options import SIDE_BY_SIDE, amount_options, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
 from fairdash.reports.thresholds import rule_texts
+
+
+def remedy_blocks(analysis: Analysis, options: Comparison, retraining: Retraining | None) -> Iterator[Block]:
+    """The options, searches and retraining of a document that reports the analysis's audit.
+
+    A document has one held-out set: the options', or else the retraining's, or else the last search's. Whatever
+    was measured on another is told without its rates and gaps.
+    """
+    audits, searches = [analysis.audit, options.baseline.audit], analysis.searches
+    elsewhere = list(searches)
+    if not options.baseline.sample.is_drawn:
+        if retraining is not None:
+            audits.append(retraining.effect.before)
+        else:
+            elsewhere = [log for log in searches if not _start_alike(log, searches[-1])]
+    elsewhere = [log for log in elsewhere if not any(_repeats(log, audit) for audit in audits)]
+    retrained_here = retraining is not None and any(
+        _equal([retraining.effect.before.overall["accuracy"]], [audit.overall["accuracy"]])
+        for audit in audits
+    )
+    yield from option_blocks(options)
+    yield from search_blocks(searches, elsewhere=elsewhere)
+    yield from retrain_blocks(retraining, held_out_figures=retrained_here)
+
+
+def _equal(first: Sequence[Estimate], second: Sequence[Estimate]) -> bool:
+    """A log keeps no people, so they are known by their figures: others would give other values or intervals."""
+    figures = np.array(
+        [[(one.value, one.low, one.high) for one in side] for side in (first, second)], dtype=float
+    )
+    return np.allclose(figures[0], figures[1], rtol=1e-9, equal_nan=True)
+
+
+def _start_alike(log: SearchLog, other: SearchLog) -> bool:
+    return log.basis == other.basis and _equal([log.tried[0].accuracy], [other.tried[0].accuracy])
+
+
+def _repeats(log: SearchLog, audit: Audit) -> bool:
+    """Whether one of the log's rows is this very audit."""
+    gap = audit.criteria[log.goal.criterion]
+    return not audit.numeric and any(
+        _equal([one.accuracy, one.gap], [audit.overall["accuracy"], Estimate(gap.gap, gap.low, gap.high)])
+        for one in log.tried
+    )
 
 
 def option_blocks(options: Comparison) -> Iterator[Block]:
@@ -33,17 +81,19 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
         yield Table("Each option's thresholds", pd.DataFrame(rows, columns=["Group", *names]))
 
 
-def search_blocks(searches: Sequence[SearchLog]) -> Iterator[Block]:
-    """The log of every search for alternatives, as each ended."""
+def search_blocks(searches: Sequence[SearchLog], *, elsewhere: Container[SearchLog] = ()) -> Iterator[Block]:
+    """The log of every search for alternatives, without the figures of those that were measured `elsewhere`."""
     if searches:
         yield Text("The search for less discriminatory alternatives", "heading")
     for number, log in enumerate(searches, 1):
-        yield Text(log_summary(log))
-        yield Table(f"Search {number}: everything tried", log_table(log))
+        here = log not in elsewhere
+        yield Text(log_summary(log, held_out_figures=here))
+        table = log_table(log, validation_figures=False, held_out_figures=here)
+        yield Table(f"Search {number}: everything tried", table)
         yield Bullets((USES_NOTE, *map(without_flags, log.notes)))
 
 
-def retrain_blocks(retraining: Retraining | None) -> Iterator[Block]:
+def retrain_blocks(retraining: Retraining | None, *, held_out_figures: bool = True) -> Iterator[Block]:
     if retraining is None:
         return
     analysis, sound = retraining.analysis, retraining.trial.sound
@@ -53,9 +103,18 @@ def retrain_blocks(retraining: Retraining | None) -> Iterator[Block]:
         if retraining.candidate.model is analysis.model
         else "was tried, but is not the model described here"
     )
+    who_pays = Table("Who gains and loses by retraining", who_pays_table(retraining.effect))
+    if not held_out_figures:
+        ending = "Pin it to set it beside the options." if sound else words.headline(retraining)
+        yield Text(
+            f"This network {which}. It was measured on other held-out people than the options, so only its head "
+            f"counts are given, which are of everyone. {ending}"
+        )
+        yield who_pays
+        return
     yield Text(f"{words.headline(retraining)} {words.how_it_was_judged(retraining)} This network {which}.")
     yield Table("Retraining, before and after", changes_table(retraining.effect, sound=sound))
-    yield Table("Who gains and loses by retraining", who_pays_table(retraining.effect))
+    yield who_pays
     yield Table("Retraining against a network with no adversary", words.plain_table(retraining))
     yield Table("Retraining against simpler methods", words.methods_table(retraining))
     notes = (

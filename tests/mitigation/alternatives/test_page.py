@@ -35,7 +35,7 @@ def test_the_pick_and_the_log_are_saved_reported_and_reopened(page, render):
     reopened = read_project(project_bytes(analysis), "p").open()
     assert reopened.trying(reopened.pinned[0]).audit.groups == result.effect.after.groups
     tables = [b for section in model_card(reopened).sections for b in section.blocks if isinstance(b, Table)]
-    assert any(table.shown.equals(log_table(result.log)) for table in tables)
+    assert any(table.shown.equals(log_table(result.log, validation_figures=False)) for table in tables)
     notes = [b.text for section in brief(reopened).sections for b in section.blocks if isinstance(b, Text)]
     assert any(f"1 search tried {len(result.candidates) - 1} alternatives" in note for note in notes)
     again = render("compare", reopened)
