@@ -57,12 +57,11 @@ def assert_equal(read, opened, candidate, *, judged=True):
         **{name.value: [audit.criteria[name].gap] for name in core_criteria(labelled=labelled)},
         **{side: [getattr(group, side) for group in effect.groups] for side in ("gained", "lost")},
         "selected": [selected],
+        "value": [effect.values[1]],
     }
     if labelled:
         expected["gainedQualified"] = [group.gained_qualified for group in effect.groups]
         expected["lostQualified"] = [group.lost_qualified for group in effect.groups]
-    if labelled or candidate.tuned_on is None:
-        expected["value"] = [effect.values[1]]
     for name, values in expected.items():
         assert [float(value) for value in read["figures"][name]] == pytest.approx(values, abs=1e-7), name
     for name, note in zip(core_criteria(labelled=labelled), read["notes"], strict=True):

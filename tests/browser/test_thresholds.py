@@ -123,7 +123,7 @@ def test_a_drag_counts_people_with_no_outcome_and_the_groups_that_python_does(
         drag(tab, 0, 0.2)
         shares = (frame["s"] >= thresholds(tab)[0]).groupby(frame["g"]).mean()
         assert figures(tab, "demographic_parity") == pytest.approx([shares["a"] - shares["b"]])
-        tab.sees("some groups left out")
+        tab.sees("large, known groups only")
         tab.page.mouse.up()
         settled(tab).click("Demographic parity").sees("played no part in choosing")
 

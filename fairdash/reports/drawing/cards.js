@@ -1,6 +1,7 @@
 // The row of figures over the thresholds. Choosing a criterion's card decides what the dots and the curve show.
 
 const VERDICT_SIGNS = { fails: "✕", holds: "✓", inconclusive: "?", undefined: "–" };
+const SMALL_GROUPS = { fails: "a small group fails", "left out": "some groups left out" };
 
 class Cards {
   constructor(parent, data, choose) {
@@ -17,8 +18,8 @@ class Cards {
       made.root.onclick = () => choose(key);
       return made;
     });
-    this.value = card("div", "value", data.measure.name);
-    this.selected = card("div", "selected", `${capital(data.words.people)} ${data.words.selected}`);
+    this.value = card("div", "value", data.measure.name + data.words.scope);
+    this.selected = card("div", "selected", `${capital(data.words.people)} ${data.words.selected}${data.words.scope}`);
   }
 
   // The gauges keep one scale during a drag.
@@ -28,19 +29,19 @@ class Cards {
   }
 
   update(data, figures, { chosen, verdicts, valueBefore }) {
-    const leavesOut = (rates) => figures.groups.some(({ counted, counts }) => rates.some((rate) => counts[rate][1] && !counted.includes(rate)));
+    const leavesOut = (rates) => !!data.words.scope || figures.groups.some(({ counted, counts }) => rates.some((rate) => counts[rate][1] && !counted.includes(rate)));
     const small = data.criteria.some(({ rates }) => leavesOut(rates));
     data.criteria.forEach(({ key, rates }, index) => {
       const [card, gap, judged] = [this.gaps[index], figures.gaps[key], verdicts?.[key]];
       keep(card.root, { ariaPressed: key === chosen });
-      write(card.value, points(gap), gap);
+      write(card.value, gapText(gap, judged), gap);
       card.gauge.style.visibility = gap === null ? "hidden" : "";
       for (const part of [card.gauge, card.note]) keep(part.dataset, { verdict: judged?.verdict ?? "" });
       paint(card.gauge, { gap, low: judged?.low ?? gap, high: judged?.high ?? gap, limit: data.tolerance, end: this.end });
-      const range = judged && `${number(100 * judged.low, 1)} to ${number(100 * judged.high, 1)}`;
-      write(card.note, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict} (${range})` : gap === null ? "" : data.words.untested);
+      const range = judged && gap !== null ? ` (${number(100 * judged.low, 1)} to ${number(100 * judged.high, 1)})` : "";
+      write(card.note, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict}${range}` : gap === null ? "" : data.words.untested);
       keep(card.more, { hidden: !small });
-      write(card.more, judged?.bySmallGroup ? "a small group fails" : leavesOut(rates) ? "some groups left out" : "");
+      write(card.more, judged ? (SMALL_GROUPS[judged.small] ?? "") : leavesOut(rates) ? "large, known groups only" : "");
     });
     write(this.value.value, valueText(data.measure, figures.value), figures.value);
     write(this.value.note, valueBefore === undefined ? "" : `in use: ${valueText(data.measure, valueBefore)}`);

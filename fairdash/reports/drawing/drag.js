@@ -259,7 +259,7 @@ class Control {
     const valueBefore = data.labelled ? valueOf(data.measure, (view.before ?? data.before).cells) : undefined;
     this.cards.update(data, figures, { chosen: this.chosen, verdicts: view.verdicts, valueBefore });
     const { title } = data.criteria.find(({ key }) => key === this.chosen);
-    write(this.summary, `${title} gap: ${points(figures.gaps[this.chosen])}\n${data.measure.name}: ${valueText(data.measure, figures.value)}`);
+    write(this.summary, `${title} gap: ${gapText(figures.gaps[this.chosen], view.verdicts?.[this.chosen])}\n${data.measure.name}${data.words.scope}: ${valueText(data.measure, figures.value)}`);
     // The curve is drawn on all who are judged, even where the cards are on the held-out ones.
     this.curve.follow(view.point ?? { gaps: figures.largeGaps, cells: figures.cells }, view.apart);
     this.followed(figures, view);
@@ -279,9 +279,10 @@ class Control {
     keep(row.handle.dataset, { threshold: low });
     this.rates.forEach((rate, column) => {
       const [{ cell, dots, figure }, value, [hits, of]] = [row.rates[column], figures[rate], figures.counts[rate]];
-      const filled = value === null ? "–" : number(100 * value);
-      if (figure.textContent !== filled) paint(dots, { filled: value === null ? 0 : filled });
-      write(figure, filled, value);
+      const shown = value === null ? "–" : perHundred(value);
+      if (figure.textContent !== shown) paint(dots, { filled: number(100 * value) });
+      write(figure, shown, value);
+      keep(figure.dataset, { long: shown.length > 3 });
       if (cell.hidden) return;
       keep(cell, { title: `${percent(value)}: ${number(hits)} of ${number(of)} ${words.people}` });
       keep(cell.dataset, { few: of < this.data.smallGroup ? `of only ${number(of)}` : "" });

@@ -2,17 +2,27 @@
 // Users' text only ever goes into textContent and attributes.
 
 const SVG = "http://www.w3.org/2000/svg";
+const ROUNDING_ERROR = 1e-10;
 const formats = {};
 
 function number(value, digits = 0) {
   if (Number.isNaN(value)) return "…";
-  // Ties go to the even digit, as they do in Python, so that a figure does not change on release.
+  // Python rounds the exact binary value, with ties to the even digit. Intl does so only if given all its digits.
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" };
   formats[digits] ??= new Intl.NumberFormat("en-US", options);
-  return formats[digits].format(value);
+  return formats[digits].format(value.toFixed(40));
 }
-const percent = (rate) => (rate === null ? "undefined" : `${number(100 * rate, 1)}%`);
+
+// With as many more digits as it takes not to read as nobody or everybody when it is neither.
+function perHundred(rate, digits = 0) {
+  const text = number(100 * rate, digits);
+  const misleads = +text % 100 === 0 && Math.min(rate, 1 - rate) > ROUNDING_ERROR;
+  return misleads ? perHundred(rate, digits + 1) : text;
+}
+const percent = (rate) => (rate === null ? "undefined" : `${perHundred(rate, 1)}%`);
 const points = (gap) => (gap === null ? "undefined" : `${number(100 * gap, 1)} points`);
+// A verdict comes without its gap where a file may not disclose that.
+const gapText = (gap, judged) => (judged && gap === null ? "withheld" : points(gap));
 const valueText = (measure, value) => number(value, measure.digits) + measure.unit;
 const cutText = (cut) => ({ Infinity: "nobody", "-Infinity": "everybody" })[cut] ?? `${+cut.toPrecision(12)}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -18,6 +18,7 @@ from fairdash.criteria import Criterion, core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
+from fairdash.metrics.criteria import Gap
 from fairdash.metrics.eligibility import groups_in
 from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy, Rule
@@ -103,6 +104,7 @@ def view(shown: Shown, tally: Tally, measure: Measure) -> Plain:
         "known": known if any(known) else None,
         "apart": shown.after.people < shown.whole.people,
         "verdicts": verdicts(shown.after),
+        "cells": result_cells(shown, measure),
         "before": point(shown.before, measure),
         "point": point(shown.whole, measure, without_small=True),
     }
@@ -122,11 +124,30 @@ def verdicts(audit: Audit) -> Plain:
             "gap": gap.gap,
             "low": gap.low,
             "high": gap.high,
-            "bySmallGroup": bool(gap.exceptions),
+            "small": _small_groups(audit, gap),
         }
         for name, gap in gaps.items()
         if gap.gap is not None
     }
+
+
+def _small_groups(audit: Audit, gap: Gap) -> str:
+    """Whether a small group `fails` the criterion, or else whether any group with a rate is `left out` of it."""
+    if gap.exceptions:
+        return "fails"
+    measured = {rate: (audit.by_group[rate].denominator > 0).sum() for rate in gap.compared}
+    return "left out" if any(len(names) < measured[rate] for rate, names in gap.compared.items()) else ""
+
+
+def result_cells(shown: Shown, measure: Measure) -> list[list[float]] | None:
+    """What gives the result on those who judge it. None where only head counts tell which decisions stand."""
+    if shown.moves is not None and not shown.after.tally.labelled:
+        return None
+    return _cells(shown.after, measure)
+
+
+def _cells(audit: Audit, measure: Measure) -> list[list[float]]:
+    return [_short(row) for row in measure.outcomes(audit.tally).counts(audit.policy).weight.sum(axis=0)]
 
 
 def point(audit: Audit, measure: Measure, *, without_small: bool = False) -> Plain:
@@ -142,9 +163,8 @@ def point(audit: Audit, measure: Measure, *, without_small: bool = False) -> Pla
         rates = (audit.by_group[rate].value[_counted(audit, rate)] for rate in found.compared)
         return max(float(np.ptp(values)) for values in rates if len(values))
 
-    cells = measure.outcomes(audit.tally).counts(audit.policy).weight.sum(axis=0)
     criteria = core_criteria(labelled=audit.has_usable_outcomes)
-    return {"gaps": {name.value: gap(name) for name in criteria}, "cells": [_short(row) for row in cells]}
+    return {"gaps": {name.value: gap(name) for name in criteria}, "cells": _cells(audit, measure)}
 
 
 def _counted(audit: Audit, rate: str) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.comparison import GroupEffect, effect_of
+from fairdash.analysis.comparison import Effect, GroupEffect, effect_of
 from fairdash.analysis.without_outcome import judged_tally
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
@@ -29,8 +29,11 @@ class Shown:
 
     @classmethod
     def of(cls, analysis: Analysis, candidate: Candidate) -> "Shown":
-        effect = effect_of(analysis, candidate)
-        scoring = effect.new.scoring
+        return cls.of_effect(effect_of(analysis, candidate))
+
+    @classmethod
+    def of_effect(cls, effect: Effect) -> "Shown":
+        candidate, scoring = effect.candidate, effect.new.scoring
         ranked = scoring is effect.old.scoring and not (
             candidate.policy.approximate or effect.before.policy.approximate
         )

@@ -97,10 +97,10 @@ function gapOf(groups, rates) {
 }
 
 // Only Python can tell whether a small group clearly fails, so the gap that comes with a verdict is the one shown.
-function overallFigures(data, groups, verdicts) {
+function overallFigures(data, groups, { verdicts, cells: judged }) {
   const total = (pick) => sum(groups.map(pick));
   const gaps = Object.fromEntries(data.criteria.map(({ key, rates }) => [key, gapOf(groups, rates)]));
-  const cells = [0, 1].map((outcome) => [0, 1].map((decision) => total((group) => group.cells[outcome][decision])));
+  const cells = judged ?? [0, 1].map((outcome) => [0, 1].map((decision) => total((group) => group.cells[outcome][decision])));
   return {
     gaps: verdicts ? Object.fromEntries(data.criteria.map(({ key }) => [key, verdicts[key]?.gap ?? null])) : gaps,
     largeGaps: gaps,
@@ -113,7 +113,8 @@ function overallFigures(data, groups, verdicts) {
 }
 
 // Every figure of a view: rules for the groups, with whatever is known beyond the stops.
-function figuresOf(data, { rules, known, verdicts }) {
+function figuresOf(data, view) {
+  const { rules, known } = view;
   const groups = data.groups.map((group, index) => groupFigures(data, group, rules?.[index], known?.[index]));
-  return { groups, ...overallFigures(data, groups, verdicts) };
+  return { groups, ...overallFigures(data, groups, view) };
 }

@@ -65,12 +65,14 @@ def curve(
     measure: Measure,
     *,
     takes: bool,
+    all_groups: bool = True,
 ) -> Plain:
     """Lines on the audit's people. `marks` are the baseline and then the options.
 
-    If the host `takes` points, they can be clicked.
+    If the host `takes` points, they can be clicked. Without `all_groups`, the audits lack the small ones.
     """
-    small = any(audit.criteria[criterion].exceptions for criterion in lines)
+    audits = (audit, *(mark.whole for mark in marks))
+    small = not all_groups or any(one.criteria[criterion].exceptions for one in audits for criterion in lines)
     others = any(mark.whole.people != audit.people for mark in marks)
     names = [IN_USE, *(mark.name for mark in marks[1:])]
     return {

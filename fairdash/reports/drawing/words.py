@@ -18,6 +18,7 @@ def control_words(words: Phrases, *, adverse: bool) -> dict[str, object]:
         "qualified": words.who_did_not if adverse else words.who_did,
         "rates": {rate: f"{selected}, of 100 {who}" for rate, who in among.items()},
         "untested": "",
+        "scope": "",
     }
 
 

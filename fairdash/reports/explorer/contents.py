@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.metadata import version
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.comparison import measure_of
+from fairdash.analysis.comparison import Effect, compare, measure_of
 from fairdash.charts.theme import colour
 from fairdash.criteria import core_criteria
 from fairdash.errors import InputError
@@ -23,8 +23,9 @@ from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.policy import Policy
 from fairdash.reports.comparison import alike_caution
+from fairdash.reports.documents.caveats import IDENTIFIABLE
 from fairdash.reports.drawing import trade_off
-from fairdash.reports.drawing.scene import Plain, first_criterion, scene, verdicts, view
+from fairdash.reports.drawing.scene import Plain, first_criterion, result_cells, scene, verdicts, view
 from fairdash.reports.drawing.shown import Shown
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.explorer.disclosure import LargeGroups
@@ -34,16 +35,26 @@ from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
 _TERMS = ("score", "threshold", "gap", "tolerance", "interval", "verdict", "held_out", "lottery")
 
 
+class _Offer(NamedTuple):
+    candidate: Candidate
+    kind: str
+    meaning: str
+    cautions: Sequence[str] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Option:
+    """`shown` is on the people whom its cards describe, and `compared` on those of the table of all options."""
+
     shown: Shown
+    compared: Shown
     kind: str
     meaning: str
     cautions: tuple[str, ...] = ()
 
 
 class Contents:
-    """Without `options` only the system in use is offered."""
+    """Without `options` only the system in use is offered. `in_use` has all groups, and `baseline` those drawn."""
 
     def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
         analysis.require_threshold("The explorer")
@@ -60,29 +71,33 @@ class Contents:
         self.pinned = analysis.options if options else ()
         self.analysis, self.offers_options = analysis.trying(None), options
         self.measure = measure_of(self.analysis)
-        everyone = Shown.of(self.analysis, analysis.baseline)
-        self.large = LargeGroups(everyone)
-        self.baseline = self.large.of(everyone)
+        self.in_use = replace(Shown.of(self.analysis, analysis.baseline), name=trade_off.IN_USE)
+        self.large = LargeGroups(self.in_use)
+        self.baseline = self.large.of(self.in_use)
         self.words = analysis.standard.words
+        self._scope = " in the groups drawn" if self.large.others else ""
 
     @cached_property
     def options(self) -> list[Option]:
-        options = [
-            Option(
-                replace(self.baseline, name=trade_off.IN_USE), "baseline", "The system as it decides today."
-            )
+        offers = list(self._offers())
+        comparison = compare(self.analysis, [offer.candidate for offer in offers])
+        in_use = Shown.of_effect(Effect(comparison.baseline, comparison.baseline, self.measure))
+        return [
+            Option(self.in_use, in_use, "baseline", "The system as it decides today."),
+            *map(self._option, offers, map(Shown.of_effect, comparison.effects)),
         ]
+
+    def _offers(self) -> Iterator[_Offer]:
         for candidate in self.pinned:
             if not self.analysis.out_of_date(candidate):
                 own = candidate.scorer == self.analysis.baseline.scorer
                 other = "Another model, whose scores are not drawn here. Dragging returns to the one in use."
-                options.append(self._option(candidate, "pinned", "An option put forward." if own else other))
+                yield _Offer(candidate, "pinned", "An option put forward." if own else other)
         for fit in self._presets() if self.offers_options else ():
             short = [] if fit.met else ["No useful thresholds reach this goal. These come closest."]
             preset = fit.candidate(self.analysis)
             if not any(pin.name == preset.name and pin.decides_as(preset) for pin in self.pinned):
-                options.append(self._option(preset, "preset", MEANINGS[fit.goal.aim], short))
-        return options
+                yield _Offer(preset, "preset", MEANINGS[fit.goal.aim], short)
 
     def _presets(self) -> list[Fit]:
         """As the dashboard fits them."""
@@ -90,10 +105,14 @@ class Contents:
         goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
-    def _option(self, candidate: Candidate, kind: str, meaning: str, cautions: Sequence[str] = ()) -> Option:
-        shown = self.large.of(Shown.of(self.analysis, candidate))
-        cautions = [*alike_caution(shown.before, shown.after), *cautions]
-        if down := levelling_down(shown.before, shown.after):
+    def _option(self, offer: _Offer, compared: Shown) -> Option:
+        """One that the system in use's own people cannot judge is shown on those whom all options share."""
+        candidate, kind, meaning, cautions = offer
+        alone = Shown.of(self.analysis, candidate)
+        shown = compared if self._is_apart(alone) else alone
+        drawn = self.large.of(shown)
+        cautions = [*alike_caution(drawn.before, drawn.after), *cautions]
+        if down := levelling_down(drawn.before, drawn.after):
             levelled = (
                 f"This levels down: “{down.lowered}” is worse off, and “{down.unhelped}” hardly better."
             )
@@ -102,15 +121,20 @@ class Contents:
             cautions = ["Some decisions are drawn by lottery, so these are averages.", *cautions]
         if candidate.by_hand:
             meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
-        return Option(shown, kind, meaning, tuple(cautions))
+        return Option(shown, compared, kind, meaning, tuple(cautions))
+
+    def _is_apart(self, shown: Shown) -> bool:
+        return shown.after.people != self.in_use.after.people
 
     @cached_property
     def _curve(self) -> Plain:
         audit = self.baseline.whole
         criteria = core_criteria(labelled=audit.has_usable_outcomes)
         lines = {one: trade_off.line(self.analysis, self.baseline, one) for one in criteria}
-        marks = [option.shown for option in self.options if option.kind != "preset"]
-        return trade_off.curve(lines, audit, marks, self.measure, takes=False)
+        marks = [self.large.of(option.shown) for option in self.options if option.kind != "preset"]
+        return trade_off.curve(
+            lines, audit, marks, self.measure, takes=False, all_groups=not self.large.others
+        )
 
     def scene(self, most_stops: int) -> Plain:
         made = scene(
@@ -119,7 +143,7 @@ class Contents:
             policies=[
                 option.shown.whole.policy
                 for option in self.options
-                if option.shown.whole.tally is self.baseline.whole.tally
+                if option.shown.whole.tally is self.in_use.whole.tally
             ],
             # What a preset leaves of the capacity would tell how many of the small groups it selects.
             capacity=None if self.large.others else self.analysis.settings.costs.capacity,
@@ -131,7 +155,8 @@ class Contents:
         ):
             group["colour"] = colour(index)
         made["words"]["untested"] = "not tested for chance"
-        return made
+        made["words"]["scope"] = self._scope
+        return made | {"criterion": first_criterion(self.in_use.whole).value}
 
     def data(self, most_stops: int) -> Plain:
         audit = self.baseline.whole
@@ -141,15 +166,21 @@ class Contents:
                 "kind": option.kind,
                 "meaning": option.meaning,
                 "basis": self._basis(option.shown),
-                "apart": option.shown.after.people != audit.people,
+                "apart": self._is_apart(option.shown),
                 "cautions": option.cautions,
-                "view": view(option.shown, audit.tally, self.measure),
+                "view": view(self.large.of(option.shown), audit.tally, self.measure)
+                | {"verdicts": self.large.verdicts(option.shown.after)},
+                "compared": {
+                    "verdicts": self.large.verdicts(option.compared.after),
+                    "cells": result_cells(self.large.of(option.compared), self.measure),
+                },
             }
             for option in self.options
         ]
         return {
             "scene": self.scene(most_stops) | {"curve": self._curve},
             "options": options,
+            "comparedOn": self._basis(self.options[0].compared),
             "stopVerdicts": [],
             "byHand": f"Your own thresholds. {self._basis(self.baseline)} Gaps that were closed by hand are often "
             f"wider for new {self.words.people}.",
@@ -159,7 +190,12 @@ class Contents:
         }
 
     def stop_verdicts(self, data: Plain) -> list[Any]:
-        """The verdicts for each threshold that all groups can share."""
+        """The verdicts for each threshold that all groups can share.
+
+        There are none if a group that is not drawn could fail a criterion: stop by stop, they would trace its scores.
+        """
+        if self.large.any_other_known:
+            return []
         groups = data["scene"]["groups"]
         shared = set.intersection(*(set(group["extra"]) for group in groups))
         cuts = [*data["scene"]["grid"], *sorted(shared, key=float)]
@@ -170,20 +206,23 @@ class Contents:
         if shown.after.people == everyone:
             return f"Measured on {everyone:,.0f} {people}."
         return (
-            f"Rates are measured on {shown.after.people:,.0f} {people}, head counts on all {everyone:,.0f}."
+            f"Head counts cover everyone{self._scope}. Rates and gaps are measured on {shown.after.people:,.0f} of "
+            f"the {everyone:,.0f} {people}."
         )
 
     @cached_property
     def text(self) -> dict[str, Any]:
         """What the page's template needs."""
-        analysis, audit = self.analysis, self.baseline.whole
+        analysis, audit = self.analysis, self.in_use.whole
         criterion, costs = first_criterion(audit), analysis.settings.costs
         labels = cost_labels(self.words) if audit.tally.labelled else {}
         criteria = core_criteria(labelled=audit.has_usable_outcomes)
         return {
             "title": f"Explorer: {analysis.source.name}",
             "subtitle": which_analysis(analysis),
-            "heading": in_people(audit, criterion),
+            "heading": f"The gap in {criterion.words} rests on a group too small to show."
+            if self.large.withholds(audit, criterion)
+            else in_people(audit, criterion),
             "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
             "line to see what else is possible, and who would gain and pay.",
             "costs": {name: (label, f"{getattr(costs, name):.15g}") for name, label in labels.items()},
@@ -200,15 +239,16 @@ class Contents:
             if analysis.scoring.trained_here and analysis.result.held_out
             else ""
         )
-        yield f"The system in use is judged on {audit.people:,.0f} {self.words.people}.{held_out}"
+        yield f"The system in use is judged on {self.in_use.whole.people:,.0f} {self.words.people}.{held_out}"
         yield (
             f"A gap is the highest group's rate minus the lowest's. Its picture shows the gap as a dot, its 95% "
             f"interval as a bar, and the tolerance of {100 * audit.tolerance:g} points as shading."
         )
         if self.large.others:
             yield (
-                f"Groups with under {SMALL_GROUP} to judge are left out of every figure, the totals too. So "
-                "figures here can differ from those in the dashboard and its reports."
+                f"Groups with under {SMALL_GROUP} to judge are not drawn, and are left out of the totals. The "
+                "gap and verdict of each option weigh them as the dashboard does, though a gap that rests on under "
+                f"{IDENTIFIABLE} of them is withheld. Once you drag, gaps are among the groups drawn."
             )
         if uncounted := list(compress(audit.tally.names, ~audit.counted)):
             yield f"These groups are shown, but set no gap: {', '.join(uncounted)}."

@@ -1,20 +1,28 @@
-"""What an explorer may hold. Small groups go before anything is counted, so no subtraction brings them back."""
+"""What an explorer may hold.
+
+Small groups go before anything is counted, so no subtraction brings them back. They still count in the gap and
+the verdict of each option, which are those that every document gives.
+"""
 
 from dataclasses import replace
 from functools import cache
 from itertools import compress
 from typing import Any
 
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.tally import Tally
+from fairdash.reports.documents.caveats import IDENTIFIABLE
+from fairdash.reports.drawing.scene import Plain, verdicts
 from fairdash.reports.drawing.shown import Shown
 
 WARNING = (
     f"The file holds counts by group, score and outcome, never rows. Of a group under {SMALL_GROUP} it holds "
-    "only the name and size. It is not anonymous: a small count can still give a person away, as when only "
-    "one member of a group has a very high score. Share it only with those who may see such figures."
+    "the name and size, and any gap that the group sets. It is not anonymous: a small count can still give a "
+    "person away, as when only one member of a group has a very high score. Share it only with those who may "
+    "see such figures."
 )
 
 
@@ -31,6 +39,9 @@ class LargeGroups:
             )
         sizes = baseline.everyone.totals[0].sum(axis=1).tolist()
         self.others = list(compress(zip(tally.names, sizes, strict=True), [not kept for kept in self.kept]))
+        self.any_other_known = any(
+            baseline.whole.roster.known[at] for at, kept in enumerate(self.kept) if not kept
+        )
         # Audits of one tally must go on sharing one, since that is how their scores are known to be the same.
         self.tally = cache(self._tally)
 
@@ -54,6 +65,22 @@ class LargeGroups:
 
     def _audit(self, audit: Audit) -> Audit:
         return Audit.of(self.tally(audit.tally), audit.policy, replace(audit.standard, reference=None))
+
+    def withholds(self, audit: Audit, criterion: Criterion) -> bool:
+        """Whether the gap would tell a rate of under `IDENTIFIABLE` people in one of the other groups."""
+        return any(
+            name in names and audit.group(name).rates[rate].of < IDENTIFIABLE
+            for rate, names in audit.criteria[criterion].compared.items()
+            for name, _ in self.others
+        )
+
+    def verdicts(self, audit: Audit) -> Plain:
+        """Of an audit of all the groups, without the figures that it `withholds`."""
+        no_figures = dict.fromkeys(("gap", "low", "high"))
+        return {
+            name: found | no_figures if self.withholds(audit, Criterion(name)) else found
+            for name, found in verdicts(audit).items()
+        }
 
     def of(self, shown: Shown) -> Shown:
         """The candidate as if the other groups did not exist."""

@@ -35,16 +35,17 @@ const QUESTION_KINDS = {
     const list = add(form, "ul");
     const lines = [add(list, "li"), add(list, "li")];
     let now;
-    const follow = ({ largeGaps, cells }, { rules }) => {
+    const follow = ({ gaps, largeGaps, cells }, { rules }) => {
       const [gap, value] = [largeGaps[criterion], valueOf(measure, cells)];
-      const [gapText, worth] = [points(gap), valueText(measure, value)];
+      const among = points(gap) === points(gaps[criterion]) ? "" : " among large groups";
+      const [width, worth] = [points(gap) + among, valueText(measure, value)];
       // A figure counts as it is shown.
       const met = [gap !== null && +(100 * gap).toFixed(1) <= 100 * max_gap + 1e-9, +value.toFixed(measure.digits) >= min_value];
-      write(lines[0], `${met[0] ? "✓" : "○"} ${title} gap of at most ${points(max_gap)}. Now: ${gapText}.`);
+      write(lines[0], `${met[0] ? "✓" : "○"} ${title} gap of at most ${points(max_gap)}. Now: ${width}.`);
       write(lines[1], `${met[1] ? "✓" : "○"} ${measure.name} of at least ${valueText(measure, min_value)}. Now: ${worth}.`);
       now = () => {
         const cuts = rules?.map((rule, index) => `${groups[index].name}: ${rule.map(([cut]) => cutText(Number(cut))).join(" or ")}`);
-        const answer = `Gap ${gapText}, ${measure.name.toLowerCase()} ${worth} (${cuts?.join("; ") ?? "another model"})`;
+        const answer = `Gap ${width}, ${measure.name.toLowerCase()} ${worth} (${cuts?.join("; ") ?? "another model"})`;
         return { answer, right: met.every(Boolean), hint: met[0] ? `${measure.name} is too low.` : "The gap is too wide." };
       };
     };

@@ -93,7 +93,7 @@ class Explorer {
     const { people, selected } = scene.words;
     const [more, fewer] = [`newly ${selected}`, `no longer ${selected}`];
     const [gain, loss] = scene.adverse ? [fewer, more] : [more, fewer];
-    const effect = `Compared with the system in use, ${number(figures.gained)} ${people} gain (${gain}) and ${number(figures.lost)} lose (${loss}).`;
+    const effect = `Compared with the system in use, ${number(figures.gained)} ${people} gain (${gain}) and ${number(figures.lost)} lose (${loss})${scene.words.scope}.`;
     const still = "Nobody's decision changes yet. Pick an option, or drag a threshold.";
     write(byId("effect"), figures.gained + figures.lost > 0 ? effect : option === file.options[0] ? still : "Nobody's decision changes.");
     const most = Math.max(...figures.groups.flatMap(({ gained, lost }) => [gained, lost]), 1);
@@ -133,34 +133,34 @@ class Explorer {
     const table = add(place, "table");
     const head = add(add(table, "thead"), "tr");
     const criterion = data.criteria.find(({ key }) => key === chosen);
-    const titles = ["Option", `${criterion.title} gap`, "Verdict", data.measure.name, capital(data.words.selected), "Gain", "Lose"];
+    const totals = [data.measure.name, capital(data.words.selected)].map((title) => title + data.words.scope);
+    const titles = ["Option", `${criterion.title} gap`, "Verdict", ...totals, "Gain", "Lose"];
     for (const title of titles) add(head, "th", { scope: "col" }, title);
     const body = add(table, "tbody");
-    const highs = this.file.options.map(({ view }) => view.verdicts[chosen]?.high ?? 0);
+    const highs = this.file.options.map(({ compared }) => compared.verdicts[chosen]?.high ?? 0);
     for (const option of this.file.options) {
-      const [figures, judged] = [figuresOf(data, option.view), option.view.verdicts[chosen]];
+      const [figures, judged] = [figuresOf(data, { ...option.view, ...option.compared }), option.compared.verdicts[chosen]];
       const row = add(body, "tr", { "aria-current": option === this.option });
-      add(row, "th", { scope: "row" }, option.name + (option.apart ? "\u00a0†" : ""));
+      add(row, "th", { scope: "row" }, option.name);
       const [cell, gap] = [add(row, "td"), figures.gaps[chosen]];
-      add(cell, "span", {}, points(gap));
-      if (judged) paint(add(cell, "span", { class: "fd-gauge" }), { gap, low: judged.low, high: judged.high, limit: data.tolerance, end: Math.max(cards.end, ...highs) });
-      add(row, "td", {}, judged ? `${VERDICT_SIGNS[judged.verdict]} ${judged.verdict}` : "");
+      add(cell, "span", {}, gapText(gap, judged));
+      if (gap !== null) paint(add(cell, "span", { class: "fd-gauge" }), { gap, low: judged.low, high: judged.high, limit: data.tolerance, end: Math.max(cards.end, ...highs) });
+      add(row, "td", {}, judged ? `${VERDICT_SIGNS[judged.verdict]}\u00a0${judged.verdict}` : "");
       add(row, "td", {}, valueText(data.measure, figures.value));
       for (const people of [figures.selected, figures.gained, figures.lost]) add(row, "td", {}, number(people));
       [...row.children].forEach((one, column) => (one.dataset.title = titles[column]));
     }
-    if (!this.file.options.some(({ apart }) => apart)) return;
-    const note = `† The gap and the result are measured on fewer ${data.words.people}: those who helped to fit it are left out. Pick it to see the system in use on them. Head counts cover everyone.`;
-    add(place, "p", {}, note);
+    add(place, "p", {}, this.file.comparedOn);
   }
 
   // An option that is measured on other people can be set only against the baseline on those.
   beforeText({ apart, view: { before } }) {
     if (!apart) return "";
-    const { measure, criteria, labelled } = this.scene;
+    const { measure, criteria, labelled, words } = this.scene;
     const { key, title } = criteria.find((one) => one.key === this.scene.criterion);
-    const value = labelled ? `, and ${measure.name.toLowerCase()} is ${valueText(measure, valueOf(measure, before.cells))}` : "";
-    return ` For them, the system in use leaves a gap of ${points(before.gaps[key])} in ${title.toLowerCase()}${value}.`;
+    const judged = this.file.options[0].compared.verdicts[key];
+    const value = labelled ? `, and ${measure.name.toLowerCase()}${words.scope} is ${valueText(measure, valueOf(measure, before.cells))}` : "";
+    return ` For them, the gap of the system in use in ${title.toLowerCase()} is ${gapText(judged?.gap ?? null, judged)}${value}.`;
   }
 }
 

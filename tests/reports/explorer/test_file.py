@@ -33,16 +33,44 @@ def test_the_counts_at_each_stop_are_those_of_the_table():
 
 
 @pytest.mark.parametrize("levels", [6, None])
-def test_nothing_in_the_file_depends_on_a_small_groups_scores_or_outcomes(levels):
+def test_no_count_in_the_file_depends_on_a_small_groups_scores_or_outcomes(levels):
     def explorer(scores, outcomes):
         few = pd.DataFrame({"g": "few", "s": scores, "y": outcomes, "w": np.add(scores, 9)})
         frame = pd.concat([table(0, levels=levels), few], ignore_index=True)
         opened = analysis(frame, weight="w", threshold=0.5, costs=Costs(capacity=200))
         return to_html(Contents(opened.pinning(opened.rethresholded(Policy.single(0.4))), options=False))
 
+    def counts(html):
+        data = data_in(html)
+        del data["scene"]["criterion"]
+        for option in data["options"]:
+            del option["view"]["verdicts"], option["compared"]["verdicts"]
+        return data
+
     first = explorer(np.linspace(0.011, 0.099, 29), [0] * 28 + [None])
-    assert first == explorer(np.linspace(-7, 7, 29), [1] * 9 + [0] * 9 + [None] * 11)
+    assert counts(first) == counts(explorer(np.linspace(-7, 7, 29), [1] * 9 + [0] * 9 + [None] * 11))
     assert "few (29)" in first
+
+
+@pytest.mark.parametrize(("size", "gap"), [(4, None), (5, 0.98)])
+def test_a_group_that_is_not_drawn_fails_the_criterion_and_a_tiny_one_keeps_its_rate(size, gap):
+    rows = [("a", 0, 980), ("a", 1, 20), ("b", 0, 980), ("b", 1, 20), ("few", 1, size)]
+    opened = analysis(pd.DataFrame(rows, columns=["g", "s", "n"]), label=None, count="n", threshold=1)
+    html = to_html(Contents(opened, options=False))
+    data = data_in(html)
+    for part in ("view", "compared"):
+        found = data["options"][0][part]["verdicts"]["demographic_parity"]
+        assert (found["verdict"], found["gap"], found["small"]) == ("fails", pytest.approx(gap), "fails")
+        assert (found["low"] is None, found["high"] is None) == (gap is None, gap is None)
+    assert ("in “few”" in html) == (gap is not None)
+    assert data["stopVerdicts"] == []
+
+
+def test_an_unknown_group_that_is_not_drawn_leaves_the_verdicts_at_the_stops():
+    declined = pd.DataFrame({"g": "Declined", "s": 0.5, "y": [0, 1] * 5})
+    assert data_in(to_html(Contents(analysis(pd.concat([table(0), declined])), options=False)))[
+        "stopVerdicts"
+    ]
 
 
 def test_no_option_counts_a_small_group_and_one_of_thirty_is_drawn():
