@@ -1,6 +1,7 @@
 """One figure has one value: on the cards, in the explorer, the slides and the documents, and from the command."""
 
 import re
+import shlex
 import sys
 
 import numpy as np
@@ -182,7 +183,7 @@ def show(browser, tmp_path):
 def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_tab, show, cli, tmp_path):
     table, saved = tmp_path / "loans.csv", tmp_path / "analysis.json"
     applicants().to_csv(table, index=False)
-    options = "--protected region --label repaid --score score --threshold 50 --reference north".split()
+    options = shlex.split("--protected region --label repaid --score score --threshold 50 --reference north")
     before = read_command(cli, table, *options)
     # All 12 are approved, against 8 of 32. The reference has 450 of 900, which is half of the 12's rate.
     assert (before[PRESET, "gap"], before[PRESET, "verdict"], before[RATIO]) == (
