@@ -133,6 +133,6 @@ def core_criteria(*, labelled: bool) -> tuple[Criterion, ...]:
     return tuple(c for c in CORE_CRITERIA if labelled or not c.definition.needs_outcomes)
 
 
-def ratio_name(reference: str | None, noun: str = "ratio") -> str:
-    """What four fifths takes the lowest of. With a chosen `reference` that is a ratio to it or from it."""
-    return f"impact {noun}" if reference is None else f"{noun} with “{reference}”"
+def ratio_name(reference: str | None) -> str:
+    """The lowest ratio, which four fifths judges. With a chosen `reference` it is to that group or from it."""
+    return "four-fifths ratio" if reference is None else f"four-fifths ratio with “{reference}”"

@@ -30,7 +30,7 @@ def accuracy_against_gap(
     """A point per candidate, with its name as custom data. The baseline and `shown` have their 95% intervals."""
     by_ratio = criterion.definition.compared_by == "ratio"
     ratio = plain(ratio_name(comparison.baseline.audit.chosen_reference))
-    across = f"How far the lowest {ratio} is below 1" if by_ratio else f"Gap in {criterion.words}"
+    across = f"How far the {ratio} is below 1" if by_ratio else f"Gap in {criterion.words}"
     chart, in_use = figure(x=f"{across}, in points", y="Accuracy", height=340), comparison.baseline.audit
     audits = {effect.candidate.name: effect.after for effect in comparison.effects}
     for use, (title, colour, symbol) in _LOOKS.items():

@@ -84,9 +84,7 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
     if fit.lottery_value is not None and not fit.met and fit.gap is not None:
         ratio = aim == Aim.FOUR_FIFTHS
         remains = (
-            f"a lowest {ratio_name(fit.reference)} of {1 - fit.gap:.3f}"
-            if ratio
-            else f"a gap of {points(fit.gap)}"
+            f"a {ratio_name(fit.reference)} of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
         )
         yield Note(
             Kind.CONTEXT,

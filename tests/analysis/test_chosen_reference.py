@@ -283,7 +283,7 @@ def test_optimize_reports_the_ratio_with_the_reference():
     result = fairdash.optimize(ranked(A=60, B=40, C=32), criterion="four_fifths", reference="B", **SCORED)
     a, b, c = selection(result.after)
     lowest = min(a / b, b / a, c / b, b / c)
-    assert "The lowest ratio with “B” goes from" in str(result)
+    assert "The four-fifths ratio with “B” goes from" in str(result)
     assert f") to {lowest:.3f} (" in str(result)
 
 
@@ -310,7 +310,9 @@ def test_a_search_names_the_reference_in_its_log_and_chart(searched):
     saved = Saved.of(replace(searched.analysis, searches=(searched.log,)))
     (log,) = Saved.from_json(saved.to_json()).searches
     assert "ratios with “B” of at least 0.80" in outcome_sentence(log)
-    assert {"Validation: lowest ratio with “B”", "Lowest ratio with “B”"} <= {*log_table(log)}
+    assert {"Validation: four-fifths ratio with “B”", "Held out: four-fifths ratio with “B”"} <= {
+        *log_table(log)
+    }
     uses = {one.name: one.use for one in log.tried}
     chart = accuracy_against_gap(searched.comparison, Criterion.FOUR_FIFTHS, uses)
     assert "ratio with “B”" in chart.layout.xaxis.title.text

@@ -88,7 +88,7 @@ def _limits(analysis: Analysis) -> None:
         **percent,
     )
     _number(
-        f"For four fifths: the lowest {ratio_name(analysis.audit.chosen_reference)} allowed",
+        f"The lowest {ratio_name(analysis.audit.chosen_reference)} allowed",
         "ratio",
         1 - goal_for(Aim.FOUR_FIFTHS).max_gap,
         lambda ratio: change_limits(ratio_gap=1 - ratio),

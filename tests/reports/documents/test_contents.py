@@ -145,7 +145,7 @@ def test_the_brief_counts_what_it_has_no_room_for():
     assert all(
         part in text for part in ("race \N{MULTIPLICATION SIGN} sex", "9 other groups", "2 more options")
     )
-    people = table(document, "Options side by side").iloc[:, 0]
+    people = table(document, "Options side by side").iloc[:, 0].drop("Measured on")
     assert sum(int(cell.split()[0].replace(",", "")) for cell in people if "people" in cell) == 7214
 
 
