@@ -309,7 +309,7 @@ def test_a_search_measures_the_ratio_with_the_reference(searched):
 def test_a_search_names_the_reference_in_its_log_and_chart(searched):
     saved = Saved.of(replace(searched.analysis, searches=(searched.log,)))
     (log,) = Saved.from_json(saved.to_json()).searches
-    assert "ratios with “B” of at least 0.80" in outcome_sentence(log)
+    assert "ratio with “B” of at least 0.80" in outcome_sentence(log)
     assert {"Validation: four-fifths ratio with “B”", "Held out: four-fifths ratio with “B”"} <= {
         *log_table(log)
     }

@@ -74,7 +74,7 @@ def test_the_text_leads_with_the_pick(cli, files):
     )
     text = " ".join(ran.out.split())
     assert text.startswith("The search chose “Corrected")
-    assert "impact ratios of at least 0.80, selecting as many people as today" in text
+    assert "a four-fifths ratio of at least 0.80, selecting as many people as today" in text
     assert 'does not read "group", but infers it' in text
 
 
