@@ -46,8 +46,9 @@ def _severity(audit: Audit) -> tuple[bool, bool, bool, float, float]:
 
 
 def first_shown(whole: Audit) -> Audit:
-    """Crossed groups are small, so with several attributes it is the one that fares worst alone."""
-    return max(whole.attributes, key=_severity, default=whole)
+    """Crossed groups are small, so it is the attribute that fares worst alone, unless only the crossing fails."""
+    alone = max(whole.attributes, key=_severity, default=whole)
+    return whole if _leading_gap(alone).verdict != Verdict.FAILS == _leading_gap(whole).verdict else alone
 
 
 def worst_failure(whole: Audit, strata: Stratified | None = None) -> Look | None:

@@ -33,7 +33,7 @@ WALK = f"""(row) => {{
 }}"""
 HOSTILE = [
     "</script><script>alert(1)</script>",
-    '<img src="//example.test/x" onerror=alert(2)>',
+    '<img src="//example.invalid/x" onerror=alert(2)>',
     "{{ 7*7 }} &amp; `${x}`",
 ]
 

@@ -60,6 +60,8 @@ def applicants():
 
 
 def gap(title, figure, verdict):
+    if figure.startswith("withheld"):
+        return {(title, "verdict"): verdict}
     points, _, interval = figure.partition(" (")
     return {(title, "gap"): points, (title, "verdict"): verdict} | (
         {(title, "interval"): interval.rstrip(")")} if interval else {}
@@ -75,7 +77,7 @@ def read_control(root):
     control, found = root.locator(".drag").evaluate(CONTROL), {}
     for title, figure, *rest in control["cards"]:
         if title.endswith(" gap"):
-            _, verdict, interval = rest[1].split(" ", 2)
+            verdict, _, interval = rest[1].split(" ", 1)[1].partition(" ")
             found |= gap(title.removesuffix(" gap"), f"{figure} {interval}", verdict)
         elif title == "Accuracy":
             found[title] = figure
@@ -227,7 +229,7 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
         before,
         {
             "cards": (cards_before, 28),
-            "explorer": (explorer_before, 18),
+            "explorer": (explorer_before, 16),
             "brief": (read_brief(brief), 21),
             "memo": (read_audit_tables(markdown_rows(memo)), 90),
         },
@@ -238,14 +240,14 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
             "cards": (cards_after, 28),
             "slide's cards": (slide_cards, 28),
             "slide's options": (slides[1], 4),
-            "explorer": (read_control(explorer), 18),
-            "explorer's options": (explorers[1], 2),
+            "explorer": (read_control(explorer), 16),
+            "explorer's options": (explorers[1], 1),
             "brief's options": (briefs[1], 11),
             "memo's options": (memos[1], 11),
         },
     )
     # The system in use on the held-out people, which stands beside the preset.
-    assert_agree(memos[0], {"brief": (briefs[0], 11), "slide": (slides[0], 4), "explorer": (explorers[0], 2)})
+    assert_agree(memos[0], {"brief": (briefs[0], 11), "slide": (slides[0], 4), "explorer": (explorers[0], 1)})
 
 
 def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fail(show, shared):
@@ -259,15 +261,18 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
         Optimizer.of(today).fit(today.settings.limits.goal(Aim.DEMOGRAPHIC_PARITY, 0.05)).candidate(today)
     )
     page = show(to_html(Contents(today)))
-    # 12 of the 18 Native Americans are flagged, and 79 of the 377 in "Other".
-    assert read_control(page)[PRESET, "gap"] == f"{100 * (12 / 18 - 79 / 377):.1f} points"
+    # The 18 Native Americans set the gap in selection, which would tell their rate. Of those who did not reoffend,
+    # 805 of 1,795 African-Americans are flagged, and 36 of the 244 in "Other".
+    shown = read_control(page)
+    assert ((PRESET, "gap") in shown, shown[PRESET, "verdict"]) == (False, "fails")
+    assert shown["Equal opportunity", "gap"] == f"{100 * (805 / 1795 - 36 / 244):.1f} points"
     for name, audit in (("In use", today.audit), (PRESET, today.trying(preset).audit)):
         page.locator("#choices").get_by_role("button", name=name, exact=True).click()
         expected = {}
         for title, criterion in zip(GAPS, audit.core, strict=True):
             found = audit.criteria[criterion]
             assert found.low <= found.gap <= found.high
-            expected |= gap(title, gap_text(found), found.verdict)
+            expected |= gap(title, "withheld" if found.exceptions else gap_text(found), found.verdict)
         assert expected.items() <= read_control(page).items()
 
     page.get_by_role("slider").first.press("ArrowRight")

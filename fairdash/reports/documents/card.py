@@ -27,7 +27,7 @@ from fairdash.reports.documents.licences import identifier, licence_metadata
 from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
-from fairdash.reports.documents.remedies import option_blocks, retrain_blocks, search_blocks
+from fairdash.reports.documents.remedies import remedy_blocks
 from fairdash.reports.figures import rate_text, tolerance_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
@@ -46,7 +46,7 @@ def model_card(
     options, saved = compare(analysis, analysis.options), Saved.of(analysis)
     analysis = analysis.trying(None)
     given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
-    remedies = (*option_blocks(options), *search_blocks(analysis.searches), *retrain_blocks(retraining))
+    remedies = remedy_blocks(analysis, options, retraining)
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
         "Intended use": (),

@@ -23,7 +23,6 @@ from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.policy import Policy
 from fairdash.reports.comparison import alike_caution
-from fairdash.reports.documents.caveats import IDENTIFIABLE
 from fairdash.reports.drawing import trade_off
 from fairdash.reports.drawing.scene import Plain, first_criterion, result_cells, scene, verdicts, view
 from fairdash.reports.drawing.shown import Shown
@@ -247,8 +246,8 @@ class Contents:
         if self.large.others:
             yield (
                 f"Groups with under {SMALL_GROUP} to judge are not drawn, and are left out of the totals. The "
-                "gap and verdict of each option weigh them as the dashboard does, though a gap that rests on under "
-                f"{IDENTIFIABLE} of them is withheld. Once you drag, gaps are among the groups drawn."
+                "gap and verdict of each option weigh them as the dashboard does, but a gap that would tell the "
+                "rate of one of them is withheld. Once you drag, gaps are among the groups drawn."
             )
         if uncounted := list(compress(audit.tally.names, ~audit.counted)):
             yield f"These groups are shown, but set no gap: {', '.join(uncounted)}."

@@ -1,7 +1,7 @@
 """What an explorer may hold.
 
-Small groups go before anything is counted, so no subtraction brings them back. They still count in the gap and
-the verdict of each option, which are those that every document gives.
+Small groups go before anything is counted, so no subtraction brings them back. They still count in the verdict
+of each option, which is the one that every document gives.
 """
 
 from dataclasses import replace
@@ -14,13 +14,12 @@ from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.tally import Tally
-from fairdash.reports.documents.caveats import IDENTIFIABLE
 from fairdash.reports.drawing.scene import Plain, verdicts
 from fairdash.reports.drawing.shown import Shown
 
 WARNING = (
     f"The file holds counts by group, score and outcome, never rows. Of a group under {SMALL_GROUP} it holds "
-    "the name and size, and any gap that the group sets. It is not anonymous: a small count can still give a "
+    "only the name and size, and it counts in the verdicts. It is not anonymous: a small count can still give a "
     "person away, as when only one member of a group has a very high score. Share it only with those who may "
     "see such figures."
 )
@@ -69,12 +68,9 @@ class LargeGroups:
         return Audit.of(tally, audit.policy, standard)
 
     def withholds(self, audit: Audit, criterion: Criterion) -> bool:
-        """Whether the gap would tell a rate of under `IDENTIFIABLE` people in one of the other groups."""
-        return any(
-            name in names and audit.group(name).rates[rate].of < IDENTIFIABLE
-            for rate, names in audit.criteria[criterion].compared.items()
-            for name, _ in self.others
-        )
+        """Whether one of the other groups counts in the gap, which would tell its rate."""
+        compared = audit.criteria[criterion].compared.values()
+        return any(name in names for names in compared for name, _ in self.others)
 
     def verdicts(self, audit: Audit) -> Plain:
         """Of an audit of all the groups, without the figures that it `withholds`."""

@@ -52,17 +52,17 @@ def test_no_count_in_the_file_depends_on_a_small_groups_scores_or_outcomes(level
     assert "few (29)" in first
 
 
-@pytest.mark.parametrize(("size", "gap"), [(4, None), (5, 0.98)])
-def test_a_group_that_is_not_drawn_fails_the_criterion_and_a_tiny_one_keeps_its_rate(size, gap):
+@pytest.mark.parametrize("size", [4, 29])
+def test_a_group_that_is_not_drawn_fails_the_criterion_and_keeps_its_rate(size):
     rows = [("a", 0, 980), ("a", 1, 20), ("b", 0, 980), ("b", 1, 20), ("few", 1, size)]
     opened = analysis(pd.DataFrame(rows, columns=["g", "s", "n"]), label=None, count="n", threshold=1)
     html = to_html(Contents(opened, options=False))
     data = data_in(html)
     for part in ("view", "compared"):
         found = data["options"][0][part]["verdicts"]["demographic_parity"]
-        assert (found["verdict"], found["gap"], found["small"]) == ("fails", pytest.approx(gap), "fails")
-        assert (found["low"] is None, found["high"] is None) == (gap is None, gap is None)
-    assert ("in “few”" in html) == (gap is not None)
+        assert (found["verdict"], found["gap"], found["small"]) == ("fails", None, "fails")
+        assert (found["low"], found["high"]) == (None, None)
+    assert "in “few”" not in html
     assert data["stopVerdicts"] == []
 
 
