@@ -103,22 +103,20 @@ class Saved:
 
         If that was a retrained model and its file is given, the model is what the user asks about.
         """
-        tried = self.tried
-        if tried is None:
-            return self
         only_tried = self.retrained and not (self.baseline and self.baseline.model)
-        if only_tried and model_given:
-            return replace(self, baseline=tried, tried=None)
+        if self.tried is None or (only_tried and model_given):
+            return self
         saved = replace(self, sets_trial_aside=True)
         return replace(saved, model=None, retrained=False) if only_tried else saved
 
     def at_threshold(self, threshold: float) -> "Saved":
-        """With this threshold for the model in use."""
-        in_use = self.baseline
-        if in_use is None or not (in_use.model or in_use.column):
+        """With this threshold for the model that will be audited."""
+        role = "tried" if self.tried and not self.sets_trial_aside else "baseline"
+        audited: StoredCandidate | None = getattr(self, role)
+        if audited is None or not (audited.model or audited.column):
             return replace(self, settings=replace(self.settings, threshold=threshold), baseline=None)
         plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
-        return replace(self, baseline=in_use.model_copy(update=plain))
+        return replace(self, **{role: audited.model_copy(update=plain)})  # type: ignore[arg-type]
 
     # The file
 

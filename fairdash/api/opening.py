@@ -49,14 +49,14 @@ def apply_overrides(
     """Lay explicit options over a saved analysis. Returns what is left of it, and its settings."""
     saved = saved.in_use(model_given=options.get("model") is not None)
     if options.get("threshold") is not None and saved.settings.top is not None:
-        saved = replace(saved, settings=replace(saved.settings, top=None), baseline=None)
+        saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
     # A candidate's model is judged beside the saved source of decisions, and does not replace it.
     settings = with_overrides(saved.settings, options | {"model": None} if saved.retrained else options)
     if options.get("threshold") is not None and settings.threshold is not None:
         saved = saved.at_threshold(settings.threshold)
         settings = replace(settings, threshold=saved.settings.threshold)
     if options.get("top") is not None:
-        saved = replace(saved, baseline=None)
+        saved = replace(saved, tried=None, baseline=None)
     if options.get("reference") is not None:
         # It is then stated afresh and must exist, even if the saved one has the same name.
         saved = replace(saved, settings=replace(saved.settings, reference=None))

@@ -40,6 +40,7 @@ def test_selection_counts_everyone_and_error_rates_are_undefined(loans):
             "equal_opportunity": "undefined",
             "equalized_odds": "undefined",
             "four_fifths": "fails",
+            "harm_ratio": "fails",
             "predictive_parity": "holds",
             "calibration": "undefined",
         }

@@ -219,7 +219,8 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
 
     after = read_command(cli, table, "--config", saved)
     assert after[PRESET, "gap"] != before[PRESET, "gap"]
-    assert explorer.locator("h1").text_content() in opening
+    assert "50 were approved in “north” and 30 in “south”" in opening
+    assert "is “fails”. It rests on a group too small" in explorer.locator("h1").text_content()
     explorer_before = read_control(explorer)
     explorer.get_by_role("button", name=f"Being tried: {PRESET}").click()
     briefs, memos = option_columns(brief), option_columns(memo)
@@ -262,17 +263,19 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
     )
     page = show(to_html(Contents(today)))
     # The 18 Native Americans set the gap in selection, which would tell their rate. Of those who did not reoffend,
-    # 805 of 1,795 African-Americans are flagged, and 36 of the 244 in "Other".
+    # 805 of 1,795 African-Americans are flagged, and 2 of 23 Asians.
     shown = read_control(page)
     assert ((PRESET, "gap") in shown, shown[PRESET, "verdict"]) == (False, "fails")
-    assert shown["Equal opportunity", "gap"] == f"{100 * (805 / 1795 - 36 / 244):.1f} points"
+    assert shown["Equal opportunity", "gap"] == f"{100 * (805 / 1795 - 2 / 23):.1f} points"
     for name, audit in (("In use", today.audit), (PRESET, today.trying(preset).audit)):
         page.locator("#choices").get_by_role("button", name=name, exact=True).click()
         expected = {}
         for title, criterion in zip(GAPS, audit.core, strict=True):
             found = audit.criteria[criterion]
             assert found.low <= found.gap <= found.high
-            expected |= gap(title, "withheld" if found.exceptions else gap_text(found), found.verdict)
+            expected |= gap(
+                title, "withheld" if "Native American" in found.exceptions else gap_text(found), found.verdict
+            )
         assert expected.items() <= read_control(page).items()
 
     page.get_by_role("slider").first.press("ArrowRight")

@@ -219,7 +219,8 @@ class Contents:
         return {
             "title": f"Explorer: {analysis.source.name}",
             "subtitle": which_analysis(analysis),
-            "heading": f"The gap in {criterion.words} rests on a group too small to show."
+            "heading": f"The verdict on {criterion.words} is “{audit.criteria[criterion].verdict}”. It rests on a "
+            "group too small to show."
             if self.large.withholds(audit, criterion)
             else in_people(audit, criterion),
             "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
