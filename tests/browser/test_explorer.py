@@ -203,9 +203,13 @@ def test_an_uploaded_table_is_explored_offline_by_keyboard_and_touch(tab, show):
         touch.send(
             "Input.dispatchTouchEvent", {"type": "touchMove" if step else "touchStart", "touchPoints": finger}
         )
+    # A finger that lifts while it moves starts a fling, which swallows the next tap.
+    phone.wait_for_timeout(300)
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(phone.locator("#effect")).to_contain_text("0 applicants gain (newly approved) and 120 lose")
-    phone.get_by_role("button", name="Maximum profit").tap()
+    preset = phone.get_by_role("button", name="Maximum profit")
+    preset.tap()
+    expect(preset).to_have_attribute("aria-pressed", "true")
     assert shown(phone, "value") == [100]
 
     if not AXE.is_file():
