@@ -114,7 +114,9 @@ class Saved:
         role = "tried" if self.tried and not self.sets_trial_aside else "baseline"
         audited: StoredCandidate | None = getattr(self, role)
         if audited is None or not (audited.model or audited.column):
-            return replace(self, settings=replace(self.settings, threshold=threshold), baseline=None)
+            return replace(
+                self, settings=replace(self.settings, threshold=threshold), tried=None, baseline=None
+            )
         plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
         return replace(self, **{role: audited.model_copy(update=plain)})  # type: ignore[arg-type]
 

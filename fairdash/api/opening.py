@@ -44,10 +44,14 @@ def saved_in(config: str | os.PathLike[str] | None, options: dict[str, Any]) -> 
 
 
 def apply_overrides(
-    saved: Saved, options: dict[str, Any], adjust: Adjustment | None
+    saved: Saved, options: dict[str, Any], adjust: Adjustment | None, *, resume: bool
 ) -> tuple[Saved, Settings]:
-    """Lay explicit options over a saved analysis. Returns what is left of it, and its settings."""
-    saved = saved.in_use(model_given=options.get("model") is not None)
+    """Lay explicit options over a saved analysis. Returns what is left of it, and its settings.
+
+    The dashboard will `resume` whatever was being tried. Everything else is about the system in use.
+    """
+    if not resume:
+        saved = saved.in_use(model_given=options.get("model") is not None)
     if options.get("threshold") is not None and saved.settings.top is not None:
         saved = replace(saved, settings=replace(saved.settings, top=None), tried=None, baseline=None)
     # A candidate's model is judged beside the saved source of decisions, and does not replace it.
@@ -74,7 +78,9 @@ def analysis_of(frame: Any, adjust: Adjustment | None = None, /, **options: Any)
     return opening.open(opening.stated)
 
 
-def opening_of(frame: Any, adjust: Adjustment | None, options: dict[str, Any]) -> Opening:
+def opening_of(
+    frame: Any, adjust: Adjustment | None, options: dict[str, Any], *, resume: bool = False
+) -> Opening:
     if unknown := options.keys() - KEYWORDS:
         raise TypeError(f"Unknown argument {listed(unknown)}. Use {listed(KEYWORDS, limit=len(KEYWORDS))}.")
     for role in _MAY_BE_VALUES:
@@ -86,7 +92,7 @@ def opening_of(frame: Any, adjust: Adjustment | None, options: dict[str, Any]) -
             require_rows("Judging on a test table", table)
         test = _named(test).reset_index(drop=True)
     if not isinstance(frame, pd.DataFrame):
-        return _opening_in_engine(frame, adjust, config, options)
+        return _opening_in_engine(frame, adjust, config, options, resume=resume)
     frame = _named(frame)
     for role in _MAY_BE_VALUES:
         values = options.get(role)
@@ -95,7 +101,7 @@ def opening_of(frame: Any, adjust: Adjustment | None, options: dict[str, Any]) -
             frame = frame.assign(**{name: _aligned(values, frame.index, role)})
             options[role] = name
     source = Source("Your data", frame.reset_index(drop=True), test, model_of(options.get("model")))
-    saved, settings = apply_overrides(saved_in(config, options), options, adjust)
+    saved, settings = apply_overrides(saved_in(config, options), options, adjust, resume=resume)
     return Opening(source, settings, partial(saved.open, source))
 
 
@@ -108,7 +114,12 @@ def _named(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _opening_in_engine(
-    native: Any, adjust: Adjustment | None, config: str | os.PathLike[str] | None, options: dict[str, Any]
+    native: Any,
+    adjust: Adjustment | None,
+    config: str | os.PathLike[str] | None,
+    options: dict[str, Any],
+    *,
+    resume: bool,
 ) -> Opening:
     import narwhals as nw
 
@@ -128,8 +139,10 @@ def _opening_in_engine(
         by_column = bool(stages or saved.settings.score or saved.settings.prediction)
     if isinstance(frame, nw.DataFrame) and not by_column:
         # A model needs the rows, and these are in memory already.
-        return opening_of(frame.to_pandas(), adjust, options | {"config": config})
-    saved, settings = apply_overrides(saved, options, adjust) if by_column else (saved, Settings())
+        return opening_of(frame.to_pandas(), adjust, options | {"config": config}, resume=resume)
+    saved, settings = (
+        apply_overrides(saved, options, adjust, resume=resume) if by_column else (saved, Settings())
+    )
     source, settings = counted_source("Your data", frame, settings, saved.thresholds)
     return Opening(source, settings, partial(saved.open, source))
 

@@ -48,4 +48,4 @@ def _start(request: Request) -> "Start":
     from fairdash.cli.opening import opening_of
     from fairdash.ui.starting import start_of
 
-    return start_of(opening_of(request))
+    return start_of(opening_of(request, resume=True))

@@ -29,11 +29,11 @@ def opened(opening: Opening) -> Analysis:
         return opening.open(opening.stated, progress=progress)
 
 
-def opening_of(request: Request, adjust: Adjustment | None = None) -> Opening:
+def opening_of(request: Request, adjust: Adjustment | None = None, *, resume: bool = False) -> Opening:
     project = _project_of(request)
     options = request.options | {"model": request.model}
     saved = project.saved if project else saved_in(request.config, options)
-    saved, settings = apply_overrides(saved, options, adjust)
+    saved, settings = apply_overrides(saved, options, adjust, resume=resume)
     if project is not None:
         return Opening(project.source, settings, replace(project, saved=saved).open)
     if request.data and len(request.data) == 1 and request.data[0].is_dir():

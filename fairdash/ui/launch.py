@@ -93,7 +93,7 @@ def launch(
     >>> dashboard = fairdash.launch(loans, protected="race", score="score", threshold=50, browser=False, block=False)
     >>> dashboard.stop()
     """
-    dashboard = _start(start_of(opening_of(frame, None, options)), host, port)
+    dashboard = _start(start_of(opening_of(frame, None, options, resume=True)), host, port)
     in_jupyter = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
     if in_jupyter:
         dashboard._ipython_display_()
