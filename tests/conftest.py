@@ -12,6 +12,9 @@ from fairdash.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 
+# OpenMP's threads spin while they wait. With a test on every core, that makes boosting a hundred times slower.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
 settings.register_profile(
     "seeded",
     derandomize=True,
