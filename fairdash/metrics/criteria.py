@@ -191,7 +191,7 @@ def judge_ratio(
     gap = _judge(
         {name: pairs}, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference
     )
-    return RatioGap(**vars(gap))
+    return RatioGap(**vars(_from_the_top(gap, measure, names) if reference is None else gap))
 
 
 def judge_harm(
@@ -206,9 +206,16 @@ def judge_harm(
 ) -> Gap:
     """The highest ratio of two groups' rates of the bad result. A `reference` changes only the `clearest` pair."""
     pairs = {name: eligibility.pairs(measure.value, measure.denominator)}
-    return HarmGap(
-        **vars(_judge(pairs, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference))
-    )
+    gap = _judge(pairs, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference)
+    return HarmGap(**vars(_from_the_top(gap, measure, names)))
+
+
+def _from_the_top(gap: Gap, measure: SizedMeasure, names: Sequence[str]) -> Gap:
+    """Against a rate of 0 every group has the same ratio, so the ratio cannot tell which is the highest."""
+    if gap.gap != 1 or gap.rate is None:
+        return gap
+    rates = dict(zip(names, measure.value, strict=True))
+    return replace(gap, highest=max(gap.compared[gap.rate], key=rates.__getitem__))
 
 
 def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:

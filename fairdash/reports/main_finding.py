@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairdash.criteria import Criterion
 from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
@@ -29,13 +30,15 @@ def _leading_gap(audit: Audit) -> Gap:
     return audit.criteria[leading_criterion(audit)]
 
 
+def _worst_criterion(audit: Audit) -> Criterion:
+    """Of those that can lead the finding, the first with the worst verdict."""
+    order = Verdict.FAILS, Verdict.INCONCLUSIVE, Verdict.HOLDS, Verdict.UNDEFINED
+    criteria = leading_criterion(audit), *audit.core, *telling_ratios(audit)
+    return min(criteria, key=lambda criterion: order.index(audit.criteria[criterion].verdict))
+
+
 def worst_verdict(audit: Audit) -> Verdict:
-    """Among the criteria that can lead the finding."""
-    found = {
-        audit.criteria[c].verdict for c in (leading_criterion(audit), *audit.core, *telling_ratios(audit))
-    }
-    order = Verdict.FAILS, Verdict.INCONCLUSIVE, Verdict.HOLDS
-    return next((verdict for verdict in order if verdict in found), Verdict.UNDEFINED)
+    return audit.criteria[_worst_criterion(audit)].verdict
 
 
 def _severity(audit: Audit) -> tuple[bool, bool, bool, float, float]:
@@ -94,11 +97,11 @@ def groupings(whole: Audit) -> dict[str, Audit]:
 
 
 def attributes_table(whole: Audit) -> pd.DataFrame:
-    """The criterion that leads for each attribute, and for the crossing."""
+    """The criterion with the worst verdict for each attribute, and for the crossing."""
 
     def rows() -> Iterator[dict[str, str]]:
         for name, audit in groupings(whole).items():
-            criterion = leading_criterion(audit)
+            criterion = _worst_criterion(audit)
             gap = audit.criteria[criterion]
             yield {
                 "Groups by": name,

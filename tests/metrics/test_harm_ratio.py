@@ -41,6 +41,11 @@ def test_with_a_lowest_rate_of_zero_the_interval_decides():
     assert gap_text(sure).startswith("no ratio (at least ")
 
 
+def test_against_a_rate_of_zero_the_highest_group_is_still_the_one_named():
+    assert flagged([600, 0, 60]).criteria["harm_ratio"].highest == "a"
+    assert flagged([2_000, 20_000, 9_000]).criteria["four_fifths"].highest == "a"
+
+
 @pytest.mark.parametrize(("min_ratio", "verdict"), [(0.8, "fails"), (0.5, "holds")])
 def test_the_limit_is_the_inverse_of_the_least_ratio(min_ratio, verdict):
     assert flagged([3_000, 2_000], 200_000, min_ratio=min_ratio).criteria["harm_ratio"].verdict == verdict
