@@ -215,7 +215,7 @@ def _from_the_top(gap: Gap, measure: SizedMeasure, names: Sequence[str]) -> Gap:
     if gap.gap != 1 or gap.rate is None:
         return gap
     rates = dict(zip(names, measure.value, strict=True))
-    return replace(gap, highest=max(gap.compared[gap.rate], key=rates.__getitem__))
+    return replace(gap, highest=max(reversed(gap.compared[gap.rate]), key=rates.__getitem__))
 
 
 def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
