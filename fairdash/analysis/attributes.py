@@ -56,11 +56,15 @@ def each_attribute(result: Judged, settings: Settings, whole: Audit) -> tuple[Au
     """The whole's people and decisions by each of its attributes. The verdicts allow for how many there are."""
     columns, policy, memo = whole.tally.columns, whole.policy, result.tally.memo
 
-    def alone(column: str) -> Audit:
+    def tally_by(column: str) -> Tally:
         if policy.uses_groups:
-            tally = regrouped_tally(result, settings, [column], policy)
-        elif (tally := memo.get(("attribute", column))) is None:  # type: ignore[assignment]
-            tally = memo["attribute", column] = regrouped_tally(result, settings, [column], None)
+            return regrouped_tally(result, settings, [column], policy)
+        if ("attribute", column) not in memo:
+            memo["attribute", column] = regrouped_tally(result, settings, [column], None)
+        return memo["attribute", column]
+
+    def alone(column: str) -> Audit:
+        tally = tally_by(column)
         standard = regrouped_standard(whole, result.scoring, settings, tally).shared_among(len(columns))
         audit = Audit.of(tally, AS_DECIDED if policy.uses_groups else policy, standard)
         controls = None

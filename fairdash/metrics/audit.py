@@ -249,9 +249,14 @@ class Audit:
         return None if self.roster.reference is None else self.groups[self.roster.reference]
 
     @property
+    def chosen_position(self) -> int | None:
+        """The position of the reference among the groups, if the user chose it."""
+        return None if self.standard.reference is None else self.roster.reference
+
+    @property
     def chosen_reference(self) -> str | None:
         """The name of the reference, if the user chose it."""
-        position = None if self.standard.reference is None else self.roster.reference
+        position = self.chosen_position
         return None if position is None else self.tally.names[position]
 
     @property
@@ -331,7 +336,6 @@ class Audit:
     def _judge(self, criterion: Criterion, eligibility: Eligibility, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
         standard, rates = self.standard, criterion.rates(adverse=self.adverse)
-        chosen = None if standard.reference is None else self.roster.reference
         match criterion.definition.compared_by:
             case "difference":
                 return judge(
@@ -340,7 +344,7 @@ class Audit:
                     tolerance=self.tolerance,
                     alpha=standard.alpha,
                     eligibility=eligibility,
-                    reference=chosen,
+                    reference=self.chosen_position,
                 )
             case "ratio":
                 (rate,), harm = rates, criterion.definition.of_bad_result
@@ -351,7 +355,7 @@ class Audit:
                     min_ratio=standard.min_ratio,
                     alpha=standard.alpha,
                     eligibility=eligibility,
-                    reference=chosen,
+                    reference=self.chosen_position,
                 )
             case "difference at the same score":
                 return judge_calibration(

@@ -1,20 +1,18 @@
 """What to say first: the worst clear finding anywhere in what was set up, and each attribute's own."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
 
 from fairdash.criteria import Criterion
 from fairdash.data.wording import capital
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.looks import Look, looks_at
 from fairdash.metrics.strata import Stratified
 from fairdash.reports.breakdown.summary import sentences, time_finding
-from fairdash.reports.figures import gap_text
 from fairdash.reports.findings import explanation, headline, leading_criterion, telling_ratios, worse_off
+from fairdash.reports.tables import criterion_row
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,18 +96,7 @@ def groupings(whole: Audit) -> dict[str, Audit]:
 
 def attributes_table(whole: Audit) -> pd.DataFrame:
     """The criterion with the worst verdict for each attribute, and for the crossing."""
-
-    def rows() -> Iterator[dict[str, str]]:
-        for name, audit in groupings(whole).items():
-            criterion = _worst_criterion(audit)
-            gap = audit.criteria[criterion]
-            yield {
-                "Groups by": name,
-                "Criterion": GLOSSARY[criterion].title,
-                "Gap (95% interval)": gap_text(gap),
-                "Verdict": gap.verdict.value,
-                "Highest": gap.highest or "",
-                "Lowest": gap.lowest or "",
-            }
-
-    return pd.DataFrame(rows())
+    return pd.DataFrame(
+        {"Groups by": name, **criterion_row(audit, _worst_criterion(audit))}
+        for name, audit in groupings(whole).items()
+    )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.judging import scoring_for
+from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
 from fairdash.data.wording import capital
@@ -45,16 +46,21 @@ def groups_table(audit: Audit, rates: Sequence[str] = RATES, *, with_auc: bool =
     return pd.DataFrame(rows)
 
 
+def criterion_row(audit: Audit, criterion: Criterion) -> dict[str, str]:
+    gap = audit.criteria[criterion]
+    return {
+        "Criterion": GLOSSARY[criterion].title,
+        "Gap (95% interval)": gap_text(gap),
+        "Verdict": gap.verdict.value,
+        "Highest": gap.highest or "",
+        "Lowest": gap.lowest or "",
+    }
+
+
 def criteria_table(audit: Audit) -> pd.DataFrame:
     return pd.DataFrame(
-        {
-            "Criterion": GLOSSARY[criterion].title,
-            "Gap (95% interval)": gap_text(gap),
-            "Verdict": gap.verdict.value,
-            "Highest": gap.highest or "",
-            "Lowest": gap.lowest or "",
-        }
-        for criterion, gap in audit.criteria.items()
+        criterion_row(audit, criterion)
+        for criterion in audit.criteria
         if criterion in audit.core or not audit.lacks(criterion)
     )
 

@@ -70,7 +70,7 @@ class Breakdown:
         self, by: Groups | None, policy: Policy, looks: int, stage: int | None = None
     ) -> Iterator[Audit]:
         standard = self.whole.standard
-        reference = self.whole.roster.reference if standard.reference else None
+        reference = self.whole.chosen_position
         tallies: list[Tally] = self.division.tallies(by, reference, stage)
         for tally in tallies:
             audit = Audit.of(tally, policy, standard.shared_among(looks * len(tallies)))
