@@ -22,7 +22,7 @@ from fairdash.analysis.source import Source
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
-from fairdash.mitigation.alternatives.result import find_alternatives
+from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.models.builtin.model import feature_matrix
 from fairdash.policy import AS_DECIDED
 from fairdash.settings import Builtin, Settings

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.errors import without_flags
-from fairdash.mitigation.alternatives.start import lacking
+from fairdash.mitigation.remedies.start import lacking
 from fairdash.reports import alternatives as words
 from fairdash.ui import blocks, jobs, state
 from fairdash.ui.alternatives import session

@@ -22,8 +22,8 @@ from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
 from fairdash.files import write_together
 from fairdash.jobs.progress import Progress, silent
-from fairdash.mitigation.alternatives.result import Alternatives, find_alternatives
 from fairdash.mitigation.decider import Decider
+from fairdash.mitigation.remedies.result import Alternatives, find_alternatives
 from fairdash.models.base import Model
 from fairdash.models.foreign import lacks_names
 from fairdash.notes import with_flags

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import score_source
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import scoring_for
 from fairdash.errors import InputError
 from fairdash.files import write_atomically
-from fairdash.mitigation.alternatives.attribute_use import score_source
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.base import Model
 from fairdash.models.blanked import Blanked

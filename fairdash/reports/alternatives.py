@@ -11,7 +11,7 @@ from fairdash.errors import counted, listed
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
-from fairdash.mitigation.alternatives.result import Alternatives
+from fairdash.mitigation.remedies.result import Alternatives
 from fairdash.notes import Kind, Note, by_severity
 from fairdash.reports.comparison import (
     accuracy_sentence,

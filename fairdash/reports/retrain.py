@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from fairdash.analysis.attribute_use import attribute_use, attributes_among
 from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.errors import counted, listed
@@ -15,7 +16,6 @@ from fairdash.mitigation.adversarial.probes import CHANCE
 from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.task import model_features
-from fairdash.mitigation.alternatives.attribute_use import attribute_use, attributes_among
 from fairdash.notes import Kind, Note
 from fairdash.reports.comparison import (
     accuracy_sentence,

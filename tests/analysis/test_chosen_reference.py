@@ -20,7 +20,7 @@ from fairdash.diagnosis.features import gap_by_feature
 from fairdash.diagnosis.representation import base_rates, group_shares
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
-from fairdash.mitigation.alternatives.result import find_alternatives
+from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.alternatives import log_table, outcome_sentence
 from fairdash.reports.breakdown.funnel import contribution_finding, start_to_end_finding

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.candidate import Candidate, Scorer
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.analysis.search_log import AttributeUse, Method
@@ -13,7 +14,6 @@ from fairdash.metrics.paired import Word
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.retraining import Run, Trial
 from fairdash.mitigation.adversarial.selection import collapsed
-from fairdash.mitigation.alternatives.attribute_use import attribute_use
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 

@@ -10,8 +10,8 @@ from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Checkpoint, Health, health_of
 from fairdash.mitigation.adversarial.sweep import Sweep, sweep
 from fairdash.mitigation.adversarial.task import Task
-from fairdash.mitigation.alternatives.methods import Fitted
-from fairdash.mitigation.alternatives.search import simple_alternatives
+from fairdash.mitigation.remedies.methods import Fitted
+from fairdash.mitigation.remedies.search import simple_alternatives
 from fairdash.policy import GroupKey
 
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import columns_read
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import SplitKey
 from fairdash.errors import InputError
 from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
-from fairdash.mitigation.alternatives.attribute_use import columns_read
-from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.remedies.start import Start
 
 
 @dataclass(frozen=True, eq=False)

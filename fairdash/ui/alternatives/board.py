@@ -3,12 +3,12 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.comparison import Comparison, Effect, compare
 from fairdash.analysis.search_log import Method
 from fairdash.charts.alternatives import accuracy_against_gap
 from fairdash.criteria import Criterion
-from fairdash.mitigation.alternatives.attribute_use import attribute_use
-from fairdash.mitigation.alternatives.result import Alternatives
+from fairdash.mitigation.remedies.result import Alternatives
 from fairdash.reports import alternatives as words
 from fairdash.reports.comparison import basis_sentence
 from fairdash.ui import blocks, candidates, inputs, state

@@ -7,7 +7,7 @@ from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.api.alternatives import goal_of
 from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY, define
-from fairdash.mitigation.alternatives.start import lacking
+from fairdash.mitigation.remedies.start import lacking
 from fairdash.reports.alternatives import USES
 from fairdash.reports.findings import main_criterion
 from fairdash.ui import inputs, jobs, state

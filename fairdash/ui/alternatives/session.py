@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.search_log import SearchGoal
-from fairdash.mitigation.alternatives.result import Alternatives
-from fairdash.mitigation.alternatives.search import Search, search
-from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.remedies.result import Alternatives
+from fairdash.mitigation.remedies.search import Search, search
+from fairdash.mitigation.remedies.start import Start
 from fairdash.ui import inputs, jobs, state
 
 JOB = "alternatives"

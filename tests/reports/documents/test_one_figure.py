@@ -12,7 +12,7 @@ from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.analysis.source import Source
 from fairdash.criteria import Criterion
 from fairdash.goal import Aim
-from fairdash.mitigation.alternatives.result import find_alternatives
+from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy
 from fairdash.reports.comparison import candidates_table, lowest_ratio
@@ -21,7 +21,7 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.story import options_summary, suggestions
 from fairdash.settings import Settings
-from tests.mitigation.alternatives.conftest import applicants
+from tests.mitigation.remedies.conftest import applicants
 
 
 @pytest.fixture(scope="module")

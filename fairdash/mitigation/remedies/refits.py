@@ -9,9 +9,9 @@ from fairdash.analysis.search_log import Method
 from fairdash.data.dataset import Dataset
 from fairdash.errors import listed
 from fairdash.mitigation.adversarial.cells import Cells
-from fairdash.mitigation.alternatives.dropping import feature_sets, strongest_proxies
-from fairdash.mitigation.alternatives.folds import Folds
-from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.remedies.dropping import feature_sets, strongest_proxies
+from fairdash.mitigation.remedies.folds import Folds
+from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.reweighing import reweigh
 from fairdash.models.base import Model
 

@@ -7,7 +7,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from fairdash.mitigation.alternatives.bounds import Bounds
+from fairdash.mitigation.remedies.bounds import Bounds
 
 _STEPS = 120
 _REACH, _SHRINKING = 0.08, 0.96

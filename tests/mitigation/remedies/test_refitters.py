@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.source import Source
-from fairdash.mitigation.alternatives.start import Start
+from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.reweighing import reweigh
 from fairdash.models.loading import as_model
 from fairdash.storage.models import load_upload, model_from_bytes, model_to_bytes

@@ -12,7 +12,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
-from fairdash.mitigation.alternatives import estimators
+from fairdash.mitigation.remedies import estimators
 from fairdash.models.base import Model
 from fairdash.models.blanked import Blanked
 from fairdash.models.builtin import TrainedModel, train_builtin

@@ -7,8 +7,8 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import shares_by
-from fairdash.mitigation.alternatives.bounds import Bounds
-from fairdash.mitigation.alternatives.folds import Folds
+from fairdash.mitigation.remedies.bounds import Bounds
+from fairdash.mitigation.remedies.folds import Folds
 
 _LEAST_SKILL = 1 / 3
 """The share of the baseline's skill (true minus false positive rate) that decisions must keep to count."""

@@ -13,9 +13,9 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.outcomes import Outcome
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
-from fairdash.mitigation.alternatives.folds import FOLDS
-from fairdash.mitigation.alternatives.multipliers import DualProblem, Effort
-from fairdash.mitigation.alternatives.validation import Validation
+from fairdash.mitigation.remedies.folds import FOLDS
+from fairdash.mitigation.remedies.multipliers import DualProblem, Effort
+from fairdash.mitigation.remedies.validation import Validation
 from fairdash.models.builtin import TrainedModel, train_builtin
 from fairdash.models.corrected import (
     OUTCOME,

@@ -17,14 +17,14 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.adversarial.cells import Cells
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
-from fairdash.mitigation.alternatives.bounds import Bounds
-from fairdash.mitigation.alternatives.correction import Correction, Guesses, calibrate
-from fairdash.mitigation.alternatives.folds import FOLDS, Folds
-from fairdash.mitigation.alternatives.multipliers import Effort
-from fairdash.mitigation.alternatives.refits import Refit, Refits
-from fairdash.mitigation.alternatives.refitters import renamed
-from fairdash.mitigation.alternatives.start import Start
-from fairdash.mitigation.alternatives.validation import Validated, Validation
+from fairdash.mitigation.remedies.bounds import Bounds
+from fairdash.mitigation.remedies.correction import Correction, Guesses, calibrate
+from fairdash.mitigation.remedies.folds import FOLDS, Folds
+from fairdash.mitigation.remedies.multipliers import Effort
+from fairdash.mitigation.remedies.refits import Refit, Refits
+from fairdash.mitigation.remedies.refitters import renamed
+from fairdash.mitigation.remedies.start import Start
+from fairdash.mitigation.remedies.validation import Validated, Validation
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.base import Model
 from fairdash.models.sources import ModelScores, ScoreSource

@@ -11,9 +11,9 @@ from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, Searc
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.alternatives.methods import Fitted
-from fairdash.mitigation.alternatives.search import Search, search
-from fairdash.mitigation.alternatives.start import Start, lacking
+from fairdash.mitigation.remedies.methods import Fitted
+from fairdash.mitigation.remedies.search import Search, search
+from fairdash.mitigation.remedies.start import Start, lacking
 
 
 def find_alternatives(analysis: Analysis, goal: SearchGoal, *, progress: Progress = silent) -> "Alternatives":

@@ -8,10 +8,10 @@ from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
 from fairdash.errors import InputError, listed, without_flags
 from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.metrics.cautions import SEEN_IN_TRAINING
-from fairdash.mitigation.alternatives.correction import MOST_GROUPS
-from fairdash.mitigation.alternatives.methods import Fitted, Methods
-from fairdash.mitigation.alternatives.start import Start
-from fairdash.mitigation.alternatives.validation import pick
+from fairdash.mitigation.remedies.correction import MOST_GROUPS
+from fairdash.mitigation.remedies.methods import Fitted, Methods
+from fairdash.mitigation.remedies.start import Start
+from fairdash.mitigation.remedies.validation import pick
 from fairdash.notes import Kind, Note
 
 

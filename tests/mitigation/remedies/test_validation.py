@@ -4,9 +4,9 @@ import pytest
 from fairdash.data.dataset import prepare
 from fairdash.data.splits import Split
 from fairdash.mitigation.adversarial.cells import Cells
-from fairdash.mitigation.alternatives.bounds import Bounds
-from fairdash.mitigation.alternatives.folds import Folds
-from fairdash.mitigation.alternatives.validation import Validated, pick
+from fairdash.mitigation.remedies.bounds import Bounds
+from fairdash.mitigation.remedies.folds import Folds
+from fairdash.mitigation.remedies.validation import Validated, pick
 
 
 def bounds(size, max_gap, ratio=False):

@@ -8,8 +8,8 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.analysis.source import Source
 from fairdash.criteria import Criterion
-from fairdash.mitigation.alternatives import methods
-from fairdash.mitigation.alternatives.result import find_alternatives
+from fairdash.mitigation.remedies import methods
+from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.settings import Builtin, Settings
 
 

@@ -5,6 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import (
+    attribute_use,
+    attributes_among,
+    score_source,
+    scorer_use,
+)
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.scoring import with_scores
 from fairdash.analysis.search_log import AttributeUse
@@ -14,13 +20,7 @@ from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError, counted
 from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
 from fairdash.metrics.standard import Standard
-from fairdash.mitigation.alternatives.attribute_use import (
-    attribute_use,
-    attributes_among,
-    score_source,
-    scorer_use,
-)
-from fairdash.mitigation.alternatives.refitters import (
+from fairdash.mitigation.remedies.refitters import (
     BuiltinRefitter,
     LoadedRefitter,
     Refitter,

@@ -5,8 +5,8 @@ import pytest
 from fairdash.analysis.search_log import AttributeUse, Method
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
-from fairdash.mitigation.alternatives import correction, search, start
 from fairdash.mitigation.decider import Decider
+from fairdash.mitigation.remedies import correction, search, start
 from fairdash.reports.alternatives import cautions, headline
 
 EVERY = {"allow": tuple(AttributeUse)}

@@ -1,1 +1,0 @@
-"""The search for a less discriminatory alternative to the system in use."""
