@@ -17,9 +17,9 @@ from benchmarks.retrain_cases import CASES, MAX_GAP, SHARED, report, source
 from benchmarks.retrain_fairlearn import CONSTRAINTS
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.scoring import with_model_scores
-from fairdash.analysis.search_log import SearchGoal
 from fairdash.analysis.source import Source
 from fairdash.criteria import Criterion
+from fairdash.goal import Aim, Goal
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.remedies.result import find_alternatives
@@ -29,18 +29,18 @@ from fairdash.settings import Builtin, Settings
 
 RACES = ("black", "asian", "white", "amind", "hipac")
 APPROVED = 0.8
-Setup = Callable[[int], tuple[Analysis, SearchGoal]]
+Setup = Callable[[int], tuple[Analysis, Goal]]
 
 
 def retraining_case(name: str) -> Setup:
-    def setup(seed: int) -> tuple[Analysis, SearchGoal]:
+    def setup(seed: int) -> tuple[Analysis, Goal]:
         case = CASES[name]
         # Naming the features gives it those of the networks, with the attributes that set-up would withhold.
         features = case.split(seed)[0].features
         settings = replace(
             case.settings, seed=seed, builtin=Builtin.BOOSTING, threshold=None, features=features
         )
-        return analyse(source(case.source), settings), SearchGoal(criterion=case.criterion, max_gap=MAX_GAP)
+        return analyse(source(case.source), settings), Goal(Aim(case.criterion), max_gap=MAX_GAP)
 
     return setup
 
@@ -48,14 +48,14 @@ def retraining_case(name: str) -> Setup:
 def synthetic_case(rows: int, shares: tuple[float, ...], idle: int, criterion: Criterion) -> Setup:
     """Judged on 60,000 more people from the same generator."""
 
-    def setup(seed: int) -> tuple[Analysis, SearchGoal]:
+    def setup(seed: int) -> tuple[Analysis, Goal]:
         train, new = (
             retrain_synthetic.people(size, shares, idle, 200 + own).frame
             for size, own in ((rows, seed), (60_000, -1))
         )
         settings = replace(retrain_synthetic.SETTINGS, seed=seed, builtin=Builtin.BOOSTING)
         analysis = analyse(Source("synthetic", train, new), settings)
-        return analysis, SearchGoal(criterion=criterion, max_gap=MAX_GAP)
+        return analysis, Goal(Aim(criterion), max_gap=MAX_GAP)
 
     return setup
 
@@ -65,7 +65,7 @@ def _mortgages() -> pd.DataFrame:
     return pd.read_csv(SHARED / "hmda" / "hmda_train_preprocessed.zip")
 
 
-def hmda(seed: int) -> tuple[Analysis, SearchGoal]:
+def hmda(seed: int) -> tuple[Analysis, Goal]:
     """Boosting on half of the loans, which flags the riskiest fifth of them."""
     frame = _mortgages()
     settings = Settings(
@@ -80,7 +80,7 @@ def hmda(seed: int) -> tuple[Analysis, SearchGoal]:
     )
     analysis = analyse(Source("hmda", frame), settings)
     cut = np.quantile(with_model_scores(analysis.train, analysis.model).scores, APPROVED)
-    goal = SearchGoal(criterion=Criterion.FOUR_FIFTHS, max_gap=0.2, same_rate=True)
+    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2, same_rate=True)
     return analysis.with_settings(threshold=float(cut)), goal
 
 

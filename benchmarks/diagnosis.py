@@ -11,13 +11,13 @@ from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.diagnosis import representation
-from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import find_proxies
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.intersections import cross
 from fairdash.diagnosis.person import edited, near_miss, nearest_opposite
 from fairdash.diagnosis.subgroups.discovery import Discovery, discover, sized
 from fairdash.diagnosis.subgroups.plan import plan_search
+from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.settings import Criterion, Settings
 
 PLANTED = {"age", "region"}

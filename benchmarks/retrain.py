@@ -7,6 +7,7 @@ import argparse
 import time
 
 from benchmarks.retrain_cases import CASES, MAX_GAP, Case, report
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.probes import probe, probe_rows
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
@@ -16,7 +17,7 @@ def run(case: Case, seed: int) -> list[dict[str, float]]:
     """The figures before and after."""
     (train, test), adverse = case.split(seed), bool(case.settings.adverse)
     wall, cpu = time.perf_counter(), time.process_time()
-    swept = sweep(train, Recipe(criterion=case.criterion, max_gap=MAX_GAP), adverse=adverse, seed=seed)
+    swept = sweep(train, Goal(Aim(case.criterion), MAX_GAP), Recipe(), adverse=adverse, seed=seed)
     times = {"seconds": time.perf_counter() - wall, "CPU seconds": time.process_time() - cpu}
     probed, outcomes = (
         probe_rows(train, seed=seed),

@@ -4,6 +4,7 @@ python -m benchmarks.retrain_adversary
 """
 
 from benchmarks.retrain_cases import CASES, MAX_GAP, report
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 
@@ -24,8 +25,11 @@ def main() -> None:
     case = CASES["adult-parity"]
     train, test = case.split(0)
     for name, choice in CHOICES.items():
-        recipe = Recipe(strengths=(STRENGTH,), max_gap=MAX_GAP, threshold=0.5, **choice)
-        networks = [sweep(train, recipe, seed=seed).checkpoints[1].network for seed in range(SEEDS)]
+        recipe = Recipe(strengths=(STRENGTH,), threshold=0.5, **choice)
+        networks = [
+            sweep(train, Goal(Aim.DEMOGRAPHIC_PARITY, MAX_GAP), recipe, seed=seed).checkpoints[1].network
+            for seed in range(SEEDS)
+        ]
         report(
             name, [case.figures(test, network.predict_proba(test.frame)[:, 1] >= 0.5) for network in networks]
         )

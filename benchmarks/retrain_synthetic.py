@@ -8,6 +8,7 @@ import pandas as pd
 
 from benchmarks.retrain_cases import MAX_GAP, Case, report
 from fairdash.data.dataset import Dataset, prepare
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.settings import Criterion, Settings
@@ -41,8 +42,8 @@ def people(rows: int, shares: tuple[float, ...], idle: int, seed: int) -> Datase
 def main() -> None:
     for rows, shares, idle, criterion in TABLES:
         case, new = Case("synthetic", SETTINGS, criterion), people(60_000, shares, idle, seed=SEEDS)
-        recipe = Recipe(criterion=criterion, max_gap=MAX_GAP)
-        sweeps = [sweep(people(rows, shares, idle, seed), recipe, seed=seed) for seed in range(SEEDS)]
+        goal = Goal(Aim(criterion), MAX_GAP)
+        sweeps = [sweep(people(rows, shares, idle, seed), goal, Recipe(), seed=seed) for seed in range(SEEDS)]
         for side in ("before", "after"):
             networks = [s.checkpoints[0 if side == "before" else s.chosen].network for s in sweeps]
             runs = [case.figures(new, n.predict_proba(new.frame)[:, 1] >= n.threshold) for n in networks]

@@ -7,12 +7,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fairdash.api.alternatives import alternatives, score
+    from fairdash.api.alternatives import alternatives
     from fairdash.api.audit import audit
     from fairdash.api.discover import discover
     from fairdash.api.optimize import load_policy, optimize
     from fairdash.api.report import report
     from fairdash.api.retrain import retrain
+    from fairdash.api.score import score
     from fairdash.errors import InputError
     from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
     from fairdash.storage.models import load_model
@@ -30,7 +31,7 @@ _HOMES = {
     "optimize": "api.optimize",
     "report": "api.report",
     "retrain": "api.retrain",
-    "score": "api.alternatives",
+    "score": "api.score",
 }
 __all__ = [
     "AdversarialClassifier",

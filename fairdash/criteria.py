@@ -1,12 +1,13 @@
-"""The table of criteria: what each compares, its words, and what can optimize it. Nothing heavy is imported here."""
+"""The table of criteria: what each compares, its words, and whether remedies can optimize it.
+
+Nothing heavy is imported here.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, get_args
+from typing import Literal
 
 from fairdash.errors import InputError, listed
-
-Remedy = Literal["thresholds", "retraining", "alternatives"]
 
 
 class Criterion(StrEnum):
@@ -22,12 +23,12 @@ class Criterion(StrEnum):
     MEAN_ABSOLUTE_ERROR = "mean_absolute_error"
 
     @classmethod
-    def named(cls, name: str, *, optimized_by: Remedy | None = None) -> "Criterion":
-        """The criterion of this name, among those that a remedy can optimize if one is given."""
-        offered = [c for c in cls if optimized_by is None or optimized_by in c.definition.optimized_by]
+    def named(cls, name: str, *, purpose: str | None = None) -> "Criterion":
+        """The criterion of this name. With a remedy's `purpose`, among those that can be optimized."""
+        offered = [c for c in cls if purpose is None or c.definition.optimizable]
         if name not in offered:
-            purpose = f" for {optimized_by}" if optimized_by else ""
-            raise InputError(f'There is no criterion "{name}"{purpose}. Choose {listed(offered)}.')
+            for_what = f" for {purpose}" if purpose else ""
+            raise InputError(f'There is no criterion "{name}"{for_what}. Choose {listed(offered)}.')
         return cls(name)
 
     @property
@@ -57,7 +58,7 @@ class Definition:
     needs_outcomes: bool = True
     of_amounts: bool = False
     of_bad_result: bool = False
-    optimized_by: tuple[Remedy, ...] = ()
+    optimizable: bool = False
     fits_when: str
 
 
@@ -65,25 +66,25 @@ _DEFINITIONS = {
     Criterion.DEMOGRAPHIC_PARITY: Definition(
         rates=("selection_rate",),
         needs_outcomes=False,
-        optimized_by=("thresholds", "retraining", "alternatives"),
+        optimizable=True,
         fits_when="every group should get its share, or the recorded outcomes may themselves be biased",
     ),
     Criterion.EQUAL_OPPORTUNITY: Definition(
         rates=("true_positive_rate",),
         rates_if_adverse=("false_positive_rate",),
-        optimized_by=("thresholds", "retraining", "alternatives"),
+        optimizable=True,
         fits_when="the worst mistake is to deny the good result to someone who merits it",
     ),
     Criterion.EQUALIZED_ODDS: Definition(
         rates=("true_positive_rate", "false_positive_rate"),
-        optimized_by=("thresholds", "retraining", "alternatives"),
+        optimizable=True,
         fits_when="both kinds of mistake hurt people, and no group should bear more of either",
     ),
     Criterion.FOUR_FIFTHS: Definition(
         rates=("selection_rate",),
         compared_by="ratio",
         needs_outcomes=False,
-        optimized_by=("thresholds", "alternatives"),
+        optimizable=True,
         fits_when="you are screening hiring or credit for adverse impact, or few people are selected",
     ),
     Criterion.HARM_RATIO: Definition(
@@ -120,8 +121,10 @@ _DEFINITIONS = {
     ),
 }
 
-CORE_CRITERIA = tuple(c for c in Criterion if c.definition.optimized_by == get_args(Remedy))
-"""The criteria that every remedy can optimize. They come first, and comparisons report their changes."""
+CORE_CRITERIA = tuple(
+    c for c in Criterion if c.definition.optimizable and c.definition.compared_by == "difference"
+)
+"""The differences that remedies can optimize. They come first, and comparisons report their changes."""
 DECISION_CRITERIA = tuple(c for c in Criterion if not c.definition.of_amounts)
 AMOUNT_CRITERIA = tuple(c for c in Criterion if c.definition.of_amounts)
 MEANS = ("mean_prediction", "mean_outcome", "mean_residual", "mean_absolute_error")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError, listed
-from fairdash.goal import Limits
+from fairdash.goal import Aim, Goal, Limits
 from fairdash.options import forms
 from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
 from fairdash.policy import MOST_PLACES
@@ -355,6 +355,20 @@ class Settings:
             return bool(value) and (column is None or column in ((value,) if isinstance(value, str) else value))
 
         return replace(self, settled=tuple(entry for entry in self.settled if holds(*entry[:2])))
+
+    @property
+    def keeps_volume(self) -> bool:
+        """Whether remedies select as many people as the system in use: until costs or a capacity say otherwise."""
+        return self.costs == Costs() and not self.limits.any_rate
+
+    def goal(self, aim: Aim) -> Goal:
+        """This aim under the saved limits. One with no criterion exists to move the volume."""
+        limits = self.limits
+        gap = limits.ratio_gap if aim == Aim.FOUR_FIFTHS else limits.max_gap
+        if gap is None:
+            gap = aim.default_gap(self.tolerance, self.min_ratio)
+        same_rate = self.keeps_volume and aim.criterion is not None
+        return Goal(aim, gap, limits.floor, limits.randomize, same_rate)
 
     @property
     def reasons(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 header("Alternatives").require_threshold("The search for alternatives")
-criterion = search_form(state.analysis())
+goal = search_form(state.analysis())
 with st.container():
     if finished := jobs.follow(session.JOB):
         session.keep(finished)
@@ -27,13 +27,13 @@ with st.container():
     comparison = everything(analysis, result)
     if result is not None:
         lead(words.headline(result))
-        st.markdown(md(words.outcome_sentence(result.log)))
+        st.markdown(md("\n\n".join([words.outcome_sentence(result.log), *words.beside_the_choice(result)])))
         blocks.cautions(words.cautions(result), shown=1)
     elif comparison.effects:
-        lead(words.finding(comparison, criterion))
+        lead(words.finding(comparison, goal.criterion))
     elif lack := lacking(analysis):
         lead(without_flags(lack))
     else:
         lead("Is there a less discriminatory alternative? Press Search to try about twenty.")
 
-evidence(analysis, comparison, board(analysis, comparison, criterion, result))
+evidence(analysis, comparison, board(analysis, comparison, goal, result))

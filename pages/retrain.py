@@ -1,6 +1,6 @@
 import streamlit as st
 
-from fairdash.mitigation.adversarial.task import lacking
+from fairdash.mitigation.remedies.retraining import lacking
 from fairdash.ui import blocks, jobs
 from fairdash.ui.header import header
 from fairdash.ui.retrain import results, session

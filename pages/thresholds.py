@@ -1,10 +1,8 @@
 import streamlit as st
 
-from fairdash.reports.findings import headline
 from fairdash.ui import blocks
 from fairdash.ui.header import header
 from fairdash.ui.ranking.views import who_is_on_top
-from fairdash.ui.text import lead
 from fairdash.ui.thresholds import presets, views
 
 VIEWS = {
@@ -19,7 +17,7 @@ analysis.require_decisions("Setting thresholds")
 
 if analysis.has_scores:
     with st.container(gap="xsmall"):
-        lead(headline(analysis.audit))
+        views.finding(analysis)
         presets.preset_bar(analysis)
         views.live_control(analysis)
         presets.notes(analysis)

@@ -26,4 +26,4 @@ def test_flags_are_named_in_warnings_and_not_on_screens():
 @pytest.mark.parametrize(("name", "remedy"), [("parity", None), ("calibration", "retraining")])
 def test_an_unknown_criterion_is_an_error(name, remedy):
     with pytest.raises(fairdash.InputError, match="equalized_odds"):
-        Criterion.named(name, optimized_by=remedy)
+        Criterion.named(name, purpose=remedy)

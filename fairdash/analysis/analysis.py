@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import count
 from math import ceil
 from typing import Any
 
 from fairdash.analysis.attributes import each_attribute
-from fairdash.analysis.candidate import Candidate, Column, Scorer
+from fairdash.analysis.candidate import Candidate, Column, Scorer, unused_name
 from fairdash.analysis.dividing import divider
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
@@ -137,8 +136,7 @@ class Analysis:
         return out_of_date(self.people, candidate)
 
     def unused_name(self, name: str) -> str:
-        taken = {one.name for one in (self.baseline, *self.pinned)}
-        return next(new for n in count(1) if (new := name if n == 1 else f"{name} ({n})") not in taken)
+        return unused_name(name, {one.name for one in (self.baseline, *self.pinned)})
 
     # The current candidate's results
 
@@ -285,7 +283,7 @@ class Analysis:
 
     def pinning(self, candidate: Candidate) -> "Analysis":
         """Keep the candidate, under a name that no other has."""
-        if any(candidate.name == one.name and candidate.same_as(one) for one in self.pinned):
+        if any(one.name.startswith(candidate.name) and candidate.same_as(one) for one in self.pinned):
             return self
         if len(self.pinned) >= MAX_PINNED:
             raise InputError(f"{MAX_PINNED} options are pinned, which is the limit. Remove one first.")

@@ -8,10 +8,10 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate, Column
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.people import People
-from fairdash.analysis.search_log import AttributeUse
 from fairdash.data.suspects import attribute_columns
 from fairdash.data.values import ROWS, as_text, fold_outcome
 from fairdash.errors import InputError
+from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
 from fairdash.models.corrected import Corrected
 from fairdash.models.inputs import match_columns

@@ -1,6 +1,8 @@
 """A way of deciding: the system in use, or anything that might replace it."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import TypeAlias
 
 from fairdash.data.splits import SplitKey
@@ -85,3 +87,8 @@ class Candidate:
             one.policy.approximate or one.policy.common_rule or one.policy.rules for one in (self, other)
         )
         return self.scorer == other.scorer and mine == theirs
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """The name, with a number after it if it is taken."""
+    return next(new for n in count(1) if (new := name if n == 1 else f"{name} ({n})") not in taken)

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.judging import Judged, judge, scoring_for
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
+from fairdash.goal import AttributeUse
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import FOUND, Measure
 from fairdash.metrics.decisions import Paired, in_lottery, paired_cells, paired_rows
 from fairdash.metrics.levelling import LevellingDown, levelling_down
 from fairdash.metrics.paired import Change, Changes, Word, mean_change, paired_changes
@@ -42,6 +44,7 @@ class Effect:
     old: Judged
     new: Judged
     measure: Measure
+    analysis: Analysis
 
     @property
     def candidate(self) -> Candidate:
@@ -54,6 +57,11 @@ class Effect:
     @property
     def after(self) -> Audit:
         return self.new.audit
+
+    @cached_property
+    def use(self) -> AttributeUse:
+        """What the candidate does with the protected attribute when it decides."""
+        return attribute_use(self.analysis, self.candidate)
 
     def _paired(self, tally: Tally, old: Dataset | None = None, new: Dataset | None = None) -> Paired:
         """Two policies on the same scores need only their tally."""
@@ -88,7 +96,7 @@ class Effect:
             return decided
         known = among(self._judged)
         gaps = {c: (known if c.definition.needs_outcomes else decided).gaps[c] for c in CORE_CRITERIA}
-        return Changes(known.accuracy, gaps)
+        return Changes(known.accuracy, known.found, gaps)
 
     def _compared(self, criterion: Criterion) -> dict[str, np.ndarray]:
         """For each rate, the groups that the gaps shown are taken over, before and after."""
@@ -160,6 +168,16 @@ class Effect:
     def levelling_down(self) -> LevellingDown | None:
         return levelling_down(self.before, self.after)
 
+    def price_data(self) -> dict[str, Any]:
+        """The number selected and the AUC on each side, and the catches, ready for JSON."""
+        sides = {"before": self.old, "after": self.new}
+        return {
+            "selected": {side: one.selected for side, one in sides.items()},
+            "auc": {side: one.auc and one.auc.to_dict() for side, one in sides.items()},
+            "attribute_use": self.use.value,
+            "over_capacity": self.new.over_capacity,
+        }
+
     def to_dict(self) -> dict[str, Any]:
         before, after = self.values
         return {
@@ -167,6 +185,7 @@ class Effect:
             "gaps": {criterion.value: change.to_dict() for criterion, change in self.changes.gaps.items()},
             "groups": [vars(group) for group in self.groups],
             "in_lottery": self.in_lottery,
+            **self.price_data(),
         }
 
 
@@ -180,6 +199,10 @@ class Comparison:
     baseline: Judged
     effects: tuple[Effect, ...]
     out_of_date: dict[str, str]
+
+    def between(self, old: int, new: int) -> Effect:
+        """From one candidate to another, by their positions, on the same people."""
+        return replace(self.effects[new], old=self.effects[old].new)
 
     @property
     def basis(self) -> str:
@@ -200,13 +223,13 @@ def compare(
     usable = [one for one in candidates if one.name not in stale]
     old, *new = judge(analysis.people, [baseline or analysis.baseline, *usable], analysis.standard)
     measure = measure_of(analysis)
-    return Comparison(old, tuple(Effect(old, one, measure) for one in new), stale)
+    return Comparison(old, tuple(Effect(old, one, measure, analysis) for one in new), stale)
 
 
 def effect_of(analysis: Analysis, candidate: Candidate, *, baseline: Candidate | None = None) -> Effect:
     """As `compare`, for one candidate. If it is out of date, its audit says so."""
     old, new = judge(analysis.people, [baseline or analysis.baseline, candidate], analysis.standard)
-    return Effect(old, new, measure_of(analysis))
+    return Effect(old, new, measure_of(analysis), analysis)
 
 
 def starting_point(analysis: Analysis) -> Candidate:
@@ -223,3 +246,10 @@ def measure_of(analysis: Analysis) -> Measure:
     return Measure.of(
         analysis.settings.costs, reference=None if labelled else starting_point(analysis).policy
     )
+
+
+def price_measure(analysis: Analysis) -> Measure:
+    """What a trade-off is drawn in: the people found while today's volume is kept, and otherwise the costs' measure."""
+    measure = measure_of(analysis)
+    has_positives = measure.reference is None and analysis.scoring.tally.totals[0, :, 1].any()
+    return FOUND if analysis.settings.keeps_volume and has_positives else measure

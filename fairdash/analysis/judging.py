@@ -24,10 +24,12 @@ from fairdash.data.splits import Split
 from fairdash.errors import InputError, counted, listed, without_flags
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controls
+from fairdash.metrics.curves import auc
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.rates import Estimate
 from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
-from fairdash.metrics.tally import Tally
+from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.models.corrected import Corrected
 from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
@@ -227,6 +229,27 @@ class Judged:
     def representative_rows(self) -> Dataset:
         """`rows`, unless only the selected have an outcome. Then all who got a decision, without outcomes."""
         return self.decided_rows if self.standard.selective_outcomes else self.rows
+
+    @cached_property
+    def selected(self) -> float:
+        """How many of everyone get a positive decision; under a lottery, on average."""
+        return float(self.scoring.everyone_tally.counts(self.candidate.policy).people[..., 1].sum())
+
+    @property
+    def over_capacity(self) -> float:
+        """How many more are selected than the capacity allows; 0 within it, or with none."""
+        capacity = self.sample.people.settings.costs.capacity
+        return 0.0 if capacity is None or self.selected < capacity + 0.5 else self.selected - capacity
+
+    @cached_property
+    def auc(self) -> Estimate | None:
+        """Of its scores over all groups. None without scores, or outcomes to judge them by."""
+        tally = self.tally
+        if not (self.candidate.has_scores and self.audit.has_usable_outcomes) or tally.decisions_only:
+            return None
+        if "auc" not in tally.memo:
+            tally.memo["auc"] = auc(*map(CumulativeCounts.pooled, zip(*tally.steps, strict=True)))
+        return tally.memo["auc"]
 
     @cached_property
     def out_of_date(self) -> str | None:

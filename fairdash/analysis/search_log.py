@@ -1,23 +1,10 @@
-"""What a search for alternatives is asked for, and the record of all that it tried. Both are plain data."""
+"""The record of all that a search for alternatives tried, as plain data."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fairdash.criteria import Criterion
-from fairdash.errors import InputError, listed
+from fairdash.goal import AttributeUse, Goal
 from fairdash.metrics.rates import Estimate
-
-
-class AttributeUse(StrEnum):
-    """What deciding about one person does with the protected attribute. Fitting may use it in any case."""
-
-    NEITHER = "neither"
-    INFERS = "infers"
-    READS = "reads"
-
-    @classmethod
-    def _missing_(cls, value: object) -> None:
-        raise InputError(f'There is no use of the attribute called "{value}". Choose among {listed(cls)}.')
 
 
 class Method(StrEnum):
@@ -30,44 +17,16 @@ class Method(StrEnum):
     CORRECTED = "correction"
     ADVERSARIAL = "adversarial"
     THRESHOLDS = "thresholds"
+    SINGLE_CUT_OFF = "single_cut_off"
     RIVAL = "rival"
-
-
-@dataclass(frozen=True, kw_only=True)
-class SearchGoal:
-    """For four fifths, `max_gap` is how far a ratio that it compares may fall below 1.
-
-    With `same_rate`, every alternative selects as many people as the system in use. Only alternatives whose
-    use of the attribute is among `allow` are tried.
-    """
-
-    criterion: Criterion
-    max_gap: float
-    same_rate: bool = False
-    allow: tuple[AttributeUse, ...] = tuple(AttributeUse)
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.max_gap < 1:
-            raise InputError(f"The allowed gap is {self.max_gap:g}. Give a share from 0 to 1, such as 0.02.")
-        Criterion.named(self.criterion, optimized_by="alternatives")
-        if not self.allow:
-            raise InputError(f"No kind of alternative is allowed. Allow one of {listed(AttributeUse)}.")
-
-    @property
-    def by_ratio(self) -> bool:
-        return self.criterion.definition.compared_by == "ratio"
-
-    @property
-    def rates_of(self) -> Criterion:
-        """The criterion that compares the same rates by their difference."""
-        return Criterion.DEMOGRAPHIC_PARITY if self.by_ratio else self.criterion
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tried:
     """One alternative. `meets` is about the validation people, and the figures after it about the held-out.
 
-    `gained` and `lost` count everyone.
+    `gained`, `lost`, `selected` and `over_capacity` count everyone. `found` is the true positive rate. Older
+    files lack it, `selected` and `auc`.
     """
 
     name: str
@@ -83,16 +42,21 @@ class Tried:
     selection_rate: float | None
     gained: float
     lost: float
+    found: Estimate | None = None
+    selected: float | None = None
+    over_capacity: float = 0.0
+    auc: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class SearchLog:
     """A search as it ended. `tried` begins with the system in use, and `basis` says who was held out.
 
-    `reference` names the chosen group that a search for four fifths compared with.
+    `reference` names the chosen group that a search for four fifths compared with. `gap_is_clear` says
+    whether the gap of the system in use was clearly above the aim, without which nothing else is chosen.
     """
 
-    goal: SearchGoal
+    goal: Goal
     protected: tuple[str, ...]
     baseline: str
     basis: str
@@ -101,3 +65,4 @@ class SearchLog:
     tried: tuple[Tried, ...]
     notes: tuple[str, ...] = ()
     reference: str | None = None
+    gap_is_clear: bool = True

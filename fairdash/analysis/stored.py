@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate, Column
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.analysis.search_log import Method, SearchLog, Tried
+from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 from fairdash.storage.analysis.candidate import StoredCandidate, StoredColumn, StoredKey
-from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch, StoredSearchGoal
+from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch
 from fairdash.storage.parts import StoredGoal
 
 
@@ -83,14 +84,8 @@ def _restored_column(stored: StoredColumn) -> Column:
 
 
 def stored_search(log: SearchLog) -> StoredSearch:
-    goal = log.goal
     return StoredSearch(
-        goal=StoredSearchGoal(
-            criterion=goal.criterion,
-            max_gap=goal.max_gap,
-            same_rate=goal.same_rate,
-            allow=tuple(use.value for use in goal.allow),
-        ),
+        goal=StoredGoal.of(log.goal),
         tried=tuple(map(_stored_alternative, log.tried)),
         protected=log.protected,
         baseline=log.baseline,
@@ -99,18 +94,13 @@ def stored_search(log: SearchLog) -> StoredSearch:
         met=log.met,
         notes=log.notes,
         reference=log.reference,
+        gap_is_clear=log.gap_is_clear,
     )
 
 
 def restored_search(stored: StoredSearch) -> SearchLog:
-    goal = stored.goal
     return SearchLog(
-        goal=SearchGoal(
-            criterion=goal.criterion,
-            max_gap=goal.max_gap,
-            same_rate=goal.same_rate,
-            allow=tuple(map(AttributeUse, goal.allow)),
-        ),
+        goal=stored.goal.restored(),
         tried=tuple(map(_restored_alternative, stored.tried)),
         protected=stored.protected,
         baseline=stored.baseline,
@@ -119,6 +109,7 @@ def restored_search(stored: StoredSearch) -> SearchLog:
         met=stored.met,
         notes=stored.notes,
         reference=stored.reference,
+        gap_is_clear=stored.gap_is_clear,
     )
 
 
@@ -133,10 +124,14 @@ def _stored_alternative(tried: Tried) -> StoredAlternative:
         selection_rate=tried.selection_rate,
         gained=tried.gained,
         lost=tried.lost,
+        selected=tried.selected,
+        over_capacity=tried.over_capacity,
+        auc=tried.auc,
         method=tried.method.value,
         use=tried.use.value,
         accuracy=StoredEstimate.of(tried.accuracy),
         gap=StoredEstimate.of(tried.gap),
+        found=StoredEstimate.of(tried.found) if tried.found else None,
     )
 
 
@@ -151,8 +146,12 @@ def _restored_alternative(stored: StoredAlternative) -> Tried:
         selection_rate=stored.selection_rate,
         gained=stored.gained,
         lost=stored.lost,
+        selected=stored.selected,
+        over_capacity=stored.over_capacity,
+        auc=stored.auc,
         method=Method(stored.method),
         use=AttributeUse(stored.use),
         accuracy=stored.accuracy.restored(),
         gap=stored.gap.restored(),
+        found=stored.found.restored() if stored.found else None,
     )

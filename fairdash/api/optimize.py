@@ -22,7 +22,9 @@ from fairdash.files import read_bytes
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.reports import comparison as words
+from fairdash.reports.price import named
 from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes, rules_table
 from fairdash.settings import Costs, Settings
 
@@ -73,6 +75,7 @@ class Optimized(Result):
     fit: Fit
     effect: Effect
     about: str
+    single_cut_off: Effect | None
 
     def plot(self) -> "go.Figure":
         """How many people in each group gain and lose."""
@@ -81,33 +84,38 @@ class Optimized(Result):
         return on_white(gains_and_losses(self.effect))
 
     def _gist(self) -> str:
-        criterion = self.fit.goal.aim.judged_by
+        criterion = self.fit.goal.aim.criterion
         found = (
-            words.gap_sentence(self.effect, criterion) if criterion else words.effect_sentence(self.effect)
+            words.change_sentence(self.effect, criterion) if criterion else words.effect_sentence(self.effect)
         )
         return f"{self.policy.name}. {found}"
 
     def parts(self) -> Iterator[Part]:
-        effect, criterion = self.effect, self.fit.goal.aim.judged_by
+        effect, criterion = self.effect, self.fit.goal.aim.criterion
         yield self.about
         yield f"Before: {effect.old.candidate.name}."
-        yield f"After: {self.policy.name}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
+        yield f"After: {named(effect)}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
         if criterion:
-            yield Finding(words.gap_sentence(effect, criterion))
-        yield words.effect_sentence(effect)
+            yield Finding(words.change_sentence(effect, criterion))
+            yield words.moves_sentence(effect)
+            yield words.single_cut_off_sentence(self.single_cut_off, criterion, self.fit.goal.max_gap)
+        else:
+            yield Finding(words.effect_sentence(effect))
         yield rules_table(self.after).merge(words.who_pays_table(effect), on="Group")
         yield from (words.changes_table(effect), Notes(self.after.warnings))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, ready for JSON. `fit` describes the people who fitted the policy."""
-        fit = self.fit
+        fit, single = self.fit, self.single_cut_off
         return {
             "policy": self.policy.to_dict(),
             "baseline": self.effect.old.candidate.name,
             "before": self.before.to_dict(),
             "after": self.after.to_dict(),
             "change": self.effect.to_dict(),
+            "single_cut_off": single and {"after": single.after.to_dict(), "change": single.to_dict()},
             "fit": {
+                "same_rate": fit.goal.same_rate,
                 "criterion": fit.goal.aim.value,
                 "max_gap": fit.goal.max_gap if fit.goal.aim.criterion else None,
                 "gap": fit.gap,
@@ -128,10 +136,13 @@ def optimize(
     capacity: float | None = None,
     floor: float | None = None,
     randomize: bool = False,
+    any_rate: bool = False,
     holdout: float | None = None,
     **options: Any,
 ) -> Optimized:
     """Find the thresholds, one for each group, that cost the least while keeping a gap within `max_gap`.
+
+    They select as many people as the system in use, unless `cost_ratio`, `capacity` or `any_rate` is given.
 
     Parameters
     ----------
@@ -142,13 +153,15 @@ def optimize(
     max_gap
         The allowed gap; by default half the tolerance, and 1 - `min_ratio` for four fifths.
     cost_ratio
-        The cost of a false positive over that of a false negative (default: 1).
+        The cost of a false positive over that of a false negative.
     capacity
         At most so many of all the people are selected.
     floor
         In every group, at least this share of those who merit the beneficial decision get it.
     randomize
         Allow a lottery among thresholds.
+    any_rate
+        Let the number selected change, with both errors costing the same.
     holdout
         The share of the people who play no part in the fit and judge it (default: 0.5). With 0, all do both.
 
@@ -172,7 +185,7 @@ def optimize(
         raise InputError(f'There is no criterion "{criterion}". Choose {listed(Aim)}.')
     analysis = analysis_of(frame, partial(for_optimizing, holdout=holdout), **options)
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
-    return optimized(analysis, Aim(criterion), floor=floor, randomize=randomize, **asked)
+    return optimized(analysis, Aim(criterion), floor=floor, randomize=randomize, any_rate=any_rate, **asked)
 
 
 def for_optimizing(settings: Settings, *, holdout: float | None) -> Settings:
@@ -199,6 +212,7 @@ def optimized(
     capacity: float | None,
     floor: float | None,
     randomize: bool,
+    any_rate: bool,
 ) -> Optimized:
     """Fit on an analysis. Whatever is None is taken from its settings."""
     costs = analysis.settings.costs
@@ -208,15 +222,18 @@ def optimized(
         costs = Costs(false_positive_cost=cost_ratio, capacity=costs.capacity)
     if capacity is not None:
         costs = replace(costs, capacity=capacity)
-    analysis = _with_baseline(analysis.with_settings(costs=costs))
+    limits = analysis.settings.limits
+    if any_rate or cost_ratio is not None:
+        limits = replace(limits, any_rate=True)
+    analysis = _with_baseline(analysis.with_settings(costs=costs, limits=limits))
     given = {"max_gap": max_gap, "floor": floor, "randomize": randomize or None}
-    goal = analysis.settings.limits.goal(aim, analysis.settings.tolerance, analysis.settings.min_ratio)
+    goal = analysis.settings.goal(aim)
     optimizer = Optimizer.of(analysis)
     fit = optimizer.fit(replace(goal, **{name: value for name, value in given.items() if value is not None}))  # type: ignore[arg-type]
     fitted = analysis.trying(fit.candidate(analysis))
     effect = effect_of(analysis, fitted.current)
     notes = (
-        *fit_notes(fit, optimizer.measure),
+        *fit_notes(fit),
         *words.effect_cautions(effect),
         *policy_notes(fitted),
         *effect.after.notes,
@@ -225,7 +242,10 @@ def optimized(
     )
     before = Audited.showing(effect.before, effect.old.candidate)
     after = Audited.showing(replace(effect.after, notes=notes), effect.candidate)
-    return Optimized(Thresholds.showing(PolicyFile.of(fitted)), before, after, fit, effect, about(analysis))
+    single = moved_cut_off_effect(analysis, optimizer, fit.goal)
+    return Optimized(
+        Thresholds.showing(PolicyFile.of(fitted)), before, after, fit, effect, about(analysis), single
+    )
 
 
 def load_policy(path: str | os.PathLike[str]) -> Thresholds:

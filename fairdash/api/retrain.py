@@ -1,47 +1,42 @@
 """`fairdash.retrain`."""
 
-import json
-import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.comparison import Effect
 from fairdash.analysis.setup.defaults import for_training
-from fairdash.api.alternatives import decided
 from fairdash.api.audit import Audited
 from fairdash.api.opening import analysis_of, require_rows
-from fairdash.api.request import RESULT_FILES
-from fairdash.api.results import Finding, Notes, Part, Result, on_white, unused
+from fairdash.api.remedied import Remedied, usual_goal
+from fairdash.api.results import Finding, Notes, Part, on_white
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
-from fairdash.files import write_atomically, write_together
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
-from fairdash.mitigation.adversarial import retraining
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.task import Task, network_threshold
-from fairdash.mitigation.decider import Decider
+from fairdash.mitigation.remedies import retraining
+from fairdash.mitigation.remedies.retraining import Task, network_threshold
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.notes import with_flags
 from fairdash.reports import retrain as words
-from fairdash.reports.comparison import changes_table, effect_sentence, predictions_table, who_pays_table
-from fairdash.reports.sheets import to_csv
-from fairdash.storage.models import model_to_bytes
+from fairdash.reports.comparison import (
+    changes_table,
+    moves_sentence,
+    who_pays_table,
+)
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Retrained(Result):
-    """`baseline`, `before` and `after` audit the system in use, a plain network and the one picked."""
-
-    result: Retraining
-    notes: tuple[str, ...] = ()
+class Retrained(Remedied[Retraining]):
+    """A retrain's result. `baseline`, `before` and `after` audit the system in use, a plain network and the choice."""
 
     @classmethod
     def of(
@@ -50,6 +45,7 @@ class Retrained(Result):
         criterion: Criterion,
         *,
         max_gap: float | None,
+        any_rate: bool,
         strength: float | Sequence[float] | None,
         steps: int | None,
         adversary_rows: int | None,
@@ -57,10 +53,15 @@ class Retrained(Result):
         adversary_outcomes: str | None,
         progress: Progress = silent,
     ) -> "Retrained":
+        """Raises InputError if the best network collapsed or diverged."""
+        goal = usual_goal(analysis, criterion)
+        goal = replace(
+            goal,
+            max_gap=goal.max_gap if max_gap is None else max_gap,
+            same_rate=goal.same_rate and not any_rate,
+        )
         strengths = (strength,) if isinstance(strength, int | float) else () if strength is None else strength
         recipe = Recipe(
-            criterion=criterion,
-            max_gap=analysis.settings.tolerance / 2 if max_gap is None else max_gap,
             strengths=tuple(strengths) or Recipe.strengths,
             steps=Recipe.steps if steps is None else steps,
             threshold=network_threshold(analysis),
@@ -68,8 +69,12 @@ class Retrained(Result):
             balanced=not unbalanced,
             outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
         )
-        trained = retraining.retrain(Task.of(analysis), recipe, progress=progress)
-        return cls(Retraining.of(trained, analysis), unused(analysis))
+        result = Retraining.of_run(
+            retraining.retrain(Task.of(analysis), goal, recipe, progress=progress), analysis
+        )
+        if not result.trial.sound:
+            raise InputError(words.refusal(result))
+        return cls(result)
 
     @cached_property
     def baseline(self) -> Audited:
@@ -77,49 +82,25 @@ class Retrained(Result):
 
     @cached_property
     def before(self) -> Audited:
-        return Audited.showing(self.result.against_plain.before, self.result.against_plain.old.candidate)
+        return Audited.showing(self._before_and_after.before, self._before_and_after.old.candidate)
 
     @cached_property
     def after(self) -> Audited:
-        return Audited.showing(self.result.against_plain.after, self.result.candidate)
+        return Audited.showing(self.result.effect.after, self.result.chosen)
 
     @property
-    def met(self) -> bool:
-        return self.result.within_allowed_gap
+    def _before_and_after(self) -> Effect:
+        return self.result.plain_to_chosen
 
-    @cached_property
-    def warnings(self) -> tuple[str, ...]:
-        return with_flags((*words.cautions(self.result), *self.notes))
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `fairdash retrain --json` prints."""
-        return self.result.to_dict() | {"warnings": list(self.warnings)}
+    def _cautions(self) -> tuple[str, ...]:
+        return words.cautions(self.result)
 
     def to_frame(self) -> pd.DataFrame:
-        """Each strength's accuracy and gap on the validation rows."""
+        """Each strength's gap and price on the validation rows."""
         return pd.DataFrame(self.result.to_dict()["curve"])
 
-    def score(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Each new row's `score` and `decision` under the network picked."""
-        return decided(Decider.of(self.result.analysis, self.result.candidate), frame)
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the network picked, for `fairdash.score`. It holds no code."""
-        write_atomically(path, model_to_bytes(self.result.trial.checkpoint.network))
-
-    def write(self, folder: str | os.PathLike[str]) -> None:
-        """Write the predictions, the figures and the network, as `--output` does."""
-        result, (predictions, figures, model) = self.result, (Path(folder, name) for name in RESULT_FILES)
-        write_together(
-            {
-                predictions: to_csv(predictions_table(result.against_plain, result.analysis.settings.count)),
-                figures: json.dumps(self.to_dict(), indent=2),
-                model: model_to_bytes(result.trial.checkpoint.network),
-            }
-        )
-
     def plot(self) -> "go.Figure":
-        """Each strength's accuracy against its gap."""
+        """Each strength's price against its gap."""
         from fairdash.charts.retrain import trade_off
 
         return on_white(trade_off(self.result))
@@ -128,10 +109,12 @@ class Retrained(Result):
         return words.headline(self.result)
 
     def parts(self) -> Iterator[Part]:
-        result = self.result
-        yield from (Finding(self._gist()), words.how_it_was_judged(result))
-        yield changes_table(result.effect, sound=result.trial.sound)
-        yield from (effect_sentence(result.effect), who_pays_table(result.effect))
+        result, effect = self.result, self.result.network_effect
+        yield Finding(self._gist())
+        if self.kept:
+            yield words.network_sentence(result)
+        yield from (words.how_it_was_judged(result), changes_table(effect))
+        yield from (moves_sentence(effect), who_pays_table(effect), words.simplest_sentence(result))
         yield from (words.plain_sentence(result), words.plain_table(result))
         yield from (words.leakage_sentence(result), words.leakage_table(result))
         yield from (words.curve_table(result), words.methods_table(result))
@@ -144,6 +127,7 @@ def retrain(
     *,
     criterion: str,
     max_gap: float | None = None,
+    any_rate: bool = False,
     strength: float | Sequence[float] | None = None,
     steps: int | None = None,
     adversary_rows: int | None = None,
@@ -153,14 +137,18 @@ def retrain(
 ) -> Retrained:
     """Train a new network on the features, against an adversary that tries to tell the group.
 
+    The system in use stays unless its gap is clearly above the aim, and the network clearly narrows it.
+
     Parameters
     ----------
     frame
         A pandas frame with the features, the outcome and the protected attribute.
     criterion
-        The gap to reduce: "demographic_parity", "equal_opportunity" or "equalized_odds".
+        The gap to reduce: "demographic_parity", "equal_opportunity", "equalized_odds" or "four_fifths".
     max_gap
-        The allowed gap; by default half the tolerance.
+        The allowed gap; by default half the tolerance, and 1 - `min_ratio` for four fifths.
+    any_rate
+        Let the number selected differ from today's.
     strength
         The adversary's strengths to try.
     steps
@@ -175,7 +163,7 @@ def retrain(
     Returns
     -------
     Retrained
-        With `.baseline`, `.before`, `.after`, `.met`, `.warnings`, `.to_frame()`, `.to_dict()`, `.plot()`,
+        With `.baseline`, `.before`, `.after`, `.kept`, `.met`, `.warnings`, `.to_frame()`, `.to_dict()`, `.plot()`,
         `.score(frame)`, `.save(path)` and `.write(folder)`.
 
     Examples
@@ -188,12 +176,13 @@ def retrain(
     >>> result.score(people).columns.tolist()
     ['score', 'decision']
     """
-    aim = Criterion.named(criterion, optimized_by="retraining")
+    aim = Criterion.named(criterion, purpose="retraining")
     require_rows("Retraining", frame)
     return Retrained.of(
         analysis_of(frame, for_training, **options),
         aim,
         max_gap=max_gap,
+        any_rate=any_rate,
         strength=strength,
         steps=steps,
         adversary_rows=adversary_rows,

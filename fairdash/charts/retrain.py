@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
+from fairdash.charts.alternatives import price_axis
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
 from fairdash.mitigation.adversarial.probes import Portrait
-from fairdash.mitigation.adversarial.result import Retraining
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import Moment
+from fairdash.mitigation.remedies.retraining_result import Retraining
 
 # Violet is no early group's colour, so strengths are not mistaken for groups.
 _VIOLETS = ("rgb(205,190,240)", "rgb(115,60,200)")
@@ -54,12 +55,13 @@ def learning_curves(history: Sequence[Moment], trace: str) -> go.Figure:
 
 
 def trade_off(result: Retraining) -> go.Figure:
-    """Each strength's accuracy against its gap on validation rows. Points are in the order of the trials."""
+    """Each strength's price against its gap on validation rows. Points are in the order of the trials."""
     checkpoints = result.run.sweep.checkpoints
     measures = [checkpoint.validation for checkpoint in checkpoints]
+    goal = result.goal
     chart = figure(
-        x=f"{result.recipe.criterion.words.capitalize()} gap on validation rows, in points",
-        y="Accuracy on validation rows",
+        x=f"{goal.rates_of.words.capitalize()} gap on validation rows, in points",
+        y=price_axis(result.analysis.standard.words, same_rate=goal.same_rate)[1],
         height=340,
         showlegend=False,
         dragmode=False,
@@ -68,7 +70,7 @@ def trade_off(result: Retraining) -> go.Figure:
     picked = [place == result.picked for place in range(len(checkpoints))]
     chart.add_scatter(
         x=[100 * m.gap for m in measures],
-        y=[m.accuracy for m in measures],
+        y=[m.found if goal.same_rate else m.accuracy for m in measures],
         mode="lines+markers+text",
         text=[f"{c.strength:g}" if c.strength else "none" for c in checkpoints],
         textposition="top center",
@@ -85,19 +87,22 @@ def trade_off(result: Retraining) -> go.Figure:
         },
         unselected={"marker": {"opacity": 1}},
         customdata=[(100 * m.margin, m.health.value) for m in measures],
-        hovertemplate="Strength: %{text} (%{customdata[1]})<br>Accuracy %{y:.1%}<br>"
+        hovertemplate="Strength: %{text} (%{customdata[1]})<br>%{y:.1%}<br>"
         "Gap %{x:.1f} points, give or take %{customdata[0]:.1f}<extra></extra>",
     )
-    chart.add_vline(100 * result.recipe.max_gap, line={"color": NEUTRAL, "dash": "dot"})
+    chart.update_yaxes(tickformat=".1%").update_xaxes(rangemode="tozero")
+    if goal.by_ratio:
+        return chart
+    chart.add_vline(100 * goal.max_gap, line={"color": NEUTRAL, "dash": "dot"})
     chart.add_annotation(
-        x=100 * result.recipe.max_gap,
+        x=100 * goal.max_gap,
         y=1,
         yref="paper",
         yanchor="bottom",
         text="allowed gap",
         showarrow=False,
     )
-    return chart.update_yaxes(tickformat=".1%").update_xaxes(rangemode="tozero")
+    return chart
 
 
 def representation(portrait: Portrait, names: Sequence[str], shown: Sequence[int]) -> go.Figure:

@@ -26,7 +26,9 @@ def command(
     same_rate: Annotated[
         bool | None,
         typer.Option(
-            "--same-rate/--any-rate", help="Keep today's share of positive decisions.", show_default=False
+            "--same-rate/--any-rate",
+            help="Select as many as today (the default), or not.",
+            show_default=False,
         ),
     ] = None,
     allow: Annotated[
@@ -34,6 +36,9 @@ def command(
         typer.Option(
             metavar="neither|infers|reads", help="Try only what does this with the attribute; repeat it."
         ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None, typer.Option(metavar="COL", help="A feature that no refit may drop; repeat it.")
     ] = None,
     rival: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Another model; repeat it.")
@@ -43,20 +48,24 @@ def command(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Search for the most accurate alternative that meets a gap without reading the protected attribute."""
-    from fairdash.api.alternatives import Found, goal_of, with_rivals
+    """Search for the best alternative that meets a gap without reading the protected attribute."""
+    from fairdash.api.alternatives import Found, with_rivals
+    from fairdash.api.remedied import search_goal
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, print_warnings, progress_bar
+    from fairdash.mitigation.remedies.result import find_alternatives
     from fairdash.storage.models import load_model
 
-    wanted = Criterion.named(criterion, optimized_by="alternatives")
+    wanted = Criterion.named(criterion, purpose="alternatives")
     if output is not None:
         check_folder(output, *request.inputs, request.config, *(rival or ()))
     rivals = [load_model(path, trust=request.trust) for path in rival or ()]
     analysis = with_rivals(open_analysis(request), rivals)
-    goal = goal_of(analysis, wanted, max_gap, same_rate, allow or None)
+    goal = search_goal(
+        analysis, wanted, max_gap=max_gap, same_rate=same_rate, allow=allow or None, keep=keep or None
+    )
     with progress_bar() as progress:
-        found = Found.of(analysis, goal, progress=progress)
+        found = Found(find_alternatives(analysis, goal, progress=progress))
     if output is not None:
         print_warnings(found.write(output))
     print_result(found, as_json=as_json)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fairdash.cli.options import Json, Request, with_request
+from fairdash.cli.options import AnyRate, Json, Request, with_request
 from fairdash.files import check_output
 from fairdash.goal import Aim
 
@@ -27,7 +27,7 @@ def command(
     ] = None,
     cost_ratio: Annotated[
         float | None,
-        typer.Option(metavar="R", help="A false positive's cost over a false negative's (default: 1)."),
+        typer.Option(metavar="R", help="A false positive's cost over a false negative's."),
     ] = None,
     capacity: Annotated[float | None, typer.Option(metavar="N", help="Select at most N people.")] = None,
     floor: Annotated[
@@ -37,6 +37,7 @@ def command(
         ),
     ] = None,
     randomize: Annotated[bool, typer.Option("--randomize", help="Allow a lottery among thresholds.")] = False,
+    any_rate: AnyRate = False,
     holdout: Annotated[
         float | None,
         typer.Option(metavar="FRACTION", help="The share kept out of the fit to judge it (default: 0.5)."),
@@ -56,7 +57,7 @@ def command(
         check_output(output, *request.inputs, request.config)
     analysis = open_analysis(request, partial(for_optimizing, holdout=holdout))
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
-    result = optimized(analysis, criterion, floor=floor, randomize=randomize, **asked)
+    result = optimized(analysis, criterion, floor=floor, randomize=randomize, any_rate=any_rate, **asked)
     if output is not None:
         _write(output, result, analysis)
     print_result(result, as_json=as_json)

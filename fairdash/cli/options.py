@@ -16,6 +16,7 @@ from fairdash.settings import OPTIONS
 
 CHANGE = "change"
 """The gate that watches the periods."""
+AnyRate = Annotated[bool, typer.Option("--any-rate", help="Let the number selected differ from today's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fairdash.cli.deciding import check_folder
-from fairdash.cli.options import Json, Request, with_request
+from fairdash.cli.options import AnyRate, Json, Request, with_request
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.settings import Criterion
 
@@ -19,11 +19,15 @@ def _expert(text: str, metavar: str | None = None, *names: str) -> Any:
 def command(
     request: Request,
     criterion: Annotated[
-        str, typer.Option(metavar="CRITERION", help=f"The gap to reduce: {', '.join(CORE_CRITERIA)}.")
+        str,
+        typer.Option(
+            metavar="CRITERION", help=f"The gap to reduce: {', '.join(CORE_CRITERIA)} or four_fifths."
+        ),
     ],
     max_gap: Annotated[
         float | None, typer.Option(metavar="G", help="The allowed gap (default: half the tolerance).")
     ] = None,
+    any_rate: AnyRate = False,
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the model, predictions and results here.")
     ] = None,
@@ -40,9 +44,9 @@ def command(
     from fairdash.analysis.setup.defaults import for_training
     from fairdash.api.retrain import Retrained
     from fairdash.cli.opening import open_analysis
-    from fairdash.cli.output import print_result, progress_bar
+    from fairdash.cli.output import print_result, print_warnings, progress_bar
 
-    aim = Criterion.named(criterion, optimized_by="retraining")
+    aim = Criterion.named(criterion, purpose="retraining")
     if output is not None:
         check_folder(output, *request.inputs, request.config)
     analysis = open_analysis(request, for_training)
@@ -51,6 +55,7 @@ def command(
             analysis,
             aim,
             max_gap=max_gap,
+            any_rate=any_rate,
             strength=strength,
             steps=steps,
             adversary_rows=adversary_rows,
@@ -59,5 +64,5 @@ def command(
             progress=progress,
         )
     if output is not None:
-        result.write(output)
+        print_warnings(result.write(output))
     print_result(result, as_json=as_json)

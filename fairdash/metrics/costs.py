@@ -27,11 +27,13 @@ class Measure:
 
     It is accuracy where both errors cost the same and right decisions earn nothing, and otherwise profit.
     Without the outcomes to judge by, it is agreement with the decisions of the `reference` policy.
+    With `of_positives` the average is over the people who have the outcome.
     """
 
     name: str
     worth: np.ndarray
     reference: Policy | None = None
+    of_positives: bool = False
 
     @classmethod
     def of(cls, costs: Costs, *, reference: Policy | None = None) -> "Measure":
@@ -72,7 +74,16 @@ class Measure:
 
     def value(self, tally: Tally, policy: Policy) -> float:
         weight = self.outcomes(tally).counts(policy).weight.sum(axis=0)
-        return float(100 * (weight * self.worth).sum() / weight.sum())
+        return self.of_cells(weight)
+
+    def of_cells(self, weight: np.ndarray) -> float:
+        """From the weight of the people with each outcome and decision. It is NaN if there are none."""
+        total = weight[1].sum() if self.of_positives else weight.sum()
+        return float(100 * (weight * self.worth).sum() / total) if total else np.nan
+
+
+FOUND = Measure("Found", np.array([[0.0, 0.0], [0.0, 1.0]]), of_positives=True)
+"""How many of 100 people with the outcome are selected. At a fixed volume, more of them is better under any costs."""
 
 
 def _divided(steps: CumulativeCounts, threshold: float) -> tuple[CumulativeCounts, CumulativeCounts]:

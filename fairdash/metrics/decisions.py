@@ -8,7 +8,7 @@ import pandas as pd
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.outcomes import Outcome
-from fairdash.metrics.tally import Tally, rules_for
+from fairdash.metrics.tally import CumulativeCounts, Tally, rules_for
 from fairdash.policy import Policy
 
 
@@ -109,9 +109,11 @@ def paired_cells(tally: Tally, before: Policy, after: Policy) -> Paired:
     return Paired(data, people, was, now)
 
 
-def threshold_selecting(tally: Tally, share: float) -> float:
+def threshold_selecting(people: CumulativeCounts, share: float) -> float:
     """The threshold that selects most nearly this share of the people, without splitting a tie."""
-    everyone = tally.everyone
-    return float(
-        np.r_[everyone.scores, np.inf][np.abs(everyone.weight / everyone.weight[0] - share).argmin()]
-    )
+    return float(np.r_[people.scores, np.inf][np.abs(people.weight / people.weight[0] - share).argmin()])
+
+
+def score_selecting(scores: np.ndarray, mass: np.ndarray, share: float) -> float:
+    """As `threshold_selecting`, for rows. It is one of their scores, so somebody is selected."""
+    return min(threshold_selecting(CumulativeCounts.of(scores, mass), share), float(scores.max()))

@@ -37,12 +37,15 @@ class Change(Estimate):
 
 @dataclass(frozen=True)
 class Changes:
+    """Of accuracy, of the share `found` among the people with the outcome, and of each gap."""
+
     accuracy: Change
+    found: Change
     gaps: dict[Criterion, Change]
 
     def to_dict(self) -> dict[str, Any]:
         gaps = {criterion.value: change.to_dict() for criterion, change in self.gaps.items()}
-        return {"accuracy": self.accuracy.to_dict(), **gaps}
+        return {"accuracy": self.accuracy.to_dict(), "true_positive_rate": self.found.to_dict(), **gaps}
 
 
 _UNDEFINED = Change(None, None, None, Word.UNDEFINED)
@@ -96,11 +99,13 @@ def paired_changes(
     decisions = np.array([before, after], dtype=np.float64)
     everyone = np.ones(len(data), dtype=bool)
     among = {"selection_rate": everyone}
-    accuracy = _UNDEFINED
+    accuracy = found = _UNDEFINED
     if data.labels is not None:
         among |= {"true_positive_rate": data.labels, "false_positive_rate": ~data.labels}
         right = np.where(data.labels, decisions, 1 - decisions)
         accuracy = _rate_change(_paired(data, right, np.zeros(len(data), dtype=int), everyone))
+        if data.labels.any():
+            found = _rate_change(_paired(data, decisions, np.zeros(len(data), dtype=int), data.labels))
     rates = {name: _paired(data, decisions, data.groups.codes, rows) for name, rows in among.items()}
     gaps = {}
     for criterion in CORE_CRITERIA:
@@ -112,7 +117,7 @@ def paired_changes(
             gaps[criterion] = _gap_change(
                 [rates[name].among(groups[name]) for name in names if name in groups]
             )
-    return Changes(accuracy, gaps)
+    return Changes(accuracy, found, gaps)
 
 
 def _paired(data: Dataset, values: np.ndarray, codes: np.ndarray, rows: np.ndarray) -> _PairedRates:

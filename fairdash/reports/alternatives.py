@@ -4,20 +4,23 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from fairdash.analysis.comparison import Comparison, Effect
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.analysis.comparison import Comparison
+from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.criteria import Criterion, ratio_name
+from fairdash.data.wording import Phrases
 from fairdash.errors import counted, listed
+from fairdash.goal import AttributeUse, Goal
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
-from fairdash.mitigation.remedies.result import Alternatives
+from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.notes import Kind, Note, by_severity
+from fairdash.reports import price
 from fairdash.reports.comparison import (
-    accuracy_sentence,
     basis_sentence,
+    change_sentence,
     effect_cautions,
-    gap_sentence,
+    single_cut_off_sentence,
     worsened_sentence,
 )
 from fairdash.reports.figures import UNDEFINED, points, rate_text, ratio_text
@@ -31,12 +34,6 @@ USES_NOTE = (
     "To decide, an alternative either reads the protected attribute, infers it from the features on purpose, "
     "or does neither."
 )
-_USE_SENTENCES = {
-    AttributeUse.NEITHER: "It neither reads nor infers {}, though its features may still go with the group.",
-    AttributeUse.INFERS: "It does not read {}, but infers it from the features on purpose, which a lawyer may "
-    "treat as using it.",
-    AttributeUse.READS: "It reads {} to decide, which the law bars in some settings.",
-}
 METHODS = {
     Method.OWN: "The system in use, as it is.",
     Method.STAND_IN: "A new model that stands in for yours, which cannot be refitted.",
@@ -47,12 +44,9 @@ METHODS = {
     Method.CORRECTED: "The scores, moved up or down by a guess of each person's group.",
     Method.ADVERSARIAL: "A new network, trained against an adversary that tries to tell the group.",
     Method.THRESHOLDS: "The same scores, with a threshold for each group.",
+    Method.SINGLE_CUT_OFF: "The same scores, with the one threshold moved. That changes how many are selected.",
     Method.RIVAL: "A model, column or rule that you brought or pinned.",
 }
-
-
-def use_sentence(use: AttributeUse, protected: tuple[str, ...]) -> str:
-    return _USE_SENTENCES[use].format(listed(protected))
 
 
 def aim(log: SearchLog) -> str:
@@ -63,49 +57,71 @@ def aim(log: SearchLog) -> str:
     return f"a gap in {goal.criterion.words} within {100 * goal.max_gap:g} points"
 
 
-def _figure(goal: SearchGoal, gap: float | None) -> str:
+def _figure(goal: Goal, gap: float | None) -> str:
     return f"{1 - gap:.3f}" if goal.by_ratio and gap is not None else points(gap)
 
 
-def change_sentence(effect: Effect, criterion: Criterion) -> str:
-    """What a candidate does to the gap and, where outcomes are known, to accuracy."""
-    if not effect.gained and not effect.lost:
-        return "Nobody's decision changes."
-    accuracy = f" {accuracy_sentence(effect)}" if effect.weighs_outcomes else ""
-    return gap_sentence(effect, criterion) + accuracy
-
-
-def headline(result: Alternatives) -> str:
-    effect, criterion = result.effect, result.goal.criterion
-    name, adopted = f"“{result.chosen.name}”", result.analysis.baseline
-    if not adopted.decides_as(result.candidates[0]):
-        return f"“{adopted.name}” is now the system in use. Search again to start from it."
+def headline(result: RemedyResult) -> str:
+    criterion = result.goal.criterion
+    if result.adopted:
+        return adopted_sentence(result)
     if not result.search.chosen:
-        return f"Nothing better was found. {_why_unchanged(result.log)}"
+        return why_kept(result.log)
+    name, change = price.named(result.effect), change_sentence(result.effect, criterion)
     if not result.search.fitted[result.search.chosen].validated.meets:
-        return f"Nothing met the aim, and {name} came closest. {change_sentence(effect, criterion)}"
-    return f"The search chose {name}. {change_sentence(effect, criterion)}"
+        return f"Nothing met the aim, and {name} came closest. {change}"
+    return f"The search chose {name}. {change}"
 
 
-def _why_unchanged(log: SearchLog) -> str:
-    if log.tried[0].meets:
-        return "The system in use meets the aim on validation, and nothing that meets it is clearly more accurate."
-    return "Nothing that could be chosen came clearly closer to the aim than the system in use."
+def adopted_sentence(result: RemedyResult) -> str:
+    """The before and after of the candidate that has since become the system in use."""
+    effect = next(
+        one for one in result.comparison.effects if one.candidate.decides_as(result.analysis.baseline)
+    )
+    change = change_sentence(effect, result.goal.criterion, before="the former system")
+    return f"{price.named(effect)} is now the system in use. {change}"
+
+
+def why_kept(log: SearchLog) -> str:
+    """Why the system in use stays."""
+    if log.tried[0].validation_gap <= log.goal.max_gap:
+        return "The system in use stays: on the training people, it is already within the aim."
+    if not log.gap_is_clear:
+        return (
+            "The system in use stays: there are too few people to improve on it. Its gap is not clearly above the "
+            "aim, and chasing what may be chance could widen the gap for new people."
+        )
+    return "The system in use stays: nothing that could be chosen clearly narrows its gap."
+
+
+def beside_the_choice(result: RemedyResult) -> Iterator[str]:
+    """The best that does without the attribute, unless the choice does, and the simplest remedy."""
+    goal, blind = result.goal, result.search.best_blind
+    if blind is not None and result.search.chosen and result.effect.use != AttributeUse.NEITHER:
+        effect = result.comparison.effects[blind]
+        yield (
+            f"The best that neither reads nor infers {listed(result.log.protected)} is {price.named(effect)}. "
+            f"{change_sentence(effect, goal.criterion)}"
+        )
+    if simplest := single_cut_off_sentence(result.single_cut_off, goal.criterion, goal.max_gap):
+        yield simplest
 
 
 def outcome_sentence(log: SearchLog, *, held_out_figures: bool = True) -> str:
     """Whether the aim was met, and on whom."""
     chosen = next(one for one in log.tried if one.name == log.chosen)
-    start = f"The aim was {aim(log)}{', selecting as many people as today' * log.goal.same_rate}."
+    volume = ", selecting as many people as today" if log.goal.same_rate else ""
+    keeping = f" No refit dropped {listed(log.goal.keep)}." if log.goal.keep else ""
+    start = f"The aim was {aim(log)}{volume}.{keeping}"
     if log.met:
-        return f"{start} It is met on the validation people and, as measured, on the held-out people."
+        return f"{start} The aim is met on the validation people and, as measured, on the held-out people."
     if chosen.meets:
         figure = f": {_gap_cell(log.goal, chosen.gap)}" if held_out_figures else ""
-        return f"{start} It is met on the validation people, but not on the held-out people{figure}."
-    return f"{start} It is not met on the validation people, once their noise is allowed for."
+        return f"{start} The aim is met on the validation people, but not on the held-out people{figure}."
+    return f"{start} The aim is not met on the validation people, once their noise is allowed for."
 
 
-def how_it_was_judged(result: Alternatives) -> str:
+def how_it_was_judged(result: RemedyResult) -> str:
     return f"{outcome_sentence(result.log)} {basis_sentence(result.effect)}"
 
 
@@ -131,24 +147,24 @@ def _what_is_better(comparison: Comparison, criterion: Criterion) -> str:
             comparison.effects,
             key=lambda effect: 1 if (gap := effect.after.criteria[criterion].gap) is None else gap,
         )
-        return f"“{best.candidate.name}” has the highest ratio of the options. {change_sentence(best, criterion)}"
+        return f"{price.named(best)} has the highest ratio of the options. {change_sentence(best, criterion)}"
     changes = {effect: effect.changes.gaps[criterion] for effect in comparison.effects}
     if all(change.word == Word.UNDEFINED for change in changes.values()):
         return f"The gap in {criterion.words} is undefined for these people, so it cannot be compared."
     if narrower := [effect for effect, change in changes.items() if change.word == Word.BETTER]:
         best = min(narrower, key=lambda effect: changes[effect].value or 0)
-        return f"“{best.candidate.name}” narrows the gap most. {change_sentence(best, criterion)}"
+        return f"{price.named(best)} narrows the gap most. {change_sentence(best, criterion)}"
     surer = [effect.candidate.name for effect in changes if effect.changes.accuracy.word == Word.BETTER]
     also = f" Clearly more accurate: {listed(surer)}." if surer else ""
     return f"Nothing here has a clearly smaller gap in {criterion.words} than the system in use.{also}"
 
 
-def cautions(result: Alternatives) -> tuple[str, ...]:
+def cautions(result: RemedyResult) -> tuple[str, ...]:
     """What the pick costs, what may mislead, and what was not tried; the weightiest first."""
     return (*_cautions(result), *by_severity(_limits(result)))
 
 
-def _cautions(result: Alternatives) -> Iterator[str]:
+def _cautions(result: RemedyResult) -> Iterator[str]:
     yield from filter(None, [worsened_sentence(result.effect)])
     yield from effect_cautions(result.effect)
     yield from _runner_up(result.log.tried, result.search.chosen)
@@ -161,16 +177,13 @@ def _cautions(result: Alternatives) -> Iterator[str]:
 
 
 def _runner_up(tried: Sequence[Tried], place: int) -> Iterator[str]:
-    """What meets the aim with less use of the attribute than the pick, or else meets it only by reading it."""
-    chosen, meeting = tried[place], [one for one in tried if one.meets]
-    blind = [one.name for one in meeting if one.use == AttributeUse.NEITHER]
-    if blind and chosen.use != AttributeUse.NEITHER:
-        yield f"Without inferring the attribute, the aim is also met on validation by: {'; '.join(blind)}."
-    elif meeting and not chosen.meets:
-        yield f"The aim is met on validation only by reading the attribute: {'; '.join(one.name for one in meeting)}."
+    """What meets the aim where the pick does not, but only by reading the attribute."""
+    meeting = [one.name for one in tried if one.meets and one.use == AttributeUse.READS]
+    if place and meeting and not tried[place].meets:
+        yield f"The aim is met on validation by reading the attribute: {'; '.join(meeting)}."
 
 
-def _limits(result: Alternatives) -> Iterator[str]:
+def _limits(result: RemedyResult) -> Iterator[str]:
     analysis = result.analysis
     yield from result.search.notes
     if result.candidates[0].model is None:
@@ -183,7 +196,7 @@ def _limits(result: Alternatives) -> Iterator[str]:
         )
 
 
-def _gap_cell(goal: SearchGoal, gap: Estimate) -> str:
+def _gap_cell(goal: Goal, gap: Estimate) -> str:
     if gap.value is None or gap.low is None or gap.high is None:
         return UNDEFINED
     if goal.by_ratio:
@@ -191,10 +204,19 @@ def _gap_cell(goal: SearchGoal, gap: Estimate) -> str:
     return f"{points(gap.value)} ({100 * gap.low:.1f} to {100 * gap.high:.1f})"
 
 
+def _chosen_name(log: SearchLog) -> str:
+    chosen = next(one for one in log.tried if one.name == log.chosen)
+    return price.with_catches(chosen.name, chosen.use, log.protected, chosen.over_capacity)
+
+
 def searches_sentence(searches: Sequence[SearchLog]) -> str:
     """How much was tried, and how the last search ended."""
     last, tried = searches[-1], sum(len(log.tried) - 1 for log in searches)
-    ended = "nothing better was found" if last.chosen == last.tried[0].name else f"“{last.chosen}” was chosen"
+    ended = (
+        "the system in use was kept"
+        if last.chosen == last.tried[0].name
+        else f"{_chosen_name(last)} was chosen"
+    )
     return (
         f"{counted(len(searches), 'search', 'searches')} tried {counted(tried, 'alternative')}. In the last, for "
         f"{aim(last)}, {ended}, and the aim was {'' if last.met else 'not '}met."
@@ -205,7 +227,7 @@ def log_summary(log: SearchLog, *, held_out_figures: bool = True) -> str:
     allowed = (
         "" if len(log.goal.allow) == len(AttributeUse) else f" (limited to: {', '.join(log.goal.allow)})"
     )
-    chosen = "Nothing better was found" if log.chosen == log.tried[0].name else f"It chose “{log.chosen}”"
+    chosen = why_kept(log) if log.chosen == log.tried[0].name else f"It chose {_chosen_name(log)}."
     figures = (
         f"The other figures are of {log.basis}, with 95% intervals, and head counts are of everyone."
         if held_out_figures
@@ -214,13 +236,13 @@ def log_summary(log: SearchLog, *, held_out_figures: bool = True) -> str:
     )
     return (
         f"A search by {listed(log.protected)} tried {counted(len(log.tried) - 1, 'alternative')}{allowed} to "
-        f"{log.baseline}. {chosen}. {outcome_sentence(log, held_out_figures=held_out_figures)} It picked on "
+        f"{log.baseline}. {chosen} {outcome_sentence(log, held_out_figures=held_out_figures)} It picked on "
         f"validation people, who are training people. {figures}"
     )
 
 
 def log_table(
-    log: SearchLog, *, validation_figures: bool = True, held_out_figures: bool = True
+    log: SearchLog, words: Phrases, *, validation_figures: bool = True, held_out_figures: bool = True
 ) -> pd.DataFrame:
     """Everything tried: the system then in use, the pick, and the rest by their validation gap."""
     goal = log.goal
@@ -230,16 +252,20 @@ def log_table(
         validation = {f"Validation: {measured}": _figure(goal, one.validation_gap)}
         held_out = {
             f"Held out: {measured}": _gap_cell(goal, one.gap),
+            f"Held out: finds, of 100 {words.who_did}": "not recorded"
+            if one.found is None
+            else price.found_text(one.found.value),
+            "Held out: AUC": "not recorded" if one.found is None else price.auc_text(one.auc),
             "Held out: accuracy": rate_text(one.accuracy),
-            "Held out: positive decisions": percent(one.selection_rate),
         }
         return {
             "Alternative": ("In use at the time" if one is log.tried[0] else one.name)
             + " (chosen)" * (one.name == log.chosen),
-            "Attribute": one.use.value,
+            price.ATTRIBUTE: price.USE_CELLS[one.use],
             **(validation if validation_figures else {}),
             "Met on validation, given noise": _met(one),
             **(held_out if held_out_figures else {}),
+            price.selected_title(words): _selected_cell(one),
             "Gain": f"{one.gained:,.0f}",
             "Lose": f"{one.lost:,.0f}",
         }
@@ -250,3 +276,10 @@ def log_table(
 
 def _met(one: Tried) -> str:
     return "yes" if one.meets else "no" if one.sound else "no: hardly follows the outcomes"
+
+
+def _selected_cell(one: Tried) -> str:
+    """An older log has only the held-out share."""
+    if one.selected is None:
+        return f"{percent(one.selection_rate)} of those held out"
+    return price.selected_text(one.selected, one.over_capacity)

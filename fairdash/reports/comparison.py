@@ -8,7 +8,6 @@ import pandas as pd
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.criteria import Criterion, core_criteria, ratio_name
-from fairdash.data.wording import capital
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
@@ -18,9 +17,12 @@ from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
 from fairdash.metrics.units import percent
 from fairdash.notes import Kind, Note
+from fairdash.policy import threshold_text
+from fairdash.reports import price
 from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, points
 from fairdash.reports.tables import with_columns
 
+NO_CHANGE = "Nobody's decision changes."
 LOWEST_RATIO = "Four-fifths ratio"
 """It need not be the lowest impact ratio, since every group has one of those, and always against the best-off."""
 
@@ -30,7 +32,7 @@ def value_digits(measure: Measure) -> int:
 
 
 def value_text(measure: Measure, value: float) -> str:
-    return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share else ''}"
+    return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share and not measure.of_positives else ''}"
 
 
 def change_text(change: Change, *, scale: float = 100, digits: int = 1, sound: bool = True) -> str:
@@ -64,16 +66,45 @@ def _gain_and_loss(effect: Effect) -> tuple[str, str]:
 
 
 def effect_sentence(effect: Effect) -> str:
-    """What the change does, in people and in profit."""
+    """What the change does, in people, and its price."""
     if not effect.gained and not effect.lost:
-        return "Nobody's decision changes."
-    gained, lost = counted(effect.gained, "person", "people"), f"{effect.lost:,.0f}"
+        return NO_CHANGE
+    return f"{moves_sentence(effect)} {cost_sentence(effect)}"
+
+
+def moves_sentence(effect: Effect) -> str:
     gain, lose = _gain_and_loss(effect)
-    who = f"{gain}: {gained}. {lose}: {lost}."
-    if not effect.weighs_outcomes:
-        return who
-    before, after = (value_text(effect.measure, value) for value in effect.values)
-    return f"{who} {effect.measure.name} goes from {before} to {after} ({effect.change.word})."
+    return f"{gain}: {counted(effect.gained, 'person', 'people')}. {lose}: {effect.lost:,.0f}."
+
+
+def cost_sentence(effect: Effect, *, before: str = "today's") -> str:
+    """The price in people found and selected. Where the user gave costs, in their measure too."""
+    sentence = price.price_sentence(effect, before=before)
+    if not effect.weighs_outcomes or effect.analysis.settings.keeps_volume:
+        return sentence
+    was, now = (value_text(effect.measure, value) for value in effect.values)
+    return f"{sentence} {effect.measure.name} goes from {was} to {now} ({effect.change.word})."
+
+
+def change_sentence(effect: Effect, criterion: Criterion, *, before: str = "today's") -> str:
+    """What a candidate does to the gap, and its price."""
+    if not effect.gained and not effect.lost:
+        return NO_CHANGE
+    return f"{gap_sentence(effect, criterion)} {cost_sentence(effect, before=before)}"
+
+
+def single_cut_off_sentence(effect: Effect | None, criterion: Criterion, max_gap: float) -> str:
+    """What the simplest remedy would do. `effect` is of the single cut-off that was moved toward the gap."""
+    if effect is None:
+        return ""
+    if not effect.gained and not effect.lost:
+        gap = effect.before.criteria[criterion].gap
+        within = gap is not None and gap <= max_gap
+        return "" if within else "Moving the single cut-off would not help."
+    cut = threshold_text(effect.candidate.policy.threshold or 0)
+    return (
+        f"The simplest remedy is to move the single cut-off, to {cut}. {change_sentence(effect, criterion)}"
+    )
 
 
 def gap_sentence(effect: Effect, criterion: Criterion) -> str:
@@ -98,11 +129,6 @@ def worsened_sentence(effect: Effect) -> str | None:
         for c in effect.worsened
     ]
     return f"What grew worse: {', and '.join(grown)}." if grown else None
-
-
-def accuracy_sentence(effect: Effect) -> str:
-    before, after = (percent(audit.overall["accuracy"].value) for audit in (effect.before, effect.after))
-    return f"Accuracy goes from {before} to {after} ({effect.changes.accuracy.word})."
 
 
 def basis_sentence(result: Effect | Comparison) -> str:
@@ -142,7 +168,7 @@ def who_pays_table(effect: Effect) -> pd.DataFrame:
 def changes_table(
     effect: Effect, *, sides: tuple[str, str] = ("Before", "After"), sound: bool = True
 ) -> pd.DataFrame:
-    """Each criterion and the measure, before and after, with the change and its 95% interval."""
+    """Each criterion and the price, before and after, with the change and its 95% interval."""
     audits, moved = (effect.before, effect.after), bool(effect.gained or effect.lost)
     rows: list[tuple[Any, ...]] = []
     for criterion, change in effect.changes.gaps.items():
@@ -157,6 +183,7 @@ def changes_table(
             f"{gap_text(now)}, {now.verdict if sound else 'meaningless'}",
         )
         rows.append((title, *cells, change_text(change, sound=sound)))
+    rows += _price_rows(effect)
     if effect.weighs_outcomes:
         values = (value_text(effect.measure, value) for value in effect.values)
         rows.append((effect.measure.name, *values, measure_change(effect)))
@@ -164,32 +191,52 @@ def changes_table(
     return table if moved else table.assign(**{"Change (95% interval)": "none"})
 
 
-def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.DataFrame:
-    """A row for the baseline and for each candidate: the measure, the gaps, and how many gain and lose."""
+def _price_rows(effect: Effect) -> Iterator[tuple[str, ...]]:
+    """Finding more by selecting more is no gain, so the change in those found gets no word."""
+    sides, words, found = (effect.old, effect.new), effect.after.standard.words, effect.changes.found
+    if effect.after.has_usable_outcomes:
+        change = change_text(found).rpartition(": ")[2]
+        yield price.found_title(words), *(price.found_text(price.found_share(one)) for one in sides), change
+    more = round(effect.new.selected) - round(effect.old.selected)
+    yield price.selected_title(words), *map(price.selected_cell, sides), f"{more:+,}" if more else "none"
+    if all(aucs := price.auc_cells(sides)):
+        yield "AUC", *(cell["AUC"] for cell in aucs), ""
 
-    def row(name: str, audit: Audit, value: float, gained: str = "", lost: str = "") -> dict[str, str]:
-        gaps = {
-            criterion: audit.criteria[criterion] for criterion in core_criteria(labelled=audit.tally.labelled)
-        }
-        return {
+
+def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.DataFrame:
+    """A row for the baseline and for each candidate: the price, the gaps, and how many gain and lose."""
+    effects = comparison.effects
+    first, measure = effects[0], effects[0].measure
+    sides = [first.old, *(effect.new for effect in effects)]
+    names = ["In use", *(effect.candidate.name for effect in effects)]
+    values = [first.values[0], *(effect.values[1] for effect in effects)]
+    moves = [("", ""), *((f"{effect.gained:,.0f}", f"{effect.lost:,.0f}") for effect in effects)]
+    return pd.DataFrame(
+        {
             title: name,
-            measure.name: value_text(measure, value),
-            capital(audit.standard.words.selected): percent(audit.overall["selection_rate"].value),
-            **{
-                f"{GLOSSARY[c].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
-                for c, gap in gaps.items()
-            },
-            LOWEST_RATIO: lowest_ratio(audit),
+            **price.price_cells(side),
+            **_gap_cells(side.audit),
+            price.ATTRIBUTE: use,
             "People who gain": gained,
             "People who lose": lost,
+            **auc,
+            measure.name: value_text(measure, value),
         }
-
-    effects = comparison.effects
-    measure = effects[0].measure
-    rows = (
-        row(e.candidate.name, e.after, e.values[1], f"{e.gained:,.0f}", f"{e.lost:,.0f}") for e in effects
+        for name, side, use, (gained, lost), auc, value in zip(
+            names, sides, price.use_cells(effects), moves, price.auc_cells(sides), values, strict=True
+        )
     )
-    return pd.DataFrame([row("In use", effects[0].before, effects[0].values[0]), *rows])
+
+
+def _gap_cells(audit: Audit) -> dict[str, str]:
+    gaps = {
+        criterion: audit.criteria[criterion] for criterion in core_criteria(labelled=audit.tally.labelled)
+    }
+    cells = {
+        f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
+        for criterion, gap in gaps.items()
+    }
+    return cells | {LOWEST_RATIO: lowest_ratio(audit)}
 
 
 def predictions_table(effect: Effect, count: str | None) -> pd.DataFrame:
@@ -219,7 +266,7 @@ def effect_cautions(effect: Effect) -> Iterator[str]:
     if down := effect.levelling_down:
         floor = (
             " A floor would guarantee every group a minimum instead."
-            if effect.after.has_usable_outcomes
+            if effect.after.has_usable_outcomes and not effect.analysis.settings.keeps_volume
             else ""
         )
         yield Note(

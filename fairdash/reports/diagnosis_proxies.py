@@ -6,7 +6,6 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect
-from fairdash.diagnosis.dropping import Refit
 from fairdash.diagnosis.features import SHUFFLED_ROWS, ExplainedGap, FeatureRole, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.errors import listed
@@ -15,7 +14,8 @@ from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
-from fairdash.reports.comparison import accuracy_sentence, basis_sentence, gap_sentence
+from fairdash.mitigation.remedies.drop_one import Dropped
+from fairdash.reports.comparison import basis_sentence, cost_sentence, gap_sentence
 from fairdash.reports.figures import UNDEFINED, amount, amount_text, gap_text, points, rate_text, ratio_text
 from fairdash.settings import Criterion
 
@@ -114,7 +114,7 @@ def features_table(found: ProxyFindings) -> pd.DataFrame:
     )
 
 
-def refit_finding(refit: Refit, effect: Effect, criterion: Criterion) -> str:
+def refit_finding(refit: Dropped, effect: Effect, criterion: Criterion) -> str:
     """`effect` leads from the system in use to the refitted model."""
     if effect.after.numeric:
         was, now = (gap_text(audit.criteria[criterion]) for audit in (effect.before, effect.after))
@@ -127,10 +127,10 @@ def refit_finding(refit: Refit, effect: Effect, criterion: Criterion) -> str:
             f"Without “{refit.feature}”, the gap in {criterion.words} is {now}. With the system in use it is {was}."
             + "".join(failing)
         )
-    return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {accuracy_sentence(effect)}"
+    return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {cost_sentence(effect)}"
 
 
-def refit_notes(refit: Refit, analysis: Analysis, criterion: Criterion) -> Iterator[str]:
+def refit_notes(refit: Dropped, analysis: Analysis, criterion: Criterion) -> Iterator[str]:
     effect, alone = refit.effect(analysis), refit.feature_effect(analysis)
     if effect.after.treats_all_alike:
         result = "amount" if analysis.numeric else "decision"

@@ -1,31 +1,32 @@
 """A retrain in words and tables, for the page, the command line and reports."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from fairdash.analysis.attribute_use import attribute_use, attributes_among
-from fairdash.analysis.search_log import AttributeUse, Method
-from fairdash.criteria import CORE_CRITERIA
-from fairdash.errors import counted, listed
-from fairdash.metrics.audit import Audit
+from fairdash.analysis.attribute_use import attributes_among
+from fairdash.analysis.search_log import Method
+from fairdash.errors import listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.probes import CHANCE
-from fairdash.mitigation.adversarial.result import Retraining, SimpleMethod
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.adversarial.task import model_features
+from fairdash.mitigation.remedies.retraining import model_features
+from fairdash.mitigation.remedies.retraining_result import Retraining, SimpleMethod
 from fairdash.notes import Kind, Note
+from fairdash.reports import price
+from fairdash.reports.alternatives import adopted_sentence, aim, why_kept
 from fairdash.reports.comparison import (
-    accuracy_sentence,
     basis_sentence,
-    change_text,
+    candidates_table,
+    change_sentence,
     changes_table,
-    gap_sentence,
+    single_cut_off_sentence,
     worsened_sentence,
 )
-from fairdash.reports.figures import UNDEFINED, gap_interval, points
+from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, points
 from fairdash.settings import Criterion
 
 METHODS = {
@@ -45,13 +46,28 @@ _FAILURES = {
 
 
 def headline(result: Retraining) -> str:
-    """What the picked network does to the user's own gap and accuracy."""
+    """What the picked network does to the user's own gap and at what price, or why the system in use stays."""
+    if result.adopted:
+        return adopted_sentence(result)
     if not result.trial.sound:
         return _FAILURES[result.trial.health]
-    if result.candidate.decides_as(result.analysis.baseline):
-        return "This network is now the system in use."
-    effect = result.effect
-    return f"Against your model: {_lowered(gap_sentence(effect, result.recipe.criterion))} {accuracy_sentence(effect)}"
+    if not result.improves:
+        return why_kept(result.log)
+    return network_sentence(result)
+
+
+def network_sentence(result: Retraining) -> str:
+    effect = result.network_effect
+    return f"With {price.named(effect)}, {_lowered(change_sentence(effect, result.goal.criterion))}"
+
+
+def refusal(result: Retraining) -> str:
+    """For a retrain whose best network is not sound."""
+    cause = _FAILURES[result.trial.health].removesuffix(" Do not use it.")
+    return (
+        f"{cause} No model was kept. Check the cut-off (--threshold), or try a weaker adversary (--strength), "
+        "more steps (--steps) or features that say more about the outcome."
+    )
 
 
 def _lowered(sentence: str) -> str:
@@ -59,15 +75,17 @@ def _lowered(sentence: str) -> str:
 
 
 def how_it_was_judged(result: Retraining) -> str:
-    """Whether the allowed gap was reached, and on whom."""
-    gap = result.against_plain.after.criteria[result.recipe.criterion]
+    """Whether the network reached the aim, and on whom."""
+    effect = result.network_effect
+    gap = effect.after.criteria[result.goal.criterion]
     if gap.gap is None or not result.trial.sound:
-        return basis_sentence(result.effect)
-    side = "within" if result.within_allowed_gap else "above"
-    return (
-        f"The network's gap is {side} the allowed {100 * result.recipe.max_gap:g} points, with a 95% interval of "
-        f"{gap_interval(gap)}. {basis_sentence(result.effect)} After: {result.candidate.title}."
-    )
+        return basis_sentence(effect)
+    reached = "reaches" if result.within_allowed_gap(effect) else "misses"
+    return f"As measured, the network {reached} the aim of {aim(result.log)}: {gap_text(gap)}. {basis_sentence(effect)}"
+
+
+def simplest_sentence(result: Retraining) -> str:
+    return single_cut_off_sentence(result.single_cut_off, result.goal.criterion, result.goal.max_gap)
 
 
 def plain_sentence(result: Retraining) -> str:
@@ -76,9 +94,8 @@ def plain_sentence(result: Retraining) -> str:
         return "This is the network with no adversary." + " It was the best choice." * (
             result.run.sweep.chosen == 0
         )
-    effect = result.against_plain
-    change = f"{_lowered(gap_sentence(effect, result.recipe.criterion))} {accuracy_sentence(effect)}"
-    return f"Against the same network with no adversary: {change}"
+    change = change_sentence(result.against_plain, result.goal.criterion, before="that one")
+    return f"Against the same network with no adversary: {_lowered(change)}"
 
 
 def plain_table(result: Retraining) -> pd.DataFrame:
@@ -88,7 +105,12 @@ def plain_table(result: Retraining) -> pd.DataFrame:
 
 def cautions(result: Retraining) -> tuple[str, ...]:
     """What grew worse, what does better, and what was left out; the weightiest first."""
-    notes = (*feature_cautions(result), *_cautions(result), *result.effect.after.cautions)
+    notes = (
+        *feature_cautions(result),
+        *_cautions(result),
+        *result.search.notes,
+        *result.network_effect.after.cautions,
+    )
     return tuple(dict.fromkeys(notes))
 
 
@@ -111,7 +133,7 @@ def feature_cautions(result: Retraining) -> tuple[str, ...]:
 
 
 def _cautions(result: Retraining) -> Iterator[str]:
-    effect, sweep = result.effect, result.run.sweep
+    effect, sweep = result.network_effect, result.run.sweep
     audits, words = (effect.before, effect.after), effect.after.standard.words
     if not result.trial.sound:
         yield _FAILURES[result.trial.health]
@@ -134,7 +156,7 @@ def _cautions(result: Retraining) -> Iterator[str]:
             f"Training did not aim at the gap for {listed(sweep.exempt)}: a group must be known "
             f"and have {SMALL_GROUP} training people behind the rate."
         )
-    if result.recipe.threshold is None and sweep.threshold != 0.5:
+    if result.run.recipe.threshold is None and sweep.threshold not in (None, 0.5):
         yield (
             f"At a threshold of 0.5 nearly everyone would get the same decision, so the networks decide at "
             f"{sweep.threshold:g}, which selects about as many as there are {words.people} {words.who_did}."
@@ -142,56 +164,22 @@ def _cautions(result: Retraining) -> Iterator[str]:
 
 
 def _winner(result: Retraining, other: SimpleMethod) -> str:
-    needs = "" if other.use == AttributeUse.NEITHER else f", but {other.use} the protected attribute"
-    audit = other.effect.after
-    accuracy, gap = audit.overall["accuracy"].value, audit.criteria[result.recipe.criterion].gap
-    return f"{METHODS[other.method].lower()} ({percent(accuracy)} accuracy, gap {points(gap)}{needs})"
+    judged = other.effect.new
+    found, gap = price.found_text(price.found_share(judged)), judged.audit.criteria[result.goal.criterion]
+    return f"{price.named(other.effect)}, which finds {found} of 100 with a gap of {gap_figure(gap)}"
 
 
 def methods_table(result: Retraining) -> pd.DataFrame:
-    """The picked network and the simpler methods, each set against the network."""
-    criterion, network, own = (
-        result.recipe.criterion,
-        result.trial.checkpoint.network,
-        result.against_plain.after,
-    )
-    entries: list[tuple[str, str, Audit, str, str]] = [
-        (network.name, attribute_use(result.analysis, result.candidate), own, "", "")
-    ]
-    for other in result.methods:
-        changes = other.effect.changes
-        entries.append(
-            (
-                f"{METHODS[other.method]}: {other.effect.candidate.title}",
-                "not known" if other.needs_attribute is None else other.use,
-                other.effect.after,
-                change_text(changes.accuracy),
-                change_text(changes.gaps[criterion], sound=other.sound),
-            )
-        )
-    return pd.DataFrame(
-        {
-            "Method": name,
-            "Attribute": str(use),
-            "Accuracy": percent(audit.overall["accuracy"].value),
-            "Accuracy against the network": accuracy,
-            f"{criterion.words.capitalize()} gap": points(audit.criteria[criterion].gap),
-            "Gap against the network": gap_change,
-            **{
-                f"{c.words.capitalize()} gap": points(audit.criteria[c].gap)
-                for c in CORE_CRITERIA
-                if c != criterion
-            },
-        }
-        for name, use, audit, accuracy, gap_change in entries
+    """The system in use, the picked network and the simpler methods."""
+    effects = zip(result.search.fitted[1:], result.comparison.effects[1:], strict=True)
+    simpler = (effect for one, effect in effects if one.method != Method.ADVERSARIAL)
+    return candidates_table(
+        replace(result.comparison, effects=(result.network_effect, *simpler)), title="Method"
     )
 
 
 def methods_notes(result: Retraining) -> tuple[str, ...]:
     analysis, notes = result.analysis, []
-    if unscored := result.against_plain.after.people - result.effect.after.people:
-        whom = counted(unscored, "held-out person", "held-out people")
-        notes.append(f"Your model has no score for {whom}, or was tuned on them, so it is judged without.")
     if analysis.source.model is not None and analysis.settings.seen_in_training is not False:
         notes.append("If your model was trained on these people, it looks more accurate here than it is.")
     if absent := [
@@ -213,7 +201,7 @@ def leakage_sentence(result: Retraining) -> str:
     before, after = result.plain.leakage.strongest, result.trial.leakage.strongest
     if before.value is None or after.value is None or after.low is None:
         return "Too few groups are among the held-out people to measure leakage."
-    parity = result.recipe.criterion == Criterion.DEMOGRAPHIC_PARITY
+    parity = result.goal.rates_of == Criterion.DEMOGRAPHIC_PARITY
     among = "" if parity else " among people with the same outcome"
     left = (
         "So the representation still carries some trace of the group."
@@ -237,22 +225,25 @@ def leakage_table(result: Retraining) -> pd.DataFrame:
     )
 
 
-def strength_name(result: Retraining, position: int) -> str:
-    """`Strength 2 (recommended)`."""
+def network_label(result: Retraining, position: int) -> str:
+    """By what it does on the validation people: `Gap 2.1 points, finds 61.0 (best)`."""
     checkpoint = result.run.sweep.checkpoints[position]
-    name = f"Strength {checkpoint.strength:g}" if checkpoint.strength else "No adversary"
-    if checkpoint.validation.health != Health.SOUND:
-        return f"{name} ({checkpoint.validation.health})"
-    return f"{name} (recommended)" if position == result.run.sweep.chosen else name
+    measures = checkpoint.validation
+    label = f"Gap {points(measures.gap)}, finds {price.found_text(measures.found)}"
+    if measures.health != Health.SOUND:
+        return f"{label} ({measures.health})"
+    if position == result.run.sweep.chosen:
+        return f"{label} (best)"
+    return label if checkpoint.strength else f"{label} (no adversary)"
 
 
 def curve_table(result: Retraining) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Adversary": strength_name(result, position),
-            "Validation accuracy": percent(checkpoint.validation.accuracy),
-            "Validation gap": points(checkpoint.validation.gap),
+            "Network, on validation": network_label(result, position),
+            "Adversary's strength": f"{checkpoint.strength:g}",
             "Training gap": points(checkpoint.training.gap),
+            "Validation accuracy": percent(checkpoint.validation.accuracy),
         }
         for position, checkpoint in enumerate(result.run.sweep.checkpoints)
     )

@@ -10,12 +10,13 @@ from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.goal import Aim, aims_for
-from fairdash.metrics.audit import Audit
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Word
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.reports.comparison import LOWEST_RATIO, lowest_ratio, value_text
+from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
+from fairdash.reports import price
+from fairdash.reports.comparison import LOWEST_RATIO, cost_sentence, lowest_ratio, value_text
 from fairdash.reports.drawing.scene import first_criterion
 from fairdash.reports.figures import gap_figure, points
 
@@ -26,15 +27,18 @@ def story_criterion(analysis: Analysis) -> Criterion:
 
 
 def suggestions(analysis: Analysis) -> list[Candidate]:
-    """Presets to show where nothing is pinned: the best single threshold, and those that aim at the gap."""
+    """Presets to show where nothing is pinned: those that aim at the gap, and the single cut-off moved."""
     today = analysis.trying(None)
     if not today.has_scores:
         return []
-    wanted = (Aim.SINGLE_THRESHOLD, Aim(story_criterion(today).value), Aim.FOUR_FIFTHS)
-    aims = [aim for aim in aims_for(labelled=today.audit.has_usable_outcomes) if aim in wanted]
-    settings = today.settings
-    goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
-    return [fit.candidate(today) for fit in preset_fits(Optimizer.of(today), goals)[0]]
+    settings, optimizer, aim = today.settings, Optimizer.of(today), Aim(story_criterion(today).value)
+    usable = aims_for(labelled=today.audit.has_usable_outcomes, costed=not settings.keeps_volume)
+    goals = [settings.goal(one) for one in usable if one in (Aim.SINGLE_THRESHOLD, aim, Aim.FOUR_FIFTHS)]
+    presets = [fit.candidate(today) for fit in preset_fits(optimizer, goals)[0]]
+    moved = moved_cut_off_effect(today, optimizer, settings.goal(aim))
+    if moved is None or not (moved.gained or moved.lost):
+        return presets
+    return [*presets, moved.candidate]
 
 
 def narrowest(effects: Sequence[Effect], criterion: Criterion) -> Effect:
@@ -46,30 +50,27 @@ def options_finding(comparison: Comparison, criterion: Criterion) -> str:
     if best.changes.gaps[criterion].word != Word.BETTER:
         return f"Of {options}, none clearly narrows the gap in {criterion.words}."
     was, now = (gap_figure(audit.criteria[criterion]) for audit in (best.before, best.after))
-    before, after = (value_text(best.measure, value) for value in best.values)
     alike = " But nearly everyone gets the same decision, which shrinks any gap." * nearly_all_alike(
         best.before, best.after
     )
     return (
-        f"“{best.candidate.name}” narrows the gap in {criterion.words} most, from {was} to {now}. "
-        f"{best.measure.name} goes from {before} to {after}.{alike}"
+        f"{price.named(best)} narrows the gap in {criterion.words} most, from {was} to {now}. "
+        f"{cost_sentence(best)}{alike}"
     )
 
 
 def options_summary(comparison: Comparison, criterion: Criterion) -> pd.DataFrame:
     """The few figures that fit on a slide."""
-    first = comparison.effects[0]
-
-    def row(name: str, audit: Audit, value: float) -> dict[str, str]:
-        gap = audit.criteria[criterion]
-        return {
-            "Option": name,
-            "Gap": f"{points(gap.gap)}, {gap.verdict}",
-            first.measure.name: value_text(first.measure, value),
-            LOWEST_RATIO: lowest_ratio(audit),
-            "Decides by group": "yes" if audit.policy.uses_groups else "no",
-        }
-
-    rows = (row(effect.candidate.name, effect.after, effect.values[1]) for effect in comparison.effects)
-    table = pd.DataFrame([row("In use", first.before, first.values[0]), *rows])
-    return table.assign(Option=[f"{at}. {name}" for at, name in enumerate(table["Option"])])
+    effects, first = comparison.effects, comparison.effects[0]
+    names = ["In use", *(effect.candidate.name for effect in effects)]
+    sides = [first.old, *(effect.new for effect in effects)]
+    gaps = [side.audit.criteria[criterion] for side in sides]
+    table = pd.DataFrame(map(price.price_cells, sides))
+    table.insert(0, "Option", [f"{at}. {name}" for at, name in enumerate(names)])
+    table.insert(1, "Gap", [f"{points(gap.gap)}, {gap.verdict}" for gap in gaps])
+    if not first.analysis.settings.keeps_volume:
+        values = [first.values[0], *(effect.values[1] for effect in effects)]
+        table[first.measure.name] = [value_text(first.measure, value) for value in values]
+    table[LOWEST_RATIO] = [lowest_ratio(side.audit) for side in sides]
+    table[price.ATTRIBUTE] = price.use_cells(effects)
+    return table

@@ -9,13 +9,14 @@ from fairdash.criteria import ratio_name
 from fairdash.errors import counted, listed
 from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import in_lottery
+from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.notes import Kind, Note
 from fairdash.policy import Rule, threshold_text
 from fairdash.reports.comparison import value_text
 from fairdash.reports.figures import points
+from fairdash.reports.price import measure_title
 
 LEGAL_NOTE = (
     "Thresholds that differ by group use the protected attribute in each decision. For employment tests, US "
@@ -25,8 +26,7 @@ LEGAL_NOTE = (
 )
 MEANINGS = {
     Aim.SINGLE_THRESHOLD: "The one threshold for everyone that does best. It never looks at a person's group.",
-    Aim.MAXIMUM_PROFIT: "Each group gets the threshold that does best, whatever gaps result. Until you set costs, "
-    "that means the highest accuracy.",
+    Aim.MAXIMUM_PROFIT: "Each group gets the threshold that does best, whatever gaps result.",
     Aim.DEMOGRAPHIC_PARITY: "The best thresholds that select every group at about the same rate.",
     Aim.EQUAL_OPPORTUNITY: "The best thresholds that give those who merit the beneficial decision about the "
     "same chance of it in every group.",
@@ -78,22 +78,32 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
+def fit_notes(fit: Fit) -> Iterator[str]:
     """What the optimizer could not do, and what it left out."""
-    aim = fit.goal.aim
+    aim, measure, words = fit.goal.aim, fit.measure, fit.standard.words
+    if fit.shares:
+        now, today = map(percent, fit.shares)
+        lottery = "" if fit.lottery_value is None else " A lottery keeps today's share: allow one."
+        yield Note(
+            Kind.CONTEXT,
+            f"Plain thresholds never split people with the same score, so {now} of {words.people} are "
+            f"{words.selected}, the nearest share to today's {today}.{lottery}",
+            "randomize" if lottery else None,
+        )
     if fit.lottery_value is not None and not fit.met and fit.gap is not None:
         ratio = aim == Aim.FOUR_FIFTHS
         remains = (
             f"a {ratio_name(fit.reference)} of {1 - fit.gap:.3f}" if ratio else f"a gap of {points(fit.gap)}"
         )
+        limit = "and today's volume" if fit.goal.same_rate else "without treating almost everyone alike"
         yield Note(
             Kind.CONTEXT,
-            f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap without treating almost "
-            f"everyone alike. The closest useful ones leave {remains} where they were chosen. A lottery reaches it "
+            f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap {limit}. The "
+            f"closest useful ones leave {remains} where they were chosen. A lottery reaches it "
             f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one.",
             "randomize",
         )
-    elif fit.lottery_value is not None and fit.lottery_value > fit.value + 1e-9:
+    elif not fit.shares and fit.lottery_value is not None and fit.lottery_value > fit.value + 1e-9:
         yield Note(
             Kind.ASSUMED,
             "Plain thresholds never split people with the same score, so a lottery would do better here "
@@ -115,9 +125,12 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
             "compare the other groups with the best-off of them.",
         )
     if fit.exempt:
+        single = (
+            "the single threshold for today's volume" if fit.goal.same_rate else "the best single threshold"
+        )
         yield (
             f"No threshold was fitted for {listed(fit.exempt)}: among the people it is chosen on, a group must be "
-            f"known and have {least} people behind the rate. They keep the best single threshold and are exempt "
+            f"known and have {least} people behind the rate. They keep {single} and are exempt "
             "from the allowed gap."
         )
     if fit.without_floor:
@@ -129,8 +142,8 @@ def fit_notes(fit: Fit, measure: Measure) -> Iterator[str]:
         yield f"Where a group has over {fit.grid:,} distinct scores, a grid of about {fit.grid:,} cuts was searched."
     if fit.doubt > 1e-9:
         yield (
-            "The search for the best way to fill the capacity was cut short. Other thresholds could add at most "
-            f"{fit.doubt:.2g}{' points' if measure.is_share else ''} to {measure.name.lower()}."
+            "The search for the best way to fill the places was cut short. Other thresholds could add at most "
+            f"{fit.doubt:.2g}{' points' if measure.is_share else ''} to {measure_title(measure, words).lower()}."
         )
     if measure.reference is not None:
         yield (

@@ -1,16 +1,17 @@
 """The stored forms of the small values that settings and policies hold."""
 
 from math import isclose, isnan
-from typing import Generic, Self, TypeVar
+from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import model_validator
 
 from fairdash.condition import Condition, Period
-from fairdash.goal import Aim, Goal, Limits
+from fairdash.goal import Aim, AttributeUse, Goal, Limits
 from fairdash.policy import Rule
 from fairdash.settings import Costs, Wording
 from fairdash.storage.envelope import Schema
 
+Use = Literal["neither", "infers", "reads"]
 Group = TypeVar("Group")
 
 
@@ -88,16 +89,25 @@ class StoredLimits(Schema):
     ratio_gap: float | None = None
     floor: float = 0.0
     randomize: bool = False
+    any_rate: bool = False
 
     @classmethod
     def of(cls, limits: Limits) -> Self:
         return cls(
-            max_gap=limits.max_gap, ratio_gap=limits.ratio_gap, floor=limits.floor, randomize=limits.randomize
+            max_gap=limits.max_gap,
+            ratio_gap=limits.ratio_gap,
+            floor=limits.floor,
+            randomize=limits.randomize,
+            any_rate=limits.any_rate,
         )
 
     def restored(self) -> Limits:
         return Limits(
-            max_gap=self.max_gap, ratio_gap=self.ratio_gap, floor=self.floor, randomize=self.randomize
+            max_gap=self.max_gap,
+            ratio_gap=self.ratio_gap,
+            floor=self.floor,
+            randomize=self.randomize,
+            any_rate=self.any_rate,
         )
 
 
@@ -125,12 +135,15 @@ class StoredWording(Schema):
 
 
 class StoredGoal(Schema):
-    """What thresholds were fitted for."""
+    """What a remedy aimed for."""
 
     aim: Aim
     max_gap: float = 0.025
     floor: float = 0.0
     randomize: bool = False
+    same_rate: bool = False
+    allow: tuple[Use, ...] = ("neither", "infers", "reads")
+    keep: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _is_a_goal(self) -> Self:
@@ -139,10 +152,26 @@ class StoredGoal(Schema):
 
     @classmethod
     def of(cls, goal: Goal) -> Self:
-        return cls(aim=goal.aim, max_gap=goal.max_gap, floor=goal.floor, randomize=goal.randomize)
+        return cls(
+            aim=goal.aim,
+            max_gap=goal.max_gap,
+            floor=goal.floor,
+            randomize=goal.randomize,
+            same_rate=goal.same_rate,
+            allow=tuple(use.value for use in goal.allow),
+            keep=goal.keep,
+        )
 
     def restored(self) -> Goal:
-        return Goal(aim=self.aim, max_gap=self.max_gap, floor=self.floor, randomize=self.randomize)
+        return Goal(
+            aim=self.aim,
+            max_gap=self.max_gap,
+            floor=self.floor,
+            randomize=self.randomize,
+            same_rate=self.same_rate,
+            allow=tuple(map(AttributeUse, self.allow)),
+            keep=self.keep,
+        )
 
 
 class StoredRule(Schema, Generic[Group]):

@@ -10,7 +10,6 @@ import pytest
 import fairdash
 from fairdash.analysis.regrouping import regrouped, scan
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.analysis.setup.group_list import with_edits
 from fairdash.analysis.setup.overrides import with_overrides
 from fairdash.api.audit import analysis_of
@@ -19,7 +18,7 @@ from fairdash.criteria import Criterion
 from fairdash.diagnosis.features import gap_by_feature
 from fairdash.diagnosis.representation import base_rates, group_shares
 from fairdash.errors import InputError
-from fairdash.goal import Aim, Goal
+from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.alternatives import log_table, outcome_sentence
@@ -295,7 +294,7 @@ def searched():
     analysis = analysis_of(
         frame, protected="race", label="good", score="score", threshold=0.5, adverse=False, reference="B"
     )
-    goal = SearchGoal(criterion=Criterion.FOUR_FIFTHS, max_gap=0.2, allow=(AttributeUse.READS,))
+    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2, allow=(AttributeUse.READS,))
     return find_alternatives(analysis, goal)
 
 

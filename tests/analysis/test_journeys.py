@@ -20,9 +20,8 @@ from fairdash.analysis.source import Source
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.retraining import retrain
-from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
 from fairdash.reports.documents.brief import brief

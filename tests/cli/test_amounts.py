@@ -6,7 +6,7 @@ import pytest
 
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.api.audit import analysis_of
-from fairdash.diagnosis.dropping import plan_drop, refit
+from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.html import to_html

@@ -6,11 +6,11 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
-from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import gap_by_feature, reliance
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.person import edited, nearest_opposite, person_at
 from fairdash.lessons.common import demo
+from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports.diagnosis_person import edit_finding
 from fairdash.reports.diagnosis_proxies import refit_finding
 

@@ -6,10 +6,10 @@ from scipy.stats import norm
 from fairdash.data.dataset import prepare
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import PROXY
-from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
 from fairdash.diagnosis.proxies import rank_proxies, reveal_together
 from fairdash.errors import InputError
+from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports.diagnosis_proxies import proxies_cautions
 from fairdash.settings import Criterion, Settings
 

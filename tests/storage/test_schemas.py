@@ -6,9 +6,9 @@ from typing import get_args
 import pytest
 
 from fairdash.analysis.candidate import Candidate, Column
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.condition import Condition
-from fairdash.goal import Goal, Limits
+from fairdash.goal import AttributeUse, Goal, Limits
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.blanked import Blanked
 from fairdash.models.builtin import TrainedModel
@@ -30,7 +30,6 @@ SCHEMAS = {
     Wording: parts.StoredWording,
     Goal: parts.StoredGoal,
     Column: candidate.StoredColumn,
-    SearchGoal: search.StoredSearchGoal,
     Tried: search.StoredAlternative,
     SearchLog: search.StoredSearch,
     PolicyFile: StoredPolicy,

@@ -12,6 +12,7 @@ from fairdash.analysis.source import Source
 from fairdash.charts.retrain import representation
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import BRACKETS, make_hiring
+from fairdash.goal import Aim, Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene, Work
 from fairdash.metrics.audit import Audit
@@ -55,7 +56,10 @@ def train(*, progress: Progress = silent) -> dict[float, Trained]:
     taught, held = gather_people(_source(), _SETTINGS).split
     trained = {}
     for checkpoint in sweep(
-        taught, Recipe(strengths=_STRENGTHS, steps=400, threshold=0.5), progress=progress
+        taught,
+        Goal(Aim.DEMOGRAPHIC_PARITY),
+        Recipe(strengths=_STRENGTHS, steps=400, threshold=0.5),
+        progress=progress,
     ).checkpoints:
         learned, unseen = (checkpoint.network.represent(part.frame) for part in (taught, held))
         leakage = probe(taught, held, learned, unseen, Outcomes.ALL, seed=0).strongest
@@ -64,7 +68,11 @@ def train(*, progress: Progress = silent) -> dict[float, Trained]:
             [(telling - telling.mean()) / telling.std(), checkpoint.network.score(unseen)]
         )
         drawn = Portrait(points[:_DOTS], held.groups.codes[:_DOTS])
-        trained[checkpoint.strength] = Trained(checkpoint.network, drawn, leakage)
+        name = f"Network with an adversary of strength {checkpoint.strength:g}"
+        network = replace(
+            checkpoint.network, name=name if checkpoint.strength else "Network with no adversary"
+        )
+        trained[checkpoint.strength] = Trained(network, drawn, leakage)
     return trained
 
 

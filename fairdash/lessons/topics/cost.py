@@ -39,7 +39,7 @@ def _rules_of(start: Analysis) -> Callable[[str], Candidate]:
     def candidate(rule: str) -> Candidate:
         if rule in (_SINGLE, _DOWN):
             return start.baseline if rule == _SINGLE else start.rethresholded(_levelled_down(start))
-        return optimizer.fit(settings.limits.goal(Aim(rule), settings.tolerance)).candidate(start)
+        return optimizer.fit(settings.goal(Aim(rule))).candidate(start)
 
     return candidate
 

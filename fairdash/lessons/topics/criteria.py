@@ -81,7 +81,7 @@ class _Puzzle:
 
     @classmethod
     def of(cls, analysis: Analysis, rows: Sequence[str], groups: Sequence[int]) -> "_Puzzle":
-        limits = Limits(max_gap=analysis.settings.tolerance)
+        limits = Limits(max_gap=analysis.settings.tolerance, any_rate=True)
         start = analysis.with_settings(policy_holdout=0.0, costs=Costs(), limits=limits)
         return cls(start, rows, groups, cache(partial(_optimum, start)))
 
@@ -236,7 +236,7 @@ def adapt(analysis: Analysis) -> Lesson:
 
 def _round_cuts(analysis: Analysis) -> list[float]:
     """Thresholds that select evenly spaced shares of the people, to three figures of their spread."""
-    found = (threshold_selecting(analysis.tally, step / _STEPS) for step in range(1, _STEPS + 1))
+    found = (threshold_selecting(analysis.tally.everyone, step / _STEPS) for step in range(1, _STEPS + 1))
     cuts = [cut for cut in found if isfinite(cut)]
     digits = 2 - floor(log10(max(cuts) - min(cuts) or 1))
     return [*(round(cut, digits) for cut in cuts), float("inf")]

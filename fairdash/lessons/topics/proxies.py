@@ -21,7 +21,7 @@ from fairdash.metrics.criteria import Gap
 from fairdash.metrics.decisions import threshold_selecting
 from fairdash.metrics.paired import Word
 from fairdash.metrics.tally import Tally
-from fairdash.reports.comparison import accuracy_sentence
+from fairdash.metrics.units import percent
 from fairdash.reports.figures import gap_text, points, ratio_text
 from fairdash.settings import Criterion
 
@@ -123,7 +123,7 @@ def adapt(analysis: Analysis) -> Lesson:
         fitted = analyse(source, replace(plain, features=tuple(kept)))
         assert fitted.model is not None
         scores = Tally.of(with_model_scores(fitted.train, fitted.model))
-        return fitted.with_settings(threshold=threshold_selecting(scores, share))
+        return fitted.with_settings(threshold=threshold_selecting(scores.everyone, share))
 
     def effect(hidden: int) -> Effect:
         return effect_of(
@@ -183,9 +183,10 @@ def _own_takeaway(change: Effect, attribute: str, hidden: int) -> str:
         )
     else:
         why = "Hiding did not clearly narrow it: the features that are left differ between the groups."
+    was, now = (percent(audit.overall["accuracy"].value) for audit in (change.before, change.after))
     return (
         f"The gap is {gap_text(gap)}, against {points(seeing.gap)} with {attribute} in view. {why} "
-        f"{accuracy_sentence(change)}"
+        f"Accuracy goes from {was} to {now} ({change.changes.accuracy.word})."
     )
 
 

@@ -1,6 +1,5 @@
 """The adversary, one per strength, and the reversed gradient through which it acts on the network."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -54,7 +53,6 @@ class Adversary:
         mass: np.ndarray,
         *,
         strengths: tuple[float, ...],
-        threshold: float,
         slack: float,
         steps: int,
         random: np.random.Generator,
@@ -64,7 +62,7 @@ class Adversary:
 
         self.batches = draw_rows(mass, steps, random)
         self._cell = torch.as_tensor(cell_of_row, device=device())
-        self._strengths, self._cut = tensor(strengths), math.log(threshold / (1 - threshold))
+        self._strengths, self._cuts = tensor(strengths), tensor([0.0] * len(strengths))
         self._slack = slack
         peers = cells.strata[:, None] == cells.strata
         shares = np.maximum(cells.totals(cell_of_row, mass) / mass.sum(), 1e-9)
@@ -82,11 +80,15 @@ class Adversary:
         self._optimizer = Adam([*self._hidden, *self._guess, *self._shortcut])
         self._losses: list[Tensor] = []
 
+    def aim_at(self, thresholds: np.ndarray) -> None:
+        """Say at which probability each copy decides. At first that is 0.5."""
+        self._cuts = torch.logit(torch.tensor(thresholds, device=device()), eps=1e-6).float()
+
     def penalty(self, step: int, representation: Tensor, logits: Tensor) -> Tensor:
         """The adversary's loss on this step's batch, after practising on it once. Call `learn` afterwards."""
         done = step / len(self.batches)
         cell = self._cell[self.batches[step]]
-        margins = logits - self._cut
+        margins = logits - self._cuts[:, None, None]
         # Standardized, a faint trace of the group is as plain to the adversary as it would be to a probe.
         centred = representation - representation.mean(2, keepdim=True)
         standard = centred * (centred.square().mean(2, keepdim=True) + 0.01).rsqrt()

@@ -14,15 +14,17 @@ from sklearn.utils import Tags, check_array, check_consistent_length, check_rand
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset, prepare
 from fairdash.errors import InputError, listed
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.cells import TooFewPeople
 from fairdash.mitigation.adversarial.recipe import STRENGTHS, Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import Sweep, sweep
 from fairdash.models.network import Network, train_network
 from fairdash.models.network.model import STEPS
-from fairdash.settings import Criterion, Settings
+from fairdash.settings import Settings
 
 
 class AdversarialClassifier(ClassifierMixin, BaseEstimator):
@@ -40,7 +42,7 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         self,
         criterion: str = "demographic_parity",
         *,
-        max_gap: float = Recipe.max_gap,
+        max_gap: float = Goal.max_gap,
         adverse: bool = False,
         strengths: tuple[float, ...] = STRENGTHS,
         steps: int = STEPS,
@@ -87,7 +89,9 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         roles = {"the outcome": outcomes, "the weight": weights}
         data, seed = prepare(pd.concat([features, protected], axis=1).assign(**roles), settings), self._seed()
         try:
-            self.sweep_: Sweep | None = sweep(data, self._recipe(), adverse=self.adverse, seed=seed)
+            self.sweep_: Sweep | None = sweep(
+                data, self._goal(), self._recipe(), adverse=self.adverse, seed=seed
+            )
         except TooFewPeople as error:
             warnings.warn(f"Nothing was done about the gap. {error}", ConvergenceWarning, stacklevel=2)
             self.sweep_, self.network_ = None, self._without_adversary(data, seed)
@@ -100,7 +104,7 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
                 ConvergenceWarning,
                 stacklevel=2,
             )
-        self.network_ = chosen.network
+        self.network_ = replace(chosen.network, name=f"Network for {self._goal().criterion.words}")
         return self
 
     def _without_adversary(self, data: Dataset, seed: int) -> Network:
@@ -157,10 +161,15 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
         frame = _named(pd.DataFrame(rows), "x")
         return frame.set_axis(getattr(self, "feature_names_in_", frame.columns), axis=1)
 
+    def _goal(self) -> Goal:
+        if self.criterion not in CORE_CRITERIA:
+            raise InputError(
+                f'There is no criterion "{self.criterion}" for retraining. Choose {listed(CORE_CRITERIA)}.'
+            )
+        return Goal(Aim(self.criterion), self.max_gap)
+
     def _recipe(self) -> Recipe:
         return Recipe(
-            criterion=Criterion.named(self.criterion, optimized_by="retraining"),
-            max_gap=self.max_gap,
             strengths=tuple(self.strengths),
             steps=self.steps,
             threshold=self.threshold,

@@ -1,4 +1,4 @@
-"""What a retrain aims for, and the expert settings."""
+"""The expert settings of a retrain."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -42,12 +42,11 @@ class Recipe:
     """`strengths` are trained beside a network with no adversary.
 
     The adversary sees about `adversary_rows` people (None: all), in equal numbers from each group if
-    `balanced`, and only those with its `outcomes` (None: as the criterion requires). With no `threshold` the
-    network decides at 0.5, unless that would give nearly everyone the same decision.
+    `balanced`, and only those with its `outcomes` (None: as the criterion requires). A `threshold` serves only
+    where the volume is free. With none the network then decides at 0.5, unless that would give nearly everyone
+    the same decision.
     """
 
-    criterion: Criterion = Criterion.DEMOGRAPHIC_PARITY
-    max_gap: float = 0.025
     strengths: tuple[float, ...] = STRENGTHS
     steps: int = STEPS
     threshold: float | None = None
@@ -56,9 +55,6 @@ class Recipe:
     outcomes: Outcomes | None = None
 
     def __post_init__(self) -> None:
-        Criterion.named(self.criterion, optimized_by="retraining")
-        if not 0 <= self.max_gap < 1:
-            raise InputError(f"The allowed gap is {self.max_gap:g}. Give a share from 0 to 1, such as 0.02.")
         if not 0 < len(self.strengths) <= MAX_STRENGTHS or not all(0 < s <= 1_000 for s in self.strengths):
             raise InputError(f"Give 1 to {MAX_STRENGTHS} adversary strengths, each above 0 and up to 1,000.")
         if not MIN_STEPS <= self.steps <= MAX_STEPS:

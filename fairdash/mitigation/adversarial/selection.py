@@ -13,7 +13,7 @@ from fairdash.models.network import Network
 
 _ONE_STANDARD_ERROR = 0.3173
 _COLLAPSE = 0.2
-"""A network has collapsed if its rarer decision is this much rarer than the rarer outcome."""
+"""A network has collapsed if its rarer decision is this much rarer than the rarer outcome, and than was asked for."""
 _LOSS_LIMIT, _LEAST_SKILL = 1.25, 0.05
 _SAME_LOSS = 0.002
 """Among networks this close in loss, the strongest adversary wins: it hides more at no cost."""
@@ -27,10 +27,14 @@ class Health(StrEnum):
 
 @dataclass(frozen=True)
 class Measures:
-    """One network on some rows. `gap` is over the compared cells, and `margin` is one standard error of it."""
+    """One network on some rows. `gap` is over the compared cells, and `margin` is one standard error of it.
+
+    `found` is the true positive rate.
+    """
 
     loss: float
     accuracy: float
+    found: float
     gap: float
     margin: float
     health: Health
@@ -47,40 +51,42 @@ class Checkpoint:
     training: Measures
 
 
-def measure(data: Dataset, scores: np.ndarray, cells: Cells, threshold: float) -> Measures:
+def measure(
+    data: Dataset, scores: np.ndarray, cells: Cells, threshold: float, share: float | None = None
+) -> Measures:
     assert data.labels is not None
     labels, mass, decisions = data.labels, data.mass, scores >= threshold
     gap, margin = _gap(data, decisions, cells)
     return Measures(
         loss=_log_loss(labels, scores, mass),
         accuracy=float(np.average(decisions == labels, weights=mass)),
+        found=float(mass @ (decisions & labels) / (mass @ labels or 1)),
         gap=gap,
         margin=margin,
-        health=health_of(data, scores, threshold),
+        health=health_of(data, scores, threshold, share),
     )
 
 
-def health_of(data: Dataset, scores: np.ndarray, threshold: float) -> Health:
-    """Whether the decisions still vary, and still follow the outcomes. Otherwise a small gap is worthless."""
+def health_of(data: Dataset, scores: np.ndarray, threshold: float, share: float | None = None) -> Health:
+    """Whether the decisions still vary, and still follow the outcomes. Otherwise a small gap is worthless.
+
+    `share` is the one that the threshold was set to select, if any.
+    """
     assert data.labels is not None
     labels, mass, decisions = data.labels, data.mass, scores >= threshold
     if not np.isfinite(scores).all():
         return Health.DIVERGED
-    if collapsed(data, decisions):
-        return Health.COLLAPSED
     base_rate, selected, both = (np.average(x, weights=mass) for x in (labels, decisions, labels & decisions))
+    rarer_outcome = min(base_rate, 1 - base_rate)
+    expected = rarer_outcome if share is None else min(rarer_outcome, share, 1 - share)
+    if min(selected, 1 - selected) <= _COLLAPSE * expected:
+        return Health.COLLAPSED
     # The covariance over the outcome's variance is the true positive rate minus the false positive rate.
-    guessing = both - base_rate * selected < _LEAST_SKILL * base_rate * (1 - base_rate)
+    guessing = both - base_rate * selected < _LEAST_SKILL * expected * (1 - rarer_outcome)
     wild = _log_loss(labels, scores, mass) > _LOSS_LIMIT * _log_loss(
         labels, np.full(len(labels), base_rate), mass
     )
     return Health.DIVERGED if guessing or wild else Health.SOUND
-
-
-def collapsed(data: Dataset, decisions: np.ndarray) -> bool:
-    """Whether nearly everyone gets the same decision."""
-    base_rate, selected = (np.average(np.asarray(x), weights=data.mass) for x in (data.labels, decisions))
-    return bool(min(selected, 1 - selected) <= _COLLAPSE * min(base_rate, 1 - base_rate))
 
 
 def choose(checkpoints: Sequence[Checkpoint], max_gap: float) -> Checkpoint:

@@ -1,6 +1,6 @@
 """Train every adversary strength at once, and choose a strength and a checkpoint on validation rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,8 +9,11 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
+from fairdash.diagnosis.people import at_most
 from fairdash.errors import require_torch
+from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.decisions import score_selecting
 from fairdash.mitigation.adversarial.cells import Cells, adversary_mass
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Checkpoint, Health, choose, health_of, measure
@@ -23,6 +26,8 @@ _READINGS = 20
 _CHECKPOINTS = (12, 14, 16, 18, 20)
 """The readings at which networks are kept. Earlier ones are still swinging."""
 _PILOT_STEPS = 250
+_FOLLOWING_ROWS, _FOLLOWING_STEPS = 2_000, 12
+"""To keep a volume, the adversary's thresholds are set again on so many people, every so many steps."""
 
 
 @dataclass(frozen=True)
@@ -40,53 +45,86 @@ class Moment:
 class Sweep:
     """The best checkpoint of each strength, starting with strength 0, and the position of the chosen one.
 
-    `exempt` names the groups that were left out of the gap aimed for.
+    `exempt` names the groups that were left out of the gap aimed for. `threshold` is the one that all
+    networks share; None where each has its own, to select the same share of people.
     """
 
     checkpoints: tuple[Checkpoint, ...]
     chosen: int
     history: tuple[Moment, ...]
-    threshold: float
+    threshold: float | None
     exempt: tuple[str, ...]
     validation_people: float
 
 
 def sweep(
-    data: Dataset, recipe: Recipe, *, adverse: bool = False, seed: int = 0, progress: Progress = silent
+    data: Dataset,
+    goal: Goal,
+    recipe: Recipe,
+    *,
+    share: float | None = None,
+    adverse: bool = False,
+    seed: int = 0,
+    progress: Progress = silent,
 ) -> Sweep:
-    """Train on `data`, less a validation share. Each `progress` call carries a `moment`, as a dict."""
+    """Train on `data`, less a validation share, toward a goal for a gap in points.
+
+    With a `share`, every network selects that much of `data`. Each `progress` call carries a `moment`, as a dict.
+    """
     require_torch("Retraining against an adversary")
     from fairdash.models.network.learner import Inputs
     from fairdash.models.network.parts import one_thread
 
     fitting, validation = data.split(VALIDATION, Split.VALIDATION.seed(seed))
-    cells = Cells.of(fitting, Outcomes.of(recipe.criterion, adverse=adverse))
+    cells = Cells.of(fitting, Outcomes.of(goal.criterion, adverse=adverse))
     inputs = Inputs.of(fitting)
     checking = Inputs.of(validation, inputs.encoding)
-    threshold = recipe.threshold or _workable_threshold(inputs, seed)
-    recipe = replace(recipe, outcomes=recipe.outcomes or Outcomes.of(recipe.criterion, adverse=adverse))
+    fixed = None if share is not None else recipe.threshold or _workable_threshold(inputs, seed)
+    sample = Inputs.of(at_most(fitting, _FOLLOWING_ROWS, seed), inputs.encoding)
+
+    def thresholds(learner: "Learner", *parts: "Inputs") -> np.ndarray:
+        if share is None:
+            return np.full(len(strengths), fixed)
+        mass = np.concatenate([part.data.mass for part in parts])
+        scores = np.nan_to_num(np.hstack([learner.scores(part) for part in parts]))
+        return np.array([score_selecting(own, mass, share) for own in scores])
+
+    recipe = replace(recipe, outcomes=recipe.outcomes or Outcomes.of(goal.criterion, adverse=adverse))
     strengths = (0.0, *sorted(set(recipe.strengths)))
     history: list[Moment] = []
     kept: list[list[Checkpoint]] = [[] for _ in strengths]
     with one_thread():
-        for step, learner, skill in _train(inputs, recipe, strengths, threshold, seed):
-            checks = [measure(validation, scores, cells, threshold) for scores in learner.scores(checking)]
+        training = _train(inputs, goal, recipe, strengths, lambda learner: thresholds(learner, sample), seed)
+        for step, learner, skill in training:
+            keeping = len(history) + 1 in _CHECKPOINTS
+            cuts = thresholds(learner, *((inputs, checking) if keeping else (sample,)))
+            checks = [
+                measure(validation, scores, cells, cut, share)
+                for scores, cut in zip(learner.scores(checking), cuts, strict=True)
+            ]
             losses, gaps = tuple(m.loss for m in checks), tuple(m.gap for m in checks)
             history.append(Moment(step, strengths, losses, tuple(skill.tolist()), gaps))
-            for copy, scores in enumerate(learner.scores(inputs) if len(history) in _CHECKPOINTS else ()):
-                network = replace(learner.network(copy), name=_name(strengths[copy]), threshold=threshold)
-                fit = measure(fitting, scores, cells, threshold)
+            for copy, scores in enumerate(learner.scores(inputs) if keeping else ()):
+                network = replace(
+                    learner.network(copy), threshold=_just_below(cuts[copy]) if fixed is None else fixed
+                )
+                fit = measure(fitting, scores, cells, cuts[copy], share)
                 kept[copy].append(Checkpoint(strengths[copy], step, network, checks[copy], fit))
             progress(step / recipe.steps, "Training every strength", moment=asdict(history[-1]))
 
     plain = min(kept[0], key=lambda checkpoint: checkpoint.validation.loss)
-    checkpoints = (plain, *(choose(readings, recipe.max_gap) for readings in kept[1:]))
-    chosen = checkpoints.index(choose(checkpoints, recipe.max_gap))
-    return Sweep(checkpoints, chosen, tuple(history), threshold, cells.exempt, validation.people)
+    checkpoints = (plain, *(choose(readings, goal.max_gap) for readings in kept[1:]))
+    chosen = checkpoints.index(choose(checkpoints, goal.max_gap))
+    return Sweep(checkpoints, chosen, tuple(history), fixed, cells.exempt, validation.people)
 
 
 def _train(
-    inputs: "Inputs", recipe: Recipe, strengths: tuple[float, ...], threshold: float, seed: int
+    inputs: "Inputs",
+    goal: Goal,
+    recipe: Recipe,
+    strengths: tuple[float, ...],
+    thresholds: Callable[["Learner"], np.ndarray],
+    seed: int,
 ) -> Iterator[tuple[int, "Learner", np.ndarray]]:
     """Pause at each reading, with the steps taken, the networks and their adversaries' skill."""
     from fairdash.mitigation.adversarial.adversary import Adversary
@@ -105,13 +143,14 @@ def _train(
         cells.of_rows(data),
         mass,
         strengths=strengths,
-        threshold=threshold,
-        slack=recipe.max_gap / 2,  # The other half is for the difference between training rows and new ones.
+        slack=goal.max_gap / 2,  # The other half is for the difference between training rows and new ones.
         steps=recipe.steps,
         random=random,
     )
     for stretch in np.array_split(np.arange(recipe.steps), _READINGS):
         for step in stretch.tolist():
+            if step % _FOLLOWING_STEPS == 0:
+                adversary.aim_at(thresholds(learner))
             learner.step(step, partial(adversary.penalty, step), adversary.batches[step])
             adversary.learn(step)
         yield step + 1, learner, adversary.skill()
@@ -131,5 +170,6 @@ def _workable_threshold(inputs: "Inputs", seed: int) -> float:
     return float(np.clip(cut.round(3), 0.001, 0.999))
 
 
-def _name(strength: float) -> str:
-    return f"Retrained network (strength {strength:g})" if strength else "Network with no adversary"
+def _just_below(score: float) -> float:
+    """Training rounds its inputs, so the same people may later score a little less. A tie must stay selected."""
+    return float(np.clip(score * (1 - 1e-4), 1e-9, 1 - 1e-9))

@@ -1,6 +1,6 @@
 """How far apart two groups' rates may lie on validation people, once their noise is allowed for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
@@ -17,7 +17,8 @@ class Bounds:
     """One bound for each ordered pair of cells: `ahead`'s rate of beneficial decisions less `behind`'s.
 
     With `ratio`, `max_gap` is a share of the rate that is ahead. `sizes` are the cells' effective numbers
-    among all validation people. With a `reference` group, only its pairs are bounded.
+    among all validation people. With a `reference` group, only its pairs are bounded. `retained` is the part
+    of each pair's present difference that is put down to noise, and so is left in place.
     """
 
     cells: Cells
@@ -27,6 +28,7 @@ class Bounds:
     max_gap: float
     ratio: bool
     reference: int | None = None
+    retained: np.ndarray | float = 0.0
 
     @classmethod
     def of(
@@ -38,6 +40,23 @@ class Bounds:
         ahead, behind = (pairs[own] if own.any() else pairs).T
         sizes = shares_by(people, cells.of_rows(people), len(cells), np.zeros(len(people))).effective_size
         return cls(cells, ahead, behind, sizes, max_gap, ratio, reference if own.any() else None)
+
+    def shrunk(self, rates: np.ndarray) -> "Bounds":
+        """For a system with these rates. Of a difference d, the share max(0, 1 - SE²/d²) of the excess is closed."""
+        differences = self.differences(rates)
+        doubt = np.minimum(self.noise(rates) ** 2 / np.maximum(differences**2, 1e-24), 1)
+        return replace(self, retained=doubt * np.maximum(differences - self.allowed(rates), 0))
+
+    def above_aim(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
+        """By how many standard errors each pair's difference exceeds the allowed gap."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            errors = (self.differences(rates) - self.max_gap * self._scale(rates)) / self.noise(rates, sizes)
+        return np.where(np.isnan(errors), -np.inf, errors)
+
+    @property
+    def clear(self) -> float:
+        """The standard errors that make 95% over all pairs. Each is listed both ways round, so it is two-sided."""
+        return float(ndtri(1 - ALPHA / len(self.ahead)))
 
     def noise(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
         """The standard error of each pair's difference."""
@@ -68,7 +87,7 @@ class Bounds:
         """
         limit = self.max_gap * self._scale(rates)
         noise = self.noise(rates)
-        return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2)
+        return np.maximum(limit - np.minimum(noise, limit / 2), noise / 2) + self.retained
 
     def spare(self, rates: np.ndarray) -> np.ndarray:
         """The noise that each pair has beyond the best-measured pair of its stratum, at 95% over all pairs.
@@ -79,8 +98,7 @@ class Bounds:
         variances, strata = self.noise(rates) ** 2, self.cells.strata[self.ahead]
         least = np.full(strata.max() + 1, np.inf)
         np.fmin.at(least, strata, variances)
-        # Each pair is listed both ways round, which makes the level two-sided.
-        return ndtri(1 - ALPHA / len(strata)) * np.sqrt(variances - least[strata])
+        return self.clear * np.sqrt(variances - least[strata])
 
     def _doubted(self, rates: np.ndarray, sizes: np.ndarray) -> np.ndarray:
         """The differences, plus the extra noise of rates that were measured on fewer than all validation people."""

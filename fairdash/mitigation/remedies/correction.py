@@ -149,6 +149,11 @@ class Correction:
         )
         return cls(validation, guesses, source, knots, chances, cut, problem, spread)
 
+    @property
+    def uncorrected(self) -> np.ndarray:
+        """The validation people's decisions under the source as it is."""
+        return (self.problem.margins >= 0) != self.validation.adverse
+
     def fit(self, name: str, effort: Effort) -> tuple[Corrected, np.ndarray]:
         """The corrected model, and the validation people's decisions."""
         problem, guesses, people = self.problem, self.guesses, self.validation.people

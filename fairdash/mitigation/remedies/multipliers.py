@@ -7,6 +7,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit
 
+from fairdash.metrics.decisions import score_selecting
 from fairdash.mitigation.remedies.bounds import Bounds
 
 _STEPS = 120
@@ -84,8 +85,11 @@ class DualProblem:
             )
             length = np.sqrt(mass @ (slopes @ (rows.T @ change)) ** 2)
             multipliers = multipliers + change * min(1 / (1 + step / 20), reach / max(length, 1e-12))
-        *weights, offset = -(rows.T @ best)
-        return np.array(weights) / shares[self.guessed], float(offset)
+        solution = -(rows.T @ best)
+        weights, offset = solution[:-1] / shares[self.guessed], float(solution[-1])
+        if self.rate is not None:
+            offset = 1e-12 - score_selecting(self.margins + self.chances @ weights, self.mass, self.rate)
+        return weights, offset
 
     def _constraint_rows(self, aimed: np.ndarray) -> np.ndarray:
         """Each constraint's coefficients on the guessed cells' rates and, last, on the overall rate."""

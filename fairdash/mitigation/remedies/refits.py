@@ -9,7 +9,7 @@ from fairdash.analysis.search_log import Method
 from fairdash.data.dataset import Dataset
 from fairdash.errors import listed
 from fairdash.mitigation.adversarial.cells import Cells
-from fairdash.mitigation.remedies.dropping import feature_sets, strongest_proxies
+from fairdash.mitigation.remedies.features_to_drop import feature_sets, strongest_proxies
 from fairdash.mitigation.remedies.folds import Folds
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.reweighing import reweigh
@@ -35,42 +35,45 @@ class Refits:
         self._scores: dict[tuple[Refit, int], np.ndarray] = {}
         hidden = tuple(name for name in start.refitter.features if name not in start.features)
         self.blind = (
-            Refit("Stand-in", Method.STAND_IN, hidden)
+            Refit(self._name(()), Method.STAND_IN, hidden)
             if start.stands_in
-            else Refit(f"Without {listed(hidden)}" if hidden else "", Method.DROPPED, hidden)
+            else Refit(self._name(hidden) if hidden else "", Method.DROPPED, hidden)
         )
 
-    def all(self, cells: Cells) -> list[Refit]:
+    def all(self, cells: Cells, keep: tuple[str, ...]) -> list[Refit]:
         start, people, first = self._start, self._folds.people, self._folds.fold == 0
         model = self.fit(self.blind, people.take(~first))
         sets = feature_sets(
-            people.take(first), cells, start.features, lambda p: _scores(p, model), start.seed
+            people.take(first), cells, start.features, keep, lambda p: _scores(p, model), start.seed
         )
         refits = [self.blind] if self.blind.name else []
-        refits += [self._changed("", Method.DROPPED, names) for names in sets]
+        refits += [self._changed(Method.DROPPED, names) for names in sets]
         if start.refitter.can_regularize:
-            refits += [
-                self._changed(words, Method.REGULARIZED, regularization=level)
-                for level, words in enumerate(("simpler", "much simpler"), 1)
-            ]
-        return refits + [self._changed("reweighed", Method.REWEIGHED, more) for more in [(), *sets[:1]]]
+            refits += [self._changed(Method.REGULARIZED, regularization=level) for level in (1, 2)]
+        return refits + [self._changed(Method.REWEIGHED, more) for more in [(), *sets[:1]]]
 
     def simple(self) -> list[Refit]:
         """Without the attribute and its strongest proxies, if there are any; and reweighed."""
         start = self._start
         proxies = strongest_proxies(replace(start.train, features=start.features), start.seed)
-        dropped = self._changed("", Method.PROXIES_DROPPED, proxies)
-        return [*[dropped] * bool(dropped.without), self._changed("reweighed", Method.REWEIGHED)]
+        dropped = self._changed(Method.PROXIES_DROPPED, proxies)
+        reweighed = self._changed(Method.REWEIGHED)
+        return [dropped, reweighed] if dropped.without else [reweighed]
 
-    def _changed(
-        self, words: str, method: Method, more: tuple[str, ...] = (), *, regularization: int = 0
-    ) -> Refit:
-        stands_in, without = bool(self._start.stands_in), (*self.blind.without, *more)
-        named = more if stands_in else without
-        name = ", ".join(
-            filter(None, ["stand-in" * stands_in, words, f"without {listed(named)}" * bool(named)])
-        )
-        return Refit(name[:1].upper() + name[1:], method, without, regularization)
+    def _changed(self, method: Method, more: tuple[str, ...] = (), *, regularization: int = 0) -> Refit:
+        without = (*self.blind.without, *more)
+        named = more if self._start.stands_in else without
+        name = self._name(named, regularization=regularization, reweighed=method == Method.REWEIGHED)
+        return Refit(name, method, without, regularization)
+
+    def _name(self, without: tuple[str, ...], *, regularization: int = 0, reweighed: bool = False) -> str:
+        ways = [("", "simpler", "much simpler")[regularization]]
+        if without:
+            ways.append(f"without {listed(without)}")
+        if reweighed:
+            ways.append("as if all groups had the outcome equally often")
+        what = "A stand-in model" if self._start.stands_in else "Your model refitted"
+        return ", ".join(filter(None, [what, *ways]))
 
     def fit(self, refit: Refit, data: Dataset) -> Model:
         data = reweigh(data) if refit.method == Method.REWEIGHED else data

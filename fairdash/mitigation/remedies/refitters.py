@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.scoring import with_model_scores
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
@@ -21,6 +22,7 @@ from fairdash.models.foreign import ForeignModel
 from fairdash.models.inputs import model_input
 from fairdash.models.loading import as_model
 from fairdash.models.network import Network
+from fairdash.models.sources import unwrapped
 from fairdash.settings import Builtin
 
 _TRIAL_ROWS = 2_000
@@ -109,6 +111,23 @@ class LoadedRefitter:
 
 
 Refitter = BuiltinRefitter | LoadedRefitter
+
+
+def refitter_of(system: Candidate, train: Dataset, seed: int) -> tuple[Refitter | None, str | None]:
+    """A refitter of the system's own kind of model on `train`'s features, or else why there is none.
+
+    `train` has the system's scores.
+    """
+    if system.model is None:
+        return None, "the table holds only its output"
+    if kind := builtin_kind(unwrapped(system.model)):
+        return BuiltinRefitter(kind, train.features, seed), None
+    if train.numeric:
+        return None, "only classifiers can be fitted again"
+    try:
+        return LoadedRefitter.of(system.model, train.features, train, seed), None
+    except InputError as error:
+        return None, str(error)
 
 
 def renamed(model: Model, name: str) -> Model:

@@ -1,26 +1,27 @@
-"""A search's alternatives as candidates, set against the system in use on the held-out people."""
+"""What remedies made, as candidates, set against the system in use on the held-out people."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.candidate import Candidate, unused_name
 from fairdash.analysis.comparison import Comparison, Effect, compare
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal, SearchLog, Tried
+from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.errors import InputError
+from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.remedies.methods import Fitted
+from fairdash.mitigation.remedies.remedy import Fitted
 from fairdash.mitigation.remedies.search import Search, search
 from fairdash.mitigation.remedies.start import Start, lacking
 
 
-def find_alternatives(analysis: Analysis, goal: SearchGoal, *, progress: Progress = silent) -> "Alternatives":
+def find_alternatives(analysis: Analysis, goal: Goal, *, progress: Progress = silent) -> "RemedyResult":
     analysis.require_threshold("The search for alternatives")
     if lack := lacking(analysis):
         raise InputError(lack)
-    return Alternatives.of(search(Start.of(analysis), goal, progress=progress), analysis)
+    return RemedyResult.of(search(Start.of(analysis), goal, progress=progress), analysis)
 
 
 def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
@@ -34,13 +35,13 @@ def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
     known = rivals.get(fitted.name, analysis.baseline)
     if known.policy == fitted.policy:
         return known
-    name = f"{fitted.name}, at the same rate" if rivals else fitted.name
+    name = f"{fitted.name}, at today's volume" if rivals else fitted.name
     refitted: dict[str, Any] = {"tuned_on": key, "goal": None, "by_hand": False, "protected": protected}
     return replace(known, name=name, policy=fitted.policy, **refitted)
 
 
 @dataclass(frozen=True, eq=False)
-class Alternatives:
+class RemedyResult:
     """A search as `analysis` judges it now. `candidates` follow `search.fitted`, so the first is the baseline.
 
     `aimed_at` has the groups and the good result of the analysis that the search started from.
@@ -52,16 +53,19 @@ class Alternatives:
     aimed_at: tuple[object, ...]
 
     @classmethod
-    def of(cls, found: Search, analysis: Analysis) -> "Alternatives":
+    def of(cls, found: Search, analysis: Analysis, **more: Any) -> Self:
+        """`more` has the fields of a subclass."""
         candidates = [candidate_of(one, analysis) for one in found.fitted]
+        taken = {one.name for one in (analysis.baseline, *analysis.pinned)}
         for place, one in enumerate(candidates):
             # An earlier search may have left a pinned candidate of this name.
             if place and one not in analysis.pinned:
-                candidates[place] = one.named(analysis.unused_name(one.name))
-        return cls(found, analysis, tuple(candidates), _aim(analysis))
+                candidates[place] = one.named(unused_name(one.name, taken))
+                taken.add(candidates[place].name)
+        return cls(found, analysis, tuple(candidates), _aim(analysis), **more)
 
     @property
-    def goal(self) -> SearchGoal:
+    def goal(self) -> Goal:
         return self.search.goal
 
     @property
@@ -80,8 +84,21 @@ class Alternatives:
 
     @cached_property
     def comparison(self) -> Comparison:
-        """Its effects follow `candidates`."""
-        return compare(self.analysis, self.candidates)
+        """Against the system that was in use at the start, even once another is adopted. It follows `candidates`."""
+        return compare(self.analysis, self.candidates, baseline=self.candidates[0])
+
+    @property
+    def adopted(self) -> Candidate | None:
+        """The one of the candidates that has since been made the system in use."""
+        in_use = self.analysis.baseline
+        return None if in_use.decides_as(self.candidates[0]) else in_use
+
+    @property
+    def single_cut_off(self) -> Effect | None:
+        """Of moving the single cut-off, which changes nothing if it is best where it is. None without scores."""
+        effects = zip(self.search.fitted, self.comparison.effects, strict=True)
+        moved = (effect for one, effect in effects if one.method == Method.SINGLE_CUT_OFF)
+        return next(moved, self.comparison.effects[0] if self.candidates[0].has_scores else None)
 
     @property
     def effect(self) -> Effect:
@@ -108,10 +125,12 @@ class Alternatives:
             tried=tried,
             notes=tuple(map(str, self.search.notes)),
             reference=self.search.reference,
+            gap_is_clear=self.search.gap_is_clear,
         )
 
     def _tried(self, fitted: Fitted, effect: Effect) -> Tried:
         gap, accuracy = effect.after.criteria[self.goal.criterion], effect.after.overall["accuracy"]
+        found, auc = effect.after.overall["true_positive_rate"], effect.new.auc
         return Tried(
             name=effect.candidate.name,
             method=fitted.method,
@@ -126,17 +145,25 @@ class Alternatives:
             selection_rate=effect.after.overall["selection_rate"].value,
             gained=effect.gained,
             lost=effect.lost,
+            found=Estimate(found.value, found.low, found.high),
+            selected=effect.new.selected,
+            over_capacity=effect.new.over_capacity,
+            auc=auc.value if auc else None,
         )
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, ready for JSON. The system in use is among `alternatives` only if it was chosen."""
         listed = list(zip(self.log.tried, self.comparison.effects, strict=True))[bool(self.search.chosen) :]
+        blind = self.search.best_blind
         return {
             "criterion": self.goal.criterion.value,
             "max_gap": self.goal.max_gap,
             "same_rate": self.goal.same_rate,
             "baseline": self.effect.before.to_dict(),
             "chosen": self.chosen.name,
+            "kept": not self.search.chosen,
+            "keep": list(self.goal.keep),
+            "best_without_attribute": None if blind is None else self.candidates[blind].name,
             "met": self.met,
             "alternatives": [
                 {
@@ -145,7 +172,9 @@ class Alternatives:
                     "uses_attribute": tried.use == AttributeUse.READS,
                     "attribute_use": tried.use.value,
                     "audit": effect.after.to_dict(),
-                    "change": effect.changes.to_dict() | {"groups": [vars(group) for group in effect.groups]},
+                    "change": effect.changes.to_dict()
+                    | effect.price_data()
+                    | {"groups": [vars(group) for group in effect.groups]},
                     "validation": {
                         "people": tried.validation_people,
                         "accuracy": tried.validation_accuracy,

@@ -1,114 +1,150 @@
-"""The slow part of a search: every method in turn, and the pick."""
+"""The slow part of a search: every remedy in turn, and the pick."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from fairdash.analysis.search_log import AttributeUse, Method, SearchGoal
+from fairdash.analysis.search_log import Method
 from fairdash.errors import InputError, listed, without_flags
+from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.metrics.cautions import SEEN_IN_TRAINING
 from fairdash.mitigation.remedies.correction import MOST_GROUPS
-from fairdash.mitigation.remedies.methods import Fitted, Methods
+from fairdash.mitigation.remedies.new_models import Adversarial, Refitting
+from fairdash.mitigation.remedies.remedy import Fitted, Remedy, TrainingPeople
+from fairdash.mitigation.remedies.same_scores import Correcting, GroupThresholds, Rivals, SingleCutOff
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.remedies.validation import pick
 from fairdash.notes import Kind, Note
 
-
-@dataclass(frozen=True, eq=False)
-class Search:
-    """`fitted` begins with the system in use, and `chosen` is a position in it. It holds no rows.
-
-    `reference` names the chosen group that a search for four fifths compares with.
-    """
-
-    goal: SearchGoal
-    fitted: tuple[Fitted, ...]
-    chosen: int
-    notes: tuple[str, ...]
-    reference: str | None = None
-
-
-@dataclass(frozen=True)
-class _Step:
-    """`share` is of the time that a whole search takes. It runs if any of its `uses` is allowed."""
-
-    title: str
-    run: Callable[[Methods, Progress], Iterator[Fitted]]
-    share: float
-    uses: tuple[AttributeUse, ...]
-
-
-_STEPS = (
-    _Step("Refits", Methods.refits, 0.5, (AttributeUse.NEITHER,)),
-    _Step("Corrections", Methods.corrections, 0.14, (AttributeUse.INFERS,)),
-    _Step("The adversarial network", Methods.networks, 0.34, (AttributeUse.NEITHER,)),
-    _Step("Thresholds by group", Methods.thresholds, 0.01, (AttributeUse.READS,)),
-    _Step("Rivals", Methods.rivals, 0.01, tuple(AttributeUse)),
+REMEDIES: tuple[Remedy, ...] = (
+    Refitting(),
+    Correcting(),
+    Adversarial(),
+    GroupThresholds(),
+    SingleCutOff(),
+    Rivals(),
 )
 
 
-def search(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> Search:
+@dataclass(frozen=True, eq=False)
+class Search:
+    """What remedies made, and the choice among it. It holds no rows.
+
+    `fitted` begins with the system in use, and `chosen` is a position in it. `gap_is_clear` and `reference` are
+    as in `TrainingPeople`.
+    """
+
+    goal: Goal
+    fitted: tuple[Fitted, ...]
+    chosen: int
+    notes: tuple[str, ...]
+    gap_is_clear: bool
+    reference: str | None = None
+
+    @property
+    def best_blind(self) -> int | None:
+        """The position of the best candidate that neither reads nor infers the attribute, if any was fitted."""
+        blind = [
+            place
+            for place in _competing(self.fitted, self.goal)
+            if self.fitted[place].use == AttributeUse.NEITHER
+        ]
+        return _best(self.fitted, blind) if blind else None
+
+
+def search(start: Start, goal: Goal, *, progress: Progress = silent) -> Search:
     """Fit, measure and pick on the training people alone."""
-    if start.standard.seen_in_training and goal.criterion.definition.needs_outcomes:
-        raise InputError(
-            f"{SEEN_IN_TRAINING} Search for demographic parity or four fifths, or on other people."
-        )
+    check_search(start, goal)
     progress(0, "Scoring the validation people")
-    methods = Methods(start, goal)
-    fitted, notes = [methods.unchanged()], [*start.notes, *_group_notes(methods)]
-    steps = [step for step in _STEPS if set(step.uses) & set(goal.allow)]
-    if not start.features:
-        steps = [step for step in steps if AttributeUse.READS in step.uses]
-        notes.append(
-            Note(Kind.LEFT_OUT, "With no features besides the attribute, no new model could be fitted.")
-        )
-    done, total = 0.1, sum(step.share for step in steps) / 0.9
-    for step in steps:
-        try:
-            for one in step.run(methods, part_of(progress, done, done + step.share / total)):
-                fitted += [one] if one.use in goal.allow else []
-        except InputError as error:
-            # A method that these people cannot support must not cost the user the others.
-            reason = without_flags(error).rstrip(".")
-            notes.append(Note(Kind.LEFT_OUT, f"{step.title} could not be tried: {reason}."))
-        done += step.share / total
+    people = TrainingPeople(start, goal)
+    found, left_out = fit_remedies(REMEDIES, people, goal, part_of(progress, 0.1, 1))
+    fitted, notes = (people.unchanged(), *found), [*start.notes, *_group_notes(people), *left_out]
     if start.stands_in and any(one.method == Method.STAND_IN or "stand-in" in one.name for one in fitted):
         notes.append(
             f"The system in use cannot be refitted, because {start.stands_in}. Gradient boosting on "
             f"{listed(start.features)} stands in for it, and selects as many people."
         )
-    return Search(goal, tuple(fitted), _chosen(fitted, goal), tuple(notes), methods.reference)
+    return Search(goal, fitted, _chosen(fitted, goal), tuple(notes), people.gap_is_clear, people.reference)
 
 
-def simple_alternatives(start: Start, goal: SearchGoal, *, progress: Progress = silent) -> tuple[Fitted, ...]:
-    """One of each quick method, for a retrained network to beat. One that the people cannot support is left out."""
-    found: dict[Method, Fitted] = {}
-    steps = (Methods.simple_refits, Methods.corrections, Methods.thresholds)
-    with suppress(InputError):
-        methods = Methods(start, goal)
-        for done, step in enumerate(steps):
-            with suppress(InputError):
-                for one in step(methods, part_of(progress, done / len(steps), (done + 1) / len(steps))):
-                    found.setdefault(one.method, one)
-    return tuple(found.values())
+def check_gap(goal: Goal) -> None:
+    if goal.max_gap >= 1:
+        raise InputError(f"The allowed gap is {goal.max_gap:g}. Give a share from 0 to 1, such as 0.02.")
 
 
-def _chosen(fitted: Sequence[Fitted], goal: SearchGoal) -> int:
-    """What reads the attribute is chosen only if nothing else is allowed. The system in use is the fallback."""
+def check_search(start: Start, goal: Goal) -> None:
+    """Refuse a search that cannot be made, before any work."""
+    check_gap(goal)
+    if not start.scored:
+        raise InputError(
+            f"{start.name} cover only the test file, and alternatives are fitted on the main one. Add scores to "
+            "it, or load the test file alone."
+        )
+    if start.standard.seen_in_training and goal.criterion.definition.needs_outcomes:
+        raise InputError(
+            f"{SEEN_IN_TRAINING} Search for demographic parity or four fifths, or on other people."
+        )
+    if others := [name for name in goal.keep if name not in start.features]:
+        raise InputError(
+            f"A refit cannot keep {listed(others)}: it learns only from the features of the system in use, less "
+            f"the protected attribute. Choose among {listed(start.features, limit=30)} (--keep)."
+        )
+
+
+def fit_remedies(
+    remedies: Sequence[Remedy], people: TrainingPeople, goal: Goal, progress: Progress
+) -> tuple[list[Fitted], list[str]]:
+    """The candidates that the goal allows, and a note on each remedy that could not be tried."""
+    fitted: list[Fitted] = []
+    notes: list[str] = []
+    remedies = [remedy for remedy in remedies if set(remedy.uses) & set(goal.allow)]
+    if not people.start.features:
+        remedies = [remedy for remedy in remedies if not remedy.needs_features]
+        notes.append(
+            Note(Kind.LEFT_OUT, "With no features besides the attribute, no new model could be fitted.")
+        )
+    done, total = 0.0, sum(remedy.duration for remedy in remedies)
+    for remedy in remedies:
+        start, done = done, done + remedy.duration / total
+        try:
+            for one in remedy.fit(people, goal, part_of(progress, start, done)):
+                if one.use in goal.allow or one.method == Method.SINGLE_CUT_OFF:
+                    fitted.append(one)
+        except InputError as error:
+            # A remedy that these people cannot support must not cost the user the others.
+            reason = without_flags(error).rstrip(".")
+            notes.append(Note(Kind.LEFT_OUT, f"{remedy.title} could not be tried: {reason}."))
+    return fitted, notes
+
+
+def _competing(fitted: Sequence[Fitted], goal: Goal) -> list[int]:
+    """The positions of the sound candidates. Where the volume is kept, the single cut-off is not among them."""
+    return [
+        place
+        for place, one in enumerate(fitted)
+        if place and one.validated.sound and not (goal.same_rate and one.method == Method.SINGLE_CUT_OFF)
+    ]
+
+
+def _best(fitted: Sequence[Fitted], places: Sequence[int]) -> int:
+    return places[pick([fitted[place].validated for place in places])]
+
+
+def _chosen(fitted: Sequence[Fitted], goal: Goal) -> int:
+    """The system in use, unless something improves on it. What reads the attribute needs all else to be barred."""
     uses = set(goal.allow) - {AttributeUse.READS} or {AttributeUse.READS}
-    eligible = [place for place, one in enumerate(fitted) if one.use in uses and one.validated.sound]
-    if uses == {AttributeUse.READS} or fitted[0].use == AttributeUse.NEITHER or not eligible:
-        eligible = sorted({0, *eligible})
-    return eligible[pick([fitted[place].validated for place in eligible])]
+    better = [
+        at for at in _competing(fitted, goal) if fitted[at].use in uses and fitted[at].validated.improves
+    ]
+    return _best(fitted, better) if better else 0
 
 
-def _group_notes(methods: Methods) -> Iterator[str]:
-    cells = methods.validation.bounds.cells
-    if methods.reference and methods.validation.bounds.reference is None:
+def _group_notes(people: TrainingPeople) -> Iterator[str]:
+    cells = people.validation.bounds.cells
+    if people.reference and people.validation.bounds.reference is None:
         yield Note(
             Kind.CONTEXT,
-            f"The search could not aim at the reference, “{methods.reference}”. On validation it compared the "
+            f"The search could not aim at the reference, “{people.reference}”. On validation it compared the "
             "other groups with the best-off of them, and only the held-out ratios are with the reference.",
         )
     if cells.exempt:

@@ -1,6 +1,6 @@
-"""What a search takes from an analysis. It has no held-out people, and can go to another process."""
+"""What remedies take from an analysis. It has no held-out people, and can go to another process."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -8,25 +8,26 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attribute_use import (
     attribute_use,
     attributes_among,
+    columns_read,
     score_source,
     scorer_use,
 )
-from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.scoring import with_scores
-from fairdash.analysis.search_log import AttributeUse
+from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError, counted
+from fairdash.goal import AttributeUse
 from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
 from fairdash.metrics.standard import Standard
 from fairdash.mitigation.remedies.refitters import (
     BuiltinRefitter,
-    LoadedRefitter,
     Refitter,
-    builtin_kind,
+    refitter_of,
 )
-from fairdash.models.sources import ScoreSource, unwrapped
+from fairdash.mitigation.thresholds.optimizer import share_in_use
+from fairdash.models.sources import ScoreSource
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.settings import Builtin
@@ -34,6 +35,7 @@ from fairdash.settings import Builtin
 MOST_ROWS = 100_000
 MOST_CELLS = 3_000_000
 """A table with more rows, or more rows times features, is sampled down to these."""
+ALL_ALIKE = "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
 _NOBODY_HELD_OUT = (
     "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
 )
@@ -55,6 +57,8 @@ class Start:
 
     `features` are those that a new model may learn from: the system's own, less the protected attribute.
     `may_have_memorized` says that it may have learned from these people, and not from the held-out ones.
+    Where its scores cover only a test file, `train` has none, and all that is known of it is the `share` that it
+    selects and the `least_gaps` that its audit leaves possible.
     """
 
     name: str
@@ -69,6 +73,8 @@ class Start:
     model_refitter: Refitter | None
     stands_in: str | None
     may_have_memorized: bool
+    share: float
+    least_gaps: Mapping[Criterion, float]
     rivals: tuple[Rival, ...]
     standard: Standard
     seed: int
@@ -79,21 +85,23 @@ class Start:
         return self.standard.adverse
 
     @property
+    def scored(self) -> bool:
+        return self.train.scores is not None
+
+    @property
     def refitter(self) -> Refitter:
         """Of the system's own kind of model, or else of a stand-in. `stands_in` then says why."""
         return self.model_refitter or BuiltinRefitter(Builtin.BOOSTING, self.inputs, self.seed)
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Start":
-        """This scores the training people, and tries a refit on a few of them."""
+    def of(cls, analysis: Analysis, *, also: tuple[str, ...] = ()) -> "Start":
+        """This scores the training people, and tries a refit on a few of them. Further columns are `also` kept."""
         if not len(analysis.test):
             raise InputError(_NOBODY_HELD_OUT)
         baseline, settings = analysis.baseline, analysis.settings
         source = score_source(analysis, baseline)
-        inputs, notes = source.features if baseline.model else analysis.data.features, list[str]()
-        roles = settings.label, settings.count, settings.weight, *settings.drop, *settings.withheld
-        barred = {*attributes_among(analysis, inputs), *roles}
-        most = min(MOST_ROWS, MOST_CELLS // max(len(inputs), 1))
+        inputs, notes = _inputs(analysis), list[str]()
+        most = min(MOST_ROWS, MOST_CELLS // max(len({*inputs, *also}), 1))
         train = _scored(at_most(analysis.train, most, Split.SAMPLE.seed(settings.seed)), analysis)
         if train.people < analysis.train.people - 0.5:
             used, every = (
@@ -106,9 +114,10 @@ class Start:
             )
         rivals = tuple(_rivals(analysis, train))
         train = replace(
-            train, frame=train.frame[list(dict.fromkeys((*inputs, *source.features)))], features=inputs
+            train, frame=train.frame[list(dict.fromkeys((*inputs, *source.features, *also)))], features=inputs
         )
-        refitter, stands_in = _refitter(baseline, train, settings.seed)
+        refitter, stands_in = refitter_of(baseline, train, settings.seed)
+        audit = analysis.trying(None).audit
         return cls(
             name=baseline.name,
             train=train,
@@ -118,55 +127,56 @@ class Start:
             source_use=scorer_use(analysis, baseline),
             use=attribute_use(analysis, baseline),
             inputs=inputs,
-            features=tuple(name for name in inputs if name not in barred),
+            features=droppable_features(analysis),
             model_refitter=refitter,
             stands_in=stands_in,
             may_have_memorized=baseline.trained_on is not None or analysis.source.test is not None,
             rivals=rivals,
-            standard=analysis.trying(None).audit.standard,
+            share=share_in_use(analysis),
+            least_gaps={c: audit.criteria[c].low or 0.0 for c in Criterion if c.definition.optimizable},
+            standard=audit.standard,
             seed=settings.seed,
             notes=tuple(notes),
         )
 
 
+def _inputs(analysis: Analysis) -> tuple[str, ...]:
+    model = analysis.baseline.model
+    return columns_read(analysis, model) if model else analysis.data.features
+
+
+def droppable_features(analysis: Analysis) -> tuple[str, ...]:
+    """Those that a refit learns from, or may do without: the system's own, less the protected attribute."""
+    settings, inputs = analysis.settings, _inputs(analysis)
+    roles = settings.label, settings.count, settings.weight, *settings.drop, *settings.withheld
+    barred = {*attributes_among(analysis, inputs), *roles}
+    return tuple(name for name in inputs if name not in barred)
+
+
 def lacking(analysis: Analysis) -> str | None:
     """What the analysis would need for a search, or None if it has all. Asking does not copy the table."""
     if analysis.data.labels is None:
-        return "A search weighs accuracy, and no outcome column is chosen. Choose one (--label)."
+        return "A search weighs what each alternative finds, and no outcome column is chosen. Choose one (--label)."
     if not analysis.people.holds_out:
         return _NOBODY_HELD_OUT
     if analysis.settings.focus:
         return "A search is about everyone, and a filter is on. Remove the filter to search."
     in_use = analysis.trying(None).audit
     if in_use.standard.selective_outcomes:
-        return f"A search weighs accuracy. {SELECTIVE_OUTCOMES}"
+        return f"A search weighs what each alternative finds. {SELECTIVE_OUTCOMES}"
     if in_use.treats_all_alike:
-        return "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
+        return ALL_ALIKE
     return None
 
 
 def _scored(train: Dataset, analysis: Analysis) -> Dataset:
-    scorer = analysis.baseline.scorer
+    """With the baseline's scores, unless they are a column that only the test file has."""
     try:
-        return with_scores(train, scorer, analysis.settings)
-    except InputError as error:
+        return with_scores(train, analysis.baseline.scorer, analysis.settings)
+    except InputError:
         if analysis.source.test is None or analysis.baseline.model is not None:
             raise
-        raise InputError(
-            f"{scorer.name} cover only the test file, and alternatives are fitted on the main one. Add scores to "
-            "it, or load the test file alone."
-        ) from error
-
-
-def _refitter(baseline: Candidate, train: Dataset, seed: int) -> tuple[Refitter | None, str | None]:
-    if baseline.model is None:
-        return None, "the table holds only its output"
-    if kind := builtin_kind(unwrapped(baseline.model)):
-        return BuiltinRefitter(kind, train.features, seed), None
-    try:
-        return LoadedRefitter.of(baseline.model, train.features, train, seed), None
-    except InputError as error:
-        return None, str(error)
+        return train
 
 
 def _rivals(analysis: Analysis, train: Dataset) -> Iterator[Rival]:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.mitigation.thresholds.cuts import Curve
+from fairdash.mitigation.thresholds.volume import Places
 
 # Rates that are equal on paper differ by less than this in floating point.
 SLACK = 1e-12
@@ -74,7 +75,8 @@ class CandidateThresholds:
     """The cuts of all constrained groups, end to end. Within a group, later cuts select more people.
 
     `rates` has a row for each rate that must be close. `merited` is the share of those who merit the
-    beneficial decision who get it, and must reach the group's entry in `floors`.
+    beneficial decision who get it, and must reach the group's entry in `floors`. Two choices' values differ by at
+    least `grain`, or not at all.
     """
 
     curves: Sequence[Curve]
@@ -83,7 +85,8 @@ class CandidateThresholds:
     rates: np.ndarray
     merited: np.ndarray
     floors: np.ndarray
-    capacity: float
+    places: Places
+    grain: float = 0.0
 
     @cached_property
     def group(self) -> np.ndarray:
@@ -114,6 +117,12 @@ class CandidateThresholds:
 
     def last_to(self, rates: np.ndarray) -> np.ndarray:
         return self._position(rates + SLACK) - 1
+
+    def last_taking(self, people: np.ndarray) -> np.ndarray:
+        """Each group's (the last axis) last cut that selects at most so many people."""
+        apart = 2 * self.people.max()
+        shifted = np.clip(people, 0, apart / 2) + apart * np.arange(len(self.curves))
+        return (self.people + apart * self.group).searchsorted(shifted, side="right") - 1
 
     def _position(self, rates: np.ndarray) -> np.ndarray:
         shifted = np.minimum(np.maximum(rates, -0.5), 1.5) + 2.0 * np.arange(len(self.curves))

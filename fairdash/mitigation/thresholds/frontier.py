@@ -9,13 +9,24 @@ from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 
+_FEWEST_POINTS = 3
+
 
 def frontier(optimizer: Optimizer, goal: Goal, *, points: int = 30) -> tuple[Fit, ...]:
     """Fits for the goal's aim, from no gap to the gap that maximum profit leaves, in order of gap.
 
     Allowed gaps that lead to the same policy, or to none, give no point. With fewer than two groups large
     enough to constrain there is no frontier. Picking a point is choosing, so these are fitting-part figures.
+    Where ties keep plain thresholds from today's volume, the fits are lotteries.
     """
+    fits = _traced(optimizer, goal, points)
+    if goal.same_rate and not goal.randomize and len(fits) < _FEWEST_POINTS:
+        drawn = _traced(optimizer, replace(goal, randomize=True), points)
+        return drawn if len(drawn) > len(fits) else fits
+    return fits
+
+
+def _traced(optimizer: Optimizer, goal: Goal, points: int) -> tuple[Fit, ...]:
     problem = optimizer.problem(goal)
     if len(problem.constrained) < 2:
         return ()

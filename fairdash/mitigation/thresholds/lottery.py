@@ -32,7 +32,7 @@ class Program:
     def _cuts(self) -> np.ndarray:
         candidates = self.candidates
         # A place is not always a unit of the weight fitted on, so cuts inside the hull can fill places better.
-        if candidates.capacity < np.inf and any(
+        if candidates.places.most < np.inf and any(
             (c.people != c.weight.sum(axis=0)).any() for c in candidates.curves
         ):
             return np.arange(len(candidates.value))
@@ -50,7 +50,7 @@ class Program:
         return sparse.vstack([*rows, sparse.coo_array(candidates.people[None, cuts])], format="csc")
 
     def best(self, band: Band) -> Drawn | None:
-        """The lotteries that earn the most, or None if none meet the band, the floors and the capacity."""
+        """The lotteries that earn the most, or None if none meet the band, the floors and the places."""
         candidates, cuts = self.candidates, self._cuts
         groups, rates = len(candidates.curves), len(candidates.rates)
         each, ones = np.repeat(np.eye(rates), groups, axis=0), np.ones(groups)
@@ -58,10 +58,13 @@ class Program:
         anchors = np.vstack([np.zeros((2 * groups, rates)), *edges, np.zeros((1, rates))])
         lower, upper = (np.tile(edge.offset, rates) for edge in (band.lower, band.upper))
         free = np.full(groups * rates, np.inf)
+        # A lottery can fill places exactly, so it needs no room below a volume that is to be kept.
+        most = candidates.places.most
+        least = most * (1 - 1e-9) - 1e-6 if candidates.places.least > -np.inf else 0
         limits = LinearConstraint(
             sparse.hstack([self._rows, sparse.csc_array(anchors)], format="csc"),
-            np.concatenate([ones, candidates.floors, lower, -free, [0]]),
-            np.concatenate([ones, ones * np.inf, free, upper, [candidates.capacity]]),
+            np.concatenate([ones, candidates.floors, lower, -free, [least]]),
+            np.concatenate([ones, ones * np.inf, free, upper, [most]]),
         )
         # Values are shares of everyone, and a small group's would vanish below the solver's tolerance.
         objective = np.concatenate([-1e5 * candidates.value[cuts], np.zeros(rates)])

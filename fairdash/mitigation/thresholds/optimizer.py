@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
@@ -9,17 +10,19 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import starting_point
-from fairdash.analysis.judging import judge
+from fairdash.analysis.judging import judge, scoring_for
 from fairdash.analysis.without_outcome import policy_tallies
 from fairdash.errors import InputError, counted
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import FOUND, Measure
+from fairdash.metrics.decisions import threshold_selecting
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.cuts import cut_limit
 from fairdash.mitigation.thresholds.problem import ConstrainedProblem, ThresholdProblem
 from fairdash.mitigation.thresholds.search import Found
+from fairdash.mitigation.thresholds.volume import Places, Volume, share_selected
 from fairdash.policy import Policy
 from fairdash.settings import Costs
 
@@ -29,6 +32,8 @@ if TYPE_CHECKING:
 # The closest plain thresholds must keep this share of what the lottery gains over treating everyone alike.
 KEPT_GAIN = 0.9
 _ALMOST_NOBODY = 0.02
+_FURTHEST_SHARE = 0.5
+"""Ties may move the volume by at most this share of those who get the rarer decision. Beyond it the gap gives way."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,16 @@ class Fit:
     `gap` is among the groups that are not `exempt`, and `met` says whether it is within the allowed gap. With
     fewer than two such groups there is no gap, and nothing is met. `standard` says which groups are too small.
     `lottery_value` is set where plain thresholds fall short: it is what a lottery that meets the goal earns.
-    `grid` is the most cuts tried for a group, if some had more scores than that. Under a capacity, other
+    `grid` is the most cuts tried for a group, if some had more scores than that. With limited places, other
     thresholds might earn up to `doubt` more. `reference` names the group that four fifths compared the
-    others with, if any.
+    others with, if any. `value` is in the `measure` that the fit maximized. Where ties kept it from today's
+    volume, `shares` has the share that it selects and today's.
     """
 
     goal: Goal
     policy: Policy
     value: float
+    measure: Measure
     gap: float | None = None
     met: bool = True
     exempt: tuple[str, ...] = ()
@@ -55,6 +62,7 @@ class Fit:
     doubt: float = 0.0
     standard: Standard = field(default_factory=Standard)
     reference: str | None = None
+    shares: tuple[float, float] | None = None
 
     def candidate(self, analysis: Analysis) -> Candidate:
         """For a fit by `Optimizer.of(analysis)`."""
@@ -66,11 +74,18 @@ def by_group(tally: Tally, policy: Policy) -> Policy:
     return Policy(tuple(zip(tally.keys, tally.rules(policy), strict=True)), policy.name)
 
 
+def share_in_use(analysis: Analysis) -> float:
+    """The share of everyone that the system in use selects."""
+    baseline = analysis.baseline
+    return share_selected(scoring_for(analysis.people, baseline).everyone_tally, baseline.policy)
+
+
 class Optimizer:
     """Fits goals on one tally, sharing the work between them.
 
     `start` is the policy that a fit would replace. Without outcomes, as few as possible of its decisions change.
     A capacity is filled among `everyone`, by their scores alone; by default, among the tally's people.
+    A goal at the same rate selects this `share` of them; by default, the share that `start` does.
     """
 
     def __init__(
@@ -81,6 +96,7 @@ class Optimizer:
         standard: Standard | None = None,
         start: Policy | None = None,
         everyone: Tally | None = None,
+        share: float | None = None,
     ) -> None:
         if not tally.totals.any():
             raise InputError("Nobody is left to fit thresholds on. Hold out a smaller share, or add rows.")
@@ -92,12 +108,33 @@ class Optimizer:
         self.costs, self.labelled, self.start = costs or Costs(), tally.labelled, start
         reference = None if tally.labelled else start or Policy.single(tally.default_threshold)
         self.measure = Measure.of(self.costs, reference=reference)
-        places = np.inf if self.costs.capacity is None else self.costs.capacity * (1 + 1e-12)
         outcomes = self.measure.outcomes(tally)
+        self._everyone = everyone or outcomes.with_unknown or outcomes
+        self._share = share
+        # Without a capacity, a threshold has to tell apart only the people whom it is fitted on.
+        counted = self._everyone if self.costs.capacity else outcomes.with_unknown or outcomes
         self.unconstrained = ThresholdProblem(
-            outcomes, self.measure, standard, places, everyone or outcomes.with_unknown or outcomes
+            outcomes, self.measure, standard, Places.up_to(self.costs.capacity), counted
         )
-        self._problems: dict[tuple[Aim, float], ConstrainedProblem] = {}
+        self._problems: dict[tuple[Aim, float, bool], ConstrainedProblem] = {}
+
+    @cached_property
+    def volume(self) -> Volume:
+        """That of the system in use."""
+        if self._share is not None:
+            return Volume(self._everyone, self._share)
+        assert self.start is not None, "a volume is kept only where there is one"
+        return Volume(self._everyone, share_selected(self._everyone, self.start))
+
+    @cached_property
+    def _at_volume(self) -> ThresholdProblem:
+        """With the volume fixed, costs no longer matter: the best thresholds find the most who have the outcome."""
+        volume, free = self.volume, self.unconstrained
+        single = self.start.cut if self.start else None
+        if single is None or abs(share_selected(volume.people, Policy.single(single)) - volume.share) > 1e-12:
+            single = threshold_selecting(volume.people.everyone, volume.share)
+        measure = FOUND if self.labelled and free.tally.totals[0, :, 1].any() else self.measure
+        return ThresholdProblem(free.tally, measure, free.standard, volume.places, volume.by_weight, single)
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Optimizer":
@@ -111,12 +148,18 @@ class Optimizer:
         (fitting, held), settings = policy_tallies(analysis.scoring), analysis.settings
         if not held.totals.any():
             raise InputError("Nobody is held out to judge thresholds on. Hold out a larger share, or 0.")
-        everyone = None if settings.costs.capacity is None else analysis.scoring.everyone_tally
         start = starting_point(analysis).policy
         standard = judge(analysis.people, [analysis.baseline, analysis.current], analysis.standard)[
             1
         ].standard
-        return cls(fitting, settings.costs, standard=standard, start=start, everyone=everyone)
+        return cls(
+            fitting,
+            settings.costs,
+            standard=standard,
+            start=start,
+            everyone=analysis.scoring.everyone_tally,
+            share=share_in_use(analysis),
+        )
 
     def problem(self, goal: Goal) -> ConstrainedProblem:
         if (self.obstacle or not self.labelled) and (goal.aim.needs_outcomes or goal.floor):
@@ -126,12 +169,16 @@ class Optimizer:
                 f"{what} needs the true outcomes. {remedy} Without them, demographic parity and four fifths can "
                 "be reached."
             )
-        return self._problems.setdefault(
-            (goal.aim, goal.floor), ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
-        )
+        people = self._at_volume if goal.same_rate else self.unconstrained
+        key = goal.aim, goal.floor, goal.same_rate
+        return self._problems.setdefault(key, ConstrainedProblem(people, goal.aim, goal.floor))
 
     def value(self, policy: Policy) -> float:
         return self.measure.value(self.unconstrained.tally, policy)
+
+    def rounded(self, threshold: float) -> float:
+        """The shortest single threshold that selects the same people, of everyone."""
+        return self._at_volume.rounded(threshold, slice(None))
 
     def fit(self, goal: Goal) -> Fit:
         """The best policy. Where plain thresholds meet the goal only by treating almost everyone alike, or
@@ -145,6 +192,8 @@ class Optimizer:
         if goal.randomize:
             return self.described(goal, problem.lottery(goal.max_gap) or self._impossible(goal))
         found = problem.plain(goal.max_gap)
+        if goal.same_rate:
+            return self.described(goal, found) if found else self._near_volume(goal)
         # No lottery beats each group's own best cut, which spares most fits the linear program.
         ceiling = np.maximum.reduceat(problem.candidates.value, problem.candidates.starts).sum()
         if found and not _gains_little(problem, found, ceiling):
@@ -158,23 +207,56 @@ class Optimizer:
             narrower = problem.plain(limit + 1e-9)
             if narrower and not _is_degenerate(problem, narrower, drawn):
                 fit = self.described(goal, narrower)
-            elif self.start is not None and not goal.floor and self.costs.capacity is None:
-                name = f"{goal.aim.label} (unchanged)"
-                kept = (
-                    self.start if self.start.approximate else by_group(self.unconstrained.tally, self.start)
-                )
-                policy = replace(kept, name=name)
-                gap = problem.gap(policy) or 0.0
-                fit = Fit(
-                    goal,
-                    policy,
-                    self.value(policy),
-                    gap,
-                    met=gap <= goal.max_gap,
-                    grid=fit.grid,
-                    reference=fit.reference,
-                )
-        return replace(fit, lottery_value=self.value(problem.policy(drawn, "")))
+            else:
+                fit = self._unchanged(fit)
+        return replace(fit, lottery_value=self.described(goal, drawn).value)
+
+    def _near_volume(self, goal: Goal) -> Fit:
+        """Where no plain thresholds meet the goal at today's volume.
+
+        If ties are the cause, the nearest volume at which some do. Otherwise the smallest gap at today's volume.
+        """
+        problem = self.problem(goal)
+        drawn = problem.lottery(goal.max_gap) or self._impossible(goal)
+        gap = goal.max_gap
+        miss = problem.least_miss(gap, min(problem.largest_ties, _FURTHEST_SHARE * self.volume.rarer))
+        if miss is None:
+            least = miss = problem.least_miss(1, self.volume.total) or 0.0
+            gap = _least_gap(lambda gap: problem.plain(gap, miss=least, rough=True) is not None, gap)
+        found = problem.plain(gap, miss=miss) or problem.plain(gap, miss=miss, rough=True)
+        fit = self.described(goal, found or self._impossible(goal))
+        if (fit.gap or 0) > max(self._starting_gap(problem), goal.max_gap):
+            fit = self._unchanged(fit)
+        return replace(fit, lottery_value=self.described(goal, drawn).value)
+
+    def _unchanged(self, fit: Fit) -> Fit:
+        """The starting policy in place of a fit with a wider gap, unless a floor or a capacity may rule it out."""
+        goal, start = fit.goal, self.start
+        if start is None or goal.floor or self.costs.capacity is not None:
+            return fit
+        problem = self.problem(goal)
+        kept = start if start.approximate else by_group(self.unconstrained.tally, start)
+        policy = replace(kept, name=f"{goal.aim.label} (unchanged)")
+        gap = problem.gap(policy) or 0.0
+        return Fit(
+            goal,
+            policy,
+            fit.measure.value(self.unconstrained.tally, policy),
+            fit.measure,
+            gap,
+            met=gap <= goal.max_gap,
+            grid=fit.grid,
+            reference=fit.reference,
+            shares=self._missed_volume(goal, policy),
+        )
+
+    def _missed_volume(self, goal: Goal, policy: Policy) -> tuple[float, float] | None:
+        if not goal.same_rate:
+            return None
+        volume = self.volume
+        share, places = share_selected(volume.people, policy), volume.places
+        missed = abs(share * volume.total - places.most) > 3 * (places.most - places.least)
+        return (share, volume.share) if missed else None
 
     def _starting_gap(self, problem: ConstrainedProblem) -> float:
         """The gap that a remedy must not widen: that at the start, unless almost everyone is treated alike."""
@@ -191,20 +273,23 @@ class Optimizer:
         gap = problem.gap(policy)
         met = not problem.compared if gap is None else gap <= goal.max_gap + 1e-7
         suffix = " (lottery)" if policy.randomized else "" if met or gap is None else " (closest)"
-        exact = all(self.unconstrained.curves[group].exact for group in problem.constrained)
+        measure, people = problem.unconstrained.measure, problem.unconstrained
+        exact = all(people.curves[group].exact for group in problem.constrained)
         doubt = solution.doubt if isinstance(solution, Found) else 0.0
         return Fit(
             goal,
             replace(policy, name=policy.name + suffix),
-            self.value(policy),
+            measure.value(people.tally, policy),
+            measure,
             gap,
             met,
             exempt=tuple(names[group] for group in problem.exempt),
             without_floor=self._without_floor(problem),
             grid=None if exact else cut_limit(len(names)),
-            doubt=float(100 * doubt * np.abs(self.measure.selecting).sum()),
+            doubt=100 * doubt * people.scale / people.averaged_over,
             standard=self.unconstrained.standard,
             reference=None if problem.reference is None else names[problem.constrained[problem.reference]],
+            shares=self._missed_volume(goal, policy),
         )
 
     def _without_floor(self, problem: ConstrainedProblem) -> tuple[str, ...]:
@@ -223,30 +308,40 @@ class Optimizer:
         policy = replace(by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label)
         uncovered = self._without_floor(self.problem(goal))
         return Fit(
-            goal, policy, self.value(policy), without_floor=uncovered, standard=self.unconstrained.standard
+            goal,
+            policy,
+            self.value(policy),
+            self.measure,
+            without_floor=uncovered,
+            standard=self.unconstrained.standard,
         )
 
     def _possible(self, goal: Goal) -> bool:
         if goal.aim == Aim.SINGLE_THRESHOLD:
             return self._single_threshold(goal) is not None
-        problem = ConstrainedProblem(self.unconstrained, goal.aim, goal.floor)
+        problem = ConstrainedProblem(self.problem(replace(goal, floor=0)).unconstrained, goal.aim, goal.floor)
         if not len(problem.constrained):
-            return problem.exempt_places <= self.unconstrained.capacity
-        return bool(
-            problem.lottery(goal.max_gap) if goal.randomize else problem.plain(goal.max_gap, rough=True)
-        )
+            return problem.exempt_places <= self.unconstrained.places.most
+        if goal.randomize or goal.same_rate:
+            return bool(problem.lottery(goal.max_gap))
+        return bool(problem.plain(goal.max_gap, rough=True))
 
     def _impossible(self, goal: Goal) -> NoReturn:
-        """Only a floor and a capacity can clash: selecting nobody meets the rest."""
+        """Only a floor can clash with the places: giving everyone the same chance meets the rest."""
         lowered = _least(lambda less: self._possible(replace(goal, floor=goal.floor - less)), 0, goal.floor)
         remedies = [f"lower the floor to {np.floor(1000 * (goal.floor - lowered)) / 10:g}%"]
         if self._possible(replace(goal, max_gap=1)):
             gap = _least(lambda gap: self._possible(replace(goal, max_gap=gap)), goal.max_gap, 1)
             remedies.append(f"allow a gap of {np.ceil(1000 * gap) / 10:g} points")
-        places = counted(self.costs.capacity or 0, "place")
+        if goal.same_rate:
+            places = f"as many {self.unconstrained.standard.words.selected} as today"
+            remedies.append("let that number change (--any-rate)")
+        else:
+            places = f"only {counted(self.costs.capacity or 0, 'place')}"
+            remedies.append("raise the capacity")
         raise InputError(
-            f"{goal.aim.label} cannot be reached with a floor of {100 * goal.floor:g}% and only {places}. "
-            f"To reach it, {', or '.join(remedies)}, or raise the capacity."
+            f"{goal.aim.label} cannot be reached with a floor of {100 * goal.floor:g}% and {places}. "
+            f"To reach it, {', or '.join(remedies)}."
         )
 
 
@@ -263,7 +358,7 @@ def _alike(problem: ConstrainedProblem) -> float:
     candidates = problem.candidates
     first, last = candidates.allowed
     nobody = (first == candidates.starts).all()
-    everybody = (last == candidates.ends).all() and candidates.people[last].sum() <= candidates.capacity
+    everybody = (last == candidates.ends).all() and candidates.people[last].sum() <= candidates.places.most
     return max(0.0 if nobody else -np.inf, candidates.value[last].sum() if everybody else -np.inf)
 
 
@@ -294,8 +389,13 @@ def _closest(problem: ConstrainedProblem, gap: float, drawn: "Drawn") -> Found |
     best = min(drawn.value, widest.value)
     wanted = alike if alike == -np.inf else alike + KEPT_GAIN * (best - alike)
 
-    def useful(exponent: float) -> bool:
-        found = problem.plain(10**exponent, rough=True)
+    def useful(gap: float) -> bool:
+        found = problem.plain(gap, rough=True)
         return found is not None and found.value >= wanted - 1e-12
 
-    return problem.plain(10 ** _least(useful, np.log10(max(gap, 1e-4)), 0, halvings=8))
+    return problem.plain(_least_gap(useful, gap))
+
+
+def _least_gap(works: Callable[[float], bool], gap: float) -> float:
+    """About the smallest gap above this one at which `works` holds, to within a few per cent of itself."""
+    return 10 ** _least(lambda exponent: works(10**exponent), np.log10(max(gap, 1e-4)), 0, halvings=8)

@@ -17,6 +17,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
 from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
 from fairdash.mitigation.thresholds.search import Found, Search
+from fairdash.mitigation.thresholds.volume import Places
 from fairdash.policy import Policy, Rule
 
 if TYPE_CHECKING:
@@ -25,13 +26,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class ThresholdProblem:
-    """The people to fit on, what decisions about them are worth, and how many of `everyone` can be selected."""
+    """The people to fit on, what decisions about them are worth, and how many of `everyone` to select.
+
+    `single` is the threshold for groups that get none of their own; by default, the best one for all.
+    """
 
     tally: Tally
     measure: Measure
     standard: Standard
-    capacity: float
+    places: Places
     everyone: Tally
+    single: float | None = None
 
     @property
     def adverse(self) -> bool:
@@ -55,7 +60,7 @@ class ThresholdProblem:
     @cached_property
     def curves(self) -> list[Curve]:
         limit = cut_limit(len(self.tally.keys))
-        top = self.capacity * self.tally.totals[0].sum() / self.everyone.totals[0].sum()
+        top = self.places.most * self.tally.totals[0].sum() / self.everyone.totals[0].sum()
         groups = zip(self.tally.steps, self.decided.steps, self.everyone.steps, strict=True)
         return [
             Curve.of(pair, everyone, decided=decided, limit=limit, top=top)
@@ -72,6 +77,12 @@ class ThresholdProblem:
         """The solvers' values are divided by this, so that their tolerances suit any costs and weights."""
         return float(np.abs(self.measure.selecting).sum() * self.tally.totals[1].sum())
 
+    @property
+    def averaged_over(self) -> float:
+        """The weight of the people whom the measure is an average over."""
+        weight = self.tally.totals[1]
+        return float(weight[:, 1].sum() if self.measure.of_positives else weight.sum())
+
     @cached_property
     def pooled(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every threshold for all groups together, from nobody to everybody, with its value and the places it takes."""
@@ -85,13 +96,13 @@ class ThresholdProblem:
         value = np.concatenate([-gain * np.diff(steps.weight) for steps, gain in parts])[order].cumsum()
         last = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
         cuts = np.r_[np.inf, scores[order[last[:-1]]], -np.inf]
-        people = np.zeros(len(cuts)) if self.capacity == np.inf else self.everyone.everyone.above(cuts)[0]
+        people = np.zeros(len(cuts)) if self.places.most == np.inf else self.everyone.everyone.above(cuts)[0]
         return cuts, np.r_[0, value[last]], people
 
     def best_single(self, low: float = -np.inf, high: float = np.inf) -> float | None:
         """The best threshold from `low` to `high` for all groups, or None if none fits the capacity."""
         cuts, value, people = self.pooled
-        usable = np.flatnonzero((cuts >= low) & (cuts <= high) & (people <= self.capacity))
+        usable = np.flatnonzero((cuts >= low) & (cuts <= high) & (people <= self.places.most))
         if not len(usable):
             return None
         return self.rounded(cuts[usable[value[usable].argmax()]], slice(None))
@@ -105,7 +116,7 @@ class ConstrainedProblem:
 
     @cached_property
     def compared(self) -> tuple[str, ...]:
-        criterion = self.aim.criterion
+        criterion = self.aim.rates_of
         return criterion.rates(adverse=self.unconstrained.adverse) if criterion else ()
 
     @cached_property
@@ -141,11 +152,13 @@ class ConstrainedProblem:
 
     @cached_property
     def exempt(self) -> dict[int, float]:
-        """The other groups' threshold: the best single one, moved only as far as a floor demands."""
+        """The other groups' threshold: the single one, moved only as far as a floor demands."""
         groups = np.setdiff1d(np.arange(len(self.unconstrained.tally.keys)), self.constrained).tolist()
         if not groups:
             return {}
-        single = self.unconstrained.best_single()
+        single = self.unconstrained.single
+        if single is None:
+            single = self.unconstrained.best_single()
         assert single is not None, "selecting nobody fits any capacity"
         return {group: float(np.clip(single, *self.floor_limits(group))) for group in groups}
 
@@ -158,10 +171,8 @@ class ConstrainedProblem:
     def candidates(self) -> CandidateThresholds:
         unconstrained = self.unconstrained
         curves = [unconstrained.curves[group] for group in self.constrained]
-        value = (
-            np.concatenate([unconstrained.measure.selecting @ curve.weight for curve in curves])
-            / unconstrained.scale
-        )
+        earned = np.concatenate([unconstrained.measure.selecting @ curve.weight for curve in curves])
+        value = earned / unconstrained.scale
 
         def rate(name: str) -> np.ndarray:
             return np.concatenate([curve.rate(name) for curve in curves])
@@ -173,7 +184,8 @@ class ConstrainedProblem:
             rates=np.array([rate(name) for name in self.compared]).reshape(-1, len(value)),
             merited=1 - rate("false_positive_rate") if unconstrained.adverse else rate("true_positive_rate"),
             floors=self.floor * self.floored[self.constrained],
-            capacity=unconstrained.capacity - self.exempt_places,
+            places=unconstrained.places.less(self.exempt_places),
+            grain=1 / unconstrained.scale if (earned == earned.round()).all() else 0.0,
         )
 
     @cached_property
@@ -195,8 +207,16 @@ class ConstrainedProblem:
             reference=self.reference,
         )
 
-    def plain(self, gap: float, *, rough: bool = False) -> Found | None:
-        return self._search.best(self._band(gap), rough=rough)
+    def plain(self, gap: float, *, miss: float = 0.0, rough: bool = False) -> Found | None:
+        return self._search.best(self._band(gap), miss=miss, rough=rough)
+
+    def least_miss(self, gap: float, within: float) -> float | None:
+        return self._search.least_miss(self._band(gap), within)
+
+    @property
+    def largest_ties(self) -> float:
+        """The places that the largest tie of each constrained group takes, together."""
+        return float(sum(np.diff(curve.people).max() for curve in self.candidates.curves))
 
     def lottery(self, gap: float) -> "Drawn | None":
         return self._program.best(self._band(gap))
@@ -222,7 +242,7 @@ class ConstrainedProblem:
 
         pairs = zip(self.candidates.curves, solution.mixtures, strict=True)
         return [
-            narrowed(curve, mixture, keep_places=self.candidates.capacity < np.inf)
+            narrowed(curve, mixture, keep_places=self.candidates.places.most < np.inf)
             for curve, mixture in pairs
         ]
 

@@ -18,7 +18,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.metrics.units import percent
-from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.policy import AS_DECIDED
 from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks

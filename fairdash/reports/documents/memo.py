@@ -6,7 +6,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.views import strata_of
-from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.documents.attributes import (
     attributes_blocks,
     controls_blocks,

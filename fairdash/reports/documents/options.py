@@ -12,6 +12,7 @@ from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import threshold_text
+from fairdash.reports import price
 from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import (
     LOWEST_RATIO,
@@ -33,23 +34,23 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
     """A column for each option. Of the groups, `most_groups` are listed: those in which most people move."""
     first = effects[0]
     measure, audits = first.measure, (first.before, *(effect.after for effect in effects))
-    values = (first.values[0], *(effect.values[1] for effect in effects))
+    sides = (first.old, *(effect.new for effect in effects))
     rows = [
         ["Measured on", *[_whom(first.old)] * len(audits)],
-        [measure.name, *(value_text(measure, value) for value in values)],
-        ["Change", "", *map(measure_change, effects)],
+        *_rows([price.price_cells(side) for side in sides]),
         *(
             [f"{GLOSSARY[criterion].title} gap", *(gap_cell(audit, criterion) for audit in audits)]
             for criterion in core_criteria(labelled=first.before.tally.labelled)
         ),
         [LOWEST_RATIO, *map(lowest_ratio, audits)],
+        *_rows(price.auc_cells(sides)),
+        [measure.name, value_text(measure, first.values[0]), *map(_value_and_change, effects)],
         *_moves(effects, most_groups),
-        [
-            "Cut-offs",
-            *(_cut_offs(one, most_groups) for one in (first.old, *(effect.new for effect in effects))),
-        ],
-        ["Decides by group", "yes" if first.before.policy.uses_groups else "no", *map(_how, effects)],
+        ["Cut-offs", *(_cut_offs(side, most_groups) for side in sides)],
+        [price.ATTRIBUTE, *price.use_cells(effects)],
     ]
+    if any(effect.in_lottery for effect in effects):
+        rows.append(["In a lottery", "", *(f"{effect.in_lottery:,.0f}" for effect in effects)])
     before = first.before.policy.text.lower() if first.old.candidate.has_rule else "as decided"
     columns = ["Option", f"Before: {before}", *(effect.candidate.name for effect in effects)]
     return Table("Options side by side", pd.DataFrame(rows, columns=columns))
@@ -97,10 +98,13 @@ def _cut_offs(judged: Judged, most: int | None) -> str:
     return f"from {threshold_text(min(cuts))} to {threshold_text(max(cuts))}, by group"
 
 
-def _how(effect: Effect) -> str:
-    policy = effect.after.policy
-    answer = "yes" if policy.uses_groups else "no"
-    return f"{answer}; {effect.in_lottery:,.0f} in a lottery" if effect.in_lottery else answer
+def _rows(columns: Sequence[dict[str, str]]) -> Iterator[list[str]]:
+    """From each option's cells, by title."""
+    return ([title, *(cells.get(title, "") for cells in columns)] for title in columns[0])
+
+
+def _value_and_change(effect: Effect) -> str:
+    return f"{value_text(effect.measure, effect.values[1])}; {measure_change(effect)}"
 
 
 def options_note(options: Comparison) -> str:

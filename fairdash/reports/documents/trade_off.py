@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, measure_of
+from fairdash.analysis.comparison import Comparison, price_measure
 from fairdash.charts.theme import NEUTRAL, colour
 from fairdash.criteria import Criterion
 from fairdash.reports.comparison import value_text
@@ -13,17 +13,17 @@ from fairdash.reports.documents.parts import Mark, TradeOff
 from fairdash.reports.drawing.scene import Plain, point
 from fairdash.reports.drawing.shown import Shown
 from fairdash.reports.drawing.trade_off import IN_USE, line
+from fairdash.reports.price import measure_title
 
 
 def trade_off_chart(analysis: Analysis, options: Comparison, criterion: Criterion) -> TradeOff | None:
     """All on the comparison's people. None where there would be a single point."""
     today, before = analysis.trying(None), options.baseline.audit
-    measure = measure_of(today)
+    measure = price_measure(today)
     shown = replace(Shown.of(today, today.baseline), whole=before)
 
     def place(found: Plain) -> tuple[float, float]:
-        cells = np.array(found["cells"])
-        return 100 * (found["gaps"][criterion] or 0), float(100 * (cells * measure.worth).sum() / cells.sum())
+        return 100 * (found["gaps"][criterion] or 0), measure.of_cells(np.array(found["cells"]))
 
     curve = tuple(map(place, line(today, shown, criterion))) if today.has_scores else ()
     audits = {IN_USE: before, **{effect.candidate.name: effect.after for effect in options.effects}}
@@ -38,7 +38,7 @@ def trade_off_chart(analysis: Analysis, options: Comparison, criterion: Criterio
         ", without small groups" if any(one.criteria[criterion].exceptions for one in audits.values()) else ""
     )
     return TradeOff(
-        f"{measure.name} against the gap in {criterion.words}{small}",
+        f"{measure_title(measure, before.standard.words)} against the gap in {criterion.words}{small}",
         curve,
         marks,
         tolerance=100 * before.tolerance,

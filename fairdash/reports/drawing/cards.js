@@ -18,7 +18,11 @@ class Cards {
       made.root.onclick = () => choose(key);
       return made;
     });
-    this.value = card("div", "value", data.measure.name + data.words.scope);
+    this.value = card("div", data.price ? "price" : "value", (data.price ?? data.measure).name + data.words.scope);
+    if (data.price) {
+      add(this.value.more, "span", {}, `${data.measure.name.toLowerCase()}: `);
+      this.secondary = add(this.value.more, "span", { "data-figure": "value" });
+    }
     this.selected = card("div", "selected", `${capital(data.words.people)} ${data.words.selected}${data.words.scope}`);
   }
 
@@ -28,7 +32,7 @@ class Cards {
     this.end = Math.max(this.end ?? 0, Math.min(Math.ceil(10 * Math.max(...ends, 2 * data.tolerance, 0.1)) / 10, 1));
   }
 
-  update(data, figures, { chosen, verdicts, valueBefore }) {
+  update(data, figures, { chosen, verdicts, cellsBefore }) {
     const leavesOut = (rates) => !!data.words.scope || figures.groups.some(({ counted, counts }) => rates.some((rate) => counts[rate][1] && !counted.includes(rate)));
     const small = data.criteria.some(({ rates }) => leavesOut(rates));
     data.criteria.forEach(({ key, rates }, index) => {
@@ -43,8 +47,11 @@ class Cards {
       keep(card.more, { hidden: !small });
       write(card.more, judged ? (SMALL_GROUPS[judged.small] ?? "") : leavesOut(rates) ? "large, known groups only" : "");
     });
-    write(this.value.value, valueText(data.measure, figures.value), figures.value);
-    write(this.value.note, valueBefore === undefined ? "" : `in use: ${valueText(data.measure, valueBefore)}`);
+    const measure = data.price ?? data.measure;
+    const value = valueOf(measure, figures.cells);
+    write(this.value.value, valueText(measure, value), value);
+    write(this.value.note, cellsBefore ? `in use: ${valueText(measure, valueOf(measure, cellsBefore))}` : "");
+    if (this.secondary) write(this.secondary, valueText(data.measure, figures.value), figures.value);
     write(this.selected.value, number(figures.selected), figures.selected);
     write(this.selected.note, `${number(figures.gained)} gain, ${number(figures.lost)} lose`);
     const over = figures.selected - (data.capacity ?? Infinity);

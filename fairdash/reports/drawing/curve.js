@@ -22,7 +22,7 @@ class Curve {
   // `take` is called with a point of the line, if points can be taken.
   draw(data, criterion, take) {
     const { width, height, left, right, top, bottom } = FRAME;
-    const { measure, curve } = data;
+    const [measure, curve] = [data.price ?? data.measure, data.curve];
     const at = (point) => ({ ...point, gap: 100 * point.gaps[criterion.key], value: valueOf(measure, point.cells) });
     const line = (curve.lines[criterion.key] ?? []).map(at);
     const marks = curve.marks.filter((mark) => mark.gaps[criterion.key] !== null).map(at);
@@ -37,12 +37,12 @@ class Curve {
     const shown = [...line, ...marks.filter(({ value }) => value >= Math.min(...core) - reach)];
     const values = shown.map(({ value }) => value);
     const margin = Math.max((Math.max(...values) - Math.min(...values)) / 8, Math.abs(values[0]) / 300, 0.01);
-    const highest = Math.min(Math.max(...values) + margin, measure.unit === "%" ? 100 : Infinity);
+    const highest = Math.min(Math.max(...values) + margin, measure.unit === "%" || measure.ofPositives ? 100 : Infinity);
     const widest = Math.max(...[...line, ...marks].map(({ gap }) => gap), 150 * data.tolerance, 1);
     const x = (this.x = scale(0, Math.min(1.1 * widest, 100), left, width - right));
     const y = (this.y = scale(Math.min(...values) - margin, highest, height - bottom, top));
 
-    add(this.root, "figcaption", {}, `Trade-off: ${measure.name.toLowerCase()}`);
+    add(this.root, "figcaption", {}, measure.ofPositives ? measure.name : `Trade-off: ${measure.name.toLowerCase()}`);
     const svg = add(this.root, "svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Trade-off curve" });
     const axes = add(svg, "g", { "aria-hidden": "true" });
     const limit = x(x.inside(100 * data.tolerance));
@@ -75,7 +75,7 @@ class Curve {
       add(node, ...(index ? ["text", { y: 3.5, "text-anchor": "middle" }, `${index}`] : ["path", { d: "M0-7 7 0 0 7-7 0z" }]));
       entry(index ? "option" : "baseline", index ? `${index}` : "", mark.name);
     });
-    if (line.length) entry("best", "", take ? "Best found; click to try" : "Best found");
+    if (line.length) entry("best", "", take ? `${curve.best}; click to try` : curve.best);
     entry("tolerated", "", "Within tolerance");
     this.now = add(svg, "g", { class: "now", "aria-hidden": "true" });
     add(this.now, "circle", { r: 10 });

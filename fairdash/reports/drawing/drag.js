@@ -30,7 +30,7 @@ class Control {
     const rules = JSON.stringify(data.view.rules);
     // Unlinking alone changes no threshold, so the switch follows only changes made elsewhere on the page.
     if (settled && !this.moved.size && rules !== this.rules) this.linked = sharedCut(data.view.rules ?? [[[0]]]) !== null;
-    const layout = JSON.stringify([data.groups.map(({ name }) => name), data.criteria, data.measure.name, data.words, data.labelled]);
+    const layout = JSON.stringify([data.groups.map(({ name }) => name), data.criteria, data.measure.name, data.price, data.words, data.labelled]);
     if (settled || layout !== this.layout || `${data.grid}` !== `${this.data.grid}`) this.moved.clear();
     if (data.criterion !== this.data?.criterion || layout !== this.layout) this.chosen = data.criterion;
     Object.assign(this, { data, send, rules, turn: Math.max(this.turn, data.turn ?? 0) });
@@ -175,7 +175,7 @@ class Control {
     this.chosen = key;
     this.root.dataset.rates = criterion.rates.length;
     for (const cell of this.root.querySelectorAll("[data-rate]")) cell.hidden = !criterion.rates.includes(cell.dataset.rate);
-    const take = this.data.curve?.takes ? ({ goal }) => this.send("taken", { criterion: key, goal }) : null;
+    const take = this.data.curve?.takes ? ({ goal, lottery }) => this.send("taken", { criterion: key, goal, lottery }) : null;
     if (this.data.curve) this.curve.draw(this.data, criterion, take);
     else this.curve.root.hidden = true;
     this.update();
@@ -256,10 +256,11 @@ class Control {
     keep(this.striped, { hidden: rules.every((rule) => rule.length === 1) });
     keep(this.root.dataset, { moving, otherScores: !view.rules });
     figures.groups.forEach((group, index) => this.updateRow(index, group, view.rules?.[index]));
-    const valueBefore = data.labelled ? valueOf(data.measure, (view.before ?? data.before).cells) : undefined;
-    this.cards.update(data, figures, { chosen: this.chosen, verdicts: view.verdicts, valueBefore });
+    const cellsBefore = data.labelled && (view.before ?? data.before).cells;
+    this.cards.update(data, figures, { chosen: this.chosen, verdicts: view.verdicts, cellsBefore });
     const { title } = data.criteria.find(({ key }) => key === this.chosen);
-    write(this.summary, `${title} gap: ${gapText(figures.gaps[this.chosen], view.verdicts?.[this.chosen])}\n${data.measure.name}${data.words.scope}: ${valueText(data.measure, figures.value)}`);
+    const measure = data.price ?? data.measure;
+    write(this.summary, `${title} gap: ${gapText(figures.gaps[this.chosen], view.verdicts?.[this.chosen])}\n${measure.name}${data.words.scope}: ${valueText(measure, valueOf(measure, figures.cells))}`);
     // The curve is drawn on all who are judged, even where the cards are on the held-out ones.
     this.curve.follow(view.point ?? { gaps: figures.largeGaps, cells: figures.cells }, view.apart);
     this.followed(figures, view);

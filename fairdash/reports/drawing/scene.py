@@ -27,6 +27,7 @@ from fairdash.reports.drawing.shown import Shown
 from fairdash.reports.drawing.stops import MOST_BARS, MOST_STOPS, grid
 from fairdash.reports.drawing.words import control_words
 from fairdash.reports.findings import main_criterion
+from fairdash.reports.price import measure_title
 
 Plain = dict[str, Any]
 _RATES = ("selection_rate", "true_positive_rate", "false_positive_rate")
@@ -36,11 +37,15 @@ def scene(
     shown: Shown,
     measure: Measure,
     *,
+    price: Measure,
     policies: Iterable[Policy] = (),
     capacity: float | None = None,
     most_stops: int = MOST_STOPS,
 ) -> Plain:
-    """The counts of a candidate's scores. Its policy, the baseline's and the further `policies` are stops."""
+    """The counts of a candidate's scores. Its policy, the baseline's and the further `policies` are stops.
+
+    The trade-off is drawn in `price`, which is `measure` unless today's volume is kept.
+    """
     audit, tally, same_scores = shown.whole, shown.whole.tally, shown.moves is None
     cuts, discrete = grid(audit.of_everyone.tally, most_stops)
     resting = [audit.policy, *([shown.before.policy] if same_scores else []), *policies]
@@ -68,17 +73,23 @@ def scene(
         "labelled": tally.labelled,
         "tolerance": audit.tolerance,
         "capacity": capacity,
-        "measure": {
-            "name": measure.name,
-            "worth": measure.worth.tolist(),
-            "digits": value_digits(measure),
-            "unit": "%" if measure.is_share else "",
-        },
+        "measure": _measure(measure, audit),
+        "price": _measure(price, audit) if price.of_positives else None,
         "criteria": [_criterion(criterion, adverse=audit.adverse) for criterion in criteria],
         "criterion": first_criterion(shown.before).value,
         "words": control_words(audit.standard.words, adverse=audit.adverse),
         "before": point(audit.at(shown.before.policy) if same_scores else shown.before, measure),
         "groups": groups,
+    }
+
+
+def _measure(measure: Measure, audit: Audit) -> Plain:
+    return {
+        "name": measure_title(measure, audit.standard.words),
+        "worth": measure.worth.tolist(),
+        "ofPositives": measure.of_positives,
+        "digits": value_digits(measure),
+        "unit": "%" if measure.is_share and not measure.of_positives else "",
     }
 
 

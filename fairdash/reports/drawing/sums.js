@@ -54,7 +54,7 @@ function headCounts(data, group, rule) {
 // `cells[outcome][decision]` is the weight of people with that outcome and decision.
 function valueOf(measure, cells) {
   const worth = cells.flatMap((row, outcome) => row.map((weight, decision) => weight * measure.worth[outcome][decision]));
-  return (100 * sum(worth)) / sum(cells.flat());
+  return (100 * sum(worth)) / sum(measure.ofPositives ? cells[1] : cells.flat());
 }
 
 // Without outcomes, a decision is held against the baseline's: by weight where ranks tell, and else by head.

@@ -10,7 +10,8 @@ from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
 from fairdash.mitigation.thresholds.frontier import frontier
-from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
+from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer, share_in_use
+from fairdash.mitigation.thresholds.volume import share_selected
 from fairdash.policy import Policy
 from fairdash.reports.drawing.scene import Plain, point
 from fairdash.reports.drawing.shown import Shown
@@ -42,19 +43,24 @@ def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
     It is traced on the very people whose figures are drawn beside it, so that no thresholds seem to beat it.
     """
     audit, settings = shown.whole, analysis.settings
+    same_scores = analysis.current.scorer == analysis.baseline.scorer
+    decided = audit.of_everyone.tally
     hindsight = Optimizer(
         audit.tally,
         settings.costs,
         standard=audit.standard,
         start=starting_point(analysis).policy,
         everyone=None if settings.costs.capacity is None else shown.everyone,
+        share=share_selected(decided, analysis.baseline.policy) if same_scores else share_in_use(analysis),
     )
-    fits = frontier(hindsight, settings.limits.goal(Aim(criterion.value), settings.tolerance), points=POINTS)
-    ends = (inf,) if settings.costs.capacity else (inf, -inf)
-    alike = max(hindsight.value(Policy.single(end)) for end in ends)
+    fits: Sequence[Fit] = frontier(hindsight, settings.goal(Aim(criterion.value)), points=POINTS)
+    if not settings.keeps_volume:
+        ends = (inf,) if settings.costs.capacity else (inf, -inf)
+        fits = useful_part(fits, max(hindsight.value(Policy.single(end)) for end in ends))
     return [
-        {**point(audit.at(fit.policy), hindsight.measure, without_small=True), "goal": fit.goal.max_gap}
-        for fit in useful_part(fits, alike)
+        point(audit.at(fit.policy), hindsight.measure, without_small=True)
+        | {"goal": fit.goal.max_gap, "lottery": fit.goal.randomize}
+        for fit in fits
     ]
 
 
@@ -65,6 +71,7 @@ def curve(
     measure: Measure,
     *,
     takes: bool,
+    same_rate: bool,
     all_groups: bool = True,
 ) -> Plain:
     """Lines on the audit's people. `marks` are the baseline and then the options.
@@ -82,7 +89,13 @@ def curve(
             for name, mark in zip(names, marks, strict=True)
         ],
         "takes": takes,
+        "best": "Best at today's volume" if same_rate else "Best found",
         "note": f"With hindsight, on {audit.people:,.0f} {audit.standard.words.people}"
         + (", leaving out small groups' gaps." if small else ".")
+        + (
+            " The line needs a lottery."
+            if any(one["lottery"] for line in lines.values() for one in line)
+            else ""
+        )
         + (" Other models are measured on other numbers of people." if others else ""),
     }

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.comparison import Effect, compare, measure_of
+from fairdash.analysis.comparison import Effect, compare, measure_of, price_measure
 from fairdash.charts.theme import colour
 from fairdash.criteria import core_criteria
 from fairdash.errors import InputError
@@ -80,7 +80,9 @@ class Contents:
     def options(self) -> list[Option]:
         offers = list(self._offers())
         comparison = compare(self.analysis, [offer.candidate for offer in offers])
-        in_use = Shown.of_effect(Effect(comparison.baseline, comparison.baseline, self.measure))
+        in_use = Shown.of_effect(
+            Effect(comparison.baseline, comparison.baseline, self.measure, self.analysis)
+        )
         return [
             Option(self.in_use, in_use, "baseline", "The system as it decides today."),
             *map(self._option, offers, map(Shown.of_effect, comparison.effects)),
@@ -100,8 +102,14 @@ class Contents:
 
     def _presets(self) -> list[Fit]:
         """As the dashboard fits them."""
-        settings, aims = self.analysis.settings, aims_for(labelled=self.baseline.whole.has_usable_outcomes)
-        goals = [settings.limits.goal(aim, settings.tolerance, settings.min_ratio) for aim in aims]
+        settings, aims = (
+            self.analysis.settings,
+            aims_for(
+                labelled=self.baseline.whole.has_usable_outcomes,
+                costed=not self.analysis.settings.keeps_volume,
+            ),
+        )
+        goals = [settings.goal(aim) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
     def _option(self, offer: _Offer, compared: Shown) -> Option:
@@ -132,7 +140,13 @@ class Contents:
         lines = {one: trade_off.line(self.analysis, self.baseline, one) for one in criteria}
         marks = [self.large.of(option.shown) for option in self.options if option.kind != "preset"]
         return trade_off.curve(
-            lines, audit, marks, self.measure, takes=False, all_groups=not self.large.others
+            lines,
+            audit,
+            marks,
+            self.measure,
+            takes=False,
+            same_rate=self.analysis.settings.keeps_volume,
+            all_groups=not self.large.others,
         )
 
     def scene(self, most_stops: int) -> Plain:
@@ -145,6 +159,7 @@ class Contents:
                 if option.shown.whole.tally is self.in_use.whole.tally
             ],
             # What a preset leaves of the capacity would tell how many of the small groups it selects.
+            price=price_measure(self.analysis),
             capacity=None if self.large.others else self.analysis.settings.costs.capacity,
             most_stops=most_stops,
         )

@@ -66,10 +66,10 @@ class Explorer {
     if (!inputs.every((input) => input.validity.valid) || !inputs.some((input) => input.valueAsNumber)) {
       return write(byId("costs-note"), "Each amount must be 0 or more, and at least one above 0. The figures still use the last valid ones.", true);
     }
-    const { curve, measure: saved } = this.file.scene;
+    const { curve, measure: saved, price } = this.file.scene;
     const measure = measureOf(Object.fromEntries(inputs.map((input) => [input.name, input.valueAsNumber])), this.file.profit);
     const changed = `${measure.worth}` !== `${saved.worth}`;
-    Object.assign(this.scene, { measure, curve: changed ? { ...curve, lines: {} } : curve });
+    Object.assign(this.scene, { measure, price: changed ? null : price, curve: changed ? { ...curve, lines: {} } : curve });
     const stale = "Every figure now uses your amounts. The options keep the thresholds found for the first ones, so you may do better by hand.";
     write(byId("costs-note"), changed ? stale : "", changed);
     this.draw();

@@ -68,6 +68,8 @@ def _to_version_2(content: Content) -> Content:
 def _to_version_3(content: Content) -> Content:
     content = dict(content)
     settings = renamed_settings(_stated(content.pop("settings"), on_demo=bool(content.get("demo"))))
+    if isinstance(content.get("searches"), list):
+        content["searches"] = [_search(search) for search in content["searches"]]
     return {
         "tried": settings.pop("tried", None),
         "baseline": _candidate(content.pop("baseline", None)),
@@ -111,6 +113,13 @@ def _candidate(candidate: Any) -> Any:
     if isinstance(candidate.get("rules"), list):
         candidate["rules"] = [_rule(rule) for rule in candidate["rules"]]
     return candidate
+
+
+def _search(search: Any) -> Any:
+    match search:
+        case {"goal": {"criterion": criterion, **goal}}:
+            return search | {"goal": {"aim": criterion, **goal}}
+    return search
 
 
 def _rule(pair: Any) -> Any:

@@ -2,11 +2,12 @@
 
 from typing import Literal, Self
 
-from fairdash.criteria import Criterion
+from pydantic import model_validator
+
 from fairdash.metrics.rates import Estimate
 from fairdash.storage.envelope import Schema
+from fairdash.storage.parts import StoredGoal, Use
 
-Use = Literal["neither", "infers", "reads"]
 Method = Literal[
     "own_model",
     "stand_in",
@@ -17,6 +18,7 @@ Method = Literal[
     "correction",
     "adversarial",
     "thresholds",
+    "single_cut_off",
     "rival",
 ]
 
@@ -36,15 +38,6 @@ class StoredEstimate(Schema):
         return Estimate(value=self.value, low=self.low, high=self.high)
 
 
-class StoredSearchGoal(Schema):
-    """What a search was asked for."""
-
-    criterion: Criterion
-    max_gap: float
-    same_rate: bool = False
-    allow: tuple[Use, ...] = ("neither", "infers", "reads")
-
-
 class StoredAlternative(Schema):
     """One alternative that was tried, with its figures."""
 
@@ -61,12 +54,16 @@ class StoredAlternative(Schema):
     selection_rate: float | None
     gained: float
     lost: float
+    found: StoredEstimate | None = None
+    selected: float | None = None
+    over_capacity: float = 0.0
+    auc: float | None = None
 
 
 class StoredSearch(Schema):
     """A search as it ended."""
 
-    goal: StoredSearchGoal
+    goal: StoredGoal
     protected: tuple[str, ...]
     baseline: str
     basis: str
@@ -75,3 +72,10 @@ class StoredSearch(Schema):
     tried: tuple[StoredAlternative, ...]
     notes: tuple[str, ...] = ()
     reference: str | None = None
+    gap_is_clear: bool = True
+
+    @model_validator(mode="after")
+    def _has_a_criterion(self) -> Self:
+        if self.goal.aim.criterion is None:
+            raise ValueError("a search must aim at a criterion")
+        return self

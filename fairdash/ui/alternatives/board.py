@@ -1,23 +1,25 @@
 """The chart of every candidate, and the one that is being looked at."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.comparison import Comparison, Effect, compare
 from fairdash.analysis.search_log import Method
-from fairdash.charts.alternatives import accuracy_against_gap
-from fairdash.criteria import Criterion
-from fairdash.mitigation.remedies.result import Alternatives
+from fairdash.charts.alternatives import price_against_gap
+from fairdash.goal import Goal
+from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.reports import alternatives as words
-from fairdash.reports.comparison import basis_sentence
+from fairdash.reports.comparison import basis_sentence, change_sentence
+from fairdash.reports.price import use_sentence
 from fairdash.ui import blocks, candidates, inputs, state
 from fairdash.ui.alternatives.session import SHOWN
 from fairdash.ui.new_rows import download_model
 from fairdash.ui.text import md
 
 
-def everything(analysis: Analysis, result: Alternatives | None) -> Comparison:
+def everything(analysis: Analysis, result: RemedyResult | None) -> Comparison:
     """The search's alternatives, its pick first, and then whatever else is pinned or being tried."""
     found = [] if result is None else sorted(result.candidates, key=lambda one: one is not result.chosen)
     others = [one for one in analysis.options if not any(one.same_as(other) for other in found)]
@@ -27,11 +29,11 @@ def everything(analysis: Analysis, result: Alternatives | None) -> Comparison:
 
 
 def board(
-    analysis: Analysis, comparison: Comparison, criterion: Criterion, result: Alternatives | None
+    analysis: Analysis, comparison: Comparison, goal: Goal, result: RemedyResult | None
 ) -> Effect | None:
     """Returns the effect of the candidate being looked at."""
     effects = {effect.candidate.name: effect for effect in comparison.effects}
-    uses = {name: attribute_use(analysis, effect.candidate) for name, effect in effects.items()}
+    methods = {one.name: one.method for one in result.log.tried} if result else {}
     picture, side = st.columns([5, 3], gap="medium")
     shown = None
     if effects:
@@ -40,17 +42,18 @@ def board(
                 inputs.forget(SHOWN)
                 st.session_state.pop(SHOWN, None)
             shown = inputs.kept(st.selectbox, "Look at", list(effects), key=SHOWN, start=next(iter(effects)))
-            methods = {one.name: one.method for one in result.log.tried} if result else {}
             about = words.METHODS[methods.get(shown, Method.RIVAL)]
-            st.markdown(md(f"{about} {words.use_sentence(uses[shown], analysis.data.groups.columns)}"))
+            st.markdown(md(f"{about} {use_sentence(effects[shown].use, analysis.data.groups.columns)}"))
             if result is None or effects[shown].candidate is not result.chosen:
-                st.markdown(md(words.change_sentence(effects[shown], criterion)))
+                st.markdown(md(change_sentence(effects[shown], goal.criterion)))
             _actions(analysis, effects[shown])
     with picture:
-        if comparison.baseline.audit.overall["accuracy"].value is None:
-            blocks.needs("A search and its chart weigh accuracy, which needs outcomes for both decisions.")
+        if comparison.baseline.audit.overall["true_positive_rate"].value is None:
+            blocks.needs(
+                "A search and its chart weigh whom each option finds, which needs outcomes for both decisions."
+            )
             return effects.get(shown or "")
-        aimed = result.goal.max_gap if result and result.goal.criterion == criterion else None
+        aimed = result.goal if result and result.goal.aim == goal.aim else None
         clicked = f"alternatives chart {shown}"
 
         def take_clicked() -> None:
@@ -58,13 +61,22 @@ def board(
                 if point.get("customdata") in effects:
                     inputs.put(SHOWN, point["customdata"])
 
-        figure = accuracy_against_gap(comparison, criterion, uses, shown=shown, max_gap=aimed)
-        alt = "Each alternative's accuracy against its gap"
+        # The single cut-off often lies so far off that it would flatten the rest.
+        drawn = [
+            one
+            for name, one in effects.items()
+            if name == shown or methods.get(name) != Method.SINGLE_CUT_OFF
+        ]
+        figure = price_against_gap(
+            replace(comparison, effects=tuple(drawn)), aimed or goal, shown=shown, aimed=bool(aimed)
+        )
+        alt = "Each alternative's price against its gap"
         blocks.chart(figure, alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
     st.caption(
         md(
-            f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals. The best-looking "
-            "of many points is partly lucky, so confirm a pick of your own on new people."
+            f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals. A hollow point "
+            "selects more or fewer people than today. The best-looking of many "
+            "points is partly lucky, so confirm a pick of your own on new people."
         )
     )
     return effects.get(shown or "")

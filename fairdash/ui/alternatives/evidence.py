@@ -17,6 +17,7 @@ from fairdash.reports.comparison import (
     effect_sentence,
     who_pays_table,
 )
+from fairdash.reports.price import named
 from fairdash.ui import blocks, candidates, state
 from fairdash.ui.alternatives import rivals
 from fairdash.ui.new_rows import score_new_rows
@@ -43,7 +44,7 @@ def evidence(analysis: Analysis, comparison: Comparison, shown: Effect | None) -
 
 
 def _moves(effect: Effect) -> None:
-    st.markdown(md(f"“{effect.candidate.name}” against the system in use. {effect_sentence(effect)}"))
+    st.markdown(md(f"{named(effect)} against the system in use. {effect_sentence(effect)}"))
     blocks.table(who_pays_table(effect))
     blocks.table(changes_table(effect))
 
@@ -58,10 +59,11 @@ def _logs(analysis: Analysis) -> None:
     for number, log in reversed(list(enumerate(analysis.searches, 1))):
         with st.expander(md(f"Search {number}: {words.aim(log)}"), expanded=number == len(analysis.searches)):
             st.markdown(md(words.log_summary(log)))
-            blocks.table(words.log_table(log))
+            table = words.log_table(log, analysis.standard.words)
+            blocks.table(table)
             for note in log.notes:
                 st.caption(md(without_flags(note)))
-            blocks.download_csv(words.log_table(log), f"search-{number}")
+            blocks.download_csv(table, f"search-{number}")
 
 
 def _rivals(analysis: Analysis) -> None:

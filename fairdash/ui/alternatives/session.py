@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.search_log import SearchGoal
-from fairdash.mitigation.remedies.result import Alternatives
-from fairdash.mitigation.remedies.search import Search, search
+from fairdash.goal import Goal
+from fairdash.mitigation.remedies.result import RemedyResult
+from fairdash.mitigation.remedies.search import Search, check_search, search
 from fairdash.mitigation.remedies.start import Start
 from fairdash.ui import inputs, jobs, state
 
@@ -14,16 +14,18 @@ SHOWN = "alternatives shown"
 _KEPT, _STARTED_FROM = "alternatives", "alternatives started from"
 
 
-def start(goal: SearchGoal) -> None:
+def start(goal: Goal) -> None:
     analysis = state.analysis()
-    jobs.start(JOB, search, Start.of(analysis), goal)
+    start = Start.of(analysis)
+    check_search(start, goal)
+    jobs.start(JOB, search, start, goal)
     state.workspace().results[_STARTED_FROM] = analysis
 
 
 def keep(found: Search) -> None:
     """Keep the result of the job that has just ended. Its log and its pick are saved with the analysis."""
     results = state.workspace().results
-    result = results[_KEPT] = Alternatives.of(found, results.pop(_STARTED_FROM))
+    result = results[_KEPT] = RemedyResult.of(found, results.pop(_STARTED_FROM))
     inputs.forget(SHOWN)
     if state.analysis().source.name != result.analysis.source.name:
         return
@@ -32,9 +34,9 @@ def keep(found: Search) -> None:
         state.update(lambda analysis: analysis.pinning(result.chosen))
 
 
-def latest(analysis: Analysis) -> Alternatives | None:
+def latest(analysis: Analysis) -> RemedyResult | None:
     """The last search on this table, as the analysis judges it now."""
-    kept: Alternatives | None = state.workspace().results.get(_KEPT)
+    kept: RemedyResult | None = state.workspace().results.get(_KEPT)
     if kept is None or kept.analysis.source.name != analysis.source.name:
         return None
     key = kept, analysis.people, analysis.settings, analysis.baseline

@@ -4,8 +4,8 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.diagnosis import feature_bars, gap_parts, proxy_map
-from fairdash.diagnosis.dropping import plan_drop, refit
 from fairdash.diagnosis.features import ProxyFindings, find_proxies
+from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports import diagnosis_proxies as words
 from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import changes_table

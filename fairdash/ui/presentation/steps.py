@@ -18,6 +18,7 @@ from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.findings import in_people, leading_rate
 from fairdash.reports.main_finding import main_finding
+from fairdash.reports.price import named
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.reference import the_largest
 from fairdash.reports.thresholds import LEGAL_NOTE
@@ -125,9 +126,16 @@ def options(analysis: Analysis) -> None:
     _small_print(
         origin,
         f"Measured on {comparison.basis}.",
-        "The line is the best that thresholds by group can do, with hindsight." * analysis.has_scores,
+        _about_the_line(analysis),
         more=(*legal, *changes.comparison_cautions(comparison)),
     )
+
+
+def _about_the_line(analysis: Analysis) -> str:
+    if not analysis.has_scores:
+        return ""
+    volume = " at today's volume" if analysis.settings.keeps_volume else ""
+    return f"The line is the best that thresholds by group can do{volume}, with hindsight."
 
 
 def who_pays(analysis: Analysis) -> None:
@@ -147,8 +155,8 @@ def who_pays(analysis: Analysis) -> None:
         label_visibility="collapsed",
     )
     effect = effects[name or first]
-    lead(changes.effect_sentence(effect))
-    st.markdown(md(changes.gap_sentence(effect, criterion)))
+    lead(changes.moves_sentence(effect))
+    st.markdown(md(f"{named(effect)}. {changes.change_sentence(effect, criterion)}"))
     _chart(gains_and_losses(effect), "How many in each group gain and lose", 330)
     _small_print(origin, changes.basis_sentence(effect), more=tuple(changes.effect_cautions(effect)))
 

@@ -1,22 +1,24 @@
 """The criterion, the allowed gap, the folded expert settings and the button."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.criteria import CORE_CRITERIA
+from fairdash.api.remedied import leading_goal, usual_goal
 from fairdash.errors import listed
-from fairdash.glossary import GLOSSARY, define
+from fairdash.goal import Goal
 from fairdash.mitigation.adversarial import recipe as limits
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
-from fairdash.mitigation.adversarial.task import model_features, network_threshold
+from fairdash.mitigation.remedies.retraining import model_features, network_threshold
 from fairdash.ui import inputs, jobs, state
+from fairdash.ui.goal_form import goal_for_criterion, with_allowed_gap, with_volume
 from fairdash.ui.retrain import session
 from fairdash.ui.text import md
 
-_LAST = "retrain-recipe"
+_KEY, _LAST = "retrain", "retrain-recipe"
 _OUTCOMES = {
     None: "As the criterion requires",
     Outcomes.ALL: "Everyone (toward equal selection rates)",
@@ -27,42 +29,30 @@ _OUTCOMES = {
 
 
 def retrain_form(analysis: Analysis) -> None:
-    """Start a retrain when the button is pressed. The form opens on the settings last used."""
+    """Start a retrain when the button is pressed. The form opens on the Overview's criterion."""
     results = state.workspace().results
-    last: Recipe = results.get(_LAST) or Recipe(max_gap=analysis.settings.tolerance / 2)
-    criteria = list(CORE_CRITERIA)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        criterion = st.selectbox(
-            "Criterion",
-            criteria,
-            criteria.index(last.criterion),
-            format_func=lambda criterion: GLOSSARY[criterion].title,
-            help="\n\n".join(f"**{GLOSSARY[c].title}.** {define(c)}" for c in criteria),
-            width=230,
-        )
-        allowed = st.number_input(
-            "Allowed gap, in points",
-            0.0,
-            99.0,
-            round(100 * last.max_gap, 6),
-            step=0.5,
-            format="%g",
-            help=define("allowed_gap"),
-            width=190,
-        )
+        goal = goal_for_criterion(analysis, _first_goal(analysis), partial(usual_goal, analysis), key=_KEY)
+        goal = with_allowed_gap(goal, key=_KEY)
         busy = jobs.running(session.JOB)
         pressed = st.button("Retrain", type="primary", icon=":material/play_arrow:", disabled=busy)
+        goal = with_volume(analysis, goal, key=_KEY)
         with st.popover("Expert settings"):
-            expert = _expert_settings(last)
+            expert = _expert_settings(results.get(_LAST) or Recipe(), same_rate=goal.same_rate)
     features = _features(analysis)
     if pressed:
         with state.guard(), st.spinner("Preparing the rows"):
-            results[_LAST] = Recipe(criterion=criterion, max_gap=round(allowed / 100, 8), **expert)
+            recipe = results[_LAST] = Recipe(**expert)
             session.start(
-                replace(results[_LAST], threshold=expert["threshold"] or network_threshold(analysis)),
-                features,
+                goal, replace(recipe, threshold=recipe.threshold or network_threshold(analysis)), features
             )
             st.rerun()
+
+
+def _first_goal(analysis: Analysis) -> Goal:
+    """Adopting a network changes what the Overview leads with, but not the goal of the result that is shown."""
+    shown = session.current()
+    return shown.goal if shown and shown.adopted else leading_goal(analysis)
 
 
 def _features(analysis: Analysis) -> tuple[str, ...]:
@@ -74,7 +64,7 @@ def _features(analysis: Analysis) -> tuple[str, ...]:
     return own
 
 
-def _expert_settings(last: Recipe) -> dict[str, Any]:
+def _expert_settings(last: Recipe, *, same_rate: bool) -> dict[str, Any]:
     adversary, training = st.columns(2)
     return {
         "adversary_rows": adversary.number_input(
@@ -109,7 +99,8 @@ def _expert_settings(last: Recipe) -> dict[str, Any]:
             last.threshold,
             step=0.05,
             format="%g",
-            placeholder="As in use, or else 0.5",
+            placeholder="Set by today's number" if same_rate else "As in use, or else 0.5",
+            disabled=same_rate,
             help="The gap is closed at this threshold, and may open again at another.",
         ),
     }

@@ -26,7 +26,7 @@ def learning(history: Sequence[Moment], *, key: str) -> None:
             "The **encoder** condenses each person into a few numbers, the representation. From those the "
             "**task head** predicts the outcome, while an **adversary** tries to tell the person's group. The "
             "encoder learns to help the first and defeat the second.\n\n"
-            "Several adversary strengths train at once. The most accurate network that meets your allowed gap "
+            "Several adversary strengths train at once. The best network that meets your allowed gap "
             "is chosen on validation rows, and then judged on held-out people. It usually takes under a minute, "
             "and you can use the other pages meanwhile."
         )

@@ -5,12 +5,13 @@ import streamlit as st
 from fairdash.charts.retrain import representation, trade_off
 from fairdash.errors import counted
 from fairdash.glossary import define
-from fairdash.mitigation.adversarial.result import Retraining
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
 from fairdash.storage.models import EXTENSION, model_to_bytes
-from fairdash.ui import blocks, candidates, controls
+from fairdash.ui import blocks, candidates, controls, state
 from fairdash.ui.downloads import download
+from fairdash.ui.new_rows import score_new_rows
 from fairdash.ui.retrain import session
 from fairdash.ui.retrain.learning import learning
 from fairdash.ui.text import lead, md
@@ -23,8 +24,13 @@ def finding(result: Retraining) -> None:
         lead(words.headline(result))
     else:
         st.error(md(words.headline(result)), icon=":material/error:")
-    st.markdown(md(words.how_it_was_judged(result)))
-    blocks.table(changes_table(result.effect, sides=("Your model", "Retrained"), sound=result.trial.sound))
+    declined = result.trial.sound and not (result.improves or result.adopted)
+    network = f"For comparison only: {words.network_sentence(result)} " if declined else ""
+    st.markdown(md(network + words.how_it_was_judged(result)))
+    blocks.table(
+        changes_table(result.network_effect, sides=("Your model", "Retrained"), sound=result.trial.sound)
+    )
+    st.markdown(md(words.simplest_sentence(result)))
     blocks.cautions(words.cautions(result)[len(first) :])
 
 
@@ -32,7 +38,7 @@ def actions(result: Retraining) -> None:
     """Try the picked network on every page, or download it."""
     network, unsound = result.trial.checkpoint.network, not result.trial.sound
     with st.container(horizontal=True, vertical_alignment="center"):
-        candidates.try_button(result.candidate, "Try this network on every page", disabled=unsound)
+        candidates.try_button(result.network, "Try this network on every page", disabled=unsound)
         tip = "With its preprocessing. Load it on the Data and model page to audit it, or to score new rows."
         download(
             "Download it", lambda: model_to_bytes(network), f"model{EXTENSION}", disabled=unsound, help=tip
@@ -41,16 +47,19 @@ def actions(result: Retraining) -> None:
 
 def evidence(result: Retraining) -> None:
     views = {
-        "Accuracy against gap": _trade_off,
+        "Price against gap": _trade_off,
         "Simpler methods": _methods,
         "Who gains and loses": _moves,
         "Against a plain network": _plain,
         "Did the information go?": _leakage,
         "How it learned": lambda result: learning(result.run.sweep.history, key="learned"),
+        "Score new rows": _new_rows,
     }
-    for tab, view in zip(st.tabs(list(views), key="retrain-view"), views.values(), strict=True):
-        with tab:
-            view(result)
+    blocks.tabs(views, result, key="retrain-view")
+
+
+def _new_rows(result: Retraining) -> None:
+    score_new_rows(state.analysis(), [result.network] if result.trial.sound else [], None)
 
 
 def _trade_off(result: Retraining) -> None:
@@ -63,13 +72,13 @@ def _trade_off(result: Retraining) -> None:
             session.pick(point["point_index"])
 
     with picture:
-        alt = "Accuracy against gap for each adversary strength"
+        alt = "Price against gap for each adversary strength"
         blocks.chart(trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
     side.selectbox(
         "Network shown (the star)",
         range(len(result.run.trials)),
         result.picked,
-        format_func=lambda position: words.strength_name(result, position),
+        format_func=lambda position: words.network_label(result, position),
         key=listed,
         on_change=lambda: session.pick(st.session_state[listed]),
     )
@@ -82,17 +91,15 @@ def _trade_off(result: Retraining) -> None:
 
 
 def _methods(result: Retraining) -> None:
-    st.markdown(
-        "Each simpler method is measured on the same people, and set against the network shown above."
-    )
+    st.markdown("The network shown above and each simpler method are measured on the same people.")
     blocks.table(words.methods_table(result))
     for note in words.methods_notes(result):
         st.caption(md(note))
 
 
 def _moves(result: Retraining) -> None:
-    st.markdown(md(effect_sentence(result.effect)))
-    blocks.table(who_pays_table(result.effect))
+    st.markdown(md(effect_sentence(result.network_effect)))
+    blocks.table(who_pays_table(result.network_effect))
 
 
 def _plain(result: Retraining) -> None:
@@ -103,8 +110,8 @@ def _plain(result: Retraining) -> None:
 def _leakage(result: Retraining) -> None:
     st.markdown(md(words.leakage_sentence(result)), help=define("leakage"))
     blocks.table(words.leakage_table(result))
-    names = result.effect.after.tally.names
-    shown = controls.group_picker(result.effect.after, key="retrain-groups")
+    names = result.network_effect.after.tally.names
+    shown = controls.group_picker(result.network_effect.after, key="retrain-groups")
     for place, side, trial in zip(
         st.columns(2), ("No adversary", "This network"), (result.plain, result.trial), strict=True
     ):

@@ -2,52 +2,52 @@
 
 from dataclasses import replace
 
+from fairdash.goal import Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.retraining import Run, retrain
-from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.remedies.retraining import Run, Task, retrain
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.ui import jobs, state
 
 JOB = "retrain"
-_KEPT, _SCORER = "retrain", "retrain scorer"
+_KEPT, _STARTED_FROM = "retrain", "retrain started from"
 
 
-def start(recipe: Recipe, features: tuple[str, ...]) -> None:
+def start(goal: Goal, recipe: Recipe, features: tuple[str, ...]) -> None:
     analysis = state.analysis()
-    jobs.start(JOB, retrain, Task.of(analysis, features), recipe)
-    state.workspace().results[_SCORER] = analysis.baseline.scorer
+    jobs.start(JOB, retrain, Task.of(analysis, features), goal, recipe)
+    state.workspace().results[_STARTED_FROM] = analysis
 
 
 def keep(run: Run) -> None:
-    """Keep the result of the job that has just ended, and pin its network so that it is saved and reported."""
+    """Keep the result of the job that has just ended. A network that improves is pinned, to be saved and reported."""
     results = state.workspace().results
-    results[_KEPT] = run, results.pop(_SCORER), run.sweep.chosen
+    results[_KEPT] = Retraining.of_run(run, results.pop(_STARTED_FROM))
     _pin_picked()
 
 
 def pick(position: int) -> None:
     """Show another strength's network, which takes the earlier pick's place among the pinned."""
     if (result := latest()) is not None:
-        for pinned in result.analysis.pinned:
-            if pinned.same_as(result.candidate):
+        for pinned in state.analysis().pinned:
+            if pinned.same_as(result.network):
                 state.open_analysis(state.analysis().unpinning(pinned.name))
-        state.workspace().results[_KEPT] = result.run, result.scorer, position
+        state.workspace().results[_KEPT] = replace(result, picked=position)
         _pin_picked()
 
 
 def _pin_picked() -> None:
-    if (result := current()) is not None and result.trial.sound:
-        state.update(lambda analysis: analysis.pinning(result.candidate))
+    if (result := current()) is not None and result.improves:
+        state.update(lambda analysis: analysis.pinning(result.network))
 
 
 def latest() -> Retraining | None:
-    kept, analysis = state.workspace().results.get(_KEPT), state.analysis()
+    """The last retrain, as the analysis judges it now."""
+    kept: Retraining | None = state.workspace().results.get(_KEPT)
     if kept is None:
         return None
-    run, scorer, picked = kept
-    key = kept, analysis.settings, analysis.baseline
-    result = state.cached("retraining", key, lambda: Retraining(run, analysis, scorer, picked))
-    return result if result.analysis is analysis else replace(result, analysis=analysis)
+    analysis = state.analysis()
+    key = kept, analysis.people, analysis.settings, analysis.baseline
+    return state.cached("retraining", key, lambda: replace(kept, analysis=analysis))
 
 
 def current() -> Retraining | None:

@@ -15,12 +15,11 @@ from fairdash.ui import state
 
 
 def goal_for(aim: Aim) -> Goal:
-    settings = state.analysis().settings
-    return settings.limits.goal(aim, settings.tolerance, settings.min_ratio)
+    return state.analysis().settings.goal(aim)
 
 
 def optimizer(analysis: Analysis) -> Optimizer:
-    key = analysis.settings.costs, analysis.standard, starting_point(analysis).policy
+    key = analysis.settings.costs, analysis.standard, starting_point(analysis).policy, analysis.baseline
     return state.cached("optimizer", key, lambda: Optimizer.of(analysis))
 
 
@@ -52,26 +51,34 @@ def reach(goal: Goal) -> None:
 
 def switch_to(goal: Goal) -> None:
     """As `reach`, also making the inputs show the goal's limits."""
-    state.change(limits=state.analysis().settings.limits.showing(goal))
-    reach(goal)
+    state.update(lambda now: _reaching(now.with_settings(limits=now.settings.limits.showing(goal)), goal))
 
 
-def _refit(**goal: Any) -> None:
-    if shown := state.analysis().current.goal:
-        reach(replace(goal_for(shown.aim), **{"randomize": shown.randomize, **goal}))
+def _refitted(analysis: Analysis, *, randomize: bool | None = None) -> Analysis:
+    """With the preset being shown fitted again under these settings. One that needs costs goes with them."""
+    shown, settings = analysis.current.goal, analysis.settings
+    if shown is None:
+        return analysis
+    if settings.keeps_volume and not shown.aim.criterion:
+        return analysis.trying(None)
+    lottery = shown.randomize if randomize is None else randomize
+    return _reaching(analysis, replace(settings.goal(shown.aim), randomize=lottery))
 
 
 def change_limits(**changes: Any) -> None:
-    state.change(limits=replace(state.analysis().settings.limits, **changes))
-    _refit(**{name: changes[name] for name in changes.keys() & {"randomize"}})
+    """If the preset being shown cannot be reached under them, the limits stay as they were too."""
+
+    def changed(analysis: Analysis) -> Analysis:
+        limits = replace(analysis.settings.limits, **changes)
+        return _refitted(analysis.with_settings(limits=limits), randomize=changes.get("randomize"))
+
+    state.update(changed)
 
 
 def change_costs(**changes: Any) -> None:
     def changed(analysis: Analysis) -> Analysis:
         costs = replace(analysis.settings.costs, **changes)
         check_costs(costs)
-        return analysis.with_settings(costs=costs)
+        return _refitted(analysis.with_settings(costs=costs))
 
     state.update(changed)
-    if not state.refused():
-        _refit()

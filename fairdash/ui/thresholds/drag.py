@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import measure_of, starting_point
+from fairdash.analysis.comparison import measure_of, price_measure, starting_point
 from fairdash.criteria import Criterion, core_criteria
 from fairdash.goal import Aim
 from fairdash.metrics.tally import Tally
@@ -70,14 +70,16 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
 
     def taken() -> None:
         if event := st.session_state[key].get("taken"):
-            switch_to(replace(goal_for(Aim(event["criterion"])), max_gap=event["goal"]))
+            switch_to(
+                replace(goal_for(Aim(event["criterion"])), max_gap=event["goal"], randomize=event["lottery"])
+            )
 
     criterion = inputs.value(_CRITERION)
     if criterion not in core_criteria(labelled=shown.whole.has_usable_outcomes):
         criterion = first_criterion(
             Shown.of(analysis, analysis.baseline).whole if shown.whole.has_usable_outcomes else shown.whole
         )
-    data = scene(shown, measure, capacity=analysis.settings.costs.capacity) | {
+    data = scene(shown, measure, price=price_measure(analysis), capacity=analysis.settings.costs.capacity) | {
         "view": view(shown, tally, measure),
         "criterion": criterion.value,
         "curve": _curve(analysis, shown, criterion) if curve else None,
@@ -89,7 +91,7 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
 
 def _curve(analysis: Analysis, shown: Shown, criterion: Criterion) -> Plain:
     settings, measure = analysis.settings, measure_of(analysis)
-    limits = settings.limits.floor, settings.limits.randomize
+    limits = settings.limits.floor, settings.limits.randomize, settings.keeps_volume, analysis.baseline
     line = state.cached(
         f"trade-off-{criterion}",
         (shown.whole.tally, settings.costs, limits, analysis.standard, starting_point(analysis).policy),
@@ -101,4 +103,6 @@ def _curve(analysis: Analysis, shown: Shown, criterion: Criterion) -> Plain:
         (settings, analysis.baseline, usable),
         lambda: [Shown.of(analysis, one) for one in (analysis.baseline, *usable)],
     )
-    return trade_off.curve({criterion: line}, shown.whole, marks, measure, takes=True)
+    return trade_off.curve(
+        {criterion: line}, shown.whole, marks, measure, takes=True, same_rate=settings.keeps_volume
+    )

@@ -13,24 +13,24 @@ from fairdash.criteria import ratio_name
 from fairdash.glossary import define
 from fairdash.goal import Aim, aims_for
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
+from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
+from fairdash.settings import Costs
 from fairdash.ui import blocks, state
 from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit, goal_for, optimizer, reach
+from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit, goal_for, reach
 
 
 def preset_bar(analysis: Analysis) -> None:
-    goal, usable = analysis.current.goal, aims_for(labelled=analysis.audit.has_usable_outcomes)
+    goal = analysis.current.goal
     with st.container(horizontal=True, gap="xsmall"):
         for aim in Aim:
             st.button(
                 aim.label,
                 type="primary" if goal and goal.aim == aim else "secondary",
-                disabled=aim not in usable,
-                help=None
-                if aim in usable
-                else why_outcomes_cannot_judge(analysis.audit.standard) or "This needs an outcome column.",
+                disabled=bool(lack := _lacking(analysis, aim)),
+                help=lack,
                 on_click=lambda aim=aim: reach(goal_for(aim)),
             )
         if not state.presenting():
@@ -40,6 +40,15 @@ def preset_bar(analysis: Analysis) -> None:
                 _limits(analysis)
     meaning = MEANINGS[goal.aim] if goal else "Click a preset, or drag a line. Click a card to see its dots."
     st.caption(md(f"{meaning} Gaps are measured on {analysis.audit.basis}."))
+
+
+def _lacking(analysis: Analysis, aim: Aim) -> str | None:
+    if aim not in aims_for(labelled=analysis.audit.has_usable_outcomes):
+        return why_outcomes_cannot_judge(analysis.audit.standard) or "This needs an outcome column."
+    if aim not in aims_for(labelled=True, costed=not analysis.settings.keeps_volume):
+        selected = analysis.standard.words.selected
+        return md(f"This changes how many are {selected}. First say under Costs what each error costs.")
+    return None
 
 
 def _number(
@@ -64,6 +73,15 @@ def _change_cost(name: str, value: float) -> None:
 
 def _costs(analysis: Analysis) -> None:
     costs, words = analysis.settings.costs, analysis.standard.words
+    free = not analysis.settings.keeps_volume
+    st.toggle(
+        md(f"Let the number {words.selected} change"),
+        free,
+        key=f"thresholds-any-rate-{free}",
+        disabled=costs != Costs(),
+        help="Presets keep today's number until you turn this on, or change a cost or the capacity below.",
+        on_change=lambda: change_limits(any_rate=not free),
+    )
     for name, label in cost_labels(words).items() if measure_of(analysis).reference is None else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
@@ -118,7 +136,7 @@ def _limits(analysis: Analysis) -> None:
 def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
     fit = current_fit(analysis)
-    fitted = fit_notes(fit, optimizer(analysis).measure) if fit else ()
+    fitted = fit_notes(fit) if fit else ()
     blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
     if (
         fit
@@ -126,9 +144,15 @@ def notes(analysis: Analysis) -> None:
         and (fit.lottery_value is not None or fit.goal.aim == Aim.EQUALIZED_ODDS)
     ):
         st.button(
-            "Use a lottery, which may cost less" if fit.met else "Use a lottery to reach it",
+            _lottery_offer(fit),
             icon=":material/casino:",
             help=define("lottery"),
             on_click=reach,
             args=(replace(fit.goal, randomize=True),),
         )
+
+
+def _lottery_offer(fit: Fit) -> str:
+    if not fit.met:
+        return "Use a lottery to reach it"
+    return "Use a lottery to keep today's volume" if fit.shares else "Use a lottery, which may cost less"

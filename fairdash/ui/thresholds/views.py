@@ -9,15 +9,27 @@ from fairdash.analysis.comparison import Comparison, compare, effect_of
 from fairdash.goal import Aim, Goal, aims_for
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.reports import comparison as changes
 from fairdash.reports import thresholds as words
+from fairdash.reports.findings import headline
+from fairdash.reports.price import price_sentence
+from fairdash.reports.story import story_criterion
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, candidates, state
 from fairdash.ui.downloads import download
 from fairdash.ui.new_rows import download_model
-from fairdash.ui.text import md
-from fairdash.ui.thresholds.desk import goal_for, optimizer, switch_to
+from fairdash.ui.text import lead, md
+from fairdash.ui.thresholds.desk import optimizer, switch_to
 from fairdash.ui.thresholds.drag import drag_control
+
+
+def finding(analysis: Analysis) -> None:
+    """The gap as it now stands and, for whatever is being tried, its price."""
+    found = headline(analysis.audit)
+    lead(
+        found if analysis.tried is None else f"{found} {price_sentence(effect_of(analysis, analysis.tried))}"
+    )
 
 
 def live_control(analysis: Analysis) -> None:
@@ -29,8 +41,12 @@ def live_control(analysis: Analysis) -> None:
 def who_pays(analysis: Analysis) -> None:
     effect = effect_of(analysis, analysis.current)
     st.markdown(f"**{md(changes.effect_sentence(effect))}**")
+    if (goal := analysis.current.goal) and goal.aim.criterion:
+        single = moved_cut_off_effect(analysis, optimizer(analysis), goal)
+        st.markdown(md(changes.single_cut_off_sentence(single, goal.criterion, goal.max_gap)))
     blocks.cautions(list(changes.effect_cautions(effect)))
-    if (down := effect.levelling_down) and down.floor and (percent := floor(100 * down.floor)):
+    down = None if analysis.settings.keeps_volume else effect.levelling_down
+    if down and down.floor and (percent := floor(100 * down.floor)):
         st.button(
             f"Use a floor instead: in every group, at least {percent}% of those who merit the beneficial "
             "decision get it",
@@ -57,13 +73,14 @@ def rates(analysis: Analysis) -> None:
 
 
 def presets(analysis: Analysis) -> None:
-    solver, goals = (
-        optimizer(analysis),
-        [goal_for(aim) for aim in aims_for(labelled=analysis.audit.has_usable_outcomes)],
-    )
+    solver, settings = optimizer(analysis), analysis.settings
+    aims = aims_for(labelled=analysis.audit.has_usable_outcomes, costed=not settings.keeps_volume)
+    goals = [settings.goal(aim) for aim in aims]
     with st.spinner("Fitting each preset"):
         fits, refusals = state.cached("presets", (solver, goals), lambda: preset_fits(solver, goals))
-    _side_by_side(compare(analysis, [fit.candidate(analysis) for fit in fits]), "Preset")
+    single = moved_cut_off_effect(analysis, solver, settings.goal(Aim(story_criterion(analysis).value)))
+    simplest = [] if single is None else [single.candidate]
+    _side_by_side(compare(analysis, [*(fit.candidate(analysis) for fit in fits), *simplest]), "Preset")
     blocks.cautions(refusals)
     st.markdown("\n".join(f"- **{goal.aim.label}.** {words.MEANINGS[goal.aim]}" for goal in goals))
 
@@ -71,6 +88,9 @@ def presets(analysis: Analysis) -> None:
 def _pin() -> None:
     current = state.analysis().current
     name = " ".join(st.session_state["scenario-name"].split())
+    # The form is empty after the first half of a double click.
+    if not name and any(current.same_as(one) for one in state.analysis().pinned):
+        return
     candidates.pin(current.named(name or (current.name if state.analysis().tried else current.policy.text)))
 
 

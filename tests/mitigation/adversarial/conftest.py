@@ -4,10 +4,10 @@ import pytest
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.retraining import retrain
-from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.settings import Builtin, Settings
 
 
@@ -38,4 +38,11 @@ def analysis(loans, settings):
 
 @pytest.fixture(scope="session")
 def result(analysis):
-    return Retraining.of(retrain(Task.of(analysis), Recipe(strengths=(0.1, 3), steps=300)), analysis)
+    return Retraining.of_run(
+        retrain(
+            Task.of(analysis),
+            Goal(Aim.DEMOGRAPHIC_PARITY, same_rate=True),
+            Recipe(strengths=(0.1, 3), steps=300),
+        ),
+        analysis,
+    )

@@ -11,10 +11,9 @@ from fairdash.analysis.search_log import Method
 from fairdash.analysis.source import Source
 from fairdash.metrics.paired import Change, Word
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.retraining import retrain
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.adversarial.task import Task, model_features
+from fairdash.mitigation.remedies.retraining import Task, model_features, retrain
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.models.loading import as_model
 from fairdash.reports import retrain as words
 from fairdash.settings import Criterion

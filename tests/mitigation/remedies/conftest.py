@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from fairdash.analysis.analysis import analyse
-from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.analysis.source import Source
-from fairdash.criteria import Criterion
-from fairdash.mitigation.remedies import methods
+from fairdash.errors import InputError
+from fairdash.goal import Aim, AttributeUse, Goal
+from fairdash.mitigation.remedies import new_models
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.settings import Builtin, Settings
 
@@ -57,7 +57,7 @@ def searched(settings):
     def run(frame, criterion="demographic_parity", *, test=None, model=None, goal=None, **changes):
         analysis = analyse(Source("loans.csv", frame, test, model), replace(settings, **changes))
         asked = {"max_gap": 0.03, "allow": (AttributeUse.INFERS,)} | (goal or {})
-        return find_alternatives(analysis, SearchGoal(criterion=Criterion(criterion), **asked))
+        return find_alternatives(analysis, Goal(Aim(criterion), **asked))
 
     return run
 
@@ -73,6 +73,6 @@ def no_network(monkeypatch):
     """The network takes seconds, and is the same whatever the user's model."""
 
     def refuse(*_, **__):
-        raise methods.InputError("left out of this test")
+        raise InputError("left out of this test")
 
-    monkeypatch.setattr(methods, "sweep", refuse)
+    monkeypatch.setattr(new_models, "sweep", refuse)

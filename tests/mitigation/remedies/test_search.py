@@ -2,8 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairdash.analysis.search_log import AttributeUse, Method
+from fairdash.analysis.search_log import Method
 from fairdash.errors import InputError
+from fairdash.goal import AttributeUse
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies import correction, search, start

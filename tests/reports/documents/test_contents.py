@@ -11,9 +11,8 @@ from fairdash.errors import InputError
 from fairdash.language.intervals import Estimate
 from fairdash.language.results import Measure, Result
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.adversarial.result import Retraining
-from fairdash.mitigation.adversarial.retraining import retrain
-from fairdash.mitigation.adversarial.task import Task
+from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import to_json

@@ -8,10 +8,9 @@ import pytest
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.comparison import compare, effect_of
-from fairdash.analysis.search_log import AttributeUse, SearchGoal
 from fairdash.analysis.source import Source
 from fairdash.criteria import Criterion
-from fairdash.goal import Aim
+from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy
@@ -39,7 +38,7 @@ def today():
 
 @pytest.fixture(scope="module")
 def search(today):
-    goal = SearchGoal(criterion=Criterion.FOUR_FIFTHS, max_gap=0.2, allow=(AttributeUse.READS,))
+    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2, allow=(AttributeUse.READS,))
     return find_alternatives(today, goal)
 
 
@@ -50,7 +49,7 @@ def logged(today, search):
 
 def preset(analysis, aim=Aim.DEMOGRAPHIC_PARITY):
     settings = analysis.settings
-    goal = settings.limits.goal(aim, settings.tolerance, settings.min_ratio)
+    goal = settings.goal(aim)
     return Optimizer.of(analysis).fit(goal).candidate(analysis)
 
 

@@ -1,4 +1,4 @@
-"""Refitting the built-in model without one feature, to see what that changes."""
+"""Refitting the system in use without one feature, to see what that changes."""
 
 from dataclasses import dataclass, replace
 
@@ -13,33 +13,35 @@ from fairdash.diagnosis.live import input_columns
 from fairdash.diagnosis.proxies import reveal_together
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
-from fairdash.metrics.decisions import chances, threshold_selecting
+from fairdash.metrics.decisions import chances, score_selecting
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.tally import Tally
+from fairdash.mitigation.remedies.refitters import BuiltinRefitter, Refitter, refitter_of
 from fairdash.models.base import Model
-from fairdash.models.builtin import train_builtin
 from fairdash.policy import AS_PREDICTED, Policy
 from fairdash.settings import Builtin, Settings
 
 
 @dataclass(frozen=True, eq=False)
 class DropPlan:
-    """All that a refit needs, without the user's model, so that another process can run it.
+    """All that a refit needs, so that another process can run it.
 
-    The refit keeps the `policy` of a built-in baseline that treats all groups alike. Any other baseline's means
-    nothing on the new scores, so the refit then selects the same `share` of the training people as it does.
+    `refitter` is of the user's own kind of model, unless one `stands_in`. A refit of that kind keeps the `policy` of
+    a baseline that treats all groups alike. Any other policy means nothing on the new scores, so the refit then
+    selects the same `share` of the training people as the baseline does.
     """
 
     feature: str
     train: Dataset
     settings: Settings
+    refitter: Refitter
+    stands_in: bool
     policy: Policy | None
     share: float
 
 
 @dataclass(frozen=True, eq=False)
-class Refit:
-    """The built-in model without `feature`, and, where it stands in for the user's, the same with it.
+class Dropped:
+    """The model without `feature`, and, where a built-in one stands in for the user's, the same with it.
 
     `still_revealed` is how well the remaining features tell the group; None if it cannot be measured.
     """
@@ -81,31 +83,35 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
     people = analysis.train if analysis.source.test is None else analysis.test
     scored = with_scores(people, in_use.current.scorer, settings)
     share = float(np.average(chances(scored, in_use.policy), weights=scored.mass))
-    policy = (
-        in_use.policy if in_use.built_in and (in_use.numeric or in_use.policy.threshold is not None) else None
-    )
-    return DropPlan(feature, replace(analysis.train, features=features), settings, policy, share)
+    own, _ = refitter_of(in_use.baseline, replace(scored, features=features), settings.seed)
+    refitter = own or BuiltinRefitter(Builtin.BOOSTING, features, settings.seed)
+    policy = None
+    if own and in_use.numeric:
+        policy = in_use.policy
+    elif own and in_use.policy.cut is not None:
+        policy = Policy.single(in_use.policy.cut)
+    train = replace(analysis.train, features=features)
+    return DropPlan(feature, train, settings, refitter, own is None, policy, share)
 
 
-def refit(plan: DropPlan, *, progress: Progress = silent) -> Refit:
+def refit(plan: DropPlan, *, progress: Progress = silent) -> Dropped:
     settings, full = plan.settings, plan.train
 
-    def fitted(features: tuple[str, ...]) -> tuple[Model, Policy]:
-        model = train_builtin(
-            replace(full, features=features), settings.builtin or Builtin.BOOSTING, seed=settings.seed
-        )
+    def fitted(*without: str) -> tuple[Model, Policy]:
+        model = plan.refitter.fit(full, without=without)
         if plan.policy is not None or full.numeric:
             return model, plan.policy or AS_PREDICTED
-        return model, Policy.single(threshold_selecting(Tally.of(with_model_scores(full, model)), plan.share))
+        scores = np.asarray(with_model_scores(full, model).scores)
+        return model, Policy.single(score_selecting(scores, full.mass, plan.share))
 
     progress(0.1, "Training the model without the feature")
     kept = tuple(name for name in full.features if name != plan.feature)
-    without = fitted(kept)
+    without = fitted(plan.feature)
     progress(0.4, "Comparing it with the model that has the feature")
-    stand_in = fitted(full.features) if plan.policy is None else None
+    stand_in = fitted() if plan.stands_in else None
     try:
         others = tuple(name for name in kept if name not in settings.protected)
         revealed = reveal_together(replace(full, features=others), seed=settings.seed)
     except InputError:
         revealed = None
-    return Refit(plan.feature, without, stand_in, revealed)
+    return Dropped(plan.feature, without, stand_in, revealed)

@@ -30,15 +30,19 @@ def feature_sets(
     people: Dataset,
     cells: Cells,
     features: tuple[str, ...],
+    keep: tuple[str, ...],
     score: Callable[[Dataset], np.ndarray],
     seed: int,
 ) -> list[tuple[str, ...]]:
-    """The three features that most set the groups' scores apart, each alone; then the first few together."""
-    if len(features) < 2:
+    """The three features that most set the groups' scores apart, each alone; then the first few together.
+
+    None of them is one to `keep`.
+    """
+    shuffled = tuple(name for name in features if name not in keep)
+    if len(features) < 2 or not shuffled:
         return []
-    shuffled = features
-    if len(features) > _MOST_SHUFFLED:
-        proxies = rank_proxies(replace(people, features=features), seed=seed)
+    if len(shuffled) > _MOST_SHUFFLED:
+        proxies = rank_proxies(replace(people, features=shuffled), seed=seed)
         shuffled = tuple(proxy.feature for proxy in proxies[:_MOST_SHUFFLED])
     people = at_most(people, _SHUFFLED_ROWS, seed)
     donors = np.random.default_rng(seed).permutation(len(people))
@@ -49,7 +53,7 @@ def feature_sets(
 
     ranked = sorted(shuffled, key=spread_without)
     return [(name,) for name in ranked[:3]] + [
-        tuple(ranked[:size]) for size in _SIZES if size < len(features)
+        tuple(ranked[:size]) for size in _SIZES if size < len(features) and size <= len(ranked)
     ]
 
 

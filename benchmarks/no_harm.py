@@ -1,0 +1,119 @@
+"""Whether remedies on small tables leave new people better off: `python -m benchmarks.no_harm [--runs 40]`.
+
+The system in use is a logistic model of a synthetic table. It and its remedy are judged on 50,000 more people from
+the same generator. Where its gap is not clearly above the aim it stays whatever is fitted, so nothing is.
+"""
+
+import argparse
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from fairdash.analysis.analysis import Analysis, analyse
+from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.source import Source
+from fairdash.goal import Aim, Goal
+from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.decider import Decider
+from fairdash.mitigation.remedies.remedy import TrainingPeople
+from fairdash.mitigation.remedies.result import candidate_of
+from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.search import search
+from fairdash.settings import Builtin, Settings
+
+SIZES = (300, 1_000, 5_000)
+SHARES = {2: (0.8, 0.2), 5: (0.4, 0.25, 0.15, 0.12, 0.08)}
+NEAR_0, WIDE = 0.005, 0.2
+GOAL = Goal(Aim.DEMOGRAPHIC_PARITY, 0.02, same_rate=True)
+FEATURES = ("income", "skill", "area", "noise")
+NEW_PEOPLE, NEW_SEED = 50_000, 10**6
+
+
+def people(rows: int, groups: int, lag: float, seed: int) -> pd.DataFrame:
+    """Every second group has less income, and lives in other areas. Income and skill alone make the outcome."""
+    random = np.random.default_rng(seed)
+    group = random.choice(groups, rows, p=SHARES[groups])
+    behind = group % 2
+    income, skill, area, noise = (random.normal(mean * behind, 1) for mean in (-lag, 0, 1.5, 0))
+    chance = expit(1.2 * income + skill - 0.3)
+    columns = dict(zip(FEATURES, (income, skill, area, noise), strict=True))
+    outcome = random.random(rows) < chance
+    return pd.DataFrame({"group": [f"g{code}" for code in group], "outcome": outcome, **columns}).join(
+        pd.Series(chance, name="chance")
+    )
+
+
+def gap_of(frame: pd.DataFrame, selected: np.ndarray) -> float:
+    return float(np.ptp(pd.Series(selected, dtype=float).groupby(frame["group"]).mean()))
+
+
+@cache
+def lag_for(gap: float) -> float:
+    """At which selecting by the true chances leaves this gap."""
+
+    def excess(lag: float) -> float:
+        frame = people(1_000_000, 2, lag, NEW_SEED)
+        rates = (frame["chance"] >= 0.5).groupby(frame["group"]).mean()
+        return rates["g0"] - rates["g1"] - gap
+
+    return brentq(excess, -0.1, 2, xtol=1e-3)
+
+
+def remedied(analysis: Analysis, remedy: str) -> Candidate:
+    task = Task.of(analysis)
+    if not TrainingPeople(task.start, GOAL).gap_is_clear:
+        return analysis.baseline
+    found = search(task.start, GOAL) if remedy == "search" else retrain(task, GOAL, Recipe()).search
+    return candidate_of(found.fitted[found.chosen], analysis)
+
+
+def run(remedy: str, rows: int, groups: int, gap: float, seed: int, new: pd.DataFrame) -> dict[str, float]:
+    train, test = (
+        people(size, groups, lag_for(gap), own) for size, own in ((rows, seed), (300, NEW_SEED + 1))
+    )
+    settings = Settings(
+        protected=("group",), label="outcome", features=FEATURES, builtin=Builtin.LOGISTIC, seed=seed
+    )
+    analysis = analyse(Source("synthetic", train, test), settings)
+    chosen = remedied(analysis, remedy)
+    before, after = (Decider.of(analysis, one).decide(new)[1] for one in (analysis.baseline, chosen))
+    return {
+        "before": gap_of(new, before),
+        "after": gap_of(new, after),
+        "changed": chosen is not analysis.baseline,
+        "volume": after.sum() / before.sum() - 1,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--runs", type=int, default=40, help="With a wide gap. Near 0 there are five times as many."
+    )
+    parser.add_argument("--remedy", nargs="+", default=["search", "retrain"], choices=["search", "retrain"])
+    parser.add_argument("--groups", nargs="+", type=int, default=list(SHARES), choices=list(SHARES))
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
+    parser.add_argument("--gaps", nargs="+", type=float, default=[NEAR_0, WIDE])
+    parser.add_argument("--first-seed", type=int, default=0)
+    asked = parser.parse_args()
+    for remedy, groups, gap, rows in product(asked.remedy, asked.groups, asked.gaps, asked.sizes):
+        new = people(NEW_PEOPLE, groups, lag_for(gap), NEW_SEED)
+        seeds = range(asked.first_seed, asked.first_seed + asked.runs * (5 if gap == NEAR_0 else 1))
+        runs = pd.DataFrame(run(remedy, rows, groups, gap, seed, new) for seed in seeds)
+        closed = (runs["before"] - runs["after"]) / runs["before"].mean()
+        changed = runs.loc[runs["changed"], "volume"]
+        print(
+            f"{remedy}, {groups} groups, true gap {gap}, {rows:,} people, {len(runs)} runs: changed "
+            f"{runs['changed'].mean():.1%}; grew by over 2 points {(runs['after'] - runs['before'] > 0.02).mean():.1%}; "
+            f"gap {runs['before'].mean():.3f} to {runs['after'].mean():.3f}, closed {closed.mean():.1%} "
+            f"(SE {closed.sem():.1%}); volume {changed.mean():+.1%} (SD {changed.std():.1%})",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
