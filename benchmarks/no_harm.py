@@ -105,10 +105,11 @@ def main() -> None:
         seeds = range(asked.first_seed, asked.first_seed + asked.runs * (5 if gap == NEAR_0 else 1))
         runs = pd.DataFrame(run(remedy, rows, groups, gap, seed, new) for seed in seeds)
         closed = (runs["before"] - runs["after"]) / runs["before"].mean()
+        grew = runs["after"] - runs["before"] > 0.02
         changed = runs.loc[runs["changed"], "volume"]
         print(
             f"{remedy}, {groups} groups, true gap {gap}, {rows:,} people, {len(runs)} runs: changed "
-            f"{runs['changed'].mean():.1%}; grew by over 2 points {(runs['after'] - runs['before'] > 0.02).mean():.1%}; "
+            f"{runs['changed'].mean():.1%}; grew by over 2 points {grew.mean():.1%}; "
             f"gap {runs['before'].mean():.3f} to {runs['after'].mean():.3f}, closed {closed.mean():.1%} "
             f"(SE {closed.sem():.1%}); volume {changed.mean():+.1%} (SD {changed.std():.1%})",
             flush=True,

@@ -167,7 +167,8 @@ def cautions(result: RemedyResult) -> tuple[str, ...]:
 def _cautions(result: RemedyResult) -> Iterator[str]:
     yield from filter(None, [worsened_sentence(result.effect)])
     yield from effect_cautions(result.effect)
-    yield from _runner_up(result.log.tried, result.search.chosen)
+    if result.search.gap_is_clear:
+        yield from _runner_up(result.log.tried, result.search.chosen)
     if (
         result.search.chosen
         and not result.goal.by_ratio
@@ -179,7 +180,7 @@ def _cautions(result: RemedyResult) -> Iterator[str]:
 def _runner_up(tried: Sequence[Tried], place: int) -> Iterator[str]:
     """What meets the aim where the pick does not, but only by reading the attribute."""
     meeting = [one.name for one in tried if one.meets and one.use == AttributeUse.READS]
-    if place and meeting and not tried[place].meets:
+    if meeting and not tried[place].meets:
         yield f"The aim is met on validation by reading the attribute: {'; '.join(meeting)}."
 
 

@@ -13,6 +13,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.outcomes import Outcome
 from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
+from fairdash.metrics.decisions import score_selecting
 from fairdash.mitigation.remedies.folds import FOLDS
 from fairdash.mitigation.remedies.multipliers import DualProblem, Effort
 from fairdash.mitigation.remedies.validation import Validation
@@ -36,11 +37,15 @@ _LITTLE_MEMORY = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Guesses:
-    """A model that guesses among `groups`, and its guesses about the validation people, cross-fitted."""
+    """A model that guesses among `groups`, and its guesses about the validation people, cross-fitted.
+
+    `own` are the finished guesser's, for each of its classes.
+    """
 
     guesser: TrainedModel
     groups: np.ndarray
     validated: np.ndarray
+    own: np.ndarray
 
     @classmethod
     def fit(cls, validation: Validation, features: tuple[str, ...], seed: int) -> "Guesses":
@@ -77,12 +82,13 @@ class Guesses:
         best = min(tried, key=lambda learner: _errors(first, groups, tried[learner]).sum())
         guesser = train(people, *best)
         guesses = np.concatenate([tried[best], folds.cross_fit(partial(guess, best), range(1, FOLDS))])
+        own = guess_groups(guesser, people.frame)
         if by_outcome:
             # Where groups are guessed almost surely, equal error rates draw a whole group close to the
             # threshold. Another fit's guesses then mislead more than this one's memory of these people does.
-            own = _aligned(guess_groups(guesser, people.frame), guesser.classes, classes[:-1])
-            guesses = own if _memorized(people, groups, own, guesses) < _LITTLE_MEMORY else guesses
-        return cls(guesser, groups, guesses)
+            aligned = _aligned(own, guesser.classes, classes[:-1])
+            guesses = aligned if _memorized(people, groups, aligned, guesses) < _LITTLE_MEMORY else guesses
+        return cls(guesser, groups, guesses, own)
 
 
 def _errors(people: Dataset, groups: np.ndarray, guesses: np.ndarray) -> np.ndarray:
@@ -174,6 +180,17 @@ class Correction:
             threshold=self.threshold,
         )
         return model, benefit != self.validation.adverse
+
+    def at_share(self, model: Corrected, scores: np.ndarray, share: float) -> Corrected:
+        """With the offset at which the finished model selects this share of people who have these source `scores`.
+
+        Its guesser is not quite any of the cross-fitted ones, and the difference would move the volume.
+        """
+        chance = np.interp(scores, self.knots, self.chances)
+        moved = chance + given_outcome(self.guesses.own, chance) @ model.weights
+        lowest = score_selecting(moved, self.validation.people.mass, share)
+        # The model rounds its scores to nine places, which must not part a tie from the threshold.
+        return replace(model, offset=model.threshold - lowest + 1e-9)
 
 
 def calibrate(people: Dataset, scores: np.ndarray, threshold: float) -> tuple[np.ndarray, np.ndarray]:

@@ -28,7 +28,7 @@ class Refitting:
     needs_features: bool = True
 
     def fit(self, people: TrainingPeople, goal: Goal, progress: Progress) -> Iterator[Fitted]:
-        """Each is measured on one fold, and up to four that could yet meet the gap on all of them."""
+        """Each is measured on one fold, and on all of them the closest and up to three more that could meet the gap."""
         if self.quick:
             progress(0, "Trying simpler methods")
             yield from (_refitted(people, refit, 1) for refit in people.refits.simple())
@@ -37,19 +37,26 @@ class Refitting:
         first = {}
         for done, refit in enumerate(refits):
             progress(0.4 * done / len(refits), f"Trying: {refit.name}")
-            first[refit] = people.decide(people.refits.scores(refit, 1))[1]
-        promising = [refit for refit in refits if first[refit].promising and first[refit].sound]
+            first[refit] = people.measure_refit(refit, 1)
+        closest = sorted(
+            (refit for refit in refits if first[refit].sound), key=lambda refit: first[refit].shortfall
+        )
+        promising = [refit for refit in closest if first[refit].promising]
         most_accurate = sorted(promising, key=lambda refit: -first[refit].gain)[:2]
-        confirmed = {*most_accurate, *sorted(promising, key=lambda refit: first[refit].shortfall)[:2]}
+        confirmed = {*most_accurate, *(promising[:2] or closest[:1])}
         for done, refit in enumerate(refits):
             progress(0.4 + 0.6 * done / len(refits), f"Fitting: {refit.name}")
             yield _refitted(people, refit, FOLDS if refit in confirmed else 1)
 
 
 def _refitted(people: TrainingPeople, refit: Refit, folds: int) -> Fitted:
-    policy, validated = people.decide(people.refits.scores(refit, folds))
     model = renamed(people.refits.fit(refit, people.start.train), refit.name)
-    return Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, validated)
+    policy = Policy.single(people.threshold)
+    if people.refits_keep_volume:
+        policy = people.at_volume(people.final_scores_of(refit, model, folds))
+    return Fitted(
+        refit.name, refit.method, AttributeUse.NEITHER, model, policy, people.measure_refit(refit, folds)
+    )
 
 
 @dataclass
@@ -77,7 +84,7 @@ def train_networks(
         replace(start.train, features=features),
         Goal(Aim(goal.rates_of.value), min(gap + validation.retained_gap, 1)),
         recipe,
-        share=validation.selection_rate if goal.same_rate else None,
+        share=people.share if goal.same_rate else None,
         adverse=start.adverse,
         seed=start.seed,
         progress=progress,

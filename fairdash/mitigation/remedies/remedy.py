@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.search_log import Method
 from fairdash.errors import InputError
 from fairdash.goal import AttributeUse, Goal
@@ -24,8 +25,11 @@ from fairdash.mitigation.remedies.validation import Validated, Validation
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 
-_FLATTERED = 0.985
-"""A model has memorized its training people if its squared error there is below this share of a refit's."""
+_FLATTERED, _MEMORIZED = 0.985, 0.8
+"""A model's squared error on its training people, as a share of that on others.
+
+Below the first, its scores for them flatter its gap and its price. Below the second, they misstate its volume too.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +51,8 @@ class TrainingPeople:
     """The training people in folds, with the baseline's `scores` for them and the `validation` of one goal.
 
     `threshold` gives the baseline's volume on those scores. `reference` names the chosen group that four fifths
-    compares with.
+    compares with. `final_scores` are the nearest there are to the scores that the baseline gives new people in bulk,
+    and `share` is what it selects by them. Finished models are set to that share.
     """
 
     def __init__(self, start: Start, goal: Goal) -> None:
@@ -58,30 +63,58 @@ class TrainingPeople:
         cells = Cells.of(rows, outcomes, min_group=start.standard.min_group)
         chosen = group_position(rows.groups, start.standard.reference) if goal.by_ratio else None
         self.reference = None if chosen is None else rows.groups.names[chosen]
-        self.scores = self._baseline_scores()
-        policy = (
-            start.policy
-            if start.scored
-            else Policy.single(score_selecting(self.scores, rows.mass, start.share))
+        self.scores, self.final_scores = self._baseline_scores()
+        policy = start.policy
+        if not start.scored:
+            policy = Policy.single(score_selecting(self.scores, rows.mass, start.share))
+        decisions, final = (
+            chances(rows if scores is rows.scores else rows.with_scores(scores), policy)
+            for scores in (self.scores, self.final_scores)
         )
-        decisions = chances(rows if self.scores is rows.scores else rows.with_scores(self.scores), policy)
+        self.share = float(np.average(final, weights=rows.mass))
         bounds = Bounds.of(rows, cells, max_gap=goal.max_gap, ratio=goal.by_ratio, reference=chosen)
         validation = Validation(self.folds, bounds, decisions, start.adverse, goal.same_rate)
         self.validation = replace(validation, bounds=bounds.shrunk(validation.benefit_rates(decisions).rate))
         self.threshold = validation.threshold_at_same_rate(self.scores) if policy.cut is None else policy.cut
         self._goal = goal
 
-    def _baseline_scores(self) -> np.ndarray:
-        """Its own, unless it has memorized these people or has none for them. Refits' scores then stand for them."""
-        rows, same = self.folds.people, Refit("", Method.OWN)
-        if rows.scores is None:
-            return self.refits.scores(same, FOLDS)
-        if self.start.stands_in or not self.start.may_have_memorized:
-            return rows.scores
-        first = self.refits.scores(same, 1)
-        labels, mass = np.asarray(rows.labels)[: len(first)], rows.mass[: len(first)]
-        seen, unseen = (mass @ (scores - labels) ** 2 for scores in (rows.scores[: len(first)], first))
-        return self.refits.scores(same, FOLDS) if seen < _FLATTERED * unseen else rows.scores
+    def _baseline_scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """Its own, unless they flatter it or it has none for these people. Refits' scores then stand for them."""
+        own, same = self.folds.people.scores, Refit("", Method.OWN)
+        if own is None:
+            own = self.refits.scores(same, FOLDS)
+        if self.start.stands_in or not self.start.scored or not self.start.may_have_memorized:
+            return own, own
+        error = self._error_ratio(own, same)
+        scores = self.refits.scores(same, FOLDS) if error < _FLATTERED else own
+        return scores, scores if error < _MEMORIZED else own
+
+    def _error_ratio(self, seen: np.ndarray, refit: Refit) -> float:
+        """On the first fold: the squared error of scores from a fit that saw it, over that of one that did not."""
+        rows, unseen = self.folds.people, self.refits.scores(refit, 1)
+        labels, mass = np.asarray(rows.labels)[: len(unseen)], rows.mass[: len(unseen)]
+        errors = [mass @ (scores - labels) ** 2 for scores in (seen[: len(unseen)], unseen)]
+        return errors[0] / errors[1] if errors[1] else 1.0
+
+    def final_scores_of(self, refit: Refit, model: Model, folds: int) -> np.ndarray:
+        """As `final_scores`, for the finished `model` of a refit that was measured on so many folds.
+
+        Its own scores serve if they flatter it no more than the baseline's do, or if all else would take more fits.
+        One fold's would not, since that fold's model has a scale of its own.
+        """
+        own = np.asarray(with_model_scores(self.folds.people, model).scores)
+        strict = folds == FOLDS and self.final_scores is self.scores
+        flattered = self._error_ratio(own, refit) < (_FLATTERED if strict else _MEMORIZED)
+        return self.refits.scores(refit, FOLDS) if flattered else own
+
+    def at_volume(self, scores: np.ndarray) -> Policy:
+        """The single threshold that selects today's share by these scores of everyone in the folds."""
+        return Policy.single(score_selecting(scores, self.folds.people.mass, self.share))
+
+    @property
+    def refits_keep_volume(self) -> bool:
+        """The baseline's threshold means nothing on a stand-in's scale, so a stand-in always does."""
+        return self._goal.same_rate or self.start.stands_in is not None
 
     @property
     def gap_is_clear(self) -> bool:
@@ -103,11 +136,13 @@ class TrainingPeople:
             return replace(validated, improves=validated.sound and self.gap_is_clear and narrower)
         return validated
 
-    def decide(self, scores: np.ndarray) -> tuple[Policy, Validated]:
-        """For a refit's scores. The baseline's threshold means nothing on a stand-in's, so that keeps the rate."""
-        by_rate = self._goal.same_rate or self.start.stands_in
-        threshold = self.validation.threshold_at_same_rate(scores) if by_rate else self.threshold
-        return Policy.single(threshold), self.measure(scores >= threshold)
+    def refit_threshold(self, scores: np.ndarray) -> float:
+        """For a refit's scores on the first folds."""
+        return self.validation.threshold_at_same_rate(scores) if self.refits_keep_volume else self.threshold
+
+    def measure_refit(self, refit: Refit, folds: int) -> Validated:
+        scores = self.refits.scores(refit, folds)
+        return self.measure(scores >= self.refit_threshold(scores))
 
     def unchanged(self) -> Fitted:
         start, validated = self.start, self.validation.measure(self.validation.baseline)

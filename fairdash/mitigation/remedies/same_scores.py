@@ -52,20 +52,25 @@ class Correcting:
         use = AttributeUse.READS if reads else AttributeUse.INFERS
         if use in goal.allow:
             correction = Correction.of(validation, guesses, start.source, people.scores, people.threshold)
-            yield from self._strengths(people, goal, correction, "Scores adjusted", use)
+            yield from self._strengths(people, goal, correction, people.final_scores, "Scores adjusted", use)
         if (reads or not start.has_scores) and not self.quick:
             blind = people.refits.blind
             model, scores = people.refits.fit(blind, start.train), people.refits.scores(blind, FOLDS)
             source = ModelScores(model, start.features, with_model_scores(start.train, model).model_classes)
-            threshold = people.decide(scores)[0].threshold
-            assert threshold is not None
-            correction = Correction.of(validation, guesses, source, scores, threshold)
+            correction = Correction.of(validation, guesses, source, scores, people.refit_threshold(scores))
+            final = people.final_scores_of(blind, model, FOLDS)
             yield from self._strengths(
-                people, goal, correction, f"{blind.name}, adjusted", AttributeUse.INFERS
+                people, goal, correction, final, f"{blind.name}, adjusted", AttributeUse.INFERS
             )
 
     def _strengths(
-        self, people: TrainingPeople, goal: Goal, correction: Correction, what: str, use: AttributeUse
+        self,
+        people: TrainingPeople,
+        goal: Goal,
+        correction: Correction,
+        final_scores: np.ndarray,
+        what: str,
+        use: AttributeUse,
     ) -> Iterator[Fitted]:
         """Those that decide differently from each other, and from the scores as they are."""
         seen = [correction.uncorrected]
@@ -73,6 +78,8 @@ class Correcting:
             model, decisions = correction.fit(f"{what} {aim.format(goal.criterion.words)}", effort)
             if not any(np.array_equal(decisions, other) for other in seen):
                 seen.append(decisions)
+                if goal.same_rate:
+                    model = correction.at_share(model, final_scores, people.share)
                 policy, validated = Policy.single(model.threshold), people.measure(decisions)
                 yield Fitted(model.name, Method.CORRECTED, use, model, policy, validated)
 
@@ -148,6 +155,6 @@ class Rivals:
         for rival in people.start.rivals:
             scored, policy = rival.train.take(rival.train.frame.index.get_indexer(rows)), rival.policy
             if goal.same_rate:
-                policy = Policy.single(people.validation.threshold_at_same_rate(np.asarray(scored.scores)))
+                policy = people.at_volume(np.asarray(scored.scores))
             validated = people.measure(chances(scored, policy))
             yield Fitted(rival.name, Method.RIVAL, rival.use, None, policy, validated)

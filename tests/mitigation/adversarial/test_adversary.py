@@ -41,7 +41,6 @@ def test_the_encoder_gets_minus_the_strength_times_the_slope_of_the_adversarys_l
             cells.of_rows(data),
             seen(data),
             strengths=(0, 2.5),
-            threshold=0.5,
             slack=0,
             steps=10,
             random=random,

@@ -41,9 +41,9 @@ def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans,
     held_out = pd.read_csv(tmp_path / "predictions.csv")["n"].sum()
     assert held_out == pytest.approx(0.3 * len(loans), rel=0.06)
     for text in (
-        "Against your model: the gap in demographic parity goes from",
+        "With “New network for demographic parity”, the gap in demographic parity goes from",
         f"{held_out:,.0f} held-out people",
-        "Optimized thresholds",
+        "The simplest remedy is to move the single cut-off",
         "<b>b</b> $1",
     ):
         assert text in ran.out

@@ -11,7 +11,7 @@ from fairdash.settings import Settings
 
 
 def checkpoint(strength, loss, gap, *, margin=0.01, training_gap=0.0, health=Health.SOUND):
-    validation, training = (Measures(loss, 0.8, value, margin, health) for value in (gap, training_gap))
+    validation, training = (Measures(loss, 0.8, 0.7, value, margin, health) for value in (gap, training_gap))
     return Checkpoint(strength, 100, None, validation, training)
 
 
@@ -73,11 +73,16 @@ def test_collapse_and_divergence_are_detected(data, scores, health):
     assert health_of(data, np.array(scores), 0.5) == health
 
 
+def test_a_volume_that_was_asked_for_is_no_collapse(data):
+    # It selects 1,000 of 20,000, where half have the outcome.
+    scores = np.array([0.55, 0.6, 0.4, 0.55, 0.4, 0.4])
+    assert health_of(data, scores, 0.6) == Health.COLLAPSED
+    assert health_of(data, scores, 0.6, share=0.05) == Health.SOUND
+
+
 @pytest.mark.parametrize(
     "fault",
     [
-        {"max_gap": 2},
-        {"max_gap": np.nan},
         {"strengths": ()},
         {"strengths": (-1,)},
         {"steps": 0},

@@ -34,7 +34,7 @@ def test_the_command_its_files_score_and_python_agree(cli, files, tmp_path, loan
         False,
         "infers",
     )
-    assert named["Thresholds by group"]["uses_attribute"] is True
+    assert named["Thresholds by group for demographic parity"]["uses_attribute"] is True
     for side, audit in (("before", found["baseline"]), ("after", chosen["audit"])):
         assert audit["criteria"]["demographic_parity"]["gap"] == pytest.approx(
             np.ptp(rows.groupby("group")[side].mean())
@@ -59,10 +59,13 @@ def test_the_command_its_files_score_and_python_agree(cli, files, tmp_path, loan
     aim = {"criterion": "demographic_parity", "max_gap": 0.05, "allow": ["infers", "reads"]}
     again = fairdash.alternatives(loans, builtin="logistic", test=fresh.head(3_000), **aim, **OPTIONS)
     assert again.to_dict()["alternatives"] == found["alternatives"]
-    again.save(tmp_path / "groups.fairdash", "Thresholds by group")
+    again.save(tmp_path / "groups.fairdash", "Thresholds by group for demographic parity")
     by_group = fairdash.score(rows, model=tmp_path / "groups.fairdash").decision.groupby(rows.group).mean()
     assert by_group.tolist() == pytest.approx(
-        [g["selection_rate"]["value"] for g in named["Thresholds by group"]["audit"]["groups"]]
+        [
+            g["selection_rate"]["value"]
+            for g in named["Thresholds by group for demographic parity"]["audit"]["groups"]
+        ]
     )
     with pytest.raises(fairdash.InputError, match='differ by "group", which the table lacks'):
         fairdash.score(pd.read_csv(new), model=tmp_path / "groups.fairdash")
@@ -73,7 +76,7 @@ def test_the_text_leads_with_the_pick(cli, files):
         "alternatives", files[0], *ROLES, "--criterion", "four_fifths", "--same-rate", "--allow", "infers"
     )
     text = " ".join(ran.out.split())
-    assert text.startswith("The search chose “Corrected")
+    assert text.startswith("The search chose “Scores adjusted")
     assert "a four-fifths ratio of at least 0.80, selecting as many people as today" in text
     assert 'does not read "group", but infers it' in text
 
@@ -81,7 +84,7 @@ def test_the_text_leads_with_the_pick(cli, files):
 def test_a_rival_competes(loans, no_network):
     table = loans.assign(poor=loans.savings + 0.3 * loans.skill)
     rival = LogisticRegression().fit(loans[["skill"]], loans.repaid)
-    aim = {"criterion": "demographic_parity", "max_gap": 0.08, "allow": "neither"}
+    aim = {"criterion": "demographic_parity", "max_gap": 0.08, "allow": "neither", "any_rate": True}
     found = fairdash.alternatives(
         table, score="poor", explore=True, feature="district", rival=rival, **aim, **OPTIONS
     )

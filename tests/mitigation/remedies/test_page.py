@@ -35,29 +35,32 @@ def test_the_pick_and_the_log_are_saved_reported_and_reopened(page, render):
     reopened = read_project(project_bytes(analysis), "p").open()
     assert reopened.trying(reopened.pinned[0]).audit.groups == result.effect.after.groups
     tables = [b for section in model_card(reopened).sections for b in section.blocks if isinstance(b, Table)]
-    assert any(table.shown.equals(log_table(result.log, validation_figures=False)) for table in tables)
+    assert any(
+        table.shown.equals(log_table(result.log, analysis.standard.words, validation_figures=False))
+        for table in tables
+    )
     notes = [b.text for section in brief(reopened).sections for b in section.blocks if isinstance(b, Text)]
     assert any(f"1 search tried {len(result.candidates) - 1} alternatives" in note for note in notes)
     again = render("compare", reopened)
-    assert (again.number_input(key="search gap").value, again.checkbox(key="search same rate").value) == (
+    assert (again.number_input[-1].value, again.checkbox[0].value) == (
         3,
         True,
     )
 
 
 def test_every_tab_opens(page):
-    app, result = page
+    app, _ = page
     for title in ("Side by side", "Search log", "Rivals and pinned options", "Score new rows"):
         app.query_params["tab"] = title
         assert text(app.run())
-    assert app.selectbox[-1].value == result.chosen.name
+    assert app.selectbox[-1].value == "The system in use"
 
 
 def test_the_result_follows_the_analysis(page):
     app, result = page
     space = app.session_state["workspace"]
     space.analysis = adopted = space.analysis.adopting(space.analysis.pinned[0])
-    assert f"“{result.chosen.name}” is now the system in use" in text(app.run())
+    assert f"“{result.chosen.name}” (infers group) is now the system in use" in text(app.run())
     space.analysis = adopted.adopting(result.candidates[0]).with_settings(seed=1)
     assert "The last search is out of date" in text(app.run())
     assert space.analysis.searches == (result.log,)

@@ -78,7 +78,7 @@ def test_a_function_cannot_be_refitted_but_is_corrected(searched, loans):
     model = as_model(lambda rows: 1 / (1 + np.exp(-2 * rows.skill - rows.savings)))
     result = searched(loans, model=model)
     assert Start.of(result.analysis).stands_in == "it does not say how it was trained"
-    assert result.chosen.name.startswith("Corrected")
+    assert result.chosen.name.startswith("Scores adjusted")
 
 
 def test_a_model_that_memorized_the_training_people_is_corrected_by_its_refits_scores(searched, loans, fresh):

@@ -31,6 +31,7 @@ def test_every_method_is_tried_and_says_what_it_does_with_the_attribute(whole):
         (Method.ADVERSARIAL, "neither"),
         (Method.CORRECTED, "infers"),
         (Method.THRESHOLDS, "reads"),
+        (Method.SINGLE_CUT_OFF, "neither"),
     }
     assert all(effect.new.held_out for effect in whole.comparison.effects)
 
@@ -91,8 +92,8 @@ def test_a_correction_meets_each_criterion_at_the_same_rate(searched, loans, fre
 def test_a_system_that_already_meets_the_gap_is_kept(searched, loans):
     result = searched(loans, goal={"max_gap": 0.6})
     assert (result.chosen, result.met) == (result.analysis.baseline, True)
-    assert headline(result).startswith("Nothing better was found.")
-    assert [one["name"] for one in result.to_dict()["alternatives"]] == [result.to_dict()["chosen"]]
+    assert headline(result).endswith("it is already within the aim.")
+    assert result.to_dict()["alternatives"][0]["name"] == result.to_dict()["chosen"]
 
 
 def test_when_nothing_meets_the_gap_the_closest_is_chosen(searched, loans, no_network):
@@ -105,9 +106,12 @@ def test_when_nothing_meets_the_gap_the_closest_is_chosen(searched, loans, no_ne
 
 
 def test_with_scores_alone_it_says_that_only_reading_the_attribute_meets_the_gap(searched, loans):
-    result = searched(loans[["group", "repaid", "savings"]], score="savings", explore=True, goal=EVERY)
+    goal = EVERY | {"same_rate": True}
+    result = searched(loans[["group", "repaid", "savings"]], score="savings", explore=True, goal=goal)
     assert (result.search.chosen, result.met) == (0, False)
-    assert cautions(result)[0].endswith("only by reading the attribute: Thresholds by group.")
+    assert cautions(result)[0].endswith(
+        "by reading the attribute: Thresholds by group for demographic parity."
+    )
 
 
 def test_counts_and_weights_stand_for_people(searched, make, fresh):
@@ -176,7 +180,9 @@ def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loa
         loans.assign(is_b=(loans.group == "b").astype(int)).head(2_000), goal=EVERY, confirm=("is_b",)
     )
     assert result.log.tried[0].use == AttributeUse.READS
-    assert {one.name: one.use for one in result.log.tried}["Corrected"] == AttributeUse.READS
+    assert {one.name: one.use for one in result.log.tried}[
+        "Scores adjusted for demographic parity"
+    ] == AttributeUse.READS
     assert "is_b" not in result.chosen.model.features
     assert result.log.tried[result.search.chosen].meets
 
@@ -189,7 +195,7 @@ def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loa
         ({"label": None, "score": "skill", "threshold": 0.0}, "no outcome column"),
         ({"goal": {"max_gap": 1.5}}, "allowed gap is 1.5"),
         ({"goal": {"allow": ()}}, "No kind of alternative"),
-        ({"criterion": "calibration"}, 'no criterion "calibration" for alternatives'),
+        ({"goal": {"keep": ("group",)}}, 'cannot keep "group"'),
     ],
 )
 def test_what_cannot_be_searched_is_refused(searched, loans, changes, message):

@@ -34,9 +34,34 @@ def test_a_gap_seen_on_fewer_people_must_be_smaller():
     assert limits.shortfall(rates, np.full(2, 5_000)) == pytest.approx(0.4, abs=0.01)
 
 
+def test_a_correction_shrinks_with_the_noise_of_the_gap():
+    # 50 people each at 70% and 30%, with two imaginary ones: 36 and 16 of 52.
+    variance = 2 * (36 / 52) * (16 / 52) / 50
+    rates, plain = np.array([0.7, 0.3]), bounds(50, 0.02)
+    excess = 0.4 - variance**0.5 / 2
+    assert plain.shrunk(rates).allowed(rates) - plain.allowed(rates) == pytest.approx(
+        [excess * variance / 0.4**2, 0]
+    )
+
+
+def test_a_gap_is_clear_at_196_standard_errors_above_the_aim():
+    limits = bounds(5_000, 0.02)
+    assert limits.clear == pytest.approx(1.96, abs=0.001)
+    assert limits.above_aim(np.array([0.52, 0.48])) == pytest.approx([2, -6], abs=0.01)
+
+
 def one(gain, shortfall, error=0.0, sound=True, spared=0):
     return Validated(
-        1, 0, 0, gain, error, shortfall, promising=True, sound=sound, meets=sound and shortfall <= spared
+        1,
+        0,
+        0,
+        gain,
+        error,
+        shortfall,
+        promising=True,
+        sound=sound,
+        meets=sound and shortfall <= spared,
+        improves=sound,
     )
 
 
