@@ -1,6 +1,6 @@
 """What a whole search chooses, at its default settings, and fairlearn's reductions on the same boosted model.
 
-python -m benchmarks.alternatives [CASE ...] [--seeds 5] [--fairlearn]
+python -m benchmarks.alternatives [CASE ...] [--seeds 5] [--any-rate] [--fairlearn]
 """
 
 import argparse
@@ -80,7 +80,7 @@ def hmda(seed: int) -> tuple[Analysis, Goal]:
     )
     analysis = analyse(Source("hmda", frame), settings)
     cut = np.quantile(with_model_scores(analysis.train, analysis.model).scores, APPROVED)
-    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2, same_rate=True)
+    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2)
     return analysis.with_settings(threshold=float(cut)), goal
 
 
@@ -96,30 +96,35 @@ SETUPS: dict[str, Setup] = {
 
 def figures(audit: Audit, criterion: Criterion) -> dict[str, float]:
     found = {"accuracy": audit.overall["accuracy"].value, "gap": audit.criteria[criterion].gap}
+    found |= {
+        "found": audit.overall["true_positive_rate"].value,
+        "selected": audit.overall["selection_rate"].value,
+    }
     if criterion != Criterion.FOUR_FIFTHS:
         return found
     black, white = (1 - audit.group(name).rates["selection_rate"].value for name in ("black", "white"))
     approved = audit.counts.people.sum(axis=0)[:, 0]
     return found | {
         "Black to White": black / white,
-        "approved": approved.sum() / audit.people,
         "precision": approved[0] / approved.sum(),
     }
 
 
-def searched(name: str, seeds: int) -> None:
-    before, after, chosen = [], [], []
+def searched(name: str, seeds: int, *, any_rate: bool) -> None:
+    before, after, blind, chosen = [], [], [], []
     for seed in range(seeds):
         analysis, goal = SETUPS[name](seed)
         wall, cpu = time.perf_counter(), time.process_time()
-        result = find_alternatives(analysis, goal)
+        result = find_alternatives(analysis, replace(goal, same_rate=not any_rate))
         result.to_dict()
         times = {"seconds": time.perf_counter() - wall, "CPU seconds": time.process_time() - cpu}
         before.append(figures(result.effect.before, goal.criterion))
         after.append(figures(result.effect.after, goal.criterion) | {"met": float(result.met)} | times)
+        blind.append(figures(result.comparison.effects[result.search.best_blind or 0].after, goal.criterion))
         chosen.append(result.chosen.name)
     report(f"{name}, in use", before)
     report(f"{name}, chosen: {'; '.join(chosen)}", after)
+    report(f"{name}, best without the attribute", blind)
 
 
 def reduced(name: str) -> None:
@@ -151,6 +156,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(SETUPS))
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--any-rate", action="store_true", help="Free the volume.")
     parser.add_argument("--fairlearn", action="store_true", help="Run its reductions instead of the search.")
     arguments = parser.parse_args()
     for name in arguments.cases or (
@@ -159,7 +165,7 @@ def main() -> None:
         if arguments.fairlearn:
             reduced(name)
         else:
-            searched(name, arguments.seeds)
+            searched(name, arguments.seeds, any_rate=arguments.any_rate)
 
 
 if __name__ == "__main__":

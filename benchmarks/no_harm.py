@@ -5,6 +5,7 @@ the same generator. Where its gap is not clearly above the aim it stays whatever
 """
 
 import argparse
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
@@ -18,7 +19,6 @@ from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.source import Source
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.remedy import TrainingPeople
 from fairdash.mitigation.remedies.result import candidate_of
 from fairdash.mitigation.remedies.retraining import Task, retrain
@@ -42,9 +42,7 @@ def people(rows: int, groups: int, lag: float, seed: int) -> pd.DataFrame:
     chance = expit(1.2 * income + skill - 0.3)
     columns = dict(zip(FEATURES, (income, skill, area, noise), strict=True))
     outcome = random.random(rows) < chance
-    return pd.DataFrame({"group": [f"g{code}" for code in group], "outcome": outcome, **columns}).join(
-        pd.Series(chance, name="chance")
-    )
+    return pd.DataFrame({"group": group, "outcome": outcome, "chance": chance, **columns})
 
 
 def gap_of(frame: pd.DataFrame, selected: np.ndarray) -> float:
@@ -58,62 +56,62 @@ def lag_for(gap: float) -> float:
     def excess(lag: float) -> float:
         frame = people(1_000_000, 2, lag, NEW_SEED)
         rates = (frame["chance"] >= 0.5).groupby(frame["group"]).mean()
-        return rates["g0"] - rates["g1"] - gap
+        return rates[0] - rates[1] - gap
 
     return brentq(excess, -0.1, 2, xtol=1e-3)
 
 
-def remedied(analysis: Analysis, remedy: str) -> Candidate:
-    task = Task.of(analysis)
-    if not TrainingPeople(task.start, GOAL).gap_is_clear:
-        return analysis.baseline
+def remedied(analysis: Analysis, task: Task, remedy: str) -> Candidate:
     found = search(task.start, GOAL) if remedy == "search" else retrain(task, GOAL, Recipe()).search
     return candidate_of(found.fitted[found.chosen], analysis)
 
 
-def run(remedy: str, rows: int, groups: int, gap: float, seed: int, new: pd.DataFrame) -> dict[str, float]:
-    train, test = (
-        people(size, groups, lag_for(gap), own) for size, own in ((rows, seed), (300, NEW_SEED + 1))
-    )
+def run(
+    remedies: list[str], rows: int, groups: int, gap: float, seed: int, new: pd.DataFrame
+) -> Iterator[dict]:
+    train, test = people(rows, groups, lag_for(gap), seed), people(300, groups, lag_for(gap), NEW_SEED + 1)
     settings = Settings(
         protected=("group",), label="outcome", features=FEATURES, builtin=Builtin.LOGISTIC, seed=seed
     )
     analysis = analyse(Source("synthetic", train, test), settings)
-    chosen = remedied(analysis, remedy)
-    before, after = (Decider.of(analysis, one).decide(new)[1] for one in (analysis.baseline, chosen))
-    return {
-        "before": gap_of(new, before),
-        "after": gap_of(new, after),
-        "changed": chosen is not analysis.baseline,
-        "volume": after.sum() / before.sum() - 1,
-    }
+
+    def decisions(candidate: Candidate) -> np.ndarray:
+        return candidate.model.predict_proba(new)[:, 1] >= candidate.policy.threshold
+
+    task, before = Task.of(analysis), decisions(analysis.baseline)
+    clear = TrainingPeople(task.start, GOAL).gap_is_clear
+    for remedy in remedies:
+        chosen = remedied(analysis, task, remedy) if clear else analysis.baseline
+        changed = chosen is not analysis.baseline
+        after = decisions(chosen) if changed else before
+        gaps = {"before": gap_of(new, before), "after": gap_of(new, after)}
+        yield {"remedy": remedy, "changed": changed, "volume": after.sum() / before.sum() - 1, **gaps}
+
+
+def summary(runs: pd.DataFrame) -> str:
+    narrowed, volume = runs["before"] - runs["after"], runs.loc[runs["changed"], "volume"]
+    closed = narrowed / runs["before"].mean()
+    return (
+        f"{len(runs)} runs, changed {runs['changed'].mean():.1%}, grew by over 2 points "
+        f"{(narrowed < -0.02).mean():.1%}, "
+        f"gap {runs['before'].mean():.3f} to {runs['after'].mean():.3f}, closed {closed.mean():.1%} "
+        f"(SE {closed.sem():.1%}), volume {volume.mean():+.1%} (SD {volume.std():.1%})"
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--runs", type=int, default=40, help="With a wide gap. Near 0 there are five times as many."
-    )
+    parser.add_argument("--runs", type=int, default=40)
     parser.add_argument("--remedy", nargs="+", default=["search", "retrain"], choices=["search", "retrain"])
     parser.add_argument("--groups", nargs="+", type=int, default=list(SHARES), choices=list(SHARES))
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     parser.add_argument("--gaps", nargs="+", type=float, default=[NEAR_0, WIDE])
-    parser.add_argument("--first-seed", type=int, default=0)
     asked = parser.parse_args()
-    for remedy, groups, gap, rows in product(asked.remedy, asked.groups, asked.gaps, asked.sizes):
+    for groups, gap, rows in product(asked.groups, asked.gaps, asked.sizes):
         new = people(NEW_PEOPLE, groups, lag_for(gap), NEW_SEED)
-        seeds = range(asked.first_seed, asked.first_seed + asked.runs * (5 if gap == NEAR_0 else 1))
-        runs = pd.DataFrame(run(remedy, rows, groups, gap, seed, new) for seed in seeds)
-        closed = (runs["before"] - runs["after"]) / runs["before"].mean()
-        grew = runs["after"] - runs["before"] > 0.02
-        changed = runs.loc[runs["changed"], "volume"]
-        print(
-            f"{remedy}, {groups} groups, true gap {gap}, {rows:,} people, {len(runs)} runs: changed "
-            f"{runs['changed'].mean():.1%}; grew by over 2 points {grew.mean():.1%}; "
-            f"gap {runs['before'].mean():.3f} to {runs['after'].mean():.3f}, closed {closed.mean():.1%} "
-            f"(SE {closed.sem():.1%}); volume {changed.mean():+.1%} (SD {changed.std():.1%})",
-            flush=True,
-        )
+        runs = (one for seed in range(asked.runs) for one in run(asked.remedy, rows, groups, gap, seed, new))
+        for remedy, own in pd.DataFrame(runs).groupby("remedy"):
+            print(f"{remedy}, {groups} groups, true gap {gap}, {rows:,} people: {summary(own)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ with st.container():
     comparison = everything(analysis, result)
     if result is not None:
         lead(words.headline(result))
-        st.markdown(md("\n\n".join([words.outcome_sentence(result.log), *words.beside_the_choice(result)])))
+        blocks.table(words.choice_table(result))
+        st.caption(md(words.outcome_sentence(result.log)))
         blocks.cautions(words.cautions(result), shown=1)
     elif comparison.effects:
         lead(words.finding(comparison, goal.criterion))

@@ -21,6 +21,7 @@ from fairdash.reports.comparison import (
     change_sentence,
     effect_cautions,
     single_cut_off_sentence,
+    summary_table,
     worsened_sentence,
 )
 from fairdash.reports.figures import UNDEFINED, points, rate_text, ratio_text
@@ -105,6 +106,25 @@ def beside_the_choice(result: RemedyResult) -> Iterator[str]:
         )
     if simplest := single_cut_off_sentence(result.single_cut_off, goal.criterion, goal.max_gap):
         yield simplest
+
+
+def choice_table(result: RemedyResult) -> pd.DataFrame:
+    """The system in use, the choice, the best that does without the attribute, and the simplest remedy."""
+    found, effects = result.search, result.comparison.effects
+    roles: dict[int, str] = {}
+    if found.chosen:
+        roles[found.chosen] = f"Chosen: {result.chosen.name}"
+    if (blind := found.best_blind) is not None:
+        roles.setdefault(blind, f"Best without the attribute: {effects[blind].candidate.name}")
+    for place, one in enumerate(found.fitted):
+        if one.method == Method.SINGLE_CUT_OFF:
+            roles.setdefault(place, f"Simplest: {effects[place].candidate.title}")
+    first = "Formerly in use" if result.adopted else "In use"
+    # The system in use against itself gives the table its first row, even where nothing else was fitted.
+    table = summary_table(
+        [effects[place] for place in (0, *roles)], result.goal.criterion, ["", first, *roles.values()]
+    )
+    return table[1:]
 
 
 def outcome_sentence(log: SearchLog, *, held_out_figures: bool = True) -> str:

@@ -1,6 +1,6 @@
 """Candidates against the baseline, in sentences and tables. Every page, command and document uses these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -102,9 +102,7 @@ def single_cut_off_sentence(effect: Effect | None, criterion: Criterion, max_gap
         within = gap is not None and gap <= max_gap
         return "" if within else "Moving the single cut-off would not help."
     cut = threshold_text(effect.candidate.policy.threshold or 0)
-    return (
-        f"The simplest remedy is to move the single cut-off, to {cut}. {change_sentence(effect, criterion)}"
-    )
+    return f"For comparison, the simplest remedy moves the single cut-off to {cut}. {change_sentence(effect, criterion)}"
 
 
 def gap_sentence(effect: Effect, criterion: Criterion) -> str:
@@ -226,6 +224,21 @@ def candidates_table(comparison: Comparison, *, title: str = "Option") -> pd.Dat
             names, sides, price.use_cells(effects), moves, price.auc_cells(sides), values, strict=True
         )
     )
+
+
+def summary_table(effects: Sequence[Effect], criterion: Criterion, names: Sequence[str]) -> pd.DataFrame:
+    """The few figures that fit on a slide. `names` begin with that of the system in use."""
+    first = effects[0]
+    sides = [first.old, *(effect.new for effect in effects)]
+    gaps = [side.audit.criteria[criterion] for side in sides]
+    table = pd.DataFrame(price.price_cells(side, against=first.old) for side in sides)
+    table.insert(0, "Option", list(names))
+    table.insert(1, "Gap", [f"{gap_figure(gap)}, {gap.verdict}" for gap in gaps])
+    if not first.analysis.settings.keeps_volume:
+        values = [first.values[0], *(effect.values[1] for effect in effects)]
+        table[first.measure.name] = [value_text(first.measure, value) for value in values]
+    table[price.ATTRIBUTE] = price.use_cells(effects)
+    return table
 
 
 def _gap_cells(audit: Audit) -> dict[str, str]:

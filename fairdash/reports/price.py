@@ -62,7 +62,22 @@ def volume_sentence(effect: Effect) -> str:
     )
     if was == now:
         return f"The number {selected} stays {now:,}."
-    return f"The number {selected} goes from {was:,} to {now:,}, {abs(now - was):,} {'more' if now > was else 'fewer'}."
+    return f"The number {selected} goes from {was:,} to {now:,} ({_more_or_fewer(effect.old, effect.new)})."
+
+
+def _more_or_fewer(old: Judged, new: Judged) -> str:
+    more = round(new.selected) - round(old.selected)
+    return f"{abs(more):,} {'more' if more > 0 else 'fewer'}"
+
+
+def in_use_sentence(judged: Judged) -> str:
+    """What there is to lose: whom the system in use finds, and how many it selects."""
+    found, words = found_share(judged), judged.standard.words
+    volume = f"The number {words.selected} is {judged.selected:,.0f}."
+    if found is None:
+        return volume
+    among, people = per_people(found)
+    return f"It finds {people} of every {among} {words.among('true_positive_rate')}. {volume}"
 
 
 def use_sentence(use: AttributeUse, protected: tuple[str, ...]) -> str:
@@ -98,12 +113,15 @@ def auc_text(auc: float | None) -> str:
     return "no scores" if auc is None else f"{auc:.3f}"
 
 
-def price_cells(judged: Judged) -> dict[str, str]:
-    """The number selected and, where outcomes can tell, the people found."""
+def price_cells(judged: Judged, *, against: Judged | None = None) -> dict[str, str]:
+    """The people found, where outcomes can tell, and the number selected, with its change `against` another."""
     words, cells = judged.standard.words, {}
     if judged.audit.has_usable_outcomes:
         cells[found_title(words)] = found_text(found_share(judged))
-    return cells | {selected_title(words): selected_cell(judged)}
+    selected = selected_cell(judged)
+    if against is not None and round(against.selected) != round(judged.selected):
+        selected += f", {_more_or_fewer(against, judged)}"
+    return cells | {selected_title(words): selected}
 
 
 def auc_cells(sides: Sequence[Judged]) -> list[dict[str, str]]:

@@ -16,9 +16,9 @@ from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.reports import price
-from fairdash.reports.comparison import LOWEST_RATIO, cost_sentence, lowest_ratio, value_text
+from fairdash.reports.comparison import LOWEST_RATIO, cost_sentence, lowest_ratio, summary_table
 from fairdash.reports.drawing.scene import first_criterion
-from fairdash.reports.figures import gap_figure, points
+from fairdash.reports.figures import gap_figure
 
 
 def story_criterion(analysis: Analysis) -> Criterion:
@@ -60,17 +60,11 @@ def options_finding(comparison: Comparison, criterion: Criterion) -> str:
 
 
 def options_summary(comparison: Comparison, criterion: Criterion) -> pd.DataFrame:
-    """The few figures that fit on a slide."""
-    effects, first = comparison.effects, comparison.effects[0]
+    """Numbered as on the chart."""
+    effects = comparison.effects
     names = ["In use", *(effect.candidate.name for effect in effects)]
-    sides = [first.old, *(effect.new for effect in effects)]
-    gaps = [side.audit.criteria[criterion] for side in sides]
-    table = pd.DataFrame(map(price.price_cells, sides))
-    table.insert(0, "Option", [f"{at}. {name}" for at, name in enumerate(names)])
-    table.insert(1, "Gap", [f"{points(gap.gap)}, {gap.verdict}" for gap in gaps])
-    if not first.analysis.settings.keeps_volume:
-        values = [first.values[0], *(effect.values[1] for effect in effects)]
-        table[first.measure.name] = [value_text(first.measure, value) for value in values]
-    table[LOWEST_RATIO] = [lowest_ratio(side.audit) for side in sides]
-    table[price.ATTRIBUTE] = price.use_cells(effects)
+    table = summary_table(effects, criterion, [f"{at}. {name}" for at, name in enumerate(names)])
+    table[LOWEST_RATIO] = [
+        lowest_ratio(audit) for audit in (effects[0].before, *(one.after for one in effects))
+    ]
     return table

@@ -85,7 +85,8 @@ def main() -> None:
             questions_first(space.pending)
     _way_back()
     if space.problem:
-        notices.error(md(without_flags(space.problem)), icon=":material/error:")
+        # It stays in view, since the control that was refused may be far down the page.
+        notices.container(key="fd-refusal").error(md(without_flags(space.problem)), icon=":material/error:")
         space.problem = None
     update_address()
 

@@ -87,7 +87,7 @@ def test_a_freed_volume_gives_the_most_accurate_thresholds(mortgages, freed):
     table = loans[["race", "high_priced"]].assign(risk=scores)
     result = fairdash.optimize(table, criterion="demographic_parity", score="risk", **LOANS, **freed)
     assert result.policy.apply(table).decision.mean() < 0.02
-    assert "fewer. Accuracy goes from" in " ".join(
+    assert "fewer). Accuracy goes from" in " ".join(
         part.text for part in result.parts() if hasattr(part, "text")
     )
 
@@ -112,7 +112,7 @@ def test_a_search_refers_as_many_loans_keeps_what_it_is_told_to_and_gives_the_pr
     assert "(infers race)" in headline.text
     text = " ".join(part for part in rest if isinstance(part, str))
     assert 'The best that neither reads nor infers "race" is “Your model refitted' in text
-    assert "The simplest remedy is to move the single cut-off" in text
+    assert "the simplest remedy moves the single cut-off" in text
 
 
 def test_alternatives_to_a_model_that_memorized_its_people_keep_its_volume_on_new_ones(no_network):

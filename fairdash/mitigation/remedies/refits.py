@@ -8,9 +8,10 @@ from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.search_log import Method
 from fairdash.data.dataset import Dataset
 from fairdash.errors import listed
+from fairdash.metrics.tally import CumulativeCounts
 from fairdash.mitigation.adversarial.cells import Cells
 from fairdash.mitigation.remedies.features_to_drop import feature_sets, strongest_proxies
-from fairdash.mitigation.remedies.folds import Folds
+from fairdash.mitigation.remedies.folds import FOLDS, Folds
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.reweighing import reweigh
 from fairdash.models.base import Model
@@ -32,7 +33,7 @@ class Refits:
 
     def __init__(self, start: Start, folds: Folds) -> None:
         self._start, self._folds = start, folds
-        self._scores: dict[tuple[Refit, int], np.ndarray] = {}
+        self._cross_fitted: dict[tuple[Refit, int], np.ndarray] = {}
         hidden = tuple(name for name in start.refitter.features if name not in start.features)
         self.blind = (
             Refit(self._name(()), Method.STAND_IN, hidden)
@@ -81,12 +82,23 @@ class Refits:
 
     def scores(self, refit: Refit, folds: int) -> np.ndarray:
         """For the people in so many folds, each by a fit on the other folds."""
+        return self._scores_and_ranks(refit, folds)[:, 0]
+
+    def ranks(self, refit: Refit) -> np.ndarray:
+        """For everyone, the share of that fit's own training people who score lower, with ties counting half."""
+        return self._scores_and_ranks(refit, FOLDS)[:, 1]
+
+    def _scores_and_ranks(self, refit: Refit, folds: int) -> np.ndarray:
+        def predict(fitting: Dataset, held: Dataset) -> np.ndarray:
+            model = self.fit(refit, fitting)
+            seen, scores = CumulativeCounts.of(_scores(fitting, model), fitting.mass), _scores(held, model)
+            above = seen.above(scores)[1] + seen.above(np.nextafter(scores, np.inf))[1]
+            return np.column_stack([scores, (1 - above / (2 * seen.weight[0])).clip(0, 1)])
+
         for fold in range(folds):
-            if (refit, fold) not in self._scores:
-                self._scores[refit, fold] = self._folds.cross_fit(
-                    lambda fitting, held: _scores(held, self.fit(refit, fitting)), [fold]
-                )
-        return np.concatenate([self._scores[refit, fold] for fold in range(folds)])
+            if (refit, fold) not in self._cross_fitted:
+                self._cross_fitted[refit, fold] = self._folds.cross_fit(predict, [fold])
+        return np.concatenate([self._cross_fitted[refit, fold] for fold in range(folds)])
 
 
 def _scores(people: Dataset, model: Model) -> np.ndarray:

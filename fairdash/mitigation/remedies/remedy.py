@@ -100,12 +100,17 @@ class TrainingPeople:
         """As `final_scores`, for the finished `model` of a refit that was measured on so many folds.
 
         Its own scores serve if they flatter it no more than the baseline's do, or if all else would take more fits.
-        One fold's would not, since that fold's model has a scale of its own.
+        Otherwise each person gets its score at the rank that they reached with a fit that did not see them. That
+        fit's own scores would not do, since it has a scale of its own.
         """
         own = np.asarray(with_model_scores(self.folds.people, model).scores)
         strict = folds == FOLDS and self.final_scores is self.scores
         flattered = self._error_ratio(own, refit) < (_FLATTERED if strict else _MEMORIZED)
-        return self.refits.scores(refit, FOLDS) if flattered else own
+        if not flattered:
+            return own
+        return np.quantile(
+            own, self.refits.ranks(refit), weights=self.folds.people.mass, method="inverted_cdf"
+        )
 
     def at_volume(self, scores: np.ndarray) -> Policy:
         """The single threshold that selects today's share by these scores of everyone in the folds."""

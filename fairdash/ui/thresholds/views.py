@@ -13,7 +13,7 @@ from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.reports import comparison as changes
 from fairdash.reports import thresholds as words
 from fairdash.reports.findings import headline
-from fairdash.reports.price import price_sentence
+from fairdash.reports.price import in_use_sentence, price_sentence
 from fairdash.reports.story import story_criterion
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
 from fairdash.ui import blocks, candidates, state
@@ -25,11 +25,10 @@ from fairdash.ui.thresholds.drag import drag_control
 
 
 def finding(analysis: Analysis) -> None:
-    """The gap as it now stands and, for whatever is being tried, its price."""
-    found = headline(analysis.audit)
-    lead(
-        found if analysis.tried is None else f"{found} {price_sentence(effect_of(analysis, analysis.tried))}"
-    )
+    """The gap as it now stands, and its price. Both always take a line, so a drag moves nothing on the page."""
+    effect = effect_of(analysis, analysis.current)
+    lead(headline(analysis.audit))
+    st.markdown(md(price_sentence(effect) if analysis.tried else in_use_sentence(effect.old)))
 
 
 def live_control(analysis: Analysis) -> None:

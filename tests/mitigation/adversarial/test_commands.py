@@ -43,7 +43,7 @@ def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans,
     for text in (
         "With “New network for demographic parity”, the gap in demographic parity goes from",
         f"{held_out:,.0f} held-out people",
-        "The simplest remedy is to move the single cut-off",
+        "the simplest remedy moves the single cut-off",
         "<b>b</b> $1",
     ):
         assert text in ran.out
