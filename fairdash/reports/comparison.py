@@ -102,7 +102,8 @@ def single_cut_off_sentence(effect: Effect | None, criterion: Criterion, max_gap
         within = gap is not None and gap <= max_gap
         return "" if within else "Moving the single cut-off would not help."
     cut = threshold_text(effect.candidate.policy.threshold or 0)
-    return f"For comparison, the simplest remedy moves the single cut-off to {cut}. {change_sentence(effect, criterion)}"
+    change = change_sentence(effect, criterion)
+    return f"For comparison, the simplest remedy moves the single cut-off to {cut}. {change}"
 
 
 def gap_sentence(effect: Effect, criterion: Criterion) -> str:

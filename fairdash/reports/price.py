@@ -120,7 +120,7 @@ def price_cells(judged: Judged, *, against: Judged | None = None) -> dict[str, s
         cells[found_title(words)] = found_text(found_share(judged))
     selected = selected_cell(judged)
     if against is not None and round(against.selected) != round(judged.selected):
-        selected += f", {_more_or_fewer(against, judged)}"
+        selected += f" ({_more_or_fewer(against, judged)})"
     return cells | {selected_title(words): selected}
 
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, compare
+from fairdash.analysis.comparison import Comparison, compare, effect_of
 from fairdash.analysis.views import strata_of
 from fairdash.charts.amounts import outcome_by_prediction, spreads
 from fairdash.charts.effects import gains_and_losses, options_on_curve
@@ -86,7 +86,8 @@ def try_it(analysis: Analysis) -> None:
             st.button("Keep as an option", icon=":material/push_pin:", on_click=candidates.pin, args=(tried,))
         candidates.trial_controls(analysis)
         legal = (LEGAL_NOTE,) if analysis.policy.uses_groups else ()
-        _small_print(f"Showing: {analysis.current.title}.", more=(*legal, *analysis.audit.cautions))
+        showing = named(effect_of(analysis, tried)) if tried else analysis.current.title
+        _small_print(f"Showing: {showing}.", more=(*legal, *analysis.audit.cautions))
 
 
 def _options(analysis: Analysis) -> tuple[Comparison, str]:
