@@ -13,7 +13,7 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.group_list import with_edits
 from fairdash.analysis.setup.overrides import with_overrides
 from fairdash.api.audit import analysis_of
-from fairdash.charts.alternatives import accuracy_against_gap
+from fairdash.charts.alternatives import price_against_gap
 from fairdash.criteria import Criterion
 from fairdash.diagnosis.features import gap_by_feature
 from fairdash.diagnosis.representation import base_rates, group_shares
@@ -275,7 +275,7 @@ def test_thresholds_say_when_the_reference_is_too_small_to_fit():
     frame = pd.concat([ranked(A=60, C=32), ranked(B=40).iloc[39:41]])
     fit, _, optimizer = fitted(frame, Goal(Aim.FOUR_FIFTHS, 0.2), reference="B")
     assert fit.reference is None
-    assert any("for the reference, “B”" in note for note in fit_notes(fit, optimizer.measure))
+    assert any("for the reference, “B”" in note for note in fit_notes(fit))
 
 
 def test_optimize_reports_the_ratio_with_the_reference():
@@ -310,10 +310,9 @@ def test_a_search_names_the_reference_in_its_log_and_chart(searched):
     (log,) = Saved.from_json(saved.to_json()).searches
     assert "ratio with “B” of at least 0.80" in outcome_sentence(log)
     assert {"Validation: four-fifths ratio with “B”", "Held out: four-fifths ratio with “B”"} <= {
-        *log_table(log)
+        *log_table(log, searched.analysis.standard.words)
     }
-    uses = {one.name: one.use for one in log.tried}
-    chart = accuracy_against_gap(searched.comparison, Criterion.FOUR_FIFTHS, uses)
+    chart = price_against_gap(searched.comparison, searched.goal)
     assert "ratio with “B”" in chart.layout.xaxis.title.text
 
 

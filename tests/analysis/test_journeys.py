@@ -127,8 +127,12 @@ class Journey:
         self.analysis = self.analysis.pinning(self.analysis.current)
 
     def retrain(self):
-        run = retrain(Task.of(self.analysis), Recipe(strengths=(1,), steps=20, threshold=0.5))
-        self._try_new(Retraining.of(run, self.analysis).candidate)
+        run = retrain(
+            Task.of(self.analysis),
+            Goal(Aim.DEMOGRAPHIC_PARITY),
+            Recipe(strengths=(1,), steps=20, threshold=0.5),
+        )
+        self._try_new(Retraining.of_run(run, self.analysis).network)
 
     def switch_model(self):
         usable = [one for one in self.analysis.pinned if not self.analysis.out_of_date(one)]

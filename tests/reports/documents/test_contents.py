@@ -8,6 +8,7 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
+from fairdash.goal import Aim, Goal
 from fairdash.language.intervals import Estimate
 from fairdash.language.results import Measure, Result
 from fairdash.mitigation.adversarial.recipe import Recipe
@@ -100,7 +101,9 @@ def test_the_card_names_rows_that_were_left_out():
 
 def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
-    result = Retraining.of(retrain(Task.of(analysis), Recipe(strengths=(1.0,), steps=40)), analysis)
+    result = Retraining.of_run(
+        retrain(Task.of(analysis), Goal(Aim.DEMOGRAPHIC_PARITY), Recipe(strengths=(1.0,), steps=40)), analysis
+    )
     active = analysis.trying(result.candidate)
     tried, used = (
         to_markdown(made(model_card, one, retraining=replace(result, analysis=one)))
