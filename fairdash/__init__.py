@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from fairdash.api.optimize import load_policy, optimize
     from fairdash.api.report import report
     from fairdash.api.retrain import retrain
-    from fairdash.api.score import score
+    from fairdash.api.score import load_model, score
     from fairdash.errors import InputError
     from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
-    from fairdash.storage.models import load_model
     from fairdash.ui.launch import launch
 
 _HOMES = {
@@ -26,7 +25,7 @@ _HOMES = {
     "audit": "api.audit",
     "discover": "api.discover",
     "launch": "ui.launch",
-    "load_model": "storage.models",
+    "load_model": "api.score",
     "load_policy": "api.optimize",
     "optimize": "api.optimize",
     "report": "api.report",

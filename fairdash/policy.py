@@ -32,6 +32,7 @@ class Policy:
 
     With `own`, a model decides as its library does, and `threshold` gives the same decisions. If none can, the
     policy is `approximate`: the decisions are still the model's, and `threshold` is only a place to start from.
+    Its `rules` are then those that the model applies to groups of its own, if it has any.
     With `amounts` nothing is decided: the scores themselves are the result.
     In a `ranked` list a score is minus a place. `at_most` is then the user's own cut-off, if that set the top.
     """

@@ -21,7 +21,7 @@ from fairdash.analysis.setup.loaded_model import ALL_COLUMNS
 from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.segments import make_segments
-from fairdash.data.splits import SplitKey
+from fairdash.data.splits import Split, SplitKey
 from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError
 from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
@@ -129,7 +129,9 @@ class Analysis:
         name = policy.text
         if current.scorer != self.baseline.scorer:
             name = f"{current.scorer.name}, {name[0].lower()}{name[1:]}"
-        fit = {"tuned_on": tuned_on, "goal": goal, "by_hand": tuned_on is None}
+        # The training people are the same under any focus.
+        focus = () if tuned_on and tuned_on.split == Split.MODEL else self.settings.focus
+        fit = {"tuned_on": tuned_on, "goal": goal, "by_hand": tuned_on is None, "focus": focus}
         return replace(current, name=name, policy=policy, protected=self.data.groups.columns, **fit)  # type: ignore[arg-type]
 
     def out_of_date(self, candidate: Candidate) -> str | None:

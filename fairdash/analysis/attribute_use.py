@@ -14,6 +14,7 @@ from fairdash.errors import InputError
 from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
 from fairdash.models.corrected import Corrected
+from fairdash.models.exported import without_policy
 from fairdash.models.inputs import match_columns
 from fairdash.models.scoring import try_rows
 from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, unwrapped
@@ -58,6 +59,7 @@ def score_source(analysis: Analysis, candidate: Candidate) -> ScoreSource:
     """The candidate's scores, to be read on new rows as they are read here."""
     scoring, scorer = scoring_for(analysis.people, candidate), candidate.scorer
     if not isinstance(scorer, Column):
+        scorer = without_policy(scorer)
         return ModelScores(scorer, columns_read(analysis, scorer), scoring.judged.model_classes)
     if not scorer.decisions:
         return ColumnScores(scorer.column)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import TypeAlias
 
+from fairdash.condition import Condition
 from fairdash.data.splits import SplitKey
 from fairdash.goal import Goal
 from fairdash.models.base import Model
@@ -38,7 +39,8 @@ class Candidate:
 
     `trained_on` is set for a model trained here, with the `features` that it was free to use. `tuned_on` is
     set for a policy that an optimizer chose, with its `goal`. `by_hand` marks a policy that was chosen with
-    the results in view. `protected` names the attributes whose groups the policy has rules for.
+    the results in view. `protected` names the attributes whose groups the policy has rules for, and
+    `focus` the page's filter under which it was fitted or chosen.
     """
 
     name: str
@@ -50,6 +52,7 @@ class Candidate:
     goal: Goal | None = None
     by_hand: bool = False
     protected: tuple[str, ...] = ()
+    focus: tuple[Condition, ...] = ()
 
     @property
     def model(self) -> Model | None:

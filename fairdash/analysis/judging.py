@@ -31,6 +31,7 @@ from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import CumulativeCounts, Tally
 from fairdash.models.corrected import Corrected
+from fairdash.models.exported import Exported
 from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy, threshold_text
@@ -89,6 +90,8 @@ def seen_in_training(scoring: Scoring) -> bool:
 
 def _innermost(scorer: Scorer) -> Scorer:
     """The model under any thresholds and corrections."""
+    if isinstance(scorer, Exported):
+        return _innermost(scorer.model)
     if isinstance(scorer, Corrected | Thresholded) and isinstance(scorer.source, ModelScores):
         return _innermost(scorer.source.model)
     return scorer

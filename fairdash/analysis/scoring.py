@@ -20,7 +20,8 @@ from fairdash.metrics.tally import Tally
 from fairdash.metrics.unscored import Unscored, unscored_by_group
 from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
-from fairdash.models.scoring import Scored, model_output
+from fairdash.models.scoring import Scored
+from fairdash.models.standalone import model_output
 from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy
 from fairdash.settings import Settings
 

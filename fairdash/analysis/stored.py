@@ -11,7 +11,7 @@ from fairdash.models.base import Model
 from fairdash.policy import Policy
 from fairdash.storage.analysis.candidate import StoredCandidate, StoredColumn, StoredKey
 from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch
-from fairdash.storage.parts import StoredGoal
+from fairdash.storage.parts import StoredCondition, StoredGoal
 
 
 def models_of(analysis: Analysis) -> dict[str, Model]:
@@ -31,6 +31,7 @@ def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidat
         "name": candidate.name,
         "protected": candidate.protected,
         "by_hand": candidate.by_hand,
+        "focus": tuple(map(StoredCondition.of, candidate.focus)),
         "goal": candidate.goal and StoredGoal.of(candidate.goal),
         "tuned_on": candidate.tuned_on and StoredKey.of(candidate.tuned_on),
     }
@@ -61,6 +62,7 @@ def restored_candidate(stored: StoredCandidate, analysis: Analysis, models: Mapp
         tuned_on=stored.tuned_on.restored() if stored.tuned_on else None,
         goal=stored.goal.restored() if stored.goal else None,
         by_hand=stored.by_hand,
+        focus=tuple(test.restored() for test in stored.focus),
         protected=stored.protected or analysis.data.groups.columns,
     )
 

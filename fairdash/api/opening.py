@@ -168,7 +168,6 @@ def _aligned(values: Any, index: pd.Index, role: str) -> pd.Series:
 def model_of(model: Any) -> Any:
     if model is None:
         return None
-    from fairdash.models.loading import as_model
-    from fairdash.storage.models import load_model
+    from fairdash.storage.models import given_model
 
-    return load_model(model) if isinstance(model, str | os.PathLike) else as_model(model)
+    return given_model(model)

@@ -259,7 +259,8 @@ def load_policy(path: str | os.PathLike[str]) -> Thresholds:
     Returns
     -------
     Thresholds
-        Its `.apply(frame)` gives each row's decision, and raises `InputError` for a group it has not seen.
+        Its `.apply(frame)` gives each row's decision, and raises `InputError` for rows or scores that it is
+        not meant for.
 
     Examples
     --------
@@ -269,4 +270,4 @@ def load_policy(path: str | os.PathLike[str]) -> Thresholds:
     >>> fairdash.optimize(loans, criterion="none", **roles).policy.save("policy.json")
     >>> decisions = fairdash.load_policy("policy.json").apply(loans)
     """
-    return Thresholds.showing(PolicyFile.from_json(read_bytes(path)))
+    return Thresholds.from_json(read_bytes(path))

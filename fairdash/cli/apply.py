@@ -9,6 +9,7 @@ from fairdash.cli.deciding import (
     DayFirst,
     Encoding,
     Exact,
+    Id,
     Missing,
     Output,
     Sheet,
@@ -31,9 +32,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Score the rows with this model.")
     ] = None,
     trust: Annotated[bool, typer.Option("--trust", help="Load a model file that can run code.")] = False,
-    id: Annotated[
-        str | None, typer.Option(metavar="COL", help="Tie each person's draw in a lottery to this column.")
-    ] = None,
+    id: Id = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     missing: Missing = None,
@@ -54,7 +53,8 @@ def command(
     table, rows = read_rows(data, reading, output)
     loaded = load_model(model, trust=trust) if model else None
     score, id = (name and column_named(name, table.frame.columns) for name in (score, id))
-    decided, doubts = saved.decide(table.frame, score=score, model=loaded, id=id)
+    found = saved.decide(table.frame, score=score, model=loaded, id=id)
+    decided = found.to_frame(table.frame.index)
     added = decided if saved.policy.randomized else decided[["decision"]]
     while clash := [name for name in added if name in table.frame]:
         added = added.rename(columns={name: f"policy_{name}" for name in clash})
@@ -63,9 +63,9 @@ def command(
     selected = f"{decided['decision'].sum():,} of {counted(len(decided), 'row')}"
     say(f"{saved.name}: {selected} {'flagged' if saved.adverse else 'selected'}.")
     say(f"Wrote {output}, with {listed(added)} added.")
-    notes = [*doubts, *table.notes, *marked]
+    notes = [*found.notes, *table.notes, *marked]
     if unscored := decided["decision"].isna().sum():
         notes.append(f"No score, and so no decision, for {counted(unscored, 'row')}.")
-    if drawn := decided["chance"].between(0, 1, inclusive="neither").sum():
-        notes.append(f"Decided by lottery (seed {saved.seed}): {counted(drawn, 'row')}.")
+    if found.drawn:
+        notes.append(f"Decided by lottery (seed {saved.seed}): {counted(found.drawn, 'row')}.")
     print_warnings(notes)

@@ -20,6 +20,9 @@ Output = Annotated[Path, typer.Option(metavar="FILE", help="The .csv, .xlsx or .
 Exact = Annotated[
     bool, typer.Option("--exact", help="In CSV, put no apostrophe before text that starts like a formula.")
 ]
+Id = Annotated[
+    str | None, typer.Option(metavar="COL", help="Tie each person's draw in a lottery to this column.")
+]
 Sheet: TypeAlias = flag_of(OPTIONS["sheet"])  # type: ignore[valid-type]
 Encoding: TypeAlias = flag_of(OPTIONS["encoding"])  # type: ignore[valid-type]
 Missing: TypeAlias = flag_of(OPTIONS["missing"])  # type: ignore[valid-type]

@@ -9,6 +9,7 @@ from fairdash.cli.deciding import (
     DayFirst,
     Encoding,
     Exact,
+    Id,
     Missing,
     Output,
     Sheet,
@@ -28,6 +29,7 @@ def command(
         list[str] | None, typer.Option(metavar="CLASS", help="The class to score (default: the model's yes).")
     ] = None,
     trust: Annotated[bool, typer.Option("--trust", help="Load a model file that can run code.")] = False,
+    id: Id = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     missing: Missing = None,
@@ -36,6 +38,7 @@ def command(
 ) -> None:
     """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
+    from fairdash.data.column_names import column_named
     from fairdash.errors import counted, listed
     from fairdash.mitigation.decider import Decider
     from fairdash.policy import threshold_text
@@ -51,15 +54,13 @@ def command(
         ),
         output,
     )
-    scored, selected = decider.decide(table.frame, positive=tuple(positive or ()))
-    marked = write_rows(output, with_columns(rows, score=scored.scores, decision=selected), exact=exact)
-    meaning = f"the probability of {listed(scored.classes)}" if scored.classes else "the model's own"
+    id = id and column_named(id, table.frame.columns)
+    decided = decider.decide(table.frame, positive=tuple(positive or ()), id=id)
+    marked = write_rows(output, with_columns(rows, **decider.columns(decided)), exact=exact)
+    meaning = f"the probability of {listed(decided.classes)}" if decided.classes else "the model's own"
     meaning += ", corrected" * decider.corrected
-    cut = scored.policy.threshold if scored.policy else None
-    how = (
-        f"reach the threshold of {threshold_text(cut)}"
-        if scored.decisions is None and cut is not None
-        else "are selected by the model"
-    )
-    say(f'Wrote {counted(len(rows), "row")} to "{output}". The score is {meaning}; {selected.sum():,} {how}.')
-    print_warnings((*table.notes, *scored.notes, *marked))
+    cut, selected = decided.threshold, decided.decisions.sum()
+    how = "are selected by the model" if cut is None else f"reach the threshold of {threshold_text(cut)}"
+    say(f'Wrote {counted(len(rows), "row")} to "{output}". The score is {meaning}; {selected:,.0f} {how}.')
+    drawn = [f"Decided by lottery: {counted(decided.drawn, 'row')}."] if decided.drawn else []
+    print_warnings((*table.notes, *decided.notes, *drawn, *marked))

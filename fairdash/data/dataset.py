@@ -28,7 +28,7 @@ class Dataset:
     A row stands for `counts` people, each with the survey weight `weights`; None means 1. Rows with the same
     number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
-    A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, or NaN if unreadable.
+    A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, a chance, or NaN if unreadable.
     With `numeric`, scores and outcomes are amounts. In a ranking, each row has an `exposure`, and rows with the
     same number in `lists` compete with each other. Models trained here learn from the `features`, and never from
     the `withheld` columns, which have no role either.
@@ -154,6 +154,14 @@ class Dataset:
 
     def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
         return replace(self, scores=np.asarray(scores, dtype=np.float64), decisions=decisions, exposure=None)
+
+    def by_decision(self, chance: np.ndarray) -> tuple["Dataset", np.ndarray]:
+        """The same people and their decisions, 0 or 1. A row in a lottery becomes two, which share it as expected."""
+        if np.isin(chance, (0, 1)).all():
+            return self, chance.astype(int)
+        rows, decision = np.nonzero(np.column_stack([chance < 1, chance > 0]))
+        share = np.where(decision, chance[rows], 1 - chance[rows])
+        return replace(self.take(rows), counts=share * self.row_counts[rows]), decision
 
     def without(self, unusable: np.ndarray, reason: str, *, of: str = "") -> "Dataset":
         """Leave rows out, with a note that counts them by group."""

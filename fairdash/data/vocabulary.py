@@ -76,6 +76,7 @@ NEGATIONS = Words("no not non never un nicht kein* pas sin nao niet")
 PREDICTIONS = Words("pred* yhat hat forecast* estimat* classif* model vorhersage prognose prevision")
 
 AGES = Words("age ages alter *alter edad idade eta leeftijd")
+BIRTHS = Words("birth* *birth born dob geburt* naissance nacimiento")
 SEXES = Words("sex gender geschlecht sexe sexo genre genero sesso geslacht")
 RACES = Words("race ethnic* ethnie raza etnia raca rasse")
 OTHER_ATTRIBUTES = Words(

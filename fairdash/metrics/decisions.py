@@ -35,12 +35,10 @@ def decided(data: Dataset, policy: Policy) -> Dataset:
     A row in a lottery becomes two, which share its people as expected.
     """
     chance = chances(data, policy)
-    if policy.amounts or np.isin(chance, (0, 1)).all():
+    if policy.amounts:
         return data.with_scores(chance)
-    rows, decision = np.nonzero(np.column_stack([chance < 1, chance > 0]))
-    share = np.where(decision, chance[rows], 1 - chance[rows])
-    people = share if data.counts is None else share * data.counts[rows]
-    return replace(data.take(rows), counts=people).with_scores(decision)
+    people, decisions = data.by_decision(chance)
+    return people.with_scores(decisions)
 
 
 def in_lottery(tally: Tally, policy: Policy) -> float:

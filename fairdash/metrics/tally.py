@@ -130,10 +130,10 @@ class Tally:
             amounts = [data.counts]
         decided = by_decision = None
         if data.decisions is not None and data.model_policy and data.model_policy.approximate:
-            decided = cls.of(data.with_scores(data.decisions == 1))
+            people, decisions = data.by_decision(np.nan_to_num(data.decisions))
+            decided = cls.of(people.with_scores(decisions))
             if labels is None:
-                outcome = Outcome((data.decisions == 1).astype(int), ("0", "1"), ("1",))
-                by_decision = cls.of(replace(data, outcome=outcome))
+                by_decision = cls.of(replace(people, outcome=Outcome(decisions, ("0", "1"), ("1",))))
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from itertools import compress
 
@@ -11,10 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from fairdash.data.outcomes import Outcome
 from fairdash.errors import InputError, counted, listed
 from fairdash.jobs.progress import Progress
 from fairdash.models.base import Model
+from fairdash.models.blame import faulty_cell
 from fairdash.models.classes import name_classes
 from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_threshold
 from fairdash.models.foreign import ForeignModel, other_version
@@ -31,7 +32,8 @@ class Scored:
 
     `classes` are the model's own names for the classes whose probabilities the scores add up. `policy` is how
     the model decides, if it says. Where its library decides, `decisions` is 1 for a positive class, 0 for
-    another, and NaN for an answer that is none of its classes. `matched_by_data` says that only the outcomes
+    another, and NaN for an answer that is none of its classes; in a lottery, the chance of a positive one.
+    `matched_by_data` says that only the outcomes
     showed which classes are the positive ones.
     """
 
@@ -42,43 +44,6 @@ class Scored:
     decisions: np.ndarray | None = None
     policy: Policy | None = None
     matched_by_data: bool = False
-
-
-def model_output(
-    model: Model,
-    frame: pd.DataFrame,
-    outcome: Outcome | None,
-    *,
-    numeric: bool,
-    positive: tuple[str, ...],
-    classes: tuple[str, ...],
-    inputs: Sequence[str],
-    progress: Progress | None = None,
-) -> Scored:
-    """The model's amounts or scores for these rows. It is never shown their outcome.
-
-    `positive` serves where there is no outcome. `classes` are the model's own positive ones, if they are known.
-    """
-    if outcome is not None:
-        if outcome.column in model.features:
-            raise InputError(
-                f'The model "{model.name}" reads "{outcome.column}", which is the outcome that it is judged by. '
-                "Choose another outcome, or none."
-            )
-        frame = frame.drop(columns=[outcome.column], errors="ignore")
-    if numeric:
-        return predict_amounts(model, frame, features=inputs, progress=progress)
-    aligned = outcome is not None and len(outcome.codes) == len(frame)
-    return score(
-        model,
-        frame,
-        positive=outcome.positive if outcome else positive,
-        label_values=outcome.classes if outcome else (),
-        labels=outcome.as_numbers if outcome and aligned else None,
-        selected=classes,
-        features=inputs,
-        progress=progress,
-    )
 
 
 def score(
@@ -158,14 +123,17 @@ def predict_amounts(
 def _run(
     model: Model, frame: pd.DataFrame, features: Sequence[str], progress: Progress | None
 ) -> tuple[np.ndarray, np.ndarray | None, list[str]]:
-    """As `_in_batches`, checked, with the notes on the model and its input."""
+    """As `_in_batches`, with the notes on the model and its input."""
+    if not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(drop=True)
     table, notes = model_input(model, frame, _usable(model, frame, features))
-    output, picked = _in_batches(model, table, progress)
-    if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
-        raise InputError(
-            f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
-            "missing values. Fill them in, or filter those rows out."
-        )
+    try:
+        output, picked = _in_batches(model, table, progress)
+    except InputError as error:
+        # Another library's error does not say which cell is at fault.
+        if isinstance(model, ForeignModel) and (cell := faulty_cell(partial(_in_batches, model), table)):
+            raise InputError(f"{cell} {error}") from error
+        raise
     if isinstance(model, ForeignModel) and model.saved_by:
         notes.append(
             f"The model was saved with scikit-learn {model.saved_by}, and its scores are those that it "
@@ -206,7 +174,7 @@ def _usable(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> Seque
 
 
 def _in_batches(
-    model: Model, table: pd.DataFrame, progress: Progress | None
+    model: Model, table: pd.DataFrame, progress: Progress | None = None
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """The model's outputs and, if its library predicts one, the position of each row's class."""
     if isinstance(model, ForeignModel) and len(table) > TRIAL_ROWS:
@@ -214,16 +182,22 @@ def _in_batches(
     decide = model.decide if isinstance(model, ForeignModel) else None
     outputs, picked = [], []
     for start in range(0, len(table), BATCH_ROWS):
-        rows = table.iloc[start : start + BATCH_ROWS].reset_index(drop=True)
+        rows = table.iloc[start : start + BATCH_ROWS]
         outputs.append(_predict(model, rows))
         if decide is not None:
             with _blaming(model):
-                found = decide(rows, outputs[-1]).reshape(len(rows))
+                found = decide(rows.reset_index(drop=True), outputs[-1]).reshape(len(rows))
             picked.append(np.where((found >= 0) & (found < max(outputs[-1].shape[1], 2)), found, -1))
         if progress is not None:
             done = min(start + BATCH_ROWS, len(table))
             progress(done / len(table), f"Scored {done:,} of {counted(len(table), 'row')}")
-    return np.concatenate(outputs), np.concatenate(picked) if picked else None
+    output = np.concatenate(outputs)
+    if unscored := int((~np.isfinite(output)).any(axis=1).sum()):
+        raise InputError(
+            f'The model "{model.name}" gave no score for {counted(unscored, "row")}, perhaps because of '
+            "missing values. Fill them in, or filter those rows out."
+        )
+    return output, np.concatenate(picked) if picked else None
 
 
 @contextmanager
@@ -245,7 +219,9 @@ def _blaming(model: Model) -> Iterator[None]:
 
 def _predict(model: Model, rows: pd.DataFrame) -> np.ndarray:
     with _blaming(model):
-        output = np.asarray(model.predict_proba(rows.reset_index(drop=True)))
+        # Our own models name a faulty row by its index, and others get the rows numbered from 0.
+        given = rows.reset_index(drop=True) if isinstance(model, ForeignModel) else rows
+        output = np.asarray(model.predict_proba(given))
     if output.ndim not in (1, 2) or len(output) != len(rows) or not output.size:
         raise InputError(
             f'Given {counted(len(rows), "row")}, the model "{model.name}" returned an array of shape '

@@ -7,6 +7,8 @@ import pandas as pd
 
 from fairdash.data.values import as_numbers, categorize, fold_outcome, refuse_rows
 from fairdash.models.base import Model
+from fairdash.models.exported import Exported, without_policy
+from fairdash.models.saved_policy import SavedPolicy
 from fairdash.models.scoring import score
 
 
@@ -73,7 +75,15 @@ class Thresholded:
         return np.column_stack([1 - scores, scores] if self.classes else [scores])
 
 
+def exported(model: Model, policy: SavedPolicy) -> Exported:
+    """A model with the policy that was made for it. A thresholded one already scores the positive outcome."""
+    return Exported(
+        model, policy, model.classes[1:] if isinstance(model, Thresholded) else policy.model_classes
+    )
+
+
 def unwrapped(model: Model) -> Model:
     """The model under any thresholds that it was exported with."""
+    model = without_policy(model)
     wraps = isinstance(model, Thresholded) and model.source
     return unwrapped(wraps.model) if isinstance(wraps, ModelScores) else model

@@ -63,7 +63,7 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
         return
     tally = analysis.scoring.everyone_tally
     everyone = counted(tally.totals[0].sum(), "person", "people")
-    if policy.randomized:
+    if policy.randomized and not policy.own:
         yield Note(
             Kind.CONTEXT,
             f"For {in_lottery(tally, policy):,.0f} of all {everyone} the decision is a lottery (seed "

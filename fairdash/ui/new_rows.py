@@ -7,8 +7,9 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
+from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import with_dates
-from fairdash.data.reading import read_table
+from fairdash.data.reading import Table, read_table
 from fairdash.errors import counted, listed
 from fairdash.mitigation.decider import Decider
 from fairdash.reports.tables import with_columns
@@ -19,6 +20,7 @@ from fairdash.ui.downloads import download
 from fairdash.ui.text import md
 
 _PREVIEW = 8
+_IN_USE = "The system in use"
 
 
 def download_model(analysis: Analysis, candidate: Candidate, label: str = "Download it") -> None:
@@ -28,43 +30,56 @@ def download_model(analysis: Analysis, candidate: Candidate, label: str = "Downl
     )
 
 
-def score_new_rows(analysis: Analysis, others: Sequence[Candidate], first: Candidate | None) -> None:
+def score_new_rows(analysis: Analysis, others: Sequence[Candidate]) -> None:
     """Decide an uploaded table's rows with the system in use or one of the `others`."""
-    named = {"The system in use": analysis.baseline} | {one.name: one for one in others}
-    start = first.name if first else next(iter(named))
+    named = {_IN_USE: analysis.baseline} | {one.name: one for one in others}
     name = inputs.kept(
-        st.selectbox, "Decide with", list(named), key=f"new rows by {[*named]}", start=start, width=420
+        st.selectbox, "Decide with", list(named), key=f"new rows by {[*named]}", start=_IN_USE, width=420
     )
     candidate = named[name]
-    decider = Decider.of(analysis, candidate)
-    needed = (
-        *decider.model.features,
-        *(analysis.data.groups.columns if candidate.policy.uses_groups else ()),
-    )
-    st.markdown(
-        md(f"The table needs {listed(dict.fromkeys(needed), limit=30)}. Other columns are kept as they are.")
-    )
+    made_from = (analysis.source, analysis.settings, candidate)
+    decider = inputs.once("new rows decider", made_from, lambda: Decider.of(analysis, candidate))
+    needs = f"The table needs {listed(decider.features, limit=30)}. Other columns are kept as they are."
+    if decider.policy and decider.policy.where:
+        needs += f" This option decides only rows where {conditions_text(decider.policy.where)}."
+    st.markdown(md(needs))
     file = inputs.kept_file("New rows", key="new rows file")
     if file is None:
         download_model(analysis, candidate, "Or download it as a file")
         return
 
-    def decided() -> tuple[pd.DataFrame, tuple[str, ...]]:
-        usual, content = analysis.settings.reading, file.getvalue()
-        reading = Reading(missing=usual.missing, day_first=usual.day_first)
-        table, typed = (
-            read_table(content, file.name, reading, verbatim=as_typed) for as_typed in (False, True)
-        )
-        scored, selected = decider.decide(with_dates(table.frame, reading))
-        return with_columns(typed.frame, score=scored.scores, decision=selected), (
-            *scored.notes,
-            *table.notes,
-        )
+    reading = Reading(missing=decider.missing, day_first=analysis.settings.reading.day_first)
 
+    def read() -> list[Table]:
+        return [
+            read_table(file.getvalue(), file.name, reading, verbatim=as_typed) for as_typed in (False, True)
+        ]
+
+    with st.spinner("Reading the rows"):
+        table, typed = inputs.once("new rows read", (file.file_id, reading), read)
+    id = _id_column(table.frame, file.file_id) if decider.randomized else None
     with st.spinner("Scoring the rows"):
-        rows, notes = inputs.once("new rows decided", (file.file_id, candidate), decided)
-    words = analysis.standard.words
+        decided = inputs.once(
+            "new rows decided",
+            (file.file_id, decider, id),
+            lambda: decider.decide(with_dates(table.frame, reading), id=id),
+        )
+    added = decider.columns(decided)
+    rows, words = with_columns(typed.frame, **added), analysis.standard.words
     st.markdown(md(f"{rows['decision'].sum():,} of {counted(len(rows), 'row')} are {words.selected}."))
-    blocks.cautions(notes)
+    blocks.cautions((*decided.notes, *table.notes))
     blocks.download_csv(rows, "decisions", "Download the decisions")
-    st.dataframe(rows.head(_PREVIEW), hide_index=True, column_order=["decision", "score", *rows.columns[:-2]])
+    order = dict.fromkeys(("decision", *added, *rows.columns))
+    st.dataframe(rows.head(_PREVIEW), hide_index=True, column_order=list(order))
+
+
+def _id_column(rows: pd.DataFrame, file_id: str) -> str | None:
+    return inputs.kept(
+        st.selectbox,
+        "Tie each person's draw in the lottery to",
+        [None, *rows.columns],
+        format_func=lambda name: "All the row's values" if name is None else name,
+        key=f"new rows id {file_id}",
+        start=None,
+        width=420,
+    )

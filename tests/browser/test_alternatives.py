@@ -19,9 +19,8 @@ def test_search_reload_download_and_score_new_rows(new_tab, demo_data, tmp_path)
     new = new[list(fairdash.load_model(model.value.path()).features)]
     assert "age" not in new
     new.to_csv(tmp_path / "new.csv", index=False)
-    tab.click("Score new rows", role="tab").page.locator("input[type=file]").set_input_files(
-        tmp_path / "new.csv"
-    )
+    tab.click("Score new rows", role="tab").choose("Decide with", "Corrected")
+    tab.page.locator("input[type=file]").set_input_files(tmp_path / "new.csv")
     tab.sees("of 50 rows are").settle()
     with tab.page.expect_download() as decided:
         tab.click("Download the decisions")

@@ -4,7 +4,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from fairdash.mitigation.thresholds.policy_file import GroupRule, PolicyFile
+from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.models.saved_policy import GroupRule
 
 ODD = ["+44 20 7946 0958", "-5%", "-$12.00", "#N/A", "=1+1"]
 ROWS = pd.DataFrame(

@@ -130,11 +130,11 @@ def test_no_command_writes_over_its_table(cli, people, tmp_path):
     assert table.read_bytes() == content
 
 
-def test_apply_remembers_missing_marks_warns_of_another_scale_and_keeps_cells_as_typed(cli, people, tmp_path):
+def test_apply_remembers_missing_marks_refuses_another_scale_and_keeps_cells_as_typed(cli, people, tmp_path):
     policy, new, out = (tmp_path / name for name in ("policy.json", "new.csv", "out.csv"))
     cli("optimize", people, *ROLES, "--criterion", "single_threshold", "--missing", 999, "--output", policy)
     new.write_text("id,change,s\n123456789012345,1.10,999\n,-0.50,85\n")
-    assert "far outside that in 1 row" in cli("apply", new, "--policy", policy, "--output", out).out
+    assert "are at 85" in cli("apply", new, "--policy", policy, "--output", out).err
     assert out.read_text("utf-8-sig").split()[1:] == ["123456789012345,1.10,999,", ",-0.50,85,1"]
 
 

@@ -19,7 +19,7 @@ from fairdash.models.builtin import train_builtin
 from fairdash.models.loading import ConfirmationNeeded, as_model
 from fairdash.models.scoring import score
 from fairdash.settings import Builtin, Settings
-from fairdash.storage.models import ModelFile, load_model, load_upload, model_from_bytes, model_to_bytes
+from fairdash.storage.models import load_model, load_upload, model_from_bytes, model_to_bytes
 
 RANDOM = np.random.default_rng(0)
 NUMBERS = pd.DataFrame(RANDOM.normal(size=(200, 2)).astype("float32"), columns=["test", "years"])
@@ -64,7 +64,12 @@ def test_a_model_comes_back_with_its_name_and_scores(kind, tmp_path):
 @pytest.mark.parametrize("kind", ["built-in", "imported", "network", "corrected", "refitted", "thresholded"])
 def test_a_model_is_written_as_the_release_wrote_it(kind, fixtures):
     content = (fixtures / f"{kind}-v1-loans.fairdash").read_bytes()
-    assert json.loads(ModelFile.from_bytes(content, "m").to_bytes()) == json.loads(content)
+    then, now = json.loads(content), json.loads(model_to_bytes(model_from_bytes(content, "m")))
+    # A policy is written in today's version, which only adds keys.
+    assert (then.pop("policy", {}) | {"version": 0}).items() <= (
+        now.pop("policy", {}) | {"version": 0}
+    ).items()
+    assert now == then
 
 
 def test_only_imported_trees_ask_for_a_confirmation():

@@ -15,13 +15,14 @@ from fairdash.models.builtin import TrainedModel
 from fairdash.models.corrected import Corrected
 from fairdash.models.encoding import Amount, Category
 from fairdash.models.sources import ColumnScores, ModelScores, Thresholded
+from fairdash.models.specimen import Specimen
 from fairdash.policy import Policy
 from fairdash.settings import Costs, Wording
 from fairdash.storage import parts
 from fairdash.storage.analysis import candidate, search
 from fairdash.storage.models import network, wrapping
 from fairdash.storage.models.builtin import StoredBuiltin
-from fairdash.storage.policy import StoredPolicy
+from fairdash.storage.policy import StoredPolicy, StoredSpecimen
 
 SCHEMAS = {
     Condition: parts.StoredCondition,
@@ -33,6 +34,7 @@ SCHEMAS = {
     Tried: search.StoredAlternative,
     SearchLog: search.StoredSearch,
     PolicyFile: StoredPolicy,
+    Specimen: StoredSpecimen,
     Amount: network._Amount,
     Category: network._Category,
     Blanked: wrapping.StoredRefitted,

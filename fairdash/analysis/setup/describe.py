@@ -39,6 +39,7 @@ RULES: tuple[Rule, ...] = (
     cells.blank_results,
     cells.runs_of_nines,
     roles.ids_and_ranks,
+    loaded_model.saved_positive,
     meaning.positive_outcome,
     meaning.selecting_values,
     meaning.outcome_agrees,

@@ -8,11 +8,14 @@ from fairdash.analysis.setup.cut_off import which_cut_off
 from fairdash.analysis.setup.evidence import CLEARLY, Evidence, Finding, Settled, as_it_is
 from fairdash.analysis.setup.meaning import which_outcome
 from fairdash.data.dataset import choose_features
-from fairdash.data.values import FILE, ROWS
+from fairdash.data.outcomes import classes_of, obvious_positive
+from fairdash.data.values import FILE, ROWS, column, fold_outcome
 from fairdash.errors import counted, listed
 from fairdash.models.classes import lean
+from fairdash.models.exported import Exported
 from fairdash.models.foreign import ForeignModel, lacks_names
-from fairdash.models.scoring import Scored, model_output
+from fairdash.models.scoring import Scored
+from fairdash.models.standalone import model_output, own_positive
 from fairdash.questions import Answer, Question, UnansweredError
 
 ALL_COLUMNS = "all"
@@ -31,6 +34,21 @@ def all_columns(evidence: Evidence) -> Iterator[Finding]:
 def _every_column(evidence: Evidence) -> tuple[str, ...]:
     barred = {*evidence.settings.role_columns, FILE, ROWS}
     return tuple(name for name in evidence.source.frame if name not in barred)
+
+
+def saved_positive(evidence: Evidence) -> Iterator[Finding]:
+    """A model of ours selects for the outcome that it was made for, even if that is not the usual yes."""
+    model, settings = evidence.source.model, evidence.settings
+    if model is None or settings.label is None or settings.positive:
+        return
+    if settings.numeric or settings.label_cut is not None:
+        return
+    saved = model.policy.positive if isinstance(model, Exported) else own_positive(model)
+    wanted = set(map(fold_outcome, saved))
+    classes = classes_of(column(evidence.frame, settings.label, "outcome")).names if saved else ()
+    positive = tuple(name for name in classes if fold_outcome(name) in wanted)
+    if positive and wanted != {obvious_positive(classes)}:
+        yield Settled({"positive": positive}, f"The model was made to select for {listed(positive)}.")
 
 
 def own_model(evidence: Evidence) -> Iterator[Finding]:

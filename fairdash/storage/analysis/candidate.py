@@ -8,7 +8,7 @@ from pydantic import model_validator
 from fairdash.data.splits import Split, SplitKey
 from fairdash.policy import GroupKey, Policy
 from fairdash.storage.envelope import Schema
-from fairdash.storage.parts import StoredGoal, StoredRule
+from fairdash.storage.parts import StoredCondition, StoredGoal, StoredRule
 
 IMPLIED = ""
 """The digest of a key that a file leaves to its own settings, as version 1 does."""
@@ -54,6 +54,7 @@ class StoredCandidate(Schema):
     ranked: bool = False
     at_most: float | None = None
     by_hand: bool = False
+    focus: tuple[StoredCondition, ...] = ()
     goal: StoredGoal | None = None
     tuned_on: StoredKey | None = None
     column: StoredColumn | None = None

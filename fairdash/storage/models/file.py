@@ -1,7 +1,6 @@
 """The .fairdash file: a model of any kind, and perhaps the policy that it was exported with."""
 
 import json
-from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -10,15 +9,17 @@ from fairdash.models.base import Model
 from fairdash.models.blanked import Blanked
 from fairdash.models.builtin import TrainedModel
 from fairdash.models.corrected import Corrected
+from fairdash.models.exported import Exported
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.network import Network
-from fairdash.models.sources import Thresholded
+from fairdash.models.sources import Thresholded, exported
 from fairdash.storage.envelope import Content, Format
 from fairdash.storage.models.builtin import StoredBuiltin
 from fairdash.storage.models.imported import StoredImported
 from fairdash.storage.models.network import StoredNetwork
 from fairdash.storage.models.schema import Opening, StoredModel, only_as_code
 from fairdash.storage.models.wrapping import StoredCorrected, StoredRefitted, StoredThresholded
+from fairdash.storage.policy import POLICY, policy_content, policy_in
 
 EXTENSION = ".fairdash"
 
@@ -39,46 +40,30 @@ _KINDS = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class ModelFile:
-    """A model, and the document of the policy file that it was exported with."""
-
-    model: Model
-    policy: Content | None = None
-
-    def to_bytes(self) -> bytes:
-        """A model that only code could describe is refused."""
-        document = _document_of(self.model)
-        if self.policy is not None:
-            document["policy"] = self.policy
-        # Without indents, since earlier releases would otherwise pass over the policy and decide differently.
-        return json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
-
-    @classmethod
-    def from_bytes(cls, content: bytes, name: str, *, confirmed: bool = False) -> "ModelFile":
-        """The model has the name that it was saved under. `name` is the file's, for messages.
-
-        A stored skops file with trees raises `ConfirmationNeeded` unless `confirmed`, as it does when uploaded.
-        """
-        try:
-            document = json.loads(content)
-        except (ValueError, RecursionError) as error:
-            raise _not_ours(name) from error
-        try:
-            return cls(_model_in(document, name=name, confirmed=confirmed), document.get("policy"))
-        except RecursionError as error:
-            raise _not_ours(name) from error
-
-
 def model_to_bytes(model: Model) -> bytes:
-    return ModelFile(model).to_bytes()
+    """Any policy is the file's key `policy`. A model that only code could describe is refused."""
+    # Without indents, since earlier releases would otherwise pass over the policy and decide differently.
+    return json.dumps(_document_of(model), ensure_ascii=False, allow_nan=False).encode()
 
 
 def model_from_bytes(content: bytes, name: str, *, confirmed: bool = False) -> Model:
-    return ModelFile.from_bytes(content, name, confirmed=confirmed).model
+    """The model has the name that it was saved under. `name` is the file's, for messages.
+
+    A stored skops file with trees raises `ConfirmationNeeded` unless `confirmed`, as it does when uploaded.
+    """
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise _not_ours(name) from error
+    try:
+        return _model_in(document, name=name, confirmed=confirmed)
+    except RecursionError as error:
+        raise _not_ours(name) from error
 
 
 def _document_of(model: Model) -> Content:
+    if isinstance(model, Exported):
+        return _document_of(model.model) | {"policy": POLICY.wrap(policy_content(model.policy))}
     for kind in _KINDS:
         if isinstance(model, kind.model):
             return kind.format.wrap(kind.schema.of(model, _document_of).content())
@@ -91,9 +76,10 @@ def _model_in(document: Any, *, name: str, confirmed: bool) -> Model:
     for kind in _KINDS:
         if document["format"] == kind.format.name:
             content, _ = kind.format.unwrap(document)
-            content.pop("policy", None)
+            policy = content.pop("policy", None)
             opening = Opening(partial(_model_in, name=name, confirmed=confirmed), confirmed)
-            return kind.format.parse(kind.schema, content).restored(opening)
+            model = kind.format.parse(kind.schema, content).restored(opening)
+            return model if policy is None else exported(model, policy_in(POLICY.unwrap(policy)[0]))
     raise InputError(
         f'"{name}" is not a model: its format is "{document["format"]}". Choose a {EXTENSION} model file.'
     )

@@ -3,51 +3,33 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from fairdash.files import read_bytes
 from fairdash.models.base import Model
-from fairdash.models.loading import ConfirmationNeeded, load_foreign, load_foreign_upload
-from fairdash.storage.models.file import ModelFile, model_from_bytes
+from fairdash.models.loading import ConfirmationNeeded, as_model, load_foreign, load_foreign_upload
+from fairdash.models.predictor import Predictor
+from fairdash.storage.models.file import model_from_bytes
 
 _OURS = re.compile(rb'\s*\{\s*"format"')
 
 
 def load_model(path: str | os.PathLike[str], *, trust: bool = False) -> Model:
-    """Read a model's file, to pass as `model`.
-
-    Parameters
-    ----------
-    path
-        A file of fairdash, skops, XGBoost, LightGBM, ONNX or torch, or a pickle.
-    trust
-        Also load a file that can run code. Allow that only if you trust its source.
-
-    Returns
-    -------
-    Model
-        With `.name`, `.features`, `.classes` and `.predict_proba(frame)`.
-
-    Examples
-    --------
-    >>> import fairdash, pandas, skops.io, sklearn.linear_model
-    >>> people = pandas.read_csv("demo_data/hiring.csv")
-    >>> fitted = sklearn.linear_model.LogisticRegression().fit(people[["interview"]], people["hired"])
-    >>> skops.io.dump(fitted, "model.skops")
-    >>> fairdash.load_model("model.skops").features
-    ('interview',)
-    """
-    return load_model_file(path, trust=trust).model
-
-
-def load_model_file(path: str | os.PathLike[str], *, trust: bool = False) -> ModelFile:
-    """As `load_model`, with the policy that the model was exported with."""
+    """The model in a file, with any policy that it was exported with. With `trust`, the file may run code."""
     content, name = read_bytes(path), Path(path).name
     try:
         if _OURS.match(content):
-            return ModelFile.from_bytes(content, name, confirmed=trust)
-        return ModelFile(load_foreign(content, name, trust=trust))
+            return model_from_bytes(content, name, confirmed=trust)
+        return load_foreign(content, name, trust=trust)
     except ConfirmationNeeded as error:
         raise ConfirmationNeeded(f"{error} To confirm, add --trust (in Python: trust=True).") from None
+
+
+def given_model(model: Any) -> Model:
+    """What a user passes as a model: a file's path, a model that was loaded from one, or any fitted object."""
+    if isinstance(model, str | os.PathLike):
+        return load_model(model)
+    return model.model if isinstance(model, Predictor) else as_model(model)
 
 
 def load_upload(content: bytes, name: str, *, confirmed: bool = False, table: str = "DATA") -> Model:

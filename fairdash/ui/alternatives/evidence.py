@@ -32,12 +32,7 @@ def evidence(analysis: Analysis, comparison: Comparison, shown: Effect | None) -
         views["Search log"] = partial(_logs, analysis)
     if not state.presenting():
         views["Rivals and pinned options"] = partial(_rivals, analysis)
-        views["Score new rows"] = partial(
-            score_new_rows,
-            analysis,
-            [e.candidate for e in comparison.effects],
-            shown.candidate if shown else None,
-        )
+        views["Score new rows"] = partial(score_new_rows, analysis, [e.candidate for e in comparison.effects])
     blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
     if views:
         blocks.tabs(views, key="alternatives-view")

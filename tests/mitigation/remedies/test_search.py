@@ -15,7 +15,9 @@ EVERY = {"allow": tuple(AttributeUse)}
 
 def decisions(result, frame):
     """Of the chosen alternative, from the features alone."""
-    return Decider.of(result.analysis, result.chosen).decide(frame.drop(columns=["group", "repaid"]))[1]
+    return (
+        Decider.of(result.analysis, result.chosen).decide(frame.drop(columns=["group", "repaid"])).decisions
+    )
 
 
 def spread(values, groups):
@@ -172,7 +174,7 @@ def test_decisions_alone_get_a_stand_in(searched, loans, no_network):
     for effect in result.comparison.effects:
         rows = table.loc[effect.new.rows.frame.index]
         expected = chances(effect.new.rows, effect.candidate.policy)
-        assert np.array_equal(Decider.of(result.analysis, effect.candidate).decide(rows)[1], expected)
+        assert np.array_equal(Decider.of(result.analysis, effect.candidate).decide(rows).decisions, expected)
 
 
 def test_a_column_that_restates_the_attribute_counts_as_reading_it(searched, loans, no_network):

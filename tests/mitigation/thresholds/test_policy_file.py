@@ -10,6 +10,7 @@ import fairdash
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
+from fairdash.models.specimen import Specimen
 from fairdash.settings import Condition
 from tests.mitigation.thresholds.people import analysis, gap, table
 
@@ -29,12 +30,17 @@ def test_a_version_1_file_opens_and_decides(saved, fixtures):
     assert decided.decision[["u", "v", "w", "y"]].tolist() == [1, 0, 0, 1]
     assert decided.loc["z"].isna().all()
     added = {"version": 3, "one_hot": {}, "own": False, "approximate": False, "age_at": None}
+    added |= {"score_shares": [], "where": [], "specimen": None}
     assert saved.to_dict() == json.loads((fixtures / "policy-v1.json").read_text()) | added
 
 
 def test_saving_and_opening_changes_nothing(saved):
     adults = (Condition(column="age", low=18), Condition(column="day", since="2024-01-01"))
-    policy = replace(saved, age_at="2024-12-31", subgroups={"adults": adults})
+    policy = replace(saved, age_at="2024-12-31", subgroups={"adults": adults}, where=adults)
+    specimen = Specimen(
+        {"day": ("2024-01-01", None), "n": (1, 2.5), "b": (True, False)}, (0.5, 1.0), ("day",)
+    )
+    policy = replace(policy, specimen=specimen, score_shares=(0.01, 0.1))
     assert vars(PolicyFile.from_json(policy.to_json())) == vars(policy)
 
 
