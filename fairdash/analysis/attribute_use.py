@@ -14,7 +14,7 @@ from fairdash.errors import InputError
 from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
 from fairdash.models.corrected import Corrected
-from fairdash.models.exported import without_policy
+from fairdash.models.exported import Exported, without_policy
 from fairdash.models.inputs import match_columns
 from fairdash.models.scoring import try_rows
 from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, unwrapped
@@ -45,14 +45,17 @@ def attributes_among(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, .
 
 def scorer_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
     """What went into a column of scores cannot be seen, so it counts as using nothing."""
-    model = candidate.model
+    model = candidate.model and without_policy(candidate.model)
     if model is not None and attributes_among(analysis, columns_read(analysis, model)):
         return AttributeUse.READS
     return AttributeUse.INFERS if model and isinstance(unwrapped(model), Corrected) else AttributeUse.NEITHER
 
 
 def attribute_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
-    return AttributeUse.READS if candidate.policy.uses_groups else scorer_use(analysis, candidate)
+    model, policy = candidate.model, candidate.policy
+    in_its_file = model.policy.group_columns if isinstance(model, Exported) and policy.own else ()
+    reads = policy.uses_groups or attributes_among(analysis, in_its_file)
+    return AttributeUse.READS if reads else scorer_use(analysis, candidate)
 
 
 def score_source(analysis: Analysis, candidate: Candidate) -> ScoreSource:

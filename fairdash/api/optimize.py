@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from math import isfinite
 from typing import TYPE_CHECKING, Any
@@ -37,10 +37,6 @@ class Thresholds(PolicyFile, Result):
     """A policy that can show itself."""
 
     __repr__ = Result.__repr__
-
-    @classmethod
-    def showing(cls, policy: PolicyFile) -> "Thresholds":
-        return cls(**{one.name: getattr(policy, one.name) for one in fields(PolicyFile)})
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each group's threshold, or under a lottery for each of them, with its chance."""
@@ -243,9 +239,7 @@ def optimized(
     before = Audited.showing(effect.before, effect.old.candidate)
     after = Audited.showing(replace(effect.after, notes=notes), effect.candidate)
     single = moved_cut_off_effect(analysis, optimizer, fit.goal)
-    return Optimized(
-        Thresholds.showing(PolicyFile.of(fitted)), before, after, fit, effect, about(analysis), single
-    )
+    return Optimized(Thresholds.of(fitted), before, after, fit, effect, about(analysis), single)
 
 
 def load_policy(path: str | os.PathLike[str]) -> Thresholds:

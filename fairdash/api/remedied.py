@@ -20,16 +20,14 @@ from fairdash.api.score import decided
 from fairdash.criteria import Criterion
 from fairdash.data.column_names import column_named
 from fairdash.errors import InputError, listed
-from fairdash.files import write_atomically, write_together
+from fairdash.files import write_together
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.result import RemedyResult
-from fairdash.models.network import Network
 from fairdash.notes import with_flags
 from fairdash.reports.comparison import predictions_table
 from fairdash.reports.findings import leading_criterion, main_criterion
 from fairdash.reports.sheets import to_csv
-from fairdash.storage.models import model_to_bytes
 
 R = TypeVar("R", bound=RemedyResult)
 
@@ -75,7 +73,7 @@ class Remedied(Result, Generic[R]):
 
     def save(self, path: str | os.PathLike[str], name: str | None = None) -> None:
         """Write what was chosen, or the candidate of this name, for `fairdash.score`. It holds no code."""
-        write_atomically(path, self._model_file(self._candidate(name)))
+        Decider.of(self.result.analysis, self._candidate(name)).save(path)
 
     def write(self, folder: str | os.PathLike[str]) -> list[str]:
         """Write the predictions, the figures and the chosen model, as `--output` does. Says what was left out."""
@@ -88,7 +86,7 @@ class Remedied(Result, Generic[R]):
             figures: json.dumps(self.to_dict(), indent=2),
         }
         try:
-            files[model] = self._model_file(self.result.chosen)
+            files[model] = Decider.of(self.result.analysis, self.result.chosen).to_bytes()
         except InputError as error:
             # The figures are worth keeping, but not beside an earlier run's model.
             if model.exists():
@@ -96,13 +94,6 @@ class Remedied(Result, Generic[R]):
             notes.append(f"{model.name} was not written. {error}")
         write_together(files)
         return notes
-
-    def _model_file(self, candidate: Candidate) -> bytes:
-        """A network that holds its own threshold needs nothing around it."""
-        model = candidate.model
-        if isinstance(model, Network) and candidate.policy.threshold == model.threshold:
-            return model_to_bytes(model)
-        return Decider.of(self.result.analysis, candidate).to_bytes()
 
     def _candidate(self, name: str | None) -> Candidate:
         named = {one.name: one for one in self.result.candidates}

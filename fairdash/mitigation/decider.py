@@ -14,6 +14,7 @@ from fairdash.files import write_atomically
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.corrected import Corrected
 from fairdash.models.exported import Exported
+from fairdash.models.network import Network
 from fairdash.models.predictor import Predictor
 from fairdash.models.saved_policy import SavedPolicy
 from fairdash.models.sources import Thresholded, exported, unwrapped
@@ -34,6 +35,13 @@ class Decider(Predictor):
         )
         if model is not None and candidate.policy.own:
             return cls(model if isinstance(model, Exported) else exported(model, policy))
+        holds_its_threshold = isinstance(model, Network) and candidate.policy.threshold == model.threshold
+        if (
+            model is not None
+            and holds_its_threshold
+            and not (policy.where or policy.missing or policy.one_hot)
+        ):
+            return cls(model)
         single = rule is not None and not rule.randomized and np.isfinite(rule.thresholds[0])
         chances = scoring_for(analysis.people, candidate).tally.probabilities
         thresholded = Thresholded(

@@ -179,6 +179,7 @@ def test_thresholds_by_group_show_in_a_flip_and_give_way_to_a_stated_one(tmp_pat
     between = LOANS.score.between(0.4, 0.55, inclusive="left")
     assert flip_groups(analysis_of(LOANS, model=path, **ROLES)).changed.value == pytest.approx(between.mean())
     single = analysis_of(LOANS, model=path, threshold=0.7, **ROLES)
+    assert attribute_use(single, single.baseline) == AttributeUse.NEITHER
     decided = Decider.of(single, single.baseline).decide(LOANS[["score"]])
     assert decided.decisions.tolist() == (LOANS.score >= 0.7).tolist()
 

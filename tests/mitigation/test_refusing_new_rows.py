@@ -221,3 +221,12 @@ def test_the_commands_name_the_cell(cli, fixtures, tmp_path):
     model = fixtures / "corrected-v1-loans.fairdash"
     ran = cli("score", tmp_path / "many.csv", "--model", model, "--output", tmp_path / "o.csv")
     assert f'"debt" has "lots" in data row {BATCH_ROWS + 9}' in ran.err
+
+
+def test_a_network_trained_under_a_filter_keeps_it(fixtures, tmp_path):
+    loans = pd.read_csv(fixtures / "loans.csv")
+    analysis = analysis_of(loans, protected="sex", label="repaid", score="score", where="channel=online")
+    network = analysis.candidate(load_model(fixtures / "network-v1-loans.fairdash"), trained_here=True)
+    Decider.of(analysis, network).save(tmp_path / "m.fairdash")
+    with pytest.raises(InputError, match="where channel is online"):
+        fairdash.score(loans, model=tmp_path / "m.fairdash")

@@ -37,7 +37,7 @@ def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
         return known
     name = f"{fitted.name}, at today's volume" if rivals else fitted.name
     refitted: dict[str, Any] = {"tuned_on": key, "goal": None, "by_hand": False, "protected": protected}
-    return replace(known, name=name, policy=fitted.policy, **refitted)
+    return replace(known, name=name, policy=fitted.policy, focus=(), **refitted)
 
 
 @dataclass(frozen=True, eq=False)

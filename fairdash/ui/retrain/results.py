@@ -5,10 +5,11 @@ import streamlit as st
 from fairdash.charts.retrain import representation, trade_off
 from fairdash.errors import counted
 from fairdash.glossary import define
+from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
-from fairdash.storage.models import EXTENSION, model_to_bytes
+from fairdash.storage.models import EXTENSION
 from fairdash.ui import blocks, candidates, controls, state
 from fairdash.ui.downloads import download
 from fairdash.ui.new_rows import score_new_rows
@@ -36,12 +37,16 @@ def finding(result: Retraining) -> None:
 
 def actions(result: Retraining) -> None:
     """Try the picked network on every page, or download it."""
-    network, unsound = result.trial.checkpoint.network, not result.trial.sound
+    analysis, unsound = state.analysis(), not result.trial.sound
     with st.container(horizontal=True, vertical_alignment="center"):
         candidates.try_button(result.network, "Try this network on every page", disabled=unsound)
         tip = "With its preprocessing. Load it on the Data and model page to audit it, or to score new rows."
         download(
-            "Download it", lambda: model_to_bytes(network), f"model{EXTENSION}", disabled=unsound, help=tip
+            "Download it",
+            lambda: Decider.of(analysis, result.network).to_bytes(),
+            f"model{EXTENSION}",
+            disabled=unsound,
+            help=tip,
         )
 
 
@@ -59,7 +64,7 @@ def evidence(result: Retraining) -> None:
 
 
 def _new_rows(result: Retraining) -> None:
-    score_new_rows(state.analysis(), [result.network] if result.trial.sound else [], None)
+    score_new_rows(state.analysis(), [result.network] if result.trial.sound else [])
 
 
 def _trade_off(result: Retraining) -> None:
