@@ -293,7 +293,7 @@ class Judged:
         yield from self.notes_on_ties(policy)
         if policy.approximate:
             rows = self.decided_rows
-            other = chances(rows, policy) != chances(rows, replace(policy, own=False))
+            other = np.abs(chances(rows, policy) - chances(rows, replace(policy, own=False)))
             if other.any():
                 yield (
                     "These are the model's own decisions, which no threshold on its score reproduces. One at "
