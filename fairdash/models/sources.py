@@ -1,6 +1,6 @@
 """A model's or a column's scores, with all that was settled about how to read them, for use on new rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.data.values import as_numbers, categorize, fold_outcome, refuse_rows
 from fairdash.models.base import Model
 from fairdash.models.exported import Exported, without_policy
+from fairdash.models.foreign import lacks_names
 from fairdash.models.saved_policy import SavedPolicy
 from fairdash.models.scoring import score
 
@@ -77,6 +78,8 @@ class Thresholded:
 
 def exported(model: Model, policy: SavedPolicy) -> Exported:
     """A model with the policy that was made for it. A thresholded one already scores the positive outcome."""
+    if lacks_names(model):
+        model = replace(model, features=policy.features)
     return Exported(
         model, policy, model.classes[1:] if isinstance(model, Thresholded) else policy.model_classes
     )

@@ -20,6 +20,7 @@ from fairdash.ui.downloads import download
 from fairdash.ui.text import md
 
 _PREVIEW = 8
+_NO_ID = ""
 _IN_USE = "The system in use"
 
 
@@ -74,12 +75,13 @@ def score_new_rows(analysis: Analysis, others: Sequence[Candidate]) -> None:
 
 
 def _id_column(rows: pd.DataFrame, file_id: str) -> str | None:
-    return inputs.kept(
+    name = inputs.kept(
         st.selectbox,
         "Tie each person's draw in the lottery to",
-        [None, *rows.columns],
-        format_func=lambda name: "All the row's values" if name is None else name,
+        [_NO_ID, *rows.columns],
+        format_func=lambda name: name or "All the row's values",
         key=f"new rows id {file_id}",
-        start=None,
+        start=_NO_ID,
         width=420,
     )
+    return name or None
