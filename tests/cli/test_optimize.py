@@ -135,7 +135,9 @@ def test_apply_remembers_missing_marks_refuses_another_scale_and_keeps_cells_as_
     cli("optimize", people, *ROLES, "--criterion", "single_threshold", "--missing", 999, "--output", policy)
     new.write_text("id,change,s\n123456789012345,1.10,999\n,-0.50,85\n")
     assert "are at 85" in cli("apply", new, "--policy", policy, "--output", out).err
-    assert out.read_text("utf-8-sig").split()[1:] == ["123456789012345,1.10,999,", ",-0.50,85,1"]
+    new.write_text("id,change,s\n123456789012345,1.10,999\n,-0.50,0.850\n")
+    assert cli("apply", new, "--policy", policy, "--output", out).status == 0
+    assert out.read_text("utf-8-sig").split()[1:] == ["123456789012345,1.10,999,", ",-0.50,0.850,1"]
 
 
 def test_a_policy_reads_a_models_classes_as_the_audit_did():
