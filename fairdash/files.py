@@ -1,13 +1,27 @@
-"""Writing files so that a failure never leaves half of one, and reading those that the user names."""
+"""Writing files so that none is lost or left half written, and reading those that the user names."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from fairdash.errors import InputError
+
+# Windows has no SIGHUP. Ctrl-C needs no place here, since Python turns it into an exception.
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+@dataclass(frozen=True)
+class OutputKind:
+    """A kind of file that a command writes: its name in a sentence, and a test of an existing file."""
+
+    name: str
+    matches: Callable[[Path], bool]
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None:
@@ -17,7 +31,7 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | str) -> None
 
 def write_together(contents: Mapping[Path, bytes | str]) -> None:
     """Replace all of these files or none. Each keeps its permissions, and a link still points to it."""
-    with ExitStack() as tidy, ExitStack() as undo:
+    with _stops_deferred(), ExitStack() as tidy, ExitStack() as undo:
         staged = {}
         for path, content in contents.items():
             with _writing(path) as target:
@@ -39,10 +53,41 @@ def write_together(contents: Mapping[Path, bytes | str]) -> None:
 
 def check_output(output: Path, *inputs: Path | None) -> None:
     """Refuse, before any work, an output that cannot be written or would replace a file being read."""
-    protect_inputs(output, *inputs)
+    if os.path.exists(output) and any(
+        path and os.path.exists(path) and output.samefile(path) for path in inputs
+    ):
+        raise InputError(
+            f'"{output}" is one of the files being read, and would be lost. Choose another name for the output.'
+        )
     with _writing(output) as target, ExitStack() as tidy:
         folder = next(parent for parent in target.parents if parent.exists())
         _beside(folder / target.name, tidy).touch()
+
+
+def check_replaceable(output: Path, kind: OutputKind, *, force: bool) -> None:
+    """Refuse to replace a file that holds anything but this kind of output, unless `force`."""
+    if force or not output.is_file() or not output.stat().st_size:
+        return
+    # Whatever stops a file from being read as this kind also shows that it is not one.
+    with suppress(Exception):
+        if kind.matches(output):
+            return
+    raise InputError(
+        f'"{output}" exists and is not {kind.name}, so what it holds would be lost. Choose another name, or '
+        "replace it with --force (in Python: force=True)."
+    )
+
+
+@contextmanager
+def _stops_deferred() -> Iterator[None]:
+    """Hold back a request to stop until the end, since it would skip the removal of temporary files."""
+    with ExitStack() as after, ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for stop in _STOP_SIGNALS:
+                if signal.getsignal(stop) == signal.SIG_DFL:
+                    restore.callback(signal.signal, stop, signal.SIG_DFL)
+                    signal.signal(stop, lambda number, _: after.callback(signal.raise_signal, number))
+        yield
 
 
 @contextmanager
@@ -68,14 +113,6 @@ def _copy_permissions(old: Path, new: Path) -> None:
     with suppress(AttributeError, OSError):
         os.chown(new, -1, old.stat().st_gid)
     shutil.copymode(old, new)
-
-
-def protect_inputs(output: Path, *inputs: Path | None) -> None:
-    """Refuse an output that would replace one of the files being read."""
-    if output.resolve() in [path.resolve() for path in inputs if path]:
-        raise InputError(
-            f'"{output}" is one of the files being read, and would be lost. Choose another --output.'
-        )
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:

@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -46,3 +49,29 @@ def test_an_output_is_checked_without_leaving_anything(tmp_path, name, words):
     with pytest.raises(InputError, match=words):
         check_output(tmp_path / name, tmp_path / "in")
     assert contents(tmp_path) == {"in": "kept"}
+
+
+def test_an_input_is_protected_under_another_name(tmp_path):
+    (tmp_path / "in").write_text("kept")
+    (tmp_path / "alias").hardlink_to(tmp_path / "in")
+    with pytest.raises(InputError, match="being read"):
+        check_output(tmp_path / "alias", tmp_path / "absent", tmp_path / "in")
+
+
+STOPPED_WHILE_WRITING = """
+import pathlib, signal, sys
+from fairdash.files import write_atomically
+
+stop = int(sys.argv[2])
+signal.signal(stop, signal.SIG_DFL)
+replace = pathlib.Path.replace
+pathlib.Path.replace = lambda *paths: (signal.raise_signal(stop), replace(*paths))[1]
+write_atomically(sys.argv[1], "rows")
+"""
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_request_to_stop_is_obeyed_and_leaves_no_temporary_file(tmp_path, name):
+    stop = getattr(signal, name)
+    ran = subprocess.run([sys.executable, "-c", STOPPED_WHILE_WRITING, tmp_path / "out", str(stop.value)])
+    assert (ran.returncode, contents(tmp_path)) == (-stop, {"out": "rows"})

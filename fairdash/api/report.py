@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, Any
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.defaults import without_cut_off
+from fairdash.api import outputs
 from fairdash.api.audit import Audited
 from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
 from fairdash.api.results import Finding, Notes, Part, Result, unused
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError, listed
-from fairdash.files import check_output, write_atomically
+from fairdash.files import check_output, check_replaceable, write_atomically
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import format_of, to_json
@@ -68,6 +69,13 @@ class Order:
         if self.kind == ReportKind.EXPLORER and path.suffix.lower() != ".html":
             raise InputError(f'An explorer is an HTML file, and "{path.name}" is not. End its name in .html.')
         format_of(path)
+
+    def check_output(self, path: Path, *inputs: Path | None, config: Path | None, force: bool) -> None:
+        """A saved analysis may replace the `config` that it started from."""
+        self.check_name(path)
+        is_analysis = self.kind == ReportKind.ANALYSIS
+        check_output(path, *inputs, None if is_analysis else config)
+        check_replaceable(path, outputs.ANALYSIS if is_analysis else outputs.REPORT, force=force)
 
     def of(self, analysis: Analysis) -> "Report":
         # Blank answers show, in a saved analysis, where the documents' text goes.
@@ -158,6 +166,7 @@ def report(
     *,
     kind: str = "card",
     output: str | os.PathLike[str] | None = None,
+    force: bool = False,
     scoring_rate: bool = False,
     exclude_small: bool = False,
     answer: Mapping[str, str] | None = None,
@@ -173,6 +182,8 @@ def report(
         "card", "brief", "impact", "ll144", "memo", "explorer", or "analysis" for a file that `config` takes.
     output
         Also write it to this file, whose ending picks the format: .html, .docx, .md, .json or .xlsx.
+    force
+        Let `output` replace a file of another kind.
     scoring_rate
         For "impact" and "ll144", count scores above the median.
     exclude_small
@@ -196,9 +207,8 @@ def report(
         raise InputError(f'There is no kind of report "{kind}". Choose {listed(ReportKind)}.')
     order = Order(ReportKind(kind), scoring_rate, exclude_small, answer or {})
     if output is not None:
-        order.check_name(Path(output))
-        config = None if order.kind == ReportKind.ANALYSIS else options.get("config")
-        check_output(Path(output), Path(config) if config else None)
+        config = options.get("config")
+        order.check_output(Path(output), config=Path(config) if config else None, force=force)
     made = order.of(analysis_of(frame, order.adjust, **options))
     if output is not None:
         made.save(output)

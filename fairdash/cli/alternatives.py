@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fairdash.cli.deciding import check_folder
-from fairdash.cli.options import Json, Request, with_request
+from fairdash.cli.options import Force, Json, Request, with_request
 from fairdash.criteria import Criterion
 
 
@@ -46,6 +46,7 @@ def command(
     output: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the chosen model, predictions and results here.")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Search for the best alternative that meets a gap without reading the protected attribute."""
@@ -58,7 +59,7 @@ def command(
 
     wanted = Criterion.named(criterion, purpose="alternatives")
     if output is not None:
-        check_folder(output, *request.inputs, request.config, *(rival or ()))
+        check_folder(output, *request.inputs, request.config, *(rival or ()), force=force)
     rivals = [load_model(path, trust=request.trust) for path in rival or ()]
     analysis = with_rivals(open_analysis(request), rivals)
     goal = search_goal(

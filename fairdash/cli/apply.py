@@ -16,6 +16,7 @@ from fairdash.cli.deciding import (
     read_rows,
     write_rows,
 )
+from fairdash.cli.options import Force
 from fairdash.errors import counted, listed
 from fairdash.settings import Reading
 
@@ -39,6 +40,7 @@ def command(
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
+    force: Force = False,
 ) -> None:
     """Write the table with each row's decision under a saved policy."""
     from fairdash.api.optimize import load_policy
@@ -51,7 +53,7 @@ def command(
     reading = Reading(
         sheet=sheet, encoding=encoding, missing=(*saved.missing, *(missing or ())), day_first=day_first
     )
-    table, rows = read_rows(data, reading, output)
+    table, rows = read_rows(data, reading, output, added=("decision",), force=force)
     loaded = load_model(model, trust=trust) if model else None
     score, id = (name and column_named(name, table.frame.columns) for name in (score, id))
     decided, doubts = saved.decide(table.frame, score=score, model=loaded, id=id)

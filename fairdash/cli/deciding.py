@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 import typer
 
 from fairdash import files
+from fairdash.api import outputs
 from fairdash.api.request import RESULT_FILES
 from fairdash.cli.options import flag_of
 from fairdash.errors import InputError, counted
@@ -35,16 +36,23 @@ def check_output(output: Path, *inputs: Path | None) -> None:
     files.check_output(output, *inputs)
 
 
-def check_folder(folder: Path, *inputs: Path | None) -> None:
+def check_folder(folder: Path, *inputs: Path | None, force: bool) -> None:
     """Refuse, before any work, a folder that `RESULT_FILES` cannot go to."""
     if folder.is_file():
         raise InputError(f'"{folder}" is a file. Give --output a folder.')
-    for name in RESULT_FILES:
+    kinds = outputs.table_with(("before", "after")), outputs.RESULT, outputs.MODEL
+    for name, kind in zip(RESULT_FILES, kinds, strict=True):
         files.check_output(folder / name, *inputs)
+        files.check_replaceable(folder / name, kind, force=force)
 
 
-def read_rows(data: list[Path], reading: Reading, output: Path) -> tuple["Table", "pd.DataFrame"]:
-    """The table to decide on, and the same rows to write back, with ids, phone numbers and marks unchanged."""
+def read_rows(
+    data: list[Path], reading: Reading, output: Path, *, added: tuple[str, ...], force: bool
+) -> tuple["Table", "pd.DataFrame"]:
+    """The table to decide on, and the same rows to write back, with ids, phone numbers and marks unchanged.
+
+    An existing `output` is refused unless it has the columns that will be `added`, or with `force`.
+    """
     from dataclasses import replace
 
     from fairdash.data.dates import with_dates
@@ -52,6 +60,7 @@ def read_rows(data: list[Path], reading: Reading, output: Path) -> tuple["Table"
     from fairdash.reports.sheets import check_fits_excel
 
     table = read_paths(data, reading)
+    files.check_replaceable(output, outputs.table_with(added, own=list(table.frame)), force=force)
     table = replace(table, frame=with_dates(table.frame, reading))
     rows = read_paths(data, reading, verbatim=True).frame
     if output.suffix.lower() == ".xlsx":

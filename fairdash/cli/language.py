@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from fairdash.cli.options import Json
+from fairdash.api import outputs
+from fairdash.cli.options import Force, Json
 from fairdash.errors import InputError
-from fairdash.files import read_bytes, write_atomically
+from fairdash.files import check_output, check_replaceable, read_bytes, write_atomically
 
 if TYPE_CHECKING:
     from fairdash.language.results import Result
@@ -48,6 +49,7 @@ def command(
     export: Annotated[
         Path | None, _option("Only write WinoMT's sentences to translate, or the word lists to edit.", "FILE")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Test a language or translation model for stereotypes."""
@@ -68,6 +70,9 @@ def command(
     lists = WordLists.from_json(read_bytes(words)) if words else WordLists.default()
     if export:
         text = lists.to_json() if benchmark in _PROBES else winomt.export(data, adjectives=adjectives)
+        check_output(export, data, *(translations or ()))
+        kind = outputs.WORD_LISTS if benchmark in _PROBES else outputs.text_like(text)
+        check_replaceable(export, kind, force=force)
         write_atomically(export, text)
         say(f"Wrote {export}", stderr=True)
         return

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fairdash.cli.options import AnyRate, Json, Request, with_request
-from fairdash.files import check_output
+from fairdash.api import outputs
+from fairdash.cli.options import AnyRate, Force, Json, Request, with_request
+from fairdash.files import check_output, check_replaceable
 from fairdash.goal import Aim
 
 if TYPE_CHECKING:
@@ -46,15 +47,19 @@ def command(
         Path | None,
         typer.Option(metavar="POLICY", help="Write the policy as JSON, or with its model as .fairdash."),
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Find the thresholds that cost the least while meeting a criterion."""
     from fairdash.api.optimize import for_optimizing, optimized
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result
+    from fairdash.storage.models import EXTENSION
 
     if output is not None:
         check_output(output, *request.inputs, request.config)
+        kind = outputs.MODEL if output.suffix.lower() == EXTENSION else outputs.POLICY
+        check_replaceable(output, kind, force=force)
     analysis = open_analysis(request, partial(for_optimizing, holdout=holdout))
     asked = {"max_gap": max_gap, "cost_ratio": cost_ratio, "capacity": capacity}
     result = optimized(analysis, criterion, floor=floor, randomize=randomize, any_rate=any_rate, **asked)

@@ -18,6 +18,7 @@ CHANGE = "change"
 """The gate that watches the periods."""
 AnyRate = Annotated[bool, typer.Option("--any-rate", help="Let the number selected differ from today's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing file of another kind.")]
 
 
 def _file(text: str, panel: Panel) -> Any:

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from fairdash.api.request import ReportKind
-from fairdash.cli.options import Request, with_request
+from fairdash.cli.options import Force, Request, with_request
 from fairdash.errors import InputError
-from fairdash.files import check_output
 
 
 @with_request
@@ -39,6 +38,7 @@ def command(
             metavar="FIELD=TEXT", help='Fill in a field, as in --answer "author=Risk team"; repeat it.'
         ),
     ] = None,
+    force: Force = False,
 ) -> None:
     """Write a report that holds no individual rows."""
     from fairdash.api.report import Order
@@ -46,8 +46,7 @@ def command(
     from fairdash.cli.output import print_warnings, say
 
     order = Order(kind, scoring_rate, exclude_small, dict(map(_field, answer or ())))
-    order.check_name(output)
-    check_output(output, *request.inputs, None if kind == ReportKind.ANALYSIS else request.config)
+    order.check_output(output, *request.inputs, config=request.config, force=force)
     report = order.of(open_analysis(request, order.adjust))
     report.save(output)
     print_warnings(report.warnings)

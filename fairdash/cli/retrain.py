@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from fairdash.cli.deciding import check_folder
-from fairdash.cli.options import AnyRate, Json, Request, with_request
+from fairdash.cli.options import AnyRate, Force, Json, Request, with_request
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.settings import Criterion
 
@@ -38,6 +38,7 @@ def command(
     adversary_outcomes: Annotated[
         str | None, _expert("Whose rows it sees (default: by criterion).", "all|positive|negative|each")
     ] = None,
+    force: Force = False,
     as_json: Json = False,
 ) -> None:
     """Train a new network on the features, against an adversary that tries to tell the group."""
@@ -48,7 +49,7 @@ def command(
 
     aim = Criterion.named(criterion, purpose="retraining")
     if output is not None:
-        check_folder(output, *request.inputs, request.config)
+        check_folder(output, *request.inputs, request.config, force=force)
     analysis = open_analysis(request, for_training)
     with progress_bar() as progress:
         result = Retrained.of(

@@ -16,6 +16,7 @@ from fairdash.cli.deciding import (
     read_rows,
     write_rows,
 )
+from fairdash.cli.options import Force
 
 
 def command(
@@ -33,6 +34,7 @@ def command(
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
+    force: Force = False,
 ) -> None:
     """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
@@ -50,6 +52,8 @@ def command(
             sheet=sheet, encoding=encoding, missing=(*decider.missing, *(missing or ())), day_first=day_first
         ),
         output,
+        added=("score", "decision"),
+        force=force,
     )
     scored, selected = decider.decide(table.frame, positive=tuple(positive or ()))
     marked = write_rows(output, with_columns(rows, score=scored.scores, decision=selected), exact=exact)

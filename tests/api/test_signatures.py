@@ -14,7 +14,7 @@ COMMANDS = {name: name for name in ("audit", "optimize", "alternatives", "retrai
 # Reading files, and how a command ends. A result has methods in place of --output.
 OF_A_COMMAND = (
     "data trust scores id sheet header names separator decimal encoding missing as_json fail_on strict "
-    "allow_inconclusive output"
+    "allow_inconclusive output force"
 )
 
 

@@ -3,6 +3,8 @@ import json
 import pandas as pd
 import pytest
 
+from fairdash.cli.deciding import check_folder
+
 ROLES = ("--protected", "group", "--label", "repaid", "--builtin", "logistic")
 QUICK = ("--criterion", "demographic_parity", "--strength", 3, "--steps", 150)
 
@@ -38,6 +40,7 @@ def test_the_json_the_predictions_and_the_saved_model_agree(cli, loans, tmp_path
 def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans, tmp_path):
     loans.value_counts().reset_index(name="n").to_csv(tmp_path / "counts.csv", index=False)
     ran = cli("retrain", tmp_path / "counts.csv", *ROLES, "--count", "n", *QUICK, "--output", tmp_path)
+    check_folder(tmp_path, force=False)
     held_out = pd.read_csv(tmp_path / "predictions.csv")["n"].sum()
     assert held_out == pytest.approx(0.3 * len(loans), rel=0.06)
     for text in (

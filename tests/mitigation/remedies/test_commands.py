@@ -6,6 +6,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import fairdash
+from fairdash.cli.deciding import check_folder
 
 ROLES = ("--protected", "group", "--label", "repaid", "--builtin", "logistic")
 OPTIONS = {"protected": "group", "label": "repaid"}
@@ -42,6 +43,7 @@ def test_the_command_its_files_score_and_python_agree(cli, files, tmp_path, loan
     assert found["met"] == (chosen["audit"]["criteria"]["demographic_parity"]["gap"] <= 0.05)
     assert sum(group["gained"] for group in chosen["change"]["groups"]) == (rows.after > rows.before).sum()
     assert json.loads((folder / "result.json").read_text()) == found
+    check_folder(folder, force=False)
 
     assert (
         cli("score", new, "--model", folder / "model.fairdash", "--output", tmp_path / "out.csv").status == 0
