@@ -10,6 +10,8 @@ from fairdash.errors import InputError
 
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
 _WRAP_AT = 100
+# What Excel or XML forbids in a sheet's name, and what Excel would count as two of its 31 characters.
+_NOT_IN_SHEET_NAME = re.compile(r"[\[\]:*?/\\'\x00-\x1f\ud800-\udfff\ufffe-\U0010ffff]")
 # A plain negative number is no formula.
 _FORMULA = re.compile(r"(?!-\d+([.,]\d+)?([eE][-+]?\d+)?\Z)\s*[=+\-@]|[\t\r]")
 
@@ -57,12 +59,14 @@ def to_excel(sheets: Mapping[str, pd.DataFrame], *, for_reading: bool = False) -
     `for_reading` wraps long text and shows four decimals, without changing any value.
     """
     buffer = io.BytesIO()
-    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+    # Otherwise XlsxWriter puts each sheet in a temporary file.
+    in_memory = {"options": {"in_memory": True}}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs=in_memory) as writer:
         decimals, wrapped = map(writer.book.add_format, ({"num_format": "0.0000"}, {"text_wrap": True}))
         for number, (title, table) in enumerate(sheets.items(), start=1):
-            name = re.sub(r"[\[\]:*?/\\']", " ", title)[:31].strip()
+            name = _NOT_IN_SHEET_NAME.sub(" ", title)[:31].strip()
             if not name or name.lower() in map(str.lower, writer.sheets):
-                name = f"{name[:26]} {number}"
+                name = f"{name[:26]} {number}".strip()
             sheet = writer.book.add_worksheet(name)
             sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell) if cell[2] else None)
             table.apply(_storable).to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
