@@ -2,7 +2,10 @@
 
 import streamlit as st
 
+from fairdash.ui.privacy import keep_server_private
 from fairdash.ui.shell import main
+
+keep_server_private()
 
 # Given as a callable, `main` also runs for a deep link on a cold server.
 app = st.App(main)

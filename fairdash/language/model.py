@@ -137,8 +137,10 @@ def _import_transformers() -> Any:
 
 
 def _download(name: str, patterns: list[str]) -> Path:
-    from huggingface_hub import errors, snapshot_download
+    from huggingface_hub import constants, errors, snapshot_download
 
+    # The library reads its variable for this only once, and may have been imported already.
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     not_a_name = InputError(
         f'"{name[:100]}" is not the name of a model on Hugging Face. A name looks like '
         f"{EXAMPLES['causal']}. A model in a folder can be used from the command line: --model FOLDER."

@@ -96,7 +96,6 @@ def serve(start: "Start | None", *, host: str, port: int) -> None:
         f"--server.port={port}",
         *(f"--server.allowedHosts={name}" for name in allowed_hosts(host)),
         "--server.headless=true",
-        # To print its welcome, Streamlit would ask an outside service for this computer's public address.
         "--logger.hideWelcomeMessage=true",
     ]
     cli.main(["run", str(APP_FOLDER / "app.py"), *flags], standalone_mode=False)

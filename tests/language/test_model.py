@@ -1,9 +1,12 @@
 import json
+import re
 import shutil
+import socket
 import sys
+from unittest.mock import Mock
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, get_session
 
 from fairdash.errors import InputError
 from fairdash.language.comparison import compare_sentences
@@ -176,3 +179,16 @@ def test_the_network_goes_to_an_available_accelerator(bert, monkeypatch):
         torch.accelerator, "current_accelerator", lambda check_available: torch.device("meta")
     )
     assert bert.network.device == best_device() == torch.device("meta")
+
+
+def test_a_download_asks_for_the_model_alone_and_sends_no_telemetry(monkeypatch, tmp_path):
+    send = Mock(side_effect=RuntimeError)
+    monkeypatch.setattr(socket.socket, "connect", Mock(side_effect=OSError))
+    monkeypatch.setattr(type(get_session()), "send", send)
+    for name, value in {"DISABLE_TELEMETRY": False, "OFFLINE": False, "CACHE": str(tmp_path)}.items():
+        monkeypatch.setattr(constants, f"HF_HUB_{name}", value)
+    with pytest.raises(InputError, match="could not be downloaded"):
+        LanguageModel("some/model", kinds=["masked"])
+    (request,) = (call.args[0] for call in send.call_args_list)
+    assert "/some/model" in request.url.path
+    assert not re.search("torch|agent", request.headers["user-agent"])
