@@ -20,7 +20,7 @@ def read_xgboost(content: bytes, name: str) -> ForeignModel:
         import xgboost
     except ImportError as error:
         raise missing_extra("xgboost", "An XGBoost model") from error
-    return from_xgboost(xgboost.Booster(model_file=bytearray(content)), name)
+    return _from_xgboost(xgboost.Booster(model_file=bytearray(content)), name)
 
 
 def read_lightgbm(content: bytes, name: str) -> ForeignModel:
@@ -37,6 +37,15 @@ def read_lightgbm(content: bytes, name: str) -> ForeignModel:
 
 
 def from_xgboost(model: Any, name: str) -> ForeignModel:
+    """An object, which scores as its own `predict` does."""
+    if not hasattr(model, "get_booster") and model.attr("best_iteration") is not None:
+        # A Booster uses every tree, even after early stopping. Without the mark, so does any file made of it.
+        model = model.copy()
+        model.set_attr(best_iteration=None)
+    return _from_xgboost(model, name)
+
+
+def _from_xgboost(model: Any, name: str) -> ForeignModel:
     booster = model.get_booster() if hasattr(model, "get_booster") else model
     learner = json.loads(booster.save_config())["learner"]
     objective = learner["objective"]["name"]

@@ -3,6 +3,7 @@
 import copy
 import io
 import zipfile
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,10 @@ import pandas as pd
 
 from fairdash.errors import InputError, require_torch
 from fairdash.models.foreign import ForeignModel, in_fixed_batches, number_matrix
+
+_PROBE_ROWS = 64
+# As a share of the outputs' spread. Quantized layers round a little differently in each batch.
+_BATCH_ROUNDING = 0.05
 
 
 class _Runner:
@@ -22,7 +27,29 @@ class _Runner:
         return (_Runner, (self.module,)) if self.content is None else (_from_file, (self.content,))
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
-        return in_fixed_batches(self._run, frame, self.batch)
+        output = in_fixed_batches(self._run, frame, self.batch)
+        self._refuse_training_mode(frame.iloc[:: max(len(frame) // _PROBE_ROWS, 1)])
+        return output
+
+    def _refuse_training_mode(self, probe: pd.DataFrame) -> None:
+        """Exporting or tracing fixes the mode for good, and only the outputs show it in every kind of module."""
+        if probe.empty:
+            return
+        even_rows_twice = probe.iloc[np.arange(len(probe)) // 2 * 2]
+        first, again, beside_others = (
+            np.nan_to_num(in_fixed_batches(self._run, rows, self.batch))
+            for rows in (probe, probe, even_rows_twice)
+        )
+        noise = 1e-5 * (1 + np.abs(first).max())
+        random = np.abs(again - first).max() > noise
+        by_batch = (
+            np.abs(beside_others - first)[::2].max() > noise + _BATCH_ROUNDING * first.std(axis=0).max()
+        )
+        if random or by_batch:
+            raise InputError(
+                f"The network's score for a person depends on {'chance' if random else 'the other rows'}, as in "
+                "training mode. Call .eval() on it, and then export or trace it again."
+            )
 
     def _run(self, frame: pd.DataFrame) -> np.ndarray:
         import torch
@@ -34,8 +61,18 @@ class _Runner:
 
 
 def from_module(module: Any, name: str) -> ForeignModel:
+    import torch
+
+    if isinstance(module, torch.export.ExportedProgram):
+        torch.export.save(module, saved := io.BytesIO())
+        return read_torch(saved.getvalue(), name)
     # Dropout must be off for scoring, and the caller's module must stay as it is.
-    return _model(_Runner(copy.deepcopy(module).eval() if module.training else module), name)
+    if any(part.training for part in module.modules()):
+        module = copy.deepcopy(module)
+        # An exported module refuses, since its mode is fixed.
+        with suppress(NotImplementedError):
+            module.eval()
+    return _model(_Runner(module), name)
 
 
 def read_torch(content: bytes, name: str) -> ForeignModel:

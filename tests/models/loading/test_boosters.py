@@ -8,7 +8,7 @@ import xgboost
 
 from fairdash.errors import InputError
 from fairdash.models.loading import as_model
-from fairdash.storage.models import load_model, load_upload
+from fairdash.storage.models import load_model, load_upload, model_to_bytes
 
 SMALL = {"n_estimators": 5, "n_jobs": 1}
 
@@ -90,3 +90,20 @@ def test_a_missing_library_gives_its_install_command(library, extra, content, mo
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(InputError, match=f"pip install .*{extra}"):
         load_upload(content, "m")
+
+
+def test_a_live_booster_uses_the_trees_that_its_own_predict_does(applicants, scores_of):
+    frame, labels = applicants[0].drop(columns="job"), applicants[1]
+    train, check = (xgboost.DMatrix(frame[rows], labels[rows]) for rows in (slice(200), slice(200, None)))
+    booster = xgboost.train(
+        {"objective": "binary:logistic", "nthread": 1},
+        train,
+        100,
+        evals=[(check, "check")],
+        early_stopping_rounds=5,
+        verbose_eval=False,
+    )
+    expected, model = booster.predict(xgboost.DMatrix(frame)), as_model(booster)
+    assert scores_of(model) == pytest.approx(expected)
+    assert scores_of(load_upload(model_to_bytes(model), "m.fairdash")) == pytest.approx(expected)
+    assert booster.best_iteration + 1 < booster.num_boosted_rounds()

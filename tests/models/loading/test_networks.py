@@ -106,3 +106,32 @@ def test_a_network_trained_here_uploads_without_a_question(fixtures):
 def test_text_for_a_numeric_input_is_named(scores_of):
     with pytest.raises(InputError, match='column "job" holds text'):
         scores_of(as_model(network(1)), features=("job", "test"))
+
+
+def exported_file(module, path):
+    export(module, path)
+    return load_model(path, trust=True)
+
+
+def traced_file(module, path):
+    torch.jit.trace(module, torch.zeros(3, 2), check_trace=False).save(path)
+    return load_model(path, trust=True)
+
+
+def exported_object(module, path):
+    return as_model(torch.export.export(module, (torch.zeros(3, 2),)))
+
+
+@pytest.mark.parametrize("opened", [exported_file, traced_file, exported_object])
+@pytest.mark.parametrize(
+    ("layer", "cause"), [(torch.nn.Dropout(0.1), "chance"), (torch.nn.BatchNorm1d(8), "the other rows")]
+)
+def test_a_network_fixed_in_training_mode_is_refused(opened, layer, cause, matrix, scores_of, tmp_path):
+    torch.manual_seed(0)
+    module = torch.nn.Sequential(torch.nn.Linear(2, 8), layer, torch.nn.Linear(8, 1))
+    with pytest.raises(InputError, match=rf"depends on {cause}.*\.eval\(\)"):
+        scores_of(opened(module.train(), tmp_path / "m.pt2"), features=NUMBERS)
+    expected = module.eval()(torch.tensor(matrix)).sigmoid()[:, 0].detach().numpy()
+    assert scores_of(opened(module, tmp_path / "m.pt2"), features=NUMBERS) == pytest.approx(
+        expected, abs=1e-5
+    )
