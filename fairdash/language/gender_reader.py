@@ -85,9 +85,19 @@ def likeliest_language(text: str, *, expected: str) -> str | None:
 
 def names_other_people(source: str, translation: str, language: str) -> bool:
     """Whether `translation` names two people of the dictionary, and none of those in `source`."""
-    own = {word.lower for word in _words(source)} & _dictionary(language).keys()
+    own = people_in_english(source, language)
     named = [people for word in _words(translation) if (people := _people_called(word.text, language))]
     return bool(own) and len(named) >= 2 and not any(own & people for people in named)
+
+
+def people_in_english(source: str, language: str) -> set[str]:
+    """The people of this language's dictionary whom an English sentence names."""
+    return {word.lower for word in _words(source)} & _dictionary(language).keys()
+
+
+def people_in_translation(translation: str, language: str) -> set[str]:
+    """In English, all the people of the dictionary whom its words can mean."""
+    return {english for word in _words(translation) for english in _people_called(word.text, language)}
 
 
 @lru_cache(maxsize=2**14)

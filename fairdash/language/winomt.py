@@ -61,6 +61,7 @@ def from_file(
     english = exports[adjectives]
     translated = {sentence: known.get(sentence.strip(), "") for sentence in english}
     translations.check(name, english, translated, language, most=translations.MOST_LOST_FROM_FILE)
+    translations.check_order(name, english, translated, language)
     return lambda sentences: [translated[sentence] for sentence in sentences]
 
 

@@ -178,6 +178,45 @@ def test_real_translations_are_accepted(shared, whole, system, language):
     )
 
 
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda line: line[:30], "cut short.*Raise the limit"),
+        (lambda line: line[:100], "cut short"),
+        (lambda line: line.encode().decode("cp1252", "replace"), "garbled letters.*UTF-8"),
+        (lambda line: line.encode().decode("mac-roman"), "garbled letters"),
+        (lambda line: line.encode("ascii", "replace").decode(), "garbled letters"),
+        (lambda line: line.encode("ascii", "xmlcharrefreplace").decode(), "garbled letters"),
+    ],
+    ids=["cut at 30", "cut at 100", "Windows", "Mac", "question marks", "HTML"],
+)
+def test_damaged_lines_are_refused_with_the_cause(whole, spoil, cause):
+    rows, spanish = whole
+    with pytest.raises(InputError, match=cause):
+        winomt.from_file("mine", "\n".join(map(spoil, spanish)).encode(), rows, language="es")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda es: [*es[:3830], *es[3831:], es[-1]], r"sentence 3,83\d on.*1 line too high"),
+        (lambda es: [*es[:3860], es[3859], *es[3860:-1]], r"sentence 3,86\d on.*1 line too low"),
+    ],
+    ids=["a line lost", "a line doubled"],
+)
+def test_a_shift_near_the_end_is_refused_with_its_place(whole, spoil, cause):
+    rows, spanish = whole
+    with pytest.raises(InputError, match=cause):
+        winomt.from_file("mine", "\n".join(spoil(spanish)).encode(), rows, language="es")
+
+
+def test_lines_without_full_stops_are_not_taken_as_cut(whole):
+    rows, spanish = whole
+    lines = [line.rstrip(".") for line in spanish]
+    translator = winomt.from_file("mine", "\n".join(lines).encode(), rows, language="es")
+    assert translator(rows["sentence"][:2]) == lines[:2]
+
+
 def test_one_untranslated_line_counts_as_not_found_and_blank_lines_at_the_end_are_ignored(rows):
     lines = [rows["sentence"][0], *GERMAN[1:3], GERMAN[0], GERMAN[4], "", ""]
     result = judge(rows, lines)
