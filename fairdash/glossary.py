@@ -195,6 +195,14 @@ _TERMS = {
     "spread differently over jobs, departments or the like.",
     "Gap": "The highest group's rate minus the lowest group's, in percentage points or an amount's own units. 0 "
     "means no difference.",
+    "Parity gap": "The gap in demographic parity: the highest group's selection rate minus the lowest group's.",
+    "Bias": "A steady tilt for or against a group, in the data, the recorded outcomes or the decisions. A gap can be a "
+    "sign of it. In statistics the word also means any error that more data would not remove.",
+    "Fairness": "Treating people and groups justly. It has no single measure: each criterion captures one idea of it, "
+    "and meeting one does not make a system fair.",
+    "Discrimination": "Treating people worse because of a protected attribute, directly or through a rule that looks "
+    "neutral and lacks a good reason. A gap is evidence to look into. Whether it is unlawful depends on its causes "
+    "and on the law.",
     "Interval": "The range that the true figure probably lies in, given how few people were measured. Ranges "
     "made this way hold it at least about 95 times in 100. They do not cover faults in the data.",
     "Tolerance": "The largest gap that you would accept. It is your choice, not a legal limit.",
@@ -261,6 +269,9 @@ _SYNONYMS = {
     "Control": ("covariate", "regression", "adjusted gap"),
     "Criterion": ("criteria", "fairness definition"),
     "Intersection": ("intersectionality",),
+    "Parity gap": ("demographic parity difference", "statistical parity difference"),
+    "Fairness": ("fair", "unfair", "equity"),
+    "Discrimination": ("disparate treatment", "direct discrimination", "indirect discrimination"),
     "Gap": ("disparity", "difference"),
     "Interval": ("confidence interval", "CI", "margin of error", "error bar", "whisker", "uncertainty"),
     "Verdict": ("fails", "holds", "inconclusive", "undefined"),

@@ -36,6 +36,7 @@ from fairdash.metrics.rates import RATES
         ("f1", "F1 score"),
         ("ICAT", "ICAT"),
         ("seed", "Seed"),
+        *((title.lower(), title) for title in ("Bias", "Fairness", "Discrimination", "Parity gap")),
         ("ΔS", "ΔS"),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError
+from fairdash.errors import InputError, listed
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
@@ -42,9 +42,20 @@ def dots(audit: Audit, rows: Iterable[Row], groups: Sequence[int]) -> Dots:
 def drawn_groups(audit: Audit, *gaps: Gap) -> list[int]:
     """As many as fit a screen: those that set these gaps, and then the largest that count."""
     ends = {name for gap in gaps for name in (gap.highest, gap.lowest)}
-    counted = [at for at, group in enumerate(audit.groups) if group.counted]
-    counted.sort(key=lambda at: (audit.groups[at].name not in ends, -audit.groups[at].n))
-    return sorted(counted[:MOST_DRAWN])
+    drawn = [at for at, group in enumerate(audit.groups) if group.counted or group.name in ends]
+    drawn.sort(key=lambda at: (audit.groups[at].name not in ends, -audit.groups[at].n))
+    return sorted(drawn[:MOST_DRAWN])
+
+
+def not_drawn(audit: Audit, groups: Sequence[int]) -> str:
+    """A sentence, with a space before it, on the groups that are not at these positions. Empty if none is."""
+    others = [group for at, group in enumerate(audit.groups) if at not in groups]
+    reasons = {
+        "too small or unknown to count here": [group.name for group in others if not group.counted],
+        "for lack of room": [group.name for group in others if group.counted],
+    }
+    parts = [f"{listed(names, limit=3)}, {reason}" for reason, names in reasons.items() if names]
+    return f" Not drawn: {'; '.join(parts)}." if parts else ""
 
 
 def by_hand(analysis: Analysis, thresholds: Sequence[float]) -> Analysis:
@@ -76,5 +87,4 @@ def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = 
 
 def about(analysis: Analysis) -> str:
     """Whose figures a lesson shows on the user's own data."""
-    many = f" At most {MOST_DRAWN} groups are drawn." if len(analysis.tally.keys) > MOST_DRAWN else ""
-    return f"{analysis.source.name}, in groups by {' and '.join(analysis.settings.protected)}.{many}"
+    return f"{analysis.source.name}, in groups by {' and '.join(analysis.settings.protected)}."

@@ -147,3 +147,18 @@ def test_equal_opportunity_under_a_harmful_decision_is_about_false_alarms():
     shown = lesson.scene({"criterion": Criterion.EQUAL_OPPORTUNITY})
     assert [bool(row.tag) for row in shown.picture.rows] == [False, False, True]
     assert np.ptp(dots(shown)[2]) == said(shown, "the gap is # points")
+
+
+@pytest.mark.parametrize("slug", ADAPTED[:3])
+def test_a_group_that_is_not_drawn_is_named(slug):
+    _, shown = predicted(slug, tenants(0.2, sizes=(1_500, 1_500, 20)))
+    assert shown.picture.groups == ("<g0>", "<g1>")
+    assert 'Not drawn: "<g2>", too small' in shown.takeaway
+    assert "for lack of room" in predicted(slug, tenants(0.2, sizes=(400,) * 5))[1].takeaway
+
+
+@pytest.mark.parametrize("slug", lessons())
+def test_no_backslash_in_a_formula_became_a_control_character(slug):
+    lesson = lessons()[slug]
+    for one in (lesson, *([lesson.adapt(tenants())] if lesson.adapt else [])):
+        assert all(formula.isprintable() for formula in one.formulas.values())

@@ -13,7 +13,7 @@ from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.demos import DEMOS
 from fairdash.goal import Aim, Goal, Limits
-from fairdash.lessons.common import NOT_JUST, about, demo, dots, drawn_groups, row, system_in_use
+from fairdash.lessons.common import NOT_JUST, about, demo, dots, drawn_groups, not_drawn, row, system_in_use
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
@@ -154,7 +154,7 @@ def adapt(analysis: Analysis) -> Lesson:
         return Scene(
             picture=dots(effect.after, rows, groups),
             table=None if rule == _SINGLE else _table(effect, "gain", "lose", groups),
-            takeaway=takeaway,
+            takeaway=takeaway + not_drawn(effect.after, groups),
             slip=f"{NOT_JUST} A gap can close with nobody better off.",
             situation=start.trying(effect.candidate).with_settings(lead_with=criterion),
             page="thresholds",
@@ -174,7 +174,7 @@ def adapt(analysis: Analysis) -> Lesson:
         show=show_own,
         formulas={
             "Each criterion is met at the least cost, under the costs and limits on the Thresholds page:": (
-                r"\max \; 	ext{worth of the decisions} \quad 	ext{with} \quad 	ext{gap} \le 	ext{allowed gap}"
+                r"\max \; \text{worth of the decisions} \quad \text{with} \quad \text{gap} \le \text{allowed gap}"
             )
         },
         data=f"{about(start)} Gains and losses count all the {words.people}. "

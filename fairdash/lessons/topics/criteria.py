@@ -19,6 +19,7 @@ from fairdash.lessons.common import (
     demo,
     dots,
     drawn_groups,
+    not_drawn,
     row,
     system_in_use,
 )
@@ -105,7 +106,8 @@ class _Puzzle:
             result = self._hand_words(judged, criterion)
         return Scene(
             picture=dots(audit, rows, self.groups),
-            takeaway=f"{GLOSSARY[criterion].title}: {define(criterion).lower()} {result}",
+            takeaway=f"{GLOSSARY[criterion].title}: {define(criterion).lower()} {result}"
+            + not_drawn(audit, self.groups),
             slip=self._slip(audit, criterion),
             situation=analysis,
             page="thresholds",

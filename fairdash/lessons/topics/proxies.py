@@ -15,7 +15,7 @@ from fairdash.data.hiring import PROXY, make_hiring
 from fairdash.diagnosis.features import proxy_candidates
 from fairdash.diagnosis.proxies import rank_proxies
 from fairdash.errors import InputError
-from fairdash.lessons.common import about, dots, drawn_groups, percents, row, system_in_use
+from fairdash.lessons.common import about, dots, drawn_groups, not_drawn, percents, row, system_in_use
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.decisions import threshold_selecting
@@ -139,10 +139,11 @@ def adapt(analysis: Analysis) -> Lesson:
         rows = [row(title, change.before, "selection_rate")]
         if hidden:
             rows.append(row(f"Without {labels[hidden]}", change.after, "selection_rate"))
+        groups = drawn_groups(change.after, *gaps)
         return Scene(
-            picture=dots(change.after, rows, drawn_groups(change.after, *gaps)),
+            picture=dots(change.after, rows, groups),
             table=_telling(trained(hidden), "the group"),
-            takeaway=_own_takeaway(change, attribute, hidden),
+            takeaway=_own_takeaway(change, attribute, hidden) + not_drawn(change.after, groups),
             slip=_SLIP,
             situation=trained(hidden),
             page="proxies",
