@@ -11,6 +11,7 @@ from fairdash.analysis.source import Source
 from fairdash.api.opening import Adjustment, Opening, apply_overrides, saved_in
 from fairdash.cli.options import Request
 from fairdash.cli.output import progress_bar
+from fairdash.data.column_names import columns_named
 from fairdash.data.demos import DEMOS
 from fairdash.data.reading import name_of, read_path, read_paths
 from fairdash.errors import InputError
@@ -90,11 +91,11 @@ def _folder_source(
     request: Request, folder: Path, settings: Settings, thresholds: set[float]
 ) -> tuple[Source, Settings]:
     from fairdash.analysis.setup.counting import counted_source
-    from fairdash.data.engines import parquet_folder
+    from fairdash.data.folders import parquet_folder
 
     if request.test or request.scores or replace(settings.reading, day_first=None) != Reading():
         raise InputError(
             "A folder is counted as it is, so the options for reading files do not apply. Leave them out."
         )
-    with parquet_folder(folder) as rows:
+    with parquet_folder(folder, columns_named(settings, but=("drop",))) as rows:
         return counted_source(folder.resolve().name, rows, settings, thresholds)

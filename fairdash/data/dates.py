@@ -33,6 +33,9 @@ _CLEANING = (
 _ONE_WAY = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%b %Y", "%Y %m")
 _TWO_WAYS = {True: ("%d %m %Y", "%d %m %y"), False: ("%m %d %Y", "%m %d %y")}
 _FIRST_ROWS = 200
+# The first months of .NET, SQL Server and spreadsheets, and years that stand for "no end". They are given as whole
+# months because an engine returns no days.
+_PLACEHOLDER_MONTHS, _PLACEHOLDER_YEARS_FROM = (1_01, 1753_01, 1899_12, 1900_01), 2999
 
 
 def with_dates(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -57,11 +60,14 @@ def with_dates_as_text(reading: Reading, frame: pd.DataFrame) -> Reading:
 
 
 def holds_dates(values: pd.Series) -> bool:
-    return pd.api.types.is_datetime64_any_dtype(values) or values.name in values.attrs.get(_ATTRIBUTE, ())
+    typed = pd.api.types.is_datetime64_any_dtype(values) or isinstance(values.dtype, pd.PeriodDtype)
+    return typed or values.name in values.attrs.get(_ATTRIBUTE, ())
 
 
 def as_dates(values: pd.Series) -> pd.Series:
-    """The column as dates, NaT where there is none. Text gives the day as written, without its time."""
+    """The column as dates, NaT where there is none. Text gives the day as written, and a period its start."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        return values.dt.start_time
     if pd.api.types.is_datetime64_any_dtype(values):
         return values
     codes, texts = _spellings(values)
@@ -84,8 +90,17 @@ def as_dates(values: pd.Series) -> pd.Series:
     return dates.reindex(codes).set_axis(values.index).rename(values.name)
 
 
+def known_dates(values: pd.Series) -> pd.Series:
+    """As `as_dates`, with NaT also for placeholders such as 1900-01-01 and 9999-12-31."""
+    dates = as_dates(values)
+    year, month = dates.dt.year, dates.dt.month
+    return dates.mask((100 * year + month).isin(_PLACEHOLDER_MONTHS) | (year >= _PLACEHOLDER_YEARS_FROM))
+
+
 def as_days(values: pd.Series) -> np.ndarray:
     """Dates as days since 1970, NaN where there is none. A time in the ISO spelling adds its part of a day."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = as_dates(values)
     moments = pd.to_datetime(values, errors="coerce", utc=True, format="ISO8601")
     if moments.count() < values.count():
         moments = pd.to_datetime(as_dates(values), utc=True)

@@ -1,10 +1,8 @@
 """Counting people inside Polars, DuckDB or Spark, so that only a table of counts comes back."""
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import narwhals as nw
@@ -18,7 +16,7 @@ from fairdash.data.recoding import without_bands
 from fairdash.data.segments import MAX_SEGMENTS, make_segments, segment_columns
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import CELL, ROWS, as_text, column
-from fairdash.errors import InputError, listed, missing_extra
+from fairdash.errors import InputError, listed
 from fairdash.settings import ColumnType, Settings
 
 EXACT_SCORES = 10_000
@@ -70,12 +68,13 @@ def count_people(
     by_day = settings.age_at == date or any(one.column == date for one in settings.filters)
     if date is not None and not schema[date].is_numeric() and not by_day:
         keys[date] = _month(date, schema[date])
-    notes: tuple[str, ...] = ()
+    notes = _zone_notes(frame, [name for name in cuts if schema[name] == nw.Datetime])
     steps = _steps(frame, {name: keys[name] for name in settings.by if name in keys}, date, settings)
     as_they_are = settings.numeric or settings.ranking or settings.score in settings.recode
     if settings.score and not as_they_are and _many_scores(frame, probe, settings.score, steps):
         exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
-        keys[settings.score], notes = _on_grid(frame, settings.score, exact, steps)
+        keys[settings.score], rounded = _on_grid(frame, settings.score, exact, steps)
+        notes += rounded
     return _group(frame, keys, settings.count), notes
 
 
@@ -88,6 +87,18 @@ def _with_date(frame: nw.LazyFrame, settings: Settings) -> tuple[Settings, str |
         with_dates(with_one_hot(first, settings.one_hot), settings.reading), settings
     )
     return replace(settings, by=columns), date
+
+
+def _zone_notes(frame: nw.LazyFrame, moments: list[str]) -> tuple[str, ...]:
+    """DuckDB and Spark keep no zone with a column: their session has one for all."""
+    if not (frame.implementation.is_duckdb() or frame.implementation.is_spark_like()):
+        return ()
+    schema: Any = frame.collect_schema()
+    return tuple(
+        f'Days and months in "{name}" are those of the engine\'s time zone, {schema[name].time_zone}.'
+        for name in moments
+        if schema[name].time_zone
+    )
 
 
 def _month(name: str, dtype: Any) -> nw.Expr:
@@ -231,34 +242,3 @@ def _group(frame: nw.LazyFrame, keys: dict[str, nw.Expr], count: str | None) -> 
     # Engines return groups in any order, and the same data must give the same table.
     table = table.sort_values(list(keys), ignore_index=True).rename_axis(CELL)
     return table.drop(columns=[_BAD_COUNT, "fairdash nobody"], errors="ignore")
-
-
-def _is_hidden(name: str) -> bool:
-    """Spark and Arrow skip these too. `_temporary` holds copies of rows from a write that was cut short."""
-    return name.startswith((".", "_")) and "=" not in name
-
-
-@contextmanager
-def parquet_folder(folder: Path) -> Iterator[Any]:
-    """Every Parquet file in and below the folder, as one DuckDB relation."""
-    try:
-        import duckdb
-    except ImportError as error:
-        raise missing_extra("duckdb", "Reading a folder of Parquet files") from error
-
-    files = sorted(
-        str(path)
-        for path in folder.rglob("*.parquet")
-        if path.is_file() and not any(map(_is_hidden, path.relative_to(folder).parts))
-    )
-    if not files:
-        raise InputError(
-            f'The folder "{folder}" has no .parquet files. Name a table\'s file, or such a folder.'
-        )
-    with duckdb.connect(config={"memory_limit": "1GB", "autoinstall_known_extensions": False}) as engine:
-        engine.execute("SET enable_progress_bar = false")
-        try:
-            yield engine.read_parquet(files)
-        except duckdb.Error as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{cause} Check that the files are whole and have the same columns.") from error

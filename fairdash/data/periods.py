@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairdash.data.dates import ambiguous_dates, as_dates, holds_dates
+from fairdash.data.dates import ambiguous_dates, holds_dates, known_dates
 from fairdash.data.values import FILE, Categories, is_numeric, refuse_rows
 from fairdash.settings import Period
 
@@ -43,5 +43,5 @@ def _months(values: pd.Series, period: Period) -> np.ndarray:
         return months
     if period == Period.YEAR and is_numeric(values) and values.dropna().isin(range(1000, 3000)).all():
         return 12 * values.to_numpy(dtype=float, na_value=np.nan)
-    dates = as_dates(values).dt
+    dates = known_dates(values).dt
     return (12 * dates.year + dates.month - 1).to_numpy(dtype=float, na_value=np.nan)

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from fairdash.data.dates import as_dates, holds_dates
+from fairdash.data.dates import holds_dates, known_dates
 from fairdash.data.values import as_text, column, fold_outcome
 from fairdash.errors import InputError
 from fairdash.settings import Settings
@@ -57,7 +57,7 @@ def without_bands(recode: Mapping[str, str]) -> dict[str, str]:
 
 def _reference_days(frame: pd.DataFrame, age_at: str) -> pd.Series:
     if age_at in frame:
-        return as_dates(frame[age_at])
+        return known_dates(frame[age_at])
     try:
         return pd.Series(pd.Timestamp(date.fromisoformat(age_at)), frame.index)
     except ValueError as error:
@@ -69,7 +69,7 @@ def _reference_days(frame: pd.DataFrame, age_at: str) -> pd.Series:
 
 def _ages(births: pd.Series, days: pd.Series) -> pd.Series:
     """Completed years."""
-    born, then = as_dates(births).dt, days.dt
+    born, then = known_dates(births).dt, days.dt
     before_birthday = 100 * then.month + then.day < 100 * born.month + born.day
     years = (then.year - born.year - before_birthday).to_numpy(dtype=float, na_value=np.nan)
     # A year written as 65 is read as 2065.

@@ -1,5 +1,7 @@
+import duckdb
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import fairdash
@@ -93,3 +95,51 @@ def test_a_version_1_analysis_keeps_the_model_that_took_dates_as_text():
     )
     saved_again = Saved.from_json(Saved.of(old).to_json()).open(source)
     assert [analysis.model.dates for analysis in (old, saved_again, new)] == [(), (), ("day",)]
+
+
+def people_by(rows, **options):
+    audit = fairdash.audit(rows, protected="g", prediction="p", by="day", **options).to_dict()
+    return {one["segment"]["day"]: one["people"] for one in audit["segments"]}
+
+
+def dated(days):
+    return pd.DataFrame({"g": np.arange(len(days)) % 2, "p": np.arange(len(days)) % 3 == 0, "day": days})
+
+
+@pytest.mark.parametrize("engine", [pd.DataFrame, pl.from_pandas, duckdb.from_df])
+@pytest.mark.parametrize("typed", [False, True])
+def test_placeholders_are_no_months(engine, typed):
+    days = pd.Series(
+        ["1900-01-01", "9999-12-31", "0001-01-01", "2024-01-05", "2024-02-05", "1900-02-01"] * 20
+    )
+    found = people_by(engine(dated(days.to_numpy("datetime64[us]") if typed else days)))
+    assert found == {"1900-02": 20, "2024-01": 20, "2024-02": 20, None: 60}
+
+
+def test_a_placeholder_is_no_birth_date_but_an_open_end_lies_in_the_future():
+    rows = dated(["1900-01-01", "9999-12-31", "1990-06-01", "1960-06-01"] * 40)
+    audit = fairdash.audit(rows, protected="day", prediction="p", age_at="2024-12-31").to_dict()
+    assert sorted(group["n"] for group in audit["groups"]) == [40, 40, 80]
+    assert (
+        fairdash.audit(rows, protected="p", prediction="g", where="day>=2024-01-01").to_dict()["people"] == 40
+    )
+
+
+@pytest.mark.parametrize("frequency", ["D", "M", "Q", "Q-MAR"])
+def test_pandas_periods_are_dates_in_a_frame_and_in_parquet(frequency):
+    rows = dated(pd.to_datetime(["2024-01-15", "2024-04-15", "2024-04-20", None] * 20).to_period(frequency))
+    stored = read_table(rows.assign(band=pd.Interval(0, 1)).to_parquet(), "t", Reading()).frame
+    for table in (rows, stored):
+        assert people_by(table, period="quarter") == {"2024-Q1": 20, "2024-Q2": 40, None: 20}
+    assert Encoding.fit(rows, ["day"]).transform(rows[:2]).argmax() > 0
+
+
+def test_months_are_those_of_the_zone_that_an_engine_has():
+    # From noon on 31 January, twelve hours hold 240 steps of three minutes.
+    rows = dated(pd.date_range("2024-01-31 12:00", periods=400, freq="3min", tz="America/New_York"))
+    with duckdb.connect() as engine:
+        engine.execute("SET TimeZone = 'America/New_York'")
+        for table in (rows, pl.from_pandas(rows), pl.from_pandas(rows).lazy(), engine.from_df(rows)):
+            assert people_by(table) == {"2024-01": 240, "2024-02": 160}
+        notes = fairdash.audit(engine.from_df(rows), protected="g", prediction="p", by="day").warnings
+    assert any("time zone, America/New_York" in note for note in notes)

@@ -11,11 +11,10 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError
 
-from fairdash.data.reading import delimited, limits, parquet, records, statistical, workbook
+from fairdash.data.reading import delimited, encodings, limits, parquet, records, statistical, workbook
 from fairdash.data.reading.table import Grid, Table, build_table
 from fairdash.errors import InputError, listed
 from fairdash.files import read_bytes
-from fairdash.notes import Kind, Note
 from fairdash.settings import Reading
 
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
@@ -136,9 +135,7 @@ def _as_stated(content: bytes, encoding: str) -> bytes:
     try:
         return content.decode(encoding).removeprefix("\ufeff").encode()
     except (LookupError, UnicodeError) as error:
-        raise InputError(
-            f'It is not text in "{encoding}" ({error}). Name another encoding, such as cp1251 (--encoding).'
-        ) from error
+        raise encodings.not_in(encoding, error) from error
 
 
 def _as_detected(content: bytes) -> tuple[bytes, list[str]]:
@@ -152,7 +149,7 @@ def _as_detected(content: bytes) -> tuple[bytes, list[str]]:
             'It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8", or name its encoding '
             "(--encoding)."
         )
-    note = Note(
-        Kind.ASSUMED, "Read as Windows text for Western Europe. Another encoding can be named.", "encoding"
-    )
-    return found.markup if encoding == "utf-8" else text.encode(), [note] if encoding == "cp1252" else []
+    if encoding == "cp1252":
+        encoding = encodings.windows_encoding([content])
+        return _as_stated(content, encoding), [encodings.assumed(encoding)]
+    return found.markup if encoding == "utf-8" else text.encode(), []

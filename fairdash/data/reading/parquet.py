@@ -1,5 +1,8 @@
 """Parquet files, which declare their own types."""
 
+import re
+
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
@@ -16,7 +19,11 @@ def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:
     size = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
     limits.check_bytes(size, unpacked=True)
     schema = metadata.schema.to_arrow_schema()
-    nested = [column.name for column in schema if pa.types.is_nested(column.type)]
+    nested = [
+        column.name
+        for column in schema
+        if pa.types.is_nested(getattr(column.type, "storage_type", column.type))
+    ]
     names = [name for name in schema.names if name not in nested and not name.startswith("__index_level_")]
     table = pyarrow.parquet.ParquetFile(pa.BufferReader(content), read_dictionary=names).read(names)
     limits.check_bytes(
@@ -26,8 +33,29 @@ def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:
         Kind.ASSUMED, f"Left out {listed(nested)}: a cell there holds a list or a record.", columns=nested
     )
     notes: list[str] = [left_out] if nested else []
+    for name, frequency in period_columns(schema).items():
+        if name in names:
+            table = table.set_column(names.index(name), name, _period_starts(table[name], frequency))
     cells = [c if verbatim and pa.types.is_temporal(c.type) else plain(c) for c in table.columns]
     return Grid(cells=cells, header=table.column_names, notes=notes, typed=True)
+
+
+def period_columns(schema: pa.Schema) -> dict[str, str]:
+    """The columns that pandas stored as numbers of periods, each with its frequency."""
+    columns = (schema.pandas_metadata or {}).get("columns", ())
+    return {
+        column["field_name"]: found[1]
+        for column in columns
+        if (found := re.fullmatch(r"period\[(.+)\]", str(column.get("numpy_type"))))
+    }
+
+
+def _period_starts(cells: pa.ChunkedArray, frequency: str) -> pa.Array:
+    numbers = pc.cast(cells, pa.int64()).fill_null(pd.NaT.value).to_numpy()
+    starts = pd.PeriodIndex.from_ordinals(numbers, freq=frequency).start_time
+    return pa.array(starts).cast(
+        pa.date32() if starts.equals(starts.normalize()) else pa.timestamp("us"), safe=False
+    )
 
 
 def _spelled_out_size(chunk: pa.Array) -> int:

@@ -1,17 +1,20 @@
 """Stata, SPSS, SAS and ARFF files, which declare their types and can give each code a label."""
 
+import codecs
 import io
 import re
 from collections.abc import Mapping
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fairdash.data.reading import columns, limits
+from fairdash.data.reading import columns, encodings, limits
 from fairdash.data.reading.cells import cell_text
 from fairdash.data.reading.parquet import plain
+from fairdash.data.reading.statistical_dates import as_displayed, shows_date
 from fairdash.data.reading.table import Grid
 from fairdash.data.unknown import says_unknown
 from fairdash.errors import InputError, listed
@@ -26,6 +29,9 @@ _SIGNATURES = {
     "read_sas7bdat": rb"\x00{12}\xc2\xea\x81\x60",
     "read_xport": rb"HEADER RECORD\*{7}LIB",
 }
+# SAS transport files, and Stata's before version 14, do not name their encoding.
+_NO_ENCODING = re.compile(rb"HEADER RECORD|<stata_dta><header><release>117|[\x68-\x73][\x01\x02]\x01")
+_EVERY_BYTE = "iso8859-1"
 _ARFF = re.compile(rb"(?:\s|%[^\n]*)*+@(?:relation|attribute)\s", re.IGNORECASE)
 
 
@@ -37,11 +43,9 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
     """`catalog` holds the value labels of a SAS table, which keeps them in a file of their own."""
     import pyreadstat
 
-    read = partial(getattr(pyreadstat, reader), encoding=reading.encoding)
+    notes: list[str] = []
     try:
-        about = read(io.BytesIO(content), metadataonly=True)[1]
-        limits.check_shape(about.number_rows or 0, about.number_columns, as_objects=True)
-        values, about = read(io.BytesIO(content), output_format="dict")
+        values, about = _read(content, reader, reading.encoding, notes)
         labels = about.variable_value_labels
         if catalog:
             sets = pyreadstat.read_sas7bcat(io.BytesIO(catalog))[1].value_labels
@@ -49,11 +53,11 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise ValueError(error) from error
     cells = []
-    notes: list[str] = []
     for name in about.column_names:
         stored = pa.chunked_array([pa.array(values.pop(name), from_pandas=True)])
         if about.readstat_variable_types[name] == "float" and pa.types.is_floating(stored.type):
             stored = pc.cast(stored, pa.float32())
+        stored = as_displayed(stored, reader, about.original_variable_types[name] or "")
         named = {} if reading.types.get(name) == "number" else labels.get(name, {})
         cells.append(_labelled(_whole(plain(stored)), name, named, reading, notes))
     if reader == "read_sas7bdat" and not catalog and (coded := _with_own_formats(about.variable_to_label)):
@@ -65,11 +69,51 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
     return Grid(cells=cells, header=about.column_names, notes=notes, typed=True)
 
 
+def _read(content: bytes, reader: str, encoding: str | None, notes: list[str]) -> tuple[dict[str, Any], Any]:
+    """pyreadstat's values and metadata, in the encoding that is stated, declared or likeliest."""
+    if encoding or not _NO_ENCODING.match(content):
+        return _read_in(encoding, content, reader)
+    values, about = _read_in(_EVERY_BYTE, content, reader)
+    labels = (labels.values() for labels in about.variable_value_labels.values())
+    cells = (values[name] for name, kind in about.readstat_variable_types.items() if kind == "string")
+    texts = {
+        text.encode(_EVERY_BYTE) for text in chain(values, *labels, *cells) if text and not text.isascii()
+    }
+    if not texts:
+        return values, about
+    del values
+    # A column's width may have cut a few texts in the middle of a letter.
+    if 2 * sum(text.decode(errors="ignore").encode() == text for text in texts) > len(texts):
+        return _read_in("utf-8", content, reader)
+    encoding = encodings.windows_encoding(sorted(texts))
+    notes.append(encodings.assumed(encoding))
+    return _read_in(encoding, content, reader)
+
+
+def _read_in(encoding: str | None, content: bytes, reader: str) -> tuple[dict[str, Any], Any]:
+    import pyreadstat
+
+    try:
+        read = partial(getattr(pyreadstat, reader), encoding=encoding and codecs.lookup(encoding).name)
+    except LookupError as error:
+        raise encodings.not_in(str(encoding), error) from error
+    try:
+        about = read(io.BytesIO(content), metadataonly=True)[1]
+        limits.check_shape(about.number_rows or 0, about.number_columns, as_objects=True)
+        return read(io.BytesIO(content), output_format="dict", disable_datetime_conversion=True)
+    except (UnicodeError, pyreadstat.ReadstatError) as error:
+        if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
+            raise encodings.not_in(encoding or "the encoding that it declares", error) from error
+        raise
+
+
 def _with_own_formats(formats: Mapping[str, str]) -> list[str]:
-    built_in = re.compile(
-        r"\$?(BEST|DATE\w*|TIME|[DMY]{6}\w?|COMMA|DOLLAR|PERCENT|CHAR|[EB]8601\w+|F|Z)?[\d.]*"
-    )
-    return [name for name, used in formats.items() if not built_in.fullmatch(used)]
+    built_in = re.compile(r"\$?(BEST|TIME|COMMA|DOLLAR|PERCENT|CHAR|[EB]8601\w+|F|Z)?[\d.]*")
+    return [
+        name
+        for name, used in formats.items()
+        if not (built_in.fullmatch(used) or shows_date("read_sas7bdat", used))
+    ]
 
 
 def _whole(cells: pa.ChunkedArray) -> pa.ChunkedArray:

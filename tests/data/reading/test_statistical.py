@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -93,3 +94,68 @@ def test_arff_types_quotes_missing_values_and_sparse_rows():
 def test_a_fault_in_an_arff_file_is_named():
     with pytest.raises(InputError, match=r"not valid ARFF.*3 not found.*line 10"):
         read_table(f"{ARFF}3,1\n".encode(), "t", Reading())
+
+
+# 1 April 2024 is 23,467 days after 1 January 1960, and 161,242 days after 14 October 1582.
+SINCE_1960, SINCE_1582 = 23_467, 161_242 * 86_400
+
+
+@pytest.mark.parametrize(
+    ("writer", "written_as", "stored"),
+    [
+        *(("dta", one, SINCE_1960) for one in ("%tdDD/NN/CCYY", "%-td", "%dM_d,_CY")),
+        ("dta", "%tcDDmonCCYY_HH:MM", SINCE_1960 * 86_400_000),
+        ("dta", "%tm", 64 * 12 + 3),
+        ("dta", "%tmMon_CCYY", 64 * 12 + 3),
+        ("dta", "%tq", 64 * 4 + 1),
+        ("dta", "%tw", 64 * 52 + 13),
+        *(("sav", one, SINCE_1582) for one in ("MOYR8", "QYR8", "WKYR10")),
+        *(("xport", one, SINCE_1960) for one in ("MONYY7.", "YYMMN6.", "YYQ6.", "WORDDATE18.", "YEAR4.")),
+        *(("xport", one, SINCE_1960 * 86_400) for one in ("DTDATE9.", "DTMONYY7.", "DATEAMPM22.")),
+    ],
+)
+def test_every_display_format_of_a_date_gives_a_date(tmp_path, writer, written_as, stored):
+    frame = pd.DataFrame({"day": [stored, np.nan], "n": [stored, 1.0]})
+    getattr(pyreadstat, f"write_{writer}")(frame, tmp_path / "t", variable_format={"day": written_as})
+    read = read_path(tmp_path / "t", Reading()).frame
+    assert cells(read.assign(day=read["day"].str[:10])) == {"day": ["2024-04-01", None], "n": [stored, 1]}
+
+
+@pytest.mark.parametrize("writer", [pyreadstat.write_xport, partial(pyreadstat.write_dta, version=13)])
+@pytest.mark.parametrize(
+    ("word", "encoding", "stated"),
+    [
+        ("café", "utf-8", None),
+        ("café", "cp1252", None),
+        ("café", "cp1252", "latin-1"),
+        ("Москва", "cp1251", None),
+        ("Łódź", "cp1250", "windows-1250"),
+    ],
+)
+def test_files_that_name_no_encoding_are_read_in_their_own(tmp_path, writer, word, encoding, stated):
+    blank = "X" * len(word.encode(encoding))
+    writer(pd.DataFrame({"town": [blank, "a"]}), tmp_path / "t")
+    content = (tmp_path / "t").read_bytes().replace(blank.encode(), word.encode(encoding))
+    assert read_table(content, "t", Reading(encoding=stated)).frame["town"].tolist() == [word, "a"]
+    with pytest.raises(InputError, match="Name another encoding"):
+        read_table(content, "t", Reading(encoding="no-such"))
+
+
+@pytest.mark.parametrize(
+    ("writer", "display", "stored", "text"),
+    [
+        ("dta", "%th", 64 * 2 + 1, "2024-07-01"),
+        ("dta", "%td", -1, "1959-12-31"),
+        ("dta", "%tc", 86_400_250, "1960-01-02 00:00:00.250000"),
+        ("dta", "%tcHH:MM", 5_400_000, "01:30:00.000000"),
+        ("dta", "%ty", 2024, 2024),
+        ("dta", "%td", 20240401, 20240401),
+        ("sav", "DATETIME20", SINCE_1582 + 61, "2024-04-01 00:01:01.000000"),
+        ("sav", "TIME8", 5_400, "01:30:00.000000"),
+        ("xport", "TIME8.", 5_400, "01:30:00.000000"),
+    ],
+)
+def test_times_years_and_numbers_beyond_the_calendar(tmp_path, writer, display, stored, text):
+    write = getattr(pyreadstat, f"write_{writer}")
+    write(pd.DataFrame({"x": [float(stored)]}), tmp_path / "t", variable_format={"x": display})
+    assert read_path(tmp_path / "t", Reading()).frame["x"].tolist() == [text]
