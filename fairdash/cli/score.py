@@ -17,6 +17,7 @@ from fairdash.cli.deciding import (
     read_rows,
     write_rows,
 )
+from fairdash.cli.options import Force
 
 
 def command(
@@ -35,6 +36,7 @@ def command(
     missing: Missing = None,
     day_first: DayFirst = None,
     exact: Exact = False,
+    force: Force = False,
 ) -> None:
     """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
@@ -53,6 +55,8 @@ def command(
             sheet=sheet, encoding=encoding, missing=(*decider.missing, *(missing or ())), day_first=day_first
         ),
         output,
+        added=("score", "decision"),
+        force=force,
     )
     id = id and column_named(id, table.frame.columns)
     decided = decider.decide(table.frame, positive=tuple(positive or ()), id=id)
