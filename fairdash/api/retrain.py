@@ -53,7 +53,7 @@ class Retrained(Remedied[Retraining]):
         adversary_outcomes: str | None,
         progress: Progress = silent,
     ) -> "Retrained":
-        """Raises InputError if the best network collapsed or diverged."""
+        """Raises InputError if training failed."""
         goal = usual_goal(analysis, criterion)
         goal = replace(
             goal,
@@ -72,7 +72,7 @@ class Retrained(Remedied[Retraining]):
         result = Retraining.of_run(
             retraining.retrain(Task.of(analysis), goal, recipe, progress=progress), analysis
         )
-        if not result.trial.sound:
+        if result.failed:
             raise InputError(words.refusal(result))
         return cls(result)
 
@@ -111,9 +111,9 @@ class Retrained(Remedied[Retraining]):
     def parts(self) -> Iterator[Part]:
         result, effect = self.result, self.result.network_effect
         yield Finding(self._gist())
-        if self.kept:
+        if self.kept and result.trial.sound:
             yield words.network_sentence(result)
-        yield from (words.how_it_was_judged(result), changes_table(effect))
+        yield from (words.how_it_was_judged(result), changes_table(effect, sound=result.trial.sound))
         yield from (moves_sentence(effect), who_pays_table(effect), words.simplest_sentence(result))
         yield from (words.plain_sentence(result), words.plain_table(result))
         yield from (words.leakage_sentence(result), words.leakage_table(result))

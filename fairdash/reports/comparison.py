@@ -78,9 +78,11 @@ def moves_sentence(effect: Effect) -> str:
 
 
 def cost_sentence(effect: Effect, *, before: str = "today's") -> str:
-    """The price in people found and selected. Where the user gave costs, in their measure too."""
+    """The price in people found and selected. Where costs were given or optimized, in their measure too."""
     sentence = price.price_sentence(effect, before=before)
-    if not effect.weighs_outcomes or effect.analysis.settings.keeps_volume:
+    goal = effect.candidate.goal
+    for_accuracy = goal is not None and not goal.same_rate
+    if not effect.weighs_outcomes or (effect.analysis.settings.keeps_volume and not for_accuracy):
         return sentence
     was, now = (value_text(effect.measure, value) for value in effect.values)
     return f"{sentence} {effect.measure.name} goes from {was} to {now} ({effect.change.word})."

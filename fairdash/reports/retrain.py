@@ -49,7 +49,7 @@ def headline(result: Retraining) -> str:
     """What the picked network does to the user's own gap and at what price, or why the system in use stays."""
     if result.adopted:
         return adopted_sentence(result)
-    if not result.trial.sound:
+    if result.failed:
         return _FAILURES[result.trial.health]
     if not result.improves:
         return why_kept(result.log)

@@ -100,14 +100,14 @@ def fit_notes(fit: Fit) -> Iterator[str]:
             Kind.CONTEXT,
             f"Plain thresholds cannot reach {aim.label.lower()} at the allowed gap {limit}. The "
             f"closest useful ones leave {remains} where they were chosen. A lottery reaches it "
-            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)} there): allow one.",
+            f"({measure_title(measure, words).lower()}: {value_text(measure, fit.lottery_value)} there): allow one.",
             "randomize",
         )
     elif not fit.shares and fit.lottery_value is not None and fit.lottery_value > fit.value + 1e-9:
         yield Note(
             Kind.ASSUMED,
             "Plain thresholds never split people with the same score, so a lottery would do better here "
-            f"({measure.name.lower()} {value_text(measure, fit.lottery_value)}): allow one.",
+            f"({measure_title(measure, words).lower()}: {value_text(measure, fit.lottery_value)}): allow one.",
             "randomize",
         )
     least = fit.standard.min_group

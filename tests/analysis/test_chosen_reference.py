@@ -273,7 +273,7 @@ def test_no_other_thresholds_do_better(seed, adverse, capacity):
 
 def test_thresholds_say_when_the_reference_is_too_small_to_fit():
     frame = pd.concat([ranked(A=60, C=32), ranked(B=40).iloc[39:41]])
-    fit, _, optimizer = fitted(frame, Goal(Aim.FOUR_FIFTHS, 0.2), reference="B")
+    fit, *_ = fitted(frame, Goal(Aim.FOUR_FIFTHS, 0.2), reference="B")
     assert fit.reference is None
     assert any("for the reference, “B”" in note for note in fit_notes(fit))
 

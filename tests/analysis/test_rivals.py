@@ -49,7 +49,7 @@ def test_columns_and_models_meet_on_one_chart_with_their_intervals():
     held = contest(PEOPLE, {"even": Column("even"), "model": as_model(lambda rows: 1 - rows["old"])})
     assert figures(held) == [pytest.approx(pair) for pair in [(1, 0.6), (0.6, 0.2), (0, 0.6)]]
     point, gap = (
-        price_against_gap(held, Goal(Aim(PARITY)), shown="even").data[1],
+        price_against_gap(held, Goal(Aim(PARITY)), shown="even").data[-1],
         held.effects[0].after.criteria[PARITY],
     )
     assert (point.x[0], point.y[0]) == pytest.approx((20, 0.6))

@@ -30,7 +30,7 @@ def test_the_version_1_file_opens_and_gives_its_numbers(fixtures):
 def worked_on(analysis):
     """With limits, a preset being tried, thresholds set by hand and the preset pinned, and a card."""
     analysis = analysis.with_settings(limits=Limits(max_gap=0.04, floor=0.2))
-    goal = analysis.settings.limits.goal(Aim.DEMOGRAPHIC_PARITY, 0.05)
+    goal = analysis.settings.goal(Aim.DEMOGRAPHIC_PARITY)
     fitted = Optimizer.of(analysis).fit(goal).candidate(analysis)
     by_hand = analysis.rethresholded(policy(analysis, (4, float("inf")))).named("É")
     return replace(analysis.pinning(by_hand).pinning(fitted).trying(fitted), card={"name": "ü"})

@@ -11,7 +11,9 @@ def test_search_reload_download_and_score_new_rows(new_tab, demo_data, tmp_path)
     tab.settle().page.keyboard.press("Escape")
     tab.page.get_by_test_id("stMain").get_by_role("button", name="Search", exact=False).first.click()
     tab.sees("Cancel").page.reload()
-    tab.sees("The aim was").settle().choose("Look at", "Corrected").sees("infers it from the features")
+    tab.sees("The aim was").settle().choose("Look at", "Scores adjusted for demographic parity").sees(
+        "infers it from the features"
+    )
 
     with tab.page.expect_download() as model:
         tab.click("Download it")
@@ -19,7 +21,7 @@ def test_search_reload_download_and_score_new_rows(new_tab, demo_data, tmp_path)
     new = new[list(fairdash.load_model(model.value.path()).features)]
     assert "age" not in new
     new.to_csv(tmp_path / "new.csv", index=False)
-    tab.click("Score new rows", role="tab").choose("Decide with", "Corrected")
+    tab.click("Score new rows", role="tab").choose("Decide with", "Scores adjusted for demographic parity")
     tab.page.locator("input[type=file]").set_input_files(tmp_path / "new.csv")
     tab.sees("of 50 rows are").settle()
     with tab.page.expect_download() as decided:

@@ -35,7 +35,7 @@ def test_the_presentation_moves_by_key_and_every_step_fits_with_six_groups(new_t
     tab = started(new_tab(), loans).choose("Groups by", "region")
     tab.page.locator(".st-key-fd-bar").get_by_role("button", name="Remove sex").click()
     tab.sees("Groups by region").settle().go("Thresholds").click("Scenarios and export", "tab")
-    for preset in ("Maximum profit", "Equal opportunity", "Four fifths"):
+    for preset in ("Demographic parity", "Equal opportunity", "Four fifths"):
         tab.click(preset).click("Pin")
     try_threshold(tab, 60).click("Presentation")
     expect(tab.page.get_by_test_id("stSidebar")).to_be_hidden()

@@ -30,8 +30,8 @@ def test_a_retrain_survives_a_reload_and_its_result_survives_cancel_and_a_killed
     tab.go("Overview").page.reload()
     tab.sees("Demographic parity").go("Retrain")
     assert "Cancel" not in stranger.open("retrain?demo=german").text
-    tab.sees("Accuracy against gap")
-    assert "Accuracy against gap" not in stranger.open("retrain").text
+    tab.sees("Price against gap")
+    assert "Price against gap" not in stranger.open("retrain").text
 
     point = tab.page.locator(".scatterlayer .point").first
     point.scroll_into_view_if_needed()

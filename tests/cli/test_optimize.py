@@ -50,7 +50,7 @@ def test_the_cost_ratio_gives_fico_its_published_share_of_profit(cli, demo_data)
 
 
 def test_plain_output_says_what_remains_and_offers_the_lottery(cli, people):
-    ran = cli("optimize", people, *ODDS, "--max-gap", 0.005)
+    ran = cli("optimize", people, *ODDS, "--max-gap", 0.005, "--any-rate")
     assert ran.status == 0
     for words in (
         "closest useful ones leave a gap of",
@@ -92,7 +92,7 @@ def test_bad_options_exit_with_one_message_and_write_nothing(cli, people, tmp_pa
 
 def test_apply_writes_the_decisions_that_the_audit_counted(cli, people, tmp_path):
     policy, output = tmp_path / "policy.json", tmp_path / "decided.csv"
-    result = cli("optimize", people, *ODDS, "--holdout", 0, "--output", policy, "--json").json
+    result = cli("optimize", people, *ODDS, "--any-rate", "--holdout", 0, "--output", policy, "--json").json
     assert json.loads(policy.read_text()) == result["policy"]
     assert cli("apply", people, "--policy", policy, "--output", output).status == 0
     rates = pd.read_csv(output).groupby("g").decision.mean().tolist()

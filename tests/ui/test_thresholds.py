@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from fairdash.goal import Limits
 from fairdash.policy import Policy
 from fairdash.reports.drawing.stops import grid
 from fairdash.ui.thresholds.drag import Move
@@ -51,7 +52,7 @@ def test_the_lottery_is_offered_and_its_size_given(render):
 
 
 def test_levelling_down_is_met_with_the_offer_of_a_floor(render):
-    start = analysis(COUNTS, count="n", threshold=2)
+    start = analysis(COUNTS, count="n", threshold=2, limits=Limits(any_rate=True))
     app = render(
         "thresholds",
         start.with_policy(Move({0: 3}, linked=False).applied(start.tally, Policy.single(2))),
@@ -124,3 +125,31 @@ def test_handles_can_rest_on_everybody_nobody_and_many_places_between(scores):
     assert (np.diff(cuts) > 0).all()
     assert (selected[0], selected[-1]) == (len(scores), 0)
     assert min(len(np.unique(scores)), 90) <= len(set(selected)) <= len(cuts) <= 255
+
+
+def test_presets_that_move_the_volume_wait_for_costs(render):
+    app = render("thresholds", "hiring")
+    assert [named(app.button, label).disabled for label in ("Maximum profit", "Four fifths")] == [True, False]
+    named(app.toggle, "Let the number").set_value(True).run()
+    assert not named(app.button, "Maximum profit").disabled
+
+
+def test_a_refused_floor_changes_nothing(render):
+    app = render("thresholds", "hiring")
+    named(app.button, "Demographic parity").click().run()
+    before = opened(app)
+    named(app.number_input, "Floor").set_value(99.0).run()
+    assert "lower the floor" in app.error[0].value
+    assert opened(app) is before
+    assert named(app.number_input, "Floor").value == 0
+
+
+def test_a_double_click_pins_once(render):
+    app = render("thresholds", "fico")
+    named(app.button, "Four fifths").click().run()
+    for name in ("Mine", ""):
+        app.session_state["thresholds-view"] = "Scenarios and export"
+        app.run().text_input(key="scenario-name").set_value(name)
+        app.session_state["thresholds-view"] = "Scenarios and export"
+        named(app.button, "Pin").click().run()
+    assert [one.name for one in opened(app).pinned] == ["Mine"]

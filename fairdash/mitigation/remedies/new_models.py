@@ -7,6 +7,7 @@ from fairdash.analysis.search_log import Method
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.jobs.progress import Progress
 from fairdash.mitigation.adversarial.recipe import Recipe
+from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import Sweep, sweep
 from fairdash.mitigation.remedies.folds import FOLDS
 from fairdash.mitigation.remedies.refits import Refit
@@ -100,5 +101,7 @@ def fitted_network(people: TrainingPeople, swept: Sweep, position: int, name: st
     network, folds = replace(swept.checkpoints[position].network, name=name), people.folds
     scores = network.predict_proba(folds.people.take(folds.fold == 0).frame)[:, 1]
     validated = people.measure(scores >= network.threshold)
+    if swept.checkpoints[position].validation.health != Health.SOUND:
+        validated = replace(validated, sound=False, meets=False, improves=False)
     policy = Policy.single(network.threshold)
     return Fitted(name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, policy, validated)

@@ -10,6 +10,7 @@ from fairdash.analysis.comparison import Effect
 from fairdash.analysis.search_log import Method
 from fairdash.goal import AttributeUse
 from fairdash.metrics.paired import Word
+from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.mitigation.remedies.retraining import Run, Trial
 
@@ -61,6 +62,11 @@ class Retraining(RemedyResult):
         return self.trial.sound and self.search.fitted[1 + self.picked].validated.improves
 
     @property
+    def failed(self) -> bool:
+        """Whether the picked network collapsed, or diverged where there was a clear gap to close."""
+        return self.trial.health == Health.COLLAPSED or (not self.trial.sound and self.search.gap_is_clear)
+
+    @property
     def network_effect(self) -> Effect:
         """From the system that was in use to the picked network."""
         return self.comparison.effects[1 + self.picked]
@@ -95,7 +101,7 @@ class Retraining(RemedyResult):
 
     @property
     def met(self) -> bool:
-        return self.trial.sound and self.within_allowed_gap(self.effect)
+        return not self.failed and self.within_allowed_gap(self.effect)
 
     @property
     def winners(self) -> tuple[SimpleMethod, ...]:

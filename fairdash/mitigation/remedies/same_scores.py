@@ -143,7 +143,7 @@ def _rethresholded(
 
 @dataclass
 class Rivals:
-    """The models and columns that the user brought. Each decides as it was loaded, unless the rate is to be kept."""
+    """The models and columns that the user brought. To keep the volume, a single threshold is moved."""
 
     title: str = "Rivals"
     duration: float = 0.01
@@ -154,7 +154,7 @@ class Rivals:
         rows = people.folds.people.frame.index
         for rival in people.start.rivals:
             scored, policy = rival.train.take(rival.train.frame.index.get_indexer(rows)), rival.policy
-            if goal.same_rate:
+            if goal.same_rate and policy.cut is not None:
                 policy = people.at_volume(np.asarray(scored.scores))
             validated = people.measure(chances(scored, policy))
             yield Fitted(rival.name, Method.RIVAL, rival.use, None, policy, validated)

@@ -37,7 +37,7 @@ class Places:
 
 @dataclass(frozen=True, eq=False)
 class Volume:
-    """A `share` of these `people` to select. Amounts are of their weight, which is 1 each in an unweighted table."""
+    """A `share` of these `people` to select. Amounts are of their weight, which is 1 a row in a plain table."""
 
     people: Tally
     share: float
@@ -49,8 +49,6 @@ class Volume:
         def weighed(steps: CumulativeCounts) -> CumulativeCounts:
             return replace(steps, people=steps.weight)
 
-        if not self.people.weighted:
-            return self.people
         return replace(self.people, steps=tuple((weighed(no), weighed(yes)) for no, yes in self.people.steps))
 
     @property

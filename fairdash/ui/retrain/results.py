@@ -21,10 +21,10 @@ from fairdash.ui.text import lead, md
 def finding(result: Retraining) -> None:
     first = words.feature_cautions(result)
     blocks.cautions(first)
-    if result.trial.sound:
-        lead(words.headline(result))
-    else:
+    if result.failed:
         st.error(md(words.headline(result)), icon=":material/error:")
+    else:
+        lead(words.headline(result))
     declined = result.trial.sound and not (result.improves or result.adopted)
     network = f"For comparison only: {words.network_sentence(result)} " if declined else ""
     st.markdown(md(network + words.how_it_was_judged(result)))

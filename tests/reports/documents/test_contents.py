@@ -104,7 +104,7 @@ def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
     result = Retraining.of_run(
         retrain(Task.of(analysis), Goal(Aim.DEMOGRAPHIC_PARITY), Recipe(strengths=(1.0,), steps=40)), analysis
     )
-    active = analysis.trying(result.candidate)
+    active = analysis.trying(result.network)
     tried, used = (
         to_markdown(made(model_card, one, retraining=replace(result, analysis=one)))
         for one in (analysis, active)
@@ -131,7 +131,10 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     analysis = small(score="s", label="y", threshold=4.0)
     document = made(brief, analysis, {"Even": policy(analysis, (3, 5))})
     options = table(document, "Options side by side")
-    assert options.loc["Accuracy"].tolist() == ["100.0%", "75.0%"]
+    assert options.loc["Finds, of 100 who are marked “y”"].tolist() == ["100.0", "75.0"]
+    assert options.loc["Number selected"].tolist() == ["4", "4"]
+    assert options.loc["Uses the attribute"].tolist() == ["no", "reads it"]
+    assert options.loc["Accuracy", "Even"].startswith("75.0%")
     assert options.loc[["a", "b"], "Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
     assert options.loc["Demographic parity gap", "Even"].startswith("0.0 points")
     text = to_markdown(document)

@@ -78,7 +78,7 @@ def test_with_a_preset_an_option_and_a_search_every_table_gives_the_same_ratio(t
     assert ratios_in_use(text) == {lowest_ratio(today.audit), held_out}
     assert held_out_sets(text) == {"2,000"}
     assert "| Measured on | 2,000 held out |" in text
-    assert "| Thresholds by group (chosen) | reads | yes |" in text
+    assert "| Thresholds by group for four fifths (chosen) | reads it | yes |" in text
     assert not re.search("Validation:|Held out:", text)
 
     assert ratios_in_use(to_markdown(brief(tried))) == {held_out}
@@ -92,7 +92,7 @@ def test_a_search_keeps_its_figures_where_its_people_are_the_only_ones_held_out(
     taken = {"left": lambda _: logged, "pinned": logged.pinning, "adopted": logged.adopting}[pick]
     text = to_markdown(memo(taken(search.chosen)))
     assert held_out_sets(text) == {"1,200"}
-    assert f"| In use at the time | neither | no | {lowest_ratio(search.effect.before)} (" in text
+    assert f"| In use at the time | no | no | {lowest_ratio(search.effect.before)} (" in text
 
 
 def test_of_two_searches_on_different_people_the_last_keeps_its_figures(today, search):
@@ -106,4 +106,6 @@ def test_of_two_searches_on_different_people_the_last_keeps_its_figures(today, s
 
 def test_the_slides_suggest_the_dashboards_own_preset(today):
     strict = today.with_settings(min_ratio=0.95)
-    assert suggestions(strict)[-1].decides_as(preset(strict, Aim.FOUR_FIFTHS))
+    *_, last_preset, simplest = suggestions(strict)
+    assert last_preset.decides_as(preset(strict, Aim.FOUR_FIFTHS))
+    assert simplest.name == "Single cut-off moved"

@@ -15,5 +15,5 @@ from fairdash.reports.drawing.trade_off import useful_part
     ],
 )
 def test_only_a_plunge_at_the_start_is_cut_from_the_curve(values, kept):
-    fits = [Fit(None, None, value, gap=index**2 / 100) for index, value in enumerate(values)]
+    fits = [Fit(None, None, value, None, gap=index**2 / 100) for index, value in enumerate(values)]
     assert [fit.value for fit in useful_part(fits, alike=50)] == kept

@@ -114,9 +114,7 @@ def test_an_option_that_is_out_of_date_is_named_and_not_offered():
 
 def test_a_pinned_preset_is_offered_once():
     start = analysis(table(0))
-    goal = start.settings.limits.goal(
-        Aim.DEMOGRAPHIC_PARITY, start.settings.tolerance, start.settings.min_ratio
-    )
+    goal = start.settings.goal(Aim.DEMOGRAPHIC_PARITY)
     pinned = start.pinning(Optimizer.of(start).fit(goal).candidate(start))
     offered = [option["name"] for option in data_in(to_html(Contents(pinned)))["options"]]
     assert offered.count(pinned.options[0].name) == 1
@@ -131,7 +129,8 @@ def test_the_command_writes_the_file_and_warns_of_small_counts(cli, tmp_path):
     ran = cli("report", tmp_path / "people.csv", *ROLES, "--score", "s", "--output", tmp_path / "x.html")
     assert "not anonymous" in " ".join((ran.out + ran.err).split())
     names = [option["name"] for option in data_in((tmp_path / "x.html").read_text("utf-8"))["options"]]
-    assert names[:3] == ["In use", "Best single threshold", "Maximum profit"]
+    assert names[0] == "In use"
+    assert names[1].startswith("Demographic parity")
 
 
 @pytest.mark.parametrize(
