@@ -89,8 +89,8 @@ def why_kept(log: SearchLog) -> str:
         return "The system in use stays: on the training people, it is already within the aim."
     if not log.gap_is_clear:
         return (
-            "The system in use stays: there are too few people to improve on it. Its gap is not clearly above the "
-            "aim, and chasing what may be chance could widen the gap for new people."
+            "The system in use stays: there are too few people to improve on it. Among the training people "
+            "its gap is not clearly above the aim, and chasing what may be chance could widen it."
         )
     return "The system in use stays: nothing that could be chosen clearly narrows its gap."
 

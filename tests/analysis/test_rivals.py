@@ -56,7 +56,7 @@ def test_columns_and_models_meet_on_one_chart_with_their_intervals():
     assert point.x[0] + point.error_x.array[0] == pytest.approx(100 * gap.high)
     assert finding(held, PARITY) == (
         "“even” narrows the gap most. The gap in demographic parity goes from 60.0 points to 20.0 points (better). "
-        "Accuracy goes from 100.0% to 60.0% (worse). "
+        "It finds 60 of every 100 people who are marked “y”, where today's finds 100. The number selected stays 200. "
         'Clearly wider gap in equal opportunity and equalized odds: "even". '
         'Clearly less accurate: "even" and "model".'
     )

@@ -29,6 +29,6 @@ def test_search_reload_download_and_score_new_rows(new_tab, demo_data, tmp_path)
     expected = fairdash.score(new, model=model.value.path())
     assert pd.read_csv(decided.value.path()).decision.tolist() == expected.decision.tolist()
 
-    tab.page.locator(".scatterlayer .trace").nth(2).locator(".point").first.click(force=True)
+    tab.page.locator(".scatterlayer .trace").nth(1).locator(".point").first.click(force=True)
     tab.sees("The same scores, with a threshold for each group").settle()
     tab.click("Try it on every page").click("Make this the system in use").sees("is now the system in use")

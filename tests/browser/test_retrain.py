@@ -36,10 +36,13 @@ def test_a_retrain_survives_a_reload_and_its_result_survives_cancel_and_a_killed
     point = tab.page.locator(".scatterlayer .point").first
     point.scroll_into_view_if_needed()
     point.click(force=True)
-    tab.sees("This is the network with no adversary")
+    tab.sees("With “New network with no adversary”")
     with tab.page.expect_download() as download:
         tab.click("Download it")
-    assert model_from_bytes(download.value.path().read_bytes(), "network").name == "Network with no adversary"
+    assert (
+        model_from_bytes(download.value.path().read_bytes(), "network").name
+        == "New network with no adversary"
+    )
 
     start(tab)
     tab.click("Cancel").sees("Cancelled")
@@ -47,5 +50,5 @@ def test_a_retrain_survives_a_reload_and_its_result_survives_cancel_and_a_killed
     start(tab)
     (worker,) = workers()
     worker.kill()
-    tab.sees("ended before its work was done").sees("This is the network with no adversary")
+    tab.sees("ended before its work was done").sees("With “New network with no adversary”")
     expect(tab.page.get_by_test_id("stMain").get_by_role("button", name="Retrain")).to_be_enabled()

@@ -68,11 +68,14 @@ def test_figures_in_mid_drag_equal_pythons_with_twenty_weighted_groups(browser, 
         for criterion in CORE_CRITERIA:
             assert figures(tab, criterion.value) == pytest.approx([audit.criteria[criterion].gap], abs=1e-9)
         assert figures(tab, "value") == pytest.approx([100 * audit.overall["accuracy"].value], abs=1e-7)
+        assert figures(tab, "price") == pytest.approx(
+            [100 * audit.overall["true_positive_rate"].value], abs=1e-7
+        )
         dots = tab.page.locator('.drag [data-rate="selection_rate"] .fd-people')
         filled = dots.evaluate_all("all => all.map(one => Number(one.style.getPropertyValue('--filled')))")
         assert filled == [round(100 * group.rates["selection_rate"].value) for group in audit.groups]
         assert float(tab.page.locator(".curve g.now").get_attribute("data-value")) == pytest.approx(
-            100 * audit.overall["accuracy"].value
+            100 * audit.overall["true_positive_rate"].value
         )
         assert figures(tab, "selected") == [flagged.sum()]
         assert figures(tab, "moves") == ((frame.s >= 0.5) * 1 - flagged).groupby(frame.g).sum().tolist()

@@ -2,7 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
 
+from fairdash.analysis.analysis import analyse
+from fairdash.analysis.source import Source
 from fairdash.data.dataset import prepare
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import PROXY
@@ -10,6 +13,7 @@ from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
 from fairdash.diagnosis.proxies import rank_proxies, reveal_together
 from fairdash.errors import InputError
 from fairdash.mitigation.remedies.drop_one import plan_drop, refit
+from fairdash.models.loading import as_model
 from fairdash.reports.diagnosis_proxies import proxies_cautions
 from fairdash.settings import Criterion, Settings
 
@@ -163,6 +167,16 @@ def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
     assert effect.changes.gaps[PARITY].word == "better"
     assert result.still_revealed.value == pytest.approx(0.5, abs=0.03)
     assert not result.stand_in
+
+
+def test_the_users_own_model_is_the_one_refitted_without_the_feature():
+    frame = people(600)[["g", "shifted", "noise"]].assign(y=lambda f: f.shifted + f.noise > 0.5)
+    own = LogisticRegression(C=0.01).fit(frame[["shifted", "noise"]], frame.y)
+    analysis = analyse(Source("people", frame, model=as_model(own)), Settings(protected=("g",), label="y"))
+    result, train, test = refit(plan_drop(analysis, "shifted")), analysis.train.frame, analysis.test.frame
+    expected = LogisticRegression(C=0.01).fit(train[["noise"]], train.y).predict_proba(test[["noise"]])[:, 1]
+    assert not result.stand_in
+    assert result.effect(analysis).new.rows.scores == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_copy_of_the_attribute_is_the_top_proxy_of_a_score_column(analysed):

@@ -50,7 +50,11 @@ class Bounds:
     def above_aim(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
         """By how many standard errors each pair's difference exceeds the allowed gap."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            errors = (self.differences(rates) - self.max_gap * self._scale(rates)) / self.noise(rates, sizes)
+            variances = self._variances(rates, sizes)
+            # Under a ratio, the allowed gap rises and falls with the rate that is ahead.
+            slope = 1 - self.max_gap if self.ratio else 1
+            noise = np.sqrt(slope**2 * variances[self.ahead] + variances[self.behind])
+            errors = (self.differences(rates) - self.max_gap * self._scale(rates)) / noise
         return np.where(np.isnan(errors), -np.inf, errors)
 
     @property
@@ -60,11 +64,14 @@ class Bounds:
 
     def noise(self, rates: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
         """The standard error of each pair's difference."""
+        variances = self._variances(rates, sizes)
+        return np.sqrt(variances[self.ahead] + variances[self.behind])
+
+    def _variances(self, rates: np.ndarray, sizes: np.ndarray | None) -> np.ndarray:
         sizes = self.sizes if sizes is None else sizes
         # Two imaginary people keep a cell that is all selected, or none, from seeming exactly known.
         centres = (rates * sizes + 1) / (sizes + 2)
-        variances = centres * (1 - centres) / sizes
-        return np.sqrt(variances[self.ahead] + variances[self.behind])
+        return centres * (1 - centres) / sizes
 
     def differences(self, rates: np.ndarray) -> np.ndarray:
         return rates[self.ahead] - rates[self.behind]
