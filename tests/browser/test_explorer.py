@@ -100,7 +100,10 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
     opened = opened.pinning(opened.rethresholded(Policy.single(between)).named("Lower"))
     page = show(to_html(Contents(opened)))
 
-    goals = [opened.settings.limits.goal(aim, 0.05) for aim in aims_for(labelled=opened.tally.labelled)]
+    goals = map(
+        opened.settings.goal,
+        aims_for(labelled=opened.tally.labelled, costed=not opened.settings.keeps_volume),
+    )
     presets = [fit.candidate(opened) for fit in preset_fits(Optimizer.of(opened), goals)[0]]
     candidates = [opened.baseline, *opened.pinned, *presets]
     for chip, candidate in zip(page.locator("#choices button").all(), candidates, strict=True):
@@ -207,7 +210,7 @@ def test_an_uploaded_table_is_explored_offline_by_keyboard_and_touch(tab, show):
     phone.wait_for_timeout(300)
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(phone.locator("#effect")).to_contain_text("0 applicants gain (newly approved) and 120 lose")
-    preset = phone.get_by_role("button", name="Maximum profit")
+    preset = phone.get_by_role("button", name="Four fifths").first
     preset.tap()
     expect(preset).to_have_attribute("aria-pressed", "true")
     assert shown(phone, "value") == [100]

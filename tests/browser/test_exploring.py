@@ -51,7 +51,7 @@ def test_the_presentation_moves_by_key_and_every_step_fits_with_six_groups(new_t
             ) == [0, 0], step
             if step == steps[-1]:
                 tab.page.get_by_text("Being tried: Threshold 60").first.click()
-                tab.sees(f": {between(loans, 55, 60):,}. Accuracy").settle().page.get_by_role(
+                tab.sees(f"No longer approved: {between(loans, 55, 60):,}.").settle().page.get_by_role(
                     "heading", name=step
                 ).click()
             tab.page.keyboard.press(key)

@@ -23,7 +23,7 @@ from tests.browser.offline import offline_pages
 
 GAPS = ("Demographic parity", "Equal opportunity", "Equalized odds")
 RATES = ("Selection rate", "True positive rate", "False positive rate")
-PRESET, RATIO = "Demographic parity", "Four-fifths ratio"
+PRESET, RATIO, FINDS = "Demographic parity", "Four-fifths ratio", "Finds, of 100 who repaid"
 # Each group's people, and how many of them score 50 or more.
 GROUPS = {
     "north": (900, 450),
@@ -79,8 +79,8 @@ def read_control(root):
         if title.endswith(" gap"):
             verdict, _, interval = rest[1].split(" ", 1)[1].partition(" ")
             found |= gap(title.removesuffix(" gap"), f"{figure} {interval}", verdict)
-        elif title == "Accuracy":
-            found[title] = figure
+        elif title == FINDS:
+            found |= {FINDS: figure, "Accuracy": rest[-1].removeprefix("accuracy: ")}
     for group, values, spoken in control["rows"]:
         for title, value in zip(RATES, values, strict=True):
             found[group, title] = "undefined" if value == "null" else f"{float(value):.1%}"
@@ -105,7 +105,7 @@ def read_audit_tables(rows):
 
 def read_options(named, criterion=None):
     """From a row or a column of a table of options."""
-    found = {title: named[title] for title in ("Accuracy", RATIO) if title in named}
+    found = {title: named[title] for title in ("Accuracy", FINDS, RATIO) if title in named}
     for title, cell in named.items():
         if title.lower().endswith("gap"):
             figure, _, verdict = cell.partition(", ")
@@ -146,9 +146,9 @@ def read_command(cli, *arguments):
     assert ran.status == 0, ran.err
     rows = (re.split(r" {3,}", line.strip()) for line in ran.out.splitlines())
     found = read_audit_tables(row for row in rows if len(row) > 1)
-    return found | {
-        "Accuracy": f"{cli('audit', *arguments, '--json').json['overall']['accuracy']['value']:.1%}"
-    }
+    overall = cli("audit", *arguments, "--json").json["overall"]
+    accuracy, finds = (100 * overall[name]["value"] for name in ("accuracy", "true_positive_rate"))
+    return found | {"Accuracy": f"{accuracy:.1f}%", FINDS: f"{finds:.1f}"}
 
 
 def assert_agree(expected, places):
@@ -258,9 +258,7 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
         Source("compas", frame[["race", "two_year_recid", "decile_score"]]),
         Settings(**roles, threshold=5, adverse=True),
     )
-    preset = (
-        Optimizer.of(today).fit(today.settings.limits.goal(Aim.DEMOGRAPHIC_PARITY, 0.05)).candidate(today)
-    )
+    preset = Optimizer.of(today).fit(today.settings.goal(Aim.DEMOGRAPHIC_PARITY)).candidate(today)
     page = show(to_html(Contents(today)))
     # The 18 Native Americans set the gap in selection, which would tell their rate. Of those who did not reoffend,
     # 805 of 1,795 African-Americans are flagged, and 2 of 23 Asians.

@@ -33,7 +33,7 @@ SIDE_BY_SIDE = 4
 def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) -> Table:
     """A column for each option. Of the groups, `most_groups` are listed: those in which most people move."""
     first = effects[0]
-    measure, audits = first.measure, (first.before, *(effect.after for effect in effects))
+    audits = (first.before, *(effect.after for effect in effects))
     sides = (first.old, *(effect.new for effect in effects))
     rows = [
         ["Measured on", *[_whom(first.old)] * len(audits)],
@@ -44,7 +44,7 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
         ),
         [LOWEST_RATIO, *map(lowest_ratio, audits)],
         *_rows(price.auc_cells(sides)),
-        [measure.name, value_text(measure, first.values[0]), *map(_value_and_change, effects)],
+        *_measure_rows(effects),
         *_moves(effects, most_groups),
         ["Cut-offs", *(_cut_offs(side, most_groups) for side in sides)],
         [price.ATTRIBUTE, *price.use_cells(effects)],
@@ -103,8 +103,13 @@ def _rows(columns: Sequence[dict[str, str]]) -> Iterator[list[str]]:
     return ([title, *(cells.get(title, "") for cells in columns)] for title in columns[0])
 
 
-def _value_and_change(effect: Effect) -> str:
-    return f"{value_text(effect.measure, effect.values[1])}; {measure_change(effect)}"
+def _measure_rows(effects: Sequence[Effect]) -> Iterator[list[str]]:
+    """Accuracy or profit. Its change matters only where the user gave costs."""
+    first = effects[0]
+    values = (first.values[0], *(effect.values[1] for effect in effects))
+    yield [first.measure.name, *(value_text(first.measure, value) for value in values)]
+    if not first.analysis.settings.keeps_volume:
+        yield ["Change", "", *map(measure_change, effects)]
 
 
 def options_note(options: Comparison) -> str:

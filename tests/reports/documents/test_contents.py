@@ -134,7 +134,7 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     assert options.loc["Finds, of 100 who are marked “y”"].tolist() == ["100.0", "75.0"]
     assert options.loc["Number selected"].tolist() == ["4", "4"]
     assert options.loc["Uses the attribute"].tolist() == ["no", "reads it"]
-    assert options.loc["Accuracy", "Even"].startswith("75.0%")
+    assert options.loc["Accuracy"].tolist() == ["100.0%", "75.0%"]
     assert options.loc[["a", "b"], "Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
     assert options.loc["Demographic parity gap", "Even"].startswith("0.0 points")
     text = to_markdown(document)
