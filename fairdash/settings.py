@@ -287,6 +287,25 @@ class Settings:
     )] = None
     seed: Annotated[int, Option(forms.WholeNumber(), "Seed for every random choice (default: 0).")] = 0
 
+    min_cell: Annotated[int, Option(
+        forms.WholeNumber(), "Documents withhold figures that rest on fewer people (default: 5).", Panel.DOCUMENTS,
+        invalidates=FIGURES,
+    )] = 5
+    sex_column: Annotated[str | None, Option(
+        forms.Column(), "For Local Law 144, the column of the candidates' sex.", Panel.DOCUMENTS, invalidates=FIGURES,
+    )] = None
+    race_column: Annotated[str | None, Option(
+        forms.Column(), "For Local Law 144, the column of their race.", Panel.DOCUMENTS, invalidates=FIGURES,
+    )] = None
+    ethnicity_column: Annotated[str | None, Option(
+        forms.Column(), "For Local Law 144, the column that says who is Hispanic or Latino.", Panel.DOCUMENTS,
+        invalidates=FIGURES,
+    )] = None
+    tool_stage: Annotated[str | None, Option(
+        forms.Form(), "For Local Law 144, the stage of the funnel that the tool decides.", Panel.DOCUMENTS, "STAGE",
+        invalidates=FIGURES,
+    )] = None
+
     focus: Annotated[tuple[Condition, ...], Option(forms.Conditions(), invalidates=FOCUS)] = ()
     subgroups: Annotated[dict[str, tuple[Condition, ...]], Option(invalidates=GROUPS)] = field(default_factory=dict)
     withheld: Annotated[tuple[str, ...], Option(invalidates=GROUPS)] = ()
@@ -316,6 +335,8 @@ class Settings:
             )
         if not self.min_group >= 1:
             raise InputError(f"The smallest group is {self.min_group}. Give a number of people, such as 30.")
+        if not self.min_cell >= 1:
+            raise InputError(f"The smallest cell is {self.min_cell}. Give a number of people, such as 5.")
         for share in (self.holdout, self.policy_holdout):
             if not 0 <= share < 1:
                 raise InputError(f"The held-out share is {share:g}. Give a share below 1, such as 0.3.")

@@ -152,11 +152,13 @@ class Analysis:
         if self.settings.amount_tolerance is not None:
             return self.settings.amount_tolerance
         people = self.people.wider or self.people
-        if people.data.amounts is not None:
-            return usual_tolerance(people.data, people.data.amounts)
-        scored = scoring_of(people, self.scorer).judged
-        assert scored.scores is not None
-        return usual_tolerance(scored, scored.scores)
+        has_outcomes = people.data.amounts is not None
+        return self._usual_tolerance(people.data if has_outcomes else scoring_of(people, self.scorer).judged)
+
+    def _usual_tolerance(self, data: Dataset) -> float:
+        amounts = data.scores if data.amounts is None else data.amounts
+        assert amounts is not None
+        return usual_tolerance(data, amounts)
 
     @property
     def numeric(self) -> bool:
@@ -229,6 +231,9 @@ class Analysis:
 
     @cached_property
     def audit(self) -> Audit:
+        return self._work_out_audit()
+
+    def _work_out_audit(self) -> Audit:
         result, settings = self.result, self.settings
         audit = replace(
             result.audit,

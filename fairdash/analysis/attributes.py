@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+
+import numpy as np
 
 from fairdash.analysis.judging import Judged
 from fairdash.analysis.reference import reference_by
@@ -9,6 +12,7 @@ from fairdash.analysis.scoring import Scoring
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups, make_groups
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.breakdown.parts import in_order_of
 from fairdash.metrics.controls import Controls
 from fairdash.metrics.decisions import decided
 from fairdash.metrics.standard import Standard
@@ -32,13 +36,17 @@ def regrouped_tally(
     result: Judged, settings: Settings, columns: Sequence[str], policy: Policy | None
 ) -> Tally:
     """By these columns, with the scores, or given a `policy` with its decisions in their place."""
+    everyone = result.sample.people.everyone
+    groups = groups_of(everyone, settings, columns)
+    present = np.bincount(in_order_of(result.decided_rows, everyone, groups.codes), minlength=len(groups)) > 0
+    keys, codes = tuple(compress(groups.keys, present)), (present.cumsum() - 1)[groups.codes]
 
     def counted(people: Dataset) -> Tally:
         data = people if policy is None else decided(people, policy)
-        return replace(Tally.of(_regrouped(data, settings, columns)), rows=people.rows)
+        own = replace(groups, keys=keys, codes=in_order_of(data, everyone, codes))
+        return replace(Tally.of(replace(data, groups=own)), rows=people.rows)
 
-    everyone = result.with_unknown
-    with_unknown = None if everyone is None else counted(everyone)
+    with_unknown = None if result.with_unknown is None else counted(result.with_unknown)
     return replace(counted(result.rows), rows=result.tally.rows, with_unknown=with_unknown)
 
 

@@ -276,6 +276,11 @@ def _on_other_data(candidate: Candidate, source: Source) -> Candidate:
     return replace(candidate, tuned_on=None, goal=None, by_hand=True) if candidate.tuned_on else candidate
 
 
+def is_about_trials(note: str) -> bool:
+    """Whether the note tells of what was tried or pinned."""
+    return note.startswith((_IN_USE, _LEFT_OUT))
+
+
 def is_opening_note(note: str) -> bool:
     """Whether the note says how an opened analysis differs from the saved one."""
     return note.startswith((_OTHER_DATA, _OTHER_MODEL, _IN_USE, _LEFT_OUT))

@@ -7,42 +7,17 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attributes import groups_of, regrouped_standard, regrouped_tally
-from fairdash.analysis.dividing import division_of
-from fairdash.analysis.scoring import Scoring, output_of
+from fairdash.analysis.scoring import output_of
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.data.outcomes import classes_of
+from fairdash.data.dataset import Dataset
+from fairdash.data.outcomes import classes_of, is_cut_as_outcome
 from fairdash.data.segments import check_factor
-from fairdash.data.values import fold_outcome
+from fairdash.data.values import Categories, fold_outcome
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.decisions import decided
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED, Policy
-
-
-def with_unknown_outcomes(analysis: Analysis) -> Analysis:
-    """For figures that need no outcomes: everyone who has a score, whether or not their outcome is known."""
-    everyone = analysis.scoring.with_unknown
-    if everyone is None or analysis.tally.with_unknown is None:
-        return analysis
-    unlabelled = replace(everyone, outcome=None)
-    people = replace(analysis.people, data=unlabelled, everyone=unlabelled, in_test_file=None, scorings={})
-    scorer = analysis.current.scorer
-    people.scorings[scorer, False] = Scoring(people, scorer, False, unlabelled)
-    # A fit's own people are among these.
-    current = replace(analysis.current, tuned_on=None, by_hand=analysis.tried is not None)
-    return replace(analysis, people=people, adopted=current, tried=None)
-
-
-def breakdowns_by(analysis: Analysis, attributes: Sequence[Sequence[str]], policy: Policy) -> list[Breakdown]:
-    """Everyone's decisions under this policy, without outcomes, with the segments and stages: by each of these."""
-    division, everyone = division_of(analysis.result, analysis.settings), analysis.people.everyone
-    regrouped = (
-        division.regrouped(groups_of(everyone, analysis.settings, columns), policy) for columns in attributes
-    )
-    standard = replace(analysis.standard, reference=None)
-    return [one.breakdown(Audit.of(Tally.of(one.rows.known), AS_DECIDED, standard)) for one in regrouped]
 
 
 def audit_by(analysis: Analysis, columns: Sequence[str], *, looks: int = 1) -> Audit:
@@ -76,7 +51,7 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
     """
     data, standard = analysis.audited, analysis.audit.standard
     outcome = data.outcome
-    if outcome is None or len(outcome.classes) <= 2 or (predicted := _predicted_classes(analysis)) is None:
+    if outcome is None or len(outcome.classes) <= 2 or (predicted := _predicted_outcomes(analysis)) is None:
         return {}
     audits = {
         name: Audit.of(
@@ -99,20 +74,25 @@ def by_class(analysis: Analysis) -> dict[str, Audit]:
     return {name: audits[name] for name in sorted(audits, key=severity, reverse=True)}
 
 
-def _predicted_classes(analysis: Analysis) -> np.ndarray | None:
-    """Each row's predicted class, as a position among the outcome's classes."""
-    data, model = analysis.audited, analysis.model
-    assert data.outcome is not None
-    classes = data.outcome.classes
+def predicted_classes(analysis: Analysis, data: Dataset) -> Categories | None:
+    """The class that the model or the column of decisions gives each of these rows. None where there are none."""
+    model, settings = analysis.model, analysis.settings
     if model is not None:
-        scored = output_of(model, data)
-        if scored.predicted is None or len(model.classes) == 2:
-            return None
-        found = classes_of(data.frame[[]].assign(predicted=scored.predicted)["predicted"])
-    elif analysis.settings.prediction is not None:
-        found = classes_of(data.frame[analysis.settings.prediction])
-    else:
+        predicted = None if len(model.classes) == 2 else output_of(model, data).predicted
+        return (
+            None if predicted is None else classes_of(data.frame[[]].assign(predicted=predicted)["predicted"])
+        )
+    if settings.prediction is None or is_cut_as_outcome(data.frame[settings.prediction], settings):
         return None
-    positions = {fold_outcome(name): code for code, name in enumerate(classes)}
+    return classes_of(data.frame[settings.prediction])
+
+
+def _predicted_outcomes(analysis: Analysis) -> np.ndarray | None:
+    """Each row's predicted class, as a position among the outcome's classes."""
+    data = analysis.audited
+    assert data.outcome is not None
+    if (found := predicted_classes(analysis, data)) is None:
+        return None
+    positions = {fold_outcome(name): code for code, name in enumerate(data.outcome.classes)}
     codes = [positions.get(fold_outcome(name), -1) for name in found.names]
     return None if -1 in codes else np.array(codes)[found.codes]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
+from math import inf, nextafter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,16 +21,18 @@ from fairdash.api.results import Finding, Notes, Part, Result, unused
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError, listed
 from fairdash.files import check_output, check_replaceable, write_atomically
+from fairdash.notes import with_flags
+from fairdash.policy import Policy
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import format_of, to_json
 from fairdash.reports.documents.html import to_html
-from fairdash.reports.documents.impact import above_median, impact_report
+from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.parts import Document
 from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
-from fairdash.reports.explorer import disclosure, file
+from fairdash.reports.explorer import file
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.findings import which_analysis
 from fairdash.settings import Settings
@@ -103,15 +106,21 @@ class Report(Result):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        own = [disclosure.WARNING] * (self.order.kind == ReportKind.EXPLORER)
+        own: list[str] = []
+        if self.order.kind == ReportKind.EXPLORER:
+            own += with_flags(file.author_warnings(self.analysis))
         if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
             own.append(f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}.")
+        if isinstance(self.content, Document):
+            own += with_flags(self.content.warnings)
         return (*own, *self._unused(), *self._audit_warnings())
 
     def _audit_warnings(self) -> tuple[str, ...]:
         analysis = self.analysis
-        if self.order.scoring_rate:
-            analysis = replace(analysis, tried=analysis.rethresholded(above_median(analysis)))
+        if self.order.scoring_rate and analysis.has_scores:
+            # A score equal to a threshold is selected, so "strictly above" is the next number up.
+            above = Policy.single(nextafter(analysis.scoring.everyone_tally.median, inf))
+            analysis = replace(analysis, tried=analysis.rethresholded(above))
         return analysis.audit.warnings
 
     def _unused(self) -> tuple[str, ...]:

@@ -73,7 +73,7 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
     if not columns:
         raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
     parts = {name: _categories(frame, name, settings, counts) for name in columns}
-    groups = cross({name: found for name, (found, _) in parts.items()}, _check_limit)
+    groups = cross({name: found for name, (found, _) in parts.items()}, check_limit)
     return replace(groups, bins={name: cuts for name, (_, cuts) in parts.items() if cuts})
 
 
@@ -125,7 +125,7 @@ def _categories(
         and len(head) > MAX_GROUPS
     )
     if (ids or not is_numeric(values)) and (spelled := len(categorize(head).names)) > MAX_GROUPS:
-        _check_limit((name,), spelled if len(head) == len(values) else values.nunique())
+        check_limit((name,), spelled if len(head) == len(values) else values.nunique())
     if name not in settings.bins and (cuts := default_cuts(values, counts, amount=amount)):
         note = Note(
             Kind.ASSUMED, f'"{values.name}" was cut into bands at {", ".join(map(as_text, cuts))}.', "bins"
@@ -151,7 +151,7 @@ def _merged(bands: Categories, merge: Mapping[str, str] | None) -> Categories:
     return Categories(codes[bands.codes], tuple(renamed.names[code] for code in order))
 
 
-def _check_limit(columns: Sequence[str], groups: int) -> None:
+def check_limit(columns: Sequence[str], groups: int) -> None:
     if groups > MAX_GROUPS:
         raise InputError(
             f"Grouping by {listed(columns)} gives {groups:,} groups, and the limit is {MAX_GROUPS}. An id "

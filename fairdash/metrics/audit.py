@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from math import inf, isfinite
+from math import inf, isfinite, isnan
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -16,8 +16,9 @@ from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.controls import Controlled, Controls
 from fairdash.metrics.criteria import Gap, Verdict, judge, judge_harm, judge_ratio
 from fairdash.metrics.eligibility import Eligibility, known_groups
-from fairdash.metrics.impact_ratios import NO_RATIO, impact_ratios
+from fairdash.metrics.impact_ratios import NO_RATIO, ImpactRatios, impact_ratios
 from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate, defined, rate_sums, shown_means
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
 from fairdash.metrics.same_prediction import SamePrediction
@@ -188,6 +189,9 @@ class Audit:
 
     @cached_property
     def _shown(self) -> list[dict[str, Rate]]:
+        return self._work_out_shown()
+
+    def _work_out_shown(self) -> list[dict[str, Rate]]:
         if self.numeric:
             alpha, each = self.standard.alpha, []
             for name in MEANS:
@@ -215,6 +219,10 @@ class Audit:
         means = self._people_for(name).means
         return means.by_group[name] if means is not None and name in MEANS else self.by_group[name]
 
+    def suppressed(self, rate: str) -> np.ndarray:
+        """Whether a document withholds each group's figure."""
+        return np.zeros(len(self.tally.keys), dtype=bool)
+
     def _people_for(self, name: str) -> Tally:
         return self.of_everyone.tally if name == self.parity_rate else self.tally
 
@@ -226,13 +234,18 @@ class Audit:
     def groups(self) -> tuple[GroupResult, ...]:
         impact = (NO_RATIO,) * len(self.tally.keys)
         if not self.numeric:
-            benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
-            impact = impact_ratios(benefit, self.tally.names, self.roster.eligibility, self.standard).ratios
+            impact = self.impact(np.zeros(len(impact), dtype=bool), self.standard).ratios
         columns = self.tally.keys, self.tally.names, self._shown[:-1], impact, self.counted.tolist()
         return tuple(
             GroupResult(key, name, rates[self.parity_rate].of, rates, ratio, counted)
             for key, name, rates, ratio, counted in zip(*columns, strict=True)
         )
+
+    def impact(self, excluded: np.ndarray, standard: Standard) -> ImpactRatios:
+        """The impact ratios of the groups that are not `excluded`."""
+        benefit = self.by_group["selection_rate"].beneficial(adverse=self.adverse)
+        benefit = replace(benefit, rate=np.where(excluded, np.nan, benefit.rate))
+        return impact_ratios(benefit, self.tally.names, self.roster.eligibility, standard)
 
     @property
     def left_out(self) -> tuple[GroupResult, ...]:
@@ -327,11 +340,18 @@ class Audit:
 
     def _gap(self, criterion: Criterion) -> Gap:
         if criterion not in self._gaps:
-            gap = self._judge(criterion, self.roster.eligibility) if self.judges(criterion) else Gap()
-            if not criterion.needs_scores and self.treats_all_alike:
-                gap = replace(gap, verdict=Verdict.UNDEFINED)
-            self._gaps[criterion] = allowing_for_unscored(gap, self, criterion)
+            self._gaps[criterion] = self._work_out_gap(criterion)
         return self._gaps[criterion]
+
+    def _work_out_gap(self, criterion: Criterion) -> Gap:
+        return self.gap_among(criterion, self.roster.eligibility)
+
+    def gap_among(self, criterion: Criterion, eligibility: Eligibility) -> Gap:
+        """The criterion, judged on the groups that are eligible."""
+        gap = self._judge(criterion, eligibility) if self.judges(criterion) else Gap()
+        if not criterion.needs_scores and self.treats_all_alike:
+            gap = replace(gap, verdict=Verdict.UNDEFINED)
+        return allowing_for_unscored(gap, self, criterion)
 
     def _judge(self, criterion: Criterion, eligibility: Eligibility, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
@@ -434,6 +454,10 @@ class Audit:
             return []
         figures = np.clip([means.value, *means.limits(self.standard.alpha)], 0, 1)
         return [Estimate(*map(defined, group)) for group in figures.T]
+
+    def along(self, tops: np.ndarray) -> Along:
+        """In a ranking, each group's part of these tops."""
+        return Along.at(self.of_everyone.tally, tops)
 
     @cached_property
     def controlled(self) -> Controlled | None:
@@ -580,5 +604,7 @@ def flatten(estimates: Mapping[str, Estimate]) -> dict[str, float]:
     }
 
 
-def _whole(people: float) -> float:
+def _whole(people: float) -> float | None:
+    if isnan(people):
+        return None
     return round(people) if abs(people - round(people)) < 1e-6 else people

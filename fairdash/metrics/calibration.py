@@ -37,6 +37,7 @@ def judge_calibration(
         "calibration",
         np.asarray(eligibility.known).tobytes(),
         eligibility.min_group,
+        eligibility.min_cell,
         tolerance,
         alpha,
         scale,

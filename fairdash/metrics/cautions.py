@@ -1,7 +1,10 @@
 """Facts to know beside an audit's figures: who is left out, and what gets no verdict."""
 
 from collections.abc import Iterator
+from math import isnan
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from fairdash.errors import listed
 from fairdash.metrics.intervals import SMALL_GROUP
@@ -66,7 +69,7 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
         return
     for rate in ("true_positive_rate", "false_positive_rate"):
         among, title = audit.standard.words.among(rate), rate.replace("_", " ")
-        if lacking := [group.name for group in groups if group.n and not group.rates[rate].of]:
+        if lacking := [group.name for group in groups if group.n and group.rates[rate].of == 0]:
             yield Note(
                 Kind.UNMEASURED, f"There are no {among} in {listed(lacking)}, so their {title} is undefined."
             )
@@ -74,7 +77,7 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
         few = [
             g.name
             for g, kept in zip(audit.groups, counted, strict=True)
-            if g.counted and not kept and g.rates[rate].of
+            if g.counted and not kept and g.rates[rate].of > 0
         ]
         if few:
             yield Note(
@@ -87,13 +90,14 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
 def _small(audit: "Audit") -> Iterator[Note]:
     least, roster = audit.standard.min_group, audit.roster
     known = [group for group, is_known in zip(audit.groups, roster.known, strict=True) if is_known]
-    if small := [group.name for group in known if not group.counted]:
+    if small := [group.name for group in known if not group.counted and not isnan(group.n)]:
         yield Note(
             Kind.LEFT_OUT,
             f"Groups of under {least} people set a gap only if they clearly fail: {listed(small)}.",
             "min-group",
         )
-    if len(known) > 1 and roster.eligibility.large(audit.measure(audit.parity_rate).denominator).sum() < 2:
+    sizes = np.array([group.n for group in audit.groups])
+    if len(known) > 1 and (roster.eligibility.large(sizes) | np.isnan(sizes)).sum() < 2:
         yield Note(
             Kind.UNCERTAIN,
             f"Fewer than two known groups have {least} people, so all known groups are compared, and no criterion "

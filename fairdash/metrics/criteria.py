@@ -59,6 +59,9 @@ class Gap:
     behind a rate. Without `two_large` groups in every rate, or with `unmeasured` large groups that could not be
     set against each other, the verdict cannot be `holds`. Nor can it with `unscored` groups, whose people without
     a score could change it.
+
+    `rests_on` names the groups whose rates set the gap, its limits or the clearest pair. In a document that may not
+    tell one of those rates, the gap is `suppressed`, and has only its verdict.
     """
 
     verdict: Verdict = Verdict.UNDEFINED
@@ -77,6 +80,8 @@ class Gap:
     unscored: tuple[str, ...] = ()
     clearest_low: float = 0.0
     compared: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
+    rests_on: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    suppressed: bool = False
 
     def unsettled(self) -> "Gap":
         """The same gap, where something else keeps it from holding."""
@@ -94,7 +99,8 @@ class Gap:
     def to_dict(self) -> dict[str, Any]:
         figures = {key: getattr(self, key) for key in ("gap", "low", "high", "rate", "highest", "lowest")}
         too_small = {"too_small": list(self.too_small)} if self.too_small else {}
-        return {**figures, "verdict": self.verdict.value, **too_small}
+        withheld = {"withheld": True} if self.suppressed else {}
+        return {**figures, "verdict": self.verdict.value, **too_small, **withheld}
 
 
 @dataclass(frozen=True)
@@ -215,7 +221,8 @@ def _from_the_top(gap: Gap, measure: SizedMeasure, names: Sequence[str]) -> Gap:
     if gap.gap != 1 or gap.rate is None:
         return gap
     rates = dict(zip(names, measure.value, strict=True))
-    return replace(gap, highest=max(reversed(gap.compared[gap.rate]), key=rates.__getitem__))
+    highest = max(reversed(gap.compared[gap.rate]), key=rates.__getitem__)
+    return replace(gap, highest=highest, rests_on=gap.rests_on | {highest})
 
 
 def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
@@ -286,8 +293,10 @@ def _spread(found: np.ndarray) -> Spread | None:
     # Among ties, the highest is the last group and the lowest the first.
     from_end, lowest = divmod(int(excess[::-1].argmax()), size)
     clearest = divmod(int(lower.argmax()), size)
-    low = max(float(lower.max()), 0.0)
-    return Spread(float(excess.max()), low, float(upper.max()), size - 1 - from_end, lowest, clearest)
+    low, loosest = max(float(lower.max()), 0.0), divmod(int(upper.argmax()), size)
+    return Spread(
+        float(excess.max()), low, float(upper.max()), size - 1 - from_end, lowest, clearest, loosest
+    )
 
 
 def _widest(
@@ -298,7 +307,9 @@ def _widest(
         return Gap()
     rate, widest = max(spreads.items(), key=lambda item: item[1].gap)
     surest_rate, surest = max(told.items(), key=lambda item: (item[1].low, item[1].gap))
-    low, high = max(s.low for s in spreads.values()), max(s.high for s in spreads.values())
+    lower, upper = max(spreads.values(), key=lambda s: s.low), max(spreads.values(), key=lambda s: s.high)
+    low, high = lower.low, upper.high
+    setters = widest.highest, widest.lowest, *surest.clearest, *lower.clearest, *upper.loosest
     return Gap(
         Verdict.of(low, high, most=tolerance),
         widest.gap,
@@ -310,6 +321,7 @@ def _widest(
         clearest=(surest_rate, names[surest.clearest[0]], names[surest.clearest[1]]),
         clearest_low=surest.low,
         tolerance=tolerance,
+        rests_on=frozenset(names[at] for at in setters),
     )
 
 

@@ -60,10 +60,14 @@ class Pairs:
 
 @dataclass(frozen=True, eq=False)
 class Eligibility:
-    """Which groups are `known`, and how many people a rate needs. By default every group is known."""
+    """Which groups are `known`, and how many people a rate needs. By default every group is known.
+
+    For a document, a rate on fewer than `min_cell` people is not compared at all.
+    """
 
     min_group: float = Settings.min_group
     known: np.ndarray | bool = True
+    min_cell: int = 0
 
     @classmethod
     def of(cls, keys: Sequence[GroupKey], min_group: float) -> "Eligibility":
@@ -89,5 +93,5 @@ class Eligibility:
         def square(own: np.ndarray | bool) -> np.ndarray:
             return np.broadcast_to(own if np.ndim(own) == 2 else np.reshape(own, (-1, 1)), (size, size))
 
-        usable = square(self.known) & square(~np.isnan(value))
+        usable = square(self.known) & square(~np.isnan(value) & (people >= self.min_cell - 1e-6))
         return Pairs(usable & usable.T & ~np.eye(size, dtype=bool), square(~self.enough(people)))

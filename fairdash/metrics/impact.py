@@ -11,9 +11,8 @@ from typing import Any, Literal
 import numpy as np
 
 from fairdash.metrics.audit import Audit, below_four_fifths
-from fairdash.metrics.impact_ratios import impact_ratios
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
-from fairdash.metrics.rates import Estimate, Rate
+from fairdash.metrics.rates import Estimate, Rate, defined
 from fairdash.policy import GroupKey
 
 SMALL_SHARE = 0.02
@@ -80,8 +79,8 @@ class Impact:
         categories = [
             {
                 "group": dict(zip(self.columns, category.key, strict=True)),
-                "n": category.rate.of,
-                "positive": category.rate.hits,
+                "n": defined(category.rate.of),
+                "positive": defined(category.rate.hits),
                 "rate": category.rate.to_dict(),
                 "excluded": category.excluded,
                 "impact_ratio": category.ratio.to_dict(),
@@ -90,7 +89,7 @@ class Impact:
             }
             for category in self.categories
         ]
-        return {"columns": list(self.columns), "unknown": self.unknown, "categories": categories}
+        return {"columns": list(self.columns), "unknown": defined(self.unknown), "categories": categories}
 
 
 def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
@@ -100,21 +99,16 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
     excluded = exclude_small & (people < SMALL_SHARE * audit.people * (1 - 1e-9))
     selection = audit.by_group["selection_rate"].beneficial(adverse=audit.adverse)
     known = audit.roster.known
-    benefit = np.where(known & ~excluded, selection.rate, np.nan)
-    found = impact_ratios(
-        replace(selection, rate=benefit),
-        audit.tally.names,
-        audit.roster.eligibility,
-        replace(audit.standard, looks=1),
-    )
+    found = audit.impact(excluded | ~known, replace(audit.standard, looks=1))
     compared = [index for index, ratio in enumerate(found.ratios) if ratio.value is not None]
     top = found.benchmark
+    comparisons = pairs(len(compared) + int((audit.suppressed("selection_rate") & known & ~excluded).sum()))
 
     def test(index: int) -> Significance | None:
         if top is None or index == top or index not in compared:
             return None
         both = [index, top]
-        return significance(benefit[both], selection.effective_size[both], comparisons=pairs(len(compared)))
+        return significance(selection.rate[both], selection.effective_size[both], comparisons=comparisons)
 
     categories = {
         index: Category(
@@ -129,9 +123,7 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
         if known[index]
     }
     highest = None if top is None else categories[top]
-    return Impact(
-        audit.tally.columns, tuple(categories.values()), highest, float(selection.denominator[~known].sum())
-    )
+    return Impact(audit.tally.columns, tuple(categories.values()), highest, float(people[~known].sum()))
 
 
 def significance(rates: np.ndarray, sizes: np.ndarray, *, comparisons: int = 1) -> Significance:

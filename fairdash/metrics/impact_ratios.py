@@ -16,10 +16,14 @@ NO_RATIO = Estimate(None, None, None)
 
 @dataclass(frozen=True)
 class ImpactRatios:
-    """A ratio for each group, and the position of the `benchmark`. One that cannot be that can have a ratio above 1."""
+    """A ratio for each group, and the position of the `benchmark`. One that cannot be that can have a ratio above 1.
+
+    The limits are taken against all the `bases`, any of which may truly be the highest.
+    """
 
     ratios: tuple[Estimate, ...]
     benchmark: int | None
+    bases: tuple[int, ...] = ()
 
 
 def impact_ratios(
@@ -40,4 +44,5 @@ def impact_ratios(
     _, *limits = pairwise_ratios(rate, *benefit.limits(standard.alpha / ((~np.isnan(rate)).sum() - 1)))
     low, high = np.where(np.eye(len(names), dtype=bool), 1.0, limits)[:, :, bases].min(axis=2)
     figures = np.where(np.isnan(rate), np.nan, [rate / rate[benchmark], low, high])
-    return ImpactRatios(tuple(Estimate(*map(defined, group)) for group in figures.T), benchmark)
+    ratios = tuple(Estimate(*map(defined, group)) for group in figures.T)
+    return ImpactRatios(ratios, benchmark, tuple(np.flatnonzero(bases).tolist()))

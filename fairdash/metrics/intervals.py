@@ -34,6 +34,7 @@ class Spread:
     """The highest rate minus the lowest, with its interval and the positions of those two rates.
 
     `clearest` is the pair that sets `low`. It differs from the other two when one of them is a small group.
+    `loosest` is the pair that sets `high`.
     """
 
     gap: float
@@ -42,6 +43,7 @@ class Spread:
     highest: int
     lowest: int
     clearest: tuple[int, int]
+    loosest: tuple[int, int]
 
 
 def pairs(groups: int) -> int:
@@ -98,4 +100,5 @@ def spread(value: np.ndarray, low: np.ndarray, high: np.ndarray, *, span: float 
         highest=size - 1 - from_end,
         lowest=lowest,
         clearest=divmod(int(lower.argmax()), size),
+        loosest=divmod(int(upper.argmax()), size),
     )

@@ -1,6 +1,6 @@
 """The rates of a confusion matrix. A rate with no denominator is undefined, never 0."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan
 from typing import Any, ClassVar
@@ -28,14 +28,16 @@ _HITS, _OF = np.array(list(_CELLS.values()), dtype=float).transpose(1, 0, 2)
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure with its 95% interval; None where it is undefined."""
+    """A figure with its 95% interval; None where it is undefined, or `suppressed` in a document."""
 
     value: float | None
     low: float | None
     high: float | None
+    suppressed: bool = field(default=False, kw_only=True, repr=False)
 
     def to_dict(self) -> dict[str, float | None]:
-        return {"value": self.value, "low": self.low, "high": self.high}
+        withheld = {"withheld": True} if self.suppressed else {}
+        return {"value": self.value, "low": self.low, "high": self.high, **withheld}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Conditional parity: selection rates among people who are alike in a factor that may rightly matter."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
@@ -10,6 +11,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, SizedMeasure, Verdict, judge
+from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Estimate, defined
@@ -49,19 +51,31 @@ class Stratified:
         }
 
 
-def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratified:
-    """Compare the groups inside each stratum. `decisions` has amounts, or 0 and 1, and `strata` the same rows."""
+def stratify(
+    decisions: Dataset,
+    strata: Groups,
+    standard: Standard,
+    suppression: Callable[[int | None], Suppression] = lambda _: Suppression(),
+) -> Stratified:
+    """Compare the groups inside each stratum. `decisions` has amounts, or 0 and 1, and `strata` the same rows.
+
+    For a document, `suppression` gives that of each stratum by its position, and with None that of everyone.
+    """
     decisions, factor = decisions.without_columns(), " · ".join(strata.columns)
-    overall = Audit.of(Tally.of(decisions), AS_DECIDED, standard)
+    overall = suppression(None).of_decisions(Audit.of(Tally.of(decisions), AS_DECIDED, standard))
     within = {
-        name: Audit.of(
-            Tally.of(decisions.take(strata.codes == code)), AS_DECIDED, standard.shared_among(len(strata))
+        name: suppression(code).of_decisions(
+            Audit.of(
+                Tally.of(decisions.take(strata.codes == code)), AS_DECIDED, standard.shared_among(len(strata))
+            )
         )
         for code, name in enumerate(strata.names)
     }
     measures = [audit.measure(overall.parity_rate) for audit in within.values()]
     rate = np.array([measure.value for measure in measures])
-    present = overall.counted & [group.n > 0 for group in overall.groups]
+    present = (
+        overall.counted & [group.n > 0 for group in overall.groups] & ~overall.suppressed(overall.parity_rate)
+    )
     covered = ~np.isnan(rate[:, present]).any(axis=1)
     mix = np.array([audit.counts.weight.sum() for audit in within.values()])[covered]
     uncovered = sum(audit.people for audit, used in zip(within.values(), covered, strict=True) if not used)
@@ -81,9 +95,15 @@ def stratify(decisions: Dataset, strata: Groups, standard: Standard) -> Stratifi
     if overall.treats_all_alike:
         gap = replace(gap, verdict=Verdict.UNDEFINED)
     adjusted = np.array([standardized.value, *standardized.limits(ALPHA)])
-    _, above, below = overall.criteria[overall.parity].clearest or ("", "", "")
+    _, above, below = overall.criteria[overall.parity].clearest or ("", names[0], names[0])
     flipped = bool(adjusted[0, names.index(above)] < adjusted[0, names.index(below)] - 1e-12)
-    estimates = tuple(Estimate(*map(defined, column)) for column in adjusted.T)
+    gone = np.any(
+        [audit.suppressed(overall.parity_rate) for audit in compress(within.values(), covered)], axis=0
+    )
+    estimates = tuple(
+        Estimate(*map(defined, column), suppressed=bool(is_gone))
+        for column, is_gone in zip(adjusted.T, gone, strict=True)
+    )
     result = Stratified(factor, overall, within, estimates, gap, uncovered, flipped)
     # A mean can hide gaps that cancel, and says nothing of the people it leaves out.
     return replace(result, gap=gap.unsettled()) if result.failing or uncovered else result

@@ -5,6 +5,12 @@ from math import floor, log10
 from fairdash.metrics.rates import Estimate
 
 UNDEFINED = "undefined"
+WITHHELD = "withheld"
+
+
+def no_figure(figure: Estimate) -> str:
+    """What stands in place of a figure that has no value."""
+    return WITHHELD if figure.suppressed else UNDEFINED
 
 
 def amounts(*numbers: float, sign: str = "", detail: float = 0) -> list[str]:
@@ -31,7 +37,7 @@ def amount(number: float | None) -> str:
 def amount_text(figure: Estimate, sign: str = "") -> str:
     """`564.3 (550.1 to 578.5)`."""
     if figure.value is None or figure.low is None or figure.high is None:
-        return UNDEFINED
+        return no_figure(figure)
     return "{} ({} to {})".format(*amounts(figure.value, figure.low, figure.high, sign=sign))
 
 

@@ -16,6 +16,7 @@ class Panel(StrEnum):
     PARTS = "Segments, periods and stages"
     FILES = "Reading files"
     ANALYSIS = "Analysis"
+    DOCUMENTS = "Documents"
 
 
 class Invalidates(Enum):

@@ -1,6 +1,7 @@
 """What an audit of amounts found, in sentences and tables."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
@@ -36,7 +37,8 @@ def meaning(analysis: Analysis) -> str:
 def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, Judged]]:
     assert audit.same_prediction is not None
     found = audit.same_prediction.versus(audit.roster.reference, audit.standard.alpha)
-    return [pair for pair in zip(audit.groups, found, strict=True) if pair[0] is not audit.reference]
+    rows = zip(audit.groups, found, audit.suppressed("mean_outcome"), strict=True)
+    return [(g, replace(apart, suppressed=bool(gone))) for g, apart, gone in rows if g is not audit.reference]
 
 
 def same_prediction_finding(audit: Audit) -> str:

@@ -10,6 +10,8 @@ from fairdash.reports.figures import tolerance_text
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
+    if gap.suppressed and gap.verdict in (Verdict.UNDEFINED, Verdict.INCONCLUSIVE):
+        return ""
     if gap.verdict == Verdict.UNDEFINED:
         return _why_undefined(audit, criterion)
     if gap.verdict == Verdict.INCONCLUSIVE:

@@ -1,6 +1,7 @@
 """Candidates against the baseline, in sentences and tables. Every page, command and document uses these."""
 
 from collections.abc import Iterator, Sequence
+from math import isnan
 from typing import Any
 
 import pandas as pd
@@ -15,7 +16,7 @@ from fairdash.metrics.costs import Measure
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
-from fairdash.metrics.units import percent
+from fairdash.metrics.units import WITHHELD, no_figure, percent
 from fairdash.notes import Kind, Note
 from fairdash.policy import threshold_text
 from fairdash.reports import price
@@ -32,13 +33,15 @@ def value_digits(measure: Measure) -> int:
 
 
 def value_text(measure: Measure, value: float) -> str:
+    if isnan(value):
+        return WITHHELD
     return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share and not measure.of_positives else ''}"
 
 
 def change_text(change: Change, *, scale: float = 100, digits: int = 1, sound: bool = True) -> str:
     """`better: -12.0 (-14.1 to -9.9)`. A gap closed by a model that is not `sound` is not called better."""
     if change.value is None or change.low is None or change.high is None:
-        return UNDEFINED
+        return no_figure(change)
     value, low, high = (f"{scale * n:+z,.{digits}f}" for n in (change.value, change.low, change.high))
     return (
         f"{change.word if sound or change.word != Word.BETTER else 'meaningless'}: {value} ({low} to {high})"
@@ -51,7 +54,7 @@ def measure_change(effect: Effect) -> str:
 
 def gap_cell(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
-    return UNDEFINED if gap.gap is None else f"{gap_text(gap)}, {gap.verdict}"
+    return UNDEFINED if gap.gap is None and not gap.suppressed else f"{gap_text(gap)}, {gap.verdict}"
 
 
 def lowest_ratio(audit: Audit) -> str:
@@ -249,7 +252,9 @@ def _gap_cells(audit: Audit) -> dict[str, str]:
         criterion: audit.criteria[criterion] for criterion in core_criteria(labelled=audit.tally.labelled)
     }
     cells = {
-        f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}" if gap.rate else UNDEFINED
+        f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}"
+        if gap.rate
+        else gap_figure(gap)
         for criterion, gap in gaps.items()
     }
     return cells | {LOWEST_RATIO: lowest_ratio(audit)}

@@ -1,8 +1,25 @@
 """Numbers as text, the same way everywhere."""
 
+from math import isnan
+
 from fairdash.metrics.criteria import AmountGap, Gap, HarmGap, RatioGap
 from fairdash.metrics.rates import Estimate, Mean
-from fairdash.metrics.units import UNDEFINED, amount, amount_text, amounts, mean_text, percent, share_decimals
+from fairdash.metrics.units import (
+    UNDEFINED,
+    WITHHELD,
+    amount,
+    amount_text,
+    amounts,
+    mean_text,
+    no_figure,
+    percent,
+    share_decimals,
+)
+
+
+def head_count(people: float) -> str:
+    """`1,204`. In a document, a count that is suppressed is NaN."""
+    return WITHHELD if isnan(people) else f"{people:,.0f}"
 
 
 def points(gap: float | None) -> str:
@@ -23,20 +40,24 @@ def rate_text(rate: Estimate) -> str:
     if isinstance(rate, Mean):
         return amount_text(rate)
     if rate.value is None or rate.low is None or rate.high is None:
-        return UNDEFINED
+        return no_figure(rate)
     low, high = (f"{100 * end:.{share_decimals(rate.value)}f}" for end in (rate.low, rate.high))
     return f"{percent(rate.value)} ({low} to {high})"
 
 
 def ratio_text(ratio: Estimate) -> str:
     """`0.889 (0.61 to 1.00)`."""
-    return UNDEFINED if ratio.value is None else f"{ratio.value:.3f} ({ratio.low:.2f} to {ratio.high:.2f})"
+    return (
+        no_figure(ratio)
+        if ratio.value is None
+        else f"{ratio.value:.3f} ({ratio.low:.2f} to {ratio.high:.2f})"
+    )
 
 
 def signed_text(figure: Estimate) -> str:
     """`+0.30 (+0.28 to +0.33)`."""
     return (
-        UNDEFINED
+        no_figure(figure)
         if figure.value is None
         else f"{figure.value:+.2f} ({figure.low:+.2f} to {figure.high:+.2f})"
     )
@@ -47,7 +68,7 @@ def difference_text(difference: Estimate, *, numeric: bool = False) -> str:
     if numeric:
         return amount_text(difference, "+")
     if difference.value is None or difference.low is None or difference.high is None:
-        return UNDEFINED
+        return no_figure(difference)
     return (
         f"{100 * difference.value:+.1f} points ({100 * difference.low:+.1f} to {100 * difference.high:+.1f})"
     )
@@ -55,6 +76,8 @@ def difference_text(difference: Estimate, *, numeric: bool = False) -> str:
 
 def gap_figure(gap: Gap) -> str:
     """`17.0 points`, or for four fifths `ratio 0.863`."""
+    if gap.suppressed:
+        return WITHHELD
     if isinstance(gap, AmountGap):
         return _gap_amounts(gap)[0]
     if isinstance(gap, HarmGap) and gap.gap is not None:
@@ -89,4 +112,4 @@ def gap_ends(gap: Gap) -> str:
 
 def gap_text(gap: Gap) -> str:
     """`17.0 points (15.8 to 18.2)`."""
-    return UNDEFINED if gap.gap is None else f"{gap_figure(gap)} ({gap_interval(gap)})"
+    return gap_figure(gap) if gap.gap is None else f"{gap_figure(gap)} ({gap_interval(gap)})"

@@ -63,6 +63,8 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
         return f"{all_alike(audit)}."
     if audit.withholds(criterion):
         return how_sure(audit, criterion)
+    if gap.suppressed:
+        return f"The verdict on {criterion.words} is “{gap.verdict}”. Its gap would tell a figure that is withheld."
     if gap.clearest is None:
         return f"There are not two groups with this {'mean' if audit.numeric else 'rate'} to compare."
     if audit.numeric:
@@ -154,6 +156,8 @@ def explanation(audit: Audit) -> str:
             f"{'' if said else 'Four fifths fails: '}“{below}” gets the good result "
             f"{_benefit(audit, below) / _benefit(audit, above):.2f} times as often as “{above}”."
         )
+    elif criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS:
+        sentences.append("Four fifths fails.")
     if (
         Criterion.HARM_RATIO in telling_ratios(audit)
         and audit.criteria[Criterion.HARM_RATIO].verdict == Verdict.FAILS
@@ -170,7 +174,9 @@ def _apart_from_reference(audit: Audit, gap: Gap) -> str:
 
 
 def _harm_finding(audit: Audit, *, leads: bool) -> str:
-    _, above, below = audit.criteria[Criterion.HARM_RATIO].clearest or ("", "", "")
+    if (clearest := audit.criteria[Criterion.HARM_RATIO].clearest) is None:
+        return "" if leads else "The harm ratio fails."
+    _, above, below = clearest
     high, low = _harm(audit, above), _harm(audit, below)
     often = f"{high / low:,.1f} times as often as “{below}”" if low else f"and nobody in “{below}” does"
     return f"{'' if leads else 'The harm ratio fails: '}“{above}” gets the bad result {often}."

@@ -8,7 +8,8 @@ from fairdash.analysis.judging import Judged
 from fairdash.data.wording import Phrases
 from fairdash.errors import listed
 from fairdash.goal import AttributeUse
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import FOUND, Measure
+from fairdash.metrics.rates import defined
 from fairdash.metrics.units import per_people
 from fairdash.reports.figures import UNDEFINED
 
@@ -40,8 +41,9 @@ def found_text(share: float | None) -> str:
 
 def found_share(judged: Judged) -> float | None:
     """Its true positive rate over all groups, where the outcomes can tell it."""
-    audit = judged.audit
-    return audit.overall["true_positive_rate"].value if audit.has_usable_outcomes else None
+    if not judged.audit.has_usable_outcomes:
+        return None
+    return defined(FOUND.value(judged.tally, judged.candidate.policy) / 100)
 
 
 def price_sentence(effect: Effect, *, before: str = "today's") -> str:

@@ -1,18 +1,21 @@
 """A ranking, in plain sentences and tables. They cover everyone in the pool, with or without an outcome."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import defined
-from fairdash.metrics.units import percent
+from fairdash.metrics.units import WITHHELD, no_figure, percent
+from fairdash.reports.figures import head_count
 
 _ROWS_ALONG = (1, 3, 5, 10, 20, 50, 100, *(10**power for power in range(3, 10)))
 
 
 def _at_cut(audit: Audit) -> Along:
-    return Along.at(audit.of_everyone.tally, np.array([audit.policy.top]))
+    return audit.along(np.array([audit.policy.top]))
 
 
 def top_finding(audit: Audit) -> str:
@@ -20,8 +23,10 @@ def top_finding(audit: Audit) -> str:
     along, everyone = _at_cut(audit), audit.of_everyone
     if not along.people.any():
         return "None of these people is at the top of the list."
+    if np.isnan(along.people).all():
+        return "Who is at the top of the list is withheld."
     advantage = (along.share[:, 0] - along.pool) * (-1 if audit.adverse else 1)
-    group = int(np.lexsort([advantage, ~everyone.counted])[0])
+    group = int(np.lexsort([advantage, ~everyone.counted, np.isnan(advantage)])[0])
     return (
         f"“{everyone.tally.names[group]}” makes up {percent(along.pool[group])} of the "
         f"{audit.standard.words.people} and {percent(along.share[group, 0])} of the top {audit.policy.top:,.0f}."
@@ -51,25 +56,30 @@ def top_table(audit: Audit) -> pd.DataFrame:
             "Group": found["group"],
             "People": found["n"].map("{:,.0f}".format),
             "Share of the pool": found["share_of_pool"].map(percent),
-            f"In {top}": found["in_top"].map("{:,.0f}".format),
-            f"Share of {top}": [percent(defined(share)) for share in found["share_of_top"]],
+            f"In {top}": found["in_top"].map(head_count),
+            f"Share of {top}": _shares(audit, found["share_of_top"]),
             "Exposure": [
-                "undefined" if one.value is None else f"{one.value:.3f} ({one.low:.3f} to {one.high:.3f})"
+                no_figure(one) if one.value is None else f"{one.value:.3f} ({one.low:.3f} to {one.high:.3f})"
                 for one in audit.exposure
             ],
         }
     )
 
 
-def along_table(audit: Audit) -> pd.DataFrame:
-    """Each group's share of a few tops, and of the pool."""
+def _shares(audit: Audit, shares: Iterable[float]) -> list[str]:
+    marked = zip(shares, audit.suppressed(audit.parity_rate), strict=True)
+    return [WITHHELD if is_suppressed else percent(defined(share)) for share, is_suppressed in marked]
+
+
+def along_table(audit: Audit, *, least: int = 1) -> pd.DataFrame:
+    """Each group's share of a few tops with at `least` so many places, and of the pool."""
     tally = audit.of_everyone.tally
     last = Along.of(tally).tops[-1]
-    along = Along.at(tally, np.array([top for top in _ROWS_ALONG if top < last][-6:], dtype=float))
-    shares = {f"Top {top:,.0f}": share for top, share in zip(along.tops, along.share.T, strict=True)}
-    columns = (shares | {"The pool": along.pool}).items()
+    along = audit.along(np.array([top for top in _ROWS_ALONG if least <= top < last][-6:], dtype=float))
+    tops = zip(along.tops, along.share.T, strict=True)
+    shares = {f"Top {top:,.0f}": _shares(audit, share) for top, share in tops}
     return pd.DataFrame(
-        {"Group": tally.names} | {name: [percent(defined(s)) for s in c] for name, c in columns}
+        {"Group": tally.names, **shares, "The pool": [percent(defined(s)) for s in along.pool]}
     )
 
 

@@ -39,6 +39,7 @@ def reference_finding(audit: Audit, rate: str | None = None) -> str:
     verdicts = {
         g.name: {found.difference.verdict, *([] if audit.numeric else [found.ratio.verdict])}
         for g, found in _compared(audit, rate)
+        if not found.difference.suppressed
     }
     failing = [name for name, found in verdicts.items() if Verdict.FAILS in found]
     holding = [name for name, found in verdicts.items() if found == {Verdict.HOLDS}]
@@ -52,6 +53,8 @@ def reference_finding(audit: Audit, rate: str | None = None) -> str:
         )
         if names
     ]
+    if not parts and len(audit.groups) > 1:
+        return f"Every comparison with “{audit.reference.name}” is withheld."
     if not parts:
         return "There is no other group to compare with the reference."
     whose = "" if audit.standard.reference else ", the largest known group"

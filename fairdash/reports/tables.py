@@ -67,7 +67,9 @@ def criteria_table(audit: Audit) -> pd.DataFrame:
 
 def confusion_table(audit: Audit) -> pd.DataFrame:
     """How many people of each group got each kind of right and wrong decision."""
-    cells = audit.counts.people.reshape(-1, 4).round(2)
+    cells = np.where(
+        audit.suppressed("accuracy")[:, None], np.nan, audit.counts.people.reshape(-1, 4).round(2)
+    )
     names = ["true_negatives", "false_positives", "false_negatives", "true_positives"]
     return pd.DataFrame(cells, columns=names)
 

@@ -95,7 +95,7 @@ CASES = {
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
-    opened = CASES[case]()
+    opened = CASES[case]().with_settings(min_cell=1)
     between = opened.policy.threshold * 0.9876
     opened = opened.pinning(opened.rethresholded(Policy.single(between)).named("Lower"))
     page = show(to_html(Contents(opened)))
@@ -129,7 +129,7 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
 
 
 def test_two_hundred_weighted_groups_fit_in_a_megabyte_and_can_be_dragged(show):
-    opened = analysis(table(0, groups=200, size=70, levels=None), weight="w", policy_holdout=0.5)
+    opened = analysis(table(0, groups=200, size=70, levels=None), weight="w", min_cell=1, policy_holdout=0.5)
     html = to_html(Contents(opened))
     assert len(html.encode()) < 1_000_000
     page = show(html)

@@ -186,6 +186,7 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
     table, saved = tmp_path / "loans.csv", tmp_path / "analysis.json"
     applicants().to_csv(table, index=False)
     options = shlex.split("--protected region --label repaid --score score --threshold 50 --reference north")
+    options += ["--min-cell", "1"]
     before = read_command(cli, table, *options)
     # All 12 are approved, against 8 of 32. The reference has 450 of 900, which is half of the 12's rate.
     assert (before[PRESET, "gap"], before[PRESET, "verdict"], before[RATIO]) == (

@@ -69,11 +69,15 @@ class Breakdown:
     def _audits(
         self, by: Groups | None, policy: Policy, looks: int, stage: int | None = None
     ) -> Iterator[Audit]:
-        standard = self.whole.standard
-        reference = self.whole.chosen_position
-        tallies: list[Tally] = self.division.tallies(by, reference, stage)
-        for tally in tallies:
-            audit = Audit.of(tally, policy, standard.shared_among(looks * len(tallies)))
+        whole, suppressions = self.whole, self.division.suppressions(by, stage)
+        # Whether such a group is listed at a stage would tell whether anybody in it got there.
+        unsized = {key for one in suppressions if one.hides_sizes for key in one.decisions}
+        always = tuple(
+            at for at, key in enumerate(whole.tally.keys) if at == whole.chosen_position or key in unsized
+        )
+        tallies: list[Tally] = self.division.tallies(by, always, stage)
+        for tally, suppression in zip(tallies, suppressions, strict=True):
+            audit = suppression.of(Audit.of(tally, policy, whole.standard.shared_among(looks * len(tallies))))
             yield replace(audit, basis=counted(audit.people, "person", "people"))
 
     def _parts(self, by: Groups | None) -> tuple[Part, ...]:
@@ -218,8 +222,7 @@ class Breakdown:
 
         def at(stage: int, name: str) -> list[Stage]:
             waiting, withdrew = (
-                division.people_by_group(stages.results[stage] == why, by)
-                for why in (Result.WAITING, Result.WITHDREW)
+                division.people_by_group(why, by, stage) for why in (Result.WAITING, Result.WITHDREW)
             )
             return list(map(Stage, parts(stage, name, len(stages.names)), waiting, withdrew))
 

@@ -10,13 +10,12 @@ import numpy as np
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.segments import Segmenting, make_segments
-from fairdash.data.stages import Stages
+from fairdash.data.stages import Result, Stages
 from fairdash.errors import InputError
-from fairdash.metrics.breakdown.parts import Rows, in_order_of
-from fairdash.metrics.decisions import decided
+from fairdash.metrics.breakdown.parts import Rows
+from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.intervals import exact
 from fairdash.metrics.tally import Tally
-from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,12 +30,16 @@ USUAL_OUTCOMES = 0.75
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """`everyone` has all who get a decision, without scores. The `rows` are those of them who are audited."""
+    """`everyone` has all who get a decision, without scores. The `rows` are those of them who are audited.
+
+    For a document, `suppression` gives that of each part, from its segments, its position among them and its stage.
+    """
 
     everyone: Dataset
     rows: Rows
     segmenting: Segmenting | None
     stages: Stages | None
+    suppression: Callable[[Groups | None, int, int | None], Suppression] | None = None
     _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -76,29 +79,37 @@ class Division:
             self._kept[key] = compute()
         return self._kept[key]
 
-    def tallies(self, by: Groups | None, reference: int | None, stage: int | None = None) -> list[Tally]:
+    def tallies(self, by: Groups | None, always: tuple[int, ...], stage: int | None = None) -> list[Tally]:
         """One for each segment, or one of everyone: of the audited decisions, or else of a stage's.
 
-        The stage after the last stands for all of them together.
+        The stage after the last stands for all of them together. The groups `always` are listed even if empty.
         """
 
         def count() -> list[Tally]:
             rows = self.rows if stage is None else self._passing(stage)
             parts = [rows] if by is None else rows.divided(self.everyone, by.codes, len(by))
-            return [part.tally(reference) for part in parts]
+            return [part.tally(always) for part in parts]
 
-        return self._once((by and by.columns, reference, stage), count)
+        return self._once((by and by.columns, always, stage), count)
 
     def _passing(self, stage: int) -> Rows:
         assert self.stages is not None
         passed = self.stages.passed(stage) if stage < len(self.stages.names) else self.stages.passed_all
         return Rows.of(self.everyone.with_scores(passed).take(~np.isnan(passed)))
 
-    def people_by_group(self, rows: np.ndarray, by: Groups | None) -> list[dict[str, float]]:
-        """For each segment, or for everyone, how many people of each group are in these rows."""
+    def suppressions(self, by: Groups | None, stage: int | None) -> list[Suppression]:
+        """For each segment, or for everyone."""
+        places = range(1 if by is None else len(by))
+        return [self.suppression(by, place, stage) if self.suppression else Suppression() for place in places]
+
+    def people_by_group(self, result: Result, by: Groups | None, stage: int) -> list[dict[str, float]]:
+        """For each segment, or for everyone, how many people of each group have this result at the stage."""
+        assert self.stages is not None
+        rows = self.stages.results[stage] == result
         groups, parts = self.everyone.groups, 1 if by is None else len(by)
         cells = groups.codes + (0 if by is None else by.codes.astype(int) * len(groups))
-        people = np.bincount(cells[rows], self.everyone.heads[rows], parts * len(groups)).reshape(parts, -1)
+        people = np.bincount(cells, self.everyone.heads * rows, parts * len(groups)).reshape(parts, -1)
+        people *= [[key not in one.decisions for key in groups.keys] for one in self.suppressions(by, stage)]
         return [{name: n for name, n in zip(groups.names, row, strict=True) if n} for row in people.tolist()]
 
     @cached_property
@@ -112,11 +123,3 @@ class Division:
         share = np.minimum(np.bincount(periods.codes, heads * (outcome.codes >= 0)) / people, 1)
         few = exact(share, people)[1] < USUAL_OUTCOMES * np.quantile(share[share > 0], 0.75)
         return frozenset(key[0] for key, marked in zip(periods.keys, few, strict=True) if marked)
-
-    def regrouped(self, groups: Groups, policy: Policy) -> "Division":
-        """Everyone's decisions under this policy as scores, without outcomes, in these groups of `everyone`."""
-        rows = self.rows
-        data = decided(rows.known if rows.with_unknown is None else rows.with_unknown, policy)
-        own = replace(groups, codes=in_order_of(data, self.everyone, groups.codes))
-        everyone = replace(self.everyone, groups=groups, outcome=None)
-        return Division(everyone, Rows(replace(data, groups=own, outcome=None)), self.segmenting, self.stages)

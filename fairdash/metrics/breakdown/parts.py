@@ -47,11 +47,11 @@ class Rows:
             for known, every in zip(pieces(self.known), pieces(self.with_unknown), strict=True)
         ]
 
-    def tally(self, reference: int | None) -> Tally:
-        """Of the groups that are among these people, as in an audit of them alone, and a chosen reference."""
+    def tally(self, always: Sequence[int]) -> Tally:
+        """Of the groups that are among these people, as in an audit of them alone, and of those listed `always`."""
         groups = (self.known if self.with_unknown is None else self.with_unknown).groups
         kept = np.bincount(groups.codes, minlength=len(groups)) > 0
-        kept[slice(None) if not kept.any() else [] if reference is None else reference] = True
+        kept[slice(None) if not kept.any() else list(always)] = True
         keys, recode = tuple(groups.keys[code] for code in np.flatnonzero(kept)), kept.cumsum() - 1
 
         def counted(data: Dataset) -> Tally:

@@ -151,6 +151,8 @@ class Timeline:
             causes["scores"] = self._scores()
         if self.stage is None and whole.tally.labelled:
             causes["outcomes"] = self._sums(self._outcome_rate)
+        if any(part.audit.suppressed(whole.parity_rate).any() for part in self.parts):
+            return causes
         return causes | {"mix": shares}
 
     @property
@@ -179,7 +181,7 @@ class Timeline:
     def _moves(self, chosen: np.ndarray, alpha: float) -> list[Moves]:
         """`chosen[0, k]` marks the periods of a level, and `chosen[1, k]` those to set against it, Newcombe's way."""
         counted, names = self.whole.counted, self.whole.tally.names
-        tests = len(self._causes) * max(int(counted.sum()), 1)
+        tests = max(len(self._causes) * int(counted.sum()), len(self._causes), 1)
         widening = np.clip(chosen.sum(axis=-1, keepdims=True), 1, max(self.overlap, 1))
         found: list[Moves] = [{} for _ in chosen[0]]
         for cause, sums in self._causes.items():

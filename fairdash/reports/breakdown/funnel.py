@@ -17,6 +17,8 @@ _PARITY = Criterion.DEMOGRAPHIC_PARITY
 
 def start_to_end_finding(funnel: Funnel) -> str:
     clearest = funnel.whole.gap(_PARITY).clearest
+    if (gap := funnel.whole.gap(_PARITY)).suppressed:
+        return f"From start to end the verdict is “{gap.verdict}”, and the gap is withheld."
     if clearest is None:
         return "There are not two groups to compare from start to end."
     _, ahead, behind = clearest

@@ -71,7 +71,7 @@ def ranking_blocks(analysis: Analysis) -> Iterator[Block]:
         yield Text(f"{ranking_rule(audit, analysis.settings.list_by)} {top_finding(audit)}")
         yield Table("The top of the list, and exposure", top_table(audit), top_numbers(audit))
         yield Text(f"Exposure: {define('exposure')} Brackets hold 95% intervals.", "note")
-        yield Table("Shares along the list", along_table(audit))
+        yield Table("Shares along the list", along_table(audit, least=analysis.settings.min_cell))
 
 
 def controls_blocks(audit: Audit) -> Iterator[Block]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, compare
+from fairdash.analysis.comparison import Comparison
+from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.views import strata_of
 from fairdash.criteria import Criterion
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
@@ -28,6 +28,7 @@ from fairdash.reports.documents.options import (
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
 from fairdash.reports.documents.questions import answers
 from fairdash.reports.documents.trade_off import trade_off_chart
+from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.findings import (
     leading_criterion,
     meaning_of_positive,
@@ -43,23 +44,31 @@ _BARS, _MOVING_GROUPS, _CAUTIONS = 6, 4, 3
 
 
 def brief(analysis: Analysis) -> Document:
-    options = compare(analysis, analysis.options)
     # The finding describes the system as it is. Whatever is being tried is among the options.
-    today = analysis.trying(None)
+    today = Published.of(analysis)
+    options = today.comparison
     sections: tuple[Section, ...] = (
-        Section("What we found", tuple(_finding(today))),
-        Section("The options", (*_options(analysis, options), *_searches(analysis))),
+        Section("What we found", (*_finding(today), *withheld_blocks(today))),
+        Section("The options", (*_options(today, options), *_searches(analysis))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
     sections = tuple(section for section in sections if section.blocks)
     what = "amounts" if analysis.numeric else "decisions"
     title = f"Brief: {answers(analysis.card).get('name', f'how the {what} differ between groups')}"
     results = {"audit": today.audit.to_dict(), "options": options_data(options)}
-    return Document("brief", title, which_analysis(today), sections, Saved.of(analysis), results)
+    return Document(
+        "brief",
+        title,
+        which_analysis(today),
+        sections,
+        Saved.of(analysis),
+        results,
+        warnings=hidden_failures(today),
+    )
 
 
-def _finding(analysis: Analysis) -> Iterator[Block]:
-    found = main_finding(analysis.audit, strata_of(analysis))
+def _finding(analysis: Published) -> Iterator[Block]:
+    found = main_finding(analysis.audit, analysis.strata)
     audit = found.audit
     yield Text(found.lead, "lead")
     top = f"{top_finding(audit)} " if analysis.ranking else ""
@@ -68,7 +77,8 @@ def _finding(analysis: Analysis) -> Iterator[Block]:
     if analysis.audit.attributes:
         yield from attributes_blocks(analysis.audit)
     else:
-        shown = (c for c in (*audit.core, leading_criterion(audit)) if audit.criteria[c].gap is not None)
+        gaps = {c: audit.criteria[c] for c in (*audit.core, leading_criterion(audit))}
+        shown = (c for c, gap in gaps.items() if gap.gap is not None or gap.suppressed)
         yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown})
     if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
         yield Text(same_prediction_finding(analysis.audit))
@@ -76,6 +86,8 @@ def _finding(analysis: Analysis) -> Iterator[Block]:
 
 def _criterion(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
+    if gap.suppressed:
+        return f"Gap {gap_cell(audit, criterion)}."
     which = "Highest" if isinstance(gap, HarmGap) else "Lowest" if isinstance(gap, RatioGap) else "Gap of"
     figure = f"{which} {gap_cell(audit, criterion)}"
     if audit.numeric:
@@ -109,7 +121,10 @@ def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
         yield from amount_options(options)
         return
     shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
-    if chart := trade_off_chart(analysis, shown, story_criterion(analysis)):
+    before = options.baseline.audit
+    # Without a group that counts, the line would promise gaps that no thresholds give.
+    has_all_groups = not (before.suppressed("accuracy") & before.counted).any()
+    if has_all_groups and (chart := trade_off_chart(analysis, shown, story_criterion(analysis))):
         yield chart
     if not (options.effects or options.out_of_date):
         yield Text("No options have been pinned for comparison.", "unanswered")

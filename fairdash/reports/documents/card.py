@@ -6,20 +6,16 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import compare
+from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.views import by_class, within_strata
 from fairdash.criteria import Criterion
 from fairdash.data.demos import DEMOS
 from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.language.results import Result
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.standard import Standard
-from fairdash.metrics.tally import Tally
 from fairdash.metrics.units import percent
 from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.policy import AS_DECIDED
 from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
@@ -28,6 +24,7 @@ from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
 from fairdash.reports.documents.remedies import remedy_blocks
+from fairdash.reports.documents.withheld import hidden_failures, suppressed_retraining, withheld_blocks
 from fairdash.reports.figures import rate_text, tolerance_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
@@ -43,8 +40,8 @@ def model_card(
     language: Sequence[Sequence[Result]] = (),
 ) -> Document:
     """Of the system in use. `retraining` is the latest retrain, and `language` has runs of language benchmarks."""
-    options, saved = compare(analysis, analysis.options), Saved.of(analysis)
-    analysis = analysis.trying(None)
+    saved, analysis = Saved.of(analysis), Published.of(analysis)
+    options, retraining = analysis.comparison, suppressed_retraining(retraining, analysis)
     given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
     remedies = remedy_blocks(analysis, options, retraining)
     computed: dict[str, Iterable[Block]] = {
@@ -78,6 +75,7 @@ def model_card(
         saved,
         results,
         metadata,
+        warnings=hidden_failures(analysis),
     )
 
 
@@ -154,7 +152,7 @@ def _evaluation(analysis: Analysis) -> Iterator[Block]:
     yield _people_table("Evaluation data by group", analysis.audit)
 
 
-def _training(analysis: Analysis) -> Iterator[Block]:
+def _training(analysis: Published) -> Iterator[Block]:
     if not analysis.scoring.trained_here:
         yield Text("fairdash did not train this model, so it knows nothing about its training data.")
         return
@@ -165,10 +163,7 @@ def _training(analysis: Analysis) -> Iterator[Block]:
         else "people who were not held out"
     )
     yield Text(f"fairdash trained this model on {analysis.source.name}: {train.people:,.0f} {whom}.")
-    yield _people_table(
-        "Training data by group",
-        Audit.of(Tally.of(train.with_scores(train.mass * 0)), AS_DECIDED, Standard()),
-    )
+    yield _people_table("Training data by group", analysis.training)
 
 
 def _people_table(title: str, audit: Audit) -> Table:
@@ -183,7 +178,7 @@ def _people_table(title: str, audit: Audit) -> Table:
     return Table(title, pd.DataFrame(rows), numbers)
 
 
-def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
+def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
     overall = analysis.audit.overall
     measured = [
         f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}"
@@ -191,18 +186,18 @@ def _analyses(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
         if overall[r].of
     ]
     yield Text(f"Over everyone: {'; '.join(measured)}. Brackets hold 95% intervals.")
+    yield from withheld_blocks(analysis)
     for audit in audits:
         yield from results_blocks(audit)
     yield from ranking_blocks(analysis)
-    if analysis.settings.within:
-        strata = within_strata(analysis, *analysis.settings.within)
+    if strata := analysis.strata:
         yield Text(f"Among people alike in {strata.column}", "heading")
         yield Text(" ".join(strata_findings(strata)))
         yield Table(
             f"{GLOSSARY[analysis.audit.parity_rate].title}s within {strata.column}", strata_table(strata)
         )
     yield from breakdown_blocks(analysis.audit)
-    if classes := by_class(analysis):
+    if classes := analysis.classes:
         yield Table("Gaps in predicting each class", classes_table(classes))
 
 

@@ -1,11 +1,8 @@
 """What an analysis cannot tell, and the cautions that it raised itself."""
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.errors import listed, without_flags
+from fairdash.errors import without_flags
 from fairdash.reports.thresholds import LEGAL_NOTE
-
-IDENTIFIABLE = 5
-"""A rate among fewer people than this can give away what happened to one of them."""
 
 
 def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
@@ -32,16 +29,13 @@ def cautions(analysis: Analysis) -> tuple[str, ...]:
     found = [without_flags(warning) for warning in audit.cautions]
     if policy.uses_groups:
         found.append(LEGAL_NOTE)
-    if tiny := [group.name for group in audit.groups if 0 < group.n < IDENTIFIABLE]:
-        found.append(
-            f"Fewer than {IDENTIFIABLE} people are in {listed(tiny)}, so readers may work out what happened "
-            "to one of them. Consider merging groups before sharing this."
-        )
     return tuple(found)
 
 
-def caveats(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
-    cannot = (
-        f"The data cannot tell {line[0].lower()}{line[1:]}" for line in limits(analysis, outcomes=outcomes)
-    )
-    return (*cautions(analysis), *cannot)
+def cannot_tell(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
+    lines = limits(analysis, outcomes=outcomes)
+    return tuple(f"The data cannot tell {line[0].lower()}{line[1:]}" for line in lines)
+
+
+def caveats(analysis: Analysis) -> tuple[str, ...]:
+    return (*cautions(analysis), *cannot_tell(analysis))

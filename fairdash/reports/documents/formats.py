@@ -26,7 +26,7 @@ def to_json(document: Document) -> str:
     content = {
         "kind": document.kind,
         "title": document.title,
-        "record": record(document.saved),
+        "record": record(document),
         "results": document.results,
         "sections": sections,
     }
@@ -55,10 +55,8 @@ def to_workbook(document: Document) -> bytes:
             else:
                 lines = list(block.lines) if isinstance(block, Bullets) else [block.text]
             text += [(section.title, line) for line in lines]
-    settings = [
-        (f"settings: {name}", str(value)) for name, value in settings_and_tried(document.saved).items()
-    ]
-    facts = pd.DataFrame([*record_facts(document.saved).rows.items(), *settings], columns=["Name", "Value"])
+    settings = [(f"settings: {name}", str(value)) for name, value in settings_and_tried(document).items()]
+    facts = pd.DataFrame([*record_facts(document).rows.items(), *settings], columns=["Name", "Value"])
     return to_excel(
         {"Text": pd.DataFrame(text, columns=["Section", "Text"]), **tables, "Record": facts}, for_reading=True
     )

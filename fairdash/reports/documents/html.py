@@ -13,10 +13,8 @@ _POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500
 
 
 def to_html(document: Document) -> str:
-    record, size = record_facts(document.saved, with_settings=document.with_settings), _print_size(document)
-    return _template().render(
-        document=document, record=record, settings=all_settings(document.saved), size=size
-    )
+    record, size = record_facts(document), _print_size(document)
+    return _template().render(document=document, record=record, settings=all_settings(document), size=size)
 
 
 def _print_size(document: Document) -> float:

@@ -1,27 +1,30 @@
 """Adverse-impact tables in the shape of New York City's Local Law 144."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.saved import Saved
-from fairdash.analysis.views import audit_by, with_unknown_outcomes
-from fairdash.errors import InputError, counted, listed
-from fairdash.metrics.audit import flatten
-from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact, impact_table
+from fairdash.analysis.attributes import groups_of
+from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_median
+from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
+from fairdash.analysis.saved import Saved, is_about_trials
+from fairdash.errors import counted, listed, without_flags
+from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.policy import Policy, threshold_text
-from fairdash.reports.documents.caveats import caveats
+from fairdash.notes import by_severity
+from fairdash.policy import threshold_text
+from fairdash.reports.documents.caveats import cannot_tell
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
-from fairdash.reports.figures import rate_text, ratio_text
+from fairdash.reports.documents.record import own_settings
+from fairdash.reports.documents.withheld import the_rule
+from fairdash.reports.figures import head_count, rate_text, ratio_text
 from fairdash.reports.findings import which_analysis
+from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.settings import OPTIONS
 
-RATE_NAMES = {False: ("Selection rate", "Selected"), True: ("Scoring rate", "Above median")}
-"""The titles of a rate and of its count, without and with scoring rates."""
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
     "A category under the minimum group size is that benchmark only if it is clearly beyond four fifths. "
@@ -43,63 +46,116 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     analysis.require_decisions("A table of adverse impact")
     if not scoring_rate:
         analysis.require_cut_off("A table of adverse impact")
-    saved, analysis = Saved.of(analysis), with_unknown_outcomes(analysis.trying(None))
-    about_what = which_analysis(analysis, rule="Scores above the median" if scoring_rate else None)
-    if scoring_rate:
-        analysis = replace(analysis, tried=analysis.rethresholded(above_median(analysis)))
-    columns = analysis.tally.columns
-    pairs = [audit_by(analysis, pair) for pair in combinations(columns, 2) if len(columns) > 2]
-    audits = (*analysis.audit.attributes, analysis.audit, *pairs)
-    tables = [impact_table(audit, exclude_small=exclude_small) for audit in audits]
-    rate, got = RATE_NAMES[scoring_rate]
+    analysis = analysis.trying(None)
+    everyone, columns = analysis.people.everyone, analysis.tally.columns
+    crossings = dict.fromkeys([*combinations(columns, 1), columns, *combinations(columns, 2)])
+    groupings = [groups_of(everyone, analysis.settings, names) for names in crossings]
+    tables = ImpactTables(analysis, groupings, exclude_small=exclude_small)
+    assessed = by_median(analysis, tables.rare) if scoring_rate else by_decision(analysis)
+    entries = list(tables.entries(assessed, tables.cells([assessed])))
+    rate, got = rate_names(analysis, scoring_rate=scoring_rate)
+    basis = f"all {counted(assessed.people.people, 'person', 'people')}"
     about = (
         Text(
             "These tables follow the layout of New York City's Local Law 144. They are not the independent "
             "bias audit that the law asks for, and they do not show that any law is met."
         ),
-        Text(f"Measured on {analysis.audit.basis}. {meaning(analysis, scoring_rate)}"),
+        Text(f"Measured on {basis}. {meaning(analysis, assessed, everyone.heads[tables.rare].sum())}"),
+        *withheld_rates(entries, analysis.settings.min_cell),
     )
+    whole = next(entry.audit for entry in entries if entry.impact.columns == columns)
     sections = (
         Section("About these tables", about),
-        *(Section(f"By {' and '.join(t.columns)}", tuple(_blocks(t, rate, got))) for t in tables),
+        *(Section(f"By {' and '.join(e.impact.columns)}", tuple(_blocks(e, rate, got))) for e in entries),
         Section("How to read them", (Bullets(_METHOD),)),
-        Section("Caveats", (Bullets(caveats(analysis, outcomes=False)),)),
+        Section("Caveats", (Bullets(_caveats(analysis, assessed, whole)),)),
     )
     results = {
         "rate": "scoring_rate" if scoring_rate else "selection_rate",
         "exclude_small": exclude_small,
-        "tables": [table.to_dict() for table in tables],
+        "tables": [entry.impact.to_dict() for entry in entries],
     }
-    return Document("impact", "Adverse-impact tables", about_what, sections, saved, results)
+    return Document(
+        "impact",
+        "Adverse-impact tables",
+        subtitle(analysis, scoring_rate=scoring_rate),
+        sections,
+        Saved.of(analysis),
+        results,
+        recorded=own_settings(analysis, uses_rule=not scoring_rate),
+    )
 
 
-def above_median(analysis: Analysis) -> Policy:
-    if not analysis.has_scores:
-        holds = "places in a list" if analysis.ranking else "decisions"
-        raise InputError(f"Scoring rates need scores, and this analysis has {holds}. Use selection rates.")
-    # A score equal to a threshold is selected, so "strictly above" is the next number up.
-    return Policy.single(float(np.nextafter(_median(analysis), np.inf)))
+def _caveats(analysis: Analysis, assessed: Assessed, whole: Audit) -> tuple[str, ...]:
+    of_rule = [*analysis.audit.notes, *[LEGAL_NOTE] * analysis.policy.uses_groups]
+    notes = (*whole.cautions, *(of_rule if assessed.median is None else ()), *assessed.people.notes)
+    own = (without_flags(note) for note in by_severity(notes) if not is_about_trials(note))
+    return *own, *cannot_tell(analysis, outcomes=False)
 
 
-def _median(analysis: Analysis) -> float:
-    tally = analysis.scoring.tally
-    return (tally.with_unknown or tally).median
+def _side(analysis: Analysis) -> str:
+    """Of the median, on which the better scores lie."""
+    return "below" if analysis.settings.lower_is_better else "above"
 
 
-def meaning(analysis: Analysis, scoring_rate: bool) -> str:
-    result = "scoring above the median" if scoring_rate else "being selected"
-    text = f"The beneficial result is {'not ' if analysis.settings.adverse else ''}{result}."
-    if analysis.settings.adverse:
+def rate_names(analysis: Analysis, *, scoring_rate: bool = False) -> tuple[str, str]:
+    """The titles of a rate and of its count."""
+    return (
+        ("Scoring rate", f"{_side(analysis).title()} median")
+        if scoring_rate
+        else ("Selection rate", "Selected")
+    )
+
+
+def subtitle(analysis: Analysis, *, scoring_rate: bool) -> str:
+    return which_analysis(analysis, rule=f"Scores {_side(analysis)} the median" if scoring_rate else None)
+
+
+def meaning(analysis: Analysis, assessed: Assessed, rare: float) -> str:
+    """`rare` counts the people who have no part in a median."""
+    result = "being selected" if assessed.median is None else f"scoring {_side(analysis)} the median"
+    text = f"The beneficial result is {'not ' if assessed.adverse else ''}{result}."
+    if assessed.adverse:
         text += " So the ratios and tests compare 100% minus the rates shown."
-    if scoring_rate:
-        median = threshold_text(_median(analysis))
-        text = f"The scoring rate is the share strictly above everyone's median score, {median}. {text}"
+    if assessed.median is not None:
+        less = (
+            f", leaving out {counted(rare, 'person', 'people')} in a category that is withheld"
+            if rare
+            else ""
+        )
+        median = f"everyone's median score, {threshold_text(assessed.median)}{less}"
+        text = f"The scoring rate is the share strictly {_side(analysis)} {median}. {text}"
     if analysis.tally.weighted:
         text += " Rates use the survey weights, and tests the effective sample size."
     return text
 
 
-def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
+def withheld_rates(entries: Iterable[Entry], min_cell: int) -> Iterator[Text]:
+    if any(category.rate.suppressed for entry in entries for category in entry.impact.categories):
+        yield Text(
+            f"{the_rule(min_cell)} Local Law 144 asks for the rates of small categories too. To print them, set the "
+            f"smallest cell to 1 ({OPTIONS['min_cell'].flag} 1).",
+            "unanswered",
+        )
+
+
+def table_notes(entry: Entry) -> list[str]:
+    """What one table does not show, or shows in an unusual way."""
+    table, notes = entry.impact, []
+    if any(category.rate.suppressed for category in table.categories):
+        notes.append("Withheld to protect a few people, though Local Law 144 asks for every category's rate.")
+    if entry.set_aside:
+        aside = counted(entry.set_aside, "person", "people")
+        notes.append(f"Not in this table: {aside} of a small category that another table withholds.")
+    if above := table.above_benchmark:
+        notes.append(
+            f"Higher still, but with too few people to be the benchmark: {listed(c.name for c in above)}."
+        )
+    return notes
+
+
+def _blocks(entry: Entry, rate: str, got: str) -> Iterator[Block]:
+    table = entry.impact
     names, rates = [c.name for c in table.categories], [c.rate for c in table.categories]
     yield Text(_finding(table), "lead")
     if table.categories:
@@ -112,19 +168,14 @@ def _blocks(table: Impact, rate: str, got: str) -> Iterator[Block]:
     if table.highest and table.highest.rate.of < SMALL_GROUP:
         few = counted(table.highest.rate.of, "person", "people")
         notes.append(f"The highest category has only {few}, so every ratio is very uncertain.")
-    if above := table.above_benchmark:
-        notes.append(too_small_to_lead(above))
-    yield Text(" ".join(notes))
+    yield Text(" ".join([*notes, *table_notes(entry)]))
     if table.categories:
         yield Chart.of(rate, names, rates)
 
 
-def too_small_to_lead(categories: Iterable[Category]) -> str:
-    names = listed(category.name for category in categories)
-    return f"Higher still, but with too few people to be the benchmark: {names}."
-
-
 def _finding(table: Impact) -> str:
+    if table.highest is None and any(category.ratio.suppressed for category in table.categories):
+        return "The ratios are withheld, since the rate that they divide by is, or too few others remain."
     if table.highest is None:
         return "There are no ratios: they need two categories, and someone who gets the beneficial result."
     others = [category for category in table.categories if category.test]
@@ -141,8 +192,8 @@ def category_row(category: Category, table: Impact, rate: str, got: str) -> dict
     ratio = "1 (highest)" if category is table.highest else ratio_text(category.ratio)
     return {
         "Category": category.name,
-        "People": f"{category.rate.of:,.0f}",
-        got: f"{category.rate.hits:,.0f}",
+        "People": head_count(category.rate.of),
+        got: head_count(category.rate.hits),
         rate: rate_text(category.rate),
         "Impact ratio": "left out" if category.excluded else ratio,
     }

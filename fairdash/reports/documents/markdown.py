@@ -18,9 +18,9 @@ def to_markdown(document: Document) -> str:
     for section in document.sections:
         parts += [f"## {_plain(section.title)}", *map(_block, section.without_pictures())]
     # An indented block cannot be closed by anything in a column's name, as a fenced one could.
-    parts += ["## Record", _block(record_facts(document.saved, with_settings=document.with_settings))]
+    parts += ["## Record", _block(record_facts(document))]
     if document.with_settings:
-        parts += ["All settings:", f"    {all_settings(document.saved)}"]
+        parts += ["All settings:", f"    {all_settings(document)}"]
     return "\n\n".join(parts) + "\n"
 
 

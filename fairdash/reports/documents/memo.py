@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import compare
+from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.analysis.views import strata_of
 from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.documents.attributes import (
     attributes_blocks,
@@ -28,6 +27,7 @@ from fairdash.reports.documents.questions import (
     written,
 )
 from fairdash.reports.documents.remedies import remedy_blocks
+from fairdash.reports.documents.withheld import hidden_failures, suppressed_retraining, withheld_blocks
 from fairdash.reports.figures import tolerance_text
 from fairdash.reports.findings import meaning_of_positive, two_ratios, which_analysis
 from fairdash.reports.main_finding import main_finding
@@ -36,10 +36,10 @@ from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, nu
 
 def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Document:
     """It reviews the system in use. Whatever is being tried is among the alternatives."""
-    options, today, card = compare(analysis, analysis.options), analysis.trying(None), analysis.card
-    audit = today.audit
+    today, card = Published.of(analysis), analysis.card
+    audit, options = today.audit, today.comparison
     asked = memo_questions(controls=bool(audit.controls))
-    tried = tuple(remedy_blocks(today, options, retraining))
+    tried = tuple(remedy_blocks(today, options, suppressed_retraining(retraining, today)))
     versus = tuple(reference_blocks(audit))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (
@@ -48,7 +48,7 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
             *written("About this review", asked, card),
             Text("The figures inform a judgement. They do not show that any law or policy is met.", "note"),
         ),
-        "The baseline": tuple(_baseline(today)),
+        "The baseline": (*_baseline(today), *withheld_blocks(today)),
         "Against the reference group": (*versus, Text(f"Measured on {audit.basis}.", "note"))
         if versus
         else (Text("There is no other known group."),),
@@ -71,13 +71,21 @@ def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Documen
     }
     title = f"Fairness review: {answers(card).get('name', today.source.name)}"
     sections = tuple(Section(name, blocks) for name, blocks in contents.items() if blocks)
-    return Document("memo", title, which_analysis(today), sections, Saved.of(analysis), results)
+    return Document(
+        "memo",
+        title,
+        which_analysis(today),
+        sections,
+        Saved.of(analysis),
+        results,
+        warnings=hidden_failures(today),
+    )
 
 
-def _baseline(analysis: Analysis) -> Iterator[Block]:
+def _baseline(analysis: Published) -> Iterator[Block]:
     audit = analysis.audit
     ratio = "" if audit.numeric else f", and a ratio of {audit.standard.min_ratio:g}"
-    found = main_finding(audit, strata_of(analysis))
+    found = main_finding(audit, analysis.strata)
     yield Text(found.lead, "lead")
     yield Text(found.context)
     yield Facts(

@@ -61,6 +61,8 @@ class Bar:
 
     @property
     def label(self) -> str:
+        if self.rate.suppressed:
+            return rate_text(self.rate)
         people = (
             f", {self.rate.of:,.0f} people" if isinstance(self.rate, Mean) else f" of {self.rate.of:,.0f}"
         )
@@ -162,7 +164,10 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
-    """`saved` is the analysis behind it, `results` its figures as data, and `metadata` is for Hugging Face."""
+    """`saved` is the analysis behind it, `results` its figures as data, and `metadata` is for Hugging Face.
+
+    A public document's record has only the settings that are `recorded`, and no trial. `warnings` are for its author.
+    """
 
     kind: str
     title: str
@@ -171,6 +176,8 @@ class Document:
     saved: Saved
     results: dict[str, Any]
     metadata: dict[str, Any] = field(default_factory=dict)
+    recorded: frozenset[str] | None = None
+    warnings: tuple[str, ...] = ()
 
     @property
     def with_settings(self) -> bool:

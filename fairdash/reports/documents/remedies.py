@@ -5,8 +5,8 @@ from collections.abc import Container, Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison
+from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.search_log import SearchLog
 from fairdash.data.wording import Phrases
 from fairdash.errors import without_flags
@@ -18,10 +18,11 @@ from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
 from fairdash.reports.comparison import changes_table, who_pays_table
 from fairdash.reports.documents.options import SIDE_BY_SIDE, amount_options, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
+from fairdash.reports.documents.withheld import searches_without_figures
 from fairdash.reports.thresholds import rule_texts
 
 
-def remedy_blocks(analysis: Analysis, options: Comparison, retraining: Retraining | None) -> Iterator[Block]:
+def remedy_blocks(analysis: Published, options: Comparison, retraining: Retraining | None) -> Iterator[Block]:
     """The options, searches and retraining of a document that reports the analysis's audit.
 
     A document has one held-out set: the options', or else the retraining's, or else the last search's. Whatever
@@ -41,7 +42,10 @@ def remedy_blocks(analysis: Analysis, options: Comparison, retraining: Retrainin
         for audit in audits
     )
     yield from option_blocks(options)
-    yield from search_blocks(searches, analysis.standard.words, elsewhere=elsewhere)
+    if analysis.may_give_totals:
+        yield from search_blocks(searches, analysis.standard.words, elsewhere=elsewhere)
+    else:
+        yield from searches_without_figures(searches)
     yield from retrain_blocks(retraining, held_out_figures=retrained_here)
 
 

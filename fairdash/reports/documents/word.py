@@ -2,6 +2,7 @@
 
 import io
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 import docx
@@ -39,7 +40,7 @@ def to_word(document: Document) -> bytes:
         for block in section.without_pictures():
             writer.block(block)
     writer.paragraph("Record", "Heading 1")
-    for name, value in record_facts(document.saved, with_settings=document.with_settings).rows.items():
+    for name, value in record_facts(document).rows.items():
         writer.paragraph(f"{name}: {value}", "Note")
     buffer = io.BytesIO()
     writer.file.save(buffer)
@@ -55,6 +56,9 @@ class _Writer:
         self.file = docx.Document()
         about = self.file.core_properties
         about.title, about.author, about.comments = _storable(title)[:255], "", ""
+        # The library's template has its own dates and editor.
+        about.created = about.modified = datetime.now(UTC)
+        about.last_modified_by, about.revision = "", 1
         page = self.file.sections[0]
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
         self.width = (page.page_width or 0) - 2 * _MARGIN

@@ -24,7 +24,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy, Rule
 from fairdash.reports.comparison import value_digits
 from fairdash.reports.drawing.shown import Shown
-from fairdash.reports.drawing.stops import MOST_BARS, MOST_STOPS, grid
+from fairdash.reports.drawing.stops import MOST_BARS, grid
 from fairdash.reports.drawing.words import control_words
 from fairdash.reports.findings import main_criterion
 from fairdash.reports.price import measure_title
@@ -40,14 +40,15 @@ def scene(
     price: Measure,
     policies: Iterable[Policy] = (),
     capacity: float | None = None,
-    most_stops: int = MOST_STOPS,
+    stops: tuple[np.ndarray, bool] | None = None,
 ) -> Plain:
     """The counts of a candidate's scores. Its policy, the baseline's and the further `policies` are stops.
 
-    The trade-off is drawn in `price`, which is `measure` unless today's volume is kept.
+    The trade-off is drawn in `price`, which is `measure` unless today's volume is kept. The shared `stops` are by
+    default the `grid` of its scores.
     """
     audit, tally, same_scores = shown.whole, shown.whole.tally, shown.moves is None
-    cuts, discrete = grid(audit.of_everyone.tally, most_stops)
+    cuts, discrete = stops or grid(audit.of_everyone.tally)
     resting = [audit.policy, *([shown.before.policy] if same_scores else []), *policies]
     counted = {rate: _counted(audit, rate).tolist() for rate in _RATES}
     groups = []
@@ -138,7 +139,7 @@ def verdicts(audit: Audit) -> Plain:
             "small": _small_groups(audit, gap),
         }
         for name, gap in gaps.items()
-        if gap.gap is not None
+        if gap.gap is not None or gap.suppressed
     }
 
 

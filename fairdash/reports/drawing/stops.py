@@ -12,21 +12,21 @@ MOST_BARS = 60
 MOST_STOPS = 250
 
 
-def grid(tally: Tally, most: int = MOST_STOPS) -> tuple[np.ndarray, bool]:
+def grid(tally: Tally) -> tuple[np.ndarray, bool]:
     """The thresholds that a handle can rest on, from selecting everybody to selecting nobody.
 
     They are the scores themselves where those are few, which the second result tells. Otherwise they are
-    up to about `most` round numbers at equal steps.
+    up to about `MOST_STOPS` round numbers at equal steps.
     """
     parts = [steps for pair in tally.steps for steps in pair if len(steps.scores)]
-    scores = distinct_scores(parts, min(MOST_BARS, most))
+    scores = distinct_scores(parts, MOST_BARS)
     if scores is not None:
         return np.r_[scores, np.inf], True
     lowest, highest = tally.score_range
     low, high = _bulk(parts) or (lowest, highest)
     if highest - lowest < 3 * (high - low):
         low, high = lowest, highest
-    rough = (high - low) / most
+    rough = (high - low) / MOST_STOPS
     if all((spaced(steps, 100) % 1 == 0).all() for steps in parts):
         rough = max(rough, 1)
     power = floor(log10(rough))
@@ -34,6 +34,12 @@ def grid(tally: Tally, most: int = MOST_STOPS) -> tuple[np.ndarray, bool]:
     cuts = (np.arange(floor(low / step), ceil(high / step) + 1) * step).round(max(-power, 0))
     first, last = cuts[0] if cuts[0] <= lowest else -np.inf, cuts[-1] if cuts[-1] > highest else np.inf
     return np.r_[first, cuts[1:-1], last], False
+
+
+def thinned(stops: tuple[np.ndarray, bool], most: int) -> tuple[np.ndarray, bool]:
+    """Every so many of a grid's stops, with both its ends, so that about `most` are left."""
+    cuts, discrete = stops
+    return np.r_[cuts[: -1 : max(round(len(cuts) / most), 1)], cuts[-1]], discrete
 
 
 def _bulk(parts: list[CumulativeCounts]) -> tuple[float, float] | None:

@@ -11,23 +11,26 @@ from typing import Any, NamedTuple
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Effect, compare, measure_of, price_measure
+from fairdash.analysis.judging import judge
 from fairdash.charts.theme import colour
-from fairdash.criteria import core_criteria
+from fairdash.criteria import Criterion, core_criteria
 from fairdash.errors import InputError
 from fairdash.glossary import GLOSSARY
 from fairdash.goal import aims_for
 from fairdash.metrics.costs import PROFIT
-from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.levelling import levelling_down
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
+from fairdash.notes import by_severity
 from fairdash.policy import Policy
 from fairdash.reports.comparison import alike_caution
 from fairdash.reports.drawing import trade_off
-from fairdash.reports.drawing.scene import Plain, first_criterion, result_cells, scene, verdicts, view
+from fairdash.reports.drawing.scene import Plain, first_criterion, plain, result_cells, scene, verdicts, view
 from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.stops import thinned
 from fairdash.reports.drawing.words import cost_labels
-from fairdash.reports.explorer.disclosure import LargeGroups
+from fairdash.reports.explorer.disclosure import LargeGroups, warning
+from fairdash.reports.explorer.people import MergedPeople
 from fairdash.reports.findings import how_sure, in_people, which_analysis
 from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
 
@@ -42,13 +45,23 @@ class _Offer(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Measured:
+    """A candidate as it is `drawn`, the `verdicts` of its true audit, and the groups that are `approximate`."""
+
+    drawn: Shown
+    verdicts: Plain
+    approximate: list[str]
+
+
+@dataclass(frozen=True, eq=False)
 class Option:
     """`shown` is on the people whom its cards describe, and `compared` on those of the table of all options."""
 
-    shown: Shown
-    compared: Shown
+    shown: Measured
+    compared: Measured
     kind: str
     meaning: str
+    is_apart: bool = False
     cautions: tuple[str, ...] = ()
 
 
@@ -71,21 +84,44 @@ class Contents:
         self.analysis, self.offers_options = analysis.trying(None), options
         self.measure = measure_of(self.analysis)
         self.in_use = replace(Shown.of(self.analysis, analysis.baseline), name=trade_off.IN_USE)
-        self.large = LargeGroups(self.in_use)
-        self.baseline = self.large.of(self.in_use)
+        self.large = LargeGroups(self.in_use, analysis.settings.min_cell)
+        self._offered = list(self._offers())
+        self._comparison = compare(self.analysis, [offer.candidate for offer in self._offered])
+        self.people = self._merged_people()
+        self._today = self._measured(self.in_use, analysis.baseline)
+        self.baseline = self._today.drawn
         self.words = analysis.standard.words
         self._scope = " in the groups drawn" if self.large.others else ""
 
+    def _merged_people(self) -> MergedPeople:
+        analysis, baseline = self.analysis, self.analysis.baseline
+        (judged,) = judge(analysis.people, [replace(baseline, tuned_on=None)], analysis.standard)
+        candidates = (baseline, *(offer.candidate for offer in self._offered))
+        policies = [
+            one.policy for one in candidates if one.scorer == baseline.scorer and not one.policy.approximate
+        ]
+        samples = judged, analysis.result, self._comparison.baseline
+        return MergedPeople(samples, self.large, policies, weighs_outcomes=self.in_use.whole.tally.labelled)
+
+    def _measured(self, shown: Shown, candidate: Candidate) -> Measured:
+        drawn, approximate = self.people.of(shown, candidate)
+        found = self.large.verdicts(shown.after, drawn.after if approximate.any() else None)
+        return Measured(drawn, found, list(compress(drawn.whole.tally.names, approximate)))
+
     @cached_property
     def options(self) -> list[Option]:
-        offers = list(self._offers())
-        comparison = compare(self.analysis, [offer.candidate for offer in offers])
+        comparison = self._comparison
         in_use = Shown.of_effect(
             Effect(comparison.baseline, comparison.baseline, self.measure, self.analysis)
         )
         return [
-            Option(self.in_use, in_use, "baseline", "The system as it decides today."),
-            *map(self._option, offers, map(Shown.of_effect, comparison.effects)),
+            Option(
+                self._today,
+                self._measured(in_use, self.analysis.baseline),
+                "baseline",
+                "The system as it decides today.",
+            ),
+            *map(self._option, self._offered, map(Shown.of_effect, comparison.effects)),
         ]
 
     def _offers(self) -> Iterator[_Offer]:
@@ -105,7 +141,7 @@ class Contents:
         settings, aims = (
             self.analysis.settings,
             aims_for(
-                labelled=self.baseline.whole.has_usable_outcomes,
+                labelled=self.in_use.whole.has_usable_outcomes,
                 costed=not self.analysis.settings.keeps_volume,
             ),
         )
@@ -116,8 +152,9 @@ class Contents:
         """One that the system in use's own people cannot judge is shown on those whom all options share."""
         candidate, kind, meaning, cautions = offer
         alone = Shown.of(self.analysis, candidate)
-        shown = compared if self._is_apart(alone) else alone
-        drawn = self.large.of(shown)
+        is_apart, beside = alone.after.people != self.in_use.after.people, self._measured(compared, candidate)
+        shown = beside if is_apart else self._measured(alone, candidate)
+        drawn = shown.drawn
         cautions = [*alike_caution(drawn.before, drawn.after), *cautions]
         if down := levelling_down(drawn.before, drawn.after):
             levelled = (
@@ -128,17 +165,14 @@ class Contents:
             cautions = ["Some decisions are drawn by lottery, so these are averages.", *cautions]
         if candidate.by_hand:
             meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
-        return Option(shown, compared, kind, meaning, tuple(cautions))
-
-    def _is_apart(self, shown: Shown) -> bool:
-        return shown.after.people != self.in_use.after.people
+        return Option(shown, beside, kind, meaning, is_apart, tuple(cautions))
 
     @cached_property
     def _curve(self) -> Plain:
         audit = self.baseline.whole
         criteria = core_criteria(labelled=audit.has_usable_outcomes)
         lines = {one: trade_off.line(self.analysis, self.baseline, one) for one in criteria}
-        marks = [self.large.of(option.shown) for option in self.options if option.kind != "preset"]
+        marks = [option.shown.drawn for option in self.options if option.kind != "preset"]
         return trade_off.curve(
             lines,
             audit,
@@ -154,39 +188,43 @@ class Contents:
             self.baseline,
             self.measure,
             policies=[
-                option.shown.whole.policy
+                option.shown.drawn.whole.policy
                 for option in self.options
-                if option.shown.whole.tally is self.in_use.whole.tally
+                if option.shown.drawn.whole.tally is self.baseline.whole.tally
             ],
             # What a preset leaves of the capacity would tell how many of the small groups it selects.
             price=price_measure(self.analysis),
             capacity=None if self.large.others else self.analysis.settings.costs.capacity,
-            most_stops=most_stops,
+            stops=thinned(self.people.stops, most_stops),
         )
         # A group keeps the colour that it has in the dashboard.
         for group, index in zip(
             made["groups"], compress(range(len(self.large.kept)), self.large.kept), strict=True
         ):
             group["colour"] = colour(index)
+        for group, ranges in zip(made["groups"], self.people.approximate_ranges, strict=True):
+            group["approximate"] = [list(map(plain, ends)) for ends in ranges]
         made["words"]["untested"] = "not tested for chance"
         made["words"]["scope"] = self._scope
-        return made | {"criterion": first_criterion(self.in_use.whole).value}
+        return made | {"criterion": first_criterion(self.large.judging(self.in_use.whole)).value}
 
     def data(self, most_stops: int) -> Plain:
         audit = self.baseline.whole
         options = [
             {
-                "name": option.shown.name,
+                "name": option.shown.drawn.name,
                 "kind": option.kind,
                 "meaning": option.meaning,
-                "basis": self._basis(option.shown),
-                "apart": self._is_apart(option.shown),
+                "basis": self._basis(option.shown.drawn),
+                "apart": option.is_apart,
+                "approximate": option.shown.approximate,
                 "cautions": option.cautions,
-                "view": view(self.large.of(option.shown), audit.tally, self.measure)
-                | {"verdicts": self.large.verdicts(option.shown.after)},
+                "view": view(option.shown.drawn, audit.tally, self.measure)
+                | {"verdicts": option.shown.verdicts},
                 "compared": {
-                    "verdicts": self.large.verdicts(option.compared.after),
-                    "cells": result_cells(self.large.of(option.compared), self.measure),
+                    "verdicts": option.compared.verdicts,
+                    "approximate": option.compared.approximate,
+                    "cells": result_cells(option.compared.drawn, self.measure),
                 },
             }
             for option in self.options
@@ -194,17 +232,19 @@ class Contents:
         return {
             "scene": self.scene(most_stops) | {"curve": self._curve},
             "options": options,
-            "comparedOn": self._basis(self.options[0].compared),
+            "comparedOn": self._basis(self.options[0].compared.drawn),
             "stopVerdicts": [],
             "byHand": f"Your own thresholds. {self._basis(self.baseline)} Gaps that were closed by hand are often "
             f"wider for new {self.words.people}.",
             "allAlike": "Everyone gets the same decision. That closes every gap, and helps nobody to choose.",
+            "approximate": f"some {self.words.people} are counted at a nearby threshold, so that no count of under "
+            f"{self.large.min_cell} can be worked out.",
             "legal": LEGAL_NOTE,
             "profit": PROFIT,
         }
 
     def stop_verdicts(self, data: Plain) -> list[Any]:
-        """The verdicts for each threshold that all groups can share.
+        """The verdicts for each threshold that all groups can share, and at which all their counts are exact.
 
         There are none if a group that is not drawn could fail a criterion: stop by stop, they would trace its scores.
         """
@@ -213,12 +253,14 @@ class Contents:
         groups = data["scene"]["groups"]
         shared = set.intersection(*(set(group["extra"]) for group in groups))
         cuts = [*data["scene"]["grid"], *sorted(shared, key=float)]
-        return [[cut, verdicts(self.baseline.whole.at(Policy.single(float(cut))))] for cut in cuts]
+        policies = {cut: Policy.single(float(cut)) for cut in cuts}
+        exact = {cut: one for cut, one in policies.items() if not self.people.is_approximate(one).any()}
+        return [[cut, verdicts(self.baseline.whole.at(policy))] for cut, policy in exact.items()]
 
     def _basis(self, shown: Shown) -> str:
         people, everyone = self.words.people, shown.everyone.totals[0].sum()
         if shown.after.people == everyone:
-            return f"Measured on {everyone:,.0f} {people}."
+            return f"Measured on {everyone:,.0f} {people}{self._scope}."
         return (
             f"Head counts cover everyone{self._scope}. Rates and gaps are measured on {shown.after.people:,.0f} of "
             f"the {everyone:,.0f} {people}."
@@ -227,25 +269,34 @@ class Contents:
     @cached_property
     def text(self) -> dict[str, Any]:
         """What the page's template needs."""
-        analysis, audit = self.analysis, self.in_use.whole
+        analysis, audit = self.analysis, self.large.judging(self.in_use.whole)
         criterion, costs = first_criterion(audit), analysis.settings.costs
         labels = cost_labels(self.words) if audit.tally.labelled else {}
         criteria = core_criteria(labelled=audit.has_usable_outcomes)
         return {
             "title": f"Explorer: {analysis.source.name}",
             "subtitle": which_analysis(analysis),
-            "heading": f"The verdict on {criterion.words} is “{audit.criteria[criterion].verdict}”. It rests on a "
-            "group too small to show."
-            if self.large.withholds(audit, criterion)
-            else in_people(audit, criterion),
+            "heading": self._heading(criterion),
             "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
             "line to see what else is possible, and who would gain and pay.",
             "costs": {name: (label, f"{getattr(costs, name):.15g}") for name, label in labels.items()},
             "notes": list(self._notes()),
-            "small": [(name, f"{people:,.0f}") for name, people in self.large.others],
+            "small": [
+                (name, f"under {self.large.min_cell}" if people < self.large.min_cell else f"{people:,.0f}")
+                for name, people in self.large.others
+            ],
             "terms": [GLOSSARY[term] for term in (*criteria, *_TERMS)],
             "made": f"Made with fairdash {version('fairdash')}.",
         }
+
+    def _heading(self, criterion: Criterion) -> str:
+        audit = self.large.judging(self.in_use.whole)
+        if self.large.withholds(self.in_use.whole, criterion):
+            verdict = audit.criteria[criterion].verdict
+            return f"The verdict on {criterion.words} is “{verdict}”. It rests on a group too small to show."
+        if self.people.is_approximate(self.baseline.whole.policy).any():
+            return f"{in_people(self.baseline.whole, criterion).removesuffix('.')}, approximately."
+        return in_people(audit, criterion)
 
     def _notes(self) -> Iterator[str]:
         analysis, audit = self.analysis, self.baseline.whole
@@ -254,22 +305,30 @@ class Contents:
             if analysis.scoring.trained_here and analysis.result.held_out
             else ""
         )
-        yield f"The system in use is judged on {self.in_use.whole.people:,.0f} {self.words.people}.{held_out}"
+        yield f"The system in use is judged on {audit.people:,.0f} {self.words.people}{self._scope}.{held_out}"
         yield (
             f"A gap is the highest group's rate minus the lowest's. Its picture shows the gap as a dot, its 95% "
             f"interval as a bar, and the tolerance of {100 * audit.tolerance:g} points as shading."
         )
         if self.large.others:
             yield (
-                f"Groups with under {SMALL_GROUP} to judge are not drawn, and are left out of the totals. The "
+                f"Groups with {self.large.rule} are not drawn, and are left out of the totals. The "
                 "gap and verdict of each option weigh them as the dashboard does, but a gap that would tell the "
-                "rate of one of them is withheld. Once you drag, gaps are among the groups drawn."
+                "rate of one of them is withheld. A rate on under "
+                f"{self.large.min_cell} people sets no verdict. Once you drag, gaps are among the groups drawn."
             )
         if uncounted := list(compress(audit.tally.names, ~audit.counted)):
             yield f"These groups are shown, but set no gap: {', '.join(uncounted)}."
         for candidate in self.pinned:
             if reason := analysis.out_of_date(candidate):
                 yield f"The option “{candidate.name}” is left out, because it is out of date. {reason}"
-        # A note that counts rows, such as those with no outcome, covers the small groups too.
-        yield from (note for note in audit.cautions if not (self.large.others and re.search(r"\d", note)))
-        yield "This file holds counts, never rows. It is not anonymous: a small count can give a person away."
+        # A note that counts rows, such as those with no outcome, may count a few, or cover the small groups.
+        may_count = self.large.min_cell == 1 and not self.large.others
+        notes = by_severity((*audit.cautions, *self.in_use.whole.tally.notes))
+        yield from (note for note in notes if may_count or not re.search(r"\d (rows?|people|person)\b", note))
+        if any(self.people.approximate_ranges):
+            yield (
+                "A threshold marked ≈ is approximate for its group. Its figures count a few people at a nearby "
+                "threshold, and can differ a little from the dashboard's."
+            )
+        yield warning(self.large.min_cell)

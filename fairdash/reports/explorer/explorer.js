@@ -83,6 +83,10 @@ class Explorer {
     const byGroup = view.rules && new Set(view.rules.map((rule) => `${rule}`.split(",").map(Number).join())).size > 1;
     const everyone = sum(this.control.data.groups.map(({ heads }) => heads[0]));
     const alike = figures.selected < 0.5 || figures.selected > everyone - 0.5;
+    const approximate = option?.approximate ?? this.approximateUnder(view.rules);
+    this.control.rows.forEach(({ input }, index) => keep(input.parentNode.dataset, { approximate: approximate.includes(scene.groups[index].name) }));
+    const where = approximate.length === scene.groups.length ? "every group" : approximate.join(", ");
+    write(byId("approximate"), approximate.length ? `≈ Approximate for ${where}: ${file.approximate}` : "");
     const cautions = [...(option?.cautions ?? []), ...(alike ? [file.allAlike] : []), ...(byGroup ? [file.legal] : [])];
     if (`${cautions}` !== this.cautions) {
       byId("cautions").replaceChildren();
@@ -94,8 +98,9 @@ class Explorer {
     const [more, fewer] = [`newly ${selected}`, `no longer ${selected}`];
     const [gain, loss] = scene.adverse ? [fewer, more] : [more, fewer];
     const effect = `Compared with the system in use, ${number(figures.gained)} ${people} gain (${gain}) and ${number(figures.lost)} lose (${loss})${scene.words.scope}.`;
+    const none = approximate.length ? "Too few decisions change to be shown." : "Nobody's decision changes.";
     const still = "Nobody's decision changes yet. Pick an option, or drag a threshold.";
-    write(byId("effect"), figures.gained + figures.lost > 0 ? effect : option === file.options[0] ? still : "Nobody's decision changes.");
+    write(byId("effect"), figures.gained + figures.lost > 0 ? effect : option === file.options[0] ? still : none);
     const most = Math.max(...figures.groups.flatMap(({ gained, lost }) => [gained, lost]), 1);
     figures.groups.forEach((group, index) => {
       for (const [side, { bar, figure, note }] of Object.entries(this.payers[index])) {
@@ -105,6 +110,13 @@ class Explorer {
         write(note, scene.labelled && group[side] >= 0.5 ? ` (${number(qualified)} ${scene.words.qualified})` : "", qualified);
       }
     });
+  }
+
+  // The names of the groups with a threshold in one of their approximate ranges.
+  approximateUnder(rules) {
+    const within = (cut, [low, high]) => Number(low) <= Number(cut) && Number(cut) <= Number(high);
+    const isApproximate = (group, index) => rules[index].some(([cut]) => group.approximate.some((range) => within(cut, range)));
+    return this.scene.groups.filter(isApproximate).map(({ name }) => name);
   }
 
   buildPayers() {
@@ -141,7 +153,7 @@ class Explorer {
     for (const option of this.file.options) {
       const [figures, judged] = [figuresOf(data, { ...option.view, ...option.compared }), option.compared.verdicts[chosen]];
       const row = add(body, "tr", { "aria-current": option === this.option });
-      add(row, "th", { scope: "row" }, option.name);
+      add(row, "th", { scope: "row", "data-approximate": option.compared.approximate.length > 0 }, option.name);
       const [cell, gap] = [add(row, "td"), figures.gaps[chosen]];
       add(cell, "span", {}, gapText(gap, judged));
       if (gap !== null) paint(add(cell, "span", { class: "fd-gauge" }), { gap, low: judged.low, high: judged.high, limit: data.tolerance, end: Math.max(cards.end, ...highs) });

@@ -7,11 +7,15 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.publishing.published import Published
 from fairdash.errors import InputError
+from fairdash.reports.documents.withheld import hidden_failures
 from fairdash.reports.drawing.assets import CONTROL_SCRIPT, CONTROL_STYLE, read
 from fairdash.reports.drawing.scene import Plain
 from fairdash.reports.drawing.stops import MOST_STOPS
 from fairdash.reports.explorer.contents import Contents
+from fairdash.reports.explorer.disclosure import warning
 
 MOST_BYTES = 1_000_000
 FEWEST_STOPS = 10
@@ -21,6 +25,11 @@ _VERDICT_BYTES = 400
 _HERE = Path(__file__).parent
 _SCRIPT = "\n".join([CONTROL_SCRIPT, read(_HERE, "exercise.js", "explorer.js"), "start();"])
 _STYLE = "\n".join([CONTROL_STYLE, read(_HERE, "explorer.css")])
+
+
+def author_warnings(analysis: Analysis) -> tuple[str, ...]:
+    """What to know before passing the file on."""
+    return warning(analysis.settings.min_cell), *hidden_failures(Published.of(analysis))
 
 
 def to_html(contents: Contents) -> str:

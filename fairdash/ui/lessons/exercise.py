@@ -9,7 +9,7 @@ from fairdash.errors import InputError, counted
 from fairdash.lessons.exercises.answers import collect
 from fairdash.lessons.exercises.exercise import MOST_LETTERS, READY_DEMO, Exercise, ready_exercise
 from fairdash.lessons.exercises.handout import handout
-from fairdash.reports.explorer.disclosure import WARNING
+from fairdash.reports.explorer.disclosure import warning
 from fairdash.ui import blocks, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.header import header
@@ -81,7 +81,7 @@ def _save_or_open() -> None:
 
 def _actions() -> None:
     exercise, file = draft().exercise, ""
-    st.caption(md(f"Students need only a browser. {_PRACTICE} {WARNING}"))
+    st.caption(md(f"Students need only a browser. {_PRACTICE} {warning(state.analysis().settings.min_cell)}"))
     row = st.container(horizontal=True)
     # A container of its own keeps a refusal from moving the form.
     with st.container(), state.guard():

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from fairdash.analysis.publishing.assessed import has_real_scores
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import FORMATS
@@ -19,6 +20,7 @@ from fairdash.ui import blocks, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.language.kept import finished
 from fairdash.ui.report.card_form import card_form
+from fairdash.ui.report.min_cell import min_cell_input
 from fairdash.ui.retrain import session
 
 _FILE_NAMES = {
@@ -32,18 +34,21 @@ _HEIGHT = 520
 
 
 def show_brief() -> None:
-    document = brief(state.analysis())
-    if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
-        blocks.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
-    _publish(document)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        min_cell_input()
+        if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
+            blocks.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
+    _publish(brief(state.analysis()))
 
 
 def show_card() -> None:
+    min_cell_input()
     with _beside_form(QUESTIONS):
         _publish(model_card(state.analysis(), retraining=session.current(), language=finished()))
 
 
 def show_memo() -> None:
+    min_cell_input()
     with _beside_form(memo_questions(controls=bool(state.analysis().settings.controls))):
         _publish(memo(state.analysis(), retraining=session.current()))
 
@@ -53,6 +58,7 @@ def show_ll144() -> None:
     analysis.require_decisions("The Local Law 144 summary")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
+        _tool_stage()
         if not (analysis.settings.by or state.presenting()):
             blocks.link("metrics", "Add tables for each job or department", tab="Like with like")
     preview = _beside_form(ll144_questions(exclusions=options["exclude_small"]))
@@ -82,8 +88,27 @@ def _beside_form(questions: Mapping[str, Question]) -> DeltaGenerator:
     return preview
 
 
+def _tool_stage() -> None:
+    """Once it is answered, the question is no longer put, so this is the way to change the answer."""
+    settings = state.analysis().settings
+    if settings.tool_stage is not None and settings.stages and not state.presenting():
+        key = inputs.showing(
+            "document-tool_stage", settings.tool_stage if settings.tool_stage in settings.stages else None
+        )
+        st.markdown("The tool's stage", width="content")
+        st.selectbox(
+            "The tool's stage",
+            settings.stages,
+            key=key,
+            label_visibility="collapsed",
+            width=160,
+            on_change=lambda: state.change(tool_stage=st.session_state[key]),
+        )
+
+
 def _table_options() -> dict[str, bool]:
-    scoring_rate = state.analysis().has_scores and inputs.kept(
+    min_cell_input()
+    scoring_rate = has_real_scores(state.analysis()) and inputs.kept(
         st.toggle,
         "Scoring rates",
         key="impact-scoring-rate",
@@ -101,6 +126,8 @@ def _table_options() -> dict[str, bool]:
 
 
 def _publish(document: Document) -> None:
+    if not state.presenting():
+        blocks.cautions(document.warnings)
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, form in FORMATS.items():
             style = "primary" if suffix == ".html" else "secondary"

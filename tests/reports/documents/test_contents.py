@@ -42,7 +42,7 @@ def small(**settings):
     """Group a scores 1 to 4 and group b 3 to 6; the outcome is positive from 4 up."""
     frame = pd.DataFrame({"g": list("aaaabbbb"), "s": [1, 2, 3, 4, 3, 4, 5, 6]})
     frame = frame.assign(y=frame["s"] >= 4, p=frame["s"] >= 5)
-    return analyse(Source("small", frame), Settings(protected=("g",), **settings))
+    return analyse(Source("small", frame), Settings(protected=("g",), min_cell=1, **settings))
 
 
 def test_the_card_has_the_nine_sections_and_invents_no_answer():
@@ -76,11 +76,11 @@ def test_the_card_gives_each_attribute_and_the_intersection():
     assert rates.loc["Caucasian", "False positive rate"].startswith("23.5% (")
     assert table(card, "Rates by sex")["People"].to_dict() == {"Female": "1,395", "Male": "5,819"}
     assert len(table(card, "Rates by race and sex")) == 12
-    assert 'Fewer than 5 people are in "Asian · Female"' in to_markdown(card)
+    assert table(card, "Rates by race and sex").loc["Asian · Female"].tolist() == ["2", *["withheld"] * 6]
 
 
 def test_each_attribute_keeps_the_people_and_decisions_of_a_fitted_policy():
-    analysis = compas(protected=("race", "sex"))
+    analysis = compas(protected=("race", "sex"), min_cell=1)
     fitted = analysis.rethresholded(policy(analysis, (3, 8)), tuned_on=analysis.scoring.policy_key)
     results = made(model_card, analysis.adopting(fitted)).results
     whole = results["audit"]
@@ -144,7 +144,7 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
 
 
 def test_the_brief_counts_what_it_has_no_room_for():
-    analysis = compas(protected=("race", "sex"))
+    analysis = compas(protected=("race", "sex"), min_cell=1)
     document = made(brief, analysis, {f"At {cut}": policy(analysis, (cut,)) for cut in range(2, 8)})
     text = to_markdown(document)
     assert all(
@@ -165,7 +165,7 @@ def test_scoring_rates_count_people_strictly_above_everyones_median():
     document = made(impact_report, small(score="s", threshold=1.0), scoring_rate=True)
     assert table(document, "Impact by g")["Above median"].tolist() == ["1", "3"]
     frame = pd.DataFrame({"g": list("aabbb"), "s": [1, 2, 2, 2, 3]})
-    tied = analyse(Source("x", frame), Settings(protected=("g",), score="s", explore=True))
+    tied = analyse(Source("x", frame), Settings(protected=("g",), score="s", explore=True, min_cell=1))
     assert table(made(impact_report, tied, scoring_rate=True), "Impact by g")["Above median"].tolist() == [
         "0",
         "1",
@@ -177,7 +177,8 @@ def test_scoring_rates_count_people_strictly_above_everyones_median():
 def test_impact_tables_state_who_is_unknown_for_each_attribute():
     frame = pd.DataFrame({"sex": ["F", "F", "M", None], "race": ["A", None, None, "B"], "p": [1, 0, 1, 1]})
     document = made(
-        impact_report, analyse(Source("x", frame), Settings(protected=("sex", "race"), prediction="p"))
+        impact_report,
+        analyse(Source("x", frame), Settings(protected=("sex", "race"), prediction="p", min_cell=1)),
     )
     assert [one["unknown"] for one in document.results["tables"]] == [1, 2, 3]
     assert sum("Of unknown category" in block.text for block in blocks(document, Text)) == 3

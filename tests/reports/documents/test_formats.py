@@ -49,7 +49,8 @@ def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     source = odd_names().source
     assert all(fact in text for fact in (source.fingerprint, version("fairdash")))
     for_readers = document.kind == "brief" and suffix not in (".json", ".xlsx")
-    assert [setting in text for setting in ("4321", "0.0625")] == [not for_readers] * 2
+    is_public = document.kind in ("impact", "ll144")
+    assert ("4321" in text, "0.0625" in text) == (not for_readers, not (for_readers or is_public))
     assert "secret-" not in text
     assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
 
@@ -123,5 +124,5 @@ def test_json_keeps_what_version_1_promised(fixtures):
     analysis = compas(protected=("sex",))
     new = json.loads(to_json(impact_report(analysis)))
     del old["record"]["made_by"], old["record"]["settings"]
-    assert {"protected": ["sex"], "within": [], "threshold": 5}.items() <= new["record"]["settings"].items()
+    assert {"protected": ["sex"], "threshold": 5}.items() <= new["record"]["settings"].items()
     assert holds(new, {key: old[key] for key in ("format", "version", "kind", "record", "results")})

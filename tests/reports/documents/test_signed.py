@@ -41,11 +41,12 @@ def test_the_summary_gives_the_example_in_the_citys_rules():
     assert "Missing: no column is named as race or ethnicity" in text
 
 
-def test_the_summary_has_sex_race_and_both_for_every_segment_and_stage(people):
-    found = tables(ll144_summary(analysis_of(people, by="department", stage=STAGES, **ROLES)))
+def test_the_summary_has_sex_race_and_both_for_every_segment_and_then_the_stages(people):
+    found = tables(ll144_summary(analysis_of(people, by="department", stage=STAGES, min_cell=1, **ROLES)))
     kinds = [("sex",), ("race",), ("sex", "race"), ("age_band",)]
     assert list(found) == [
-        (d, s, *kind) for d in (None, "IT", "Sales") for s in (None, *STAGES) for kind in kinds
+        *((d, None, *kind) for d in (None, "IT", "Sales") for kind in kinds),
+        *((None, stage, *kind) for stage in STAGES for kind in kinds if len(kind) == 1),
     ]
     sales = people[people["department"] == "Sales"]
     known = sales[sales["race"] != "Declined"]
@@ -53,8 +54,10 @@ def test_the_summary_has_sex_race_and_both_for_every_segment_and_stage(people):
     assert rates(found["Sales", None, "sex", "race"]) == pytest.approx(
         (known["score"] >= 0.5).groupby(by).mean().to_dict()
     )
-    passed = known["interview"].map({"yes": 1, "no": 0}).groupby(by).mean().dropna()
-    assert rates(found["Sales", "interview", "sex", "race"]) == pytest.approx(passed.to_dict())
+    passed = people["interview"].map({"yes": 1, "no": 0}).groupby(people["sex"]).mean()
+    assert rates(found[None, "interview", "sex"]) == pytest.approx(
+        {(sex,): rate for sex, rate in passed.items()}
+    )
     assert found["Sales", None, "race"]["unknown"] == len(sales) - len(known)
 
 
@@ -83,7 +86,7 @@ def test_a_reason_is_asked_for_only_where_a_category_is_left_out(people):
 
 def test_the_memo_reviews_the_system_in_use_and_lists_what_was_tried(people):
     options = {"protected": "sex", "score": "score", "label": "succeeded", "control": "age_band"}
-    analysis = analysis_of(people, by="department", period="year", stage=STAGES, **options)
+    analysis = analysis_of(people, by="department", period="year", stage=STAGES, min_cell=1, **options)
     document = memo(
         replace(analysis.with_policy(Policy.single(0.7)), card={key: f"My {key}." for key in MEMO})
     )

@@ -52,7 +52,7 @@ def test_no_count_in_the_file_depends_on_a_small_groups_scores_or_outcomes(level
     assert "few (29)" in first
 
 
-@pytest.mark.parametrize("size", [4, 29])
+@pytest.mark.parametrize("size", [5, 29])
 def test_a_group_that_is_not_drawn_fails_the_criterion_and_keeps_its_rate(size):
     rows = [("a", 0, 980), ("a", 1, 20), ("b", 0, 980), ("b", 1, 20), ("few", 1, size)]
     opened = analysis(pd.DataFrame(rows, columns=["g", "s", "n"]), label=None, count="n", threshold=1)
@@ -68,14 +68,16 @@ def test_a_group_that_is_not_drawn_fails_the_criterion_and_keeps_its_rate(size):
 
 def test_an_unknown_group_that_is_not_drawn_leaves_the_verdicts_at_the_stops():
     declined = pd.DataFrame({"g": "Declined", "s": 0.5, "y": [0, 1] * 5})
-    assert data_in(to_html(Contents(analysis(pd.concat([table(0), declined])), options=False)))[
-        "stopVerdicts"
-    ]
+    assert data_in(
+        to_html(Contents(analysis(pd.concat([table(0), declined], ignore_index=True)), options=False))
+    )["stopVerdicts"]
 
 
 def test_no_option_counts_a_small_group_and_one_of_thirty_is_drawn():
     more = pd.DataFrame({"g": ["few"] * 29 + ["thirty"] * 30, "s": 0.9, "y": [0, 1] * 29 + [1]})
-    html = to_html(Contents(analysis(pd.concat([table(0), more]), costs=Costs(capacity=200))))
+    html = to_html(
+        Contents(analysis(pd.concat([table(0), more], ignore_index=True), costs=Costs(capacity=200)))
+    )
     data = data_in(html)
     assert [group["name"] for group in data["scene"]["groups"]] == ["g000", "g001", "g002", "thirty"]
     assert "few" not in json.dumps(data)
@@ -158,7 +160,7 @@ def test_a_model_that_no_threshold_reproduces_needs_one_set_and_can_then_be_an_o
     )
     with pytest.raises(InputError, match="Set the threshold in use"):
         Contents(opened)
-    html = to_html(Contents(opened.with_settings(threshold=0.5).pinning(opened.baseline)))
+    html = to_html(Contents(opened.with_settings(threshold=0.5, min_cell=1).pinning(opened.baseline)))
     selected = [group["heads"]["selected"] for group in data_in(html)["options"][1]["view"]["known"]]
     assert (
         selected

@@ -1,0 +1,82 @@
+"""What is suppressed of each kind of figure: of decisions, of outcomes, and at each stage of a funnel."""
+
+import numpy as np
+
+from fairdash.data.dataset import Dataset
+from fairdash.data.stages import Stages
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.decisions import chances
+from fairdash.metrics.disclosure.audit import Suppression
+from fairdash.metrics.disclosure.cells import Cells, Layout, too_few
+from fairdash.policy import Policy
+
+
+def hiding_decisions(cells: Cells, decided: Dataset, policy: Policy) -> Cells:
+    """For the selection rates, or the mean amounts, of these scored people."""
+    people = cells.by_row(decided)
+    selected = None if decided.numeric else cells.by_row(decided, chances(decided, policy))
+    return cells.resting_on(people).hiding(people, selected)
+
+
+def hiding_outcomes(cells: Cells, known: Dataset, policy: Policy, *, selective: bool) -> Cells:
+    """For all that needs outcomes. A cell's rates follow from one another, so they go together.
+
+    With `selective` outcomes, precision is the only such rate.
+    """
+    people = cells.by_row(known)
+    if known.outcome is None:
+        return cells
+    if known.labels is None:
+        return cells.resting_on(people).hiding(people)
+    chance, positive = chances(known, policy), known.labels
+    denominators = [chance] if selective else [chance, positive, ~positive]
+    cells = cells.resting_on(*(cells.by_row(known, share) for share in denominators))
+    for share in [chance] if selective else [chance, 1 - chance]:
+        cells = cells.hiding(
+            cells.by_row(known, share), cells.by_row(known, share * positive), of_decisions=False
+        )
+    return cells
+
+
+def hiding_stages(cells: Cells, stages: Stages) -> list[Cells]:
+    """For each stage, and then from start to end.
+
+    Those who reach a stage passed the one before, so what is suppressed at one stays so at the next.
+    """
+    found, counts = [], cells.everyone.row_counts
+    for passed in (*map(stages.passed, range(len(stages.names))), stages.passed_all):
+        reached = counts * ~np.isnan(passed)
+        cells = cells.resting_on(reached).hiding(reached, counts * (passed == 1))
+        found.append(cells)
+    return found
+
+
+def suppression(decisions: Cells, outcomes: Cells, layout: Layout, place: int = 0) -> Suppression:
+    """That of one table. Only everyone's totals were tested, so a part's are never safe."""
+    is_whole = layout.places is None and layout.rows is None
+    return Suppression(
+        decisions.min_cell,
+        decisions.groups_in(layout, place),
+        outcomes.groups_in(layout, place) | decisions.groups_in(layout, place),
+        decisions_total_is_safe=is_whole and decisions.total_is_safe,
+        outcomes_total_is_safe=is_whole and outcomes.total_is_safe,
+    )
+
+
+def with_own_small(start: Suppression, audit: Audit, rates: tuple[str, ...]) -> Audit:
+    """For a table with no totals, which therefore needs no complements: also without its own small `rates`."""
+
+    def small(*names: str) -> frozenset:
+        people = np.array([audit.measure(name).denominator for name in names])
+        return frozenset(
+            audit.tally.keys[at] for at in np.flatnonzero(too_few(people, start.min_cell).any(axis=0))
+        )
+
+    decisions = start.decisions | small(audit.parity_rate)
+    return Suppression(start.min_cell, decisions, start.outcomes | decisions | small(*rates)).of(audit)
+
+
+def needed_groups(audit: Audit) -> frozenset[str]:
+    """Those without which a gap, or a whole column of comparisons, would be withheld too."""
+    gaps = (audit.criteria[criterion] for criterion in audit.criteria if not criterion.needs_scores)
+    return frozenset([audit.reference.name] if audit.reference else []).union(*(gap.rests_on for gap in gaps))
