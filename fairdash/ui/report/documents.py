@@ -58,7 +58,7 @@ def show_ll144() -> None:
     analysis.require_decisions("The Local Law 144 summary")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
-        _tool_stage()
+        _answers()
         if not (analysis.settings.by or state.presenting()):
             blocks.link("metrics", "Add tables for each job or department", tab="Like with like")
     preview = _beside_form(ll144_questions(exclusions=options["exclude_small"]))
@@ -88,21 +88,29 @@ def _beside_form(questions: Mapping[str, Question]) -> DeltaGenerator:
     return preview
 
 
-def _tool_stage() -> None:
-    """Once it is answered, the question is no longer put, so this is the way to change the answer."""
-    settings = state.analysis().settings
-    if settings.tool_stage is not None and settings.stages and not state.presenting():
-        key = inputs.showing(
-            "document-tool_stage", settings.tool_stage if settings.tool_stage in settings.stages else None
-        )
-        st.markdown("The tool's stage", width="content")
+def _answers() -> None:
+    """Once it is answered, a question is no longer put, so these boxes are the way to change an answer."""
+    analysis = state.analysis()
+    columns = list(analysis.people.everyone.frame)
+    if analysis.settings.stages:
+        _answer("tool_stage", "The tool's stage", list(analysis.settings.stages))
+    for what in ("sex", "race", "ethnicity"):
+        _answer(f"{what}_column", what.title(), columns)
+
+
+def _answer(setting: str, label: str, choices: list[str]) -> None:
+    if (value := getattr(state.analysis().settings, setting)) is None or state.presenting():
+        return
+    key = inputs.showing(f"document-{setting}", value if value in choices else None)
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        st.markdown(label, width="content")
         st.selectbox(
-            "The tool's stage",
-            settings.stages,
+            label,
+            choices,
             key=key,
             label_visibility="collapsed",
-            width=160,
-            on_change=lambda: state.change(tool_stage=st.session_state[key]),
+            width=180,
+            on_change=lambda: state.change(**{setting: st.session_state[key]}),
         )
 
 
