@@ -8,26 +8,56 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 
 from fairdash.metrics.disclosure.cells import too_few
 
 
-def merge_steps(
-    people: np.ndarray, everyone: np.ndarray, wanted: Sequence[int], min_cell: int
+def merge_group(
+    steps: np.ndarray,
+    people: np.ndarray,
+    *,
+    kinds: np.ndarray,
+    depths: np.ndarray,
+    wanted: Sequence[int],
+    last: int,
+    min_cell: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The step in which each step's `people` are counted, and whether the counts at each stop are approximate.
+    """The step in which each row of one group is counted, and whether each stop up to the `last` is approximate.
+
+    The file tells the held-out from the others, by their `depths`, only at the `wanted` stops. At every stop it
+    tells the `kinds` of outcome apart, and the judged from those of depth 0.
+    """
+    steps, approximate = steps.copy(), np.zeros(last + 1, dtype=bool)
+    for stops, samples in ((np.unique([0, *wanted, last]), depths), (np.arange(last + 1), depths > 0)):
+        stretches, first = stops.searchsorted(steps, side="right") - 1, stops.searchsorted(wanted).tolist()
+        everyone = np.bincount(stretches, people, len(stops) - 1)
+        for rows in pd.Series(steps).groupby([kinds, samples]).indices.values():
+            own = np.bincount(stretches[rows], people[rows], len(everyone))
+            target = _merge_steps(own, everyone, first, min_cell)
+            joined = target[stretches[rows]]
+            steps[rows] = steps[rows].clip(stops[joined], stops[joined + 1] - 1)
+            for stretch in np.flatnonzero(np.bincount(target) > 1):
+                merged = np.flatnonzero(target == stretch)
+                approximate[stops[merged[0]] + 1 : stops[merged[-1] + 1]] = True
+    return steps, approximate
+
+
+def _merge_steps(
+    people: np.ndarray, everyone: np.ndarray, wanted: Sequence[int], min_cell: int
+) -> np.ndarray:
+    """The step in which each step's `people` are counted.
 
     The `wanted` stops stay exact where they can, the first ones first. No count is off by twice `min_cell`.
     `everyone` has the whole group's people by step, whatever their outcome.
     """
-    target, approximate = np.arange(len(people)), np.zeros(len(people) + 1, dtype=bool)
+    target = np.arange(len(people))
     if not too_few(people, min_cell).any():
-        return target, approximate
+        return target
     for start, end in pairwise(_exact_stops(people, wanted, min_cell)):
         if np.count_nonzero(people[start:end]) > 1:
             target[start:end] = _middle(people, everyone, range(start, end), wanted, min_cell)
-            approximate[start + 1 : end] = True
-    return target, approximate
+    return target
 
 
 def _exact_stops(people: np.ndarray, wanted: Sequence[int], min_cell: int) -> list[int]:

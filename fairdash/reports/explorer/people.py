@@ -25,7 +25,7 @@ from fairdash.policy import Policy
 from fairdash.reports.drawing.shown import Shown
 from fairdash.reports.drawing.stops import grid
 from fairdash.reports.explorer.disclosure import LargeGroups
-from fairdash.reports.explorer.merging import merge_decisions, merge_steps
+from fairdash.reports.explorer.merging import merge_decisions, merge_group
 
 _UNKNOWN = 2
 """The kind of a person with no outcome. The others are of the kind 0 or 1."""
@@ -89,24 +89,23 @@ class MergedPeople:
     def _merge_scores(self, policies: Sequence[Policy]) -> None:
         people, cuts = self._people, self.stops[0]
         assert people.scores is not None
-        scores, heads, classes = people.scores.copy(), people.heads, self._classes(self._depths)
+        scores, heads, kinds = people.scores.copy(), people.heads, self._kinds()
         rules = [rules_for(policy, people.groups.columns, people.groups.keys) for policy in policies]
-        for group in range(len(people.groups)):
+        for group, rows in pd.Series(kinds).groupby(people.groups.codes).indices.items():
             wanted = [*(cut for own in rules for cut in own[group].thresholds), cuts[0], cuts[-1]]
             stops = np.unique([-np.inf, *cuts, *wanted, np.inf])
-            floors = np.r_[stops[1] - max(abs(stops[1]), 1), stops[1:-1]]
-            own = [rows for key, rows in classes.items() if key[0] == group]
-            steps = [stops.searchsorted(scores[rows], side="right") - 1 for rows in own]
-            by_step = [np.bincount(at, heads[rows], len(floors)) for at, rows in zip(steps, own, strict=True)]
-            approximate = np.zeros(len(stops), dtype=bool)
-            for rows, at, counts in zip(own, steps, by_step, strict=True):
-                target, unsure = merge_steps(
-                    counts, np.sum(by_step, axis=0), stops.searchsorted(wanted).tolist(), self._min_cell
-                )
-                scores[rows], approximate = floors[target[at]], approximate | unsure
-            edges = np.flatnonzero(
-                np.diff(approximate | self._reshuffled[:2, group].any(), prepend=False, append=False)
+            steps, approximate = merge_group(
+                stops.searchsorted(scores[rows], side="right") - 1,
+                heads[rows],
+                kinds=kinds[rows],
+                depths=self._depths[rows],
+                wanted=stops.searchsorted(wanted).tolist(),
+                last=len(stops) - 1,
+                min_cell=self._min_cell,
             )
+            scores[rows] = np.r_[stops[1] - max(abs(stops[1]), 1), stops[1:-1]][steps]
+            approximate |= self._reshuffled[:2, group].any()
+            edges = np.flatnonzero(np.diff(approximate, prepend=False, append=False))
             self.approximate_ranges.append(list(zip(stops[edges[::2]], stops[edges[1::2] - 1], strict=True)))
         self._people = people.with_scores(scores)
 
