@@ -291,11 +291,14 @@ class Contents:
 
     def _heading(self, criterion: Criterion) -> str:
         audit = self.large.judging(self.in_use.whole)
+        gap = audit.criteria[criterion]
+        verdict = f"The verdict on {criterion.words} is “{gap.verdict}”."
         if self.large.withholds(self.in_use.whole, criterion):
-            verdict = audit.criteria[criterion].verdict
-            return f"The verdict on {criterion.words} is “{verdict}”. It rests on a group too small to show."
-        if self.people.is_approximate(self.baseline.whole.policy).any():
-            return f"{in_people(self.baseline.whole, criterion).removesuffix('.')}, approximately."
+            return f"{verdict} It rests on a group too small to show."
+        merged = self.baseline.whole
+        approximate = set(compress(merged.tally.names, self.people.is_approximate(merged.policy)))
+        if approximate.intersection(gap.clearest[1:] if gap.clearest else ()):
+            return f"{verdict} The rates behind it are shown only approximately."
         return in_people(audit, criterion)
 
     def _notes(self) -> Iterator[str]:
@@ -329,6 +332,6 @@ class Contents:
         if any(self.people.approximate_ranges):
             yield (
                 "A threshold marked ≈ is approximate for its group. Its figures count a few people at a nearby "
-                "threshold, and can differ a little from the dashboard's."
+                "threshold, which in a group of 50 can move a rate by 10 points or more."
             )
         yield warning(self.large.min_cell)

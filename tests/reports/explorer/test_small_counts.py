@@ -37,7 +37,9 @@ def applicants(seed, size=400):
 
 def opened(people, **options):
     options = (
-        {"score": "score", "threshold": 0.5} if "builtin" not in options else options | {"feature": "score"}
+        options | {"score": "score", "threshold": 0.5}
+        if "builtin" not in options
+        else options | {"feature": "score"}
     )
     return analysis_of(people, protected="group", label="repaid", adverse=False, **options)
 
@@ -153,6 +155,17 @@ def test_another_model_moves_nobody_or_at_least_five(seed):
     assert all(count == 0 or count >= 5 for count in counts)
     assert any(counts)
     assert rival["approximate"]
+
+
+def test_the_heading_gives_no_rate_that_is_only_approximate():
+    rows = [("a", 0.9, 1, 60), ("a", 0.1, 0, 40), ("b", 0.9, 1, 3), ("b", 0.1, 1, 20), ("b", 0.1, 0, 27)]
+    people = pd.DataFrame(rows, columns=["group", "score", "repaid", "n"])
+    analysis = opened(people, count="n", lead_with="demographic_parity")
+    merged, exact = (
+        Contents(analysis.with_settings(min_cell=n), options=False).text["heading"] for n in (5, 1)
+    )
+    assert merged.startswith("The verdict on demographic parity is “fails”.")
+    assert "and 6 in “b”" in exact
 
 
 def test_a_group_with_three_of_one_outcome_is_not_drawn():
