@@ -227,7 +227,7 @@ def _gap_cell(goal: Goal, gap: Estimate) -> str:
 
 def _chosen_name(log: SearchLog) -> str:
     chosen = next(one for one in log.tried if one.name == log.chosen)
-    return price.with_catches(chosen.name, chosen.use, log.protected, chosen.over_capacity)
+    return f"“{chosen.name}”" + price.catches(chosen.use, log.protected, chosen.over_capacity)
 
 
 def searches_sentence(searches: Sequence[SearchLog]) -> str:

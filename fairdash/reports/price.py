@@ -86,20 +86,20 @@ def use_sentence(use: AttributeUse, protected: tuple[str, ...]) -> str:
     return _USE_SENTENCES[use].format(listed(protected))
 
 
-def with_catches(name: str, use: AttributeUse, protected: tuple[str, ...], over_capacity: float) -> str:
-    """An option's name in quotes, saying if it reads or infers the attribute, or exceeds the capacity."""
-    catches = []
+def catches(use: AttributeUse, protected: tuple[str, ...], over_capacity: float = 0) -> str:
+    """What follows an option's name if it reads or infers the attribute, or exceeds the capacity: ` (reads race)`."""
+    found = []
     if use != AttributeUse.NEITHER:
-        catches.append(f"{use.value} {' and '.join(protected)}")
+        found.append(f"{use.value} {' and '.join(protected)}")
     if over_capacity:
-        catches.append(f"exceeds the capacity by {over_capacity:,.0f}")
-    return f"“{name}” ({'; '.join(catches)})" if catches else f"“{name}”"
+        found.append(f"exceeds the capacity by {over_capacity:,.0f}")
+    return f" ({'; '.join(found)})" if found else ""
 
 
 def named(effect: Effect) -> str:
     """`“Thresholds by group” (reads race)`."""
-    return with_catches(
-        effect.candidate.name, effect.use, effect.after.tally.columns, effect.new.over_capacity
+    return f"“{effect.candidate.name}”" + catches(
+        effect.use, effect.after.tally.columns, effect.new.over_capacity
     )
 
 

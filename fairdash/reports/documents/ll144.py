@@ -12,7 +12,7 @@ from fairdash.analysis.publishing.categories import HISPANIC
 from fairdash.analysis.publishing.impact_tables import Entry
 from fairdash.analysis.saved import Saved, is_about_trials
 from fairdash.data.conditions import conditions_text
-from fairdash.data.dates import as_dates, holds_dates
+from fairdash.data.dates import holds_dates, known_dates
 from fairdash.errors import counted, listed
 from fairdash.notes import Kind, Note, kind_of
 from fairdash.reports.documents.impact import (
@@ -128,7 +128,7 @@ def _data(analysis: Analysis, found: BiasAudit) -> Iterator[Block]:
     for name in analysis.settings.by:
         if holds_dates(frame[name]):
             facts[f"Dates in {name}"] = " to ".join(
-                as_dates(frame[name]).agg(["min", "max"]).astype(str).str[:10]
+                known_dates(frame[name]).agg(["min", "max"]).astype(str).str[:10]
             )
     yield Facts(facts)
     yield Text(meaning(analysis, tool.assessed, found.median_leaves_out))

@@ -6,6 +6,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Effect, GroupEffect, effect_of
 from fairdash.analysis.without_outcome import judged_tally
+from fairdash.goal import AttributeUse
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.tally import Tally
 
@@ -16,7 +17,7 @@ class Shown:
 
     `after` and the baseline's `before` are on those who may judge it. Head counts come from `everyone`, and
     from `known` where they need outcomes. `moves` is set unless it and the baseline are both thresholds
-    on one score, since only then does a tally tell who gains.
+    on one score, since only then does a tally tell who gains. `use` is what it does with the attribute.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Shown:
     everyone: Tally
     known: Tally
     moves: tuple[GroupEffect, ...] | None
+    use: AttributeUse
 
     @classmethod
     def of(cls, analysis: Analysis, candidate: Candidate) -> "Shown":
@@ -46,4 +48,11 @@ class Shown:
         if not effect.weighs_outcomes:
             audits = audits[0].of_everyone, audits[1].of_everyone, audits[2].of_everyone
             known = scoring.everyone_tally
-        return cls(candidate.name, *audits, scoring.everyone_tally, known, None if ranked else effect.groups)
+        return cls(
+            candidate.name,
+            *audits,
+            scoring.everyone_tally,
+            known,
+            None if ranked else effect.groups,
+            effect.use,
+        )

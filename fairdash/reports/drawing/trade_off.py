@@ -15,6 +15,7 @@ from fairdash.mitigation.thresholds.volume import share_selected
 from fairdash.policy import Policy
 from fairdash.reports.drawing.scene import Plain, point
 from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.price import catches
 
 POINTS = 14
 IN_USE = "In use"
@@ -81,7 +82,7 @@ def curve(
     audits = (audit, *(mark.whole for mark in marks))
     small = not all_groups or any(one.criteria[criterion].exceptions for one in audits for criterion in lines)
     others = any(mark.whole.people != audit.people for mark in marks)
-    names = [IN_USE, *(mark.name for mark in marks[1:])]
+    names = [IN_USE, *(mark.name + catches(mark.use, audit.tally.columns) for mark in marks[1:])]
     return {
         "lines": {criterion.value: points for criterion, points in lines.items()},
         "marks": [

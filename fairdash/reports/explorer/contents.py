@@ -16,7 +16,7 @@ from fairdash.charts.theme import colour
 from fairdash.criteria import Criterion, core_criteria
 from fairdash.errors import InputError
 from fairdash.glossary import GLOSSARY
-from fairdash.goal import aims_for
+from fairdash.goal import AttributeUse, aims_for
 from fairdash.metrics.costs import PROFIT
 from fairdash.metrics.levelling import levelling_down
 from fairdash.mitigation.thresholds.frontier import preset_fits
@@ -32,6 +32,7 @@ from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.explorer.disclosure import LargeGroups, warning
 from fairdash.reports.explorer.people import MergedPeople
 from fairdash.reports.findings import how_sure, in_people, which_analysis
+from fairdash.reports.price import USE_CELLS, use_sentence
 from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
 
 _TERMS = ("score", "threshold", "gap", "tolerance", "interval", "verdict", "held_out", "lottery")
@@ -138,13 +139,8 @@ class Contents:
 
     def _presets(self) -> list[Fit]:
         """As the dashboard fits them."""
-        settings, aims = (
-            self.analysis.settings,
-            aims_for(
-                labelled=self.in_use.whole.has_usable_outcomes,
-                costed=not self.analysis.settings.keeps_volume,
-            ),
-        )
+        settings = self.analysis.settings
+        aims = aims_for(labelled=self.in_use.whole.has_usable_outcomes, costed=not settings.keeps_volume)
         goals = [settings.goal(aim) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
@@ -163,6 +159,8 @@ class Contents:
             cautions = [levelled, *cautions]
         if candidate.policy.randomized:
             cautions = ["Some decisions are drawn by lottery, so these are averages.", *cautions]
+        if alone.use != AttributeUse.NEITHER:
+            meaning += f" {use_sentence(alone.use, alone.whole.tally.columns)}"
         if candidate.by_hand:
             meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
         return Option(shown, beside, kind, meaning, is_apart, tuple(cautions))
@@ -215,6 +213,7 @@ class Contents:
                 "name": option.shown.drawn.name,
                 "kind": option.kind,
                 "meaning": option.meaning,
+                "use": USE_CELLS[option.shown.drawn.use],
                 "basis": self._basis(option.shown.drawn),
                 "apart": option.is_apart,
                 "approximate": option.shown.approximate,

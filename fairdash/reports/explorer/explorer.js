@@ -145,8 +145,9 @@ class Explorer {
     const table = add(place, "table");
     const head = add(add(table, "thead"), "tr");
     const criterion = data.criteria.find(({ key }) => key === chosen);
-    const totals = [data.measure.name, capital(data.words.selected)].map((title) => title + data.words.scope);
-    const titles = ["Option", `${criterion.title} gap`, "Verdict", ...totals, "Gain", "Lose"];
+    const measure = data.price ?? data.measure;
+    const totals = [measure.name, capital(data.words.selected)].map((title) => title + data.words.scope);
+    const titles = ["Option", `${criterion.title} gap`, "Verdict", ...totals, "Gain", "Lose", "Uses the attribute"];
     for (const title of titles) add(head, "th", { scope: "col" }, title);
     const body = add(table, "tbody");
     const highs = this.file.options.map(({ compared }) => compared.verdicts[chosen]?.high ?? 0);
@@ -158,8 +159,11 @@ class Explorer {
       add(cell, "span", {}, gapText(gap, judged));
       if (gap !== null) paint(add(cell, "span", { class: "fd-gauge" }), { gap, low: judged.low, high: judged.high, limit: data.tolerance, end: Math.max(cards.end, ...highs) });
       add(row, "td", {}, judged ? `${VERDICT_SIGNS[judged.verdict]}\u00a0${judged.verdict}` : "");
-      add(row, "td", {}, valueText(data.measure, figures.value));
-      for (const people of [figures.selected, figures.gained, figures.lost]) add(row, "td", {}, number(people));
+      add(row, "td", {}, valueText(measure, valueOf(measure, figures.cells)));
+      const over = figures.selected - (data.capacity ?? Infinity);
+      add(row, "td", {}, number(figures.selected) + (over >= 0.5 ? ` (${number(over)} over the capacity)` : ""));
+      for (const people of [figures.gained, figures.lost]) add(row, "td", {}, number(people));
+      add(row, "td", {}, option.use);
       [...row.children].forEach((one, column) => (one.dataset.title = titles[column]));
     }
     add(place, "p", {}, this.file.comparedOn);
@@ -168,10 +172,11 @@ class Explorer {
   // An option that is measured on other people can be set only against the baseline on those.
   beforeText({ apart, view: { before } }) {
     if (!apart) return "";
-    const { measure, criteria, labelled, words } = this.scene;
+    const { criteria, labelled, words } = this.scene;
+    const measure = this.scene.price ?? this.scene.measure;
     const { key, title } = criteria.find((one) => one.key === this.scene.criterion);
     const judged = this.file.options[0].compared.verdicts[key];
-    const value = labelled ? `, and ${measure.name.toLowerCase()}${words.scope} is ${valueText(measure, valueOf(measure, before.cells))}` : "";
+    const value = labelled ? `. ${measure.name}${words.scope}: ${valueText(measure, valueOf(measure, before.cells))}` : "";
     return ` For them, the gap of the system in use in ${title.toLowerCase()} is ${gapText(judged?.gap ?? null, judged)}${value}.`;
   }
 }
