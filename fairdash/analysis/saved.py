@@ -20,12 +20,13 @@ from fairdash.analysis.stored import (
     stored_search,
 )
 from fairdash.data.dates import with_dates_as_text
+from fairdash.data.splits import Split
 from fairdash.errors import InputError, listed
 from fairdash.jobs.progress import Progress, silent
 from fairdash.models.base import Model
 from fairdash.notes import Kind, Note
 from fairdash.settings import Settings
-from fairdash.storage.analysis.candidate import IMPLIED, StoredCandidate
+from fairdash.storage.analysis.candidate import IMPLIED, StoredCandidate, StoredKey
 from fairdash.storage.analysis.file import ANALYSIS, StoredAnalysis
 from fairdash.storage.settings import StoredSettings
 
@@ -33,6 +34,7 @@ _OTHER_MODEL = "The model is not the one that this analysis was saved with."
 _OTHER_DATA = "The data differs from the data that this analysis was saved with."
 _IN_USE = "This is the system in use, and not what was being tried when the analysis was saved."
 _LEFT_OUT = "A settings file holds no models, so it leaves out"
+_UNKNOWN_PEOPLE = StoredKey(split=Split.MODEL, digest="unknown")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,6 +121,20 @@ class Saved:
             )
         plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
         return replace(self, **{role: audited.model_copy(update=plain)})  # type: ignore[arg-type]
+
+    def for_edited_table(self) -> "Saved":
+        """A key knows people by their rows' positions. Once those may have moved, any model may have seen anyone."""
+
+        def unkeyed(one: StoredCandidate) -> StoredCandidate:
+            return one.model_copy(update={"trained_on": _UNKNOWN_PEOPLE}) if one.trained_on else one
+
+        return replace(
+            self,
+            tried=self.tried and unkeyed(self.tried),
+            baseline=self.baseline and unkeyed(self.baseline),
+            pinned={name: unkeyed(one) for name, one in self.pinned.items()},
+            data_hash=self.data_hash or "unknown",
+        )
 
     # The file
 

@@ -4,6 +4,7 @@ import pickle
 import zipfile
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
@@ -114,3 +115,57 @@ def test_a_project_has_the_limits_of_an_upload(stored, monkeypatch):
     monkeypatch.setattr(limits, "MAX_COLUMNS", 3)
     with pytest.raises(InputError, match="columns, and the limit"):
         read_project(stored, "work")
+
+
+def member_of(content, name):
+    return zipfile.ZipFile(io.BytesIO(content)).read(name)
+
+
+def test_a_seed_edited_in_the_file_trains_the_model_again():
+    analysis = worked_on().trying(None)
+    content = project_bytes(analysis)
+    edited = json.loads(member_of(content, "analysis.json"))
+    edited["settings"]["seed"] = 1
+    opened = read_project(with_member(content, "analysis.json", json.dumps(edited)), "work").open()
+    afresh = analyse(analysis.source, replace(SETTINGS, seed=1))
+    assert opened.model.outputs == afresh.model.outputs != analysis.model.outputs
+    assert "trained on other people" in opened.out_of_date(opened.pinned[0])
+
+
+@pytest.mark.parametrize("outcomes_stay_in_place", [False, True])
+def test_a_table_reordered_in_the_file_is_held_out_of_no_stored_model(outcomes_stay_in_place):
+    analysis = worked_on().trying(None)
+    frame = analysis.source.frame
+    order = frame.index[::-1]
+    if outcomes_stay_in_place:
+        order = frame.index.to_series().groupby(frame["hired"]).transform(lambda rows: rows.to_numpy()[::-1])
+    moved = frame.loc[order].reset_index(drop=True)
+    content = with_member(project_bytes(analysis), "table.parquet", moved.to_parquet())
+    opened = read_project(content, "work").open()
+    afresh = analyse(Source("applicants.csv", moved), SETTINGS)
+    assert opened.model.outputs == afresh.model.outputs != analysis.model.outputs
+    assert "trained on other people" in opened.out_of_date(opened.pinned[0])
+    assert "data differs" in opened.source.notes[0]
+
+
+def test_a_table_whose_types_change_in_parquet_is_still_the_saved_one():
+    frame = make_hiring(300).assign(office=pd.Categorical([1, 2, 3] * 100))
+    analysis = analyse(Source("a.csv", frame), replace(SETTINGS, drop=("qualified", "office")))
+    project = read_project(project_bytes(analysis), "work")
+    assert project.source.fingerprint != analysis.source.fingerprint
+    assert project.open().model is project.trained
+
+
+def test_a_flipped_bit_is_refused_or_changes_nothing():
+    frame = pd.DataFrame({"sex": ["F", "M"] * 20, "hired": [0, 1, 1, 1] * 10})
+    settings = Settings(protected=("sex",), prediction="hired")
+    content = project_bytes(analyse(Source("a.csv", frame, frame[:30]), settings))
+    # Checksums cover the members' content, and nothing covers the directory at the end.
+    for position in range(content.index(b"PK\x01\x02"), len(content)):
+        damaged = bytearray(content)
+        damaged[position] ^= 1 << position % 8
+        try:
+            project = read_project(bytes(damaged), "work")
+        except InputError:
+            continue
+        assert (len(project.source.frame), len(project.source.test)) == (40, 30)
