@@ -1,6 +1,7 @@
 """What all our files share: JSON that opens with its format and version, and one way to refuse a faulty one."""
 
 import json
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ from fairdash.errors import InputError
 Content = dict[str, Any]
 """Plain JSON data."""
 Parsed = TypeVar("Parsed", bound=BaseModel)
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Schema(BaseModel):
@@ -63,7 +65,7 @@ class Format:
     def load(self, text: bytes | str) -> tuple[Content, int]:
         """As `unwrap`, from the text of a file."""
         try:
-            document = json.loads(text)
+            document = _well_formed(json.loads(text))
         except (ValueError, RecursionError) as error:
             raise InputError(
                 f"This is not a {self.name} file: it is not valid JSON ({error}). "
@@ -80,6 +82,14 @@ class Format:
 
     def damaged(self, fault: str) -> InputError:
         return InputError(f"This {self.kind} file is damaged: {fault}. Correct it, or save it again.")
+
+
+def _well_formed(document: Any) -> Any:
+    """JSON can hold half of a character, as where a browser cuts an emoji short. No page or file can show one."""
+    text, replaced = _LONE_SURROGATE.subn(
+        "\N{REPLACEMENT CHARACTER}", json.dumps(document, ensure_ascii=False)
+    )
+    return json.loads(text) if replaced else document
 
 
 def first_fault(error: ValidationError, content: Content) -> str:

@@ -1,6 +1,7 @@
 """Pieces that several pages lay out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from html import escape
 from typing import Any
 
 import pandas as pd
@@ -49,8 +50,16 @@ def chart(figure: go.Figure, *, alt: str, **options: Any) -> Any:
 
 def table(frame: pd.DataFrame) -> None:
     """A small table as real text, which wraps, prints and can be read aloud."""
-    markup = frame.to_html(index=False, border=0, na_rep="", escape=True, justify="left")
+    cells = frame.map(_as_markup).rename(columns=_as_markup)
+    markup = cells.to_html(index=False, border=0, na_rep="", escape=False, justify="left")
     st.html(f'<div class="fd-table" tabindex="0">{markup}</div>')
+
+
+def _as_markup(cell: Any) -> Any:
+    """pandas would spell out a line break or a tab with a backslash. It is left to format numbers and dates."""
+    if pd.api.types.is_scalar(cell) and not isinstance(cell, str | bytes):
+        return cell
+    return "<br>".join(escape(str(cell), quote=False).replace("\t", " ").splitlines())
 
 
 def download_csv(

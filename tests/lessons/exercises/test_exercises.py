@@ -97,3 +97,13 @@ def test_bad_foreign_and_repeated_files_are_named_and_lose_no_other(fixtures):
     assert marks.questions[1] == "The gap?"
     causes = ["a copy", "not valid JSON", "Upgrade", "answers, 1", "another exercise", "Student B"]
     assert [cause in note for cause, note in zip(causes, marks.notes, strict=True)] == [True] * 6
+
+
+def test_half_a_character_in_one_file_costs_nobody_their_row(fixtures):
+    content = (fixtures / "answers-v1.json").read_bytes()
+    cut_short = content.replace(b"Student B", rb"A \ud83d\ude00\ud83d").replace(b"=1+1", rb"\udc00")
+    table = collect({"a.json": cut_short, "b.json": content}.items()).table
+    assert table[["Student", "Answer 4"]].to_numpy().tolist() == [
+        ["A 😀\ufffd", "\ufffd"],
+        ["Student B", "=1+1"],
+    ]
