@@ -59,12 +59,15 @@ def test_an_exercise_on_an_uploaded_table_is_answered_offline_and_collected(tab,
         first.get_by_label("One threshold for all groups").uncheck()
         first.get_by_label(f"{HOSTILE[1]}, typed").fill("3")
         first.keyboard.press("Enter")
-        check(first, 3, "Right")
+        expect(first.locator("fieldset").nth(2).get_by_role("status")).to_contain_text("Right")
+        first.get_by_role("button", name="In use", exact=True).click()
+        check(first, 3, "reached this goal earlier")
         first.get_by_label("Your name").fill("Student B")
         first.reload()
         first.get_by_label("Your answer").fill("=1+1")
         second.get_by_label("First").check()
         second.get_by_label("Your name").fill("Student A")
+        expect(second.locator(".hand-in")).to_contain_text("Not answered yet: questions 2, 3 and 4.")
         files = [downloaded(page, "Download my answers") for page in (first, second)]
     kept = json.loads((fixtures / "answers-v1.json").read_text("utf-8"))
     assert {**json.loads(files[0]), "exercise": ""} == {**kept, "exercise": ""}

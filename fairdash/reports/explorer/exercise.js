@@ -73,7 +73,7 @@ class Exercise {
     this.student = add(add(form, "label", {}, "Your name"), "input", { type: "text", required: "", pattern: ".*\\S.*", maxlength: 100, value: kept.student ?? "" });
     add(form, "button", { type: "button", class: "primary" }, "Download my answers").onclick = () => this.student.reportValidity() && this.download();
     form.onsubmit = (event) => event.preventDefault();
-    this.student.oninput = () => this.keep();
+    root.oninput = () => this.keep();
     this.keep();
   }
 
@@ -90,7 +90,10 @@ class Exercise {
     field.check = () => {
       const [given, before] = [field.read(), this.answers[index]];
       if (given.missing) return given.missing;
-      const tries = before.tries + (given.answer !== before.answer);
+      // A goal stays reached, since the thresholds move on to other questions.
+      const reached = field.follow && before.right;
+      if (reached && !given.right) return `You reached this goal earlier, and that counts. With these thresholds: ${given.hint}`;
+      const tries = before.tries + (!reached && given.answer !== before.answer);
       this.answers[index] = { question: question.text, answer: given.answer, right: given.right, tries };
       tell(given);
       this.keep();
@@ -105,7 +108,10 @@ class Exercise {
   }
 
   follow(figures, view) {
-    for (const field of this.fields) field.follow?.(figures, view);
+    this.fields.forEach((field, index) => {
+      field.follow?.(figures, view);
+      if (field.follow && !this.answers[index].right && field.read().right) field.check();
+    });
   }
 
   // A reload keeps the answers. Where storage is blocked they last as long as the page.
@@ -118,8 +124,11 @@ class Exercise {
   }
 
   keep() {
-    const count = (test) => this.answers.filter(test).length;
-    write(this.progress, `${count(({ tries }) => tries)} of ${this.answers.length} answered, ${count(({ right }) => right)} marked right.`);
+    const isOpen = (field, index) => !this.answers[index].tries && (field.follow || field.read().missing);
+    const open = this.fields.flatMap((field, index) => (isOpen(field, index) ? [index + 1] : []));
+    const [all, right] = [this.answers.length, this.answers.filter(({ right }) => right).length];
+    const lacking = open.length ? ` Not answered yet: question${open.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(open.map(String))}.` : "";
+    write(this.progress, `${all - open.length} of ${all} answered, ${right} marked right.${lacking}`);
     try {
       sessionStorage.setItem(this.exercise.id, JSON.stringify({ student: this.student.value, answers: this.answers }));
     } catch {
@@ -128,7 +137,7 @@ class Exercise {
   }
 
   download() {
-    // What is typed but unchecked counts too. A goal keeps the thresholds that it was checked at.
+    // What is typed but unchecked counts too. A goal keeps the thresholds that it was reached or checked at.
     for (const field of this.fields) if (!field.follow) field.check();
     const { id, title, answersFormat } = this.exercise;
     const student = this.student.value.trim();
