@@ -128,6 +128,7 @@ class Settings:
     `settled` has the field, the column and the reason for each thing that set-up settled and the user should know.
     `amount_tolerance` is the tolerance for amounts, in their units. `holdout` is the share of people kept from a
     model trained here, and `policy_holdout` the share of the audited people kept from a threshold optimizer.
+    `scoring_rate` and `exclude_small` shape the adverse-impact tables, and only `report` has options for them.
     """
 
     protected: Annotated[tuple[str, ...], Option(
@@ -313,6 +314,8 @@ class Settings:
     amount_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
     costs: Annotated[Costs, Option(invalidates=FIGURES)] = Costs()
     limits: Annotated[Limits, Option(invalidates=FIGURES)] = field(default_factory=Limits)
+    scoring_rate: Annotated[bool, Option(invalidates=FIGURES)] = False
+    exclude_small: Annotated[bool, Option(invalidates=FIGURES)] = False
     holdout: Annotated[float, Option()] = 0.3
     policy_holdout: Annotated[float, Option()] = 0.5
     reading: Annotated[Reading, Option()] = field(default_factory=Reading)

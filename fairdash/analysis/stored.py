@@ -29,7 +29,7 @@ def models_of(analysis: Analysis) -> dict[str, Model]:
 def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidate:
     rest: dict[str, object] = {
         "name": candidate.name,
-        "protected": candidate.protected,
+        "protected": candidate.protected or analysis.data.groups.columns,
         "by_hand": candidate.by_hand,
         "focus": tuple(map(StoredCondition.of, candidate.focus)),
         "goal": candidate.goal and StoredGoal.of(candidate.goal),

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.publishing.assessed import has_real_scores
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.defaults import without_cut_off
 from fairdash.api import outputs
@@ -46,8 +47,8 @@ class Order:
     """Which report is wanted. It is checked before any work."""
 
     kind: ReportKind
-    scoring_rate: bool
-    exclude_small: bool
+    scoring_rate: bool | None
+    exclude_small: bool | None
     answer: Mapping[str, str]
 
     def __post_init__(self) -> None:
@@ -61,8 +62,17 @@ class Order:
         answers(dict(self.answer))
 
     def adjust(self, settings: Settings) -> Settings:
-        """Scoring rates are cut at the median by law, and need no cut-off."""
+        """Scoring rates are cut at the median by law, and need no cut-off. What is None stays as saved."""
+        given: dict[str, Any] = {"scoring_rate": self.scoring_rate, "exclude_small": self.exclude_small}
+        settings = replace(settings, **{name: value for name, value in given.items() if value is not None})
         return without_cut_off(settings) if self.scoring_rate else settings
+
+    def counts_scores(self, analysis: Analysis) -> bool:
+        """Whether the tables have scoring rates. A saved choice holds only while there are scores, as on the page."""
+        has_tables = self.kind in (ReportKind.IMPACT, ReportKind.LL144)
+        return bool(self.scoring_rate) or (
+            has_tables and analysis.settings.scoring_rate and has_real_scores(analysis)
+        )
 
     def check_name(self, path: Path) -> None:
         if self.kind == ReportKind.ANALYSIS and path.suffix.lower() != ".json":
@@ -83,7 +93,10 @@ class Order:
     def of(self, analysis: Analysis) -> "Report":
         # Blank answers show, in a saved analysis, where the documents' text goes.
         card = {**dict.fromkeys(ALL_QUESTIONS, ""), **analysis.card, **answers(dict(self.answer))}
-        tables: dict[str, Any] = {"scoring_rate": self.scoring_rate, "exclude_small": self.exclude_small}
+        tables: dict[str, Any] = {
+            "scoring_rate": self.counts_scores(analysis),
+            "exclude_small": analysis.settings.exclude_small,
+        }
         makers: dict[ReportKind, Callable[[Analysis], Document | str]] = {
             ReportKind.CARD: model_card,
             ReportKind.BRIEF: brief,
@@ -117,7 +130,7 @@ class Report(Result):
 
     def _audit_warnings(self) -> tuple[str, ...]:
         analysis = self.analysis
-        if self.order.scoring_rate and analysis.has_scores:
+        if self.order.counts_scores(analysis) and analysis.has_scores:
             # A score equal to a threshold is selected, so "strictly above" is the next number up.
             above = Policy.single(nextafter(analysis.scoring.everyone_tally.median, inf))
             analysis = replace(analysis, tried=analysis.rethresholded(above))
@@ -176,8 +189,8 @@ def report(
     kind: str = "card",
     output: str | os.PathLike[str] | None = None,
     force: bool = False,
-    scoring_rate: bool = False,
-    exclude_small: bool = False,
+    scoring_rate: bool | None = None,
+    exclude_small: bool | None = None,
     answer: Mapping[str, str] | None = None,
     **options: Any,
 ) -> Report:
@@ -194,7 +207,7 @@ def report(
     force
         Let `output` replace a file of another kind.
     scoring_rate
-        For "impact" and "ll144", count scores above the median.
+        For "impact" and "ll144", count scores above the median. None takes this and the next from `config`.
     exclude_small
         For those kinds, give no ratio to categories under 2%.
     answer

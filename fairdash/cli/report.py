@@ -25,13 +25,13 @@ def command(
         ),
     ] = ReportKind.CARD,
     scoring_rate: Annotated[
-        bool,
-        typer.Option("--scoring-rate", help="With --kind impact or ll144, count scores above the median."),
-    ] = False,
+        bool | None,
+        typer.Option(help="With --kind impact or ll144, count scores above the median."),
+    ] = None,
     exclude_small: Annotated[
-        bool,
-        typer.Option("--exclude-small", help="With those kinds, give no ratio to categories under 2%."),
-    ] = False,
+        bool | None,
+        typer.Option(help="With those kinds, give no ratio to categories under 2%."),
+    ] = None,
     answer: Annotated[
         list[str] | None,
         typer.Option(

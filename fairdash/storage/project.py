@@ -102,7 +102,7 @@ class Archive:
             models=tuple(self.models),
             own_model=self.own_model,
             tables_digest=_digest(tables),
-            trained_on=self.trained_on and StoredKey.of(self.trained_on),
+            trained_on=StoredKey.of(self.trained_on) if self.trained_on else None,
         )
         members = {
             _INDEX: PROJECT.dump(index.content(with_defaults=True)).encode(),

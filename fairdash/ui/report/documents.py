@@ -116,21 +116,21 @@ def _answer(setting: str, label: str, choices: list[str]) -> None:
 
 def _table_options() -> dict[str, bool]:
     min_cell_input()
-    scoring_rate = has_real_scores(state.analysis()) and inputs.kept(
-        st.toggle,
-        "Scoring rates",
-        key="impact-scoring-rate",
-        start=False,
-        help="Count the people above the median score, and not those selected.",
+    scoring_rate = has_real_scores(state.analysis()) and _switch(
+        "scoring_rate", "Scoring rates", "Count the people above the median score, and not those selected."
     )
-    exclude_small = inputs.kept(
-        st.toggle,
-        "Leave out categories under 2%",
-        key="impact-exclude-small",
-        start=False,
-        help="They keep their count and rate, but get no ratio.",
+    exclude_small = _switch(
+        "exclude_small", "Leave out categories under 2%", "They keep their count and rate, but get no ratio."
     )
     return {"scoring_rate": scoring_rate, "exclude_small": exclude_small}
+
+
+def _switch(setting: str, label: str, tip: str) -> bool:
+    """A choice that changes a document is a setting, so that it is saved."""
+    value: bool = getattr(state.analysis().settings, setting)
+    key = inputs.showing(f"document-{setting}", value)
+    st.toggle(label, key=key, help=tip, on_change=lambda: state.change(**{setting: st.session_state[key]}))
+    return value
 
 
 def _publish(document: Document) -> None:
