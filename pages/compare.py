@@ -14,9 +14,7 @@ from fairdash.ui.text import lead, md
 header("Alternatives").require_threshold("The search for alternatives")
 goal = search_form(state.analysis())
 with st.container():
-    if finished := jobs.follow(session.JOB):
-        session.keep(finished)
-        st.rerun()
+    jobs.follow(session.JOB)
 
 analysis = state.analysis()
 result = session.latest(analysis)

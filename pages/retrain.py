@@ -17,8 +17,7 @@ else:
     st.markdown("This trains a new network on the features. Your own model or scores are left as they are.")
     retrain_form(analysis)
     with st.container():
-        if finished := jobs.follow(session.JOB, live=watch):
-            session.keep(finished)
+        jobs.follow(session.JOB, live=watch)
     result = session.latest()
     if result is not None and not result.out_of_date:
         results.finding(result)

@@ -105,3 +105,23 @@ def render():
         return app
 
     return run
+
+
+@pytest.fixture
+def ends_later(monkeypatch):
+    """Jobs that pages start wait until this is called, and then run in this process."""
+    from fairdash.jobs.queue import Job, State
+
+    waiting = []
+
+    def submit(function, *arguments):
+        waiting.append((Job(b""), function, arguments))
+        return waiting[-1][0]
+
+    def end():
+        while waiting:
+            job, function, arguments = waiting.pop()
+            job.result, job.state = function(*arguments), State.DONE
+
+    monkeypatch.setattr("fairdash.ui.jobs.submit", submit)
+    return end

@@ -1,6 +1,6 @@
 """A saved analysis: all that the user chose, with the data's hash but neither the data nor any model."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -121,6 +121,18 @@ class Saved:
             )
         plain = {"threshold": threshold, "rules": (), "tuned_on": None, "goal": None}
         return replace(self, **{role: audited.model_copy(update=plain)})  # type: ignore[arg-type]
+
+    def with_only(self, models: Container[str]) -> "Saved":
+        """For when only these models are left. A candidate that needs another is pinned, so that opening names it."""
+        lost = [one for one in (self.baseline, self.tried) if one and one.model and one.model not in models]
+        return replace(
+            self,
+            baseline=None if self.baseline in lost else self.baseline,
+            tried=None if self.tried in lost else self.tried,
+            pinned={one.name: one for one in lost} | self.pinned,
+            model=None if self.retrained else self.model,
+            retrained=False,
+        )
 
     def for_edited_table(self) -> "Saved":
         """A key knows people by their rows' positions. Once those may have moved, any model may have seen anyone."""

@@ -47,8 +47,8 @@ def trial_controls(analysis: Analysis) -> None:
 
 def pinned_controls(analysis: Analysis) -> None:
     """Pick a pinned candidate, to try it or to remove it."""
-    results, pinned = state.workspace().results, {one.name: one for one in analysis.pinned}
-    removed: Candidate | None = results.get(_REMOVED)
+    kept, pinned = state.workspace().of_table, {one.name: one for one in analysis.pinned}
+    removed: Candidate | None = kept.get(_REMOVED)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if pinned or removed:
             # After a removal nothing is picked, so the second half of a double click finds nothing to remove.
@@ -64,9 +64,9 @@ def pinned_controls(analysis: Analysis) -> None:
 def _remove(candidate: Candidate | None) -> None:
     if candidate in state.analysis().pinned:
         state.update(lambda analysis: analysis.unpinning(candidate.name))
-        state.workspace().results[_REMOVED] = candidate
+        state.workspace().of_table[_REMOVED] = candidate
 
 
 def _bring_back() -> None:
-    if removed := state.workspace().results.pop(_REMOVED, None):
+    if removed := state.workspace().of_table.pop(_REMOVED, None):
         pin(removed)

@@ -8,14 +8,35 @@ import streamlit as st
 from fairdash.jobs.queue import Job, State, submit
 from fairdash.ui import state
 from fairdash.ui.text import md
+from fairdash.ui.workspace import Keeper
 
 
-def start(name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
-    """Run `function` in the background under this name, in place of any job that has it."""
-    jobs = state.workspace().jobs
-    if name in jobs:
-        jobs.pop(name).cancel()
-    jobs[name] = submit(function, *args, **kwargs)
+def start(
+    name: str, function: Callable[..., Any], /, *args: Any, keep: Callable[[Any], None] | None = None
+) -> None:
+    """Run `function` in the background under this name, in place of any job that has it.
+
+    `keep` puts the result into the analysis. It is called on whichever page is open when the job has ended.
+    """
+    space = state.workspace()
+    if name in space.jobs:
+        space.jobs.pop(name).cancel()
+    job = space.jobs[name] = submit(function, *args)
+    if keep is not None:
+        space.keepers[job] = Keeper(space.analysis.source.name, keep)
+
+
+def keep_results() -> bool:
+    """Keep the results of the jobs that have ended, and say if there were any. One for another table waits for it."""
+    space, kept = state.workspace(), False
+    for name, job in list(space.jobs.items()):
+        keeper = space.keepers.get(job)
+        if keeper and job.state == State.DONE and keeper.table == space.analysis.source.name:
+            del space.jobs[name]
+            with state.guard():
+                keeper.keep(job.result)
+            kept = True
+    return kept
 
 
 def running(name: str) -> bool:
@@ -26,7 +47,7 @@ def running(name: str) -> bool:
 def follow(name: str, *, live: Callable[[Job], None] | None = None) -> Any:
     """Show the job's progress, with whatever `live` draws, or how it ended.
 
-    Returns its result on the one run that finds it done, and None otherwise. The page keeps the result.
+    If it was started without `keep`, returns its result on the one run that finds it done. Otherwise None.
     """
     jobs = state.workspace().jobs
     job = jobs.get(name)
@@ -34,6 +55,10 @@ def follow(name: str, *, live: Callable[[Job], None] | None = None) -> Any:
         return None
     if job.active:
         _watch(name, job, live)
+        return None
+    if job.state == State.DONE and job in state.workspace().keepers:
+        if keep_results():
+            st.rerun()
         return None
     del jobs[name]
     if job.state == State.FAILED:

@@ -1,10 +1,11 @@
-"""The server's memory budget. Past it, new files are refused; nothing that is open is dropped to make room."""
+"""The server's memory budget. Past it, closed tabs are dropped and then new files refused. Open tabs lose nothing."""
 
 import ctypes
 import gc
 import os
 import platform
 import threading
+from contextlib import suppress
 from math import inf
 from time import monotonic
 
@@ -12,6 +13,7 @@ import psutil
 import pyarrow
 
 from fairdash.errors import InputError
+from fairdash.ui.workspaces import CLOSED_WITH_CACHE, WORKSPACES
 
 VARIABLE = "FAIRDASH_MEMORY_GB"
 GIGABYTE = 2**30
@@ -48,8 +50,13 @@ def admit(size: int) -> None:
     with _lock:
         _arriving[:] = [(since, amount) for since, amount in _arriving if now - since < READING_SECONDS]
         promised = sum(amount for _, amount in _arriving)
-        if in_use() + promised + needed > limit:
+        allowed = limit - promised - needed
+        if in_use() > allowed:
+            WORKSPACES.empty_caches()
             _release_unused()
+            # Nobody's work is dropped for a file that would be refused all the same.
+            if in_use() - GROWTH * sum(space.size for space in WORKSPACES.closed().values()) <= allowed:
+                _drop_down_to(allowed)
         if (free := limit - in_use() - promised) < needed:
             raise InputError(
                 f"The upload was not opened: it needs about {_megabytes(needed)} of memory, and only "
@@ -58,6 +65,22 @@ def admit(size: int) -> None:
                 f"with {VARIABLE}."
             )
         _arriving.append((now, needed))
+
+
+def make_room() -> None:
+    """For a tab that opens: bring the memory in use within the budget, as far as closed tabs can."""
+    WORKSPACES.empty_caches(sparing=CLOSED_WITH_CACHE)
+    # A faulty budget is reported at the first upload.
+    with _lock, suppress(InputError):
+        if in_use() > budget() and WORKSPACES.closed():
+            WORKSPACES.empty_caches()
+            _release_unused()
+            _drop_down_to(budget())
+
+
+def _drop_down_to(allowed: float) -> None:
+    while (excess := in_use() - allowed) > 0 and WORKSPACES.drop(excess / GROWTH):
+        _release_unused()
 
 
 def _release_unused() -> None:

@@ -8,10 +8,9 @@ from fairdash.errors import without_flags
 from fairdash.paths import APP_FOLDER
 from fairdash.reports.drawing.assets import PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
-from fairdash.ui import state
+from fairdash.ui import jobs, state, tab
 from fairdash.ui.address import follow_address, update_address
 from fairdash.ui.questions import questions_first
-from fairdash.ui.tab import attach_workspace
 from fairdash.ui.text import md
 
 # Each page's file name, which is also its address, with its title and icon, in the order of the work.
@@ -66,13 +65,15 @@ def main() -> None:
     # Containers keep the page's place among the elements fixed, so that its tabs and charts keep their state.
     notices = st.container()
     with notices:
-        if not attach_workspace():
+        if not tab.attach_workspace():
             st.caption("Opening fairdash…")
             return
         follow_address()
         _visit(page.url_path)
+        jobs.keep_results()
         _presentation_switch(page.url_path)
         _start_at_the_top(page.url_path)
+        _earlier_work()
     space = state.workspace()
     if space.arriving and not st.session_state.get("arrived"):
         st.session_state["arrived"] = True
@@ -89,6 +90,14 @@ def main() -> None:
         notices.container(key="fd-refusal").error(md(without_flags(space.problem)), icon=":material/error:")
         space.problem = None
     update_address()
+    tab.copy_to_browser()
+
+
+def _earlier_work() -> None:
+    if st.session_state.get(tab.COPIES) or st.session_state.get(tab.DROPPED):
+        from fairdash.ui.recovery import offer_work_back
+
+        offer_work_back()
 
 
 def _start_at_the_top(page: str) -> None:
@@ -118,13 +127,15 @@ def _visit(page: str) -> None:
 
 
 def _way_back() -> None:
-    if work := state.workspace().aside:
+    for place, work in enumerate(state.workspace().aside):
         source = work.analysis.source
         what = "my earlier work" if source.name == state.analysis().source.name else source.name
         st.sidebar.button(
             md(f"Back to {what}"),
             icon=":material/undo:",
+            key=f"back-{place}",
             on_click=state.go_back,
+            args=(work,),
             help=md(which_analysis(work.analysis)),
             width="stretch",
         )

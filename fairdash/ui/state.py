@@ -15,7 +15,7 @@ from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError
 from fairdash.questions import UnansweredError
 from fairdash.settings import Settings
 from fairdash.ui.text import md
-from fairdash.ui.workspace import Pending, SetAside, Start, Workspace, choices
+from fairdash.ui.workspace import Pending, Start, Work, Workspace, choices
 
 T = TypeVar("T")
 CACHED_VIEWS = 24
@@ -65,7 +65,7 @@ def presenting() -> bool:
 def open_analysis(new: Analysis, *, elsewhere: bool = False) -> None:
     """Replace the analysis, with a change of it or with one from `elsewhere`: a file or a demo.
 
-    Work that this would lose is set aside. A demo's work never displaces the user's own table.
+    Work that this would lose is set aside.
     """
     space = workspace()
     other = elsewhere or new.source.name != analysis().source.name
@@ -77,21 +77,21 @@ def open_analysis(new: Analysis, *, elsewhere: bool = False) -> None:
         space.cache.clear()
     if new.people is not old.people or elsewhere:
         space.revision += 1
+    if new.source.frame is not old.source.frame:
+        space.of_table.clear()
     if other:
-        work = SetAside(old, old.source.demo is None)
-        lost = choices(old) not in ((), choices(new))
-        if lost and (work.own_data or not (space.aside and space.aside.own_data)):
-            space.aside = work
+        space.aside = tuple(work for work in space.aside if work.analysis is not new)
+        if choices(old) not in ((), choices(new)):
+            space.set_aside(Work(old, old.source.demo is None, space.unsaved))
         space.arriving = None
     # Questions that still waited were about the analysis that goes.
     space.analysis, space.pending = new, None
 
 
-def go_back() -> None:
-    """Reopen the work that was set aside."""
-    work, workspace().aside = workspace().aside, None
-    if work is not None:
-        open_analysis(work.analysis, elsewhere=True)
+def go_back(work: Work) -> None:
+    """Reopen work that was set aside."""
+    open_analysis(work.analysis, elsewhere=True)
+    workspace().saved = () if work.unsaved else choices(work.analysis)
 
 
 def open_demo(key: str) -> None:

@@ -1,30 +1,46 @@
 """What one browser tab is working on. It outlives a reload, and no other tab can reach it."""
 
 import copy
-import threading
-import time
+import io
+import secrets
 import weakref
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any, TypeAlias, cast
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.source import Source
+from fairdash.analysis.stored import models_of
 from fairdash.jobs.queue import Job
 from fairdash.questions import Question
 from fairdash.settings import Settings
 
-KEPT_WORKSPACES = 32
-KEPT_SECONDS = 3_600
+MOST_SET_ASIDE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class SetAside:
-    """Work that another analysis replaced, kept so that the user can go back to it."""
+class Work:
+    """An analysis with choices of the user's, on their `own_data` or else on a demo's or a lesson's."""
 
     analysis: Analysis
     own_data: bool
+    unsaved: bool = True
+
+    @property
+    def has_rows_or_models(self) -> bool:
+        """Whether it has more than a saved analysis would hold."""
+        analysis = self.analysis
+        models = set(models_of(analysis).values()) - {analysis.scorer}
+        return self.own_data or bool(models) or analysis.source.model is not None
+
+
+@dataclass(frozen=True)
+class Keeper:
+    """What puts a job's result into the analysis of the `table` that the job was started on."""
+
+    table: str
+    keep: Callable[[Any], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,24 +88,28 @@ def choices(analysis: Analysis) -> tuple[object, ...]:
 class Workspace:
     """`analysis` has all that the user chose, and `saved` its `choices` when it was last saved or opened.
 
-    `results` holds what pages keep, by name. `revision` goes up when the people or the scores are replaced,
-    so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
+    `results` holds what pages keep, by name, and `of_table` what they keep only until another table is opened.
+    `aside` has the work that other analyses replaced, the latest first. `revision` goes up when the people or the
+    scores are replaced, so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
     `pending` holds questions that come before any page, and `arriving` a table that waits on the set-up page.
-    During a `visit` from a lesson, all of these are the visit's own.
+    During a `visit` from a lesson, all of these are the visit's own. `id` is a secret by which the browser knows it.
     """
 
     analysis: Analysis
     saved: tuple[object, ...] = ()
     jobs: dict[str, Job] = field(default_factory=dict)
+    keepers: weakref.WeakKeyDictionary[Job, Keeper] = field(default_factory=weakref.WeakKeyDictionary)
     results: dict[str, Any] = field(default_factory=dict)
+    of_table: dict[str, Any] = field(default_factory=dict)
     cache: OrderedDict[str, tuple[Any, Any]] = field(default_factory=OrderedDict)
-    aside: SetAside | None = None
+    aside: tuple[Work, ...] = ()
     visit: Visit | None = None
     revision: int = 0
     presenting: bool = False
     problem: str | None = None
     pending: Pending | None = None
     arriving: tuple[Source, Settings] | None = None
+    id: str = field(default_factory=secrets.token_urlsafe)
 
     def __post_init__(self) -> None:
         self.saved = choices(self.analysis)
@@ -101,11 +121,65 @@ class Workspace:
             return self.visit.own.unsaved
         return choices(self.analysis) not in ((), self.saved)
 
+    @property
+    def awaits_result(self) -> bool:
+        """Whether a job has, or will have, something to add to the analysis."""
+        return any(job in self.keepers and (job.active or job.result) for job in self.jobs.values())
+
+    @property
+    def works(self) -> tuple[Work, ...]:
+        """The open analysis, if the user has chosen anything about it, and then all that is set aside."""
+        if self.visit:
+            return self.visit.own.works
+        analysis = self.analysis
+        if not (choices(analysis) or self.awaits_result):
+            return self.aside
+        return Work(analysis, analysis.source.demo is None, self.unsaved or self.awaits_result), *self.aside
+
+    @property
+    def uploads(self) -> list[io.BytesIO]:
+        """The files that pages hold."""
+        values = [value for _, value in list(self.results.get("inputs", {}).values())]
+        items = (item for value in values for item in (value if isinstance(value, list) else [value]))
+        waiting = self.visit.own.uploads if self.visit else []
+        return [*(item for item in items if isinstance(item, io.BytesIO)), *waiting]
+
+    @property
+    def size(self) -> int:
+        """The bytes in its files and in the tables of its work."""
+        sources = [work.analysis.source for work in self.works]
+        frames = {id(frame): frame for one in sources for frame in (one.frame, one.test) if frame is not None}
+        tables = sum(int(frame.memory_usage().sum()) for frame in frames.values())
+        return tables + sum(len(file.getvalue()) for file in self.uploads)
+
+    def set_aside(self, work: Work) -> None:
+        """Where there are too many, the oldest goes: first of those saved, then of those on a demo."""
+        kept = [work, *(one for one in self.aside if choices(one.analysis) != choices(work.analysis))]
+        if len(kept) > MOST_SET_ASIDE:
+            kept.remove(min(reversed(kept), key=lambda one: (one.unsaved, one.own_data)))
+        self.aside = tuple(kept)
+
+    def duplicate(self) -> "Workspace":
+        """The same work, which from now on changes apart. A job that still runs stays with the original."""
+        twin = copy.copy(self)
+        twin.id, twin.keepers = secrets.token_urlsafe(), self.keepers.copy()
+        parts = [twin]
+        if self.visit:
+            own = copy.copy(self.visit.own)
+            own.id, own.keepers, twin.visit = twin.id, twin.keepers, replace(self.visit, own=own)
+            parts.append(own)
+        for part in parts:
+            part.jobs = {name: job for name, job in part.jobs.items() if not job.active}
+            part.results, part.of_table = _independent(part.results), dict(part.of_table)
+            part.cache = OrderedDict()
+            weakref.finalize(twin, _cancel, part.jobs)
+        return twin
+
     def begin_visit(self, situation: Analysis, address: dict[str, str]) -> None:
         """Start afresh on the situation, so that no earlier choice on a page changes what it shows."""
         self.visit = Visit(address, situation, copy.copy(self))
-        self.analysis, self.aside, self.revision = situation, None, self.revision + 1
-        self.jobs, self.results, self.cache = {}, {}, OrderedDict()
+        self.analysis, self.aside, self.revision = situation, (), self.revision + 1
+        self.jobs, self.results, self.of_table, self.cache = {}, {}, {}, OrderedDict()
         weakref.finalize(self, _cancel, self.jobs)
 
     def end_visit(self, *, staying: bool = False) -> None:
@@ -118,8 +192,8 @@ class Workspace:
         own, visited = self.visit.own, copy.copy(self)
         changed = choices(self.analysis) not in ((), choices(self.visit.situation))
         vars(self).update(vars(own), presenting=self.presenting)
-        if changed and not self.aside:
-            self.aside = SetAside(visited.analysis, own_data=False)
+        if changed and len(self.aside) < MOST_SET_ASIDE:
+            self.set_aside(Work(visited.analysis, own_data=False))
         entered = own.results.get("inputs", {}) | (visited.results.get("inputs", {}) if staying else {})
         self.results = visited.results | own.results | {"inputs": entered}
         self.revision = visited.revision if staying else own.revision
@@ -132,30 +206,9 @@ def _cancel(jobs: dict[str, Job]) -> None:
         job.cancel()
 
 
-class Workspaces:
-    """Workspaces by their tab's secret token.
-
-    One lives while its tab's session holds it. The most recently used are also kept for a while here, so
-    that a reload, which starts a new session, finds them. Unsaved work never gives way to other tabs, only to time.
-    """
-
-    def __init__(self, *, most: int = KEPT_WORKSPACES, seconds: float = KEPT_SECONDS) -> None:
-        self._most, self._seconds = most, seconds
-        self._living: weakref.WeakValueDictionary[str, Workspace] = weakref.WeakValueDictionary()
-        self._recent: OrderedDict[str, tuple[float, Workspace]] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def find(self, token: str) -> Workspace | None:
-        return self._living.get(token)
-
-    def keep(self, token: str, workspace: Workspace) -> None:
-        now = time.monotonic()
-        with self._lock:
-            self._living[token] = workspace
-            self._recent[token] = now, workspace
-            self._recent.move_to_end(token)
-            surplus = len(self._recent) - self._most
-            for other, (used, space) in list(self._recent.items()):
-                if now - used > self._seconds or (surplus > 0 and other != token and not space.unsaved):
-                    del self._recent[other]
-                    surplus -= 1
+def _independent(result: Any) -> Any:
+    """A copy of what pages change in place. Whatever is immutable is shared."""
+    if isinstance(result, dict):
+        return {key: _independent(value) for key, value in result.items()}
+    is_mutable = is_dataclass(result) and not cast(Any, result).__dataclass_params__.frozen
+    return copy.copy(result) if is_mutable else result

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.candidate import Column
@@ -17,6 +18,8 @@ from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
+from fairdash.api.report import Order
+from fairdash.api.request import ReportKind
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
@@ -26,8 +29,12 @@ from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Policy, Rule
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.formats import to_json
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Builtin, Condition, Settings
+from fairdash.ui.state import demo_analysis
+from tests.ui.test_pages import press
+from tests.ui.test_report import open_tab
 
 SIZE = 1_200
 
@@ -79,7 +86,8 @@ def way_of_deciding(candidate):
 
 
 class Journey:
-    def __init__(self, seed):
+    def __init__(self, seed, render, end_jobs):
+        self.render, self.end_jobs = render, end_jobs
         self.random, self.took_part = Random(seed), {}
         score = self.random.choice(["score", None])
         self.analysis = analyse(
@@ -150,13 +158,39 @@ class Journey:
         self.baseline = way_of_deciding(self.analysis.current)
         self.analysis = self.analysis.adopting(self.analysis.current)
 
+    def shape_the_tables(self):
+        self._change(**{self.random.choice(["scoring_rate", "exclude_small"]): self.random.random() < 0.7})
+
+    def open_a_wrong_file(self):
+        content = self.random.choice(
+            [project_bytes(self.analysis)[:-9], project_bytes(demo_analysis("fico"))]
+        )
+        app = open_tab(self.render("report", self.analysis), "Save or open")
+        app.file_uploader[0].upload("wrong.fairdash-project", content, "application/zip")
+        if not open_tab(app, "Save or open").error:
+            press(app, "Back to applicants")
+        assert app.session_state["workspace"].analysis is self.analysis
+
+    def leave_a_job_running(self):
+        starter = AppTest.from_string(START_A_JOB, default_timeout=120)
+        app = self.render("glossary", self.analysis)
+        space = starter.session_state["workspace"] = app.session_state["workspace"]
+        assert not starter.run().exception
+        self.end_jobs()
+        assert not app.run().exception
+        assert len(space.analysis.pinned) == len(self.analysis.pinned) + 1
+        self.analysis = space.analysis
+        self._trained(self.analysis.pinned[-1].model)
+
     def save_and_reopen(self):
-        before, saved = story(self.analysis), Saved.of(self.analysis)
+        before, saved = (story(self.analysis), documents(self.analysis)), Saved.of(self.analysis)
         if saved.is_whole and self.random.random() < 0.5:
             self.analysis = Saved.from_json(saved.to_json()).open(Source("applicants.csv", FRAME.copy()))
         else:
             self.analysis = read_project(project_bytes(self.analysis), "project").open()
-        assert story(self.analysis) == before
+        assert story(self.analysis) == before[0]
+        for kind, text in documents(self.analysis).items():
+            assert text == before[1][kind], kind
 
     def check(self):
         analysis = self.analysis
@@ -181,6 +215,28 @@ def story(analysis):
     return analysis.audit.to_dict(), effects, comparison.out_of_date, analysis.settings
 
 
+def documents(analysis):
+    """The text of every kind, or why it cannot be made."""
+    made = {}
+    for kind in ReportKind:
+        try:
+            content = Order(kind, None, None, {}).of(analysis).content
+            made[kind] = content if isinstance(content, str) else to_json(content)
+        except InputError as error:
+            made[kind] = str(error)
+    return made
+
+
+START_A_JOB = """
+from fairdash.analysis.rivals import rival_candidate
+from fairdash.settings import Builtin
+from fairdash.ui import candidates, jobs, state
+
+def pin(candidate):
+    candidates.pin(candidate.named(state.analysis().unused_name("From a job")))
+
+jobs.start("rival", rival_candidate, state.analysis(), Builtin.LOGISTIC, keep=pin)
+"""
 STEPS = {
     Journey.set_up: 1,
     Journey.change_a_setting: 6,
@@ -190,13 +246,16 @@ STEPS = {
     Journey.retrain: 0.7,
     Journey.switch_model: 3,
     Journey.adopt: 1,
+    Journey.shape_the_tables: 1.5,
+    Journey.open_a_wrong_file: 0.5,
+    Journey.leave_a_job_running: 0.5,
     Journey.save_and_reopen: 2,
 }
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, cli, tmp_path):
-    journey, held_out = Journey(seed), 0
+def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, ends_later, cli, tmp_path):
+    journey, held_out = Journey(seed, render, ends_later), 0
     for step in journey.random.choices(list(STEPS), list(STEPS.values()), k=40):
         step(journey)
         held_out += journey.check()

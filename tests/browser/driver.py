@@ -1,5 +1,6 @@
 """A real server and a real Chromium, for the browser tests and the benchmarks."""
 
+import copy
 import os
 import shutil
 import socket
@@ -31,9 +32,9 @@ def free_port():
 
 
 @contextmanager
-def serving(command=None, *, env=None, cwd=None):
+def serving(command=None, *, env=None, cwd=None, port=None):
     """Start the dashboard, and yield its address and process. `command` has `{port}` where the port goes."""
-    port = free_port()
+    port = port or free_port()
     default = [sys.executable, "-m", "streamlit", "run", ROOT / "app.py", "--server.port", "{port}"]
     arguments = [str(part).replace("{port}", str(port)) for part in command or default]
     environment = {**os.environ, "STREAMLIT_SERVER_HEADLESS": "true", **(env or {})}
@@ -79,9 +80,23 @@ class Tab:
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **context)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.route(_is_foreign, self._stop)
-        self.page = self.context.new_page()
+        self._watch(self.context.new_page())
+
+    def _watch(self, page):
+        self.page = page
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error}"))
         self.page.on("websocket", lambda opened: _is_foreign(opened.url) and self.faults.append(opened.url))
+
+    def beside(self, *, duplicate=False):
+        """Another tab of the same browser. One that a page opens inherits its sessionStorage, as a duplicate does."""
+        other = copy.copy(self)
+        with self.context.expect_page() as opened:
+            if duplicate:
+                self.page.evaluate("void window.open(location.href)")
+            else:
+                self.context.new_page()
+        other._watch(opened.value)
+        return other
 
     def _stop(self, route):
         self.faults.append(f"request to {route.request.url}")
@@ -108,7 +123,7 @@ class Tab:
         return self
 
     def check(self):
-        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        assert self.page.is_closed() or not self.page.get_by_test_id("stException").all_inner_texts()
         assert not self.faults
 
     def click(self, name, role="button"):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -130,3 +132,22 @@ def test_a_large_table_is_searched_in_a_job_that_can_be_cancelled_and_started_ag
     press(app.run(), "Start again")
     assert jobs["subgroups"].wait(120)
     assert "age is 71 and over and region is north" in text_of(app.run())
+
+
+def by_postcode(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"g": ["a", "b"] * 600, "postcode": [f"P{at % 400}" for at in range(1_200)]})
+    frame = frame.assign(x=random.normal(size=1_200), y=random.integers(0, 2, 1_200))
+    settings = Settings(protected=("g",), label="y", features=("postcode", "x"), builtin=Builtin.LOGISTIC)
+    return analyse(Source("same name.csv", frame), replace(settings, confirm=("postcode", "y")))
+
+
+def test_every_value_of_a_column_is_offered_and_edits_end_with_their_table(render):
+    app = render("person", by_postcode(0))
+    assert len(next(box for box in app.selectbox if box.label == "postcode").options) == 400
+    app.text_input[0].set_value("7").run()
+    next(box for box in app.number_input if box.label == "x").set_value(0.25).run()
+    assert "Changed: x." in text_of(app)
+    app.session_state["workspace"].analysis = by_postcode(1)
+    app.run().text_input[0].set_value("7").run()
+    assert "Change a value" in text_of(app)

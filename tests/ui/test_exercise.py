@@ -1,3 +1,5 @@
+from tests.reports.documents.samples import odd_names
+from tests.ui.test_pages import press
 from tests.ui.test_thresholds import named
 
 
@@ -31,3 +33,23 @@ def test_the_ready_exercise_is_reordered_edited_cut_and_brought_back(render):
     space.analysis = space.analysis.with_settings(threshold=60)
     assert "another analysis" in app.run().warning[0].value
     assert not named(app.button, "They are still right").click().run().warning
+
+
+def test_undo_after_the_ready_exercise_restores_the_table_unless_another_was_opened(render):
+    own = odd_names()
+    app = render("learn", own, lesson="exercises")
+    press(app, "Use the ready")
+    space = press(app, "Undo")
+    assert (space.analysis, space.aside, kinds(app)) == (own, (), [])
+    press(app, "Use the ready")
+    press(app, "Back to")
+    assert "Undo" not in [button.label for button in app.button]
+
+
+def test_line_breaks_in_collected_answers_are_shown_as_such(render, fixtures):
+    content = (fixtures / "answers-v1.json").read_bytes().replace(b"=1+1", rb"One\n<b>\\new\ttwo")
+    app = render("learn", lesson="exercises", tab="Collect answers")
+    app.session_state["exercise-view"] = "Collect answers"
+    app.run().file_uploader[0].upload("a.json", content, "application/json")
+    app.session_state["exercise-view"] = "Collect answers"
+    assert any(r"<td>One<br>&lt;b&gt;\new two</td>" in one.proto.body for one in app.run().get("html"))

@@ -128,7 +128,7 @@ def test_a_visit_leaves_the_users_own_work_as_it_was(render):
     assert space.analysis.source.demo == "compas"
     press(app, "Back to the lesson")
     assert [slider.value for slider in app.select_slider] == ["7", "5"]
-    assert (space.analysis, space.revision, space.aside) == (own, revision, None)
+    assert (space.analysis, space.revision, space.aside) == (own, revision, ())
     assert space.results["inputs"]["typed"][1] == "half a sentence"
 
 
@@ -136,7 +136,7 @@ def test_opening_other_data_during_a_visit_sets_the_users_own_work_aside(render)
     own = tenants(1.0)
     app = press(render("learn", own, lesson="compas"), "Open this")
     space = press(app.switch_page(str(page_path("data"))).run(), "German").session_state["workspace"]
-    assert (space.visit, space.analysis.source.demo, space.aside.analysis) == (None, "german", own)
+    assert (space.visit, space.analysis.source.demo, space.aside[0].analysis) == (None, "german", own)
 
 
 def test_an_analysis_that_cannot_carry_a_lesson_says_why_and_offers_the_way_back(render):

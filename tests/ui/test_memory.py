@@ -1,7 +1,11 @@
+import io
+
 import pytest
 
 from fairdash.errors import InputError
 from fairdash.ui import memory
+from fairdash.ui.workspaces import Workspaces
+from tests.ui.test_workspace import Session, worked_on
 
 MEGABYTE = 2**20
 
@@ -14,7 +18,43 @@ def used(monkeypatch):
     monkeypatch.setattr(memory, "in_use", lambda: used["megabytes"] * MEGABYTE)
     monkeypatch.setattr(memory, "monotonic", lambda: used["seconds"])
     monkeypatch.setattr(memory, "_arriving", [])
+    monkeypatch.setattr(memory, "WORKSPACES", Workspaces())
     return used
+
+
+@pytest.fixture
+def closed_tabs(used, monkeypatch):
+    """Three, each with a file of 10 MB. Each one that is dropped frees 40 MB."""
+    for token in "abc":
+        space = worked_on()
+        space.results["inputs"] = {"table": (None, io.BytesIO(bytes(10 * MEGABYTE)))}
+        memory.WORKSPACES.keep(token, space, Session(connected=False))
+
+    def left():
+        return "".join(memory.WORKSPACES.closed())
+
+    monkeypatch.setattr(memory, "in_use", lambda: (used["megabytes"] - 40 * (3 - len(left()))) * MEGABYTE)
+    return left
+
+
+@pytest.mark.parametrize(("megabytes", "left"), [(50, "abc"), (55, "bc"), (75, "")])
+def test_closed_tabs_give_way_to_a_file_only_as_far_as_it_needs(closed_tabs, megabytes, left):
+    memory.admit(megabytes * MEGABYTE)
+    assert closed_tabs() == left
+
+
+def test_no_tab_is_dropped_for_a_file_that_would_not_fit_anyway(closed_tabs):
+    with pytest.raises(InputError, match="was not opened"):
+        memory.admit(100 * MEGABYTE)
+    assert closed_tabs() == "abc"
+
+
+def test_a_new_tab_drops_closed_ones_only_past_the_budget(closed_tabs, used):
+    memory.make_room()
+    assert closed_tabs() == "abc"
+    used["megabytes"] = 1_030
+    memory.make_room()
+    assert closed_tabs() == "bc"
 
 
 def test_files_that_come_together_count_before_they_are_read(used):

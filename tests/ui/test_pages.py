@@ -120,4 +120,4 @@ def test_the_users_own_work_can_be_had_back_after_demos(render):
     app = render("data", own)
     assert press(app, "COMPAS").analysis.card == {}
     space = press(app, "Back to")
-    assert (space.analysis, space.aside) == (own, None)
+    assert (space.analysis, space.aside) == (own, ())

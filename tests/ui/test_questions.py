@@ -56,7 +56,7 @@ def test_a_control_that_may_be_a_code_is_asked_about(render, coded):
 def test_going_back_to_earlier_work_drops_the_questions_about_the_later(render, coded):
     earlier = analysis_of(pd.DataFrame(HIRED), protected="sex", prediction="Hired")
     app = render("overview", coded)
-    app.session_state["workspace"].aside = state.SetAside(earlier, own_data=True)
+    app.session_state["workspace"].aside = (state.Work(earlier, own_data=True),)
     widget(app.multiselect, "Groups by").set_value(["origin"]).run()
     assert title(app) == WAITING
     assert press(app, "Back to").analysis is earlier

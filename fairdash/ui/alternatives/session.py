@@ -18,7 +18,7 @@ def start(goal: Goal) -> None:
     analysis = state.analysis()
     start = Start.of(analysis)
     check_search(start, goal)
-    jobs.start(JOB, search, start, goal)
+    jobs.start(JOB, search, start, goal, keep=keep)
     state.workspace().results[_STARTED_FROM] = analysis
 
 
@@ -27,8 +27,6 @@ def keep(found: Search) -> None:
     results = state.workspace().results
     result = results[_KEPT] = RemedyResult.of(found, results.pop(_STARTED_FROM))
     inputs.forget(SHOWN)
-    if state.analysis().source.name != result.analysis.source.name:
-        return
     state.update(lambda analysis: replace(analysis, searches=(*analysis.searches, result.log)))
     if found.chosen and not replace(result, analysis=state.analysis()).out_of_date:
         state.update(lambda analysis: analysis.pinning(result.chosen))

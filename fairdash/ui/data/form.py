@@ -29,6 +29,7 @@ MAX_CHOICES = 500
 PAGE, ANSWERS = "setup", "setup-answer"
 TABLE = f"{PAGE}-table"
 _BELONGS_WITH = f"{PAGE}-belongs-with"
+_LAST_UPLOAD = f"{PAGE}-last-upload"
 
 
 def follow_open_table() -> None:
@@ -36,6 +37,18 @@ def follow_open_table() -> None:
     table = inputs.value(_BELONGS_WITH)
     if table is None or table() is not state.analysis().source.frame:
         inputs.forget(PAGE)
+        note_open_table()
+
+
+def return_to_uploaded_table() -> None:
+    """If the file that has just come is of work that was set aside, set-up goes on from that work."""
+    file, space = inputs.value(TABLE), state.workspace()
+    if file is None or inputs.value(_LAST_UPLOAD) == file.file_id:
+        return
+    inputs.put(_LAST_UPLOAD, file.file_id)
+    earlier = [work for work in space.aside if work.analysis.source.name.startswith(file.name)]
+    if earlier and not space.analysis.source.name.startswith(file.name):
+        state.go_back(earlier[0])
         note_open_table()
 
 

@@ -39,6 +39,23 @@ def chosen_reading(key: str) -> Reading:
     )
 
 
+def start_from(key: str, reading: Reading) -> None:
+    """Set the controls under `key` to this reading, but for the sheet. Call it before they are drawn."""
+    entries: dict[str, Any] = {
+        name: next((label for label, value in choices.items() if value == getattr(reading, name)), None)
+        for name, (_, choices) in _CHOICES.items()
+    }
+    entries |= {
+        "encoding": reading.encoding,
+        "names": ", ".join(reading.names),
+        "missing": ", ".join(reading.missing),
+        **{kind: [name for name, its in reading.types.items() if its == kind] for kind in ("number", "text")},
+    }
+    for name, entry in entries.items():
+        if entry:
+            inputs.put(f"{key}-{name}", entry)
+
+
 def sheet_picker(key: str, sheets: Sequence[str], label: str = "Sheet") -> None:
     """Shown for a workbook with several sheets. The first list stays, so that a bad pick can be undone."""
     if len(sheets) > 1 and not inputs.value(f"{key}-sheets"):

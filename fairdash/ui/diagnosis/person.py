@@ -29,12 +29,13 @@ from fairdash.ui import blocks, inputs, state
 from fairdash.ui.text import md
 
 SHOWN_ROWS = 1_000
-_MOST_OPTIONS = 200
+_MOST_OPTIONS = 10_000
+"""A column with more values offers the commonest, and any other can be typed."""
 
 
 def _prefix(analysis: Analysis) -> str:
-    """The choice and the edits last for as long as the table does."""
-    return f"person-{hash((analysis.source.name, len(analysis.source.frame)))}"
+    """The choice and the edits belong to one table, whatever its name."""
+    return f"person-{analysis.source.fingerprint}"
 
 
 def _choose(analysis: Analysis, position: int) -> None:
@@ -163,7 +164,15 @@ def _value_input(name: str, values: pd.Series, own: Any, *, key: str) -> tuple[A
     if name not in common:
         common[name] = sorted(values.value_counts().index[:_MOST_OPTIONS], key=str)
     options = [option for option in dict.fromkeys([*common[name], own]) if option is not None]
-    return ask(st.selectbox, own, options, index=None, format_func=words.value_text, placeholder="(missing)")
+    return ask(
+        st.selectbox,
+        own,
+        options,
+        index=None,
+        format_func=words.value_text,
+        placeholder="(missing)",
+        accept_new_options=len(common[name]) == _MOST_OPTIONS,
+    )
 
 
 def _similar(analysis: Analysis, person: Person) -> None:

@@ -70,16 +70,16 @@ def cards(analysis: Analysis, found: Discovery) -> None:
 def _adopt(analysis: Analysis, subgroup: Subgroup) -> None:
     regrouped = as_group(analysis, subgroup)
     if _earlier_settings(analysis) is None:
-        state.workspace().results["before subgroup"] = analysis.source.name, analysis.settings
+        state.workspace().of_table["before subgroup"] = analysis.settings
     state.open_analysis(regrouped)
     st.switch_page(page_path("overview"))
 
 
 def _earlier_settings(analysis: Analysis) -> Settings | None:
     """The settings as they were before a subgroup became the group, if one still is."""
-    table, earlier = state.workspace().results.get("before subgroup", (None, None))
+    earlier = state.workspace().of_table.get("before subgroup")
     adopted = set(analysis.settings.protected) & set(analysis.settings.subgroups)
-    return earlier if adopted and table == analysis.source.name else None
+    return earlier if adopted else None
 
 
 def way_back(analysis: Analysis) -> None:

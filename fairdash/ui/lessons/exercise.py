@@ -7,13 +7,14 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash.errors import InputError, counted
 from fairdash.lessons.exercises.answers import collect
-from fairdash.lessons.exercises.exercise import MOST_LETTERS, READY_DEMO, Exercise, ready_exercise
+from fairdash.lessons.exercises.exercise import MOST_LETTERS, Exercise
 from fairdash.lessons.exercises.handout import handout
 from fairdash.reports.explorer.disclosure import warning
 from fairdash.ui import blocks, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.header import header
 from fairdash.ui.lessons.questions import draft, editor, question_list
+from fairdash.ui.lessons.screen import all_lessons_link
 from fairdash.ui.report.explorer import explorer_contents
 from fairdash.ui.text import md
 from fairdash.ui.uploader import file_uploader
@@ -26,7 +27,7 @@ def exercise_screen() -> None:
     blocks.tabs(
         {"Build": _build, "See it as a student": _preview, "Collect answers": _collect}, key="exercise-view"
     )
-    blocks.link("learn", "All lessons")
+    all_lessons_link(":material/arrow_forward:")
 
 
 def _file(exercise: Exercise) -> str:
@@ -54,12 +55,6 @@ def _about(widget: Any, label: str, name: str, **more: Any) -> None:
         widget, label, key=f"exercise-about-{name}", start=getattr(now.exercise, name), **more
     )
     now.exercise = now.exercise.model_copy(update={name: entered})
-
-
-def _use_ready() -> None:
-    state.open_demo(READY_DEMO)
-    draft().replace(ready_exercise())
-    draft().confirm()
 
 
 def _open(file: UploadedFile | None) -> None:
@@ -95,7 +90,9 @@ def _actions() -> None:
             disabled=not file,
         )
         st.button(
-            "Use the ready exercise", on_click=_use_ready, help="It opens the demo of FICO credit scores."
+            "Use the ready exercise",
+            on_click=draft().use_ready,
+            help="It opens the demo of FICO credit scores.",
         )
         with st.popover("Save or open the questions"):
             _save_or_open()

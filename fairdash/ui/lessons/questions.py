@@ -13,6 +13,7 @@ from fairdash.glossary import GLOSSARY
 from fairdash.lessons.exercises.exercise import (
     MOST_LETTERS,
     MOST_QUESTIONS,
+    READY_DEMO,
     Exercise,
     FreeText,
     MultipleChoice,
@@ -20,11 +21,13 @@ from fairdash.lessons.exercises.exercise import (
     Question,
     Target,
     checked,
+    ready_exercise,
 )
 from fairdash.reports.comparison import value_text
 from fairdash.reports.figures import points
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
+from fairdash.ui.workspace import Work
 
 _KINDS: dict[str, type[Question]] = {
     "Multiple choice": MultipleChoice,
@@ -32,20 +35,22 @@ _KINDS: dict[str, type[Question]] = {
     "A goal to reach": Target,
     "Free text": FreeText,
 }
+_DISPLACED = "analysis before the ready exercise"
 
 
 @dataclass
 class Draft:
     """`editing` is the position of the question in the editor, or None for a new one.
 
-    `edition` goes up whenever the editor is to start afresh. `replaced` is the draft before the last loss.
+    `edition` goes up whenever the editor is to start afresh. `replaced` is the exercise before the last loss,
+    with what it was written for.
     `written_for` is the system in use when the right answers were set.
     """
 
     exercise: Exercise = field(default_factory=Exercise)
     editing: int | None = None
     edition: int = 0
-    replaced: Exercise | None = None
+    replaced: tuple[Exercise, object] | None = None
     written_for: object = None
 
     def confirm(self) -> None:
@@ -59,16 +64,43 @@ class Draft:
         if not self.exercise.questions:
             self.confirm()
         self.exercise, self.replaced = self.exercise.model_copy(update={"questions": tuple(questions)}), None
+        state.workspace().of_table.pop(_DISPLACED, None)
         self.edit(None)
 
     def replace(self, exercise: Exercise) -> None:
         inputs.forget("exercise-about-")
-        self.exercise, self.replaced = exercise, self.exercise if self.exercise.questions else None
+        self.exercise, self.replaced = exercise, (self.exercise, self.written_for)
+        state.workspace().of_table.pop(_DISPLACED, None)
         self.edit(None)
 
+    def use_ready(self) -> None:
+        """The ready exercise is set on a demo, which opens with it."""
+        space, analysis = state.workspace(), state.analysis()
+        displaced = Work(analysis, analysis.source.demo is None, space.unsaved)
+        state.open_demo(READY_DEMO)
+        self.replace(ready_exercise())
+        self.confirm()
+        space.of_table[_DISPLACED] = displaced
+
+    @property
+    def can_undo(self) -> bool:
+        return self.replaced is not None and (
+            self.replaced[0] != Exercise() or _DISPLACED in state.workspace().of_table
+        )
+
+    def undo(self) -> None:
+        """Bring back the exercise, and the analysis that went with it unless another table was opened since."""
+        if self.replaced is None:
+            return
+        if displaced := state.workspace().of_table.get(_DISPLACED):
+            state.go_back(displaced)
+        exercise, written_for = self.replaced
+        self.replace(exercise)
+        self.written_for, self.replaced = written_for, None
+
     def remove(self, position: int) -> None:
-        before = self.exercise
-        self.set_questions([one for at, one in enumerate(before.questions) if at != position])
+        before = self.exercise, self.written_for
+        self.set_questions([one for at, one in enumerate(self.exercise.questions) if at != position])
         self.replaced = before
 
     def move_up(self, position: int) -> None:
@@ -80,7 +112,7 @@ class Draft:
 def _system() -> object:
     """All that a right answer can depend on."""
     analysis = state.analysis()
-    return analysis.source.name, analysis.settings, analysis.baseline
+    return analysis.source.fingerprint, analysis.settings, analysis.baseline
 
 
 def draft() -> Draft:
@@ -103,8 +135,8 @@ def question_list() -> None:
                 st.button(label, key=key, type="tertiary", disabled=first, on_click=action, args=(position,))
     if not now.exercise.questions:
         st.caption("No questions yet. Write the first, or start from the ready exercise.")
-    if now.replaced:
-        st.button("Undo", icon=":material/undo:", on_click=now.replace, args=(now.replaced,))
+    if now.can_undo:
+        st.button("Undo", icon=":material/undo:", on_click=now.undo)
 
 
 def editor(analysis: Analysis) -> None:

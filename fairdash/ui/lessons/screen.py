@@ -15,6 +15,28 @@ from fairdash.ui.lessons.work import result_of
 from fairdash.ui.shell import page_path
 from fairdash.ui.text import lead, md
 
+# Streamlit's link to the page that is open keeps the address's query, and so the lesson.
+_SIDEBAR_SCRIPT = """<script>
+window.fairdashToLessons ??= (event) => {
+  const link = document.querySelector(".st-key-fd-all-lessons a");
+  const plain = !(event.ctrlKey || event.metaKey || event.shiftKey);
+  if (link && plain && event.target.closest('[data-testid="stSidebarNavLink"][aria-current="page"]')) {
+    event.preventDefault();
+    event.stopPropagation();
+    link.click();
+  }
+};
+document.addEventListener("click", window.fairdashToLessons, true);
+</script>"""
+
+
+def all_lessons_link(icon: str | None = None) -> None:
+    """The way to the list of lessons, which the sidebar's Lessons then takes too."""
+    with st.container(key="fd-all-lessons", width="content"):
+        st.page_link(page_path("learn"), label="All lessons", icon=icon)
+        with st.container(key="fd-unseen-sidebar-script"):
+            st.html(_SIDEBAR_SCRIPT, unsafe_allow_javascript=True)
+
 
 def contents(*, unknown: str | None = None) -> None:
     st.title("Lessons", anchor=False)
@@ -71,10 +93,8 @@ def _body(position: Position) -> None:
         _further(position, scene)
 
 
-def _link(slug: str | None, label: str, icon: str | None = None) -> None:
-    st.page_link(
-        page_path("learn"), label=label, icon=icon, query_params=last_address(slug) if slug else None
-    )
+def _link(slug: str, label: str, icon: str | None = None) -> None:
+    st.page_link(page_path("learn"), label=label, icon=icon, query_params=last_address(slug))
 
 
 def _heading(slug: str, lesson: Lesson, *, own: bool) -> None:
@@ -85,7 +105,7 @@ def _heading(slug: str, lesson: Lesson, *, own: bool) -> None:
         own_switch(slug, own=own)
     if at:
         _link(slugs[at - 1], "Back", ":material/arrow_back:")
-    _link(None, "All lessons")
+    all_lessons_link()
     if at + 1 < len(slugs):
         _link(slugs[at + 1], "Next", ":material/arrow_forward:")
 

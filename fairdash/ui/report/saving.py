@@ -30,9 +30,13 @@ from fairdash.ui.uploader import file_uploader
 from fairdash.ui.workspace import Pending
 
 _UPLOAD, _OPENED, _WAITING = "saved-analysis", "saved-analysis-opened", "saved-analysis-waiting"
+_RESTORING, _BROWSER_COPY = "browser-copy-waiting", "the copy in this browser"
 
 
 def save_or_open() -> None:
+    with st.container(), state.guard():
+        if restoring := state.workspace().results.get(_RESTORING):
+            restoring()
     analysis = state.analysis()
     project, settings = st.columns(2, border=True)
     with project:
@@ -58,10 +62,10 @@ def save_or_open() -> None:
         if address_of(analysis):
             st.caption("This is a demo, so you can also share the page's address. It carries the settings.")
     with st.container(border=True):
-        opener()
+        _opener()
 
 
-def opener() -> None:
+def _opener() -> None:
     """An uploader that opens a project, or a settings file with the table and model that it asks for."""
     file_uploader("Open a project or a saved analysis", key=_UPLOAD, on_change=_open_upload)
     if opened := st.session_state.pop(_OPENED, None):
@@ -73,17 +77,70 @@ def opener() -> None:
             waiting()
 
 
+def is_restoring() -> bool:
+    """Whether this page asks for the files of what the browser kept."""
+    return _RESTORING in state.workspace().results and st.session_state["page"] == "report"
+
+
+def stop_waiting() -> None:
+    for key in (_WAITING, _RESTORING):
+        state.workspace().results.pop(key, None)
+
+
+def source_at_hand(saved: Saved) -> Source | None:
+    """The table and model that it was saved with, if they are open or a demo's."""
+    needs_model = saved.model is not None and not saved.retrained
+    demo = [state.demo_analysis(saved.demo).source] if saved.demo in DEMOS else []
+    for source in (state.analysis().source, *demo):
+        if source.fingerprint == saved.data_hash and (source.model is not None) == needs_model:
+            return source
+    return None
+
+
+def restore(kept: Saved, *, then: Callable[[], None]) -> None:
+    """Open what the browser kept, asking for its files if need be. Once it is open on its table, call `then`."""
+    at_hand = source_at_hand(kept)
+    models = kept.models_in(state.analysis()) if at_hand is state.analysis().source else {}
+    saved = kept.with_only(models)
+
+    def show(source: Source) -> None:
+        def reopen(settings: Settings) -> Analysis:
+            analysis = saved.open(source, settings, models=models)
+            if source.fingerprint == saved.data_hash:
+                then()
+            return analysis
+
+        _show(_BROWSER_COPY, saved, reopen)
+        state.workspace().saved = ()
+
+    def ask() -> None:
+        lost = kept.baseline if saved.baseline is None else None
+        if lost:
+            text = (
+                f'The system in use, "{lost.name}", was a model that is gone. That of set-up takes its place.'
+            )
+            st.warning(md(text), icon=":material/info:")
+        if at_hand is None:
+            _ask_for_files(_BROWSER_COPY.capitalize(), saved, "", show)
+        elif not lost or st.button("Open the analysis", type="primary"):
+            show(at_hand)
+            st.rerun()
+
+    stop_waiting()
+    state.workspace().results[_RESTORING] = ask
+
+
 def take_over_project(key: str) -> None:
     """A project that was given to the table's uploader, kept under `key`, is opened as it would be here."""
     if (upload := inputs.value(key)) is not None and upload.name.lower().endswith(PROJECT_SUFFIX):
-        inputs.forget(key)
+        inputs.put(key, None)
         _open_upload(upload)
         st.switch_page(page_path("report"), query_params={"tab": "Save or open"})
 
 
 def _open_upload(upload: UploadedFile | None) -> None:
     space = state.workspace()
-    space.results.pop(_WAITING, None)
+    stop_waiting()
     if upload is None:
         return
     try:
@@ -134,10 +191,14 @@ def _open_settings(name: str, saved: Saved) -> None:
             continue
         reason = "To see the saved figures, add the files that it was saved with. "
         break
-    state.workspace().results[_WAITING] = lambda: _ask_for_files(name, saved, reason)
+
+    def show(source: Source) -> None:
+        _show(name, saved, partial(saved.open, source))
+
+    state.workspace().results[_WAITING] = lambda: _ask_for_files(name, saved, reason, show)
 
 
-def _ask_for_files(name: str, saved: Saved, reason: str) -> None:
+def _ask_for_files(name: str, saved: Saved, reason: str, show: Callable[[Source], None]) -> None:
     files = [*([] if saved.demo in DEMOS else [saved.data_name]), *([saved.model] if saved.model else [])]
     st.info(
         md(f"{reason}{name} holds only settings. Add {listed(files)} to open it."), icon=":material/info:"
@@ -147,9 +208,14 @@ def _ask_for_files(name: str, saved: Saved, reason: str) -> None:
         upload := table_uploader(f"The table, {md(saved.data_name)}", saved.settings.reading)
     ):
         source = upload[0]
+    if source and saved.data_hash not in ("", source.fingerprint):
+        st.warning(
+            "This is not the table that it was saved with, so the figures will differ.",
+            icon=":material/info:",
+        )
     model = model_uploader(source) if source and saved.model else None
     if source and (model or not saved.model) and st.button("Open the analysis", type="primary"):
-        _show(name, saved, partial(saved.open, replace(source, model=model)))
+        show(replace(source, model=model))
         st.rerun()
 
 
@@ -170,4 +236,4 @@ def _show(name: str, saved: Saved, reopen: Callable[[Settings], Analysis]) -> No
     else:
         state.open_analysis(analysis, elsewhere=True)
         state.mark_saved()
-    space.results.pop(_WAITING, None)
+    stop_waiting()

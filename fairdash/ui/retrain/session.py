@@ -14,7 +14,7 @@ _KEPT, _STARTED_FROM = "retrain", "retrain started from"
 
 def start(goal: Goal, recipe: Recipe, features: tuple[str, ...]) -> None:
     analysis = state.analysis()
-    jobs.start(JOB, retrain, Task.of(analysis, features), goal, recipe)
+    jobs.start(JOB, retrain, Task.of(analysis, features), goal, recipe, keep=keep)
     state.workspace().results[_STARTED_FROM] = analysis
 
 
