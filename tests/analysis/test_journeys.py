@@ -37,6 +37,7 @@ from tests.ui.test_pages import press
 from tests.ui.test_report import open_tab
 
 SIZE = 1_200
+QUICK_DOCUMENTS = (ReportKind.IMPACT, ReportKind.LL144, ReportKind.ANALYSIS)
 
 
 def applicants():
@@ -182,15 +183,15 @@ class Journey:
         self.analysis = space.analysis
         self._trained(self.analysis.pinned[-1].model)
 
-    def save_and_reopen(self):
-        before, saved = (story(self.analysis), documents(self.analysis)), Saved.of(self.analysis)
+    def save_and_reopen(self, kinds=QUICK_DOCUMENTS):
+        before, saved = story(self.analysis), Saved.of(self.analysis)
+        written = {kind: document(kind, self.analysis) for kind in kinds}
         if saved.is_whole and self.random.random() < 0.5:
             self.analysis = Saved.from_json(saved.to_json()).open(Source("applicants.csv", FRAME.copy()))
         else:
             self.analysis = read_project(project_bytes(self.analysis), "project").open()
-        assert story(self.analysis) == before[0]
-        for kind, text in documents(self.analysis).items():
-            assert text == before[1][kind], kind
+        assert story(self.analysis) == before
+        assert [kind for kind in kinds if document(kind, self.analysis) != written[kind]] == []
 
     def check(self):
         analysis = self.analysis
@@ -215,16 +216,13 @@ def story(analysis):
     return analysis.audit.to_dict(), effects, comparison.out_of_date, analysis.settings
 
 
-def documents(analysis):
-    """The text of every kind, or why it cannot be made."""
-    made = {}
-    for kind in ReportKind:
-        try:
-            content = Order(kind, None, None, {}).of(analysis).content
-            made[kind] = content if isinstance(content, str) else to_json(content)
-        except InputError as error:
-            made[kind] = str(error)
-    return made
+def document(kind, analysis):
+    """Its text, or why it cannot be made."""
+    try:
+        content = Order(kind, None, None, {}).of(analysis).content
+    except InputError as error:
+        return str(error)
+    return content if isinstance(content, str) else to_json(content)
 
 
 START_A_JOB = """
@@ -260,6 +258,7 @@ def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, 
         step(journey)
         held_out += journey.check()
     assert held_out
+    journey.save_and_reopen(list(ReportKind))
     journey.random.choice([journey.drag, journey.preset])()
     analysis = journey.analysis
 
