@@ -29,6 +29,7 @@ def models_of(analysis: Analysis) -> dict[str, Model]:
 def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidate:
     rest: dict[str, object] = {
         "name": candidate.name,
+        "policy_name": None if candidate.policy.name == candidate.name else candidate.policy.name,
         "protected": candidate.protected or analysis.data.groups.columns,
         "by_hand": candidate.by_hand,
         "focus": tuple(map(StoredCondition.of, candidate.focus)),
@@ -53,7 +54,7 @@ def restored_candidate(stored: StoredCandidate, analysis: Analysis, models: Mapp
         candidate = Candidate("", models[stored.model], policy, trained_on, stored.features)
     elif stored.column:
         candidate = Candidate("", _restored_column(stored.column), policy, trained_on, stored.features)
-    if policy.own or policy == Policy(name=stored.name):
+    if policy.own or policy == Policy(name=policy.name):
         policy = analysis.candidate(candidate.scorer, trained_here=trained_on is not None).policy
     return replace(
         candidate,

@@ -55,8 +55,8 @@ def test_every_field_of_a_built_in_model_has_a_place():
 
 
 def test_every_field_of_a_candidate_has_a_place():
-    # Its policy is spread out and shares its name, and its scorer is either a column or a model.
-    assert len(fields(Candidate)) + len(fields(Policy)) - 1 == len(candidate.StoredCandidate.model_fields)
+    # Its policy is spread out, and its scorer is either a column or a model.
+    assert len(fields(Candidate)) + len(fields(Policy)) == len(candidate.StoredCandidate.model_fields)
 
 
 def test_every_method_and_use_of_a_search_can_be_stored():

@@ -42,9 +42,13 @@ class StoredColumn(Schema):
 
 
 class StoredCandidate(Schema):
-    """A policy with the rest of its candidate. With no `column` or `model` it is for the set-up's scores."""
+    """A policy with the rest of its candidate. With no `column` or `model` it is for the set-up's scores.
+
+    `policy_name` is given where the policy does not share the candidate's `name`.
+    """
 
     name: str = "Thresholds by group"
+    policy_name: str | None = None
     threshold: float | None = None
     protected: tuple[str, ...] = ()
     rules: tuple[StoredKeyedRule, ...] = ()
@@ -88,7 +92,7 @@ class StoredCandidate(Schema):
     @property
     def policy(self) -> Policy:
         return Policy(
-            name=self.name,
+            name=self.policy_name or self.name,
             threshold=self.threshold,
             rules=tuple((rule.group, rule.restored()) for rule in self.rules),
             own=self.own,
