@@ -259,6 +259,9 @@ def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, 
         held_out += journey.check()
     assert held_out
     journey.save_and_reopen(list(ReportKind))
+    if journey.analysis.out_of_date(journey.analysis.current):
+        # Documents would rightly leave out any option on these scores.
+        journey.analysis = journey.analysis.trying(rival_candidate(journey.analysis, Column("score")))
     journey.random.choice([journey.drag, journey.preset])()
     analysis = journey.analysis
 
