@@ -47,9 +47,10 @@ def _workspace_of(key: str) -> str:
 
 
 def _notice(text: str) -> DeltaGenerator:
-    row = st.container(horizontal=True, vertical_alignment="center", border=True, key="fd-recovery")
-    row.markdown(f":material/history: {md(text)}", width="stretch")
-    return row
+    """Returns the row for its buttons."""
+    with st.container(border=True, key="fd-recovery"):
+        st.markdown(f":material/history: {md(text)}")
+        return st.container(horizontal=True)
 
 
 def _offer_closed_tab(key: str, saved: Saved) -> None:
