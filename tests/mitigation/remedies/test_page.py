@@ -6,17 +6,18 @@ from fairdash.reports.alternatives import log_table
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.parts import Table, Text
-from fairdash.ui import jobs
+from fairdash.ui.alternatives import session
+from tests.ui.test_pages import press
 
 
 @pytest.fixture
-def page(render, searched, loans, monkeypatch):
+def page(render, searched, loans, monkeypatch, ends_later):
     """The page just after a search, whose job is replaced by its result."""
     result = searched(loans, goal={"same_rate": True})
     app = render("compare", result.analysis)
-    app.session_state["workspace"].results["alternatives started from"] = result.analysis
-    ended = [result.search]
-    monkeypatch.setattr(jobs, "follow", lambda name: ended.pop() if ended else None)
+    monkeypatch.setattr(session, "search", lambda start, goal: result.search)
+    press(app, "Search")
+    ends_later()
     return app.run(), result
 
 
