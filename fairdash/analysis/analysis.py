@@ -51,7 +51,7 @@ class Analysis:
 
     Set-up gives the `scorer` and its threshold. They are the system in use unless another was `adopted`.
     The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text,
-    and `searches` the log of each search for alternatives. `lost_reference` says why a change of groups
+    and `searches` the log of each search and retrain. `lost_reference` says why a change of groups
     cleared the reference, until another is chosen or the groups change again.
     """
 

@@ -1,4 +1,4 @@
-"""The record of all that a search for alternatives tried, as plain data."""
+"""The record of all that a search for alternatives or a retrain tried, as plain data."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -54,6 +54,7 @@ class SearchLog:
 
     `reference` names the chosen group that a search for four fifths compared with. `gap_is_clear` says
     whether the gap of the system in use was clearly above the aim, without which nothing else is chosen.
+    A retrain leaves a log too, with `retraining` set.
     """
 
     goal: Goal
@@ -66,3 +67,8 @@ class SearchLog:
     notes: tuple[str, ...] = ()
     reference: str | None = None
     gap_is_clear: bool = True
+    retraining: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "retrain" if self.retraining else "search"

@@ -98,6 +98,7 @@ def stored_search(log: SearchLog) -> StoredSearch:
         notes=log.notes,
         reference=log.reference,
         gap_is_clear=log.gap_is_clear,
+        retraining=log.retraining,
     )
 
 
@@ -113,6 +114,7 @@ def restored_search(stored: StoredSearch) -> SearchLog:
         notes=stored.notes,
         reference=stored.reference,
         gap_is_clear=stored.gap_is_clear,
+        retraining=stored.retraining,
     )
 
 

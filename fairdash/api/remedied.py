@@ -135,7 +135,7 @@ def search_goal(
     The volume is never freed merely because an earlier search freed it.
     """
     goal = usual_goal(analysis, criterion)
-    if earlier := [log.goal for log in analysis.searches if log.goal.aim == goal.aim]:
+    if earlier := [log.goal for log in analysis.searches if log.goal.aim == goal.aim and not log.retraining]:
         goal = replace(earlier[-1], same_rate=goal.same_rate or earlier[-1].same_rate)
     given: dict[str, Any] = {"max_gap": max_gap, "same_rate": same_rate}
     if allow is not None:

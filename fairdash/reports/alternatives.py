@@ -238,8 +238,11 @@ def searches_sentence(searches: Sequence[SearchLog]) -> str:
         if last.chosen == last.tried[0].name
         else f"{_chosen_name(last)} was chosen"
     )
+    retrains = sum(log.retraining for log in searches)
+    runs = {("search", "searches"): len(searches) - retrains, ("retrain", "retrains"): retrains}
+    made = " and ".join(counted(number, *names) for names, number in runs.items() if number)
     return (
-        f"{counted(len(searches), 'search', 'searches')} tried {counted(tried, 'alternative')}. In the last, for "
+        f"{made} tried {counted(tried, 'alternative')}. In the last, for "
         f"{aim(last)}, {ended}, and the aim was {'' if last.met else 'not '}met."
     )
 
@@ -256,7 +259,7 @@ def log_summary(log: SearchLog, *, held_out_figures: bool = True) -> str:
         "document, so they are left to the saved analysis. Head counts are of everyone."
     )
     return (
-        f"A search by {listed(log.protected)} tried {counted(len(log.tried) - 1, 'alternative')}{allowed} to "
+        f"A {log.kind} by {listed(log.protected)} tried {counted(len(log.tried) - 1, 'alternative')}{allowed} to "
         f"{log.baseline}. {chosen} {outcome_sentence(log, held_out_figures=held_out_figures)} It picked on "
         f"validation people, who are training people. {figures}"
     )

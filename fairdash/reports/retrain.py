@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from fairdash.analysis.attribute_use import attributes_among
-from fairdash.analysis.search_log import Method
+from fairdash.analysis.search_log import Method, SearchLog
 from fairdash.errors import listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
@@ -191,6 +191,12 @@ def methods_notes(result: Retraining) -> tuple[str, ...]:
             "Deciding by the protected attribute is unlawful in some settings, such as US hiring tests."
         )
     return tuple(notes)
+
+
+def saved_log(result: Retraining) -> SearchLog:
+    """The record that the analysis keeps of a retrain, and that documents print."""
+    notes = (*feature_cautions(result), leakage_sentence(result), *result.log.notes)
+    return replace(result.log, notes=tuple(map(str, notes)), retraining=True)
 
 
 def _auc_text(auc: Estimate) -> str:

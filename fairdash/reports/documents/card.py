@@ -15,7 +15,6 @@ from fairdash.glossary import GLOSSARY, define
 from fairdash.language.results import Result
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.units import percent
-from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
@@ -24,7 +23,7 @@ from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
 from fairdash.reports.documents.remedies import remedy_blocks
-from fairdash.reports.documents.withheld import hidden_failures, suppressed_retraining, withheld_blocks
+from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.figures import rate_text, tolerance_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.language import card_section
@@ -36,14 +35,13 @@ from fairdash.reports.views import classes_table, strata_findings, strata_table
 def model_card(
     analysis: Analysis,
     *,
-    retraining: Retraining | None = None,
     language: Sequence[Sequence[Result]] = (),
 ) -> Document:
-    """Of the system in use. `retraining` is the latest retrain, and `language` has runs of language benchmarks."""
+    """Of the system in use. `language` has runs of language benchmarks."""
     saved, analysis = Saved.of(analysis), Published.of(analysis)
-    options, retraining = analysis.comparison, suppressed_retraining(retraining, analysis)
+    options = analysis.comparison
     given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
-    remedies = remedy_blocks(analysis, options, retraining)
+    remedies = remedy_blocks(analysis, options)
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
         "Intended use": (),
@@ -62,7 +60,6 @@ def model_card(
         "audit": analysis.audit.to_dict(),
         "by_attribute": {audit.tally.columns[0]: audit.to_dict() for audit in audits[:-1]},
         "options": options_data(options),
-        "retraining": retraining and retraining.to_dict(),
         "language": [result.to_dict()["summary"] for run in language for result in run],
     }
     name = given.get("name", analysis.model_name)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.documents.attributes import (
     attributes_blocks,
     controls_blocks,
@@ -27,19 +26,19 @@ from fairdash.reports.documents.questions import (
     written,
 )
 from fairdash.reports.documents.remedies import remedy_blocks
-from fairdash.reports.documents.withheld import hidden_failures, suppressed_retraining, withheld_blocks
+from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.figures import tolerance_text
 from fairdash.reports.findings import meaning_of_positive, two_ratios, which_analysis
 from fairdash.reports.main_finding import main_finding
 from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
-def memo(analysis: Analysis, *, retraining: Retraining | None = None) -> Document:
+def memo(analysis: Analysis) -> Document:
     """It reviews the system in use. Whatever is being tried is among the alternatives."""
     today, card = Published.of(analysis), analysis.card
     audit, options = today.audit, today.comparison
     asked = memo_questions(controls=bool(audit.controls))
-    tried = tuple(remedy_blocks(today, options, suppressed_retraining(retraining, today)))
+    tried = tuple(remedy_blocks(today, options))
     versus = tuple(reference_blocks(audit))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (

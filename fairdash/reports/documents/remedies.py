@@ -12,41 +12,29 @@ from fairdash.data.wording import Phrases
 from fairdash.errors import without_flags
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.reports import retrain
 from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
-from fairdash.reports.comparison import changes_table, who_pays_table
 from fairdash.reports.documents.options import SIDE_BY_SIDE, amount_options, options_note, options_table
 from fairdash.reports.documents.parts import Block, Bullets, Table, Text
 from fairdash.reports.documents.withheld import searches_without_figures
 from fairdash.reports.thresholds import rule_texts
 
 
-def remedy_blocks(analysis: Published, options: Comparison, retraining: Retraining | None) -> Iterator[Block]:
-    """The options, searches and retraining of a document that reports the analysis's audit.
+def remedy_blocks(analysis: Published, options: Comparison) -> Iterator[Block]:
+    """The options, searches and retrains of a document that reports the analysis's audit.
 
-    A document has one held-out set: the options', or else the retraining's, or else the last search's. Whatever
-    was measured on another is told without its rates and gaps.
+    A document has one held-out set: the options', or else that of the last search or retrain. Whatever was
+    measured on another is told without its rates and gaps.
     """
     audits, searches = [analysis.audit, options.baseline.audit], analysis.searches
     elsewhere = list(searches)
     if not options.baseline.sample.is_drawn:
-        if retraining is not None:
-            audits.append(retraining.network_effect.before)
-        else:
-            elsewhere = [log for log in searches if not _start_alike(log, searches[-1])]
+        elsewhere = [log for log in searches if not _start_alike(log, searches[-1])]
     elsewhere = [log for log in elsewhere if not any(_repeats(log, audit) for audit in audits)]
-    retrained_here = retraining is not None and any(
-        _equal([side.overall["accuracy"]], [audit.overall["accuracy"]])
-        for side in (retraining.network_effect.before, retraining.network_effect.after)
-        for audit in audits
-    )
     yield from option_blocks(options)
     if analysis.may_give_totals:
         yield from search_blocks(searches, analysis.standard.words, elsewhere=elsewhere)
     else:
         yield from searches_without_figures(searches)
-    yield from retrain_blocks(retraining, held_out_figures=retrained_here)
 
 
 def _equal(first: Sequence[Estimate], second: Sequence[Estimate]) -> bool:
@@ -90,49 +78,12 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
 def search_blocks(
     searches: Sequence[SearchLog], words: Phrases, *, elsewhere: Container[SearchLog] = ()
 ) -> Iterator[Block]:
-    """The log of every search for alternatives, without the figures of those that were measured `elsewhere`."""
+    """The log of every search and retrain, without the figures of those that were measured `elsewhere`."""
     if searches:
         yield Text("The search for less discriminatory alternatives", "heading")
     for number, log in enumerate(searches, 1):
         here = log not in elsewhere
         yield Text(log_summary(log, held_out_figures=here))
         table = log_table(log, words, validation_figures=False, held_out_figures=here)
-        yield Table(f"Search {number}: everything tried", table)
+        yield Table(f"{log.kind.capitalize()} {number}: everything tried", table)
         yield Bullets((USES_NOTE, *map(without_flags, log.notes)))
-
-
-def retrain_blocks(retraining: Retraining | None, *, held_out_figures: bool = True) -> Iterator[Block]:
-    if retraining is None:
-        return
-    analysis, sound = retraining.analysis, retraining.trial.sound
-    yield Text("Before and after: adversarial retraining", "heading")
-    which = (
-        "is the model that this card describes"
-        if retraining.network.model is analysis.model
-        else "was tried, but is not the model described here"
-    )
-    who_pays = Table("Who gains and loses by retraining", who_pays_table(retraining.network_effect))
-    if not held_out_figures:
-        ending = "Pin it to set it beside the options." if sound else retrain.headline(retraining)
-        yield Text(
-            f"This network {which}. It was measured on other held-out people than the options, so only its head "
-            f"counts are given, which are of everyone. {ending}"
-        )
-        yield who_pays
-        return
-    yield Text(
-        f"{retrain.headline(retraining)} {retrain.how_it_was_judged(retraining)} This network {which}."
-    )
-    yield Table("Retraining, before and after", changes_table(retraining.network_effect, sound=sound))
-    yield who_pays
-    yield Table("Retraining against a network with no adversary", retrain.plain_table(retraining))
-    yield Table("Retraining against simpler methods", retrain.methods_table(retraining))
-    notes = (
-        retrain.simplest_sentence(retraining),
-        retrain.leakage_sentence(retraining),
-        *retrain.cautions(retraining),
-        *retrain.methods_notes(retraining),
-    )
-    yield Bullets(
-        tuple(note for note in notes if note not in ("", *analysis.audit.cautions, *analysis.audit.warnings))
-    )

@@ -1,7 +1,7 @@
 """What a document says of the figures that it withholds, and what only its author is told."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
@@ -31,14 +31,6 @@ class _SuppressedRetraining(Retraining):
         return suppressed_comparison(true, suppression_of(true, self.start))
 
 
-def suppressed_retraining(retraining: Retraining | None, published: Published) -> Retraining | None:
-    """All its figures come from its comparison, which here lacks what the document's other tables do."""
-    if retraining is None:
-        return None
-    parts = {one.name: getattr(retraining, one.name) for one in fields(Retraining)}
-    return _SuppressedRetraining(**parts, start=published.options_suppression)
-
-
 def searches_without_figures(searches: Sequence[SearchLog]) -> Iterator[Block]:
     """A log has only totals, from which the groups that are shown could be subtracted."""
     if searches:
@@ -54,7 +46,9 @@ def searches_without_figures(searches: Sequence[SearchLog]) -> Iterator[Block]:
             for one in log.tried
         ]
         columns = ["Alternative", price.ATTRIBUTE, "Met on validation, given noise"]
-        yield Table(f"Search {number}: everything tried", pd.DataFrame(rows, columns=columns))
+        yield Table(
+            f"{log.kind.capitalize()} {number}: everything tried", pd.DataFrame(rows, columns=columns)
+        )
 
 
 def the_rule(min_cell: int) -> str:

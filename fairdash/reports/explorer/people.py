@@ -138,7 +138,9 @@ class MergedPeople:
             return self._of_other_scores(shown, candidate, before, approximate)
         everyone = self.tally(0)
         whole, after = self._audit(shown.whole, self.tally(1)), self._audit(shown.after, self.tally(depth))
-        merged = Shown(shown.name, whole, after, before, everyone.with_unknown or everyone, everyone, None)
+        merged = Shown(
+            shown.name, whole, after, before, everyone.with_unknown or everyone, everyone, None, shown.use
+        )
         return merged, approximate | self.is_approximate(candidate.policy)
 
     def _of_other_scores(
@@ -168,7 +170,7 @@ class MergedPeople:
             )
         moves = tuple(GroupEffect(*row) for row in zip(everyone.names, *columns, strict=True))
         return Shown(
-            shown.name, after, after, before, everyone.with_unknown or everyone, everyone, moves
+            shown.name, after, after, before, everyone.with_unknown or everyone, everyone, moves, shown.use
         ), approximate
 
 

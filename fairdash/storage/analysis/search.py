@@ -73,6 +73,7 @@ class StoredSearch(Schema):
     notes: tuple[str, ...] = ()
     reference: str | None = None
     gap_is_clear: bool = True
+    retraining: bool = False
 
     @model_validator(mode="after")
     def _has_a_criterion(self) -> Self:

@@ -52,7 +52,10 @@ def _table(comparison: Comparison) -> None:
 
 def _logs(analysis: Analysis) -> None:
     for number, log in reversed(list(enumerate(analysis.searches, 1))):
-        with st.expander(md(f"Search {number}: {words.aim(log)}"), expanded=number == len(analysis.searches)):
+        with st.expander(
+            md(f"{log.kind.capitalize()} {number}: {words.aim(log)}"),
+            expanded=number == len(analysis.searches),
+        ):
             st.markdown(md(words.log_summary(log)))
             table = words.log_table(log, analysis.standard.words)
             blocks.table(table)

@@ -20,7 +20,7 @@ _KEY = "search"
 
 def search_form(analysis: Analysis) -> Goal:
     """Start a search when the button is pressed. The form opens on the last search. Returns its goal."""
-    searches = analysis.searches
+    searches = [log for log in analysis.searches if not log.retraining]
     first = search_goal(analysis, searches[-1].goal.criterion) if searches else leading_goal(analysis)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         goal = goal_for_criterion(analysis, first, partial(search_goal, analysis), key=_KEY)

@@ -21,7 +21,6 @@ from fairdash.ui.downloads import download
 from fairdash.ui.language.kept import finished
 from fairdash.ui.report.card_form import card_form
 from fairdash.ui.report.min_cell import min_cell_input
-from fairdash.ui.retrain import session
 
 _FILE_NAMES = {
     "card": "model-card",
@@ -44,13 +43,13 @@ def show_brief() -> None:
 def show_card() -> None:
     min_cell_input()
     with _beside_form(QUESTIONS):
-        _publish(model_card(state.analysis(), retraining=session.current(), language=finished()))
+        _publish(model_card(state.analysis(), language=finished()))
 
 
 def show_memo() -> None:
     min_cell_input()
     with _beside_form(memo_questions(controls=bool(state.analysis().settings.controls))):
-        _publish(memo(state.analysis(), retraining=session.current()))
+        _publish(memo(state.analysis()))
 
 
 def show_ll144() -> None:

@@ -6,6 +6,7 @@ from fairdash.goal import Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.remedies.retraining import Run, Task, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
+from fairdash.reports.retrain import saved_log
 from fairdash.ui import jobs, state
 
 JOB = "retrain"
@@ -19,9 +20,10 @@ def start(goal: Goal, recipe: Recipe, features: tuple[str, ...]) -> None:
 
 
 def keep(run: Run) -> None:
-    """Keep the result of the job that has just ended. A network that improves is pinned, to be saved and reported."""
+    """Keep the result of the job that has just ended. Its log is saved, and a network that improves is pinned."""
     results = state.workspace().results
-    results[_KEPT] = Retraining.of_run(run, results.pop(_STARTED_FROM))
+    result = results[_KEPT] = Retraining.of_run(run, results.pop(_STARTED_FROM))
+    state.update(lambda analysis: replace(analysis, searches=(*analysis.searches, saved_log(result))))
     _pin_picked()
 
 

@@ -1,4 +1,3 @@
-import json
 from dataclasses import replace
 
 import pandas as pd
@@ -99,19 +98,12 @@ def test_the_card_names_rows_that_were_left_out():
     assert 'Left out: 1 row with no value in "s" (a: 1).' in to_markdown(made(model_card, analysis))
 
 
-def test_the_card_compares_a_retrained_model_with_or_without_its_training_run():
+def test_the_card_compares_a_retrained_model():
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
     result = Retraining.of_run(
         retrain(Task.of(analysis), Goal(Aim.DEMOGRAPHIC_PARITY), Recipe(strengths=(1.0,), steps=40)), analysis
     )
     active = analysis.trying(result.network)
-    tried, used = (
-        to_markdown(made(model_card, one, retraining=replace(result, analysis=one)))
-        for one in (analysis, active)
-    )
-    assert "is not the model described here" in tried
-    assert "is the model that this card describes" in used
-    assert json.loads(to_json(made(model_card, active, retraining=result)))["results"]["retraining"]["after"]
     reopened = made(model_card, active)
     accuracy = table(reopened, "Options side by side").loc["Accuracy"]
     assert accuracy.iloc[0].startswith(f"{analysis.audit.overall['accuracy'].value:.1%}")
