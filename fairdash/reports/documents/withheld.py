@@ -1,34 +1,19 @@
 """What a document says of the figures that it withholds, and what only its author is told."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import pandas as pd
 
-from fairdash.analysis.comparison import Comparison
-from fairdash.analysis.publishing.options import not_in_measure, suppressed_comparison, suppression_of
+from fairdash.analysis.publishing.options import not_in_measure
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.search_log import SearchLog
 from fairdash.errors import listed
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.looks import looks_at
-from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.notes import Kind, Note
 from fairdash.reports import price
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.documents.parts import Block, Table, Text
-
-
-@dataclass(frozen=True, eq=False)
-class _SuppressedRetraining(Retraining):
-    start: Suppression
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        true = super().comparison
-        return suppressed_comparison(true, suppression_of(true, self.start))
 
 
 def searches_without_figures(searches: Sequence[SearchLog]) -> Iterator[Block]:
