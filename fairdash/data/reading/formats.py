@@ -150,6 +150,6 @@ def _as_detected(content: bytes) -> tuple[bytes, list[str]]:
             "(--encoding)."
         )
     if encoding == "cp1252":
-        encoding = encodings.windows_encoding([content])
+        encoding = encodings.windows_encoding(content)
         return _as_stated(content, encoding), [encodings.assumed(encoding)]
     return found.markup if encoding == "utf-8" else text.encode(), []

@@ -70,7 +70,7 @@ def read_labelled(content: bytes, reader: str, reading: Reading, catalog: bytes 
 
 
 def _read(content: bytes, reader: str, encoding: str | None, notes: list[str]) -> tuple[dict[str, Any], Any]:
-    """pyreadstat's values and metadata, in the encoding that is stated, declared or likeliest."""
+    """pyreadstat's values and metadata, in the encoding that is stated or declared, or else UTF-8 or Windows-1252."""
     if encoding or not _NO_ENCODING.match(content):
         return _read_in(encoding, content, reader)
     values, about = _read_in(_EVERY_BYTE, content, reader)
@@ -85,9 +85,8 @@ def _read(content: bytes, reader: str, encoding: str | None, notes: list[str]) -
     # A column's width may have cut a few texts in the middle of a letter.
     if 2 * sum(text.decode(errors="ignore").encode() == text for text in texts) > len(texts):
         return _read_in("utf-8", content, reader)
-    encoding = encodings.windows_encoding(sorted(texts))
-    notes.append(encodings.assumed(encoding))
-    return _read_in(encoding, content, reader)
+    notes.append(encodings.assumed("cp1252"))
+    return _read_in("cp1252", content, reader)
 
 
 def _read_in(encoding: str | None, content: bytes, reader: str) -> tuple[dict[str, Any], Any]:

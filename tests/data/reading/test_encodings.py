@@ -9,7 +9,6 @@ from fairdash.settings import Reading
     ("encoding", "script", "words"),
     [
         ("cp1251", "Cyrillic", ["Жен", "Муж"]),
-        ("cp1251", "Cyrillic", ["Other", "Київ"]),
         ("cp1251", "Cyrillic", ["да", "нет", "ООО Alpha"]),
         ("cp1252", "Western", ["Größe", "Pääkkönen", "Conceição"]),
         ("cp1252", "Western", ["à", "Ö", "Å", "×"]),

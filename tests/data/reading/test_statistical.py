@@ -128,7 +128,7 @@ def test_every_display_format_of_a_date_gives_a_date(tmp_path, writer, written_a
         ("café", "utf-8", None),
         ("café", "cp1252", None),
         ("café", "cp1252", "latin-1"),
-        ("Москва", "cp1251", None),
+        ("Москва", "cp1251", "cp1251"),
         ("Łódź", "cp1250", "windows-1250"),
     ],
 )
