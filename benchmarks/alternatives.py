@@ -12,7 +12,6 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from benchmarks import retrain_synthetic
 from benchmarks.retrain_cases import CASES, MAX_GAP, SHARED, report, source
 from benchmarks.retrain_fairlearn import CONSTRAINTS
 from fairdash.analysis.analysis import Analysis, analyse
@@ -45,21 +44,6 @@ def retraining_case(name: str) -> Setup:
     return setup
 
 
-def synthetic_case(rows: int, shares: tuple[float, ...], idle: int, criterion: Criterion) -> Setup:
-    """Judged on 60,000 more people from the same generator."""
-
-    def setup(seed: int) -> tuple[Analysis, Goal]:
-        train, new = (
-            retrain_synthetic.people(size, shares, idle, 200 + own).frame
-            for size, own in ((rows, seed), (60_000, -1))
-        )
-        settings = replace(retrain_synthetic.SETTINGS, seed=seed, builtin=Builtin.BOOSTING)
-        analysis = analyse(Source("synthetic", train, new), settings)
-        return analysis, Goal(Aim(criterion), max_gap=MAX_GAP)
-
-    return setup
-
-
 @cache
 def _mortgages() -> pd.DataFrame:
     return pd.read_csv(SHARED / "hmda" / "hmda_train_preprocessed.zip")
@@ -87,10 +71,6 @@ def hmda(seed: int) -> tuple[Analysis, Goal]:
 SETUPS: dict[str, Setup] = {
     **{name: retraining_case(name) for name in CASES},
     "hmda": hmda,
-    **{
-        f"synthetic-{number}": synthetic_case(*table)
-        for number, table in enumerate(retrain_synthetic.TABLES, 1)
-    },
 }
 
 

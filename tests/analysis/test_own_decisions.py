@@ -123,6 +123,7 @@ def test_the_commands_and_the_exported_policy(case, cli, tmp_path):
     for command, option in (("apply", ("--policy", policy)), ("score", ("--positive", case.positive))):
         assert cli(command, *given, *option, "--output", output).status == 0
         assert pd.read_csv(output)["decision"].tolist() == case.selected.tolist()
+        output.unlink()
 
 
 def test_each_kind_in_plain_words():

@@ -62,9 +62,8 @@ def test_every_before_is_the_cut_off_in_use_and_a_double_click_removes_one_optio
     for threshold in (50, 60, 67):
         try_threshold(tab, threshold).click("Pin")
     lost = between(loans, 55, 60)
-    expect(tab.page.get_by_role("row", name="Threshold 60").get_by_role("cell").last).to_have_text(
-        f"{lost:,}"
-    )
+    row = tab.page.get_by_role("row", name="Threshold 60")
+    expect(row.get_by_role("cell", name=f"{lost:,}", exact=True)).to_be_visible()
 
     options = json.loads(downloaded(tab.go("Report and save"), "JSON"))["results"]["options"]
     assert [option["before"]["threshold"] for option in options] == [55] * 3

@@ -211,9 +211,11 @@ def test_an_uploaded_table_is_explored_offline_by_keyboard_and_touch(tab, show):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(phone.locator("#effect")).to_contain_text("0 applicants gain (newly approved) and 120 lose")
     preset = phone.get_by_role("button", name="Four fifths").first
+    # 120 of 220 no longer selected, which the preset undoes.
+    assert shown(phone, "selected") == [100]
     preset.tap()
     expect(preset).to_have_attribute("aria-pressed", "true")
-    assert shown(phone, "value") == [100]
+    assert shown(phone, "selected")[0] > 150
 
     if not AXE.is_file():
         pytest.skip("needs axe-core: run `npm install --no-save axe-core`, or give its path in FAIRDASH_AXE")

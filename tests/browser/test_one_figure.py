@@ -257,7 +257,13 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
     roles = {"protected": ("race",), "label": "two_year_recid", "score": "decile_score"}
     today = analyse(
         Source("compas", frame[["race", "two_year_recid", "decile_score"]]),
-        Settings(**roles, threshold=5, adverse=True),
+        Settings(**roles, threshold=5, adverse=True, min_cell=1),
+    )
+    # Merging the 2 Asians who were wrongly flagged would add 8.7 points to this gap.
+    merged = read_control(show(to_html(Contents(today.with_settings(min_cell=5)))))
+    assert (("Equal opportunity", "gap") in merged, merged["Equal opportunity", "verdict"]) == (
+        False,
+        "fails",
     )
     preset = Optimizer.of(today).fit(today.settings.goal(Aim.DEMOGRAPHIC_PARITY)).candidate(today)
     page = show(to_html(Contents(today)))
@@ -266,7 +272,7 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
     shown = read_control(page)
     assert ((PRESET, "gap") in shown, shown[PRESET, "verdict"]) == (False, "fails")
     assert shown["Equal opportunity", "gap"] == f"{100 * (805 / 1795 - 2 / 23):.1f} points"
-    for name, audit in (("In use", today.audit), (PRESET, today.trying(preset).audit)):
+    for name, audit in (("In use", today.audit), (preset.name, today.trying(preset).audit)):
         page.locator("#choices").get_by_role("button", name=name, exact=True).click()
         expected = {}
         for title, criterion in zip(GAPS, audit.core, strict=True):

@@ -172,7 +172,10 @@ def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
 def test_the_users_own_model_is_the_one_refitted_without_the_feature():
     frame = people(600)[["g", "shifted", "noise"]].assign(y=lambda f: f.shifted + f.noise > 0.5)
     own = LogisticRegression(C=0.01).fit(frame[["shifted", "noise"]], frame.y)
-    analysis = analyse(Source("people", frame, model=as_model(own)), Settings(protected=("g",), label="y"))
+    analysis = analyse(
+        Source("people", frame, model=as_model(own)),
+        Settings(protected=("g",), label="y", seen_in_training=False),
+    )
     result, train, test = refit(plan_drop(analysis, "shifted")), analysis.train.frame, analysis.test.frame
     expected = LogisticRegression(C=0.01).fit(train[["noise"]], train.y).predict_proba(test[["noise"]])[:, 1]
     assert not result.stand_in

@@ -4,6 +4,7 @@ import asyncio
 import runpy
 import socket
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
 import pytest
@@ -52,5 +53,7 @@ def test_a_large_upload_stays_in_memory(outside):
         async with Request(scope, receive).form() as form:
             return await form["file"].read()
 
-    assert asyncio.run(upload()) == rows
+    # A browser test may have left an event loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, upload()).result() == rows
     outside.assert_not_called()

@@ -52,12 +52,12 @@ class Refitting:
 
 def _refitted(people: TrainingPeople, refit: Refit, folds: int) -> Fitted:
     model = renamed(people.refits.fit(refit, people.start.train), refit.name)
-    policy = Policy.single(people.threshold)
+    policy, validated = Policy.single(people.threshold), people.measure_refit(refit, folds)
     if people.refits_keep_volume:
-        policy = people.at_volume(people.final_scores_of(refit, model, folds))
-    return Fitted(
-        refit.name, refit.method, AttributeUse.NEITHER, model, policy, people.measure_refit(refit, folds)
-    )
+        scores = people.final_scores_of(refit, model, folds)
+        policy = people.at_volume(scores)
+        validated = people.finished(validated, scores >= policy.threshold)
+    return Fitted(refit.name, refit.method, AttributeUse.NEITHER, model, policy, validated)
 
 
 @dataclass
@@ -99,8 +99,8 @@ def network_name(goal: Goal) -> str:
 def fitted_network(people: TrainingPeople, swept: Sweep, position: int, name: str) -> Fitted:
     """It is measured on the first fold, which it was not trained on."""
     network, folds = replace(swept.checkpoints[position].network, name=name), people.folds
-    scores = network.predict_proba(folds.people.take(folds.fold == 0).frame)[:, 1]
-    validated = people.measure(scores >= network.threshold)
+    decisions = network.predict_proba(folds.people.frame)[:, 1] >= network.threshold
+    validated = people.finished(people.measure(decisions[folds.fold == 0]), decisions)
     if swept.checkpoints[position].validation.health != Health.SOUND:
         validated = replace(validated, sound=False, meets=False, improves=False)
     policy = Policy.single(network.threshold)

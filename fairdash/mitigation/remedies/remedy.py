@@ -30,6 +30,8 @@ _FLATTERED, _MEMORIZED = 0.985, 0.8
 
 Below the first, its scores for them flatter its gap and its price. Below the second, they misstate its volume too.
 """
+_NEAR_VOLUME = 0.1
+"""A volume is near today's within this share of those who get the rarer decision."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +142,12 @@ class TrainingPeople:
             narrower = validated.gap < self.start.least_gaps[self._goal.criterion]
             return replace(validated, improves=validated.sound and self.gap_is_clear and narrower)
         return validated
+
+    def finished(self, validated: Validated, decisions: np.ndarray) -> Validated:
+        """With the volume of the finished candidate's `decisions` about everyone. Its ties are not the folds'."""
+        missed = abs(np.average(decisions, weights=self.folds.people.mass) - self.share)
+        far = self._goal.same_rate and missed > _NEAR_VOLUME * min(self.share, 1 - self.share)
+        return replace(validated, off_volume=bool(far))
 
     def refit_threshold(self, scores: np.ndarray) -> float:
         """For a refit's scores on the first folds."""

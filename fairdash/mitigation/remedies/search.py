@@ -127,6 +127,8 @@ def _competing(fitted: Sequence[Fitted], goal: Goal) -> list[int]:
 
 
 def _best(fitted: Sequence[Fitted], places: Sequence[int]) -> int:
+    """One that ties keep far from the volume counts only if all are."""
+    places = [place for place in places if not fitted[place].validated.off_volume] or places
     return places[pick([fitted[place].validated for place in places])]
 
 

@@ -32,6 +32,7 @@ class Validated:
     `shortfall` is as in `Bounds`. `promising` says that more people could yet show the gap to be met.
     Decisions are not `sound` if they hardly follow the outcomes, which closes any gap.
     `improves` says that the baseline's gap is clearly above the aim, and theirs clearly narrower.
+    `off_volume` says that ties keep the finished candidate far from the volume to be kept.
     """
 
     people: float
@@ -44,6 +45,7 @@ class Validated:
     sound: bool
     meets: bool
     improves: bool
+    off_volume: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 // The trade-off curve: the best result at each size of gap, with the baseline, the options and "now" on it.
 
-const FRAME = { width: 270, height: 216, left: 44, right: 14, top: 12, bottom: 38 };
+const FRAME = { width: 270, height: 204, left: 44, right: 14, top: 12, bottom: 38 };
 
 function scale(low, high, from, to) {
   const rough = (high - low) / 5;

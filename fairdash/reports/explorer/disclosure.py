@@ -29,6 +29,9 @@ def warning(min_cell: int) -> str:
     return f"The file holds counts by group, score and outcome, never rows. {counts}"
 
 
+_MOST_ERROR = 0.02
+
+
 class LargeGroups:
     """The groups that are drawn, and the sizes of the others."""
 
@@ -61,10 +64,16 @@ class LargeGroups:
         )
 
     def verdicts(self, audit: Audit, merged: Audit | None) -> Plain:
-        """Of an audit of all the groups. Where the counts are `merged`, so are the gaps, or they would undo that."""
+        """Of an audit of all the groups. Where the counts are `merged`, so are the gaps, or they would undo that.
+
+        A merged gap that is far from the true one is withheld.
+        """
         found = verdicts(self.judging(audit))
         for name, own in found.items():
             withheld = self.withholds(audit, Criterion(name))
+            if merged is not None:
+                near = merged.criteria[Criterion(name)].gap
+                withheld = withheld or near is None or abs(near - own["gap"]) > _MOST_ERROR
             if withheld or merged:
                 gap = None if withheld or merged is None else merged.criteria[Criterion(name)]
                 own |= {part: gap and getattr(gap, part) for part in ("gap", "low", "high")}

@@ -116,6 +116,18 @@ def test_with_scores_alone_it_says_that_only_reading_the_attribute_meets_the_gap
     )
 
 
+def test_a_refit_whose_ties_cannot_come_near_the_volume_is_not_chosen(searched, loans, no_network):
+    # Without savings only the two districts are left, so it selects everyone in one of them or in both.
+    goal = {"same_rate": True, "allow": (AttributeUse.NEITHER,)}
+    result = searched(loans.drop(columns=["skill"]), goal=goal, threshold=0.35)
+    (tied,) = (one for one in result.search.fitted if one.name == 'Your model refitted, without "savings"')
+    assert tied.validated.off_volume
+    assert tied not in (
+        result.search.fitted[result.search.chosen],
+        result.search.fitted[result.search.best_blind],
+    )
+
+
 def test_counts_and_weights_stand_for_people(searched, make, fresh):
     people = make(30_000).round({"skill": 0, "savings": 0}).assign(weight=lambda t: 1 + 3 * (t.skill > 0))
     table = people.value_counts().reset_index()

@@ -38,7 +38,7 @@ def today():
 
 @pytest.fixture(scope="module")
 def search(today):
-    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2, allow=(AttributeUse.READS,))
+    goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.15, allow=(AttributeUse.READS,))
     return find_alternatives(today, goal)
 
 
