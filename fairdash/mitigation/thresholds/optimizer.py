@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 # The closest plain thresholds must keep this share of what the lottery gains over treating everyone alike.
 KEPT_GAIN = 0.9
 _ALMOST_NOBODY = 0.02
-_FURTHEST_SHARE = 0.5
-"""Ties may move the volume by at most this share of those who get the rarer decision. Beyond it the gap gives way."""
+_TO_MEET, _TO_COME_CLOSE = 0.5, 0.1
+"""How far ties may move the volume, as a share of those who get the rarer decision: to meet a gap, or to near it."""
 
 
 @dataclass(frozen=True)
@@ -214,15 +214,17 @@ class Optimizer:
     def _near_volume(self, goal: Goal) -> Fit:
         """Where no plain thresholds meet the goal at today's volume.
 
-        If ties are the cause, the nearest volume at which some do. Otherwise the smallest gap at today's volume.
+        If ties are the cause, the nearest volume at which some do. Otherwise the smallest gap near today's volume.
         """
         problem = self.problem(goal)
         drawn = problem.lottery(goal.max_gap) or self._impossible(goal)
         gap = goal.max_gap
-        miss = problem.least_miss(gap, min(problem.largest_ties, _FURTHEST_SHARE * self.volume.rarer))
+        miss = problem.least_miss(gap, min(problem.largest_ties, _TO_MEET * self.volume.rarer))
         if miss is None:
-            least = miss = problem.least_miss(1, self.volume.total) or 0.0
-            gap = _least_gap(lambda gap: problem.plain(gap, miss=least, rough=True) is not None, gap)
+            unavoidable = problem.least_miss(1, self.volume.total) or 0.0
+            most = max(unavoidable, min(problem.largest_ties, _TO_COME_CLOSE * self.volume.rarer))
+            gap = _least_gap(lambda gap: problem.plain(gap, miss=most, rough=True) is not None, gap)
+            miss = problem.least_miss(gap, most) or 0.0
         found = problem.plain(gap, miss=miss) or problem.plain(gap, miss=miss, rough=True)
         fit = self.described(goal, found or self._impossible(goal))
         if (fit.gap or 0) > max(self._starting_gap(problem), goal.max_gap):

@@ -65,6 +65,17 @@ def test_ties_give_the_nearest_share_and_say_so_and_a_lottery_keeps_it():
     assert [chances(people, fit.policy) @ people.n for fit in line] == pytest.approx([103] * len(line))
 
 
+def test_on_deciles_a_gap_out_of_reach_is_still_narrowed_near_todays_volume(shared):
+    frame = pd.read_csv(shared / "compas" / "compas-scores-two-years.csv")
+    frame = pd.DataFrame({"g": frame.race, "y": frame.two_year_recid, "s": frame.decile_score})
+    frame = frame[frame.groupby("g").g.transform("size") > 100]
+    fit = Optimizer.of(analysis(frame, threshold=5)).fit(replace(PARITY, max_gap=0.005))
+    made, today = chances(frame, fit.policy), (frame.s >= 5).to_numpy()
+    assert not fit.met
+    assert gap(frame, made) < 0.1 < 0.35 < gap(frame, today)
+    assert made.sum() == pytest.approx(today.sum(), rel=0.1)
+
+
 def test_the_share_is_weighted_and_counts_people_held_out_or_in_small_groups():
     frame = table(3, size=900, levels=None)
     frame.loc[:9, "g"] = "tiny"
