@@ -20,9 +20,11 @@ from fairdash.settings import Costs
 
 ROWS = 1_000_000
 RUNS = 5
+SHARE = 0.3
 ROLES = {"protected": "group", "label": "label", "score": "score"}
 CASES = {
     "parity": (Goal(Aim.DEMOGRAPHIC_PARITY), Costs()),
+    "parity, same volume": (Goal(Aim.DEMOGRAPHIC_PARITY, same_rate=True), Costs()),
     "equalized odds, lottery": (Goal(Aim.EQUALIZED_ODDS, randomize=True), Costs()),
     "equalized odds, plain": (Goal(Aim.EQUALIZED_ODDS), Costs()),
     "parity, 200,000 places": (Goal(Aim.DEMOGRAPHIC_PARITY), Costs(capacity=200_000)),
@@ -67,8 +69,12 @@ def time_optimizer() -> None:
     solver = seconds(lambda: import_module("fairdash.mitigation.thresholds.lottery"))
     print(f"Importing the linear-programming solver, once for each process: {solver:.2f} s")
     for name, (goal, costs) in CASES.items():
-        one = median(seconds(lambda g=goal, c=costs: Optimizer(tally, c).fit(g)) for _ in range(RUNS))
-        many = median(seconds(lambda g=goal, c=costs: frontier(Optimizer(tally, c), g)) for _ in range(3))
+        one = median(
+            seconds(lambda g=goal, c=costs: Optimizer(tally, c, share=SHARE).fit(g)) for _ in range(RUNS)
+        )
+        many = median(
+            seconds(lambda g=goal, c=costs: frontier(Optimizer(tally, c, share=SHARE), g)) for _ in range(3)
+        )
         print(f"{name}: one optimum {one:.3f} s, 30-point frontier {many:.2f} s")
 
 

@@ -37,7 +37,11 @@ def _traced(optimizer: Optimizer, goal: Goal, points: int) -> tuple[Fit, ...]:
     widest = problem.gap(problem.policy(free, "")) or 0.0
     fits: list[Fit] = []
     # Profit changes fastest near a gap of 0, so the points lie closer there.
-    for gap in widest * np.linspace(0, 1, points) ** 1.5:
+    gaps = widest * np.linspace(0, 1, points) ** 1.5
+    if goal.same_rate and not goal.randomize:
+        # Exactly equal rates at one volume hardly ever exist, and proving that takes longer than all the rest.
+        gaps[0] = gaps[1] / 3
+    for gap in gaps:
         solution = solve(gap)
         if solution is None:
             continue
