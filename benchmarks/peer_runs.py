@@ -50,7 +50,13 @@ def fairdash(frame: pd.DataFrame) -> dict[str, Any]:
 
     def fit(max_gap: float) -> Any:
         return optimize(
-            frame, criterion="equalized_odds", max_gap=max_gap, randomize=True, holdout=0, **roles
+            frame,
+            criterion="equalized_odds",
+            max_gap=max_gap,
+            randomize=True,
+            any_rate=True,
+            holdout=0,
+            **roles,
         )
 
     def curve() -> Any:
