@@ -4,6 +4,7 @@ Streamlit's own button serves the bytes of the previous run, which lack whatever
 one starts a run, which makes the file and has the browser fetch it through a hidden button.
 """
 
+import secrets
 from collections.abc import Callable
 from typing import Any
 
@@ -11,12 +12,14 @@ import streamlit as st
 
 from fairdash.ui import state
 
+# The script runs again whenever Streamlit mounts it anew, which must not send an earlier file a second time.
 _FETCH = """<script>
-(function press(tries) {
-  const button = document.querySelector(".st-key-%s button");
-  if (button) button.click();
-  else if (tries) setTimeout(press, 50, tries - 1);
-})(600);
+(function press(key, tries) {
+  const [fetched, button] = [(window.fairdashFetched ??= new Set()), document.querySelector(`.st-key-${key} button`)];
+  if (fetched.has(key)) return;
+  if (button) fetched.add(key) && button.click();
+  else if (tries) setTimeout(press, 50, key, tries - 1);
+})("%s", 600);
 </script>"""
 
 
@@ -38,7 +41,7 @@ def download(
             raise
     if content is None:
         return False
-    turn = session["downloads"] = session.get("downloads", 0) + 1
+    turn = secrets.token_hex(6)
     with st.container(key=f"fd-unseen-download-{turn}"):
         st.download_button("Fetch", content, name, key=f"fd-fetch-{turn}", on_click="ignore")
         st.html(_FETCH % f"fd-fetch-{turn}", unsafe_allow_javascript=True)

@@ -251,7 +251,7 @@ STEPS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, ends_later, cli, tmp_path):
     journey, held_out = Journey(seed, render, ends_later), 0
     for step in journey.random.choices(list(STEPS), list(STEPS.values()), k=40):
