@@ -85,7 +85,7 @@ def train_networks(
         replace(start.train, features=features),
         Goal(Aim(goal.rates_of.value), min(gap + validation.retained_gap, 1)),
         recipe,
-        share=people.share if goal.same_rate else None,
+        share=people.share_to_keep,
         adverse=start.adverse,
         seed=start.seed,
         progress=progress,

@@ -48,6 +48,10 @@ class Fitted:
     policy: Policy
     validated: Validated
 
+    def competes(self, goal: Goal) -> bool:
+        """Whether it is sound. Where the volume is kept, the single cut-off is for comparison only."""
+        return self.validated.sound and not (goal.same_rate and self.method == Method.SINGLE_CUT_OFF)
+
 
 class TrainingPeople:
     """The training people in folds, with the baseline's `scores` for them and the `validation` of one goal.
@@ -117,6 +121,11 @@ class TrainingPeople:
     def at_volume(self, scores: np.ndarray) -> Policy:
         """The single threshold that selects today's share by these scores of everyone in the folds."""
         return Policy.single(score_selecting(scores, self.folds.people.mass, self.share))
+
+    @property
+    def share_to_keep(self) -> float | None:
+        """None where the goal frees the volume."""
+        return self.share if self._goal.same_rate else None
 
     @property
     def refits_keep_volume(self) -> bool:

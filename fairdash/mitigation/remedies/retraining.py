@@ -92,8 +92,13 @@ def retrain(task: Task, goal: Goal, recipe: Recipe, *, progress: Progress = sile
     chosen = 1 + swept.chosen if networks[swept.chosen].validated.improves else 0
     fitted = (people.unchanged(), *networks, *simpler)
     search = Search(goal, fitted, chosen, start.notes, people.gap_is_clear, people.reference)
-    share = people.share if goal.same_rate else None
-    return Run(search, recipe, swept, _trials(task, goal, swept, share, part_of(progress, 0.85, 1)), features)
+    return Run(
+        search,
+        recipe,
+        swept,
+        _trials(task, goal, swept, people.share_to_keep, part_of(progress, 0.85, 1)),
+        features,
+    )
 
 
 def _names(swept: Sweep, goal: Goal) -> list[str]:

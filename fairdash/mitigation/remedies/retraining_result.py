@@ -88,7 +88,7 @@ class Retraining(RemedyResult):
             SimpleMethod(
                 one.method,
                 self.comparison.between(1 + self.picked, place),
-                one.validated.sound and not (self.goal.same_rate and one.method == Method.SINGLE_CUT_OFF),
+                one.competes(self.goal),
             )
             for place, one in enumerate(self.search.fitted)
             if one.method != Method.ADVERSARIAL

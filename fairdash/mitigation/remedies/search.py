@@ -118,12 +118,8 @@ def fit_remedies(
 
 
 def _competing(fitted: Sequence[Fitted], goal: Goal) -> list[int]:
-    """The positions of the sound candidates. Where the volume is kept, the single cut-off is not among them."""
-    return [
-        place
-        for place, one in enumerate(fitted)
-        if place and one.validated.sound and not (goal.same_rate and one.method == Method.SINGLE_CUT_OFF)
-    ]
+    """Their positions, without that of the system in use."""
+    return [place for place, one in enumerate(fitted) if place and one.competes(goal)]
 
 
 def _best(fitted: Sequence[Fitted], places: Sequence[int]) -> int:
