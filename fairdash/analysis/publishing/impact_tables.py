@@ -100,15 +100,15 @@ class ImpactTables:
 
     def cells(self, results: Sequence[Assessed]) -> Cells:
         """With enough suppressed to hide all these results of the same people."""
-        cells = self.empty_cells(results[0])
+        cells, systems = self.empty_cells(results[0]), []
         for one in results:
             people = one.people
             if one.median is not None:
                 # The known total is half of those who set the median.
                 cells = cells.resting_on(cells.by_row(people))
                 people = people.take(~in_order_of(people, self.everyone, self.rare))
-            cells = hiding_decisions(cells, people, AS_DECIDED)
-        return cells
+            systems.append((people, AS_DECIDED))
+        return hiding_decisions(cells, *systems)
 
     def stage_cells(self, start: Cells, stages: Stages) -> list[Cells]:
         return hiding_stages(replace(start, total_is_known=False), stages)

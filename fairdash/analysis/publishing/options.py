@@ -160,12 +160,12 @@ def suppression_of(comparison: Comparison, start: Suppression) -> Suppression:
     decisions = cells.also(layout, start.decisions).resting_on(
         cells.by_row(comparison.baseline.scoring.everyone)
     )
-    for one in sides:
-        decisions = hiding_decisions(decisions, one.decided_rows, one.candidate.policy)
-    outcomes = decisions.also(layout, start.outcomes)
-    for one in sides:
-        selective = one.standard.selective_outcomes
-        outcomes = hiding_outcomes(outcomes, one.rows, one.candidate.policy, selective=selective)
+    decisions = hiding_decisions(decisions, *((one.decided_rows, one.candidate.policy) for one in sides))
+    outcomes = hiding_outcomes(
+        decisions.also(layout, start.outcomes),
+        *((one.rows, one.candidate.policy) for one in sides),
+        selective=comparison.baseline.standard.selective_outcomes,
+    )
     own = suppression(decisions, outcomes, layout)
     return replace(
         own,

@@ -148,15 +148,16 @@ class Published(Analysis):
         settings, result, division = self.settings, self.result, self._division
         layouts = [self._whole, *self._margins, *self._parts.values(), *filter(None, [self._strata])]
         cells = Cells.of(self.people.everyone, layouts, settings.min_cell, total_is_known=self.ranking)
-        decisions = hiding_decisions(cells, result.decided_rows, self.policy)
+        system = result.decided_rows, self.policy
+        decisions = hiding_decisions(cells, system)
         stages = hiding_stages(decisions, division.stages) if division and division.stages else []
         if stages and settings.prediction in (EVERY_STAGE, *settings.stages[1:]):
-            decisions = hiding_decisions(stages[-1], result.decided_rows, self.policy)
+            decisions = hiding_decisions(stages[-1], system)
         outcomes = decisions
         if same := self.unsuppressed.same_prediction:
             outcomes = outcomes.resting_on(cells.by_row(same.data))
         selective = self.unsuppressed.standard.selective_outcomes
-        return decisions, hiding_outcomes(outcomes, result.rows, self.policy, selective=selective), stages
+        return decisions, hiding_outcomes(outcomes, (result.rows, self.policy), selective=selective), stages
 
     def _suppression(self, layout: Layout, place: int = 0) -> Suppression:
         return suppression(*self._layers[:2], layout, place)

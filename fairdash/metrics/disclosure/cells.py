@@ -78,6 +78,19 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
+class Figure:
+    """A rate or a mean that each cell gives: how many of each row's people it `counts`, and how many are `hits`.
+
+    A mean has no hits. A table in which everyone gets the same decision may show that by its lack of a verdict, so it
+    matters whether the figure is `of_decisions`.
+    """
+
+    counts: np.ndarray
+    hits: np.ndarray | None = None
+    of_decisions: bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class Cells:
     """The cells of these `layouts` in a row, each of which divides the rows of `everyone`.
 
@@ -127,15 +140,24 @@ class Cells:
         small = np.any([too_few(self._people(counts), self.min_cell) for counts in denominators], axis=0)
         return replace(self, small=self.small | small, suppressed=self.suppressed | small)
 
-    def hiding(
-        self, counts: np.ndarray, hits: np.ndarray | None = None, *, of_decisions: bool = True
-    ) -> "Cells":
-        """With enough suppressed to hide how many of the small cells' people are `hits`, or else an amount.
+    def hiding(self, *figures: Figure) -> "Cells":
+        """With enough suppressed to hide these figures of the small cells.
 
-        Both are by row. A published rate of 0% or 100% tells of each of its people, and stays published.
+        A published rate of 0% or 100% tells of each of its people, who then need no hiding. Once it is suppressed
+        for another cell's sake they do, so this goes on until a round suppresses nothing more.
         """
-        if not self.small.any():
-            return self
+        cells = self
+        while cells.small.any():
+            before = cells.suppressed.sum()
+            for figure in figures:
+                cells = cells._hiding_once(figure)
+            if cells.suppressed.sum() == before:
+                break
+        return cells
+
+    def _hiding_once(self, figure: Figure) -> "Cells":
+        """Both from a reader who can tell in which tables everyone has one decision, and from one who cannot."""
+        counts, hits = figure.counts, figure.hits
         cells, atoms = self._sums(counts)
         if not cells.nnz:
             return self
@@ -144,9 +166,23 @@ class Cells:
         if hits is not None:
             found = np.bincount(atoms, hits[counts > 0])
             ways = (found < 1e-9) * 1.0 - (people - found < 1e-9)
+        alike = self._places_all_alike(cells, people, ways)
+        hidden = self._hiding_from(alike[:0], cells, counts, people, ways)
+        if figure.of_decisions and alike.shape[0]:
+            return hidden._hiding_from(alike, cells, counts, people, ways)
+        return hidden
+
+    def _hiding_from(
+        self,
+        known: sparse.csr_array,
+        cells: sparse.csr_array,
+        counts: np.ndarray,
+        people: np.ndarray,
+        ways: np.ndarray,
+    ) -> "Cells":
+        """From a reader to whom these sums are `known`, besides the cells that are shown."""
         total = sparse.csr_array(np.ones((1, len(people))))
         shown = ~self.suppressed & (cells.sum(axis=1) > 0)
-        known = self._places_all_alike(cells, people, ways) if of_decisions else total[:0]
         secrets = self._secrets(
             cells, sparse.vstack([cells[shown], known, total], format="csr"), people, ways
         )
@@ -184,7 +220,7 @@ class Cells:
     def _places_all_alike(
         self, cells: sparse.csr_array, people: np.ndarray, ways: np.ndarray
     ) -> sparse.csr_array:
-        """The totals of the tables in which everyone has one decision. Their lack of a verdict tells that."""
+        """The totals of the tables in which everyone has one decision. Their lack of a verdict may tell that."""
         totals = [
             sparse.kron(sparse.eye_array(one.size // len(one.groups)), np.ones((1, len(one.groups))))
             @ cells[own]

@@ -7,35 +7,39 @@ from fairdash.data.stages import Stages
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.disclosure.audit import Suppression
-from fairdash.metrics.disclosure.cells import Cells, Layout, too_few
+from fairdash.metrics.disclosure.cells import Cells, Figure, Layout, too_few
 from fairdash.policy import Policy
 
 
-def hiding_decisions(cells: Cells, decided: Dataset, policy: Policy) -> Cells:
-    """For the selection rates, or the mean amounts, of these scored people."""
-    people = cells.by_row(decided)
-    selected = None if decided.numeric else cells.by_row(decided, chances(decided, policy))
-    return cells.resting_on(people).hiding(people, selected)
+def hiding_decisions(cells: Cells, *systems: tuple[Dataset, Policy]) -> Cells:
+    """For the selection rates, or the mean amounts, of each system: its scored people and its policy."""
+    figures = []
+    for scored, policy in systems:
+        selected = None if scored.numeric else cells.by_row(scored, chances(scored, policy))
+        figures.append(Figure(cells.by_row(scored), selected))
+    return cells.resting_on(*(figure.counts for figure in figures)).hiding(*figures)
 
 
-def hiding_outcomes(cells: Cells, known: Dataset, policy: Policy, *, selective: bool) -> Cells:
+def hiding_outcomes(cells: Cells, *systems: tuple[Dataset, Policy], selective: bool) -> Cells:
     """For all that needs outcomes. A cell's rates follow from one another, so they go together.
 
     With `selective` outcomes, precision is the only such rate.
     """
-    people = cells.by_row(known)
-    if known.outcome is None:
-        return cells
-    if known.labels is None:
-        return cells.resting_on(people).hiding(people)
-    chance, positive = chances(known, policy), known.labels
-    denominators = [chance] if selective else [chance, positive, ~positive]
-    cells = cells.resting_on(*(cells.by_row(known, share) for share in denominators))
-    for share in [chance] if selective else [chance, 1 - chance]:
-        cells = cells.hiding(
-            cells.by_row(known, share), cells.by_row(known, share * positive), of_decisions=False
-        )
-    return cells
+    figures = []
+    for known, policy in systems:
+        if known.outcome is None:
+            continue
+        if known.labels is None:
+            cells = cells.resting_on(cells.by_row(known))
+            figures.append(Figure(cells.by_row(known)))
+            continue
+        chance, positive = chances(known, policy), known.labels
+        denominators = [chance] if selective else [chance, positive, ~positive]
+        cells = cells.resting_on(*(cells.by_row(known, share) for share in denominators))
+        for share in [chance] if selective else [chance, 1 - chance]:
+            counts, hits = cells.by_row(known, share), cells.by_row(known, share * positive)
+            figures.append(Figure(counts, hits, of_decisions=False))
+    return cells.hiding(*figures)
 
 
 def hiding_stages(cells: Cells, stages: Stages) -> list[Cells]:
@@ -46,7 +50,7 @@ def hiding_stages(cells: Cells, stages: Stages) -> list[Cells]:
     found, counts = [], cells.everyone.row_counts
     for passed in (*map(stages.passed, range(len(stages.names))), stages.passed_all):
         reached = counts * ~np.isnan(passed)
-        cells = cells.resting_on(reached).hiding(reached, counts * (passed == 1))
+        cells = cells.resting_on(reached).hiding(Figure(reached, counts * (passed == 1)))
         found.append(cells)
     return found
 

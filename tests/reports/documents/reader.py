@@ -106,6 +106,7 @@ def covered(people, listed):
     if sum(group["n"] for group in listed) == len(people):
         return np.ones(len(people), bool)
     rare = {name: people.groupby(name)[name].transform("size") < 5 for name in ("race", "sex")}
+    rare = {name: rows & (rows.sum() < 5) for name, rows in rare.items()}
     own = np.any([rare[name] for name in columns], axis=0)
     return (own | ~(rare["race"] | rare["sex"])).to_numpy()
 

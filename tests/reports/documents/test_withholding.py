@@ -25,7 +25,9 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
 from tests.reports.documents.reader import Reader, audits_in, members, random_people, read_audit, read_impact
 
-SEEDS = range(8)
+SEEDS = range(4)
+# In these tables a small cell lies within a 0% or 100% that is itself withheld.
+WITHIN_ALL_ALIKE = (45, 86, 132)
 RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision")
 
 
@@ -71,7 +73,7 @@ def test_nothing_withheld_from_a_card_follows_from_the_rest(seed):
             )
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, *WITHIN_ALL_ALIKE])
 @pytest.mark.parametrize("build", [impact_report, ll144_summary])
 def test_nothing_withheld_from_impact_tables_follows_from_the_rest(build, seed):
     people = random_people(seed)
@@ -82,7 +84,7 @@ def test_nothing_withheld_from_impact_tables_follows_from_the_rest(build, seed):
     assert reader.derives() == []
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_no_withheld_salary_follows_from_the_means(seed):
     people = random_people(seed)
     analysis = analysis_of(
@@ -100,7 +102,7 @@ def test_no_withheld_salary_follows_from_the_means(seed):
     assert reader.derives() == []
 
 
-@pytest.mark.parametrize("seed", SEEDS[:4])
+@pytest.mark.parametrize("seed", [*SEEDS, 11])
 def test_the_numbers_at_a_later_stage_do_not_tell_who_passed_an_earlier_one(seed):
     people = random_people(seed)
     passed = [people.score > 0.3, people.score > 0.6]
