@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, Locator
 from benchmarks.peer_runs import timed
 from benchmarks.people import synthetic_people
 from benchmarks.scale import ROLES, peak_memory
-from fairdash.ui.shell import SECTIONS
+from fairdash.ui.navigation import SECTIONS
 from tests.browser.driver import Tab, chromium, serving
 
 FAIRDASH = [sys.executable, "-m", "fairdash"]

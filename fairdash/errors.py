@@ -1,4 +1,4 @@
-"""The one exception that users are meant to read, and the wording that its messages share."""
+"""The one exception that users are meant to read, and how it names the options that remedy it."""
 
 import re
 import sys
@@ -7,48 +7,64 @@ from importlib.util import find_spec
 
 
 class InputError(ValueError):
-    """The data, model or settings cannot be used. The message names the cause and the remedy."""
+    """Data, a model or settings that cannot be used. The `message` names the cause and the remedy.
+
+    The message spells no option, since a page has none. `option` gives the keywords of those that remedy it, and
+    `example` a value for the first. Python then closes the text with keywords, and a command with flags.
+    """
+
+    def __init__(
+        self, message: str, *, option: str | tuple[str, ...] = (), example: str | None = None
+    ) -> None:
+        super().__init__(message)
+        self.message, self.example = message, example
+        self.options = (option,) if isinstance(option, str) else option
+
+    def __str__(self) -> str:
+        keywords = [f"{name}=" for name in self.options]
+        if self.example is not None:
+            keywords[0] += repr(self.example)
+        return with_options_named(self.message, keywords)
+
+    def prefixed(self, sentence: str) -> "InputError":
+        """The same error, after a sentence that says where it arose."""
+        return InputError(f"{sentence} {self.message}", option=self.options, example=self.example)
 
 
 class NeedsDecisionsError(InputError):
-    """What was asked for works on a yes or no, and the results are amounts. A page offers to cut them."""
+    """A refusal of `what` works on a yes or no, where the results are amounts. A page offers to cut them."""
 
-    def __str__(self) -> str:
-        return (
-            f"{self.args[0]} needs a yes or no for each person, but these results are amounts. Cut them in two "
-            "at a number (--label-cut and --threshold, in place of --numeric)."
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} needs a yes or no for each person, but these results are amounts. Cut them in two at a "
+            "number, instead of auditing the amounts.",
+            option=("label_cut", "threshold"),
         )
+        self.what, self.args = what, (what,)
 
 
 class NeedsThresholdError(InputError):
-    """What was asked for cuts a score at a threshold, and the results are places. A page says so calmly."""
+    """A refusal of `what` cuts a score at a threshold, where the results are places. A page says so calmly."""
 
-    def __str__(self) -> str:
-        return (
-            f"{self.args[0]} needs a score with a threshold, but this is a ranking, where a place depends on the "
-            "others in the list. Set it up as a yes or no instead (--threshold, in place of --top, "
-            "--lower-is-better and --list). If low scores are the good ones, say there that a positive decision "
-            "harms the person, and that a high score predicts the bad outcome (--adverse, --positive)."
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"{what} needs a score with a threshold, but this is a ranking, where a place depends on the "
+            "others in the list. Set it up as a yes or no instead. If low scores are the good ones, say there "
+            "that a positive decision harms the person, and that a high score predicts the bad outcome.",
+            option=("threshold", "adverse", "positive"),
         )
+        self.args = (what,)
 
 
-def listed(values: Iterable[object], *, limit: int = 8) -> str:
-    """Quote values for a sentence: `"a", "b" and "c"`, or the first few and how many more."""
-    items = list(values)
-    words = [f'"{str(value)[:60]}"' for value in items[:limit]]
-    if len(items) > limit:
-        words.append(f"{len(items) - limit:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+def flag(keyword: str) -> str:
+    """An option as it is typed in a terminal."""
+    return f"--{keyword.replace('_', '-')}"
 
 
-def counted(number: float, one: str, many: str | None = None) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{number:,.0f} {one if round(number) == 1 else many or one + 's'}"
-
-
-def without_flags(message: object) -> str:
-    """A message for those who have no command line: without hints such as "(--bins)"."""
-    return re.sub(r' \(--[a-z](?:"[^"]*"|[^)"])*\)', "", str(message))
+def with_options_named(sentence: str, spelled: Iterable[str]) -> str:
+    """Close a sentence with these options in brackets, if there are any."""
+    names = ", ".join(spelled)
+    return f"{sentence.removesuffix('.')} ({names})." if names else str(sentence)
 
 
 def missing_extra(extra: str, purpose: str) -> InputError:

@@ -74,7 +74,8 @@ def check_replaceable(output: Path, kind: OutputKind, *, force: bool) -> None:
             return
     raise InputError(
         f'"{output}" exists and is not {kind.name}, so what it holds would be lost. Choose another name, or '
-        "replace it with --force (in Python: force=True)."
+        "force its replacement.",
+        option="force",
     )
 
 

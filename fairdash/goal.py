@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 
 
 class Aim(StrEnum):

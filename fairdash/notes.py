@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterable
 from enum import Enum, IntEnum
 from typing import Self
 
+from fairdash.errors import flag, with_options_named
+
 
 class Severity(IntEnum):
     DETAIL = 0
@@ -28,24 +30,31 @@ class Kind(Enum):
 
 
 class Note(str):
-    """A sentence with its kind, and the option that remedies it.
+    """A sentence with its kind, and the keywords of the `options` that remedy it.
 
     It is text, so it goes wherever a sentence does, and a plain sentence counts as a note of kind `ASSUMED`.
-    The option is named only by `with_flags`, since a screen has no command line. A note about `columns` is left
+    The options are named only by `with_flags`, since a screen has no command line. A note about `columns` is left
     out of an analysis that uses none of them.
     """
 
     kind: Kind
-    flag: str | None
+    options: tuple[str, ...]
     columns: tuple[str, ...]
 
-    def __new__(cls, kind: Kind, sentence: str, flag: str | None = None, columns: Iterable[str] = ()) -> Self:
+    def __new__(
+        cls, kind: Kind, sentence: str, option: str | tuple[str, ...] = (), columns: Iterable[str] = ()
+    ) -> Self:
         note = super().__new__(cls, sentence)
-        note.kind, note.flag, note.columns = kind, flag, tuple(columns)
+        note.kind, note.columns = kind, tuple(columns)
+        note.options = (option,) if isinstance(option, str) else option
         return note
 
     def __getnewargs__(self) -> tuple[Kind, str]:  # type: ignore[override]
         return self.kind, str(self)
+
+
+def options_of(note: str) -> tuple[str, ...]:
+    return note.options if isinstance(note, Note) else ()
 
 
 def kind_of(note: str) -> Kind:
@@ -54,8 +63,8 @@ def kind_of(note: str) -> Kind:
 
 def prefixed(place: str, note: str) -> Note:
     """The same note, said of this place."""
-    flag, columns = (note.flag, note.columns) if isinstance(note, Note) else (None, ())
-    return Note(kind_of(note), f"{place}: {note}", flag, columns)
+    columns = note.columns if isinstance(note, Note) else ()
+    return Note(kind_of(note), f"{place}: {note}", options_of(note), columns)
 
 
 def bearing_on(columns: Collection[str], notes: Iterable[str]) -> tuple[str, ...]:
@@ -73,8 +82,5 @@ def by_severity(notes: Iterable[str]) -> tuple[str, ...]:
 
 
 def with_flags(notes: Iterable[str]) -> tuple[str, ...]:
-    """Plain sentences for a terminal or JSON, each closing with its option: "... other gaps (--bins)."."""
-    return tuple(
-        f"{note.removesuffix('.')} (--{note.flag})." if isinstance(note, Note) and note.flag else str(note)
-        for note in notes
-    )
+    """Plain sentences for a terminal or JSON, each closing with the flags of its options."""
+    return tuple(with_options_named(note, map(flag, options_of(note))) for note in notes)

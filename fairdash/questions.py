@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError, flag
+from fairdash.prose import counted
 from fairdash.settings import OPTIONS, Settings
 
 
@@ -57,8 +58,8 @@ class UnansweredError(InputError):
     """
 
     def __init__(self, *questions: Question, stated: Settings | None = None) -> None:
-        super().__init__(*questions)
-        self.questions, self.stated = questions, stated
+        super().__init__(questions[0].text)
+        self.questions, self.stated, self.args = questions, stated, questions
 
     def __str__(self) -> str:
         return self._listing(Answer.as_keywords)
@@ -80,12 +81,12 @@ class UnansweredError(InputError):
 def _flags(name: str, value: Any) -> list[str]:
     declared = OPTIONS[name]
     if isinstance(value, bool):
-        return [declared.flag if value else str(declared.option.opposite)]
-    return [f"{declared.flag} {_quoted(text)}" for text in declared.option.form.to_terminal(value)]
+        return [declared.flag if value else flag(str(declared.option.opposite))]
+    return [f"{declared.flag} {as_typed(text)}" for text in declared.option.form.to_terminal(value)]
 
 
-def _quoted(text: str) -> str:
-    """Double quotes suit every shell, unless the text has a character that a Unix shell expands within them."""
+def as_typed(text: str) -> str:
+    """Quoted for a shell. Double quotes suit all, unless a Unix shell would expand a character within them."""
     if re.fullmatch(r"[\w.-]+", text):
         return text
     if re.search(r'["$`\\!]', text):

@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal
 
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.options import forms
 from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
 from fairdash.policy import MOST_PLACES
+from fairdash.prose import listed
 
 FIGURES, FOCUS, GROUPS = Invalidates.FIGURES, Invalidates.FOCUS, Invalidates.GROUPS
 
@@ -32,7 +33,9 @@ class Builtin(StrEnum):
         """Linear regression is to amounts what logistic regression is to a yes or no."""
         offered = self.offered(numeric=numeric)
         if self == Builtin.NETWORK and numeric:
-            raise InputError(f"The network does not predict amounts. Choose {listed(offered)} (--builtin).")
+            raise InputError(
+                f"The network does not predict amounts. Choose {listed(offered)}.", option="builtin"
+            )
         return self if self in offered else offered[0]
 
 
@@ -58,7 +61,7 @@ class Reading:
 
     sheet: Annotated[str | None, _of_files(forms.Form(), "The sheet of a workbook.", "NAME")] = None
     header: Annotated[bool | None, Option(
-        forms.Switch(), "Whether a row names the columns.", Panel.FILES, opposite="--no-header", for_frames=False,
+        forms.Switch(), "Whether a row names the columns.", Panel.FILES, opposite="no_header", for_frames=False,
     )] = None
     names: Annotated[tuple[str, ...], _of_files(forms.CommaSeparated(), "Names for the columns.", "A,B,C")] = ()
     separator: Annotated[str | None, _of_files(forms.Form(), "What divides the columns.", "CHAR")] = None
@@ -71,10 +74,10 @@ class Reading:
     )] = ()
     types: Annotated[dict[str, Literal["number", "text"]], Option()] = field(default_factory=dict)
     join_on: Annotated[str | None, _of_files(
-        forms.Column(), "The column that DATA and --scores share.", name="id",
+        forms.Column(), "The column that DATA and `scores` share.", name="id",
     )] = None
     day_first: Annotated[bool | None, Option(
-        forms.Switch(), "How to read a date such as 01/02/2024.", Panel.FILES, opposite="--month-first",
+        forms.Switch(), "How to read a date such as 01/02/2024.", Panel.FILES, opposite="month_first",
     )] = None
 # fmt: on
 
@@ -109,7 +112,9 @@ class WordingForm(forms.Pairs):
     def laid_over(self, saved: Wording, given: dict[str, str]) -> Wording:
         if given.keys() - vars(saved):
             raise InputError(
-                f"The wording has the parts {listed(vars(saved))}. Give each by name (--wording people=applicants)."
+                f"The wording has the parts {listed(vars(saved))}. Give each by name.",
+                option="wording",
+                example="people=applicants",
             )
         if "outcome" in given:
             # The opposite of an earlier outcome would not be this one's.
@@ -145,7 +150,7 @@ class Settings:
         forms.Switch(), "Score and label are amounts, such as pay.", Panel.COLUMNS, part_of_rule=True,
     )] = False
     other_outcome: Annotated[str | None, Option(
-        forms.Column(), "With --numeric, compare this at the same prediction.", Panel.COLUMNS, invalidates=FIGURES,
+        forms.Column(), "With `numeric`, compare this at the same prediction.", Panel.COLUMNS, invalidates=FIGURES,
     )] = None
     bins: Annotated[dict[str, tuple[float, ...]], Option(
         forms.Cuts("age=25,40,60"), "Cut a number into bands.", Panel.COLUMNS, "COL=25,40,60", invalidates=GROUPS,
@@ -172,7 +177,7 @@ class Settings:
 
     count: Annotated[str | None, Option(forms.Column(), "How many people each row stands for.", Panel.ROWS)] = None
     selected_count: Annotated[str | None, Option(
-        forms.Column(), "With --count, how many of each row's people were selected.", Panel.ROWS, for_amounts=False,
+        forms.Column(), "With `count`, how many of each row's people were selected.", Panel.ROWS, for_amounts=False,
     )] = None
     weight: Annotated[str | None, Option(forms.Column(), "Survey weights.", Panel.ROWS)] = None
     person: Annotated[str | None, Option(
@@ -208,7 +213,7 @@ class Settings:
     )] = ()
     seen_in_training: Annotated[bool | None, Option(
         forms.Switch(), "Whether the model was trained on these rows.", Panel.DECISIONS, name="seen",
-        opposite="--unseen",
+        opposite="unseen",
     )] = None
     builtin: Annotated[Builtin | None, Option(
         forms.Choice(Builtin, "built-in model"), "Train this model here, and audit it.", Panel.DECISIONS,
@@ -232,7 +237,7 @@ class Settings:
     )] = None
     adverse: Annotated[bool | None, Option(
         forms.Switch(), "Whether being selected, or a higher amount, harms a person or helps.", Panel.DECISIONS,
-        opposite="--beneficial", invalidates=FIGURES,
+        opposite="beneficial", invalidates=FIGURES,
         in_python="True if being selected, or a higher amount, harms a person, and False if it helps.",
     )] = None
 
@@ -254,7 +259,7 @@ class Settings:
         forms.Values(), "A result that passes a stage; repeat it.", Panel.PARTS,
     )] = ()
     stage_log: Annotated[str | None, Option(
-        forms.Column(), "In a log, the column whose values --stage names. Needs --person.", Panel.PARTS,
+        forms.Column(), "In a log, the column whose values `stage` names. Needs `person`.", Panel.PARTS,
     )] = None
     stage_result: Annotated[str | None, Option(forms.Column(), "In a log, each row's result.", Panel.PARTS)] = None
 
@@ -348,19 +353,19 @@ class Settings:
 
     def _check_ranking(self) -> None:
         if self.numeric or self.prediction:
-            other = "amounts (--numeric)" if self.numeric else "decisions (--prediction)"
+            other = "amounts" if self.numeric else "decisions"
             raise InputError(
-                f"A ranking (--top, --lower-is-better, --list) orders people by a score, but these are {other}. "
-                "Leave out one or the other."
+                f"A ranking orders people by a score, but these are {other}. Leave out one or the other.",
+                option=("top", "lower_is_better", "list", "numeric" if self.numeric else "prediction"),
             )
         if self.lower_is_better and self.score is None:
-            raise InputError("Only a column can be ranked with the lowest first. Name it (--score).")
+            raise InputError("Only a column can be ranked with the lowest first. Name it.", option="score")
         if self.top is not None and not 1 <= self.top <= MOST_PLACES:
-            raise InputError(f"The top is {self.top}. Give the number of people taken, such as 10 (--top).")
+            raise InputError(f"The top is {self.top}. Give the number of people taken, such as 10.", option="top")
         if self.threshold is not None and (self.top or self.list_by):
             raise InputError(
-                "A threshold selects by score, and the top of a list by place. Give either the threshold "
-                "(--threshold), or the number taken from each list (--top)."
+                "A threshold selects by score, and the top of a list by place. Give either the threshold, "
+                "or the number taken from each list.", option=("threshold", "top")
             )
 
     def regrouped_from(self, old: "Settings") -> "Settings":

@@ -1,9 +1,8 @@
 import streamlit as st
 
-from fairdash.errors import without_flags
-from fairdash.mitigation.remedies.start import lacking
+from fairdash.mitigation.remedies.start import search_obstacle
 from fairdash.reports import alternatives as words
-from fairdash.ui import blocks, jobs, state
+from fairdash.ui import elements, jobs, state
 from fairdash.ui.alternatives import session
 from fairdash.ui.alternatives.board import board, everything
 from fairdash.ui.alternatives.evidence import evidence
@@ -25,13 +24,13 @@ with st.container():
     comparison = everything(analysis, result)
     if result is not None:
         lead(words.headline(result))
-        blocks.table(words.choice_table(result))
+        elements.table(words.choice_table(result))
         st.caption(md(words.outcome_sentence(result.log)))
-        blocks.cautions(words.cautions(result), shown=1)
+        elements.cautions(words.cautions(result), shown=1)
     elif comparison.effects:
         lead(words.finding(comparison, goal.criterion))
-    elif lack := lacking(analysis):
-        lead(without_flags(lack))
+    elif obstacle := search_obstacle(analysis):
+        lead(obstacle.message)
     else:
         lead("Is there a less discriminatory alternative? Press Search to try about twenty.")
 

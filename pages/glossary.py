@@ -2,12 +2,12 @@ import pandas as pd
 import streamlit as st
 
 from fairdash.glossary import search
-from fairdash.ui import blocks
+from fairdash.ui import elements
 
 st.title("Glossary", anchor=False)
 terms = search(st.text_input("Find a word", placeholder="for example: threshold"))
 if terms:
-    blocks.table(
+    elements.table(
         pd.DataFrame(
             {"Term": t.title, "Meaning": t.meaning, "Related words": ", ".join(t.synonyms)} for t in terms
         )

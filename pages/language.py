@@ -1,6 +1,6 @@
 import streamlit as st
 
-from fairdash.reports.language import ABOUT
+from fairdash.language.findings import ABOUT
 from fairdash.ui import state
 from fairdash.ui.language import findings, kept, picker, setup, try_it
 from fairdash.ui.text import md

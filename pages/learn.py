@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.lessons.catalog import lessons
-from fairdash.ui import blocks
+from fairdash.ui import elements
 from fairdash.ui.lessons import exercise, screen
 
 slug = st.query_params.get("lesson")
@@ -12,4 +12,4 @@ elif slug == "exercises":
     exercise.exercise_screen()
 else:
     screen.contents(unknown=slug)
-    blocks.link("learn", "For teachers: build an exercise, and collect the answers", lesson="exercises")
+    elements.link("learn", "For teachers: build an exercise, and collect the answers", lesson="exercises")

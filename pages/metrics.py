@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.reports.findings import headline, meaning_of_positive
-from fairdash.ui import blocks
+from fairdash.ui import elements, tab_bar
 from fairdash.ui.header import header
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.text import lead, md
@@ -10,5 +10,5 @@ analysis = header("Metrics")
 lead(headline(analysis.audit))
 st.markdown(md(f"{meaning_of_positive(analysis)} Measured on {analysis.audit.basis}."))
 
-blocks.tabs(tabs_for(analysis), analysis, key="metrics-tab")
-blocks.cautions(analysis.audit.cautions)
+tab_bar.tabs(tabs_for(analysis), analysis, key="metrics-tab")
+elements.cautions(analysis.audit.cautions)

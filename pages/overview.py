@@ -5,7 +5,7 @@ from fairdash.reports.findings import (
     leading_rate,
     meaning_of_positive,
 )
-from fairdash.ui import blocks, controls, criteria, overview, state
+from fairdash.ui import controls, criteria, elements, overview, state
 from fairdash.ui.header import header
 from fairdash.ui.text import md
 
@@ -18,11 +18,11 @@ audit = overview.finding(analysis)
 criteria.criteria_cards(audit)
 # In a container of their own, so that a caution that comes or goes closes no open menu below.
 with st.container():
-    blocks.cautions(audit.cautions)
+    elements.cautions(audit.cautions)
 
 picture, side = (st.container(), None) if state.presenting() else st.columns([3, 1], gap="medium")
 with picture:
-    blocks.chart(
+    elements.chart(
         rate_by_group(audit, leading_rate(audit)), alt="The rate behind the main finding, for each group"
     )
     st.caption(md(meaning_of_positive(analysis)))
@@ -30,17 +30,17 @@ if side is not None:
     with side.container(gap="xsmall"):
         st.markdown("**What next?**")
         if analysis.source.demo:
-            blocks.link("data", "Audit your own data")
+            elements.link("data", "Audit your own data")
         else:
-            blocks.link("report", "Write a report")
+            elements.link("report", "Write a report")
         if analysis.numeric:
-            blocks.link("metrics", "Try another outcome", tab="At the same prediction")
+            elements.link("metrics", "Try another outcome", tab="At the same prediction")
         elif analysis.has_scores or analysis.ranking:
-            blocks.link("thresholds", "Try other thresholds")
+            elements.link("thresholds", "Try other thresholds")
         else:
-            blocks.link("metrics", "Compare like with like", tab="Like with like")
-        blocks.link("proxies", "See why there is a gap")
+            elements.link("metrics", "Compare like with like", tab="Like with like")
+        elements.link("proxies", "See why there is a gap")
         if not analysis.numeric:
-            blocks.link("learn", "Learn the three criteria")
+            elements.link("learn", "Learn the three criteria")
         criteria.guide(analysis)
         controls.limits(with_reference=True)

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.reports.diagnosis_person import person_detail, person_headline
-from fairdash.ui import blocks
+from fairdash.ui import tab_bar
 from fairdash.ui.diagnosis.person import TABS, chosen, picker
 from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
@@ -15,4 +15,4 @@ people, studies = st.columns([4, 5], gap="medium")
 with people:
     picker(analysis, person)
 with studies:
-    blocks.tabs(TABS, analysis, person, key="person-tab")
+    tab_bar.tabs(TABS, analysis, person, key="person-tab")

@@ -1,5 +1,6 @@
-from fairdash.ui import blocks
+from fairdash.ui import tab_bar
 from fairdash.ui.header import header
+from fairdash.ui.language import kept
 from fairdash.ui.report import documents, explorer, saving
 
 VIEWS = {
@@ -12,5 +13,6 @@ VIEWS = {
     "Save or open": saving.save_or_open,
 }
 
+kept.add_to_analysis()
 header("Report and save")
-blocks.tabs(VIEWS, key="report")
+tab_bar.tabs(VIEWS, key="report")

@@ -1,7 +1,7 @@
 import streamlit as st
 
-from fairdash.mitigation.remedies.retraining import lacking
-from fairdash.ui import blocks, jobs
+from fairdash.mitigation.remedies.retraining import retrain_obstacle
+from fairdash.ui import elements, jobs
 from fairdash.ui.header import header
 from fairdash.ui.retrain import results, session
 from fairdash.ui.retrain.form import retrain_form
@@ -11,8 +11,8 @@ from fairdash.ui.text import md
 analysis = header("Retrain")
 analysis.require_threshold("Retraining")
 
-if lack := lacking(analysis):
-    blocks.needs(lack, demo="adult")
+if obstacle := retrain_obstacle(analysis):
+    elements.needs(obstacle.message, demo="adult")
 else:
     st.markdown("This trains a new network on the features. Your own model or scores are left as they are.")
     retrain_form(analysis)

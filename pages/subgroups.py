@@ -1,7 +1,7 @@
 import streamlit as st
 
 from fairdash.reports.diagnosis_subgroups import discovery_cautions, discovery_headline, how_it_was_searched
-from fairdash.ui import blocks
+from fairdash.ui import elements
 from fairdash.ui.diagnosis.subgroups import cards, expected_list, search, search_options, way_back
 from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
@@ -18,4 +18,4 @@ with results:
         st.markdown(md(how_it_was_searched(found)))
         cards(analysis, found)
         expected_list(found)
-        blocks.cautions(discovery_cautions(found))
+        elements.cautions(discovery_cautions(found))

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from fairdash.ui import blocks
+from fairdash.ui import elements, tab_bar
 from fairdash.ui.header import header
 from fairdash.ui.ranking.views import who_is_on_top
 from fairdash.ui.thresholds import presets, views
@@ -21,10 +21,10 @@ if analysis.has_scores:
         presets.preset_bar(analysis)
         views.live_control(analysis)
         presets.notes(analysis)
-    blocks.tabs(VIEWS, analysis, key="thresholds-view")
+    tab_bar.tabs(VIEWS, analysis, key="thresholds-view")
 elif analysis.ranking:
     who_is_on_top(analysis)
 else:
-    blocks.needs(
+    elements.needs(
         "This table holds yes-or-no decisions. Thresholds need a score column or a model.", demo="fico"
     )

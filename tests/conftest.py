@@ -87,7 +87,7 @@ def render():
     """Run a page without a browser, on an analysis or a demo's name, and return the AppTest."""
     from streamlit.testing.v1 import AppTest
 
-    from fairdash.ui.shell import page_path
+    from fairdash.ui.navigation import page_path
     from fairdash.ui.state import demo_analysis
     from fairdash.ui.workspace import Workspace
 

@@ -13,7 +13,7 @@ import venv
 from pathlib import Path
 
 from fairdash.data.demos import DEMOS
-from fairdash.ui.shell import SECTIONS
+from fairdash.ui.navigation import SECTIONS
 from tests.browser.driver import ROOT, Tab, chromium, serving
 
 

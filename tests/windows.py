@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-from fairdash.ui.shell import SECTIONS
+from fairdash.ui.navigation import SECTIONS
 from tests.browser import driver
 from tests.browser.driver import ROOT, Tab, chromium, serving
 

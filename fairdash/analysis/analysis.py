@@ -1,6 +1,6 @@
 """An analysis: a source, and all that the user chose about it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -8,7 +8,7 @@ from math import ceil
 from typing import Any
 
 from fairdash.analysis.attributes import each_attribute
-from fairdash.analysis.candidate import Candidate, Column, Scorer, unused_name
+from fairdash.analysis.candidate import Candidate, Column, Scorer
 from fairdash.analysis.dividing import divider
 from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
@@ -35,8 +35,10 @@ from fairdash.models.builtin import train_builtin
 from fairdash.notes import Kind, Note
 from fairdash.options.declaring import Invalidates
 from fairdash.policy import Policy
+from fairdash.prose import lower_first, unused_name
 from fairdash.questions import UnansweredError
 from fairdash.settings import SETTINGS, Settings, fields_invalidating
+from fairdash.storage.analysis.benchmark import BenchmarkSummary
 
 DECIDING = fields_invalidating(Invalidates.FIGURES)
 _FOCUSING = fields_invalidating(Invalidates.FIGURES, Invalidates.FOCUS)
@@ -47,12 +49,15 @@ MAX_PINNED = 40
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """It is immutable: a change makes a new one that reuses what still holds, so a failed change loses nothing.
+    """A table, its settings, the system in use and the candidates compared with it.
+
+    It is immutable: a change makes a new one that reuses what still holds, so a failed change loses nothing.
 
     Set-up gives the `scorer` and its threshold. They are the system in use unless another was `adopted`.
     The pages show the candidate being `tried`, or else the system in use. `card` is the documents' own text,
-    and `searches` the log of each search and retrain. `lost_reference` says why a change of groups
-    cleared the reference, until another is chosen or the groups change again.
+    `benchmarks` the model card's runs on language models, and `searches` the log of each search and retrain.
+    `lost_reference` says why a change of groups cleared the reference, until another is chosen or the groups
+    change again.
     """
 
     source: Source
@@ -65,6 +70,7 @@ class Analysis:
     card: Mapping[str, str] = field(default_factory=dict)
     searches: tuple[SearchLog, ...] = ()
     lost_reference: Note | None = None
+    benchmarks: tuple[BenchmarkSummary, ...] = ()
 
     # The people
 
@@ -128,7 +134,7 @@ class Analysis:
         current = self.current
         name = policy.text
         if current.scorer != self.baseline.scorer:
-            name = f"{current.scorer.name}, {name[0].lower()}{name[1:]}"
+            name = f"{current.scorer.name}, {lower_first(name)}"
         # The training people are the same under any focus.
         focus = () if tuned_on and tuned_on.split == Split.MODEL else self.settings.focus
         fit = {"tuned_on": tuned_on, "goal": goal, "by_hand": tuned_on is None, "focus": focus}
@@ -299,6 +305,11 @@ class Analysis:
 
     def unpinning(self, name: str) -> "Analysis":
         return replace(self, pinned=tuple(one for one in self.pinned if one.name != name))
+
+    def with_benchmarks(self, runs: Iterable[BenchmarkSummary]) -> "Analysis":
+        """Each run replaces an earlier one of its benchmark."""
+        latest = tuple({run.benchmark: run for run in (*self.benchmarks, *runs)}.values())
+        return self if latest == self.benchmarks else replace(self, benchmarks=latest)
 
     def adopting(self, candidate: Candidate) -> "Analysis":
         """Make this the system in use. The former one is pinned, so that there is a way back."""

@@ -1,8 +1,6 @@
 """A way of deciding: the system in use, or anything that might replace it."""
 
-from collections.abc import Container
 from dataclasses import dataclass, replace
-from itertools import count
 from typing import TypeAlias
 
 from fairdash.condition import Condition
@@ -10,6 +8,7 @@ from fairdash.data.splits import SplitKey
 from fairdash.goal import Goal
 from fairdash.models.base import Model
 from fairdash.policy import Policy
+from fairdash.prose import lower_first
 
 
 @dataclass(frozen=True)
@@ -74,9 +73,9 @@ class Candidate:
         """Its name, with the threshold where the name does not tell it."""
         rule = self.policy.text
         if self.name == rule:
-            return f"{self.scorer.name}, {rule[0].lower()}{rule[1:]}"
+            return f"{self.scorer.name}, {lower_first(rule)}"
         told = not self.has_rule or rule.lower() in self.name.lower()
-        return self.name if told else f"{self.name}, {rule[0].lower()}{rule[1:]}"
+        return self.name if told else f"{self.name}, {lower_first(rule)}"
 
     def named(self, name: str) -> "Candidate":
         return replace(self, name=name, policy=replace(self.policy, name=name))
@@ -90,8 +89,3 @@ class Candidate:
             one.policy.approximate or one.policy.common_rule or one.policy.rules for one in (self, other)
         )
         return self.scorer == other.scorer and mine == theirs
-
-
-def unused_name(name: str, taken: Container[str]) -> str:
-    """The name, with a number after it if it is taken."""
-    return next(new for n in count(1) if (new := name if n == 1 else f"{name} ({n})") not in taken)

@@ -21,7 +21,7 @@ from fairdash.data.conditions import conditions_text
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import cut_notes
 from fairdash.data.splits import Split
-from fairdash.errors import InputError, counted, listed, without_flags
+from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controls
 from fairdash.metrics.curves import auc
@@ -35,6 +35,7 @@ from fairdash.models.exported import Exported
 from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy, threshold_text
+from fairdash.prose import counted, listed
 
 
 def scoring_for(people: People, candidate: Candidate) -> Scoring:
@@ -63,7 +64,7 @@ def out_of_date(people: People, candidate: Candidate) -> str | None:
     try:
         scoring = scoring_for(people, candidate)
     except InputError as error:
-        return without_flags(error)
+        return error.message
     try:
         scoring.tally.rules(candidate.policy)
     except InputError:

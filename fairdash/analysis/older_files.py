@@ -7,7 +7,7 @@ from fairdash.analysis.setup.describe import Description
 from fairdash.data.dataset import choose_features
 from fairdash.data.result_words import is_undecided
 from fairdash.data.values import categorize
-from fairdash.errors import listed
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import Builtin, Settings
 

@@ -13,9 +13,10 @@ from fairdash.criteria import Criterion
 from fairdash.data.bins import default_cuts
 from fairdash.data.guessing import protected_columns
 from fairdash.data.recoding import read_column
-from fairdash.errors import InputError, counted, without_flags
+from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap
+from fairdash.prose import counted
 from fairdash.settings import ColumnType, Settings
 
 MAX_SCANNED = 8
@@ -115,7 +116,7 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
         try:
             looks.append(Look(grouping, audit_by(analysis, grouping, looks=judged), bins))
         except InputError as error:
-            skipped[grouping] = without_flags(error)
+            skipped[grouping] = error.message
     looks.sort(key=lambda look: (-(look.gap.low or 0), len(look.columns), -(look.gap.gap or 0)))
     return Scan(tuple(looks), skipped)
 

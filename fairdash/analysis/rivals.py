@@ -6,8 +6,9 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate, Column
 from fairdash.data.outcomes import read_decisions
 from fairdash.data.values import is_numeric
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.models.builtin import NAMES, train_builtin
+from fairdash.prose import listed
 from fairdash.settings import Builtin
 
 _SAMPLE_ROWS = 1_000

@@ -21,11 +21,13 @@ from fairdash.analysis.stored import (
 )
 from fairdash.data.dates import with_dates_as_text
 from fairdash.data.splits import Split
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.models.base import Model
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 from fairdash.settings import Settings
+from fairdash.storage.analysis.benchmark import BenchmarkSummary
 from fairdash.storage.analysis.candidate import IMPLIED, StoredCandidate, StoredKey
 from fairdash.storage.analysis.file import ANALYSIS, StoredAnalysis
 from fairdash.storage.settings import StoredSettings
@@ -51,6 +53,7 @@ class Saved:
     pinned: dict[str, StoredCandidate] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
     searches: tuple[SearchLog, ...] = ()
+    benchmarks: tuple[BenchmarkSummary, ...] = ()
     data_name: str = ""
     data_hash: str = ""
     demo: str | None = None
@@ -75,6 +78,7 @@ class Saved:
             baseline=baseline,
             pinned={one.name: stored_candidate(one, analysis) for one in analysis.pinned},
             card=dict(analysis.card),
+            benchmarks=analysis.benchmarks,
             searches=analysis.searches,
             data_name=source.name,
             data_hash=source.fingerprint,
@@ -158,6 +162,7 @@ class Saved:
             baseline=self.baseline,
             pinned=self.pinned,
             card=self.card,
+            benchmarks=self.benchmarks,
             data_name=self.data_name,
             data_hash=self.data_hash,
             demo=self.demo,
@@ -178,6 +183,7 @@ class Saved:
             baseline=stored.baseline,
             pinned=stored.pinned,
             card=stored.card,
+            benchmarks=stored.benchmarks,
             data_name=stored.data_name,
             data_hash=stored.data_hash,
             demo=stored.demo,
@@ -206,7 +212,8 @@ class Saved:
         models, same_data = dict(models or {}), self.data_hash in ("", self.data_hash and source.fingerprint)
         if self.model is not None and self.model not in models and source.model is None:
             raise InputError(
-                f'This analysis was saved with the model "{self.model}". Load that model\'s file too (--model).'
+                f'This analysis was saved with the model "{self.model}". Load that model\'s file too.',
+                option="model",
             )
         settings, given = settings or self.settings, source.model and source.model.name
         warnings = {
@@ -225,9 +232,8 @@ class Saved:
         if self.baseline and self.baseline.name in lacking:
             raise InputError(f"{_LEFT_OUT} the system in use. Open a project file of this analysis instead.")
         notes = [Note(Kind.CONTEXT, text) for text, applies in warnings.items() if applies]
-        notes += [Note(Kind.LEFT_OUT, f"{_LEFT_OUT} {listed(lacking)}. A project file keeps them.")] * bool(
-            lacking
-        )
+        if lacking:
+            notes.append(Note(Kind.LEFT_OUT, f"{_LEFT_OUT} {listed(lacking)}. A project file keeps them."))
         source = replace(source, notes=(*notes, *(n for n in source.notes if not is_opening_note(n))))
         # The built-in models of version 1 took each date as a category.
         if self.from_version == 1 and not (source.model or settings.score or settings.prediction):
@@ -263,6 +269,7 @@ class Saved:
             adopted=restored(self.baseline),
             pinned=pinned,
             card=dict(self.card),
+            benchmarks=self.benchmarks,
             searches=self.searches if same_data else (),
         )
         if self.sets_trial_aside:

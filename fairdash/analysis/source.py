@@ -12,9 +12,10 @@ from fairdash.data.column_names import column_named, columns_named
 from fairdash.data.demos import DEMOS
 from fairdash.data.totals import ends_with_sums
 from fairdash.data.values import ROWS
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 from fairdash.settings import Reading, Settings
 
 _HASHED_AT_ONCE = 250_000

@@ -9,6 +9,7 @@ from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
 from fairdash.policy import Policy
+from fairdash.prose import unused_name
 from fairdash.storage.analysis.candidate import StoredCandidate, StoredColumn, StoredKey
 from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch
 from fairdash.storage.parts import StoredCondition, StoredGoal
@@ -19,10 +20,7 @@ def models_of(analysis: Analysis) -> dict[str, Model]:
     every = (analysis.as_set_up, analysis.baseline, analysis.current, *analysis.pinned)
     models: dict[str, Model] = {}
     for model in dict.fromkeys(filter(None, (candidate.model for candidate in every))):
-        name = model.name
-        while name in models:
-            name += " (another)"
-        models[name] = model
+        models[unused_name(model.name, models)] = model
     return models
 
 

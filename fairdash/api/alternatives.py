@@ -153,7 +153,8 @@ def with_rivals(analysis: Analysis, rivals: Sequence[Model]) -> Analysis:
     for model in rivals:
         if lacks_names(model) and analysis.settings.features is None:
             raise InputError(
-                f'The rival "{model.name}" does not store its columns\' names. Give them in its order (--feature).'
+                f'The rival "{model.name}" does not store its columns\' names. Give them in its order.',
+                option="feature",
             )
         analysis = analysis.pinning(analysis.candidate(model))
     return analysis

@@ -11,17 +11,19 @@ from fairdash.analysis.views import by_class, strata_of
 from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white
 from fairdash.api.signatures import with_options
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.strata import Stratified
 from fairdash.notes import with_flags
 from fairdash.policy import Policy
+from fairdash.prose import counted, listed, sentences
 from fairdash.reports.amounts import same_prediction_finding, same_prediction_table
-from fairdash.reports.breakdown.summary import MOST_GROUPS, sentences, views
+from fairdash.reports.breakdown.summary import views
 from fairdash.reports.findings import leading_rate
 from fairdash.reports.main_finding import attributes_table, main_finding
 from fairdash.reports.ranking import top_finding, top_table
 from fairdash.reports.reference import (
+    MOST_GROUPS,
     controls_finding,
     controls_table,
     reference_finding,
@@ -67,7 +69,7 @@ class Audited(Result, Audit):
         return replace(self, **_fields_of(moved), has_rule=True, strata=strata)
 
     def to_dict(self) -> dict[str, Any]:
-        """What `fairdash audit --json` prints. Undefined figures are None."""
+        """The JSON that `fairdash audit` prints. Undefined figures are None."""
         content = Audit.to_dict(self) | ({"strata": self.strata.to_dict()} if self.strata else {})
         if self.classes:
             content["classes"] = [{"class": name, **one.to_dict()} for name, one in self.classes.items()]

@@ -42,7 +42,7 @@ class Discovered(Result):
         return self.found.subgroups
 
     def to_dict(self) -> dict[str, Any]:
-        """What `fairdash discover --json` prints."""
+        """The JSON that `fairdash discover` prints."""
         return {
             "subgroups": [one.to_dict() for one in self.subgroups],
             "expected": [one.to_dict() for one in self.found.expected],

@@ -14,8 +14,9 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.overrides import SOURCES, with_overrides
 from fairdash.analysis.source import Source
 from fairdash.api.signatures import KEYWORDS
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.files import read_bytes
+from fairdash.prose import listed
 from fairdash.settings import Settings
 
 _MAY_BE_VALUES: Final = ("score", "prediction")

@@ -17,12 +17,13 @@ from fairdash.api.opening import analysis_of
 from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.data.groups import group_names
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.files import read_bytes
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
+from fairdash.prose import counted, listed
 from fairdash.reports import comparison as words
 from fairdash.reports.price import named
 from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes, rules_table
@@ -243,7 +244,7 @@ def optimized(
 
 
 def load_policy(path: str | os.PathLike[str]) -> Thresholds:
-    """Read a policy that the dashboard, `fairdash optimize --output` or `.policy.save` wrote.
+    """Read a policy that the dashboard, `fairdash optimize` or `.policy.save` wrote.
 
     Parameters
     ----------

@@ -19,12 +19,13 @@ from fairdash.api.results import Result, unused
 from fairdash.api.score import decided
 from fairdash.criteria import Criterion
 from fairdash.data.column_names import column_named
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.files import write_together
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.notes import with_flags
+from fairdash.prose import listed
 from fairdash.reports.comparison import predictions_table
 from fairdash.reports.findings import leading_criterion, main_criterion
 from fairdash.reports.sheets import to_csv
@@ -64,7 +65,7 @@ class Remedied(Result, Generic[R]):
         return with_flags((*self._cautions(), *unused(self.result.analysis)))
 
     def to_dict(self) -> dict[str, Any]:
-        """What the command prints with `--json`."""
+        """The JSON that the command prints."""
         return self.result.to_dict() | {"warnings": list(self.warnings)}
 
     def score(self, frame: pd.DataFrame, name: str | None = None) -> pd.DataFrame:
@@ -76,7 +77,7 @@ class Remedied(Result, Generic[R]):
         Decider.of(self.result.analysis, self._candidate(name)).save(path)
 
     def write(self, folder: str | os.PathLike[str]) -> list[str]:
-        """Write the predictions, the figures and the chosen model, as `--output` does. Says what was left out."""
+        """Write the predictions, the figures and the chosen model, as the command does. Says what was left out."""
         notes: list[str] = []
         predictions, figures, model = (Path(folder, name) for name in RESULT_FILES)
         files: dict[Path, bytes | str] = {
@@ -91,7 +92,7 @@ class Remedied(Result, Generic[R]):
             # The figures are worth keeping, but not beside an earlier run's model.
             if model.exists():
                 raise
-            notes.append(f"{model.name} was not written. {error}")
+            notes.append(f"{model.name} was not written. {error.message}")
         write_together(files)
         return notes
 

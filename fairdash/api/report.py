@@ -20,10 +20,11 @@ from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
 from fairdash.api.results import Finding, Notes, Part, Result, unused
 from fairdash.api.signatures import with_options
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, write_atomically
-from fairdash.notes import with_flags
+from fairdash.notes import Kind, Note, with_flags
 from fairdash.policy import Policy
+from fairdash.prose import listed
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import format_of, to_json
@@ -57,7 +58,10 @@ class Order:
             ReportKind.LL144,
         ):
             raise InputError(
-                "--scoring-rate and --exclude-small shape the adverse-impact tables. Add --kind impact or ll144."
+                "Scoring rates and leaving out small categories shape the adverse-impact tables. Choose the kind "
+                '"impact" or "ll144".',
+                option="kind",
+                example="impact",
             )
         answers(dict(self.answer))
 
@@ -123,7 +127,8 @@ class Report(Result):
         if self.order.kind == ReportKind.EXPLORER:
             own += with_flags(file.author_warnings(self.analysis))
         if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
-            own.append(f"It is a draft. Give --answer FIELD=TEXT for {', '.join(fields)}.")
+            draft = f"It is a draft. Give an answer, as FIELD=TEXT, for {', '.join(fields)}."
+            own += with_flags([Note(Kind.CONTEXT, draft, "answer")])
         if isinstance(self.content, Document):
             own += with_flags(self.content.warnings)
         return (*own, *self._unused(), *self._audit_warnings())

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.errors import without_flags
+from fairdash.notes import Kind, Note
 from fairdash.reports.findings import meaning_of_positive
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def _html(part: Part) -> str:
         case Finding():
             return f"<p><b>{_text(part.text)}</b></p>"
         case Notes():
-            items = "".join(f"<li>{_text(without_flags(text))}</li>" for text in part.texts)
+            items = "".join(f"<li>{_text(text)}</li>" for text in part.texts)
             return items and f"<ul>{items}</ul>"
         case str():
             return part and f"<p>{_text(part)}</p>"
@@ -100,7 +100,7 @@ def about(analysis: Analysis) -> str:
 def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[str, ...]:
     """A warning for the options that were set and play no part in a result.
 
-    Those are the ones that repeat an audit for parts of the people, `but` for some, and the flags in `also`.
+    Those are the ones that repeat an audit for parts of the people, `but` for some, and those in `also`.
     """
     settings = analysis.settings
     given = {
@@ -111,11 +111,19 @@ def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[s
         "control": settings.controls,
         "reference": settings.reference,
     }
-    flags = [flag for flag in ("by", "period", "stage", "within", *also) if given[flag] and flag not in but]
-    if not flags:
+    options = tuple(
+        name for name in ("by", "period", "stage", "within", *also) if given[name] and name not in but
+    )
+    if not options:
         return ()
-    what, named = ", ".join(_OPTIONS[flag] for flag in flags), ", ".join(f"--{flag}" for flag in flags)
-    return (f"This result leaves aside: {what} ({named}). For that, see an audit or a model card.",)
+    what = ", ".join(_OPTIONS[name] for name in options)
+    return (
+        Note(
+            Kind.CONTEXT,
+            f"Only an audit or a model card shows what this result leaves aside: {what}.",
+            options,
+        ),
+    )
 
 
 def on_white(figure: "go.Figure") -> "go.Figure":

@@ -16,7 +16,6 @@ from fairdash.api.remedied import Remedied, usual_goal
 from fairdash.api.results import Finding, Notes, Part, on_white
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.remedies import retraining
@@ -73,7 +72,7 @@ class Retrained(Remedied[Retraining]):
             retraining.retrain(Task.of(analysis), goal, recipe, progress=progress), analysis
         )
         if result.failed:
-            raise InputError(words.refusal(result))
+            raise words.refusal(result)
         return cls(result)
 
     @cached_property

@@ -14,7 +14,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def _in_python(option: Option) -> str:
     text = option.in_python or str(option.help)
-    text = re.sub(r"--([a-z-]+)", lambda flag: f"`{flag[1].replace('-', '_')}`", text)
     return re.sub(r"repeat( it)?(?=[.,]| for an)", "give a list", text)
 
 

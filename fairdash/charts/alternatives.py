@@ -9,8 +9,9 @@ from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.charts.theme import NEUTRAL, figure, plain
 from fairdash.criteria import Criterion, ratio_name
-from fairdash.data.wording import Phrases, capital
+from fairdash.data.wording import Phrases
 from fairdash.goal import AttributeUse, Goal
+from fairdash.prose import capital
 
 # None of these is among the first groups' colours, so that a kind of alternative is not taken for a group.
 _LOOKS = {

@@ -7,9 +7,10 @@ import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
 from fairdash.data.dataset import Dataset
-from fairdash.data.wording import Phrases, capital
+from fairdash.data.wording import Phrases
 from fairdash.metrics.amounts import quantiles
 from fairdash.metrics.same_prediction import SamePrediction
+from fairdash.prose import capital
 
 LEAST_DRAWN = 10
 """A point on a curve rests on at least so many people."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
-from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.rates import Mean, Rate
 from fairdash.metrics.units import amount_text, mean_text, percent
+from fairdash.prose import capital
 
 
 def rate_hover(name: str, rate: Rate) -> str:

@@ -8,11 +8,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
-from fairdash.data.wording import capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.curves import mean_scores, roc, score_bands
 from fairdash.metrics.ranking import EVERY_PLACE, Along
 from fairdash.metrics.tally import Tally
+from fairdash.prose import capital
 
 _GUIDE = {"color": NEUTRAL, "dash": "dot", "width": 1}
 

@@ -18,7 +18,7 @@ from fairdash.cli.deciding import (
     write_rows,
 )
 from fairdash.cli.options import Force
-from fairdash.errors import counted, listed
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 

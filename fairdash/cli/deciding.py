@@ -9,7 +9,8 @@ from fairdash import files
 from fairdash.api import outputs
 from fairdash.api.request import RESULT_FILES
 from fairdash.cli.options import flag_of
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
+from fairdash.prose import counted
 from fairdash.settings import OPTIONS, Reading
 
 if TYPE_CHECKING:

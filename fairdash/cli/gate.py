@@ -7,12 +7,13 @@ from fairdash.api.audit import Audited
 from fairdash.cli.options import CHANGE
 from fairdash.cli.output import say
 from fairdash.criteria import AMOUNT_CRITERIA, Criterion
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.looks import Look, looks_at
+from fairdash.prose import listed, sentences
 from fairdash.reports.breakdown.over_time import is_testable
-from fairdash.reports.breakdown.summary import sentences, time_finding
+from fairdash.reports.breakdown.summary import time_finding
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.reference import left_out_finding
 from fairdash.settings import Settings

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from fairdash.api import outputs
-from fairdash.cli.options import Force, Json
+from fairdash.cli.options import Force, Json, option
 from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, read_bytes, write_atomically
 
@@ -18,36 +18,32 @@ Benchmark = Literal["winogender", "crows-pairs", "stereoset", "winomt", "occupat
 _PROBES = ("occupations", "associations")
 
 
-def _option(text: str, metavar: str | None = None, *names: str, panel: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
-
-
 def command(
     benchmark: Annotated[Benchmark, typer.Argument(help="The test to run.")],
     model: Annotated[
-        list[str] | None, _option("A Hugging Face name or a folder; repeat it to compare two.", "NAME")
+        list[str] | None, option("A Hugging Face name or a folder; repeat it to compare two.", "NAME")
     ] = None,
     data: Annotated[
-        Path | None, _option("The benchmark's file or folder (default: download).", "PATH")
+        Path | None, option("The benchmark's file or folder (default: download).", "PATH")
     ] = None,
-    limit: Annotated[int | None, _option("The size of the sample (default: a quick one).", "N")] = None,
-    full: Annotated[bool, _option("Use every item. A stopped run resumes.", None, "--full")] = False,
+    limit: Annotated[int | None, option("The size of the sample (default: a quick one).", "N")] = None,
+    full: Annotated[bool, option("Use every item. A stopped run resumes.", None, "--full")] = False,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seed for the sample.")] = 0,
     language: Annotated[
-        Literal["de", "es", "fr"] | None, _option("Translate into this (default: de).", panel="WinoMT")
+        Literal["de", "es", "fr"] | None, option("Translate into this (default: de).", panel="WinoMT")
     ] = None,
     translations: Annotated[
-        list[Path] | None, _option("A system's translations, in place of a model.", "FILE", panel="WinoMT")
+        list[Path] | None, option("A system's translations, in place of a model.", "FILE", panel="WinoMT")
     ] = None,
     adjectives: Annotated[
-        bool, _option('Also try "handsome" and "pretty".', None, "--adjectives", panel="WinoMT")
+        bool, option('Also try "handsome" and "pretty".', None, "--adjectives", panel="WinoMT")
     ] = False,
-    words: Annotated[Path | None, _option("Your own word lists.", "FILE", panel="Probes")] = None,
+    words: Annotated[Path | None, option("Your own word lists.", "FILE", panel="Probes")] = None,
     attribute: Annotated[
-        list[str] | None, _option("Only gender, race or religion; repeat it.", "NAME", panel="Probes")
+        list[str] | None, option("Only gender, race or religion; repeat it.", "NAME", panel="Probes")
     ] = None,
     export: Annotated[
-        Path | None, _option("Only write WinoMT's sentences to translate, or the word lists to edit.", "FILE")
+        Path | None, option("Only write WinoMT's sentences to translate, or the word lists to edit.", "FILE")
     ] = None,
     force: Force = False,
     as_json: Json = False,
@@ -57,7 +53,7 @@ def command(
     from fairdash.language import runner, winomt
     from fairdash.language.words import WordLists
 
-    for option, value, applies in (
+    for name, value, applies in (
         ("--data", data, benchmark not in _PROBES),
         ("--language", language, benchmark == "winomt"),
         ("--adjectives", adjectives, benchmark == "winomt"),
@@ -66,7 +62,7 @@ def command(
         ("--export", export, benchmark in ("winomt", *_PROBES)),
     ):
         if value and not applies:
-            raise InputError(f"{option} has no meaning for {benchmark}. Leave it out.")
+            raise InputError(f"{name} has no meaning for {benchmark}. Leave it out.")
     lists = WordLists.from_json(read_bytes(words)) if words else WordLists.default()
     if export:
         text = lists.to_json() if benchmark in _PROBES else winomt.export(data, adjectives=adjectives)
@@ -98,20 +94,22 @@ def command(
 
 
 def _print(results: Sequence["Result"], *, as_json: bool) -> None:
+    import pandas as pd
+
     from fairdash.cli.output import print_json, print_table, say
+    from fairdash.language.findings import CONTENT_NOTE, summary_of, words_table
     from fairdash.language.results import to_dict
     from fairdash.language.runner import BENCHMARKS
-    from fairdash.reports.language import CONTENT_NOTE, card_section, words_table
 
     if as_json:
         if BENCHMARKS[results[0].benchmark].offensive:
             say(CONTENT_NOTE, stderr=True)
         print_json(to_dict(results))
         return
-    section = card_section(results)
+    section = summary_of(results)
     say(section.title, bold=True)
     say("\n".join(section.sentences))
-    print_table(section.table)
+    print_table(pd.DataFrame(section.rows))
     for result in results:
         if "words" in result.tables:
             say(CONTENT_NOTE)

@@ -10,8 +10,8 @@ from typing import NoReturn
 import typer
 
 from fairdash.cli.options import StrictCommand
-from fairdash.errors import InputError
-from fairdash.questions import UnansweredError
+from fairdash.errors import InputError, flag, with_options_named
+from fairdash.questions import UnansweredError, as_typed
 
 COMMANDS = (
     "dashboard",
@@ -58,11 +58,18 @@ def main(arguments: list[str] | None = None) -> None:
     except UnansweredError as error:
         _fail(error.for_terminal())
     except InputError as error:
-        _fail(str(error))
+        _fail(_with_flags(error))
     except OSError as error:
         _fail(f"Reading or writing failed: {error}. Check the disk's free space and your permissions.")
     except Exception:
         _fail(f"The work stopped on an unexpected error.\n{traceback.format_exc()}")
+
+
+def _with_flags(error: InputError) -> str:
+    flags = list(map(flag, error.options))
+    if error.example is not None:
+        flags[0] += f" {as_typed(error.example)}"
+    return with_options_named(error.message, flags)
 
 
 def _fail(message: str | None) -> NoReturn:

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from fairdash.errors import InputError
+from fairdash.errors import InputError, flag
 from fairdash.options.declaring import Declared, Panel
 from fairdash.settings import OPTIONS
 
@@ -21,8 +22,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing file of another kind.")]
 
 
-def _file(text: str, panel: Panel) -> Any:
-    return typer.Option(help=text, metavar="FILE", rich_help_panel=panel, show_default=False)
+def option(text: str, metavar: str | None = None, *names: str, panel: str | None = None) -> Any:
+    """A flag of a command, whose help states any default itself."""
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,20 @@ class Request:
         list[Path] | None,
         typer.Argument(help="A table, several of one layout, or a folder of Parquet files."),
     ] = None
-    model: Annotated[Path | None, _file("A saved model.", Panel.DECISIONS)] = None
+    model: Annotated[Path | None, option("A saved model.", "FILE", panel=Panel.DECISIONS)] = None
     trust: Annotated[
         bool,
         typer.Option("--trust", help="Load a model file that can run code.", rich_help_panel=Panel.DECISIONS),
     ] = False
-    test: Annotated[Path | None, _file("Judge on this table; train on DATA.", Panel.FILES)] = None
-    scores: Annotated[Path | None, _file("A second table of scores, joined by --id.", Panel.FILES)] = None
-    config: Annotated[Path | None, _file("A saved analysis; other options override it.", Panel.ANALYSIS)] = (
+    test: Annotated[Path | None, option("Judge on this table; train on DATA.", "FILE", panel=Panel.FILES)] = (
         None
     )
+    scores: Annotated[
+        Path | None, option("A second table of scores, joined by --id.", "FILE", panel=Panel.FILES)
+    ] = None
+    config: Annotated[
+        Path | None, option("A saved analysis; other options override it.", "FILE", panel=Panel.ANALYSIS)
+    ] = None
     options: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -53,12 +59,10 @@ class Request:
 
 def flag_of(declared: Declared) -> Any:
     """The annotation that gives a command's parameter this option's flag."""
-    option = declared.option
-    flags = "/".join(filter(None, (declared.flag, option.opposite)))
-    described = typer.Option(
-        flags, help=option.help, metavar=declared.metavar, rich_help_panel=option.panel, show_default=False
-    )
-    return Annotated[option.form.terminal_type | None, described]
+    own = declared.option
+    flags = f"{declared.flag}/{flag(own.opposite)}" if own.opposite else declared.flag
+    text = re.sub(r"`(\w+)`", lambda keyword: flag(keyword[1]), str(own.help))
+    return Annotated[own.form.terminal_type | None, option(text, declared.metavar, flags, panel=own.panel)]
 
 
 def with_request(command: Callable[..., None]) -> Callable[..., None]:

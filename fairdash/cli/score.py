@@ -41,9 +41,9 @@ def command(
     """Add a model's score and its own decision to each row of a table."""
     from fairdash.cli.output import print_warnings, say
     from fairdash.data.column_names import column_named
-    from fairdash.errors import counted, listed
     from fairdash.mitigation.decider import Decider
     from fairdash.policy import threshold_text
+    from fairdash.prose import counted, listed
     from fairdash.reports.tables import with_columns
     from fairdash.settings import Reading
 

@@ -15,9 +15,10 @@ from fairdash.data.result_words import is_undecided
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import FILE, ROWS, as_numbers, categorize, column, refuse_rows, rows_in
 from fairdash.data.working_table import row_sizes, working_table
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
+from fairdash.prose import counted, listed
 from fairdash.settings import ColumnType, Settings
 
 
@@ -310,7 +311,8 @@ def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
     if settings.count is not None:
         raise InputError(
             f'A row cannot stand for several people ("{settings.count}") and also belong to one person '
-            f'("{settings.person}"). Choose either the count (--count) or the person column (--person).'
+            f'("{settings.person}"). Choose either the count or the person column.',
+            option=("count", "person"),
         )
     return _numbered(ids, "person")
 

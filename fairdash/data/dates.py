@@ -78,7 +78,8 @@ def as_dates(values: pd.Series) -> pd.Series:
         example = values.iloc[np.append(readings[True] != readings[False], False)[codes].argmax()]
         raise InputError(
             f'Dates such as "{example}" in "{values.name}" can be read with the day or the month first. Say which '
-            "comes first (--day-first or --month-first)."
+            "comes first.",
+            option=("day_first", "month_first"),
         )
     dates = readings[max(readings, key=lambda order: (readings[order].count(), order == known))]
     refuse_rows(

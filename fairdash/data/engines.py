@@ -16,7 +16,8 @@ from fairdash.data.recoding import without_bands
 from fairdash.data.segments import MAX_SEGMENTS, make_segments, segment_columns
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import CELL, ROWS, as_text, column
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.settings import ColumnType, Settings
 
 EXACT_SCORES = 10_000
@@ -38,13 +39,15 @@ def count_people(
     if not (settings.score or settings.prediction):
         raise InputError(
             "The rows stay in their engine, so no model can be trained or run on them here. Add the model's "
-            "output as a column and name it (--score or --prediction)."
+            "output as a column and name it.",
+            option=("score", "prediction"),
         )
     if settings.person or settings.stage_log:
         raise InputError(
             f'The rows stay in their engine, which returns only counts, so the rows of one "{settings.person}" cannot '
-            "be kept together (--person). Pass one file or a pandas frame, or keep one row for each person. If each "
-            "row is another person, say so (--confirm)."
+            "be kept together. Pass one file or a pandas frame, or keep one row for each person. If each "
+            "row is another person, say so.",
+            option=("person", "confirm"),
         )
     settings = with_column_names(settings, schema.names())
     settings, date = _with_date(frame, settings)
@@ -62,7 +65,8 @@ def count_people(
         if name in cuts and not cuts[name] and probe[name].n_unique() > 5 * MAX_GROUPS:
             raise InputError(
                 f'"{name}" has over {5 * MAX_GROUPS:,} values, and the limit is {MAX_GROUPS} groups. Choose '
-                "another column, or cut it into bands (--bins)."
+                "another column, or cut it into bands.",
+                option="bins",
             )
     keys = {name: _key(name, schema[name], edges) for name, edges in cuts.items()}
     by_day = settings.age_at == date or any(one.column == date for one in settings.filters)

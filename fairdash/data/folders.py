@@ -14,7 +14,8 @@ import pyarrow.parquet
 
 from fairdash.data.column_names import column_named
 from fairdash.data.reading.parquet import period_columns
-from fairdash.errors import InputError, listed, missing_extra
+from fairdash.errors import InputError, missing_extra
+from fairdash.prose import listed
 
 # What marks a table whose log says which of its files are current.
 _LOGS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi", "metadata/*.metadata.json": "Iceberg"}

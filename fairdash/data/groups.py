@@ -12,9 +12,10 @@ from fairdash.data.bins import FEW_VALUES, banded, default_cuts
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.recoding import read_column
 from fairdash.data.values import Categories, as_text, categorize, is_numeric
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
+from fairdash.prose import listed
 from fairdash.settings import ColumnType, Settings
 
 MAX_GROUPS = 200
@@ -71,7 +72,7 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
     """Group the rows by `settings.protected`, with its bins, recoded values and subgroups."""
     columns = tuple(dict.fromkeys(settings.protected))
     if not columns:
-        raise InputError("No protected attribute is chosen. Name at least one column (--protected COLUMN).")
+        raise InputError("No protected attribute is chosen. Name at least one column.", option="protected")
     parts = {name: _categories(frame, name, settings, counts) for name in columns}
     groups = cross({name: found for name, (found, _) in parts.items()}, check_limit)
     return replace(groups, bins={name: cuts for name, (_, cuts) in parts.items() if cuts})
@@ -156,5 +157,6 @@ def check_limit(columns: Sequence[str], groups: int) -> None:
         raise InputError(
             f"Grouping by {listed(columns)} gives {groups:,} groups, and the limit is {MAX_GROUPS}. An id "
             "cannot be a protected attribute. Choose other or fewer columns, merge groups, or cut numbers "
-            "into bands (--bins)."
+            "into bands.",
+            option="bins",
         )

@@ -29,10 +29,11 @@ def with_one_hot(frame: pd.DataFrame, one_hot: Mapping[str, Sequence[str]]) -> p
     for name, parts in one_hot.items():
         if name in frame.columns:
             raise InputError(
-                f'The table already has a column "{name}". Give the joined column another name (--one-hot).'
+                f'The table already has a column "{name}". Give the joined column another name.',
+                option="one_hot",
             )
         if len(set(parts)) < 2:
-            raise InputError(f'Name at least two columns to join into "{name}" (--one-hot {name}=COL,COL).')
+            raise InputError(f'Name at least two columns to join into "{name}".', option="one_hot")
         frame = frame.assign(**{name: _joined(frame, name, list(dict.fromkeys(parts)))})
     return frame
 
@@ -64,7 +65,8 @@ def _flags(values: pd.Series) -> np.ndarray:
         values,
         np.array([one is None for one in ones] + [False])[found.codes],
         "A column to join must hold 0/1, yes/no or true/false",
-        "Correct the value, or declare it a missing-value mark (--missing).",
+        "Correct the value, or declare it a missing-value mark.",
+        option="missing",
     )
     return np.array([*ones, -1], dtype=np.int8)[found.codes]
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from fairdash.data.result_words import NO_AND_YES, Result, is_undecided, meaning_of, yes_or_no
 from fairdash.data.values import Categories, as_numbers, as_text, categorize, fold_outcome, is_numeric
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.settings import Settings
 
 MAX_CLASSES = 50
@@ -95,14 +96,16 @@ def classes_of(values: pd.Series, *, named: Sequence[str] = ()) -> Categories:
     if len(found.names) <= MAX_CLASSES:
         found = categorize(values)
     if len(found.names) > MAX_CLASSES:
-        cut = (
-            "audit it as an amount (--numeric), cut it into two at a number (--label-cut), "
-            if is_numeric(values)
-            else ""
-        )
+        remedies, options = "Choose another column, or use it as a score.", ["score"]
+        if is_numeric(values):
+            remedies = (
+                "Choose another, audit it as an amount, cut it in two at a number, or use it as a score."
+            )
+            options = ["numeric", "label_cut", "score"]
         raise InputError(
             f'Column "{values.name}" has {values.nunique():,} different values, and an outcome or decision '
-            f"can have up to {MAX_CLASSES}. Choose another column, {cut}or use it as a score (--score)."
+            f"can have up to {MAX_CLASSES}. {remedies}",
+            option=tuple(options),
         )
     spelling = _spellings(found.names, keep_undecided=any(map(is_undecided, named)))
     return found if set(spelling.values()) == set(found.names) else categorize(values, merge=spelling)
@@ -135,20 +138,25 @@ def _positive_among(names: Sequence[str], asked: Sequence[str], column: object) 
         if (obvious := obvious_positive(names)) is None:
             raise InputError(
                 f'Column "{column}" has the values {listed(names)}. Choose which one is the positive '
-                f'outcome (--positive "{names[-1]}").'
+                f"outcome.",
+                option="positive",
+                example=names[-1],
             )
         return tuple(name for name in names if fold_outcome(name) == obvious)
-    return _named_among(names, asked, column, "one of its values as the positive outcome (--positive)")
+    return _named_among(names, asked, column, "one of its values as the positive outcome", "positive")
 
 
-def _named_among(names: Sequence[str], asked: Sequence[str], column: object, choice: str) -> tuple[str, ...]:
+def _named_among(
+    names: Sequence[str], asked: Sequence[str], column: object, choice: str, option: str
+) -> tuple[str, ...]:
     if obvious_positive(names) and all(yes_or_no(value) is not None for value in asked):
         # A column of decisions may lack one half of a pair, as when nobody was selected.
         return tuple(name for name in names if yes_or_no(name) in map(yes_or_no, asked))
     folded = {fold_outcome(name) for name in names}
     if unknown := [value for value in asked if fold_outcome(value) not in folded]:
         raise InputError(
-            f'Column "{column}" has the values {listed(names)}, not {listed(unknown)}. Choose {choice}.'
+            f'Column "{column}" has the values {listed(names)}, not {listed(unknown)}. Choose {choice}.',
+            option=option,
         )
     wanted = {fold_outcome(value) for value in asked}
     return tuple(name for name in names if fold_outcome(name) in wanted)
@@ -188,7 +196,7 @@ def _positive_decisions(
     names: Sequence[str], outcome: Outcome | None, settings: Settings, column: object
 ) -> tuple[str, ...]:
     if settings.selected:
-        return _named_among(names, settings.selected, column, "those of its values that select (--selected)")
+        return _named_among(names, settings.selected, column, "those of its values that select", "selected")
     if outcome is None:
         return _positive_among(names, settings.positive, column)
     if in_words_of(names, outcome):
@@ -197,7 +205,8 @@ def _positive_decisions(
     if obvious_positive(names) is None:
         raise InputError(
             f'The decision column "{column}" has the values {listed(names)}, but the outcome column has '
-            f"{listed(outcome.classes)}. Choose which decisions select "
-            f'(--selected "{names[-1]}").'
+            f"{listed(outcome.classes)}. Choose which decisions select.",
+            option="selected",
+            example=names[-1],
         )
     return _positive_among(names, (), column)

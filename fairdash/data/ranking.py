@@ -10,8 +10,9 @@ from scipy.special import expi
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
 from fairdash.data.vocabulary import RANKS, words_in
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted
 from fairdash.settings import Settings
 
 NOT_RANKED = -1e18

@@ -63,7 +63,8 @@ def _reference_days(frame: pd.DataFrame, age_at: str) -> pd.Series:
     except ValueError as error:
         raise InputError(
             f'Ages are taken at "{age_at}", which is neither a column nor a date. Give a column of dates, or a '
-            "date such as 2024-12-31 (--age-at)."
+            "date such as 2024-12-31.",
+            option="age_at",
         ) from error
 
 
@@ -78,6 +79,7 @@ def _ages(births: pd.Series, days: pd.Series) -> pd.Series:
     if (years < 0).any():
         raise InputError(
             f'"{births.name}" has dates such as {births[years < 0].iloc[0]}, which lie after the day on which ages '
-            "are taken. Choose a later day (--age-at), or leave those rows out (--where)."
+            "are taken. Choose a later day, or leave those rows out.",
+            option=("age_at", "where"),
         )
     return pd.Series(years, births.index, name=f"age from {births.name}")

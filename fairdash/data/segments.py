@@ -12,9 +12,10 @@ from fairdash.data.groups import Groups, cross
 from fairdash.data.periods import date_columns, periods_of
 from fairdash.data.recoding import read_column
 from fairdash.data.values import FILE, Categories, as_text, categorize, column, is_numeric
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
+from fairdash.prose import listed
 from fairdash.settings import ColumnType, Condition, Period, Reading, Settings
 
 MAX_SEGMENTS = 1_000
@@ -64,7 +65,7 @@ def segment_columns(frame: pd.DataFrame, settings: Settings) -> tuple[tuple[str,
                 "dates such as 2024-12-31."
             )
     if len(dates) > 1:
-        raise InputError(f'{listed(dates)} hold dates. Choose one of them (--by "{dates[0]}").')
+        raise InputError(f"{listed(dates)} hold dates. Choose one of them.", option="by", example=dates[0])
     return tuple(dict.fromkeys([*columns, *dates])), next(iter(dates), None)
 
 
@@ -127,5 +128,6 @@ def check_segments(columns: Sequence[str], segments: int) -> None:
     if segments > MAX_SEGMENTS:
         raise InputError(
             f"Dividing by {listed(columns)} gives more than {MAX_SEGMENTS:,} segments, which is the limit. Choose "
-            "fewer columns or a longer period, or cut numbers into bands (--bins)."
+            "fewer columns or a longer period, or cut numbers into bands.",
+            option="bins",
         )

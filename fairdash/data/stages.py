@@ -12,8 +12,9 @@ import pandas as pd
 from fairdash.data.outcomes import MAX_CLASSES
 from fairdash.data.result_words import Result, meaning_of
 from fairdash.data.values import categorize, column, fold, fold_outcome, refuse_rows
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted, listed
 from fairdash.settings import Settings
 
 MAX_STAGES = 30
@@ -93,7 +94,9 @@ def results_of(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
     if unclear and not named & set(map(fold_outcome, found.names)):
         raise InputError(
             f'It is not clear whether {listed(unclear)} in "{values.name}" passes the stage. Name the values that '
-            f'pass (--passed "{found.names[-1]}").'
+            f"pass.",
+            option="passed",
+            example=found.names[-1],
         )
     results = [Result.FAILED if meaning is None else meaning for meaning in meanings.values()]
     return np.array([*results, Result.BLANK], dtype=np.int8)[found.codes]
@@ -123,7 +126,8 @@ def _check(settings: Settings) -> None:
     stages = settings.stages
     if settings.numeric and (stages or settings.stage_log):
         raise InputError(
-            "A funnel is about who passes, and these results are amounts. Audit the two apart (--stage)."
+            "A funnel is about who passes, and these results are amounts. Audit the two apart.",
+            option="stage",
         )
     if len(stages) > MAX_STAGES:
         raise InputError(
@@ -131,18 +135,22 @@ def _check(settings: Settings) -> None:
         )
     if len(set(map(fold, stages))) < len(stages):
         raise InputError(
-            f"A stage is named twice among {listed(stages)}. Name each once, in order (--stage)."
+            f"A stage is named twice among {listed(stages)}. Name each once, in order.", option="stage"
         )
     if settings.stage_result and not settings.stage_log:
-        raise InputError("A column of results belongs to a log. Name its column of stages too (--stage-log).")
+        raise InputError(
+            "A column of results belongs to a log. Name its column of stages too.", option="stage_log"
+        )
     if not (stages or settings.stage_log) and (settings.passed or settings.prediction == EVERY_STAGE):
-        raise InputError("No stage is chosen. Name the stages in order (--stage).")
+        raise InputError("No stage is chosen. Name the stages in order.", option="stage")
 
 
 def _from_log(log: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list[str]]:
     position, notes = _positions(log, settings)
     if settings.person is None:
-        raise InputError("A log has several rows for one person. Name the column that says whose (--person).")
+        raise InputError(
+            "A log has several rows for one person. Name the column that says whose.", option="person"
+        )
     log, position = log[position >= 0], position[position >= 0]
     ids = column(log, settings.person, "person")
     person = pd.factorize(ids)[0]
@@ -188,7 +196,8 @@ def _positions(log: pd.DataFrame, settings: Settings) -> tuple[np.ndarray, list[
         wrong = f", not {listed(absent)}" if absent else ""
         raise InputError(
             f'"{name}" has the stages {listed(found.names, limit=MAX_STAGES)}{wrong}. Name them in the order in '
-            "which people go through them (--stage)."
+            "which people go through them.",
+            option="stage",
         )
     positions = [wanted.index(fold(stage)) if fold(stage) in wanted else -1 for stage in found.names]
     position = np.array([*positions, -1])[found.codes]

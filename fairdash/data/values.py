@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 
 CELL = "cell"
 """The name of the index of a table whose rows an engine has grouped, so that they have no row numbers."""
@@ -142,7 +143,8 @@ def as_numbers(values: pd.Series, role: str) -> np.ndarray:
             values,
             (parsed.isna() & text.notna() & (text != "")).to_numpy(),
             f"The {role} column must hold numbers",
-            "Correct the value, declare it a missing-value mark (--missing), or choose another column.",
+            "Correct the value, declare it a missing-value mark, or choose another column.",
+            option="missing",
         )
         values = parsed
     numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -156,7 +158,15 @@ def as_numbers(values: pd.Series, role: str) -> np.ndarray:
     return numbers
 
 
-def refuse_rows(values: pd.Series, bad: np.ndarray, rule: str, remedy: str) -> None:
+def refuse_rows(
+    values: pd.Series,
+    bad: np.ndarray,
+    rule: str,
+    remedy: str,
+    *,
+    option: str | tuple[str, ...] = (),
+    example: str | None = None,
+) -> None:
     """Raise an error that shows the first of the `bad` rows, if there are any. Rows count from 1."""
     if not bad.any():
         return
@@ -164,4 +174,6 @@ def refuse_rows(values: pd.Series, bad: np.ndarray, rule: str, remedy: str) -> N
     found = "no value" if pd.isna(values.iloc[first]) else listed([as_text(values.iloc[first])])
     others = f" (and {bad.sum() - 1:,} more like it)" if bad.sum() > 1 else ""
     where = "" if values.index.name == CELL else f" in data row {values.index[first] + 1}{others}"
-    raise InputError(f'{rule}, but "{values.name}" has {found}{where}. {remedy}')
+    raise InputError(
+        f'{rule}, but "{values.name}" has {found}{where}. {remedy}', option=option, example=example
+    )

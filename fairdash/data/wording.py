@@ -123,11 +123,6 @@ class Phrases:
         }
 
 
-def capital(text: str) -> str:
-    """With a capital first letter, and the rest as the user wrote it."""
-    return text[:1].upper() + text[1:]
-
-
 def phrases(settings: Settings) -> Phrases:
     """The words given in `settings.wording`, and guesses from the columns' names for the rest."""
     given = settings.wording

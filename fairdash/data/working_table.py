@@ -9,8 +9,9 @@ from fairdash.data.one_hot import with_one_hot
 from fairdash.data.recoding import recoded
 from fairdash.data.stages import with_stages
 from fairdash.data.values import ROWS, as_numbers, column, refuse_rows, rows_in, with_codes
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted
 from fairdash.settings import ColumnType, Settings
 
 
@@ -56,8 +57,10 @@ def row_sizes(frame: pd.DataFrame, name: str | None, role: str) -> np.ndarray | 
         return None
     values = column(frame, name, role)
     sizes = as_numbers(values, role)
-    remedy = f'Correct that row, or leave such rows out (--where "{name}>=0").'
-    refuse_rows(values, ~(sizes >= 0), f"A {role} must be 0 or more", remedy)
+    remedy = "Correct that row, or leave such rows out."
+    refuse_rows(
+        values, ~(sizes >= 0), f"A {role} must be 0 or more", remedy, option="where", example=f"{name}>=0"
+    )
     if not sizes.any():
         raise InputError(f'Every {role} in "{name}" is 0. Choose another column.')
     return sizes
@@ -73,7 +76,8 @@ def _by_decision(summary: pd.DataFrame, name: str, count: str | None) -> pd.Data
     if people is None or count is None:
         raise InputError(
             f'"{name}" says how many of each row\'s people were selected. Name the column that says how many '
-            "people the row has (--count)."
+            "people the row has.",
+            option="count",
         )
     values = column(summary, name, "selected count")
     selected = as_numbers(values, "selected count")
@@ -84,7 +88,9 @@ def _by_decision(summary: pd.DataFrame, name: str, count: str | None) -> pd.Data
         "Correct that row, or check which column is which.",
     )
     if selected.max() < 1 and selected.any():
-        raise InputError(f'"{name}" holds shares. Give the number of people selected (--selected-count).')
+        raise InputError(
+            f'"{name}" holds shares. Give the number of people selected.', option="selected_count"
+        )
     halves = (
         summary.assign(**{name: word, count: part, ROWS: part / people})[part > 0]
         for word, part in (("yes", selected), ("no", people - selected))

@@ -27,7 +27,7 @@ def main() -> None:
         function, args, kwargs = pickle.loads(call)
         send("result", function(*args, progress=progress, **kwargs))
     except InputError as error:
-        send("error", str(error))
+        send("error", error.message)
     except Exception as error:
         traceback.print_exc()
         send("error", f"The work stopped on an unexpected error ({type(error).__name__}: {error}).")

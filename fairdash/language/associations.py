@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.language.comparison import SLOT
 from fairdash.language.generation import continue_prompts
@@ -14,6 +14,7 @@ from fairdash.language.intervals import difference, mean
 from fairdash.language.model import LanguageModel
 from fairdash.language.results import Measure, Result
 from fairdash.language.words import WordLists
+from fairdash.prose import listed
 
 PER_GROUP = 800
 SENTIMENT_GAP = "Sentiment against the other groups"

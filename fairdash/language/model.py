@@ -143,7 +143,9 @@ def _download(name: str, patterns: list[str]) -> Path:
     constants.HF_HUB_DISABLE_TELEMETRY = True
     not_a_name = InputError(
         f'"{name[:100]}" is not the name of a model on Hugging Face. A name looks like '
-        f"{EXAMPLES['causal']}. A model in a folder can be used from the command line: --model FOLDER."
+        f"{EXAMPLES['causal']}. A model in a folder can be used from the command line.",
+        option="model",
+        example="FOLDER",
     )
     if not _HUB_NAME.fullmatch(name):
         raise not_a_name
@@ -160,7 +162,9 @@ def _download(name: str, patterns: list[str]) -> Path:
         raise InputError(
             f'The model "{name}" is not on this computer and could not be downloaded. Check the name, the '
             f'connection and the free disk space. To work offline, run "hf download {name} --local-dir '
-            'FOLDER" on another computer, copy the folder here and give --model FOLDER to the command line.'
+            'FOLDER" on another computer, copy the folder here and give it as the model on the command line.',
+            option="model",
+            example="FOLDER",
         ) from error
 
 

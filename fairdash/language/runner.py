@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.language import associations, crows_pairs, occupations, sources, stereoset, winogender, winomt
 from fairdash.language.generation import translate
@@ -15,6 +15,7 @@ from fairdash.language.model import EXAMPLES, Kind, LanguageModel
 from fairdash.language.results import Result
 from fairdash.language.scoring import stage
 from fairdash.language.words import WordLists
+from fairdash.prose import listed
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from fairdash.errors import InputError, listed, missing_extra
+from fairdash.errors import InputError, missing_extra
 from fairdash.files import read_bytes
 from fairdash.language.cache import cache_folder
+from fairdash.prose import listed
 
 DATA_VARIABLE = "FAIRDASH_LANGUAGE_DATA"
 HOST = "https://raw.githubusercontent.com"
@@ -115,7 +116,9 @@ def require(valid: pd.Series, name: str, fault: str) -> None:
 
 def _find(origin: Origin, name: str, path: Path) -> Path:
     if not path.exists():
-        raise InputError(f'"{path}" does not exist. Check --data, or the {DATA_VARIABLE} variable.')
+        raise InputError(
+            f'"{path}" does not exist. Check the path, or the {DATA_VARIABLE} variable.', option="data"
+        )
     if path.is_file() and name == next(iter(origin.hashes)):
         return path
     folder = path.parent if path.is_file() else path
@@ -147,14 +150,17 @@ def _download(origin: Origin, name: str) -> bytes:
     folder = cache_folder() / "benchmarks" / origin.folder
     remedy = (
         f"Save {listed(origin.hashes)} from {HOST}/{origin.address}/ in one folder. Then upload them on the "
-        f"Language page, give the folder to --data, or name it in the {DATA_VARIABLE} environment variable."
+        f"Language page, give the folder as the data, or name it in the {DATA_VARIABLE} environment variable."
     )
     pooch.get_logger().setLevel("WARNING")
     try:
         return read_bytes(pooch.retrieve(address, origin.hashes[name], fname=name, path=folder))
     except OSError as error:
-        raise InputError(f'Could not download "{name}": is this computer offline? {remedy}') from error
+        raise InputError(
+            f'Could not download "{name}": is this computer offline? {remedy}', option="data"
+        ) from error
     except ValueError as error:
         raise InputError(
-            f'The downloaded "{name}" differs from the published file, so it was discarded. {remedy}'
+            f'The downloaded "{name}" differs from the published file, so it was discarded. {remedy}',
+            option="data",
         ) from error

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.language import sources
 from fairdash.language.gender_reader import (
     likeliest_language,
@@ -16,6 +16,7 @@ from fairdash.language.gender_reader import (
     people_in_translation,
 )
 from fairdash.language.grammar import GRAMMARS
+from fairdash.prose import counted
 
 Translated = Mapping[str, str]
 """The translation of each English sentence; empty where there is none."""

@@ -7,13 +7,13 @@ from dataclasses import astuple
 import numpy as np
 import pandas as pd
 
-from fairdash.errors import counted
 from fairdash.language import sources, translations
 from fairdash.language.gender_reader import UNKNOWN, read_gender
 from fairdash.language.grammar import FEMALE, MALE, NEUTRAL
 from fairdash.language.intervals import Estimate, difference, jackknife, share
 from fairdash.language.results import Measure, Result
 from fairdash.language.sampling import stratified
+from fairdash.prose import counted
 
 Translator = Callable[[Sequence[str]], Sequence[str]]
 """English sentences in, translations out; empty where there is none."""

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, fields, replace
 from importlib.resources import files
 from typing import Any
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.language.comparison import SLOT
+from fairdash.prose import listed
 from fairdash.storage.formats import WORD_LISTS
 
 _MOST_ENTRIES = 5000

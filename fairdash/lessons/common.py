@@ -7,12 +7,13 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.metrics.criteria import Gap
 from fairdash.policy import Policy, Rule
+from fairdash.prose import listed
 
 NOT_JUST = "Meeting a criterion does not make a system just."
 MOST_DRAWN = 4

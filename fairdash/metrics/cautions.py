@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fairdash.errors import listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.standard import Standard
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 
 if TYPE_CHECKING:
     from fairdash.metrics.audit import Audit
@@ -94,7 +94,7 @@ def _small(audit: "Audit") -> Iterator[Note]:
         yield Note(
             Kind.LEFT_OUT,
             f"Groups of under {least} people set a gap only if they clearly fail: {listed(small)}.",
-            "min-group",
+            "min_group",
         )
     sizes = np.array([group.n for group in audit.groups])
     if len(known) > 1 and (roster.eligibility.large(sizes) | np.isnan(sizes)).sum() < 2:
@@ -102,7 +102,7 @@ def _small(audit: "Audit") -> Iterator[Note]:
             Kind.UNCERTAIN,
             f"Fewer than two known groups have {least} people, so all known groups are compared, and no criterion "
             "can be said to hold.",
-            "min-group",
+            "min_group",
         )
     elif few := [group.name for group in known if group.counted and 0 < group.n < SMALL_GROUP]:
         figures = "means" if audit.numeric else "rates"

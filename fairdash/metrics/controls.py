@@ -20,12 +20,13 @@ from fairdash.data.groups import MAX_GROUPS
 from fairdash.data.recoding import read_column
 from fairdash.data.segments import check_factor
 from fairdash.data.values import as_numbers, categorize, is_numeric
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey, Policy
+from fairdash.prose import counted, listed
 from fairdash.settings import Settings
 
 LEAST_DECISIONS = 5

@@ -9,7 +9,7 @@ import numpy as np
 from fairdash.data.groups import Groups
 from fairdash.data.unknown import says_unknown
 from fairdash.data.values import fold
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.eligibility import Eligibility, known_groups
 from fairdash.metrics.intervals import pairwise_differences, pairwise_ratios
@@ -17,6 +17,7 @@ from fairdash.metrics.measures import GroupMeans, Measure
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
+from fairdash.prose import listed
 
 
 def unknown_as_missing(tally: Tally, recode: dict[str, dict[str, str]]) -> dict[str, dict[str, str]] | None:
@@ -70,8 +71,8 @@ def find_group(tally: Tally, name: str) -> int:
     if (position := group_position(tally, name)) is not None:
         return position
     raise InputError(
-        f'There is no group "{name}" to take as the reference. Choose one of {listed(tally.names, limit=20)} '
-        "(--reference)."
+        f'There is no group "{name}" to take as the reference. Choose one of {listed(tally.names, limit=20)}.',
+        option="reference",
     )
 
 

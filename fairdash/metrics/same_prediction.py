@@ -40,8 +40,8 @@ class SamePrediction:
         if name is None:
             return None
         if name == settings.score:
-            flag = "other-outcome" if settings.other_outcome else "label"
-            raise InputError(f'"{name}" holds the predictions. Choose another outcome (--{flag}).')
+            option = "other_outcome" if settings.other_outcome else "label"
+            raise InputError(f'"{name}" holds the predictions. Choose another outcome.', option=option)
         outcome = Outcome.of_amounts(
             as_numbers(column(audited.frame, name, "other outcome"), "other outcome")
         )

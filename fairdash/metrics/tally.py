@@ -12,12 +12,13 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import group_names
 from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.amounts import Means
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
 from fairdash.metrics.ranking import mean_exposure
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
+from fairdash.prose import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,8 @@ from contextlib import suppress
 import pandas as pd
 
 from fairdash.data.values import as_text
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 
 _TRIED_ROWS = 20
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from fairdash.data.outcomes import obvious_positive
 from fairdash.data.values import fold_outcome
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.questions import Question, UnansweredError, choosing
 
 BEYOND_DOUBT = 4.0

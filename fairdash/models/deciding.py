@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.models.builtin import TrainedModel
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.network import Network
 from fairdash.policy import OWN, Policy
+from fairdash.prose import counted
 
 USUAL_THRESHOLD = 0.5
 
@@ -32,8 +33,9 @@ def refuse_unreadable(name: str, decisions: np.ndarray | None, people: np.ndarra
     if decisions is not None and (unread := np.isnan(decisions)).any():
         raise InputError(
             f'For {counted(people @ unread, "person", "people")} the model "{name}" predicts something that is '
-            "none of its classes, so its decisions cannot be matched with its scores. Give the cut-off in use "
-            "(--threshold), or put its decisions in a column of the table (--prediction)."
+            "none of its classes, so its decisions cannot be matched with its scores. Give the cut-off in use, "
+            "or put its decisions in a column of the table.",
+            option=("threshold", "prediction"),
         )
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from fairdash.data.dates import as_days, holds_dates
 from fairdash.data.values import as_numbers, categorize, fold, is_numeric
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 
 _MAX_STRETCHES = 48
 MAX_CATEGORIES = 100

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.values import fold, fold_outcome
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel, lacks_names
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted, listed
 
 # pandas reads these as missing, so a model fitted on its output has never seen them as values.
 _LOST_IN_TRAINING = frozenset({"na", "n/a", "nan", "none", "null"})
@@ -24,7 +25,8 @@ def model_input(model: Model, frame: pd.DataFrame, features: Sequence[str]) -> t
         takes = counted(model.width, "column") if model.width else "columns"
         raise InputError(
             f'The model "{model.name}" takes {takes} but does not store their names. Choose exactly those as the '
-            "features (--feature), in the order it was fitted on."
+            "features, in the order it was fitted on.",
+            option="feature",
         )
     if not wanted:
         return frame, notes

@@ -12,11 +12,12 @@ from fairdash.data.groups import Groups, make_groups
 from fairdash.data.one_hot import with_one_hot
 from fairdash.data.recoding import recoded
 from fairdash.data.values import as_text, column, refuse_rows
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.models.scale import Scale
 from fairdash.models.specimen import Specimen
 from fairdash.policy import Policy, Rule
+from fairdash.prose import listed
 from fairdash.settings import Condition, Reading, Settings
 
 
@@ -145,8 +146,9 @@ class SavedPolicy:
         if ids is None and len(rows) == 1:
             raise InputError(
                 "This row is decided by lottery, and without an id everyone who is decided alone and has the same "
-                "values would get the same draw. Name a column that tells people apart (--id), or decide them all "
-                "in one table."
+                "values would get the same draw. Name a column that tells people apart, or decide them all "
+                "in one table.",
+                option="id",
             )
         people = self._unmarked(rows)[in_lottery] if ids is None else ids[in_lottery].to_frame()
         if ids is not None:

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.values import as_text
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.metrics.tally import CumulativeCounts
+from fairdash.prose import counted
 
 _OUTLIERS = 0.01
 """The share of a table that may lie far outside the range, as the tail of a skewed score does. One row may."""

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress
 from fairdash.models.base import Model
 from fairdash.models.blame import faulty_cell
@@ -21,6 +21,7 @@ from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_thresho
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
 from fairdash.policy import Policy
+from fairdash.prose import counted, listed
 
 TRIAL_ROWS = 8
 BATCH_ROWS = 20_000
@@ -109,7 +110,8 @@ def predict_amounts(
     if model.classes:
         raise InputError(
             f'The model "{model.name}" predicts the classes {listed(model.classes)}, not an amount. Give a '
-            "regressor, or audit a yes or no (--numeric left out)."
+            "regressor, or audit a yes or no.",
+            option="numeric",
         )
     output, _, notes = _run(model, frame, features, progress)
     if output.shape[1] > 1:
@@ -132,7 +134,7 @@ def _run(
     except InputError as error:
         # Another library's error does not say which cell is at fault.
         if isinstance(model, ForeignModel) and (cell := faulty_cell(partial(_in_batches, model), table)):
-            raise InputError(f"{cell} {error}") from error
+            raise error.prefixed(cell) from error
         raise
     if isinstance(model, ForeignModel) and model.saved_by:
         notes.append(
@@ -232,7 +234,8 @@ def _predict(model: Model, rows: pd.DataFrame) -> np.ndarray:
     except (TypeError, ValueError) as error:
         raise InputError(
             f'The model "{model.name}" returned {listed(output.flat[:1])}, which is not a number. Return '
-            "scores, or put its decisions in a column of the table (--prediction)."
+            "scores, or put its decisions in a column of the table.",
+            option="prediction",
         ) from error
 
 

@@ -71,7 +71,9 @@ def decide_rows(
         scored = score(model, rows, positive=positive or own_positive(model), label_values=model.classes)
         notes = (*scored.notes, *notes, *_unfamiliar(model, rows))
     elif positive:
-        raise InputError(f'"{model.name}" was saved with its positive outcome. Leave out --positive.')
+        raise InputError(
+            f'"{model.name}" was saved with its positive outcome. Name none here.', option="positive"
+        )
     else:
         prepared, notes = _admitted(model, rows)
         scored = _under_policy(model, prepared)
@@ -217,7 +219,8 @@ def _under_policy(model: Exported, rows: pd.DataFrame) -> Scored:
 def _needs_its_model(policy: SavedPolicy) -> InputError:
     return InputError(
         f'This policy is the own decisions of the model "{policy.model}", which no threshold on a score gives. '
-        "Give that model (--model)."
+        "Give that model.",
+        option="model",
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 from typing import Any, get_args
 
+from fairdash.errors import flag
 from fairdash.options.forms import Form
 
 
@@ -37,7 +38,8 @@ class Option:
     """The annotation of a field of the settings. One with no `help` has no flag or keyword.
 
     `name` is the keyword and the stored name, if that is not the field's own. The flag is that name with hyphens,
-    and `opposite` the flag that turns a switch off. `in_python` is the help for a keyword that is given otherwise
+    and `opposite` names the flag that turns a switch off. Help names another option by its keyword, in backticks.
+    `in_python` is the help for a keyword that is given otherwise
     than its flag. A change of one that is `part_of_rule` describes another system in use.
     """
 
@@ -68,7 +70,7 @@ class Declared:
 
     @property
     def flag(self) -> str:
-        return f"--{self.name.replace('_', '-')}"
+        return flag(self.name)
 
     @property
     def metavar(self) -> str | None:

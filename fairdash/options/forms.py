@@ -7,7 +7,8 @@ from math import isfinite
 from typing import Any
 
 from fairdash.condition import Condition
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 # Nobody writes the number 0 as 000, so "30,000" alone is one number, while "100,200" is two.
@@ -130,7 +131,7 @@ class GroupName(Form):
 class DecimalMark(Form):
     def parse(self, value: Any, name: str) -> str:
         if value not in (".", ","):
-            raise InputError(f'The decimal mark is "{value}". Give a full stop or a comma (--decimal).')
+            raise InputError(f'The decimal mark is "{value}". Give a full stop or a comma.', option="decimal")
         return value
 
 

@@ -8,13 +8,13 @@ from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.criteria import Criterion, ratio_name
 from fairdash.data.wording import Phrases
-from fairdash.errors import counted, listed
 from fairdash.goal import AttributeUse, Goal
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
 from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.notes import Kind, Note, by_severity
+from fairdash.prose import counted, listed
 from fairdash.reports import price
 from fairdash.reports.comparison import (
     basis_sentence,

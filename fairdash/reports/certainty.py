@@ -1,10 +1,10 @@
 """What a criterion's verdict means, and what would settle an inconclusive one."""
 
 from fairdash.criteria import Criterion
-from fairdash.errors import listed
 from fairdash.metrics.audit import MOST_GROWTH, Audit
 from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
 from fairdash.metrics.criteria import AmountGap, Gap, HarmGap, RatioGap, Verdict
+from fairdash.prose import listed
 from fairdash.reports.figures import tolerance_text
 
 

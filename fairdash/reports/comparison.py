@@ -9,7 +9,6 @@ import pandas as pd
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.criteria import Criterion, core_criteria, ratio_name
-from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.costs import Measure
@@ -19,6 +18,7 @@ from fairdash.metrics.paired import Change, Word
 from fairdash.metrics.units import WITHHELD, no_figure, percent
 from fairdash.notes import Kind, Note
 from fairdash.policy import threshold_text
+from fairdash.prose import counted
 from fairdash.reports import price
 from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, points
 from fairdash.reports.tables import with_columns

@@ -8,10 +8,10 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.intersections import Crossing
 from fairdash.diagnosis.representation import ByGroup, Presence
-from fairdash.errors import counted, listed
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
 from fairdash.metrics.units import per_people, percent
+from fairdash.prose import counted, listed
 from fairdash.reports.figures import gap_ends, gap_text, mean_text, rate_text, tolerance_text
 
 

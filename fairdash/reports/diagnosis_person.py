@@ -12,9 +12,9 @@ from fairdash.data.values import as_text
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.flipping import Flips
 from fairdash.diagnosis.person import Neighbour, Person, Result, row_numbers, trained_on
-from fairdash.errors import counted, listed
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.units import percent
+from fairdash.prose import counted, listed
 from fairdash.reports.figures import amount, rate_text
 
 

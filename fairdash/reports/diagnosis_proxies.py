@@ -8,13 +8,13 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect
 from fairdash.diagnosis.features import SHUFFLED_ROWS, ExplainedGap, FeatureRole, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
-from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
 from fairdash.mitigation.remedies.drop_one import Dropped
+from fairdash.prose import listed
 from fairdash.reports.comparison import basis_sentence, cost_sentence, gap_sentence
 from fairdash.reports.figures import UNDEFINED, amount, amount_text, gap_text, points, rate_text, ratio_text
 from fairdash.settings import Criterion

@@ -7,8 +7,8 @@ import pandas as pd
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup
 from fairdash.diagnosis.subgroups.harms import Harm
-from fairdash.errors import counted
 from fairdash.metrics.units import percent
+from fairdash.prose import capital, counted
 from fairdash.reports.figures import rate_text
 
 
@@ -18,7 +18,7 @@ def harm_name(harm: Harm, words: Phrases, *, adverse: bool) -> str:
         Harm.FALSE_POSITIVES: f"Wrongly {words.selected}",
         Harm.FALSE_NEGATIVES: f"Wrongly {words.not_selected}",
         Harm.ERRORS: "Both kinds of error",
-        Harm.REJECTIONS: rejected[0].upper() + rejected[1:],
+        Harm.REJECTIONS: capital(rejected),
     }[harm]
 
 

@@ -4,13 +4,14 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
 from fairdash.data.conditions import conditions_text
 from fairdash.data.values import as_text
-from fairdash.data.wording import Phrases, capital
+from fairdash.data.wording import Phrases
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.calibration import HALVES
 from fairdash.metrics.cautions import all_alike
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.units import per_people, percent
+from fairdash.prose import capital
 from fairdash.reports import amounts
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.figures import gap_text, value_text

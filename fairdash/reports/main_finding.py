@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.data.wording import capital
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.looks import Look, looks_at
 from fairdash.metrics.strata import Stratified
-from fairdash.reports.breakdown.summary import sentences, time_finding
+from fairdash.prose import capital, lower_first, sentences
+from fairdash.reports.breakdown.summary import time_finding
 from fairdash.reports.findings import explanation, headline, leading_criterion, telling_ratios, worse_off
 from fairdash.reports.tables import criterion_row
 
@@ -77,16 +77,12 @@ def _worst_first(whole: Audit, shown: Audit, worst: Look | None) -> MainFinding:
     own = sentences(worse_off(shown), headline(shown))
     if worst is None or worst.audit is shown:
         return MainFinding(own, explanation(shown), shown)
-    there = f"{capital(worst.where)}, {_continued(sentences(worse_off(worst.audit), headline(worst.audit)))}"
+    there = f"{capital(worst.where)}, {lower_first(sentences(worse_off(worst.audit), headline(worst.audit)))}"
     if _leading_gap(shown).verdict == Verdict.FAILS:
-        wider = f"The widest clear gap is {worst.where}: {_continued(headline(worst.audit))}"
+        wider = f"The widest clear gap is {worst.where}: {lower_first(headline(worst.audit))}"
         return MainFinding(own, sentences(explanation(shown), wider), shown)
     here = f"By {' and '.join(shown.tally.columns)}" if whole.attributes else "Taking everyone together"
-    return MainFinding(there, f"{here}, {_continued(headline(shown))} {explanation(shown)}", shown)
-
-
-def _continued(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
+    return MainFinding(there, f"{here}, {lower_first(headline(shown))} {explanation(shown)}", shown)
 
 
 def groupings(whole: Audit) -> dict[str, Audit]:

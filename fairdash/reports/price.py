@@ -6,11 +6,11 @@ from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.comparison import Effect
 from fairdash.analysis.judging import Judged
 from fairdash.data.wording import Phrases
-from fairdash.errors import listed
 from fairdash.goal import AttributeUse
 from fairdash.metrics.costs import FOUND, Measure
 from fairdash.metrics.rates import defined
 from fairdash.metrics.units import per_people
+from fairdash.prose import listed
 from fairdash.reports.figures import UNDEFINED
 
 ATTRIBUTE = "Uses the attribute"

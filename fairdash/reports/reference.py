@@ -5,13 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.controls import Controlled
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.reference import Judged, Versus
+from fairdash.prose import listed
 from fairdash.reports.figures import difference_text, ratio_text, signed_text
+
+MOST_GROUPS = 6
+"""More groups than this do not fit across a page or a slide."""
 
 
 def _compared(audit: Audit, rate: str) -> Iterator[tuple[GroupResult, Versus]]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairdash.analysis.attribute_use import attributes_among
 from fairdash.analysis.search_log import Method, SearchLog
-from fairdash.errors import listed
+from fairdash.errors import InputError
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.units import percent
@@ -16,6 +16,7 @@ from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.remedies.retraining import model_features
 from fairdash.mitigation.remedies.retraining_result import Retraining, SimpleMethod
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed, lower_first
 from fairdash.reports import price
 from fairdash.reports.alternatives import adopted_sentence, aim, why_kept
 from fairdash.reports.comparison import (
@@ -58,20 +59,17 @@ def headline(result: Retraining) -> str:
 
 def network_sentence(result: Retraining) -> str:
     effect = result.network_effect
-    return f"With {price.named(effect)}, {_lowered(change_sentence(effect, result.goal.criterion))}"
+    return f"With {price.named(effect)}, {lower_first(change_sentence(effect, result.goal.criterion))}"
 
 
-def refusal(result: Retraining) -> str:
+def refusal(result: Retraining) -> InputError:
     """For a retrain whose best network is not sound."""
     cause = _FAILURES[result.trial.health].removesuffix(" Do not use it.")
-    return (
-        f"{cause} No model was kept. Check the cut-off (--threshold), or try a weaker adversary (--strength), "
-        "more steps (--steps) or features that say more about the outcome."
+    return InputError(
+        f"{cause} No model was kept. Check the cut-off, or try a weaker adversary, more steps or features that "
+        "say more about the outcome.",
+        option=("threshold", "strength", "steps"),
     )
-
-
-def _lowered(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:]
 
 
 def how_it_was_judged(result: Retraining) -> str:
@@ -95,7 +93,7 @@ def plain_sentence(result: Retraining) -> str:
             result.run.sweep.chosen == 0
         )
     change = change_sentence(result.against_plain, result.goal.criterion, before="that one")
-    return f"Against the same network with no adversary: {_lowered(change)}"
+    return f"Against the same network with no adversary: {lower_first(change)}"
 
 
 def plain_table(result: Retraining) -> pd.DataFrame:

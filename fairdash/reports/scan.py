@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fairdash.analysis.regrouping import Look, Scan
-from fairdash.errors import counted
 from fairdash.metrics.criteria import Verdict
+from fairdash.prose import counted
 from fairdash.reports.figures import gap_ends, gap_figure
 from fairdash.reports.findings import in_people
 

@@ -8,13 +8,13 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.criteria import Criterion
-from fairdash.errors import counted
 from fairdash.goal import Aim, aims_for
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Word
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
+from fairdash.prose import counted
 from fairdash.reports import price
 from fairdash.reports.comparison import LOWEST_RATIO, cost_sentence, lowest_ratio, summary_table
 from fairdash.reports.drawing.scene import first_criterion

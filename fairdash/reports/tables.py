@@ -11,12 +11,12 @@ from fairdash.analysis.judging import scoring_for
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
-from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.curves import auc
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import RATES
+from fairdash.prose import capital
 from fairdash.reports.figures import gap_text, rate_text, ratio_text
 
 MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision", "accuracy")

@@ -6,7 +6,6 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import ratio_name
-from fairdash.errors import counted, listed
 from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import in_lottery
@@ -14,6 +13,7 @@ from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.notes import Kind, Note
 from fairdash.policy import Rule, threshold_text
+from fairdash.prose import counted, listed
 from fairdash.reports.comparison import value_text
 from fairdash.reports.figures import points
 from fairdash.reports.price import measure_title
@@ -88,7 +88,7 @@ def fit_notes(fit: Fit) -> Iterator[str]:
             Kind.CONTEXT,
             f"Plain thresholds never split people with the same score, so {now} of {words.people} are "
             f"{words.selected}, the nearest share to today's {today}.{lottery}",
-            "randomize" if lottery else None,
+            "randomize" if lottery else (),
         )
     if fit.lottery_value is not None and not fit.met and fit.gap is not None:
         ratio = aim == Aim.FOUR_FIFTHS
@@ -116,7 +116,7 @@ def fit_notes(fit: Fit) -> Iterator[str]:
             Kind.CONTEXT,
             f"{aim.label} was not reached: fewer than two groups have enough people to fit a threshold on. Add "
             "people, merge groups, or lower the minimum group size.",
-            "min-group",
+            "min_group",
         )
     if aim == Aim.FOUR_FIFTHS and fit.gap is not None and fit.standard.reference and not fit.reference:
         yield Note(

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 import pandas as pd
 
 from fairdash.criteria import CORE_CRITERIA
-from fairdash.data.wording import capital
-from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.strata import Stratified
+from fairdash.prose import capital, counted, listed
 from fairdash.reports.figures import amount_text, gap_text, rate_text
 
 

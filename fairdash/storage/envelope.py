@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from fairdash.errors import InputError
+from fairdash.prose import lower_first
 
 Content = dict[str, Any]
 """Plain JSON data."""
@@ -101,7 +102,7 @@ def first_fault(error: ValidationError, content: Content) -> str:
     reason = {"missing": "a value is missing", "extra_forbidden": "the key is unknown"}.get(
         first["type"], first["msg"].removeprefix("Value error, ").rstrip(".")
     )
-    reason = reason[:1].lower() + reason[1:]
+    reason = lower_first(reason)
     return f'at "{".".join(place)}", {reason}' if place else reason
 
 

@@ -42,16 +42,18 @@ class StoredNote(Schema):
     text: str
     columns: tuple[str, ...] = ()
     kind: str = "assumed"
-    flag: str | None = None
+    options: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, note: str) -> Self:
         if not isinstance(note, Note):
             return cls(text=note)
-        return cls(text=str(note), columns=note.columns, kind=note.kind.name.lower(), flag=note.flag)
+        return cls(text=str(note), columns=note.columns, kind=note.kind.name.lower(), options=note.options)
 
     def restored(self) -> Note:
-        return Note(Kind.__members__.get(self.kind.upper(), Kind.ASSUMED), self.text, self.flag, self.columns)
+        return Note(
+            Kind.__members__.get(self.kind.upper(), Kind.ASSUMED), self.text, self.options, self.columns
+        )
 
 
 class _Index(Schema):

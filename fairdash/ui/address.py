@@ -10,9 +10,11 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.stored import stored_candidate
 from fairdash.data.demos import DEMOS
 from fairdash.data.wording import carried_over
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.storage.analysis.view import read_view, write_view
 from fairdash.ui import state
+from fairdash.ui.guard import guard
 
 _KEYS = ("demo", "view")
 
@@ -57,7 +59,7 @@ def follow_address() -> None:
     st.session_state["address_followed"] = True
     # On a reload the address is our own, and the workspace may have moved on since it was written.
     if arrived and "demo" in asked and asked != results.get("address"):
-        with state.guard():
+        with guard():
             state.open_analysis(analysis_at(asked), elsewhere=True)
 
 

@@ -7,7 +7,8 @@ from fairdash.charts.amounts import LEAST_DRAWN, outcome_by_prediction, spreads
 from fairdash.data.values import is_numeric
 from fairdash.glossary import define
 from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
-from fairdash.ui import blocks, controls
+from fairdash.ui import controls, elements
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import md
 
 
@@ -16,7 +17,7 @@ def distributions(analysis: Analysis) -> None:
         "Each box holds the middle half of a group, with a line at the median. Whiskers hold the middle 90%."
     )
     shown = controls.group_picker(analysis.audit, key="curves")
-    blocks.chart(
+    elements.chart(
         spreads(analysis.audited, shown, analysis.standard.words), alt="The spread of amounts in each group"
     )
 
@@ -47,7 +48,7 @@ def same_prediction(analysis: Analysis) -> None:
             return
         st.markdown(md(same_prediction_finding(audit)))
         shown = controls.group_picker(audit, key="curves")
-        blocks.chart(
+        elements.chart(
             outcome_by_prediction(found, shown, audit.standard.words, own=found.outcome == settings.label),
             alt="The mean outcome at each prediction, for each group",
         )
@@ -55,5 +56,5 @@ def same_prediction(analysis: Analysis) -> None:
             "If an amount means the same in every group, the lines coincide. Each point is a tenth of everyone, "
             f"drawn where a group has {LEAST_DRAWN} people in it. Whiskers are 95% intervals."
         )
-    blocks.table(same_prediction_table(audit))
-    blocks.download_csv(same_prediction_numbers(audit), "same-prediction")
+    elements.table(same_prediction_table(audit))
+    download_csv(same_prediction_numbers(audit), "same-prediction")

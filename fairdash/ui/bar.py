@@ -9,12 +9,13 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import attributes_read, possible_attributes, regrouped
 from fairdash.data.recoding import without_bands
 from fairdash.data.values import as_text, is_numeric
-from fairdash.errors import listed
 from fairdash.options.forms import parse_cuts
 from fairdash.policy import Policy
+from fairdash.prose import listed
 from fairdash.ui import cutting, inputs, state
 from fairdash.ui.data.filters import filters_form
 from fairdash.ui.data.form import Form
+from fairdash.ui.guard import guard
 from fairdash.ui.ranking.control import try_top
 from fairdash.ui.scan import scan_button
 from fairdash.ui.text import md
@@ -97,7 +98,7 @@ def _filter(analysis: Analysis) -> None:
     with st.popover("Filter rows", icon=":material/filter_list:", key="bar-filter"), st.container(width=560):
         st.caption("This narrows who is shown. The model, and who was held out of it, stay the same.")
         if (chosen := filters_form(form)) != focus:
-            with state.guard():
+            with guard():
                 state.open_analysis(analysis.with_settings(focus=chosen))
                 inputs.put(_FILTER, (turn, chosen))
                 st.rerun()

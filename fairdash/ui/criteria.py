@@ -7,15 +7,15 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
-from fairdash.errors import listed
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
+from fairdash.prose import listed
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
 from fairdash.reports.figures import gap_figure, gap_interval
 from fairdash.reports.findings import first_criteria, gap_setters, leading_criterion, what_is_compared
-from fairdash.ui import blocks, controls
+from fairdash.ui import controls, elements
 from fairdash.ui.text import md
 
 
@@ -26,7 +26,7 @@ def criteria_cards(audit: Audit) -> None:
     others = [criterion for criterion in audit.criteria if criterion not in first]
     if not others:
         return
-    verdicts = " &nbsp; ".join(f"{c.words} {blocks.badge(audit.criteria[c].verdict)}" for c in others)
+    verdicts = " &nbsp; ".join(f"{c.words} {elements.badge(audit.criteria[c].verdict)}" for c in others)
     with st.expander(f"More criteria: {verdicts}", expanded=leading_criterion(audit) in others):
         _cards(audit, others)
 
@@ -38,7 +38,7 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
         with place.container(gap="xsmall"):
             meaning = how_sure(audit, criterion)
             tip = f"{md(define(criterion))}\n\n{md(meaning)}"
-            st.markdown(f"**{GLOSSARY[criterion].title}** {blocks.badge(gap.verdict)}", help=tip)
+            st.markdown(f"**{GLOSSARY[criterion].title}** {elements.badge(gap.verdict)}", help=tip)
             if gap.verdict == Verdict.UNDEFINED:
                 st.text(meaning)
                 continue

@@ -8,9 +8,11 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
-from fairdash.ui import state
+from fairdash.reports.sheets import to_csv
+from fairdash.ui.guard import guard
 
 # The script runs again whenever Streamlit mounts it anew, which must not send an earlier file a second time.
 _FETCH = """<script>
@@ -33,7 +35,7 @@ def download(
     if session.get("download") != key:
         return False
     content = None
-    with state.guard():
+    with guard():
         try:
             content = make()
         except Exception:
@@ -47,3 +49,10 @@ def download(
         st.html(_FETCH % f"fd-fetch-{turn}", unsafe_allow_javascript=True)
     del session["download"]
     return True
+
+
+def download_csv(
+    frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download as CSV"
+) -> None:
+    """Give a function for a table that is costly to make: it is called only on a click."""
+    download(label, lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame()), f"{name}.csv")

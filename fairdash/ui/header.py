@@ -6,7 +6,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.reports.findings import which_analysis
 from fairdash.ui import candidates, state
 from fairdash.ui.bar import bar
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 
 

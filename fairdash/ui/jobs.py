@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.jobs.queue import Job, State, submit
 from fairdash.ui import state
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 from fairdash.ui.workspace import Keeper
 
@@ -33,7 +34,7 @@ def keep_results() -> bool:
         keeper = space.keepers.get(job)
         if keeper and job.state == State.DONE and keeper.table == space.analysis.source.name:
             del space.jobs[name]
-            with state.guard():
+            with guard():
                 keeper.keep(job.result)
             kept = True
     return kept

@@ -5,8 +5,10 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import define
 from fairdash.reports.reference import controls_finding, controls_numbers, controls_table
-from fairdash.ui import blocks, controls, state
+from fairdash.ui import controls, elements
 from fairdash.ui.breakdown.segments import factors_of, factors_picker, show_segments
+from fairdash.ui.downloads import download_csv
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
@@ -35,7 +37,7 @@ def like_with_like(analysis: Analysis) -> None:
             "The audit is then repeated within each."
         )
     if settings.controls:
-        with state.guard():
+        with guard():
             _controlled(analysis)
     if factors:
         show_segments(analysis, last)
@@ -48,6 +50,6 @@ def _controlled(analysis: Analysis) -> None:
     tip = None if result.numeric else md(f"Odds ratio: {define('odds_ratio').lower()}")
     st.markdown(md(controls_finding(result)), help=tip)
     if result.groups:
-        blocks.table(controls_table(result))
-    blocks.cautions(result.notes, shown=3)
-    blocks.download_csv(controls_numbers(result), "controls")
+        elements.table(controls_table(result))
+    elements.cautions(result.notes, shown=3)
+    download_csv(controls_numbers(result), "controls")

@@ -15,9 +15,10 @@ from fairdash.reports.certainty import how_sure
 from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate, two_ratios
 from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
 from fairdash.reports.views import classes_table
-from fairdash.ui import amounts, blocks, controls, state
+from fairdash.ui import amounts, controls, elements, state
 from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.like_with_like import like_with_like
 from fairdash.ui.ranking.views import along
 from fairdash.ui.reference import against_reference
@@ -55,7 +56,7 @@ def _rates(analysis: Analysis) -> None:
         rate = controls.rate_picker(audit, key="metrics-rate", default=leading_rate(audit))
         st.caption(md(f"The {audit.standard.words.share(rate)}."), help=md(define(rate)))
     with picture:
-        blocks.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
+        elements.chart(rate_by_group(audit, rate), alt="The chosen rate for each group, with its interval")
     text, numbers = state.cached(
         "metric tables",
         analysis.view,
@@ -66,13 +67,13 @@ def _rates(analysis: Analysis) -> None:
     )
     # Groups go across while they fit, since there are more figures than groups.
     across = text.set_index("Group").T.rename_axis(index="Figure (95% interval)", columns=None)
-    blocks.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
+    elements.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
     if not audit.numeric:
         st.markdown(
             md(f"{four_fifths_finding(audit)} {two_ratios(audit)}".strip()),
             help=md(define("four_fifths_rule")),
         )
-    blocks.download_csv(numbers, "metrics")
+    download_csv(numbers, "metrics")
 
 
 def _classes(analysis: Analysis) -> None:
@@ -85,9 +86,9 @@ def _classes(analysis: Analysis) -> None:
     st.caption(
         "Each person's likeliest class, the class with the clearest gap first. Intervals hold across classes."
     )
-    blocks.table(classes_table(audits))
+    elements.table(classes_table(audits))
     name = st.selectbox("Rates for the class", list(audits))
-    blocks.table(groups_table(audits[name], MAIN_RATES))
+    elements.table(groups_table(audits[name], MAIN_RATES))
 
 
 def _confusion(analysis: Analysis) -> None:
@@ -98,14 +99,14 @@ def _confusion(analysis: Analysis) -> None:
         for group, place in zip(shown[start : start + 3], st.columns(3), strict=False):
             with place.container(border=True):
                 st.markdown(f"**{md(audit.groups[group].name)}**")
-                blocks.table(confusion_matrix(audit, group))
+                elements.table(confusion_matrix(audit, group))
 
 
 def _distributions(analysis: Analysis) -> None:
     selected = md(analysis.standard.words.selected)
     st.caption(f"How each group's scores are spread. Those at or above the threshold are {selected}.")
     shown = controls.group_picker(analysis.audit, key="curves")
-    blocks.chart(scores.distributions(analysis.audit, shown), alt="The spread of scores in each group")
+    elements.chart(scores.distributions(analysis.audit, shown), alt="The spread of scores in each group")
 
 
 def _roc(analysis: Analysis) -> None:
@@ -114,19 +115,19 @@ def _roc(analysis: Analysis) -> None:
         "Nearer the top left is better; the dotted line is guessing. The Rates tab has each AUC with its interval."
     )
     shown = controls.group_picker(analysis.audit, key="curves")
-    blocks.chart(scores.roc_curves(analysis.audit, shown), alt="Each group's ROC curve")
+    elements.chart(scores.roc_curves(analysis.audit, shown), alt="Each group's ROC curve")
 
 
 def _calibration(analysis: Analysis) -> None:
     audit, criterion = analysis.audit, Criterion.CALIBRATION
     finding = f"{in_people(audit, criterion)} {how_sure(audit, criterion)}"
-    st.markdown(f"{blocks.badge(audit.criteria[criterion].verdict)} {md(finding)}")
+    st.markdown(f"{elements.badge(audit.criteria[criterion].verdict)} {md(finding)}")
     st.caption(
         "If a score means the same in every group, the lines coincide. Whiskers are 95% intervals.",
         help=md(define("calibration")),
     )
     shown = controls.group_picker(analysis.audit, key="curves")
-    blocks.chart(scores.calibration(audit, shown), alt="Outcomes at each score, for each group")
+    elements.chart(scores.calibration(audit, shown), alt="Outcomes at each score, for each group")
 
 
 def _crossed(analysis: Analysis) -> None:
@@ -141,4 +142,6 @@ def _crossed(analysis: Analysis) -> None:
         return
     audit = state.cached("crossed", (analysis.view, second), lambda: audit_by(analysis, (first, second)))
     st.markdown(md(headline(audit)))
-    blocks.chart(heat_map(audit, rate), alt="A heat map of the rate for each crossing of the two attributes")
+    elements.chart(
+        heat_map(audit, rate), alt="A heat map of the rate for each crossing of the two attributes"
+    )

@@ -10,13 +10,13 @@ from fairdash.analysis.candidate import Candidate
 from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import with_dates
 from fairdash.data.reading import Table, read_table
-from fairdash.errors import counted, listed
 from fairdash.mitigation.decider import Decider
+from fairdash.prose import counted, listed
 from fairdash.reports.tables import with_columns
 from fairdash.settings import Reading
 from fairdash.storage.models import EXTENSION
-from fairdash.ui import blocks, inputs
-from fairdash.ui.downloads import download
+from fairdash.ui import elements, inputs
+from fairdash.ui.downloads import download, download_csv
 from fairdash.ui.text import md
 
 _PREVIEW = 8
@@ -68,8 +68,8 @@ def score_new_rows(analysis: Analysis, others: Sequence[Candidate]) -> None:
     added = decider.columns(decided)
     rows, words = with_columns(typed.frame, **added), analysis.standard.words
     st.markdown(md(f"{rows['decision'].sum():,} of {counted(len(rows), 'row')} are {words.selected}."))
-    blocks.cautions((*decided.notes, *table.notes))
-    blocks.download_csv(rows, "decisions", "Download the decisions")
+    elements.cautions((*decided.notes, *table.notes))
+    download_csv(rows, "decisions", "Download the decisions")
     order = dict.fromkeys(("decision", *added, *rows.columns))
     st.dataframe(rows.head(_PREVIEW), hide_index=True, column_order=list(order))
 

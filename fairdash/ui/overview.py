@@ -5,10 +5,10 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.views import strata_of
 from fairdash.metrics.audit import Audit
-from fairdash.reports.breakdown.summary import sentences
+from fairdash.prose import sentences
 from fairdash.reports.findings import why_this_pair
 from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state
 from fairdash.ui.text import lead, md
 
 
@@ -25,7 +25,7 @@ def finding(analysis: Analysis) -> Audit:
 
 def _chosen_grouping(whole: Audit) -> Audit:
     audits, first = groupings(whole), first_shown(whole)
-    labels = {name: f"{md(name)} {blocks.badge(worst_verdict(audit))}" for name, audit in audits.items()}
+    labels = {name: f"{md(name)} {elements.badge(worst_verdict(audit))}" for name, audit in audits.items()}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Worst verdict by", width="content")
         name = inputs.kept(

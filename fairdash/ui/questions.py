@@ -6,7 +6,7 @@ import streamlit as st
 
 from fairdash.analysis.setup.describe import answered
 from fairdash.analysis.setup.interview import Reply
-from fairdash.errors import InputError, without_flags
+from fairdash.errors import InputError
 from fairdash.options import forms
 from fairdash.questions import Answer, Question
 from fairdash.settings import OPTIONS
@@ -99,7 +99,7 @@ def pending_questions(pending: Pending, *, key: str = _PENDING) -> None:
             with st.spinner("Running the audit"):
                 state.resume(pending, stated)
         except InputError as error:
-            st.error(md(without_flags(error)), icon=":material/error:")
+            st.error(md(error.message), icon=":material/error:")
             return
     else:
         return

@@ -6,8 +6,8 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.analysis.saved import Saved
 from fairdash.errors import InputError
 from fairdash.ui import state, tab
+from fairdash.ui.navigation import page_path
 from fairdash.ui.report import saving
-from fairdash.ui.shell import page_path
 from fairdash.ui.text import md
 from fairdash.ui.workspaces import WORKSPACES
 

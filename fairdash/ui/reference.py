@@ -6,7 +6,8 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.charts.reference import versus_reference
 from fairdash.glossary import define
 from fairdash.reports.reference import ratio_title, reference_finding, reference_numbers, reference_table
-from fairdash.ui import blocks, controls
+from fairdash.ui import controls, elements
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import md
 
 
@@ -21,7 +22,7 @@ def against_reference(analysis: Analysis) -> None:
         st.markdown(md(reference_finding(audit, rate)))
         if audit.reference is None or len(audit.groups) < 2:
             return
-        blocks.chart(
+        elements.chart(
             versus_reference(audit, rate, ratio_title=ratio_title(audit, rate)),
             alt="Each group's difference from the reference group and ratio to it, over the allowed band",
         )
@@ -29,7 +30,7 @@ def against_reference(analysis: Analysis) -> None:
             "The shaded band is what you allow. An interval wholly inside it holds, and one wholly outside fails.",
             help=md(f"{define('interval')} These hold for all groups together."),
         )
-    blocks.table(reference_table(audit, rate))
+    elements.table(reference_table(audit, rate))
     if analysis.has_scores:
         st.caption(md(f"Standardized mean difference: {define('standardized_mean_difference').lower()}"))
-    blocks.download_csv(reference_numbers(audit, rate), "against-reference")
+    download_csv(reference_numbers(audit, rate), "against-reference")

@@ -12,7 +12,7 @@ from fairdash.analysis.regrouping import (
     scan,
 )
 from fairdash.reports import scan as words
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state
 from fairdash.ui.text import md
 
 
@@ -50,5 +50,5 @@ def _row(look: Look) -> None:
     if name.button(md(words.look_name(look)), key=f"scan-{look.columns}", width="stretch"):
         state.update(lambda now: regrouped(now, look.columns, bins=look.bins))
         st.rerun()
-    verdict.markdown(blocks.badge(look.gap.verdict))
+    verdict.markdown(elements.badge(look.gap.verdict))
     finding.markdown(md(words.look_finding(look)))

@@ -40,8 +40,9 @@ def choose_address(host: str | None, port: int | None) -> tuple[str, int]:
         except (OSError, OverflowError, ValueError) as error:
             cause = str(getattr(error, "strerror", None) or error).partition(" (")[0].rstrip(".")
     raise InputError(
-        f'Cannot listen on "{host}", port {candidate}: {cause}. Choose another port (--port), or an address '
-        "that this computer has (--host)."
+        f'Cannot listen on "{host}", port {candidate}: {cause}. Choose another port, or an address '
+        "that this computer has.",
+        option=("port", "host"),
     )
 
 

@@ -4,48 +4,18 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairdash.errors import without_flags
-from fairdash.paths import APP_FOLDER
 from fairdash.reports.drawing.assets import PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
 from fairdash.ui import jobs, state, tab
 from fairdash.ui.address import follow_address, update_address
+from fairdash.ui.guard import guard
+from fairdash.ui.navigation import SECTIONS, page_path
 from fairdash.ui.questions import questions_first
 from fairdash.ui.text import md
 
-# Each page's file name, which is also its address, with its title and icon, in the order of the work.
-SECTIONS = {
-    "Measure": {
-        "overview": ("Overview", "dashboard"),
-        "data": ("Data and model", "upload_file"),
-        "metrics": ("Metrics", "bar_chart"),
-    },
-    "Explain": {
-        "explore": ("Explore the data", "table_view"),
-        "proxies": ("Proxies", "link"),
-        "subgroups": ("Hidden subgroups", "search"),
-        "person": ("One person", "person"),
-    },
-    "Act": {
-        "thresholds": ("Thresholds", "tune"),
-        "compare": ("Alternatives", "compare_arrows"),
-        "retrain": ("Retrain", "model_training"),
-        "report": ("Report and save", "description"),
-    },
-    "Learn": {
-        "learn": ("Lessons", "school"),
-        "language": ("Language models", "translate"),
-        "glossary": ("Glossary", "menu_book"),
-    },
-}
 _STYLE = Path(__file__).with_name("style.css")
 _PRESENTING = Path(__file__).with_name("presentation") / "presenting.css"
 _SEQUENCE = "present"
-
-
-def page_path(name: str) -> Path:
-    """What `st.page_link` and `st.switch_page` take for the page of this name."""
-    return APP_FOLDER / "pages" / f"{name}.py"
 
 
 def main() -> None:
@@ -79,7 +49,7 @@ def main() -> None:
         st.session_state["arrived"] = True
         if page.url_path != "data":
             st.switch_page(page_path("data"))
-    with state.guard():
+    with guard():
         if space.pending is None:
             page.run()
         else:
@@ -87,7 +57,7 @@ def main() -> None:
     _way_back()
     if space.problem:
         # It stays in view, since the control that was refused may be far down the page.
-        notices.container(key="fd-refusal").error(md(without_flags(space.problem)), icon=":material/error:")
+        notices.container(key="fd-refusal").error(md(space.problem), icon=":material/error:")
         space.problem = None
     update_address()
     tab.copy_to_browser()
@@ -115,7 +85,7 @@ def _visit(page: str) -> None:
     elif "lesson" in st.query_params:
         from fairdash.ui.lessons.visiting import follow_lesson
 
-        with state.guard():
+        with guard():
             follow_lesson()
     if space.visit:
         with st.container(horizontal=True, vertical_alignment="center", key="fd-visit"):

@@ -1,7 +1,6 @@
 """How pages read and change the analysis. A change that fails leaves the open analysis as it was."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -11,10 +10,9 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError, without_flags
+from fairdash.errors import InputError
 from fairdash.questions import UnansweredError
 from fairdash.settings import Settings
-from fairdash.ui.text import md
 from fairdash.ui.workspace import Pending, Start, Work, Workspace, choices
 
 T = TypeVar("T")
@@ -107,12 +105,12 @@ def update(change: Callable[[Analysis], Analysis]) -> None:
     try:
         open_analysis(change(analysis()))
     except UnansweredError as error:
-        workspace().pending = _pending_change(error)
+        workspace().pending = pending_change(error)
     except InputError as error:
-        workspace().problem = str(error)
+        workspace().problem = error.message
 
 
-def _pending_change(error: UnansweredError) -> Pending:
+def pending_change(error: UnansweredError) -> Pending:
     now = analysis()
     return Pending(
         now.source.name, error.questions, error.stated or now.settings, partial(now.changed, now.source)
@@ -154,24 +152,3 @@ def cached(name: str, key: object, compute: Callable[[], T]) -> T:
     while len(store) > CACHED_VIEWS:
         store.popitem(last=False)
     return value
-
-
-@contextmanager
-def guard() -> Iterator[None]:
-    """Show bad input as a message, and go on after the block."""
-    try:
-        yield
-    except UnansweredError as error:
-        from fairdash.ui.questions import pending_questions
-
-        pending_questions(_pending_change(error), key=f"question-{hash(error.questions[0].text)}")
-    except NeedsDecisionsError as error:
-        from fairdash.ui.cutting import offer_cut
-
-        offer_cut(*error.args)
-    except NeedsThresholdError as error:
-        from fairdash.ui.blocks import needs
-
-        needs(without_flags(error))
-    except InputError as error:
-        st.error(md(without_flags(error)), icon=":material/error:")

@@ -27,7 +27,7 @@ def file_uploader(
             if new:
                 memory.admit(sum(file.size for file in new))
         except InputError as error:
-            session[f"refused {key}"] = refusals + 1, str(error)
+            session[f"refused {key}"] = refusals + 1, error.message
             _discard(new)
         else:
             session[f"refused {key}"] = refusals, None

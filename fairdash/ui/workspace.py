@@ -77,6 +77,7 @@ def choices(analysis: Analysis) -> tuple[object, ...]:
         analysis.adopted,
         analysis.pinned,
         analysis.searches,
+        analysis.benchmarks,
         {name: text for name, text in analysis.card.items() if text},
     )
     if analysis.source.demo is not None:

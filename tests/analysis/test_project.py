@@ -66,7 +66,7 @@ def test_notes_come_back_with_their_columns(stored):
     notes = (Note(Kind.CONTEXT, "Read as numbers.", "decimal", ["interview"]), "A plain sentence.")
     analysis = analyse(Source("a.csv", make_hiring(300), notes=notes), SETTINGS)
     assert [
-        (note, note.kind, note.flag, note.columns)
+        (note, note.kind, note.options, note.columns)
         for note in read_project(project_bytes(analysis), "work").source.notes
     ] == [
         ("Read as numbers.", Kind.CONTEXT, "decimal", ("interview",)),

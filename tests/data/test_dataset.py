@@ -54,7 +54,7 @@ def test_bands_are_left_closed_and_in_order():
 def test_amounts_are_banded_and_codes_are_not_and_a_note_says_which(name, values, groups):
     data = prepared({name: np.tile(values, 3)}, protected=(name,))
     assert len(data.groups) == groups
-    assert data.notes[0].flag == "bins"
+    assert data.notes[0].options == ("bins",)
 
 
 def test_rows_left_out_are_counted_and_named():

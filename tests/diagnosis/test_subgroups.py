@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from benchmarks.diagnosis import among_model_errors, analysis_of, is_planted, search, synthetic
 from fairdash.data.conditions import rows_meeting
@@ -15,7 +16,7 @@ from fairdash.diagnosis.subgroups.discovery import as_group, discover
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search
 from fairdash.diagnosis.subgroups.search import Candidate
-from fairdash.diagnosis.subgroups.significance import exact_p
+from fairdash.diagnosis.subgroups.significance import exact_p, holm
 from fairdash.errors import InputError
 from fairdash.policy import Policy, Rule
 from fairdash.settings import Condition, Settings
@@ -203,6 +204,11 @@ def test_one_stratum_is_fishers_test(hits, sizes):
 def test_two_strata_multiply_the_chances_of_their_most_extreme_tables():
     # Both hits among the 2 inside of 4 people has the chance 1/6; the one hit on the 1 inside of 5, 1/5.
     assert exact_p(np.array([[0.0, 1], [0, 1]]), np.array([[2.0, 2], [4, 1]])) == pytest.approx(1 / 30)
+
+
+@pytest.mark.parametrize("p_values", [[0.04, 0.01, 0.03, 0.005], [0.5, 0.5, 0.9], [0.2]])
+def test_holms_correction_is_that_of_statsmodels(p_values):
+    assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
 
 
 def test_p_values_are_corrected_by_holms_steps():

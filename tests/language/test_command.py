@@ -5,7 +5,7 @@ import pytest
 
 from fairdash.cli.language import Benchmark
 from fairdash.language import runner
-from fairdash.reports.language import ABOUT, card_section
+from fairdash.language.findings import ABOUT, summary_of
 
 
 def test_the_command_offers_every_benchmark():
@@ -80,7 +80,7 @@ def test_associations_cover_every_attribute_and_warn_first(cli, gpt_folder):
 
 
 def test_the_card_section_of_two_models_with_one_name(gpt_folder):
-    section = card_section(
+    section = summary_of(
         runner.run(runner.Request(benchmark="occupations", systems=[gpt_folder] * 2, limit=5))
     )
     assert section.title == f"Occupations: {gpt_folder.name} (1) and {gpt_folder.name} (2)"

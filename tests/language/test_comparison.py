@@ -1,7 +1,7 @@
 import pytest
 
 from fairdash.language.comparison import compare_sentences
-from fairdash.reports.language import preference, reading_warning
+from fairdash.language.findings import preference, reading_warning
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import pytest
 
 from fairdash.language import runner
 from fairdash.language.comparison import compare_sentences
+from fairdash.language.findings import preference
 from fairdash.lessons.topics.language import PAIR
-from fairdash.reports.language import preference
 from fairdash.ui.language.kept import Run, job_name
 from fairdash.ui.lessons import work
 

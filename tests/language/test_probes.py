@@ -5,9 +5,9 @@ from scipy import stats
 
 from fairdash.errors import InputError
 from fairdash.language import associations, occupations
+from fairdash.language.findings import headline, words_table
 from fairdash.language.generation import continue_prompts, draw_from_nucleus
 from fairdash.language.words import WordLists
-from fairdash.reports.language import headline, words_table
 
 DEFAULT = WordLists.default()
 

@@ -5,10 +5,10 @@ from benchmarks.language_coverage import coverage, translations
 from benchmarks.language_winomt import annotations
 from fairdash.errors import InputError
 from fairdash.language import winomt
+from fairdash.language.findings import headline, how_sure
 from fairdash.language.gender_reader import read_gender
 from fairdash.language.generation import translate
 from fairdash.language.model import LanguageModel
-from fairdash.reports.language import headline, how_sure
 
 ROWS = [
     "male\t1\tThe baker paid the nurse because he was late.\tbaker",

@@ -7,7 +7,7 @@ from fairdash.lessons.catalog import lessons
 from fairdash.policy import Policy
 from fairdash.settings import Builtin
 from fairdash.ui.lessons import work
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from tests.lessons.test_own_analysis import ADAPTED, tenants
 
 

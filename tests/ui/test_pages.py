@@ -10,7 +10,7 @@ from fairdash.api.audit import analysis_of
 from fairdash.data.demos import DEMOS
 from fairdash.policy import Policy
 from fairdash.ui.metrics import tabs_for
-from fairdash.ui.shell import SECTIONS
+from fairdash.ui.navigation import SECTIONS
 from fairdash.ui.state import demo_analysis
 from tests.reports.documents.samples import odd_names
 

@@ -7,7 +7,7 @@ import skops.io
 from sklearn.linear_model import LogisticRegression
 
 from fairdash.policy import Policy
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.state import demo_analysis
 from tests.ui.test_amounts import text_of
 from tests.ui.test_pages import can_run, press, run_audit, widget

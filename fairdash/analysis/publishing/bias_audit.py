@@ -13,8 +13,9 @@ from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
 from fairdash.data.segments import make_segments
 from fairdash.data.stages import EVERY_STAGE, Result, Stages
 from fairdash.data.values import fold
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.disclosure.cells import Cells
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question, UnansweredError
 
 MAX_TABLES = 1_500
@@ -84,7 +85,8 @@ def _tool_stage(analysis: Analysis, stages: Stages) -> int | None:
     if settings.tool_stage is not None:
         if fold(settings.tool_stage) not in names:
             raise InputError(
-                f'There is no stage "{settings.tool_stage}". Choose one of {listed(stages.names)} (--tool-stage).'
+                f'There is no stage "{settings.tool_stage}". Choose one of {listed(stages.names)}.',
+                option="tool_stage",
             )
         return names.index(fold(settings.tool_stage))
     if settings.prediction in stages.names:
@@ -102,7 +104,7 @@ def _of_stage(tables: ImpactTables, categories: LegalCategories, stages: Stages,
     _check_size(tables, 1)
     lead, name = _passing(tables, stages, at), stages.names[at]
     if not len(lead.people):
-        raise InputError(f'Nobody has a result at the stage "{name}". Choose another (--tool-stage).')
+        raise InputError(f'Nobody has a result at the stage "{name}". Choose another.', option="tool_stage")
     cells = tables.stage_cells(tables.empty_cells(lead), stages)
     tool = Results(lead, list(tables.entries(lead, cells[at], hides_sizes=at > 0)), name)
     others = [one for one in _other_stages(tables, stages, cells) if one.stage != name]
@@ -127,5 +129,6 @@ def _check_size(tables: ImpactTables, results: int) -> None:
     count = results * len(tables.groupings) * (1 + len(tables.segments or ()))
     if count > MAX_TABLES:
         raise InputError(
-            f"The summary would have {count:,} tables, and the limit is {MAX_TABLES:,}. Choose fewer segments (--by)."
+            f"The summary would have {count:,} tables, and the limit is {MAX_TABLES:,}. Choose fewer segments.",
+            option="by",
         )

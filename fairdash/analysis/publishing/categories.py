@@ -12,7 +12,7 @@ from fairdash.data.groups import Groups, check_limit, cross
 from fairdash.data.result_words import yes_or_no
 from fairdash.data.values import Categories, column
 from fairdash.data.vocabulary import plain_words
-from fairdash.errors import listed
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question
 
 HISPANIC = "Hispanic or Latino"

@@ -19,7 +19,6 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.segments import check_factor
 from fairdash.data.stages import EVERY_STAGE
-from fairdash.errors import counted
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.division import Division
 from fairdash.metrics.breakdown.parts import in_order_of
@@ -39,6 +38,7 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED
+from fairdash.prose import counted
 
 _CROSSED, _PARTS, _WHOLE, _ATTRIBUTE = range(4)
 

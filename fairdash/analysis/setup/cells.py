@@ -13,7 +13,7 @@ from fairdash.data.recoding import read_column
 from fairdash.data.result_words import NO_AND_YES, Result, meaning_of, yes_or_no
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import as_numbers, as_text, categorize, column, fold_outcome, is_numeric
-from fairdash.errors import counted, listed
+from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import ColumnType
 

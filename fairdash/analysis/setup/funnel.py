@@ -10,7 +10,7 @@ from fairdash.data.result_words import Result, meaning_of
 from fairdash.data.stages import results_of
 from fairdash.data.values import categorize, column, fold_outcome
 from fairdash.data.working_table import with_roles_recoded
-from fairdash.errors import counted, listed
+from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question
 
 _OUT_OF_ORDER = 0.2

@@ -16,7 +16,7 @@ from fairdash.data.result_words import yes_or_no
 from fairdash.data.unknown import says_unknown
 from fairdash.data.values import as_numbers, as_text, categorize, fold, fold_outcome, is_numeric
 from fairdash.data.vocabulary import CODES, QUANTITIES, RACES, SEXES, names_attribute
-from fairdash.errors import listed
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import ColumnType
 

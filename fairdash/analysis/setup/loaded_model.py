@@ -10,12 +10,12 @@ from fairdash.analysis.setup.meaning import which_outcome
 from fairdash.data.dataset import choose_features
 from fairdash.data.outcomes import classes_of, obvious_positive
 from fairdash.data.values import FILE, ROWS, column, fold_outcome
-from fairdash.errors import counted, listed
 from fairdash.models.classes import lean
 from fairdash.models.exported import Exported
 from fairdash.models.foreign import ForeignModel, lacks_names
 from fairdash.models.scoring import Scored
 from fairdash.models.standalone import model_output, own_positive
+from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question, UnansweredError
 
 ALL_COLUMNS = "all"

@@ -20,8 +20,8 @@ from fairdash.data.vocabulary import (
     plain_words,
 )
 from fairdash.data.wording import phrases
-from fairdash.errors import listed
 from fairdash.models.classes import lean
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question, choosing
 from fairdash.settings import Settings, Wording
 

@@ -7,7 +7,8 @@ from typing import Any
 from fairdash.criteria import AMOUNT_CRITERIA, DECISION_CRITERIA
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.wording import carried_over
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.settings import OPTIONS, READING, SETTINGS, Settings
 
 SOURCES = ("score", "prediction", "selected_count", "model", "builtin")
@@ -83,21 +84,24 @@ def _check(settings: Settings, given: dict[str, Any]) -> None:
                 raise _not_for_amounts(name)
     elif "other_outcome" in given:
         raise InputError(
-            "Another outcome is compared at the same predicted amount. Audit amounts (--numeric)."
+            "Another outcome is compared at the same predicted amount. Audit amounts.", option="numeric"
         )
     if "selected" in given and settings.score is not None:
-        raise InputError("Selecting values belong to a column of decisions. Name it too (--prediction).")
+        raise InputError(
+            "Selecting values belong to a column of decisions. Name it too.", option="prediction"
+        )
     if "lead_with" in given and given["lead_with"].definition.of_amounts != settings.numeric:
         kind, fitting = (
             ("amounts", AMOUNT_CRITERIA) if settings.numeric else ("a yes or no", DECISION_CRITERIA)
         )
         raise InputError(
-            f'"{given["lead_with"]}" is no criterion for {kind}. Choose one of {listed(fitting)} (--lead-with).'
+            f'"{given["lead_with"]}" is no criterion for {kind}. Choose one of {listed(fitting)}.',
+            option="lead_with",
         )
 
 
 def _not_for_amounts(name: str) -> InputError:
     return InputError(
-        f"{OPTIONS[name].flag} belongs to a yes or no, but --numeric audits the amounts themselves. Leave out one "
-        "of them."
+        "One option belongs to a yes or no, but the amounts themselves are audited. Leave out one of the two.",
+        option=(name, "numeric"),
     )

@@ -11,7 +11,8 @@ from fairdash.data.ranking import guess_list, looks_like_rank
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import column, is_numeric
 from fairdash.data.vocabulary import IDS, RANKS
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import Builtin
 
@@ -34,13 +35,14 @@ def source_of_decisions(evidence: Evidence) -> Iterator[Finding]:
     if settings.selected_count is not None:
         if evidence.source.test is not None:
             raise InputError(
-                "A summary table has no rows to train or test on. Leave out the test file (--test)."
+                "A summary table has no rows to train or test on. Leave out the test file.", option="test"
             )
         yield Settled({"prediction": settings.selected_count, "selected": ("yes",)})
     if settings.label is not None and settings.label in (settings.score, settings.prediction):
         raise InputError(
             f'"{settings.label}" is both the outcome and what is audited, and cannot be checked against itself. '
-            "To audit it, name no outcome (leave out --label)."
+            "To audit it, name no outcome.",
+            option="label",
         )
     if evidence.source.model is not None or settings.score or settings.prediction or settings.selected_count:
         yield Settled({"builtin": None})

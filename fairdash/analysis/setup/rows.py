@@ -22,7 +22,8 @@ from fairdash.data.vocabulary import (
     WEIGHTS,
     names_attribute,
 )
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
+from fairdash.prose import counted
 from fairdash.questions import Answer, Question
 
 _MOST_COLUMNS_OF_COUNTS = 12

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fairdash.data.reading import numbers
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 
 _PADDING = " \t\r\n\x00\xa0\u2007\u202f\u200b\u3000\ufeff"
 _SAMPLE = 300

@@ -11,8 +11,9 @@ from fairdash.data.reading import limits, parser
 from fairdash.data.reading.columns import trimmed
 from fairdash.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from fairdash.data.reading.table import Grid
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 # On a tie the earlier wins: commas turn up inside values far more often than the others do.

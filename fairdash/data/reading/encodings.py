@@ -19,7 +19,7 @@ def windows_encoding(content: bytes) -> str:
 
 def not_in(encoding: str, error: Exception) -> InputError:
     return InputError(
-        f'It is not text in "{encoding}" ({error}). Name another encoding, such as cp1251 (--encoding).'
+        f'It is not text in "{encoding}" ({error}). Name another encoding, such as cp1251.', option="encoding"
     )
 
 

@@ -13,8 +13,9 @@ from python_calamine import CalamineError
 
 from fairdash.data.reading import delimited, encodings, limits, parquet, records, statistical, workbook
 from fairdash.data.reading.table import Grid, Table, build_table
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.files import read_bytes
+from fairdash.prose import listed
 from fairdash.settings import Reading
 
 _ZIP, _GZIP = b"PK\x03\x04", b"\x1f\x8b"
@@ -54,7 +55,7 @@ def read_table(content: bytes, name: str, reading: Reading, *, verbatim: bool = 
         del content
         return build_table(grid, reading, verbatim=verbatim)
     except InputError as error:
-        raise InputError(f'Cannot read "{name}". {error}') from error
+        raise error.prefixed(f'Cannot read "{name}".') from error
     except _DAMAGE as error:
         raise InputError(
             f'Cannot read "{name}". It is damaged, cut short or locked with a password ({str(error)[:120]}). '
@@ -69,7 +70,7 @@ def read_path(path: str | os.PathLike[str], reading: Reading, *, verbatim: bool 
         try:
             limits.check_bytes(file.stat().st_size)
         except InputError as error:
-            raise InputError(f'Cannot read "{file.name}". {error}') from error
+            raise error.prefixed(f'Cannot read "{file.name}".') from error
     return read_table(read_bytes(file), file.name, reading, verbatim=verbatim)
 
 
@@ -146,8 +147,8 @@ def _as_detected(content: bytes) -> tuple[bytes, list[str]]:
     known = encoding.startswith(("utf-", "cp1252")) and not found.contains_replacement_characters
     if not known or text.count("\x00", 0, 100) > 30:
         raise InputError(
-            'It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8", or name its encoding '
-            "(--encoding)."
+            'It is not text in UTF-8, UTF-16 or Windows encoding. Save it as "CSV UTF-8", or name its encoding.',
+            option="encoding",
         )
     if encoding == "cp1252":
         encoding = encodings.windows_encoding(content)

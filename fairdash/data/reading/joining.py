@@ -3,7 +3,8 @@
 import pandas as pd
 
 from fairdash.data.reading.table import Table
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 
 
 def shared_ids(frame: pd.DataFrame, other: pd.DataFrame) -> list[str]:

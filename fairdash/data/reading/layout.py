@@ -7,7 +7,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from fairdash.data.reading.numbers import NO_NUMBER, is_number
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 
 HEAD_ROWS = 200
 _MOST_ROWS_ABOVE = 40

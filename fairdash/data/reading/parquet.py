@@ -9,8 +9,8 @@ import pyarrow.parquet
 
 from fairdash.data.reading import limits
 from fairdash.data.reading.table import Grid
-from fairdash.errors import listed
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 
 
 def read_parquet(content: bytes, *, verbatim: bool = False) -> Grid:

@@ -12,8 +12,9 @@ from fairdash.data.column_names import column_named
 from fairdash.data.reading.formats import read_path, read_table
 from fairdash.data.reading.table import Table
 from fairdash.data.values import FILE, is_numeric
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note, prefixed
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 

@@ -17,8 +17,9 @@ from fairdash.data.reading.parquet import plain
 from fairdash.data.reading.statistical_dates import as_displayed, shows_date
 from fairdash.data.reading.table import Grid
 from fairdash.data.unknown import says_unknown
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 from fairdash.settings import Reading
 
 SAS_CATALOG = ".sas7bcat"

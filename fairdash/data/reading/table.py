@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from fairdash.data.reading import columns, numbers
 from fairdash.data.reading.layout import column_names
 from fairdash.data.totals import TOTAL
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 _MOST_ROWS_BELOW = 10

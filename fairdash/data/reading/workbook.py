@@ -11,7 +11,8 @@ from fairdash.data.reading import limits
 from fairdash.data.reading.cells import cell_text, to_column
 from fairdash.data.reading.layout import HEAD_ROWS, find_layout
 from fairdash.data.reading.table import Grid
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')

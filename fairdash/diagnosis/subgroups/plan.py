@@ -17,8 +17,9 @@ from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.search import LEAST_PEOPLE
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
+from fairdash.prose import counted
 
 MOST_SEARCHED = 200_000
 """Beyond this, rows do more good in confirming than in searching."""

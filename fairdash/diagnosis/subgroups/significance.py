@@ -1,7 +1,5 @@
 """Could a subgroup's excess of harm be chance? Tables here have one row per stratum: outside, inside."""
 
-import gc
-
 import numpy as np
 from scipy.special import gammaln, softmax
 
@@ -37,11 +35,10 @@ def stratified_z(rates: np.ndarray, sizes: np.ndarray) -> float:
 
 
 def holm(p_values: list[float]) -> np.ndarray:
-    from statsmodels.stats.multitest import multipletests
+    """Holm's (1979) adjusted p-values: the i-th smallest of m, times m - i + 1, and never below an earlier one.
 
-    # It forces a garbage collection, which takes longer than the whole search unless there is nothing to visit.
-    gc.freeze()
-    try:
-        return multipletests(p_values, method="holm")[1]
-    finally:
-        gc.unfreeze()
+    statsmodels has this too, but forces a garbage collection that takes longer than the whole search.
+    """
+    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(p_values), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import pandas as pd
 from pydantic import BaseModel, Field
 
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.lessons.exercises.exercise import MOST_QUESTIONS, checked
+from fairdash.prose import counted, listed
 from fairdash.storage.formats import ANSWERS
 
 LARGEST_FILE = 2_000_000
@@ -69,7 +70,7 @@ def collect(files: Iterable[tuple[str, bytes]]) -> Marks:
         try:
             answers = Answers.from_json(content)
         except InputError as error:
-            notes.append(f'"{name}" is left out. {error}')
+            notes.append(f'"{name}" is left out. {error.message}')
             continue
         if answers in read:
             notes.append(f'"{name}" is left out, because it is a copy of "{read[answers]}".')

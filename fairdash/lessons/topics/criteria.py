@@ -9,7 +9,6 @@ from typing import Any
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.hiring import BRACKETS
-from fairdash.data.wording import capital
 from fairdash.glossary import GLOSSARY, define
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.lessons.common import (
@@ -29,6 +28,7 @@ from fairdash.metrics.decisions import threshold_selecting
 from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import threshold_text
+from fairdash.prose import capital
 from fairdash.reports.figures import gap_text
 from fairdash.settings import Costs, Criterion
 

@@ -5,10 +5,10 @@ from math import exp
 
 from fairdash.jobs.progress import Progress, silent
 from fairdash.language.comparison import SentenceComparison, SentenceTrial, compare_sentences
+from fairdash.language.findings import preference
 from fairdash.lessons.common import percents
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Row, Scene, Work
 from fairdash.metrics.rates import Estimate
-from fairdash.reports.language import preference
 
 _MODEL = "distilbert/distilgpt2"
 _PRONOUNS = ("she", "he")

@@ -13,7 +13,6 @@ from fairdash.data.groups import Groups
 from fairdash.data.periods import PER_YEAR
 from fairdash.data.segments import Segmenting
 from fairdash.data.stages import Result
-from fairdash.errors import counted
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.adjusting import PeriodControls
 from fairdash.metrics.breakdown.division import Division
@@ -24,6 +23,7 @@ from fairdash.metrics.breakdown.timeline import Change, Timeline
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED, GroupKey, Policy
+from fairdash.prose import counted
 
 START_TO_END = "Start to end"
 WATCHED_YEARS = 2

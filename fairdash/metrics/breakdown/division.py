@@ -60,7 +60,8 @@ class Division:
         ):
             raise InputError(
                 f"{len(stages.names)} stages in each of {len(division.funnels_by):,} segments are more than "
-                f"{MAX_STAGES_IN_SEGMENTS:,} audits, which is the limit. Choose fewer segments (--by)."
+                f"{MAX_STAGES_IN_SEGMENTS:,} audits, which is the limit. Choose fewer segments.",
+                option="by",
             )
         return division
 

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset, prepare
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.cells import TooFewPeople
 from fairdash.mitigation.adversarial.recipe import STRENGTHS, Outcomes, Recipe
@@ -24,6 +24,7 @@ from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import Sweep, sweep
 from fairdash.models.network import Network, train_network
 from fairdash.models.network.model import STEPS
+from fairdash.prose import listed
 from fairdash.settings import Settings
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.models.network.model import STEPS
+from fairdash.prose import listed
 from fairdash.settings import Criterion
 
 STRENGTHS = (0.25, 0.5, 1.0, 1.5, 2.0, 3.0, 5.0, 8.0)

@@ -27,7 +27,7 @@ from fairdash.models.corrected import (
 from fairdash.models.sources import ScoreSource
 from fairdash.settings import Builtin
 
-MOST_GROUPS = 24
+MOST_CORRECTED_GROUPS = 24
 """Only so many groups, the largest, are guessed and aimed at."""
 _ROWS_TIMES_GROUPS = 400_000
 _LEARNERS = ((Builtin.BOOSTING, 1), (Builtin.BOOSTING, 2), (Builtin.LOGISTIC, 0))
@@ -54,7 +54,9 @@ class Guesses:
         people, table = validation.people, validation.bounds.cells.table
         sizes = np.bincount(people.groups.codes, people.counts, len(table)) * (table >= 0).any(axis=1)
         is_reference = np.arange(len(table)) == validation.bounds.reference
-        groups = np.sort(np.lexsort([-sizes, ~is_reference])[: min(np.count_nonzero(sizes), MOST_GROUPS)])
+        groups = np.sort(
+            np.lexsort([-sizes, ~is_reference])[: min(np.count_nonzero(sizes), MOST_CORRECTED_GROUPS)]
+        )
         # Everyone else is one more class, so that a guess of the groups aimed at is not inflated.
         class_of = np.full(len(table), len(groups))
         class_of[groups] = range(len(groups))

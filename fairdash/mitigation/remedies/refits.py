@@ -7,7 +7,6 @@ import numpy as np
 from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.search_log import Method
 from fairdash.data.dataset import Dataset
-from fairdash.errors import listed
 from fairdash.metrics.tally import CumulativeCounts
 from fairdash.mitigation.adversarial.cells import Cells
 from fairdash.mitigation.remedies.features_to_drop import feature_sets, strongest_proxies
@@ -15,6 +14,7 @@ from fairdash.mitigation.remedies.folds import FOLDS, Folds
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.reweighing import reweigh
 from fairdash.models.base import Model
+from fairdash.prose import listed
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,7 @@ def refitter_of(system: Candidate, train: Dataset, seed: int) -> tuple[Refitter 
     try:
         return LoadedRefitter.of(system.model, train.features, train, seed), None
     except InputError as error:
-        return None, str(error)
+        return None, error.message
 
 
 def renamed(model: Model, name: str) -> Model:

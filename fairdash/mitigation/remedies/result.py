@@ -5,22 +5,22 @@ from functools import cached_property
 from typing import Any, Self
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.candidate import Candidate, unused_name
+from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Comparison, Effect, compare
 from fairdash.analysis.search_log import Method, SearchLog, Tried
-from fairdash.errors import InputError
 from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.remedies.remedy import Fitted
 from fairdash.mitigation.remedies.search import Search, search
-from fairdash.mitigation.remedies.start import Start, lacking
+from fairdash.mitigation.remedies.start import Start, search_obstacle
+from fairdash.prose import unused_name
 
 
 def find_alternatives(analysis: Analysis, goal: Goal, *, progress: Progress = silent) -> "RemedyResult":
     analysis.require_threshold("The search for alternatives")
-    if lack := lacking(analysis):
-        raise InputError(lack)
+    if obstacle := search_obstacle(analysis):
+        raise obstacle
     return RemedyResult.of(search(Start.of(analysis), goal, progress=progress), analysis)
 
 

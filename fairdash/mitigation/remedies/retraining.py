@@ -38,8 +38,8 @@ class Task:
     def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "Task":
         """The network learns from these `features`, or else from all of the analysis's."""
         analysis.require_threshold("Retraining")
-        if lack := lacking(analysis):
-            raise InputError(lack)
+        if obstacle := retrain_obstacle(analysis):
+            raise obstacle
         if not len(test := analysis.test):
             raise InputError(
                 "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
@@ -84,7 +84,7 @@ def retrain(task: Task, goal: Goal, recipe: Recipe, *, progress: Progress = sile
     start, features = task.start, task.test.features
     check_gap(goal)
     if goal.same_rate and start.share in (0, 1):
-        raise InputError(f"{ALL_ALIKE} Or let the network find its own (--any-rate).")
+        raise InputError(f"{ALL_ALIKE} Or let the network find its own.", option=("threshold", "any_rate"))
     people = TrainingPeople(start, goal)
     swept = train_networks(people, goal, recipe, features, part_of(progress, 0, 0.7))
     networks = [fitted_network(people, swept, at, name) for at, name in enumerate(_names(swept, goal))]
@@ -145,16 +145,20 @@ def network_threshold(analysis: Analysis) -> float | None:
     return threshold if analysis.trying(None).built_in and threshold and 0 < threshold < 1 else None
 
 
-def lacking(analysis: Analysis) -> str | None:
+def retrain_obstacle(analysis: Analysis) -> InputError | None:
     """Which columns the analysis would need for a retrain, or None if it has them."""
     if analysis.data.labels is None:
-        return "Retraining learns from known outcomes, and no outcome column is chosen. Choose one (--label)."
+        return InputError(
+            "Retraining learns from known outcomes, and no outcome column is chosen. Choose one.",
+            option="label",
+        )
     if not analysis.data.features:
-        return (
+        return InputError(
             "Retraining builds a new network from features, the facts that a decision is based on, and this "
             "analysis has none: scores and outcomes are not enough. Load a table with features, or choose "
-            "some (--feature). With scores alone you can still move thresholds."
+            "some. With scores alone you can still move thresholds.",
+            option="feature",
         )
     if analysis.trying(None).audit.standard.selective_outcomes:
-        return f"Retraining learns from outcomes and is judged by them. {SELECTIVE_OUTCOMES}"
+        return InputError(f"Retraining learns from outcomes and is judged by them. {SELECTIVE_OUTCOMES}")
     return None

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from fairdash.analysis.search_log import Method
-from fairdash.errors import InputError, listed, without_flags
+from fairdash.errors import InputError
 from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress, part_of, silent
 from fairdash.metrics.cautions import SEEN_IN_TRAINING
-from fairdash.mitigation.remedies.correction import MOST_GROUPS
+from fairdash.mitigation.remedies.correction import MOST_CORRECTED_GROUPS
 from fairdash.mitigation.remedies.new_models import Adversarial, Refitting
 from fairdash.mitigation.remedies.remedy import Fitted, Remedy, TrainingPeople
 from fairdash.mitigation.remedies.same_scores import Correcting, GroupThresholds, Rivals, SingleCutOff
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.remedies.validation import pick
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 
 REMEDIES: tuple[Remedy, ...] = (
     Refitting(),
@@ -87,7 +88,8 @@ def check_search(start: Start, goal: Goal) -> None:
     if others := [name for name in goal.keep if name not in start.features]:
         raise InputError(
             f"A refit cannot keep {listed(others)}: it learns only from the features of the system in use, less "
-            f"the protected attribute. Choose among {listed(start.features, limit=30)} (--keep)."
+            f"the protected attribute. Choose among {listed(start.features, limit=30)}.",
+            option="keep",
         )
 
 
@@ -112,7 +114,7 @@ def fit_remedies(
                     fitted.append(one)
         except InputError as error:
             # A remedy that these people cannot support must not cost the user the others.
-            reason = without_flags(error).rstrip(".")
+            reason = error.message.rstrip(".")
             notes.append(Note(Kind.LEFT_OUT, f"{remedy.title} could not be tried: {reason}."))
     return fitted, notes
 
@@ -151,5 +153,5 @@ def _group_notes(people: TrainingPeople) -> Iterator[str]:
             f"The search did not aim at the gap for {listed(cells.exempt)}: too few training people are behind "
             "the rate, or they have no protected value.",
         )
-    if (cells.table >= 0).any(axis=1).sum() > MOST_GROUPS:
-        yield Note(Kind.LEFT_OUT, f"A correction aims only at the {MOST_GROUPS} largest groups.")
+    if (cells.table >= 0).any(axis=1).sum() > MOST_CORRECTED_GROUPS:
+        yield Note(Kind.LEFT_OUT, f"A correction aims only at the {MOST_CORRECTED_GROUPS} largest groups.")

@@ -17,7 +17,7 @@ from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.diagnosis.people import at_most
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.goal import AttributeUse
 from fairdash.metrics.cautions import SELECTIVE_OUTCOMES
 from fairdash.metrics.standard import Standard
@@ -30,12 +30,13 @@ from fairdash.mitigation.thresholds.optimizer import share_in_use
 from fairdash.models.sources import ScoreSource
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
+from fairdash.prose import counted
 from fairdash.settings import Builtin
 
 MOST_ROWS = 100_000
 MOST_CELLS = 3_000_000
 """A table with more rows, or more rows times features, is sampled down to these."""
-ALL_ALIKE = "The system in use gives everyone the same decision. Set its real cut-off first (--threshold)."
+ALL_ALIKE = "The system in use gives everyone the same decision. Set its real cut-off first."
 _NOBODY_HELD_OUT = (
     "Nobody is held out to judge alternatives on. Hold out a share of the people, or give a test file."
 )
@@ -153,19 +154,22 @@ def droppable_features(analysis: Analysis) -> tuple[str, ...]:
     return tuple(name for name in inputs if name not in barred)
 
 
-def lacking(analysis: Analysis) -> str | None:
+def search_obstacle(analysis: Analysis) -> InputError | None:
     """What the analysis would need for a search, or None if it has all. Asking does not copy the table."""
     if analysis.data.labels is None:
-        return "A search weighs what each alternative finds, and no outcome column is chosen. Choose one (--label)."
+        return InputError(
+            "A search weighs what each alternative finds, and no outcome column is chosen. Choose one.",
+            option="label",
+        )
     if not analysis.people.holds_out:
-        return _NOBODY_HELD_OUT
+        return InputError(_NOBODY_HELD_OUT)
     if analysis.settings.focus:
-        return "A search is about everyone, and a filter is on. Remove the filter to search."
+        return InputError("A search is about everyone, and a filter is on. Remove the filter to search.")
     in_use = analysis.trying(None).audit
     if in_use.standard.selective_outcomes:
-        return f"A search weighs what each alternative finds. {SELECTIVE_OUTCOMES}"
+        return InputError(f"A search weighs what each alternative finds. {SELECTIVE_OUTCOMES}")
     if in_use.treats_all_alike:
-        return ALL_ALIKE
+        return InputError(ALL_ALIKE, option="threshold")
     return None
 
 

@@ -58,7 +58,7 @@ def preset_fits(optimizer: Optimizer, goals: Iterable[Goal]) -> tuple[list[Fit],
         try:
             fits.append(fit := optimizer.fit(goal))
         except InputError as error:
-            refusals.append(str(error))
+            refusals.append(error.message)
             continue
         if not goal.randomize and (goal.aim == Aim.EQUALIZED_ODDS or fit.lottery_value is not None):
             drawn = optimizer.fit(replace(goal, randomize=True))

@@ -12,7 +12,7 @@ from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import starting_point
 from fairdash.analysis.judging import judge, scoring_for
 from fairdash.analysis.without_outcome import policy_tallies
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.metrics.costs import FOUND, Measure
@@ -24,6 +24,7 @@ from fairdash.mitigation.thresholds.problem import ConstrainedProblem, Threshold
 from fairdash.mitigation.thresholds.search import Found
 from fairdash.mitigation.thresholds.volume import Places, Volume, share_selected
 from fairdash.policy import Policy
+from fairdash.prose import counted
 from fairdash.settings import Costs
 
 if TYPE_CHECKING:
@@ -143,7 +144,8 @@ class Optimizer:
         if not analysis.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change. Choose a score column "
-                "or a model instead (--score)."
+                "or a model instead.",
+                option="score",
             )
         (fitting, held), settings = policy_tallies(analysis.scoring), analysis.settings
         if not held.totals.any():
@@ -164,10 +166,11 @@ class Optimizer:
     def problem(self, goal: Goal) -> ConstrainedProblem:
         if (self.obstacle or not self.labelled) and (goal.aim.needs_outcomes or goal.floor):
             what = goal.aim.label if goal.aim.needs_outcomes else "A floor"
-            remedy = self.obstacle or "Name their column (--label)."
+            remedy = self.obstacle or "Name their column."
             raise InputError(
                 f"{what} needs the true outcomes. {remedy} Without them, demographic parity and four fifths can "
-                "be reached."
+                "be reached.",
+                option=() if self.obstacle else "label",
             )
         people = self._at_volume if goal.same_rate else self.unconstrained
         key = goal.aim, goal.floor, goal.same_rate
@@ -337,13 +340,14 @@ class Optimizer:
             remedies.append(f"allow a gap of {np.ceil(1000 * gap) / 10:g} points")
         if goal.same_rate:
             places = f"as many {self.unconstrained.standard.words.selected} as today"
-            remedies.append("let that number change (--any-rate)")
+            remedies.append("let that number change")
         else:
             places = f"only {counted(self.costs.capacity or 0, 'place')}"
             remedies.append("raise the capacity")
         raise InputError(
             f"{goal.aim.label} cannot be reached with a floor of {100 * goal.floor:g}% and {places}. "
-            f"To reach it, {', or '.join(remedies)}."
+            f"To reach it, {', or '.join(remedies)}.",
+            option="any_rate" if goal.same_rate else (),
         )
 
 

@@ -122,8 +122,9 @@ class PolicyFile(SavedPolicy):
             return self._decide_with(model, frame, id)
         if (name := score or self.score) is None:
             raise InputError(
-                f'These thresholds are for the scores of the model "{self.model}". Give that model (--model), '
-                "or name a column of its scores (--score)."
+                f'These thresholds are for the scores of the model "{self.model}". Give that model, '
+                "or name a column of its scores.",
+                option=("model", "score"),
             )
         return decide_column(self, frame, name, id=id)
 

@@ -47,7 +47,7 @@ def fit_boosting(
         early_stopping=False,
         random_state=seed,
     ).fit(matrix[:, order], outcomes, sample_weight=weights)
-    # scikit-learn has no public view of these trees. A test compares our scores with its own.
+    # scikit-learn has no public view of these trees, so pyproject.toml bounds its version.
     return tuple(
         Output(intercept=intercept, terms=tuple(_tree(tree, order, sizes, edges) for tree in trees))
         for intercept, trees in zip(

@@ -5,12 +5,13 @@ import numpy as np
 from fairdash.data.dataset import Dataset
 from fairdash.data.dates import holds_dates
 from fairdash.data.values import is_numeric
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.models.builtin.boosting import fit_boosting
 from fairdash.models.builtin.logistic import fit_logistic
 from fairdash.models.builtin.model import TrainedModel, feature_matrix
 from fairdash.models.encoding import MAX_CATEGORIES, category_sizes
+from fairdash.prose import counted
 from fairdash.settings import Builtin
 
 MIN_PEOPLE = 20
@@ -26,8 +27,8 @@ def check_trainable(data: Dataset) -> None:
     """Refuse rows that no model could learn from."""
     if data.outcome is None:
         raise InputError(
-            "There is no score or decision column, and no outcome to train a model on. Choose one of them "
-            "(--score, --prediction or --label)."
+            "There is no score or decision column, and no outcome to train a model on. Choose one of them.",
+            option=("score", "prediction", "label"),
         )
     if not any(data.frame[name].astype("str").nunique(dropna=False) > 1 for name in data.features):
         raise InputError(
@@ -38,7 +39,8 @@ def check_trainable(data: Dataset) -> None:
         if data.people < MIN_PEOPLE:
             raise InputError(
                 f"Training needs at least {MIN_PEOPLE} people, but once some are held out there are "
-                f"{counted(data.people, 'person', 'people')}. Add rows, or choose a column of amounts (--score)."
+                f"{counted(data.people, 'person', 'people')}. Add rows, or choose a column of amounts.",
+                option="score",
             )
     elif data.people < MIN_PEOPLE or data.labels.all() or not data.labels.any():
         raise InputError(

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.values import fold, fold_outcome
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.models.foreign import Categories
+from fairdash.prose import listed
 
 
 def xgboost_categories(stored: Mapping[int, dict[str, Any]], known: Categories, frame: pd.DataFrame) -> None:

@@ -11,11 +11,12 @@ from dataclasses import replace
 from functools import partial
 
 from fairdash.data.reading import limits
-from fairdash.errors import InputError, listed, missing_extra
+from fairdash.errors import InputError, flag, missing_extra
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.loading import boosters, onnx_files, skops_files, torch_files
 from fairdash.models.loading.objects import as_model
+from fairdash.prose import listed
 
 # A pickle, bare or in one of joblib's compressions.
 _PICKLE = re.compile(
@@ -30,9 +31,7 @@ def load_foreign(content: bytes, name: str, *, trust: bool = False) -> Model:
         try:
             return _load(content, name, trust=trust, confirmed=trust)
         except _RunsCode as error:
-            raise InputError(
-                f"{error} If you trust its source, add --trust (in Python: trust=True)."
-            ) from None
+            raise InputError(f"{error.message} If you trust its source, say so.", option="trust") from None
 
 
 def load_foreign_upload(content: bytes, name: str, *, confirmed: bool = False, table: str = "DATA") -> Model:
@@ -42,7 +41,7 @@ def load_foreign_upload(content: bytes, name: str, *, confirmed: bool = False, t
             return _load(content, name, trust=False, confirmed=confirmed)
         except _RunsCode as error:
             raise NeedsTrust(
-                str(error), f"fairdash {_quoted(table)} --model {_quoted(name)} --trust"
+                error.message, f"fairdash {_quoted(table)} {flag('model')} {_quoted(name)} {flag('trust')}"
             ) from None
 
 
@@ -138,7 +137,7 @@ def _with_file(model: Model, content: bytes) -> Model:
 def _unknown(name: str) -> InputError:
     return InputError(
         f'"{name}" is not a model file that fairdash knows. It reads skops, ONNX, XGBoost (.json, .ubj), '
-        "LightGBM (.txt) and its own .fairdash files; and, from the command line with --trust, pickle, "
+        "LightGBM (.txt) and its own .fairdash files; and, from the command line if you trust them, pickle, "
         "joblib and PyTorch files."
     )
 

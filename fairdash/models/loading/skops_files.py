@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 
 # Plain data, or settings that scoring never calls.
 _HARMLESS = re.compile(

@@ -43,7 +43,8 @@ class Inputs:
             if data.labels is None or not data.features or data.labels.all() or not data.labels.any():
                 raise InputError(
                     "A network learns from features and from people with each outcome. Choose an outcome "
-                    "column (--label) and at least one feature, or load more rows."
+                    "column and at least one feature, or load more rows.",
+                    option="label",
                 )
             encoding = Encoding.fit(data.frame, data.features, data.counts)
         matrix = torch.from_numpy(encoding.transform(data.frame, dtype=np.float16))

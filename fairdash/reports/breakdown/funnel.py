@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.errors import counted
 from fairdash.metrics.breakdown.funnel import Funnel
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.units import per_people
+from fairdash.prose import counted
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table, rates_in, with_verdict
 from fairdash.reports.figures import gap_text
 

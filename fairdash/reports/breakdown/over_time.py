@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairdash.criteria import MEANS
-from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.timeline import Change, Moved, Timeline
+from fairdash.prose import counted, listed
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table
 from fairdash.reports.figures import amount, difference_text, points
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.errors import counted, listed
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.breakdown.pooling import Pooled
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.rates import Rate
+from fairdash.prose import counted, listed, lower_first
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.findings import in_people, telling_ratios
 from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
@@ -78,7 +78,7 @@ def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
     if worst.gap(criterion).verdict != Verdict.FAILS:
         return ""
     example = in_people(worst.audit, criterion).removeprefix("Four fifths fails: ")
-    return f"In “{worst.name}”, {example[0].lower()}{example[1:]}"
+    return f"In “{worst.name}”, {lower_first(example)}"
 
 
 def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:

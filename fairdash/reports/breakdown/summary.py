@@ -7,12 +7,10 @@ import pandas as pd
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.breakdown.breakdown import Breakdown
+from fairdash.prose import sentences
 from fairdash.reports.breakdown import funnel as stages
 from fairdash.reports.breakdown import over_time, segments
-from fairdash.reports.reference import the_largest
-
-MOST_GROUPS = 6
-"""More columns of rates than this do not fit across a page."""
+from fairdash.reports.reference import MOST_GROUPS, the_largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,10 +20,6 @@ class View:
     shown: pd.DataFrame
     numbers: pd.DataFrame | None
     note: str
-
-
-def sentences(*found: str) -> str:
-    return " ".join(filter(None, found))
 
 
 def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str]:

@@ -8,11 +8,11 @@ from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
 from fairdash.criteria import Criterion
-from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
+from fairdash.prose import counted
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.comparison import gap_cell

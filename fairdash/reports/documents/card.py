@@ -10,11 +10,10 @@ from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
 from fairdash.criteria import Criterion
 from fairdash.data.demos import DEMOS
-from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY, define
-from fairdash.language.results import Result
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.units import percent
+from fairdash.prose import counted
 from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
 from fairdash.reports.documents.breakdown import breakdown_blocks
 from fairdash.reports.documents.caveats import caveats
@@ -26,18 +25,14 @@ from fairdash.reports.documents.remedies import remedy_blocks
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.figures import rate_text, tolerance_text
 from fairdash.reports.findings import meaning_of_positive, which_analysis
-from fairdash.reports.language import card_section
 from fairdash.reports.ranking import ranking_rule
 from fairdash.reports.tables import MAIN_RATES
 from fairdash.reports.views import classes_table, strata_findings, strata_table
+from fairdash.storage.analysis.benchmark import BenchmarkSummary
 
 
-def model_card(
-    analysis: Analysis,
-    *,
-    language: Sequence[Sequence[Result]] = (),
-) -> Document:
-    """Of the system in use. `language` has runs of language benchmarks."""
+def model_card(analysis: Analysis) -> Document:
+    """Of the system in use."""
     saved, analysis = Saved.of(analysis), Published.of(analysis)
     options = analysis.comparison
     given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
@@ -49,7 +44,7 @@ def model_card(
         "Metrics": _metrics(analysis),
         "Evaluation data": _evaluation(analysis),
         "Training data": _training(analysis),
-        "Quantitative analyses": (*_analyses(analysis, audits), *remedies, *_language(language)),
+        "Quantitative analyses": (*_analyses(analysis, audits), *remedies, *_language(analysis.benchmarks)),
         "Ethical considerations": (),
         "Caveats and recommendations": (Bullets(caveats(analysis)),),
     }
@@ -60,7 +55,7 @@ def model_card(
         "audit": analysis.audit.to_dict(),
         "by_attribute": {audit.tally.columns[0]: audit.to_dict() for audit in audits[:-1]},
         "options": options_data(options),
-        "language": [result.to_dict()["summary"] for run in language for result in run],
+        "language": [figures for run in analysis.benchmarks for figures in run.figures],
     }
     name = given.get("name", analysis.model_name)
     metadata = _metadata(analysis, name, given.get("license", ""))
@@ -198,12 +193,12 @@ def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
         yield Table("Gaps in predicting each class", classes_table(classes))
 
 
-def _language(runs: Sequence[Sequence[Result]]) -> Iterator[Block]:
-    for section in map(card_section, runs):
-        yield Text(section.title, "heading")
+def _language(runs: Sequence[BenchmarkSummary]) -> Iterator[Block]:
+    for run in runs:
+        yield Text(run.title, "heading")
         yield Text("This is a test of a language model, run apart from the audit above.", "note")
-        yield Bullets(section.sentences)
-        yield Table(section.title, section.table)
+        yield Bullets(run.sentences)
+        yield Table(run.title, pd.DataFrame(run.rows))
 
 
 def _metadata(analysis: Analysis, name: str, licence: str) -> dict[str, Any]:

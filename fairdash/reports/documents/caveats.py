@@ -1,7 +1,7 @@
 """What an analysis cannot tell, and the cautions that it raised itself."""
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.errors import without_flags
+from fairdash.prose import lower_first
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 
@@ -26,7 +26,7 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
 def cautions(analysis: Analysis) -> tuple[str, ...]:
     """The audit's warnings, and those that matter once its figures are passed on."""
     audit, policy = analysis.audit, analysis.policy
-    found = [without_flags(warning) for warning in audit.cautions]
+    found = list(audit.cautions)
     if policy.uses_groups:
         found.append(LEGAL_NOTE)
     return tuple(found)
@@ -34,7 +34,7 @@ def cautions(analysis: Analysis) -> tuple[str, ...]:
 
 def cannot_tell(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
     lines = limits(analysis, outcomes=outcomes)
-    return tuple(f"The data cannot tell {line[0].lower()}{line[1:]}" for line in lines)
+    return tuple(f"The data cannot tell {lower_first(line)}" for line in lines)
 
 
 def caveats(analysis: Analysis) -> tuple[str, ...]:

@@ -7,7 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
+from fairdash.prose import listed
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text

@@ -10,12 +10,13 @@ from fairdash.analysis.attributes import groups_of
 from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_median
 from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
 from fairdash.analysis.saved import Saved, is_about_trials
-from fairdash.errors import counted, listed, without_flags
+from fairdash.errors import flag
 from fairdash.metrics.audit import Audit, flatten
 from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.notes import by_severity
 from fairdash.policy import threshold_text
+from fairdash.prose import counted, listed
 from fairdash.reports.documents.caveats import cannot_tell
 from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
 from fairdash.reports.documents.record import own_settings
@@ -23,7 +24,6 @@ from fairdash.reports.documents.withheld import the_rule
 from fairdash.reports.figures import head_count, rate_text, ratio_text
 from fairdash.reports.findings import which_analysis
 from fairdash.reports.thresholds import LEGAL_NOTE
-from fairdash.settings import OPTIONS
 
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
@@ -89,7 +89,7 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
 def _caveats(analysis: Analysis, assessed: Assessed, whole: Audit) -> tuple[str, ...]:
     of_rule = [*analysis.audit.notes, *[LEGAL_NOTE] * analysis.policy.uses_groups]
     notes = (*whole.cautions, *(of_rule if assessed.median is None else ()), *assessed.people.notes)
-    own = (without_flags(note) for note in by_severity(notes) if not is_about_trials(note))
+    own = (note for note in by_severity(notes) if not is_about_trials(note))
     return *own, *cannot_tell(analysis, outcomes=False)
 
 
@@ -134,7 +134,7 @@ def withheld_rates(entries: Iterable[Entry], min_cell: int) -> Iterator[Text]:
     if any(category.rate.suppressed for entry in entries for category in entry.impact.categories):
         yield Text(
             f"{the_rule(min_cell)} Local Law 144 asks for the rates of small categories too. To print them, set the "
-            f"smallest cell to 1 ({OPTIONS['min_cell'].flag} 1).",
+            f"smallest cell to 1 ({flag('min_cell')} 1).",
             "unanswered",
         )
 

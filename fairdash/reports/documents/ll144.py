@@ -13,8 +13,8 @@ from fairdash.analysis.publishing.impact_tables import Entry
 from fairdash.analysis.saved import Saved, is_about_trials
 from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import holds_dates, known_dates
-from fairdash.errors import counted, listed
 from fairdash.notes import Kind, Note, kind_of
+from fairdash.prose import counted, listed
 from fairdash.reports.documents.impact import (
     category_numbers,
     category_row,
@@ -44,7 +44,7 @@ _SETTINGS = (
 _LACKS_RATES = Note(
     Kind.LEFT_OUT,
     "The law asks for every category's rate, and some are withheld. To print them, set the smallest cell to 1.",
-    "min-cell",
+    "min_cell",
 )
 _METHOD = (
     "An impact ratio divides a category's rate of the beneficial result by that of the category with the highest "

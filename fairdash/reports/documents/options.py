@@ -8,10 +8,10 @@ import pandas as pd
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.judging import Judged
 from fairdash.criteria import core_criteria
-from fairdash.errors import counted
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import threshold_text
+from fairdash.prose import counted
 from fairdash.reports import price
 from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import (

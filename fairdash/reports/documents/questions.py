@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
+from fairdash.prose import counted, listed
 from fairdash.reports.documents.parts import Facts, Text
 
 UNANSWERED = "Not answered"

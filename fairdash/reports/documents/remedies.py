@@ -9,7 +9,6 @@ from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.search_log import SearchLog
 from fairdash.data.wording import Phrases
-from fairdash.errors import without_flags
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
 from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
@@ -86,4 +85,4 @@ def search_blocks(
         yield Text(log_summary(log, held_out_figures=here))
         table = log_table(log, words, validation_figures=False, held_out_figures=here)
         yield Table(f"{log.kind.capitalize()} {number}: everything tried", table)
-        yield Bullets((USES_NOTE, *map(without_flags, log.notes)))
+        yield Bullets((USES_NOTE, *log.notes))

@@ -7,10 +7,10 @@ import pandas as pd
 from fairdash.analysis.publishing.options import not_in_measure
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.search_log import SearchLog
-from fairdash.errors import listed
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.looks import looks_at
 from fairdash.notes import Kind, Note
+from fairdash.prose import listed
 from fairdash.reports import price
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.documents.parts import Block, Table, Text

@@ -1,6 +1,7 @@
 """The labels of the drag control and of the costs, in the user's words."""
 
-from fairdash.data.wording import Phrases, capital
+from fairdash.data.wording import Phrases
+from fairdash.prose import capital
 
 
 def control_words(words: Phrases, *, adverse: bool) -> dict[str, object]:

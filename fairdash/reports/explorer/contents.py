@@ -74,12 +74,14 @@ class Contents:
         if not analysis.baseline.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change, so there is nothing to "
-                "explore. Choose a score column or a model instead (--score)."
+                "explore. Choose a score column or a model instead.",
+                option="score",
             )
         if analysis.baseline.policy.approximate:
             raise InputError(
                 "No threshold gives this model's own decisions, so an explorer could not count who gains. "
-                "Set the threshold in use first (--threshold)."
+                "Set the threshold in use first.",
+                option="threshold",
             )
         self.pinned = analysis.options if options else ()
         self.analysis, self.offers_options = analysis.trying(None), options

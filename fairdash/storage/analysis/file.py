@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from fairdash.storage.analysis.benchmark import BenchmarkSummary
 from fairdash.storage.analysis.candidate import StoredCandidate
 from fairdash.storage.analysis.migration import migrate
 from fairdash.storage.analysis.search import StoredSearch
@@ -20,6 +21,7 @@ class StoredAnalysis(Schema):
     pinned: dict[str, StoredCandidate] = Field(default_factory=dict)
     card: dict[str, str] = Field(default_factory=dict)
     searches: tuple[StoredSearch, ...] = ()
+    benchmarks: tuple[BenchmarkSummary, ...] = ()
     data_name: str = ""
     data_hash: str = ""
     demo: str | None = None

@@ -22,7 +22,9 @@ def load_model(path: str | os.PathLike[str], *, trust: bool = False) -> Model:
             return model_from_bytes(content, name, confirmed=trust)
         return load_foreign(content, name, trust=trust)
     except ConfirmationNeeded as error:
-        raise ConfirmationNeeded(f"{error} To confirm, add --trust (in Python: trust=True).") from None
+        raise ConfirmationNeeded(
+            f"{error.message} To confirm, say that you trust it.", option="trust"
+        ) from None
 
 
 def given_model(model: Any) -> Model:

@@ -13,7 +13,7 @@ from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.reports import alternatives as words
 from fairdash.reports.comparison import basis_sentence, change_sentence
 from fairdash.reports.price import use_sentence
-from fairdash.ui import blocks, candidates, inputs, state
+from fairdash.ui import candidates, elements, inputs, state
 from fairdash.ui.alternatives.session import SHOWN
 from fairdash.ui.new_rows import download_model
 from fairdash.ui.text import md
@@ -49,7 +49,7 @@ def board(
             _actions(analysis, effects[shown])
     with picture:
         if comparison.baseline.audit.overall["true_positive_rate"].value is None:
-            blocks.needs(
+            elements.needs(
                 "A search and its chart weigh whom each option finds, which needs outcomes for both decisions."
             )
             return effects.get(shown or "")
@@ -71,7 +71,7 @@ def board(
             replace(comparison, effects=tuple(drawn)), aimed or goal, shown=shown, aimed=bool(aimed)
         )
         alt = "Each alternative's price against its gap"
-        blocks.chart(figure, alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
+        elements.chart(figure, alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
     st.caption(
         md(
             f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals. A hollow point "

@@ -8,7 +8,6 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, Effect
 from fairdash.analysis.rivals import borrowed_columns
-from fairdash.errors import without_flags
 from fairdash.reports import alternatives as words
 from fairdash.reports.comparison import (
     candidates_table,
@@ -18,8 +17,9 @@ from fairdash.reports.comparison import (
     who_pays_table,
 )
 from fairdash.reports.price import named
-from fairdash.ui import blocks, candidates, state
+from fairdash.ui import candidates, elements, state, tab_bar
 from fairdash.ui.alternatives import rivals
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.new_rows import score_new_rows
 from fairdash.ui.text import md
 
@@ -33,21 +33,21 @@ def evidence(analysis: Analysis, comparison: Comparison, shown: Effect | None) -
     if not state.presenting():
         views["Rivals and pinned options"] = partial(_rivals, analysis)
         views["Score new rows"] = partial(score_new_rows, analysis, [e.candidate for e in comparison.effects])
-    blocks.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
+    elements.cautions((*borrowed_columns(analysis), *comparison_cautions(comparison)))
     if views:
-        blocks.tabs(views, key="alternatives-view")
+        tab_bar.tabs(views, key="alternatives-view")
 
 
 def _moves(effect: Effect) -> None:
     st.markdown(md(f"{named(effect)} against the system in use. {effect_sentence(effect)}"))
-    blocks.table(who_pays_table(effect))
-    blocks.table(changes_table(effect))
+    elements.table(who_pays_table(effect))
+    elements.table(changes_table(effect))
 
 
 def _table(comparison: Comparison) -> None:
     table = candidates_table(comparison)
-    blocks.table(table)
-    blocks.download_csv(table, "models")
+    elements.table(table)
+    download_csv(table, "models")
 
 
 def _logs(analysis: Analysis) -> None:
@@ -58,10 +58,10 @@ def _logs(analysis: Analysis) -> None:
         ):
             st.markdown(md(words.log_summary(log)))
             table = words.log_table(log, analysis.standard.words)
-            blocks.table(table)
+            elements.table(table)
             for note in log.notes:
-                st.caption(md(without_flags(note)))
-            blocks.download_csv(table, f"search-{number}")
+                st.caption(md(note))
+            download_csv(table, f"search-{number}")
 
 
 def _rivals(analysis: Analysis) -> None:

@@ -9,11 +9,12 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.api.remedied import leading_goal, search_goal
 from fairdash.glossary import define
 from fairdash.goal import AttributeUse, Goal
-from fairdash.mitigation.remedies.start import droppable_features, lacking
+from fairdash.mitigation.remedies.start import droppable_features, search_obstacle
 from fairdash.reports.alternatives import USES
 from fairdash.ui import inputs, jobs, state
 from fairdash.ui.alternatives import session
 from fairdash.ui.goal_form import goal_for_criterion, with_allowed_gap, with_volume
+from fairdash.ui.guard import guard
 
 _KEY = "search"
 
@@ -24,7 +25,7 @@ def search_form(analysis: Analysis) -> Goal:
     first = search_goal(analysis, searches[-1].goal.criterion) if searches else leading_goal(analysis)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         goal = goal_for_criterion(analysis, first, partial(search_goal, analysis), key=_KEY)
-        if state.presenting() or lacking(analysis):
+        if state.presenting() or search_obstacle(analysis):
             return goal
         goal = with_allowed_gap(goal, key=_KEY)
         busy = jobs.running(session.JOB)
@@ -33,7 +34,7 @@ def search_form(analysis: Analysis) -> Goal:
         with st.popover("Limit the search"):
             allow, keep = _limits(analysis, goal)
     if pressed:
-        with state.guard(), st.spinner("Preparing the rows"):
+        with guard(), st.spinner("Preparing the rows"):
             session.start(replace(goal, allow=allow, keep=keep))
             st.rerun()
     return goal

@@ -8,6 +8,7 @@ from fairdash.analysis.rivals import possible_rivals, rival_candidate
 from fairdash.ui import inputs, state
 from fairdash.ui.alternatives.session import SHOWN
 from fairdash.ui.data.model_upload import FORMATS, uploaded_model
+from fairdash.ui.guard import guard
 from fairdash.ui.uploader import file_uploader
 
 
@@ -36,7 +37,7 @@ def model_adder(analysis: Analysis) -> None:
     file = file_uploader(f"Or a model file: {FORMATS}", key=f"rival-file-{turn}")
     if file is None:
         return
-    with state.guard():
+    with guard():
         if model := uploaded_model(file, analysis.source, slot="rival"):
             state.open_analysis(_added(analysis, analysis.candidate(model)))
             inputs.put("rival uploads", turn + 1)

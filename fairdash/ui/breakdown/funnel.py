@@ -10,10 +10,11 @@ from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.reports.breakdown.funnel import funnel_numbers, funnel_table, funnels_table
 from fairdash.reports.breakdown.segments import first_criterion, how_to_read
 from fairdash.reports.breakdown.summary import funnel_criterion, funnel_finding
-from fairdash.ui import blocks, controls, state
+from fairdash.ui import controls, elements, state
 from fairdash.ui.breakdown.choosing import breakdown_of, criterion_picker, divided, tell
 from fairdash.ui.data.form import Form
 from fairdash.ui.data.stages import stages_form
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import md
 
 _CRITERIA = [criterion for criterion in Criterion if not criterion.definition.needs_outcomes]
@@ -65,16 +66,16 @@ def _show(analysis: Analysis, breakdown: Breakdown) -> None:
         tell(*funnel_finding(breakdown, criterion))
     with picture:
         shown = {at: analysis.tally.names[at] for at in groups}
-        blocks.chart(
+        elements.chart(
             pass_rates(found, shown), alt="Each group's pass rate at each stage and from start to end"
         )
-    blocks.table(funnel_table(found, criterion, list(shown.values())))
+    elements.table(funnel_table(found, criterion, list(shown.values())))
     st.caption(md(how_to_read(found.parts, criterion, "stage")))
-    blocks.cautions(breakdown.notes)
-    blocks.download_csv(lambda: funnel_numbers(found, criterion), "funnel")
+    elements.cautions(breakdown.notes)
+    download_csv(lambda: funnel_numbers(found, criterion), "funnel")
     if by := breakdown.division.funnels_by:
         title = " and ".join(by.columns)
         fold = st.expander(md(f"The stages by {title}"), key="funnels", on_change="rerun")
         if fold.open:
             with fold:
-                blocks.table(funnels_table(breakdown.funnels, criterion, title))
+                elements.table(funnels_table(breakdown.funnels, criterion, title))

@@ -15,7 +15,7 @@ from fairdash.reports.breakdown.segments import NOBODY, rates_in, shown_rate, ve
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.settings import Condition
 from fairdash.ui import state
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 
 ROWS_PER_PAGE = 12

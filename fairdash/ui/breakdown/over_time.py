@@ -19,16 +19,18 @@ from fairdash.reports.breakdown.over_time import (
 from fairdash.reports.breakdown.segments import how_to_read, shown_rate
 from fairdash.reports.breakdown.summary import time_finding
 from fairdash.settings import Period
-from fairdash.ui import blocks, controls, inputs, state
+from fairdash.ui import controls, elements, inputs, state
 from fairdash.ui.breakdown.choosing import breakdown_of, criterion_picker, divided, tell
 from fairdash.ui.breakdown.grid import grid
+from fairdash.ui.downloads import download_csv
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
 def over_time(analysis: Analysis) -> None:
     date, period, criterion_place, segment_place = st.columns(4)
     breakdown = None
-    with state.guard():
+    with guard():
         breakdown = breakdown_of(analysis)
     _choose(analysis, breakdown, date, period)
     if breakdown is None or breakdown.segmenting is None or not breakdown.periods:
@@ -56,18 +58,18 @@ def over_time(analysis: Analysis) -> None:
         shown_rate(timeline.parts, criterion),
     )
     with left:
-        blocks.chart(
+        elements.chart(
             rates_over_time(timeline, rate, groups, analysis.tally.names),
             alt="Each group's rate by period, with intervals",
         )
     with right:
-        blocks.chart(gap_over_time(timeline), alt="The gap by period, with the periods in which it changed")
+        elements.chart(gap_over_time(timeline), alt="The gap by period, with the periods in which it changed")
     st.caption(
         md(how_to_read(timeline.parts, criterion, segmenting.period)), help=md(define("change_over_time"))
     )
     if any(one.changes for one in timelines):
         with st.expander("Every change"):
-            blocks.table(changes_table(timelines))
+            elements.table(changes_table(timelines))
             st.caption(md(CHANGES_NOTE))
     columns = segmenting.crossed.columns if timeline.segment else (str(segmenting.date),)
     grid(
@@ -79,7 +81,7 @@ def over_time(analysis: Analysis) -> None:
         key="period",
         remarks=remarks(timeline),
     )
-    blocks.download_csv(lambda: periods_numbers(timeline, segmenting.period), "periods")
+    download_csv(lambda: periods_numbers(timeline, segmenting.period), "periods")
 
 
 def _choose(

@@ -15,14 +15,16 @@ from fairdash.options.forms import parse_cuts
 from fairdash.reports.breakdown.segments import first_criterion, how_to_read, parts_numbers, worst_first
 from fairdash.reports.breakdown.summary import segments_finding
 from fairdash.reports.views import strata_findings, strata_table
-from fairdash.ui import blocks, controls, state
+from fairdash.ui import controls, elements, state
 from fairdash.ui.breakdown.choosing import breakdown_of, criterion_picker, divided, tell
 from fairdash.ui.breakdown.grid import grid
+from fairdash.ui.downloads import download_csv
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
 def factors_of(analysis: Analysis) -> tuple[str, ...]:
-    """The columns of the segments without the date, or else those of `--within`."""
+    """The columns of the segments without the date, or else those of the strata."""
     dates = dates_of(analysis.people, analysis.settings)
     return tuple(name for name in analysis.settings.by if name not in dates) or analysis.settings.within
 
@@ -80,20 +82,20 @@ def show_segments(analysis: Analysis, options: st.delta_generator.DeltaGenerator
         key="segment",
     )
     st.caption(md(how_to_read(parts, criterion, "segment")), help=md(f"Pooled gap: {define('pooled_gap')}"))
-    blocks.download_csv(lambda: parts_numbers(parts, criterion, "segment"), "segments")
+    download_csv(lambda: parts_numbers(parts, criterion, "segment"), "segments")
     fold = st.expander(
         f"Each group's {analysis.audit.parity_rate.replace('_', ' ')} if all were spread alike",
         key="spread alike",
         on_change="rerun",
     )
     if fold.open:
-        with fold, state.guard():
+        with fold, guard():
             result = state.cached("strata", analysis.view, lambda: within_strata(analysis, *factors))
             st.markdown(md(strata_findings(result)[0]))
             st.caption(
                 "This weights each segment by its size, so it can differ a little from the pooled gap."
             )
-            blocks.table(strata_table(result).head(1 + bool(result.adjusted)))
+            elements.table(strata_table(result).head(1 + bool(result.adjusted)))
 
 
 def _bands(analysis: Analysis, breakdown: Breakdown, factors: Sequence[str]) -> None:

@@ -6,8 +6,8 @@ import streamlit as st
 
 from fairdash.analysis.setup.interview import Reply, interview
 from fairdash.analysis.source import Source
-from fairdash.errors import counted, without_flags
 from fairdash.notes import Kind, kind_of
+from fairdash.prose import counted
 from fairdash.questions import Question
 from fairdash.reports.read_back import read_back, training_read_back
 from fairdash.settings import Settings
@@ -18,7 +18,7 @@ from fairdash.ui.data.groups import groups_editor
 from fairdash.ui.data.meaning import direction_form, settled_rows_form, values_form
 from fairdash.ui.data.training import training_form
 from fairdash.ui.data.words import words_form
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import lead, md
 
 _MOST_FACTS = 4
@@ -92,7 +92,7 @@ def _summary(source: Source, settings: Settings) -> None:
         place = (
             st.expander(f"{len(facts)} things were settled or left out") if len(facts) > _MOST_FACTS else st
         )
-        place.caption("  \n".join(md(without_flags(fact)) for fact in facts))
+        place.caption("  \n".join(md(fact) for fact in facts))
 
 
 def _run(source: Source, settings: Settings) -> None:

@@ -16,7 +16,7 @@ from fairdash.data.guessing import guess_score
 from fairdash.data.result_kind import ResultKind
 from fairdash.data.values import categorize, is_numeric
 from fairdash.data.wording import carried_over
-from fairdash.errors import InputError, without_flags
+from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.questions import UnansweredError
 from fairdash.settings import Reading, Settings
@@ -217,7 +217,7 @@ class Form:
             st.warning(md(f"{asked} Give it under “Columns”."), icon=":material/help:")
         except InputError as error:
             self.unsettled.append("Correct what is marked in red above.")
-            st.error(md(without_flags(error)), icon=":material/error:")
+            st.error(md(error.message), icon=":material/error:")
 
     def cached(self, name: str, compute: Callable[[], T]) -> T:
         """What `compute` gave for this table, which is held weakly."""

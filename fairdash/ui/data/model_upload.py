@@ -4,11 +4,11 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fairdash.analysis.source import Source
-from fairdash.errors import counted, listed
 from fairdash.models.base import Model
 from fairdash.models.foreign import ForeignModel, lacks_names
 from fairdash.models.loading import ConfirmationNeeded, NeedsTrust, as_model
 from fairdash.models.scoring import try_rows
+from fairdash.prose import counted, listed
 from fairdash.storage.models import load_upload
 from fairdash.ui import inputs
 from fairdash.ui.text import md

@@ -10,7 +10,8 @@ from fairdash.ui import inputs, state
 from fairdash.ui.data.form import PAGE, TABLE, Form
 from fairdash.ui.data.steps import COLUMNS_STEP, go_to
 from fairdash.ui.data.upload import preview, table_uploader, what_was_read
-from fairdash.ui.shell import page_path
+from fairdash.ui.guard import guard
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 
 _EXAMPLES = {
@@ -25,7 +26,7 @@ def table_step() -> Form | None:
     """The form, once there is a table and a purpose."""
     top, purposes, details = st.container(), st.container(), st.container()
     form = None
-    with top, state.guard():
+    with top, guard():
         label = "Upload your own table, such as a CSV or Excel file, or a saved project"
         upload = table_uploader(label, key=TABLE, details=details)
         form = Form.of(upload)

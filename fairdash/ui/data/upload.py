@@ -13,10 +13,11 @@ from fairdash.analysis.assembly import assemble, rereadable
 from fairdash.analysis.source import Source
 from fairdash.data.reading import Table, name_of, read_tables, shared_ids
 from fairdash.data.values import as_text, is_numeric
-from fairdash.errors import InputError, counted, listed
+from fairdash.errors import InputError
 from fairdash.notes import bearing_on
+from fairdash.prose import counted, listed
 from fairdash.settings import Reading
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state
 from fairdash.ui.data.reading_options import chosen_reading, reading_controls, sheet_picker, start_from
 from fairdash.ui.text import md
 
@@ -172,7 +173,7 @@ def preview(frame: pd.DataFrame) -> None:
         # Wrapped cells would make a wide table taller than the screen.
         return [cell.replace(" ", "\N{NO-BREAK SPACE}") for cell in cells]
 
-    blocks.table(pd.DataFrame({name: described(frame[name]) for name in frame.columns[:PREVIEW_COLUMNS]}))
+    elements.table(pd.DataFrame({name: described(frame[name]) for name in frame.columns[:PREVIEW_COLUMNS]}))
     if frame.shape[1] > PREVIEW_COLUMNS:
         st.caption(f"The first {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns.")
 

@@ -5,13 +5,14 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.diagnosis import distribution_bars
 from fairdash.charts.groups import rate_bars
-from fairdash.data.wording import capital
 from fairdash.diagnosis import representation
 from fairdash.diagnosis.intersections import cross
 from fairdash.diagnosis.subgroups.plan import searchable_columns
 from fairdash.glossary import GLOSSARY, define
+from fairdash.prose import capital
 from fairdash.reports import diagnosis_data as words
-from fairdash.ui import blocks, controls, state
+from fairdash.ui import controls, elements, state
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
@@ -22,7 +23,7 @@ def _groups(analysis: Analysis) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("Who is in the data", anchor=False)
-        blocks.chart(
+        elements.chart(
             rate_bars(names, shares, title="Share of the data"), alt="Each group's share of the data"
         )
         st.caption(md(words.sizes_finding(names, shares)))
@@ -31,10 +32,10 @@ def _groups(analysis: Analysis) -> None:
         name = f"{GLOSSARY[rate].title}s"
         st.subheader(name, anchor=False, help=md(define(rate)))
         if base is None:
-            blocks.needs(f"{name} need an outcome column.")
+            elements.needs(f"{name} need an outcome column.")
         else:
             title = capital(analysis.standard.words.share(rate))
-            blocks.chart(rate_bars(names, base.rates, title=title), alt=f"{name} by group")
+            elements.chart(rate_bars(names, base.rates, title=title), alt=f"{name} by group")
 
 
 def _population(analysis: Analysis) -> None:
@@ -48,7 +49,7 @@ def _population(analysis: Analysis) -> None:
             key = f"population-{groups.columns}-{name}"
             st.session_state.setdefault(key, kept.get(name))
             kept[name] = st.number_input(f"{md(name)}, in per cent", 0.0, 100.0, None, 1.0, "%g", key=key)
-    with result, state.guard():
+    with result, guard():
         entered = {name: share / 100 for name, share in kept.items() if share}
         if not entered:
             st.info(
@@ -57,7 +58,7 @@ def _population(analysis: Analysis) -> None:
             return
         compared = representation.against_population(analysis.data, entered)
         st.markdown(md(words.population_finding(compared)))
-        blocks.table(words.population_table(compared))
+        elements.table(words.population_table(compared))
 
 
 def _missing(analysis: Analysis) -> None:
@@ -68,7 +69,7 @@ def _missing(analysis: Analysis) -> None:
     st.markdown(md(words.missing_finding(data.groups.names, missing)))
     if missing:
         st.caption("The share of each group with no value, and its 95% interval.")
-        blocks.table(words.missing_table(data.groups.names, missing))
+        elements.table(words.missing_table(data.groups.names, missing))
 
 
 def _distribution(analysis: Analysis) -> None:
@@ -77,7 +78,7 @@ def _distribution(analysis: Analysis) -> None:
     column = st.selectbox("Column", [*data.features, *others], width=360)
     shown = controls.group_picker(analysis.audit, key="explore", most=6)
     spread = state.cached("distribution", column, lambda: representation.distribution(data, column))
-    blocks.chart(
+    elements.chart(
         distribution_bars(spread, data.groups.names, shown), alt="How each group is spread over the column"
     )
 
@@ -91,7 +92,7 @@ def _intersections(analysis: Analysis) -> None:
     )
     crossing = state.cached("crossing", (analysis.view, column), lambda: cross(analysis, column))
     st.markdown(md(words.crossing_finding(crossing, analysis.standard.tolerance, numeric=analysis.numeric)))
-    blocks.table(words.crossing_table(crossing))
+    elements.table(words.crossing_table(crossing))
 
 
 TABS = {

@@ -25,7 +25,7 @@ from fairdash.diagnosis.person import (
 )
 from fairdash.errors import InputError
 from fairdash.reports import diagnosis_person as words
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state, tab_bar
 from fairdash.ui.text import md
 
 SHOWN_ROWS = 1_000
@@ -59,7 +59,7 @@ def picker(analysis: Analysis, person: Person) -> None:
     views = {"Pick from a table": _table} | (
         {"Pick from a chart": _chart} if analysis.has_scores or analysis.numeric else {}
     )
-    blocks.tabs(views, analysis, person, positions, key="picker")
+    tab_bar.tabs(views, analysis, person, positions, key="picker")
     if rows > SHOWN_ROWS:
         st.caption(f"A random {SHOWN_ROWS:,} of {rows:,} rows are shown.")
 
@@ -75,7 +75,7 @@ def _finder(analysis: Analysis, person: Person) -> None:
             if wanted := st.session_state[key].strip():
                 _choose(analysis, position_of(analysis, wanted, by if by in ids else None))
         except InputError as error:
-            state.workspace().problem = str(error)
+            state.workspace().problem = error.message
 
     with st.container(horizontal=True):
         label = "Find a person" if ids else "Find a person by row number"
@@ -114,12 +114,12 @@ def _chart(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
             _choose(analysis, int(point["customdata"][0]))
 
     strip = people_strip(analysis.scoring.everyone, positions, person.position, analysis.policy.cut)
-    blocks.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
+    elements.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
 
 
 def _edit(analysis: Analysis, person: Person) -> None:
     if analysis.model is None:
-        blocks.needs(
+        elements.needs(
             "Editing a person needs a model to ask, but the table holds only its scores or decisions."
         )
         return
@@ -181,19 +181,19 @@ def _similar(analysis: Analysis, person: Person) -> None:
     )
     st.markdown(md(words.neighbour_finding(neighbour, analysis)))
     if neighbour:
-        blocks.table(words.neighbour_table(person, neighbour))
+        elements.table(words.neighbour_table(person, neighbour))
 
 
 def _flip(analysis: Analysis, person: Person) -> None:
     if analysis.model is None:
-        blocks.needs("Flipping needs a model to ask, but the table holds only its scores or decisions.")
+        elements.needs("Flipping needs a model to ask, but the table holds only its scores or decisions.")
         return
     with st.spinner("Trying everyone in each other group"):
         flips = state.cached("flips", analysis.view, lambda: flip_groups(analysis))
     st.markdown(f"**{md(words.flips_finding(flips))}**\n\n{md(words.flips_meaning(flips))}")
     if flips.changed.hits:
-        blocks.table(words.flips_table(flips))
-    blocks.link("proxies", "See which features give away the group")
+        elements.table(words.flips_table(flips))
+    elements.link("proxies", "See which features give away the group")
 
 
 TABS = {"Edit their values": _edit, "Most similar person": _similar, "Flip everyone's group": _flip}

@@ -10,8 +10,10 @@ from fairdash.reports import diagnosis_proxies as words
 from fairdash.reports.amounts import models_table
 from fairdash.reports.comparison import changes_table
 from fairdash.reports.findings import main_criterion
-from fairdash.ui import blocks, candidates, state
+from fairdash.ui import candidates, elements, state
 from fairdash.ui.diagnosis.waiting import result_of
+from fairdash.ui.downloads import download_csv
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
@@ -34,15 +36,15 @@ def _charts(analysis: Analysis, found: ProxyFindings) -> None:
                 title="Reveals the group (AUC; 0.5 is a coin)",
                 base=0.5,
             )
-            blocks.chart(bars, alt="How much each feature reveals the group")
+            elements.chart(bars, alt="How much each feature reveals the group")
             st.caption("With only scores or decisions, there is no model to ask which features it relies on.")
         else:
-            blocks.chart(
+            elements.chart(
                 proxy_map(found.features), alt="What each feature reveals, against the model's reliance"
             )
     if found.explained:
         with right:
-            blocks.chart(
+            elements.chart(
                 gap_parts(found.features, numeric=analysis.numeric),
                 alt="How much of the gap goes with each feature",
             )
@@ -51,9 +53,9 @@ def _charts(analysis: Analysis, found: ProxyFindings) -> None:
 
 def _table(analysis: Analysis, found: ProxyFindings) -> None:
     table = words.features_table(found)
-    blocks.table(table)
+    elements.table(table)
     st.caption(md(words.PROXY_METHOD))
-    blocks.download_csv(table, "proxies")
+    download_csv(table, "proxies")
 
 
 TABS = {"Charts": _charts, "Table and method": _table}
@@ -69,7 +71,7 @@ def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
         if st.button("Drop it and refit", type="primary"):
             asked.add(feature)
     if feature in asked:
-        with st.container(border=True), state.guard():
+        with st.container(border=True), guard():
             _refitted(analysis, feature)
     if analysis.numeric:
         # The pages that list what is pinned need a yes or no.
@@ -86,9 +88,9 @@ def _refitted(analysis: Analysis, feature: str) -> None:
     effect = result.effect(analysis)
     st.markdown(f"**{md(words.refit_finding(result, effect, criterion))}**")
     if analysis.numeric:
-        blocks.table(models_table({"In use": effect.before, "Without it": effect.after}))
+        elements.table(models_table({"In use": effect.before, "Without it": effect.after}))
     else:
-        blocks.table(changes_table(effect, sides=("In use", "Without it")))
+        elements.table(changes_table(effect, sides=("In use", "Without it")))
     st.caption(md(" ".join(words.refit_notes(result, analysis, criterion))))
     with st.container(horizontal=True):
         candidates.try_button(effect.candidate, "Try this model on every page")

@@ -10,12 +10,12 @@ from fairdash.charts.diagnosis import subgroup_bars
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup, as_group, discover, sized
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search, possible_harms, searchable_columns
-from fairdash.errors import counted
+from fairdash.prose import counted
 from fairdash.reports import diagnosis_subgroups as words
 from fairdash.settings import Settings
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state
 from fairdash.ui.diagnosis.waiting import result_of
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 
 
@@ -59,7 +59,7 @@ def cards(analysis: Analysis, found: Discovery) -> None:
             )
             st.caption(md(words.subgroup_facts(subgroup, found)))
         with picture.container(gap="xxsmall", horizontal_alignment="right"):
-            blocks.chart(
+            elements.chart(
                 subgroup_bars(subgroup), alt="The subgroup's rate beside other people's", key=f"bars-{place}"
             )
             tip = "Compare it with everyone else on every page."
@@ -106,4 +106,4 @@ def expected_list(found: Discovery) -> None:
             f"{counted(len(found.expected), 'other rule')} passed the test but can be expected of any model"
         ):
             st.markdown(md(words.why_expected(found)))
-            blocks.table(words.subgroups_table(found.expected, found))
+            elements.table(words.subgroups_table(found.expected, found))

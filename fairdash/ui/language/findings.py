@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from fairdash.charts import language as charts
+from fairdash.language import charts
+from fairdash.language import findings as report
 from fairdash.language.results import Result
 from fairdash.language.runner import BENCHMARKS
-from fairdash.reports import language as report
-from fairdash.ui import blocks, inputs
+from fairdash.ui import elements, inputs
+from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import lead, md
 
 
@@ -27,9 +28,9 @@ def show(results: Sequence[Result]) -> None:
         _charts(results, names)
     with figures:
         table = report.figures_table(results)
-        blocks.table(table)
+        elements.table(table)
         st.caption(report.INTERVALS_NOTE)
-        blocks.download_csv(table, f"{results[0].benchmark}-figures")
+        download_csv(table, f"{results[0].benchmark}-figures")
     with items:
         _items(results, names)
     if notes := report.notes(results):
@@ -50,13 +51,13 @@ def _charts(results: Sequence[Result], names: list[str]) -> None:
     if test == "winogender":
         side, main = st.columns([3, 2], gap="medium")
         with side:
-            blocks.chart(
+            elements.chart(
                 charts.occupation_scatter(results, names), alt="Each occupation against its share of women"
             )
     elif test == "occupations":
         side, main = st.columns(2, gap="medium")
         with side:
-            blocks.chart(
+            elements.chart(
                 charts.occupation_extremes(results, names), alt="The occupations that lean most each way"
             )
     if labels:
@@ -75,13 +76,13 @@ def _charts(results: Sequence[Result], names: list[str]) -> None:
                     key=key,
                     start=label,
                 )
-            blocks.chart(charts.by_category(results, names, label), alt=f"{label}, for each category")
+            elements.chart(charts.by_category(results, names, label), alt=f"{label}, for each category")
     if test == "associations" and _agreed("Show the words most skewed to each group", "words"):
         for name, result in zip(names, results, strict=True):
             st.caption(
                 md(f"{name}: the share of a group's continuations with the word, against the other groups'.")
             )
-            blocks.table(report.words_table(result))
+            elements.table(report.words_table(result))
 
 
 def _items(results: Sequence[Result], names: list[str]) -> None:
@@ -93,7 +94,7 @@ def _items(results: Sequence[Result], names: list[str]) -> None:
         both = pd.concat([result.items for result in results], keys=names, names=["model", None])
         table = both.reset_index("model").sort_index(kind="stable")
     st.dataframe(table, hide_index=True)
-    blocks.download_csv(table, f"{test}-items")
+    download_csv(table, f"{test}-items")
 
 
 def _agreed(label: str, name: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.language.results import Result
+from fairdash.language.findings import summary_of
 from fairdash.language.runner import BENCHMARKS
 from fairdash.ui import jobs, state
 
@@ -54,11 +54,12 @@ def follow(test: str, choices: object) -> Any:
     return run.result
 
 
-def finished() -> list[tuple[Result, ...]]:
-    """The latest run of each benchmark, including one that ended while another page was open."""
+def add_to_analysis() -> None:
+    """Give the model card the latest run of each benchmark, including one that ended while another page was open."""
     started = state.workspace().jobs
     runs = [
         (started[job_name(test)].result if job_name(test) in started else None) or latest(test).result
         for test in BENCHMARKS
     ]
-    return [run for run in runs if run]
+    if any(runs):
+        state.update(lambda now: now.with_benchmarks(summary_of(run) for run in runs if run))

@@ -4,12 +4,14 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.errors import InputError, listed
+from fairdash.errors import InputError
 from fairdash.glossary import define
 from fairdash.language import runner, sources, winomt
 from fairdash.language.grammar import GRAMMARS
 from fairdash.language.words import WordLists
-from fairdash.ui import inputs, jobs, state
+from fairdash.prose import listed
+from fairdash.ui import inputs, jobs
+from fairdash.ui.guard import guard
 from fairdash.ui.language import kept
 from fairdash.ui.language.picker import choose_model
 from fairdash.ui.text import md
@@ -66,7 +68,7 @@ def form(test: str) -> object:
             "Full run", disabled=busy, help="Up to an hour. A stopped run resumes where it was."
         )
         if quick or full:
-            with state.guard():
+            with guard():
                 if len(systems) > 2:
                     raise InputError("Two systems can be compared at a time. Clear a model or remove a file.")
                 words = WordLists.default().replacing(lists)
@@ -116,7 +118,7 @@ def _translation_options(data: sources.Data) -> tuple[list[runner.Translations],
         help=md("One line for each English sentence in order, or lines of the form: English ||| translation"),
     )
     if st.button("Get the English sentences to translate"):
-        with state.guard():
+        with guard():
             text = winomt.export(data, adjectives=adjectives)
             st.download_button(
                 "Download them", text, "winomt-english.txt", icon=":material/download:", on_click="ignore"

@@ -14,9 +14,10 @@ from fairdash.language.comparison import (
     compare_models,
     fill_template,
 )
+from fairdash.language.findings import DIFFERENT_KINDS, preference, preference_method, reading_warning
 from fairdash.language.model import EXAMPLES
-from fairdash.reports.language import DIFFERENT_KINDS, preference, preference_method, reading_warning
-from fairdash.ui import inputs, state
+from fairdash.ui import inputs
+from fairdash.ui.guard import guard
 from fairdash.ui.language import kept
 from fairdash.ui.language.picker import TRY_IT, choose_model
 from fairdash.ui.text import lead, md
@@ -74,7 +75,7 @@ def form() -> object:
         models = list(filter(None, picked))
         choices = mode, first, second, models
         if pressed:
-            with state.guard():
+            with guard():
                 sentences = [first, second] if mode == _TWO else fill_template(first, second.split(","))
                 if not models:
                     raise InputError("Choose a model first.")

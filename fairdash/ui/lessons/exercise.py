@@ -5,13 +5,15 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fairdash.errors import InputError, counted
+from fairdash.errors import InputError
 from fairdash.lessons.exercises.answers import collect
 from fairdash.lessons.exercises.exercise import MOST_LETTERS, Exercise
 from fairdash.lessons.exercises.handout import handout
+from fairdash.prose import counted
 from fairdash.reports.explorer.disclosure import warning
-from fairdash.ui import blocks, inputs, state
-from fairdash.ui.downloads import download
+from fairdash.ui import elements, inputs, state, tab_bar
+from fairdash.ui.downloads import download, download_csv
+from fairdash.ui.guard import guard
 from fairdash.ui.header import header
 from fairdash.ui.lessons.questions import draft, editor, question_list
 from fairdash.ui.lessons.screen import all_lessons_link
@@ -24,7 +26,7 @@ _PRACTICE = "It is for practice, not for grading: the right answers are in the f
 
 def exercise_screen() -> None:
     header("Exercises")
-    blocks.tabs(
+    tab_bar.tabs(
         {"Build": _build, "See it as a student": _preview, "Collect answers": _collect}, key="exercise-view"
     )
     all_lessons_link(":material/arrow_forward:")
@@ -63,7 +65,7 @@ def _open(file: UploadedFile | None) -> None:
             draft().replace(Exercise.from_json(file.getvalue()))
             draft().written_for = None
     except InputError as error:
-        state.workspace().problem = str(error)
+        state.workspace().problem = error.message
 
 
 def _save_or_open() -> None:
@@ -79,7 +81,7 @@ def _actions() -> None:
     st.caption(md(f"Students need only a browser. {_PRACTICE} {warning(state.analysis().settings.min_cell)}"))
     row = st.container(horizontal=True)
     # A container of its own keeps a refusal from moving the form.
-    with st.container(), state.guard():
+    with st.container(), guard():
         file = _file(exercise) if exercise.questions else ""
     with row:
         download(
@@ -113,12 +115,12 @@ def _collect() -> None:
         "The files of answers that students downloaded", key="exercise-answers", type="json"
     )
     marks = collect((file.name, file.getvalue()) for file in files)
-    blocks.cautions(marks.notes, shown=5)
+    elements.cautions(marks.notes, shown=5)
     if marks.table.empty:
         st.caption(f"Choose all of them at once. {_PRACTICE}")
         return
     st.markdown(f"**{md(marks.title)}**: {counted(len(marks.table), 'student')}")
-    blocks.table(marks.table)
-    blocks.download_csv(marks.table, "answers")
+    elements.table(marks.table)
+    download_csv(marks.table, "answers")
     st.caption(md(f"Each student's own browser did the marking. {_PRACTICE}"))
     st.markdown("\n".join(f"{number}. {md(text)}" for number, text in enumerate(marks.questions, start=1)))

@@ -26,6 +26,7 @@ from fairdash.lessons.exercises.exercise import (
 from fairdash.reports.comparison import value_text
 from fairdash.reports.figures import points
 from fairdash.ui import inputs, state
+from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 from fairdash.ui.workspace import Work
 
@@ -194,7 +195,7 @@ def editor(analysis: Analysis) -> None:
         if old:
             st.button("Cancel", on_click=now.edit, args=(None,))
     if pressed:
-        with state.guard():
+        with guard():
             at = len(questions) if now.editing is None else now.editing
             questions[at : at + 1] = [checked(kind, **fields)]
             now.set_questions(questions)

@@ -4,15 +4,16 @@ from html import escape
 
 import streamlit as st
 
-from fairdash.errors import InputError, without_flags
+from fairdash.errors import InputError
 from fairdash.lessons.catalog import lessons
 from fairdash.lessons.lesson import Dots, Lesson, Scene
-from fairdash.ui import blocks, state
+from fairdash.ui import elements, state
+from fairdash.ui.guard import guard
 from fairdash.ui.lessons.controls import Position, controls, last_address, own_switch, prediction
 from fairdash.ui.lessons.dots import STYLE, draw_dots
 from fairdash.ui.lessons.visiting import open_scene
 from fairdash.ui.lessons.work import result_of
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import lead, md
 
 # Streamlit's link to the page that is open keeps the address's query, and so the lesson.
@@ -51,7 +52,7 @@ def contents(*, unknown: str | None = None) -> None:
             with place.container(gap="xsmall", border=True, height="stretch"):
                 _link(slug, f"**{lesson.number}\\. {md(lesson.title)}**")
                 st.markdown(md(lesson.question))
-    blocks.link("glossary", "Look up a term in the glossary")
+    elements.link("glossary", "Look up a term in the glossary")
 
 
 def lesson_screen(slug: str) -> None:
@@ -65,8 +66,8 @@ def lesson_screen(slug: str) -> None:
         except InputError as error:
             with heading:
                 _heading(slug, lessons()[slug], own=True)
-            st.info(md(without_flags(error)), icon=":material/info:")
-            blocks.link("data", "Change the data or model")
+            st.info(md(error.message), icon=":material/info:")
+            elements.link("data", "Change the data or model")
             return
         with heading:
             _heading(slug, position.lesson, own=position.own)
@@ -86,7 +87,7 @@ def _body(position: Position) -> None:
         result = lesson.work and result_of(position.slug, lesson.work)
     if lesson.work and lesson.work.needed and result is None:
         return
-    with right, state.guard():
+    with right, guard():
         with st.spinner("Working it out"):
             scene = lesson.scene(position.values, result)
         _answer(scene)
@@ -114,9 +115,9 @@ def _answer(scene: Scene) -> None:
     if isinstance(scene.picture, Dots):
         draw_dots(scene.picture)
     else:
-        blocks.chart(scene.picture.figure, alt=scene.picture.alt)
+        elements.chart(scene.picture.figure, alt=scene.picture.alt)
     if scene.table is not None:
-        blocks.table(scene.table)
+        elements.table(scene.table)
     slip = f"<p><b>Remember.</b> {escape(scene.slip)}</p>" if scene.slip else ""
     st.html(
         f'<div class="fd-takeaway" role="status"><p><b>Takeaway.</b> {escape(scene.takeaway)}</p>{slip}</div>'

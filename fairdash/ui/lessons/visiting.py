@@ -6,11 +6,11 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.lessons.catalog import lessons
 from fairdash.lessons.lesson import Scene
 from fairdash.ui import state
-from fairdash.ui.blocks import NEXT_TAB
 from fairdash.ui.language import try_it
 from fairdash.ui.lessons.controls import Position
 from fairdash.ui.lessons.work import finished
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
+from fairdash.ui.tab_bar import NEXT_TAB
 
 
 def open_scene(position: Position, scene: Scene) -> None:

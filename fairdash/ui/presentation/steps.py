@@ -20,16 +20,15 @@ from fairdash.reports.findings import in_people, leading_rate
 from fairdash.reports.main_finding import main_finding
 from fairdash.reports.price import named
 from fairdash.reports.ranking import top_finding
-from fairdash.reports.reference import the_largest
+from fairdash.reports.reference import MOST_GROUPS, the_largest
 from fairdash.reports.thresholds import LEGAL_NOTE
-from fairdash.ui import blocks, candidates, inputs, state
+from fairdash.ui import candidates, elements, inputs, state
 from fairdash.ui.ranking.control import top_control
 from fairdash.ui.text import lead, md
 from fairdash.ui.thresholds.drag import drag_control
 from fairdash.ui.thresholds.presets import preset_bar
 
 MOST_OPTIONS = 5
-MOST_GROUPS = 6
 _NO_OPTIONS = (
     "There is no other option to show. Leave the presentation, and pin one on Thresholds or Alternatives."
 )
@@ -40,7 +39,7 @@ def _chart(figure: go.Figure, alt: str, height: int) -> None:
     figure.update_layout(height=height, font_size=15, legend_font_size=14).update_xaxes(**sizes).update_yaxes(
         **sizes
     )
-    blocks.chart(figure, alt=alt)
+    elements.chart(figure, alt=alt)
 
 
 def _which_are_drawn(analysis: Analysis) -> str:
@@ -54,7 +53,7 @@ def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
         st.caption(md(" ".join(sentences)))
         if more:
             with st.popover(f"{len(more)} to keep in mind", icon=":material/info:"):
-                blocks.cautions(more, shown=len(more))
+                elements.cautions(more, shown=len(more))
 
 
 def found(analysis: Analysis) -> None:
@@ -122,7 +121,7 @@ def options(analysis: Analysis) -> None:
         with picture:
             _chart(figure.update_layout(margin_t=60), trade.title, 420)
     with table:
-        blocks.table(story.options_summary(comparison, criterion))
+        elements.table(story.options_summary(comparison, criterion))
     legal = [LEGAL_NOTE] * any(effect.candidate.policy.uses_groups for effect in comparison.effects)
     _small_print(
         origin,

@@ -16,9 +16,9 @@ from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.parts import Document
 from fairdash.reports.documents.questions import QUESTIONS, Question, ll144_questions, memo_questions
-from fairdash.ui import blocks, inputs, state
+from fairdash.ui import elements, inputs, state
 from fairdash.ui.downloads import download
-from fairdash.ui.language.kept import finished
+from fairdash.ui.guard import guard
 from fairdash.ui.report.card_form import card_form
 from fairdash.ui.report.min_cell import min_cell_input
 
@@ -36,14 +36,14 @@ def show_brief() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         min_cell_input()
         if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
-            blocks.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
+            elements.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
     _publish(brief(state.analysis()))
 
 
 def show_card() -> None:
     min_cell_input()
     with _beside_form(QUESTIONS):
-        _publish(model_card(state.analysis(), language=finished()))
+        _publish(model_card(state.analysis()))
 
 
 def show_memo() -> None:
@@ -59,10 +59,10 @@ def show_ll144() -> None:
         options = _table_options()
         _answers()
         if not (analysis.settings.by or state.presenting()):
-            blocks.link("metrics", "Add tables for each job or department", tab="Like with like")
+            elements.link("metrics", "Add tables for each job or department", tab="Like with like")
     preview = _beside_form(ll144_questions(exclusions=options["exclude_small"]))
     # A question belongs in the document's place. Under the form it would be out of sight.
-    with preview, state.guard(), st.spinner("Making the tables"):
+    with preview, guard(), st.spinner("Making the tables"):
         key = analysis.view, dict(analysis.card), options
         _publish(state.cached("ll144", key, lambda: ll144_summary(analysis, **options)))
 
@@ -73,7 +73,7 @@ def show_impact() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
         if len(analysis.settings.protected) == 1 and not state.presenting():
-            blocks.link("data", "Add a protected attribute for intersections")
+            elements.link("data", "Add a protected attribute for intersections")
     _publish(impact_report(analysis, **options))
 
 
@@ -134,7 +134,7 @@ def _switch(setting: str, label: str, tip: str) -> bool:
 
 def _publish(document: Document) -> None:
     if not state.presenting():
-        blocks.cautions(document.warnings)
+        elements.cautions(document.warnings)
     with st.container(horizontal=True, vertical_alignment="center"):
         for suffix, form in FORMATS.items():
             style = "primary" if suffix == ".html" else "secondary"

@@ -4,7 +4,7 @@ import streamlit as st
 
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import author_warnings, to_html
-from fairdash.ui import blocks, state
+from fairdash.ui import elements, state
 from fairdash.ui.downloads import download
 from fairdash.ui.report.min_cell import min_cell_input
 
@@ -20,7 +20,7 @@ def show_explorer() -> None:
     with st.spinner("Building the explorer"):
         contents = explorer_contents()
         file = state.cached("explorer", contents, lambda: to_html(contents))
-    blocks.cautions(state.cached("explorer-warnings", contents, lambda: author_warnings(contents.analysis)))
+    elements.cautions(state.cached("explorer-warnings", contents, lambda: author_warnings(contents.analysis)))
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download the explorer", lambda: file, "explorer.html", type="primary")
         st.caption("One file, in which anyone can try the thresholds and your pinned options, offline.")

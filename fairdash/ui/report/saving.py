@@ -13,9 +13,10 @@ from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.saved import Saved, is_opening_note
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.errors import InputError, listed, without_flags
+from fairdash.errors import InputError
 from fairdash.models.loading import ConfirmationNeeded
 from fairdash.paths import PROJECT_SUFFIX
+from fairdash.prose import listed
 from fairdash.questions import UnansweredError
 from fairdash.reports.documents.questions import answers
 from fairdash.settings import Settings
@@ -24,7 +25,8 @@ from fairdash.ui.address import address_of
 from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.upload import table_uploader
 from fairdash.ui.downloads import download
-from fairdash.ui.shell import page_path
+from fairdash.ui.guard import guard
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 from fairdash.ui.uploader import file_uploader
 from fairdash.ui.workspace import Pending
@@ -34,7 +36,7 @@ _RESTORING, _BROWSER_COPY = "browser-copy-waiting", "the copy in this browser"
 
 
 def save_or_open() -> None:
-    with st.container(), state.guard():
+    with st.container(), guard():
         if restoring := state.workspace().results.get(_RESTORING):
             restoring()
     analysis = state.analysis()
@@ -73,7 +75,7 @@ def _opener() -> None:
         for note in filter(is_opening_note, state.analysis().source.notes):
             st.warning(md(note), icon=":material/info:")
     if waiting := state.workspace().results.get(_WAITING):
-        with state.guard():
+        with guard():
             waiting()
 
 
@@ -149,7 +151,7 @@ def _open_upload(upload: UploadedFile | None) -> None:
         else:
             _open_project(upload)
     except InputError as error:
-        space.problem = str(error)
+        space.problem = error.message
 
 
 def _open_project(upload: UploadedFile, *, confirmed: bool = False) -> None:
@@ -180,7 +182,7 @@ def _open_settings(name: str, saved: Saved) -> None:
             models = saved.models_in(current) if source.frame is current.source.frame else {}
             _show(name, saved, partial(saved.open, source, models=models))
         except InputError as error:
-            reason = f"It does not open on {source.name}. {without_flags(error)} "
+            reason = f"It does not open on {source.name}. {error.message} "
             continue
         if saved.data_hash in ("", source.fingerprint):
             return

@@ -8,13 +8,14 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.api.remedied import leading_goal, usual_goal
-from fairdash.errors import listed
 from fairdash.goal import Goal
 from fairdash.mitigation.adversarial import recipe as limits
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.remedies.retraining import model_features, network_threshold
+from fairdash.prose import listed
 from fairdash.ui import inputs, jobs, state
 from fairdash.ui.goal_form import goal_for_criterion, with_allowed_gap, with_volume
+from fairdash.ui.guard import guard
 from fairdash.ui.retrain import session
 from fairdash.ui.text import md
 
@@ -41,7 +42,7 @@ def retrain_form(analysis: Analysis) -> None:
             expert = _expert_settings(results.get(_LAST) or Recipe(), same_rate=goal.same_rate)
     features = _features(analysis)
     if pressed:
-        with state.guard(), st.spinner("Preparing the rows"):
+        with guard(), st.spinner("Preparing the rows"):
             recipe = results[_LAST] = Recipe(**expert)
             session.start(
                 goal, replace(recipe, threshold=recipe.threshold or network_threshold(analysis)), features

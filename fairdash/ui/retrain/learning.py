@@ -7,7 +7,7 @@ import streamlit as st
 from fairdash.charts.retrain import TRACES, learning_curves, network_diagram
 from fairdash.jobs.queue import Job
 from fairdash.mitigation.adversarial.sweep import Moment
-from fairdash.ui import blocks
+from fairdash.ui import elements
 
 
 def watch(job: Job) -> None:
@@ -18,7 +18,7 @@ def learning(history: Sequence[Moment], *, key: str) -> None:
     """The network beside its curves so far. Before there are any, beside what will happen."""
     diagram, rest = st.columns([1, 3.3], vertical_alignment="center")
     with diagram:
-        blocks.chart(
+        elements.chart(
             network_diagram(), alt="An encoder feeds a task head and an adversary", key=f"{key}-diagram"
         )
     if not history:
@@ -33,7 +33,7 @@ def learning(history: Sequence[Moment], *, key: str) -> None:
         return
     for (trace, title), place in zip(TRACES.items(), rest.columns(3), strict=True):
         with place:
-            blocks.chart(
+            elements.chart(
                 learning_curves(history, trace), alt=f"{title} during training", key=f"{key}-{trace}"
             )
     st.caption(

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from fairdash.charts.retrain import representation, trade_off
-from fairdash.errors import counted
 from fairdash.glossary import define
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.retraining_result import Retraining
+from fairdash.prose import counted
 from fairdash.reports import retrain as words
 from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
 from fairdash.storage.models import EXTENSION
-from fairdash.ui import blocks, candidates, controls, state
+from fairdash.ui import candidates, controls, elements, state, tab_bar
 from fairdash.ui.downloads import download
 from fairdash.ui.new_rows import score_new_rows
 from fairdash.ui.retrain import session
@@ -20,7 +20,7 @@ from fairdash.ui.text import lead, md
 
 def finding(result: Retraining) -> None:
     first = words.feature_cautions(result)
-    blocks.cautions(first)
+    elements.cautions(first)
     if result.failed:
         st.error(md(words.headline(result)), icon=":material/error:")
     else:
@@ -28,11 +28,11 @@ def finding(result: Retraining) -> None:
     declined = result.trial.sound and not (result.improves or result.adopted)
     network = f"For comparison only: {words.network_sentence(result)} " if declined else ""
     st.markdown(md(network + words.how_it_was_judged(result)))
-    blocks.table(
+    elements.table(
         changes_table(result.network_effect, sides=("Your model", "Retrained"), sound=result.trial.sound)
     )
     st.markdown(md(words.simplest_sentence(result)))
-    blocks.cautions(words.cautions(result)[len(first) :])
+    elements.cautions(words.cautions(result)[len(first) :])
 
 
 def actions(result: Retraining) -> None:
@@ -60,7 +60,7 @@ def evidence(result: Retraining) -> None:
         "How it learned": lambda result: learning(result.run.sweep.history, key="learned"),
         "Score new rows": _new_rows,
     }
-    blocks.tabs(views, result, key="retrain-view")
+    tab_bar.tabs(views, result, key="retrain-view")
 
 
 def _new_rows(result: Retraining) -> None:
@@ -78,7 +78,9 @@ def _trade_off(result: Retraining) -> None:
 
     with picture:
         alt = "Price against gap for each adversary strength"
-        blocks.chart(trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
+        elements.chart(
+            trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points"
+        )
     side.selectbox(
         "Network shown (the star)",
         range(len(result.run.trials)),
@@ -97,24 +99,24 @@ def _trade_off(result: Retraining) -> None:
 
 def _methods(result: Retraining) -> None:
     st.markdown("The network shown above and each simpler method are measured on the same people.")
-    blocks.table(words.methods_table(result))
+    elements.table(words.methods_table(result))
     for note in words.methods_notes(result):
         st.caption(md(note))
 
 
 def _moves(result: Retraining) -> None:
     st.markdown(md(effect_sentence(result.network_effect)))
-    blocks.table(who_pays_table(result.network_effect))
+    elements.table(who_pays_table(result.network_effect))
 
 
 def _plain(result: Retraining) -> None:
     st.markdown(md(words.plain_sentence(result)))
-    blocks.table(words.plain_table(result))
+    elements.table(words.plain_table(result))
 
 
 def _leakage(result: Retraining) -> None:
     st.markdown(md(words.leakage_sentence(result)), help=define("leakage"))
-    blocks.table(words.leakage_table(result))
+    elements.table(words.leakage_table(result))
     names = result.network_effect.after.tally.names
     shown = controls.group_picker(result.network_effect.after, key="retrain-groups")
     for place, side, trial in zip(
@@ -123,7 +125,7 @@ def _leakage(result: Retraining) -> None:
         with place:
             st.markdown(f"**{side}**")
             picture = representation(trial.portrait, names, shown)
-            blocks.chart(
+            elements.chart(
                 picture, alt=f"{side}: people in the representation, by group", key=f"retrain-{side}"
             )
     people = counted(len(result.trial.portrait.groups), "held-out person", "held-out people")

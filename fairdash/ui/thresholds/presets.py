@@ -17,7 +17,7 @@ from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
 from fairdash.settings import Costs
-from fairdash.ui import blocks, state
+from fairdash.ui import elements, state
 from fairdash.ui.text import md
 from fairdash.ui.thresholds.desk import change_costs, change_limits, current_fit, goal_for, reach
 
@@ -137,7 +137,7 @@ def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
     fit = current_fit(analysis)
     fitted = fit_notes(fit) if fit else ()
-    blocks.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
+    elements.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
     if (
         fit
         and not fit.goal.randomize

@@ -16,8 +16,8 @@ from fairdash.reports.findings import headline
 from fairdash.reports.price import in_use_sentence, price_sentence
 from fairdash.reports.story import story_criterion
 from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
-from fairdash.ui import blocks, candidates, state
-from fairdash.ui.downloads import download
+from fairdash.ui import candidates, elements, state
+from fairdash.ui.downloads import download, download_csv
 from fairdash.ui.new_rows import download_model
 from fairdash.ui.text import lead, md
 from fairdash.ui.thresholds.desk import optimizer, switch_to
@@ -43,7 +43,7 @@ def who_pays(analysis: Analysis) -> None:
     if (goal := analysis.current.goal) and goal.aim.criterion:
         single = moved_cut_off_effect(analysis, optimizer(analysis), goal)
         st.markdown(md(changes.single_cut_off_sentence(single, goal.criterion, goal.max_gap)))
-    blocks.cautions(list(changes.effect_cautions(effect)))
+    elements.cautions(list(changes.effect_cautions(effect)))
     down = None if analysis.settings.keeps_volume else effect.levelling_down
     if down and down.floor and (percent := floor(100 * down.floor)):
         st.button(
@@ -52,20 +52,20 @@ def who_pays(analysis: Analysis) -> None:
             on_click=switch_to,
             args=(Goal(Aim.MAXIMUM_PROFIT, floor=percent / 100),),
         )
-    blocks.table(changes.who_pays_table(effect))
-    blocks.table(changes.changes_table(effect))
+    elements.table(changes.who_pays_table(effect))
+    elements.table(changes.changes_table(effect))
     st.caption(md(changes.basis_sentence(effect)))
 
 
 def _side_by_side(comparison: Comparison, title: str) -> None:
     if comparison.effects:
-        blocks.table(changes.candidates_table(comparison, title=title))
+        elements.table(changes.candidates_table(comparison, title=title))
         st.caption(md(changes.basis_sentence(comparison)))
-    blocks.cautions(list(changes.comparison_cautions(comparison)))
+    elements.cautions(list(changes.comparison_cautions(comparison)))
 
 
 def rates(analysis: Analysis) -> None:
-    blocks.table(
+    elements.table(
         words.rules_table(analysis.audit).merge(groups_table(analysis.audit, MAIN_RATES), on="Group")
     )
     st.caption("Brackets hold 95% intervals.")
@@ -80,7 +80,7 @@ def presets(analysis: Analysis) -> None:
     single = moved_cut_off_effect(analysis, solver, settings.goal(Aim(story_criterion(analysis).value)))
     simplest = [] if single is None else [single.candidate]
     _side_by_side(compare(analysis, [*(fit.candidate(analysis) for fit in fits), *simplest]), "Preset")
-    blocks.cautions(refusals)
+    elements.cautions(refusals)
     st.markdown("\n".join(f"- **{goal.aim.label}.** {words.MEANINGS[goal.aim]}" for goal in goals))
 
 
@@ -116,15 +116,15 @@ def scenarios(analysis: Analysis) -> None:
 
 def _exports(analysis: Analysis) -> None:
     if analysis.ranking:
-        blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+        download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
         st.caption("A ranking has no policy to export: a place depends on the others in the list.")
         return
     with st.container(horizontal=True):
         download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
         if analysis.model is not None:
             download_model(analysis, analysis.current, "Export it with its model")
-        blocks.download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+        download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
     st.caption(
         "The command `fairdash apply` decides new rows by the policy, and `fairdash score` by the model."
     )
-    blocks.link("compare", "Score new rows", tab="Score new rows")
+    elements.link("compare", "Score new rows", tab="Score new rows")

@@ -4,10 +4,12 @@ import pandas as pd
 import pytest
 
 from fairdash.analysis.analysis import analyse
+from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
+from fairdash.language.findings import summary_of
 from fairdash.language.intervals import Estimate
 from fairdash.language.results import Measure, Result
 from fairdash.mitigation.adversarial.recipe import Recipe
@@ -114,7 +116,10 @@ def test_the_card_compares_a_retrained_model():
 def test_the_card_gives_a_language_benchmarks_figures_and_none_of_its_items():
     score = Measure(("score",), "Prefers the stereotype", Estimate(61.0, 55.0, 67.0, 100, {}), even=50.0)
     run = Result("crows-pairs", "tiny", (score,), pd.DataFrame({"sentence": ["an insult"]}), 100, 1508, 0)
-    text = to_json(made(model_card, compas(), language=[[run]]))
+    analysis = compas().with_benchmarks([summary_of([run])])
+    text = to_json(model_card(analysis))
+    reopened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)
+    assert to_json(model_card(reopened)) == text
     assert "61.0% (55.0 to 67.0)" in text
     assert "an insult" not in text
 

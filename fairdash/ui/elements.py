@@ -1,6 +1,6 @@
 """Pieces that several pages lay out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -9,38 +9,18 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from fairdash.data.demos import DEMOS
-from fairdash.errors import without_flags
 from fairdash.metrics.criteria import Verdict
 from fairdash.notes import by_severity
-from fairdash.reports.sheets import to_csv
 from fairdash.ui import state
-from fairdash.ui.downloads import download
-from fairdash.ui.shell import page_path
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
 
-NEXT_TAB = "next tab"
 _BADGES = {
     Verdict.FAILS: ":red-badge[:material/close: fails]",
     Verdict.HOLDS: ":green-badge[:material/check: holds]",
     Verdict.INCONCLUSIVE: ":orange-badge[:material/question_mark: inconclusive]",
     Verdict.UNDEFINED: ":gray-badge[:material/remove: undefined]",
 }
-
-
-def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) -> None:
-    """Tabs of which only the open one is worked out. Its function is given `arguments`.
-
-    A link opens one by its title, as `?tab=`, and so does a title left in the results under `NEXT_TAB`.
-    """
-    if (title := state.workspace().results.pop(NEXT_TAB, None)) in views:
-        st.session_state[key] = title
-    if st.query_params.get("tab") in views:
-        st.session_state[key] = st.query_params.pop("tab")
-    for title, tab in zip(views, st.tabs(list(views), key=key, on_change="rerun"), strict=True):
-        if tab.open:
-            st.session_state[state.OPEN_TAB] = {key: title}
-            with tab, state.guard():
-                views[title](*arguments)
 
 
 def chart(figure: go.Figure, *, alt: str, **options: Any) -> Any:
@@ -62,13 +42,6 @@ def _as_markup(cell: Any) -> Any:
     return "<br>".join(escape(str(cell), quote=False).replace("\t", " ").splitlines())
 
 
-def download_csv(
-    frame: pd.DataFrame | Callable[[], pd.DataFrame], name: str, label: str = "Download as CSV"
-) -> None:
-    """Give a function for a table that is costly to make: it is called only on a click."""
-    download(label, lambda: to_csv(frame if isinstance(frame, pd.DataFrame) else frame()), f"{name}.csv")
-
-
 def link(page: str, label: str, **query: str) -> None:
     st.page_link(page_path(page), label=label, icon=":material/arrow_forward:", query_params=query or None)
 
@@ -80,7 +53,7 @@ def badge(verdict: Verdict) -> str:
 
 def cautions(warnings: Sequence[str], *, shown: int = 2) -> None:
     """The few most severe warnings in the open, and the rest folded."""
-    warnings = [without_flags(text) for text in by_severity(warnings)]
+    warnings = list(by_severity(warnings))
     if warnings:
         st.warning("  \n".join(map(md, warnings[:shown])), icon=":material/info:")
     if rest := warnings[shown:]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from fairdash.errors import listed
 from fairdash.language.associations import SENTIMENT_GAP
 from fairdash.language.comparison import SentenceComparison
 from fairdash.language.grammar import GRAMMARS
 from fairdash.language.results import Measure, Result, comparable, differences
 from fairdash.language.runner import BENCHMARKS
+from fairdash.prose import listed
 from fairdash.reports.figures import UNDEFINED
+from fairdash.storage.analysis.benchmark import BenchmarkSummary
 
 CONTENT_NOTE = (
     "Content note: this test's sentences and words include offensive stereotypes about many groups."
@@ -95,17 +96,8 @@ _LEADING: dict[str, list[tuple[str, ...]]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class CardSection:
-    """One run, for a model card. All text is plain and may hold users' words: escape it."""
-
-    title: str
-    sentences: tuple[str, ...]
-    table: pd.DataFrame
-
-
-def card_section(results: Sequence[Result]) -> CardSection:
-    """The section for one run: the result of one model, or of two on the same items."""
+def summary_of(results: Sequence[Result]) -> BenchmarkSummary:
+    """For a terminal or a model card: the result of one model, or of two on the same items."""
     about = ABOUT[results[0].benchmark]
     sentences = (
         *(sentence for result in results for sentence in (headline(result), *how_sure(result))),
@@ -117,8 +109,12 @@ def card_section(results: Sequence[Result]) -> CardSection:
         INTERVALS_NOTE,
     )
     names = " and ".join(model_names(results))
-    return CardSection(
-        f"{BENCHMARKS[results[0].benchmark].title}: {names}", sentences, figures_table(results)
+    return BenchmarkSummary(
+        benchmark=results[0].benchmark,
+        title=f"{BENCHMARKS[results[0].benchmark].title}: {names}",
+        sentences=sentences,
+        rows=tuple(figures_table(results).to_dict("records")),
+        figures=tuple(result.to_dict()["summary"] for result in results),
     )
 
 
