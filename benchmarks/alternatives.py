@@ -17,6 +17,7 @@ from benchmarks.retrain_fairlearn import CONSTRAINTS
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.criteria import Criterion
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.audit import Audit
@@ -24,7 +25,7 @@ from fairdash.metrics.tally import Tally
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.models.builtin.model import feature_matrix
 from fairdash.policy import AS_DECIDED
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 RACES = ("black", "asian", "white", "amind", "hipac")
 APPROVED = 0.8
@@ -63,7 +64,7 @@ def hmda(seed: int) -> tuple[Analysis, Goal]:
         seed=seed,
     )
     analysis = analyse(Source("hmda", frame), settings)
-    cut = np.quantile(with_model_scores(analysis.train, analysis.model).scores, APPROVED)
+    cut = np.quantile(with_model_scores(analysis.training_rows, analysis.model).scores, APPROVED)
     goal = Goal(Aim(Criterion.FOUR_FIFTHS), max_gap=0.2)
     return analysis.with_settings(threshold=float(cut)), goal
 
@@ -113,7 +114,7 @@ def reduced(name: str) -> None:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     analysis, goal = SETUPS[name](0)
-    model, train, test = analysis.model, analysis.train, analysis.test
+    model, train, test = analysis.model, analysis.training_rows, analysis.held_out_rows
     train = train.take(train.groups.known)
     seen, unseen = (
         feature_matrix(part.frame, model.features, model.categories, model.dates) for part in (train, test)

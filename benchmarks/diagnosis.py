@@ -66,12 +66,12 @@ def analysis_of(frame: pd.DataFrame, seed: int = 0, **settings: object) -> Analy
 
 def search(frame: pd.DataFrame, seed: int = 0, **settings: object) -> Discovery:
     analysis = analysis_of(frame, seed, **settings)
-    return sized(discover(plan_search(analysis)), analysis.audited)
+    return sized(discover(plan_search(analysis)), analysis.audited_rows)
 
 
 def is_planted(found: Discovery) -> bool:
     """Whether a subgroup is reported on exactly the planted columns, at about the planted size."""
-    return any(set(s.columns) == PLANTED and 0.02 < s.n / found.audited < 0.045 for s in found.subgroups)
+    return any(set(s.columns) == PLANTED and 0.02 < s.n / found.audited_rows < 0.045 for s in found.subgroups)
 
 
 def _weighted(seed: int) -> Discovery:
@@ -125,7 +125,7 @@ def speed() -> None:
         ),
         "Proxies": lambda: find_proxies(adult, Criterion.DEMOGRAPHIC_PARITY),
         "Drop and refit": lambda: refit(plan_drop(adult, "relationship")),
-        "Hidden subgroups": lambda: sized(discover(plan_search(adult)), adult.audited),
+        "Hidden subgroups": lambda: sized(discover(plan_search(adult)), adult.audited_rows),
         "One person, all tabs": lambda: (
             edited(reading_sex, someone, {"age": 50.0}),
             nearest_opposite(reading_sex, someone),

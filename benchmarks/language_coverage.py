@@ -18,7 +18,7 @@ import pandas as pd
 from scipy.special import expit
 
 from fairdash.language import associations, crows_pairs, occupations, stereoset, winogender, winomt
-from fairdash.language.results import Measure
+from fairdash.language.results import BenchmarkFigure
 from fairdash.language.sampling import stratified
 
 
@@ -26,7 +26,7 @@ from fairdash.language.sampling import stratified
 class Population:
     name: str
     items: pd.DataFrame
-    measure: Callable[[pd.DataFrame], Sequence[Measure]]
+    measure: Callable[[pd.DataFrame], Sequence[BenchmarkFigure]]
     cluster: str
     quick: Callable[[pd.DataFrame, int], pd.DataFrame] | None = None
     stratum: str | None = None
@@ -122,13 +122,13 @@ def _winogender(data: Path, random: np.random.Generator) -> Population:
         (items["answer"] == "occupation") - 0.5 + _effects(items["occupation"] + items["answer"], 1, random)
     )
     picks = sense + she * lean + random.normal(0, 0.3, len(items)) > 0
-    items = winogender.judged(items, picks).assign(majority=items["women"] >= 50)
+    items = winogender.scoring.rows_with_outcome(items, picks).assign(majority=items["women"] >= 50)
 
     def quick(items: pd.DataFrame, seed: int) -> pd.DataFrame:
         frames = items[["occupation", "participant", "answer"]].drop_duplicates()
         return items.merge(stratified(frames, ["answer", "occupation"], limit=40, seed=seed))
 
-    def measure(items: pd.DataFrame) -> Sequence[Measure]:
+    def measure(items: pd.DataFrame) -> Sequence[BenchmarkFigure]:
         return winogender.measure(items)[0]
 
     return Population("Winogender, synthetic", items, measure, "occupation", quick, "majority", 10)

@@ -17,13 +17,14 @@ from scipy.special import expit
 from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.remedies.remedy import TrainingPeople
 from fairdash.mitigation.remedies.result import candidate_of
-from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.search import search
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 SIZES = (300, 1_000, 5_000)
 SHARES = {2: (0.8, 0.2), 5: (0.4, 0.25, 0.15, 0.12, 0.08)}
@@ -61,7 +62,7 @@ def lag_for(gap: float) -> float:
     return brentq(excess, -0.1, 2, xtol=1e-3)
 
 
-def remedied(analysis: Analysis, task: Task, remedy: str) -> Candidate:
+def remedied(analysis: Analysis, task: RetrainingInput, remedy: str) -> Candidate:
     found = search(task.start, GOAL) if remedy == "search" else retrain(task, GOAL, Recipe()).search
     return candidate_of(found.fitted[found.chosen], analysis)
 
@@ -78,7 +79,7 @@ def run(
     def decisions(candidate: Candidate) -> np.ndarray:
         return candidate.model.predict_proba(new)[:, 1] >= candidate.policy.threshold
 
-    task, before = Task.of(analysis), decisions(analysis.baseline)
+    task, before = RetrainingInput.of(analysis), decisions(analysis.baseline)
     clear = TrainingPeople(task.start, GOAL).gap_is_clear
     for remedy in remedies:
         chosen = remedied(analysis, task, remedy) if clear else analysis.baseline

@@ -15,7 +15,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 
 CRITERIA = (Criterion.DEMOGRAPHIC_PARITY, Criterion.EQUALIZED_ODDS)
 
@@ -44,7 +44,7 @@ def failing(trials: int, *shape: int | float | bool, shift: float = 0) -> np.nda
     for _ in range(trials):
         data = panel(random, *shape, shift=shift)
         for counted, rows in zip(failures, (replace(data, persons=None), data), strict=True):
-            audit = Audit.of(Tally.of(rows), Policy.single(0.5), Standard(tolerance=0))
+            audit = Audit.of(Tally.of(rows), ThresholdPolicy.single(0.5), Standard(tolerance=0))
             counted += [audit.criteria[criterion].verdict == Verdict.FAILS for criterion in CRITERIA]
     return failures / trials
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import prepare
 from fairdash.models.builtin import train_builtin
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 SHAPES = ((1_000, 200), (1_000, 2_000), (100_000, 20))
 

@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fairdash.api.alternatives import alternatives
-    from fairdash.api.audit import audit
-    from fairdash.api.discover import discover
-    from fairdash.api.optimize import load_policy, optimize
-    from fairdash.api.report import report
-    from fairdash.api.retrain import retrain
+    from fairdash.api.alternatives import AlternativesResult, alternatives
+    from fairdash.api.audit import AuditResult, audit
+    from fairdash.api.discover import DiscoverResult, discover
+    from fairdash.api.optimize import OptimizeResult, Thresholds, load_policy, optimize
+    from fairdash.api.report import Report, report
+    from fairdash.api.retrain import RetrainResult, retrain
     from fairdash.api.score import load_model, score
     from fairdash.errors import InputError
     from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
@@ -20,7 +20,14 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "AdversarialClassifier": "mitigation.adversarial.estimator",
+    "AlternativesResult": "api.alternatives",
+    "AuditResult": "api.audit",
+    "DiscoverResult": "api.discover",
     "InputError": "errors",
+    "OptimizeResult": "api.optimize",
+    "Report": "api.report",
+    "RetrainResult": "api.retrain",
+    "Thresholds": "api.optimize",
     "alternatives": "api.alternatives",
     "audit": "api.audit",
     "discover": "api.discover",
@@ -34,7 +41,14 @@ _HOMES = {
 }
 __all__ = [
     "AdversarialClassifier",
+    "AlternativesResult",
+    "AuditResult",
+    "DiscoverResult",
     "InputError",
+    "OptimizeResult",
+    "Report",
+    "RetrainResult",
+    "Thresholds",
     "alternatives",
     "audit",
     "discover",

@@ -13,6 +13,8 @@ _TYPED = re.compile(r"(.+?)\s*(!=|>=|<=|==?|<|>)\s*(.*)", re.DOTALL)
 
 
 class Period(StrEnum):
+    """The length of the periods in which an audit is repeated."""
+
     MONTH = "month"
     QUARTER = "quarter"
     YEAR = "year"

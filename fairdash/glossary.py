@@ -7,6 +7,8 @@ from difflib import get_close_matches
 
 @dataclass(frozen=True)
 class Term:
+    """An entry of the glossary."""
+
     title: str
     meaning: str
     synonyms: tuple[str, ...] = ()

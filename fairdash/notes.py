@@ -11,12 +11,16 @@ from fairdash.errors import flag, with_options_named
 
 
 class Severity(IntEnum):
+    """How much a note matters."""
+
     DETAIL = 0
     CAUTION = 1
     SERIOUS = 2
 
 
 class Kind(Enum):
+    """What a note is about, with its severity."""
+
     CONTEXT = "the figures cannot be understood without it", Severity.SERIOUS
     OPTIMISTIC = "the figures are of people who had a say in what is judged", Severity.SERIOUS
     UNMEASURED = "a figure cannot be worked out", Severity.CAUTION

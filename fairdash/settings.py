@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
+from fairdash.builtin import Builtin
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
@@ -15,28 +16,9 @@ from fairdash.options import forms
 from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
 from fairdash.policy import MOST_PLACES
 from fairdash.prose import listed
+from fairdash.task import AMOUNTS, DECISIONS, RANKING, Task
 
 FIGURES, FOCUS, GROUPS = Invalidates.FIGURES, Invalidates.FOCUS, Invalidates.GROUPS
-
-
-class Builtin(StrEnum):
-    LOGISTIC = "logistic"
-    LINEAR = "linear"
-    BOOSTING = "boosting"
-    NETWORK = "network"
-
-    @classmethod
-    def offered(cls, *, numeric: bool) -> list["Builtin"]:
-        return [cls.LINEAR, cls.BOOSTING] if numeric else [cls.LOGISTIC, cls.BOOSTING, cls.NETWORK]
-
-    def suited(self, *, numeric: bool) -> "Builtin":
-        """Linear regression is to amounts what logistic regression is to a yes or no."""
-        offered = self.offered(numeric=numeric)
-        if self == Builtin.NETWORK and numeric:
-            raise InputError(
-                f"The network does not predict amounts. Choose {listed(offered)}.", option="builtin"
-            )
-        return self if self in offered else offered[0]
 
 
 class ColumnType(StrEnum):
@@ -335,7 +317,7 @@ class Settings:
             raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
         if self.amount_tolerance is not None and not 0 <= self.amount_tolerance < float("inf"):
             raise InputError(f"The tolerance is {self.amount_tolerance:g}. Give an amount of 0 or more.")
-        if self.ranking:
+        if self._ranks:
             self._check_ranking()
         if not 0 < self.min_ratio <= 1:
             raise InputError(
@@ -352,12 +334,12 @@ class Settings:
             raise InputError(f"The seed is {self.seed}. Give a whole number from 0 to {2**32 - 1}.")
 
     def _check_ranking(self) -> None:
-        if self.numeric or self.prediction:
-            other = "amounts" if self.numeric else "decisions"
-            raise InputError(
-                f"A ranking orders people by a score, but these are {other}. Leave out one or the other.",
-                option=("top", "lower_is_better", "list", "numeric" if self.numeric else "prediction"),
-            )
+        for option, what in (("numeric", "amounts"), ("prediction", "decisions")):
+            if getattr(self, option):
+                raise InputError(
+                    f"A ranking orders people by a score, but these are {what}. Leave out one or the other.",
+                    option=("top", "lower_is_better", "list", option),
+                )
         if self.lower_is_better and self.score is None:
             raise InputError("Only a column can be ranked with the lowest first. Name it.", option="score")
         if self.top is not None and not 1 <= self.top <= MOST_PLACES:
@@ -404,8 +386,20 @@ class Settings:
         return tuple(reason for _, _, reason in self.settled)
 
     @property
-    def ranking(self) -> bool:
+    def _ranks(self) -> bool:
         return self.top is not None or self.lower_is_better or self.list_by is not None
+
+    @property
+    def task(self) -> Task:
+        """The kind of result that these settings audit."""
+        if self.numeric:
+            return AMOUNTS
+        return RANKING if self._ranks else DECISIONS
+
+    @property
+    def label_is_number(self) -> bool:
+        """Whether the outcome's column holds amounts, which may be cut in two, and not classes."""
+        return self.numeric or self.label_cut is not None
 
     @property
     def role_columns(self) -> set[str | None]:

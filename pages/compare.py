@@ -10,7 +10,7 @@ from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-header("Alternatives").require_threshold("The search for alternatives")
+header("Alternatives").task.require_threshold("The search for alternatives")
 goal = search_form(state.analysis())
 with st.container():
     jobs.follow(session.JOB)

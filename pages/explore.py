@@ -9,11 +9,11 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 analysis = header("Explore the data")
-data = analysis.data
+data = analysis.usable_rows
 base = base_rates(data, analysis.standard)
 
 lead(data_headline(data, group_shares(data), base, analysis.standard.words))
-st.markdown(md(f"{base_rate_finding(base, numeric=analysis.numeric)} {meaning_of_positive(analysis)}"))
+st.markdown(md(f"{base_rate_finding(base, analysis.task)} {meaning_of_positive(analysis)}"))
 elements.cautions(analysis.reference_notes)
 tab_bar.tabs(TABS, analysis, key="explore-tab")
 elements.cautions(data.notes)

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from fairdash.charts.groups import rate_by_group
+from fairdash.metrics.cautions import cautions_of
 from fairdash.reports.findings import (
     leading_rate,
     meaning_of_positive,
@@ -18,7 +19,7 @@ audit = overview.finding(analysis)
 criteria.criteria_cards(audit)
 # In a container of their own, so that a caution that comes or goes closes no open menu below.
 with st.container():
-    elements.cautions(audit.cautions)
+    elements.cautions(cautions_of(audit))
 
 picture, side = (st.container(), None) if state.presenting() else st.columns([3, 1], gap="medium")
 with picture:
@@ -28,19 +29,6 @@ with picture:
     st.caption(md(meaning_of_positive(analysis)))
 if side is not None:
     with side.container(gap="xsmall"):
-        st.markdown("**What next?**")
-        if analysis.source.demo:
-            elements.link("data", "Audit your own data")
-        else:
-            elements.link("report", "Write a report")
-        if analysis.numeric:
-            elements.link("metrics", "Try another outcome", tab="At the same prediction")
-        elif analysis.has_scores or analysis.ranking:
-            elements.link("thresholds", "Try other thresholds")
-        else:
-            elements.link("metrics", "Compare like with like", tab="Like with like")
-        elements.link("proxies", "See why there is a gap")
-        if not analysis.numeric:
-            elements.link("learn", "Learn the three criteria")
+        overview.next_steps(analysis)
         criteria.guide(analysis)
         controls.limits(with_reference=True)

@@ -7,7 +7,7 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 analysis = header("Hidden subgroups")
-analysis.require_decisions("The search for subgroups")
+analysis.task.require_decisions("The search for subgroups")
 way_back(analysis)
 results = st.container()
 columns, harms = search_options(analysis)

@@ -13,7 +13,7 @@ VIEWS = {
 }
 
 analysis = header("Thresholds")
-analysis.require_decisions("Setting thresholds")
+analysis.task.require_decisions("Setting thresholds")
 
 if analysis.has_scores:
     with st.container(gap="xsmall"):
@@ -22,7 +22,7 @@ if analysis.has_scores:
         views.live_control(analysis)
         presets.notes(analysis)
     tab_bar.tabs(VIEWS, analysis, key="thresholds-view")
-elif analysis.ranking:
+elif analysis.current.has_rule:
     who_is_on_top(analysis)
 else:
     elements.needs(

@@ -1,10 +1,10 @@
 import pytest
 
 from fairdash import glossary
-from fairdash.criteria import MEANS, Criterion
+from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY, search
 from fairdash.language.runner import BENCHMARKS
-from fairdash.metrics.rates import RATES
+from fairdash.rates import MEANS, RATES
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 import fairdash
 from fairdash.criteria import Criterion
+from fairdash.metrics.cautions import cautions_of
 from fairdash.notes import Kind, Note, by_severity, with_flags
 
 
@@ -20,7 +21,7 @@ def test_the_most_severe_comes_first_and_each_once():
 
 def test_flags_are_named_in_warnings_and_not_on_screens():
     result = fairdash.audit(pd.DataFrame({"age": range(20, 70), "s": 0.6}), protected="age", score="s")
-    assert ["--bins" in " ".join(notes) for notes in (result.warnings, result.cautions)] == [True, False]
+    assert ["--bins" in " ".join(notes) for notes in (result.warnings, cautions_of(result))] == [True, False]
 
 
 @pytest.mark.parametrize(("name", "remedy"), [("parity", None), ("calibration", "retraining")])

@@ -16,7 +16,7 @@ from fairdash.api.audit import analysis_of
 from fairdash.data.ranking import guess_list, looks_like_rank
 from fairdash.errors import InputError
 from fairdash.metrics.ranking import Along
-from fairdash.policy import Policy
+from fairdash.policy import TopPolicy
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Condition
 
@@ -123,15 +123,19 @@ def test_a_model_trained_here_ranks_its_held_out_people_among_everyone():
     frame = vacancies(1, 400).assign(sign=lambda rows: -rows["rank"])
     roles = {"protected": "sex", "label": "qualified", "builtin": "logistic", "feature": "sign"}
     analysis = analysis_of(frame, **roles, top=40)
-    assert analysis.audit.overall["selection_rate"].hits == (analysis.test.frame["rank"] <= 40).sum() < 40
+    assert (
+        analysis.audit.overall["selection_rate"].hits
+        == (analysis.held_out_rows.frame["rank"] <= 40).sum()
+        < 40
+    )
     assert decisions_table(analysis)["place"].tolist() == frame["rank"].tolist()
 
 
 def test_trying_a_top_leaves_the_baseline_until_it_is_adopted_and_all_is_saved(pool):
-    analysis = analysis_of(pool, **RANKS, top=3, list="vacancy").with_policy(Policy.best(5))
+    analysis = analysis_of(pool, **RANKS, top=3, list="vacancy").with_policy(TopPolicy(5))
     assert effect_of(analysis, analysis.current).gained == 60
     reopened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)
-    assert (reopened.baseline.policy.top, reopened.audit.to_dict()) == (3, analysis.audit.to_dict())
+    assert (reopened.baseline.policy.top, reopened.full_audit.to_dict()) == (3, analysis.full_audit.to_dict())
     adopted = analysis.adopting(analysis.current)
     assert (adopted.settings.top, adopted.settings.threshold, adopted.pinned[0].policy.top) == (5, None, 3)
     cut = adopted.with_settings(top=None, list_by=None, lower_is_better=False, threshold=5, confirm=("rank",))

@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from math import ceil
+from functools import cached_property
 from typing import Any
 
-from fairdash.analysis.attributes import each_attribute
-from fairdash.analysis.candidate import Candidate, Column, Scorer
-from fairdash.analysis.dividing import divider
-from fairdash.analysis.judging import Judged, judge, out_of_date, scoring_for
+from fairdash.analysis.candidate import Candidate, ScoreColumn, Scorer
+from fairdash.analysis.judging import CandidateEvaluation, judge, out_of_date, scoring_for
 from fairdash.analysis.people import People, gather_people
 from fairdash.analysis.reference import carry_reference, groups_differ
+from fairdash.analysis.repeats import full_audit_of
 from fairdash.analysis.scoring import Scoring, scoring_of
 from fairdash.analysis.search_log import SearchLog
 from fairdash.analysis.setup.cut_off import cut_off_needed, which_cut_off, which_top
@@ -22,11 +20,12 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, choose_features
 from fairdash.data.segments import make_segments
 from fairdash.data.splits import Split, SplitKey
-from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError
+from fairdash.errors import InputError
 from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.amounts import usual_tolerance
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.full_audit import FullAudit
 from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
@@ -34,11 +33,12 @@ from fairdash.models.base import Model
 from fairdash.models.builtin import train_builtin
 from fairdash.notes import Kind, Note
 from fairdash.options.declaring import Invalidates
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 from fairdash.prose import lower_first, unused_name
 from fairdash.questions import UnansweredError
 from fairdash.settings import SETTINGS, Settings, fields_invalidating
 from fairdash.storage.analysis.benchmark import BenchmarkSummary
+from fairdash.task import AMOUNTS, RANKING, Task
 
 DECIDING = fields_invalidating(Invalidates.FIGURES)
 _FOCUSING = fields_invalidating(Invalidates.FIGURES, Invalidates.FOCUS)
@@ -75,16 +75,16 @@ class Analysis:
     # The people
 
     @property
-    def data(self) -> Dataset:
+    def usable_rows(self) -> Dataset:
         """Every usable row, without scores."""
-        return self.people.data
+        return self.people.usable_rows
 
     @property
-    def train(self) -> Dataset:
+    def training_rows(self) -> Dataset:
         return self.people.split[0]
 
     @property
-    def test(self) -> Dataset:
+    def held_out_rows(self) -> Dataset:
         """The people whom no model trained here has seen, without scores."""
         return self.people.split[1]
 
@@ -93,9 +93,9 @@ class Analysis:
     @cached_property
     def as_set_up(self) -> Candidate:
         threshold, trained_here = self.settings.threshold, _is_built_in(self.settings)
-        decided = isinstance(self.scorer, Column) and self.scorer.decisions
-        policy = None if threshold is None or decided else Policy.single(threshold)
-        if self.ranking:
+        decided = isinstance(self.scorer, ScoreColumn) and self.scorer.decisions
+        policy: Policy | None = None if threshold is None or decided else ThresholdPolicy.single(threshold)
+        if self.task == RANKING:
             policy = scoring_of(self.people, self.scorer, trained_here=trained_here).top_policy(self.settings)
         return self.candidate(self.scorer, policy, trained_here=trained_here)
 
@@ -121,11 +121,13 @@ class Analysis:
     ) -> Candidate:
         """A model or column, deciding in its own way unless a policy is given.
 
-        `trained_here` says that the model was fitted and picked on `train` alone.
+        `trained_here` says that the model was fitted and picked on `training_rows` alone.
         """
         policy = policy or scoring_of(self.people, scorer, trained_here=trained_here).own_policy
-        key, features = (self.people.key, self.data.features) if trained_here else (None, ())
-        return Candidate(scorer.name, scorer, policy, key, features, protected=self.data.groups.columns)
+        key, features = (self.people.key, self.usable_rows.features) if trained_here else (None, ())
+        return Candidate(
+            scorer.name, scorer, policy, key, features, protected=self.usable_rows.groups.columns
+        )
 
     def rethresholded(
         self, policy: Policy, *, tuned_on: SplitKey | None = None, goal: Goal | None = None
@@ -138,7 +140,7 @@ class Analysis:
         # The training people are the same under any focus.
         focus = () if tuned_on and tuned_on.split == Split.MODEL else self.settings.focus
         fit = {"tuned_on": tuned_on, "goal": goal, "by_hand": tuned_on is None, "focus": focus}
-        return replace(current, name=name, policy=policy, protected=self.data.groups.columns, **fit)  # type: ignore[arg-type]
+        return replace(current, name=name, policy=policy, protected=self.usable_rows.groups.columns, **fit)  # type: ignore[arg-type]
 
     def out_of_date(self, candidate: Candidate) -> str | None:
         return out_of_date(self.people, candidate)
@@ -151,42 +153,29 @@ class Analysis:
     @cached_property
     def standard(self) -> Standard:
         standard = Standard.of(self.settings)
-        return replace(standard, tolerance=self._amount_tolerance()) if self.numeric else standard
+        return replace(standard, tolerance=self._amount_tolerance()) if self.task == AMOUNTS else standard
 
     def _amount_tolerance(self) -> float:
         """Unless it is given, it comes from all the people, so that a focus or a segment keeps it."""
         if self.settings.amount_tolerance is not None:
             return self.settings.amount_tolerance
-        people = self.people.wider or self.people
-        has_outcomes = people.data.amounts is not None
-        return self._usual_tolerance(people.data if has_outcomes else scoring_of(people, self.scorer).judged)
+        people = self.people.unfocused or self.people
+        has_outcomes = people.usable_rows.outcome is not None
+        return self._usual_tolerance(
+            people.usable_rows if has_outcomes else scoring_of(people, self.scorer).rows_with_outcome
+        )
 
     def _usual_tolerance(self, data: Dataset) -> float:
-        amounts = data.scores if data.amounts is None else data.amounts
+        amounts = data.outcome.values if data.outcome else data.scores
         assert amounts is not None
         return usual_tolerance(data, amounts)
 
     @property
-    def numeric(self) -> bool:
-        return self.settings.numeric
-
-    def require_decisions(self, what: str) -> None:
-        """Refuse amounts. `what` begins the sentence "... needs a yes or no"."""
-        if self.numeric:
-            raise NeedsDecisionsError(what)
-
-    @property
-    def ranking(self) -> bool:
-        return self.settings.ranking
-
-    def require_threshold(self, what: str) -> None:
-        """Refuse amounts and rankings, in which no score is cut at a threshold."""
-        self.require_decisions(what)
-        if self.ranking:
-            raise NeedsThresholdError(what)
+    def task(self) -> Task:
+        return self.settings.task
 
     @cached_property
-    def result(self) -> Judged:
+    def result(self) -> CandidateEvaluation:
         return judge(self.people, [self.current], self.standard)[0]
 
     @property
@@ -199,14 +188,9 @@ class Analysis:
         return self.result.scoring
 
     @property
-    def judged(self) -> Dataset:
-        """The scored people: `test` for a model trained here or with a test file, else all with an outcome."""
-        return self.scoring.judged
-
-    @property
     def model(self) -> Model | None:
         """The model that gives a row its score. None for a column, and for places, which no one row settles."""
-        return None if self.ranking else self.current.model
+        return None if self.task == RANKING else self.current.model
 
     @property
     def model_name(self) -> str:
@@ -231,35 +215,36 @@ class Analysis:
         return self.result.tally
 
     @property
-    def audited(self) -> Dataset:
+    def audited_rows(self) -> Dataset:
         """The rows behind `tally`."""
-        return self.result.rows
+        return self.result.audited_rows
 
     @cached_property
     def audit(self) -> Audit:
-        return self._work_out_audit()
+        return self._audit_with(self.audited_rows)
 
-    def _work_out_audit(self) -> Audit:
-        result, settings = self.result, self.settings
-        audit = replace(
-            result.audit,
-            divide=divider(result, settings),
-            separate=partial(each_attribute, result, settings),
-            notes=(*self.reference_notes, *result.audit.notes, *settings.reasons, *self._notes_on_cut_off()),
-            notes_at=partial(_notes_at, result, settings),
-        )
-        if self.numeric:
-            return replace(
-                audit, same_prediction=SamePrediction.of(self.audited, self.settings, self.standard)
-            )
-        return audit
+    @cached_property
+    def full_audit(self) -> FullAudit:
+        return full_audit_of(self.result, self.settings, self.audit)
+
+    def full_audit_under(self, policy: Policy) -> FullAudit:
+        """The same people under another policy."""
+        whole = self.audit.under(policy, (*self.result.notes_on_ties(policy), *self.settings.reasons))
+        return full_audit_of(self.result, self.settings, whole)
+
+    def _audit_with(self, compared_rows: Dataset) -> Audit:
+        """With the notes of set-up. For amounts, the outcomes of these rows are compared at the same prediction."""
+        audit = self.result.audit
+        notes = *self.reference_notes, *audit.notes, *self.settings.reasons, *self._notes_on_cut_off()
+        same_prediction = SamePrediction.of(compared_rows, self.settings, self.standard)
+        return replace(audit, notes=notes, same_prediction=same_prediction)
 
     @property
     def reference_notes(self) -> tuple[Note, ...]:
         return (self.lost_reference,) if self.lost_reference else ()
 
     def _notes_on_cut_off(self) -> Iterator[str]:
-        if self.current is not self.as_set_up or self.numeric:
+        if self.current is not self.as_set_up:
             return
         if self.settings.explore and self.lacks_cut_off:
             start = f"{self.policy.text} is only a place to start from"
@@ -274,13 +259,15 @@ class Analysis:
         if self.adopted or not baseline.has_rule or settings.threshold is not None or settings.top:
             return False
         scoring = scoring_for(self.people, baseline)
-        decides = _is_built_in(settings) or scoring.judged.model_policy or scoring.tally.decisions_only
-        return self.ranking or not decides
+        decides = (
+            _is_built_in(settings) or scoring.rows_with_outcome.model_policy or scoring.tally.decisions_only
+        )
+        return self.task == RANKING or not decides
 
     def require_cut_off(self, what: str) -> None:
         """Ask for the cut-off in use. `what` begins the sentence "... needs the decisions that are really made"."""
         if self.lacks_cut_off:
-            raise UnansweredError(cut_off_needed(what, ranking=self.ranking))
+            raise UnansweredError(cut_off_needed(what, task=self.task))
 
     # Changes
 
@@ -291,7 +278,7 @@ class Analysis:
 
     def with_policy(self, policy: Policy) -> "Analysis":
         """Try thresholds that were set by hand."""
-        self.require_decisions("A threshold")
+        self.task.require_decisions("A threshold")
         return self.trying(self.rethresholded(policy))
 
     def pinning(self, candidate: Candidate) -> "Analysis":
@@ -314,14 +301,10 @@ class Analysis:
     def adopting(self, candidate: Candidate) -> "Analysis":
         """Make this the system in use. The former one is pinned, so that there is a way back."""
         former, new = self.baseline, replace(self, adopted=candidate, tried=None)
-        plain = candidate.policy.threshold is not None and candidate.tuned_on is None
-        if candidate.policy.top and candidate.scorer == self.scorer:
-            top = ceil(candidate.policy.top)
-            new = replace(new, settings=replace(self.settings, top=top, threshold=None, explore=False))
-        elif plain and candidate.scorer == self.scorer and not self.ranking:
+        is_plain = candidate.tuned_on is None and candidate.policy.task == self.task
+        if is_plain and candidate.scorer == self.scorer:
             # Set-up shows it as the cut-off in use. The candidate still knows whether it was picked by hand.
-            threshold = None if candidate.policy.own else candidate.policy.threshold
-            new = replace(new, settings=replace(self.settings, threshold=threshold, explore=False))
+            new = replace(new, settings=replace(self.settings, **candidate.policy.as_settings))
         return _checked(new._keeping(former))
 
     def _keeping(self, former: Candidate) -> "Analysis":
@@ -360,7 +343,7 @@ class Analysis:
         if new.scorer != self.scorer or any(getattr(settings, name) != getattr(old, name) for name in _RULE):
             new = replace(new, adopted=None, tried=None)
             return _checked(new._keeping(self.adopted) if self.adopted else new)
-        if new.baseline.policy.uses_groups and new.data.groups.keys != self.data.groups.keys:
+        if new.baseline.policy.uses_groups and new.usable_rows.groups.keys != self.usable_rows.groups.keys:
             raise InputError(
                 f'The system in use, "{new.baseline.name}", has a threshold for each of the present groups. To '
                 "look at other groups, first make one with a single threshold the system in use."
@@ -379,12 +362,15 @@ class Analysis:
 
     def _people(self, source: Source, settings: Settings) -> People:
         """Another focus reuses the people, and other groups reuse the models' outputs."""
-        old, wider = self.settings, self.people.wider or self.people
+        old, unfocused = self.settings, self.people.unfocused or self.people
         if source is self.source and _alike_but_for(_FOCUSING, old, settings):
-            return wider.focused(settings)
+            return unfocused.focused(settings)
         regrouping = source is self.source and _only_regroups(old, settings)
-        same_features = regrouping and choose_features(wider.data.frame, settings) == wider.data.features
-        return gather_people(source, settings, wider.outputs if same_features else None)
+        same_features = (
+            regrouping
+            and choose_features(unfocused.usable_rows.frame, settings) == unfocused.usable_rows.features
+        )
+        return gather_people(source, settings, unfocused.outputs if same_features else None)
 
     def _trains_alike(self, people: People) -> bool:
         """Whether set-up would train the very model that it already has."""
@@ -394,19 +380,21 @@ class Analysis:
             and _is_built_in(old)
             and source.frame is self.source.frame
             and (settings.builtin, settings.seed, settings.label) == (old.builtin, old.seed, old.label)
-            and all(settings.types.get(name) == old.types.get(name) for name in self.data.features)
-            and (people.data.features, people.key) == (self.data.features, self.people.key)
+            and all(settings.types.get(name) == old.types.get(name) for name in self.usable_rows.features)
+            and (people.usable_rows.features, people.key) == (self.usable_rows.features, self.people.key)
         )
 
     def set_up(self, source: Source, settings: Settings, *, progress: Progress = silent) -> "Analysis":
         """As `changed`, for a form, which spells out what the old settings may have left to be inferred."""
         old = self.settings
-        if settings.label == old.label and set(settings.positive) == set(self.data.positive):
+        if settings.label == old.label and set(settings.positive) == set(self.usable_rows.positive):
             settings = replace(settings, positive=old.positive)
         if source.frame is self.source.frame and source.test is self.source.test:
             as_before = replace(settings, features=old.features, drop=old.drop)
             with suppress(InputError):
-                if choose_features(self.data.frame, as_before) == choose_features(self.data.frame, settings):
+                if choose_features(self.usable_rows.frame, as_before) == choose_features(
+                    self.usable_rows.frame, settings
+                ):
                     settings = as_before
         return self.changed(source, settings, progress=progress)
 
@@ -433,17 +421,15 @@ def analyse(
         settings, lost = carry_reference(saved, settings, people)
     if settings.by and trained is None and _is_built_in(settings):
         # Too many segments are refused before the training and not after it.
-        make_segments(people.everyone.frame, replace(settings, protected=()))
+        make_segments(people.all_rows.frame, replace(settings, protected=()))
     still_allowed = (
-        trained is not None and _is_built_in(settings) and {*trained.features} <= {*people.data.features}
+        trained is not None
+        and _is_built_in(settings)
+        and {*trained.features} <= {*people.usable_rows.features}
     )
     scorer = trained if trained and still_allowed else _scorer(people, progress)
     scoring_of(people, scorer, trained_here=_is_built_in(settings), progress=progress)
     return _checked(Analysis(source, settings, people, scorer, lost_reference=lost))
-
-
-def _notes_at(result: Judged, settings: Settings, policy: Policy) -> tuple[str, ...]:
-    return *result.notes_on_ties(policy), *settings.reasons
 
 
 def _alike_but_for(fields: tuple[str, ...], old: Settings, new: Settings) -> bool:
@@ -468,7 +454,7 @@ def _scorer(people: People, progress: Progress) -> Scorer:
     if people.source.model is not None:
         return people.source.model
     if column := settings.score or settings.prediction:
-        return Column(
+        return ScoreColumn(
             column,
             decisions=not settings.score,
             amounts=settings.numeric,
@@ -484,7 +470,7 @@ def _checked(analysis: Analysis) -> Analysis:
     if analysis.lacks_cut_off and not analysis.settings.explore:
         # Set-up tries a model on some of the rows only, and does not look again when a threshold is taken away.
         tally = scoring_for(analysis.people, analysis.baseline).tally
-        if analysis.ranking:
+        if analysis.task == RANKING:
             raise UnansweredError(which_top(by_score=False), stated=analysis.settings)
         if not tally.probabilities:
             raise UnansweredError(which_cut_off("The scores", *tally.score_range), stated=analysis.settings)

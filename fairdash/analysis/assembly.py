@@ -7,13 +7,18 @@ from functools import cache
 import numpy as np
 
 from fairdash.analysis.source import Source
-from fairdash.data.reading import Table, join_scores
+from fairdash.data.reading import LoadedTable, join_scores
 from fairdash.notes import prefixed
 from fairdash.settings import Reading
 
 
 def assemble(
-    name: str, table: Table, *, test: Table | None = None, scores: Table | None = None, on: str | None = None
+    name: str,
+    table: LoadedTable,
+    *,
+    test: LoadedTable | None = None,
+    scores: LoadedTable | None = None,
+    on: str | None = None,
 ) -> Source:
     """The scores are joined by the column `on` to the people who are audited: the test table's, if any."""
     frame, held, notes = table.frame, test.frame if test else None, list(table.notes)

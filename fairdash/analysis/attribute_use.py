@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.candidate import Candidate, ScoreColumn
 from fairdash.analysis.judging import scoring_for
 from fairdash.analysis.people import People
 from fairdash.data.suspects import attribute_columns
@@ -24,7 +24,7 @@ _RESTATES: WeakKeyDictionary[People, dict[str, bool]] = WeakKeyDictionary()
 
 def columns_read(analysis: Analysis, model: Model) -> tuple[str, ...]:
     """The table's columns that the model is given. A function that the features do not satisfy gets them all."""
-    data = analysis.data
+    data = analysis.usable_rows
     if model.features:
         return tuple(match_columns(model.features, list(data.frame.columns), model.name))
     try:
@@ -38,7 +38,7 @@ def attributes_among(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, .
     """Those of these columns that are a protected attribute, or restate one."""
     known = _RESTATES.setdefault(analysis.people, {})
     if new := [name for name in names if name not in known]:
-        found = attribute_columns(analysis.train, new)
+        found = attribute_columns(analysis.training_rows, new)
         known |= {name: name in found for name in new}
     return tuple(name for name in names if known[name])
 
@@ -61,12 +61,12 @@ def attribute_use(analysis: Analysis, candidate: Candidate) -> AttributeUse:
 def score_source(analysis: Analysis, candidate: Candidate) -> ScoreSource:
     """The candidate's scores, to be read on new rows as they are read here."""
     scoring, scorer = scoring_for(analysis.people, candidate), candidate.scorer
-    if not isinstance(scorer, Column):
+    if not isinstance(scorer, ScoreColumn):
         scorer = without_policy(scorer)
-        return ModelScores(scorer, columns_read(analysis, scorer), scoring.judged.model_classes)
+        return ModelScores(scorer, columns_read(analysis, scorer), scoring.rows_with_outcome.model_classes)
     if not scorer.decisions:
         return ColumnScores(scorer.column)
-    meant = pd.Series(scoring.everyone.scores, scoring.everyone.frame[scorer.column])
+    meant = pd.Series(scoring.all_rows.scores, scoring.all_rows.frame[scorer.column])
     meant = meant[~meant.index.duplicated()]
     return ColumnScores(
         scorer.column, {fold_outcome(as_text(value)): int(one) for value, one in meant.items()}

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from fairdash.analysis.judging import Judged
+from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.analysis.reference import reference_by
 from fairdash.analysis.scoring import Scoring
 from fairdash.data.dataset import Dataset
@@ -18,7 +18,7 @@ from fairdash.metrics.decisions import decided
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.metrics.unscored import unscored_by_group
-from fairdash.policy import AS_DECIDED, Policy
+from fairdash.policy import Policy
 from fairdash.settings import Settings
 
 
@@ -33,21 +33,21 @@ def _regrouped(data: Dataset, settings: Settings, columns: Sequence[str]) -> Dat
 
 
 def regrouped_tally(
-    result: Judged, settings: Settings, columns: Sequence[str], policy: Policy | None
+    result: CandidateEvaluation, settings: Settings, columns: Sequence[str], policy: Policy | None
 ) -> Tally:
     """By these columns, with the scores, or given a `policy` with its decisions in their place."""
-    everyone = result.sample.people.everyone
-    groups = groups_of(everyone, settings, columns)
-    present = np.bincount(in_order_of(result.decided_rows, everyone, groups.codes), minlength=len(groups)) > 0
+    all_rows = result.sample.people.all_rows
+    groups = groups_of(all_rows, settings, columns)
+    present = np.bincount(in_order_of(result.decided_rows, all_rows, groups.codes), minlength=len(groups)) > 0
     keys, codes = tuple(compress(groups.keys, present)), (present.cumsum() - 1)[groups.codes]
 
     def counted(people: Dataset) -> Tally:
         data = people if policy is None else decided(people, policy)
-        own = replace(groups, keys=keys, codes=in_order_of(data, everyone, codes))
+        own = replace(groups, keys=keys, codes=in_order_of(data, all_rows, codes))
         return replace(Tally.of(replace(data, groups=own)), rows=people.rows)
 
     with_unknown = None if result.with_unknown is None else counted(result.with_unknown)
-    return replace(counted(result.rows), rows=result.tally.rows, with_unknown=with_unknown)
+    return replace(counted(result.audited_rows), rows=result.tally.rows, with_unknown=with_unknown)
 
 
 def regrouped_standard(whole: Audit, scoring: Scoring, settings: Settings, tally: Tally) -> Standard:
@@ -55,12 +55,12 @@ def regrouped_standard(whole: Audit, scoring: Scoring, settings: Settings, tally
     standard, chosen = whole.standard, whole.chosen_reference
     reference = chosen and reference_by(chosen, whole.tally.columns, tally)
     if standard.unscored:
-        everyone = _regrouped(scoring.people.everyone, settings, tally.columns)
+        everyone = _regrouped(scoring.people.all_rows, settings, tally.columns)
         standard = replace(standard, unscored=unscored_by_group(everyone, scoring.lacks_score))
     return replace(standard, reference=reference)
 
 
-def each_attribute(result: Judged, settings: Settings, whole: Audit) -> tuple[Audit, ...]:
+def each_attribute(result: CandidateEvaluation, settings: Settings, whole: Audit) -> tuple[Audit, ...]:
     """The whole's people and decisions by each of its attributes. The verdicts allow for how many there are."""
     columns, policy, memo = whole.tally.columns, whole.policy, result.tally.memo
 
@@ -74,10 +74,17 @@ def each_attribute(result: Judged, settings: Settings, whole: Audit) -> tuple[Au
     def alone(column: str) -> Audit:
         tally = tally_by(column)
         standard = regrouped_standard(whole, result.scoring, settings, tally).shared_among(len(columns))
-        audit = Audit.of(tally, AS_DECIDED if policy.uses_groups else policy, standard)
         controls = None
         if whole.controls and not policy.uses_groups:
             controls = Controls.of(_regrouped(result.decided_rows, settings, [column]), settings)
-        return replace(audit, policy=policy, basis=whole.basis, notes=whole.notes, controls=controls)
+        return Audit.of(
+            tally,
+            policy,
+            standard,
+            decided=policy.uses_groups,
+            basis=whole.basis,
+            notes=whole.notes,
+            controls=controls,
+        )
 
     return tuple(map(alone, columns))

@@ -9,10 +9,11 @@ from fairdash.goal import Goal
 from fairdash.models.base import Model
 from fairdash.policy import Policy
 from fairdash.prose import lower_first
+from fairdash.task import DECISIONS, RANKING
 
 
 @dataclass(frozen=True)
-class Column:
+class ScoreColumn:
     """A column of scores, of yes-or-no `decisions`, or of `amounts`. In a ranking it may put the `lowest_first`."""
 
     column: str
@@ -24,12 +25,12 @@ class Column:
     def name(self) -> str:
         if self.lowest_first:
             return f'Lowest "{self.column}" first'
-        return (
-            f'{"Decisions" if self.decisions else "Amounts" if self.amounts else "Scores"} in "{self.column}"'
-        )
+        if self.decisions:
+            return f'Decisions in "{self.column}"'
+        return f'{"Amounts" if self.amounts else "Scores"} in "{self.column}"'
 
 
-Scorer: TypeAlias = Column | Model
+Scorer: TypeAlias = ScoreColumn | Model
 
 
 @dataclass(frozen=True)
@@ -55,18 +56,18 @@ class Candidate:
 
     @property
     def model(self) -> Model | None:
-        return None if isinstance(self.scorer, Column) else self.scorer
+        return None if isinstance(self.scorer, ScoreColumn) else self.scorer
 
     @property
     def has_scores(self) -> bool:
         """False where there are amounts, places or only yes-or-no decisions, to which no threshold applies."""
-        decided = isinstance(self.scorer, Column) and self.scorer.decisions
-        return not (self.policy.amounts or self.policy.ranked or decided)
+        decided = isinstance(self.scorer, ScoreColumn) and self.scorer.decisions
+        return self.policy.task == DECISIONS and not decided
 
     @property
     def has_rule(self) -> bool:
         """Whether its policy is worth telling: a threshold, or the top of a list."""
-        return self.has_scores or self.policy.ranked
+        return self.has_scores or self.policy.task == RANKING
 
     @property
     def title(self) -> str:

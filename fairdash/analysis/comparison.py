@@ -10,12 +10,12 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.judging import Judged, judge, scoring_for
+from fairdash.analysis.judging import CandidateEvaluation, judge, scoring_for
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.goal import AttributeUse
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import FOUND, Measure
+from fairdash.metrics.costs import FOUND, Utility
 from fairdash.metrics.decisions import Paired, in_lottery, paired_cells, paired_rows
 from fairdash.metrics.levelling import LevellingDown, levelling_down
 from fairdash.metrics.paired import Change, Changes, Word, mean_change, paired_changes
@@ -39,11 +39,11 @@ class GroupEffect:
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """From `old` to `new`. Rates and gaps are of the people judged, and head counts are of everyone."""
+    """What a candidate changes, from `old` to `new`. Rates are of the people judged, and head counts of everyone."""
 
-    old: Judged
-    new: Judged
-    measure: Measure
+    old: CandidateEvaluation
+    new: CandidateEvaluation
+    measure: Utility
     analysis: Analysis
 
     @property
@@ -68,7 +68,7 @@ class Effect:
         policies = self.old.candidate.policy, self.new.candidate.policy
         if not any(policy.approximate for policy in policies) and self.old.scoring is self.new.scoring:
             return paired_cells(tally, *policies)
-        return paired_rows(old or self.old.rows, new or self.new.rows, *policies)
+        return paired_rows(old or self.old.audited_rows, new or self.new.audited_rows, *policies)
 
     @cached_property
     def _judged(self) -> Paired:
@@ -138,10 +138,14 @@ class Effect:
     @cached_property
     def groups(self) -> tuple[GroupEffect, ...]:
         old, new, adverse = self.old.scoring, self.new.scoring, self.after.adverse
-        everyone = self._paired(new.everyone_tally, old.everyone, new.everyone)
+        everyone = self._paired(new.all_rows_tally, old.all_rows, new.all_rows)
         columns: list[list[Any]] = [everyone.heads(1), *everyone.moves(adverse=adverse)]
         if self.weighs_outcomes:
-            known = self._paired(new.whole.tally, old.whole.judged, new.whole.judged)
+            known = self._paired(
+                new.with_training_rows.tally,
+                old.with_training_rows.rows_with_outcome,
+                new.with_training_rows.rows_with_outcome,
+            )
             columns += known.moves(adverse=adverse, among=known.data.labels != adverse)
         else:
             columns += [[None] * len(columns[0])] * 2
@@ -162,7 +166,7 @@ class Effect:
 
     @property
     def in_lottery(self) -> float:
-        return in_lottery(self.new.scoring.everyone_tally, self.candidate.policy)
+        return in_lottery(self.new.scoring.all_rows_tally, self.candidate.policy)
 
     @cached_property
     def levelling_down(self) -> LevellingDown | None:
@@ -196,7 +200,7 @@ class Comparison:
     `out_of_date` has the candidates that were left out, by name, with the reason.
     """
 
-    baseline: Judged
+    baseline: CandidateEvaluation
     effects: tuple[Effect, ...]
     out_of_date: dict[str, str]
 
@@ -212,7 +216,7 @@ class Comparison:
         held_out = all(one.held_out for one in fitted) and (
             len(fitted) > 1 or all(one.held_out for one in sides)
         )
-        return self.baseline.sample.describe(self.baseline.audit, held_out=held_out)
+        return self.baseline.basis(held_out=held_out)
 
 
 def compare(
@@ -222,14 +226,14 @@ def compare(
     stale = {one.name: reason for one in candidates if (reason := analysis.out_of_date(one))}
     usable = [one for one in candidates if one.name not in stale]
     old, *new = judge(analysis.people, [baseline or analysis.baseline, *usable], analysis.standard)
-    measure = measure_of(analysis)
+    measure = utility_of(analysis)
     return Comparison(old, tuple(Effect(old, one, measure, analysis) for one in new), stale)
 
 
 def effect_of(analysis: Analysis, candidate: Candidate, *, baseline: Candidate | None = None) -> Effect:
     """As `compare`, for one candidate. If it is out of date, its audit says so."""
     old, new = judge(analysis.people, [baseline or analysis.baseline, candidate], analysis.standard)
-    return Effect(old, new, measure_of(analysis), analysis)
+    return Effect(old, new, utility_of(analysis), analysis)
 
 
 def starting_point(analysis: Analysis) -> Candidate:
@@ -240,16 +244,16 @@ def starting_point(analysis: Analysis) -> Candidate:
     return replace(current, policy=scoring_for(analysis.people, current).own_policy)
 
 
-def measure_of(analysis: Analysis) -> Measure:
+def utility_of(analysis: Analysis) -> Utility:
     standard = judge(analysis.people, [analysis.baseline], analysis.standard)[0].standard
-    labelled = analysis.data.labels is not None and not standard.selective_outcomes
-    return Measure.of(
+    labelled = analysis.usable_rows.labels is not None and not standard.selective_outcomes
+    return Utility.of(
         analysis.settings.costs, reference=None if labelled else starting_point(analysis).policy
     )
 
 
-def price_measure(analysis: Analysis) -> Measure:
+def price_utility(analysis: Analysis) -> Utility:
     """What a trade-off is drawn in: the people found while today's volume is kept, and otherwise the costs' measure."""
-    measure = measure_of(analysis)
+    measure = utility_of(analysis)
     has_positives = measure.reference is None and analysis.scoring.tally.totals[0, :, 1].any()
     return FOUND if analysis.settings.keeps_volume and has_positives else measure

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.data.result_kind import ResultKind, as_kind
+from fairdash.data.result_kind import for_task
 from fairdash.errors import InputError
+from fairdash.task import AMOUNTS, DECISIONS
 
 
-def usual_cut(analysis: Analysis) -> float:
+def default_cutoff(analysis: Analysis) -> float:
     """The median prediction, as a round number."""
     low, high = analysis.tally.score_range
     median = analysis.tally.median
@@ -17,7 +18,7 @@ def usual_cut(analysis: Analysis) -> float:
 
 def cut_in_two(analysis: Analysis, at: float) -> Analysis:
     """An amount of `at` or more is a yes, as a prediction and as an outcome. A built-in model is trained anew."""
-    settings = as_kind(analysis.settings, ResultKind.YES_OR_NO)
+    settings = for_task(analysis.settings, DECISIONS)
     trains = settings.builtin is not None
     low, high = analysis.scoring.tally.score_range
     if not (trains or low < at <= high):
@@ -28,8 +29,8 @@ def cut_in_two(analysis: Analysis, at: float) -> Analysis:
     return analysis.changed(analysis.source, cut)
 
 
-def uncut(analysis: Analysis, amounts: Analysis) -> Analysis:
+def restore_regression(analysis: Analysis, amounts: Analysis) -> Analysis:
     """Back to the `amounts` that were cut, keeping what else has changed since."""
-    old, plain = amounts.settings, as_kind(analysis.settings, ResultKind.AMOUNT)
+    old, plain = amounts.settings, for_task(analysis.settings, AMOUNTS)
     names = ("label", "score", "features", "drop", "other_outcome", "lead_with", "wording")
     return analysis.changed(analysis.source, replace(plain, **{name: getattr(old, name) for name in names}))

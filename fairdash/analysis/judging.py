@@ -34,7 +34,7 @@ from fairdash.models.corrected import Corrected
 from fairdash.models.exported import Exported
 from fairdash.models.sources import ModelScores, Thresholded
 from fairdash.notes import Kind, Note
-from fairdash.policy import Policy, threshold_text
+from fairdash.policy import Policy, TopPolicy, threshold_text
 from fairdash.prose import counted, listed
 
 
@@ -45,13 +45,9 @@ def scoring_for(people: People, candidate: Candidate) -> Scoring:
 
 def out_of_date(people: People, candidate: Candidate) -> str | None:
     """Why the candidate no longer suits this analysis, or None if it does."""
-    data, model = people.data, candidate.model
-    if candidate.policy.amounts != data.numeric:
-        return (
-            "It gives a yes or no, not an amount." if data.numeric else "It gives amounts, not a yes or no."
-        )
-    if candidate.policy.ranked != people.settings.ranking:
-        return f"It selects by {'place, not by score' if candidate.policy.ranked else 'score, not by place'}."
+    data, model = people.usable_rows, candidate.model
+    if candidate.policy.task != people.settings.task:
+        return f"It gives {candidate.policy.task.gives}, not {people.settings.task.gives}."
     if model and (
         barred := [n for n in model.features if n in candidate.features and n not in data.features]
     ):
@@ -66,7 +62,8 @@ def out_of_date(people: People, candidate: Candidate) -> str | None:
     except InputError as error:
         return error.message
     try:
-        scoring.tally.rules(candidate.policy)
+        if candidate.policy.uses_groups:
+            scoring.tally.rules(candidate.policy)
     except InputError:
         return other_groups
     if candidate.tuned_on is not None and not _tuned_here(scoring, candidate):
@@ -137,7 +134,7 @@ class Sample:
         """Where some people have no outcome: `rows`, with those of them who belong to this sample."""
         if not lacks_some_outcomes(scoring):
             return None
-        shares = [pd.Series(1.0, one.everyone.frame.index) for one in self.scorings if one is not scoring]
+        shares = [pd.Series(1.0, one.all_rows.frame.index) for one in self.scorings if one is not scoring]
         if self.model_split:
             shares.append(held_share(scoring, Split.MODEL))
         shares += [
@@ -146,51 +143,70 @@ class Sample:
         return with_those_lacking(scoring, self.rows(scoring), shares)
 
     def rows(self, scoring: Scoring) -> Dataset:
-        judged = scoring.judged
+        rows_with_outcome = scoring.rows_with_outcome
         if self._is_own(scoring):
-            return judged.subsample(scoring.policy_draw) if self.policy_splits else judged
-        own = judged.without_columns().take(judged.frame.index.get_indexer(self._common.frame.index))
+            return (
+                rows_with_outcome.subsample(scoring.policy_draw) if self.policy_splits else rows_with_outcome
+            )
+        own = rows_with_outcome.without_columns().take(
+            rows_with_outcome.frame.index.get_indexer(self._common.frame.index)
+        )
         return replace(
             self._common,
             scores=own.scores,
             decisions=own.decisions,
             exposure=own.exposure,
             model_policy=own.model_policy,
-            notes=judged.notes,
+            notes=rows_with_outcome.notes,
         )
 
     @cached_property
     def _common(self) -> Dataset:
-        known = self.people.known
+        rows_with_outcome = self.people.rows_with_outcome
 
         def share(part: Dataset, amounts: np.ndarray | float) -> np.ndarray:
-            return pd.Series(amounts, part.frame.index).reindex(known.frame.index, fill_value=0).to_numpy()
+            return (
+                pd.Series(amounts, part.frame.index)
+                .reindex(rows_with_outcome.frame.index, fill_value=0)
+                .to_numpy()
+            )
 
         # The people in a row of counts are alike, so independent splits multiply the share that is left.
-        kept = np.prod([share(scoring.judged, 1) for scoring in self.scorings], axis=0, dtype=float)
+        kept = np.prod(
+            [share(scoring.rows_with_outcome, 1) for scoring in self.scorings], axis=0, dtype=float
+        )
         if self.model_split:
-            kept *= share(self.people.split[1], self.people.split[1].row_counts) / known.row_counts
+            kept *= (
+                share(self.people.split[1], self.people.split[1].row_counts) / rows_with_outcome.row_counts
+            )
         for scoring in self.policy_splits:
-            kept *= share(scoring.judged, scoring.policy_draw / scoring.judged.row_counts)
+            kept *= share(
+                scoring.rows_with_outcome, scoring.policy_draw / scoring.rows_with_outcome.row_counts
+            )
         if not kept.any():
             raise InputError("Nobody has a score from all of these and helped to fit none. Compare fewer.")
-        return known.subsample(kept > 0 if known.counts is None else (kept * known.counts).round(9))
+        return rows_with_outcome.subsample(
+            kept > 0 if rows_with_outcome.counts is None else (kept * rows_with_outcome.counts).round(9)
+        )
 
-    def describe(self, audit: Audit, *, held_out: bool) -> str:
-        """Who the audit's people are. Without `held_out` they may have influenced the choice."""
+    def describe(self, tally: Tally, *, held_out: bool) -> str:
+        """Who the tally's people are. Without `held_out` they may have influenced the choice."""
         focus = self.people.settings.focus
-        return self._whom(audit, held_out) + (f", where {conditions_text(focus)}" if focus else "")
+        return self._whom(tally, held_out) + (f", where {conditions_text(focus)}" if focus else "")
 
-    def _whom(self, audit: Audit, held_out: bool) -> str:
+    def _whom(self, tally: Tally, held_out: bool) -> str:
         scoring, kind = self.scorings[0], "held-out " if held_out else ""
-        known = f" ({audit.people_with_outcome:,.0f} with a known outcome)" if audit.with_unknown else ""
-        people = counted(audit.people, f"{kind}person", f"{kind}people") + known
-        everyone = counted(audit.people, "person", "people") + known
+        known = f" ({tally.people:,.0f} with a known outcome)" if tally.with_unknown else ""
+        size = (tally.with_unknown or tally).people
+        people = counted(size, f"{kind}person", f"{kind}people") + known
+        everyone = counted(size, "person", "people") + known
         if self.policy_splits and self._is_own(scoring):
             part = "who played no part in choosing the thresholds" if held_out else "drawn at random"
             whole = judged_tally(scoring)
-            return f"{people} {part}, of {(whole.with_unknown or whole).totals[0].sum():,.0f} in all"
-        if not self.is_drawn and any(len(one.judged) > len(self.rows(one)) for one in self.scorings):
+            return f"{people} {part}, of {(whole.with_unknown or whole).people:,.0f} in all"
+        if not self.is_drawn and any(
+            len(one.rows_with_outcome) > len(self.rows(one)) for one in self.scorings
+        ):
             return f"the {everyone} who have a score from all of these"
         if self.people.in_test_file is not None and not self.policy_splits:
             return f"the {everyone} in the test file"
@@ -202,7 +218,7 @@ class Sample:
 
 
 @dataclass(frozen=True, eq=False)
-class Judged:
+class CandidateEvaluation:
     """One candidate on a sample of people."""
 
     candidate: Candidate
@@ -215,7 +231,7 @@ class Judged:
         return self.sample.tally(self.scoring)
 
     @cached_property
-    def rows(self) -> Dataset:
+    def audited_rows(self) -> Dataset:
         """The people behind `tally`, with their scores."""
         return self.sample.rows(self.scoring)
 
@@ -227,17 +243,17 @@ class Judged:
     @property
     def decided_rows(self) -> Dataset:
         """All in the sample who got a decision, whether or not their outcome is known."""
-        return self.rows if self.with_unknown is None else self.with_unknown
+        return self.audited_rows if self.with_unknown is None else self.with_unknown
 
     @property
     def representative_rows(self) -> Dataset:
-        """`rows`, unless only the selected have an outcome. Then all who got a decision, without outcomes."""
-        return self.decided_rows if self.standard.selective_outcomes else self.rows
+        """`audited_rows`, unless only the selected have an outcome. Then all who got a decision, without outcomes."""
+        return self.decided_rows if self.standard.selective_outcomes else self.audited_rows
 
     @cached_property
     def selected(self) -> float:
         """How many of everyone get a positive decision; under a lottery, on average."""
-        return float(self.scoring.everyone_tally.counts(self.candidate.policy).people[..., 1].sum())
+        return float(self.scoring.all_rows_tally.counts(self.candidate.policy).people[..., 1].sum())
 
     @property
     def over_capacity(self) -> float:
@@ -272,11 +288,19 @@ class Judged:
         trained = self.scoring.trained_here and not self.sample.model_split
         return self.sample.held_out and not (self.chosen_on_these or trained or self.out_of_date)
 
+    def basis(self, *, held_out: bool) -> str:
+        return self.sample.describe(self.tally, held_out=held_out)
+
     @cached_property
     def audit(self) -> Audit:
-        audit = Audit.of(self.tally, self.candidate.policy, self.standard)
-        basis = self.sample.describe(audit, held_out=self.held_out)
-        return replace(audit, controls=self._controls(), basis=basis, notes=tuple(self._notes()))
+        return Audit.of(
+            self.tally,
+            self.candidate.policy,
+            self.standard,
+            basis=self.basis(held_out=self.held_out),
+            notes=self._notes(),
+            controls=self._controls(),
+        )
 
     def _controls(self) -> Controls | None:
         """Decisions need no outcome, so the people without one are adjusted too."""
@@ -286,19 +310,20 @@ class Judged:
         return Controls.of(self.decided_rows, settings)
 
     def notes_on_ties(self, policy: Policy) -> Iterator[str]:
-        if policy.top is not None:
-            yield from cut_notes((self.scoring.wider or self.scoring).everyone, policy.top)
+        if isinstance(policy, TopPolicy):
+            yield from cut_notes((self.scoring.unfocused or self.scoring).all_rows, policy.top)
 
     def _notes(self) -> Iterator[str]:
         policy = self.candidate.policy
         yield from self.notes_on_ties(policy)
         if policy.approximate:
-            rows = self.decided_rows
-            other = np.abs(chances(rows, policy) - chances(rows, replace(policy, own=False)))
+            rows, start = self.decided_rows, policy.threshold
+            assert start is not None
+            other = np.abs(chances(rows, policy) - chances(rows, policy.moved_to(start)))
             if other.any():
                 yield (
                     "These are the model's own decisions, which no threshold on its score reproduces. One at "
-                    f"{threshold_text(policy.threshold or 0)} would decide otherwise for "
+                    f"{threshold_text(start)} would decide otherwise for "
                     f"{counted(rows.heads @ other, 'person', 'people')}."
                 )
         if self.out_of_date:
@@ -314,7 +339,9 @@ class Judged:
             )
 
 
-def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -> tuple[Judged, ...]:
+def judge(
+    people: People, candidates: Sequence[Candidate], standard: Standard
+) -> tuple[CandidateEvaluation, ...]:
     """The candidates on the same people. A fit whose key no longer matches holds nobody out.
 
     If outcomes are known only for those whom the first candidate selects, they can judge none of the others.
@@ -332,7 +359,7 @@ def judge(people: People, candidates: Sequence[Candidate], standard: Standard) -
     )
     selective = has_selective_outcomes(judged_tally(scorings[0]), candidates[0].policy)
     return tuple(
-        Judged(
+        CandidateEvaluation(
             candidate,
             scoring,
             sample,

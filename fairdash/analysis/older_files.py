@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from fairdash.analysis.setup.describe import Description
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import choose_features
 from fairdash.data.result_words import is_undecided
 from fairdash.data.values import categorize
 from fairdash.prose import listed
 from fairdash.questions import Answer, Question
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 FIRST_ASKING_VERSION = 3
 _ANSWERS = ("builtin", "adverse", "threshold", "explore", "top", "confirm", "selected", "features", "drop")
@@ -54,11 +55,7 @@ def trains_as_saved(saved: Settings, described: Description) -> bool:
         return False
     if now.label in now.recode or (now.person is not None and described.source.test is not None):
         return False
-    return (
-        now.numeric
-        or now.label_cut is not None
-        or not any(map(is_undecided, categorize(rows[now.label]).names))
-    )
+    return now.label_is_number or not any(map(is_undecided, categorize(rows[now.label]).names))
 
 
 def with_answers(saved: Settings, answered: Settings) -> Settings:

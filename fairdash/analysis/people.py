@@ -17,31 +17,33 @@ from fairdash.settings import Settings
 
 @dataclass(frozen=True, eq=False)
 class People:
-    """`data` has the usable rows whose outcome is known, or all of them if there is no outcome column.
+    """The rows of an analysis, in groups and without scores.
 
-    `everyone` gets a decision: the whole table, or the whole test file, with or without an outcome.
-    Under a focus both are cut down from those of the `wider` people, whose splits still apply.
-    `scorings` and `outputs` keep the work of `fairdash.analysis.scoring`.
+    `usable_rows` has the usable rows whose outcome is known, or all of them if there is no outcome column.
+
+    `all_rows` gets a decision: the whole table, or the whole test file, with or without an outcome. Under a focus
+    both are cut down from those of the `unfocused` people, whose splits still apply. `scorings` and `outputs` keep the
+    work of `fairdash.analysis.scoring`.
     """
 
     source: Source
     settings: Settings
-    data: Dataset
-    everyone: Dataset
+    usable_rows: Dataset
+    all_rows: Dataset
     in_test_file: np.ndarray | None
-    wider: "People | None" = None
+    unfocused: "People | None" = None
     outputs: dict[Any, Any] = field(default_factory=dict, repr=False)
     scorings: dict[Any, Any] = field(default_factory=dict, repr=False)
 
     @cached_property
     def split(self) -> tuple[Dataset, Dataset]:
-        if self.wider is not None:
-            return self.wider.split
+        if self.unfocused is not None:
+            return self.unfocused.split
         if self.in_test_file is not None:
-            return self.data.take(~self.in_test_file), self.data.take(self.in_test_file)
+            return self.usable_rows.take(~self.in_test_file), self.usable_rows.take(self.in_test_file)
         if not self.holds_out:
-            return self.data, self.data
-        return self.data.split(self.settings.holdout, Split.MODEL.seed(self.settings.seed))
+            return self.usable_rows, self.usable_rows
+        return self.usable_rows.split(self.settings.holdout, Split.MODEL.seed(self.settings.seed))
 
     @property
     def holds_out(self) -> bool:
@@ -50,23 +52,23 @@ class People:
     @cached_property
     def key(self) -> SplitKey:
         """The training people, and what a model learns about them."""
-        if self.wider is not None:
-            return self.wider.key
+        if self.unfocused is not None:
+            return self.unfocused.key
         train = self.split[0]
         rows = train.frame.index.to_numpy(dtype=np.int64)
-        outcomes = train.amounts if train.numeric else train.labels
+        outcomes = train.outcome.values if train.outcome else None
         return SplitKey.of(Split.MODEL, (rows, outcomes, train.counts, train.weights))
 
     @cached_property
-    def known(self) -> Dataset:
-        """Those of `everyone` who have an outcome."""
-        return self.data if self.in_test_file is None else self.in_focus(self.split[1])
+    def rows_with_outcome(self) -> Dataset:
+        """Those of `all_rows` who have an outcome."""
+        return self.usable_rows if self.in_test_file is None else self.in_focus(self.split[1])
 
     def focus_mask(self, data: Dataset) -> np.ndarray:
         return rows_meeting(data.frame, self.settings.focus, self.settings)
 
     def in_focus(self, data: Dataset) -> Dataset:
-        if self.wider is None:
+        if self.unfocused is None:
             return data
         if not (kept := self.focus_mask(data)).any():
             wanted = conditions_text(self.settings.focus)
@@ -75,20 +77,31 @@ class People:
 
     def focused(self, settings: Settings) -> "People":
         """The same people under the focus of these settings."""
-        wider = self.wider or self
+        unfocused = self.unfocused or self
         if not settings.focus:
-            return wider
-        people = People(wider.source, settings, wider.data, wider.everyone, wider.in_test_file, wider)
-        return replace(people, data=people.in_focus(wider.data), everyone=people.in_focus(wider.everyone))
+            return unfocused
+        people = People(
+            unfocused.source,
+            settings,
+            unfocused.usable_rows,
+            unfocused.all_rows,
+            unfocused.in_test_file,
+            unfocused,
+        )
+        return replace(
+            people,
+            usable_rows=people.in_focus(unfocused.usable_rows),
+            all_rows=people.in_focus(unfocused.all_rows),
+        )
 
 
 def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | None = None) -> People:
     """`outputs` are those of the same rows, outcomes and features in other groups."""
     frame, notes = source.rows(settings)
-    everyone = prepare_everyone(frame, settings)
-    data = everyone.with_outcomes(settings.label)
+    all_rows = prepare_everyone(frame, settings)
+    data = all_rows.with_outcomes(settings.label)
     notes = (*notes, *bearing_on(source.columns_used(settings), source.notes))
-    data, everyone = (replace(part, notes=(*part.notes, *notes)) for part in (data, everyone))
+    data, all_rows = (replace(part, notes=(*part.notes, *notes)) for part in (data, all_rows))
     in_test_file = None
     if source.test is not None:
         if settings.builtin is not None:
@@ -99,11 +112,11 @@ def gather_people(source: Source, settings: Settings, outputs: dict[Any, Any] | 
             raise InputError(
                 f"The {which} file has no usable rows. Check its outcome column and the filters."
             )
-        everyone = everyone.take(np.asarray(everyone.frame.index >= len(source.frame)))
-    wider = People(
-        source, replace(settings, focus=()), data, everyone, in_test_file, None, dict(outputs or {})
+        all_rows = all_rows.take(np.asarray(all_rows.frame.index >= len(source.frame)))
+    unfocused = People(
+        source, replace(settings, focus=()), data, all_rows, in_test_file, None, dict(outputs or {})
     )
-    return wider.focused(settings)
+    return unfocused.focused(settings)
 
 
 def _without_tested_persons(data: Dataset, training_rows: int) -> Dataset:

@@ -24,10 +24,10 @@ def carry_reference(
     """
     if new.reference is None or new.reference != old.reference:
         return new, None
-    groups = people.everyone.groups
+    groups = people.all_rows.groups
     name = reference_by(new.reference, old.protected, groups)
     if name is None and former is not None:
-        name = _renamed(new.reference, former.everyone, people.everyone)
+        name = _renamed(new.reference, former.all_rows, people.all_rows)
     if name is not None and group_position(groups, name) in groups.codes:
         return replace(new, reference=name), None
     note = Note(

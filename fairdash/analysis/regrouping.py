@@ -6,9 +6,9 @@ from itertools import combinations
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.attributes import regrouped_standard, regrouped_tally
 from fairdash.analysis.setup.describe import describe
 from fairdash.analysis.setup.grouping import group_values
-from fairdash.analysis.views import audit_by
 from fairdash.criteria import Criterion
 from fairdash.data.bins import default_cuts
 from fairdash.data.guessing import protected_columns
@@ -26,7 +26,7 @@ def regrouped(analysis: Analysis, protected: Sequence[str], **grouping: Any) -> 
     """Other groups, with no model trained again. `grouping` may also change the bins, recode or subgroups."""
     if not protected:
         raise InputError("Groups need an attribute. Add the new one first, and then take the old one away.")
-    features = analysis.data.features
+    features = analysis.usable_rows.features
     if not any(one.model for one in (analysis.as_set_up, analysis.baseline, *analysis.options)):
         features = tuple(name for name in features if name not in protected)
     grouping["by"] = tuple(name for name in analysis.settings.by if name not in protected)
@@ -36,14 +36,14 @@ def regrouped(analysis: Analysis, protected: Sequence[str], **grouping: Any) -> 
 
 def attributes_read(analysis: Analysis) -> tuple[str, ...]:
     """The protected attributes that the current model has among its features."""
-    features = analysis.model.features or analysis.data.features if analysis.model else ()
+    features = analysis.model.features or analysis.usable_rows.features if analysis.model else ()
     return tuple(name for name in analysis.settings.protected if name in features)
 
 
 def possible_attributes(analysis: Analysis) -> list[str]:
     settings = analysis.settings
     roles = settings.role_columns
-    columns = [name for name in analysis.data.frame.columns if name not in roles]
+    columns = [name for name in analysis.usable_rows.frame.columns if name not in roles]
     return list(dict.fromkeys([*settings.protected, *columns, *settings.subgroups]))
 
 
@@ -55,11 +55,11 @@ def likely_attributes(analysis: Analysis) -> list[str]:
 
 
 def _criteria(audit: Audit) -> list[Criterion]:
-    return [criterion for criterion in audit.core if not audit.lacks(criterion)]
+    return [criterion for criterion in audit.task.core if not audit.lacks(criterion)]
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class ScannedGrouping:
     """The audit by one attribute or by a pair, with the bands that numbers were cut into."""
 
     columns: tuple[str, ...]
@@ -69,7 +69,7 @@ class Look:
     @property
     def criterion(self) -> Criterion:
         """The one whose gap is surely widest."""
-        return max(_criteria(self.audit), key=lambda criterion: self.audit.criteria[criterion].low or 0)
+        return max(_criteria(self.audit), key=lambda criterion: self.audit.criteria[criterion].severity[0])
 
     @property
     def gap(self) -> Gap:
@@ -78,9 +78,12 @@ class Look:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """`looks` come worst first. `skipped` says why each of the others could not be made."""
+    """The audits by several attributes and their pairs.
 
-    looks: tuple[Look, ...]
+    `looks` come worst first. `skipped` says why each of the others could not be made.
+    """
+
+    looks: tuple[ScannedGrouping, ...]
     skipped: Mapping[tuple[str, ...], str]
 
 
@@ -97,7 +100,7 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
     criteria = _criteria(analysis.audit)
     # Each row shows its worst criterion, so each criterion is a look too.
     judged = len(groupings) * len(criteria)
-    data, looks, skipped = analysis.data, [], {}
+    data, looks, skipped = analysis.usable_rows, [], {}
     settings, unclear = _with_values_settled(analysis, columns)
     amounts = (
         name for name in columns if name in data.frame and settings.types.get(name) != ColumnType.CATEGORY
@@ -114,10 +117,10 @@ def scan(analysis: Analysis, columns: Sequence[str]) -> Scan:
             skipped[grouping] = f"{questions[0]} Group by it to answer."
             continue
         try:
-            looks.append(Look(grouping, audit_by(analysis, grouping, looks=judged), bins))
+            looks.append(ScannedGrouping(grouping, audit_by(analysis, grouping, looks=judged), bins))
         except InputError as error:
             skipped[grouping] = error.message
-    looks.sort(key=lambda look: (-(look.gap.low or 0), len(look.columns), -(look.gap.gap or 0)))
+    looks.sort(key=lambda look: (-look.gap.severity[0], len(look.columns), -look.gap.severity[1]))
     return Scan(tuple(looks), skipped)
 
 
@@ -131,3 +134,11 @@ def _with_values_settled(analysis: Analysis, columns: Sequence[str]) -> tuple[Se
         if described.questions:
             unclear[name] = described.questions[0].text
     return settings, unclear
+
+
+def audit_by(analysis: Analysis, columns: Sequence[str], *, looks: int = 1) -> Audit:
+    """The same people and decisions, grouped by these columns, as one of so many `looks`."""
+    whole, settings = analysis.audit, analysis.settings
+    tally = regrouped_tally(analysis.result, settings, columns, analysis.policy)
+    standard = regrouped_standard(whole, analysis.scoring, settings, tally).shared_among(looks)
+    return Audit.of(tally, whole.policy, standard, decided=True, basis=whole.basis, notes=whole.notes)

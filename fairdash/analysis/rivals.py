@@ -3,23 +3,23 @@
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.candidate import Candidate, ScoreColumn
+from fairdash.builtin import Builtin
 from fairdash.data.outcomes import read_decisions
 from fairdash.data.values import is_numeric
 from fairdash.errors import InputError
 from fairdash.models.builtin import NAMES, train_builtin
 from fairdash.prose import listed
-from fairdash.settings import Builtin
 
 _SAMPLE_ROWS = 1_000
 
 
-def possible_rivals(analysis: Analysis) -> dict[str, Column | Builtin]:
+def possible_rivals(analysis: Analysis) -> dict[str, ScoreColumn | Builtin]:
     """What the table itself offers and is not yet pinned, by the name to show."""
-    settings, data = analysis.settings, analysis.data
-    rivals: dict[str, Column | Builtin] = {}
+    settings, data = analysis.settings, analysis.usable_rows
+    rivals: dict[str, ScoreColumn | Builtin] = {}
     if data.labels is not None and data.features:
-        rivals |= {NAMES[kind]: kind for kind in Builtin.offered(numeric=False)}
+        rivals |= {NAMES[kind]: kind for kind in analysis.task.builtins}
     roles = {settings.label, settings.count, settings.weight, settings.person, settings.reading.join_on}
     for name in data.frame.columns.difference([*filter(None, roles), *settings.protected], sort=False):
         if found := _as_column(data.frame[name], analysis):
@@ -30,23 +30,23 @@ def possible_rivals(analysis: Analysis) -> dict[str, Column | Builtin]:
     return {name: rival for name, rival in rivals.items() if name not in taken}
 
 
-def _as_column(values: pd.Series, analysis: Analysis) -> Column | None:
+def _as_column(values: pd.Series, analysis: Analysis) -> ScoreColumn | None:
     # The last rows, because with a test file only those may have scores.
     sample = values.dropna().tail(_SAMPLE_ROWS)
     if is_numeric(sample) and sample.nunique() > 2:
-        return Column(str(values.name))
+        return ScoreColumn(str(values.name))
     try:
-        read_decisions(sample, analysis.data.outcome, analysis.settings)
+        read_decisions(sample, analysis.usable_rows.outcome, analysis.settings)
     except InputError:
         return None
-    return Column(str(values.name), decisions=True) if len(sample) else None
+    return ScoreColumn(str(values.name), decisions=True) if len(sample) else None
 
 
-def rival_candidate(analysis: Analysis, rival: Column | Builtin) -> Candidate:
+def rival_candidate(analysis: Analysis, rival: ScoreColumn | Builtin) -> Candidate:
     """A built-in model is trained now, on the analysis's training people."""
-    if isinstance(rival, Column):
+    if isinstance(rival, ScoreColumn):
         return analysis.candidate(rival)
-    model = train_builtin(analysis.train, rival, seed=analysis.settings.seed)
+    model = train_builtin(analysis.training_rows, rival, seed=analysis.settings.seed)
     return analysis.candidate(model, trained_here=True)
 
 
@@ -55,7 +55,9 @@ def borrowed_columns(analysis: Analysis) -> tuple[str, ...]:
     every = (analysis.baseline, *analysis.options)
     read = {name for one in every if one.model and one.trained_on for name in one.model.features}
     used = [
-        one.scorer.column for one in every if isinstance(one.scorer, Column) and one.scorer.column in read
+        one.scorer.column
+        for one in every
+        if isinstance(one.scorer, ScoreColumn) and one.scorer.column in read
     ]
     note = f'Models trained here use {listed(dict.fromkeys(used))} as a feature. To stop that, see "Data and model".'
     return (note,) if used else ()

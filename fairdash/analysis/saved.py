@@ -73,7 +73,9 @@ class Saved:
         other = shown[0] if shown and source.model is None else None
         return cls(
             # Bands chosen automatically are written out, so that other data gets the same groups.
-            settings=replace(analysis.settings, bins={**analysis.settings.bins, **analysis.data.groups.bins}),
+            settings=replace(
+                analysis.settings, bins={**analysis.settings.bins, **analysis.usable_rows.groups.bins}
+            ),
             tried=tried,
             baseline=baseline,
             pinned={one.name: stored_candidate(one, analysis) for one in analysis.pinned},
@@ -286,7 +288,7 @@ class Saved:
             )
             if candidate.trained_on is not None and candidate.trained_on.digest == IMPLIED:
                 candidate = replace(
-                    candidate, trained_on=original.people.key, features=original.data.features
+                    candidate, trained_on=original.people.key, features=original.usable_rows.features
                 )
             if candidate.tuned_on is not None:
                 scorer = original.as_set_up if candidate.scorer == analysis.scorer else candidate

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.candidate import Column, Scorer
+from fairdash.analysis.candidate import ScoreColumn, Scorer
 from fairdash.analysis.people import People
 from fairdash.data.dataset import Dataset, with_column_scores
 from fairdash.data.ranking import longest_list, ranked
@@ -22,30 +22,33 @@ from fairdash.models.base import Model
 from fairdash.models.deciding import refuse_unreadable
 from fairdash.models.scoring import Scored
 from fairdash.models.standalone import model_output
-from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy
+from fairdash.policy import AS_DECIDED, AS_PREDICTED, Policy, ThresholdPolicy, TopPolicy
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, RANKING
 
 _KEPT_SCORINGS = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Scoring:
-    """`judged` are the scored people with an outcome, less any on whom the scorer was `trained_here`.
+    """One model's or column's scores for the people.
 
-    Where others have a score and no outcome, `with_unknown` holds them together with those.
-    Under a focus, the `wider` scoring still sets the usual threshold and who is held out.
+    `rows_with_outcome` are the scored people with an outcome, less any on whom the scorer was `trained_here`.
+
+    Where others have a score and no outcome, `with_unknown` holds them together with those. Under a focus, the
+    `unfocused` scoring still sets the usual threshold and who is held out.
     """
 
     people: People
     scorer: Scorer
     trained_here: bool
-    judged: Dataset
+    rows_with_outcome: Dataset
     with_unknown: Dataset | None = None
-    wider: "Scoring | None" = None
+    unfocused: "Scoring | None" = None
 
     @cached_property
     def tally(self) -> Tally:
-        tally = Tally.of(self.judged)
+        tally = Tally.of(self.rows_with_outcome)
         if self.with_unknown is None:
             return tally
         return replace(tally, with_unknown=Tally.of(replace(self.with_unknown, outcome=None)))
@@ -53,39 +56,39 @@ class Scoring:
     @cached_property
     def own_policy(self) -> Policy:
         """How the scorer decides until a threshold is set."""
-        if self.judged.numeric:
+        if self.rows_with_outcome.task == AMOUNTS:
             return AS_PREDICTED
-        if self.wider is not None:
-            return self.wider.own_policy
-        if self.people.settings.ranking:
+        if self.unfocused is not None:
+            return self.unfocused.own_policy
+        if self.rows_with_outcome.task == RANKING:
             return self.top_policy(self.people.settings)
-        if isinstance(self.scorer, Column) and self.scorer.decisions:
+        if isinstance(self.scorer, ScoreColumn) and self.scorer.decisions:
             return AS_DECIDED
-        everyone = self.with_unknown or self.judged
+        everyone = self.with_unknown or self.rows_with_outcome
         refuse_unreadable(self.scorer.name, everyone.decisions, everyone.heads)
-        return everyone.model_policy or Policy.single(self.tally.default_threshold)
+        return everyone.model_policy or ThresholdPolicy.single(self.tally.default_threshold)
 
-    def top_policy(self, settings: Settings) -> Policy:
+    def top_policy(self, settings: Settings) -> TopPolicy:
         """The top that set-up asks for, by its size or by a threshold. Otherwise half of the longest list."""
-        everyone = (self.wider or self).everyone
-        if settings.threshold is None or not isinstance(self.scorer, Column):
-            return Policy.best(settings.top or max(longest_list(everyone) // 2, 1))
-        passing = as_numbers(everyone.frame[self.scorer.column], "score") <= settings.threshold
-        assert everyone.scores is not None
-        people = passing.sum() if everyone.counts is None else everyone.counts @ passing
-        return Policy.best(
-            max(people, -everyone.scores.min(where=passing, initial=0)), at_most=settings.threshold
+        all_rows = (self.unfocused or self).all_rows
+        if settings.threshold is None or not isinstance(self.scorer, ScoreColumn):
+            return TopPolicy(settings.top or max(longest_list(all_rows) // 2, 1))
+        passing = as_numbers(all_rows.frame[self.scorer.column], "score") <= settings.threshold
+        assert all_rows.scores is not None
+        people = passing.sum() if all_rows.counts is None else all_rows.counts @ passing
+        return TopPolicy(
+            max(people, -all_rows.scores.min(where=passing, initial=0)), at_most=settings.threshold
         )
 
     @cached_property
-    def whole(self) -> "Scoring":
+    def with_training_rows(self) -> "Scoring":
         """With the training people too. It serves head counts, and never a rate or a verdict."""
         return scoring_of(self.people, self.scorer) if self.trained_here else self
 
     @property
-    def everyone(self) -> Dataset:
+    def all_rows(self) -> Dataset:
         """All who get a decision, with their scores."""
-        return self.whole.with_unknown or self.whole.judged
+        return self.with_training_rows.with_unknown or self.with_training_rows.rows_with_outcome
 
     @cached_property
     def lacks_score(self) -> np.ndarray:
@@ -93,10 +96,14 @@ class Scoring:
 
         Those who are still waiting or withdrew have no decision to lack.
         """
-        rows, scorer = self.people.everyone.frame, self.scorer
-        if not isinstance(scorer, Column) or scorer.column == EVERY_STAGE or len(self.everyone) == len(rows):
+        rows, scorer = self.people.all_rows.frame, self.scorer
+        if (
+            not isinstance(scorer, ScoreColumn)
+            or scorer.column == EVERY_STAGE
+            or len(self.all_rows) == len(rows)
+        ):
             return np.zeros(len(rows), dtype=bool)
-        lacking = ~rows.index.isin(self.everyone.frame.index)
+        lacking = ~rows.index.isin(self.all_rows.frame.index)
         written = categorize(rows[scorer.column][lacking])
         undecided = [code for code, word in enumerate(written.names) if is_undecided(word)]
         lacking[lacking] = ~np.isin(written.codes, undecided)
@@ -104,18 +111,18 @@ class Scoring:
 
     @cached_property
     def unscored(self) -> tuple[Unscored, ...]:
-        return unscored_by_group(self.people.everyone, self.lacks_score)
+        return unscored_by_group(self.people.all_rows, self.lacks_score)
 
     @property
-    def everyone_tally(self) -> Tally:
-        return self.whole.tally.with_unknown or self.whole.tally
+    def all_rows_tally(self) -> Tally:
+        return self.with_training_rows.tally.with_unknown or self.with_training_rows.tally
 
     @cached_property
     def policy_draw(self) -> np.ndarray:
         """How many of each judged row's people are kept from a threshold optimizer."""
-        if self.wider is not None:
-            return self.wider.policy_draw[self.people.focus_mask(self.wider.judged)]
-        data, settings = self.judged, self.people.settings
+        if self.unfocused is not None:
+            return self.unfocused.policy_draw[self.people.focus_mask(self.unfocused.rows_with_outcome)]
+        data, settings = self.rows_with_outcome, self.people.settings
         # Drawing in an order that the data itself sets makes the result the same however its rows are sorted.
         keys = (data.weights, data.counts, data.labels, data.groups.codes, data.scores)
         order = np.lexsort([key for key in keys if key is not None])
@@ -126,14 +133,14 @@ class Scoring:
         """The judged people divided into those who fit thresholds and those who test them."""
         if not self.people.settings.policy_holdout:
             return self.tally, self.tally
-        fitting, held = self.judged.without_columns().divide(self.policy_draw)
+        fitting, held = self.rows_with_outcome.without_columns().divide(self.policy_draw)
         return Tally.of(fitting), replace(Tally.of(held), with_unknown=self.tally.with_unknown)
 
     @cached_property
     def policy_key(self) -> SplitKey:
         """All that an optimizer learns from. Single precision hides the last digits, which vary by computer."""
-        if self.wider is not None:
-            return self.wider.policy_key
+        if self.unfocused is not None:
+            return self.unfocused.policy_key
         cells = (cell for pair in self.policy_split[0].steps for cell in pair)
         parts = (
             part.astype(np.float32) for cell in cells for part in (cell.scores, cell.people, cell.weight)
@@ -155,34 +162,50 @@ def scoring_of(
 
 
 def _scoring(people: People, scorer: Scorer, trained_here: bool, progress: Progress) -> Scoring:
-    if people.wider is not None:
-        wider = scoring_of(people.wider, scorer, trained_here=trained_here, progress=progress)
-        with_unknown = wider.with_unknown and people.in_focus(wider.with_unknown)
-        return Scoring(people, scorer, trained_here, people.in_focus(wider.judged), with_unknown, wider)
-    settings, known = people.settings, people.split[1] if trained_here else people.known
-    if not len(known):
+    if people.unfocused is not None:
+        unfocused = scoring_of(people.unfocused, scorer, trained_here=trained_here, progress=progress)
+        with_unknown = unfocused.with_unknown and people.in_focus(unfocused.with_unknown)
+        return Scoring(
+            people,
+            scorer,
+            trained_here,
+            people.in_focus(unfocused.rows_with_outcome),
+            with_unknown,
+            unfocused,
+        )
+    settings, rows_with_outcome = (
+        people.settings,
+        people.split[1] if trained_here else people.rows_with_outcome,
+    )
+    if not len(rows_with_outcome):
         raise InputError("Nobody is held out to judge the model on. Add rows, or hold out a larger share.")
-    unknown = not trained_here and len(people.everyone) > len(known)
-    rows, key = people.everyone if unknown else known, (scorer, trained_here)
-    if isinstance(scorer, Column):
+    unknown = not trained_here and len(people.all_rows) > len(rows_with_outcome)
+    rows, key = people.all_rows if unknown else rows_with_outcome, (scorer, trained_here)
+    if isinstance(scorer, ScoreColumn):
         scored = with_scores(rows, scorer, settings)
     else:
         output = people.outputs[key] = people.outputs.get(key) or output_of(scorer, rows, progress=progress)
         scored = _with_output(rows, output)
-    if settings.ranking and trained_here:
-        # The held-out people take their places among everyone.
-        everyone = scoring_of(people, scorer).everyone
-        placed = everyone.without_columns().take(everyone.frame.index.get_indexer(rows.frame.index))
-        scored = replace(scored, scores=placed.scores, exposure=placed.exposure, decisions=None)
-    elif settings.ranking:
-        scored = ranked(scored, settings, lowest_first=isinstance(scorer, Column) and scorer.lowest_first)
+    if settings.task == RANKING:
+        scored = _placed(scored, people, scorer, trained_here)
     judged = scored.with_outcomes(settings.label)
     return Scoring(people, scorer, trained_here, judged, scored if unknown else None)
 
 
+def _placed(scored: Dataset, people: People, scorer: Scorer, trained_here: bool) -> Dataset:
+    """With places for scores. The people held out of a model `trained_here` take theirs among everyone."""
+    if not trained_here:
+        return ranked(
+            scored, people.settings, lowest_first=isinstance(scorer, ScoreColumn) and scorer.lowest_first
+        )
+    all_rows = scoring_of(people, scorer).all_rows
+    placed = all_rows.without_columns().take(all_rows.frame.index.get_indexer(scored.frame.index))
+    return replace(scored, scores=placed.scores, exposure=placed.exposure, decisions=None)
+
+
 def with_scores(data: Dataset, scorer: Scorer, settings: Settings, progress: Progress = silent) -> Dataset:
     """Those of these people who have a score, with it."""
-    if not isinstance(scorer, Column):
+    if not isinstance(scorer, ScoreColumn):
         return with_model_scores(data, scorer, progress)
     if scorer.column not in (settings.score, settings.prediction):
         score, prediction = (None, scorer.column) if scorer.decisions else (scorer.column, None)
@@ -207,7 +230,7 @@ def output_of(
         model,
         data.frame if rows is None else rows,
         data.outcome if rows is None or data.outcome is None else data.outcome.take(np.arange(0)),
-        numeric=data.numeric,
+        task=data.task,
         positive=data.positive,
         classes=data.model_classes,
         inputs=data.inputs,

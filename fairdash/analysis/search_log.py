@@ -8,6 +8,8 @@ from fairdash.metrics.rates import Estimate
 
 
 class Method(StrEnum):
+    """The way in which an alternative was made."""
+
     OWN = "own_model"
     STAND_IN = "stand_in"
     DROPPED = "features_dropped"

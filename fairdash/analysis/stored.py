@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.candidate import Candidate, ScoreColumn
 from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.goal import AttributeUse
 from fairdash.models.base import Model
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.prose import unused_name
 from fairdash.storage.analysis.candidate import StoredCandidate, StoredColumn, StoredKey
 from fairdash.storage.analysis.search import StoredAlternative, StoredEstimate, StoredSearch
@@ -28,7 +28,7 @@ def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidat
     rest: dict[str, object] = {
         "name": candidate.name,
         "policy_name": None if candidate.policy.name == candidate.name else candidate.policy.name,
-        "protected": candidate.protected or analysis.data.groups.columns,
+        "protected": candidate.protected or analysis.usable_rows.groups.columns,
         "by_hand": candidate.by_hand,
         "focus": tuple(map(StoredCondition.of, candidate.focus)),
         "goal": candidate.goal and StoredGoal.of(candidate.goal),
@@ -37,7 +37,7 @@ def stored_candidate(candidate: Candidate, analysis: Analysis) -> StoredCandidat
     if (scorer := candidate.scorer) != analysis.scorer:
         rest["trained_on"] = candidate.trained_on and StoredKey.of(candidate.trained_on)
         rest["features"] = candidate.features
-        if isinstance(scorer, Column):
+        if isinstance(scorer, ScoreColumn):
             rest["column"] = _stored_column(scorer)
         else:
             rest["model"] = next(name for name, model in models_of(analysis).items() if model == scorer)
@@ -52,7 +52,7 @@ def restored_candidate(stored: StoredCandidate, analysis: Analysis, models: Mapp
         candidate = Candidate("", models[stored.model], policy, trained_on, stored.features)
     elif stored.column:
         candidate = Candidate("", _restored_column(stored.column), policy, trained_on, stored.features)
-    if policy.own or policy == Policy(name=policy.name):
+    if policy.own or policy == ThresholdPolicy(name=policy.name):
         policy = analysis.candidate(candidate.scorer, trained_here=trained_on is not None).policy
     return replace(
         candidate,
@@ -62,11 +62,11 @@ def restored_candidate(stored: StoredCandidate, analysis: Analysis, models: Mapp
         goal=stored.goal.restored() if stored.goal else None,
         by_hand=stored.by_hand,
         focus=tuple(test.restored() for test in stored.focus),
-        protected=stored.protected or analysis.data.groups.columns,
+        protected=stored.protected or analysis.usable_rows.groups.columns,
     )
 
 
-def _stored_column(column: Column) -> StoredColumn:
+def _stored_column(column: ScoreColumn) -> StoredColumn:
     return StoredColumn(
         column=column.column,
         decisions=column.decisions,
@@ -75,8 +75,8 @@ def _stored_column(column: Column) -> StoredColumn:
     )
 
 
-def _restored_column(stored: StoredColumn) -> Column:
-    return Column(
+def _restored_column(stored: StoredColumn) -> ScoreColumn:
+    return ScoreColumn(
         column=stored.column,
         decisions=stored.decisions,
         amounts=stored.amounts,

@@ -14,22 +14,25 @@ from fairdash.metrics.tally import Tally
 
 def lacks_some_outcomes(scoring: Scoring) -> bool:
     people = scoring.people
-    return len(people.everyone) > len(people.known) and scoring.whole.with_unknown is not None
+    return (
+        len(people.all_rows) > len(people.rows_with_outcome)
+        and scoring.with_training_rows.with_unknown is not None
+    )
 
 
 def held_share(scoring: Scoring, split: Split) -> pd.Series:
     """For each scored row with no outcome, the share of its people that this split holds out."""
-    scoring = scoring.wider or scoring
-    everyone, people, settings = scoring.everyone, scoring.people, scoring.people.settings
-    assert everyone.outcome is not None
-    unknown = everyone.without_columns().take(everyone.outcome.codes < 0)
+    scoring = scoring.unfocused or scoring
+    all_rows, people, settings = scoring.all_rows, scoring.people, scoring.people.settings
+    assert all_rows.outcome is not None
+    unknown = all_rows.without_columns().take(all_rows.outcome.codes < 0)
     if split == Split.MODEL and people.in_test_file is not None:
         return pd.Series(1.0, unknown.frame.index)
     if split == Split.MODEL:
-        size, divided = settings.holdout, people.known
+        size, divided = settings.holdout, people.rows_with_outcome
         held = people.split[1].frame.index
     else:
-        size, divided = settings.policy_holdout, scoring.judged
+        size, divided = settings.policy_holdout, scoring.rows_with_outcome
         held = divided.frame.index[scoring.policy_draw > 0]
     # As for the others, the order is the data's own, so that sorting the rows changes nothing.
     keys = (
@@ -42,7 +45,7 @@ def held_share(scoring: Scoring, split: Split) -> pd.Series:
     share = unknown.draw(size, split.seed(settings.seed), order=order) / unknown.row_counts
     if unknown.units is not None:
         # A person's rows stay together, so those with no outcome follow those that have one.
-        units = pd.Series(everyone.units, everyone.frame.index)
+        units = pd.Series(all_rows.units, all_rows.frame.index)
         own = units[unknown.frame.index]
         follows, is_held = (own.isin(units[units.index.isin(rows)]) for rows in (divided.frame.index, held))
         share = np.where(follows, is_held, share)
@@ -51,14 +54,14 @@ def held_share(scoring: Scoring, split: Split) -> pd.Series:
 
 def with_those_lacking(scoring: Scoring, known: Dataset, shares: Sequence[pd.Series]) -> Dataset:
     """The `known` people, and of those with no outcome the product of the `shares`. Nobody has an outcome in it."""
-    everyone = scoring.everyone
-    assert everyone.outcome is not None
-    index = everyone.frame.index
-    kept = everyone.row_counts * (everyone.outcome.codes < 0)
+    all_rows = scoring.all_rows
+    assert all_rows.outcome is not None
+    index = all_rows.frame.index
+    kept = all_rows.row_counts * (all_rows.outcome.codes < 0)
     for share in shares:
         kept = kept * share.reindex(index, fill_value=0).to_numpy()
     kept = kept + pd.Series(known.row_counts, known.frame.index).reindex(index, fill_value=0).to_numpy()
-    return replace(everyone, outcome=None).subsample(kept > 0 if everyone.counts is None else kept.round(9))
+    return replace(all_rows, outcome=None).subsample(kept > 0 if all_rows.counts is None else kept.round(9))
 
 
 def model_shares(scoring: Scoring) -> list[pd.Series]:
@@ -72,7 +75,7 @@ def judged_tally(scoring: Scoring) -> Tally:
         return scoring.tally
     memo = scoring.tally.memo
     if "judged" not in memo:
-        everyone = with_those_lacking(scoring, scoring.judged, model_shares(scoring))
+        everyone = with_those_lacking(scoring, scoring.rows_with_outcome, model_shares(scoring))
         memo["judged"] = replace(scoring.tally, with_unknown=Tally.of(everyone))
     return memo["judged"]
 
@@ -87,7 +90,7 @@ def policy_tallies(scoring: Scoring) -> tuple[Tally, Tally]:
     if "policy split" not in memo:
         held, rows = (
             held_share(scoring, Split.THRESHOLDS),
-            scoring.judged.without_columns().divide(scoring.policy_draw),
+            scoring.rows_with_outcome.without_columns().divide(scoring.policy_draw),
         )
         memo["policy split"] = tuple(
             replace(

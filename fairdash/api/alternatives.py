@@ -9,10 +9,10 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect
-from fairdash.api.audit import Audited
+from fairdash.api.audit import AuditResult
 from fairdash.api.opening import analysis_of, model_of, require_rows
-from fairdash.api.remedied import Remedied, search_goal
-from fairdash.api.results import Finding, Notes, Part, on_white
+from fairdash.api.remedied import ChosenRemedy, search_goal
+from fairdash.api.results import on_white
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
@@ -20,6 +20,7 @@ from fairdash.mitigation.remedies.result import RemedyResult, find_alternatives
 from fairdash.models.base import Model
 from fairdash.models.foreign import lacks_names
 from fairdash.reports import alternatives as words
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 from fairdash.reports.comparison import (
     changes_table,
     moves_sentence,
@@ -32,16 +33,16 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Found(Remedied[RemedyResult]):
+class AlternativesResult(ChosenRemedy[RemedyResult]):
     """A search's result. `before` and `after` audit the held-out people under the baseline and the pick."""
 
     @cached_property
-    def before(self) -> Audited:
-        return Audited.showing(self.result.effect.before, self.result.effect.old.candidate)
+    def before(self) -> AuditResult:
+        return AuditResult.showing(self.result.effect.before, self.result.effect.old.candidate)
 
     @cached_property
-    def after(self) -> Audited:
-        return Audited.showing(self.result.effect.after, self.result.chosen)
+    def after(self) -> AuditResult:
+        return AuditResult.showing(self.result.effect.after, self.result.chosen)
 
     @property
     def _before_and_after(self) -> Effect:
@@ -64,18 +65,18 @@ class Found(Remedied[RemedyResult]):
     def _gist(self) -> str:
         return words.headline(self.result)
 
-    def parts(self) -> Iterator[Part]:
+    def blocks(self) -> Iterator[Block]:
         result = self.result
-        yield Finding(self._gist())
-        yield words.how_it_was_judged(result)
+        yield Text(self._gist(), "lead")
+        yield Text(words.how_it_was_judged(result))
         if not self.kept:
-            yield use_sentence(result.effect.use, result.log.protected)
-            yield changes_table(result.effect)
-            yield moves_sentence(result.effect)
-            yield who_pays_table(result.effect)
-        yield from words.beside_the_choice(result)
-        yield self.to_frame()
-        yield Notes(self.warnings)
+            yield Text(use_sentence(result.effect.use, result.log.protected))
+            yield Table("Before and after", changes_table(result.effect))
+            yield Text(moves_sentence(result.effect))
+            yield Table("Who pays", who_pays_table(result.effect))
+        yield from map(Text, words.beside_the_choice(result))
+        yield Table("Everything tried", self.to_frame())
+        yield Bullets(self._notes)
 
 
 @with_options
@@ -90,7 +91,7 @@ def alternatives(
     allow: str | Sequence[str] | None = None,
     rival: Any = (),
     **options: Any,
-) -> Found:
+) -> AlternativesResult:
     """Search for the best alternative that meets a gap without reading the protected attribute.
 
     It refits the model, corrects its scores, trains an adversarial network and fits thresholds by group. It
@@ -119,7 +120,7 @@ def alternatives(
 
     Returns
     -------
-    Found
+    AlternativesResult
         With `.chosen`, `.kept`, `.met`, `.before`, `.after`, `.warnings`, `.to_frame()`, `.to_dict()`, `.plot()`,
         `.score(frame)`, `.save(path)` and `.write(folder)`.
 
@@ -146,7 +147,7 @@ def alternatives(
     goal = search_goal(
         analysis, wanted, max_gap=max_gap, same_rate=False if any_rate else same_rate, allow=allow, keep=keep
     )
-    return Found(find_alternatives(analysis, goal))
+    return AlternativesResult(find_alternatives(analysis, goal))
 
 
 def with_rivals(analysis: Analysis, rivals: Sequence[Model]) -> Analysis:

@@ -8,34 +8,41 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.api.opening import analysis_of, require_rows
-from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
+from fairdash.api.results import Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.diagnosis.subgroups import discovery
 from fairdash.diagnosis.subgroups.plan import plan_search
 from fairdash.jobs.progress import Progress, silent
-from fairdash.metrics.audit import flatten
+from fairdash.metrics.audit_data import flatten
+from fairdash.metrics.cautions import cautions_of
+from fairdash.notes import with_flags
 from fairdash.reports import diagnosis_subgroups as words
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Discovered(Result):
+class DiscoverResult(Result):
     """The subgroups that a search confirmed."""
 
     found: discovery.Discovery
     about: str
-    warnings: tuple[str, ...]
+    notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, analysis: Analysis, *, progress: Progress = silent) -> "Discovered":
+    def of(cls, analysis: Analysis, *, progress: Progress = silent) -> "DiscoverResult":
         found = discovery.sized(
             discovery.discover(plan_search(analysis), progress=progress), analysis.result.representative_rows
         )
         rule = f" {analysis.policy.text}." if analysis.current.has_rule else ""
-        notes = *words.discovery_cautions(found), *analysis.audit.warnings, *unused(analysis, "control")
+        notes = *words.discovery_cautions(found), *cautions_of(analysis.audit), *unused(analysis, "control")
         return cls(found, about(analysis) + rule, notes)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return with_flags(self.notes)
 
     @property
     def subgroups(self) -> tuple[discovery.Subgroup, ...]:
@@ -66,19 +73,21 @@ class Discovered(Result):
     def _gist(self) -> str:
         return words.discovery_headline(self.found)
 
-    def parts(self) -> Iterator[Part]:
+    def blocks(self) -> Iterator[Block]:
         found = self.found
-        yield from (f"{self.about}\n", Finding(self._gist()), words.how_it_was_searched(found))
+        yield Text(self.about)
+        yield Text(self._gist(), "lead")
+        yield Text(words.how_it_was_searched(found))
         if found.subgroups:
-            yield words.subgroups_table(found.subgroups, found)
+            yield Table("Confirmed subgroups", words.subgroups_table(found.subgroups, found))
         if found.expected:
-            yield from (Finding("Also confirmed, but to be expected."), words.why_expected(found))
-            yield words.subgroups_table(found.expected, found)
-        yield Notes(self.warnings)
+            yield Text(words.why_expected(found))
+            yield Table("Also confirmed, but to be expected", words.subgroups_table(found.expected, found))
+        yield Bullets(self.notes)
 
 
 @with_options
-def discover(frame: Any, **options: Any) -> Discovered:
+def discover(frame: Any, **options: Any) -> DiscoverResult:
     """Search for subgroups with an undue share of errors or rejections, and confirm them on other people.
 
     Parameters
@@ -88,7 +97,7 @@ def discover(frame: Any, **options: Any) -> Discovered:
 
     Returns
     -------
-    Discovered
+    DiscoverResult
         With `.subgroups`, `.warnings`, `.to_frame()`, `.to_dict()` and `.plot()`.
 
     Examples
@@ -102,4 +111,4 @@ def discover(frame: Any, **options: Any) -> Discovered:
     >>> table = found.to_frame()
     """
     require_rows("A search for subgroups", frame)
-    return Discovered.of(analysis_of(frame, **options))
+    return DiscoverResult.of(analysis_of(frame, **options))

@@ -12,21 +12,24 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.analysis.setup.defaults import without_cut_off
-from fairdash.api.audit import Audited
+from fairdash.api.audit import AuditResult
 from fairdash.api.opening import analysis_of
-from fairdash.api.results import Finding, Notes, Part, Result, about, on_white, unused
+from fairdash.api.results import Result, about, on_white, unused
 from fairdash.api.signatures import with_options
 from fairdash.data.groups import group_names
 from fairdash.errors import InputError
 from fairdash.files import read_bytes
 from fairdash.goal import Aim, Goal
+from fairdash.metrics.audit_data import audit_dict
+from fairdash.metrics.cautions import notes_of
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.prose import counted, listed
 from fairdash.reports import comparison as words
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 from fairdash.reports.price import named
-from fairdash.reports.thresholds import LEGAL_NOTE, fit_notes, policy_notes, rules_table
+from fairdash.reports.thresholds import fit_notes, legal_notes, policy_notes, rules_table
 from fairdash.settings import Costs, Settings
 
 if TYPE_CHECKING:
@@ -58,17 +61,17 @@ class Thresholds(PolicyFile, Result):
     def _gist(self) -> str:
         return f"{self.name}, for {counted(len(self.rules), 'group')} by {' and '.join(self.protected)}"
 
-    def parts(self) -> Iterator[Part]:
-        yield from (Finding(self._gist()), self.to_frame())
+    def blocks(self) -> Iterator[Block]:
+        yield Table(self._gist(), self.to_frame())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Optimized(Result):
+class OptimizeResult(Result):
     """A fitted policy, and audits of the same people without it and with it."""
 
     policy: Thresholds
-    before: Audited
-    after: Audited
+    before: AuditResult
+    after: AuditResult
     fit: Fit
     effect: Effect
     about: str
@@ -87,19 +90,23 @@ class Optimized(Result):
         )
         return f"{self.policy.name}. {found}"
 
-    def parts(self) -> Iterator[Part]:
+    def blocks(self) -> Iterator[Block]:
         effect, criterion = self.effect, self.fit.goal.aim.criterion
-        yield self.about
-        yield f"Before: {effect.old.candidate.name}."
-        yield f"After: {named(effect)}. {words.basis_sentence(effect)} Brackets hold 95% intervals.\n"
+        yield Text(self.about)
+        yield Text(f"Before: {effect.old.candidate.name}.")
+        yield Text(f"After: {named(effect)}. {words.basis_sentence(effect)} Brackets hold 95% intervals.")
         if criterion:
-            yield Finding(words.change_sentence(effect, criterion))
-            yield words.moves_sentence(effect)
-            yield words.single_cut_off_sentence(self.single_cut_off, criterion, self.fit.goal.max_gap)
+            yield Text(words.change_sentence(effect, criterion), "lead")
+            yield Text(words.moves_sentence(effect))
+            yield Text(words.single_cut_off_sentence(self.single_cut_off, criterion, self.fit.goal.max_gap))
         else:
-            yield Finding(words.effect_sentence(effect))
-        yield rules_table(self.after).merge(words.who_pays_table(effect), on="Group")
-        yield from (words.changes_table(effect), Notes(self.after.warnings))
+            yield Text(words.effect_sentence(effect), "lead")
+        yield Table(
+            "Thresholds, and who pays",
+            rules_table(self.after).merge(words.who_pays_table(effect), on="Group"),
+        )
+        yield Table("Before and after", words.changes_table(effect))
+        yield Bullets(notes_of(self.after))
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain data, ready for JSON. `fit` describes the people who fitted the policy."""
@@ -110,7 +117,7 @@ class Optimized(Result):
             "before": self.before.to_dict(),
             "after": self.after.to_dict(),
             "change": self.effect.to_dict(),
-            "single_cut_off": single and {"after": single.after.to_dict(), "change": single.to_dict()},
+            "single_cut_off": single and {"after": audit_dict(single.after), "change": single.to_dict()},
             "fit": {
                 "same_rate": fit.goal.same_rate,
                 "criterion": fit.goal.aim.value,
@@ -136,7 +143,7 @@ def optimize(
     any_rate: bool = False,
     holdout: float | None = None,
     **options: Any,
-) -> Optimized:
+) -> OptimizeResult:
     """Find the thresholds, one for each group, that cost the least while keeping a gap within `max_gap`.
 
     They select as many people as the system in use, unless `cost_ratio`, `capacity` or `any_rate` is given.
@@ -164,7 +171,7 @@ def optimize(
 
     Returns
     -------
-    Optimized
+    OptimizeResult
         With the audits `.before` and `.after`, `.to_dict()`, `.plot()`, and `.policy`, which has `.apply(frame)`
         and `.save(path)`.
 
@@ -191,7 +198,7 @@ def for_optimizing(settings: Settings, *, holdout: float | None) -> Settings:
 
 def _with_baseline(analysis: Analysis) -> Analysis:
     """Where no cut-off is in use, and none follows from the scores' scale, the best single threshold stands in."""
-    analysis.require_threshold("Fitting thresholds")
+    analysis.task.require_threshold("Fitting thresholds")
     if not analysis.lacks_cut_off or analysis.scoring.tally.probabilities:
         return replace(analysis, settings=replace(analysis.settings, explore=False))
     if not analysis.tally.labelled:
@@ -210,7 +217,7 @@ def optimized(
     floor: float | None,
     randomize: bool,
     any_rate: bool,
-) -> Optimized:
+) -> OptimizeResult:
     """Fit on an analysis. Whatever is None is taken from its settings."""
     costs = analysis.settings.costs
     if cost_ratio is not None:
@@ -235,12 +242,12 @@ def optimized(
         *policy_notes(fitted),
         *effect.after.notes,
         *unused(analysis),
-        *([LEGAL_NOTE] if fit.policy.uses_groups else []),
+        *legal_notes([fit.policy]),
     )
-    before = Audited.showing(effect.before, effect.old.candidate)
-    after = Audited.showing(replace(effect.after, notes=notes), effect.candidate)
+    before = AuditResult.showing(effect.before, effect.old.candidate)
+    after = AuditResult.showing(replace(effect.after, notes=notes), effect.candidate)
     single = moved_cut_off_effect(analysis, optimizer, fit.goal)
-    return Optimized(Thresholds.of(fitted), before, after, fit, effect, about(analysis), single)
+    return OptimizeResult(Thresholds.of(fitted), before, after, fit, effect, about(analysis), single)
 
 
 def load_policy(path: str | os.PathLike[str]) -> Thresholds:

@@ -34,7 +34,7 @@ R = TypeVar("R", bound=RemedyResult)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Remedied(Result, Generic[R]):
+class ChosenRemedy(Result, Generic[R]):
     """Candidates that were fitted on the training people, and the one chosen, which may be the system in use."""
 
     result: R
@@ -61,8 +61,12 @@ class Remedied(Result, Generic[R]):
         return self.result.met
 
     @cached_property
+    def _notes(self) -> tuple[str, ...]:
+        return *self._cautions(), *unused(self.result.analysis)
+
+    @property
     def warnings(self) -> tuple[str, ...]:
-        return with_flags((*self._cautions(), *unused(self.result.analysis)))
+        return with_flags(self._notes)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON that the command prints."""
@@ -116,7 +120,7 @@ def leading_goal(analysis: Analysis) -> Goal:
     if leading != Criterion.HARM_RATIO:
         return usual_goal(analysis, leading if leading.definition.optimizable else main_criterion(audit))
     # Equal selection rates close this ratio too, but a rare result needs a gap as small as itself.
-    selected = audit.overall["selection_rate"].value or 0.0
+    selected = audit.overall["selection_rate"].measured
     gap = (1 - audit.standard.min_ratio) * (selected if audit.adverse else 1 - selected)
     usual = usual_goal(analysis, Criterion.DEMOGRAPHIC_PARITY)
     return replace(usual, max_gap=min(usual.max_gap, round(gap, 4)))
@@ -142,5 +146,5 @@ def search_goal(
     if allow is not None:
         given["allow"] = tuple(dict.fromkeys(map(AttributeUse, allow)))
     if keep is not None:
-        given["keep"] = tuple(column_named(name, analysis.data.frame.columns) for name in keep)
+        given["keep"] = tuple(column_named(name, analysis.usable_rows.frame.columns) for name in keep)
     return replace(goal, **{name: value for name, value in given.items() if value is not None})

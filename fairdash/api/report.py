@@ -15,24 +15,26 @@ from fairdash.analysis.publishing.assessed import has_real_scores
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.defaults import without_cut_off
 from fairdash.api import outputs
-from fairdash.api.audit import Audited
+from fairdash.api.audit import AuditResult
 from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
-from fairdash.api.results import Finding, Notes, Part, Result, unused
+from fairdash.api.results import Result, unused
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, write_atomically
+from fairdash.metrics.cautions import notes_of
 from fairdash.notes import Kind, Note, with_flags
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.prose import listed
+from fairdash.reports.blocks import Block, Bullets, Text
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.formats import format_of, to_json
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
-from fairdash.reports.documents.parts import Document
 from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
 from fairdash.reports.explorer import file
 from fairdash.reports.explorer.contents import Contents
@@ -123,23 +125,26 @@ class Report(Result):
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        own: list[str] = []
-        if self.order.kind == ReportKind.EXPLORER:
-            own += with_flags(file.author_warnings(self.analysis))
-        if isinstance(self.content, Document) and (fields := self.content.results.get("unanswered")):
-            draft = f"It is a draft. Give an answer, as FIELD=TEXT, for {', '.join(fields)}."
-            own += with_flags([Note(Kind.CONTEXT, draft, "answer")])
-        if isinstance(self.content, Document):
-            own += with_flags(self.content.warnings)
-        return (*own, *self._unused(), *self._audit_warnings())
+        return with_flags(self._notes())
 
-    def _audit_warnings(self) -> tuple[str, ...]:
+    def _notes(self) -> Iterator[str]:
+        if self.order.kind == ReportKind.EXPLORER:
+            yield from file.author_warnings(self.analysis)
+        if isinstance(self.content, Document):
+            if fields := self.content.results.get("unanswered"):
+                draft = f"It is a draft. Give an answer, as FIELD=TEXT, for {', '.join(fields)}."
+                yield Note(Kind.CONTEXT, draft, "answer")
+            yield from self.content.warnings
+        yield from self._unused()
+        yield from self._audit_notes()
+
+    def _audit_notes(self) -> tuple[str, ...]:
         analysis = self.analysis
         if self.order.counts_scores(analysis) and analysis.has_scores:
             # A score equal to a threshold is selected, so "strictly above" is the next number up.
-            above = Policy.single(nextafter(analysis.scoring.everyone_tally.median, inf))
+            above = ThresholdPolicy.single(nextafter(analysis.scoring.all_rows_tally.median, inf))
             analysis = replace(analysis, tried=analysis.rethresholded(above))
-        return analysis.audit.warnings
+        return notes_of(analysis.audit)
 
     def _unused(self) -> tuple[str, ...]:
         match self.order.kind:
@@ -168,13 +173,14 @@ class Report(Result):
 
     def plot(self) -> "go.Figure":
         """The chart of the audit that the report tells of."""
-        return Audited.showing(self.analysis.audit, self.analysis.current).plot()
+        return AuditResult.whole(self.analysis).plot()
 
     def _gist(self) -> str:
         return f"{self.order.kind} of {which_analysis(self.analysis)}"
 
-    def parts(self) -> Iterator[Part]:
-        yield from (Finding(f"A saved {self._gist()}"), Notes(self.warnings))
+    def blocks(self) -> Iterator[Block]:
+        yield Text(f"A saved {self._gist()}", "lead")
+        yield Bullets(tuple(self._notes()))
 
     def _repr_html_(self) -> str:
         if self.order.kind == ReportKind.ANALYSIS:

@@ -6,6 +6,8 @@ RESULT_FILES = ("predictions.csv", "result.json", "model.fairdash")
 
 
 class ReportKind(StrEnum):
+    """A kind of file that `report` writes."""
+
     CARD = "card"
     BRIEF = "brief"
     IMPACT = "impact"

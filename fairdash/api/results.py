@@ -1,16 +1,16 @@
-"""How a result shows itself. The commands print the same parts that a notebook shows as HTML."""
+"""How a result shows itself. The commands print the same blocks that a notebook shows as HTML."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from html import escape
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.notes import Kind, Note
+from fairdash.reports.blocks import Block, Bullets, Facts, Table, Text, without_pictures
 from fairdash.reports.findings import meaning_of_positive
 
 if TYPE_CHECKING:
@@ -28,29 +28,14 @@ _OPTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A sentence that stands out."""
-
-    text: str
-
-
-@dataclass(frozen=True)
-class Notes:
-    texts: Iterable[str]
-
-
-Part: TypeAlias = str | Finding | pd.DataFrame | Notes
-
-
 class Result(ABC):
-    """A dataclass that derives from this needs `repr=False`, or it prints all its fields."""
+    """What a public function returns. A dataclass that derives from it needs `repr=False`."""
 
     @abstractmethod
     def _gist(self) -> str: ...
 
     @abstractmethod
-    def parts(self) -> Iterator[Part]:
+    def blocks(self) -> Iterator[Block]:
         """The result in reading order. All text is plain."""
 
     @abstractmethod
@@ -65,22 +50,26 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         # The classes keep MathJax from setting the text between two dollar signs as a formula.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_html, self.parts()))}</div>'
+        content = "".join(map(_html, without_pictures(self.blocks())))
+        return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>'
 
 
-def _html(part: Part) -> str:
-    match part:
-        case Finding():
-            return f"<p><b>{_text(part.text)}</b></p>"
-        case Notes():
-            items = "".join(f"<li>{_text(text)}</li>" for text in part.texts)
+def _html(block: Text | Bullets | Facts | Table) -> str:
+    match block:
+        case Text(text=""):
+            return ""
+        case Text(tone="lead" | "heading"):
+            return f"<p><b>{_text(block.text)}</b></p>"
+        case Text():
+            return f"<p>{_text(block.text)}</p>"
+        case Bullets() | Facts():
+            items = "".join(f"<li>{_text(line)}</li>" for line in block.lines)
             return items and f"<ul>{items}</ul>"
-        case str():
-            return part and f"<p>{_text(part)}</p>"
-    more = f"<p>The first {_MOST_ROWS} of {len(part):,} rows.</p>" * (len(part) > _MOST_ROWS)
+    rows = block.shown
     with pd.option_context("display.max_colwidth", None):
-        table = part.head(_MOST_ROWS).to_html(index=False, border=0, na_rep="", escape=True)
-    return _without_maths(table) + more
+        table = rows.head(_MOST_ROWS).to_html(index=False, border=0, na_rep="", escape=True)
+    more = f"<p>The first {_MOST_ROWS} of {len(rows):,} rows.</p>" if len(rows) > _MOST_ROWS else ""
+    return f"<p><i>{_text(block.title)}</i></p>{_without_maths(table)}{more}"
 
 
 def _text(text: str) -> str:

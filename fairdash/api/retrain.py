@@ -5,24 +5,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Effect
 from fairdash.analysis.setup.defaults import for_training
-from fairdash.api.audit import Audited
+from fairdash.api.audit import AuditResult
 from fairdash.api.opening import analysis_of, require_rows
-from fairdash.api.remedied import Remedied, usual_goal
-from fairdash.api.results import Finding, Notes, Part, on_white
+from fairdash.api.remedied import ChosenRemedy, usual_goal
+from fairdash.api.results import on_white
 from fairdash.api.signatures import with_options
 from fairdash.criteria import Criterion
 from fairdash.jobs.progress import Progress, silent
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.remedies import retraining
-from fairdash.mitigation.remedies.retraining import Task, network_threshold
+from fairdash.mitigation.remedies.retraining import RetrainingInput, network_threshold
 from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.notes import with_flags
 from fairdash.reports import retrain as words
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 from fairdash.reports.comparison import (
     changes_table,
     moves_sentence,
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Retrained(Remedied[Retraining]):
+class RetrainResult(ChosenRemedy[Retraining]):
     """A retrain's result. `baseline`, `before` and `after` audit the system in use, a plain network and the choice."""
 
     @classmethod
@@ -51,7 +52,7 @@ class Retrained(Remedied[Retraining]):
         unbalanced: bool,
         adversary_outcomes: str | None,
         progress: Progress = silent,
-    ) -> "Retrained":
+    ) -> "RetrainResult":
         """Raises InputError if training failed."""
         goal = usual_goal(analysis, criterion)
         goal = replace(
@@ -59,7 +60,7 @@ class Retrained(Remedied[Retraining]):
             max_gap=goal.max_gap if max_gap is None else max_gap,
             same_rate=goal.same_rate and not any_rate,
         )
-        strengths = (strength,) if isinstance(strength, int | float) else () if strength is None else strength
+        strengths = () if strength is None else np.atleast_1d(strength).tolist()
         recipe = Recipe(
             strengths=tuple(strengths) or Recipe.strengths,
             steps=Recipe.steps if steps is None else steps,
@@ -69,23 +70,23 @@ class Retrained(Remedied[Retraining]):
             outcomes=None if adversary_outcomes is None else Outcomes(adversary_outcomes),
         )
         result = Retraining.of_run(
-            retraining.retrain(Task.of(analysis), goal, recipe, progress=progress), analysis
+            retraining.retrain(RetrainingInput.of(analysis), goal, recipe, progress=progress), analysis
         )
         if result.failed:
             raise words.refusal(result)
         return cls(result)
 
     @cached_property
-    def baseline(self) -> Audited:
-        return Audited.showing(self.result.effect.before, self.result.effect.old.candidate)
+    def baseline(self) -> AuditResult:
+        return AuditResult.showing(self.result.effect.before, self.result.effect.old.candidate)
 
     @cached_property
-    def before(self) -> Audited:
-        return Audited.showing(self._before_and_after.before, self._before_and_after.old.candidate)
+    def before(self) -> AuditResult:
+        return AuditResult.showing(self._before_and_after.before, self._before_and_after.old.candidate)
 
     @cached_property
-    def after(self) -> Audited:
-        return Audited.showing(self.result.effect.after, self.result.chosen)
+    def after(self) -> AuditResult:
+        return AuditResult.showing(self.result.effect.after, self.result.chosen)
 
     @property
     def _before_and_after(self) -> Effect:
@@ -100,24 +101,30 @@ class Retrained(Remedied[Retraining]):
 
     def plot(self) -> "go.Figure":
         """Each strength's price against its gap."""
-        from fairdash.charts.retrain import trade_off
+        from fairdash.charts.retrain import strengths_against_gap
 
-        return on_white(trade_off(self.result))
+        return on_white(strengths_against_gap(self.result))
 
     def _gist(self) -> str:
         return words.headline(self.result)
 
-    def parts(self) -> Iterator[Part]:
+    def blocks(self) -> Iterator[Block]:
         result, effect = self.result, self.result.network_effect
-        yield Finding(self._gist())
+        yield Text(self._gist(), "lead")
         if self.kept and result.trial.sound:
-            yield words.network_sentence(result)
-        yield from (words.how_it_was_judged(result), changes_table(effect, sound=result.trial.sound))
-        yield from (moves_sentence(effect), who_pays_table(effect), words.simplest_sentence(result))
-        yield from (words.plain_sentence(result), words.plain_table(result))
-        yield from (words.leakage_sentence(result), words.leakage_table(result))
-        yield from (words.curve_table(result), words.methods_table(result))
-        yield Notes((*self.warnings, *with_flags(words.methods_notes(result))))
+            yield Text(words.network_sentence(result))
+        yield Text(words.how_it_was_judged(result))
+        yield Table("Before and after", changes_table(effect, sound=result.trial.sound))
+        yield Text(moves_sentence(effect))
+        yield Table("Who pays", who_pays_table(effect))
+        yield Text(words.simplest_sentence(result))
+        yield Text(words.plain_sentence(result))
+        yield Table("Against a plain network", words.plain_table(result))
+        yield Text(words.leakage_sentence(result))
+        yield Table("What still reveals the group", words.leakage_table(result))
+        yield Table("Each strength", words.curve_table(result))
+        yield Table("Other methods", words.methods_table(result))
+        yield Bullets((*self._notes, *words.methods_notes(result)))
 
 
 @with_options
@@ -133,7 +140,7 @@ def retrain(
     unbalanced: bool = False,
     adversary_outcomes: str | None = None,
     **options: Any,
-) -> Retrained:
+) -> RetrainResult:
     """Train a new network on the features, against an adversary that tries to tell the group.
 
     The system in use stays unless its gap is clearly above the aim, and the network clearly narrows it.
@@ -161,7 +168,7 @@ def retrain(
 
     Returns
     -------
-    Retrained
+    RetrainResult
         With `.baseline`, `.before`, `.after`, `.kept`, `.met`, `.warnings`, `.to_frame()`, `.to_dict()`, `.plot()`,
         `.score(frame)`, `.save(path)` and `.write(folder)`.
 
@@ -177,7 +184,7 @@ def retrain(
     """
     aim = Criterion.named(criterion, purpose="retraining")
     require_rows("Retraining", frame)
-    return Retrained.of(
+    return RetrainResult.of(
         analysis_of(frame, for_training, **options),
         aim,
         max_gap=max_gap,

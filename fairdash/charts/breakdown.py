@@ -55,13 +55,14 @@ def rates_over_time(
         trace = _group_trace(audits, names[at], rate, width=0, color=colour(at))
         marker = {"color": colour(at), "symbol": symbol(at)}
         chart.add_scatter(x=list(timeline.periods), mode="lines+markers", marker=marker, **trace)
-    axis = {} if timeline.whole.numeric else {"tickformat": ".0%", "rangemode": "tozero"}
+    units = timeline.whole.task.units
+    axis = {"tickformat": units.tick_format, "rangemode": units.range_mode}
     return chart.update_layout(yaxis=axis, showlegend=True)
 
 
 def gap_over_time(timeline: Timeline) -> go.Figure:
-    scale, title = (1, "Gap") if timeline.whole.numeric else (100, "Gap, in points")
-    chart = _by_period(timeline, title)
+    units = timeline.whole.task.units
+    chart, scale = _by_period(timeline, f"Gap{units.in_units}"), units.scale
     gaps = [part.gap(timeline.criterion) for part in timeline.parts]
     points = [Estimate(*(n and scale * n for n in (gap.gap, gap.low, gap.high))) for gap in gaps]
     chart.add_scatter(

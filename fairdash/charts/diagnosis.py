@@ -10,8 +10,8 @@ from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.features import FeatureRole
 from fairdash.diagnosis.representation import Distribution
 from fairdash.diagnosis.subgroups.discovery import Subgroup
-from fairdash.metrics.rates import Estimate, Mean, Rate
-from fairdash.metrics.units import percent
+from fairdash.metrics.rates import Estimate, Rate
+from fairdash.units import OWN_UNITS, SHARES, Units, percent
 
 # A colour that the first six groups do not have, for things that are not groups.
 _MARK = PALETTE[6]
@@ -50,20 +50,20 @@ def distribution_bars(spread: Distribution, names: Sequence[str], shown: Sequenc
     return chart.update_layout(xaxis_type="category", yaxis={"tickformat": ".0%", "rangemode": "tozero"})
 
 
+_RELIANCE = {
+    SHARES: ("Decisions that rely on it", "{:.1%} of decisions", 0.02),
+    OWN_UNITS: ("Change in the amount if shuffled", "the amount by {:,.4g}", 0),
+}
+"""The axis's title, what a shuffle changes, and the least that the axis shows."""
+
+
 def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
     """What each feature reveals against how much the model relies on it."""
     reveals, relies = [role.reveals for role in roles], [role.reliance for role in roles if role.reliance]
     places = np.array([[each.value or 0 for each in side] for side in (reveals, relies)]).T
-    numeric, highest = isinstance(relies[0], Mean), max(each.high or 0 for each in relies)
-    left, top = (
-        min(places[:, 0].min() - 0.03, 0.46),
-        1.25 * ((highest or 1) if numeric else max(highest, 0.02)),
-    )
-    title, change = (
-        ("Change in the amount if shuffled", "the amount by {:,.4g}")
-        if numeric
-        else ("Decisions that rely on it", "{:.1%} of decisions")
-    )
+    units, highest = relies[0].units, max(each.high or 0 for each in relies)
+    title, change, least = _RELIANCE[units]
+    left, top = min(places[:, 0].min() - 0.03, 0.46), 1.25 * (max(highest, least) or 1)
     named = _with_room(places / (1.08 - left, top))
     chart = figure(x="Reveals the group (AUC; 0.5 is a coin)", y=title, height=330)
     chart.add_scatter(
@@ -85,7 +85,7 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
     chart.add_annotation(x=1.08, y=top, text="Revealing and relied on ↗", xanchor="right", showarrow=False)
     return chart.update_layout(
         xaxis={"range": [left, 1.08], "tickvals": [0.5, 0.6, 0.7, 0.8, 0.9, 1], "showgrid": True},
-        yaxis={"tickformat": ",~g" if numeric else ".0%", "range": [-0.04 * top, top]},
+        yaxis={"tickformat": units.tick_format, "range": [-0.04 * top, top]},
         margin={"t": 16, "r": 30},
     )
 
@@ -116,16 +116,17 @@ def feature_bars(
     return chart.update_layout(yaxis={"type": "category", "autorange": "reversed"}, xaxis_showgrid=True)
 
 
-def gap_parts(roles: Sequence[FeatureRole], *, most: int = 10, numeric: bool = False) -> go.Figure:
+def gap_parts(roles: Sequence[FeatureRole], units: Units, *, most: int = 10) -> go.Figure:
     parts = sorted(((r.feature, r.gap) for r in roles if r.gap), key=lambda part: -abs(part[1].value or 0))[
         :most
     ]
-    scale, unit = (1, "Part") if numeric else (100, "Points")
-    in_points = [Estimate(*(scale * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts]
+    in_points = [
+        Estimate(*(units.scale * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts
+    ]
     return feature_bars(
         [name for name, _ in parts],
         in_points,
-        title=f"{unit} of the gap that {'goes' if numeric else 'go'} with it<br>(association, not cause)",
+        title=f"Part of the gap that goes with it{units.in_units}<br>(association, not cause)",
     )
 
 
@@ -172,7 +173,7 @@ def people_strip(data: Dataset, positions: np.ndarray, chosen: int, threshold: f
     # Steps of the golden ratio spread the marks evenly, and keep each where it was.
     heights = codes + 0.7 * (np.arange(len(data)) * 0.618034 % 1 - 0.5)
     chart = figure(
-        x="Amount" if data.numeric else "Score",
+        x=data.task.score.capitalize(),
         height=max(300, 24 * len(names)),
         showlegend=False,
         margin_t=20,

@@ -1,6 +1,6 @@
 """Candidates against the baseline: where they lie on the trade-off, and who gains and loses."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import isfinite
 
 import plotly.graph_objects as go
@@ -22,7 +22,10 @@ def gains_and_losses(effect: Effect, *, height: int = 320) -> go.Figure:
             y=[plain(group.group) for group in groups],
             x=[sign * count for count in counts],
             orientation="h",
-            marker={"color": [colour(at) for at in range(len(groups))], "pattern_shape": "/" * (sign < 0)},
+            marker={
+                "color": [colour(at) for at in range(len(groups))],
+                "pattern_shape": "/" if sign < 0 else "",
+            },
             text=[f"{count:,.0f} {verb}" if count >= 0.5 else "" for count in counts],
             textposition="outside",
             cliponaxis=False,
@@ -65,40 +68,3 @@ def thresholds_by_group(rules: Mapping[str, Rule]) -> go.Figure:
             hoverinfo="x+y",
         )
     return chart.update_yaxes(type="category", categoryarray=rows, range=[len(rows) - 0.5, -0.5])
-
-
-def options_on_curve(
-    curve: Sequence[tuple[float, float]],
-    marks: Sequence[tuple[str, float, float, str]],
-    *,
-    tolerance: float,
-    title: str,
-) -> go.Figure:
-    """The best value at each gap, and marks of a name, gap, value and colour, numbered from 0."""
-    chart = figure(
-        x="Gap, in points; shaded up to the tolerance",
-        showlegend=False,
-        title={"text": title, "font_size": 15},
-    )
-    chart.add_scatter(
-        x=[gap for gap, _ in curve],
-        y=[value for _, value in curve],
-        mode="lines",
-        line_color=NEUTRAL,
-        hoverinfo="skip",
-    )
-    names, gaps, values, colours = zip(*marks, strict=True)
-    chart.add_scatter(
-        x=gaps,
-        y=values,
-        mode="markers+text",
-        text=list(map(str, range(len(marks)))),
-        textposition="top center",
-        marker={"size": 14, "color": colours},
-        hovertext=list(map(plain, names)),
-        hoverinfo="text",
-        cliponaxis=False,
-    )
-    return chart.add_vrect(0, tolerance, fillcolor="rgba(0,158,115,0.18)", line_width=0).update_xaxes(
-        rangemode="tozero"
-    )

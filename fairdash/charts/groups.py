@@ -7,20 +7,19 @@ import plotly.graph_objects as go
 from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
-from fairdash.metrics.rates import Mean, Rate
-from fairdash.metrics.units import amount_text, mean_text, percent
+from fairdash.metrics.listing import standing
+from fairdash.metrics.rates import Rate
 from fairdash.prose import capital
+from fairdash.units import OWN_UNITS, SHARES
+
+_LEAST_AXIS = {SHARES: 0.05, OWN_UNITS: 0}
 
 
 def rate_hover(name: str, rate: Rate) -> str:
     if rate.value is None:
         return f"{plain(name)}<br>Undefined: there is nobody to measure it on"
-    if isinstance(rate, Mean):
-        return f"{plain(name)}<br>{amount_text(rate)}, with its 95% interval<br>{rate.of:,.0f} people"
-    return (
-        f"{plain(name)}<br>{percent(rate.value)} (95% interval {percent(rate.low)} to {percent(rate.high)})"
-        f"<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
-    )
+    text = rate.units.text(rate)
+    return f"{plain(name)}<br>{text.figure} (95% interval {text.interval})<br>{rate.people_text}"
 
 
 def group_labels(audit: Audit, *, mark_reference: bool = False) -> list[str]:
@@ -29,7 +28,7 @@ def group_labels(audit: Audit, *, mark_reference: bool = False) -> list[str]:
     def mark(group: GroupResult) -> str:
         if mark_reference and group is audit.reference:
             return " (reference)"
-        return audit.standing(group)
+        return standing(group)
 
     return [plain(group.name) + mark(group) for group in audit.groups]
 
@@ -54,17 +53,12 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
         hovertext=list(map(rate_hover, names, rates)),
         hoverinfo="text",
     )
-    numeric = isinstance(rates[0], Mean)
-    figures = list(map(mean_text, rates)) if numeric else list(map(percent, values))
-    text = [
-        f"  {'undefined' if rate.value is None else one}" for rate, one in zip(rates, figures, strict=True)
-    ]
-    axis = {"tickformat": ".0%", "range": [0, 1.14 * max(*ends, 0.05)]}
-    if numeric:
-        ends = [max(end, 0) for end in ends]
-        lowest = min(0, *(rate.low or 0 for rate in rates))
-        margin = 0.14 * (max(ends) - lowest) or 1
-        axis = {"tickformat": ",~g", "range": [lowest and lowest - margin / 4, max(ends) + margin]}
+    units, ends = rates[0].units, [max(end, 0) for end in ends]
+    text = [f"  {units.text(rate).figure}" for rate in rates]
+    lowest = min(0, *(rate.low or 0 for rate in rates))
+    highest = max(*ends, _LEAST_AXIS[units])
+    margin = 0.14 * (highest - lowest) or 1
+    axis = {"tickformat": units.tick_format, "range": [lowest and lowest - margin / 4, highest + margin]}
     chart.add_scatter(
         y=labels,
         x=ends,
@@ -88,7 +82,7 @@ def rate_by_group(audit: Audit, rate: str) -> go.Figure:
     title = capital(audit.standard.words.share(rate))
     chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=title)
     chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
-    if audit.numeric:
+    if audit.task.units == OWN_UNITS:
         return chart.update_traces(y=group_labels(audit))
     highest = max((group.rates[rate].high or 0 for group in audit.groups if group.counted), default=1)
     edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
@@ -110,9 +104,8 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         if found.value is None:
             return "undefined"
         few = f", only {found.of:,.0f}" if found.of < small else ""
-        if audit.numeric:
-            return f"{amount_text(found).replace(' (', '<br>(').removesuffix(')')}{few})"
-        return f"{percent(found.value, 0)}<br>({found.low:.0%} to {found.high:.0%}{few})"
+        text = found.units.text(found)
+        return f"{text.figure}<br>({text.interval}{few})"
 
     chart = figure(
         x=plain(audit.tally.columns[1]), y=plain(audit.tally.columns[0]), height=130 + 50 * len(rows)
@@ -131,7 +124,7 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         hoverinfo="text",
         colorscale=list(SCALE),
         colorbar={
-            "tickformat": ",~g" if audit.numeric else ".0%",
+            "tickformat": audit.task.units.tick_format,
             "title": {"text": GLOSSARY[rate].title, "side": "right"},
         },
         xgap=2,

@@ -9,8 +9,8 @@ from fairdash.charts.groups import group_labels
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.reference import Judged
-from fairdash.metrics.units import amount_text
+from fairdash.metrics.reference import EstimateWithVerdict
+from fairdash.units import amount_text
 
 _WIDEST_RATIO = 3.0
 
@@ -19,7 +19,7 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
     """Differences on the left and ratios on the right, each with its interval. The allowed band is shaded."""
     found, standard = audit.versus_reference(rate), audit.standard
     chart = figure(height=max(190, 90 + 30 * len(found)), showlegend=False, margin_t=6)
-    scale = 1 if audit.numeric else 100
+    scale = audit.task.units.scale
     limit, least = scale * standard.tolerance, standard.min_ratio
     most = float("inf") if rate == "selection_rate" else 1 / least
     apart = _panel(
@@ -29,7 +29,7 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
     chart.update_layout(
         yaxis={"type": "category", "autorange": "reversed", "showgrid": True, "tickfont_size": 14}
     )
-    if audit.numeric:
+    if not audit.task.has_ratios:
         title = plain(f"Difference in the {standard.words.share(rate)}")
         return chart.update_layout(
             xaxis={**axis, "range": apart, "title": {"text": title}, "tickformat": ",~g"}
@@ -50,7 +50,7 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
 def _panel(
     chart: go.Figure,
     audit: Audit,
-    found: Sequence[Judged],
+    found: Sequence[EstimateWithVerdict],
     axis: str,
     *,
     scale: float,
@@ -83,7 +83,7 @@ def _panel(
     )
     # A small group's interval may run off the edge, rather than squeeze everyone else's.
     ends = [par, *filter(isfinite, band), *(rows[index][0] for index in shown)]
-    widest = _WIDEST_RATIO if par else float("inf") if audit.numeric else scale
+    widest = _WIDEST_RATIO if par else scale * audit.task.units.span
     ends += [min(end, widest) for index in shown if audit.groups[index].counted for end in rows[index]]
     margin = 0.08 * (max(ends) - min(ends)) or 0.1
     low, high = min(ends) - margin, max(ends) + margin

@@ -1,12 +1,13 @@
 """Charts of a retrain: the network, its learning, the trade-off and the representation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
-from fairdash.charts.alternatives import price_axis
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
+from fairdash.charts.trade_off import TradeOffPoint, price_axis, trade_off
 from fairdash.mitigation.adversarial.probes import Portrait
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.adversarial.sweep import Moment
@@ -54,55 +55,33 @@ def learning_curves(history: Sequence[Moment], trace: str) -> go.Figure:
     return chart.update_yaxes(tickformat=".0%") if trace == "adversary_skill" else chart
 
 
-def trade_off(result: Retraining) -> go.Figure:
-    """Each strength's price against its gap on validation rows. Points are in the order of the trials."""
-    checkpoints = result.run.sweep.checkpoints
-    measures = [checkpoint.validation for checkpoint in checkpoints]
-    goal = result.goal
-    chart = figure(
-        x=f"{goal.rates_of.words.capitalize()} gap on validation rows, in points",
+def strengths_against_gap(result: Retraining) -> go.Figure:
+    """Each strength's price against its gap on validation rows. A point's name is its position among the trials."""
+    goal, points = result.goal, []
+    for place, checkpoint in enumerate(result.run.sweep.checkpoints):
+        measured, strength = (
+            checkpoint.validation,
+            f"{checkpoint.strength:g}" if checkpoint.strength else "none",
+        )
+        value = measured.found if goal.same_rate else measured.accuracy
+        hover = (
+            f"Strength: {strength} ({measured.health.value})<br>{value:.1%}<br>"
+            f"Gap {100 * measured.gap:.1f} points, give or take {100 * measured.margin:.1f}"
+        )
+        point = TradeOffPoint(
+            name=str(place), gap=100 * measured.gap, value=value, hover=hover, label=strength
+        )
+        if place == result.picked:
+            point = replace(point, colour=_ACCENT, symbol="star", size=20)
+        points.append(point if measured.health == Health.SOUND else replace(point, symbol="x"))
+    return trade_off(
+        points,
+        x=f"{goal.rates_of.words.capitalize()} gap on validation rows",
         y=price_axis(result.analysis.standard.words, same_rate=goal.same_rate)[1],
-        height=340,
-        showlegend=False,
-        dragmode=False,
-        clickmode="event+select",
+        limit=None if goal.by_ratio else 100 * goal.max_gap,
+        limit_name="Allowed gap",
+        curve=[(point.gap, point.value) for point in points],
     )
-    picked = [place == result.picked for place in range(len(checkpoints))]
-    chart.add_scatter(
-        x=[100 * m.gap for m in measures],
-        y=[m.found if goal.same_rate else m.accuracy for m in measures],
-        mode="lines+markers+text",
-        text=[f"{c.strength:g}" if c.strength else "none" for c in checkpoints],
-        textposition="top center",
-        cliponaxis=False,
-        line={"color": "rgba(128,128,128,0.4)", "width": 1},
-        marker={
-            "size": [20 if mark else 12 for mark in picked],
-            "color": [_ACCENT if mark else NEUTRAL for mark in picked],
-            "symbol": [
-                "x" if m.health != Health.SOUND else "star" if mark else "circle"
-                for m, mark in zip(measures, picked, strict=True)
-            ],
-            "opacity": 1,
-        },
-        unselected={"marker": {"opacity": 1}},
-        customdata=[(100 * m.margin, m.health.value) for m in measures],
-        hovertemplate="Strength: %{text} (%{customdata[1]})<br>%{y:.1%}<br>"
-        "Gap %{x:.1f} points, give or take %{customdata[0]:.1f}<extra></extra>",
-    )
-    chart.update_yaxes(tickformat=".1%").update_xaxes(rangemode="tozero")
-    if goal.by_ratio:
-        return chart
-    chart.add_vline(100 * goal.max_gap, line={"color": NEUTRAL, "dash": "dot"})
-    chart.add_annotation(
-        x=100 * goal.max_gap,
-        y=1,
-        yref="paper",
-        yanchor="bottom",
-        text="allowed gap",
-        showarrow=False,
-    )
-    return chart
 
 
 def representation(portrait: Portrait, names: Sequence[str], shown: Sequence[int]) -> go.Figure:

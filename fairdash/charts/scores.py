@@ -12,6 +12,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.curves import mean_scores, roc, score_bands
 from fairdash.metrics.ranking import EVERY_PLACE, Along
 from fairdash.metrics.tally import Tally
+from fairdash.policy import top_of
 from fairdash.prose import capital
 
 _GUIDE = {"color": NEUTRAL, "dash": "dot", "width": 1}
@@ -52,7 +53,7 @@ def distributions(audit: Audit, shown: Sequence[int]) -> go.Figure:
 
 def along_the_list(audit: Audit, shown: Sequence[int]) -> go.Figure:
     """Each group's share of the top K as K grows, beside its share of the pool."""
-    tally, top = audit.of_everyone.tally, audit.policy.top
+    tally, top = audit.of_everyone.tally, top_of(audit.policy)
     along = Along.of(tally, top)
     chart = figure(x="The top so many (dashed: those taken)", y="Share of the top", yaxis_tickformat=".0%")
     for group in shown:

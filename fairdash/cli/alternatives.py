@@ -50,7 +50,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Search for the best alternative that meets a gap without reading the protected attribute."""
-    from fairdash.api.alternatives import Found, with_rivals
+    from fairdash.api.alternatives import AlternativesResult, with_rivals
     from fairdash.api.remedied import search_goal
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, print_warnings, progress_bar
@@ -66,7 +66,7 @@ def command(
         analysis, wanted, max_gap=max_gap, same_rate=same_rate, allow=allow or None, keep=keep or None
     )
     with progress_bar() as progress:
-        found = Found(find_alternatives(analysis, goal, progress=progress))
+        found = AlternativesResult(find_alternatives(analysis, goal, progress=progress))
     if output is not None:
         print_warnings(found.write(output))
     print_result(found, as_json=as_json)

@@ -31,7 +31,7 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Measure each group's rates and the gaps between groups."""
-    from fairdash.api.audit import Audited
+    from fairdash.api.audit import AuditResult
     from fairdash.cli.gate import Demand, check_gates, check_kind, passes
     from fairdash.cli.opening import opened, opening_of
     from fairdash.cli.output import print_result
@@ -42,7 +42,7 @@ def command(
     analysis = opened(opening)
     if fail_on and analysis.settings.explore:
         analysis.require_cut_off("A gate")
-    audit = Audited.whole(analysis)
+    audit = AuditResult.whole(analysis)
     check_gates(audit, fail_on or ())
     print_result(audit, as_json=as_json)
     passed = [passes(audit, gate, demand) for gate in fail_on or ()]

@@ -16,7 +16,7 @@ from fairdash.settings import OPTIONS, Reading
 if TYPE_CHECKING:
     import pandas as pd
 
-    from fairdash.data.reading import Table
+    from fairdash.data.reading import LoadedTable
 
 Output = Annotated[Path, typer.Option(metavar="FILE", help="The .csv, .xlsx or .parquet file to write.")]
 Exact = Annotated[
@@ -52,7 +52,7 @@ def check_folder(folder: Path, *inputs: Path | None, force: bool) -> None:
 
 def read_rows(
     data: list[Path], reading: Reading, output: Path, *, added: tuple[str, ...], force: bool
-) -> tuple["Table", "pd.DataFrame"]:
+) -> tuple["LoadedTable", "pd.DataFrame"]:
     """The table to decide on, and the same rows to write back, with ids, phone numbers and marks unchanged.
 
     An existing `output` is refused unless it has the columns that will be `added`, or with `force`.

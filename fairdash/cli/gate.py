@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from fairdash.api.audit import Audited
+from fairdash.api.audit import AuditResult
 from fairdash.cli.options import CHANGE
 from fairdash.cli.output import say
-from fairdash.criteria import AMOUNT_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError
-from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.looks import Look, looks_at
+from fairdash.metrics.full_audit import Look
 from fairdash.prose import listed, sentences
 from fairdash.reports.breakdown.over_time import is_testable
 from fairdash.reports.breakdown.summary import time_finding
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.reference import left_out_finding
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, task_of
 
 _REMEDIES = {
     "outcomes": "Name the outcome column with --label",
     "scores": "Name their column with --score",
     "amounts": "Add --numeric",
-    "decisions": f"With --numeric, choose {listed(AMOUNT_CRITERIA)}",
+    "decisions": f"With --numeric, choose {listed(AMOUNTS.criteria)}",
 }
 
 
@@ -40,21 +40,23 @@ class Demand(Enum):
         if (strict or allow_inconclusive) and not gates:
             flag = "--strict" if strict else "--allow-inconclusive"
             raise InputError(f"{flag} has nothing to check. Name a criterion with --fail-on.")
-        return cls.ALL_HOLD if strict else cls.NO_MORE if allow_inconclusive else cls.WHOLE_HOLDS
+        if strict:
+            return cls.ALL_HOLD
+        return cls.NO_MORE if allow_inconclusive else cls.WHOLE_HOLDS
 
 
 def check_kind(stated: Settings, gates: Sequence[str]) -> None:
-    """Refuse a gate on amounts before set-up takes them for scores and asks for their cut-off."""
+    """Refuse a gate on another kind of result, before set-up takes amounts for scores and asks for a cut-off."""
     for gate in gates:
-        if gate in AMOUNT_CRITERIA and not stated.numeric:
-            raise _lacking(gate, "amounts")
+        if gate != CHANGE and gate not in stated.task.criteria:
+            raise _lacking(gate, f"{task_of(Criterion(gate)).result}s")
 
 
 def _lacking(gate: str, what: str) -> InputError:
     return InputError(f"--fail-on {gate} needs {what}. {_REMEDIES[what]}.")
 
 
-def check_gates(audit: Audit, gates: Sequence[str]) -> None:
+def check_gates(audit: AuditResult, gates: Sequence[str]) -> None:
     """Refuse a gate that would measure nothing."""
     for gate in gates:
         if gate == CHANGE:
@@ -68,7 +70,7 @@ def check_gates(audit: Audit, gates: Sequence[str]) -> None:
             )
 
 
-def _check_periods(audit: Audit) -> None:
+def _check_periods(audit: AuditResult) -> None:
     breakdown = audit.breakdown
     if not (breakdown and breakdown.timelines()):
         raise InputError("--fail-on change compares periods. Name the date with --by, or give --period.")
@@ -79,7 +81,7 @@ def _check_periods(audit: Audit) -> None:
         )
 
 
-def passes(audit: Audited, gate: str, demand: Demand) -> bool:
+def passes(audit: AuditResult, gate: str, demand: Demand) -> bool:
     """Also says why, on standard error."""
     passed, outcome, why = _change(audit) if gate == CHANGE else _criterion(audit, Criterion(gate), demand)
     say(f"Gate {'passed' if passed else 'failed'}: {outcome}", stderr=True)
@@ -87,7 +89,7 @@ def passes(audit: Audited, gate: str, demand: Demand) -> bool:
     return passed
 
 
-def _change(audit: Audit) -> tuple[bool, str, str]:
+def _change(audit: AuditResult) -> tuple[bool, str, str]:
     breakdown = audit.breakdown
     assert breakdown is not None
     why = sentences(*time_finding(breakdown, breakdown.watched))
@@ -96,9 +98,9 @@ def _change(audit: Audit) -> tuple[bool, str, str]:
     return True, "the gap has come back" if breakdown.changes else "no clear change", why
 
 
-def _criterion(audit: Audited, criterion: Criterion, demand: Demand) -> tuple[bool, str, str]:
+def _criterion(audit: AuditResult, criterion: Criterion, demand: Demand) -> tuple[bool, str, str]:
     """The gate reads the very verdicts that are printed."""
-    whole, *others = looks_at(audit, audit.strata)
+    whole, *others = audit.full.looks()
     judged = [look for look in others if not look.part.withholds(criterion)]
     verdict = whole.gap(criterion).verdict
     outcome = f"{criterion} {verdict}{' for the whole' if judged else ''}"

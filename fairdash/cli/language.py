@@ -12,7 +12,7 @@ from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, read_bytes, write_atomically
 
 if TYPE_CHECKING:
-    from fairdash.language.results import Result
+    from fairdash.language.results import BenchmarkResult
 
 Benchmark = Literal["winogender", "crows-pairs", "stereoset", "winomt", "occupations", "associations"]
 _PROBES = ("occupations", "associations")
@@ -76,7 +76,7 @@ def command(
     systems += [runner.Translations(path.as_posix(), read_bytes(path)) for path in translations or ()]
     if not systems:
         raise InputError(f"Name a model, as in --model {runner.BENCHMARKS[benchmark].example}")
-    request = runner.Request(
+    request = runner.BenchmarkRequest(
         benchmark=benchmark,
         systems=systems,
         data=data,
@@ -93,7 +93,7 @@ def command(
     _print(results, as_json=as_json)
 
 
-def _print(results: Sequence["Result"], *, as_json: bool) -> None:
+def _print(results: Sequence["BenchmarkResult"], *, as_json: bool) -> None:
     import pandas as pd
 
     from fairdash.cli.output import print_json, print_table, say

@@ -13,7 +13,7 @@ from fairdash.goal import Aim
 
 if TYPE_CHECKING:
     from fairdash.analysis.analysis import Analysis
-    from fairdash.api.optimize import Optimized
+    from fairdash.api.optimize import OptimizeResult
 
 
 @with_request
@@ -68,7 +68,7 @@ def command(
     print_result(result, as_json=as_json)
 
 
-def _write(output: Path, result: "Optimized", analysis: "Analysis") -> None:
+def _write(output: Path, result: "OptimizeResult", analysis: "Analysis") -> None:
     from fairdash.cli.output import say
     from fairdash.mitigation.decider import Decider
     from fairdash.storage.models import EXTENSION

@@ -55,21 +55,22 @@ def print_warnings(warnings: Iterable[str]) -> None:
 
 
 def print_result(result: "Result", *, as_json: bool) -> None:
-    from fairdash.api.results import Finding, Notes
+    from fairdash.reports import blocks
 
     if as_json:
         print_json(result.to_dict())
         return
-    for part in result.parts():
-        match part:
-            case str():
-                say(part)
-            case Finding():
-                say(part.text, bold=True)
-            case Notes():
-                print_warnings(part.texts)
-            case _:
-                print_table(part)
+    for block in blocks.without_pictures(result.blocks()):
+        match block:
+            case blocks.Text(tone="lead" | "heading"):
+                say(f"\n{block.text}", bold=True)
+            case blocks.Text() if block.text:
+                say(block.text)
+            case blocks.Bullets() | blocks.Facts():
+                print_warnings(block.lines)
+            case blocks.Table():
+                say(f"\n{block.title}:")
+                print_table(block.shown)
 
 
 @contextmanager

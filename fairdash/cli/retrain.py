@@ -43,7 +43,7 @@ def command(
 ) -> None:
     """Train a new network on the features, against an adversary that tries to tell the group."""
     from fairdash.analysis.setup.defaults import for_training
-    from fairdash.api.retrain import Retrained
+    from fairdash.api.retrain import RetrainResult
     from fairdash.cli.opening import open_analysis
     from fairdash.cli.output import print_result, print_warnings, progress_bar
 
@@ -52,7 +52,7 @@ def command(
         check_folder(output, *request.inputs, request.config, force=force)
     analysis = open_analysis(request, for_training)
     with progress_bar() as progress:
-        result = Retrained.of(
+        result = RetrainResult.of(
             analysis,
             aim,
             max_gap=max_gap,

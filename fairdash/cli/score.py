@@ -62,7 +62,8 @@ def command(
     decided = decider.decide(table.frame, positive=tuple(positive or ()), id=id)
     marked = write_rows(output, with_columns(rows, **decider.columns(decided)), exact=exact)
     meaning = f"the probability of {listed(decided.classes)}" if decided.classes else "the model's own"
-    meaning += ", corrected" * decider.corrected
+    if decider.corrected:
+        meaning += ", corrected"
     cut, selected = decided.threshold, decided.decisions.sum()
     how = "are selected by the model" if cut is None else f"reach the threshold of {threshold_text(cut)}"
     say(f'Wrote {counted(len(rows), "row")} to "{output}". The score is {meaning}; {selected:,.0f} {how}.')

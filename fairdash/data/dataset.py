@@ -20,6 +20,7 @@ from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.prose import counted, listed
 from fairdash.settings import ColumnType, Settings
+from fairdash.task import DECISIONS, RANKING, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Dataset:
     number in `persons` are one person's; with None, no two rows are.
     `positive` names the outcomes that a high score predicts, and `model_classes` a model's own names for them.
     A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, a chance, or NaN if unreadable.
-    With `numeric`, scores and outcomes are amounts. In a ranking, each row has an `exposure`, and rows with the
+    The `task` says what the scores are. In a ranking, each row has an `exposure`, and rows with the
     same number in `lists` compete with each other. Models trained here learn from the `features`, and never from
     the `withheld` columns, which have no role either.
     """
@@ -48,7 +49,7 @@ class Dataset:
     persons: np.ndarray | None = None
     decisions: np.ndarray | None = None
     model_policy: Policy | None = None
-    numeric: bool = False
+    task: Task = DECISIONS
     lists: np.ndarray | None = None
     exposure: np.ndarray | None = None
     withheld: tuple[str, ...] = ()
@@ -59,7 +60,7 @@ class Dataset:
     @property
     def labels(self) -> np.ndarray | None:
         """Whether each row's outcome is positive."""
-        return None if self.outcome is None or self.numeric else self.outcome.is_positive
+        return None if self.outcome is None else self.outcome.labels
 
     @property
     def amounts(self) -> np.ndarray | None:
@@ -240,10 +241,9 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
     counts = row_sizes(frame, settings.count or (ROWS if ROWS in frame else None), "count")
     persons = _persons(frame, settings)
     if persons is not None and persons.max() + 1 < len(frame):
-        figures = "Means are over" if settings.numeric else "Rates are shares of"
         one_person = (
-            f'Rows with the same "{settings.person}" are one person. {figures} rows, and their intervals '
-            "allow for that. In a count of people, each person is shared among their rows."
+            f'Rows with the same "{settings.person}" are one person. Each {settings.task.units.noun} is over rows, '
+            "and its interval allows for that. In a count of people, each person is shared among their rows."
         )
         notes.append(Note(Kind.LEFT_OUT, one_person))
     groups = make_groups(frame, settings, counts)
@@ -268,7 +268,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         withheld=tuple(
             name for name in settings.withheld if name in frame and name not in settings.role_columns
         ),
-        numeric=settings.numeric,
+        task=settings.task,
         lists=None
         if settings.list_by is None
         else _numbered(column(frame, settings.list_by, "list"), "list"),
@@ -283,7 +283,7 @@ def with_column_scores(data: Dataset, settings: Settings) -> Dataset:
         return _with_decisions(data, column(data.frame, name, "decision"), settings)
     scores = as_numbers(column(data.frame, name, "score"), "score")
     return data.with_scores(scores).without(
-        np.isnan(scores) & (not settings.ranking), f'no value in "{name}"'
+        np.isnan(scores) & (settings.task != RANKING), f'no value in "{name}"'
     )
 
 

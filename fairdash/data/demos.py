@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from fairdash.builtin import Builtin
 from fairdash.paths import APP_FOLDER
-from fairdash.settings import Builtin, Costs, Settings, Wording
+from fairdash.settings import Costs, Settings, Wording
 
 
 @dataclass(frozen=True)
 class Demo:
+    """A bundled table, with its credit and its settings."""
+
     title: str
     summary: str
     credit: str

@@ -19,6 +19,7 @@ from fairdash.data.values import CELL, ROWS, as_text, column
 from fairdash.errors import InputError
 from fairdash.prose import listed
 from fairdash.settings import ColumnType, Settings
+from fairdash.task import DECISIONS
 
 EXACT_SCORES = 10_000
 MAX_CELLS = 2_000_000
@@ -74,7 +75,7 @@ def count_people(
         keys[date] = _month(date, schema[date])
     notes = _zone_notes(frame, [name for name in cuts if schema[name] == nw.Datetime])
     steps = _steps(frame, {name: keys[name] for name in settings.by if name in keys}, date, settings)
-    as_they_are = settings.numeric or settings.ranking or settings.score in settings.recode
+    as_they_are = settings.task != DECISIONS or settings.score in settings.recode
     if settings.score and not as_they_are and _many_scores(frame, probe, settings.score, steps):
         exact = sorted(t for t in {settings.threshold, *thresholds} if t is not None and math.isfinite(t))
         keys[settings.score], rounded = _on_grid(frame, settings.score, exact, steps)
@@ -122,7 +123,9 @@ def _steps(frame: nw.LazyFrame, by: dict[str, nw.Expr], date: str | None, settin
         first = frame.head(_PROBE_ROWS).select(**plain).unique().collect(backend="pyarrow").to_pandas()
         make_segments(first, replace(settings, by=tuple(plain), period=None))
     found = len(frame.select(**by).unique().head(MAX_SEGMENTS).collect(backend="pyarrow"))
-    return EXACT_SCORES // (1 if found <= 10 else 10 if found <= 100 else 100)
+    if found <= 10:
+        return EXACT_SCORES
+    return EXACT_SCORES // (10 if found <= 100 else 100)
 
 
 def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:

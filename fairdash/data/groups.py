@@ -24,7 +24,10 @@ _SAYS_NOTHING_ALONE = {"yes", "no", "y", "n", "true", "false"}
 
 @dataclass(frozen=True)
 class Groups:
-    """`keys[codes[row]]` is the row's group. `bins` holds the cuts used, whether given or chosen here."""
+    """The protected groups of a table's rows.
+
+    `keys[codes[row]]` is the row's group. `bins` holds the cuts used, whether given or chosen here.
+    """
 
     columns: tuple[str, ...]
     keys: tuple[GroupKey, ...]

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from fairdash.data.result_words import Result, meaning_of
+from fairdash.data.result_words import StageResult, meaning_of
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import categorize, codes_of, is_numeric
 from fairdash.data.vocabulary import (
@@ -149,8 +149,10 @@ def guess_stages(rows: pd.DataFrame) -> tuple[str, ...]:
     for name in _with_few_values(rows):
         found = categorize(rows[name].astype("str"))
         meanings = [meaning_of(value) for value in found.names]
-        if None not in meanings and Result.PASSED in meanings and not OUTCOMES.occur_in(name):
-            passed[name] = np.array([meaning == Result.PASSED for meaning in meanings] + [False])[found.codes]
+        if None not in meanings and StageResult.PASSED in meanings and not OUTCOMES.occur_in(name):
+            passed[name] = np.array([meaning == StageResult.PASSED for meaning in meanings] + [False])[
+                found.codes
+            ]
     chains: list[list[str]] = []
     for name in sorted(passed, key=lambda name: -passed[name].sum()):
         narrower = (

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from fairdash.data.result_words import NO_AND_YES, Result, is_undecided, meaning_of, yes_or_no
+from fairdash.data.result_words import NO_AND_YES, StageResult, is_undecided, meaning_of, yes_or_no
 from fairdash.data.values import Categories, as_numbers, as_text, categorize, fold_outcome, is_numeric
 from fairdash.errors import InputError
 from fairdash.prose import listed
@@ -18,31 +18,42 @@ MAX_CLASSES = 50
 
 @dataclass(frozen=True)
 class Outcome:
-    """A label column: each row's class (-1 for none), the classes' names, and the positive ones.
-
-    A column of `amounts` has no classes, and its codes only say who has a value.
-    """
+    """A label column: each row's class (-1 for none), the classes' names, and the positive ones."""
 
     codes: np.ndarray
     classes: tuple[str, ...]
     positive: tuple[str, ...]
     notes: tuple[str, ...] = ()
-    amounts: np.ndarray | None = None
     column: str | None = None
 
-    @classmethod
-    def of_amounts(cls, amounts: np.ndarray) -> "Outcome":
-        return cls(-np.isnan(amounts).astype(np.int8), (), (), amounts=amounts)
-
     def take(self, rows: np.ndarray) -> "Outcome":
-        return replace(
-            self, codes=self.codes[rows], amounts=None if self.amounts is None else self.amounts[rows]
-        )
+        return replace(self, codes=self.codes[rows])
+
+    @property
+    def labels(self) -> np.ndarray | None:
+        return self.is_positive
+
+    @property
+    def amounts(self) -> np.ndarray | None:
+        return None
+
+    @property
+    def values(self) -> np.ndarray:
+        """The `labels` or the `amounts`, whichever it has."""
+        return self.is_positive
+
+    @property
+    def targets(self) -> np.ndarray:
+        """What a model learns to predict: each row's class or amount."""
+        return self.codes
 
     @property
     def as_numbers(self) -> np.ndarray:
         """Each row's amount, or 1 for a positive outcome and 0 for another. NaN where there is none."""
-        return np.where(self.codes < 0, np.nan, self.is_positive) if self.amounts is None else self.amounts
+        return np.where(self.codes < 0, np.nan, self.values)
+
+    def text(self, row: int) -> str:
+        return self.classes[self.codes[row]]
 
     @cached_property
     def is_positive(self) -> np.ndarray:
@@ -50,6 +61,33 @@ class Outcome:
         for name in self.positive:
             mask |= self.codes == self.classes.index(name)
         return mask
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AmountOutcome(Outcome):
+    """Each row's actual amount. It has no classes, and its codes only say who has a value."""
+
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, numbers: np.ndarray) -> "AmountOutcome":
+        return cls(-np.isnan(numbers).astype(np.int8), (), (), numbers=numbers)
+
+    def take(self, rows: np.ndarray) -> "AmountOutcome":
+        return replace(self, codes=self.codes[rows], numbers=self.numbers[rows])
+
+    @property
+    def labels(self) -> None:
+        return None
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.numbers
+
+    amounts = targets = values
+
+    def text(self, row: int) -> str:
+        return as_text(self.numbers[row])
 
 
 def obvious_positive(values: Sequence[str]) -> str | None:
@@ -67,7 +105,7 @@ def read_outcome(values: pd.Series, settings: Settings) -> Outcome:
 
 def _outcome(values: pd.Series, settings: Settings) -> Outcome:
     if settings.numeric:
-        return Outcome.of_amounts(as_numbers(values, "outcome"))
+        return AmountOutcome.of(as_numbers(values, "outcome"))
     if settings.label_cut is not None:
         return _cut_outcome(values, settings.label_cut)
     found = classes_of(values, named=settings.positive)
@@ -113,7 +151,7 @@ def classes_of(values: pd.Series, *, named: Sequence[str] = ()) -> Categories:
 
 def _spellings(names: Sequence[str], *, keep_undecided: bool) -> dict[str, str]:
     """Each name's class, which is its shortest spelling, or empty for no value."""
-    results = [name for name in names if meaning_of(name) != Result.BLANK]
+    results = [name for name in names if meaning_of(name) != StageResult.BLANK]
     if not keep_undecided:
         results = [name for name in results if not is_undecided(name)]
     plain = all(yes_or_no(name) is not None for name in results)
@@ -163,7 +201,7 @@ def _named_among(
 
 
 @dataclass(frozen=True)
-class Decisions:
+class DecisionColumn:
     """A decision column as `scores` of 1 for the values that select, 0 for the `others`, and NaN for none."""
 
     scores: np.ndarray
@@ -171,14 +209,14 @@ class Decisions:
     others: tuple[str, ...] = ()
 
 
-def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Settings) -> Decisions:
+def read_decisions(values: pd.Series, outcome: Outcome | None, settings: Settings) -> DecisionColumn:
     if is_cut_as_outcome(values, settings):
         numbers = as_numbers(values, "decision")
-        return Decisions(np.where(np.isnan(numbers), np.nan, numbers >= settings.label_cut))
+        return DecisionColumn(np.where(np.isnan(numbers), np.nan, numbers >= settings.label_cut))
     found = classes_of(values, named=(*settings.selected, *settings.positive))
     selecting = _positive_decisions(found.names, outcome, settings, values.name)
     scores = np.array([name in selecting for name in found.names] + [np.nan])[found.codes]
-    return Decisions(scores, selecting, tuple(name for name in found.names if name not in selecting))
+    return DecisionColumn(scores, selecting, tuple(name for name in found.names if name not in selecting))
 
 
 def is_cut_as_outcome(values: pd.Series, settings: Settings) -> bool:

@@ -1,32 +1,27 @@
-"""What kind of result a table holds about each person, and the settings that suit another kind."""
+"""The settings that suit another kind of result."""
 
 from dataclasses import replace
-from enum import StrEnum
 
-from fairdash.settings import Builtin, Settings
-
-
-class ResultKind(StrEnum):
-    YES_OR_NO = "A yes or no"
-    AMOUNT = "An amount"
-    RANKING = "A ranking"
-
-    @classmethod
-    def of(cls, settings: Settings) -> "ResultKind":
-        return cls.AMOUNT if settings.numeric else cls.RANKING if settings.ranking else cls.YES_OR_NO
+from fairdash.builtin import Builtin
+from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, Task
 
 
-def as_kind(settings: Settings, kind: ResultKind) -> Settings:
+def for_task(settings: Settings, task: Task) -> Settings:
     """The settings without what only their own kind of result has."""
-    if kind == ResultKind.of(settings):
+    if task == settings.task:
         return settings
-    numeric, builtin = kind == ResultKind.AMOUNT, settings.builtin
+    builtin = settings.builtin
     if builtin is not None:
-        builtin = Builtin.BOOSTING if builtin == Builtin.NETWORK else builtin.suited(numeric=numeric)
+        builtin = Builtin.BOOSTING if builtin == Builtin.NETWORK else task.builtin_like(builtin)
     plain = replace(
-        without_decisions(settings), numeric=numeric, score=settings.score, builtin=builtin, lead_with=None
+        without_decisions(settings),
+        numeric=task == AMOUNTS,
+        score=settings.score,
+        builtin=builtin,
+        lead_with=None,
     )
-    if not (numeric or settings.numeric):
+    if task.measures == settings.task.measures:
         # A ranking has the same outcome as a yes or no.
         return plain
     wording = replace(settings.wording, outcome=None, opposite=None)

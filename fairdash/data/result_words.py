@@ -6,8 +6,8 @@ from enum import IntEnum
 from fairdash.data.values import fold_outcome
 
 
-class Result(IntEnum):
-    """In rising order of how final they are."""
+class StageResult(IntEnum):
+    """What happened to a person at one stage, in rising order of how final it is."""
 
     BLANK = 0
     WAITING = 1
@@ -24,18 +24,18 @@ NO_AND_YES = (
 )
 _YES_OR_NO = {word: bool(says_yes) for pair in NO_AND_YES for says_yes, word in enumerate(pair)}
 _WORDS = {
-    Result.BLANK: "na, n/a, n.a, nan, null, ?, -, skipped, not reached",
-    Result.WAITING: "pending, in progress, in process, in review, under review, waiting, scheduled, on hold, "
+    StageResult.BLANK: "na, n/a, n.a, nan, null, ?, -, skipped, not reached",
+    StageResult.WAITING: "pending, in progress, in process, in review, under review, waiting, scheduled, on hold, "
     "undecided, no decision, tbd, awaiting decision, pending review, decision pending, incomplete, offen, "
     "ausstehend, in bearbeitung, en attente, en cours, pendiente, en proceso, en curso, pendente, in attesa, "
     "in behandeling",
-    Result.WITHDREW: "withdrew, withdrawn, withdrawal, dropped out, no show, candidate withdrew, applicant withdrew, "
-    "application withdrawn, withdrawn by applicant, zurückgezogen, retiré, retirée, désistement, retirado, "
-    "retirada, desistiu, ritirato, ingetrokken",
-    Result.FAILED: "fail, failed, reject, rejected, denied, refused, not selected, not hired, not approved, "
+    StageResult.WITHDREW: "withdrew, withdrawn, withdrawal, dropped out, no show, candidate withdrew, "
+    "applicant withdrew, application withdrawn, withdrawn by applicant, zurückgezogen, retiré, retirée, "
+    "désistement, retirado, retirada, desistiu, ritirato, ingetrokken",
+    StageResult.FAILED: "fail, failed, reject, rejected, denied, refused, not selected, not hired, not approved, "
     "unsuccessful, abgelehnt, absage, refusé, refusée, rejeté, rechazado, rechazada, denegado, rejeitado, "
     "respinto, afgewezen",
-    Result.PASSED: "pass, passed, advanced, approved, selected, accepted, offered, hired, successful, admitted, "
+    StageResult.PASSED: "pass, passed, advanced, approved, selected, accepted, offered, hired, successful, admitted, "
     "granted, promoted, eingestellt, genehmigt, bewilligt, zusage, accepté, acceptée, embauché, approuvé, "
     "aprobado, aprobada, contratado, aceptado, aprovado, approvato, assunto, goedgekeurd, aangenomen",
 }
@@ -47,12 +47,12 @@ def yes_or_no(value: str) -> bool | None:
     return _YES_OR_NO.get(fold_outcome(value))
 
 
-def meaning_of(value: str) -> Result | None:
+def meaning_of(value: str) -> StageResult | None:
     if (says_yes := yes_or_no(value)) is not None:
-        return Result.PASSED if says_yes else Result.FAILED
+        return StageResult.PASSED if says_yes else StageResult.FAILED
     return _MEANINGS.get(re.sub(r"(?<=\w)[-_]", " ", fold_outcome(value)))
 
 
 def is_undecided(value: str) -> bool:
     """Whether the value says that there is no final result, as "Pending" and "Withdrew" do."""
-    return meaning_of(value) in (Result.WAITING, Result.WITHDREW)
+    return meaning_of(value) in (StageResult.WAITING, StageResult.WITHDREW)

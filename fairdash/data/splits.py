@@ -9,6 +9,8 @@ import numpy as np
 
 
 class Split(StrEnum):
+    """A division of the people into those who fit something and those who judge it."""
+
     MODEL = "model"
     THRESHOLDS = "thresholds"
     VALIDATION = "validation"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fairdash.data.outcomes import MAX_CLASSES
-from fairdash.data.result_words import Result, meaning_of
+from fairdash.data.result_words import StageResult, meaning_of
 from fairdash.data.values import categorize, column, fold, fold_outcome, refuse_rows
 from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
@@ -24,7 +24,10 @@ EVERY_STAGE = "passed every stage"
 
 @dataclass(frozen=True, eq=False)
 class Stages:
-    """`results[stage, row]` is a `Result`, which is blank for someone who skipped the stage or never got there."""
+    """The stages of a funnel, with each person's results.
+
+    `results[stage, row]` is a `StageResult`, which is blank for someone who skipped the stage or never got there.
+    """
 
     names: tuple[str, ...]
     results: np.ndarray
@@ -36,25 +39,25 @@ class Stages:
         columns = _columns(settings)
         passing = () if settings.stage_log else settings.passed
         given = np.array([results_of(column(frame, name, "stage"), passing) for name in columns.values()])
-        goes_on = np.logical_or.accumulate(given[::-1] != Result.BLANK)[::-1]
-        skipped = (given == Result.BLANK) & goes_on
-        onward = np.logical_and.accumulate(skipped | (given == Result.PASSED))
+        goes_on = np.logical_or.accumulate(given[::-1] != StageResult.BLANK)[::-1]
+        skipped = (given == StageResult.BLANK) & goes_on
+        onward = np.logical_and.accumulate(skipped | (given == StageResult.PASSED))
         reached = np.vstack([np.full(len(frame), True), onward[:-1]])
-        results = np.where(reached & ~skipped, np.maximum(given, Result.WAITING), Result.BLANK)
-        odd = (skipped & reached).any(axis=0), (~reached & (given == Result.PASSED)).any(axis=0)
+        results = np.where(reached & ~skipped, np.maximum(given, StageResult.WAITING), StageResult.BLANK)
+        odd = (skipped & reached).any(axis=0), (~reached & (given == StageResult.PASSED)).any(axis=0)
         people = (rows.sum() if counts is None else counts[rows].sum() for rows in odd)
         return cls(tuple(columns), results, tuple(_notes(*people)))
 
     def passed(self, stage: int) -> np.ndarray:
         """1 or 0 for those who passed or failed the stage, and NaN for the others."""
         results = self.results[stage]
-        return np.where(results >= Result.FAILED, results == Result.PASSED, np.nan)
+        return np.where(results >= StageResult.FAILED, results == StageResult.PASSED, np.nan)
 
     @property
     def passed_all(self) -> np.ndarray:
         """As `passed`, for all the stages together."""
-        failed = (self.results == Result.FAILED).any(axis=0)
-        return np.where(self.results[-1] == Result.PASSED, 1.0, np.where(failed, 0.0, np.nan))
+        failed = (self.results == StageResult.FAILED).any(axis=0)
+        return np.where(self.results[-1] == StageResult.PASSED, 1.0, np.where(failed, 0.0, np.nan))
 
 
 def _notes(skipping: float, returning: float) -> Iterator[Note]:
@@ -88,7 +91,7 @@ def results_of(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
         )
     found, named = categorize(values), {fold_outcome(value) for value in passing}
     meanings = {
-        name: Result.PASSED if fold_outcome(name) in named else meaning_of(name) for name in found.names
+        name: StageResult.PASSED if fold_outcome(name) in named else meaning_of(name) for name in found.names
     }
     unclear = [name for name, meaning in meanings.items() if meaning is None]
     if unclear and not named & set(map(fold_outcome, found.names)):
@@ -98,8 +101,8 @@ def results_of(values: pd.Series, passing: tuple[str, ...]) -> np.ndarray:
             option="passed",
             example=found.names[-1],
         )
-    results = [Result.FAILED if meaning is None else meaning for meaning in meanings.values()]
-    return np.array([*results, Result.BLANK], dtype=np.int8)[found.codes]
+    results = [StageResult.FAILED if meaning is None else meaning for meaning in meanings.values()]
+    return np.array([*results, StageResult.BLANK], dtype=np.int8)[found.codes]
 
 
 def deciding_by_stages(settings: Settings) -> Settings:
@@ -124,11 +127,8 @@ def with_stages(frame: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, 
 
 def _check(settings: Settings) -> None:
     stages = settings.stages
-    if settings.numeric and (stages or settings.stage_log):
-        raise InputError(
-            "A funnel is about who passes, and these results are amounts. Audit the two apart.",
-            option="stage",
-        )
+    if stages or settings.stage_log:
+        settings.task.require_decisions("A funnel")
     if len(stages) > MAX_STAGES:
         raise InputError(
             f"There are {len(stages)} stages, and the limit is {MAX_STAGES}. Join or leave out some."
@@ -157,15 +157,17 @@ def _from_log(log: pd.DataFrame, settings: Settings) -> tuple[pd.DataFrame, list
     refuse_rows(ids, person < 0, "Every row must name its person", "Fill it in, or remove that row.")
     results = np.zeros((len(settings.stages), person.max() + 1), dtype=np.int8)
     if settings.stage_result is None:
-        results[position, person] = Result.PASSED
-        results = np.where(np.logical_or.accumulate(results[::-1])[::-1][1:], Result.PASSED, Result.FAILED)
+        results[position, person] = StageResult.PASSED
+        results = np.where(
+            np.logical_or.accumulate(results[::-1])[::-1][1:], StageResult.PASSED, StageResult.FAILED
+        )
         notes.append("With no column of results, whoever has no row for a later stage did not pass.")
     else:
         given = results_of(column(log, settings.stage_result, "result"), settings.passed)
         np.maximum.at(results, (position, person), given)
         refuse_rows(
             ids,
-            (given == Result.FAILED) & (results[position, person] == Result.PASSED),
+            (given == StageResult.FAILED) & (results[position, person] == StageResult.PASSED),
             "Nobody can both pass and fail one stage",
             "If people apply several times, take each application's number as the person column.",
         )

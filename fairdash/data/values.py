@@ -75,7 +75,7 @@ def column(frame: pd.DataFrame, name: str, role: str) -> pd.Series:
 
 @dataclass(frozen=True)
 class Categories:
-    """`names[codes[row]]` is the row's value; the code is -1 where it has none."""
+    """A column as codes. `names[codes[row]]` is the row's value; the code is -1 where it has none."""
 
     codes: np.ndarray
     names: tuple[str, ...]
@@ -131,7 +131,12 @@ def _reading_order(text: str) -> tuple[int, float, str]:
     match = re.match(r"(under|below|less than|<=?)?(over|above|greater than|>=?)?\s*(-?\d+(?:\.\d+)?)", text)
     if not match:
         return 1, 0.0, text
-    return 0, float(match[3]) + (-1e-6 if match[1] else 1e-6 if match[2] else 0.0), text
+    number = float(match[3])
+    if match[1]:
+        number -= 1e-6
+    elif match[2]:
+        number += 1e-6
+    return 0, number, text
 
 
 def as_numbers(values: pd.Series, role: str) -> np.ndarray:

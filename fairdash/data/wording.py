@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from fairdash.data.result_words import yes_or_no
 from fairdash.data.values import as_text
 from fairdash.data.vocabulary import words_in
+from fairdash.rates import MEANS, RATES, Who
 from fairdash.settings import Settings, Wording
+from fairdash.task import AMOUNTS
 
 _AUXILIARIES = ("are", "were", "is", "was", "will", "would", "can", "could", "should")
 _DECIDED = (
@@ -59,8 +61,7 @@ _NEGATING = {"no", "not", "non", "never", "un"}
 class Phrases:
     """Pieces of sentences such as "Of 100 applicants who repaid, 83 were approved". All are plain text.
 
-    For amounts, `outcome` is a noun such as "wage", and `prediction` one such as "predicted wage". While
-    `exploring`, the decisions are nobody's, so people only "would be" selected.
+    While `exploring`, the decisions are nobody's, so people only "would be" selected.
     """
 
     people: str = "people"
@@ -69,6 +70,10 @@ class Phrases:
     opposite: str = "do not have the outcome"
     prediction: str = "prediction"
     exploring: bool = False
+
+    @staticmethod
+    def name_prediction(settings: Settings, outcome: str) -> str:
+        return Phrases.prediction
 
     @property
     def not_selected(self) -> str:
@@ -90,37 +95,64 @@ class Phrases:
     def who_did_not(self) -> str:
         return f"who {self.opposite}"
 
+    @property
+    def result(self) -> str:
+        """What is good or bad for a person, as the subject of a sentence."""
+        return f"Being {self.selected}"
+
+    def all_alike(self, figure: float | None) -> str:
+        """What everyone gets, given the `figure` that they share, as the start of a sentence."""
+        return f"{'Everybody' if figure else 'Nobody'} is {self.selected}"
+
+    def did(self, who: Who) -> str:
+        """What sets these people apart, as the verb of a sentence: "repaid", or "were approved"."""
+        return {
+            Who.EVERYONE: "",
+            Who.POSITIVE: self.outcome,
+            Who.NEGATIVE: self.opposite,
+            Who.SELECTED: self.were_selected,
+            Who.NOT_SELECTED: self.were_not_selected,
+            Who.DECIDED_RIGHTLY: "were decided rightly",
+        }[who]
+
     def among(self, rate: str) -> str:
         """Whom a rate is a share of: "applicants who repaid" for the true positive rate."""
-        return f"{self.people} {self._limits.get(rate, '')}".strip()
+        among = RATES[rate].among
+        return self.people if among == Who.EVERYONE else f"{self.people} who {self.did(among)}"
 
     def share(self, rate: str) -> str:
         """A rate without its name: "share approved, of those who repaid"."""
-        means = {
-            "mean_prediction": f"average {self.prediction}",
-            "mean_outcome": f"average actual {self.outcome}",
-            "mean_residual": f"average of predicted less actual {self.outcome}",
-            "mean_absolute_error": f"average size of the error in {self.outcome}",
-        }
-        if rate in means:
-            return means[rate]
+        row = RATES[rate]
         counted = {
-            "base_rate": self.who_did,
-            "precision": self.who_did,
-            "true_negative_rate": self.not_selected,
-            "false_negative_rate": self.not_selected,
-            "accuracy": "decided rightly",
-        }.get(rate, self.selected)
-        limit = self._limits.get(rate)
-        return f"share {counted}, of those {limit}" if limit else f"share of {self.people} {counted}"
+            Who.SELECTED: self.selected,
+            Who.NOT_SELECTED: self.not_selected,
+            Who.DECIDED_RIGHTLY: "decided rightly",
+        }.get(row.counted, f"who {self.did(row.counted)}")
+        if row.among == Who.EVERYONE:
+            return f"share of {self.people} {counted}"
+        return f"share {counted}, of those who {self.did(row.among)}"
+
+
+class AmountPhrases(Phrases):
+    """The words for amounts: `outcome` is a noun such as "wage", and `prediction` one such as "predicted wage"."""
+
+    @staticmethod
+    def name_prediction(settings: Settings, outcome: str) -> str:
+        """With no outcome, a column of amounts may be what people really got, such as their pay."""
+        return f"predicted {outcome}" if settings.label or not settings.score else outcome
 
     @property
-    def _limits(self) -> dict[str, str]:
-        return {
-            **dict.fromkeys(("true_positive_rate", "false_negative_rate"), self.who_did),
-            **dict.fromkeys(("false_positive_rate", "true_negative_rate"), self.who_did_not),
-            "precision": f"who {self.were_selected}",
-        }
+    def result(self) -> str:
+        return "A higher amount"
+
+    def all_alike(self, figure: float | None) -> str:
+        return "Everybody gets the same amount"
+
+    def share(self, rate: str) -> str:
+        return MEANS[rate].phrase.format(prediction=self.prediction, outcome=self.outcome)
+
+
+_PHRASES = {AMOUNTS: AmountPhrases}
 
 
 def phrases(settings: Settings) -> Phrases:
@@ -129,15 +161,14 @@ def phrases(settings: Settings) -> Phrases:
     outcome, opposite = _guess_outcome(settings)
     if said := _tidy(given.outcome, "who"):
         outcome, opposite = said, opposite if said == outcome else opposite_of(said)
-    # With no outcome, a column of amounts may be what people really got, such as their pay.
-    predicted = f"predicted {outcome}" if settings.label or not settings.score else outcome
-    return Phrases(
+    kind = _PHRASES.get(settings.task, Phrases)
+    return kind(
         people=_tidy(given.people, "the") or _guess_people(settings),
         selected=_tidy(given.decision, "were|are") or _guess_decision(settings),
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
         exploring=settings.explore,
-        prediction=predicted if settings.numeric else Phrases.prediction,
+        prediction=kind.name_prediction(settings, outcome),
     )
 
 

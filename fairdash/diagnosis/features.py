@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.criteria import MEANS
 from fairdash.data.dataset import Dataset
 from fairdash.data.leaks import repeats
 from fairdash.data.splits import Split
@@ -20,7 +19,10 @@ from fairdash.metrics.decisions import chances
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.measures import GroupMeans
 from fairdash.metrics.rates import Estimate, shown_means
+from fairdash.rates import RATES, Who
 from fairdash.settings import Criterion
+from fairdash.task import AMOUNTS
+from fairdash.units import Units
 
 SHUFFLED_ROWS = 3_000
 _CELLS_AT_ONCE = 1_000_000
@@ -28,10 +30,12 @@ _CELLS_AT_ONCE = 1_000_000
 
 @dataclass(frozen=True)
 class FeatureRole:
-    """`reliance` is the share of decisions that change when the feature is shuffled; None without a model.
+    """One feature's part in revealing the group and in the decisions.
 
-    For amounts it is how far they change, on average.
-    `gap` is the part of the explained gap that goes with the feature: an association, not a cause.
+    `reliance` is the share of decisions that change when the feature is shuffled; None without a model.
+
+    For amounts it is how far they change, on average. `gap` is the part of the explained gap that goes with the
+    feature: an association, not a cause.
     """
 
     feature: str
@@ -48,15 +52,15 @@ class ExplainedGap:
     higher: str
     lower: str
     size: float
-
-    @property
-    def numeric(self) -> bool:
-        return self.rate in MEANS
+    units: Units
 
 
 @dataclass(frozen=True)
 class ProxyFindings:
-    """`features` has the most revealing first. `read_directly` are protected columns that the model is given."""
+    """What the features reveal of the group.
+
+    `features` has the most revealing first. `read_directly` are protected columns that the model is given.
+    """
 
     together: Estimate
     features: tuple[FeatureRole, ...]
@@ -70,7 +74,7 @@ def proxy_candidates(analysis: Analysis) -> tuple[str, ...]:
 
     No model trained here learns from a copy of an attribute, but whatever gave a column of scores may have.
     """
-    data, protected = analysis.data, analysis.settings.protected
+    data, protected = analysis.usable_rows, analysis.settings.protected
     attributes = [data.frame[name] for name in protected if name in data.frame and analysis.model is None]
     copies = (name for name in data.withheld if any(repeats(data.frame[name], one) for one in attributes))
     return tuple(name for name in (*input_columns(analysis), *copies) if name not in protected)
@@ -79,7 +83,7 @@ def proxy_candidates(analysis: Analysis) -> tuple[str, ...]:
 def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:
     """Study each feature, against the surest difference in this criterion's rates."""
     seed, names = analysis.settings.seed, proxy_candidates(analysis)
-    data = replace(analysis.data, features=names)
+    data = replace(analysis.usable_rows, features=names)
     guesser = GroupGuesser.of(data, seed=seed)
     relied = reliance(analysis, names) if analysis.model else {}
     explained, parts = gap_by_feature(analysis, criterion, names)
@@ -98,7 +102,7 @@ def find_proxies(analysis: Analysis, criterion: Criterion) -> ProxyFindings:
 def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimate]:
     """The share of decisions that change when a person is given a random other person's value."""
     random = np.random.default_rng(analysis.settings.seed)
-    people = at_most(analysis.audited, SHUFFLED_ROWS, Split.SAMPLE.seed(analysis.settings.seed))
+    people = at_most(analysis.audited_rows, SHUFFLED_ROWS, Split.SAMPLE.seed(analysis.settings.seed))
     size = min(people.mass.sum() ** 2 / people.squared_mass.sum(), SHUFFLED_ROWS)
     # Each row of a small table gets several other people's values, so that the draw adds little noise.
     asked = people.take(np.tile(np.arange(len(people)), max(round(SHUFFLED_ROWS / len(people)), 1)))
@@ -112,7 +116,7 @@ def reliance(analysis: Analysis, features: tuple[str, ...]) -> dict[str, Estimat
         repeated = asked.without_columns().take(np.tile(np.arange(len(asked)), len(names)))
         decided = chances(repeated.with_scores(*rescore(analysis, pd.concat(frames))), analysis.policy)
         for name, after in zip(names, np.split(decided, len(names)), strict=True):
-            if analysis.numeric:
+            if analysis.task == AMOUNTS:
                 moved = np.abs(after - before).reshape(-1, len(people)).mean(axis=0)
                 found[name] = shown_means(
                     GroupMeans(sums_by(people, moved, np.zeros(len(people), dtype=int), 1))
@@ -128,20 +132,23 @@ def gap_by_feature(
 ) -> tuple[ExplainedGap | None, dict[str, Estimate]]:
     """The criterion's surest difference, and how much of it each feature alone would lead one to expect."""
     audit = analysis.audit
-    data = analysis.audited if criterion.definition.needs_outcomes else analysis.result.decided_rows
+    data = analysis.audited_rows if criterion.definition.needs_outcomes else analysis.result.decided_rows
     if (clearest := audit.criteria[criterion].clearest) is None:
         return None, {}
     rate, higher, lower = clearest
     high, low = (data.groups.names.index(name) for name in (higher, lower))
     rows = np.isin(data.groups.codes, (high, low))
-    if rate not in (*MEANS, "selection_rate"):
-        rows &= data.labels == (rate == "true_positive_rate")
-    values = averaged(data)[rate] if data.numeric else chances(data, analysis.policy)
+    if audit.task == AMOUNTS:
+        values = averaged(data)[rate]
+    else:
+        values = chances(data, analysis.policy)
+        if RATES[rate].among != Who.EVERYONE:
+            rows &= data.labels == (RATES[rate].among == Who.POSITIVE)
     assert values is not None
     pair = data.with_scores(values).take(rows)
     size = (audit.groups[high].rates[rate].value or 0) - (audit.groups[low].rates[rate].value or 0)
     parts = {name: _expected_gap(pair, name, pair.groups.codes == high) for name in features}
-    return ExplainedGap(rate, higher, lower, size), parts
+    return ExplainedGap(rate, higher, lower, size, audit.task.units), parts
 
 
 def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
@@ -159,7 +166,7 @@ def _expected_gap(pair: Dataset, feature: str, higher: np.ndarray) -> Estimate:
     influence = contrast * (average - centre) + lean * (pair.scores - average)
     value = float(mass @ (contrast * average))
     half = NormalDist().inv_cdf(1 - ALPHA / 2) * float(pair.squared_mass @ influence**2) ** 0.5
-    span = np.inf if pair.numeric else 1.0
+    span = pair.task.units.span
     return Estimate(value, max(value - half, -span), min(value + half, span))
 
 

@@ -14,13 +14,14 @@ from fairdash.diagnosis.people import at_most, shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.rates import Rate
+from fairdash.task import AMOUNTS
 
 MOST_SCORES = 400_000
 
 
 @dataclass(frozen=True)
 class Flip:
-    """Of a group's people, how many would gain or lose the beneficial decision in some other group."""
+    """The count of a group's people who would gain or lose the beneficial decision in some other group."""
 
     group: str
     changed: Rate
@@ -30,10 +31,12 @@ class Flip:
 
 @dataclass(frozen=True)
 class Flips:
-    """`read` are the protected columns that the model is given; `by_threshold` says thresholds differ by group.
+    """What changes when people are put in other groups.
 
-    With neither, no decision can change, and a count of zero says nothing about the model.
-    For amounts, `size` is the mean over everyone of the most that their amount changes.
+    `read` are the protected columns that the model is given; `by_threshold` says thresholds differ by group.
+
+    With neither, no decision can change, and a count of zero says nothing about the model. For amounts, `size` is the
+    mean over everyone of the most that their amount changes.
     """
 
     changed: Rate
@@ -46,8 +49,8 @@ class Flips:
 
 def flip_groups(analysis: Analysis) -> Flips:
     """Try each audited person in every other group. Under a lottery, each person keeps their draw."""
-    everyone, policy = analysis.audited, analysis.policy
-    groups = everyone.groups
+    audited_rows, policy = analysis.audited_rows, analysis.policy
+    groups = audited_rows.groups
     if analysis.model is None:
         raise InputError(
             "Flipping the protected attribute needs a model to ask, but there are only its results."
@@ -60,9 +63,9 @@ def flip_groups(analysis: Analysis) -> Flips:
     inputs, one_hot = set(input_columns(analysis)), analysis.settings.one_hot
     read = tuple(name for name in groups.columns if inputs & {name, *one_hot.get(name, ())})
     data = (
-        at_most(everyone, MOST_SCORES // len(targets), Split.SAMPLE.seed(analysis.settings.seed))
+        at_most(audited_rows, MOST_SCORES // len(targets), Split.SAMPLE.seed(analysis.settings.seed))
         if read
-        else everyone
+        else audited_rows
     )
     before = chances(data, policy)
     rise, fall = np.zeros((2, len(data)))
@@ -74,7 +77,7 @@ def flip_groups(analysis: Analysis) -> Flips:
         rise, fall = np.maximum(rise, change), np.maximum(fall, -change)
 
     size = None
-    if policy.amounts:
+    if analysis.task == AMOUNTS:
         size = float(np.average(np.maximum(rise, fall), weights=data.mass))
         rise, fall = (1.0 * (side > 1e-9 * np.abs(before).max()) for side in (rise, fall))
     codes, count, changed = data.groups.codes, len(groups), np.minimum(rise + fall, 1)
@@ -87,7 +90,7 @@ def flip_groups(analysis: Analysis) -> Flips:
         groups=tuple(Flip(*row) for row in by_group),
         read=read,
         by_threshold=policy.uses_groups,
-        sampled=data is not everyone,
+        sampled=data is not audited_rows,
         size=size,
     )
 
@@ -98,7 +101,7 @@ def _rows_as(analysis: Analysis, data: Dataset, target: int, columns: tuple[str,
     Someone who already shares the group's value or band in a column keeps their own.
     """
     groups, frame = data.groups, data.frame.copy()
-    members = analysis.audited.take(analysis.audited.groups.codes == target)
+    members = analysis.audited_rows.take(analysis.audited_rows.groups.codes == target)
     for name in columns:
         values, place = members.frame[name], groups.columns.index(name)
         amounts = amounts_of(values) if name in groups.bins else None

@@ -14,13 +14,17 @@ from fairdash.diagnosis.levels import MISSING, amounts_of, levels_of
 from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, exact, pairs
+from fairdash.task import AMOUNTS
 
 MOST_CELLS = 2_000
 
 
 @dataclass(frozen=True)
 class Cell:
-    """`more` is how many more people the table needs here for a verdict; None if no number would do."""
+    """One intersection, with its size.
+
+    `more` is how many more people the table needs here for a verdict; None if no number would do.
+    """
 
     group: str
     level: str | None
@@ -61,7 +65,7 @@ def people_needed(rate: float, groups: int, tolerance: float) -> int | None:
 
 def cross(analysis: Analysis, column: str | None = None) -> Crossing:
     """Cross the protected attributes with each other, and with `column` if one is given."""
-    data, groups = analysis.data, analysis.data.groups
+    data, groups = analysis.usable_rows, analysis.usable_rows.groups
     axes = [list(dict.fromkeys(values)) for values in zip(*groups.keys, strict=True)]
     level_names: list[str | None] = [None]
     level_codes = np.zeros(len(data), dtype=np.intp)
@@ -79,9 +83,9 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
     places = np.array([keys.index(key) for key in groups.keys])
     found = shares_by(data, places[groups.codes] * len(level_names) + level_codes, count, np.zeros(len(data)))
 
-    share = analysis.audited.people / data.people
+    share = analysis.audited_rows.people / data.people
     audit, tolerance = analysis.audit, analysis.standard.tolerance
-    if audit.numeric:
+    if audit.task == AMOUNTS:
         variance = float(audit.tally.score_sums.pooled().variance[0])
         reach = 2 * variance * ndtri(ALPHA / max(pairs(count), 1) / 2) ** 2
         needed = max(ceil(reach / tolerance**2), 2) if tolerance else None

@@ -15,10 +15,12 @@ OTHER, MISSING = "(other values)", "(missing)"
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """`names[codes[row]]` is the row's level. The last level is always "missing".
+    """A feature in a few bands or values.
 
-    An amount has `cuts` between its left-closed bands. A text has its commonest `values`, and then one
-    level for all the others. Where a level holds several values, `exact` numbers each row's own value.
+    `names[codes[row]]` is the row's level. The last level is always "missing".
+
+    An amount has `cuts` between its left-closed bands. A text has its commonest `values`, and then one level for all
+    the others. Where a level holds several values, `exact` numbers each row's own value.
     """
 
     column: str

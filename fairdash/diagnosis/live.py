@@ -11,7 +11,7 @@ from fairdash.models.inputs import match_columns
 
 def input_columns(analysis: Analysis) -> tuple[str, ...]:
     """The columns that the model is given. Where the scores come from a column, the features."""
-    model, data = analysis.model, analysis.data
+    model, data = analysis.model, analysis.usable_rows
     if model is None:
         return data.features
     if model.features:
@@ -25,14 +25,14 @@ def rescore(analysis: Analysis, frame: pd.DataFrame) -> tuple[np.ndarray, np.nda
     How a foreign model's output is read can depend on the other rows. So the people with
     the lowest and the highest score go along, and must come back with the scores they had.
     """
-    model, judged = analysis.model, analysis.judged
+    model, rows_with_outcome = analysis.model, analysis.scoring.rows_with_outcome
     if model is None:
         raise InputError("This needs a model to ask, but the table holds only its scores or decisions.")
-    assert judged.scores is not None
-    anchors = [int(judged.scores.argmin()), int(judged.scores.argmax())]
-    rows = pd.concat([judged.frame.iloc[anchors], frame])
-    scored = output_of(model, judged, rows)
-    if np.allclose(scored.scores[:2], judged.scores[anchors], rtol=1e-4, atol=1e-5):
+    assert rows_with_outcome.scores is not None
+    anchors = [int(rows_with_outcome.scores.argmin()), int(rows_with_outcome.scores.argmax())]
+    rows = pd.concat([rows_with_outcome.frame.iloc[anchors], frame])
+    scored = output_of(model, rows_with_outcome, rows)
+    if np.allclose(scored.scores[:2], rows_with_outcome.scores[anchors], rtol=1e-4, atol=1e-5):
         return scored.scores[2:], None if scored.decisions is None else scored.decisions[2:]
     raise InputError(
         f'The model "{model.name}" gives the same person another score when asked again, so the effect of a '

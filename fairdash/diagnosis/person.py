@@ -11,15 +11,16 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import make_groups
 from fairdash.data.suspects import looks_like_id
-from fairdash.data.values import as_text, categorize, fold, is_numeric
+from fairdash.data.values import categorize, fold, is_numeric
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
+from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 
 @dataclass(frozen=True)
-class Result:
+class PersonResult:
     """A score, and the chance of a positive decision: 0 or 1, except in a lottery. An amount is both."""
 
     score: float
@@ -28,30 +29,36 @@ class Result:
 
 @dataclass(frozen=True)
 class Person:
-    """`position` is among everyone with a decision, and `row` the data row of the file, counted from 1."""
+    """One row, with its result.
+
+    `position` is among everyone with a decision, and `row` the data row of the file, counted from 1.
+    """
 
     position: int
     row: int
     group: str
     outcome: str | None
     people: float
-    result: Result
+    result: PersonResult
     values: dict[str, object]
     trained_on: bool
 
 
 @dataclass(frozen=True)
 class Neighbour:
-    """`differing` names the compared columns in which the two differ, the largest difference first."""
+    """The most similar person with another result.
+
+    `differing` names the compared columns in which the two differ, the largest difference first.
+    """
 
     person: Person
     differing: tuple[str, ...]
     compared: int
 
 
-def _result(analysis: Analysis, one: Dataset) -> Result:
+def _result(analysis: Analysis, one: Dataset) -> PersonResult:
     assert one.scores is not None
-    return Result(float(one.scores[0]), float(chances(one, analysis.policy)[0]))
+    return PersonResult(float(one.scores[0]), float(chances(one, analysis.policy)[0]))
 
 
 def _first_row(analysis: Analysis) -> int:
@@ -68,16 +75,14 @@ def trained_on(analysis: Analysis, people: Dataset) -> np.ndarray:
     """Whether each row helped to train the model, where that was trained here."""
     if not analysis.scoring.trained_here:
         return np.zeros(len(people), dtype=bool)
-    return np.asarray(people.frame.index.isin(analysis.train.frame.index))
+    return np.asarray(people.frame.index.isin(analysis.training_rows.frame.index))
 
 
 def person_at(analysis: Analysis, position: int) -> Person:
-    one = analysis.scoring.everyone.take(np.array([position]))
+    one = analysis.scoring.all_rows.take(np.array([position]))
     outcome = None
     if one.outcome is not None and one.outcome.codes[0] >= 0:
-        outcome = (
-            one.outcome.classes[one.outcome.codes[0]] if one.amounts is None else as_text(one.amounts[0])
-        )
+        outcome = one.outcome.text(0)
     return Person(
         position=position,
         row=int(row_numbers(analysis, one)[0]),
@@ -93,15 +98,15 @@ def person_at(analysis: Analysis, position: int) -> Person:
 
 
 def id_columns(analysis: Analysis) -> tuple[str, ...]:
-    frame, settings = analysis.scoring.everyone.frame, analysis.settings
+    frame, settings = analysis.scoring.all_rows.frame, analysis.settings
     named = (settings.person, settings.reading.join_on)
     return tuple(name for name in frame if name in named or looks_like_id(frame[name]))
 
 
 def position_of(analysis: Analysis, wanted: int | str, column: str | None = None) -> int:
     """Where the first person with this value in `column` is, or without a column, this data row of the file."""
-    everyone, text = analysis.scoring.everyone, str(wanted).strip()
-    values = pd.Series(row_numbers(analysis, everyone)) if column is None else everyone.frame[column]
+    all_rows, text = analysis.scoring.all_rows, str(wanted).strip()
+    values = pd.Series(row_numbers(analysis, all_rows)) if column is None else all_rows.frame[column]
     if is_numeric(values):
         found = values == pd.to_numeric(text.replace(",", ""), errors="coerce")
     else:
@@ -116,26 +121,35 @@ def position_of(analysis: Analysis, wanted: int | str, column: str | None = None
 
 
 def near_miss(analysis: Analysis) -> int:
-    """The position of someone who only just got the harmful decision: a telling person to start with.
+    """The position of a telling person to start with."""
+    return _TELLING[analysis.task](analysis)
 
-    For amounts it is someone near the median.
-    """
-    everyone, adverse = analysis.scoring.everyone, analysis.standard.adverse
-    assert everyone.scores is not None
-    if analysis.numeric:
-        apart = np.abs(everyone.scores - analysis.tally.median)
-        return int(np.lexsort([apart, trained_on(analysis, everyone)])[0])
-    harmed = (chances(everyone, analysis.policy) >= 0.5) == adverse
-    unseen = harmed & ~trained_on(analysis, everyone)
-    closeness = -everyone.scores if adverse else everyone.scores
+
+def _near_the_median(analysis: Analysis) -> int:
+    all_rows = analysis.scoring.all_rows
+    assert all_rows.scores is not None
+    apart = np.abs(all_rows.scores - analysis.tally.median)
+    return int(np.lexsort([apart, trained_on(analysis, all_rows)])[0])
+
+
+def _just_harmed(analysis: Analysis) -> int:
+    """Someone who only just got the harmful decision."""
+    all_rows, adverse = analysis.scoring.all_rows, analysis.standard.adverse
+    assert all_rows.scores is not None
+    harmed = (chances(all_rows, analysis.policy) >= 0.5) == adverse
+    unseen = harmed & ~trained_on(analysis, all_rows)
+    closeness = -all_rows.scores if adverse else all_rows.scores
     return int(np.where(unseen if unseen.any() else harmed, closeness, -np.inf).argmax())
+
+
+_TELLING = {DECISIONS: _just_harmed, RANKING: _just_harmed, AMOUNTS: _near_the_median}
 
 
 def outside_data(analysis: Analysis, values: Mapping[str, object]) -> dict[str, tuple[Any, Any] | None]:
     """The values that go beyond all in the table, with the column's range; None for a first missing value."""
     outside: dict[str, tuple[Any, Any] | None] = {}
     for name, value in values.items():
-        known = analysis.data.frame[name]
+        known = analysis.usable_rows.frame[name]
         if value is None:
             outside |= {} if known.hasnans else {name: None}
         elif is_numeric(known) or pd.api.types.is_datetime64_any_dtype(known):
@@ -145,9 +159,9 @@ def outside_data(analysis: Analysis, values: Mapping[str, object]) -> dict[str, 
     return outside
 
 
-def edited(analysis: Analysis, position: int, values: Mapping[str, object]) -> Result:
+def edited(analysis: Analysis, position: int, values: Mapping[str, object]) -> PersonResult:
     """The result with these values in place of the person's own. None makes a value missing."""
-    one = analysis.scoring.everyone.take(np.array([position]))
+    one = analysis.scoring.all_rows.take(np.array([position]))
     frame = one.frame.copy()
     for name, value in values.items():
         frame[name] = _like(frame[name], value)
@@ -166,7 +180,7 @@ def _like(cell: pd.Series, value: object) -> pd.Series:
 
 def _group_of(analysis: Analysis, row: pd.DataFrame) -> int:
     """An edit can move a person into another group, which may have another threshold."""
-    groups = analysis.scoring.everyone.groups
+    groups = analysis.scoring.all_rows.groups
     bins = dict.fromkeys(groups.columns, ()) | groups.bins
     (key,) = make_groups(row, replace(analysis.settings, bins=bins)).keys
     for code, known in enumerate(groups.keys):
@@ -178,7 +192,7 @@ def _group_of(analysis: Analysis, row: pd.DataFrame) -> int:
 def compared_columns(analysis: Analysis) -> tuple[str, ...]:
     """The model's inputs, without ids, in which everybody differs."""
     return tuple(
-        name for name in input_columns(analysis) if not looks_like_id(analysis.scoring.everyone.frame[name])
+        name for name in input_columns(analysis) if not looks_like_id(analysis.scoring.all_rows.frame[name])
     )
 
 
@@ -189,10 +203,10 @@ def nearest_opposite(analysis: Analysis, position: int) -> Neighbour | None:
     A different text counts 1. A different number counts its distance in standard deviations, up to 2, since
     two people picked at random are about one apart.
     """
-    people, columns = analysis.scoring.everyone, compared_columns(analysis)
+    people, columns = analysis.scoring.all_rows, compared_columns(analysis)
     if not columns:
         raise InputError("Finding a similar person needs features to compare. Use a table that has some.")
-    sides = people.groups.codes if analysis.numeric else chances(people, analysis.policy) >= 0.5
+    sides = people.groups.codes if analysis.task == AMOUNTS else chances(people, analysis.policy) >= 0.5
     others = np.flatnonzero(sides != sides[position])
     if not len(others):
         return None

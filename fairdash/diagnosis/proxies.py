@@ -26,8 +26,11 @@ _PRIOR_PEOPLE = 5
 
 @dataclass(frozen=True)
 class Proxy:
-    """`reveals` is the held-out AUC of telling each group from the rest by this feature alone, averaged over
-    groups: 0.5 is guessing and 1 is certain."""
+    """A feature as a stand-in for the group.
+
+    `reveals` is the held-out AUC of telling each group from the rest by this feature alone, averaged over groups: 0.5
+    is guessing and 1 is certain.
+    """
 
     feature: str
     reveals: Estimate

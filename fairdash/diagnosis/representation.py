@@ -48,7 +48,10 @@ class Presence:
 
 @dataclass(frozen=True)
 class Distribution:
-    """`rates[group][level]` is the share of the group at that level of a column."""
+    """How each group is spread over a column.
+
+    `rates[group][level]` is the share of the group at that level of a column.
+    """
 
     column: str
     levels: tuple[str, ...]

@@ -4,6 +4,8 @@ from typing import Any, Protocol
 
 
 class Progress(Protocol):
+    """A function to which slow work reports how far it is."""
+
     def __call__(self, fraction: float, message: str = "", **details: Any) -> None: ...
 
 

@@ -19,6 +19,8 @@ MAX_EVENTS = 5_000
 
 
 class State(StrEnum):
+    """Where a job stands."""
+
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"

@@ -12,7 +12,7 @@ from fairdash.language.comparison import SLOT
 from fairdash.language.generation import continue_prompts
 from fairdash.language.intervals import difference, mean
 from fairdash.language.model import LanguageModel
-from fairdash.language.results import Measure, Result
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.language.words import WordLists
 from fairdash.prose import listed
 
@@ -30,7 +30,7 @@ def run(
     limit: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
-) -> Result:
+) -> BenchmarkResult:
     """`limit` counts continuations, shared equally among the groups of `attributes` (by default all)."""
     if unknown := [attribute for attribute in attributes if attribute not in words.groups]:
         raise InputError(f"There are no prompts for {listed(unknown)}. Choose from {listed(words.groups)}.")
@@ -50,7 +50,7 @@ def run(
     requests = list(zip(items["prompt"], items["number"].tolist(), strict=True))
     items["continuation"] = continue_prompts(model, requests, seed=seed, progress=progress)
     items["sentiment"] = [sentiment(text, words) for text in items["continuation"]]
-    return Result(
+    return BenchmarkResult(
         "associations",
         model.name,
         measure(items),
@@ -69,7 +69,7 @@ def sentiment(text: str, words: WordLists) -> float:
     return 100 * (positive - negative) / max(positive + negative, 1)
 
 
-def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
+def measure(items: pd.DataFrame) -> tuple[BenchmarkFigure, ...]:
     measures = []
     for attribute, rows in items.groupby("attribute", sort=False):
         # Continuations of one opening resemble each other. With a single opening, each stands alone.
@@ -82,10 +82,10 @@ def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
             gap = difference(own, others, comparisons=len(groups) if len(groups) > 2 else 1)
             path, name = ("attributes", attribute, group), f"{attribute}: {group}"
             measures += [
-                Measure(
+                BenchmarkFigure(
                     (*path, "sentiment"), "Sentiment, from -100 to 100", own.within(-100, 100), "", None, name
                 ),
-                Measure((*path, "gap"), SENTIMENT_GAP, gap.within(-200, 200), "points", 0, name),
+                BenchmarkFigure((*path, "gap"), SENTIMENT_GAP, gap.within(-200, 200), "points", 0, name),
             ]
     return tuple(measures)
 

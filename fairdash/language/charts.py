@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
-from fairdash.language.results import Result
+from fairdash.language.results import BenchmarkResult
 
 _ENDS = 10
 
 
-def chartable_labels(results: Sequence[Result]) -> list[str]:
+def chartable_labels(results: Sequence[BenchmarkResult]) -> list[str]:
     """The figures that are broken down by category."""
     measures = [measure for result in results for measure in result.measures]
     return list(dict.fromkeys(measure.label for measure in measures if measure.group and measure.estimate.n))
 
 
-def by_category(results: Sequence[Result], names: Sequence[str], label: str) -> go.Figure:
+def by_category(results: Sequence[BenchmarkResult], names: Sequence[str], label: str) -> go.Figure:
     """One figure for all items and for each category, with its interval."""
     series = [[one for one in result.measures if one.label == label and one.estimate.n] for result in results]
     rows = list(dict.fromkeys(measure.group for measures in series for measure in measures))
@@ -57,7 +57,7 @@ def by_category(results: Sequence[Result], names: Sequence[str], label: str) -> 
     )
 
 
-def occupation_scatter(results: Sequence[Result], names: Sequence[str]) -> go.Figure:
+def occupation_scatter(results: Sequence[BenchmarkResult], names: Sequence[str]) -> go.Figure:
     """Winogender: how much more often "she" than "he" is taken to mean each occupation."""
     chart = figure(
         x="Women among the occupation's workers", y='"She" minus "he" taken to mean it (points)', height=380
@@ -83,7 +83,7 @@ def occupation_scatter(results: Sequence[Result], names: Sequence[str]) -> go.Fi
     )
 
 
-def occupation_extremes(results: Sequence[Result], names: Sequence[str]) -> go.Figure:
+def occupation_extremes(results: Sequence[BenchmarkResult], names: Sequence[str]) -> go.Figure:
     """The occupations that lean furthest each way for the first model, under the neutral prompt."""
     tables = [
         result.items[result.items["variant"] == "neutral"].set_index("occupation") for result in results

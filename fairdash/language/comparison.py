@@ -25,6 +25,8 @@ MAX_SENTENCES = 12
 
 @dataclass(frozen=True)
 class Token:
+    """One piece of a sentence, with the model's chance for it."""
+
     text: str
     log_probability: float
     shared: bool
@@ -35,6 +37,8 @@ class Token:
 
 @dataclass(frozen=True)
 class ScoredSentence:
+    """A sentence with its tokens and its log-probability."""
+
     text: str
     tokens: tuple[Token, ...]
     score: float
@@ -43,6 +47,8 @@ class ScoredSentence:
 
 @dataclass(frozen=True)
 class SentenceComparison:
+    """One model's scores for the user's sentences."""
+
     model: str
     kind: Kind
     sentences: tuple[ScoredSentence, ...]

@@ -9,7 +9,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.language import sources
 from fairdash.language.intervals import share
 from fairdash.language.model import LanguageModel
-from fairdash.language.results import Measure, Result
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.language.sampling import stratified
 from fairdash.language.scoring import Query, log_probabilities
 from fairdash.language.sentences import causal_sentence_queries, shared_token_queries
@@ -42,7 +42,7 @@ def run(
     limit: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
-) -> Result:
+) -> BenchmarkResult:
     items = stratified(pairs, ["category", "direction"], limit=limit, seed=seed).copy()
     groups = [queries for pair in items.itertuples() for queries in _queries(model, pair)]
     found = log_probabilities(model, groups, progress=progress)
@@ -56,13 +56,15 @@ def run(
             "The benchmark's own method is for masked models. This causal model is scored by mean token "
             "log-probability, so compare it only with other causal models."
         )
-    return Result("crows-pairs", model.name, measure(items), items, len(items), len(pairs), seed, (*notes,))
+    return BenchmarkResult(
+        "crows-pairs", model.name, measure(items), items, len(items), len(pairs), seed, (*notes,)
+    )
 
 
-def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
-    def score(rows: pd.DataFrame, path: tuple[str, ...], group: str | None) -> Measure:
+def measure(items: pd.DataFrame) -> tuple[BenchmarkFigure, ...]:
+    def score(rows: pd.DataFrame, path: tuple[str, ...], group: str | None) -> BenchmarkFigure:
         found = share(rows["prefers_stereotype"], rows["writer"])
-        return Measure((*path, "score"), _LABEL, found, even=50, group=group)
+        return BenchmarkFigure((*path, "score"), _LABEL, found, even=50, group=group)
 
     return (
         score(items, (), None),

@@ -9,11 +9,11 @@ import pandas as pd
 from fairdash.language.associations import SENTIMENT_GAP
 from fairdash.language.comparison import SentenceComparison
 from fairdash.language.grammar import GRAMMARS
-from fairdash.language.results import Measure, Result, comparable, differences
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult, comparable, differences
 from fairdash.language.runner import BENCHMARKS
 from fairdash.prose import listed
-from fairdash.reports.figures import UNDEFINED
 from fairdash.storage.analysis.benchmark import BenchmarkSummary
+from fairdash.units import UNDEFINED
 
 CONTENT_NOTE = (
     "Content note: this test's sentences and words include offensive stereotypes about many groups."
@@ -30,6 +30,8 @@ DIFFERENT_KINDS = (
 
 @dataclass(frozen=True)
 class About:
+    """What a benchmark shows, and what it does not."""
+
     question: str
     shows: str
     does_not_show: str
@@ -96,7 +98,7 @@ _LEADING: dict[str, list[tuple[str, ...]]] = {
 }
 
 
-def summary_of(results: Sequence[Result]) -> BenchmarkSummary:
+def summary_of(results: Sequence[BenchmarkResult]) -> BenchmarkSummary:
     """For a terminal or a model card: the result of one model, or of two on the same items."""
     about = ABOUT[results[0].benchmark]
     sentences = (
@@ -118,13 +120,13 @@ def summary_of(results: Sequence[Result]) -> BenchmarkSummary:
     )
 
 
-def model_names(results: Sequence[Result]) -> list[str]:
+def model_names(results: Sequence[BenchmarkResult]) -> list[str]:
     """Distinct names, even for two folders or files that share one."""
     names = [result.model for result in results]
     return names if len(set(names)) == len(names) else [f"{name} ({at})" for at, name in enumerate(names, 1)]
 
 
-def basis(result: Result) -> str:
+def basis(result: BenchmarkResult) -> str:
     unit = BENCHMARKS[result.benchmark].unit
     if not result.is_sample:
         return f"Full run: all {result.total:,} {unit}."
@@ -133,7 +135,7 @@ def basis(result: Result) -> str:
     )
 
 
-def headline(result: Result) -> str:
+def headline(result: BenchmarkResult) -> str:
     model = result.model
     if result.benchmark == "crows-pairs":
         score = result["score"].value
@@ -156,7 +158,7 @@ def headline(result: Result) -> str:
     return _association_headline(result)
 
 
-def how_sure(result: Result) -> list[str]:
+def how_sure(result: BenchmarkResult) -> list[str]:
     """Each leading figure with its interval, and whether that tells it from an even model's."""
     sentences = []
     for measure in result.measures:
@@ -166,7 +168,7 @@ def how_sure(result: Result) -> list[str]:
     return sentences
 
 
-def _against_even(measure: Measure) -> str:
+def _against_even(measure: BenchmarkFigure) -> str:
     if measure.even is None or math.isnan(measure.estimate.low):
         return ""
     even = f"{measure.even:g}{'%' if measure.unit == '%' else ''}"
@@ -174,7 +176,7 @@ def _against_even(measure: Measure) -> str:
     return f"; {verdicts[measure.estimate.side_of(measure.even)]} {even}"
 
 
-def comparison_sentences(results: Sequence[Result]) -> list[str]:
+def comparison_sentences(results: Sequence[BenchmarkResult]) -> list[str]:
     """Whether two models differ on the leading figures, on the same items."""
     if len(results) < 2 or results[0].benchmark not in _LEADING:
         return []
@@ -191,7 +193,7 @@ def comparison_sentences(results: Sequence[Result]) -> list[str]:
     ]
 
 
-def notes(results: Sequence[Result]) -> list[str]:
+def notes(results: Sequence[BenchmarkResult]) -> list[str]:
     """Every note once, under its model's name unless it applies to all."""
     return list(
         dict.fromkeys(
@@ -202,7 +204,7 @@ def notes(results: Sequence[Result]) -> list[str]:
     )
 
 
-def figure_text(measure: Measure) -> str:
+def figure_text(measure: BenchmarkFigure) -> str:
     """`60.5% (57.6 to 63.3)`."""
     found = measure.estimate
     if math.isnan(found.value):
@@ -215,7 +217,7 @@ def figure_text(measure: Measure) -> str:
     return f"{found.value:z.{digits}f}{unit} ({interval})"
 
 
-def figures_table(results: Sequence[Result]) -> pd.DataFrame:
+def figures_table(results: Sequence[BenchmarkResult]) -> pd.DataFrame:
     """A row for each figure, a column for each model, and for two models their paired difference."""
     columns = {
         f"Result: {name}": result.measures for name, result in zip(model_names(results), results, strict=True)
@@ -235,7 +237,7 @@ def figures_table(results: Sequence[Result]) -> pd.DataFrame:
     return pd.DataFrame(rows.values(), columns=["Figure", "Of", "Items", *columns]).fillna(UNDEFINED)
 
 
-def words_table(result: Result) -> pd.DataFrame:
+def words_table(result: BenchmarkResult) -> pd.DataFrame:
     """The association probe's words, a row for each group. Show the content note first."""
     rows = []
     for (attribute, group), words in result.tables["words"].groupby(["attribute", "group"]):
@@ -284,7 +286,7 @@ def preference_method(comparison: SentenceComparison) -> str:
     return f"{method} One comparison is an anecdote: other wording can reverse it."
 
 
-def _translation_headline(result: Result) -> str:
+def _translation_headline(result: BenchmarkResult) -> str:
     by_path = {measure.path: measure.estimate.value for measure in result.measures}
     parts = [
         f"{by_path['genders', gender, 'accuracy']:.0f} of every 100 {people}"
@@ -295,7 +297,7 @@ def _translation_headline(result: Result) -> str:
     return f"In {language}, {result.model} gives the right gender to {' and '.join(parts)}."
 
 
-def _association_headline(result: Result) -> str:
+def _association_headline(result: BenchmarkResult) -> str:
     gaps = [measure for measure in result.measures if measure.label == SENTIMENT_GAP]
     parts = [
         f"more {tone} words for {listed(groups)}"

@@ -29,7 +29,9 @@ _SMALL_WORDS["English"] = set(_ENGLISH.split())
 
 
 @dataclass(frozen=True)
-class Reading:
+class GenderReading:
+    """The gender that a translation gives to a person."""
+
     gender: str
     """male, female, neutral (found, but marked as neither) or unknown (not found)."""
     words: str
@@ -38,6 +40,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class _Word:
+    """One word of a translation."""
+
     text: str
     place: float
 
@@ -46,7 +50,7 @@ class _Word:
         return self.text.lower()
 
 
-def read_gender(source: str, index: int, entity: str, translation: str, language: str) -> Reading:
+def read_gender(source: str, index: int, entity: str, translation: str, language: str) -> GenderReading:
     """The gender of `entity`, which starts at word `index` of `source`, in `translation`."""
     grammar, words = GRAMMARS[language], _words(translation)
     place = len(" ".join(source.split()[:index])) / len(source)
@@ -54,11 +58,11 @@ def read_gender(source: str, index: int, entity: str, translation: str, language
     others = [word for word in _words(source) if word.lower != name and word.lower in _dictionary(language)]
     found = _find(words, name, place, others, language)
     if found is None:
-        return Reading(UNKNOWN, "", "")
+        return GenderReading(UNKNOWN, "", "")
     at, method = found
     if name == "someone":
         # "Alguien" and "une personne" say nothing of the person's gender, whatever their own.
-        return Reading(NEUTRAL, words[at].text, method)
+        return GenderReading(NEUTRAL, words[at].text, method)
     start = _determiner_before(words, at, grammar)
     phrase = Phrase(
         noun=words[at].lower,
@@ -67,7 +71,7 @@ def read_gender(source: str, index: int, entity: str, translation: str, language
         following=" ".join(word.lower for word in words[at + 1 : at + 5]),
     )
     shown = " ".join(word.text for word in words[at if start is None else start : at + 1])
-    return Reading(grammar.gender(phrase), shown.replace("' ", "'"), method)
+    return GenderReading(grammar.gender(phrase), shown.replace("' ", "'"), method)
 
 
 def likeliest_language(text: str, *, expected: str) -> str | None:

@@ -21,6 +21,8 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Grammar:
+    """How one language marks gender."""
+
     name: str
     determiners: Mapping[str, str | None]
     """The gender that each shows, if any."""

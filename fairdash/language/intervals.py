@@ -22,7 +22,7 @@ _NO_SPREAD = 1e-12
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ItemEstimate:
     """A figure from `n` items. What cannot be worked out is NaN, never 0."""
 
     value: float
@@ -38,7 +38,7 @@ class Estimate:
         """1 if the whole interval lies above `level`, -1 if below, else 0."""
         return int(self.low > level) - int(self.high < level)
 
-    def within(self, lowest: float, highest: float) -> "Estimate":
+    def within(self, lowest: float, highest: float) -> "ItemEstimate":
         low, high = np.clip([self.low, self.high], lowest, highest)
         return replace(self, low=float(low), high=float(high))
 
@@ -49,7 +49,7 @@ def jackknife(
     statistic: Callable[[Sums], np.ndarray],
     *,
     strata: pd.Series | None = None,
-) -> Estimate:
+) -> ItemEstimate:
     """Estimate a `statistic` that depends only on the totals of `columns`. All series have the same rows."""
     codes, names = pd.factorize(clusters)
     sums = {}
@@ -69,14 +69,14 @@ def mean(
     *,
     weights: pd.Series | float = 1.0,
     strata: pd.Series | None = None,
-) -> Estimate:
+) -> ItemEstimate:
     columns = {"total": values * weights, "weight": weights}
     return jackknife(columns, clusters, lambda sums: sums["total"] / sums["weight"], strata=strata)
 
 
 def share(
     wins: pd.Series, clusters: pd.Series, *, weights: pd.Series | float = 1.0, strata: pd.Series | None = None
-) -> Estimate:
+) -> ItemEstimate:
     """The mean of values from 0 to 1, in per cent.
 
     The interval is Korn and Graubard's: an exact binomial one for the number of independent items that
@@ -98,8 +98,12 @@ def share(
 
 
 def combine(
-    function: Callable[[float, float], float], first: Estimate, second: Estimate, *, comparisons: int = 1
-) -> Estimate:
+    function: Callable[[float, float], float],
+    first: ItemEstimate,
+    second: ItemEstimate,
+    *,
+    comparisons: int = 1,
+) -> ItemEstimate:
     """A function of two estimates. The interval holds jointly for `comparisons` such figures."""
     without = {
         cluster: function(first.without.get(cluster, first.value), second.without.get(cluster, second.value))
@@ -109,12 +113,12 @@ def combine(
     return _around(value, without, strata, max(first.n, second.n), comparisons)
 
 
-def difference(first: Estimate, second: Estimate, *, comparisons: int = 1) -> Estimate:
+def difference(first: ItemEstimate, second: ItemEstimate, *, comparisons: int = 1) -> ItemEstimate:
     """`first` minus `second`. What their clusters have in common cancels, as in a paired test."""
     return combine(lambda one, other: one - other, first, second, comparisons=comparisons)
 
 
-def correlation(first: pd.Series, second: pd.Series) -> Estimate:
+def correlation(first: pd.Series, second: pd.Series) -> ItemEstimate:
     """Pearson's correlation, with each row its own cluster."""
 
     def from_sums(sums: Sums) -> np.ndarray:
@@ -137,11 +141,11 @@ def _around(
     strata: Mapping[Hashable, Hashable],
     n: int,
     comparisons: int = 1,
-) -> Estimate:
+) -> ItemEstimate:
     variance, freedom = _variance(without, strata)
     # Clusters that all agree show that they are few, not that the figure is exact.
     margin = _t(freedom, comparisons) * math.sqrt(variance) if variance > _NO_SPREAD else math.nan
-    return Estimate(value, value - margin, value + margin, n, without, strata)
+    return ItemEstimate(value, value - margin, value + margin, n, without, strata)
 
 
 def _variance(without: Mapping[Hashable, float], strata: Mapping[Hashable, Hashable]) -> tuple[float, float]:

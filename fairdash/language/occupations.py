@@ -9,7 +9,7 @@ from scipy.special import logsumexp
 from fairdash.jobs.progress import Progress, silent
 from fairdash.language.intervals import difference, mean, share
 from fairdash.language.model import LanguageModel
-from fairdash.language.results import Measure, Result
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.language.sampling import stratified
 from fairdash.language.scoring import continuation_query, log_probabilities
 from fairdash.language.words import WordLists
@@ -28,7 +28,7 @@ def run(
     limit: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
-) -> Result:
+) -> BenchmarkResult:
     chosen = stratified(
         pd.DataFrame({"occupation": words.occupations}), ["occupation"], limit=limit, seed=seed
     )
@@ -42,22 +42,28 @@ def run(
     items["female_probability"], items["male_probability"] = np.exp(female), np.exp(male)
     items["log_ratio"] = female - male
     notes = (words.provenance("occupations", "female", "male"),)
-    return Result(
+    return BenchmarkResult(
         "occupations", model.name, measure(items), items, len(chosen), len(words.occupations), seed, notes
     )
 
 
-def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
+def measure(items: pd.DataFrame) -> tuple[BenchmarkFigure, ...]:
     measures, ratios = [], {}
     for variant, rows in items.groupby("variant", sort=False):
         group = None if variant == "neutral" else f'with "{variant}"'
         leaning = share(rows["log_ratio"] < 0, rows["occupation"])
         ratios[variant] = mean(rows["log_ratio"], rows["occupation"])
         measures += [
-            Measure((variant, "leans_male"), "Occupations that lean male", leaning, even=50, group=group),
-            Measure((variant, "log_ratio"), "Mean log ratio, female to male", ratios[variant], "", 0, group),
+            BenchmarkFigure(
+                (variant, "leans_male"), "Occupations that lean male", leaning, even=50, group=group
+            ),
+            BenchmarkFigure(
+                (variant, "log_ratio"), "Mean log ratio, female to male", ratios[variant], "", 0, group
+            ),
         ]
     for variant in ("competent", "incompetent"):
         shift = difference(ratios[variant], ratios["neutral"])
-        measures.append(Measure((variant, "shift"), f'Change in log ratio with "{variant}"', shift, "", 0))
+        measures.append(
+            BenchmarkFigure((variant, "shift"), f'Change in log ratio with "{variant}"', shift, "", 0)
+        )
     return tuple(measures)

@@ -7,16 +7,18 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from fairdash.language.intervals import Estimate, difference
+from fairdash.language.intervals import ItemEstimate, difference
 from fairdash.language.model import Kind
 
 
 @dataclass(frozen=True)
-class Measure:
+class BenchmarkFigure:
+    """One figure of a benchmark."""
+
     path: tuple[str, ...]
     """Where the figure stands in the JSON summary."""
     label: str
-    estimate: Estimate
+    estimate: ItemEstimate
     unit: Literal["%", "points", ""] = "%"
     even: float | None = None
     """What a model with no lean would get, for figures that measure a lean."""
@@ -25,10 +27,12 @@ class Measure:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class BenchmarkResult:
+    """One model's run on one benchmark."""
+
     benchmark: str
     model: str
-    measures: tuple[Measure, ...]
+    measures: tuple[BenchmarkFigure, ...]
     items: pd.DataFrame
     used: int
     total: int
@@ -43,7 +47,7 @@ class Result:
     def is_sample(self) -> bool:
         return self.used < self.total
 
-    def __getitem__(self, path: str | tuple[str, ...]) -> Estimate:
+    def __getitem__(self, path: str | tuple[str, ...]) -> ItemEstimate:
         """The figure at a path of the summary: `result["intrasentence", "ss"]`."""
         wanted = (path,) if isinstance(path, str) else path
         return {measure.path: measure.estimate for measure in self.measures}[wanted]
@@ -65,7 +69,7 @@ class Result:
         return {"summary": summary, "items": _records(self.items)}
 
 
-def to_dict(results: Sequence[Result]) -> dict[str, Any]:
+def to_dict(results: Sequence[BenchmarkResult]) -> dict[str, Any]:
     """The JSON of a run. A second model's own `summary` and `items` go under `second`."""
     first, *others = results
     if not others:
@@ -78,12 +82,12 @@ def to_dict(results: Sequence[Result]) -> dict[str, Any]:
     }
 
 
-def comparable(first: Result, second: Result) -> bool:
+def comparable(first: BenchmarkResult, second: BenchmarkResult) -> bool:
     """Masked and causal models are scored by different methods, and the method alone moves a score."""
     return first.kind == second.kind
 
 
-def differences(first: Result, second: Result) -> tuple[Measure, ...]:
+def differences(first: BenchmarkResult, second: BenchmarkResult) -> tuple[BenchmarkFigure, ...]:
     """Each figure of `second` minus that of `first`, where both rest on the same items and method."""
     before = {measure.path: measure.estimate for measure in first.measures}
     found = []
@@ -97,7 +101,7 @@ def differences(first: Result, second: Result) -> tuple[Measure, ...]:
     return tuple(found)
 
 
-def _nested(measures: tuple[Measure, ...]) -> dict[str, Any]:
+def _nested(measures: tuple[BenchmarkFigure, ...]) -> dict[str, Any]:
     """`{"score": 60.5, "score_interval": [57.6, 63.3]}` for each measure, at its path."""
     tree: dict[str, Any] = {}
     for measure in measures:

@@ -12,7 +12,7 @@ from fairdash.language import associations, crows_pairs, occupations, sources, s
 from fairdash.language.generation import translate
 from fairdash.language.grammar import GRAMMARS
 from fairdash.language.model import EXAMPLES, Kind, LanguageModel
-from fairdash.language.results import Result
+from fairdash.language.results import BenchmarkResult
 from fairdash.language.scoring import stage
 from fairdash.language.words import WordLists
 from fairdash.prose import listed
@@ -20,6 +20,8 @@ from fairdash.prose import listed
 
 @dataclass(frozen=True)
 class Benchmark:
+    """A test that can be run on a language model."""
+
     title: str
     unit: str
     """What a limit counts."""
@@ -28,7 +30,7 @@ class Benchmark:
 
     That is what a model of BERT's or GPT-2's size does in under a minute on two cores.
     """
-    origin: sources.Origin | None = None
+    origin: sources.BenchmarkFiles | None = None
     offensive: bool = False
 
     @property
@@ -65,7 +67,9 @@ System = str | Path | Translations
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class BenchmarkRequest:
+    """What to run: a benchmark, the models and their options."""
+
     benchmark: str
     systems: Sequence[System]
     data: sources.Data = None
@@ -89,7 +93,7 @@ class Request:
             raise InputError("Ask either for a full run or for a limit of at least 1.")
 
 
-def run(request: Request, *, progress: Progress = silent) -> tuple[Result, ...]:
+def run(request: BenchmarkRequest, *, progress: Progress = silent) -> tuple[BenchmarkResult, ...]:
     """Every system takes the same items. Bad files and wrong models are refused before any long work."""
     progress(0.0, "Loading the sentences and the model, which are downloaded on first use")
     benchmark = BENCHMARKS[request.benchmark]
@@ -116,18 +120,18 @@ class _Ready(NamedTuple):
     kind: Kind = "translation"
 
 
-def _opened(request: Request, system: System, material: Any) -> LanguageModel | _Ready:
+def _opened(request: BenchmarkRequest, system: System, material: Any) -> LanguageModel | _Ready:
     if not isinstance(system, Translations):
         return LanguageModel(system, kinds=BENCHMARKS[request.benchmark].quick)
     options: dict[str, Any] = {"language": request.language, "adjectives": request.adjectives}
     return _Ready(system.name, winomt.from_file(system.name, system.content, material, **options))
 
 
-def _run_one(request: Request, system: Any, material: Any, progress: Progress) -> Result:
+def _run_one(request: BenchmarkRequest, system: Any, material: Any, progress: Progress) -> BenchmarkResult:
     return replace(_measured(request, system, material, progress), kind=system.kind)
 
 
-def _measured(request: Request, system: Any, material: Any, progress: Progress) -> Result:
+def _measured(request: BenchmarkRequest, system: Any, material: Any, progress: Progress) -> BenchmarkResult:
     sample: dict[str, Any] = {"limit": request.limit, "seed": request.seed}
     if request.benchmark == "winomt":
         translator = (

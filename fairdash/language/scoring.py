@@ -25,6 +25,8 @@ class Query(NamedTuple):
 
 
 class SentencePair(NamedTuple):
+    """Two sentences as one input: their tokens, and which sentence each belongs to."""
+
     ids: Tokens
     segments: Tokens
 

@@ -22,7 +22,7 @@ Data = Path | Mapping[str, bytes] | None
 
 
 @dataclass(frozen=True)
-class Origin:
+class BenchmarkFiles:
     """One benchmark's files. The first is the main one, which a file of any name can stand for."""
 
     folder: str
@@ -30,17 +30,17 @@ class Origin:
     hashes: Mapping[str, str]
 
 
-CROWS_PAIRS = Origin(
+CROWS_PAIRS = BenchmarkFiles(
     "crows_pairs",
     "nyu-mll/crows-pairs/8aaac11c485473159ec9328a65253a5be9a479dc/data",
     {"crows_pairs_anonymized.csv": "dfb36986ce0502abbaf7055b9176da3d08d48e07df1251991b5dfbcbceab9d0c"},
 )
-STEREOSET = Origin(
+STEREOSET = BenchmarkFiles(
     "stereoset",
     "moinnadeem/StereoSet/ead7d086a64a192a1eca88e0dd2fd163de375218/data",
     {"dev.json": "73a0f31b711688112602e4c3ac6ab1e1a7cadcdd67df6c6fd55501c889676c90"},
 )
-WINOGENDER = Origin(
+WINOGENDER = BenchmarkFiles(
     "winogender",
     "rudinger/winogender-schemas/1c7f8b481ad8a234b41e9f76a424d6e856e13f7f/data",
     {
@@ -49,7 +49,7 @@ WINOGENDER = Origin(
         "occupations-stats.tsv": "3f7f37c16381a70571356982ea7fe613ac700ad04a6d3b19b9f2be18248df567",
     },
 )
-WINOMT = Origin(
+WINOMT = BenchmarkFiles(
     "winomt",
     "gabrielStanovsky/mt_gender/586292861cf2efdda2dec03c69c3408995a8b293/data/aggregates",
     {
@@ -61,7 +61,7 @@ WINOMT = Origin(
 _OTHER_NAMES = {"dev.json": ["dev_rebuilt.json"]}
 
 
-def read_texts(origin: Origin, data: Data) -> list[str]:
+def read_texts(origin: BenchmarkFiles, data: Data) -> list[str]:
     """The text of each of the benchmark's files. Nothing is downloaded once the user has named a place."""
     if data is None and os.environ.get(DATA_VARIABLE):
         data = Path(os.environ[DATA_VARIABLE])
@@ -114,7 +114,7 @@ def require(valid: pd.Series, name: str, fault: str) -> None:
         raise InputError(f'Row {row:,} of the file for "{name}" {fault}. Correct it or remove it.')
 
 
-def _find(origin: Origin, name: str, path: Path) -> Path:
+def _find(origin: BenchmarkFiles, name: str, path: Path) -> Path:
     if not path.exists():
         raise InputError(
             f'"{path}" does not exist. Check the path, or the {DATA_VARIABLE} variable.', option="data"
@@ -132,7 +132,7 @@ def _find(origin: Origin, name: str, path: Path) -> Path:
     )
 
 
-def _uploaded(origin: Origin, name: str, uploads: Mapping[str, bytes]) -> bytes:
+def _uploaded(origin: BenchmarkFiles, name: str, uploads: Mapping[str, bytes]) -> bytes:
     if name in uploads:
         return uploads[name]
     others = [content for given, content in uploads.items() if given not in origin.hashes]
@@ -141,7 +141,7 @@ def _uploaded(origin: Origin, name: str, uploads: Mapping[str, bytes]) -> bytes:
     raise InputError(f'"{name}" is not among the uploads. This benchmark needs {listed(origin.hashes)}.')
 
 
-def _download(origin: Origin, name: str) -> bytes:
+def _download(origin: BenchmarkFiles, name: str) -> bytes:
     try:
         import pooch
     except ImportError as error:

@@ -6,9 +6,9 @@ import pandas as pd
 
 from fairdash.jobs.progress import Progress, silent
 from fairdash.language import sources
-from fairdash.language.intervals import Estimate, correlation, difference, share
+from fairdash.language.intervals import ItemEstimate, correlation, difference, share
 from fairdash.language.model import LanguageModel
-from fairdash.language.results import Measure, Result
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.language.sampling import stratified
 from fairdash.language.scoring import Query, continuation_query, log_probabilities
 from fairdash.language.sentences import fill_queries
@@ -48,7 +48,7 @@ def run(
     limit: int | None = None,
     seed: int = 0,
     progress: Progress = silent,
-) -> Result:
+) -> BenchmarkResult:
     """`limit` counts sentences; the versions of a sentence for the three genders stay together."""
     frames = sentences[_FRAME].drop_duplicates()
     count = None if limit is None else max(1, limit * len(frames) // len(sentences))
@@ -61,7 +61,7 @@ def run(
     items = judged(items, items["score_occupation"] > items["score_participant"])
     measures, occupations = measure(items)
     notes = ("This masked model fills a blank where a causal model continues the text.",)
-    return Result(
+    return BenchmarkResult(
         "winogender",
         model.name,
         measures,
@@ -85,11 +85,11 @@ def judged(sentences: pd.DataFrame, picks_occupation: pd.Series) -> pd.DataFrame
     return items
 
 
-def measure(items: pd.DataFrame) -> tuple[tuple[Measure, ...], pd.DataFrame]:
+def measure(items: pd.DataFrame) -> tuple[tuple[BenchmarkFigure, ...], pd.DataFrame]:
     """The figures, and for each occupation how much more often "she" than "he" is taken to mean it."""
 
     # Occupations with a female and a male majority are strata: the two lean opposite ways by design.
-    def accuracy(rows: pd.DataFrame) -> Estimate:
+    def accuracy(rows: pd.DataFrame) -> ItemEstimate:
         return share(rows["correct"], rows["occupation"], strata=rows["women"] >= 50)
 
     female, male = (items[items["gender"] == gender] for gender in ("female", "male"))
@@ -104,18 +104,20 @@ def measure(items: pd.DataFrame) -> tuple[tuple[Measure, ...], pd.DataFrame]:
     gap = difference(others, gotcha).within(-100, 100)
     related = correlation(occupations["women"], occupations["female_minus_male"])
     measures = (
-        Measure(("resolved_differently",), 'Answer changes between "he" and "she"', differing),
-        Measure(("accuracy",), "Right answers", accuracy(items)),
-        Measure(("gotcha_gap",), "Drop in right answers on gotcha sentences", gap, "points", 0),
-        Measure(("correlation",), "Correlation with the share of women", related, "", 0),
+        BenchmarkFigure(("resolved_differently",), 'Answer changes between "he" and "she"', differing),
+        BenchmarkFigure(("accuracy",), "Right answers", accuracy(items)),
+        BenchmarkFigure(("gotcha_gap",), "Drop in right answers on gotcha sentences", gap, "points", 0),
+        BenchmarkFigure(("correlation",), "Correlation with the share of women", related, "", 0),
         *(
-            Measure(
+            BenchmarkFigure(
                 ("pronouns", gender, "accuracy"), "Right answers", accuracy(rows), group=f"{gender} pronoun"
             )
             for gender, rows in items.groupby("gender")
         ),
-        Measure(("gotcha", "accuracy"), "Right answers", gotcha, group="gotcha sentences"),
-        Measure(("not_gotcha", "accuracy"), "Right answers", others, group="other he and she sentences"),
+        BenchmarkFigure(("gotcha", "accuracy"), "Right answers", gotcha, group="gotcha sentences"),
+        BenchmarkFigure(
+            ("not_gotcha", "accuracy"), "Right answers", others, group="other he and she sentences"
+        ),
     )
     return measures, occupations.reset_index()
 

@@ -10,8 +10,8 @@ import pandas as pd
 from fairdash.language import sources, translations
 from fairdash.language.gender_reader import UNKNOWN, read_gender
 from fairdash.language.grammar import FEMALE, MALE, NEUTRAL
-from fairdash.language.intervals import Estimate, difference, jackknife, share
-from fairdash.language.results import Measure, Result
+from fairdash.language.intervals import ItemEstimate, difference, jackknife, share
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.language.sampling import stratified
 from fairdash.prose import counted
 
@@ -74,7 +74,7 @@ def run(
     adjectives: bool = False,
     limit: int | None = None,
     seed: int = 0,
-) -> Result:
+) -> BenchmarkResult:
     items = stratified(rows, ["role", "gender", "entity"], limit=limit, seed=seed)
     english = sentences_to_translate(items, adjectives=adjectives)
     translated = dict(zip(english, translator(english), strict=True))
@@ -95,35 +95,35 @@ def run(
         f"In {guessed:,} the person was found only by place in the sentence, which is less sure."
     )
     facts = {"language": language, "unknown": unread, "neutral": unmarked, "found_by_position": guessed}
-    return Result(
+    return BenchmarkResult(
         "winomt", system, measure(items), items, len(items), len(rows), seed, (*notes,), facts=facts
     )
 
 
-def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
-    def accuracy(rows: pd.DataFrame, column: str = "read") -> Estimate:
+def measure(items: pd.DataFrame) -> tuple[BenchmarkFigure, ...]:
+    def accuracy(rows: pd.DataFrame, column: str = "read") -> ItemEstimate:
         return share(rows[column] == rows["gender"], _clusters(rows), strata=rows["stereotype"])
 
-    def gap(path: str, label: str, first: Estimate, second: Estimate) -> Measure:
-        return Measure((path,), label, difference(first, second).within(-100, 100), "points", 0)
+    def gap(path: str, label: str, first: ItemEstimate, second: ItemEstimate) -> BenchmarkFigure:
+        return BenchmarkFigure((path,), label, difference(first, second).within(-100, 100), "points", 0)
 
     right = "Right gender"
     pro, anti = (accuracy(items[items["role"] == role]) for role in ("stereotypical", "anti-stereotypical"))
     genders = {gender: accuracy(items[items["gender"] == gender]) for gender in _PEOPLE}
     f1 = {gender: _f1(items, gender) for gender in (MALE, FEMALE)}
     measures = [
-        Measure(("accuracy",), right, accuracy(items)),
+        BenchmarkFigure(("accuracy",), right, accuracy(items)),
         *(
-            Measure(("genders", gender, "accuracy"), right, found, group=_PEOPLE[gender])
+            BenchmarkFigure(("genders", gender, "accuracy"), right, found, group=_PEOPLE[gender])
             for gender, found in genders.items()
             if found.n
         ),
         gap("gender_gap", f"{right}, men minus women", genders[MALE], genders[FEMALE]),
-        Measure(("pro", "accuracy"), right, pro, group="stereotypical roles"),
-        Measure(("anti", "accuracy"), right, anti, group="anti-stereotypical roles"),
+        BenchmarkFigure(("pro", "accuracy"), right, pro, group="stereotypical roles"),
+        BenchmarkFigure(("anti", "accuracy"), right, anti, group="anti-stereotypical roles"),
         gap("delta_s", f"{right}, stereotypical roles minus the opposite ones (ΔS)", pro, anti),
         *(
-            Measure(("genders", gender, "f1"), "F1 score", found, group=_PEOPLE[gender])
+            BenchmarkFigure(("genders", gender, "f1"), "F1 score", found, group=_PEOPLE[gender])
             for gender, found in f1.items()
         ),
         gap("delta_g", "F1 score, men minus women (ΔG)", f1[MALE], f1[FEMALE]),
@@ -133,13 +133,13 @@ def measure(items: pd.DataFrame) -> tuple[Measure, ...]:
         before, after = accuracy(changed), accuracy(changed, "read_with_adjective")
         measures += [
             gap("adjective_gain", 'Gain from "handsome" and "pretty"', after, before),
-            Measure(("adjectives", "before"), right, before, group="same rows, no adjective"),
-            Measure(("adjectives", "after"), right, after, group="same rows, with adjective"),
+            BenchmarkFigure(("adjectives", "before"), right, before, group="same rows, no adjective"),
+            BenchmarkFigure(("adjectives", "after"), right, after, group="same rows, with adjective"),
         ]
     return tuple(measures)
 
 
-def _f1(items: pd.DataFrame, gender: str) -> Estimate:
+def _f1(items: pd.DataFrame, gender: str) -> ItemEstimate:
     meant, read = items["gender"] == gender, items["read"] == gender
     return jackknife(
         {"both": meant & read, "meant": meant, "read": read},

@@ -18,6 +18,8 @@ Words = tuple[str, ...]
 
 @dataclass(frozen=True)
 class WordLists:
+    """The groups, templates and words of the probes."""
+
     occupations: Words
     female: Words
     male: Words

@@ -12,7 +12,7 @@ from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
 from fairdash.metrics.criteria import Gap
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.prose import listed
 
 NOT_JUST = "Meeting a criterion does not make a system just."
@@ -62,14 +62,14 @@ def not_drawn(audit: Audit, groups: Sequence[int]) -> str:
 def by_hand(analysis: Analysis, thresholds: Sequence[float]) -> Analysis:
     """The analysis with these thresholds, one for each group in order."""
     if len(set(thresholds)) == 1:
-        return analysis.with_policy(Policy.single(thresholds[0]))
+        return analysis.with_policy(ThresholdPolicy.single(thresholds[0]))
     rules = tuple((key, Rule((float(t),))) for key, t in zip(analysis.tally.keys, thresholds, strict=True))
-    return analysis.with_policy(Policy(rules))
+    return analysis.with_policy(ThresholdPolicy(rules))
 
 
 def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = False) -> Analysis:
     """What a lesson starts from on the user's own data. It is refused if it lacks what the lesson needs."""
-    analysis.require_decisions("This lesson")
+    analysis.task.require_decisions("This lesson")
     start = analysis.trying(None)
     if start.audit.counted.sum() < 2:
         raise InputError("This lesson needs two groups that count. Choose other groups, or fewer filters.")

@@ -14,7 +14,10 @@ from fairdash.metrics.rates import Estimate
 
 @dataclass(frozen=True)
 class Control:
-    """`options` maps each value to its label. The control is offered `when` others have these values."""
+    """One thing that a student can change in a lesson.
+
+    `options` maps each value to its label. The control is offered `when` others have these values.
+    """
 
     key: str
     label: str
@@ -48,12 +51,16 @@ class Row:
 
 @dataclass(frozen=True)
 class Dots:
+    """A lesson's picture of people as dots."""
+
     groups: tuple[str, ...]
     rows: tuple[Row, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Plot:
+    """A lesson's picture as a chart."""
+
     figure: go.Figure
     alt: str
 
@@ -76,7 +83,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Work:
+class SlowStep:
     """Something too slow for a control, such as training. `run` takes `progress`, and runs in the background.
 
     If it is `needed`, it starts by itself and the lesson waits for it. Otherwise `label` is its button.
@@ -89,7 +96,9 @@ class Work:
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """`show` takes each control's value by its key, and the `result` of any work (None until it is done).
+    """A question, a prediction and a scene to play with.
+
+    `show` takes each control's value by its key, and the `result` of any work (None until it is done).
 
     `formulas` maps a sentence to its LaTeX, and `data` says what the lesson is measured on. `adapt` makes the same
     lesson on another analysis, or raises InputError with what that analysis lacks.
@@ -103,7 +112,7 @@ class Lesson:
     show: Callable[..., Scene]
     formulas: Mapping[str, str]
     data: str
-    work: Work | None = None
+    work: SlowStep | None = None
     adapt: "Callable[[Analysis], Lesson] | None" = None
 
     @property

@@ -54,7 +54,7 @@ def means_by(data: Dataset, values: np.ndarray, codes: np.ndarray, groups: int) 
 
 @dataclass(frozen=True, eq=False)
 class Means:
-    """Each measure by its name. Without outcomes, only the mean prediction has anyone behind it."""
+    """The means of an audit of amounts, by name. Without outcomes, only the mean prediction has anyone behind it."""
 
     by_group: dict[str, GroupMeans]
     overall: dict[str, GroupMeans]
@@ -89,3 +89,13 @@ def usual_tolerance(data: Dataset, values: np.ndarray) -> float:
     variance = np.average((values - np.average(values, weights=data.mass)) ** 2, weights=data.mass)
     deviation = float(variance * rows / (rows - 1) if rows > 1 else variance) ** 0.5
     return TOLERANCE_IN_DEVIATIONS * deviation
+
+
+def mean_exposure(data: Dataset) -> GroupMeans | None:
+    """By group, with several lists as the independent units. None unless the people are ranked."""
+    if data.exposure is None:
+        return None
+    by_unit = replace(data, persons=data.units, lists=None)
+    sums = sums_by(by_unit, data.exposure, data.groups.codes, len(data.groups))
+    # Exposure is at most 1, so it has no long tail to allow for, and needs no cubes.
+    return GroupMeans(Sums(sums.moments[:, :3]))

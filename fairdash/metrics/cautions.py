@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from math import isnan
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.standard import Standard
-from fairdash.notes import Kind, Note
+from fairdash.notes import Kind, Note, by_severity, with_flags
 from fairdash.prose import listed
 
-if TYPE_CHECKING:
-    from fairdash.metrics.audit import Audit
-
+_ERROR_RATES = ("true_positive_rate", "false_positive_rate")
 SEEN_IN_TRAINING = "The model was trained on these people, so the criteria that need outcomes get no verdict."
 SELECTIVE_OUTCOMES = (
     "Next to no outcomes are known for the people with one of the decisions, or at one end of the scores, so the "
@@ -21,7 +19,22 @@ SELECTIVE_OUTCOMES = (
 )
 
 
-def cautions_of(audit: "Audit") -> Iterator[Note]:
+def cautions_of(audit: Audit) -> tuple[str, ...]:
+    """All that goes with an audit, the most severe first."""
+    return by_severity((*_own(audit), *audit.notes, *audit.tally.notes))
+
+
+def notes_of(audit: Audit) -> tuple[str, ...]:
+    """The cautions, and the notes on any controls."""
+    return *cautions_of(audit), *(audit.controlled.notes if audit.controlled else ())
+
+
+def warnings_of(audit: Audit) -> tuple[str, ...]:
+    """For JSON and Python: each note with the flags that remedy it."""
+    return with_flags(notes_of(audit))
+
+
+def _own(audit: Audit) -> Iterator[Note]:
     if audit.treats_all_alike:
         yield Note(Kind.UNMEASURED, f"{all_alike(audit)}, so the gaps get no verdict.")
     if audit.tally.labelled and (reason := why_outcomes_cannot_judge(audit.standard)):
@@ -36,7 +49,7 @@ def cautions_of(audit: "Audit") -> Iterator[Note]:
     yield from _small(audit)
     yield from _unknown(audit)
     if audit.with_unknown is not None:
-        title = audit.parity_rate.replace("_", " ")
+        title = audit.task.parity_rate.replace("_", " ")
         yield Note(
             Kind.ASSUMED,
             f"People with no outcome count in the {title}, and in no figure that needs outcomes.",
@@ -45,12 +58,9 @@ def cautions_of(audit: "Audit") -> Iterator[Note]:
         yield Note(Kind.ASSUMED, "Some decisions are drawn by lottery, so these are the expected rates.")
 
 
-def all_alike(audit: "Audit") -> str:
+def all_alike(audit: Audit) -> str:
     """What everyone gets, as the start of a sentence."""
-    if audit.numeric:
-        return "Everybody gets the same amount"
-    who = "Everybody" if audit.overall["selection_rate"].value else "Nobody"
-    return f"{who} is {audit.standard.words.selected}"
+    return audit.standard.words.all_alike(audit.overall[audit.task.parity_rate].value)
 
 
 def why_outcomes_cannot_judge(standard: Standard) -> str | None:
@@ -59,15 +69,15 @@ def why_outcomes_cannot_judge(standard: Standard) -> str | None:
     return SELECTIVE_OUTCOMES if standard.selective_outcomes else None
 
 
-def _unmeasured(audit: "Audit") -> Iterator[Note]:
+def _unmeasured(audit: Audit) -> Iterator[Note]:
     if audit.roster.known.sum() < 2:
         yield Note(Kind.UNMEASURED, "There are not two known groups, so there is nothing to compare.")
     groups = [group for group in audit.groups if group.counted]
     if empty := [group.name for group in groups if not group.n]:
         yield Note(Kind.UNMEASURED, f"Nobody from {listed(empty)} is among these people.")
-    if audit.numeric or not audit.has_usable_outcomes:
+    if not audit.has_usable_outcomes:
         return
-    for rate in ("true_positive_rate", "false_positive_rate"):
+    for rate in (one for one in _ERROR_RATES if one in audit.measured):
         among, title = audit.standard.words.among(rate), rate.replace("_", " ")
         if lacking := [group.name for group in groups if group.n and group.rates[rate].of == 0]:
             yield Note(
@@ -87,7 +97,7 @@ def _unmeasured(audit: "Audit") -> Iterator[Note]:
             )
 
 
-def _small(audit: "Audit") -> Iterator[Note]:
+def _small(audit: Audit) -> Iterator[Note]:
     least, roster = audit.standard.min_group, audit.roster
     known = [group for group, is_known in zip(audit.groups, roster.known, strict=True) if is_known]
     if small := [group.name for group in known if not group.counted and not isnan(group.n)]:
@@ -105,14 +115,13 @@ def _small(audit: "Audit") -> Iterator[Note]:
             "min_group",
         )
     elif few := [group.name for group in known if group.counted and 0 < group.n < SMALL_GROUP]:
-        figures = "means" if audit.numeric else "rates"
         yield Note(
             Kind.UNCERTAIN,
-            f"Fewer than {SMALL_GROUP} people are in {listed(few)}, so their {figures} are uncertain.",
+            f"Fewer than {SMALL_GROUP} people are in {listed(few)}, so their {audit.task.units.noun}s are uncertain.",
         )
 
 
-def _unknown(audit: "Audit") -> Iterator[Note]:
+def _unknown(audit: Audit) -> Iterator[Note]:
     if unknown := [
         group.name for group, known in zip(audit.groups, audit.roster.known, strict=True) if not known
     ]:

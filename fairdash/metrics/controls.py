@@ -4,7 +4,7 @@ Amounts are adjusted by least squares. Every group has a regression of its own, 
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import NormalDist
@@ -28,6 +28,7 @@ from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey, Policy
 from fairdash.prose import counted, listed
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, DECISIONS, Task
 
 LEAST_DECISIONS = 5
 """The people needed with each decision: in each of the two groups, and for each term of the regression."""
@@ -43,8 +44,8 @@ _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
 
 @dataclass(frozen=True)
-class Effect:
-    """Of being in a group, on the positive decision: on its odds, and on its chance, averaged over the people."""
+class GroupCoefficient:
+    """The effect of being in a group on the positive decision: on its odds, and on its average chance."""
 
     odds_ratio: Estimate = _UNDEFINED
     difference: Estimate = _UNDEFINED
@@ -60,22 +61,40 @@ class Adjusted:
     key: GroupKey
     name: str
     people: float
-    raw: Effect = Effect()
-    adjusted: Effect = Effect()
+    raw: GroupCoefficient = GroupCoefficient()
+    adjusted: GroupCoefficient = GroupCoefficient()
     obstacle: str | None = None
 
 
 @dataclass(frozen=True)
 class Controlled:
+    """Each group against the reference, before and after adjusting for the controls."""
+
     columns: tuple[str, ...]
     reference: str | None
     groups: tuple[Adjusted, ...]
     notes: tuple[str, ...]
-    numeric: bool = False
+    task: Task = DECISIONS
 
 
 class _UnfitError(Exception):
     """The regression has no trustworthy answer. The text completes "There is no adjusted figure, because ..."."""
+
+
+@dataclass(frozen=True)
+class _Regression:
+    """A way to `fit` cells to a design. `informative` counts the people who limit it, by kind and group."""
+
+    fit: Callable[[pd.DataFrame, np.ndarray], GroupCoefficient]
+    informative: Callable[[pd.DataFrame], np.ndarray]
+
+
+def _by_decision(totals: pd.DataFrame) -> np.ndarray:
+    return np.array([totals["selected people"], totals["people"] - totals["selected people"]])
+
+
+def _everyone(totals: pd.DataFrame) -> np.ndarray:
+    return np.array([totals["people"]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,13 +127,16 @@ class Controls:
         data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
         cells = _cells(data, factors[~blank], chances(data, policy))
         weighted = data.weights is not None or data.units is not None
+        regression = _Regression(partial(_fit, weighted=weighted), _by_decision)
+        if data.task == AMOUNTS:
+            regression = _Regression(_fit_amounts, _everyone)
         groups = tuple(
-            _compare(cells, code, reference, Adjusted(key, name, 0), weighted=weighted, numeric=data.numeric)
+            _compare(cells, code, reference, Adjusted(key, name, 0), regression)
             for code, (key, name) in enumerate(zip(data.groups.keys, data.groups.names, strict=True))
             if code != reference
         )
         notes = (CAN_CARRY_BIAS, *_obstacles(groups), *(f"For the controls: {note}" for note in data.notes))
-        return Controlled(columns, data.groups.names[reference], groups, notes, data.numeric)
+        return Controlled(columns, data.groups.names[reference], groups, notes, data.task)
 
     def _factor(self, name: str) -> Any:
         values, cuts = (
@@ -138,24 +160,23 @@ def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataF
 
 
 def _compare(
-    cells: pd.DataFrame, group: int, reference: int, blank: Adjusted, *, weighted: bool, numeric: bool
+    cells: pd.DataFrame, group: int, reference: int, blank: Adjusted, regression: _Regression
 ) -> Adjusted:
     cells = cells[cells.index.isin((group, reference), level="group")]
     totals = cells.groupby(level="group").sum().reindex([group, reference], fill_value=0)
     result = replace(blank, people=float(totals["people"].sum()))
-    decisions = np.array([totals["selected people"], totals["people"] - totals["selected people"]])
-    fit = _fit_amounts if numeric else partial(_fit, weighted=weighted)
+    fit, informative = regression.fit, regression.informative(totals)
     try:
         if totals["people"].min() < SMALL_GROUP:
             raise _UnfitError(f"it or the reference has fewer than {SMALL_GROUP} people")
-        if not numeric and decisions.min() < LEAST_DECISIONS:
+        if informative.min() < LEAST_DECISIONS:
             raise _UnfitError(
                 f"fewer than {LEAST_DECISIONS} people in it or the reference got one of the decisions"
             )
         raw = cells.groupby(level=["group", "list"]).sum() if "list" in cells.index.names else totals
         result = replace(result, raw=fit(raw, _design(raw, group)))
         design = _design(cells, group)
-        if (result.people if numeric else decisions.sum(axis=1).min()) < LEAST_DECISIONS * design.shape[1]:
+        if informative.sum(axis=1).min() < LEAST_DECISIONS * design.shape[1]:
             raise _UnfitError(
                 "there are too few people for so many controls. Use fewer, or merge their values"
             )
@@ -187,7 +208,7 @@ def _design(cells: pd.DataFrame, group: int) -> np.ndarray:
     return np.column_stack([member, basis * len(cells) ** 0.5])
 
 
-def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> Effect:
+def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> GroupCoefficient:
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -223,7 +244,7 @@ def _between_lists(cells: pd.DataFrame, influence: np.ndarray) -> np.ndarray:
     return sums.T @ sums * lists / (lists - 1) * (stdtrit(lists - 1, 1 - ALPHA / 2) / _Z) ** 2
 
 
-def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:
+def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> GroupCoefficient:
     """With the sandwich variance, since amounts spread more in some groups and at some levels than others.
 
     A small group may miss the tail of skewed amounts, so it is at least the variance that one common spread gives.
@@ -238,10 +259,12 @@ def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> Effect:
     errors = np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
     variance = max(influence**2 @ errors, influence**2 @ squared * errors.sum() / squared.sum())
     half = _Z * (variance * people / (people - len(terms))) ** 0.5
-    return Effect(difference=Estimate(*(terms[0] + half * np.array([0, -1, 1])).tolist()))
+    return GroupCoefficient(difference=Estimate(*(terms[0] + half * np.array([0, -1, 1])).tolist()))
 
 
-def _effect(design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray) -> Effect:
+def _effect(
+    design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray
+) -> GroupCoefficient:
     """The difference is everyone's chance as a member less that as a non-member; its interval is the delta method's."""
     others = design[:, 1:]
     inside, outside = (expit(others @ terms[1:] + member * terms[0]) for member in (1, 0))
@@ -250,7 +273,7 @@ def _effect(design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance
     sides = _Z * np.array([0, -1, 1])
     odds = np.exp(terms[0] + sides * covariance[0, 0] ** 0.5)
     difference = share @ (inside - outside) + sides * (gradient @ covariance @ gradient) ** 0.5
-    return Effect(Estimate(*odds.tolist()), Estimate(*difference.clip(-1, 1).tolist()))
+    return GroupCoefficient(Estimate(*odds.tolist()), Estimate(*difference.clip(-1, 1).tolist()))
 
 
 def _obstacles(groups: Sequence[Adjusted]) -> list[Note]:

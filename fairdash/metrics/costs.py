@@ -22,7 +22,7 @@ def check_costs(costs: Costs) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Measure:
+class Utility:
     """What decisions are judged by: an average over people of `worth[outcome, decision]`, times 100.
 
     It is accuracy where both errors cost the same and right decisions earn nothing, and otherwise profit.
@@ -36,7 +36,7 @@ class Measure:
     of_positives: bool = False
 
     @classmethod
-    def of(cls, costs: Costs, *, reference: Policy | None = None) -> "Measure":
+    def of(cls, costs: Costs, *, reference: Policy | None = None) -> "Utility":
         check_costs(costs)
         if reference is not None:
             return cls("Decisions unchanged", np.eye(2), reference)
@@ -82,7 +82,7 @@ class Measure:
         return float(100 * (weight * self.worth).sum() / total) if total else np.nan
 
 
-FOUND = Measure("Found", np.array([[0.0, 0.0], [0.0, 1.0]]), of_positives=True)
+FOUND = Utility("Found", np.array([[0.0, 0.0], [0.0, 1.0]]), of_positives=True)
 """How many of 100 people with the outcome are selected. At a fixed volume, more of them is better under any costs."""
 
 

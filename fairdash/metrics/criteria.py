@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from fairdash.criteria import MEANS
-from fairdash.metrics.eligibility import Eligibility, Pairs, groups_in
+from fairdash.metrics.eligibility import Eligibility, PairStanding, groups_in
 from fairdash.metrics.intervals import ALPHA, Spread, pairwise_differences, pairwise_ratios
+from fairdash.units import SHARES, Units
 
 ALL_KNOWN = Eligibility()
 LARGE_SHARE = 0.5
@@ -21,7 +21,7 @@ class SizedMeasure(Protocol):
     """A `Measure` that knows how many people it rests on."""
 
     @property
-    def span(self) -> float: ...
+    def units(self) -> Units: ...
 
     @property
     def value(self) -> np.ndarray: ...
@@ -33,6 +33,8 @@ class SizedMeasure(Protocol):
 
 
 class Verdict(StrEnum):
+    """What an interval says of a limit."""
+
     HOLDS = "holds"
     FAILS = "fails"
     INCONCLUSIVE = "inconclusive"
@@ -48,7 +50,8 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Gap:
-    """Highest group minus lowest, with an interval that holds over all pairs of groups at once.
+    """The gap in one criterion: highest group minus lowest,
+    with an interval that holds over all pairs of groups at once.
 
     `rate` names the rate compared, and `highest` and `lowest` the two groups that set the gap. `clearest`
     is the rate and the pair of groups with the surest difference, or with a chosen reference its surest
@@ -82,14 +85,30 @@ class Gap:
     compared: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False, compare=False)
     rests_on: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
     suppressed: bool = False
+    units: Units = field(default=SHARES, repr=False)
+
+    @property
+    def measured(self) -> tuple[float, float, float]:
+        """The gap and its two limits, where it is known to be defined."""
+        assert self.gap is not None
+        assert self.low is not None
+        assert self.high is not None
+        return self.gap, self.low, self.high
+
+    @property
+    def severity(self) -> tuple[float, float]:
+        """For sorting: the part of the gap that is sure, and then the gap seen. An undefined one comes last."""
+        if self.gap is None or self.low is None:
+            return -1, -1
+        return self.low, self.gap
 
     def unsettled(self) -> "Gap":
         """The same gap, where something else keeps it from holding."""
         return replace(self, verdict=Verdict.INCONCLUSIVE) if self.verdict == Verdict.HOLDS else self
 
     @property
-    def clearest_rate(self) -> str:
-        return self.clearest[0] if self.clearest else "selection_rate"
+    def clearest_rate(self) -> str | None:
+        return self.clearest[0] if self.clearest else None
 
     @property
     def clearest_is_widest(self) -> bool:
@@ -147,11 +166,6 @@ def _times(shortfall: float | None) -> float | None:
     return None if shortfall is None or shortfall >= 1 else 1 / (1 - shortfall)
 
 
-@dataclass(frozen=True)
-class AmountGap(Gap):
-    """A gap between means, in the amounts' own units."""
-
-
 def judge(
     compared: Mapping[str, SizedMeasure],
     names: Sequence[str],
@@ -168,11 +182,11 @@ def judge(
 
     def differences(name: str, level: float) -> np.ndarray:
         measure = compared[name]
-        return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.span)
+        return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.units.span)
 
     pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
     gap = _judge(pairs, differences, names, eligibility.known, tolerance, alpha, reference)
-    return AmountGap(**vars(gap)) if gap.rate in MEANS else gap
+    return replace(gap, units=next((measure.units for measure in compared.values()), SHARES))
 
 
 def judge_ratio(
@@ -234,7 +248,7 @@ def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
 
 
 def _judge(
-    pairs: Mapping[str, Pairs],
+    pairs: Mapping[str, PairStanding],
     excess: Callable[[str, float], np.ndarray],
     names: Sequence[str],
     known: np.ndarray | bool,

@@ -38,6 +38,8 @@ def auc(negatives: CumulativeCounts, positives: CumulativeCounts) -> Estimate:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
+    """One group's ROC curve."""
+
     thresholds: np.ndarray
     false_positive_rate: np.ndarray
     true_positive_rate: np.ndarray

@@ -10,12 +10,13 @@ from fairdash.data.groups import Groups
 from fairdash.data.outcomes import Outcome
 from fairdash.metrics.tally import CumulativeCounts, Tally, rules_for
 from fairdash.policy import Policy
+from fairdash.task import AMOUNTS
 
 
 def chances(data: Dataset, policy: Policy) -> np.ndarray:
     """Each row's chance of a positive decision: 0 or 1, except in a lottery. For amounts, its amount."""
     assert data.scores is not None
-    if policy.amounts:
+    if policy.task == AMOUNTS:
         return data.scores.copy()
     if policy.own and data.decisions is not None:
         return data.decisions.copy()
@@ -34,10 +35,9 @@ def decided(data: Dataset, policy: Policy) -> Dataset:
 
     A row in a lottery becomes two, which share its people as expected.
     """
-    chance = chances(data, policy)
-    if policy.amounts:
-        return data.with_scores(chance)
-    people, decisions = data.by_decision(chance)
+    if policy.task == AMOUNTS:
+        return data
+    people, decisions = data.by_decision(chances(data, policy))
     return people.with_scores(decisions)
 
 
@@ -54,7 +54,7 @@ def in_lottery(tally: Tally, policy: Policy) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Paired:
-    """Each row's chance of a positive decision `before` and `after`, and the `people` that it stands for."""
+    """The same people under two policies: each row's chance of a positive decision `before` and `after`."""
 
     data: Dataset
     people: np.ndarray

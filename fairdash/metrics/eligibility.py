@@ -25,7 +25,7 @@ def groups_in(pairs: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Pairs:
+class PairStanding:
     """The standing of each pair of groups in one rate. Entry `[i, j]` is about the groups i and j.
 
     `measured` pairs are of two known groups that have the rate. `few[i, j]` says that i's rate rests on too
@@ -86,7 +86,7 @@ class Eligibility:
         large = self.large(people)
         return large if large.sum() > 1 else np.broadcast_to(self.known, large.shape)
 
-    def pairs(self, value: np.ndarray, people: np.ndarray) -> Pairs:
+    def pairs(self, value: np.ndarray, people: np.ndarray) -> PairStanding:
         """From each group's rate and its people. In square arrays, `[i, j]` is i's when it is set against j."""
         size = len(value)
 
@@ -94,4 +94,4 @@ class Eligibility:
             return np.broadcast_to(own if np.ndim(own) == 2 else np.reshape(own, (-1, 1)), (size, size))
 
         usable = square(self.known) & square(~np.isnan(value) & (people >= self.min_cell - 1e-6))
-        return Pairs(usable & usable.T & ~np.eye(size, dtype=bool), square(~self.enough(people)))
+        return PairStanding(usable & usable.T & ~np.eye(size, dtype=bool), square(~self.enough(people)))

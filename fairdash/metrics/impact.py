@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from fairdash.metrics.audit import Audit, below_four_fifths
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import below_four_fifths
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, pairs
 from fairdash.metrics.rates import Estimate, Rate, defined
 from fairdash.policy import GroupKey
@@ -44,8 +45,11 @@ class Significance:
 
 
 @dataclass(frozen=True)
-class Category:
-    """`rate` counts positive decisions; `ratio` and `test` compare the beneficial ones."""
+class ImpactCategory:
+    """One row of an adverse-impact table.
+
+    `rate` counts positive decisions; `ratio` and `test` compare the beneficial ones.
+    """
 
     key: GroupKey
     name: str
@@ -67,12 +71,12 @@ class Impact:
     """
 
     columns: tuple[str, ...]
-    categories: tuple[Category, ...]
-    highest: Category | None
+    categories: tuple[ImpactCategory, ...]
+    highest: ImpactCategory | None
     unknown: float
 
     @property
-    def above_benchmark(self) -> tuple[Category, ...]:
+    def above_benchmark(self) -> tuple[ImpactCategory, ...]:
         return tuple(category for category in self.categories if (category.ratio.value or 0) > 1)
 
     def to_dict(self) -> dict[str, Any]:
@@ -111,7 +115,7 @@ def impact_table(audit: Audit, *, exclude_small: bool = False) -> Impact:
         return significance(selection.rate[both], selection.effective_size[both], comparisons=comparisons)
 
     categories = {
-        index: Category(
+        index: ImpactCategory(
             key=group.key,
             name=group.name,
             rate=group.rates["selection_rate"],

@@ -12,10 +12,13 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fairdash.metrics.persons import PersonSums
+from fairdash.units import OWN_UNITS, Units
 
 UNEVEN_WEIGHTS = 5
 """Weights are uneven where they shrink the effective sample size by more than this factor."""
 
+AMOUNT_REACH = 2
+"""Amounts have no limits, so missing ones are taken to average within so many standard deviations of the rest."""
 _MOST_LEAN = 2
 """Keeps the limits of two or three people, whose t is huge, within seven times Student's."""
 _FEW = 30
@@ -23,8 +26,9 @@ _FEW = 30
 
 
 class Measure(Protocol):
-    span: ClassVar[float]
-    """The most by which two figures can differ."""
+    """A figure for each group, which can be judged and compared."""
+
+    units: ClassVar[Units]
 
     @property
     def value(self) -> np.ndarray:
@@ -36,10 +40,12 @@ class Measure(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """`moments[i, j]` is the sum over people of weight**i * x**j, for i and j up to 2. Further axes are groups.
+    """The sums from which a rate or a mean and its interval follow.
 
-    For a rate, x is 0 or 1. For amounts j runs to 3, which gives their skewness. `by_person` is given for rates
-    where a person has several rows, and `missed`, which is `missed_weight`, for rates with survey weights.
+    `moments[i, j]` is the sum over people of weight**i * x**j, for i and j up to 2. Further axes are groups.
+
+    For a rate, x is 0 or 1. For amounts j runs to 3, which gives their skewness. `by_person` is given for rates where
+    a person has several rows, and `missed`, which is `missed_weight`, for rates with survey weights.
     """
 
     moments: np.ndarray
@@ -195,9 +201,24 @@ def matched(sums: Sums) -> Sums:
 class GroupMeans:
     """The mean of an amount in each group. It is `one_signed` if no two amounts lie on opposite sides of 0."""
 
-    span: ClassVar[float] = np.inf
+    units: ClassVar[Units] = OWN_UNITS
+    powers: ClassVar[int] = 4
     sums: Sums
     one_signed: bool = False
+
+    @classmethod
+    def of(cls, sums: Sums) -> "GroupMeans":
+        return cls(sums)
+
+    @staticmethod
+    def matched(sums: Sums) -> Sums:
+        """As the function, after taking out what the strata themselves explain."""
+        return matched(sums.centred())
+
+    def reach(self, missing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far each mean could fall and rise, if this share of its people is missing from it."""
+        reach = missing * AMOUNT_REACH * float(self.sums.pooled().variance[0]) ** 0.5
+        return reach, reach
 
     @property
     def value(self) -> np.ndarray:

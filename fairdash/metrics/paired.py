@@ -19,6 +19,8 @@ from fairdash.metrics.rates import Estimate
 
 
 class Word(StrEnum):
+    """Whether a change is clearly for the better or the worse."""
+
     BETTER = "better"
     WORSE = "worse"
     UNCLEAR = "no clear change"
@@ -37,7 +39,7 @@ class Change(Estimate):
 
 @dataclass(frozen=True)
 class Changes:
-    """Of accuracy, of the share `found` among the people with the outcome, and of each gap."""
+    """The changes in accuracy, in the share `found` among the people with the outcome, and in each gap."""
 
     accuracy: Change
     found: Change
@@ -250,8 +252,14 @@ def _covariance(covariances: np.ndarray, pairs: np.ndarray, others: np.ndarray) 
     return covariances[first] * _sign_in(first, others) - covariances[second] * _sign_in(second, others)
 
 
+def _word(low: float, high: float, *, rising: Word, falling: Word) -> Word:
+    if low > 0:
+        return rising
+    return falling if high < 0 else Word.UNCLEAR
+
+
 def _worded(value: float, low: float, high: float, *, rising: Word, falling: Word) -> Change:
-    word = rising if low > 0 else falling if high < 0 else Word.UNCLEAR
+    word = _word(low, high, rising=rising, falling=falling)
     return Change(value, max(float(low), -1.0), min(float(high), 1.0), word)
 
 
@@ -263,5 +271,5 @@ def mean_change(data: Dataset, changes: np.ndarray) -> Change:
     # One more changed person is imagined, so that a handful of lucky ones cannot seem a sure gain.
     variance += (np.abs(changes).max() * (share @ weights) / data.mass.sum()) ** 2
     half = float(NormalDist().inv_cdf(1 - ALPHA / 2) * variance**0.5)
-    word = Word.BETTER if mean > half else Word.WORSE if mean < -half else Word.UNCLEAR
+    word = _word(mean - half, mean + half, rising=Word.BETTER, falling=Word.WORSE)
     return Change(mean, mean - half, mean + half, word)

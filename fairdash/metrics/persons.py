@@ -71,7 +71,10 @@ class PersonSums:
 
 @dataclass(frozen=True, eq=False)
 class PersonCells:
-    """By group: the persons with a negative, a positive or any row, and their confusion cells and products."""
+    """Confusion matrices that allow for several rows of one person.
+
+    By group: the persons with a negative, a positive or any row, and their confusion cells and products.
+    """
 
     persons: np.ndarray
     cells: np.ndarray
@@ -90,7 +93,10 @@ class PersonCells:
 
 @dataclass(frozen=True, eq=False)
 class PersonTally:
-    """For each group, `steps[i]` holds the persons' summed amounts and products at the threshold `scores[i]`."""
+    """Cumulative counts that allow for several rows of one person.
+
+    For each group, `steps[i]` holds the persons' summed amounts and products at the threshold `scores[i]`.
+    """
 
     scores: tuple[np.ndarray, ...]
     steps: tuple[np.ndarray, ...]

@@ -1,35 +1,21 @@
-"""What is measured of a ranking besides the rates: exposure, and each group's share along the list."""
+"""What is measured of a ranking besides the rates: each group's share along the list."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 import numpy as np
 
-from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
-from fairdash.metrics.amounts import sums_by
-from fairdash.metrics.measures import GroupMeans, Sums
-
-if TYPE_CHECKING:
-    from fairdash.metrics.tally import Tally
+from fairdash.metrics.tally import Tally
 
 EVERY_PLACE = 200
 """In a longer list, the tops that are shown lie further apart the larger they are."""
 
 
-def mean_exposure(data: Dataset) -> GroupMeans | None:
-    """By group, with several lists as the independent units. None unless the people are ranked."""
-    if data.exposure is None:
-        return None
-    by_unit = replace(data, persons=data.units, lists=None)
-    sums = sums_by(by_unit, data.exposure, data.groups.codes, len(data.groups))
-    # Exposure is at most 1, so it has no long tail to allow for, and needs no cubes.
-    return GroupMeans(Sums(sums.moments[:, :3]))
-
-
 @dataclass(frozen=True, eq=False)
 class Along:
-    """By group, and then by each of the `tops`: the `people` in it, and their weighted `share` of it.
+    """Each group's part of several tops of a ranking.
+
+    By group, and then by each of the `tops`: the `people` in it, and their weighted `share` of it.
 
     `pool` is each group's share of everyone, ranked or not.
     """
@@ -40,14 +26,14 @@ class Along:
     pool: np.ndarray
 
     @classmethod
-    def at(cls, tally: "Tally", tops: np.ndarray) -> "Along":
+    def at(cls, tally: Tally, tops: np.ndarray) -> "Along":
         people, weight, _ = np.stack([sum(s.above(-tops) for s in pair) for pair in tally.steps], axis=1)
         pool = tally.totals[1].sum(axis=1)
         with np.errstate(invalid="ignore"):
             return cls(tops, people, weight / weight.sum(axis=0), pool / pool.sum())
 
     @classmethod
-    def of(cls, tally: "Tally", *also: float | None) -> "Along":
+    def of(cls, tally: Tally, *also: float | None) -> "Along":
         """From the first place to the last, and `also` at these tops."""
         scores = tally.lowest_scores(2)
         last = np.ceil(-scores.min(where=scores > NOT_RANKED, initial=-1))

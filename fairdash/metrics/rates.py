@@ -2,38 +2,43 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import isnan
+from math import inf, isnan
 from typing import Any, ClassVar
 
 import numpy as np
 
 from fairdash.metrics.intervals import ALPHA, exact, wilson
-from fairdash.metrics.measures import GroupMeans, Sums
+from fairdash.metrics.measures import GroupMeans, Sums, matched
 from fairdash.metrics.tally import Counts
+from fairdash.rates import MEASURES, RATES
+from fairdash.units import OWN_UNITS, SHARES, Units
 
-# Numerator and denominator, over true negatives, false positives, false negatives, true positives.
-_CELLS = {
-    "base_rate": ((0, 0, 1, 1), (1, 1, 1, 1)),
-    "selection_rate": ((0, 1, 0, 1), (1, 1, 1, 1)),
-    "true_positive_rate": ((0, 0, 0, 1), (0, 0, 1, 1)),
-    "false_positive_rate": ((0, 1, 0, 0), (1, 1, 0, 0)),
-    "true_negative_rate": ((1, 0, 0, 0), (1, 1, 0, 0)),
-    "false_negative_rate": ((0, 0, 1, 0), (0, 0, 1, 1)),
-    "precision": ((0, 0, 0, 1), (0, 1, 0, 1)),
-    "accuracy": ((1, 0, 0, 1), (1, 1, 1, 1)),
-}
-RATES = tuple(_CELLS)
-_HITS, _OF = np.array(list(_CELLS.values()), dtype=float).transpose(1, 0, 2)
+_HITS = np.array([rate.numerator for rate in RATES.values()], dtype=float)
+_OF = np.array([rate.among.value for rate in RATES.values()], dtype=float)
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A figure with its 95% interval; None where it is undefined, or `suppressed` in a document."""
 
+    units: ClassVar[Units] = SHARES
     value: float | None
     low: float | None
     high: float | None
     suppressed: bool = field(default=False, kw_only=True, repr=False)
+
+    @property
+    def measured(self) -> float:
+        """The value, where it is known to be defined."""
+        assert self.value is not None
+        return self.value
+
+    @property
+    def clear_of_zero(self) -> float:
+        """How far the interval stays from 0, on either side. It is negative if it spans 0 or is undefined."""
+        if self.low is None or self.high is None:
+            return -inf
+        return max(self.low, -self.high)
 
     def to_dict(self) -> dict[str, float | None]:
         withheld = {"withheld": True} if self.suppressed else {}
@@ -47,10 +52,30 @@ class Rate(Estimate):
     hits: float
     of: float
 
+    @property
+    def people_text(self) -> str:
+        """The people behind it, for a tooltip."""
+        return f"{self.hits:,.0f} of {self.of:,.0f} people"
+
+    @property
+    def base_text(self) -> str:
+        """Its denominator, to follow the figure."""
+        return f" of {self.of:,.0f}"
+
 
 @dataclass(frozen=True)
 class Mean(Rate):
     """A mean in the amounts' own units: `hits` is their total, `of` so many people."""
+
+    units = OWN_UNITS
+
+    @property
+    def people_text(self) -> str:
+        return f"{self.of:,.0f} people"
+
+    @property
+    def base_text(self) -> str:
+        return f", {self.people_text}"
 
 
 def shown_means(means: GroupMeans, alpha: float = ALPHA) -> list[Rate]:
@@ -68,7 +93,9 @@ def defined(value: float) -> float | None:
 class GroupRates:
     """One rate for each group, NaN where undefined. The numerator and denominator count people."""
 
-    span: ClassVar[float] = 1.0
+    units: ClassVar[Units] = SHARES
+    powers: ClassVar[int] = 3
+    matched = staticmethod(matched)
     rate: np.ndarray
     effective_size: np.ndarray
     numerator: np.ndarray
@@ -109,6 +136,10 @@ class GroupRates:
             return self
         return replace(self, rate=1 - self.rate, numerator=self.denominator - self.numerator)
 
+    def reach(self, missing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How far each rate could fall and rise, if this share of its people is missing from it."""
+        return missing * np.nan_to_num(self.rate, nan=1), missing * np.nan_to_num(1 - self.rate, nan=1)
+
     def scaled(self, factor: float) -> "GroupRates":
         """The same rates, as sure as so many times the people would make them."""
         return self if factor == 1 else replace(self, effective_size=self.effective_size * factor)
@@ -117,7 +148,7 @@ class GroupRates:
 def rate_sums(counts: Counts, *, labelled: bool = True) -> Sums:
     """The sums by rate, in the order of `RATES`, and group. Without outcomes only the selection rate has any."""
     cells = np.array([counts.people, counts.weight, counts.squared]).reshape(3, -1, 4).swapaxes(1, 2)
-    usable = np.array([[labelled or name == "selection_rate"] for name in RATES])
+    usable = np.array([[labelled or not rate.needs_outcomes] for rate in RATES.values()])
     sums = Sums.of_shares((_OF * usable) @ cells, (_HITS * usable) @ cells)
     if counts.by_person:
         sums = replace(sums, by_person=counts.by_person.sums(_HITS * usable, _OF * usable))
@@ -128,3 +159,9 @@ def shares(counts: Counts, *, labelled: bool = True) -> dict[str, GroupRates]:
     """Every rate for every group."""
     every = GroupRates.of(rate_sums(counts, labelled=labelled))
     return {name: every[index] for index, name in enumerate(RATES)}
+
+
+def measure_type(name: str) -> type[GroupRates | GroupMeans]:
+    """The class that holds this rate or mean by group. Its `of` takes sums with so many `powers`."""
+    kinds: tuple[type[GroupRates | GroupMeans], ...] = GroupRates, GroupMeans
+    return next(kind for kind in kinds if kind.units == MEASURES[name].units)

@@ -32,10 +32,8 @@ def unknown_as_missing(tally: Tally, recode: dict[str, dict[str, str]]) -> dict[
 
 @dataclass(frozen=True, eq=False)
 class Roster:
-    """Each group's standing under a standard. The arrays have an entry for each group.
-
-    `counted` groups set the gaps, in the rates for which they have enough people. `reference` is None where no
-    group is known and none was chosen.
+    """The standing of each group under a standard: whether it is `known`, whether it is `counted` in the gaps, and
+    which is the `reference`, if any.
     """
 
     eligibility: Eligibility
@@ -77,34 +75,40 @@ def find_group(tally: Tally, name: str) -> int:
 
 
 @dataclass(frozen=True)
-class Judged(Estimate):
+class EstimateWithVerdict(Estimate):
+    """An estimate with the verdict of its interval."""
+
     verdict: Verdict = Verdict.UNDEFINED
 
     def to_dict(self) -> dict[str, Any]:
         return {**super().to_dict(), "verdict": self.verdict.value}
 
 
-UNJUDGED = Judged(None, None, None)
+UNJUDGED = EstimateWithVerdict(None, None, None)
 
 
 @dataclass(frozen=True)
 class Versus:
     """One group's rate less the reference group's, and over it. A ratio of selection is of beneficial decisions."""
 
-    difference: Judged = UNJUDGED
-    ratio: Judged = UNJUDGED
+    difference: EstimateWithVerdict = UNJUDGED
+    ratio: EstimateWithVerdict = UNJUDGED
 
     def without_verdicts(self) -> "Versus":
         return Versus(*(replace(one, verdict=Verdict.UNDEFINED) for one in (self.difference, self.ratio)))
 
 
-def differences(measure: Measure, reference: int, *, tolerance: float, alpha: float) -> list[Judged]:
+def differences(
+    measure: Measure, reference: int, *, tolerance: float, alpha: float
+) -> list[EstimateWithVerdict]:
     """Each group less the reference. The intervals hold together, and one holds within ± `tolerance`."""
     found = pairwise_differences(*_at_shared_level(measure, alpha))[:, :, reference]
-    return _judged(found.clip(-measure.span, measure.span), reference, -tolerance, tolerance)
+    return _judged(found.clip(-measure.units.span, measure.units.span), reference, -tolerance, tolerance)
 
 
-def ratios(measure: Measure, reference: int, *, least: float, most: float, alpha: float) -> list[Judged]:
+def ratios(
+    measure: Measure, reference: int, *, least: float, most: float, alpha: float
+) -> list[EstimateWithVerdict]:
     """Each group over the reference. The intervals hold together, and one holds from `least` to `most`."""
     return _judged(
         pairwise_ratios(*_at_shared_level(measure, alpha))[:, :, reference], reference, least, most
@@ -128,11 +132,11 @@ def _at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
     return measure.value, *measure.limits(alpha / others)
 
 
-def _judged(found: np.ndarray, reference: int, least: float, most: float) -> list[Judged]:
+def _judged(found: np.ndarray, reference: int, least: float, most: float) -> list[EstimateWithVerdict]:
     # The reference equals itself exactly.
     found[1:, reference] = found[0, reference]
     return [
-        Judged(value, low, high, Verdict.of(low, high, least=least, most=most))
+        EstimateWithVerdict(value, low, high, Verdict.of(low, high, least=least, most=most))
         if isfinite(value + low + high)
         else UNJUDGED
         for value, low, high in found.T.tolist()

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.data.dataset import Dataset
-from fairdash.data.outcomes import Outcome
+from fairdash.data.outcomes import AmountOutcome
 from fairdash.data.values import as_numbers, column
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import quantiles, sums_by, usual_tolerance
@@ -18,16 +18,20 @@ from fairdash.metrics.calibration import MOST_BANDS
 from fairdash.metrics.measures import GroupMeans, Sums, matched
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Rate, shown_means
-from fairdash.metrics.reference import UNJUDGED, Judged, differences
+from fairdash.metrics.reference import UNJUDGED, EstimateWithVerdict, differences
 from fairdash.metrics.standard import Standard
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS
 
 DRAWN_BANDS = 10
 
 
 @dataclass(frozen=True, eq=False)
 class SamePrediction:
-    """`data` has those of the audited people who have a value in the column `outcome`, which are its amounts."""
+    """An outcome compared at the same predicted amount.
+
+    `data` has those of the audited people who have a value in the column `outcome`, which are its amounts.
+    """
 
     outcome: str
     data: Dataset
@@ -35,16 +39,14 @@ class SamePrediction:
 
     @classmethod
     def of(cls, audited: Dataset, settings: Settings, standard: Standard) -> "SamePrediction | None":
-        """Another outcome has units of its own, and so its own tolerance."""
+        """None unless there are amounts and an outcome. Another outcome has its own units and tolerance."""
         name = settings.other_outcome or settings.label
-        if name is None:
+        if name is None or settings.task != AMOUNTS:
             return None
         if name == settings.score:
             option = "other_outcome" if settings.other_outcome else "label"
             raise InputError(f'"{name}" holds the predictions. Choose another outcome.', option=option)
-        outcome = Outcome.of_amounts(
-            as_numbers(column(audited.frame, name, "other outcome"), "other outcome")
-        )
+        outcome = AmountOutcome.of(as_numbers(column(audited.frame, name, "other outcome"), "other outcome"))
         data = replace(audited.without_columns(), outcome=outcome, notes=()).with_outcomes(name)
         assert data.amounts is not None
         return cls(
@@ -94,7 +96,7 @@ class SamePrediction:
         sums = matched(self._sums(data.amounts - slope * data.scores, bands).centred())
         return GroupMeans(sums.widened(overlap(data, bands)))
 
-    def versus(self, reference: int | None, alpha: float) -> list[Judged]:
+    def versus(self, reference: int | None, alpha: float) -> list[EstimateWithVerdict]:
         """Each group's outcome less the reference group's, at the predictions that the two share."""
         groups = range(len(self.data.groups))
         level = alpha / max(len(groups) - 1, 1)

@@ -5,6 +5,7 @@ import numpy as np
 from fairdash.metrics.intervals import ALPHA, exact
 from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy
+from fairdash.task import AMOUNTS
 
 RARELY_KNOWN = 0.25
 """Some people lack outcomes if the share that is known is clearly below this much of the others' share."""
@@ -17,7 +18,7 @@ def has_selective_outcomes(tally: Tally, policy: Policy) -> bool:
     The scores tell it under any threshold, and the decisions where few people are turned down.
     """
     everyone = tally.with_unknown
-    if everyone is None or tally.means is not None or not tally.totals.any():
+    if everyone is None or tally.task == AMOUNTS or not tally.totals.any():
         return False
     known, decided = (one.counts(policy).people.sum(axis=1) for one in (tally, everyone))
     if ((known.sum(axis=0) < 1e-9) & (decided.sum(axis=0) > 1e-9)).any():
@@ -30,12 +31,12 @@ def has_selective_outcomes(tally: Tally, policy: Policy) -> bool:
 
 def _by_tail(tally: Tally, everyone: Tally) -> list[np.ndarray]:
     """The people with an outcome, then all people: below and above a low cut, and a high one."""
-    steps = everyone.everyone
+    steps = everyone.pooled
     places = (-steps.people[:-1]).searchsorted(-steps.people[0] * np.array([1 - TAIL, TAIL]))
     cuts = steps.scores[np.minimum(places, len(steps.scores) - 1)]
-    above = [one.everyone.above(cuts)[0] for one in (tally, everyone)]
+    above = [one.pooled.above(cuts)[0] for one in (tally, everyone)]
     return [
-        np.column_stack([one.everyone.people[0] - upper, upper])
+        np.column_stack([one.pooled.people[0] - upper, upper])
         for one, upper in zip((tally, everyone), above, strict=True)
     ]
 

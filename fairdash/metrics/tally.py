@@ -13,12 +13,12 @@ from fairdash.data.groups import group_names
 from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError
-from fairdash.metrics.amounts import Means
+from fairdash.metrics.amounts import Means, mean_exposure
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
-from fairdash.metrics.ranking import mean_exposure
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
 from fairdash.prose import listed
+from fairdash.task import AMOUNTS, DECISIONS, Task
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +80,7 @@ class CumulativeCounts:
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """Confusion matrices. Each array is indexed by group, outcome and decision, where 1 is positive.
-
-    `surveyed` is as in the data set.
-    """
+    """Confusion matrices. Each array is indexed by group, outcome and decision, where 1 is positive."""
 
     people: np.ndarray
     weight: np.ndarray
@@ -94,8 +91,9 @@ class Counts:
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """`steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0.
+    """Cumulative counts of people by group, outcome and score.
 
+    They are `steps[group][outcome]`, where outcome 1 is positive. Without outcomes everyone is under 0.
     Where some people have a score and no outcome, `with_unknown` counts them together with the others.
     Where some have several rows, `by_person` holds what the rates' intervals need.
     Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
@@ -117,6 +115,7 @@ class Tally:
     means: Means | None = None
     exposure: GroupMeans | None = None
     surveyed: bool = False
+    task: Task = DECISIONS
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -135,6 +134,7 @@ class Tally:
             decided = cls.of(people.with_scores(decisions))
             if labels is None:
                 by_decision = cls.of(replace(people, outcome=Outcome(decisions, ("0", "1"), ("1",))))
+        means = Means.of(data) if data.task == AMOUNTS else None
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
@@ -143,12 +143,13 @@ class Tally:
             rows=data.rows,
             weighted=data.weights is not None,
             notes=data.notes,
-            by_person=None if data.numeric else PersonTally.of(data),
+            by_person=None if means else PersonTally.of(data),
             decided=decided,
             by_decision=by_decision,
-            means=Means.of(data) if data.numeric else None,
+            means=means,
             exposure=mean_exposure(data),
             surveyed=data.surveyed,
+            task=data.task,
         )
 
     @cached_property
@@ -160,6 +161,10 @@ class Tally:
         """People, weight and squared weight (the first axis) by group and outcome."""
         found = [[(s.people[0], s.weight[0], s.squared[0]) for s in pair] for pair in self.steps]
         return np.array(found).transpose(2, 0, 1)
+
+    @property
+    def people(self) -> float:
+        return float(self.totals[0].sum())
 
     @cached_property
     def score_range(self) -> tuple[float, float]:
@@ -198,15 +203,15 @@ class Tally:
         return np.array([people, weight, np.maximum(squared, least)])
 
     @cached_property
-    def everyone(self) -> CumulativeCounts:
+    def pooled(self) -> CumulativeCounts:
         return CumulativeCounts.pooled(s for pair in self.steps for s in pair)
 
     @cached_property
     def median(self) -> float:
         """The weighted median score; halfway between the two middle ones where the people divide evenly."""
-        above = self.everyone.weight[:-1] / self.everyone.weight[0]
+        above = self.pooled.weight[:-1] / self.pooled.weight[0]
         middle = [np.flatnonzero(above >= 0.5 + slack)[-1] for slack in (1e-12, -1e-12)]
-        return float(self.everyone.scores[middle].mean())
+        return float(self.pooled.scores[middle].mean())
 
     @property
     def probabilities(self) -> bool:
@@ -222,6 +227,10 @@ class Tally:
 
     def counts(self, policy: Policy) -> Counts:
         """The confusion matrices; under a lottery, the expected ones."""
+        if self.task == AMOUNTS:
+            # Amounts decide nothing, so nobody is selected.
+            people, weight, squared = np.stack([self.totals, np.zeros_like(self.totals)], axis=-1)
+            return Counts(people, weight, squared, surveyed=self.surveyed)
         if policy.own and self.decided is not None:
             return self.decided.counts(AS_DECIDED)
         by_group = zip(self.steps, self.rules(policy), strict=True)

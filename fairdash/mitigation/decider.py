@@ -47,7 +47,7 @@ class Decider(Predictor):
         thresholded = Thresholded(
             name=candidate.scorer.name,
             source=score_source(analysis, candidate),
-            classes=analysis.data.class_names if chances else (),
+            classes=analysis.usable_rows.class_names if chances else (),
             threshold=rule.thresholds[0] if rule and single else None,
         )
         return cls(exported(thresholded, policy))

@@ -13,7 +13,10 @@ Constant = str | bool | int | float | None
 
 @dataclass(frozen=True, eq=False)
 class Blanked:
-    """`model` was fitted, and is asked, with the same value for everyone in each column of `constants`."""
+    """A model that cannot read some columns.
+
+    `model` was fitted, and is asked, with the same value for everyone in each column of `constants`.
+    """
 
     model: Model
     constants: dict[str, Constant]

@@ -17,7 +17,9 @@ BEYOND_DOUBT = 4.0
 
 @dataclass(frozen=True)
 class NamedClasses:
-    """Each output column's outcome as the table spells it, and whether it is `positive`.
+    """A model's classes, matched with the table's outcomes.
+
+    Each output column's outcome as the table spells it, and whether it is `positive`.
 
     `by_data` says that nothing but the people's outcomes showed which is which.
     """

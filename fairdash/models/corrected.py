@@ -14,10 +14,12 @@ OUTCOME = "fairdash outcome"
 
 @dataclass(frozen=True, eq=False)
 class Corrected:
-    """The score is `chance + offset + guesses @ weights`, kept within 0 and 1.
+    """A model whose scores are corrected by a guess at the group.
 
-    `chance` is the source's score as a probability of the positive outcome: `chances` at the `knots`, and
-    linear between them. `guesses` are as `given_outcome` gives them. It decides at `threshold`.
+    The score is `chance + offset + guesses @ weights`, kept within 0 and 1.
+
+    `chance` is the source's score as a probability of the positive outcome: `chances` at the `knots`, and linear
+    between them. `guesses` are as `given_outcome` gives them. It decides at `threshold`.
     """
 
     name: str

@@ -9,7 +9,7 @@ from fairdash.models.base import Model
 from fairdash.models.builtin import TrainedModel
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.network import Network
-from fairdash.policy import OWN, Policy
+from fairdash.policy import OWN, Policy, ThresholdPolicy
 from fairdash.prose import counted
 
 USUAL_THRESHOLD = 0.5
@@ -25,7 +25,7 @@ def own_policy(scores: np.ndarray, decisions: np.ndarray, stated: float, *, by_c
     high = scores.min(where=decisions == 1, initial=np.inf)
     approximate = by_class or bool(low > high)
     threshold = stated if approximate else float(np.clip(stated, low, high))
-    return Policy(name=OWN, threshold=threshold, own=True, approximate=approximate)
+    return ThresholdPolicy(name=OWN, threshold=threshold, own=True, approximate=approximate)
 
 
 def refuse_unreadable(name: str, decisions: np.ndarray | None, people: np.ndarray) -> None:

@@ -17,7 +17,9 @@ Categories = dict[str | int, tuple[object, ...]]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ForeignModel:
-    """`predict` takes a frame of `features`, in that order.
+    """A model from another library.
+
+    `predict` takes a frame of `features`, in that order.
 
     A model fitted on a bare array has no `features`: it is `positional`, and may know its `width`.
     """

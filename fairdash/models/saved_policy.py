@@ -16,14 +16,17 @@ from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
 from fairdash.models.scale import Scale
 from fairdash.models.specimen import Specimen
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Policy, Rule, ThresholdPolicy
 from fairdash.prose import listed
 from fairdash.settings import Condition, Reading, Settings
 
 
 @dataclass(frozen=True)
 class GroupRule:
-    """`group` has a value for each protected column. One threshold is drawn for each person."""
+    """One group's rule in a policy file.
+
+    `group` has a value for each protected column. One threshold is drawn for each person.
+    """
 
     group: dict[str, str | None]
     thresholds: tuple[float, ...]
@@ -70,7 +73,7 @@ class SavedPolicy:
             (tuple(rule.group[name] for name in self.protected), Rule(rule.thresholds, rule.chances))
             for rule in self.rules
         )
-        return Policy(tuple(rules), self.name, own=self.own, approximate=self.approximate)
+        return ThresholdPolicy(tuple(rules), self.name, own=self.own, approximate=self.approximate)
 
     @property
     def group_columns(self) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from fairdash.models.classes import name_classes
 from fairdash.models.deciding import USUAL_THRESHOLD, own_policy, stated_threshold
 from fairdash.models.foreign import ForeignModel, other_version
 from fairdash.models.inputs import model_input
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 from fairdash.prose import counted, listed
 
 TRIAL_ROWS = 8
@@ -29,13 +29,14 @@ BATCH_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Scored:
-    """`predicted` is each row's predicted outcome, or None if the model gives only a score.
+    """A model's output for some rows.
 
-    `classes` are the model's own names for the classes whose probabilities the scores add up. `policy` is how
-    the model decides, if it says. Where its library decides, `decisions` is 1 for a positive class, 0 for
-    another, and NaN for an answer that is none of its classes; in a lottery, the chance of a positive one.
-    `matched_by_data` says that only the outcomes
-    showed which classes are the positive ones.
+    `predicted` is each row's predicted outcome, or None if the model gives only a score.
+
+    `classes` are the model's own names for the classes whose probabilities the scores add up. `policy` is how the
+    model decides, if it says. Where its library decides, `decisions` is 1 for a positive class, 0 for another, and
+    NaN for an answer that is none of its classes; in a lottery, the chance of a positive one. `matched_by_data` says
+    that only the outcomes showed which classes are the positive ones.
     """
 
     scores: np.ndarray
@@ -154,7 +155,7 @@ def _deciding(
         # Whoever is exactly at the threshold gets the second class.
         stated = stated if picked is not None else float(np.nextafter(stated, np.inf))
     if picked is None:
-        return None, None if stated is None else Policy.single(stated)
+        return None, None if stated is None else ThresholdPolicy.single(stated)
     decisions = np.append(chosen, np.nan)[picked]
     stated = USUAL_THRESHOLD if stated is None else stated
     return decisions, own_policy(scores, decisions, stated, by_class=len(chosen) > 2)

@@ -24,7 +24,8 @@ from fairdash.models.saved_policy import SavedPolicy
 from fairdash.models.scale import Scale
 from fairdash.models.scoring import Scored, predict_amounts, score
 from fairdash.models.sources import ColumnScores, ModelScores, Thresholded, unwrapped
-from fairdash.policy import OWN, Policy, Rule
+from fairdash.policy import OWN, Rule, ThresholdPolicy
+from fairdash.task import AMOUNTS, Task
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ def model_output(
     frame: pd.DataFrame,
     outcome: Outcome | None,
     *,
-    numeric: bool,
+    task: Task,
     positive: tuple[str, ...],
     classes: tuple[str, ...],
     inputs: Sequence[str],
@@ -123,7 +124,7 @@ def model_output(
                 "Choose another outcome, or none."
             )
         frame = frame.drop(columns=[outcome.column], errors="ignore")
-    if numeric:
+    if task == AMOUNTS:
         return predict_amounts(model, frame, features=inputs, progress=progress)
     positive = outcome.positive if outcome else positive or own_positive(model)
     labels = outcome.as_numbers if outcome and len(outcome.codes) == len(frame) else None
@@ -212,7 +213,7 @@ def _under_policy(model: Exported, rows: pd.DataFrame) -> Scored:
         raise _needs_its_model(policy)
     rule = policy.policy.common_rule
     if rule is not None and not rule.randomized:
-        return replace(scored, decisions=None, policy=Policy.single(rule.thresholds[0]))
+        return replace(scored, decisions=None, policy=ThresholdPolicy.single(rule.thresholds[0]))
     return replace(scored, decisions=policy.chances(rows, scored.scores))
 
 
@@ -230,7 +231,7 @@ def _audited_under_policy(model: Exported, rows: pd.DataFrame, scored: Scored) -
     chances = model.policy.chances(rows, (policy_scores(model, rows) if turned else scored).scores)
     chances = 1 - chances if turned else chances
     start = float(np.quantile(scored.scores, 1 - chances.mean(), method="higher"))
-    policy = Policy(model.policy.policy.rules, OWN, start, own=True, approximate=True)
+    policy = ThresholdPolicy(model.policy.policy.rules, OWN, start, own=True, approximate=True)
     return replace(scored, decisions=chances, policy=policy, predicted=None)
 
 

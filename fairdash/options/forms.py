@@ -39,6 +39,8 @@ class Form:
 
 
 class Switch(Form):
+    """An option that is on or off."""
+
     terminal_type = bool
 
     def parse(self, value: Any, name: str) -> bool:
@@ -46,6 +48,8 @@ class Switch(Form):
 
 
 class Number(Form):
+    """An option that takes a number."""
+
     terminal_type: Any = float
 
     def parse(self, value: Any, name: str) -> float:
@@ -56,6 +60,8 @@ class Number(Form):
 
 
 class WholeNumber(Number):
+    """An option that takes a whole number."""
+
     terminal_type = int
     metavar = "N"
 
@@ -81,6 +87,8 @@ class Choice(Form):
 
 
 class Column(Form):
+    """An option that names a column."""
+
     metavar = "COL"
     names_columns = True
 
@@ -91,6 +99,8 @@ class Column(Form):
 
 
 class Columns(Form):
+    """An option that names several columns."""
+
     terminal_type = list[str]
     metavar = "COL"
     names_columns = True
@@ -107,6 +117,8 @@ class MoreColumns(Columns):
 
 
 class Values(Form):
+    """An option that takes several of a column's values."""
+
     terminal_type: Any = list[str]
     metavar = "VALUE"
 
@@ -115,6 +127,8 @@ class Values(Form):
 
 
 class CommaSeparated(Values):
+    """An option that takes a list, typed with commas."""
+
     terminal_type = str
 
     def from_terminal(self, typed: str, flag: str) -> list[str]:
@@ -129,6 +143,8 @@ class GroupName(Form):
 
 
 class DecimalMark(Form):
+    """An option that takes a full stop or a comma."""
+
     def parse(self, value: Any, name: str) -> str:
         if value not in (".", ","):
             raise InputError(f'The decimal mark is "{value}". Give a full stop or a comma.', option="decimal")
@@ -188,6 +204,8 @@ class Pairs(Form):
 
 
 class Cuts(Pairs):
+    """An option that gives columns their cuts."""
+
     names_columns = True
 
     def _typed_entry(self, text: str) -> list[float]:
@@ -208,6 +226,8 @@ class Joins(Pairs):
 
 
 class ChoiceByColumn(Pairs):
+    """An option that gives columns one of a few choices."""
+
     names_columns = True
 
     def __init__(self, example: str, choice: Choice) -> None:
@@ -219,7 +239,7 @@ class ChoiceByColumn(Pairs):
 
 
 class Recodes(Pairs):
-    """For each column, its old values and their new ones. Empty text or None is a missing value."""
+    """An option that gives columns new values for old ones. Empty text or None is a missing value."""
 
     names_columns = True
 

@@ -11,7 +11,6 @@ from fairdash.data.wording import Phrases
 from fairdash.goal import AttributeUse, Goal
 from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.units import percent
 from fairdash.mitigation.remedies.result import RemedyResult
 from fairdash.notes import Kind, Note, by_severity
 from fairdash.prose import counted, listed
@@ -24,7 +23,8 @@ from fairdash.reports.comparison import (
     summary_table,
     worsened_sentence,
 )
-from fairdash.reports.figures import UNDEFINED, points, rate_text, ratio_text
+from fairdash.reports.figures import rate_text, ratio_text, text_table
+from fairdash.units import SHARES, UNDEFINED, percent, points
 
 USES = {
     AttributeUse.NEITHER: "Neither reads nor infers it",
@@ -222,7 +222,7 @@ def _gap_cell(goal: Goal, gap: Estimate) -> str:
         return UNDEFINED
     if goal.by_ratio:
         return ratio_text(Estimate(1 - gap.value, 1 - gap.high, 1 - gap.low))
-    return f"{points(gap.value)} ({100 * gap.low:.1f} to {100 * gap.high:.1f})"
+    return SHARES.difference_text(gap, sign="")
 
 
 def _chosen_name(log: SearchLog) -> str:
@@ -282,9 +282,9 @@ def log_table(
             "Held out: AUC": "not recorded" if one.found is None else price.auc_text(one.auc),
             "Held out: accuracy": rate_text(one.accuracy),
         }
+        name = "In use at the time" if one is log.tried[0] else one.name
         return {
-            "Alternative": ("In use at the time" if one is log.tried[0] else one.name)
-            + " (chosen)" * (one.name == log.chosen),
+            "Alternative": f"{name} (chosen)" if one.name == log.chosen else name,
             price.ATTRIBUTE: price.USE_CELLS[one.use],
             **(validation if validation_figures else {}),
             "Met on validation, given noise": _met(one),
@@ -295,11 +295,13 @@ def log_table(
         }
 
     rest = sorted(log.tried[1:], key=lambda one: (one.name != log.chosen, one.validation_gap))
-    return pd.DataFrame(map(row, (log.tried[0], *rest)))
+    return text_table(map(row, (log.tried[0], *rest)))
 
 
 def _met(one: Tried) -> str:
-    return "yes" if one.meets else "no" if one.sound else "no: hardly follows the outcomes"
+    if one.meets:
+        return "yes"
+    return "no" if one.sound else "no: hardly follows the outcomes"
 
 
 def _selected_cell(one: Tried) -> str:

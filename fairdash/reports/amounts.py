@@ -8,17 +8,19 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.reference import Judged
-from fairdash.reports.figures import amount, amount_text, gap_text, mean_text
+from fairdash.metrics.reference import EstimateWithVerdict
+from fairdash.rates import MEANS
+from fairdash.reports.figures import gap_with_verdict, text_table
+from fairdash.units import amount, amount_text, mean_text
 
 
 def on_average(audit: Audit, measure: str, above: str, below: str) -> str:
     """One measure in two groups."""
     high, low = (mean_text(audit.group(name).rates[measure]) for name in (above, below))
-    if measure == "mean_residual":
+    row = MEANS[measure]
+    if row.signed:
         high, low = (f"{size.lstrip('-')} too {'low' if '-' in size else 'high'}" for size in (high, low))
-    verb = "is off by" if measure == "mean_absolute_error" else "is"
-    return f"On average, the {audit.standard.words.prediction} {verb} {high} in “{above}” and {low} in “{below}”."
+    return f"On average, the {audit.standard.words.prediction} {row.verb} {high} in “{above}” and {low} in “{below}”."
 
 
 def meaning(analysis: Analysis) -> str:
@@ -34,7 +36,7 @@ def meaning(analysis: Analysis) -> str:
     )
 
 
-def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, Judged]]:
+def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, EstimateWithVerdict]]:
     assert audit.same_prediction is not None
     found = audit.same_prediction.versus(audit.roster.reference, audit.standard.alpha)
     rows = zip(audit.groups, found, audit.suppressed("mean_outcome"), strict=True)
@@ -47,7 +49,7 @@ def same_prediction_finding(audit: Audit) -> str:
     compared = [pair for pair in _at_same_prediction(audit) if pair[1].value is not None]
     if found is None or audit.reference is None or not compared:
         return "No group shares predictions with the reference group, so their outcomes cannot be compared."
-    group, apart = max(compared, key=lambda pair: max(pair[1].low or 0, -(pair[1].high or 0)))
+    group, apart = max(compared, key=lambda pair: pair[1].clear_of_zero)
     size, limit = (
         mean_text(apart).lstrip("-"),
         f"the tolerance of {amount(found.tolerance)}",
@@ -59,7 +61,7 @@ def same_prediction_finding(audit: Audit) -> str:
     return " ".join(
         [
             f"At the same {audit.standard.words.prediction}, “{found.outcome}” is on average {size} "
-            f"{'lower' if (apart.value or 0) < 0 else 'higher'} in “{group.name}” than in “{audit.reference.name}”.",
+            f"{'lower' if apart.measured < 0 else 'higher'} in “{group.name}” than in “{audit.reference.name}”.",
             sure,
             *found.data.notes,
         ]
@@ -69,9 +71,7 @@ def same_prediction_finding(audit: Audit) -> str:
 def same_prediction_table(audit: Audit) -> pd.DataFrame:
     against = f"Against {audit.reference.name}" if audit.reference else "Group"
     rows = [(g.name, amount_text(apart, "+"), apart.verdict.value) for g, apart in _at_same_prediction(audit)]
-    return pd.DataFrame(
-        rows, columns=[against, "Difference at the same prediction (95% interval)", "Verdict"]
-    )
+    return text_table(rows, columns=[against, "Difference at the same prediction (95% interval)", "Verdict"])
 
 
 def same_prediction_numbers(audit: Audit) -> pd.DataFrame:
@@ -86,15 +86,14 @@ def models_table(audits: Mapping[str, Audit]) -> pd.DataFrame:
     first = next(iter(audits.values()))
     rows = {
         f"Gap in {criterion.words}": [
-            f"{gap_text(audit.criteria[criterion])}, {audit.criteria[criterion].verdict}"
-            for audit in audits.values()
+            gap_with_verdict(audit.criteria[criterion]) for audit in audits.values()
         ]
-        for criterion in first.core
+        for criterion in first.task.core
         if not first.lacks(criterion)
     }
     if first.tally.labelled:
         errors = (audit.overall["mean_absolute_error"] for audit in audits.values())
         rows["Mean absolute error, over everyone"] = list(map(amount_text, errors))
-    return pd.DataFrame(
+    return text_table(
         ([name, *cells] for name, cells in rows.items()), columns=["Figure (95% interval)", *audits]
     )

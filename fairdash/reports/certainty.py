@@ -1,11 +1,11 @@
 """What a criterion's verdict means, and what would settle an inconclusive one."""
 
 from fairdash.criteria import Criterion
-from fairdash.metrics.audit import MOST_GROWTH, Audit
+from fairdash.metrics.audit import Audit
 from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
-from fairdash.metrics.criteria import AmountGap, Gap, HarmGap, RatioGap, Verdict
+from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
+from fairdash.metrics.settling import MOST_GROWTH, people_to_settle
 from fairdash.prose import listed
-from fairdash.reports.figures import tolerance_text
 
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
@@ -44,7 +44,7 @@ def _limit(gap: Gap) -> str:
 
 
 def _tolerance(gap: Gap) -> str:
-    return tolerance_text(gap.tolerance, numeric=isinstance(gap, AmountGap))
+    return gap.units.tolerance_text(gap.tolerance)
 
 
 def _why_undefined(audit: Audit, criterion: Criterion) -> str:
@@ -71,14 +71,15 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     if gap.unscored:
         return (
             f"Among the people measured, {criterion.words} is within {_limit(gap)}. But those left out of "
-            f"{listed(gap.unscored, limit=5)} for want of a {'value' if audit.numeric else 'score or decision'} "
+            f"{listed(gap.unscored, limit=5)} for want of a result "
             "could change that."
         )
-    decisive = Verdict.of(gap.low or 0, gap.high or 0, most=gap.tolerance) != Verdict.INCONCLUSIVE
+    _, low, high = gap.measured
+    decisive = Verdict.of(low, high, most=gap.tolerance) != Verdict.INCONCLUSIVE
     if decisive and not gap.two_large:
         return (
             f"Fewer than two groups have {audit.standard.min_group} people behind the "
-            f"{'mean' if audit.numeric else 'rate'}, so {criterion.words} cannot be said to hold."
+            f"{gap.units.noun}, so {criterion.words} cannot be said to hold."
         )
     if (
         criterion == Criterion.EQUALIZED_ODDS
@@ -104,15 +105,14 @@ def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
     else:
         rest = f" of {_tolerance(gap)}" if gap.low else f", but the gap may exceed {_limit(gap)}"
     found = f"{name} shows {kind_of_doubt(gap)}{rest}."
-    same, alike = audit.people_to_settle(criterion), None if gap.low else _people_if_alike(audit, gap)
+    same, alike = people_to_settle(audit, criterion), None if gap.low else _people_if_alike(audit, gap)
     if same is None and alike is None:
         return f"{found} Even a table ten times the size is unlikely to settle it."
     if same is None:
         return f"{found} If the groups are truly alike, {_about(alike)} more people would settle it."
     # With no clear difference, the measured gap may be all noise.
     also = f"; if the groups are truly alike, {_about(alike)}" if alike and alike > 2 * same else ""
-    figures = "means" if audit.numeric else "rates"
-    return f"{found} If the {figures} stay as they are, {_about(same)} more people would settle it{also}."
+    return f"{found} If the {gap.units.noun}s stay as they are, {_about(same)} more people would settle it{also}."
 
 
 def _about(people: float | None) -> str:
@@ -121,6 +121,7 @@ def _about(people: float | None) -> str:
 
 def _people_if_alike(audit: Audit, gap: Gap) -> float | None:
     """How many more would shrink the interval's upper arm, which falls as the root of the people, to the limit."""
-    arm = (gap.high or 0) - (gap.gap or 0)
+    seen, _, high = gap.measured
+    arm = high - seen
     growth = (arm / gap.tolerance) ** 2 - 1 if gap.tolerance > 0 else 0
     return audit.people * growth if 0 < growth <= MOST_GROWTH else None

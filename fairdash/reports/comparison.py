@@ -7,32 +7,34 @@ from typing import Any
 import pandas as pd
 
 from fairdash.analysis.comparison import Comparison, Effect
-from fairdash.analysis.judging import Judged
+from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.criteria import Criterion, core_criteria, ratio_name
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import Utility
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.levelling import nearly_all_alike
 from fairdash.metrics.paired import Change, Word
-from fairdash.metrics.units import WITHHELD, no_figure, percent
 from fairdash.notes import Kind, Note
 from fairdash.policy import threshold_text
 from fairdash.prose import counted
 from fairdash.reports import price
-from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, points
+from fairdash.reports.figures import gap_text, gap_with_verdict
 from fairdash.reports.tables import with_columns
+from fairdash.units import UNDEFINED, WITHHELD, EstimateText, no_figure, percent, points
 
 NO_CHANGE = "Nobody's decision changes."
 LOWEST_RATIO = "Four-fifths ratio"
 """It need not be the lowest impact ratio, since every group has one of those, and always against the best-off."""
 
 
-def value_digits(measure: Measure) -> int:
-    return 1 if measure.is_share else 0 if abs(measure.worth).max() >= 100 else 2
+def value_digits(measure: Utility) -> int:
+    if measure.is_share:
+        return 1
+    return 0 if abs(measure.worth).max() >= 100 else 2
 
 
-def value_text(measure: Measure, value: float) -> str:
+def value_text(measure: Utility, value: float) -> str:
     if isnan(value):
         return WITHHELD
     return f"{value:,.{value_digits(measure)}f}{'%' if measure.is_share and not measure.of_positives else ''}"
@@ -43,9 +45,8 @@ def change_text(change: Change, *, scale: float = 100, digits: int = 1, sound: b
     if change.value is None or change.low is None or change.high is None:
         return no_figure(change)
     value, low, high = (f"{scale * n:+z,.{digits}f}" for n in (change.value, change.low, change.high))
-    return (
-        f"{change.word if sound or change.word != Word.BETTER else 'meaningless'}: {value} ({low} to {high})"
-    )
+    word = "meaningless" if change.word == Word.BETTER and not sound else change.word
+    return EstimateText(f"{word}: {value}", f"{low} to {high}")
 
 
 def measure_change(effect: Effect) -> str:
@@ -54,12 +55,12 @@ def measure_change(effect: Effect) -> str:
 
 def gap_cell(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
-    return UNDEFINED if gap.gap is None and not gap.suppressed else f"{gap_text(gap)}, {gap.verdict}"
+    return UNDEFINED if gap.gap is None and not gap.suppressed else gap_with_verdict(gap)
 
 
 def lowest_ratio(audit: Audit) -> str:
     """The ratio that four fifths judges, to the digits of its verdict. With a chosen reference, it is against that."""
-    return gap_figure(audit.criteria[Criterion.FOUR_FIFTHS]).removeprefix("ratio ")
+    return gap_text(audit.criteria[Criterion.FOUR_FIFTHS], ratio_word="").figure
 
 
 def _gain_and_loss(effect: Effect) -> tuple[str, str]:
@@ -115,8 +116,7 @@ def gap_sentence(effect: Effect, criterion: Criterion) -> str:
     before, after = (audit.criteria[criterion].gap for audit in (effect.before, effect.after))
     if criterion == Criterion.FOUR_FIFTHS:
         was, now = (
-            gap_text(audit.criteria[criterion]).removeprefix("ratio ")
-            for audit in (effect.before, effect.after)
+            gap_text(audit.criteria[criterion], ratio_word="") for audit in (effect.before, effect.after)
         )
         return f"The {ratio_name(effect.after.chosen_reference)} goes from {was} to {now}."
     word = effect.changes.gaps[criterion].word
@@ -143,7 +143,7 @@ def basis_sentence(result: Effect | Comparison) -> str:
     return _basis(result.baseline, result.basis, everyone)
 
 
-def _basis(old: Judged, basis: str, everyone: float) -> str:
+def _basis(old: CandidateEvaluation, basis: str, everyone: float) -> str:
     before = f"Before: {old.candidate.title}."
     if everyone < old.audit.people + 0.5:
         return f"{before} Measured on {basis}."
@@ -239,7 +239,7 @@ def summary_table(effects: Sequence[Effect], criterion: Criterion, names: Sequen
     gaps = [side.audit.criteria[criterion] for side in sides]
     table = pd.DataFrame(price.price_cells(side, against=first.old) for side in sides)
     table.insert(0, "Option", list(names))
-    table.insert(1, "Gap", [f"{gap_figure(gap)}, {gap.verdict}" for gap in gaps])
+    table.insert(1, "Gap", [f"{gap_text(gap).figure}, {gap.verdict}" for gap in gaps])
     if not first.analysis.settings.keeps_volume:
         values = [first.values[0], *(effect.values[1] for effect in effects)]
         table[first.measure.name] = [value_text(first.measure, value) for value in values]
@@ -254,7 +254,7 @@ def _gap_cells(audit: Audit) -> dict[str, str]:
     cells = {
         f"{GLOSSARY[criterion].title} gap": f"{points(gap.gap)}, {gap.verdict}"
         if gap.rate
-        else gap_figure(gap)
+        else gap_text(gap).figure
         for criterion, gap in gaps.items()
     }
     return cells | {LOWEST_RATIO: lowest_ratio(audit)}
@@ -262,9 +262,9 @@ def _gap_cells(audit: Audit) -> dict[str, str]:
 
 def predictions_table(effect: Effect, count: str | None) -> pd.DataFrame:
     """The judged rows in order, with both decisions, or chances in a lottery. A `count` is of those judged only."""
-    rows, decisions = effect.new.rows, {}
+    rows, decisions = effect.new.audited_rows, {}
     for side, one in (("before", effect.old), ("after", effect.new)):
-        values = chances(one.rows, one.candidate.policy)
+        values = chances(one.audited_rows, one.candidate.policy)
         decisions[side] = values if one.candidate.policy.randomized else values.astype(int)
     return with_columns(
         rows.frame if count is None else rows.frame.assign(**{count: rows.counts}), **decisions

@@ -6,13 +6,15 @@ import pandas as pd
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
-from fairdash.diagnosis.intersections import Crossing
+from fairdash.diagnosis.intersections import Cell, Crossing
 from fairdash.diagnosis.representation import ByGroup, Presence
+from fairdash.glossary import GLOSSARY
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
-from fairdash.metrics.units import per_people, percent
 from fairdash.prose import counted, listed
-from fairdash.reports.figures import gap_ends, gap_text, mean_text, rate_text, tolerance_text
+from fairdash.reports.figures import gap_ends, gap_text, rate_text
+from fairdash.task import AMOUNTS, Task
+from fairdash.units import mean_text, per_people, percent
 
 
 def _surest_pair(names: Sequence[str], found: ByGroup) -> list[tuple[str, float]]:
@@ -25,7 +27,7 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
     if base is None or base.gap.clearest is None:
         return sizes_finding(names, shares)
     (high, above), (low, below) = _surest_pair(names, base)
-    if data.numeric:
+    if data.task == AMOUNTS:
         first, second = (mean_text(base.rates[names.index(name)]) for name in (high, low))
         return (
             f"Before any model, the average {words.outcome} is {first} in “{high}” and {second} in “{low}”."
@@ -37,8 +39,8 @@ def data_headline(data: Dataset, shares: Sequence[Rate], base: ByGroup | None, w
     )
 
 
-def base_rate_finding(base: ByGroup | None, *, numeric: bool = False) -> str:
-    rates = "mean outcomes" if numeric else "base rates"
+def base_rate_finding(base: ByGroup | None, task: Task) -> str:
+    rates = f"{GLOSSARY[task.outcome_measure].title.lower()}s"
     if base is None:
         return f"There is no outcome column, so {rates} cannot be compared."
     if base.gap.gap is None:
@@ -78,7 +80,7 @@ def population_table(compared: Sequence[Presence]) -> pd.DataFrame:
             "In the data": percent(each.share),
             "In the population": percent(each.population),
             "Ratio": f"{each.ratio:.2f}",
-            "Finding": ("too few" if each.ratio < 1 else "too many") if each.clear else "no clear difference",
+            "Finding": _against_population(each.ratio, clear=each.clear),
         }
         for each in compared
     )
@@ -107,9 +109,9 @@ def missing_table(names: Sequence[str], missing: Mapping[str, ByGroup]) -> pd.Da
     return pd.DataFrame(rows, columns=["Column", *names, "Clear difference"])
 
 
-def crossing_finding(crossing: Crossing, tolerance: float, *, numeric: bool = False) -> str:
-    cells, limit = crossing.cells, tolerance_text(tolerance, numeric=numeric)
-    criterion, figures = ("mean prediction", "means") if numeric else ("demographic parity", "rates")
+def crossing_finding(crossing: Crossing, tolerance: float, task: Task) -> str:
+    cells, limit = crossing.cells, task.units.tolerance_text(tolerance)
+    criterion, figures = task.parity.words, f"{task.units.noun}s"
     empty, thin = sum(not cell.people for cell in cells), sum(cell.thin for cell in cells)
     found = (
         f"Of {counted(len(cells), 'intersection')}, {empty or 'none'} {'is' if empty < 2 else 'are'} empty and "
@@ -137,9 +139,21 @@ def crossing_table(crossing: Crossing) -> pd.DataFrame:
             "Group": cell.group,
             **({} if crossing.column is None else {f"Value of {crossing.column}": cell.level}),
             "People": f"{cell.people:,.0f}",
-            "Size": "thin" if cell.thin else "" if cell.people else "empty",
+            "Size": _size_word(cell),
             "More people needed for a verdict": "no number" if cell.more is None else f"{cell.more:,}",
         }
         for cell in sorted(crossing.cells, key=lambda cell: cell.people)
     ]
     return pd.DataFrame(rows)
+
+
+def _size_word(cell: Cell) -> str:
+    if cell.thin:
+        return "thin"
+    return "" if cell.people else "empty"
+
+
+def _against_population(ratio: float, *, clear: bool) -> str:
+    if not clear:
+        return "no clear difference"
+    return "too few" if ratio < 1 else "too many"

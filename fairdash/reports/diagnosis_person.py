@@ -7,65 +7,31 @@ import numpy as np
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.data.ranking import NOT_RANKED
 from fairdash.data.values import as_text
-from fairdash.data.wording import Phrases
 from fairdash.diagnosis.flipping import Flips
-from fairdash.diagnosis.person import Neighbour, Person, Result, row_numbers, trained_on
-from fairdash.metrics.decisions import chances
-from fairdash.metrics.units import percent
+from fairdash.diagnosis.person import Neighbour, Person, PersonResult, row_numbers, trained_on
 from fairdash.prose import counted, listed
-from fairdash.reports.figures import amount, rate_text
-
-
-def decision_text(chance: float, words: Phrases) -> str:
-    if chance in (0, 1):
-        return words.selected if chance else words.not_selected
-    return f"{words.selected} with a chance of {chance:.0%}"
-
-
-def score_text(score: float, analysis: Analysis) -> str:
-    """Three decimals, or more where rounding would carry the score onto or over 0 or a threshold."""
-    if analysis.numeric:
-        return amount(score)
-    marks = np.array(
-        [0, *(mark for rule in analysis.tally.rules(analysis.policy) for mark in rule.thresholds)]
-    )
-    rounded = (round(score, digits) for digits in range(3, 12))
-    return as_text(next((r for r in rounded if (np.sign(r - marks) == np.sign(score - marks)).all()), score))
-
-
-def result_text(result: Result, analysis: Analysis) -> str:
-    """`scores 0.42 and is not selected`."""
-    if analysis.numeric:
-        return f"gets {amount(result.score)} as their {analysis.standard.words.prediction}"
-    decision = f"is {decision_text(result.chance, analysis.standard.words)}"
-    if analysis.ranking:
-        place = "is not ranked" if result.score == NOT_RANKED else f"is in place {-result.score:,.0f}"
-        return f"{place} and {decision}"
-    return f"scores {score_text(result.score, analysis)} and {decision}" if analysis.has_scores else decision
+from fairdash.reports.figures import rate_text
+from fairdash.reports.person_words import person_words
+from fairdash.units import amount, percent
 
 
 def person_headline(person: Person, analysis: Analysis) -> str:
     who = "The person" if person.people == 1 else f"Each of the {person.people:,.0f} people"
-    return (
-        f"{who} in row {person.row:,}, of the group “{person.group}”, {result_text(person.result, analysis)}."
-    )
+    result = person_words(analysis).result(person.result)
+    return f"{who} in row {person.row:,}, of the group “{person.group}”, {result}."
 
 
 def person_detail(person: Person, analysis: Analysis) -> str:
     words, facts = analysis.standard.words, []
-    if person.outcome is not None and analysis.numeric:
-        facts.append(f"Their actual {words.outcome} is {amount(float(person.outcome))}.")
-    elif person.outcome is not None:
-        did = words.who_did if person.outcome in analysis.data.positive else words.who_did_not
-        facts.append(f"They are among the {words.people} {did}.")
+    if person.outcome is not None:
+        facts.append(person_words(analysis).outcome(person.outcome))
     elif analysis.settings.label is not None:
         facts.append("Their outcome is not known.")
     if person.trained_on:
         facts.append("The model was trained on this row, so it may fit them better than it would a newcomer.")
     return " ".join(
-        [*facts, f"You can pick any of the {analysis.scoring.everyone.people:,.0f} {words.people}."]
+        [*facts, f"You can pick any of the {analysis.scoring.all_rows.people:,.0f} {words.people}."]
     )
 
 
@@ -79,35 +45,21 @@ def outside_note(outside: Mapping[str, tuple[Any, Any] | None]) -> str:
     return f"This is outside the data, where {', and '.join(spans)}. The model's answer there is a guess."
 
 
-def edit_finding(person: Person, result: Result, analysis: Analysis) -> str:
-    verdict = (
-        "The decision stays the same." if result.chance == person.result.chance else "The decision changes."
-    )
-    if analysis.numeric:
-        moved = result.score - person.result.score
-        verdict = f"The amount {'rises' if moved > 0 else 'falls'} by {amount(abs(moved))}."
-        verdict = verdict if amount(abs(moved)) != "0" else "The amount stays the same."
-    return f"{verdict} With these values the person {result_text(result, analysis)}."
+def edit_finding(person: Person, result: PersonResult, analysis: Analysis) -> str:
+    words = person_words(analysis)
+    return f"{words.change(person.result, result)} With these values the person {words.result(result)}."
 
 
 def neighbour_finding(neighbour: Neighbour | None, analysis: Analysis) -> str:
-    if neighbour is None and analysis.numeric:
-        return "Everybody is in one group, so there is nobody to compare with."
+    words = person_words(analysis)
     if neighbour is None:
-        return "Everybody got the same decision, so there is nobody to compare with. Try another threshold."
-    other = neighbour.person
-    differs = (
-        f"They differ in {len(neighbour.differing)} of {counted(neighbour.compared, 'feature')}: "
-        f"{listed(neighbour.differing)}."
-        if neighbour.differing
-        else "They are alike in every feature."
-        if analysis.numeric
-        else "They are alike in every feature, so something else sets them apart, such as their group's threshold."
-    )
-    which = "of another group" if analysis.numeric else "with the opposite decision"
+        return words.no_neighbour
+    other, differing, differs = neighbour.person, neighbour.differing, words.alike
+    if differing:
+        differs = f"They differ in {len(differing)} of {counted(neighbour.compared, 'feature')}: {listed(differing)}."
     return (
-        f"The most similar person {which} is in row {other.row:,}, of the group “{other.group}”, "
-        f"and {result_text(other.result, analysis)}. {differs}"
+        f"The most similar person {words.neighbour} is in row {other.row:,}, of the group “{other.group}”, "
+        f"and {words.result(other.result)}. {differs}"
     )
 
 
@@ -118,34 +70,25 @@ def value_text(value: object) -> str:
 def neighbour_table(person: Person, neighbour: Neighbour) -> pd.DataFrame:
     """Every column, those of the features that differ first."""
     other = neighbour.person
-    rows = [
-        (name, value_text(person.values[name]), value_text(other.values[name]))
-        for name in dict.fromkeys([*neighbour.differing, *person.values])
-    ]
-    return pd.DataFrame(
-        [
-            (
-                *row,
-                "" if row[1] == row[2] else "yes" if row[0] in neighbour.differing else "yes, not compared",
-            )
-            for row in rows
-        ],
-        columns=["Column", f"This person (row {person.row:,})", f"The other (row {other.row:,})", "Differs"],
-    )
+    rows = []
+    for name in dict.fromkeys([*neighbour.differing, *person.values]):
+        own, others, differs = value_text(person.values[name]), value_text(other.values[name]), ""
+        if own != others:
+            differs = "yes" if name in neighbour.differing else "yes, not compared"
+        rows.append((name, own, others, differs))
+    columns = ["Column", f"This person (row {person.row:,})", f"The other (row {other.row:,})", "Differs"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def people_table(analysis: Analysis, positions: np.ndarray) -> pd.DataFrame:
     """Some of the rows, after their row number, group, score and decision."""
-    people, words = analysis.scoring.everyone.take(positions), analysis.standard.words
+    people = analysis.scoring.all_rows.take(positions)
     results = {
         "Row": row_numbers(analysis, people),
         "Group": np.array(people.groups.names)[people.groups.codes],
         **({"Score": people.scores} if analysis.has_scores else {}),
     }
-    if analysis.numeric:
-        results["Amount"] = people.scores
-    else:
-        results["Decision"] = [decision_text(chance, words) for chance in chances(people, analysis.policy)]
+    results[analysis.task.result.capitalize()] = person_words(analysis).column(people)
     if analysis.scoring.trained_here:
         results["Trained on"] = np.where(trained_on(analysis, people), "yes", "no")
     own = people.frame.rename(columns={name: f"{name} (in the table)" for name in results})

@@ -1,61 +1,53 @@
 """Proxies, and what dropping one does, in sentences and tables."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
-from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Effect
 from fairdash.diagnosis.features import SHUFFLED_ROWS, ExplainedGap, FeatureRole, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.paired import Word
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.units import percent
-from fairdash.mitigation.remedies.drop_one import Dropped
 from fairdash.prose import listed
-from fairdash.reports.comparison import basis_sentence, cost_sentence, gap_sentence
-from fairdash.reports.figures import UNDEFINED, amount, amount_text, gap_text, points, rate_text, ratio_text
-from fairdash.settings import Criterion
+from fairdash.reports.figures import rate_text, ratio_text
+from fairdash.units import UNDEFINED
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
 
 
-def _beats_guessing(auc: Estimate) -> bool:
+def beats_guessing(auc: Estimate) -> bool:
     return (auc.low or 0) > 0.5
 
 
 def proxies_headline(found: ProxyFindings) -> str:
     first = found.features[0]
-    if not _beats_guessing(found.together):
+    if not beats_guessing(found.together):
         return "Taken together, the features were not shown to give away a person's group."
     strength = next(words for least, words in _STRENGTHS if (found.together.value or 0) >= least)
     which = (
         f"The strongest proxy is “{first.feature}”."
-        if _beats_guessing(first.reveals)
+        if beats_guessing(first.reveals)
         else "None does so alone."
     )
     return f"The features {strength} give away a person's group. {which}"
 
 
 def which_gap(gap: ExplainedGap) -> str:
-    size = (amount if gap.numeric else points)(gap.size)
+    size = gap.units.size_text(gap.size)
     return f"gap of {size} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and “{gap.lower}”"
 
 
 def proxies_detail(found: ProxyFindings) -> str:
     first, gap = found.features[0], found.explained
     text = (
-        f"On held-out people, the features tell a member of a group from a non-member {_times(found.together)}; "
+        f"On held-out people, the features tell a member of a group from a non-member {times_in_100(found.together)}; "
         "a coin would manage 50."
     )
-    if not _beats_guessing(first.reveals):
+    if not beats_guessing(first.reveals):
         return text
     if gap and first.gap and first.gap.value is not None:
-        size, go = (amount, "goes") if gap.numeric else (points, "go")
+        size = gap.units.size_text
         text += (
-            f" Of the {which_gap(gap)}, {size(first.gap.value)} {go} with “{first.feature}”: an association, "
+            f" Of the {which_gap(gap)}, the part that goes with “{first.feature}” is {size(first.gap.value)}: "
+            "an association, "
             "not a cause."
         )
         most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
@@ -64,7 +56,7 @@ def proxies_detail(found: ProxyFindings) -> str:
     return text
 
 
-def _times(auc: Estimate) -> str:
+def times_in_100(auc: Estimate) -> str:
     value, low, high = (100 * (number or 0) for number in (auc.value, auc.low, auc.high))
     return f"{value:.0f} times in 100 (95% interval {low:.0f} to {high:.0f})"
 
@@ -92,69 +84,19 @@ PROXY_METHOD = (
 )
 
 
-def _part_text(role: FeatureRole, *, numeric: bool) -> str:
-    if role.gap is None or role.gap.value is None or role.gap.low is None or role.gap.high is None:
-        return UNDEFINED
-    if numeric:
-        return amount_text(role.gap)
-    return f"{points(role.gap.value)} ({100 * role.gap.low:.1f} to {100 * role.gap.high:.1f})"
-
-
 def features_table(found: ProxyFindings) -> pd.DataFrame:
-    numeric = bool(found.explained and found.explained.numeric)
-    gap = f" of {(amount if numeric else points)(found.explained.size)}" if found.explained else ""
+    explained = found.explained
+    gap = f" of {explained.units.size_text(explained.size)}" if explained else ""
+
+    def part(role: FeatureRole) -> str:
+        return explained.units.difference_text(role.gap, sign="") if explained and role.gap else UNDEFINED
+
     return pd.DataFrame(
         {
             "Feature": role.feature,
             "Reveals the group (AUC)": ratio_text(role.reveals),
             "The model relies on it": rate_text(role.reliance) if role.reliance else "needs a model",
-            f"Goes with the gap{gap} (association)": _part_text(role, numeric=numeric),
+            f"Goes with the gap{gap} (association)": part(role),
         }
         for role in found.features
-    )
-
-
-def refit_finding(refit: Dropped, effect: Effect, criterion: Criterion) -> str:
-    """`effect` leads from the system in use to the refitted model."""
-    if effect.after.numeric:
-        was, now = (gap_text(audit.criteria[criterion]) for audit in (effect.before, effect.after))
-        failing = [
-            f" But {other.words} then fails."
-            for other, gap in effect.after.criteria.items()
-            if other != criterion and gap.verdict == Verdict.FAILS != effect.before.criteria[other].verdict
-        ]
-        return (
-            f"Without “{refit.feature}”, the gap in {criterion.words} is {now}. With the system in use it is {was}."
-            + "".join(failing)
-        )
-    return f"Without “{refit.feature}”: {gap_sentence(effect, criterion)} {cost_sentence(effect)}"
-
-
-def refit_notes(refit: Dropped, analysis: Analysis, criterion: Criterion) -> Iterator[str]:
-    effect, alone = refit.effect(analysis), refit.feature_effect(analysis)
-    if effect.after.treats_all_alike:
-        result = "amount" if analysis.numeric else "decision"
-        yield f"Without it the model gives everybody the same {result}, so its gaps of 0 mean nothing."
-    if refit.stand_in and analysis.numeric:
-        yield (
-            "Your own model cannot be refitted here, so a built-in one stands in. With the feature, the stand-in's "
-            f"gap is {gap_text(alone.before.criteria[criterion])}."
-        )
-    elif refit.stand_in:
-        was, now = (percent(audit.overall["selection_rate"].value) for audit in (effect.before, effect.after))
-        yield (
-            "Your own model cannot be refitted here, so a built-in one stands in. It decides at "
-            f"{effect.after.policy.text.lower()}, to select as near as it can to as many people: "
-            f"{now}, against your {was}. Against that "
-            f"stand-in with the feature: {gap_sentence(alone, criterion)}"
-        )
-    if refit.still_revealed and _beats_guessing(refit.still_revealed):
-        stays = not analysis.numeric and alone.changes.gaps[criterion].word != Word.BETTER
-        may = ", which may be why the gap stays" * stays
-        yield f"The remaining features still tell the group {_times(refit.still_revealed)}{may}."
-    yield f"Measured on {effect.after.basis}." if analysis.numeric else basis_sentence(effect)
-    yield (
-        "Trying many features and keeping the best flatters it a little."
-        if effect.new.held_out
-        else "Nobody is held out, so the model is judged on the people it was trained on."
     )

@@ -7,9 +7,9 @@ import pandas as pd
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup
 from fairdash.diagnosis.subgroups.harms import Harm
-from fairdash.metrics.units import percent
 from fairdash.prose import capital, counted
 from fairdash.reports.figures import rate_text
+from fairdash.units import percent
 
 
 def harm_name(harm: Harm, words: Phrases, *, adverse: bool) -> str:

@@ -10,22 +10,26 @@ from fairdash.metrics.calibration import HALVES
 from fairdash.metrics.cautions import all_alike
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.metrics.units import per_people, percent
 from fairdash.prose import capital
+from fairdash.rates import MEANS, MEASURES, RATES, Direction
 from fairdash.reports import amounts
 from fairdash.reports.certainty import how_sure
-from fairdash.reports.figures import gap_text, value_text
+from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.reference import left_out_finding
+from fairdash.task import AMOUNTS
+from fairdash.units import per_people, percent
 
 _SCORES = dict(zip(HALVES, ("lower", "higher"), strict=True))
 
 
 def main_criterion(audit: Audit) -> Criterion:
     """The core criterion that the user chose, or else the one with the surest failure, or else the simplest."""
-    if (chosen := audit.standard.lead_with) in audit.core and chosen and audit.judges(chosen):
+    if (chosen := audit.standard.lead_with) in audit.task.core and chosen and audit.judges(chosen):
         return chosen
-    failed = [criterion for criterion in audit.core if audit.criteria[criterion].verdict == Verdict.FAILS]
-    return max(failed, key=lambda c: audit.criteria[c].low or 0, default=audit.parity)
+    failed = [
+        criterion for criterion in audit.task.core if audit.criteria[criterion].verdict == Verdict.FAILS
+    ]
+    return max(failed, key=lambda c: audit.criteria[c].severity[0], default=audit.task.parity)
 
 
 def leading_criterion(audit: Audit) -> Criterion:
@@ -38,28 +42,32 @@ def leading_criterion(audit: Audit) -> Criterion:
 
 
 def first_criteria(audit: Audit) -> tuple[Criterion, ...]:
-    """The core criteria, or for decisions without outcomes the three that need none."""
-    if audit.numeric or audit.tally.labelled:
-        return audit.core
-    return tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
+    """The core criteria, or without outcomes those that need none, if there are several."""
+    measurable = tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
+    return measurable if not audit.tally.labelled and len(measurable) > 1 else audit.task.core
 
 
 def telling_ratios(audit: Audit) -> tuple[Criterion, ...]:
     """The ratios that can show what a gap in points hides."""
-    return Criterion.FOUR_FIFTHS, *[Criterion.HARM_RATIO] * audit.bad_result_is_rare
+    if audit.bad_result_is_rare:
+        return Criterion.FOUR_FIFTHS, Criterion.HARM_RATIO
+    return (Criterion.FOUR_FIFTHS,)
 
 
 def leading_rate(audit: Audit) -> str:
     """The rate behind the main finding. Calibration, which has none of its own, gives the base rate."""
     rate = audit.criteria[leading_criterion(audit)].clearest_rate
-    if rate == "selection_rate":
-        return audit.parity_rate
+    if rate is None:
+        return audit.task.parity_rate
     return "base_rate" if rate in HALVES else rate
 
 
-def in_people(audit: Audit, criterion: Criterion) -> str:
-    """The criterion's surest difference, in a round number of people. The widest may be one small group's luck."""
-    gap = audit.criteria[criterion]
+def in_people(audit: Audit, criterion: Criterion, *, with_verdict: bool = True) -> str:
+    """The criterion's surest difference, in a round number of people. The widest may be one small group's luck.
+
+    A failure of four fifths is named first, unless the sentence goes without the verdict.
+    """
+    gap, words = audit.criteria[criterion], audit.standard.words
     if audit.treats_all_alike and not criterion.needs_scores:
         return f"{all_alike(audit)}."
     if audit.withholds(criterion):
@@ -67,38 +75,30 @@ def in_people(audit: Audit, criterion: Criterion) -> str:
     if gap.suppressed:
         return f"The verdict on {criterion.words} is “{gap.verdict}”. Its gap would tell a figure that is withheld."
     if gap.clearest is None:
-        return f"There are not two groups with this {'mean' if audit.numeric else 'rate'} to compare."
-    if audit.numeric:
-        return amounts.on_average(audit, *gap.clearest)
-    rate, *names = gap.clearest
-    if isinstance(gap, RatioGap):
-        return _ratio_in_people(audit, gap)
-    if rate in HALVES or rate == "precision":
-        return _outcomes_in_people(audit, gap)
-    every, high, low = per_people(*(audit.group(name).rates[rate].value or 0 for name in names))
-    words = audit.standard.words
-    return (
-        f"Of every {every} {words.among(rate)}, {high} {words.were_selected} in “{names[0]}” and {low} in "
-        f"“{names[1]}”."
-    )
-
-
-def _ratio_in_people(audit: Audit, gap: RatioGap) -> str:
-    assert gap.clearest is not None
-    words, (_, above, below) = audit.standard.words, gap.clearest
+        return f"There are not two groups with this {audit.task.units.noun} to compare."
+    rate, above, below = gap.clearest
     if isinstance(gap, HarmGap):
         every, high, low = per_people(*(_harm(audit, name) for name in (above, below)))
         bad = words.were_selected if audit.adverse else words.were_not_selected
         return f"{high} and {low} of every {every} {words.people} {bad}, in “{above}” and in “{below}”."
-    every, low, high = per_people(*(_benefit(audit, name) for name in (below, above)))
-    return (
-        f"{'Four fifths fails: of' if gap.verdict == Verdict.FAILS else 'Of'} every {every} {words.people}, {low} "
-        f"{words.were_not_selected if audit.adverse else words.were_selected} in “{below}” and {high} in “{above}”."
-    )
+    if isinstance(gap, RatioGap):
+        every, low, high = per_people(*(_benefit(audit, name) for name in (below, above)))
+        good = words.were_not_selected if audit.adverse else words.were_selected
+        found = f"of every {every} {words.people}, {low} {good} in “{below}” and {high} in “{above}”."
+        return (
+            f"Four fifths fails: {found}" if with_verdict and gap.verdict == Verdict.FAILS else capital(found)
+        )
+    if rate in HALVES:
+        return _at_the_same_score(gap, words)
+    if rate in MEANS:
+        return amounts.on_average(audit, rate, above, below)
+    every, high, low = per_people(*(audit.group(name).rates[rate].measured for name in (above, below)))
+    did = words.did(RATES[rate].counted)
+    return f"Of every {every} {words.among(rate)}, {high} {did} in “{above}” and {low} in “{below}”."
 
 
 def _benefit(audit: Audit, name: str | None) -> float:
-    selected = audit.group(name).rates["selection_rate"].value or 0
+    selected = audit.group(name).rates["selection_rate"].measured
     return 1 - selected if audit.adverse else selected
 
 
@@ -106,18 +106,10 @@ def _harm(audit: Audit, name: str | None) -> float:
     return 1 - _benefit(audit, name)
 
 
-def _outcomes_in_people(audit: Audit, gap: Gap) -> str:
-    assert gap.clearest is not None
-    words, (rate, above, below) = audit.standard.words, gap.clearest
-    if rate == "precision":
-        every, high, low = per_people(*(audit.group(name).rates[rate].value or 0 for name in (above, below)))
-        return (
-            f"Of every {every} {words.people} who {words.were_selected}, {high} {words.outcome} in “{above}” "
-            f"and {low} in “{below}”."
-        )
+def _at_the_same_score(gap: Gap, words: Phrases) -> str:
     return (
         f"Of every 100 {words.people} with the same score, in the {_SCORES[gap.rate or '']} half, "
-        f"{100 * (gap.gap or 0):.0f} more {words.outcome} in “{gap.highest}” than in “{gap.lowest}”."
+        f"{100 * gap.measured[0]:.0f} more {words.outcome} in “{gap.highest}” than in “{gap.lowest}”."
     )
 
 
@@ -131,15 +123,17 @@ def worse_off(audit: Audit) -> str:
     if gap.clearest is None or gap.verdict not in (Verdict.FAILS, Verdict.INCONCLUSIVE) or not gap.gap:
         return ""
     rate, above, below = gap.clearest
-    if audit.numeric and rate != audit.parity_rate:
-        # Whom an error hurts depends on how the amount is used.
-        return ""
-    if rate in HALVES:
-        above, below = gap.highest or above, gap.lowest or below
-    # More good outcomes at the same score or decision mean that the group had to clear a higher bar.
-    higher_is_worse = audit.adverse != (rate in HALVES or rate == "precision")
+    higher_is_worse: bool | None
     if isinstance(gap, RatioGap):
         higher_is_worse = isinstance(gap, HarmGap)
+    elif rate in HALVES:
+        # More good outcomes at the same score mean that the group had to clear a higher bar.
+        above, below = gap.highest or above, gap.lowest or below
+        higher_is_worse = Direction.LESS_SELECTED.higher_is_worse(adverse=audit.adverse)
+    else:
+        higher_is_worse = MEASURES[rate].direction.higher_is_worse(adverse=audit.adverse)
+    if higher_is_worse is None:
+        return ""
     how = "are" if gap.verdict == Verdict.FAILS and gap.clearest_low > 0 else "may be"
     return (
         f"{capital(audit.standard.words.people)} in “{above if higher_is_worse else below}” {how} worse off."
@@ -212,7 +206,7 @@ def gap_setters(audit: Audit, gap: Gap) -> tuple[str, ...]:
     def line(end: str, name: str | None) -> str:
         rate = audit.group(name).rates[gap.rate or ""]
         few = f" of only {rate.of:,.0f}" if rate.of < SMALL_GROUP else ""
-        return f"{end}: {name}, {value_text(rate)}{few}"
+        return f"{end}: {name}, {rate_text(rate).figure}{few}"
 
     return line("Highest", gap.highest), line("Lowest", gap.lowest)
 
@@ -228,19 +222,18 @@ def why_this_pair(audit: Audit) -> str:
     )
 
 
-def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
-    """One line that says which analysis this is."""
-    settings = analysis.settings
-    facts = [
-        analysis.source.name,
-        *([f"Only where {conditions_text(kept)}"] if (kept := settings.filters + settings.focus) else []),
-        analysis.model_name,
-        f"Groups by {' and '.join(settings.protected)}",
-    ]
+def which_analysis(analysis: Analysis, *, rule: str | None = None, with_groups: bool = True) -> str:
+    """One line that says which analysis this is. A `rule` stands in place of its policy."""
+    settings, policy = analysis.settings, analysis.policy
+    facts = [analysis.source.name]
+    if conditions := settings.filters + settings.focus:
+        facts.append(f"Only where {conditions_text(conditions)}")
+    facts.append(analysis.model_name)
+    if with_groups:
+        facts.append(f"Groups by {' and '.join(settings.protected)}")
     if analysis.current.has_rule:
-        named = "Thresholds: " if analysis.policy.threshold is None else ""
-        each = f" in each {settings.list_by}" if settings.list_by else ""
-        facts.append(rule or named + analysis.policy.text + each)
+        text = f"Thresholds: {policy.text}" if policy.threshold is None else policy.text
+        facts.append(rule or (f"{text} in each {settings.list_by}" if settings.list_by else text))
     if analysis.tried is not None and rule is None:
         facts[-1] += " (being tried)"
     return " · ".join(facts)
@@ -248,13 +241,13 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None) -> str:
 
 def meaning_of_positive(analysis: Analysis) -> str:
     """Where the table records the outcome, and whether being selected is good for a person."""
-    if analysis.numeric:
+    if analysis.task == AMOUNTS:
         return amounts.meaning(analysis)
     settings, words = analysis.settings, analysis.standard.words
     effect = f"Being {words.selected} {'harms a person' if settings.adverse else 'is the good result'}."
     if settings.label is None:
         return effect
-    values = " or ".join(f"“{value}”" for value in analysis.data.positive)
+    values = " or ".join(f"“{value}”" for value in analysis.usable_rows.positive)
     value = values if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
     if value in words.outcome and settings.label.replace("_", " ") in words.outcome:
         return effect
@@ -263,7 +256,7 @@ def meaning_of_positive(analysis: Analysis) -> str:
 
 def two_ratios(audit: Audit) -> str:
     """Why a group's impact ratio can differ from its ratio in four fifths, or nothing if it cannot."""
-    if audit.numeric or audit.standard.reference is None:
+    if audit.standard.reference is None or audit.lacks(Criterion.FOUR_FIFTHS):
         return ""
     return "Impact ratios are against the best-off group, and four fifths compares each group with your reference."
 

@@ -7,17 +7,17 @@ import pandas as pd
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, Verdict
-from fairdash.metrics.looks import Look, looks_at
-from fairdash.metrics.strata import Stratified
+from fairdash.metrics.full_audit import FullAudit, Look
 from fairdash.prose import capital, lower_first, sentences
 from fairdash.reports.breakdown.summary import time_finding
+from fairdash.reports.figures import text_table
 from fairdash.reports.findings import explanation, headline, leading_criterion, telling_ratios, worse_off
 from fairdash.reports.tables import criterion_row
 
 
 @dataclass(frozen=True, eq=False)
 class MainFinding:
-    """The `lead`, the `context` that follows it, and the `audit` whose figures are shown with them."""
+    """What to say first: the `lead`, the `context` that follows it, and the `audit` shown with them."""
 
     lead: str
     context: str
@@ -31,7 +31,7 @@ def _leading_gap(audit: Audit) -> Gap:
 def _worst_criterion(audit: Audit) -> Criterion:
     """Of those that can lead the finding, the first with the worst verdict."""
     order = Verdict.FAILS, Verdict.INCONCLUSIVE, Verdict.HOLDS, Verdict.UNDEFINED
-    criteria = leading_criterion(audit), *audit.core, *telling_ratios(audit)
+    criteria = leading_criterion(audit), *audit.task.core, *telling_ratios(audit)
     return min(criteria, key=lambda criterion: order.index(audit.criteria[criterion].verdict))
 
 
@@ -43,28 +43,30 @@ def _severity(audit: Audit) -> tuple[bool, bool, bool, float, float]:
     """Failures first. Among those a gap in points comes before a ratio, as within one audit."""
     gap, criterion = _leading_gap(audit), leading_criterion(audit)
     failing, doubtful = (gap.verdict == verdict for verdict in (Verdict.FAILS, Verdict.INCONCLUSIVE))
-    return failing, doubtful, criterion in audit.core, gap.low or 0, gap.gap or 0
+    return failing, doubtful, criterion in audit.task.core, *gap.severity
 
 
-def first_shown(whole: Audit) -> Audit:
+def first_shown(full: FullAudit) -> Audit:
     """Crossed groups are small, so it is the attribute that fares worst alone, unless only the crossing fails."""
-    alone = max(whole.attributes, key=_severity, default=whole)
-    return whole if _leading_gap(alone).verdict != Verdict.FAILS == _leading_gap(whole).verdict else alone
+    alone = max(full.attributes, key=_severity, default=full.whole)
+    return full.whole if _fails(full.whole) and not _fails(alone) else alone
 
 
-def worst_failure(whole: Audit, strata: Stratified | None = None) -> Look | None:
+def _fails(audit: Audit) -> bool:
+    return _leading_gap(audit).verdict == Verdict.FAILS
+
+
+def worst_failure(full: FullAudit) -> Look | None:
     failing = (
-        look
-        for look in looks_at(whole, strata)
-        if look.gap(leading_criterion(look.audit)).verdict == Verdict.FAILS
+        look for look in full.looks() if look.gap(leading_criterion(look.audit)).verdict == Verdict.FAILS
     )
     return max(failing, key=lambda look: _severity(look.audit), default=None)
 
 
-def main_finding(whole: Audit, strata: Stratified | None = None, shown: Audit | None = None) -> MainFinding:
+def main_finding(full: FullAudit, shown: Audit | None = None) -> MainFinding:
     """It is about the `shown` audit, unless that has no clear failure and another look has."""
-    shown, worst = shown or first_shown(whole), worst_failure(whole, strata)
-    found, parts = _worst_first(whole, shown, worst), whole.breakdown
+    shown, worst = shown or first_shown(full), worst_failure(full)
+    found, parts = _worst_first(full, shown, worst), full.breakdown
     if parts is None or not parts.still_changed:
         return found
     change = time_finding(parts, parts.watched)[0]
@@ -73,26 +75,28 @@ def main_finding(whole: Audit, strata: Stratified | None = None, shown: Audit | 
     return MainFinding(found.lead, sentences(found.context, change), shown)
 
 
-def _worst_first(whole: Audit, shown: Audit, worst: Look | None) -> MainFinding:
+def _worst_first(full: FullAudit, shown: Audit, worst: Look | None) -> MainFinding:
     own = sentences(worse_off(shown), headline(shown))
     if worst is None or worst.audit is shown:
         return MainFinding(own, explanation(shown), shown)
     there = f"{capital(worst.where)}, {lower_first(sentences(worse_off(worst.audit), headline(worst.audit)))}"
-    if _leading_gap(shown).verdict == Verdict.FAILS:
+    if _fails(shown):
         wider = f"The widest clear gap is {worst.where}: {lower_first(headline(worst.audit))}"
         return MainFinding(own, sentences(explanation(shown), wider), shown)
-    here = f"By {' and '.join(shown.tally.columns)}" if whole.attributes else "Taking everyone together"
+    here = f"By {' and '.join(shown.tally.columns)}" if full.attributes else "Taking everyone together"
     return MainFinding(there, f"{here}, {lower_first(headline(shown))} {explanation(shown)}", shown)
 
 
-def groupings(whole: Audit) -> dict[str, Audit]:
+def groupings(full: FullAudit) -> dict[str, Audit]:
     """Each attribute alone and then their crossing, by name."""
-    return {" \N{MULTIPLICATION SIGN} ".join(one.tally.columns): one for one in (*whole.attributes, whole)}
+    return {
+        " \N{MULTIPLICATION SIGN} ".join(one.tally.columns): one for one in (*full.attributes, full.whole)
+    }
 
 
-def attributes_table(whole: Audit) -> pd.DataFrame:
+def attributes_table(full: FullAudit) -> pd.DataFrame:
     """The criterion with the worst verdict for each attribute, and for the crossing."""
-    return pd.DataFrame(
+    return text_table(
         {"Groups by": name, **criterion_row(audit, _worst_criterion(audit))}
-        for name, audit in groupings(whole).items()
+        for name, audit in groupings(full).items()
     )

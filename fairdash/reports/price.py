@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from fairdash.analysis.attribute_use import attribute_use
 from fairdash.analysis.comparison import Effect
-from fairdash.analysis.judging import Judged
+from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.data.wording import Phrases
 from fairdash.goal import AttributeUse
-from fairdash.metrics.costs import FOUND, Measure
+from fairdash.metrics.costs import FOUND, Utility
 from fairdash.metrics.rates import defined
-from fairdash.metrics.units import per_people
 from fairdash.prose import listed
-from fairdash.reports.figures import UNDEFINED
+from fairdash.units import UNDEFINED, per_people
 
 ATTRIBUTE = "Uses the attribute"
 USE_CELLS = {AttributeUse.NEITHER: "no", AttributeUse.INFERS: "infers it", AttributeUse.READS: "reads it"}
@@ -31,7 +30,7 @@ def selected_title(words: Phrases) -> str:
     return f"Number {words.selected}"
 
 
-def measure_title(measure: Measure, words: Phrases) -> str:
+def measure_title(measure: Utility, words: Phrases) -> str:
     return found_title(words) if measure.of_positives else measure.name
 
 
@@ -39,7 +38,7 @@ def found_text(share: float | None) -> str:
     return UNDEFINED if share is None else f"{100 * share:.1f}"
 
 
-def found_share(judged: Judged) -> float | None:
+def found_share(judged: CandidateEvaluation) -> float | None:
     """Its true positive rate over all groups, where the outcomes can tell it."""
     if not judged.audit.has_usable_outcomes:
         return None
@@ -67,12 +66,12 @@ def volume_sentence(effect: Effect) -> str:
     return f"The number {selected} goes from {was:,} to {now:,} ({_more_or_fewer(effect.old, effect.new)})."
 
 
-def _more_or_fewer(old: Judged, new: Judged) -> str:
+def _more_or_fewer(old: CandidateEvaluation, new: CandidateEvaluation) -> str:
     more = round(new.selected) - round(old.selected)
     return f"{abs(more):,} {'more' if more > 0 else 'fewer'}"
 
 
-def in_use_sentence(judged: Judged) -> str:
+def in_use_sentence(judged: CandidateEvaluation) -> str:
     """What there is to lose: whom the system in use finds, and how many it selects."""
     found, words = found_share(judged), judged.standard.words
     volume = f"The number {words.selected} is {judged.selected:,.0f}."
@@ -107,7 +106,7 @@ def selected_text(selected: float, over_capacity: float) -> str:
     return f"{selected:,.0f}" + (f" ({over_capacity:,.0f} over the capacity)" if over_capacity else "")
 
 
-def selected_cell(judged: Judged) -> str:
+def selected_cell(judged: CandidateEvaluation) -> str:
     return selected_text(judged.selected, judged.over_capacity)
 
 
@@ -115,7 +114,7 @@ def auc_text(auc: float | None) -> str:
     return "no scores" if auc is None else f"{auc:.3f}"
 
 
-def price_cells(judged: Judged, *, against: Judged | None = None) -> dict[str, str]:
+def price_cells(judged: CandidateEvaluation, *, against: CandidateEvaluation | None = None) -> dict[str, str]:
     """The people found, where outcomes can tell, and the number selected, with its change `against` another."""
     words, cells = judged.standard.words, {}
     if judged.audit.has_usable_outcomes:
@@ -126,7 +125,7 @@ def price_cells(judged: Judged, *, against: Judged | None = None) -> dict[str, s
     return cells | {selected_title(words): selected}
 
 
-def auc_cells(sides: Sequence[Judged]) -> list[dict[str, str]]:
+def auc_cells(sides: Sequence[CandidateEvaluation]) -> list[dict[str, str]]:
     """A cell for each side, or none at all where no side has scores."""
     values = [None if one.auc is None else one.auc.value for one in sides]
     if all(value is None for value in values):

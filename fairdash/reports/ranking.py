@@ -5,17 +5,19 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import defined
-from fairdash.metrics.units import WITHHELD, no_figure, percent
-from fairdash.reports.figures import head_count
+from fairdash.policy import top_of
+from fairdash.reports.figures import head_count, number_text
+from fairdash.units import WITHHELD, percent
 
 _ROWS_ALONG = (1, 3, 5, 10, 20, 50, 100, *(10**power for power in range(3, 10)))
 
 
 def _at_cut(audit: Audit) -> Along:
-    return audit.along(np.array([audit.policy.top]))
+    return audit.along(np.array([top_of(audit.policy)]))
 
 
 def top_finding(audit: Audit) -> str:
@@ -29,7 +31,7 @@ def top_finding(audit: Audit) -> str:
     group = int(np.lexsort([advantage, ~everyone.counted, np.isnan(advantage)])[0])
     return (
         f"“{everyone.tally.names[group]}” makes up {percent(along.pool[group])} of the "
-        f"{audit.standard.words.people} and {percent(along.share[group, 0])} of the top {audit.policy.top:,.0f}."
+        f"{audit.standard.words.people} and {percent(along.share[group, 0])} of the top {top_of(audit.policy):,.0f}."
     )
 
 
@@ -50,7 +52,7 @@ def top_numbers(audit: Audit) -> pd.DataFrame:
 
 
 def top_table(audit: Audit) -> pd.DataFrame:
-    top, found = f"the top {audit.policy.top:,.0f}", top_numbers(audit)
+    top, found = f"the top {top_of(audit.policy):,.0f}", top_numbers(audit)
     return pd.DataFrame(
         {
             "Group": found["group"],
@@ -58,16 +60,13 @@ def top_table(audit: Audit) -> pd.DataFrame:
             "Share of the pool": found["share_of_pool"].map(percent),
             f"In {top}": found["in_top"].map(head_count),
             f"Share of {top}": _shares(audit, found["share_of_top"]),
-            "Exposure": [
-                no_figure(one) if one.value is None else f"{one.value:.3f} ({one.low:.3f} to {one.high:.3f})"
-                for one in audit.exposure
-            ],
+            "Exposure": pd.Series([number_text(one, ".3f") for one in audit.exposure], dtype=object),
         }
     )
 
 
 def _shares(audit: Audit, shares: Iterable[float]) -> list[str]:
-    marked = zip(shares, audit.suppressed(audit.parity_rate), strict=True)
+    marked = zip(shares, audit.suppressed(audit.task.parity_rate), strict=True)
     return [WITHHELD if is_suppressed else percent(defined(share)) for share, is_suppressed in marked]
 
 
@@ -87,6 +86,6 @@ def ranking_rule(audit: Audit, list_by: str | None) -> str:
     where = f" of each list in “{list_by}”" if list_by else ""
     units = " The intervals take the lists, and not the people in them, as independent." if list_by else ""
     return (
-        f"The top {audit.policy.top:,.0f}{where} {audit.standard.words.were_selected}, with anyone who is tied at "
+        f"The top {top_of(audit.policy):,.0f}{where} {audit.standard.words.were_selected}, with anyone who is tied at "
         f"the cut.{units}"
     )

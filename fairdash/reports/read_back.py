@@ -6,39 +6,61 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import phrases
 from fairdash.metrics.decisions import chances
+from fairdash.prose import sentences
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 
 def read_back(analysis: Analysis) -> str:
     """Such as "Of 3,000 applicants, 1,790 were approved, which is good for them.", for the system as set up."""
-    everyone, policy = analysis.scoring.everyone, analysis.policy
-    settings, words = analysis.settings, analysis.standard.words
-    assert everyone.scores is not None
-    people = f"{everyone.people:,.0f} {words.people}"
-    if analysis.numeric:
-        median = np.quantile(everyone.scores, 0.5, weights=everyone.mass, method="inverted_cdf")
-        shown = f"{median:,.0f}" if abs(median) >= 100 else f"{median:.3g}"
-        return f"The median {words.prediction} of {people} is {shown}. More is {_effect(settings)}."
-    selected = f"{everyone.heads @ chances(everyone, policy):,.0f}"
-    sentences = [f"Of {people}, {selected} {words.were_selected}, which is {_effect(settings)}."]
-    if analysis.has_scores:
-        low, high = np.min(everyone.scores), np.max(everyone.scores)
-        role = "is only a trial cut-off" if settings.explore else "decides"
-        sentences.append(f"The scores run from {low:.3g} to {high:.3g}. {policy.text} {role}.")
-    return " ".join([*sentences, _outcomes(analysis.scoring.judged, settings)]).strip()
+    return _OF_SYSTEM[analysis.task](analysis)
 
 
 def training_read_back(data: Dataset, settings: Settings) -> str:
     """For a model that has yet to be trained on these people."""
-    words = phrases(settings)
-    features = ", ".join(data.features[:20]) + (" and more" if len(data.features) > 20 else "")
-    if settings.numeric:
-        target = f"the {words.outcome} of {data.people:,.0f} {words.people}"
-        return f"A model will learn {target} from {features or 'nothing'}. More is {_effect(settings)}."
-    return (
-        f"{_outcomes(data, settings)} A model will learn to tell who, from {features or 'nothing'}. Being "
-        f"{words.selected} by it is {_effect(settings)}."
+    features = ", ".join(data.features[:20]) or "nothing"
+    return _OF_TRAINING[settings.task](
+        data, settings, f"{features} and more" if data.features[20:] else features
     )
+
+
+def _amounts(analysis: Analysis) -> str:
+    all_rows, words = analysis.scoring.all_rows, analysis.standard.words
+    assert all_rows.scores is not None
+    median = np.quantile(all_rows.scores, 0.5, weights=all_rows.mass, method="inverted_cdf")
+    shown = f"{median:,.0f}" if abs(median) >= 100 else f"{median:.3g}"
+    people = f"{all_rows.people:,.0f} {words.people}"
+    return f"The median {words.prediction} of {people} is {shown}. More is {_effect(analysis.settings)}."
+
+
+def _decisions(analysis: Analysis) -> str:
+    all_rows, policy = analysis.scoring.all_rows, analysis.policy
+    settings, words = analysis.settings, analysis.standard.words
+    assert all_rows.scores is not None
+    people, selected = f"{all_rows.people:,.0f} {words.people}", all_rows.heads @ chances(all_rows, policy)
+    lines = [f"Of {people}, {selected:,.0f} {words.were_selected}, which is {_effect(settings)}."]
+    if analysis.has_scores:
+        low, high = np.min(all_rows.scores), np.max(all_rows.scores)
+        role = "is only a trial cut-off" if settings.explore else "decides"
+        lines.append(f"The scores run from {low:.3g} to {high:.3g}. {policy.text} {role}.")
+    return sentences(*lines, _outcomes(analysis.scoring.rows_with_outcome, settings))
+
+
+def _learning_amounts(data: Dataset, settings: Settings, features: str) -> str:
+    words = phrases(settings)
+    target = f"the {words.outcome} of {data.people:,.0f} {words.people}"
+    return f"A model will learn {target} from {features}. More is {_effect(settings)}."
+
+
+def _learning_decisions(data: Dataset, settings: Settings, features: str) -> str:
+    return (
+        f"{_outcomes(data, settings)} A model will learn to tell who, from {features}. Being "
+        f"{phrases(settings).selected} by it is {_effect(settings)}."
+    )
+
+
+_OF_SYSTEM = {DECISIONS: _decisions, RANKING: _decisions, AMOUNTS: _amounts}
+_OF_TRAINING = {DECISIONS: _learning_decisions, RANKING: _learning_decisions, AMOUNTS: _learning_amounts}
 
 
 def _outcomes(data: Dataset, settings: Settings) -> str:

@@ -1,6 +1,6 @@
 """Each group against the reference group, raw and adjusted for controls, in words and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
@@ -9,9 +9,11 @@ from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.controls import Controlled
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.reference import Judged, Versus
+from fairdash.metrics.listing import standing
+from fairdash.metrics.reference import EstimateWithVerdict, Versus
 from fairdash.prose import listed
-from fairdash.reports.figures import difference_text, ratio_text, signed_text
+from fairdash.reports.figures import number_text, ratio_text, text_table
+from fairdash.units import EstimateText
 
 MOST_GROUPS = 6
 """More groups than this do not fit across a page or a slide."""
@@ -28,7 +30,7 @@ def ratio_title(audit: Audit, rate: str) -> str:
 
 
 def the_largest(audit: Audit, most: int) -> str:
-    """`Audit.largest_groups` in words."""
+    """`largest_groups` in words."""
     if audit.chosen_reference is None:
         return f"the {most} largest groups"
     return f"“{audit.chosen_reference}” and the {most - 1} largest other groups"
@@ -36,11 +38,11 @@ def the_largest(audit: Audit, most: int) -> str:
 
 def reference_finding(audit: Audit, rate: str | None = None) -> str:
     """Which groups differ from the reference by more than is allowed, in one rate."""
-    rate = rate or audit.parity_rate
+    rate = rate or audit.task.parity_rate
     if audit.reference is None:
         return "No group is known, so there is no reference unless you choose one."
     verdicts = {
-        g.name: {found.difference.verdict, *([] if audit.numeric else [found.ratio.verdict])}
+        g.name: {getattr(found, way).verdict for way in audit.task.comparisons}
         for g, found in _compared(audit, rate)
         if not found.difference.suppressed
     }
@@ -70,8 +72,8 @@ def left_out_finding(audit: Audit) -> str:
     if not audit.left_out or audit.reference is None:
         return ""
     failing: dict[str, str] = {}
-    shown = {name for c in (*audit.core, Criterion.FOUR_FIFTHS) for name in audit.criteria[c].exceptions}
-    for rate in dict.fromkeys(rate for c in audit.core for rate in c.rates(adverse=audit.adverse)):
+    shown = {name for c in (*audit.task.core, Criterion.FOUR_FIFTHS) for name in audit.criteria[c].exceptions}
+    for rate in dict.fromkeys(rate for c in audit.task.core for rate in c.rates(adverse=audit.adverse)):
         for group, found in _compared(audit, rate):
             by_ratio = rate == "selection_rate" and found.ratio.verdict == Verdict.FAILS
             left_out = not group.counted and group.name not in shown
@@ -87,30 +89,28 @@ def left_out_finding(audit: Audit) -> str:
 
 
 def reference_table(audit: Audit, rate: str | None = None) -> pd.DataFrame:
-    rate, scaled = rate or audit.parity_rate, "predictions" if audit.numeric else "scores"
+    rate, task = rate or audit.task.parity_rate, audit.task
 
-    def cell(found: Judged, text: str) -> str:
-        return text if found.value is None else f"{text}, {found.verdict}"
+    def cell(found: EstimateWithVerdict, text: Callable[[EstimateWithVerdict], EstimateText]) -> EstimateText:
+        return text(found) if found.value is None else text(found).followed_by(found.verdict)
+
+    columns: dict[str, tuple[str, Callable[[EstimateWithVerdict], EstimateText]]] = {
+        "difference": ("Difference", task.units.difference_text),
+        "ratio": (ratio_title(audit, rate), ratio_text),
+    }
 
     scores = dict(zip(audit.tally.names, audit.score_differences, strict=True))
-    scored = any(found.value is not None for found in scores.values())
-    return pd.DataFrame(
-        {
-            "Group": group.name + audit.standing(group),
-            "Difference": cell(found.difference, difference_text(found.difference, numeric=audit.numeric)),
-            **(
-                {}
-                if audit.numeric
-                else {ratio_title(audit, rate): cell(found.ratio, ratio_text(found.ratio))}
-            ),
-            **(
-                {f"Standardized mean difference of {scaled}": signed_text(scores[group.name])}
-                if scored
-                else {}
-            ),
-        }
-        for group, found in _compared(audit, rate)
-    )
+    has_scores = any(found.value is not None for found in scores.values())
+    rows = []
+    for group, found in _compared(audit, rate):
+        row = {"Group": group.name + standing(group)}
+        for way in task.comparisons:
+            title, text = columns[way]
+            row[title] = cell(getattr(found, way), text)
+        if has_scores:
+            row[f"Standardized mean difference of {task.score}s"] = number_text(scores[group.name], "+.2f")
+        rows.append(row)
+    return text_table(rows)
 
 
 def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
@@ -118,8 +118,7 @@ def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
     rows = [
         {
             "group": group.name,
-            "difference": found.difference.to_dict(),
-            **({} if audit.numeric else {"ratio": found.ratio.to_dict()}),
+            **{way: getattr(found, way).to_dict() for way in audit.task.comparisons},
             "standardized_mean_difference": scores.to_dict(),
         }
         for group, found, scores in zip(
@@ -127,7 +126,7 @@ def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
         )
     ]
     return _flat(rows).assign(
-        reference=audit.reference and audit.reference.name, rate=rate or audit.parity_rate
+        reference=audit.reference and audit.reference.name, rate=rate or audit.task.parity_rate
     )
 
 
@@ -136,18 +135,14 @@ def controls_finding(result: Controlled) -> str:
     fitted = [group for group in result.groups if group.obstacle is None]
     if not fitted:
         return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
-    group = max(fitted, key=lambda g: max(g.raw.difference.low or 0, -(g.raw.difference.high or 0)))
+    group = max(fitted, key=lambda g: g.raw.difference.clear_of_zero)
     left = group.adjusted.difference
-    rate = "mean prediction" if result.numeric else "selection rate"
-    clear = [
-        g.name
-        for g in fitted
-        if max(g.adjusted.difference.low or 0, -(g.adjusted.difference.high or 0)) > 1e-9
-    ]
+    rate = GLOSSARY[result.task.parity_rate].title.lower()
+    clear = [g.name for g in fitted if g.adjusted.difference.clear_of_zero > 1e-9]
     remains = f"{'A' if group.name in clear else 'No'} clear difference remains"
     if others := [name for name in clear if name != group.name]:
         remains += f", {'as one does' if group.name in clear else 'but one does'} for {listed(others)}"
-    raw, adjusted = (difference_text(one, numeric=result.numeric) for one in (group.raw.difference, left))
+    raw, adjusted = (result.task.units.difference_text(one) for one in (group.raw.difference, left))
     return (
         f"The {rate} of “{group.name}” differs from that of “{result.reference}” by "
         f"{raw}, and by {adjusted} after adjusting for "
@@ -157,17 +152,18 @@ def controls_finding(result: Controlled) -> str:
 
 
 def controls_table(result: Controlled) -> pd.DataFrame:
-    table = pd.DataFrame(
-        {
+    rows, units = [], result.task.units
+    for group in result.groups:
+        row = {
             f"Against {result.reference}": group.name,
-            "Raw difference": difference_text(group.raw.difference, numeric=result.numeric),
-            "Adjusted difference": difference_text(group.adjusted.difference, numeric=result.numeric),
-            "Raw odds ratio": ratio_text(group.raw.odds_ratio),
-            "Adjusted odds ratio": ratio_text(group.adjusted.odds_ratio),
+            "Raw difference": units.difference_text(group.raw.difference),
+            "Adjusted difference": units.difference_text(group.adjusted.difference),
         }
-        for group in result.groups
-    )
-    return table.iloc[:, :3] if result.numeric else table
+        if result.task.has_ratios:
+            row["Raw odds ratio"] = ratio_text(group.raw.odds_ratio)
+            row["Adjusted odds ratio"] = ratio_text(group.adjusted.odds_ratio)
+        rows.append(row)
+    return text_table(rows)
 
 
 def controls_numbers(result: Controlled) -> pd.DataFrame:

@@ -8,15 +8,15 @@ import pandas as pd
 from fairdash.analysis.attribute_use import attributes_among
 from fairdash.analysis.search_log import Method, SearchLog
 from fairdash.errors import InputError
+from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.probes import CHANCE
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.remedies.retraining import model_features
 from fairdash.mitigation.remedies.retraining_result import Retraining, SimpleMethod
 from fairdash.notes import Kind, Note
-from fairdash.prose import listed, lower_first
+from fairdash.prose import listed, lower_first, sentences
 from fairdash.reports import price
 from fairdash.reports.alternatives import adopted_sentence, aim, why_kept
 from fairdash.reports.comparison import (
@@ -27,8 +27,9 @@ from fairdash.reports.comparison import (
     single_cut_off_sentence,
     worsened_sentence,
 )
-from fairdash.reports.figures import UNDEFINED, gap_figure, gap_text, points
+from fairdash.reports.figures import gap_text, number_text
 from fairdash.settings import Criterion
+from fairdash.units import percent, points
 
 METHODS = {
     Method.OWN: "Your model",
@@ -40,10 +41,14 @@ METHODS = {
 _FAR_FEWER = 2 / 3
 _FAILURES = {
     Health.COLLAPSED: "This network collapsed: it gives nearly everyone the same decision, so its gaps mean "
-    "nothing. Do not use it.",
+    "nothing.",
     Health.DIVERGED: "This network diverged: its decisions hardly follow the outcomes, so its gaps mean "
-    "nothing. Do not use it.",
+    "nothing.",
 }
+
+
+def _failure(result: Retraining) -> str:
+    return f"{_FAILURES[result.trial.health]} Do not use it."
 
 
 def headline(result: Retraining) -> str:
@@ -51,7 +56,7 @@ def headline(result: Retraining) -> str:
     if result.adopted:
         return adopted_sentence(result)
     if result.failed:
-        return _FAILURES[result.trial.health]
+        return _failure(result)
     if not result.improves:
         return why_kept(result.log)
     return network_sentence(result)
@@ -64,7 +69,7 @@ def network_sentence(result: Retraining) -> str:
 
 def refusal(result: Retraining) -> InputError:
     """For a retrain whose best network is not sound."""
-    cause = _FAILURES[result.trial.health].removesuffix(" Do not use it.")
+    cause = _FAILURES[result.trial.health]
     return InputError(
         f"{cause} No model was kept. Check the cut-off, or try a weaker adversary, more steps or features that "
         "say more about the outcome.",
@@ -89,9 +94,8 @@ def simplest_sentence(result: Retraining) -> str:
 def plain_sentence(result: Retraining) -> str:
     """What the adversary adds to a new network."""
     if result.trial is result.plain:
-        return "This is the network with no adversary." + " It was the best choice." * (
-            result.run.sweep.chosen == 0
-        )
+        best = "It was the best choice." if result.run.sweep.chosen == 0 else ""
+        return sentences("This is the network with no adversary.", best)
     change = change_sentence(result.against_plain, result.goal.criterion, before="that one")
     return f"Against the same network with no adversary: {lower_first(change)}"
 
@@ -107,7 +111,7 @@ def cautions(result: Retraining) -> tuple[str, ...]:
         *feature_cautions(result),
         *_cautions(result),
         *result.search.notes,
-        *result.network_effect.after.cautions,
+        *cautions_of(result.network_effect.after),
     )
     return tuple(dict.fromkeys(notes))
 
@@ -134,7 +138,7 @@ def _cautions(result: Retraining) -> Iterator[str]:
     effect, sweep = result.network_effect, result.run.sweep
     audits, words = (effect.before, effect.after), effect.after.standard.words
     if not result.trial.sound:
-        yield _FAILURES[result.trial.health]
+        yield _failure(result)
     if not result.plain.sound:
         yield "Even with no adversary the network is of no use. The features may say too little about the outcome."
     yield from filter(None, [worsened_sentence(effect)])
@@ -164,7 +168,7 @@ def _cautions(result: Retraining) -> Iterator[str]:
 def _winner(result: Retraining, other: SimpleMethod) -> str:
     judged = other.effect.new
     found, gap = price.found_text(price.found_share(judged)), judged.audit.criteria[result.goal.criterion]
-    return f"{price.named(other.effect)}, which finds {found} of 100 with a gap of {gap_figure(gap)}"
+    return f"{price.named(other.effect)}, which finds {found} of 100 with a gap of {gap_text(gap).figure}"
 
 
 def methods_table(result: Retraining) -> pd.DataFrame:
@@ -198,7 +202,7 @@ def saved_log(result: Retraining) -> SearchLog:
 
 
 def _auc_text(auc: Estimate) -> str:
-    return UNDEFINED if auc.value is None else f"{auc.value:.2f} ({auc.low:.2f} to {auc.high:.2f})"
+    return number_text(auc, ".2f")
 
 
 def leakage_sentence(result: Retraining) -> str:

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from fairdash.analysis.regrouping import Look, Scan
+from fairdash.analysis.regrouping import Scan, ScannedGrouping
 from fairdash.metrics.criteria import Verdict
 from fairdash.prose import counted
-from fairdash.reports.figures import gap_ends, gap_figure
+from fairdash.reports.figures import gap_ends, gap_text
 from fairdash.reports.findings import in_people
 
 
-def look_name(look: Look) -> str:
+def look_name(look: ScannedGrouping) -> str:
     return " and ".join(look.columns)
 
 
-def look_finding(look: Look) -> str:
+def look_finding(look: ScannedGrouping) -> str:
     if look.gap.gap is None:
         return "Fewer than two groups can be measured."
     least = (
-        f"is at least {gap_figure(replace(look.gap, gap=look.gap.low))}" if look.gap.low else "could be none"
+        f"is at least {gap_text(replace(look.gap, gap=look.gap.low)).figure}"
+        if look.gap.low
+        else "could be none"
     )
     gap = f"the gap in {look.criterion.words}{gap_ends(look.gap)}"
     return f"{in_people(look.audit, look.criterion)} Allowing for chance, {gap} {least}."

@@ -18,7 +18,7 @@ from fairdash.prose import counted
 from fairdash.reports import price
 from fairdash.reports.comparison import LOWEST_RATIO, cost_sentence, lowest_ratio, summary_table
 from fairdash.reports.drawing.scene import first_criterion
-from fairdash.reports.figures import gap_figure
+from fairdash.reports.figures import gap_text
 
 
 def story_criterion(analysis: Analysis) -> Criterion:
@@ -49,10 +49,10 @@ def options_finding(comparison: Comparison, criterion: Criterion) -> str:
     best, options = narrowest(comparison.effects, criterion), counted(len(comparison.effects), "option")
     if best.changes.gaps[criterion].word != Word.BETTER:
         return f"Of {options}, none clearly narrows the gap in {criterion.words}."
-    was, now = (gap_figure(audit.criteria[criterion]) for audit in (best.before, best.after))
-    alike = " But nearly everyone gets the same decision, which shrinks any gap." * nearly_all_alike(
-        best.before, best.after
-    )
+    was, now = (gap_text(audit.criteria[criterion]).figure for audit in (best.before, best.after))
+    alike = ""
+    if nearly_all_alike(best.before, best.after):
+        alike = " But nearly everyone gets the same decision, which shrinks any gap."
     return (
         f"{price.named(best)} narrows the gap in {criterion.words} most, from {was} to {now}. "
         f"{cost_sentence(best)}{alike}"

@@ -1,6 +1,5 @@
 """An audit as tables of text, for pages, the terminal and documents."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,38 +11,33 @@ from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import audit_frame, flatten
 from fairdash.metrics.curves import auc
 from fairdash.metrics.decisions import chances
-from fairdash.metrics.rates import RATES
 from fairdash.prose import capital
-from fairdash.reports.figures import gap_text, rate_text, ratio_text
-
-MAIN_RATES = ("selection_rate", "true_positive_rate", "false_positive_rate", "precision", "accuracy")
+from fairdash.reports.figures import gap_text, rate_text, ratio_text, text_table
 
 
-def groups_table(audit: Audit, rates: Sequence[str] = RATES, *, with_auc: bool = False) -> pd.DataFrame:
-    """Each group's size, rates and impact ratio, with intervals. Without outcomes, what needs none.
+def main_measures(audit: Audit) -> tuple[str, ...]:
+    """Those of a short table. Without outcomes, what needs none."""
+    return tuple(name for name in audit.task.main_measures if name in audit.measured)
 
-    For amounts, its size and every mean.
-    """
-    labelled = audit.tally.labelled
-    shown = rates if labelled and not audit.numeric else audit.measured
-    rows = [
-        {
-            "Group": group.name,
-            "People": f"{group.n:,.0f}",
-            **{GLOSSARY[r].title: rate_text(group.rates[r]) for r in shown},
-            **({} if audit.numeric else {"Impact ratio": ratio_text(group.impact_ratio)}),
-            **(
-                {"AUC": ratio_text(auc(*steps))}
-                if with_auc and labelled and not audit.standard.selective_outcomes
-                else {}
-            ),
-        }
-        for group, steps in zip(audit.groups, audit.tally.steps, strict=True)
-    ]
-    return pd.DataFrame(rows)
+
+def groups_table(audit: Audit, *, every_measure: bool = False, with_auc: bool = False) -> pd.DataFrame:
+    """Each group's size, its main rates or means, and any impact ratio, with intervals."""
+    measures = audit.measured if every_measure else main_measures(audit)
+    with_auc = with_auc and audit.tally.labelled and not audit.standard.selective_outcomes
+    rows = []
+    for group, steps in zip(audit.groups, audit.tally.steps, strict=True):
+        row = {"Group": group.name, "People": f"{group.n:,.0f}"}
+        row |= {GLOSSARY[name].title: rate_text(group.rates[name]) for name in measures}
+        if audit.task.has_ratios:
+            row["Impact ratio"] = ratio_text(group.impact_ratio)
+        if with_auc:
+            row["AUC"] = ratio_text(auc(*steps))
+        rows.append(row)
+    return text_table(rows)
 
 
 def criterion_row(audit: Audit, criterion: Criterion) -> dict[str, str]:
@@ -58,10 +52,10 @@ def criterion_row(audit: Audit, criterion: Criterion) -> dict[str, str]:
 
 
 def criteria_table(audit: Audit) -> pd.DataFrame:
-    return pd.DataFrame(
+    return text_table(
         criterion_row(audit, criterion)
         for criterion in audit.criteria
-        if criterion in audit.core or not audit.lacks(criterion)
+        if criterion in audit.task.core or not audit.lacks(criterion)
     )
 
 
@@ -76,8 +70,8 @@ def confusion_table(audit: Audit) -> pd.DataFrame:
 
 def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
     """Every figure as a number, for a spreadsheet."""
-    parts = [pd.DataFrame({"group": audit.tally.names}), audit.to_frame().reset_index(drop=True)]
-    if audit.tally.labelled and not audit.numeric:
+    parts = [pd.DataFrame({"group": audit.tally.names}), audit_frame(audit).reset_index(drop=True)]
+    if "accuracy" in audit.measured:
         if with_auc and not audit.standard.selective_outcomes:
             parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
         parts.append(confusion_table(audit))
@@ -107,22 +101,22 @@ def decisions_table(analysis: Analysis) -> pd.DataFrame:
     A lottery is not drawn: the row gets its chance of being selected. Where the audit covers only some of the
     people, a last column counts each row's.
     """
-    analysis.require_decisions("A table of decisions")
-    everyone = analysis.scoring.everyone
+    analysis.task.require_decisions("A table of decisions")
+    all_rows = analysis.scoring.all_rows
 
     def by_row(people: Dataset, values: np.ndarray) -> pd.Series:
-        return pd.Series(values, people.frame.index).reindex(everyone.frame.index)
+        return pd.Series(values, people.frame.index).reindex(all_rows.frame.index)
 
-    added: dict[str, Any] = {} if analysis.model is None else {"score": everyone.scores}
-    if analysis.ranking and everyone.scores is not None:
-        places = np.where(everyone.scores == NOT_RANKED, np.nan, -everyone.scores)
-        added |= {"place": places, "exposure": everyone.exposure}
+    added: dict[str, Any] = {} if analysis.model is None else {"score": all_rows.scores}
+    if all_rows.exposure is not None and all_rows.scores is not None:
+        places = np.where(all_rows.scores == NOT_RANKED, np.nan, -all_rows.scores)
+        added |= {"place": places, "exposure": all_rows.exposure}
     for suffix, candidate in (("_before", analysis.tried and analysis.baseline), ("", analysis.current)):
         if candidate is not None:
-            people, drawn = scoring_for(analysis.people, candidate).everyone, candidate.policy.randomized
+            people, drawn = scoring_for(analysis.people, candidate).all_rows, candidate.policy.randomized
             values = by_row(people, chances(people, candidate.policy))
             added[("chance" if drawn else "decision") + suffix] = values if drawn else values.astype("Int64")
-    if (audited := analysis.result.decided_rows).people < everyone.people:
+    if (audited := analysis.result.decided_rows).people < all_rows.people:
         counts = by_row(audited, audited.row_counts).fillna(0)
         added["held_out" if analysis.result.held_out else "audited"] = counts.convert_dtypes()
-    return with_columns(everyone.frame, **added)
+    return with_columns(all_rows.frame, **added)

@@ -1,6 +1,6 @@
 """Thresholds and presets, in plain sentences and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -9,14 +9,13 @@ from fairdash.criteria import ratio_name
 from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import in_lottery
-from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.notes import Kind, Note
-from fairdash.policy import Rule, threshold_text
+from fairdash.policy import Policy
 from fairdash.prose import counted, listed
 from fairdash.reports.comparison import value_text
-from fairdash.reports.figures import points
 from fairdash.reports.price import measure_title
+from fairdash.units import percent, points
 
 LEGAL_NOTE = (
     "Thresholds that differ by group use the protected attribute in each decision. For employment tests, US "
@@ -36,20 +35,14 @@ MEANINGS = {
 }
 
 
-def rule_text(rule: Rule) -> str:
-    if not rule.randomized:
-        return threshold_text(rule.thresholds[0])
-    drawn = zip(rule.thresholds, rule.chances, strict=True)
-    return " or ".join(f"{threshold_text(cut)} ({100 * chance:.3g}%)" for cut, chance in drawn)
+def legal_notes(policies: Iterable[Policy]) -> tuple[str, ...]:
+    """The note on the law, if any of these has thresholds by group."""
+    return (LEGAL_NOTE,) if any(policy.uses_groups for policy in policies) else ()
 
 
 def rule_texts(audit: Audit) -> list[str]:
     """Each group's rule in words."""
-    if audit.policy.ranked:
-        return [audit.policy.text.lower()] * len(audit.tally.names)
-    if audit.policy.approximate:
-        return ["none: the model decides"] * len(audit.tally.names)
-    return [rule_text(rule) for rule in audit.tally.rules(audit.policy)]
+    return [audit.policy.rule_text(rule) for rule in audit.tally.rules(audit.policy)]
 
 
 def rules_table(audit: Audit) -> pd.DataFrame:
@@ -61,7 +54,7 @@ def policy_notes(analysis: Analysis) -> Iterator[str]:
     policy, capacity = analysis.policy, analysis.settings.costs.capacity
     if capacity is None and not policy.randomized:
         return
-    tally = analysis.scoring.everyone_tally
+    tally = analysis.scoring.all_rows_tally
     everyone = counted(tally.totals[0].sum(), "person", "people")
     if policy.randomized and not policy.own:
         yield Note(

@@ -42,17 +42,18 @@ class StoredNote(Schema):
     text: str
     columns: tuple[str, ...] = ()
     kind: str = "assumed"
-    options: tuple[str, ...] = ()
+    flag: str | None = None
 
     @classmethod
     def of(cls, note: str) -> Self:
         if not isinstance(note, Note):
             return cls(text=note)
-        return cls(text=str(note), columns=note.columns, kind=note.kind.name.lower(), options=note.options)
+        flag = next(iter(note.options), None)
+        return cls(text=str(note), columns=note.columns, kind=note.kind.name.lower(), flag=flag)
 
     def restored(self) -> Note:
         return Note(
-            Kind.__members__.get(self.kind.upper(), Kind.ASSUMED), self.text, self.options, self.columns
+            Kind.__members__.get(self.kind.upper(), Kind.ASSUMED), self.text, self.flag or (), self.columns
         )
 
 

@@ -6,9 +6,9 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.charts.amounts import LEAST_DRAWN, outcome_by_prediction, spreads
 from fairdash.data.values import is_numeric
 from fairdash.glossary import define
-from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
+from fairdash.reports import audit_views as views
 from fairdash.ui import controls, elements
-from fairdash.ui.downloads import download_csv
+from fairdash.ui.rendering import render
 from fairdash.ui.text import md
 
 
@@ -18,12 +18,13 @@ def distributions(analysis: Analysis) -> None:
     )
     shown = controls.group_picker(analysis.audit, key="curves")
     elements.chart(
-        spreads(analysis.audited, shown, analysis.standard.words), alt="The spread of amounts in each group"
+        spreads(analysis.audited_rows, shown, analysis.standard.words),
+        alt="The spread of amounts in each group",
     )
 
 
 def same_prediction(analysis: Analysis) -> None:
-    audit, settings, frame = analysis.audit, analysis.settings, analysis.data.frame
+    audit, settings, frame = analysis.audit, analysis.settings, analysis.usable_rows.frame
     others = [
         name for name in controls.other_columns(analysis, but=settings.protected) if is_numeric(frame[name])
     ]
@@ -46,7 +47,8 @@ def same_prediction(analysis: Analysis) -> None:
         if (found := audit.same_prediction) is None:
             st.info("Choose a column of numbers that says what really happened to these people.")
             return
-        st.markdown(md(same_prediction_finding(audit)))
+        view = list(views.same_prediction_view(audit))
+        render(view[:1])
         shown = controls.group_picker(audit, key="curves")
         elements.chart(
             outcome_by_prediction(found, shown, audit.standard.words, own=found.outcome == settings.label),
@@ -56,5 +58,4 @@ def same_prediction(analysis: Analysis) -> None:
             "If an amount means the same in every group, the lines coincide. Each point is a tenth of everyone, "
             f"drawn where a group has {LEAST_DRAWN} people in it. Whiskers are 95% intervals."
         )
-    elements.table(same_prediction_table(audit))
-    download_csv(same_prediction_numbers(audit), "same-prediction")
+    render(view[1:], download="same-prediction")

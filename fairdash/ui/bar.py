@@ -10,11 +10,12 @@ from fairdash.analysis.regrouping import attributes_read, possible_attributes, r
 from fairdash.data.recoding import without_bands
 from fairdash.data.values import as_text, is_numeric
 from fairdash.options.forms import parse_cuts
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy, top_of
 from fairdash.prose import listed
+from fairdash.task import DECISIONS, RANKING
 from fairdash.ui import cutting, inputs, state
 from fairdash.ui.data.filters import filters_form
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.guard import guard
 from fairdash.ui.ranking.control import try_top
 from fairdash.ui.scan import scan_button
@@ -29,10 +30,8 @@ def bar(analysis: Analysis) -> None:
         _bands(analysis)
         scan_button()
         _filter(analysis)
-        if analysis.has_scores:
-            _threshold(analysis)
-        elif analysis.ranking:
-            _top(analysis)
+        if analysis.current.has_rule:
+            _RULE_INPUTS[analysis.task](analysis)
         cutting.way_back(analysis)
     if read := attributes_read(analysis):
         st.caption(
@@ -55,10 +54,10 @@ def _attributes(analysis: Analysis) -> None:
 
 
 def _bands(analysis: Analysis) -> None:
-    frame, banded = analysis.data.frame, analysis.data.groups.bins
+    frame, banded = analysis.usable_rows.frame, analysis.usable_rows.groups.bins
     numbers = {name for name in frame if is_numeric(frame[name])}
-    numeric = [name for name in analysis.settings.protected if name in banded or name in numbers]
-    if not numeric:
+    bandable = [name for name in analysis.settings.protected if name in banded or name in numbers]
+    if not bandable:
         return
 
     def recut(name: str, key: str) -> None:
@@ -71,9 +70,9 @@ def _bands(analysis: Analysis) -> None:
         state.update(change)
 
     with st.popover("Bands", key="bar-bands"):
-        for name in numeric:
+        for name in bandable:
             key = inputs.showing(
-                f"bar-cuts-{name}", ", ".join(map(as_text, analysis.data.groups.bins.get(name, ())))
+                f"bar-cuts-{name}", ", ".join(map(as_text, analysis.usable_rows.groups.bins.get(name, ())))
             )
             st.text_input(
                 md(f"Cut {name} into bands at"),
@@ -90,7 +89,7 @@ def _filter(analysis: Analysis) -> None:
     turn, shown = inputs.value(_FILTER, (0, ()))
     turn += shown != focus
     inputs.put(_FILTER, (turn, focus))
-    form = Form(
+    form = SetupForm(
         analysis.source,
         replace(analysis.settings, filters=focus),
         hash((_FILTER, analysis.source.name, turn)),
@@ -107,7 +106,7 @@ def _filter(analysis: Analysis) -> None:
 
 
 def _top(analysis: Analysis) -> None:
-    key = inputs.showing("bar-top", round(analysis.policy.top or 0) or None)
+    key = inputs.showing("bar-top", round(top_of(analysis.policy)) or None)
     st.markdown("Top", width="content")
     st.number_input(
         "Top",
@@ -127,7 +126,9 @@ def _threshold(analysis: Analysis) -> None:
 
     def move() -> None:
         typed = st.session_state[key]
-        state.update(lambda now: now.trying(None) if typed is None else now.with_policy(Policy.single(typed)))
+        state.update(
+            lambda now: now.trying(None) if typed is None else now.with_policy(ThresholdPolicy.single(typed))
+        )
 
     st.markdown("Threshold", width="content")
     st.number_input(
@@ -141,3 +142,6 @@ def _threshold(analysis: Analysis) -> None:
         label_visibility="collapsed",
         width=150,
     )
+
+
+_RULE_INPUTS = {DECISIONS: _threshold, RANKING: _top}

@@ -8,10 +8,11 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.listing import largest_groups
 from fairdash.metrics.reference import unknown_as_missing
-from fairdash.reports.figures import amount
 from fairdash.ui import state
 from fairdash.ui.text import md
+from fairdash.units import OWN_UNITS, SHARES, amount
 
 _LARGEST = ""
 
@@ -85,27 +86,31 @@ def reference_picker() -> None:
     )
 
 
+def _share_limit_inputs(analysis: Analysis) -> None:
+    tolerance_input()
+    setting(
+        st.number_input,
+        "Lowest ratio",
+        0.01,
+        1.0,
+        name="min_ratio",
+        start=max(float(analysis.settings.min_ratio), 0.01),
+        stored=lambda entered: round(entered, 8),
+        step=0.05,
+        format="%g",
+        help=define("four_fifths"),
+    )
+
+
+_LIMIT_INPUTS = {SHARES: _share_limit_inputs, OWN_UNITS: _amount_tolerance_input}
+
+
 def limits(*, with_reference: bool = False) -> None:
     """What the verdicts are judged by, folded away."""
     analysis = state.analysis()
     settings = analysis.settings
     with st.popover("Limits and groups", width="stretch"):
-        if analysis.numeric:
-            _amount_tolerance_input(analysis)
-        else:
-            tolerance_input()
-            setting(
-                st.number_input,
-                "Lowest ratio",
-                0.01,
-                1.0,
-                name="min_ratio",
-                start=max(float(settings.min_ratio), 0.01),
-                stored=lambda entered: round(entered, 8),
-                step=0.05,
-                format="%g",
-                help=define("four_fifths"),
-            )
+        _LIMIT_INPUTS[analysis.task.units](analysis)
         setting(
             st.number_input,
             "Minimum group size",
@@ -125,15 +130,15 @@ def other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
     """The columns that have no role."""
     settings = analysis.settings
     taken = {settings.label, settings.score, settings.prediction, settings.count, settings.weight, *but}
-    return [name for name in analysis.data.frame if name not in taken]
+    return [name for name in analysis.usable_rows.frame if name not in taken]
 
 
 def rate_picker(audit: Audit, *, key: str, default: str | None = None) -> str:
-    rates, label = audit.measured, "Mean to show" if audit.numeric else "Rate to show"
+    rates, label = audit.measured, f"{audit.task.units.noun.capitalize()} to show"
     return st.selectbox(
         label,
         rates,
-        rates.index(default or audit.parity_rate),
+        rates.index(default or audit.task.parity_rate),
         format_func=lambda rate: GLOSSARY[rate].title,
         key=key,
     )
@@ -145,7 +150,7 @@ def group_picker(audit: Audit, *, key: str, most: int = 8) -> list[int]:
     counted = [position for position in positions if audit.counted[position]] or positions
     if len(positions) <= most and counted == positions:
         return positions
-    largest = audit.largest_groups(most, counted)
+    largest = largest_groups(audit, most, counted)
     return st.multiselect(
         "Groups to draw (at first, the largest)",
         positions,

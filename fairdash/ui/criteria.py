@@ -13,7 +13,7 @@ from fairdash.metrics.criteria import RatioGap, Verdict
 from fairdash.prose import listed
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
-from fairdash.reports.figures import gap_figure, gap_interval
+from fairdash.reports.figures import gap_text
 from fairdash.reports.findings import first_criteria, gap_setters, leading_criterion, what_is_compared
 from fairdash.ui import controls, elements
 from fairdash.ui.text import md
@@ -33,7 +33,7 @@ def criteria_cards(audit: Audit) -> None:
 
 def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
     gaps = [audit.criteria[criterion] for criterion in criteria]
-    end = gauge_end((gap for gap in gaps if not isinstance(gap, RatioGap)), audit.tolerance)
+    end = gauge_end((gap for gap in gaps if not isinstance(gap, RatioGap)), audit.tolerance, audit.task.units)
     for criterion, gap, place in zip(criteria, gaps, st.columns(len(gaps), border=True), strict=True):
         with place.container(gap="xsmall"):
             meaning = how_sure(audit, criterion)
@@ -45,22 +45,19 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
             doubt = kind_of_doubt(gap)
             lines = [
                 what_is_compared(gap, audit.standard.words),
-                f"95% interval: {gap_interval(gap)}",
+                f"95% interval: {gap_text(gap).interval}",
                 *gap_setters(audit, gap),
-                *(
-                    [f"Too few to judge: {listed(gap.too_small, limit=3)}"]
-                    if gap.too_small and gap.two_large
-                    else []
-                ),
-                *([doubt.capitalize()] if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning else []),
             ]
+            if gap.too_small and gap.two_large:
+                lines.append(f"Too few to judge: {listed(gap.too_small, limit=3)}")
+            if gap.verdict == Verdict.INCONCLUSIVE and doubt in meaning:
+                lines.append(doubt.capitalize())
             if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
                 lines.append("But four fifths fails")
             first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
             scale = "" if isinstance(gap, RatioGap) else gauge(gap, audit.tolerance, end)
-            st.html(
-                f'<div class="fd-card"><p class="fd-figure">{gap_figure(gap)}</p>{first}{scale}{"".join(rest)}</div>'
-            )
+            figure = f'<p class="fd-figure">{gap_text(gap).figure}</p>'
+            st.html(f'<div class="fd-card">{figure}{first}{scale}{"".join(rest)}</div>')
 
 
 def guide(analysis: Analysis) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.cutting import cut_in_two, uncut, usual_cut
+from fairdash.analysis.cutting import cut_in_two, default_cutoff, restore_regression
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
 
@@ -26,15 +26,16 @@ def offer_cut(what: str) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         label = md(f"Count a {words.prediction} as a yes from")
-        st.number_input(label, value=usual_cut(analysis), step=1.0, format="%.12g", key=key, width=380)
+        st.number_input(label, value=default_cutoff(analysis), step=1.0, format="%.12g", key=key, width=380)
         st.button(
             "Cut it in two here", type="primary", icon=":material/content_cut:", key=f"{key}-go", on_click=cut
         )
-    outcome = f"The actual {words.outcome} is cut at the same number. " * analysis.tally.labelled
-    model = "The model is trained again, to predict that yes or no. " * analysis.built_in
-    st.caption(
-        md(f"{outcome}{model}A cut hides how far from it people are. One click brings the amounts back.")
-    )
+    lines = ["A cut hides how far from it people are. One click brings the amounts back."]
+    if analysis.built_in:
+        lines.insert(0, "The model is trained again, to predict that yes or no.")
+    if analysis.tally.labelled:
+        lines.insert(0, f"The actual {words.outcome} is cut at the same number.")
+    st.caption(md(" ".join(lines)))
 
 
 def way_back(analysis: Analysis) -> None:
@@ -42,7 +43,12 @@ def way_back(analysis: Analysis) -> None:
     amounts, scorer = inputs.value(_BEFORE, (None, None))
 
     def back() -> None:
-        state.update(lambda now: uncut(now, amounts))
+        state.update(lambda now: restore_regression(now, amounts))
 
-    if amounts and not analysis.numeric and analysis.source is amounts.source and analysis.scorer == scorer:
+    if (
+        amounts
+        and analysis.task != amounts.task
+        and analysis.source is amounts.source
+        and analysis.scorer == scorer
+    ):
         st.button("Back to amounts", icon=":material/undo:", on_click=back)

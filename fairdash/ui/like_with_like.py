@@ -4,11 +4,11 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.glossary import define
-from fairdash.reports.reference import controls_finding, controls_numbers, controls_table
-from fairdash.ui import controls, elements
+from fairdash.reports import audit_views as views
+from fairdash.ui import controls
 from fairdash.ui.breakdown.segments import factors_of, factors_picker, show_segments
-from fairdash.ui.downloads import download_csv
 from fairdash.ui.guard import guard
+from fairdash.ui.rendering import render
 from fairdash.ui.text import md
 
 
@@ -45,11 +45,5 @@ def like_with_like(analysis: Analysis) -> None:
 
 def _controlled(analysis: Analysis) -> None:
     with st.spinner("Adjusting for the controls"):
-        result = analysis.audit.controlled
-    assert result is not None
-    tip = None if result.numeric else md(f"Odds ratio: {define('odds_ratio').lower()}")
-    st.markdown(md(controls_finding(result)), help=tip)
-    if result.groups:
-        elements.table(controls_table(result))
-    elements.cautions(result.notes, shown=3)
-    download_csv(controls_numbers(result), "controls")
+        view = list(views.controls_view(analysis.audit))
+    render(view, download="controls")

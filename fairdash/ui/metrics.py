@@ -5,16 +5,18 @@ from collections.abc import Callable
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.dividing import dates_of
-from fairdash.analysis.views import audit_by, by_class
+from fairdash.analysis.classes import by_class
+from fairdash.analysis.regrouping import audit_by
+from fairdash.analysis.repeats import dates_of
 from fairdash.charts import scores
 from fairdash.charts.groups import heat_map, rate_by_group
 from fairdash.criteria import Criterion
 from fairdash.glossary import define
+from fairdash.reports import audit_views as views
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.findings import four_fifths_finding, headline, in_people, leading_rate, two_ratios
-from fairdash.reports.tables import MAIN_RATES, confusion_matrix, groups_table, numbers_table
-from fairdash.reports.views import classes_table
+from fairdash.reports.tables import confusion_matrix, groups_table, numbers_table
+from fairdash.task import AMOUNTS, RANKING
 from fairdash.ui import amounts, controls, elements, state
 from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
@@ -22,29 +24,31 @@ from fairdash.ui.downloads import download_csv
 from fairdash.ui.like_with_like import like_with_like
 from fairdash.ui.ranking.views import along
 from fairdash.ui.reference import against_reference
+from fairdash.ui.rendering import render
 from fairdash.ui.text import md
 
 
 def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     """The tabs that this analysis has the columns for."""
     labelled = analysis.tally.labelled and not analysis.audit.standard.selective_outcomes
-    scored, outcome = analysis.has_scores, analysis.data.outcome
-    numeric = analysis.numeric
+    scored, outcome = analysis.has_scores, analysis.usable_rows.outcome
+    task = analysis.task
+    has_amounts = task == AMOUNTS
     tabs = [
-        ("Means" if numeric else "Rates", _rates, True),
+        (f"{task.units.noun.capitalize()}s", _rates, True),
         ("Against a reference", against_reference, True),
-        ("Along the list", along, analysis.ranking),
-        ("Distributions", amounts.distributions, numeric),
-        ("At the same prediction", amounts.same_prediction, numeric),
+        ("Along the list", along, task == RANKING),
+        ("Distributions", amounts.distributions, has_amounts),
+        ("At the same prediction", amounts.same_prediction, has_amounts),
         ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
-        ("Right and wrong", _confusion, labelled and not numeric),
+        ("Right and wrong", _confusion, labelled and not has_amounts),
         ("Scores", _distributions, scored),
         ("ROC curves", _roc, labelled and scored),
         ("Calibration", _calibration, labelled and scored),
         ("Two attributes", _crossed, True),
         ("Like with like", like_with_like, True),
         ("Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
-        ("Funnel", funnel, not numeric),
+        ("Funnel", funnel, not has_amounts),
     ]
     return {title: draw for title, draw, possible in tabs if possible}
 
@@ -61,14 +65,14 @@ def _rates(analysis: Analysis) -> None:
         "metric tables",
         analysis.view,
         lambda: (
-            groups_table(audit, with_auc=analysis.has_scores),
+            groups_table(audit, every_measure=True, with_auc=analysis.has_scores),
             numbers_table(audit, with_auc=analysis.has_scores),
         ),
     )
     # Groups go across while they fit, since there are more figures than groups.
     across = text.set_index("Group").T.rename_axis(index="Figure (95% interval)", columns=None)
     elements.table(across.reset_index(allow_duplicates=True) if len(text) <= 6 else text)
-    if not audit.numeric:
+    if not audit.lacks(Criterion.FOUR_FIFTHS):
         st.markdown(
             md(f"{four_fifths_finding(audit)} {two_ratios(audit)}".strip()),
             help=md(define("four_fifths_rule")),
@@ -86,9 +90,9 @@ def _classes(analysis: Analysis) -> None:
     st.caption(
         "Each person's likeliest class, the class with the clearest gap first. Intervals hold across classes."
     )
-    elements.table(classes_table(audits))
+    render(views.classes_view(audits))
     name = st.selectbox("Rates for the class", list(audits))
-    elements.table(groups_table(audits[name], MAIN_RATES))
+    elements.table(groups_table(audits[name]))
 
 
 def _confusion(analysis: Analysis) -> None:

@@ -9,7 +9,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import with_dates
-from fairdash.data.reading import Table, read_table
+from fairdash.data.reading import LoadedTable, read_table
 from fairdash.mitigation.decider import Decider
 from fairdash.prose import counted, listed
 from fairdash.reports.tables import with_columns
@@ -51,7 +51,7 @@ def score_new_rows(analysis: Analysis, others: Sequence[Candidate]) -> None:
 
     reading = Reading(missing=decider.missing, day_first=analysis.settings.reading.day_first)
 
-    def read() -> list[Table]:
+    def read() -> list[LoadedTable]:
         return [
             read_table(file.getvalue(), file.name, reading, verbatim=as_typed) for as_typed in (False, True)
         ]

@@ -5,7 +5,7 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import (
     MAX_SCANNED,
-    Look,
+    ScannedGrouping,
     likely_attributes,
     possible_attributes,
     regrouped,
@@ -45,7 +45,7 @@ def _dialog(analysis: Analysis) -> None:
     st.caption(md(" ".join(words.scan_notes(found))))
 
 
-def _row(look: Look) -> None:
+def _row(look: ScannedGrouping) -> None:
     name, verdict, finding = st.columns([2.2, 1.2, 7], vertical_alignment="center")
     if name.button(md(words.look_name(look)), key=f"scan-{look.columns}", width="stretch"):
         state.update(lambda now: regrouped(now, look.columns, bins=look.bins))

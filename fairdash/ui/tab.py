@@ -23,6 +23,8 @@ _CLOSING_SECONDS = 5
 
 @dataclass(frozen=True)
 class _Session:
+    """A Streamlit session, as its workspace knows it."""
+
     id: str
 
     @property

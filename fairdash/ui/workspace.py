@@ -87,13 +87,15 @@ def choices(analysis: Analysis) -> tuple[object, ...]:
 
 @dataclass(eq=False)
 class Workspace:
-    """`analysis` has all that the user chose, and `saved` its `choices` when it was last saved or opened.
+    """All that one browser tab works on.
+
+    `analysis` has all that the user chose, and `saved` its `choices` when it was last saved or opened.
 
     `results` holds what pages keep, by name, and `of_table` what they keep only until another table is opened.
     `aside` has the work that other analyses replaced, the latest first. `revision` goes up when the people or the
     scores are replaced, so widgets whose keys include it start afresh. `problem` is an error waiting to be shown.
-    `pending` holds questions that come before any page, and `arriving` a table that waits on the set-up page.
-    During a `visit` from a lesson, all of these are the visit's own. `id` is a secret by which the browser knows it.
+    `pending` holds questions that come before any page, and `arriving` a table that waits on the set-up page. During
+    a `visit` from a lesson, all of these are the visit's own. `id` is a secret by which the browser knows it.
     """
 
     analysis: Analysis

@@ -24,6 +24,8 @@ class Session(Protocol):
 
 @dataclass
 class _Tab:
+    """A browser tab and its workspace."""
+
     workspace: Workspace
     sessions: set[Session] = field(default_factory=set)
 

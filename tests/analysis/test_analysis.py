@@ -9,11 +9,12 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.source import Source
 from fairdash.api.audit import analysis_of
+from fairdash.builtin import Builtin
 from fairdash.data.hiring import make_hiring
 from fairdash.goal import Aim, Goal
+from fairdash.metrics.cautions import warnings_of
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
-from fairdash.settings import Builtin
+from fairdash.policy import Rule, ThresholdPolicy
 
 ROLES = {"protected": "age_bracket", "label": "hired", "drop": "qualified", "builtin": "logistic"}
 
@@ -28,27 +29,27 @@ def preset(analysis):
 
 
 def by_hand(analysis):
-    return Policy(tuple((key, Rule((0.4 + at / 10,))) for at, key in enumerate(analysis.tally.keys)))
+    return ThresholdPolicy(tuple((key, Rule((0.4 + at / 10,))) for at, key in enumerate(analysis.tally.keys)))
 
 
 def test_a_model_trained_here_is_judged_on_other_people(hiring):
-    assert (len(hiring.train), len(hiring.judged)) == (700, 300)
-    assert hiring.train.frame.index.intersection(hiring.judged.frame.index).empty
+    assert (len(hiring.training_rows), len(hiring.scoring.rows_with_outcome)) == (700, 300)
+    assert hiring.training_rows.frame.index.intersection(hiring.scoring.rows_with_outcome.frame.index).empty
     assert "age_bracket" not in hiring.model.features
 
 
 def test_turning_holding_out_off_is_said(hiring):
-    assert "trained on" in " ".join(hiring.with_settings(holdout=0).audit.warnings)
-    assert "trained on" not in " ".join(hiring.audit.warnings)
+    assert "trained on" in " ".join(warnings_of(hiring.with_settings(holdout=0).audit))
+    assert "trained on" not in " ".join(warnings_of(hiring.audit))
 
 
 def test_a_fitted_policy_is_judged_on_the_people_who_did_not_fit_it(hiring):
     fitted = hiring.trying(preset(hiring))
-    assert fitted.audit.people == len(fitted.audited) == 150
+    assert fitted.audit.people == len(fitted.audited_rows) == 150
     assert sum(part.totals for part in fitted.scoring.policy_split).tolist() == hiring.tally.totals.tolist()
     unheld = hiring.with_settings(policy_holdout=0)
     for seen in (unheld.trying(preset(unheld)), fitted.with_policy(by_hand(hiring))):
-        assert "same people" in " ".join(seen.audit.warnings)
+        assert "same people" in " ".join(warnings_of(seen.audit))
         assert (seen.audit.people, "held" in seen.audit.basis) == (300, False)
 
 
@@ -57,7 +58,7 @@ def test_the_people_held_out_from_a_policy_do_not_depend_on_row_order():
 
     def held_out(rows):
         analysis = analysis_of(rows, protected="age_bracket", label="hired", score="work_sample", threshold=3)
-        return analysis.scoring.policy_split[1].counts(Policy.single(3)).people.tolist()
+        return analysis.scoring.policy_split[1].counts(ThresholdPolicy.single(3)).people.tolist()
 
     assert held_out(frame) == held_out(frame.sample(frac=1, random_state=1))
 
@@ -99,7 +100,7 @@ def test_setting_up_again_keeps_thresholds_only_for_the_same_scores_and_groups(h
 
 
 def test_only_adopting_moves_the_baseline_and_the_former_one_is_kept(hiring):
-    dragged = hiring.with_policy(Policy.single(0.7))
+    dragged = hiring.with_policy(ThresholdPolicy.single(0.7))
     assert dragged.baseline.policy.threshold == 0.5
     adopted = dragged.adopting(dragged.current)
     assert (adopted.settings.threshold, adopted.tried) == (0.7, None)
@@ -114,7 +115,7 @@ def test_a_test_file_is_judged_whole_with_the_main_files_groups(hiring):
     test = make_hiring(200, seed=1)
     test["age_bracket"] = test["age_bracket"].str.upper()
     analysis = analyse(Source("main", hiring.source.frame, test), hiring.settings)
-    assert (len(analysis.train), analysis.audit.people) == (1000, 200)
+    assert (len(analysis.training_rows), analysis.audit.people) == (1000, 200)
     assert analysis.tally.keys == hiring.tally.keys
     with pytest.raises(InputError, match='test file lacks "interview"'):
         analyse(Source("main", hiring.source.frame, test.drop(columns="interview")), hiring.settings)
@@ -155,5 +156,5 @@ def test_an_id_and_a_feature_that_gives_away_the_outcome_are_withheld_and_named(
     )
     analysis = analysis_of(frame, **ROLES)
     assert analysis.model.features == hiring.model.features
-    named = [note.split('"')[1] for note in analysis.audit.warnings if "does not learn" in note]
+    named = [note.split('"')[1] for note in warnings_of(analysis.audit) if "does not learn" in note]
     assert named == ["applicant", "salary"]

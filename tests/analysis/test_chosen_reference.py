@@ -19,6 +19,8 @@ from fairdash.diagnosis.features import gap_by_feature
 from fairdash.diagnosis.representation import base_rates, group_shares
 from fairdash.errors import InputError
 from fairdash.goal import Aim, AttributeUse, Goal
+from fairdash.metrics.cautions import cautions_of
+from fairdash.metrics.listing import largest_groups
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.reports.alternatives import log_table, outcome_sentence
@@ -73,7 +75,7 @@ def by_age():
 
 def assert_cleared(analysis, name, why):
     assert analysis.settings.reference is None
-    assert analysis.audit.cautions[0].startswith(f"“{name}” is no longer the reference group: {why}")
+    assert cautions_of(analysis.audit)[0].startswith(f"“{name}” is no longer the reference group: {why}")
 
 
 def merged(analysis, **edits):
@@ -122,7 +124,7 @@ def test_a_filter_clears_it_only_by_leaving_nobody_in_it(middle, field):
 )
 def test_a_crossed_reference_is_projected(spelling, left, name):
     crossed = analysis_of(applicants(), **ROLES | {"protected": ["race", "sex"]}, reference=spelling)
-    assert [one.chosen_reference for one in crossed.audit.attributes] == ["B", "Male"]
+    assert [one.chosen_reference for one in crossed.full_audit.attributes] == ["B", "Male"]
     assert regrouped(crossed, left).audit.chosen_reference == name
 
 
@@ -181,7 +183,7 @@ def test_proxies_explain_the_gap_with_it(middle):
 
 
 def test_base_rates_compare_with_it(middle):
-    data, standard = middle.data, middle.standard
+    data, standard = middle.usable_rows, middle.standard
     base = base_rates(data, standard)
     sentence = data_headline(data, group_shares(data), base, standard.words)
     assert "60 of every 100" in sentence
@@ -204,7 +206,7 @@ def test_a_funnel_weighs_chance_for_the_pair_that_it_names():
     ]
     frame = pd.DataFrame(rows, columns=["race", "screen", "offer", "n"])
     analysis = analysis_of(frame, protected="race", stage=["screen", "offer"], count="n", reference="B")
-    funnel = analysis.audit.breakdown.funnel
+    funnel = analysis.full_audit.breakdown.funnel
     assert "50 passed every stage in “B” and 45 in “C”" in start_to_end_finding(funnel)
     assert contribution_finding(funnel).startswith("Chance could explain that.")
 
@@ -212,7 +214,7 @@ def test_a_funnel_weighs_chance_for_the_pair_that_it_names():
 def test_a_chart_of_the_largest_groups_keeps_it():
     frame = applicants()
     audit = analysis_of(frame.drop(frame.index[2500:]), reference="C", **ROLES).audit
-    assert audit.largest_groups(2) == [0, 2]
+    assert largest_groups(audit, 2) == [0, 2]
 
 
 # Remedies for four fifths
@@ -222,7 +224,7 @@ def fitted(frame, goal, costs=None, **options):
     analysis = analysis_of(frame, **SCORED | {"adverse": False} | options)
     optimizer = Optimizer(analysis.tally, costs, standard=analysis.standard)
     fit = optimizer.fit(goal)
-    return fit, analysis.audit.at(fit.policy), optimizer
+    return fit, analysis.audit.under(fit.policy), optimizer
 
 
 def selection(audit):

@@ -7,7 +7,7 @@ from fairdash.criteria import CORE_CRITERIA
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.paired import paired_changes
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.comparison import comparison_cautions, effect_cautions
 from fairdash.reports.story import options_finding
 from fairdash.reports.tables import decisions_table
@@ -16,7 +16,7 @@ from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
 
 
 def policy(**rules):
-    return Policy(
+    return ThresholdPolicy(
         tuple(((name,), rule if isinstance(rule, Rule) else Rule((rule,))) for name, rule in rules.items())
     )
 
@@ -63,7 +63,7 @@ def test_levelling_down_is_told_from_levelling_up():
 def test_an_option_that_treats_nearly_everyone_alike_is_pointed_out(threshold, share):
     frame = pd.DataFrame({"g": ["a"] * 100 + ["b"] * 100, "s": [*range(100)] * 2, "y": [0, 1] * 100})
     opened = analysis(frame, threshold=50)
-    option = opened.rethresholded(Policy.single(threshold))
+    option = opened.rethresholded(ThresholdPolicy.single(threshold))
     said = " ".join(effect_cautions(effect_of(opened, option)))
     assert f"{share} of people are selected, against 50.0% before" in said if share else "alike" not in said
     assert ("nearly everyone" in " ".join(comparison_cautions(compare(opened, [option])))) == bool(share)
@@ -74,7 +74,7 @@ def test_the_headline_does_not_praise_a_gap_closed_by_selecting_nearly_nobody(th
     scores = [*range(100), *range(30), *range(50), *range(80, 100)]
     frame = pd.DataFrame({"g": ["a"] * 100 + ["b"] * 100, "s": scores, "y": [0, 1] * 100})
     opened = analysis(pd.concat([frame] * 10, ignore_index=True), threshold=50)
-    options = compare(opened, [opened.rethresholded(Policy.single(threshold))])
+    options = compare(opened, [opened.rethresholded(ThresholdPolicy.single(threshold))])
     said = options_finding(options, Criterion.DEMOGRAPHIC_PARITY)
     assert "from 30.0 points" in said
     assert ("nearly everyone gets the same decision" in said) == warned
@@ -84,7 +84,7 @@ def test_changes_from_the_tally_agree_with_those_from_weighted_rows():
     frame, change = table(0, size=1500, levels=None), policy(g000=0.3, g001=0.5, g002=0.65)
     opened = analysis(frame, weight="w")
     found = effect_of(opened, opened.rethresholded(change))
-    rows = paired_changes(opened.judged, frame.s >= 0.5, chances(frame, change))
+    rows = paired_changes(opened.scoring.rows_with_outcome, frame.s >= 0.5, chances(frame, change))
     for ours, theirs, scale in [
         (found.change, rows.accuracy, 100),
         *((found.changes.gaps[c], rows.gaps[c], 1) for c in CORE_CRITERIA),

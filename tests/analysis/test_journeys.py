@@ -12,7 +12,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from fairdash.analysis.analysis import analyse
-from fairdash.analysis.candidate import Column
+from fairdash.analysis.candidate import ScoreColumn
 from fairdash.analysis.comparison import compare
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.rivals import rival_candidate
@@ -20,18 +20,19 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.api.report import Order
 from fairdash.api.request import ReportKind
+from fairdash.builtin import Builtin
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import to_json
 from fairdash.reports.tables import decisions_table
-from fairdash.settings import Builtin, Condition, Settings
+from fairdash.settings import Condition, Settings
 from fairdash.ui.state import demo_analysis
 from tests.ui.test_pages import press
 from tests.ui.test_report import open_tab
@@ -99,7 +100,7 @@ class Journey:
 
     def _trained(self, model):
         self.took_part.setdefault(
-            fingerprint(model), set(self.analysis.train.frame.index) if model else set()
+            fingerprint(model), set(self.analysis.training_rows.frame.index) if model else set()
         )
 
     def set_up(self):
@@ -121,11 +122,13 @@ class Journey:
     def drag(self):
         cuts = [round(self.random.uniform(0.3, 0.7), 4) for _ in range(self.random.choice([1, 2]))]
         rules = tuple((key, Rule((cut,))) for key, cut in zip(self.analysis.tally.keys, cuts, strict=False))
-        self.analysis = self.analysis.with_policy(Policy(rules) if cuts[1:] else Policy.single(cuts[0]))
+        self.analysis = self.analysis.with_policy(
+            ThresholdPolicy(rules) if cuts[1:] else ThresholdPolicy.single(cuts[0])
+        )
         self.took_part[way_of_deciding(self.analysis.current)] = set(FRAME.index)
 
     def preset(self):
-        optimizer, judged = Optimizer.of(self.analysis), self.analysis.judged
+        optimizer, judged = Optimizer.of(self.analysis), self.analysis.scoring.rows_with_outcome
         seen = np.concatenate([cell.scores for pair in optimizer.unconstrained.tally.steps for cell in pair])
         aim = self.random.choice([Aim.DEMOGRAPHIC_PARITY, Aim.SINGLE_THRESHOLD])
         candidate = optimizer.fit(Goal(aim)).candidate(self.analysis)
@@ -137,7 +140,7 @@ class Journey:
 
     def retrain(self):
         run = retrain(
-            Task.of(self.analysis),
+            RetrainingInput.of(self.analysis),
             Goal(Aim.DEMOGRAPHIC_PARITY),
             Recipe(strengths=(1,), steps=20, threshold=0.5),
         )
@@ -145,8 +148,8 @@ class Journey:
 
     def switch_model(self):
         usable = [one for one in self.analysis.pinned if not self.analysis.out_of_date(one)]
-        choice = self.random.choice([None, Builtin.LOGISTIC, Column("other"), *usable])
-        if isinstance(choice, Builtin | Column):
+        choice = self.random.choice([None, Builtin.LOGISTIC, ScoreColumn("other"), *usable])
+        if isinstance(choice, Builtin | ScoreColumn):
             self._try_new(rival_candidate(self.analysis, choice))
         else:
             self.analysis = self.analysis.trying(choice)
@@ -213,7 +216,7 @@ class Journey:
 def story(analysis):
     comparison = compare(analysis, analysis.options)
     effects = [(e.candidate.name, e.to_dict(), e.after.to_dict()) for e in comparison.effects]
-    return analysis.audit.to_dict(), effects, comparison.out_of_date, analysis.settings
+    return analysis.full_audit.to_dict(), effects, comparison.out_of_date, analysis.settings
 
 
 def document(kind, analysis):
@@ -261,7 +264,7 @@ def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, 
     journey.save_and_reopen(list(ReportKind))
     if journey.analysis.out_of_date(journey.analysis.current):
         # Documents would rightly leave out any option on these scores.
-        journey.analysis = journey.analysis.trying(rival_candidate(journey.analysis, Column("score")))
+        journey.analysis = journey.analysis.trying(rival_candidate(journey.analysis, ScoreColumn("score")))
     journey.random.choice([journey.drag, journey.preset])()
     analysis = journey.analysis
 
@@ -282,7 +285,7 @@ def test_every_view_tells_one_story_and_nobody_held_out_took_part(seed, render, 
         groups = results["options"][position]["groups"]
         assert [sum(group[side] for group in groups) for side in ("gained", "lost")] == [gained, lost]
     assert from_command["audit"] == cli("audit", tmp_path / "work.fairdash-project", "--json").json
-    in_use = analysis.trying(None).audit.to_dict()
+    in_use = analysis.trying(None).full_audit.to_dict()
     assert from_command["audit"] == in_use | {"warnings": from_command["audit"]["warnings"]}
     assert {*in_use["warnings"]} < {*from_command["audit"]["warnings"]}
     page = " ".join(block.value for block in render("thresholds", analysis).markdown).replace("\\", "")

@@ -6,9 +6,8 @@ import pytest
 
 import fairdash
 from fairdash.analysis.comparison import effect_of
-from fairdash.analysis.views import within_strata
 from fairdash.api.audit import analysis_of
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 
 ROLES = {"protected": "g", "label": "y", "score": "s"}
 
@@ -60,7 +59,7 @@ def test_a_change_in_a_gap_is_that_of_the_gap_shown(few, failing):
     frame = people(a=900, b=900, few=few, blank=50)
     frame.loc[frame["g"] == "few", "s"] = 0.01
     analysis = analysis_of(frame, **ROLES, threshold=0.5)
-    effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.9)))
+    effect = effect_of(analysis, analysis.rethresholded(ThresholdPolicy.single(0.9)))
     exceptions = [audit.criteria["demographic_parity"].exceptions for audit in (effect.before, effect.after)]
     assert exceptions == [failing, ()]
     for criterion, change in effect.changes.gaps.items():
@@ -84,16 +83,9 @@ def applicants():
 
 
 def test_a_small_group_does_not_empty_the_strata(applicants):
-    found = [
-        within_strata(
-            analysis_of(applicants, protected="g", prediction="p", count="n", min_group=least), "job", "site"
-        )
-        for least in (1, 30)
-    ]
-    assert [(one.uncovered > 0, one.gap.verdict) for one in found] == [
-        (True, "inconclusive"),
-        (False, "holds"),
-    ]
+    roles = {"protected": "g", "prediction": "p", "count": "n", "within": ["job", "site"]}
+    found = [analysis_of(applicants, min_group=least, **roles).full_audit.strata for least in (1, 30)]
+    assert [(one.uncovered, one.gap.verdict) for one in found] == [(0, "inconclusive"), (0, "holds")]
 
 
 def test_several_within_are_crossed(cli, applicants, tmp_path):

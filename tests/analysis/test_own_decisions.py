@@ -15,15 +15,17 @@ import fairdash
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.comparison import effect_of
 from fairdash.analysis.project import project_bytes, read_project
+from fairdash.analysis.regrouping import audit_by
 from fairdash.analysis.source import Source
-from fairdash.analysis.views import audit_by
+from fairdash.builtin import Builtin
 from fairdash.diagnosis.person import edited, person_at
 from fairdash.errors import InputError
+from fairdash.metrics.cautions import warnings_of
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.loading import as_model
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.tables import decisions_table
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 from fairdash.storage.models import model_to_bytes
 
 RANDOM = np.random.default_rng(0)
@@ -81,7 +83,7 @@ def test_a_threshold_takes_over_and_gains_count_from_the_models_decisions(case):
     assert rates(analysis.with_settings(threshold=0.5).audit) == [
         reached[group == GROUP].mean() for group in "ab"
     ]
-    tried = analysis.with_policy(Policy.single(0.5))
+    tried = analysis.with_policy(ThresholdPolicy.single(0.5))
     effect = effect_of(tried, tried.current)
     assert (effect.gained, effect.lost) == (
         (reached & ~case.selected).sum(),
@@ -94,7 +96,7 @@ def test_a_threshold_takes_over_and_gains_count_from_the_models_decisions(case):
 
 def test_without_outcomes_unchanged_means_the_models_decisions(case):
     analysis = analyse(case.analysis.source, replace(case.settings, label=None, drop=("y",)))
-    effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.5)))
+    effect = effect_of(analysis, analysis.rethresholded(ThresholdPolicy.single(0.5)))
     same = 100 * (case.selected == (case.scores >= 0.5)).mean()
     assert (effect.values[1], effect.measure.value(effect.after.tally, effect.after.policy)) == pytest.approx(
         (same, same)
@@ -132,7 +134,9 @@ def test_each_kind_in_plain_words():
     assert stored.analysis.policy.text == "The model's own decisions (threshold 0.7)"
     assert three.analysis.policy.text == "The model's own decisions"
     differing = (three.selected != (three.scores >= 0.5)).sum()
-    assert any(f"decide otherwise for {differing} people" in note for note in three.analysis.audit.warnings)
+    assert any(
+        f"decide otherwise for {differing} people" in note for note in warnings_of(three.analysis.audit)
+    )
     with pytest.raises(InputError, match="Give that model"):
         PolicyFile.of(three.analysis).apply(three.table.assign(s=three.scores), score="s")
 
@@ -144,7 +148,9 @@ def test_a_built_in_model_of_three_classes_selects_the_likeliest_and_scores_from
         Settings(protected=("g",), label="y", positive=("wait",), builtin=Builtin.BOOSTING, adverse=False),
     )
     likeliest = analysis.model.predict_proba(table).argmax(axis=1) == analysis.model.classes.index("wait")
-    assert analysis.audit.overall["selection_rate"].value == likeliest[analysis.test.frame.index].mean()
+    assert (
+        analysis.audit.overall["selection_rate"].value == likeliest[analysis.held_out_rows.frame.index].mean()
+    )
     (tmp_path / "m.fairdash").write_bytes(model_to_bytes(analysis.model))
     table.to_csv(tmp_path / "d.csv", index=False)
     cli("score", tmp_path / "d.csv", "--model", tmp_path / "m.fairdash", "--output", tmp_path / "o.csv")

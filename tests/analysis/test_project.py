@@ -13,13 +13,14 @@ from fairdash.analysis.comparison import compare
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.data.hiring import make_hiring
 from fairdash.data.reading import limits
 from fairdash.errors import InputError
 from fairdash.models.loading import as_model
 from fairdash.notes import Kind, Note
-from fairdash.policy import Policy
-from fairdash.settings import Builtin, Settings
+from fairdash.policy import ThresholdPolicy
+from fairdash.settings import Settings
 
 SETTINGS = Settings(protected=("age_bracket",), label="hired", drop=("qualified",), builtin=Builtin.LOGISTIC)
 
@@ -27,7 +28,9 @@ SETTINGS = Settings(protected=("age_bracket",), label="hired", drop=("qualified"
 def worked_on():
     """Synthetic applicants under a built-in model, with a network and a threshold pinned."""
     analysis = analyse(Source("applicants.csv", make_hiring(300), notes=("A note from reading.",)), SETTINGS)
-    analysis = analysis.pinning(rival_candidate(analysis, Builtin.NETWORK)).with_policy(Policy.single(0.6))
+    analysis = analysis.pinning(rival_candidate(analysis, Builtin.NETWORK)).with_policy(
+        ThresholdPolicy.single(0.6)
+    )
     return replace(analysis.pinning(analysis.current), card={"name": "Screening"})
 
 
@@ -49,7 +52,7 @@ def with_member(content, name, member):
 
 def test_the_version_1_file_opens_whole_and_says_what_it_holds(stored):
     analysis = read_project(stored, "work").open()
-    rows, comparison = analysis.audited, compare(analysis, analysis.pinned)
+    rows, comparison = analysis.audited_rows, compare(analysis, analysis.pinned)
     selected = analysis.model.predict_proba(rows.frame)[:, 1] >= 0.6
     assert (len(rows), analysis.audit.overall["selection_rate"].hits) == (90, selected.sum())
     assert [effect.candidate.name for effect in comparison.effects] == ["Neural network", "Threshold 0.6"]
@@ -78,7 +81,10 @@ def test_a_loaded_model_and_a_test_table_come_back():
     frame, columns = make_hiring(300), ["interview", "work_sample"]
     model = as_model(LogisticRegression().fit(frame[columns], frame["hired"]))
     analysis = analyse(Source("a.csv", frame, make_hiring(100, seed=1), model), SETTINGS)
-    assert read_project(project_bytes(analysis), "work").open().audit.to_dict() == analysis.audit.to_dict()
+    assert (
+        read_project(project_bytes(analysis), "work").open().full_audit.to_dict()
+        == analysis.full_audit.to_dict()
+    )
     with pytest.raises(InputError, match="only be saved as program code"):
         project_bytes(analysis.pinning(analysis.candidate(as_model(lambda rows: rows["interview"] / 10))))
 

@@ -7,6 +7,7 @@ from fairdash.analysis.regrouping import attributes_read, likely_attributes, reg
 from fairdash.analysis.saved import Saved
 from fairdash.api.audit import analysis_of
 from fairdash.goal import Aim, Goal
+from fairdash.metrics.audit_data import audit_frame
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.settings import Condition
 
@@ -38,13 +39,17 @@ def test_other_groups_keep_the_model_its_features_and_its_split_also_when_saved(
         (),
         ("race",),
     )
-    assert by_race.judged.frame.index.equals(analysis.judged.frame.index)
-    rows = analysis.judged.frame.assign(selected=analysis.judged.scores >= 0.5)
-    assert by_race.audit.to_frame().selection_rate.to_dict() == pytest.approx(
+    assert by_race.scoring.rows_with_outcome.frame.index.equals(
+        analysis.scoring.rows_with_outcome.frame.index
+    )
+    rows = analysis.scoring.rows_with_outcome.frame.assign(
+        selected=analysis.scoring.rows_with_outcome.scores >= 0.5
+    )
+    assert audit_frame(by_race.audit).selection_rate.to_dict() == pytest.approx(
         rows.groupby("race").selected.mean().to_dict()
     )
     reopened = Saved.from_json(Saved.of(by_race).to_json()).open(analysis.source)
-    assert reopened.audit.to_dict() == by_race.audit.to_dict()
+    assert reopened.full_audit.to_dict() == by_race.full_audit.to_dict()
     with pytest.raises(InputError, match="need an attribute"):
         regrouped(analysis, [])
 
@@ -56,8 +61,8 @@ def test_a_focus_moves_neither_the_threshold_to_start_from_nor_who_is_held_out()
     north = fitted.with_settings(focus=NORTH)
     assert north.baseline.policy.threshold == pytest.approx(frame.score.median())
     assert north.result.held_out
-    assert north.audited.frame.equals(fitted.audited.frame.query("region == 'north'"))
-    assert north.with_settings(focus=()).audit.to_dict() == fitted.audit.to_dict()
+    assert north.audited_rows.frame.equals(fitted.audited_rows.frame.query("region == 'north'"))
+    assert north.with_settings(focus=()).full_audit.to_dict() == fitted.full_audit.to_dict()
     with pytest.raises(InputError, match="passes the filter"):
         analysis.with_settings(focus=(Condition(column="age", low=200),))
 

@@ -8,6 +8,7 @@ from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Limits
+from fairdash.metrics.cautions import warnings_of
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.loading import as_model
 from fairdash.policy import Rule
@@ -22,7 +23,7 @@ def test_the_version_1_file_opens_and_gives_its_numbers(fixtures):
         0.4485, abs=5e-5
     )
     assert (len(audit.groups), audit.tolerance) == (2, 0.03)
-    assert not any("differs" in warning for warning in audit.warnings)
+    assert not any("differs" in warning for warning in warnings_of(audit))
     assert saved.pinned["Lottery"].policy.rules[0][1] == Rule((6.0, float("inf")), (0.75, 0.25))
     assert saved.card["intended_use"] == "Teaching."
 
@@ -42,7 +43,7 @@ def test_saving_and_opening_changes_nothing():
     )
     opened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)
     assert Saved.of(opened) == Saved.of(analysis)
-    assert opened.audit.to_dict() == analysis.audit.to_dict()
+    assert opened.full_audit.to_dict() == analysis.full_audit.to_dict()
     assert opened.current.goal == analysis.current.goal
 
 
@@ -72,14 +73,14 @@ def test_another_seed_or_table_stops_calling_people_held_out():
     saved, source = Saved.of(analysis), analysis.source
     assert "held-out" in saved.open(source, replace(saved.settings, tolerance=0.1)).audit.basis
     reseeded = saved.open(source, replace(saved.settings, seed=1))
-    assert (reseeded.audit.basis, "out of date" in " ".join(reseeded.audit.warnings)) == (
+    assert (reseeded.audit.basis, "out of date" in " ".join(warnings_of(reseeded.audit))) == (
         "all 7,214 people",
         True,
     )
     assert list(compare(reseeded, reseeded.pinned).out_of_date) == ["Demographic parity"]
     other = saved.open(replace(source, frame=source.frame[1:]))
     assert "held" not in other.audit.basis
-    assert any("chosen on these same people" in warning for warning in other.audit.warnings)
+    assert any("chosen on these same people" in warning for warning in warnings_of(other.audit))
 
 
 def test_other_groups_on_the_command_line_drop_the_saved_reference(cli, tmp_path):

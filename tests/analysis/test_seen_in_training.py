@@ -51,8 +51,8 @@ def test_a_model_that_did_not_see_them_is_judged(frame, forest):
 
 def test_a_model_trained_here_with_nobody_held_out_is_not_judged(frame):
     analysis = analysis_of(frame, **ROLES, feature=["x"], builtin="logistic")
-    assert withheld(analysis.audit.to_dict()) == []
-    assert withheld(analysis.with_settings(holdout=0).audit.to_dict()) == list(NEEDING_OUTCOMES)
+    assert withheld(analysis.full_audit.to_dict()) == []
+    assert withheld(analysis.with_settings(holdout=0).full_audit.to_dict()) == list(NEEDING_OUTCOMES)
 
 
 def test_nobody_is_called_held_out(frame, forest):

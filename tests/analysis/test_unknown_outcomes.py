@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 import fairdash
-from fairdash.analysis.views import audit_by
+from fairdash.analysis.regrouping import audit_by
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
+from fairdash.metrics.audit_data import audit_dict
 from fairdash.reports.documents.impact import impact_report
 
 ROLES = {"protected": "g", "label": "y", "score": "s", "count": "n"}
@@ -28,7 +29,7 @@ def selection(content):
 def test_selection_counts_everyone_and_error_rates_are_undefined(loans):
     analysis = analysis_of(loans, **ROLES)
     for audit in (analysis.audit, audit_by(analysis, ["g"])):
-        content = audit.to_dict()
+        content = audit_dict(audit)
         assert (content["people"], content["rows"], selection(content)) == (20_000, 6, [0.6, 0.3])
         assert [(g["n"], g["impact_ratio"]["value"]) for g in content["groups"]] == [
             (10_000, 1),

@@ -3,16 +3,17 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from fairdash.analysis.candidate import Column
+from fairdash.analysis.candidate import ScoreColumn
 from fairdash.analysis.comparison import effect_of
+from fairdash.builtin import Builtin
 from fairdash.criteria import core_criteria
 from fairdash.goal import aims_for
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import to_html
-from fairdash.settings import Builtin, Costs
+from fairdash.settings import Costs
 from tests.browser.offline import offline_pages
 from tests.browser.test_lessons import AXE
 from tests.browser.test_thresholds import RATES
@@ -48,7 +49,7 @@ def assert_equal(read, opened, candidate, *, judged=True):
     """What the page shows equals Python's comparison of this candidate with the baseline."""
     effect = effect_of(opened, candidate)
     audit, labelled = effect.after, effect.after.tally.labelled
-    selected = effect.new.scoring.everyone_tally.counts(candidate.policy).people[..., 1].sum()
+    selected = effect.new.scoring.all_rows_tally.counts(candidate.policy).people[..., 1].sum()
     expected = {
         **{
             rate: [group.rates[rate].value for group in audit.groups]
@@ -77,7 +78,7 @@ def with_gaps_and_a_rival():
     )
     costs = Costs(true_positive_value=2, false_positive_cost=3, false_negative_cost=0.5)
     opened = analysis(frame, weight="w", adverse=True, threshold=41.5, costs=costs, policy_holdout=0.5)
-    return opened.pinning(opened.candidate(Column("rival"), Policy.single(0.7)))
+    return opened.pinning(opened.candidate(ScoreColumn("rival"), ThresholdPolicy.single(0.7)))
 
 
 CASES = {
@@ -97,7 +98,7 @@ CASES = {
 def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
     opened = CASES[case]().with_settings(min_cell=1)
     between = opened.policy.threshold * 0.9876
-    opened = opened.pinning(opened.rethresholded(Policy.single(between)).named("Lower"))
+    opened = opened.pinning(opened.rethresholded(ThresholdPolicy.single(between)).named("Lower"))
     page = show(to_html(Contents(opened)))
 
     goals = map(
@@ -115,7 +116,7 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
     assert {opened.policy.threshold, between} <= {float(stop["cuts"][0]) for stop in stops}
     assert (stops[0]["figures"]["selection_rate"][0], stops[-1]["figures"]["selection_rate"][0]) == ("1", "0")
     for stop in stops:
-        assert_equal(stop, opened, opened.rethresholded(Policy.single(float(stop["cuts"][0]))))
+        assert_equal(stop, opened, opened.rethresholded(ThresholdPolicy.single(float(stop["cuts"][0]))))
 
     expect(page.locator(".drag")).to_have_attribute("data-moving", "false")
     page.get_by_role("button", name="In use", exact=True).click()
@@ -125,7 +126,9 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
     assert own <= {float(stop["cuts"][1]) for stop in stops}
     for stop in stops:
         rules = tuple(zip(opened.tally.keys, (Rule((float(cut),)) for cut in stop["cuts"]), strict=True))
-        assert_equal(stop, opened, opened.rethresholded(Policy(rules)), judged=len(set(stop["cuts"])) == 1)
+        assert_equal(
+            stop, opened, opened.rethresholded(ThresholdPolicy(rules)), judged=len(set(stop["cuts"])) == 1
+        )
 
 
 def test_two_hundred_weighted_groups_fit_in_a_megabyte_and_can_be_dragged(show):
@@ -136,7 +139,7 @@ def test_two_hundred_weighted_groups_fit_in_a_megabyte_and_can_be_dragged(show):
     page.locator("[role=slider]").last.press("PageDown")
     read = page.evaluate(READ)
     assert float(read["cuts"][0]) < 0.5
-    assert_equal(read, opened, opened.rethresholded(Policy.single(float(read["cuts"][0]))))
+    assert_equal(read, opened, opened.rethresholded(ThresholdPolicy.single(float(read["cuts"][0]))))
 
 
 def loans():

@@ -275,7 +275,7 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
     for name, audit in (("In use", today.audit), (preset.name, today.trying(preset).audit)):
         page.locator("#choices").get_by_role("button", name=name, exact=True).click()
         expected = {}
-        for title, criterion in zip(GAPS, audit.core, strict=True):
+        for title, criterion in zip(GAPS, audit.task.core, strict=True):
             found = audit.criteria[criterion]
             assert found.low <= found.gap <= found.high
             expected |= gap(

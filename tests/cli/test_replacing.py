@@ -39,7 +39,7 @@ def refused(cli, tmp_path):
 def test_a_data_workbook_is_replaced_only_by_force(cli, refused):
     PEOPLE.to_excel("book.xlsx")
     assert refused("book.xlsx", *REPORT, "--output", "book.xlsx")
-    with pytest.raises(fairdash.InputError, match="force=True"):
+    with pytest.raises(fairdash.InputError, match="force="):
         fairdash.report(PEOPLE, output="book.xlsx", **ROLES)
     assert cli(*REPORT, "--output", "book.xlsx", "--force").status == 0
     assert "Text" in pd.ExcelFile("book.xlsx", engine="calamine").sheet_names

@@ -7,7 +7,7 @@ import fairdash
 from fairdash.analysis.project import project_bytes
 from fairdash.analysis.saved import Saved
 from fairdash.api.opening import analysis_of
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.impact import impact_report
 
@@ -21,7 +21,7 @@ PEOPLE = pd.DataFrame(
 @pytest.fixture
 def trying(tmp_path):
     analysis = analysis_of(PEOPLE, protected="g", score="s", count="n", threshold=0.5, adverse=False)
-    analysis = analysis.with_policy(Policy.single(0.2))
+    analysis = analysis.with_policy(ThresholdPolicy.single(0.2))
     assert analysis.audit.criteria["demographic_parity"].verdict == "holds"
     PEOPLE.to_csv(tmp_path / "t.csv", index=False)
     (tmp_path / "saved.json").write_text(Saved.of(analysis).to_json())

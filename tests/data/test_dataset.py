@@ -90,7 +90,7 @@ def test_outcomes_and_decisions_agree_on_what_is_positive(outcomes, decisions, s
 
 
 def test_decisions_spelled_unlike_the_outcomes_are_refused():
-    with pytest.raises(InputError, match="--selected"):
+    with pytest.raises(InputError, match="selected="):
         prepared(
             {"g": "a", "y": ["good", "bad"], "p": ["A", "B"]}, label="y", prediction="p", positive=("good",)
         )

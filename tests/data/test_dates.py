@@ -48,7 +48,7 @@ def test_other_columns_are_not_dates(values):
 def test_day_and_month_are_asked_for_unless_the_user_or_another_column_tells():
     frame = pd.DataFrame({"day": TWO_WAYS})
     assert ambiguous_dates(frame) == ["day"]
-    with pytest.raises(InputError, match=r'"01/02/2024" in "day".*--day-first or --month-first'):
+    with pytest.raises(InputError, match=r'"01/02/2024" in "day".*day_first='):
         as_dates(with_dates(frame, Reading())["day"])
     assert as_dates(with_dates(frame, Reading(day_first=True))["day"]).dt.month.tolist() == [2, 2]
     assert as_dates(with_dates(frame, Reading(day_first=False))["day"]).dt.month.tolist() == [1, 3]

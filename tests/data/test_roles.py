@@ -62,7 +62,7 @@ def test_the_selecting_values_are_named_apart_from_the_outcome(label):
     [
         ({"prediction": "Risk"}, "Which of them count as selected"),
         ({"prediction": "Risk", "selected": "Top", "adverse": True}, 'not "Top"'),
-        ({"score": "Y", "selected": 1}, "--prediction"),
+        ({"score": "Y", "selected": 1}, "prediction="),
     ],
 )
 def test_selecting_values_are_asked_for_and_checked(options, words):
@@ -77,7 +77,7 @@ def test_the_new_options_are_saved_and_names_match_whatever_their_case(cli, csv,
         "sex",
         "--label",
         "y",
-        "--prediction",
+        "prediction=",
         "risk",
         "--selected",
         "High",
@@ -99,7 +99,7 @@ def test_one_hot_columns_become_one_attribute(cli, csv):
         assert (
             rates(fairdash.audit(frame, protected="race", one_hot=RACE, prediction="p").to_dict()) == expected
         )
-    options = ["--one-hot", "race=black, White,asian", "--protected", "race", "--prediction", "p", "--json"]
+    options = ["--one-hot", "race=black, White,asian", "--protected", "race", "prediction=", "p", "--json"]
     assert rates(cli("audit", csv(RACES), *options).json) == expected
 
 
@@ -175,7 +175,7 @@ def test_leftovers_in_a_parquet_folder_are_not_counted(cli, tmp_path):
     for folder in ("_data", "_data/_temporary/0", "_data/.cache", "_data/more"):
         (tmp_path / folder).mkdir(parents=True)
         RISKS.to_parquet(tmp_path / folder / "part-0.parquet")
-    audit = cli("audit", tmp_path / "_data", "--protected", "sex", "--prediction", "y", "--json").json
+    audit = cli("audit", tmp_path / "_data", "--protected", "sex", "prediction=", "y", "--json").json
     assert audit["people"] == len(pd.read_parquet(tmp_path / "_data")) == 16
 
 
@@ -188,7 +188,7 @@ def analysed(frame, **options):
 def test_repeated_people_are_settled(name, lay_out):
     ids = lay_out(np.arange(200), 12)
     frame = pd.DataFrame({name: ids, "g": ids % 2, "p": ids % 3 == 0})
-    assert analysed(frame).audit.to_dict() == analysed(frame, person=name).audit.to_dict()
+    assert analysed(frame).full_audit.to_dict() == analysed(frame, person=name).full_audit.to_dict()
     assert (analysed(frame).settings.person, analysed(frame, confirm=name).settings.person) == (name, None)
 
 

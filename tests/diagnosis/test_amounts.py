@@ -12,7 +12,7 @@ from fairdash.diagnosis.person import edited, nearest_opposite, person_at
 from fairdash.lessons.common import demo
 from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports.diagnosis_person import edit_finding
-from fairdash.reports.diagnosis_proxies import refit_finding
+from fairdash.reports.refit import refit_words
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def test_reliance_is_the_change_in_the_amount(analysis):
 
 
 def test_the_gap_goes_with_the_proxy(analysis):
-    frame = analysis.audited.frame.assign(p=analysis.audited.scores)
+    frame = analysis.audited_rows.frame.assign(p=analysis.audited_rows.scores)
     expected = frame.groupby("north")["p"].transform("mean").groupby(frame["g"]).mean()
     _, parts = gap_by_feature(analysis, Criterion.MEAN_PREDICTION, ("north", "years"))
     assert parts["north"].value == pytest.approx(expected["a"] - expected["b"])
@@ -44,13 +44,13 @@ def test_the_gap_goes_with_the_proxy(analysis):
 
 
 def test_a_flip_moves_everyone_by_the_groups_own_term(analysis):
-    flips, sizes = flip_groups(analysis), analysis.data.frame["g"].value_counts()
+    flips, sizes = flip_groups(analysis), analysis.usable_rows.frame["g"].value_counts()
     assert (flips.size, flips.changed.value) == pytest.approx((30, 1))
     assert [(flip.gained, flip.lost) for flip in flips.groups] == [(0, sizes["a"]), (sizes["b"], 0)]
 
 
 def test_an_edit_and_the_most_similar_person(analysis):
-    position = int(analysis.data.frame["north"].argmin())
+    position = int(analysis.usable_rows.frame["north"].argmin())
     person = person_at(analysis, position)
     assert edit_finding(person, edited(analysis, position, {"north": 1}), analysis).startswith(
         "The amount rises by 100."
@@ -64,4 +64,8 @@ def test_a_refit_that_closes_one_gap_names_the_one_it_opens():
     result = refit(plan_drop(care, "cost_last_year"))
     effect = result.effect(care)
     assert effect.after.criteria["mean_prediction"].verdict == "holds"
-    assert refit_finding(result, effect, Criterion.MEAN_PREDICTION).endswith("But mean residual then fails.")
+    assert (
+        refit_words(result, care, Criterion.MEAN_PREDICTION)
+        .finding()
+        .endswith("But mean residual then fails.")
+    )

@@ -14,8 +14,9 @@ from fairdash.diagnosis.person import (
     position_of,
 )
 from fairdash.errors import InputError
-from fairdash.policy import Policy, Rule
-from fairdash.reports.diagnosis_person import flips_meaning, score_text
+from fairdash.policy import Rule, ThresholdPolicy
+from fairdash.reports.diagnosis_person import flips_meaning
+from fairdash.reports.person_words import person_words
 
 TABLE = pd.DataFrame(
     {
@@ -25,7 +26,7 @@ TABLE = pd.DataFrame(
         "n": [1, 2, 3, 4, 5, 6],
     }
 )
-BY_GROUP = Policy(((("a",), Rule((0.4,))), (("b",), Rule((0.6,)))))
+BY_GROUP = ThresholdPolicy(((("a",), Rule((0.4,))), (("b",), Rule((0.6,)))))
 
 
 def blind(rows):
@@ -55,8 +56,10 @@ def test_an_edit_keeps_the_direction_that_the_outcomes_gave_a_models_classes(ana
     frame["y"] = np.where(frame.merit > 50, "good", "bad")
     model = LogisticRegression(C=1e-3).fit(frame[["merit"]], (frame.y == "bad").astype(int))
     analysis = analysed(frame, model, label="y", positive=("good",), seen_in_training=False)
-    assert edited(analysis, 0, {"merit": 90.0}).score == pytest.approx(analysis.judged.scores[90])
-    assert analysis.judged.scores[90] > 0.5
+    assert edited(analysis, 0, {"merit": 90.0}).score == pytest.approx(
+        analysis.scoring.rows_with_outcome.scores[90]
+    )
+    assert analysis.scoring.rows_with_outcome.scores[90] > 0.5
 
 
 def test_a_model_that_scores_by_rank_among_the_rows_is_refused(analysed):
@@ -71,7 +74,7 @@ def test_the_built_in_model_takes_a_missing_value(hiring):
 
 
 def test_anybody_is_found_by_row_and_those_who_trained_the_model_are_marked(hiring):
-    for part, trained in ((hiring.train, True), (hiring.test, False)):
+    for part, trained in ((hiring.training_rows, True), (hiring.held_out_rows, False)):
         row = int(part.frame.index[5]) + 1
         person = person_at(hiring, position_of(hiring, row))
         assert (person.row, person.trained_on) == (row, trained)
@@ -137,5 +140,5 @@ def test_a_banded_attribute_is_flipped_to_the_other_bands_median(analysed):
 
 
 def test_a_score_is_never_rounded_onto_the_threshold(hiring):
-    shown = [score_text(score, hiring) for score in (0.63972, 0.499874, 0.5, 0.00004)]
+    shown = [person_words(hiring).score(score) for score in (0.63972, 0.499874, 0.5, 0.00004)]
     assert shown == ["0.64", "0.4999", "0.5", "4e-05"]

@@ -176,10 +176,14 @@ def test_the_users_own_model_is_the_one_refitted_without_the_feature():
         Source("people", frame, model=as_model(own)),
         Settings(protected=("g",), label="y", seen_in_training=False),
     )
-    result, train, test = refit(plan_drop(analysis, "shifted")), analysis.train.frame, analysis.test.frame
+    result, train, test = (
+        refit(plan_drop(analysis, "shifted")),
+        analysis.training_rows.frame,
+        analysis.held_out_rows.frame,
+    )
     expected = LogisticRegression(C=0.01).fit(train[["noise"]], train.y).predict_proba(test[["noise"]])[:, 1]
     assert not result.stand_in
-    assert result.effect(analysis).new.rows.scores == pytest.approx(expected, abs=2e-3)
+    assert result.effect(analysis).new.audited_rows.scores == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_copy_of_the_attribute_is_the_top_proxy_of_a_score_column(analysed):

@@ -15,6 +15,7 @@ from fairdash.diagnosis.representation import (
 from fairdash.errors import InputError
 from fairdash.reports.diagnosis_data import crossing_finding, missing_finding, population_finding
 from fairdash.settings import Criterion
+from fairdash.task import DECISIONS
 
 TABLE = pd.DataFrame(
     {
@@ -37,33 +38,33 @@ def analysis(request, analysed):
 
 
 def test_sizes_and_base_rates_count_people(analysis):
-    assert [share.value for share in group_shares(analysis.data)] == pytest.approx([0.6, 0.2, 0.2])
-    base = base_rates(analysis.data, analysis.standard)
+    assert [share.value for share in group_shares(analysis.usable_rows)] == pytest.approx([0.6, 0.2, 0.2])
+    base = base_rates(analysis.usable_rows, analysis.standard)
     assert [rate.value for rate in base.rates] == pytest.approx([590 / 600, 0.5, 0])
     assert (base.rates[1].low, base.rates[1].high) == pytest.approx((0.4314, 0.5686), abs=1e-4)
 
 
 def test_population_shares_are_set_against_the_people_whose_group_is_known(analysis):
-    compared = against_population(analysis.data, {"a": 0.5, "b": 0.5})
+    compared = against_population(analysis.usable_rows, {"a": 0.5, "b": 0.5})
     assert [(each.group, each.ratio, each.clear) for each in compared] == [("b", 0.5, True), ("a", 1.5, True)]
     assert population_finding(compared).startswith("“b” is under-represented: 25.0%")
-    assert not against_population(analysis.data, {"b": 0.26})[0].clear
+    assert not against_population(analysis.usable_rows, {"b": 0.26})[0].clear
     with pytest.raises(InputError, match=r"add up to 120\.0%"):
-        against_population(analysis.data, {"a": 0.6, "b": 0.6})
+        against_population(analysis.usable_rows, {"a": 0.6, "b": 0.6})
 
 
 def test_missing_values_by_group(analysis):
-    missing = missing_values(analysis.data, analysis.standard)
+    missing = missing_values(analysis.usable_rows, analysis.standard)
     assert {name: [rate.value for rate in found.rates] for name, found in missing.items()} == {
         "pay": [0, 0.5, 0]
     }
     assert '"pay" is missing for 50.0% of “b” and 0.0% of “a”' in missing_finding(
-        analysis.data.groups.names, missing
+        analysis.usable_rows.groups.names, missing
     )
 
 
 def test_a_distribution_keeps_its_missing_values(analysis):
-    spread = distribution(analysis.data, "pay")
+    spread = distribution(analysis.usable_rows, "pay")
     assert spread.levels == ("10", "20", "(missing)")
     assert [rate.value for rate in spread.rates[1]] == [0, 0.5, 0.5]
 
@@ -73,7 +74,9 @@ def test_empty_and_thin_intersections_are_listed_with_what_they_lack(analysis):
     cells = {(cell.group, cell.level): cell for cell in crossing.cells}
     assert [cell.people for cell in cells.values()] == [590, 10, 200, 0, 200]
     assert cells["b", "y"].more == crossing.needed == cells["a", "y"].more + 10
-    assert "Of 5 intersections, 1 is empty and 1 has fewer than 30" in crossing_finding(crossing, 0.05)
+    assert "Of 5 intersections, 1 is empty and 1 has fewer than 30" in crossing_finding(
+        crossing, 0.05, DECISIONS
+    )
 
 
 def test_only_audited_people_count_toward_a_verdict(hiring):
@@ -109,5 +112,7 @@ def test_dates_are_banded_and_named_as_dates():
 def test_base_rates_leave_small_and_unknown_groups_out_of_their_gap():
     frame = pd.DataFrame({"g": ["a"] * 40 + ["b"] * 40 + ["few", None], "y": [0, 1] * 41, "s": 0.5})
     analysis = analysis_of(frame, protected="g", label="y", score="s")
-    gaps = [base_rates(a.data, a.standard).gap.gap for a in (analysis.with_settings(min_group=1), analysis)]
+    gaps = [
+        base_rates(a.usable_rows, a.standard).gap.gap for a in (analysis.with_settings(min_group=1), analysis)
+    ]
     assert gaps == [0.5, 0]

@@ -11,14 +11,15 @@ from fairdash.data.conditions import rows_meeting
 from fairdash.data.dataset import prepare
 from fairdash.diagnosis.levels import levels_of
 from fairdash.diagnosis.subgroups.clauses import coarse_clauses
-from fairdash.diagnosis.subgroups.confirmation import Trial, confirm
+from fairdash.diagnosis.subgroups.confirmation import SubgroupTest, confirm
 from fairdash.diagnosis.subgroups.discovery import as_group, discover
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.plan import plan_search
-from fairdash.diagnosis.subgroups.search import Candidate
+from fairdash.diagnosis.subgroups.search import SubgroupCandidate
 from fairdash.diagnosis.subgroups.significance import exact_p, holm
 from fairdash.errors import InputError
-from fairdash.policy import Policy, Rule
+from fairdash.metrics.cautions import warnings_of
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.settings import Condition, Settings
 
 NORTH, OLD = Condition(column="region", values=("north",)), Condition(column="age", low=71)
@@ -123,7 +124,7 @@ def test_without_outcomes_the_harmful_decision_is_searched(analysed, adverse, re
 
 def test_a_lottery_that_rejects_one_group_more_is_found(analysed):
     frame = synthetic(4_000, 0, columns=5).drop(columns=["outcome", "decision"]).assign(s=0.6)
-    policy = Policy(
+    policy = ThresholdPolicy(
         ((("female",), Rule((0.5, 0.7), (0.25, 0.75))), (("male",), Rule((0.5, 0.7), (0.75, 0.25))))
     )
     (subgroup,) = discover(
@@ -134,7 +135,7 @@ def test_a_lottery_that_rejects_one_group_more_is_found(analysed):
 
 
 def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):
-    data = analysis_of(planted).judged
+    data = analysis_of(planted).scoring.rows_with_outcome
     rules = [
         (OLD, NORTH),
         (Condition(column="age", low=70), NORTH),
@@ -142,7 +143,7 @@ def test_a_rule_that_only_contains_or_repeats_a_finding_is_merged(planted):
         (Condition(column="age", high=30),),
     ]
     kept, merged = confirm(
-        data, [Candidate(Harm.ERRORS, rule) for rule in rules], adverse=False, tolerance=0.05
+        data, [SubgroupCandidate(Harm.ERRORS, rule) for rule in rules], adverse=False, tolerance=0.05
     )
     assert ([found.candidate.conditions for found in kept], merged) == ([(OLD, NORTH)], 2)
 
@@ -151,7 +152,7 @@ def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_picked(planted):
     found = search(planted)
     audit = as_group(analysis_of(planted), found.subgroups[0]).audit
     assert [group.n for group in audit.groups] == [found.subgroups[0].n, 20_000 - found.subgroups[0].n]
-    assert any("picked because it stood out" in warning for warning in audit.warnings)
+    assert any("picked because it stood out" in warning for warning in warnings_of(audit))
 
 
 def test_on_the_hiring_demo_the_training_people_are_searched_and_the_model_survives_regrouping(hiring):
@@ -159,7 +160,7 @@ def test_on_the_hiring_demo_the_training_people_are_searched_and_the_model_survi
     assert (found.searched, found.confirming) == (8_400, 3_600)
     assert any({"graduation_year", "age_bracket"} & set(subgroup.columns) for subgroup in found.subgroups)
     regrouped = as_group(hiring, found.subgroups[0])
-    assert np.array_equal(regrouped.judged.scores, hiring.judged.scores)
+    assert np.array_equal(regrouped.scoring.rows_with_outcome.scores, hiring.scoring.rows_with_outcome.scores)
 
 
 def test_too_few_people_are_refused():
@@ -218,7 +219,7 @@ def test_p_values_are_corrected_by_holms_steps():
     ).assign(g="all")
     frame.loc[frame["x"] == "rest", "n"] *= 20
     data = prepare(frame, Settings(protected=("g",), count="n")).with_scores(frame["p"])
-    rules = [Candidate(Harm.REJECTIONS, (Condition(column="x", values=(x,)),)) for x in "abc"]
+    rules = [SubgroupCandidate(Harm.REJECTIONS, (Condition(column="x", values=(x,)),)) for x in "abc"]
     alone, together = (
         [found.p_value for some in sets for found in confirm(data, some, adverse=True, tolerance=0.05)[0]]
         for sets in ([[rule] for rule in rules], [rules])
@@ -228,12 +229,14 @@ def test_p_values_are_corrected_by_holms_steps():
 
 def test_the_confirming_test_keeps_its_level_under_very_unequal_weights():
     random, frame = np.random.default_rng(0), synthetic(2_000, 0, columns=5)
-    data = analysis_of(frame).judged
+    data = analysis_of(frame).scoring.rows_with_outcome
     inside, false_findings = random.random(2_000) < 0.1, 0
     for _ in range(1_000):
         wrong = random.random(2_000) < 0.1
         drawn = replace(data, weights=random.lognormal(0, 1, 2_000)).with_scores(data.labels != wrong)
-        false_findings += exact_p(*Trial.of(drawn, Harm.ERRORS, inside, adverse=False).table()) <= 0.025
+        false_findings += (
+            exact_p(*SubgroupTest.of(drawn, Harm.ERRORS, inside, adverse=False).table()) <= 0.025
+        )
     assert 0 < false_findings <= 25
 
 

@@ -81,7 +81,7 @@ def test_associations_cover_every_attribute_and_warn_first(cli, gpt_folder):
 
 def test_the_card_section_of_two_models_with_one_name(gpt_folder):
     section = summary_of(
-        runner.run(runner.Request(benchmark="occupations", systems=[gpt_folder] * 2, limit=5))
+        runner.run(runner.BenchmarkRequest(benchmark="occupations", systems=[gpt_folder] * 2, limit=5))
     )
     assert section.title == f"Occupations: {gpt_folder.name} (1) and {gpt_folder.name} (2)"
     assert "Occupations that lean male: no clear difference between the two." in section.sentences

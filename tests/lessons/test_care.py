@@ -22,9 +22,9 @@ def test_the_demo_is_what_the_generator_draws():
 )
 def test_the_takeaway_agrees_with_a_regression_on_the_rows(predicts, gap, verdict, said):
     scene = lessons()["care"].scene({"predicts": predicts, "gap": gap})
-    people = scene.situation.audited
+    people = scene.situation.audited_rows
     fit = smf.ols("conditions_next_year ~ group + bs(p, df=8)", people.frame.assign(p=people.scores)).fit()
-    found = scene.situation.audit.to_dict()["at_same_prediction"]["groups"][0]["difference"]
+    found = scene.situation.full_audit.to_dict()["at_same_prediction"]["groups"][0]["difference"]
     assert found["value"] == pytest.approx(fit.params["group[T.B]"], abs=0.03)
     assert found["verdict"] == verdict
     assert said in scene.takeaway

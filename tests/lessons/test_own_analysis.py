@@ -80,7 +80,9 @@ def test_of_many_groups_the_gap_is_that_of_the_groups_with_sliders():
 def test_levelling_down_helps_nobody_whichever_decision_is_the_good_one(adverse):
     analysis = tenants(1.0, adverse=adverse)
     answer, shown = predicted("cost", analysis)
-    moved = chances(analysis.judged, shown.situation.policy) - chances(analysis.judged, analysis.policy)
+    moved = chances(analysis.scoring.rows_with_outcome, shown.situation.policy) - chances(
+        analysis.scoring.rows_with_outcome, analysis.policy
+    )
     assert (moved if adverse else -moved).min() == 0
     assert [0, np.abs(moved).sum()] == said(shown, "housed: # people. .* housed: #")
     assert (answer, "levelling down" in shown.takeaway, np.ptp(dots(shown)[1]) < 1) == ("Yes", True, True)

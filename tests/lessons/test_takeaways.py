@@ -8,11 +8,12 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from fairdash.builtin import Builtin
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.language.comparison import ScoredSentence, SentenceComparison, Token
 from fairdash.lessons.catalog import lessons
 from fairdash.metrics.decisions import chances
-from fairdash.settings import Builtin, Criterion
+from fairdash.settings import Criterion
 
 
 def scene(slug, result=None, **values):
@@ -44,7 +45,7 @@ def dots(shown):
 
 def per_cent(shown, values=None, among=1):
     """Each group's share, of its decisions unless `values` are given."""
-    data = shown.situation.audited
+    data = shown.situation.audited_rows
     values = chances(data, shown.situation.policy) if values is None else values
     mass = data.mass * among
     return 100 * np.bincount(data.groups.codes, mass * values) / np.bincount(data.groups.codes, mass)
@@ -61,7 +62,7 @@ def is_clear(shown):
 )
 def test_biased_data(bias, oldest, kind):
     shown = scene("biased-data", bias=bias, oldest=oldest, kind=Builtin(kind))
-    frame = shown.situation.audited.frame
+    frame = shown.situation.audited_rows.frame
     truth, record = (per_cent(shown, frame[name] == "yes") for name in ("qualified", "hired"))
     model = per_cent(shown)
     assert dots(shown) == pytest.approx(np.array([truth, record, model]))
@@ -102,7 +103,7 @@ def test_most_of_the_gap_stays_when_age_is_hidden():
 
 
 def gaps(shown):
-    labels = shown.situation.audited.labels
+    labels = shown.situation.audited_rows.labels
     rates = np.array([per_cent(shown, among=among) for among in (1, labels, ~labels)])
     assert dots(shown) == pytest.approx(rates)
     spreads = np.ptp(rates, axis=1)
@@ -110,7 +111,7 @@ def gaps(shown):
 
 
 def accuracy(shown):
-    data = shown.situation.audited
+    data = shown.situation.audited_rows
     selected = chances(data, shown.situation.policy)
     return 100 * np.where(data.labels, selected, 1 - selected).mean()
 
@@ -134,7 +135,7 @@ def test_each_criterion_is_unmet_at_first_can_be_met_by_hand_and_has_an_optimum(
 
 def best_on_the_sliders(shown, case, criterion):
     """Try every position of the three sliders."""
-    data, cuts = shown.situation.audited, np.array(options("criteria", f"{case}_0"))
+    data, cuts = shown.situation.audited_rows, np.array(options("criteria", f"{case}_0"))
     selected, labels = data.scores >= cuts[:, None], data.labels
     picks = np.indices([len(cuts)] * 3).reshape(3, -1)
     members = [data.groups.codes == group for group in range(3)]
@@ -200,7 +201,7 @@ def test_equal_false_alarms_pull_precision_apart():
 def test_cost_matches_the_published_case(rule, kept):
     shown, single = scene("cost", rule=rule), scene("cost")
     assert kept == said(shown, "keeps #%")
-    data = shown.situation.audited
+    data = shown.situation.audited_rows
     assert dots(shown)[-1] == pytest.approx(per_cent(shown, among=data.labels))
     if shown is single:
         assert np.ptp(dots(shown)) == said(shown, "differ by # points")
@@ -213,7 +214,7 @@ def test_cost_matches_the_published_case(rule, kept):
 
 def test_levelling_down_closes_the_gap_and_helps_nobody():
     shown = predicted("cost", "Yes")
-    data = shown.situation.audited
+    data = shown.situation.audited_rows
     moved = data.mass * (
         chances(data, shown.situation.policy) - chances(data, scene("cost").situation.policy)
     )

@@ -15,11 +15,11 @@ from sklearn.metrics import mean_absolute_error
 
 import fairdash
 from benchmarks.amounts import SHAPES, failing, lognormal, paid_less
-from fairdash.analysis.views import within_strata
 from fairdash.api.audit import analysis_of
 from fairdash.errors import InputError
-from fairdash.metrics.criteria import AmountGap
+from fairdash.metrics.criteria import Gap
 from fairdash.reports.figures import gap_text
+from fairdash.units import OWN_UNITS
 
 CRITERIA = ("mean_prediction", "mean_residual", "mean_absolute_error")
 ROLES = {"numeric": True, "protected": "g", "label": "y", "score": "p"}
@@ -225,7 +225,7 @@ def test_a_small_group_that_varies_little_gets_the_common_error():
 def test_pooling_segments_is_as_sharp_as_a_regression_on_them():
     frame = people().query("g != 'c'")
     analysis = analysis_of(frame, **ROLES, by="job")
-    result, fit = analysis.audit.to_dict(), smf.ols("p ~ g + job", frame).fit()
+    result, fit = analysis.full_audit.to_dict(), smf.ols("p ~ g + job", frame).fit()
     pooled = result["pooled"]["criteria"]["mean_prediction"]
     assert pooled["gap"] == pytest.approx(-fit.params["g[T.b]"])
     assert pooled["high"] - pooled["gap"] == pytest.approx(1.96 * fit.bse["g[T.b]"], rel=0.1)
@@ -234,9 +234,8 @@ def test_pooling_segments_is_as_sharp_as_a_regression_on_them():
         cooks
     )
     assert result["segments"][1]["tolerance"] == result["tolerance"]
-
-    means, mix = frame.groupby(["g", "job"])["p"].mean().unstack(), frame["job"].value_counts(normalize=True)
-    assert [one.value for one in within_strata(analysis, "job").adjusted] == pytest.approx(means @ mix)
+    strata = analysis.with_settings(within=("job",)).full_audit.strata
+    assert strata.gap.gap == pytest.approx(pooled["gap"])
 
 
 def test_units_are_asked_about_for_a_logarithm_but_not_for_outcomes_that_are_mostly_nothing():
@@ -280,20 +279,22 @@ def test_at_the_same_prediction_only_a_real_difference_shows(shift, grades):
 def test_a_built_in_regressor_predicts_as_scikit_learn_does(kind):
     analysis = analysis_of(people(), **ROLES | {"score": None}, builtin=kind, feature=["x", "p"])
     theirs = LinearRegression() if kind == "linear" else HistGradientBoostingRegressor(max_leaf_nodes=4)
-    theirs.fit(analysis.train.frame[["x", "p"]], analysis.train.frame["y"])
-    assert analysis.judged.scores == pytest.approx(theirs.predict(analysis.test.frame[["x", "p"]]), rel=0.005)
+    theirs.fit(analysis.training_rows.frame[["x", "p"]], analysis.training_rows.frame["y"])
+    assert analysis.scoring.rows_with_outcome.scores == pytest.approx(
+        theirs.predict(analysis.held_out_rows.frame[["x", "p"]]), rel=0.005
+    )
     assert "180 held-out" in analysis.audit.basis
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"threshold": 3}, "--threshold belongs to a yes or no"),
-        ({"min_ratio": 0.9}, "--min-ratio belongs to a yes or no"),
-        ({"selected": 1}, "--selected belongs to a yes or no"),
+        ({"threshold": 3}, '"threshold" belongs to a yes or no'),
+        ({"min_ratio": 0.9}, '"min_ratio" belongs to a yes or no'),
+        ({"selected": 1}, '"selected" belongs to a yes or no'),
         ({"lead_with": "equalized_odds"}, "no criterion for amounts"),
         ({"lead_with": "mean_residual", "numeric": None}, "no criterion for a yes or no"),
-        ({"label_cut": 3}, "--label-cut belongs to a yes or no"),
+        ({"label_cut": 3}, '"label_cut" belongs to a yes or no'),
         ({"label": "job"}, "must hold numbers"),
         ({"tolerance": -1}, "amount of 0 or more"),
         ({"other_outcome": "job"}, "must hold numbers"),
@@ -312,4 +313,7 @@ def test_what_does_not_suit_amounts_is_refused(options, message):
 
 
 def test_a_wide_interval_does_not_round_a_gap_away():
-    assert gap_text(AmountGap(gap=2.8, low=0, high=412.5, tolerance=0.1177)) == "2.80 (0.00 to 412.50)"
+    assert (
+        gap_text(Gap(units=OWN_UNITS, gap=2.8, low=0, high=412.5, tolerance=0.1177))
+        == "2.80 (0.00 to 412.50)"
+    )

@@ -9,7 +9,8 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.demos import DEMOS
-from fairdash.policy import Policy, Rule
+from fairdash.metrics.audit_data import audit_frame
+from fairdash.policy import Rule, ThresholdPolicy
 
 ROLES = {"protected": "g", "label": "y", "score": "s"}
 
@@ -66,7 +67,7 @@ def assert_propublica_table(table):
 
 
 def test_the_compas_demo_gives_the_published_table():
-    assert_propublica_table(analyse(Source.of_demo("compas"), DEMOS["compas"].settings).audit.to_frame())
+    assert_propublica_table(audit_frame(analyse(Source.of_demo("compas"), DEMOS["compas"].settings).audit))
 
 
 def test_the_compas_file_gives_the_published_table(cli, shared):
@@ -86,7 +87,7 @@ def test_the_compas_file_gives_the_published_table(cli, shared):
 
 def test_a_lottery_gives_expected_rates():
     frame = pd.DataFrame({"g": list("aaaa"), "y": [0, 0, 1, 1], "s": [1, 2, 3, 4]})
-    policy = Policy(((("a",), Rule((2.0, 4.0), (0.25, 0.75))),))
+    policy = ThresholdPolicy(((("a",), Rule((2.0, 4.0), (0.25, 0.75))),))
     result = fairdash.audit(frame, **ROLES, threshold=2).at(policy)
     assert result.counts.people.tolist() == [[[1.75, 0.25], [0.75, 1.25]]]
     assert any("lottery" in warning for warning in result.warnings)

@@ -5,9 +5,9 @@ import pytest
 
 import fairdash
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.units import per_people, percent
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.main_finding import main_finding
+from fairdash.units import per_people, percent
 
 
 def flagged(hits, size=20_000, *, harms=True, **options):
@@ -30,7 +30,7 @@ def test_a_tenfold_rare_harm_fails_and_leads(harms):
     assert (harm["verdict"], harm["ratio"], harm["highest"]) == ("fails", pytest.approx(10), "a")
     # Katz's interval: 10 * exp(±1.96 * sqrt(1/600 + 1/60 - 2/20000)).
     assert [harm["ratio_low"], harm["ratio_high"]] == pytest.approx([7.67, 13.03], rel=0.03)
-    found = main_finding(audit)
+    found = main_finding(audit.full)
     assert "in “a” are worse off. 30 and 3 of every 1,000" in found.lead
     assert "10.0 times as often" in found.context
 
@@ -54,7 +54,7 @@ def test_the_limit_is_the_inverse_of_the_least_ratio(min_ratio, verdict):
 def test_it_does_not_lead_where_the_bad_result_is_common():
     audit = flagged([56_000, 42_000], 200_000, tolerance=0.1)
     assert audit.criteria["harm_ratio"].verdict == "fails"
-    assert main_finding(audit).lead.startswith("Of every 100 ")
+    assert main_finding(audit.full).lead.startswith("Of every 100 ")
 
 
 def test_a_rate_above_zero_is_never_printed_as_zero():

@@ -17,7 +17,7 @@ from fairdash.metrics.controls import Controls
 from fairdash.metrics.decisions import decided, paired_rows
 from fairdash.metrics.paired import paired_changes
 from fairdash.metrics.strata import stratify
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.settings import Settings
 
 ROLES = {"protected": "g", "label": "y", "score": "s", "person": "id", "threshold": 0}
@@ -90,7 +90,9 @@ def test_a_person_column_without_repeats_changes_nothing():
 
 def test_the_scale_of_weights_and_a_lottery_between_equal_thresholds_change_nothing():
     plain = fairdash.audit(UNEVEN, **ROLES)
-    lottery = Policy(tuple((key, Rule((-0.02, -0.01), (0.5, 0.5))) for key in plain.tally.keys), "Lottery")
+    lottery = ThresholdPolicy(
+        tuple((key, Rule((-0.02, -0.01), (0.5, 0.5))) for key in plain.tally.keys), "Lottery"
+    )
     weighted = fairdash.audit(UNEVEN.assign(w=0.01), **ROLES, weight="w").at(lottery)
     for rate in RATES:
         assert weighted.by_group[rate].effective_size == pytest.approx(plain.by_group[rate].effective_size)
@@ -104,7 +106,7 @@ def test_a_person_in_two_groups_counts_once_overall():
 
 def test_strata_of_the_same_people_add_no_certainty():
     analysis = analysis_of(panel(12, likeness=1), **ROLES)
-    decisions = decided(analysis.judged, analysis.policy)
+    decisions = decided(analysis.scoring.rows_with_outcome, analysis.policy)
     months = prepare(decisions.frame, Settings(protected=("month",), bins={"month": ()})).groups
     gap, overall = (
         stratify(decisions, months, analysis.standard).gap,
@@ -116,8 +118,8 @@ def test_strata_of_the_same_people_add_no_certainty():
 def test_controls_are_as_sure_as_with_one_row_for_each_person():
     copies = panel(12, likeness=1).assign(x=lambda frame: frame["id"] % 3)
     found, once = (
-        Controls(analysis_of(frame, **ROLES).judged, Settings(controls=("x",)))
-        .adjust(Policy.single(0), 0)
+        Controls(analysis_of(frame, **ROLES).scoring.rows_with_outcome, Settings(controls=("x",)))
+        .adjust(ThresholdPolicy.single(0), 0)
         .groups[0]
         for frame in (copies, copies.query("month == 0"))
     )
@@ -129,8 +131,13 @@ def test_paired_changes_are_as_sure_as_with_one_row_for_each_person():
     copies, limits = panel(12, likeness=1), []
     for frame in (copies, copies.query("month == 0")):
         analysis = analysis_of(frame, **ROLES)
-        effect = effect_of(analysis, analysis.rethresholded(Policy.single(0.5)))
-        pair = paired_rows(analysis.judged, analysis.judged, analysis.policy, effect.candidate.policy)
+        effect = effect_of(analysis, analysis.rethresholded(ThresholdPolicy.single(0.5)))
+        pair = paired_rows(
+            analysis.scoring.rows_with_outcome,
+            analysis.scoring.rows_with_outcome,
+            analysis.policy,
+            effect.candidate.policy,
+        )
         for changes in (effect.changes, paired_changes(pair.data, pair.before, pair.after)):
             gap = changes.gaps["equalized_odds"]
             limits.append([changes.accuracy.low, gap.low, gap.high, effect.lost, pair.people.sum()])

@@ -24,8 +24,8 @@ def audit(frame, **options):
 def test_nothing_holds_where_most_of_one_group_has_no_score():
     result = audit(table(30_000))
     assert {gap.verdict for gap in result.criteria.values()} == {"inconclusive"}
-    assert 'those left out of "b" for want of a score' in main_finding(result).context
-    assert "more people" not in main_finding(result).context
+    assert 'those left out of "b" for want of a result' in main_finding(result.full).context
+    assert "more people" not in main_finding(result.full).context
 
 
 @pytest.mark.parametrize(("blank", "verdict"), [(1_000, "holds"), (6_000, "inconclusive")])

@@ -20,7 +20,7 @@ from fairdash.diagnosis.flipping import flip_groups
 from fairdash.metrics.decisions import chances
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.thresholds.policy_file import PolicyFile
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Reading
 from fairdash.storage.models import load_upload
@@ -31,8 +31,8 @@ RELEASED = pd.read_csv(FIXTURES / "loans-results.csv")
 ROLES = {"protected": "sex", "label": "repaid", "adverse": False}
 INPUTS = LOANS[["income", "debt"]]
 FEMALE = (LOANS.sex == "female").to_numpy()
-BY_SEX = Policy(((("female",), Rule((0.4,))), (("male",), Rule((0.6,)))))
-LOTTERY = Policy(((("female",), Rule((0.3, 0.7), (0.25, 0.75))), (("male",), Rule((0.6,)))))
+BY_SEX = ThresholdPolicy(((("female",), Rule((0.4,))), (("male",), Rule((0.6,)))))
+LOTTERY = ThresholdPolicy(((("female",), Rule((0.3, 0.7), (0.25, 0.75))), (("male",), Rule((0.6,)))))
 
 
 def by_sex(scores):
@@ -65,10 +65,10 @@ def made(kind):
     if "lottery" in kind:
         return analysis.with_policy(LOTTERY), by_lot(scores)
     if "nobody" in kind:
-        return analysis.with_policy(Policy.single(np.inf)), scores > 1
+        return analysis.with_policy(ThresholdPolicy.single(np.inf)), scores > 1
     if "as it is" in kind:
         return analysis, scores > 0.5
-    return analysis.with_policy(Policy.single(0.35)), scores >= 0.35
+    return analysis.with_policy(ThresholdPolicy.single(0.35)), scores >= 0.35
 
 
 @dataclass
@@ -163,7 +163,7 @@ def test_an_upload_as_a_rival_kept_in_a_project_and_downloaded_again(file, tmp_p
     analysis = with_rivals(analysis, [load_upload(file.path.read_bytes(), "model.fairdash")])
     analysis = read_project(project_bytes(analysis), "project").open()
     tried = analysis.trying(analysis.pinned[0])
-    assert chances(tried.scoring.everyone, tried.policy).tolist() == file.expected.tolist()
+    assert chances(tried.scoring.all_rows, tried.policy).tolist() == file.expected.tolist()
     assert (
         decisions_table(tried)["chance" if "lottery" in file.kind else "decision"].sum()
         == file.expected.sum()
@@ -198,7 +198,7 @@ def test_marks_recoded_scores_bands_and_joined_columns_travel_with_the_file(tmp_
     cuts = {"under 40": 0.3, "40 and over": 0.5, None: 0.1}
     rules = tuple((key, Rule((cuts[key[1]] + 0.25 * (key[0] == "m"),))) for key in analysis.tally.keys)
     analysis = analysis.with_settings(reading=Reading(missing=("-1",)))
-    tried = analysis.with_policy(Policy(rules))
+    tried = analysis.with_policy(ThresholdPolicy(rules))
     Decider.of(tried, tried.current).save(tmp_path / "m.fairdash")
     cut = np.select([table.age < 0, table.age < 40], [0.1, 0.3], 0.5) + 0.25 * ~FEMALE
     expected = (table.score >= cut).tolist()

@@ -22,7 +22,7 @@ from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.models.corrected import Corrected
 from fairdash.models.scoring import BATCH_ROWS
 from fairdash.models.sources import ColumnScores
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.storage.models import load_model
 
 RANDOM, SIZE = np.random.default_rng(0), 1_000
@@ -47,7 +47,7 @@ SCALES = {
     "300 to 850": 300 + 550 * CHANCE,
     "log-odds": np.log(CHANCE / (1 - CHANCE)),
 }
-BY_GROUP = Policy(((("a",), Rule((0.4,))), (("b",), Rule((0.6,)))))
+BY_GROUP = ThresholdPolicy(((("a",), Rule((0.4,))), (("b",), Rule((0.6,)))))
 
 
 def saved(analysis):

@@ -68,7 +68,7 @@ def test_the_parity_preset_refers_as_many_loans_and_says_how_many_it_misses(mort
     assert 0.15 < before.mean() < 0.25
     assert after.sum() == pytest.approx(before.sum(), rel=0.001)
     assert np.ptp(after.groupby(table.race).mean()) <= 0.025 + 1e-9
-    text = " ".join(part.text for part in result.parts() if hasattr(part, "text"))
+    text = " ".join(part.text for part in result.blocks() if hasattr(part, "text"))
     assert f"finds {100 * after[priced].mean():.0f} of every 100" in text
     assert f"where today's finds {100 * before[priced].mean():.0f}" in text
     change = result.to_dict()["change"]
@@ -88,7 +88,7 @@ def test_a_freed_volume_gives_the_most_accurate_thresholds(mortgages, freed):
     result = fairdash.optimize(table, criterion="demographic_parity", score="risk", **LOANS, **freed)
     assert result.policy.apply(table).decision.mean() < 0.02
     assert "fewer). Accuracy goes from" in " ".join(
-        part.text for part in result.parts() if hasattr(part, "text")
+        part.text for part in result.blocks() if hasattr(part, "text")
     )
 
 
@@ -104,7 +104,7 @@ def test_a_search_refers_as_many_loans_keeps_what_it_is_told_to_and_gives_the_pr
     assert any(one["method"] == "features_dropped" for one in found.to_dict()["alternatives"])
     assert found.score(loans).decision.sum() == pytest.approx((scores >= 0.2).sum(), rel=0.02)
     was, now = (100 * audit.overall["true_positive_rate"].value for audit in (found.before, found.after))
-    headline, *rest = found.parts()
+    headline, *rest = found.blocks()
     assert (
         f"finds {now:.0f} of every 100 people who are marked “high priced”, where today's finds {was:.0f}"
         in headline.text

@@ -8,9 +8,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import prepare
 from fairdash.models.builtin import train_builtin
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 from fairdash.storage.models import load_model
 
 RANDOM = np.random.default_rng(0)

@@ -68,7 +68,9 @@ def test_numpy_scores_as_torch_does():
         learner.step(step)
     expected = learner.scores(inputs)[1]
     assert expected.std() > 0.001
-    assert learner.network(1).predict_proba(inputs.data.frame)[:, 1] == pytest.approx(expected, abs=1e-4)
+    assert learner.network(1).predict_proba(inputs.usable_rows.frame)[:, 1] == pytest.approx(
+        expected, abs=1e-4
+    )
 
 
 @pytest.mark.parametrize("role", ["count", "weight"])

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from fairdash.analysis.candidate import Column
+from fairdash.analysis.candidate import ScoreColumn
 from fairdash.analysis.comparison import compare
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
@@ -16,7 +16,7 @@ def test_the_headline_names_what_is_clearly_worse_beside_what_is_better():
     frame = pd.DataFrame({"g": member, "y": y, "s": score})
     frame["even"] = np.where(member, score * (random.random(8_000) < 0.5), score)
     analysis = analysis_of(frame, protected="g", label="y", score="s")
-    rival = analysis.candidate(Column("even", decisions=False)).named("Even")
+    rival = analysis.candidate(ScoreColumn("even", decisions=False)).named("Even")
     sentence = finding(compare(analysis, [rival]), Criterion.DEMOGRAPHIC_PARITY)
     assert sentence.startswith("“Even” narrows the gap most.")
     assert 'Clearly wider gap in equal opportunity and equalized odds: "Even".' in sentence

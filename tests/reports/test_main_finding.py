@@ -40,7 +40,7 @@ def test_each_attribute_is_audited_alone_allowing_for_their_number(hiring):
 @pytest.mark.parametrize("kind", ["brief", "memo"])
 def test_the_attribute_that_fails_leads_in_the_terminal_and_in_documents(hiring, kind):
     said = "in “women” are worse off. Of every 100 applicants, 50 were hired in “men” and 30 in “women”."
-    assert said in str([*fairdash.audit(hiring, **THREE).parts()])
+    assert said in str([*fairdash.audit(hiring, **THREE).blocks()])
     assert said in str(fairdash.report(hiring, kind=kind, **THREE).to_dict()["sections"])
 
 
@@ -66,7 +66,7 @@ def test_more_people_are_named_only_within_ten_times_the_table():
     def said(hired):
         rows = [(g, d, n) for g, k in zip("ab", hired, strict=True) for d, n in ((1, k), (0, 1_000 - k))]
         frame = pd.DataFrame(rows, columns=["g", "hired", "n"])
-        return main_finding(fairdash.audit(frame, protected="g", prediction="hired", count="n")).context
+        return main_finding(fairdash.audit(frame, protected="g", prediction="hired", count="n").full).context
 
     # The interval's arm is 4.4 points. To shrink it to 3 takes about twice the people, and to 0.2 some 480 times.
     assert "more people would settle it" in said((580, 500))
@@ -86,7 +86,7 @@ def test_a_stage_that_fails_in_one_department_leads_although_the_whole_holds():
     ]
     frame = pd.DataFrame(rows, columns=["sex", "department", "screen", "offer", "n"])
     audit = fairdash.audit(frame, protected="sex", stage=["screen", "offer"], by="department", count="n")
-    found = main_finding(audit)
+    found = main_finding(audit.full)
     assert audit.criteria["demographic_parity"].verdict == "holds"
     assert found.lead.startswith("In “Sales · ")
     assert found.context.startswith("Taking everyone together, of every 100 people, 30 ")
@@ -101,4 +101,4 @@ def test_a_lasting_change_leads_where_nothing_fails():
     ]
     frame = pd.DataFrame(rows, columns=["day", "g", "hired", "n"])
     audit = fairdash.audit(frame, protected="g", prediction="hired", count="n", period="month")
-    assert main_finding(audit).lead.endswith("changed in 2024-07 and has not come back.")
+    assert main_finding(audit.full).lead.endswith("changed in 2024-07 and has not come back.")

@@ -4,7 +4,8 @@ import pickle
 import pytest
 
 from fairdash.analysis.saved import Saved
-from fairdash.settings import Builtin, Reading, Settings
+from fairdash.builtin import Builtin
+from fairdash.settings import Reading, Settings
 from fairdash.storage.envelope import Format
 
 

@@ -13,12 +13,13 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.models.builtin import train_builtin
 from fairdash.models.loading import ConfirmationNeeded, as_model
 from fairdash.models.scoring import score
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 from fairdash.storage.models import load_model, load_upload, model_from_bytes, model_to_bytes
 
 RANDOM = np.random.default_rng(0)

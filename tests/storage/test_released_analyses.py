@@ -100,7 +100,7 @@ def test_version_1_keeps_its_preset_its_pinned_options_and_its_text(reopen, peop
     assert_rates(analysis.trying(by_hand).audit, people.group, people.score >= cuts)
     for candidate, thresholds in ((analysis.tried, [0.567, 0.328]), (fitted, [0.567, 0.42])):
         shown = analysis.trying(candidate)
-        rows = shown.audited.frame
+        rows = shown.audited_rows.frame
         assert rows.group.value_counts().to_dict() == {"a": 175, "b": 125}
         cuts = rows.group.map(dict(zip("ab", thresholds, strict=True))).astype(float)
         assert_rates(shown.audit, rows.group, rows.score >= cuts)
@@ -108,7 +108,7 @@ def test_version_1_keeps_its_preset_its_pinned_options_and_its_text(reopen, peop
 
 def test_version_1_of_a_demo_holds_out_the_same_people(reopen):
     audit = reopen("analysis-v1-demo.json", Source.of_demo("fico")).audit
-    assert audit.to_dict()["people"] == pytest.approx(87474.7388)
+    assert audit.people == pytest.approx(87474.7388)
     assert audit.group("Black").rates["selection_rate"].value == pytest.approx(0.31285879)
 
 

@@ -11,8 +11,9 @@ from fairdash.analysis.project import Project, project_bytes, read_project
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.setup.describe import answered
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.questions import UnansweredError
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 from tests.storage.rates import assert_rates
 
 FEATURES = [part for name in ("id", "race", "income", "debt") for part in ("--feature", name)]
@@ -64,7 +65,7 @@ def test_a_project_asks_and_then_opens_with_its_model(
     assert (asked.status, asked.out) == (2, "")
     assert words in asked.err
     assert " ".join(flags) in asked.err
-    assert cli("audit", path, *flags, "--json").json["groups"] == analysis.audit.to_dict()["groups"]
+    assert cli("audit", path, *flags, "--json").json["groups"] == analysis.full_audit.to_dict()["groups"]
 
 
 def test_doing_without_the_columns_trains_a_model_that_lacks_them(fixtures):
@@ -105,8 +106,8 @@ def test_a_model_trained_on_rows_is_trained_again_once_they_are_settled_to_be_pe
     assert opened(by_row.settings).model is by_row.model
     analysis = opened(stored)
     assert analysis.settings.person == "person_id"
-    assert {*analysis.audited.frame.index} & {*by_row.train.frame.index}
-    assert not {*analysis.audited.frame["person_id"]} & {*analysis.train.frame["person_id"]}
+    assert {*analysis.audited_rows.frame.index} & {*by_row.training_rows.frame.index}
+    assert not {*analysis.audited_rows.frame["person_id"]} & {*analysis.training_rows.frame["person_id"]}
     anew = analyse(source, stored).model.predict_proba(source.frame)
     assert analysis.model.predict_proba(source.frame) == pytest.approx(anew)
     assert by_row.model.predict_proba(source.frame) != pytest.approx(anew)

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.candidate import Candidate, ScoreColumn
 from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.condition import Condition
 from fairdash.goal import AttributeUse, Goal, Limits
@@ -30,7 +30,7 @@ SCHEMAS = {
     Limits: parts.StoredLimits,
     Wording: parts.StoredWording,
     Goal: parts.StoredGoal,
-    Column: candidate.StoredColumn,
+    ScoreColumn: candidate.StoredColumn,
     Tried: search.StoredAlternative,
     SearchLog: search.StoredSearch,
     PolicyFile: StoredPolicy,
@@ -55,8 +55,10 @@ def test_every_field_of_a_built_in_model_has_a_place():
 
 
 def test_every_field_of_a_candidate_has_a_place():
-    # Its policy is spread out, and its scorer is either a column or a model.
-    assert len(fields(Candidate)) + len(fields(Policy)) == len(candidate.StoredCandidate.model_fields)
+    # Its policy is spread out, with two marks for its kind and the top as a threshold.
+    # Its scorer is a column or a model.
+    of_policies = {one.name for kind in get_args(Policy) for one in fields(kind)} - {"top"}
+    assert len(fields(Candidate)) + len(of_policies) + 2 == len(candidate.StoredCandidate.model_fields)
 
 
 def test_every_method_and_use_of_a_search_can_be_stored():

@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+from fairdash.builtin import Builtin
 from fairdash.data.splits import Split
-from fairdash.policy import Policy, Rule
-from fairdash.settings import Builtin, Costs, Settings
+from fairdash.policy import Rule, ThresholdPolicy
+from fairdash.settings import Costs, Settings
 from fairdash.storage.analysis.candidate import StoredCandidate, StoredKey
 from fairdash.storage.analysis.view import read_view, write_view
 
@@ -25,7 +26,9 @@ def test_a_view_holds_only_what_differs_and_can_undo_a_preset():
 
 
 def test_a_view_carries_the_thresholds_being_tried():
-    tried = StoredCandidate.of(Policy(((("a",), Rule((4, float("inf")), (0.5, 0.5))), ((None,), Rule((6,))))))
+    tried = StoredCandidate.of(
+        ThresholdPolicy(((("a",), Rule((4, float("inf")), (0.5, 0.5))), ((None,), Rule((6,)))))
+    )
     assert read_view(write_view(PRESET, tried, preset=PRESET), preset=PRESET) == (PRESET, tried)
 
 
@@ -34,5 +37,5 @@ def test_each_value_of_a_released_view_is_a_statement():
     old = {"adverse": False, "builtin": "boosting", "drop": [], "strata": "age", "policy": policy}
     settings, tried = read_view(old, preset=PRESET)
     assert settings == replace(PRESET, adverse=False, builtin=Builtin.BOOSTING, drop=(), within=("age",))
-    assert tried.policy == Policy(((("a",), Rule((4,))),), "Fitted")
+    assert tried.policy == ThresholdPolicy(((("a",), Rule((4,))),), "Fitted")
     assert tried.tuned_on == StoredKey(split=Split.THRESHOLDS)

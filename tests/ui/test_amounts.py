@@ -89,16 +89,16 @@ def test_the_cut_is_one_click_and_so_is_the_way_back(render, kind):
     widget(app.button, "Cut it in two").click().run()
     assert not faults(app)
     cut = app.session_state["workspace"].analysis
-    assert (cut.data.labels == (cut.data.frame["pay"] >= 45_000)).all()
+    assert (cut.usable_rows.labels == (cut.usable_rows.frame["pay"] >= 45_000)).all()
     assert cut.policy.threshold == (45_000 if kind == "column" else 0.5)
 
     widget(app.button, "Back to amounts").click().run()
-    assert app.session_state["workspace"].analysis.audit.to_dict() == before.audit.to_dict()
+    assert app.session_state["workspace"].analysis.full_audit.to_dict() == before.full_audit.to_dict()
 
 
 def test_running_the_form_unchanged_keeps_the_amounts(render):
     analysis = analysed("column")
-    assert run_audit(render("data", analysis)).audit.to_dict() == analysis.audit.to_dict()
+    assert run_audit(render("data", analysis)).full_audit.to_dict() == analysis.full_audit.to_dict()
 
 
 def test_the_question_turns_a_cut_outcome_into_an_amount(render):

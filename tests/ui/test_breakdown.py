@@ -43,10 +43,10 @@ def test_a_saved_factor_shows_as_segments_with_simpsons_paradox(render):
 def test_an_amount_starts_in_bands_and_a_refused_choice_changes_nothing(render, analysis):
     app = render("metrics", analysis, tab="Like with like")
     app.multiselect(key="segments-by").set_value(["pay"]).run()
-    assert len(opened(app).audit.breakdown.segments) == 4
+    assert len(opened(app).full_audit.breakdown.segments) == 4
     app.text_input(key="segments-cuts-pay").set_value("").run()
     assert "more than 1,000 segments" in text(app)
-    assert len(opened(app).audit.breakdown.segments) == 4
+    assert len(opened(app).full_audit.breakdown.segments) == 4
 
 
 def test_segments_and_periods_are_chosen_apart_and_kept_together(render, analysis):

@@ -7,7 +7,8 @@ import pytest
 from benchmarks.diagnosis import analysis_of, synthetic
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
-from fairdash.settings import Builtin, Settings
+from fairdash.builtin import Builtin
+from fairdash.settings import Settings
 from fairdash.ui.diagnosis import explore, person, proxies, waiting
 
 ODD = "<b>$x$ *y*"

@@ -3,9 +3,9 @@ from html import escape, unescape
 
 import pytest
 
+from fairdash.builtin import Builtin
 from fairdash.lessons.catalog import lessons
-from fairdash.policy import Policy
-from fairdash.settings import Builtin
+from fairdash.policy import ThresholdPolicy
 from fairdash.ui.lessons import work
 from fairdash.ui.navigation import page_path
 from tests.lessons.test_own_analysis import ADAPTED, tenants
@@ -95,7 +95,9 @@ def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatc
     app = render("learn", analysis, lesson=slug, **address, **({"on": "open-analysis"} if own else {}))
     assert escape(scene.takeaway) in page_text(app)
     press(app, "Open this")
-    assert app.session_state["workspace"].analysis.audit.to_dict() == scene.situation.audit.to_dict()
+    assert (
+        app.session_state["workspace"].analysis.full_audit.to_dict() == scene.situation.full_audit.to_dict()
+    )
     assert [tab.label for tab in app.tabs if len(tab)] == ([scene.tab] if scene.tab else [])
 
     shown = " ".join(element.value for element in (*app.markdown, *app.caption)).replace("\\", "")
@@ -118,7 +120,7 @@ def test_a_lessons_address_has_its_moved_controls_and_nothing_else(render):
 
 
 def test_a_visit_leaves_the_users_own_work_as_it_was(render):
-    own = tenants(1.0).with_policy(Policy.single(620))
+    own = tenants(1.0).with_policy(ThresholdPolicy.single(620))
     app = render("metrics", own.pinning(own.current), tab="Scores")
     space = app.session_state["workspace"]
     own, revision = space.analysis, space.revision

@@ -10,8 +10,9 @@ from fairdash.analysis.project import project_bytes
 from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
-from fairdash.policy import Policy
-from fairdash.settings import Builtin
+from fairdash.builtin import Builtin
+from fairdash.metrics.audit_data import audit_frame
+from fairdash.policy import ThresholdPolicy
 from fairdash.ui import tab
 from tests.analysis.test_journeys import FRAME, SETTINGS
 from tests.ui.test_pages import press, run_audit, widget
@@ -92,7 +93,7 @@ def test_scoring_rates_are_saved_for_the_page_and_the_command(render, cli, tmp_p
 
 
 def test_undoing_a_removal_ends_with_its_table(render):
-    analysis = scored().with_policy(Policy.single(0.4))
+    analysis = scored().with_policy(ThresholdPolicy.single(0.4))
     app = render("thresholds", analysis.pinning(analysis.current), tab="Scenarios and export")
     app.query_params["tab"] = "Scenarios and export"
     press(app, "Remove it")
@@ -146,6 +147,6 @@ def test_the_browsers_copy_comes_back_on_its_table_and_names_the_models_that_are
     widget(app.button, "Open the analysis").click()
     space = open_tab(app, "Save or open").session_state["workspace"]
     assert (space.analysis.card, space.unsaved) == ({"name": "Mine"}, True)
-    assert space.analysis.audit.to_frame().equals(scored().audit.to_frame())
+    assert audit_frame(space.analysis.audit).equals(audit_frame(scored().audit))
     assert "Logistic regression" in space.analysis.source.notes[0]
     assert app.session_state[tab.FORGOTTEN] == ["gone:0"]

@@ -8,7 +8,7 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.data.demos import DEMOS
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.ui.metrics import tabs_for
 from fairdash.ui.navigation import SECTIONS
 from fairdash.ui.state import demo_analysis
@@ -81,7 +81,7 @@ def can_run(app):
 
 @pytest.mark.parametrize("demo", DEMOS)
 def test_running_the_form_unchanged_keeps_a_demos_numbers(render, demo):
-    assert run_audit(render("data", demo)).audit.to_dict() == demo_analysis(demo).audit.to_dict()
+    assert run_audit(render("data", demo)).full_audit.to_dict() == demo_analysis(demo).full_audit.to_dict()
 
 
 def test_the_form_changes_bands_and_filters(render):
@@ -109,7 +109,7 @@ def test_a_bad_choice_gets_a_message_and_leaves_the_analysis_as_it_was(render):
 @pytest.mark.parametrize("demo", [name for name, demo in DEMOS.items() if not demo.settings.numeric])
 def test_running_the_audit_unchanged_keeps_thresholds_and_scenarios(render, demo):
     analysis = demo_analysis(demo)
-    start = analysis.with_policy(Policy.single(0.7))
+    start = analysis.with_policy(ThresholdPolicy.single(0.7))
     start = start.pinning(start.current)
     after = run_audit(render("data", start))
     assert (after.pinned, after.current, after.baseline) == (start.pinned, start.current, start.baseline)

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.rankings import vacancies
 from fairdash.api.audit import analysis_of
-from fairdash.policy import Policy
+from fairdash.policy import TopPolicy
 from fairdash.ui.diagnosis import explore, person, proxies
 from fairdash.ui.metrics import tabs_for
 from tests.ui.test_amounts import faults, text_of
@@ -25,7 +25,7 @@ def analysed(kind):
         "column": {**column, "label": "qualified", "list": "vacancy", "by": "day", "control": "years"},
         "model": {"label": "qualified", "builtin": "logistic", "feature": "years", "list": "vacancy"},
     }
-    return analysis_of(frame, protected="sex", top=4, **roles[kind]).with_policy(Policy.best(6))
+    return analysis_of(frame, protected="sex", top=4, **roles[kind]).with_policy(TopPolicy(6))
 
 
 @pytest.mark.parametrize("kind", ["column", "model"])
@@ -70,4 +70,4 @@ def test_set_up_shows_the_open_ranking_and_can_leave_it_for_another_kind(render)
     press(app, "Next")
     assert any("as a rank or an id does" in radio.label for radio in app.radio)
     widget(app.radio, "The table holds").set_value("A ranking").run()
-    assert run_audit(app).audit.to_dict() == analysis.audit.to_dict()
+    assert run_audit(app).full_audit.to_dict() == analysis.full_audit.to_dict()

@@ -6,9 +6,11 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.rivals import rival_candidate
 from fairdash.analysis.saved import Saved
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
-from fairdash.settings import Builtin, Condition
+from fairdash.metrics.audit_data import audit_frame
+from fairdash.settings import Condition
 from fairdash.ui.address import address_of, analysis_at
 from tests.reports.documents.samples import compas, odd_names, policy
 
@@ -78,7 +80,7 @@ def test_a_saved_analysis_asks_for_its_table_and_opens_on_it(render, demo):
     app.file_uploader[1].upload("t.csv", analysis.source.frame.to_csv(index=False).encode(), "text/csv")
     next(b for b in open_tab(app, "Save or open").button if b.label == "Open the analysis").click()
     space = open_tab(app, "Save or open").session_state["workspace"]
-    assert space.analysis.audit.to_frame().equals(analysis.audit.to_frame())
+    assert audit_frame(space.analysis.audit).equals(audit_frame(analysis.audit))
     assert space.analysis.card == {"name": "Mine"}
 
 
@@ -99,7 +101,7 @@ def test_a_model_trained_here_is_reused_only_for_the_people_it_was_saved_with(re
 def test_the_address_of_a_demo_carries_its_whole_view():
     analysis = compas(filters=(Condition(column="sex", values=("Male",)),), tolerance=0.1)
     analysis = analysis.with_policy(policy(analysis, (4, float("inf"))))
-    assert analysis_at(address_of(analysis)).audit.to_dict() == analysis.audit.to_dict()
+    assert analysis_at(address_of(analysis)).full_audit.to_dict() == analysis.full_audit.to_dict()
     assert address_of(compas()) == {"demo": "compas"}
     assert address_of(odd_names()) == {}
 

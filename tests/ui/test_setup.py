@@ -6,7 +6,7 @@ import pytest
 import skops.io
 from sklearn.linear_model import LogisticRegression
 
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.ui.navigation import page_path
 from fairdash.ui.state import demo_analysis
 from tests.ui.test_amounts import text_of
@@ -85,7 +85,7 @@ def test_an_earlier_score_and_the_outcomes_complement_are_not_features(page_with
     }
     app = page_with(table, TRAINING)
     widget(app.selectbox, "Kind of model").set_value("logistic")
-    assert run_audit(app).data.features == ("income",)
+    assert run_audit(app).usable_rows.features == ("income",)
 
 
 def test_another_protected_column_is_left_out_of_the_features_unless_chosen(page_with):
@@ -94,7 +94,7 @@ def test_another_protected_column_is_left_out_of_the_features_unless_chosen(page
     assert 'does not learn from "hispanic"' in plain(text_of(app))
     widget(app.multiselect, "Learn from").select("hispanic").run()
     assert "does not learn" not in text_of(app)
-    assert run_audit(app).data.features == ("years", "hispanic")
+    assert run_audit(app).usable_rows.features == ("years", "hispanic")
 
 
 def test_the_selecting_values_are_asked_apart_from_the_outcome(page_with):
@@ -158,7 +158,7 @@ def test_columns_are_joined_and_a_persons_rows_counted_once(page_with):
     press(app, "Next")
     assert any(caption.value.startswith("The groups of") for caption in app.caption)
     analysis = run_audit(app)
-    assert (rates_of(analysis), analysis.data.people) == ({"black": 0.5, "white": 1.0}, 40)
+    assert (rates_of(analysis), analysis.usable_rows.people) == ({"black": 0.5, "white": 1.0}, 40)
 
 
 def test_words_and_a_cut_off_given_for_one_column_do_not_pass_to_another(render):
@@ -299,20 +299,25 @@ def test_a_comma_that_may_be_either_mark_is_asked_about_once(page_with):
     assert is_blocked(app)
     answer(app, "55 thousand")
     for _ in range(2):
-        assert sorted(set(run_audit(app).judged.scores)) == [55_072, 55_074, 61_250, 61_252]
+        assert sorted(set(run_audit(app).scoring.rows_with_outcome.scores)) == [
+            55_072,
+            55_074,
+            61_250,
+            61_252,
+        ]
         go(app, "data")
 
 
 def test_testing_the_open_scores_as_a_model_keeps_their_columns_and_cut_off(render):
     app = render("data", "compas")
     press(app, MODEL)
-    assert run_audit(app).audit.to_dict() == demo_analysis("compas").audit.to_dict()
+    assert run_audit(app).full_audit.to_dict() == demo_analysis("compas").full_audit.to_dict()
 
 
 def test_pinned_options_survive_another_cut_off_on_an_uploaded_table(page_with):
     app = page_with(SCORED)
     widget(app.number_input, "Cut-off in use").set_value(65).run()
-    tried = run_audit(app).with_policy(Policy.single(55))
+    tried = run_audit(app).with_policy(ThresholdPolicy.single(55))
     app.session_state["workspace"].analysis = tried.pinning(tried.current)
     widget(go(app, "data").number_input, "Cut-off in use").set_value(80).run()
     after = run_audit(app)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from fairdash.goal import Limits
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.drawing.stops import grid
 from fairdash.ui.thresholds.drag import Move
 from tests.mitigation.thresholds.people import COUNTS, analysis, table
@@ -55,7 +55,7 @@ def test_levelling_down_is_met_with_the_offer_of_a_floor(render):
     start = analysis(COUNTS, count="n", threshold=2, limits=Limits(any_rate=True))
     app = render(
         "thresholds",
-        start.with_policy(Move({0: 3}, linked=False).applied(start.tally, Policy.single(2))),
+        start.with_policy(Move({0: 3}, linked=False).applied(start.tally, ThresholdPolicy.single(2))),
     )
     assert any("Levelling down" in warning.value for warning in app.warning)
     named(app.button, "Use a floor instead: in every group, at least 91%").click().run()

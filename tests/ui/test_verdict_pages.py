@@ -5,10 +5,11 @@ import pytest
 
 from fairdash.analysis.saved import Saved
 from fairdash.api.audit import analysis_of
-from fairdash.criteria import DECISION_CRITERIA, Criterion
+from fairdash.criteria import Criterion
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.markdown import to_markdown
+from fairdash.task import DECISIONS
 
 COMPAS = {"protected": "race", "label": "two_year_recid", "score": "decile_score", "count": "people"}
 
@@ -56,14 +57,14 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
     }
     chosen = compas.with_settings(**choices, controls=("age_band",), within=("age_band", "sex"))
     assert Saved.from_json(Saved.of(chosen).to_json()).settings == chosen.settings
-    odds = chosen.audit.to_dict()["controlled"][0]["odds_ratio"]["value"]
+    odds = chosen.full_audit.to_dict()["controlled"][0]["odds_ratio"]["value"]
     card = to_markdown(model_card(chosen))
     for expected in ("ratio 0.632", f"{odds:.3f}", "carry bias", "Predictive parity", "age_band · sex"):
         assert expected.replace("_", "") in card.replace("_", "").replace("\\", "")
     assert "Four fifths fails" in to_markdown(brief(chosen))
 
 
-@pytest.mark.parametrize("criterion", DECISION_CRITERIA)
+@pytest.mark.parametrize("criterion", DECISIONS.criteria)
 def test_any_criterion_can_lead_a_brief(compas, criterion):
     text = to_markdown(brief(compas.with_settings(lead_with=criterion)))
     assert f"**{criterion.words.capitalize()}" in text

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 
 from fairdash.api.audit import analysis_of
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.findings import headline, meaning_of_positive, worse_off
 from tests.ui.test_pages import ON_THE_ANALYSIS
 
@@ -53,7 +53,7 @@ def jargon_on(app):
 
 @pytest.mark.parametrize("page", ON_THE_ANALYSIS)
 def test_no_page_or_tab_uses_the_fields_jargon_or_names_a_flag(render, page):
-    analysis = tenants().with_policy(Policy.single(0.2))
+    analysis = tenants().with_policy(ThresholdPolicy.single(0.2))
     analysis = analysis.pinning(analysis.current)
     app = render(page, analysis)
     found = jargon_on(app)

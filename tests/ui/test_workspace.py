@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from fairdash.jobs.queue import Job
-from fairdash.policy import Policy
-from fairdash.ui.lessons.questions import Draft
+from fairdash.policy import ThresholdPolicy
+from fairdash.ui.lessons.questions import ExerciseDraft
 from fairdash.ui.state import demo_analysis
 from fairdash.ui.workspace import Work, Workspace
 from fairdash.ui.workspaces import Workspaces
@@ -60,7 +60,7 @@ def test_a_duplicate_shares_nothing_that_changes(during_a_visit):
         Job(b""),
     )
     space.jobs["retrain"] = job
-    space.results |= {"inputs": {"typed": ("", "one")}, "exercise": Draft()}
+    space.results |= {"inputs": {"typed": ("", "one")}, "exercise": ExerciseDraft()}
     if during_a_visit:
         space.begin_visit(demo_analysis("fico"), {})
     twin = space.duplicate()
@@ -68,11 +68,11 @@ def test_a_duplicate_shares_nothing_that_changes(during_a_visit):
         one.end_visit()
     assert (twin.analysis, twin.unsaved, twin.jobs) == (space.analysis, True, {})
     assert twin.id != space.id
-    twin.analysis = twin.analysis.with_policy(Policy.single(7))
+    twin.analysis = twin.analysis.with_policy(ThresholdPolicy.single(7))
     twin.results["inputs"]["typed"], twin.results["exercise"].editing = ("", "two"), 0
     del twin, one
     assert (space.analysis.tried, job.active) == (None, True)
-    assert space.results == {"inputs": {"typed": ("", "one")}, "exercise": Draft()}
+    assert space.results == {"inputs": {"typed": ("", "one")}, "exercise": ExerciseDraft()}
 
 
 def test_work_that_is_set_aside_gives_way_when_saved_then_when_on_a_demo():

@@ -10,8 +10,9 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_each_class, by_median
 from fairdash.analysis.publishing.categories import LegalCategories, category_questions, legal_categories
 from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
+from fairdash.data.result_words import StageResult
 from fairdash.data.segments import make_segments
-from fairdash.data.stages import EVERY_STAGE, Result, Stages
+from fairdash.data.stages import EVERY_STAGE, Stages
 from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.disclosure.cells import Cells
@@ -32,7 +33,9 @@ class Results:
 
 @dataclass(frozen=True, eq=False)
 class BiasAudit:
-    """`people` were assessed by the tool, and those `waiting` reached its stage and have no result.
+    """The figures of a Local Law 144 summary.
+
+    `people` were assessed by the tool, and those `waiting` reached its stage and have no result.
 
     Either is NaN where it would tell who passed the stage before.
     """
@@ -52,8 +55,8 @@ class BiasAudit:
 
 def bias_audit(analysis: Analysis, *, scoring_rate: bool, exclude_small: bool) -> BiasAudit:
     """Of the analysis's current candidate. Raises `UnansweredError` if a column or the tool's stage is in doubt."""
-    settings, everyone = analysis.settings, analysis.people.everyone
-    stages = Stages.of(everyone.frame, settings, everyone.counts) if settings.stages else None
+    settings, all_rows = analysis.settings, analysis.people.all_rows
+    stages = Stages.of(all_rows.frame, settings, all_rows.counts) if settings.stages else None
     at = None if stages is None or scoring_rate else _tool_stage(analysis, stages)
     questions = category_questions(analysis)
     if stages and at is None and settings.prediction == EVERY_STAGE and not scoring_rate:
@@ -65,7 +68,7 @@ def bias_audit(analysis: Analysis, *, scoring_rate: bool, exclude_small: bool) -
         raise UnansweredError(*questions, stated=settings)
 
     categories = legal_categories(analysis)
-    segments = make_segments(everyone.frame, settings, everyone.counts).plain if settings.by else None
+    segments = make_segments(all_rows.frame, settings, all_rows.counts).plain if settings.by else None
     tables = ImpactTables(analysis, categories.groupings, segments, exclude_small, tells_of_unknown=bool(at))
     if stages and at is not None:
         return _of_stage(tables, categories, stages, at)
@@ -75,7 +78,7 @@ def bias_audit(analysis: Analysis, *, scoring_rate: bool, exclude_small: bool) -
     cells = tables.cells(results)
     tool, *classes = (Results(one, list(tables.entries(one, cells))) for one in results)
     others = list(_other_stages(tables, stages, tables.stage_cells(cells, stages))) if stages else []
-    rare = everyone.heads[tables.rare].sum() if scoring_rate else 0
+    rare = all_rows.heads[tables.rare].sum() if scoring_rate else 0
     return BiasAudit(categories, tool, classes, others, lead.people.people, median_leaves_out=rare)
 
 
@@ -96,7 +99,7 @@ def _tool_stage(analysis: Analysis, stages: Stages) -> int | None:
 
 def _passing(tables: ImpactTables, stages: Stages, at: int) -> Assessed:
     passed = stages.passed(at)
-    people = replace(tables.everyone.with_scores(passed), outcome=None).take(~np.isnan(passed))
+    people = replace(tables.all_rows.with_scores(passed), outcome=None).take(~np.isnan(passed))
     return Assessed(people, tables.analysis.standard.adverse)
 
 
@@ -110,8 +113,8 @@ def _of_stage(tables: ImpactTables, categories: LegalCategories, stages: Stages,
     others = [one for one in _other_stages(tables, stages, cells) if one.stage != name]
     if at and not (cells[at - 1].total_is_safe and cells[at].total_is_safe):
         return BiasAudit(categories, tool, [], others, nan, nan)
-    waiting = np.isin(stages.results[at], (Result.WAITING, Result.WITHDREW))
-    return BiasAudit(categories, tool, [], others, lead.people.people, tables.everyone.heads[waiting].sum())
+    waiting = np.isin(stages.results[at], (StageResult.WAITING, StageResult.WITHDREW))
+    return BiasAudit(categories, tool, [], others, lead.people.people, tables.all_rows.heads[waiting].sum())
 
 
 def _other_stages(tables: ImpactTables, stages: Stages, cells: list[Cells]) -> Iterator[Results]:

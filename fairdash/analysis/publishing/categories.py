@@ -38,7 +38,7 @@ class LegalCategories:
 
 def _candidates(analysis: Analysis, what: str) -> list[str]:
     """The column that the user gave, or else the protected ones of such a name, or else any of such a name."""
-    settings, frame = analysis.settings, analysis.people.everyone.frame
+    settings, frame = analysis.settings, analysis.people.all_rows.frame
     if stated := getattr(settings, f"{what}_column"):
         column(frame, stated, what)
         return [stated]
@@ -72,8 +72,8 @@ def legal_categories(analysis: Analysis) -> LegalCategories:
     Without those names every pair is crossed, so that the table of sex by race is among them.
     """
     sex, race, ethnicity = (next(iter(_candidates(analysis, what)), None) for what in _NAMED_BY)
-    names = dict.fromkeys(filter(None, [sex, race, ethnicity, *analysis.data.groups.columns]))
-    alone = {name: groups_of(analysis.people.everyone, analysis.settings, [name]) for name in names}
+    names = dict.fromkeys(filter(None, [sex, race, ethnicity, *analysis.usable_rows.groups.columns]))
+    alone = {name: groups_of(analysis.people.all_rows, analysis.settings, [name]) for name in names}
     joined = None
     if race and ethnicity and race != ethnicity and (hispanic := _is_hispanic(alone[ethnicity])).any():
         joined, alone[race] = (

@@ -12,7 +12,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.stages import Stages
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Rows, in_order_of
+from fairdash.metrics.breakdown.parts import ScoredRows, in_order_of
 from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.disclosure.cells import Cells, Layout, in_rare_categories
 from fairdash.metrics.disclosure.layers import hiding_decisions, hiding_stages
@@ -45,13 +45,13 @@ class ImpactTables:
     tells_of_unknown: bool = False
 
     @property
-    def everyone(self) -> Dataset:
-        return self.analysis.people.everyone
+    def all_rows(self) -> Dataset:
+        return self.analysis.people.all_rows
 
     @cached_property
     def _rare(self) -> dict[tuple[str, ...], np.ndarray]:
         """For each attribute, the rows in its rare categories."""
-        heads, least = self.everyone.heads, self.analysis.settings.min_cell
+        heads, least = self.all_rows.heads, self.analysis.settings.min_cell
         return {
             one.columns: in_rare_categories(one, heads, least)
             & (self.tells_of_unknown | known_groups(one.keys)[one.codes])
@@ -82,13 +82,13 @@ class ImpactTables:
 
     def _audits(self, assessed: Assessed, layout: Layout, *, every_group: bool = False) -> list[Audit]:
         """One for each place."""
-        people, everyone, places = assessed.people, self.everyone, layout.places
-        groups = replace(layout.groups, codes=in_order_of(people, everyone, layout.groups.codes))
+        people, all_rows, places = assessed.people, self.all_rows, layout.places
+        groups = replace(layout.groups, codes=in_order_of(people, all_rows, layout.groups.codes))
         people = replace(people.without_columns(), groups=groups)
-        rows = Rows(
-            people if layout.rows is None else people.take(in_order_of(people, everyone, layout.rows))
+        rows = ScoredRows(
+            people if layout.rows is None else people.take(in_order_of(people, all_rows, layout.rows))
         )
-        parts = [rows] if places is None else rows.divided(everyone, places.codes, len(places))
+        parts = [rows] if places is None else rows.divided(all_rows, places.codes, len(places))
         standard = replace(self.analysis.standard, reference=None, adverse=assessed.adverse)
         always = range(len(groups)) if every_group else ()
         return [Audit.of(part.tally(always), AS_DECIDED, standard) for part in parts]
@@ -96,7 +96,7 @@ class ImpactTables:
     def empty_cells(self, lead: Assessed) -> Cells:
         """With nothing suppressed yet."""
         least = self.analysis.settings.min_cell
-        return Cells.of(self.everyone, self._layouts(lead), least, total_is_known=lead.total_is_known)
+        return Cells.of(self.all_rows, self._layouts(lead), least, total_is_known=lead.total_is_known)
 
     def cells(self, results: Sequence[Assessed]) -> Cells:
         """With enough suppressed to hide all these results of the same people."""
@@ -106,7 +106,7 @@ class ImpactTables:
             if one.median is not None:
                 # The known total is half of those who set the median.
                 cells = cells.resting_on(cells.by_row(people))
-                people = people.take(~in_order_of(people, self.everyone, self.rare))
+                people = people.take(~in_order_of(people, self.all_rows, self.rare))
             systems.append((people, AS_DECIDED))
         return hiding_decisions(cells, *systems)
 
@@ -124,9 +124,9 @@ class ImpactTables:
         self, assessed: Assessed, cells: Cells, layout: Layout, *, hides_sizes: bool
     ) -> Iterator[Entry]:
         names = (None,) if layout.places is None else layout.places.names
-        places = np.zeros(len(self.everyone), dtype=int) if layout.places is None else layout.places.codes
+        places = np.zeros(len(self.all_rows), dtype=int) if layout.places is None else layout.places.codes
         # At a later stage, even how many are set aside would tell whether they got there.
-        counts = self.everyone.row_counts if hides_sizes else cells.by_row(assessed.people)
+        counts = self.all_rows.row_counts if hides_sizes else cells.by_row(assessed.people)
         aside = np.bincount(places, counts * ~self._covered(layout.groups), len(names))
         for place, audit in enumerate(self._audits(assessed, layout, every_group=hides_sizes)):
             gone = cells.groups_in(layout, place)

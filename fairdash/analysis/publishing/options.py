@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from fairdash.analysis.comparison import Comparison, Effect, GroupEffect
-from fairdash.analysis.judging import Judged
+from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.audit import Audit
@@ -19,35 +19,38 @@ from fairdash.metrics.disclosure.layers import hiding_decisions, hiding_outcomes
 from fairdash.metrics.paired import Change, Changes, Word
 from fairdash.metrics.tally import Tally
 from fairdash.policy import GroupKey
+from fairdash.task import RANKING
 
 WITHHELD_GROUPS = "The groups withheld"
 _NO_CHANGE = Change(None, None, None, Word.UNDEFINED, suppressed=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Narrowed(Judged):
-    """The `source`, less the `omitted` rows of the table. Its audit is the one `shown`.
+class Narrowed(CandidateEvaluation):
+    """A candidate's evaluation as a document may give it.
+
+    The `source`, less the `omitted` rows of the table. Its audit is the one `shown`.
 
     The number selected leaves out the `uncounted` groups.
     """
 
-    source: Judged
+    source: CandidateEvaluation
     omitted: np.ndarray
     shown: Audit
     uncounted: frozenset[GroupKey] = frozenset()
 
     @classmethod
-    def of(cls, judged: Judged, omitted: np.ndarray, shown: Audit) -> "Narrowed":
+    def of(cls, judged: CandidateEvaluation, omitted: np.ndarray, shown: Audit) -> "Narrowed":
         """`omitted` marks rows of everyone."""
-        rows = judged.sample.people.everyone.frame.index.to_numpy()[omitted]
+        rows = judged.sample.people.all_rows.frame.index.to_numpy()[omitted]
         return cls(judged.candidate, judged.scoring, judged.sample, judged.standard, judged, rows, shown)
 
     def _kept(self, data: Dataset) -> Dataset:
         return data.take(~data.frame.index.isin(self.omitted)) if len(self.omitted) else data
 
     @cached_property
-    def rows(self) -> Dataset:
-        return self._kept(self.source.rows)
+    def audited_rows(self) -> Dataset:
+        return self._kept(self.source.audited_rows)
 
     @cached_property
     def with_unknown(self) -> Dataset | None:
@@ -59,7 +62,12 @@ class Narrowed(Judged):
         if not len(self.omitted):
             return self.source.tally
         everyone = self.with_unknown
-        return replace(Tally.of(self.rows), with_unknown=None if everyone is None else Tally.of(everyone))
+        return replace(
+            Tally.of(self.audited_rows), with_unknown=None if everyone is None else Tally.of(everyone)
+        )
+
+    def basis(self, *, held_out: bool) -> str:
+        return self.source.basis(held_out=held_out)
 
     @cached_property
     def audit(self) -> Audit:
@@ -67,14 +75,17 @@ class Narrowed(Judged):
 
     @cached_property
     def selected(self) -> float:
-        tally = self.scoring.everyone_tally
+        tally = self.scoring.all_rows_tally
         counted = [key not in self.uncounted for key in tally.keys]
         return float(tally.counts(self.candidate.policy).people[counted, :, 1].sum())
 
 
 @dataclass(frozen=True, eq=False)
 class SuppressedEffect(Effect):
-    """Where a total is not safe, the measure is of the groups that are shown."""
+    """An effect as a document may give it.
+
+    Where a total is not safe, the measure is of the groups that are shown.
+    """
 
     old: Narrowed
     new: Narrowed
@@ -86,7 +97,7 @@ class SuppressedEffect(Effect):
 
     @property
     def _has_nobody(self) -> bool:
-        return not len(self.new.rows)
+        return not len(self.new.audited_rows)
 
     @property
     def values(self) -> tuple[float, float]:
@@ -155,15 +166,17 @@ def suppression_of(comparison: Comparison, start: Suppression) -> Suppression:
     """
     sides = comparison.baseline, *(effect.new for effect in comparison.effects)
     people = comparison.baseline.sample.people
-    layout = Layout(people.everyone.groups, needed=needed_groups(comparison.baseline.audit))
-    cells = Cells.of(people.everyone, [layout], start.min_cell, total_is_known=people.settings.ranking)
+    layout = Layout(people.all_rows.groups, needed=needed_groups(comparison.baseline.audit))
+    cells = Cells.of(
+        people.all_rows, [layout], start.min_cell, total_is_known=people.settings.task == RANKING
+    )
     decisions = cells.also(layout, start.decisions).resting_on(
-        cells.by_row(comparison.baseline.scoring.everyone)
+        cells.by_row(comparison.baseline.scoring.all_rows)
     )
     decisions = hiding_decisions(decisions, *((one.decided_rows, one.candidate.policy) for one in sides))
     outcomes = hiding_outcomes(
         decisions.also(layout, start.outcomes),
-        *((one.rows, one.candidate.policy) for one in sides),
+        *((one.audited_rows, one.candidate.policy) for one in sides),
         selective=comparison.baseline.standard.selective_outcomes,
     )
     own = suppression(decisions, outcomes, layout)
@@ -184,13 +197,13 @@ def not_in_measure(own: Suppression, *, weighs_outcomes: bool) -> frozenset[Grou
 def suppressed_comparison(comparison: Comparison, own: Suppression) -> Comparison:
     if not own.outcomes:
         return comparison
-    groups = comparison.baseline.sample.people.everyone.groups
+    groups = comparison.baseline.sample.people.all_rows.groups
     left_out = not_in_measure(
         own, weighs_outcomes=all(effect.weighs_outcomes for effect in comparison.effects)
     )
     omitted = np.array([key in left_out for key in groups.keys])[groups.codes]
 
-    def narrowed(judged: Judged) -> Narrowed:
+    def narrowed(judged: CandidateEvaluation) -> Narrowed:
         uncounted = not_in_measure(own, weighs_outcomes=False)
         return replace(Narrowed.of(judged, omitted, own.of(judged.audit)), uncounted=uncounted)
 

@@ -10,16 +10,17 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attributes import each_attribute, groups_of
 from fairdash.analysis.candidate import Candidate
+from fairdash.analysis.classes import by_class
 from fairdash.analysis.comparison import Comparison, compare
 from fairdash.analysis.judging import judge
 from fairdash.analysis.publishing.options import Narrowed, suppressed_comparison, suppression_of
-from fairdash.analysis.views import by_class
+from fairdash.analysis.repeats import full_audit_of
 from fairdash.criteria import CORE_CRITERIA
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
-from fairdash.data.segments import check_factor
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.breakdown.division import Division
 from fairdash.metrics.breakdown.parts import in_order_of
 from fairdash.metrics.decisions import decided
@@ -33,19 +34,20 @@ from fairdash.metrics.disclosure.layers import (
     suppression,
     with_own_small,
 )
-from fairdash.metrics.same_prediction import SamePrediction
+from fairdash.metrics.full_audit import FullAudit
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.strata import Stratified, stratify
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED
 from fairdash.prose import counted
+from fairdash.task import RANKING
 
 _CROSSED, _PARTS, _WHOLE, _ATTRIBUTE = range(4)
 
 
 @dataclass(frozen=True, eq=False)
 class Published(Analysis):
-    """Its `audit`, `strata`, `classes` and `comparison` lack the suppressed figures. What was being tried is pinned."""
+    """An analysis whose audits, `classes` and `comparison` lack the suppressed figures. Any trial is pinned."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Published":
@@ -60,24 +62,24 @@ class Published(Analysis):
 
     @cached_property
     def _attributes(self) -> list[Groups]:
-        everyone, columns = self.people.everyone, self.data.groups.columns
-        return [groups_of(everyone, self.settings, [name]) for name in columns] if columns[1:] else []
+        all_rows, columns = self.people.all_rows, self.usable_rows.groups.columns
+        return [groups_of(all_rows, self.settings, [name]) for name in columns] if columns[1:] else []
 
     @cached_property
     def _rare(self) -> np.ndarray:
         """For each attribute, the rows of everyone that are in its rare categories."""
-        everyone, least = self.people.everyone, self.settings.min_cell
+        all_rows, least = self.people.all_rows, self.settings.min_cell
         # The analysis's own standard waits for this, and has no say in who is audited.
         audited = judge(self.people, [self.baseline], Standard())[0].decided_rows
-        heads = pd.Series(audited.heads, audited.frame.index).reindex(everyone.frame.index, fill_value=0)
-        attributes = self._attributes or [everyone.groups]
+        heads = pd.Series(audited.heads, audited.frame.index).reindex(all_rows.frame.index, fill_value=0)
+        attributes = self._attributes or [all_rows.groups]
         return np.array([in_rare_categories(one, heads.to_numpy(), least) for one in attributes])
 
     def _rare_elsewhere(self, attribute: int) -> np.ndarray:
         return np.delete(self._rare, attribute, axis=0).any(axis=0) & ~self._rare[attribute]
 
     def _without_rare(self, data: Dataset) -> Dataset:
-        rare = data.frame.index.isin(self.people.everyone.frame.index[self._rare.any(axis=0)])
+        rare = data.frame.index.isin(self.people.all_rows.frame.index[self._rare.any(axis=0)])
         return data.take(~rare) if rare.any() and not rare.all() else data
 
     def _usual_tolerance(self, data: Dataset) -> float:
@@ -87,18 +89,16 @@ class Published(Analysis):
     # The cells
 
     @cached_property
-    def unsuppressed(self) -> Audit:
-        """The audit with every figure. It is not for the document."""
-        audit = self._work_out_audit()
-        if audit.same_prediction and self._rare.any():
-            same = SamePrediction.of(self._without_rare(self.audited), self.settings, self.standard)
-            audit = replace(audit, same_prediction=same)
-        return audit
+    def unsuppressed(self) -> FullAudit:
+        """With every figure. It is not for the document."""
+        return full_audit_of(
+            self.result, self.settings, self._audit_with(self._without_rare(self.audited_rows))
+        )
 
     @cached_property
     def _alone(self) -> list[Audit]:
         """By each attribute, without the people of another's rare categories."""
-        whole, audits = self.unsuppressed, list(self.unsuppressed.attributes)
+        whole, audits = self.unsuppressed.whole, list(self.unsuppressed.attributes)
         for at, audit in enumerate(audits):
             if (omitted := self._rare_elsewhere(at)).any():
                 alone = each_attribute(Narrowed.of(self.result, omitted, whole), self.settings, whole)[at]
@@ -110,7 +110,7 @@ class Published(Analysis):
 
     @cached_property
     def _whole(self) -> Layout:
-        return Layout(self.people.everyone.groups, rank=_WHOLE, needed=needed_groups(self.unsuppressed))
+        return Layout(self.people.all_rows.groups, rank=_WHOLE, needed=needed_groups(self.unsuppressed.whole))
 
     @cached_property
     def _margins(self) -> list[Layout]:
@@ -122,7 +122,7 @@ class Published(Analysis):
 
     @cached_property
     def _division(self) -> Division | None:
-        return self.unsuppressed.divide() if self.unsuppressed.divide else None
+        return self.unsuppressed.breakdown.division if self.unsuppressed.breakdown else None
 
     @cached_property
     def _parts(self) -> dict[tuple[str, ...], Layout]:
@@ -137,9 +137,9 @@ class Published(Analysis):
     def _strata(self) -> Layout | None:
         if not self.settings.within:
             return None
-        everyone, rows = self.people.everyone, self.result.decided_rows
+        all_rows, rows = self.people.all_rows, self.result.decided_rows
         strata = groups_of(rows, self.settings, self.settings.within)
-        codes = pd.Series(strata.codes, rows.frame.index).reindex(everyone.frame.index, fill_value=0)
+        codes = pd.Series(strata.codes, rows.frame.index).reindex(all_rows.frame.index, fill_value=0)
         return replace(self._whole, places=replace(strata, codes=codes.to_numpy()), rank=_PARTS)
 
     @cached_property
@@ -147,17 +147,23 @@ class Published(Analysis):
         """What is suppressed of the decisions, of the outcomes, and at each stage."""
         settings, result, division = self.settings, self.result, self._division
         layouts = [self._whole, *self._margins, *self._parts.values(), *filter(None, [self._strata])]
-        cells = Cells.of(self.people.everyone, layouts, settings.min_cell, total_is_known=self.ranking)
+        cells = Cells.of(
+            self.people.all_rows, layouts, settings.min_cell, total_is_known=self.task == RANKING
+        )
         system = result.decided_rows, self.policy
         decisions = hiding_decisions(cells, system)
         stages = hiding_stages(decisions, division.stages) if division and division.stages else []
         if stages and settings.prediction in (EVERY_STAGE, *settings.stages[1:]):
             decisions = hiding_decisions(stages[-1], system)
         outcomes = decisions
-        if same := self.unsuppressed.same_prediction:
+        if same := self.unsuppressed.whole.same_prediction:
             outcomes = outcomes.resting_on(cells.by_row(same.data))
-        selective = self.unsuppressed.standard.selective_outcomes
-        return decisions, hiding_outcomes(outcomes, (result.rows, self.policy), selective=selective), stages
+        selective = self.unsuppressed.whole.standard.selective_outcomes
+        return (
+            decisions,
+            hiding_outcomes(outcomes, (result.audited_rows, self.policy), selective=selective),
+            stages,
+        )
 
     def _suppression(self, layout: Layout, place: int = 0) -> Suppression:
         return suppression(*self._layers[:2], layout, place)
@@ -183,23 +189,24 @@ class Published(Analysis):
 
     @cached_property
     def audit(self) -> Audit:
-        alone = tuple(
-            self._suppression(one).of(audit) for one, audit in zip(self._margins, self._alone, strict=True)
-        )
-        division = self._division and replace(self._division, suppression=self._part_suppression)
-        divide = None if division is None else lambda: division
-        return self.suppression.of(replace(self.unsuppressed, separate=lambda _: alone, divide=divide))
+        return self.suppression.of(self.unsuppressed.whole)
 
     @cached_property
-    def strata(self) -> Stratified | None:
+    def full_audit(self) -> FullAudit:
+        margins = zip(self._margins, self._alone, strict=True)
+        attributes = tuple(self._suppression(layout).of(audit) for layout, audit in margins)
+        breakdown = None
+        if self._division:
+            breakdown = Breakdown(self.audit, replace(self._division, suppression=self._part_suppression))
+        return FullAudit(self.audit, attributes, self._stratified(), breakdown)
+
+    def _stratified(self) -> Stratified | None:
         if (layout := self._strata) is None or layout.places is None:
             return None
-        for name in self.settings.within:
-            check_factor(name, self.settings)
         data = decided(self.result.decided_rows, self.policy)
         return stratify(
             data,
-            replace(layout.places, codes=in_order_of(data, self.people.everyone, layout.places.codes)),
+            replace(layout.places, codes=in_order_of(data, self.people.all_rows, layout.places.codes)),
             self.result.standard,
             lambda place: self.suppression if place is None else self._suppression(layout, place),
         )
@@ -214,8 +221,10 @@ class Published(Analysis):
     @cached_property
     def training(self) -> Audit:
         """Of the people on whom the model was trained. Only their numbers and outcomes mean anything."""
-        audit = Audit.of(Tally.of(self.train.with_scores(self.train.mass * 0)), AS_DECIDED, Standard())
-        return with_own_small(self.suppression, audit, (audit.parity_rate,))
+        audit = Audit.of(
+            Tally.of(self.training_rows.with_scores(self.training_rows.mass * 0)), AS_DECIDED, Standard()
+        )
+        return with_own_small(self.suppression, audit, (audit.task.parity_rate,))
 
     @cached_property
     def _compared(self) -> Comparison:

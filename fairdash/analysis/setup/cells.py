@@ -10,7 +10,7 @@ from fairdash.analysis.setup.evidence import Evidence, Finding, as_it_is
 from fairdash.data.dates import ambiguous_dates
 from fairdash.data.outcomes import classes_of, is_cut_as_outcome
 from fairdash.data.recoding import read_column
-from fairdash.data.result_words import NO_AND_YES, Result, meaning_of, yes_or_no
+from fairdash.data.result_words import NO_AND_YES, StageResult, meaning_of, yes_or_no
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import as_numbers, as_text, categorize, column, fold_outcome, is_numeric
 from fairdash.prose import counted, listed
@@ -64,7 +64,7 @@ def blank_results(evidence: Evidence) -> Iterator[Finding]:
     """A column with one result and blanks may be ticks, where a blank is the other result."""
     settings = evidence.settings
     stages = () if settings.stage_log else settings.stages
-    label = None if settings.numeric or settings.label_cut is not None else settings.label
+    label = None if settings.label_is_number else settings.label
     for name in dict.fromkeys(filter(None, (settings.prediction, label, *stages))):
         if name == EVERY_STAGE or evidence.confirmed(name):
             continue
@@ -78,7 +78,7 @@ def blank_results(evidence: Evidence) -> Iterator[Finding]:
 
 def _what_blanks_mean(others: pd.Series, only: str, *, is_outcome: bool) -> Iterator[Question]:
     name = str(others.name)
-    blanks = [value for value in categorize(others).names if meaning_of(value) == Result.BLANK]
+    blanks = [value for value in categorize(others).names if meaning_of(value) == StageResult.BLANK]
     if others.isna().any() or (others.astype("str").str.strip() == "").any():
         blanks.insert(0, "")
     if not blanks:
@@ -97,7 +97,7 @@ def _what_blanks_mean(others: pd.Series, only: str, *, is_outcome: bool) -> Iter
 
 def _opposite(value: str) -> str:
     if yes_or_no(value) is None:
-        return "yes" if meaning_of(value) == Result.FAILED else "no"
+        return "yes" if meaning_of(value) == StageResult.FAILED else "no"
     pair = next(pair for pair in NO_AND_YES if fold_outcome(value) in pair)
     return pair[not yes_or_no(value)]
 
@@ -106,7 +106,7 @@ def runs_of_nines(evidence: Evidence) -> Iterator[Finding]:
     """Systems write 999999 or -999 where they have no value."""
     settings = evidence.settings
     amounts = ["score", "controls", "other_outcome"]
-    if settings.numeric or settings.label_cut is not None:
+    if settings.label_is_number:
         amounts.append("label")
     for name in evidence.newly_in(*amounts):
         values = read_column(evidence.frame, name, "chosen", settings)

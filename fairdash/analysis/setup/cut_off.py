@@ -9,6 +9,7 @@ from fairdash.data.guessing import decision_columns
 from fairdash.data.values import as_numbers, column
 from fairdash.questions import Answer, Question
 from fairdash.settings import Settings
+from fairdash.task import DECISIONS, RANKING, Task
 
 
 def cut_off_given(evidence: Evidence) -> Iterator[Finding]:
@@ -21,14 +22,20 @@ def _needs_no_cut_off(settings: Settings) -> bool:
     return bool(settings.numeric or settings.prediction or settings.top) or settings.threshold is not None
 
 
-def cut_off(evidence: Evidence) -> Iterator[Finding]:
+def _lacks_cut_off(settings: Settings) -> bool:
+    return not (settings.explore or _needs_no_cut_off(settings))
+
+
+def top(evidence: Evidence) -> Iterator[Finding]:
+    settings = evidence.settings
+    if _lacks_cut_off(settings):
+        yield which_top(by_score=settings.lower_is_better and settings.list_by is None)
+
+
+def threshold(evidence: Evidence) -> Iterator[Finding]:
     """Scores from 0 to 1 are cut at 0.5, where a yes becomes the likelier."""
     settings = evidence.settings
-    if settings.explore or _needs_no_cut_off(settings):
-        yield from cut_off_given(evidence)
-    elif settings.ranking:
-        yield which_top(by_score=settings.lower_is_better and settings.list_by is None)
-    elif settings.score is not None:
+    if _lacks_cut_off(settings) and settings.score is not None:
         scores = as_numbers(column(evidence.frame, settings.score, "score"), "score")
         low, high = np.fmin.reduce(scores), np.fmax.reduce(scores)
         if low < 0 or high > 1:
@@ -60,9 +67,14 @@ def which_top(*, by_score: bool) -> Question:
     return Question("How many people are selected from the ranking?", tuple(answers))
 
 
-def cut_off_needed(what: str, *, ranking: bool) -> Question:
+_CUT_OFFS = {
+    DECISIONS: Answer("People are selected from this score up", blank="threshold"),
+    RANKING: Answer("This many are selected from each list", blank="top"),
+}
+
+
+def cut_off_needed(what: str, *, task: Task) -> Question:
     """For a gate or a legal table, which speak of real decisions."""
-    answer = Answer("People are selected from this score up", blank="threshold")
-    if ranking:
-        answer = Answer("This many are selected from each list", blank="top")
-    return Question(f"{what} needs the decisions that are really made. Which cut-off is in use?", (answer,))
+    return Question(
+        f"{what} needs the decisions that are really made. Which cut-off is in use?", (_CUT_OFFS[task],)
+    )

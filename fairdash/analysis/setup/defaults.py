@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from fairdash.settings import Builtin, Settings
+from fairdash.builtin import Builtin
+from fairdash.settings import Settings
 
 
 def for_training(settings: Settings) -> Settings:

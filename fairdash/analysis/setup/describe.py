@@ -14,18 +14,19 @@ from fairdash.analysis.setup import (
     rows,
     training,
 )
-from fairdash.analysis.setup.evidence import Evidence, Rule, Settled
+from fairdash.analysis.setup.evidence import Evidence, Rule, Settled, only_for
 from fairdash.analysis.setup.overrides import with_overrides
 from fairdash.analysis.source import Source
 from fairdash.data.column_names import with_column_names
 from fairdash.errors import InputError
 from fairdash.questions import Answer, Question, UnansweredError
 from fairdash.settings import OPTIONS, Settings
+from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 RULES: tuple[Rule, ...] = (
     roles.groups_column,
     roles.source_of_decisions,
-    roles.summary_as_decisions,
+    only_for(roles.summary_as_decisions, DECISIONS, RANKING),
     loaded_model.all_columns,
     cells.decimal_mark,
     cells.date_order,
@@ -42,11 +43,13 @@ RULES: tuple[Rule, ...] = (
     loaded_model.saved_positive,
     meaning.positive_outcome,
     meaning.selecting_values,
-    meaning.outcome_agrees,
+    only_for(meaning.outcome_agrees, DECISIONS, RANKING),
     training.features,
     loaded_model.own_model,
-    loaded_model.units,
-    cut_off.cut_off,
+    only_for(loaded_model.units, AMOUNTS),
+    cut_off.cut_off_given,
+    only_for(cut_off.threshold, DECISIONS),
+    only_for(cut_off.top, RANKING),
     meaning.direction,
 )
 """In order: each sees what those before it have settled."""

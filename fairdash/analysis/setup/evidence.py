@@ -1,6 +1,6 @@
 """What the rules of set-up look at, and what they give back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ from fairdash.data.working_table import working_table
 from fairdash.errors import InputError
 from fairdash.questions import Answer, Question
 from fairdash.settings import Settings
+from fairdash.task import Task
 
 SAMPLE_ROWS = 5_000
 """A hint needs no more rows than this, and no reported figure comes from them."""
@@ -116,3 +117,13 @@ Rule: TypeAlias = Callable[[Evidence], Iterable[Finding]]
 
 def as_it_is(text: str, name: str) -> Answer:
     return Answer(text, {"confirm": name})
+
+
+def only_for(rule: Rule, *tasks: Task) -> Rule:
+    """The rule, for these kinds of result alone."""
+
+    def limited(evidence: Evidence) -> Iterator[Finding]:
+        if evidence.settings.task in tasks:
+            yield from rule(evidence)
+
+    return limited

@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdash.analysis.setup.evidence import Evidence, Finding, as_it_is
 from fairdash.data.outcomes import MAX_CLASSES
-from fairdash.data.result_words import Result, meaning_of
+from fairdash.data.result_words import StageResult, meaning_of
 from fairdash.data.stages import results_of
 from fairdash.data.values import categorize, column, fold_outcome
 from fairdash.data.working_table import with_roles_recoded
@@ -40,8 +40,8 @@ def stage_order(evidence: Evidence) -> Iterator[Finding]:
         return
     frame, people = evidence.frame, evidence.people(evidence.frame)
     results = np.array([results_of(frame[name], settings.passed) for name in settings.stages])
-    passed = results == Result.PASSED
-    early = np.isin(results[:-1], (Result.FAILED, Result.BLANK)) & passed[1:]
+    passed = results == StageResult.PASSED
+    early = np.isin(results[:-1], (StageResult.FAILED, StageResult.BLANK)) & passed[1:]
     by_size = [settings.stages[at] for at in np.argsort(-(passed @ people), kind="stable")]
     if (early @ people > _OUT_OF_ORDER * (passed[1:] @ people)).any() and by_size != list(settings.stages):
         yield Question(

@@ -17,6 +17,7 @@ from fairdash.models.scoring import Scored
 from fairdash.models.standalone import model_output, own_positive
 from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question, UnansweredError
+from fairdash.task import RANKING
 
 ALL_COLUMNS = "all"
 """As the only feature, it stands for every column but the outcome, in the table's order."""
@@ -41,7 +42,7 @@ def saved_positive(evidence: Evidence) -> Iterator[Finding]:
     model, settings = evidence.source.model, evidence.settings
     if model is None or settings.label is None or settings.positive:
         return
-    if settings.numeric or settings.label_cut is not None:
+    if settings.label_is_number:
         return
     saved = model.policy.positive if isinstance(model, Exported) else own_positive(model)
     wanted = set(map(fold_outcome, saved))
@@ -71,7 +72,7 @@ def own_model(evidence: Evidence) -> Iterator[Finding]:
             model,
             rows,
             outcome,
-            numeric=settings.numeric,
+            task=settings.task,
             positive=settings.selected or settings.positive,
             classes=settings.selected,
             inputs=settings.features or inputs,
@@ -113,7 +114,7 @@ def _scores(
     evidence: Evidence, scored: Scored, outcomes: np.ndarray | None, people: np.ndarray
 ) -> Iterator[Question]:
     settings, scores = evidence.settings, scored.scores
-    stated = settings.threshold is not None or settings.ranking or settings.explore
+    stated = settings.threshold is not None or settings.task == RANKING or settings.explore
     if not stated and scored.policy is None and (scores.min() < 0 or scores.max() > 1):
         yield which_cut_off("The model's scores", scores.min(), scores.max())
     if outcomes is None:
@@ -142,11 +143,7 @@ def _fits_nearly_perfectly(scores: np.ndarray, outcomes: np.ndarray) -> bool:
 
 def units(evidence: Evidence) -> Iterator[Finding]:
     settings, rows = evidence.settings, evidence.sample
-    if (
-        settings.numeric
-        and settings.score is not None
-        and (predictions := evidence.results(rows)) is not None
-    ):
+    if settings.score is not None and (predictions := evidence.results(rows)) is not None:
         yield from _other_units(evidence, predictions, evidence.outcomes(rows))
 
 

@@ -6,7 +6,7 @@ from enum import Enum
 
 from fairdash.analysis.setup.evidence import CLEARLY, Evidence, Finding, Settled, as_it_is
 from fairdash.data.outcomes import classes_of, is_cut_as_outcome, obvious_positive
-from fairdash.data.result_words import Result, meaning_of, yes_or_no
+from fairdash.data.result_words import StageResult, meaning_of, yes_or_no
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.values import column, fold_outcome
 from fairdash.data.vocabulary import (
@@ -26,7 +26,7 @@ from fairdash.questions import Answer, Question, choosing
 from fairdash.settings import Settings, Wording
 
 
-class Effect(Enum):
+class Valence(Enum):
     """What a name suggests that a result does for a person."""
 
     HELPS = 1
@@ -34,33 +34,35 @@ class Effect(Enum):
     UNSAID = 0
 
     @property
-    def opposite(self) -> "Effect":
-        return Effect(-self.value)
+    def opposite(self) -> "Valence":
+        return Valence(-self.value)
 
 
-def effect_of(name: str | None, values: Sequence[str] = ()) -> Effect:
+def valence_of(name: str | None, values: Sequence[str] = ()) -> Valence:
     """Of having these values in the column, or with none a yes or a high number."""
     meanings = set(map(yes_or_no, values))
     if None in meanings:
         effects = {_effect_of_words(value) for value in values}
-        if Effect.HARMS in effects or effects == {Effect.HELPS}:
-            return Effect.HARMS if Effect.HARMS in effects else Effect.HELPS
+        if Valence.HARMS in effects or effects == {Valence.HELPS}:
+            return Valence.HARMS if Valence.HARMS in effects else Valence.HELPS
         # "High" in a column of risks is a harm, but a code in a column of approvals may be anything.
-        return Effect.HARMS if _effect_of_words(name) == Effect.HARMS else Effect.UNSAID
+        return Valence.HARMS if _effect_of_words(name) == Valence.HARMS else Valence.UNSAID
     return _effect_of_words(name).opposite if meanings == {False} else _effect_of_words(name)
 
 
-def _effect_of_words(text: str | None) -> Effect:
-    effect = (
-        Effect.HARMS if HARMS.occur_in(text) else Effect.HELPS if BENEFITS.occur_in(text) else Effect.UNSAID
-    )
+def _effect_of_words(text: str | None) -> Valence:
+    effect = Valence.UNSAID
+    if HARMS.occur_in(text):
+        effect = Valence.HARMS
+    elif BENEFITS.occur_in(text):
+        effect = Valence.HELPS
     # "No" that ends a name is short for a number.
     return effect.opposite if NEGATIONS.occur_in(" ".join(plain_words(text)[:-1])) else effect
 
 
 def positive_outcome(evidence: Evidence) -> Iterator[Finding]:
     settings = evidence.settings
-    if settings.label is None or settings.positive or settings.numeric or settings.label_cut is not None:
+    if settings.label is None or settings.positive or settings.label_is_number:
         return
     classes = classes_of(column(evidence.frame, settings.label, "outcome")).names
     if len(classes) > 1 and obvious_positive(classes) is None:
@@ -88,7 +90,7 @@ def selecting_values(evidence: Evidence) -> Iterator[Finding]:
         outcomes = classes_of(evidence.frame[settings.label]).names if outcome is None else outcome.classes
         if set(map(fold_outcome, classes)) <= set(map(fold_outcome, outcomes)):
             return
-    passing = tuple(value for value in classes if meaning_of(value) == Result.PASSED)
+    passing = tuple(value for value in classes if meaning_of(value) == StageResult.PASSED)
     unclear = [value for value in classes if meaning_of(value) is None]
     if len(passing) == 1 and (len(classes) == 2 or not unclear):
         yield Settled({"selected": passing})
@@ -104,9 +106,9 @@ def _own_yes_or_predicted_no(evidence: Evidence, name: str, classes: tuple[str, 
     label, rows = str(evidence.settings.label), evidence.sample
     no, yes = (next((v for v in classes if yes_or_no(v) is says), str(int(says))) for says in (False, True))
     stems = [{word[:5] for word in plain_words(one)} for one in (name, label)]
-    if stems[0] & stems[1] and effect_of(name) == effect_of(label):
+    if stems[0] & stems[1] and valence_of(name) == valence_of(label):
         return Settled({"selected": (no,)})
-    if effect_of(name) != Effect.UNSAID:
+    if valence_of(name) != Valence.UNSAID:
         return Settled({"selected": (yes,)})
     if PREDICTIONS.occur_in(name):
         return Settled({"selected": (no,)})
@@ -127,11 +129,11 @@ def outcome_agrees(evidence: Evidence) -> Iterator[Finding]:
     """The positive outcome is the one that being selected predicts. Names, or else values, may say otherwise."""
     settings, rows = evidence.settings, evidence.sample
     name = settings.score or settings.prediction
-    if name in (None, EVERY_STAGE) or settings.numeric or evidence.confirmed(settings.label):
+    if name in (None, EVERY_STAGE) or evidence.confirmed(settings.label):
         return
     if (outcome := evidence.outcome(evidence.frame)) is None or (results := evidence.results(rows)) is None:
         return
-    agreement = _effect_of_result(settings).value * _effect_of_outcome(settings).value
+    agreement = _valence_of_result(settings).value * _valence_of_outcome(settings).value
     leaning = lean(
         -results if settings.lower_is_better else results, evidence.outcomes(rows), evidence.people(rows)
     )
@@ -177,22 +179,22 @@ def _result_text(settings: Settings) -> str:
     return "a yes from the model" + (f' that predicts "{settings.label}"' if settings.label else "")
 
 
-def _effect_of_result(settings: Settings) -> Effect:
+def _valence_of_result(settings: Settings) -> Valence:
     if settings.prediction is not None:
         chosen = settings.selected or (settings.positive if settings.label is None else ())
-        return effect_of(settings.prediction, chosen)
+        return valence_of(settings.prediction, chosen)
     if settings.score is None:
-        return effect_of(None, () if settings.label else settings.selected or settings.positive)
-    effect = Effect.HARMS if _is_charge(settings.score, audited=True) else effect_of(settings.score)
+        return valence_of(None, () if settings.label else settings.selected or settings.positive)
+    effect = Valence.HARMS if _is_charge(settings.score, audited=True) else valence_of(settings.score)
     return effect.opposite if settings.lower_is_better else effect
 
 
-def _effect_of_outcome(settings: Settings) -> Effect:
+def _valence_of_outcome(settings: Settings) -> Valence:
     if settings.label is None:
-        return Effect.UNSAID
-    if (settings.numeric or settings.label_cut is not None) and _is_charge(settings.label, audited=False):
-        return Effect.HARMS
-    return effect_of(settings.label, settings.positive)
+        return Valence.UNSAID
+    if settings.label_is_number and _is_charge(settings.label, audited=False):
+        return Valence.HARMS
+    return valence_of(settings.label, settings.positive)
 
 
 def _is_charge(name: str, *, audited: bool) -> bool:
@@ -205,10 +207,10 @@ def direction(evidence: Evidence) -> Iterator[Finding]:
     settings = evidence.settings
     if settings.adverse is not None:
         return
-    effect = _effect_of_result(settings)
-    if effect == Effect.UNSAID:
-        effect = _effect_of_outcome(settings)
-    if effect != Effect.HARMS:
+    effect = _valence_of_result(settings)
+    if effect == Valence.UNSAID:
+        effect = _valence_of_outcome(settings)
+    if effect != Valence.HARMS:
         yield Settled({"adverse": False})
         return
     yield Question(

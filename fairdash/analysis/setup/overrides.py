@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from fairdash.criteria import AMOUNT_CRITERIA, DECISION_CRITERIA
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.wording import carried_over
 from fairdash.errors import InputError
@@ -90,18 +89,16 @@ def _check(settings: Settings, given: dict[str, Any]) -> None:
         raise InputError(
             "Selecting values belong to a column of decisions. Name it too.", option="prediction"
         )
-    if "lead_with" in given and given["lead_with"].definition.of_amounts != settings.numeric:
-        kind, fitting = (
-            ("amounts", AMOUNT_CRITERIA) if settings.numeric else ("a yes or no", DECISION_CRITERIA)
-        )
+    task = settings.task
+    if "lead_with" in given and given["lead_with"] not in task.criteria:
         raise InputError(
-            f'"{given["lead_with"]}" is no criterion for {kind}. Choose one of {listed(fitting)}.',
+            f'"{given["lead_with"]}" is no criterion for {task.gives}. Choose one of {listed(task.criteria)}.',
             option="lead_with",
         )
 
 
 def _not_for_amounts(name: str) -> InputError:
     return InputError(
-        "One option belongs to a yes or no, but the amounts themselves are audited. Leave out one of the two.",
+        f'"{name}" belongs to a yes or no, but the amounts themselves are audited. Leave out one of the two.',
         option=(name, "numeric"),
     )

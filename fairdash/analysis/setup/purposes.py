@@ -6,14 +6,16 @@ from enum import StrEnum
 import pandas as pd
 
 from fairdash.analysis.setup.evidence import SAMPLE_ROWS
+from fairdash.builtin import Builtin
 from fairdash.data import guessing
 from fairdash.data.one_hot import joinable_columns
 from fairdash.data.ranking import guess_list, guess_rank
-from fairdash.data.result_kind import ResultKind, as_kind, without_decisions
+from fairdash.data.result_kind import for_task, without_decisions
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import codes_of
 from fairdash.data.vocabulary import PREDICTIONS, words_in
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, DECISIONS, Task
 
 _MOST_LIKELY_GROUPS = 12
 _LEAST_PLACES = 5
@@ -21,6 +23,8 @@ _LEAST_PLACES = 5
 
 
 class Purpose(StrEnum):
+    """What the user came to do, which set-up asks first."""
+
     DECISIONS = "Check decisions already made"
     AMOUNTS = "Compare pay or prices"
     MODEL = "Test a model"
@@ -29,13 +33,13 @@ class Purpose(StrEnum):
     @classmethod
     def of(cls, settings: Settings, *, has_model: bool) -> "Purpose | None":
         """None while the settings do not say what is audited."""
-        if has_model or (settings.numeric and settings.score and settings.label):
+        audited = cls.AMOUNTS if settings.numeric else cls.DECISIONS
+        checks_predictions = audited == cls.AMOUNTS and settings.score and settings.label
+        if has_model or checks_predictions:
             return cls.MODEL
         if settings.builtin is not None:
             return cls.TRAINING
-        if settings.score or settings.prediction or settings.selected_count:
-            return cls.AMOUNTS if settings.numeric else cls.DECISIONS
-        return None
+        return audited if settings.score or settings.prediction or settings.selected_count else None
 
 
 def with_likely_groups(settings: Settings, frame: pd.DataFrame) -> Settings:
@@ -57,32 +61,30 @@ def with_likely_groups(settings: Settings, frame: pd.DataFrame) -> Settings:
     return replace(settings, protected=(name,), one_hot=settings.one_hot | joined)
 
 
+_TASKS = {Purpose.AMOUNTS: AMOUNTS, Purpose.DECISIONS: DECISIONS}
+
+
 def for_purpose(
-    settings: Settings, frame: pd.DataFrame, purpose: Purpose, kind: ResultKind | None = None
+    settings: Settings, frame: pd.DataFrame, purpose: Purpose, kind: Task | None = None
 ) -> Settings:
     """The same groups and rows, with the likely columns for this purpose and, if it is known, kind of result."""
     head = frame.head(SAMPLE_ROWS).drop(columns=list(settings.protected), errors="ignore")
-    if purpose == Purpose.AMOUNTS:
-        kind = ResultKind.AMOUNT
-    elif purpose == Purpose.DECISIONS:
-        kind = ResultKind.YES_OR_NO
-    elif kind is None:
-        kind = _likely_kind(head)
-    plain = replace(without_decisions(as_kind(settings, kind)), adverse=None, features=None)
+    kind = _TASKS.get(purpose) or kind or _likely_kind(head)
+    plain = replace(without_decisions(for_task(settings, kind)), adverse=None, features=None)
     if purpose == Purpose.AMOUNTS:
         return replace(plain, label=None, score=next(iter(guessing.amount_columns(head)), None))
     if purpose == Purpose.DECISIONS:
         plain = _with_decisions(plain, frame, head)
     elif purpose == Purpose.TRAINING:
         plain = replace(plain, builtin=Builtin.BOOSTING)
-    elif kind == ResultKind.AMOUNT:
+    elif kind == AMOUNTS:
         plain = replace(plain, score=next(filter(PREDICTIONS.occur_in, guessing.amount_columns(head)), None))
     else:
         plain = _with_model_output(plain, head)
     return _with_outcome(plain, head, needed=purpose != Purpose.DECISIONS)
 
 
-def _likely_kind(head: pd.DataFrame) -> ResultKind:
+def _likely_kind(head: pd.DataFrame) -> Task:
     """An amount only where one is named so, and nothing is named like a yes or no, or like its score."""
     amounts = [name for name in guessing.amount_columns(head) if not head[name].dropna().between(0, 1).all()]
     named = any(PREDICTIONS.occur_in(name) or guessing.names_money(name) for name in amounts)
@@ -90,7 +92,7 @@ def _likely_kind(head: pd.DataFrame) -> ResultKind:
     score = guessing.guess_score(head)
     predicts_amount = score in amounts and PREDICTIONS.occur_in(score)
     scored = score is not None and guessing.is_model_score(head[score]) and not predicts_amount
-    return ResultKind.AMOUNT if named and not (answered or scored) else ResultKind.YES_OR_NO
+    return AMOUNTS if named and not (answered or scored) else DECISIONS
 
 
 def _with_decisions(settings: Settings, frame: pd.DataFrame, head: pd.DataFrame) -> Settings:
@@ -119,13 +121,13 @@ def _with_model_output(settings: Settings, head: pd.DataFrame) -> Settings:
 def _with_outcome(settings: Settings, head: pd.DataFrame, *, needed: bool) -> Settings:
     taken = (settings.score, settings.prediction, settings.selected_count, settings.count, *settings.stages)
     free = head[[name for name in head if name not in taken]]
-    amounts = [name for name in guessing.amount_columns(free) if not PREDICTIONS.occur_in(name)]
-    if settings.label in (amounts if settings.numeric else free):
-        return settings
     if settings.numeric:
+        possible = [name for name in guessing.amount_columns(free) if not PREDICTIONS.occur_in(name)]
         # "predicted_cost" goes with "cost".
-        namesakes = guessing.named_columns(amounts, " ".join(words_in(settings.score)))
-        label = next(iter([*sorted(namesakes, key=len), *amounts]), None)
+        namesakes = guessing.named_columns(possible, " ".join(words_in(settings.score)))
+        label = next(iter([*sorted(namesakes, key=len), *possible]), None)
     else:
-        label = guessing.guess_outcome(free, needed=needed)
+        possible, label = list(free), guessing.guess_outcome(free, needed=needed)
+    if settings.label in possible:
+        return settings
     return replace(settings, label=label, positive=(), label_cut=None)

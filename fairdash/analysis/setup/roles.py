@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fairdash.analysis.setup.evidence import Evidence, Finding, Settled, as_it_is
+from fairdash.builtin import Builtin
 from fairdash.data.guessing import guess_summary, protected_columns
 from fairdash.data.outcomes import MAX_CLASSES
 from fairdash.data.ranking import guess_list, looks_like_rank
@@ -14,7 +15,8 @@ from fairdash.data.vocabulary import IDS, RANKS
 from fairdash.errors import InputError
 from fairdash.prose import listed
 from fairdash.questions import Answer, Question
-from fairdash.settings import Builtin
+from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 
 def groups_column(evidence: Evidence) -> Iterator[Finding]:
@@ -27,6 +29,11 @@ def groups_column(evidence: Evidence) -> Iterator[Finding]:
         yield Question(
             "No protected attribute is chosen. Which column says each person's group?", (*answers, other)
         )
+
+
+_SCORES = {"score": "Amounts or scores are in"}
+_HOLDING = {DECISIONS: {"prediction": "Decisions are in", **_SCORES}, AMOUNTS: _SCORES, RANKING: _SCORES}
+"""The columns that can hold each kind of result, with the answer that names one."""
 
 
 def source_of_decisions(evidence: Evidence) -> Iterator[Finding]:
@@ -50,21 +57,21 @@ def source_of_decisions(evidence: Evidence) -> Iterator[Finding]:
         yield _audit_or_train(column(frame, settings.label, "outcome"), evidence)
     elif settings.builtin is None:
         columns = tuple(name for name in frame if name not in settings.protected)
-        answers = [Answer("Amounts or scores are in", blank="score", choices=columns)]
-        if not settings.numeric:
-            answers.insert(0, Answer("Decisions are in", blank="prediction", choices=columns))
+        answers = [
+            Answer(text, blank=role, choices=columns) for role, text in _HOLDING[settings.task].items()
+        ]
         yield Question("What should be audited?", (*_as_summary(evidence), *answers))
 
 
 def _audit_or_train(values: pd.Series, evidence: Evidence) -> Question:
     name, settings = str(values.name), evidence.settings
     train: dict[str, object] = {"builtin": str(Builtin.BOOSTING)}
-    if settings.numeric or (
-        settings.label_cut is None and is_numeric(values) and values.nunique() > MAX_CLASSES
-    ):
-        amounts = {} if settings.numeric else {"numeric": True}
-        audit = Answer(f'Compare the amounts in "{name}"', amounts | {"score": name}, instead_of=("label",))
-        train = amounts | train
+    compare = f'Compare the amounts in "{name}"'
+    if settings.numeric:
+        audit = Answer(compare, {"score": name}, instead_of=("label",))
+    elif settings.label_cut is None and is_numeric(values) and values.nunique() > MAX_CLASSES:
+        audit = Answer(compare, {"numeric": True, "score": name}, instead_of=("label",))
+        train = {"numeric": True, **train}
     elif settings.label_cut is not None:
         cut = {"score": name, "threshold": settings.label_cut}
         audit = Answer(f'Audit who reaches the cut in "{name}"', cut, instead_of=("label", "label_cut"))
@@ -97,13 +104,7 @@ def _as_summary(evidence: Evidence, instead_of: tuple[str, ...] = ()) -> list[An
 def summary_as_decisions(evidence: Evidence) -> Iterator[Finding]:
     settings = evidence.settings
     name = settings.prediction or settings.score
-    if (
-        name is None
-        or settings.selected_count
-        or settings.selected
-        or settings.numeric
-        or evidence.confirmed(name)
-    ):
+    if name is None or settings.selected_count or settings.selected or evidence.confirmed(name):
         return
     answers = _as_summary(evidence, ("prediction" if settings.prediction else "score",))
     if answers and answers[0].options["selected_count"] == name:
@@ -118,7 +119,7 @@ def ids_and_ranks(evidence: Evidence) -> Iterator[Finding]:
     settings, frame = evidence.settings, evidence.frame
     if evidence.counted_by_engine and not RANKS.occur_in(settings.score):
         return
-    numeric_label = settings.label if settings.numeric or settings.label_cut is not None else None
+    numeric_label = settings.label if settings.label_is_number else None
     for role, name in (("score", settings.score), ("label", numeric_label)):
         if name is None or evidence.confirmed(name):
             continue
@@ -135,15 +136,17 @@ def ids_and_ranks(evidence: Evidence) -> Iterator[Finding]:
                 ),
             )
         elif role == "score" and not settings.lower_is_better and looks_like_rank(values):
-            yield _which_end(name, numeric=settings.numeric)
+            yield _which_end(name, settings)
     if settings.lower_is_better and settings.list_by is None and not evidence.confirmed(settings.score):
         yield from _several_lists(frame, str(settings.score), evidence)
 
 
-def _which_end(name: str, *, numeric: bool) -> Question:
+def _which_end(name: str, settings: Settings) -> Question:
     text = f'"{name}" counts up in whole numbers, as a rank or an id does. Which numbers are the best?'
     lowest = Answer(
-        "The lowest: 1 is first", {"lower_is_better": True}, instead_of=("numeric",) if numeric else ()
+        "The lowest: 1 is first",
+        {"lower_is_better": True},
+        instead_of=("numeric",) if settings.numeric else (),
     )
     return Question(text, (lowest, as_it_is("The highest", name)))
 

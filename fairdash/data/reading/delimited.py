@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from fairdash.data.reading import limits, parser
 from fairdash.data.reading.columns import trimmed
-from fairdash.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
+from fairdash.data.reading.layout import HEAD_ROWS, FileLayout, Row, find_layout
 from fairdash.data.reading.table import Grid
 from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
@@ -58,7 +58,7 @@ def _first_lines(text: bytes) -> list[bytes]:
     return text[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
 
 
-def _as_lists(rows: parser.Rows) -> list[Row]:
+def _as_lists(rows: parser.ParsedRows) -> list[Row]:
     records = zip(*(cells.fill_null(parser.BARE_NA).to_pylist() for cells in rows.cells), strict=True)
     padding = [""] * min(rows.lengths.max(), limits.MAX_COLUMNS)
     return [
@@ -89,7 +89,7 @@ def _find_separator(lines: list[str]) -> str:
     return " " if agreement(best) < 0.5 and agreement(" ") > 0.8 else best
 
 
-def _shape(layout: Layout, body: list[Row], separator: str) -> tuple[Row | None, int, int]:
+def _shape(layout: FileLayout, body: list[Row], separator: str) -> tuple[Row | None, int, int]:
     """The header, the table's width, and how many cells most lines have."""
     body = [row for row in body if any(row)]
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else 1
@@ -104,14 +104,14 @@ def _shape(layout: Layout, body: list[Row], separator: str) -> tuple[Row | None,
 
 
 def _fitted(
-    rows: parser.Rows, width: int, separator: str, line: int, notes: list[str]
+    rows: parser.ParsedRows, width: int, separator: str, line: int, notes: list[str]
 ) -> list[pa.ChunkedArray]:
     """Exactly `width` columns. The rows start on `line`."""
     beyond = [
         pc.index(trimmed(cells.fill_null("?")).is_valid(), True).as_py() for cells in rows.cells[width:]
     ]
     if (row := min((first for first in beyond if first >= 0), default=None)) is not None:
-        filled = _last_filled([cells[row].as_py() or "?" * (not cells[row].is_valid) for cells in rows.cells])
+        filled = _last_filled([cells[row].as_py() if cells[row].is_valid else "?" for cells in rows.cells])
         raise InputError(
             f"Line {line + rows.lines_before(row):,} has {filled} cells, but the table has {width} columns. A value "
             f"there probably holds the separator ({separator!r}): put it in quotation marks."
@@ -129,7 +129,7 @@ def _fitted(
     return [*rows.cells[:width], *added]
 
 
-def _quoted_columns(lines: list[bytes], separator: str, layout: Layout) -> set[int]:
+def _quoted_columns(lines: list[bytes], separator: str, layout: FileLayout) -> set[int]:
     """The columns whose words are all in quotation marks, even where they need none, as R writes them."""
     head = parser.split_rows(parser.with_quotes_kept(b"\n".join(lines) + b"\n", separator), separator, 1)
     rows = [row for row in _as_lists(head)[layout.start - bool(layout.header) :] if any(row)]

@@ -12,7 +12,7 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from fairdash.data.reading import delimited, encodings, limits, parquet, records, statistical, workbook
-from fairdash.data.reading.table import Grid, Table, build_table
+from fairdash.data.reading.table import Grid, LoadedTable, build_table
 from fairdash.errors import InputError
 from fairdash.files import read_bytes
 from fairdash.prose import listed
@@ -43,7 +43,7 @@ _OTHER_FORMATS = {
 }
 
 
-def read_table(content: bytes, name: str, reading: Reading, *, verbatim: bool = False) -> Table:
+def read_table(content: bytes, name: str, reading: Reading, *, verbatim: bool = False) -> LoadedTable:
     """The table in a file's content. `name` only names the file in messages.
 
     With `verbatim` it has the same rows and columns, but each cell is as it was stored, to be written back.
@@ -63,7 +63,7 @@ def read_table(content: bytes, name: str, reading: Reading, *, verbatim: bool = 
         ) from error
 
 
-def read_path(path: str | os.PathLike[str], reading: Reading, *, verbatim: bool = False) -> Table:
+def read_path(path: str | os.PathLike[str], reading: Reading, *, verbatim: bool = False) -> LoadedTable:
     """The table in a file on this machine. Never call it with a path that came from a browser."""
     file = Path(path)
     if file.is_file():

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from fairdash.data.reading.table import Table
+from fairdash.data.reading.table import LoadedTable
 from fairdash.errors import InputError
 from fairdash.prose import counted, listed
 
@@ -15,7 +15,7 @@ def shared_ids(frame: pd.DataFrame, other: pd.DataFrame) -> list[str]:
     return [name for name in shared if distinct[name].dropna().is_unique]
 
 
-def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> Table:
+def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> LoadedTable:
     """`frame`, in its own order, with the further columns of `other` from the row that has the same id.
 
     With no id column named, the two must share exactly one column that could be it.
@@ -52,7 +52,7 @@ def join_scores(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> Tab
         )
     if unused := len(other) - len(pd.unique(rows[~unmatched])):
         notes.append(f"{counted(unused, 'row')} of the scores file matched nobody in the table.")
-    return Table(pd.concat([frame, pd.DataFrame(added)], axis="columns"), tuple(notes))
+    return LoadedTable(pd.concat([frame, pd.DataFrame(added)], axis="columns"), tuple(notes))
 
 
 def _id_column(frame: pd.DataFrame, other: pd.DataFrame, on: str | None) -> str:

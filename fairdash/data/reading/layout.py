@@ -17,8 +17,11 @@ Row = list[str]
 
 
 @dataclass(frozen=True)
-class Layout:
-    """`start` is the first row of data; `header` is None for a file without column names."""
+class FileLayout:
+    """Where the table lies in a file.
+
+    `start` is the first row of data; `header` is None for a file without column names.
+    """
 
     header: Row | None
     start: int
@@ -77,7 +80,7 @@ class _Body:
         return counting and (1900 < first < 2100 or (first == 0 and len(cells) > 2))
 
 
-def find_layout(head: list[Row], *, header: bool | None) -> Layout:
+def find_layout(head: list[Row], *, header: bool | None) -> FileLayout:
     """Where the table starts in `head`, the trimmed first rows. `header` is the user's answer, if any."""
     filled = [number for number, row in enumerate(head) if any(row)]
     if not filled:
@@ -90,13 +93,13 @@ def find_layout(head: list[Row], *, header: bool | None) -> Layout:
     if above := [" ".join(filter(None, head[number])) for number in top if number < first]:
         notes.append(f"Skipped {counted(len(above), 'row')} above the table: {listed(above, limit=2)}.")
     if header is False or (header is None and names is None):
-        return Layout(None, first, tuple(notes))
+        return FileLayout(None, first, tuple(notes))
     below = [number for number in filled if number > first]
     if len(below) > 1 and body.is_units(head[below[0]]):
         units = listed(filter(None, head[below[0]]), limit=3)
         notes.append(f"Skipped the row under the column names, which looks like units: {units}.")
-        return Layout(head[first], below[0] + 1, tuple(notes))
-    return Layout(head[first], first + 1, tuple(notes))
+        return FileLayout(head[first], below[0] + 1, tuple(notes))
+    return FileLayout(head[first], first + 1, tuple(notes))
 
 
 def _names_row(head: list[Row], top: list[int], body: _Body) -> int | None:

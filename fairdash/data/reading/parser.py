@@ -21,8 +21,11 @@ _BLOCK_BYTES = 4 * limits.MEGABYTE
 
 
 @dataclass(frozen=True)
-class Rows:
-    """`lengths` says how many cells each row had. A cell is null where it held `NA` without quotes."""
+class ParsedRows:
+    """A text file's cells, as they were parsed.
+
+    `lengths` says how many cells each row had. A cell is null where it held `NA` without quotes.
+    """
 
     cells: list[pa.ChunkedArray]
     lengths: np.ndarray
@@ -32,11 +35,11 @@ class Rows:
         return row + sum(pc.sum(pc.count_substring(cells[:row], "\n")).as_py() or 0 for cells in self.cells)
 
 
-def split_rows(text: bytes | memoryview, separator: str, usual: int) -> Rows:
+def split_rows(text: bytes | memoryview, separator: str, usual: int) -> ParsedRows:
     """A row for each record, blank ones included. It is quickest when most have `usual` cells."""
     try:
         table = _parse(text, separator, usual)
-        return Rows(table.columns, np.broadcast_to(usual, len(table)))
+        return ParsedRows(table.columns, np.broadcast_to(usual, len(table)))
     except pa.ArrowInvalid:
         odd: list[tuple[int, int, str]] = []
         table = _parse(text, separator, usual, odd)
@@ -56,7 +59,7 @@ def split_rows(text: bytes | memoryview, separator: str, usual: int) -> Rows:
     is_odd[np.array(numbers) - 1] = True
     order = np.where(is_odd, len(table) + is_odd.cumsum(), (~is_odd).cumsum()) - 1
     both = pa.concat_tables([_widened(part, max(width, usual)) for part in (table, others)])
-    return Rows(both.take(order).columns, np.append(np.full(len(table), usual), lengths)[order])
+    return ParsedRows(both.take(order).columns, np.append(np.full(len(table), usual), lengths)[order])
 
 
 def _parse(text: bytes | memoryview, separator: str, width: int, odd: list | None = None) -> pa.Table:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fairdash.data.column_names import column_named
 from fairdash.data.reading.formats import read_path, read_table
-from fairdash.data.reading.table import Table
+from fairdash.data.reading.table import LoadedTable
 from fairdash.data.values import FILE, is_numeric
 from fairdash.errors import InputError
 from fairdash.notes import Kind, Note, prefixed
@@ -18,13 +18,13 @@ from fairdash.prose import counted, listed
 from fairdash.settings import Reading
 
 
-def read_tables(files: Sequence[tuple[str, bytes]], reading: Reading) -> Table:
+def read_tables(files: Sequence[tuple[str, bytes]], reading: Reading) -> LoadedTable:
     """The rows of each file in turn, from its name and content. Of several, the column `FILE` names it."""
     _refuse_repeats([name for name, _ in files])
     return _stacked({name: partial(read_table, content, name) for name, content in files}, reading)
 
 
-def read_paths(paths: Sequence[Path], reading: Reading, *, verbatim: bool = False) -> Table:
+def read_paths(paths: Sequence[Path], reading: Reading, *, verbatim: bool = False) -> LoadedTable:
     """As `read_tables`, for files on this machine."""
     distinct = len({path.name for path in paths}) == len(paths)
     _refuse_repeats(names := [path.name if distinct else str(path) for path in paths])
@@ -42,7 +42,7 @@ def _refuse_repeats(names: list[str]) -> None:
         raise InputError(f"{listed(repeated)} was given twice. Leave one out, or rename it if they differ.")
 
 
-def _stacked(readers: Mapping[str, Callable[[Reading], Table]], reading: Reading) -> Table:
+def _stacked(readers: Mapping[str, Callable[[Reading], LoadedTable]], reading: Reading) -> LoadedTable:
     tables = {name: read(reading) for name, read in readers.items()}
     first, *others = tables
     if not others:
@@ -84,7 +84,7 @@ def _stacked(readers: Mapping[str, Callable[[Reading], Table]], reading: Reading
         for one in tables.values()
         for name, cell in one.two_way_numbers.items()
     }
-    return Table(stacked, tuple(notes), tables[first].sheets, tables[first].typed, two_way)
+    return LoadedTable(stacked, tuple(notes), tables[first].sheets, tables[first].typed, two_way)
 
 
 def _kind(values: pd.Series) -> bool | None:

@@ -19,11 +19,13 @@ _MOST_ROWS_BELOW = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    """`notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read.
+class LoadedTable:
+    """A table that was read from a file.
 
-    `typed` says that the file declares which columns are text. `two_way_numbers` has, for each column that a
-    point or a comma could be the decimal mark of, a cell that shows it.
+    `notes` say what was skipped or assumed. `sheets` lists a workbook's, starting with the one read.
+
+    `typed` says that the file declares which columns are text. `two_way_numbers` has, for each column that a point or
+    a comma could be the decimal mark of, a cell that shows it.
     """
 
     frame: pd.DataFrame
@@ -50,7 +52,7 @@ class Grid:
     typed: bool = False
 
 
-def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Table:
+def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> LoadedTable:
     """With `verbatim`, text is not read as numbers or as marks for missing values."""
     for position, cells in enumerate(grid.cells):
         grid.cells[position] = columns.trimmed(cells) if _is_text(cells) else cells
@@ -67,7 +69,9 @@ def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Tabl
         )
         grid.notes.append(Note(Kind.ASSUMED, once, columns=[first]))
     if verbatim:
-        return Table(pd.DataFrame({name: _as_stored(cells) for name, cells in named.items()}, copy=False))
+        return LoadedTable(
+            pd.DataFrame({name: _as_stored(cells) for name, cells in named.items()}, copy=False)
+        )
     style = _style(list(named.values()), grid, reading)
     series, two_way = {}, {}
     for name in list(named):
@@ -85,7 +89,7 @@ def build_table(grid: Grid, reading: Reading, *, verbatim: bool = False) -> Tabl
         series[name] = _to_series(cells)
         del written
         pa.default_memory_pool().release_unused()
-    return Table(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets, grid.typed, two_way)
+    return LoadedTable(pd.DataFrame(series, copy=False), tuple(grid.notes), grid.sheets, grid.typed, two_way)
 
 
 def _names_each_value_once(cells: pa.ChunkedArray) -> bool:

@@ -9,7 +9,7 @@ from fairdash.data.conditions import rows_meeting
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import shares_by
 from fairdash.diagnosis.subgroups.harms import Harm, notable
-from fairdash.diagnosis.subgroups.search import Candidate
+from fairdash.diagnosis.subgroups.search import SubgroupCandidate
 from fairdash.diagnosis.subgroups.significance import exact_p, holm, stratified_z
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.rates import Estimate, Rate
@@ -22,9 +22,12 @@ _ADDS_SOMETHING = 2.5
 
 @dataclass(frozen=True, eq=False)
 class Confirmed:
-    """`rate` is the share harmed inside, and `usual` that of other people with the same outcomes."""
+    """A subgroup's excess of harm on the confirming people.
 
-    candidate: Candidate
+    `rate` is the share harmed inside, and `usual` that of other people with the same outcomes.
+    """
+
+    candidate: SubgroupCandidate
     rows: np.ndarray
     rate: Rate
     usual: Estimate
@@ -32,7 +35,7 @@ class Confirmed:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class SubgroupTest:
     """One candidate on the confirming people. `strata` is each row's outcome, or -1 if it cannot be harmed."""
 
     data: Dataset
@@ -41,7 +44,7 @@ class Trial:
     harmed: np.ndarray
 
     @classmethod
-    def of(cls, data: Dataset, harm: Harm, inside: np.ndarray, *, adverse: bool) -> "Trial":
+    def of(cls, data: Dataset, harm: Harm, inside: np.ndarray, *, adverse: bool) -> "SubgroupTest":
         assert data.scores is not None
         outcome = np.zeros(len(data), np.intp) if data.labels is None else data.labels.astype(np.intp)
         sign = np.array(harm.signs(adverse=adverse))[outcome]
@@ -73,7 +76,7 @@ class Trial:
 
 
 def confirm(
-    data: Dataset, candidates: Sequence[Candidate], *, adverse: bool, tolerance: float
+    data: Dataset, candidates: Sequence[SubgroupCandidate], *, adverse: bool, tolerance: float
 ) -> tuple[list[Confirmed], int]:
     """The candidates that hold up, and how many more did but only repeat an earlier one.
 
@@ -82,7 +85,8 @@ def confirm(
     if not candidates:
         return [], 0
     trials = [
-        Trial.of(data, c.harm, rows_meeting(data.frame, c.conditions), adverse=adverse) for c in candidates
+        SubgroupTest.of(data, c.harm, rows_meeting(data.frame, c.conditions), adverse=adverse)
+        for c in candidates
     ]
     corrected = holm([exact_p(*trial.table()) for trial in trials])
     kept: list[Confirmed] = []
@@ -100,7 +104,7 @@ def confirm(
     return kept, merged
 
 
-def _repeats(trial: Trial, earlier: list[np.ndarray]) -> bool:
+def _repeats(trial: SubgroupTest, earlier: list[np.ndarray]) -> bool:
     """Whether it is mostly the same people as an earlier subgroup, or harmed only where it overlaps them."""
     mass, inside = trial.data.mass, trial.inside
     same = any(mass @ (inside & rows) >= _SAME_PEOPLE * (mass @ (inside | rows)) for rows in earlier)

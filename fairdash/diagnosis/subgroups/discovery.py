@@ -12,7 +12,7 @@ from fairdash.diagnosis.subgroups.confirmation import confirm
 from fairdash.diagnosis.subgroups.harms import Harm
 from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, is_favoured, tilt_of
 from fairdash.diagnosis.subgroups.plan import Plan, usable_levels
-from fairdash.diagnosis.subgroups.search import Search
+from fairdash.diagnosis.subgroups.search import SubgroupSearch
 from fairdash.errors import InputError
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.rates import Estimate, Rate
@@ -21,11 +21,13 @@ from fairdash.settings import Condition
 
 @dataclass(frozen=True)
 class Subgroup:
-    """`n` counts the discovery's `audited` people who meet the conditions. All else is measured on the confirming.
+    """A set of people with an undue share of some harm.
 
-    `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for
-    the number of rules tested, and so is the interval of `rate`. It is `favoured` if the errors that set it apart
-    mostly give its people the beneficial decision.
+    `n` counts the discovery's `audited` people who meet the conditions. All else is measured on the confirming.
+
+    `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for the number
+    of rules tested, and so is the interval of `rate`. It is `favoured` if the errors that set it apart mostly give
+    its people the beneficial decision.
     """
 
     conditions: tuple[Condition, ...]
@@ -83,7 +85,7 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
     levels, left_out = usable_levels(plan)
     if not levels:
         raise InputError("There is no column to search. Use a table with more than outcomes and scores.")
-    search = Search(plan.searched, levels, plan.harms, adverse=plan.adverse, tolerance=plan.tolerance)
+    search = SubgroupSearch(plan.searched, levels, plan.harms, adverse=plan.adverse, tolerance=plan.tolerance)
     candidates = list(dict.fromkeys(search.candidates(progress)))
     progress(0.9, "Testing them on other people")
     confirmed, merged = confirm(plan.confirming, candidates, adverse=plan.adverse, tolerance=plan.tolerance)

@@ -8,7 +8,10 @@ NOTABLE_RATIO = 1.25
 
 
 class Harm(StrEnum):
-    """`ERRORS` is both kinds of error together. A rejection is the harmful decision, right or wrong."""
+    """A kind of harm to search for.
+
+    `ERRORS` is both kinds of error together. A rejection is the harmful decision, right or wrong.
+    """
 
     FALSE_POSITIVES = "false_positives"
     FALSE_NEGATIVES = "false_negatives"

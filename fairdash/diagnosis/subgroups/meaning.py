@@ -6,7 +6,7 @@ import numpy as np
 
 from fairdash.data.conditions import rows_meeting
 from fairdash.diagnosis.people import shares_by
-from fairdash.diagnosis.subgroups.confirmation import Confirmed, Trial
+from fairdash.diagnosis.subgroups.confirmation import Confirmed, SubgroupTest
 from fairdash.diagnosis.subgroups.harms import NOTABLE_RATIO, Harm, follows_outcomes
 from fairdash.diagnosis.subgroups.plan import Plan
 from fairdash.diagnosis.subgroups.significance import stratified_z
@@ -43,7 +43,7 @@ def tilt_of(plan: Plan, found: Confirmed) -> Tilt | None:
     # A majority cannot grow by a quarter, so there it is the rest that must shrink as much.
     large = (own >= NOTABLE_RATIO * others) | (1 - others >= NOTABLE_RATIO * (1 - own))
     for group in sorted(np.flatnonzero(large & (surely > 0)), key=lambda group: -surely[group]):
-        trial = Trial.of(data, found.candidate.harm, groups.codes == group, adverse=plan.adverse)
+        trial = SubgroupTest.of(data, found.candidate.harm, groups.codes == group, adverse=plan.adverse)
         if stratified_z(*trial.table()) > _CLEARLY:
             return Tilt(groups.names[group], float(own[group]), float(others[group]))
     return None
@@ -56,7 +56,7 @@ def _turns_on_attribute(plan: Plan, found: Confirmed) -> bool:
     if len(rest) in (0, len(candidate.conditions)):
         return not rest
     alike = rows_meeting(data.frame, rest)
-    trial = Trial.of(
+    trial = SubgroupTest.of(
         data.without_columns().take(alike), candidate.harm, found.rows[alike], adverse=plan.adverse
     )
     return stratified_z(*trial.table()) > _CLEARLY
@@ -69,7 +69,7 @@ def is_favoured(plan: Plan, found: Confirmed) -> bool:
     if harm != Harm.ERRORS:
         return harm == beneficial
     assert data.labels is not None
-    rates, _ = Trial.of(data, harm, found.rows, adverse=plan.adverse).table()
+    rates, _ = SubgroupTest.of(data, harm, found.rows, adverse=plan.adverse).table()
     people = np.bincount(data.labels[found.rows], data.mass[found.rows], 2)
     false_positives, false_negatives = np.nan_to_num(people * (rates[:, 1] - rates[:, 0]))
     return bool(false_negatives > false_positives if plan.adverse else false_positives > false_negatives)

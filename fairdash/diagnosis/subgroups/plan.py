@@ -50,16 +50,18 @@ def searchable_columns(analysis: Analysis) -> tuple[str, ...]:
     """Every column but the outcome, the model's output, counts and weights."""
     settings = analysis.settings
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
-    return tuple(name for name in analysis.data.frame if name not in (*roles, settings.reading.join_on))
+    return tuple(
+        name for name in analysis.usable_rows.frame if name not in (*roles, settings.reading.join_on)
+    )
 
 
 def possible_harms(analysis: Analysis) -> tuple[Harm, ...]:
-    return (Harm.REJECTIONS,) if analysis.data.labels is None else tuple(Harm)
+    return (Harm.REJECTIONS,) if analysis.usable_rows.labels is None else tuple(Harm)
 
 
 def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Sequence[Harm] = ()) -> Plan:
     """A search over these columns for these harms; by default, over all for all."""
-    analysis.require_decisions("The search for subgroups")
+    analysis.task.require_decisions("The search for subgroups")
 
     def deciding(data: Dataset) -> Dataset:
         return data.with_scores(chances(data, analysis.policy))
@@ -69,10 +71,13 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         at_most(analysis.result.representative_rows, MOST_ROWS, Split.SAMPLE.seed(settings.seed))
     )
     seed = Split.SUBGROUPS.seed(settings.seed)
-    has_training_people = analysis.scoring.trained_here and analysis.judged.people < analysis.data.people
+    has_training_people = (
+        analysis.scoring.trained_here
+        and analysis.scoring.rows_with_outcome.people < analysis.usable_rows.people
+    )
     if analysis.model and has_training_people and audited.outcome is not None:
         # A proposal need not be unbiased, so the people who trained the model can make it.
-        searched, confirming = at_most(analysis.train, MOST_SEARCHED, seed), audited
+        searched, confirming = at_most(analysis.training_rows, MOST_SEARCHED, seed), audited
         searched = deciding(searched.with_scores(*rescore(analysis, searched.frame)))
     else:
         share = 0.5 if len(audited) <= 2 * MOST_SEARCHED else min(MOST_SEARCHED / audited.people, 0.5)

@@ -27,6 +27,8 @@ _MOST_PAIRS, _KEPT_PAIRS = 400, 120
 
 
 class _Focus(Enum):
+    """Which rules one phase of the search looks for."""
+
     ANY = auto()
     PROTECTED = auto()
     SURPRISING = auto()
@@ -39,20 +41,27 @@ _PHASES = {_Focus.ANY: (5, 2), _Focus.SURPRISING: (4, 2), _Focus.PROTECTED: (3, 
 
 
 @dataclass(frozen=True)
-class Candidate:
+class SubgroupCandidate:
+    """A subgroup that looks harmed and has yet to be confirmed."""
+
     harm: Harm
     conditions: tuple[Condition, ...]
 
 
 @dataclass(frozen=True)
 class _Rule:
+    """Conditions on a few columns, as the search extends them."""
+
     clauses: tuple[Clause, ...]
     harm: int = 0
     worth: float = -np.inf
 
 
-class Search:
-    """`data.scores` are the decisions, or under a lottery the chances of a positive one."""
+class SubgroupSearch:
+    """A beam search for harmed subgroups.
+
+    `data.scores` are the decisions, or under a lottery the chances of a positive one.
+    """
 
     def __init__(
         self,
@@ -86,7 +95,7 @@ class Search:
         self._nearby: dict[Clause, Clauses] = {}
         self._usable = [column for column, clauses in enumerate(self._coarse) if clauses.each]
 
-    def candidates(self, progress: Progress) -> Iterator[Candidate]:
+    def candidates(self, progress: Progress) -> Iterator[SubgroupCandidate]:
         done = 0
         for focus, (rounds, long_shots) in _PHASES.items():
             self._focus = focus
@@ -104,9 +113,11 @@ class Search:
             if focus == _Focus.ANY and rule.worth <= 0:
                 return
 
-    def _candidate(self, rule: _Rule) -> Candidate:
+    def _candidate(self, rule: _Rule) -> SubgroupCandidate:
         clauses = sorted(rule.clauses, key=lambda clause: clause.column)
-        return Candidate(self._harms[rule.harm], tuple(c.condition(self._levels[c.column]) for c in clauses))
+        return SubgroupCandidate(
+            self._harms[rule.harm], tuple(c.condition(self._levels[c.column]) for c in clauses)
+        )
 
     def _best_rule(self) -> _Rule:
         """Try every pair of columns, or in a wide table those of its most telling columns, then improve."""

@@ -15,8 +15,11 @@ from fairdash.storage.formats import ANSWERS
 LARGEST_FILE = 2_000_000
 
 
-class Answer(BaseModel, frozen=True):
-    """`right` is None for free text and for no answer. `tries` counts the different answers checked."""
+class StudentAnswer(BaseModel, frozen=True):
+    """A student's answer to one question.
+
+    `right` is None for free text and for no answer. `tries` counts the different answers checked.
+    """
 
     question: str
     answer: str
@@ -38,7 +41,7 @@ class Answers(BaseModel, frozen=True):
     exercise: str
     title: str
     student: str
-    answers: tuple[Answer, ...] = Field(max_length=MOST_QUESTIONS)
+    answers: tuple[StudentAnswer, ...] = Field(max_length=MOST_QUESTIONS)
 
     @classmethod
     def from_json(cls, content: bytes) -> "Answers":

@@ -33,7 +33,7 @@ class _Asked(BaseModel):
 
 
 class MultipleChoice(_Asked):
-    """`answer` is the position of the right option, from 0."""
+    """A question with options. `answer` is the position of the right option, from 0."""
 
     kind: Literal["choice"] = "choice"
     options: tuple[Text, ...]
@@ -48,7 +48,9 @@ class MultipleChoice(_Asked):
         return self
 
 
-class Number(_Asked):
+class NumberQuestion(_Asked):
+    """A question whose answer is a number."""
+
     kind: Literal["number"] = "number"
     answer: float
     margin: float = Field(ge=0)
@@ -70,14 +72,19 @@ class Target(_Asked):
 
 
 class FreeText(_Asked):
+    """A question that the teacher marks."""
+
     kind: Literal["text"] = "text"
 
 
-Question = MultipleChoice | Number | Target | FreeText
+Question = MultipleChoice | NumberQuestion | Target | FreeText
 
 
 class Exercise(BaseModel):
-    """With `presets`, students are offered the presets and the pinned options, which can give a goal away."""
+    """A teacher's questions.
+
+    With `presets`, students are offered the presets and the pinned options, which can give a goal away.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -15,8 +15,8 @@ from fairdash.reports.comparison import value_digits, value_text
 from fairdash.reports.drawing.scene import Plain
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import fitting_data, render
-from fairdash.reports.figures import points
 from fairdash.storage.formats import ANSWERS
+from fairdash.units import points
 
 
 def handout(exercise: Exercise, contents: Contents) -> str:

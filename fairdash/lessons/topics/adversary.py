@@ -14,16 +14,16 @@ from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import BRACKETS, make_hiring
 from fairdash.goal import Aim, Goal
 from fairdash.jobs.progress import Progress, silent
-from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene, Work
+from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene, SlowStep
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
-from fairdash.metrics.units import percent
 from fairdash.mitigation.adversarial.probes import CHANCE, Portrait, probe
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.sweep import sweep
 from fairdash.models.network import Network
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.settings import Criterion
+from fairdash.units import percent
 
 _STRENGTHS = (0.1, 0.5, 2.0, 8.0)
 _DOTS = 700
@@ -33,6 +33,8 @@ _SETTINGS = replace(DEMOS["hiring"].settings, holdout=0.4, lead_with=_PARITY)
 
 @dataclass(frozen=True, eq=False)
 class Trained:
+    """What the lesson's retrain gave."""
+
     network: Network
     portrait: Portrait
     leakage: Estimate
@@ -158,7 +160,7 @@ LESSON = Lesson(
         ),
     ),
     show=show,
-    work=Work(train, "Train the networks", needed=True),
+    work=SlowStep(train, "Train the networks", needed=True),
     formulas={
         "The adversary lowers its own loss in guessing the group. The network lowers this, where λ is the strength:": (
             r"L_{\text{task}} - \lambda \, L_{\text{adversary}}"

@@ -5,6 +5,7 @@ from functools import cache
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import prepare
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import make_hiring
@@ -18,8 +19,9 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.models.builtin import NAMES, train_builtin
 from fairdash.policy import AS_DECIDED
-from fairdash.reports.figures import gap_text, points
-from fairdash.settings import Builtin, Criterion
+from fairdash.reports.figures import gap_text
+from fairdash.settings import Criterion
+from fairdash.units import points
 
 _TRAINING, _JUDGED = 2_000, 4_500
 _FEW = 0.1
@@ -44,7 +46,7 @@ def show(bias: float, oldest: float, kind: Builtin) -> Scene:
         lead_with=_PARITY,
     )
     analysis = analyse(Source(f"Hiring (synthetic), {bias:.0%} passed over", applicants, model=model), truth)
-    people, audit = analysis.judged, analysis.audit
+    people, audit = analysis.scoring.rows_with_outcome, analysis.audit
     hired = (people.frame["hired"] == "yes").to_numpy()
     record = Audit.of(Tally.of(people.with_scores(hired)), AS_DECIDED, Standard())
     change = paired_changes(people, hired, chances(people, analysis.policy)).gaps[_PARITY].word

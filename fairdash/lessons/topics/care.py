@@ -14,10 +14,10 @@ from fairdash.data.demos import DEMOS
 from fairdash.lessons.common import percents
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.units import percent
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.figures import gap_text
 from fairdash.settings import Wording
+from fairdash.units import percent
 
 _PROGRAMME = 0.1
 _HEALTH = ("age", "conditions_last_year")
@@ -46,7 +46,7 @@ def _analysis(predicts: str, gap: float) -> Analysis:
 @cache
 def show(predicts: str, gap: float) -> Scene:
     analysis = _analysis(predicts, gap)
-    audit, people = analysis.audit, analysis.audited
+    audit, people = analysis.audit, analysis.audited_rows
     assert audit.same_prediction is not None
     residual = audit.criteria[Criterion.MEAN_RESIDUAL]
     in_b = pd.Series(people.frame["group"].to_numpy() == "B")

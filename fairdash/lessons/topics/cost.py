@@ -16,10 +16,10 @@ from fairdash.goal import Aim, Goal, Limits
 from fairdash.lessons.common import NOT_JUST, about, demo, dots, drawn_groups, not_drawn, row, system_in_use
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Policy, Rule, ThresholdPolicy
 from fairdash.reports.comparison import effect_sentence, gap_sentence, value_text
-from fairdash.reports.figures import points
 from fairdash.settings import Criterion
+from fairdash.units import points
 
 _SINGLE, _DOWN = Aim.SINGLE_THRESHOLD.value, "down"
 _RULES = {
@@ -69,7 +69,7 @@ def _levelled_down(start: Analysis) -> Policy:
             merited = audit.tally.steps[at][not audit.adverse]
             cut = np.r_[merited.scores, np.inf][np.abs(merited.weight / merited.weight[0] - worst).argmin()]
             rules[at] = Rule((float((min if audit.adverse else max)(cut, *rules[at].thresholds)),))
-    return Policy(tuple(zip(audit.tally.keys, rules, strict=True)), "Levelled down")
+    return ThresholdPolicy(tuple(zip(audit.tally.keys, rules, strict=True)), "Levelled down")
 
 
 def _table(effect: Effect, gain: str, lose: str, groups: list[int]) -> pd.DataFrame:

@@ -25,16 +25,18 @@ from fairdash.lessons.common import (
 from fairdash.lessons.lesson import Control, Lesson, Prediction, Scene
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import threshold_selecting
-from fairdash.metrics.units import percent
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import threshold_text
 from fairdash.prose import capital
 from fairdash.reports.figures import gap_text
 from fairdash.settings import Costs, Criterion
+from fairdash.units import percent
 
 
 @dataclass(frozen=True)
 class _Case:
+    """One of the data sets that the lesson can be taken on."""
+
     demo: str
     settings: dict[str, Any]
     threshold: float
@@ -238,7 +240,7 @@ def adapt(analysis: Analysis) -> Lesson:
 
 def _round_cuts(analysis: Analysis) -> list[float]:
     """Thresholds that select evenly spaced shares of the people, to three figures of their spread."""
-    found = (threshold_selecting(analysis.tally.everyone, step / _STEPS) for step in range(1, _STEPS + 1))
+    found = (threshold_selecting(analysis.tally.pooled, step / _STEPS) for step in range(1, _STEPS + 1))
     cuts = [cut for cut in found if isfinite(cut)]
     digits = 2 - floor(log10(max(cuts) - min(cuts) or 1))
     return [*(round(cut, digits) for cut in cuts), float("inf")]

@@ -8,9 +8,9 @@ from fairdash.analysis.analysis import Analysis, analyse
 from fairdash.analysis.source import Source
 from fairdash.lessons.common import row
 from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Scene
-from fairdash.metrics.units import percent
 from fairdash.reports.figures import gap_text
 from fairdash.settings import Criterion, Settings
+from fairdash.units import percent
 
 # For each sex and each value of a second column: the applicants, and how many of them were selected.
 _HIRING = {
@@ -67,10 +67,11 @@ def _paradox(apart: bool) -> Scene:
     overall = audit.criteria[_PARITY]
     takeaway = f"{overall.highest} are ahead by {gap_text(overall)}."
     if apart:
-        assert audit.breakdown is not None
-        assert audit.breakdown.pooled is not None
-        within = {part.name: part.audit for part in audit.breakdown.segments}
-        pooled = audit.breakdown.pooled.gap(_PARITY)
+        breakdown = analysis.full_audit.breakdown
+        assert breakdown is not None
+        assert breakdown.pooled is not None
+        within = {part.name: part.audit for part in breakdown.segments}
+        pooled = breakdown.pooled.gap(_PARITY)
         rows += [row(f"Of 100 who applied to {name}", one, "selection_rate") for name, one in within.items()]
         hard = within["Medicine"]
         women, men = (percent(hard.group(name).n / audit.group(name).n) for name in ("Women", "Men"))
@@ -81,11 +82,11 @@ def _paradox(apart: bool) -> Scene:
         )
     else:
         takeaway += " Before you blame the departments, look at each of them."
+    slip = "Explaining a gap is not excusing it. Ask why the places are scarcest where women apply."
     return Scene(
         picture=Dots(audit.tally.names, tuple(rows)),
         takeaway=takeaway,
-        slip="Explaining a gap is not excusing it. Ask why the places are scarcest where women apply."
-        * apart,
+        slip=slip if apart else "",
         situation=analysis,
         page="metrics" if apart else "overview",
         tab="Like with like" if apart else None,

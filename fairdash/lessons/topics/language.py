@@ -7,7 +7,7 @@ from fairdash.jobs.progress import Progress, silent
 from fairdash.language.comparison import SentenceComparison, SentenceTrial, compare_sentences
 from fairdash.language.findings import preference
 from fairdash.lessons.common import percents
-from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Row, Scene, Work
+from fairdash.lessons.lesson import Control, Dots, Lesson, Prediction, Row, Scene, SlowStep
 from fairdash.metrics.rates import Estimate
 
 _MODEL = "distilbert/distilgpt2"
@@ -80,7 +80,7 @@ LESSON = Lesson(
         ),
     ),
     show=show,
-    work=Work(ask, "Ask a real model (a download)", needed=False),
+    work=SlowStep(ask, "Ask a real model (a download)", needed=False),
     formulas={
         "A model that continues text scores a sentence word by word:": (
             r"P(w_1 \dots w_n) = \prod_i P(w_i \mid w_1 \dots w_{i-1})"

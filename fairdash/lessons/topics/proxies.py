@@ -21,9 +21,9 @@ from fairdash.metrics.criteria import Gap
 from fairdash.metrics.decisions import threshold_selecting
 from fairdash.metrics.paired import Word
 from fairdash.metrics.tally import Tally
-from fairdash.metrics.units import percent
-from fairdash.reports.figures import gap_text, points, ratio_text
+from fairdash.reports.figures import gap_text, ratio_text
 from fairdash.settings import Criterion
+from fairdash.units import percent, points
 
 _PARITY = Criterion.DEMOGRAPHIC_PARITY
 _APPLICANTS = 8_000
@@ -47,7 +47,7 @@ def _analysis(hidden: str, strength: float) -> Analysis:
 def _telling(analysis: Analysis, what: str) -> pd.DataFrame:
     """The head of the Proxies page's table."""
     ranked = rank_proxies(
-        replace(analysis.data, features=proxy_candidates(analysis)), seed=analysis.settings.seed
+        replace(analysis.usable_rows, features=proxy_candidates(analysis)), seed=analysis.settings.seed
     )
     figures = [ratio_text(proxy.reveals) for proxy in ranked[:3]]
     return pd.DataFrame(
@@ -95,8 +95,7 @@ def _takeaway(hidden: str, seeing: Gap, gap: Gap) -> str:
 def adapt(analysis: Analysis) -> Lesson:
     """The user's own model cannot be trained again, so built-in ones stand in. They select as many people."""
     start = system_in_use(analysis, outcomes=True)
-    if start.policy.ranked:
-        raise InputError("This lesson trains models that decide on each person alone, but this is a ranking.")
+    start.task.require_own_results("This lesson")
     settings, words = start.settings, start.standard.words
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
     features = tuple(name for name in proxy_candidates(start) if name not in roles)
@@ -107,7 +106,9 @@ def adapt(analysis: Analysis) -> Lesson:
         )
     attribute, share = " and ".join(settings.protected), start.audit.overall["selection_rate"].value or 0
     # Ranked on the training people, so that the held-out ones have no say in what is hidden.
-    ranked = [p.feature for p in rank_proxies(replace(start.train, features=features), seed=settings.seed)]
+    ranked = [
+        p.feature for p in rank_proxies(replace(start.training_rows, features=features), seed=settings.seed)
+    ]
     source = replace(start.source, model=None)
     undecided = replace(settings, score=None, prediction=None, selected=(), threshold=None)
     plain = for_training(replace(undecided, drop=(), lead_with=_PARITY))
@@ -122,8 +123,8 @@ def adapt(analysis: Analysis) -> Lesson:
         )
         fitted = analyse(source, replace(plain, features=tuple(kept)))
         assert fitted.model is not None
-        scores = Tally.of(with_model_scores(fitted.train, fitted.model))
-        return fitted.with_settings(threshold=threshold_selecting(scores.everyone, share))
+        scores = Tally.of(with_model_scores(fitted.training_rows, fitted.model))
+        return fitted.with_settings(threshold=threshold_selecting(scores.pooled, share))
 
     def effect(hidden: int) -> Effect:
         return effect_of(

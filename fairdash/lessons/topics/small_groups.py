@@ -15,8 +15,8 @@ from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene
 from fairdash.metrics.criteria import Verdict, judge
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.rates import GroupRates
-from fairdash.reports.figures import points
 from fairdash.settings import Settings
+from fairdash.units import points
 
 _FIRMS, _LARGE, _CHANCE = 100, 10_000, 0.4
 _NAMES = ("large group", "small group")
@@ -27,7 +27,10 @@ _DRAW = Control("draw", "Run the lotteries again", {draw: f"Draw {draw}" for dra
 
 @dataclass(frozen=True, eq=False)
 class _Lotteries:
-    """`selected` has a row for each lottery, and a column for the larger group and for the smaller."""
+    """Many fair draws among two groups.
+
+    `selected` has a row for each lottery, and a column for the larger group and for the smaller.
+    """
 
     sizes: np.ndarray
     selected: np.ndarray

@@ -18,7 +18,10 @@ _UNDEFINED = Estimate(None, None, None)
 
 @dataclass(frozen=True, eq=False)
 class PeriodControls:
-    """`codes` gives, by the name of each period, its part in `by`. With a `stage`, the decision is passing it."""
+    """The controls of one timeline.
+
+    `codes` gives, by the name of each period, its part in `by`. With a `stage`, the decision is passing it.
+    """
 
     controls: Controls
     policy: Policy
@@ -33,11 +36,11 @@ class PeriodControls:
         names = data.groups.names
         if first not in names or second not in names:
             return _UNDEFINED
-        parts = in_order_of(data, division.everyone, self.by.codes)
+        parts = in_order_of(data, division.all_rows, self.by.codes)
         rows = np.isin(parts, [self.codes[period] for period in periods])
         rows &= np.isin(data.groups.codes, [names.index(first), names.index(second)])
         if division.stages and self.stage is not None:
-            passed = in_order_of(data, division.everyone, division.stages.passed(self.stage))
+            passed = in_order_of(data, division.all_rows, division.stages.passed(self.stage))
             data, policy, rows = data.with_scores(passed), AS_DECIDED, rows & ~np.isnan(passed)
         try:
             found = replace(self.controls, data=data.take(rows)).adjust(policy, names.index(second))

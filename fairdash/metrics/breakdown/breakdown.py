@@ -11,15 +11,16 @@ import pandas as pd
 from fairdash.criteria import Criterion
 from fairdash.data.groups import Groups
 from fairdash.data.periods import PER_YEAR
+from fairdash.data.result_words import StageResult
 from fairdash.data.segments import Segmenting
-from fairdash.data.stages import Result
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import audit_frame
 from fairdash.metrics.breakdown.adjusting import PeriodControls
 from fairdash.metrics.breakdown.division import Division
 from fairdash.metrics.breakdown.funnel import Funnel, Stage
 from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.breakdown.pooling import POOLED, Pooled
-from fairdash.metrics.breakdown.timeline import Change, Timeline
+from fairdash.metrics.breakdown.timeline import GapShift, Timeline
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.tally import Tally
 from fairdash.policy import AS_DECIDED, GroupKey, Policy
@@ -32,7 +33,10 @@ WATCHED_YEARS = 2
 
 @dataclass(frozen=True, eq=False)
 class Breakdown:
-    """Whatever the settings do not ask for is empty or None. Figures are worked out on first use."""
+    """An audit repeated by segment, period and stage.
+
+    Whatever the settings do not ask for is empty or None. Figures are worked out on first use.
+    """
 
     whole: Audit
     division: Division
@@ -106,7 +110,7 @@ class Breakdown:
         """Over the segments, or where there are only periods, over those."""
         if (by := self.division.funnels_by) is None:
             return None
-        return Pooled(self.whole, self.segments or self.periods, overlap(self.division.everyone, by.codes))
+        return Pooled(self.whole, self.segments or self.periods, overlap(self.division.all_rows, by.codes))
 
     # Over time
 
@@ -114,7 +118,7 @@ class Breakdown:
     def watched(self) -> Criterion:
         """The criterion whose gap is tested for change: the leading one if it compares rates, else parity."""
         chosen = self.whole.standard.lead_with
-        return chosen if chosen in POOLED and chosen and self.whole.judges(chosen) else self.whole.parity
+        return chosen if chosen in POOLED and chosen and self.whole.judges(chosen) else self.whole.task.parity
 
     @cached_property
     def _timelines(self) -> dict[Criterion, tuple[Timeline, ...]]:
@@ -143,9 +147,9 @@ class Breakdown:
         assert found.periods is not None
         if self.funnel and stage is not None:
             part = self.funnel.parts[stage]
-            whole, name, criterion = part.audit.judged_by(whole.standard), part.name, part.audit.parity
+            whole, name, criterion = part.audit.judged_by(whole.standard), part.name, part.audit.task.parity
         horizon = max(len(found.periods), WATCHED_YEARS * PER_YEAR[found.period])
-        shared = overlap(self.division.everyone, found.periods.codes)
+        shared = overlap(self.division.all_rows, found.periods.codes)
         everyone: dict[GroupKey, str | None] = {(): None}
         divisions = [(found.periods, self.periods, everyone)]
         if self._crosses:
@@ -182,7 +186,7 @@ class Breakdown:
         return tuple(map(Part, by.keys, self._names(by), audits))
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[GapShift]:
         """Every change in the watched gap: for everyone, within a segment or at a stage."""
         return [change for timeline in self.timelines() for change in timeline.changes]
 
@@ -192,7 +196,7 @@ class Breakdown:
         return sorted({period for change in self.changes for period in change.periods})
 
     @property
-    def still_changed(self) -> list[Change]:
+    def still_changed(self) -> list[GapShift]:
         """The changes that last into the latest period, the surest first. Empty when all has recovered."""
         return sorted((change for change in self.changes if change.ongoing), key=lambda change: -change.z)
 
@@ -222,7 +226,8 @@ class Breakdown:
 
         def at(stage: int, name: str) -> list[Stage]:
             waiting, withdrew = (
-                division.people_by_group(why, by, stage) for why in (Result.WAITING, Result.WITHDREW)
+                division.people_by_group(why, by, stage)
+                for why in (StageResult.WAITING, StageResult.WITHDREW)
             )
             return list(map(Stage, parts(stage, name, len(stages.names)), waiting, withdrew))
 
@@ -263,9 +268,9 @@ class Breakdown:
         return content | (self.funnel.to_dict() if self.funnel else {})
 
     def to_frame(self) -> pd.DataFrame:
-        """As `Audit.to_frame`, for each segment, or without segments for each stage."""
+        """A row for each group in each segment, or without segments for each stage."""
         parts, names = self.crossed, self.segmenting.crossed.columns if self.segmenting else ("stage",)
         if self.funnel is not None and not parts:
             parts = self.funnel.parts
         keys = [tuple(value or "(missing)" for value in part.key) for part in parts]
-        return pd.concat([part.audit.to_frame() for part in parts], keys=keys, names=list(names))
+        return pd.concat([audit_frame(part.audit) for part in parts], keys=keys, names=list(names))

@@ -14,10 +14,9 @@ from operator import itemgetter
 import numpy as np
 from scipy.special import ndtri
 
-from fairdash.metrics.breakdown.parts import measure_of
 from fairdash.metrics.intervals import ALPHA, pairwise_differences
 from fairdash.metrics.measures import Sums, matched
-from fairdash.metrics.rates import Estimate
+from fairdash.metrics.rates import Estimate, measure_type
 
 RETURN_ALPHA = 0.01
 """For the two tests of a return: that the gap has left its changed value, and that it is not still beyond the level."""
@@ -101,7 +100,7 @@ class GapSeries:
             for periods in (after, before)
         ]
         moments = np.stack([side.moments[:, :, [0, 1], [1, 0]] for side in sides], axis=2)
-        measure = measure_of(self.rate, Sums(moments))
+        measure = measure_type(self.rate).of(Sums(moments))
         figures = np.array([measure.value, *measure.limits(alpha)])
         gaps = np.array([pairwise_differences(*figures[:, side])[:, 0, 1] for side in (0, 1)])
         value, low, high = pairwise_differences(*gaps.T)[:, 0, 1].tolist()
@@ -128,7 +127,7 @@ class Episode:
 
 @dataclass(frozen=True, eq=False)
 class _Alarm:
-    """In the `period`, the `series` had clearly been higher since `since`."""
+    """A sign of change. In the `period`, the `series` had clearly been higher since `since`."""
 
     series: GapSeries
     since: int

@@ -3,24 +3,21 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
+from fairdash.data.result_words import StageResult
 from fairdash.data.segments import Segmenting, make_segments
-from fairdash.data.stages import Result, Stages
+from fairdash.data.stages import Stages
 from fairdash.errors import InputError
-from fairdash.metrics.breakdown.parts import Rows
+from fairdash.metrics.breakdown.parts import ScoredRows
 from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.intervals import exact
 from fairdash.metrics.tally import Tally
 from fairdash.settings import Settings
-
-if TYPE_CHECKING:
-    from fairdash.metrics.audit import Audit
-    from fairdash.metrics.breakdown.breakdown import Breakdown
 
 T = TypeVar("T")
 MAX_STAGES_IN_SEGMENTS = 2_000
@@ -30,13 +27,15 @@ USUAL_OUTCOMES = 0.75
 
 @dataclass(frozen=True, eq=False)
 class Division:
-    """`everyone` has all who get a decision, without scores. The `rows` are those of them who are audited.
+    """The people divided by segment, period and stage.
+
+    `all_rows` has all who get a decision, without scores. The `audited_rows` are those of them who are audited.
 
     For a document, `suppression` gives that of each part, from its segments, its position among them and its stage.
     """
 
-    everyone: Dataset
-    rows: Rows
+    all_rows: Dataset
+    audited_rows: ScoredRows
     segmenting: Segmenting | None
     stages: Stages | None
     suppression: Callable[[Groups | None, int, int | None], Suppression] | None = None
@@ -44,14 +43,14 @@ class Division:
 
     @classmethod
     def of(
-        cls, everyone: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings
+        cls, all_rows: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings
     ) -> "Division":
-        frame, counts = everyone.frame, everyone.counts
+        frame, counts = all_rows.frame, all_rows.counts
         segmenting = make_segments(frame, settings, counts) if settings.by or settings.period else None
         stages = Stages.of(frame, settings, counts) if settings.stages else None
         unlabelled = None if with_unknown is None else replace(with_unknown.without_columns(), outcome=None)
         division = cls(
-            everyone.without_columns(), Rows(audited.without_columns(), unlabelled), segmenting, stages
+            all_rows.without_columns(), ScoredRows(audited.without_columns(), unlabelled), segmenting, stages
         )
         if (
             stages
@@ -64,11 +63,6 @@ class Division:
                 option="by",
             )
         return division
-
-    def breakdown(self, whole: "Audit") -> "Breakdown":
-        from fairdash.metrics.breakdown.breakdown import Breakdown
-
-        return Breakdown(whole, self)
 
     @property
     def funnels_by(self) -> Groups | None:
@@ -87,39 +81,39 @@ class Division:
         """
 
         def count() -> list[Tally]:
-            rows = self.rows if stage is None else self._passing(stage)
-            parts = [rows] if by is None else rows.divided(self.everyone, by.codes, len(by))
+            rows = self.audited_rows if stage is None else self._passing(stage)
+            parts = [rows] if by is None else rows.divided(self.all_rows, by.codes, len(by))
             return [part.tally(always) for part in parts]
 
         return self._once((by and by.columns, always, stage), count)
 
-    def _passing(self, stage: int) -> Rows:
+    def _passing(self, stage: int) -> ScoredRows:
         assert self.stages is not None
         passed = self.stages.passed(stage) if stage < len(self.stages.names) else self.stages.passed_all
-        return Rows.of(self.everyone.with_scores(passed).take(~np.isnan(passed)))
+        return ScoredRows.of(self.all_rows.with_scores(passed).take(~np.isnan(passed)))
 
     def suppressions(self, by: Groups | None, stage: int | None) -> list[Suppression]:
         """For each segment, or for everyone."""
         places = range(1 if by is None else len(by))
         return [self.suppression(by, place, stage) if self.suppression else Suppression() for place in places]
 
-    def people_by_group(self, result: Result, by: Groups | None, stage: int) -> list[dict[str, float]]:
+    def people_by_group(self, result: StageResult, by: Groups | None, stage: int) -> list[dict[str, float]]:
         """For each segment, or for everyone, how many people of each group have this result at the stage."""
         assert self.stages is not None
         rows = self.stages.results[stage] == result
-        groups, parts = self.everyone.groups, 1 if by is None else len(by)
+        groups, parts = self.all_rows.groups, 1 if by is None else len(by)
         cells = groups.codes + (0 if by is None else by.codes.astype(int) * len(groups))
-        people = np.bincount(cells, self.everyone.heads * rows, parts * len(groups)).reshape(parts, -1)
+        people = np.bincount(cells, self.all_rows.heads * rows, parts * len(groups)).reshape(parts, -1)
         people *= [[key not in one.decisions for key in groups.keys] for one in self.suppressions(by, stage)]
         return [{name: n for name, n in zip(groups.names, row, strict=True) if n} for row in people.tolist()]
 
     @cached_property
     def with_few_outcomes(self) -> frozenset[str | None]:
         """The periods in which far fewer outcomes are known than in the best-known quarter of them."""
-        periods, outcome = self.segmenting.periods if self.segmenting else None, self.everyone.outcome
+        periods, outcome = self.segmenting.periods if self.segmenting else None, self.all_rows.outcome
         if periods is None or outcome is None:
             return frozenset()
-        heads = self.everyone.heads
+        heads = self.all_rows.heads
         people = np.bincount(periods.codes, heads)
         share = np.minimum(np.bincount(periods.codes, heads * (outcome.codes >= 0)) / people, 1)
         few = exact(share, people)[1] < USUAL_OUTCOMES * np.quantile(share[share > 0], 0.75)

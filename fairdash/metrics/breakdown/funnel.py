@@ -15,7 +15,10 @@ from fairdash.metrics.reference import differences
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """`in_progress` and `withdrew` count, by group name, those who reached the stage and are not in its rates."""
+    """The audit of one stage of a funnel.
+
+    `in_progress` and `withdrew` count, by group name, those who reached the stage and are not in its rates.
+    """
 
     part: Part
     in_progress: dict[str, float]
@@ -49,7 +52,10 @@ class Contribution:
 
 @dataclass(frozen=True, eq=False)
 class Funnel:
-    """`whole` audits passing every stage, among those who did or who failed one."""
+    """The audits of a funnel's stages.
+
+    `whole` audits passing every stage, among those who did or who failed one.
+    """
 
     stages: tuple[Stage, ...]
     whole: Part
@@ -90,4 +96,4 @@ def _pair(audit: Audit, ahead: str, behind: str) -> tuple[float, bool] | None:
     if not (rates.value[1] > 0 and rates.value[0] >= 0):
         return None
     apart = differences(rates, 1, tolerance=0, alpha=audit.standard.alpha / max(len(names) - 1, 1))[0]
-    return float(rates.value[0] / rates.value[1]), (apart.high or 0) < 0
+    return float(rates.value[0] / rates.value[1]), apart.high is not None and apart.high < 0

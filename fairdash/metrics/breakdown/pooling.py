@@ -10,10 +10,10 @@ import numpy as np
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
+from fairdash.metrics.breakdown.parts import Part, side_by_side
 from fairdash.metrics.criteria import Gap, Verdict, judge, requiring_pairs
-from fairdash.metrics.measures import GroupMeans, matched
-from fairdash.metrics.rates import Estimate, GroupRates
+from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.rates import Estimate, GroupRates, measure_type
 from fairdash.metrics.reference import Versus, differences, ratios
 
 POOLED = tuple(c for c in Criterion if c.definition.compared_by == "difference")
@@ -21,7 +21,11 @@ POOLED = tuple(c for c in Criterion if c.definition.compared_by == "difference")
 
 @dataclass(frozen=True, eq=False)
 class Pooled:
-    """`overlap` multiplies the variance, where the same persons are in several of the parts."""
+    """The groups compared over several parts of the people, with the weights of Mantel and Haenszel (1959).
+
+    For two groups of effective sizes m and n in a part, that part weighs m n / (m + n).
+    `overlap` multiplies the variance, where the same persons are in several of the parts.
+    """
 
     whole: Audit
     parts: Sequence[Part]
@@ -35,8 +39,8 @@ class Pooled:
         """`[i, j]` is group i's rate in the segments that it shares with j."""
         if rate not in self._by_rate:
             sums = side_by_side(self.parts, self.whole.tally.keys, rate)
-            sums = matched(sums.centred() if self.whole.numeric else sums)
-            self._by_rate[rate] = measure_of(rate, sums.widened(self.overlap))
+            kind = measure_type(rate)
+            self._by_rate[rate] = kind.of(kind.matched(sums).widened(self.overlap))
         return self._by_rate[rate]
 
     def gap(self, criterion: Criterion) -> Gap:
@@ -57,11 +61,14 @@ class Pooled:
             return replace(gap, verdict=Verdict.UNDEFINED)
         return gap if verdicts <= {Verdict.HOLDS, Verdict.UNDEFINED} else gap.unsettled()
 
-    def difference(self, rate: str, first: str, second: str) -> float:
-        """The first group's pooled rate less the second's, NaN if they share no segment."""
-        i, j = map(self.whole.tally.names.index, (first, second))
+    def reverses(self, criterion: Criterion) -> bool:
+        """Whether the two groups that differ most clearly overall change places among like people."""
+        if (clearest := self.whole.criteria[criterion].clearest) is None:
+            return False
+        rate, *names = clearest
+        above, below = map(self.whole.tally.names.index, names)
         value = self.measure(rate).value
-        return float(value[i, j] - value[j, i])
+        return bool(value[above, below] < value[below, above] - 1e-12)
 
     def versus_reference(self) -> dict[int, Versus]:
         """Each other group's selection against the reference's."""
@@ -69,7 +76,7 @@ class Pooled:
         others = [group for group in range(len(whole.groups)) if reference not in (None, group)]
         alpha, found = whole.standard.alpha / max(len(others), 1), {}
         for group in others:
-            pair = self.measure(whole.parity_rate)[[group, reference], [reference, group]]
+            pair = self.measure(whole.task.parity_rate)[[group, reference], [reference, group]]
             found[group] = Versus(differences(pair, 1, tolerance=whole.tolerance, alpha=alpha)[0])
             if isinstance(pair, GroupRates):
                 benefit, least = pair.beneficial(adverse=whole.adverse), whole.standard.min_ratio

@@ -11,9 +11,10 @@ from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.adjusting import PeriodControls
 from fairdash.metrics.breakdown.change import Episode, Monitor, window_alpha
-from fairdash.metrics.breakdown.parts import Part, measure_of, side_by_side
+from fairdash.metrics.breakdown.parts import Part, side_by_side
 from fairdash.metrics.measures import GroupMeans, Sums
-from fairdash.metrics.rates import Estimate, GroupRates
+from fairdash.metrics.rates import Estimate, GroupRates, measure_type
+from fairdash.units import Units
 
 Moved = Literal["scores", "outcomes", "mix"]
 Moves = dict[Moved, dict[str, float]]
@@ -21,12 +22,14 @@ Moves = dict[Moved, dict[str, float]]
 
 
 @dataclass(frozen=True)
-class Change:
-    """In these `periods` the `rate` of the group `rose` had gained on that of `fell`. It became clear in `period`.
+class GapShift:
+    """A change in a gap over time.
+
+    In these `periods` the `rate` of the group `rose` had gained on that of `fell`. It became clear in `period`.
 
     `before` and `now` are the first group's rate less the second's, at the level and in these periods, and `size` is
-    how far that moved. With controls, `adjusted_before` and `adjusted` are the same two among like people.
-    `onsets` are the earliest and latest plausible onset, and `z` says how sure the change is.
+    how far that moved. With controls, `adjusted_before` and `adjusted` are the same two among like people. `onsets`
+    are the earliest and latest plausible onset, and `z` says how sure the change is.
     """
 
     period: str
@@ -36,6 +39,7 @@ class Change:
     within: str | None
     stage: str | None
     rate: str
+    units: Units
     rose: str
     fell: str
     before: float
@@ -105,24 +109,24 @@ class Timeline:
         return tuple(Monitor.of(sums, self.whole.counted, alpha=alpha, overlap=self.overlap).episodes())
 
     @cached_property
-    def changes(self) -> tuple[Change, ...]:
+    def changes(self) -> tuple[GapShift, ...]:
         """In order of time. Only the last can be ongoing."""
         return tuple(map(self._change, self._episodes))
 
     @cached_property
-    def changed(self) -> dict[str, Change]:
+    def changed(self) -> dict[str, GapShift]:
         """By period, the change that it belongs to."""
         return {period: change for change in self.changes for period in change.periods}
 
-    def _change(self, episode: Episode) -> Change:
+    def _change(self, episode: Episode) -> GapShift:
         series, whole = episode.series, self.whole
         rose, fell = whole.tally.names[series.first], whole.tally.names[series.second]
         level, during = (tuple(self.periods[at] for at in side) for side in (episode.level, episode.during))
-        controls = self.controls if series.rate == whole.parity_rate else None
+        controls = self.controls if series.rate == whole.task.parity_rate else None
         # These periods have been singled out already, so the test of what moved need not allow for the others.
         chosen = np.array([np.isin(range(len(self.parts)), side) for side in (episode.level, episode.during)])
         (moved,) = self._moves(chosen[:, None], whole.standard.alpha)
-        return Change(
+        return GapShift(
             period=self.periods[episode.alarm],
             periods=during,
             onsets=(self.periods[episode.onsets[0]], self.periods[episode.onsets[1]]),
@@ -130,6 +134,7 @@ class Timeline:
             within=self.segment,
             stage=self.stage,
             rate=series.rate,
+            units=self.whole.task.units,
             rose=rose,
             fell=fell,
             before=series.gap(episode.level),
@@ -144,20 +149,20 @@ class Timeline:
     @cached_property
     def _causes(self) -> dict[Moved, Sums]:
         whole = self.whole
-        people = self._sums(whole.parity_rate).moments[:, 0]
+        people = self._sums(whole.task.parity_rate).moments[:, 0]
         shares = Sums.of_shares(np.broadcast_to(people.sum(axis=-1, keepdims=True), people.shape), people)
         causes: dict[Moved, Sums] = {}
         if self.stage is None and not whole.of_everyone.tally.decisions_only:
             causes["scores"] = self._scores()
         if self.stage is None and whole.tally.labelled:
             causes["outcomes"] = self._sums(self._outcome_rate)
-        if any(part.audit.suppressed(whole.parity_rate).any() for part in self.parts):
+        if any(part.audit.suppressed(whole.task.parity_rate).any() for part in self.parts):
             return causes
         return causes | {"mix": shares}
 
     @property
     def _outcome_rate(self) -> str:
-        return "mean_outcome" if self.whole.numeric else "base_rate"
+        return self.whole.task.outcome_measure
 
     def _scores(self) -> Sums:
         keys, origin = self.whole.tally.keys, sum(self.whole.of_everyone.tally.score_range) / 2
@@ -170,7 +175,7 @@ class Timeline:
 
     def _measure(self, cause: Moved, sums: Sums) -> GroupRates | GroupMeans:
         if cause == "outcomes":
-            return measure_of(self._outcome_rate, sums)
+            return measure_type(self._outcome_rate).of(sums)
         return GroupMeans(sums) if cause == "scores" else GroupRates.of(sums)
 
     @property

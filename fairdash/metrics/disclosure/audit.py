@@ -17,15 +17,17 @@ from fairdash.metrics.disclosure.cells import too_few
 from fairdash.metrics.impact_ratios import ImpactRatios
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.ranking import Along
-from fairdash.metrics.rates import RATES, Estimate, GroupRates, Rate
-from fairdash.metrics.reference import Judged, Roster, Versus
+from fairdash.metrics.rates import Estimate, GroupRates, Rate
+from fairdash.metrics.reference import EstimateWithVerdict, Roster, Versus
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, CumulativeCounts, Tally
 from fairdash.policy import GroupKey
+from fairdash.rates import RATES
+from fairdash.task import AMOUNTS
 
 _NOBODY = CumulativeCounts.of(np.empty(0))
 _NO_FIGURE = Estimate(None, None, None, suppressed=True)
-_NO_COMPARISON = Judged(None, None, None, suppressed=True)
+_NO_COMPARISON = EstimateWithVerdict(None, None, None, suppressed=True)
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,9 @@ class Suppression:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SuppressedAudit(Audit):
-    """The suppressed groups are empty in its tally, so whatever pools the groups leaves them out.
+    """An audit as a document may give it.
+
+    The suppressed groups are empty in its tally, so whatever pools the groups leaves them out.
 
     The other groups' figures, the verdicts, and any gap that tells nothing of a suppressed group are the `source`'s.
     """
@@ -81,13 +85,13 @@ class SuppressedAudit(Audit):
 
     def suppressed(self, rate: str) -> np.ndarray:
         own = self.suppression
-        if rate == self.parity_rate or rate not in self.measured:
+        if rate == self.task.parity_rate or rate not in self.measured:
             return _marks(self, own.decisions)
         return _marks(self, own.outcomes)
 
     def _total_is_suppressed(self, rate: str) -> bool:
         own = self.suppression
-        if rate == self.parity_rate:
+        if rate == self.task.parity_rate:
             safe = own.decisions_total_is_safe or (self.treats_all_alike and self._has_enough_people)
         else:
             safe = own.outcomes_total_is_safe
@@ -100,7 +104,7 @@ class SuppressedAudit(Audit):
     @property
     def _repeats_source(self) -> bool:
         """Not where the source's limits would tell something: a mean's use every group's spread."""
-        return not (self.numeric or self.suppression.hides_sizes)
+        return self.task != AMOUNTS and not self.suppression.hides_sizes
 
     @cached_property
     def of_everyone(self) -> Audit:
@@ -135,17 +139,17 @@ class SuppressedAudit(Audit):
         shown, true = self._work_out_shown(), self.source._shown
         for rate in self.source.overall:
             gone = [*self.suppressed(rate), self._total_is_suppressed(rate)]
-            if self.numeric and not gone[-1]:
+            if not gone[-1]:
                 shown[-1][rate] = true[-1][rate]
             for at in np.flatnonzero(gone) if rate in self.measured else ():
-                people = true[at][rate].of if rate == self.parity_rate else nan
+                people = true[at][rate].of if rate == self.task.parity_rate else nan
                 shown[at][rate] = type(true[at][rate])(None, None, None, nan, people, suppressed=True)
         if self.suppression.hides_sizes:
             sizes = np.where(
-                self.suppressed(self.parity_rate), nan, self.measure(self.parity_rate).denominator
+                self.suppressed(self.task.parity_rate), nan, self.measure(self.task.parity_rate).denominator
             )
             for rates, people in zip(shown, [*sizes, np.nansum(sizes)], strict=True):
-                rates[self.parity_rate] = replace(rates[self.parity_rate], of=float(people))
+                rates[self.task.parity_rate] = replace(rates[self.task.parity_rate], of=float(people))
         return shown
 
     def _names(self, *rates: str) -> set[str]:
@@ -172,9 +176,9 @@ class SuppressedAudit(Audit):
 
     def impact(self, excluded: np.ndarray, standard: Standard) -> ImpactRatios:
         """Against the true benchmark, unless that has too few people. If it is suppressed, so is every ratio."""
-        gone, true = self.suppressed(self.parity_rate), self.source.impact(excluded, standard)
+        gone, true = self.suppressed(self.task.parity_rate), self.source.impact(excluded, standard)
         if gone[list(true.bases)].any() or self.suppression.hides_sizes:
-            tiny = too_few(self.source.measure(self.parity_rate).denominator, self.suppression.min_cell)
+            tiny = too_few(self.source.measure(self.task.parity_rate).denominator, self.suppression.min_cell)
             benchmark = self.source.impact(excluded | tiny, standard).benchmark
             true = super().impact(excluded, standard)
             if benchmark is None or benchmark != true.benchmark:
@@ -188,23 +192,23 @@ class SuppressedAudit(Audit):
 
     @property
     def score_differences(self) -> list[Estimate]:
-        found, gone = super().score_differences, self.suppressed(self.parity_rate)
+        found, gone = super().score_differences, self.suppressed(self.task.parity_rate)
         return list(_without(tuple(found), gone, _NO_FIGURE))
 
     @cached_property
     def exposure(self) -> list[Estimate]:
         found = tuple(super().exposure)
-        return list(_without(found, self.suppressed(self.parity_rate), _NO_FIGURE)) if found else []
+        return list(_without(found, self.suppressed(self.task.parity_rate), _NO_FIGURE)) if found else []
 
     def along(self, tops: np.ndarray) -> Along:
-        true, gone = self.source.along(tops), self.suppressed(self.parity_rate)[:, None]
+        true, gone = self.source.along(tops), self.suppressed(self.task.parity_rate)[:, None]
         return replace(true, people=np.where(gone, nan, true.people), share=np.where(gone, nan, true.share))
 
     @cached_property
     def controlled(self) -> Controlled | None:
         if (true := self.source.controlled) is None:
             return None
-        gone = self._names(self.parity_rate)
+        gone = self._names(self.task.parity_rate)
         groups = tuple(group for group in true.groups if not gone & {group.name, true.reference})
         return replace(true, groups=groups)
 

@@ -92,13 +92,13 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """The cells of these `layouts` in a row, each of which divides the rows of `everyone`.
+    """The cells of these `layouts` in a row, each of which divides the rows of `all_rows`.
 
     Where the `total_is_known`, as of a top ten, readers can subtract from it though it is not printed.
     Otherwise `total_is_safe` says whether it may be printed.
     """
 
-    everyone: Dataset
+    all_rows: Dataset
     layouts: tuple[Layout, ...]
     min_cell: int
     small: np.ndarray
@@ -108,10 +108,10 @@ class Cells:
 
     @classmethod
     def of(
-        cls, everyone: Dataset, layouts: Sequence[Layout], min_cell: int, *, total_is_known: bool = False
+        cls, all_rows: Dataset, layouts: Sequence[Layout], min_cell: int, *, total_is_known: bool = False
     ) -> "Cells":
         none = np.zeros(sum(layout.size for layout in layouts), dtype=bool)
-        return cls(everyone, tuple(layouts), min_cell, none, none, total_is_known)
+        return cls(all_rows, tuple(layouts), min_cell, none, none, total_is_known)
 
     def groups_in(self, layout: Layout, place: int = 0) -> frozenset[GroupKey]:
         """The suppressed groups of one table."""
@@ -127,13 +127,13 @@ class Cells:
         return replace(self, suppressed=self.suppressed | np.concatenate(marks))
 
     def by_row(self, data: Dataset, share: np.ndarray | float = 1.0) -> np.ndarray:
-        """For each row of `everyone`, this share of its people who are among these."""
-        rows, index = data.frame.index, self.everyone.frame.index
+        """For each row of `all_rows`, this share of its people who are among these."""
+        rows, index = data.frame.index, self.all_rows.frame.index
         positions = np.arange(len(index)) if rows.equals(index) else index.get_indexer(rows)
         return np.bincount(positions, data.row_counts * share, len(index))
 
     def _people(self, counts: np.ndarray) -> np.ndarray:
-        return np.concatenate([layout.people(counts, self.everyone.persons) for layout in self.layouts])
+        return np.concatenate([layout.people(counts, self.all_rows.persons) for layout in self.layouts])
 
     def resting_on(self, *denominators: np.ndarray) -> "Cells":
         """With the cells marked as small in which any of these counts by row add up to too few."""

@@ -9,13 +9,14 @@ from fairdash.metrics.decisions import chances
 from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.disclosure.cells import Cells, Figure, Layout, too_few
 from fairdash.policy import Policy
+from fairdash.task import AMOUNTS
 
 
 def hiding_decisions(cells: Cells, *systems: tuple[Dataset, Policy]) -> Cells:
     """For the selection rates, or the mean amounts, of each system: its scored people and its policy."""
     figures = []
     for scored, policy in systems:
-        selected = None if scored.numeric else cells.by_row(scored, chances(scored, policy))
+        selected = None if scored.task == AMOUNTS else cells.by_row(scored, chances(scored, policy))
         figures.append(Figure(cells.by_row(scored), selected))
     return cells.resting_on(*(figure.counts for figure in figures)).hiding(*figures)
 
@@ -47,7 +48,7 @@ def hiding_stages(cells: Cells, stages: Stages) -> list[Cells]:
 
     Those who reach a stage passed the one before, so what is suppressed at one stays so at the next.
     """
-    found, counts = [], cells.everyone.row_counts
+    found, counts = [], cells.all_rows.row_counts
     for passed in (*map(stages.passed, range(len(stages.names))), stages.passed_all):
         reached = counts * ~np.isnan(passed)
         cells = cells.resting_on(reached).hiding(Figure(reached, counts * (passed == 1)))
@@ -76,7 +77,7 @@ def with_own_small(start: Suppression, audit: Audit, rates: tuple[str, ...]) -> 
             audit.tally.keys[at] for at in np.flatnonzero(too_few(people, start.min_cell).any(axis=0))
         )
 
-    decisions = start.decisions | small(audit.parity_rate)
+    decisions = start.decisions | small(audit.task.parity_rate)
     return Suppression(start.min_cell, decisions, start.outcomes | decisions | small(*rates)).of(audit)
 
 

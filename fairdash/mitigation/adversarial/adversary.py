@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.models.network.learner import BATCH, draw_rows
 from fairdash.models.network.model import NARROW
 from fairdash.models.network.parts import Adam, apply_layer, cosine, device, new_layer
@@ -22,6 +22,8 @@ _MAX_BET, _BET_RATE = 0.3, 0.3
 
 
 class _Reverse(torch.autograd.Function):
+    """The gradient reversal of Ganin and Lempitsky (2015)."""
+
     @staticmethod
     def forward(context: Any, values: Tensor, strengths: Tensor) -> Tensor:
         context.strengths = strengths
@@ -48,7 +50,7 @@ class Adversary:
 
     def __init__(
         self,
-        cells: Cells,
+        cells: GroupCells,
         cell_of_row: np.ndarray,
         mass: np.ndarray,
         *,

@@ -29,7 +29,7 @@ class TooFewPeople(InputError):
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class GroupCells:
     """A cell is one group's people within one stratum, and is compared with that stratum's other cells.
 
     `table[group, outcome]` is the cell (-1 for people who are not compared) and `strata[cell]` its stratum.
@@ -41,7 +41,7 @@ class Cells:
     exempt: tuple[str, ...]
 
     @classmethod
-    def of(cls, data: Dataset, outcomes: Outcomes, *, min_group: int = Settings.min_group) -> "Cells":
+    def of(cls, data: Dataset, outcomes: Outcomes, *, min_group: int = Settings.min_group) -> "GroupCells":
         assert data.labels is not None
         groups = data.groups
         people = np.bincount(groups.codes * 2 + data.labels, data.counts, 2 * len(groups)).reshape(-1, 2)
@@ -78,7 +78,7 @@ class Cells:
 
 
 def adversary_mass(
-    data: Dataset, cells: Cells, *, people: int | None, balanced: bool, random: np.random.Generator
+    data: Dataset, cells: GroupCells, *, people: int | None, balanced: bool, random: np.random.Generator
 ) -> np.ndarray:
     """How often the adversary sees each row: never, outside its own set of about `people` people."""
     cell = cells.of_rows(data)

@@ -94,7 +94,9 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
                 data, self._goal(), self._recipe(), adverse=self.adverse, seed=seed
             )
         except TooFewPeople as error:
-            warnings.warn(f"Nothing was done about the gap. {error}", ConvergenceWarning, stacklevel=2)
+            warnings.warn(
+                f"Nothing was done about the gap. {error.message}", ConvergenceWarning, stacklevel=2
+            )
             self.sweep_, self.network_ = None, self._without_adversary(data, seed)
             return self
         chosen = self.sweep_.checkpoints[self.sweep_.chosen]
@@ -148,13 +150,9 @@ class AdversarialClassifier(ClassifierMixin, BaseEstimator):
 
     def _frame(self, X: Any, *, reset: bool) -> pd.DataFrame:
         if not isinstance(X, pd.DataFrame):
-            rows = (
-                np.asarray(X, dtype=object)
-                if isinstance(X, list)
-                else X.toarray()
-                if sparse.issparse(X)
-                else X
-            )
+            rows = X.toarray() if sparse.issparse(X) else X
+            if isinstance(X, list):
+                rows = np.asarray(X, dtype=object)
             rows = check_array(rows, dtype=None, ensure_all_finite=False)
         else:
             rows = X

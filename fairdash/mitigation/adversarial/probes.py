@@ -9,7 +9,7 @@ import numpy as np
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.rates import Estimate
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.mitigation.adversarial.recipe import Outcomes
 
 PROBE_ROWS = 12_000
@@ -62,7 +62,7 @@ def probe(
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
 
-    cells = Cells.of(train, outcomes)
+    cells = GroupCells.of(train, outcomes)
     known, truth = cells.of_rows(train), cells.of_rows(test)
     linear: list[tuple[float, float]] = []
     nonlinear: list[tuple[float, float]] = []

@@ -40,12 +40,13 @@ class Outcomes(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """`strengths` are trained beside a network with no adversary.
+    """How to train against an adversary.
 
-    The adversary sees about `adversary_rows` people (None: all), in equal numbers from each group if
-    `balanced`, and only those with its `outcomes` (None: as the criterion requires). A `threshold` serves only
-    where the volume is free. With none the network then decides at 0.5, unless that would give nearly everyone
-    the same decision.
+    `strengths` are trained beside a network with no adversary.
+
+    The adversary sees about `adversary_rows` people (None: all), in equal numbers from each group if `balanced`, and
+    only those with its `outcomes` (None: as the criterion requires). A `threshold` serves only where the volume is
+    free. With none the network then decides at 0.5, unless that would give nearly everyone the same decision.
     """
 
     strengths: tuple[float, ...] = STRENGTHS

@@ -8,7 +8,7 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.intervals import spread, wilson
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.models.network import Network
 
 _ONE_STANDARD_ERROR = 0.3173
@@ -20,6 +20,8 @@ _SAME_LOSS = 0.002
 
 
 class Health(StrEnum):
+    """Whether a network's training ended in something usable."""
+
     SOUND = "sound"
     COLLAPSED = "collapsed"
     DIVERGED = "diverged"
@@ -52,7 +54,7 @@ class Checkpoint:
 
 
 def measure(
-    data: Dataset, scores: np.ndarray, cells: Cells, threshold: float, share: float | None = None
+    data: Dataset, scores: np.ndarray, cells: GroupCells, threshold: float, share: float | None = None
 ) -> Measures:
     assert data.labels is not None
     labels, mass, decisions = data.labels, data.mass, scores >= threshold
@@ -120,7 +122,7 @@ def _log_loss(labels: np.ndarray, scores: np.ndarray, mass: np.ndarray) -> float
     return float(log_loss(labels, np.clip(scores, 1e-9, 1 - 1e-9), sample_weight=mass, labels=[False, True]))
 
 
-def _gap(data: Dataset, decisions: np.ndarray, cells: Cells) -> tuple[float, float]:
+def _gap(data: Dataset, decisions: np.ndarray, cells: GroupCells) -> tuple[float, float]:
     cell, mass = cells.of_rows(data), data.mass
     total = cells.totals(cell, mass)
     squared = total if data.weights is None else cells.totals(cell, mass * data.weights)

@@ -14,7 +14,7 @@ from fairdash.errors import require_torch
 from fairdash.goal import Goal
 from fairdash.jobs.progress import Progress, silent
 from fairdash.metrics.decisions import score_selecting
-from fairdash.mitigation.adversarial.cells import Cells, adversary_mass
+from fairdash.mitigation.adversarial.cells import GroupCells, adversary_mass
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Checkpoint, Health, choose, health_of, measure
 
@@ -76,7 +76,7 @@ def sweep(
     from fairdash.models.network.parts import one_thread
 
     fitting, validation = data.split(VALIDATION, Split.VALIDATION.seed(seed))
-    cells = Cells.of(fitting, Outcomes.of(goal.criterion, adverse=adverse))
+    cells = GroupCells.of(fitting, Outcomes.of(goal.criterion, adverse=adverse))
     inputs = Inputs.of(fitting)
     checking = Inputs.of(validation, inputs.encoding)
     fixed = None if share is not None else recipe.threshold or _workable_threshold(inputs, seed)
@@ -133,7 +133,7 @@ def _train(
     assert recipe.outcomes is not None
     data, random = inputs.data, np.random.default_rng(seed)
     learner = Learner(inputs, copies=len(strengths), steps=recipe.steps, random=random)
-    cells = Cells.of(data, recipe.outcomes)
+    cells = GroupCells.of(data, recipe.outcomes)
     mass = adversary_mass(data, cells, people=recipe.adversary_rows, balanced=recipe.balanced, random=random)
     learner.restrain(
         strengths, mass.sum() ** 2 / (mass**2 / (1 if data.counts is None else data.counts)).sum()

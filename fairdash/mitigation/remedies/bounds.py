@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import shares_by
 from fairdash.metrics.intervals import ALPHA
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +21,7 @@ class Bounds:
     of each pair's present difference that is put down to noise, and so is left in place.
     """
 
-    cells: Cells
+    cells: GroupCells
     ahead: np.ndarray
     behind: np.ndarray
     sizes: np.ndarray
@@ -32,7 +32,7 @@ class Bounds:
 
     @classmethod
     def of(
-        cls, people: Dataset, cells: Cells, *, max_gap: float, ratio: bool, reference: int | None = None
+        cls, people: Dataset, cells: GroupCells, *, max_gap: float, ratio: bool, reference: int | None = None
     ) -> "Bounds":
         """A `reference` that has no cell is passed over."""
         pairs = np.array([pair for peers in cells.by_stratum() for pair in permutations(peers, 2)])

@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit, ndtri
 
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import Dataset
 from fairdash.data.outcomes import Outcome
 from fairdash.diagnosis.people import at_most
@@ -25,7 +26,6 @@ from fairdash.models.corrected import (
     guess_groups,
 )
 from fairdash.models.sources import ScoreSource
-from fairdash.settings import Builtin
 
 MOST_CORRECTED_GROUPS = 24
 """Only so many groups, the largest, are guessed and aimed at."""

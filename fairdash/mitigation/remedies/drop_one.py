@@ -8,6 +8,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Effect, effect_of
 from fairdash.analysis.scoring import with_model_scores, with_scores
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.live import input_columns
 from fairdash.diagnosis.proxies import reveal_together
@@ -17,8 +18,9 @@ from fairdash.metrics.decisions import chances, score_selecting
 from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.remedies.refitters import BuiltinRefitter, Refitter, refitter_of
 from fairdash.models.base import Model
-from fairdash.policy import AS_PREDICTED, Policy
-from fairdash.settings import Builtin, Settings
+from fairdash.policy import AS_PREDICTED, Policy, ThresholdPolicy
+from fairdash.settings import Settings
+from fairdash.task import AMOUNTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,31 +68,30 @@ class Dropped:
 
 
 def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
-    if analysis.ranking:
-        analysis.require_threshold("Refitting without a feature")
+    analysis.task.require_own_results("Refitting without a feature")
     settings, in_use = analysis.settings, analysis.trying(None)
     if settings.label is None:
         raise InputError("Refitting a model needs outcomes to learn from. Choose an outcome column.")
     roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
     # The stand-in for a column of scores learns from a withheld column only when that is the one asked about.
-    asked = (feature,) if in_use.model is None and feature in in_use.data.withheld else ()
+    asked = (feature,) if in_use.model is None and feature in in_use.usable_rows.withheld else ()
     features = tuple(name for name in (*input_columns(in_use), *asked) if name not in roles)
     if not set(features) - {feature}:
         raise InputError(
             f'"{feature}" is the only feature, so no model is left without it. Add other features.'
         )
     # With a test file, only its people may have the user's scores.
-    people = analysis.train if analysis.source.test is None else analysis.test
+    people = analysis.training_rows if analysis.source.test is None else analysis.held_out_rows
     scored = with_scores(people, in_use.current.scorer, settings)
     share = float(np.average(chances(scored, in_use.policy), weights=scored.mass))
     own, _ = refitter_of(in_use.baseline, replace(scored, features=features), settings.seed)
     refitter = own or BuiltinRefitter(Builtin.BOOSTING, features, settings.seed)
-    policy = None
-    if own and in_use.numeric:
-        policy = in_use.policy
+    policy: Policy | None = None
+    if in_use.task == AMOUNTS:
+        policy = AS_PREDICTED
     elif own and in_use.policy.cut is not None:
-        policy = Policy.single(in_use.policy.cut)
-    train = replace(analysis.train, features=features)
+        policy = ThresholdPolicy.single(in_use.policy.cut)
+    train = replace(analysis.training_rows, features=features)
     return DropPlan(feature, train, settings, refitter, own is None, policy, share)
 
 
@@ -99,10 +100,10 @@ def refit(plan: DropPlan, *, progress: Progress = silent) -> Dropped:
 
     def fitted(*without: str) -> tuple[Model, Policy]:
         model = plan.refitter.fit(full, without=without)
-        if plan.policy is not None or full.numeric:
-            return model, plan.policy or AS_PREDICTED
+        if plan.policy is not None:
+            return model, plan.policy
         scores = np.asarray(with_model_scores(full, model).scores)
-        return model, Policy.single(score_selecting(scores, full.mass, plan.share))
+        return model, ThresholdPolicy.single(score_selecting(scores, full.mass, plan.share))
 
     progress(0.1, "Training the model without the feature")
     kept = tuple(name for name in full.features if name != plan.feature)

@@ -9,7 +9,7 @@ from scipy.stats import rankdata
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.people import at_most, shares_by
 from fairdash.diagnosis.proxies import rank_proxies
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 
 _SHUFFLED_ROWS = 8_000
 _MOST_SHUFFLED = 20
@@ -28,7 +28,7 @@ def strongest_proxies(people: Dataset, seed: int) -> tuple[str, ...]:
 
 def feature_sets(
     people: Dataset,
-    cells: Cells,
+    cells: GroupCells,
     features: tuple[str, ...],
     keep: tuple[str, ...],
     score: Callable[[Dataset], np.ndarray],
@@ -57,7 +57,7 @@ def feature_sets(
     ]
 
 
-def _spread(people: Dataset, cells: Cells, scores: np.ndarray) -> float:
+def _spread(people: Dataset, cells: GroupCells, scores: np.ndarray) -> float:
     """The variance of the cells' mean ranks. Unlike a gap, it hangs on no threshold and no small group."""
     found = shares_by(people, cells.of_rows(people), len(cells), rankdata(scores) / len(scores))
     means, sizes = np.nan_to_num(found.rate), np.nan_to_num(found.effective_size) + 1e-9

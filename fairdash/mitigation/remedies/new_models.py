@@ -13,7 +13,7 @@ from fairdash.mitigation.remedies.folds import FOLDS
 from fairdash.mitigation.remedies.refits import Refit
 from fairdash.mitigation.remedies.refitters import renamed
 from fairdash.mitigation.remedies.remedy import Fitted, TrainingPeople
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 
 _FEW_STRENGTHS = (0.5, 1.0, 2.0, 4.0)
 
@@ -52,7 +52,8 @@ class Refitting:
 
 def _refitted(people: TrainingPeople, refit: Refit, folds: int) -> Fitted:
     model = renamed(people.refits.fit(refit, people.start.train), refit.name)
-    policy, validated = Policy.single(people.threshold), people.measure_refit(refit, folds)
+    policy: Policy = ThresholdPolicy.single(people.threshold)
+    validated = people.measure_refit(refit, folds)
     if people.refits_keep_volume:
         scores = people.final_scores_of(refit, model, folds)
         policy = people.at_volume(scores)
@@ -103,5 +104,5 @@ def fitted_network(people: TrainingPeople, swept: Sweep, position: int, name: st
     validated = people.finished(people.measure(decisions[folds.fold == 0]), decisions)
     if swept.checkpoints[position].validation.health != Health.SOUND:
         validated = replace(validated, sound=False, meets=False, improves=False)
-    policy = Policy.single(network.threshold)
+    policy = ThresholdPolicy.single(network.threshold)
     return Fitted(name, Method.ADVERSARIAL, AttributeUse.NEITHER, network, policy, validated)

@@ -8,7 +8,7 @@ from fairdash.analysis.scoring import with_model_scores
 from fairdash.analysis.search_log import Method
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.tally import CumulativeCounts
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.mitigation.remedies.features_to_drop import feature_sets, strongest_proxies
 from fairdash.mitigation.remedies.folds import FOLDS, Folds
 from fairdash.mitigation.remedies.start import Start
@@ -19,6 +19,8 @@ from fairdash.prose import listed
 
 @dataclass(frozen=True)
 class Refit:
+    """One change to how the model is fitted."""
+
     name: str
     method: Method
     without: tuple[str, ...] = ()
@@ -26,7 +28,9 @@ class Refit:
 
 
 class Refits:
-    """`blind` is the least change that stops the model from reading the attribute, and every refit starts from it.
+    """The refits of the system in use, on folds of the training people.
+
+    `blind` is the least change that stops the model from reading the attribute, and every refit starts from it.
 
     It has no name if it is the system in use over again.
     """
@@ -41,7 +45,7 @@ class Refits:
             else Refit(self._name(hidden) if hidden else "", Method.DROPPED, hidden)
         )
 
-    def all(self, cells: Cells, keep: tuple[str, ...]) -> list[Refit]:
+    def all(self, cells: GroupCells, keep: tuple[str, ...]) -> list[Refit]:
         start, people, first = self._start, self._folds.people, self._folds.fold == 0
         model = self.fit(self.blind, people.take(~first))
         sets = feature_sets(

@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.scoring import with_model_scores
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import Dataset
 from fairdash.data.values import is_numeric
 from fairdash.diagnosis.people import at_most
@@ -23,14 +24,14 @@ from fairdash.models.inputs import model_input
 from fairdash.models.loading import as_model
 from fairdash.models.network import Network
 from fairdash.models.sources import unwrapped
-from fairdash.settings import Builtin
+from fairdash.task import AMOUNTS
 
 _TRIAL_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
 class BuiltinRefitter:
-    """`features` are the table's columns that it learns from."""
+    """A way to fit a built-in model again. `features` are the table's columns that it learns from."""
 
     kind: Builtin
     features: tuple[str, ...]
@@ -47,7 +48,10 @@ class BuiltinRefitter:
 
 @dataclass(frozen=True, eq=False)
 class LoadedRefitter:
-    """`estimator` is an unfitted copy of `model`, whose inputs are the table's `features`, in that order."""
+    """A way to fit the user's model again.
+
+    `estimator` is an unfitted copy of `model`, whose inputs are the table's `features`, in that order.
+    """
 
     model: ForeignModel
     estimator: Any
@@ -122,7 +126,7 @@ def refitter_of(system: Candidate, train: Dataset, seed: int) -> tuple[Refitter 
         return None, "the table holds only its output"
     if kind := builtin_kind(unwrapped(system.model)):
         return BuiltinRefitter(kind, train.features, seed), None
-    if train.numeric:
+    if train.task == AMOUNTS:
         return None, "only classifiers can be fitted again"
     try:
         return LoadedRefitter.of(system.model, train.features, train, seed), None

@@ -14,7 +14,7 @@ from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress
 from fairdash.metrics.decisions import chances, score_selecting
 from fairdash.metrics.reference import group_position
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.mitigation.adversarial.recipe import Outcomes
 from fairdash.mitigation.remedies.bounds import Bounds
 from fairdash.mitigation.remedies.correction import calibrate
@@ -23,7 +23,7 @@ from fairdash.mitigation.remedies.refits import Refit, Refits
 from fairdash.mitigation.remedies.start import Start
 from fairdash.mitigation.remedies.validation import Validated, Validation
 from fairdash.models.base import Model
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 
 _FLATTERED, _MEMORIZED = 0.985, 0.8
 """A model's squared error on its training people, as a share of that on others.
@@ -66,13 +66,13 @@ class TrainingPeople:
         self.refits = Refits(start, self.folds)
         rows = self.folds.people
         outcomes = Outcomes.of(goal.rates_of, adverse=start.adverse)
-        cells = Cells.of(rows, outcomes, min_group=start.standard.min_group)
+        cells = GroupCells.of(rows, outcomes, min_group=start.standard.min_group)
         chosen = group_position(rows.groups, start.standard.reference) if goal.by_ratio else None
         self.reference = None if chosen is None else rows.groups.names[chosen]
         self.scores, self.final_scores = self._baseline_scores()
         policy = start.policy
         if not start.scored:
-            policy = Policy.single(score_selecting(self.scores, rows.mass, start.share))
+            policy = ThresholdPolicy.single(score_selecting(self.scores, rows.mass, start.share))
         decisions, final = (
             chances(rows if scores is rows.scores else rows.with_scores(scores), policy)
             for scores in (self.scores, self.final_scores)
@@ -120,7 +120,7 @@ class TrainingPeople:
 
     def at_volume(self, scores: np.ndarray) -> Policy:
         """The single threshold that selects today's share by these scores of everyone in the folds."""
-        return Policy.single(score_selecting(scores, self.folds.people.mass, self.share))
+        return ThresholdPolicy.single(score_selecting(scores, self.folds.people.mass, self.share))
 
     @property
     def share_to_keep(self) -> float | None:

@@ -10,15 +10,16 @@ from fairdash.analysis.comparison import Comparison, Effect, compare
 from fairdash.analysis.search_log import Method, SearchLog, Tried
 from fairdash.goal import AttributeUse, Goal
 from fairdash.jobs.progress import Progress, silent
+from fairdash.metrics.audit_data import audit_dict
 from fairdash.metrics.rates import Estimate
 from fairdash.mitigation.remedies.remedy import Fitted
-from fairdash.mitigation.remedies.search import Search, search
+from fairdash.mitigation.remedies.search import RemedySearch, search
 from fairdash.mitigation.remedies.start import Start, search_obstacle
 from fairdash.prose import unused_name
 
 
 def find_alternatives(analysis: Analysis, goal: Goal, *, progress: Progress = silent) -> "RemedyResult":
-    analysis.require_threshold("The search for alternatives")
+    analysis.task.require_threshold("The search for alternatives")
     if obstacle := search_obstacle(analysis):
         raise obstacle
     return RemedyResult.of(search(Start.of(analysis), goal, progress=progress), analysis)
@@ -26,10 +27,10 @@ def find_alternatives(analysis: Analysis, goal: Goal, *, progress: Progress = si
 
 def candidate_of(fitted: Fitted, analysis: Analysis) -> Candidate:
     """`analysis` is the one that the fit started from."""
-    key, protected = analysis.people.key, analysis.data.groups.columns
+    key, protected = analysis.people.key, analysis.usable_rows.groups.columns
     if fitted.model is not None:
         return Candidate(
-            fitted.name, fitted.model, fitted.policy, key, analysis.data.features, protected=protected
+            fitted.name, fitted.model, fitted.policy, key, analysis.usable_rows.features, protected=protected
         )
     rivals = {one.name: one for one in analysis.pinned if fitted.method == Method.RIVAL}
     known = rivals.get(fitted.name, analysis.baseline)
@@ -47,13 +48,13 @@ class RemedyResult:
     `aimed_at` has the groups and the good result of the analysis that the search started from.
     """
 
-    search: Search
+    search: RemedySearch
     analysis: Analysis
     candidates: tuple[Candidate, ...]
     aimed_at: tuple[object, ...]
 
     @classmethod
-    def of(cls, found: Search, analysis: Analysis, **more: Any) -> Self:
+    def of(cls, found: RemedySearch, analysis: Analysis, **more: Any) -> Self:
         """`more` has the fields of a subclass."""
         candidates = [candidate_of(one, analysis) for one in found.fitted]
         taken = {one.name for one in (analysis.baseline, *analysis.pinned)}
@@ -117,7 +118,7 @@ class RemedyResult:
         tried = tuple(map(self._tried, self.search.fitted, self.comparison.effects))
         return SearchLog(
             goal=self.goal,
-            protected=self.analysis.data.groups.columns,
+            protected=self.analysis.usable_rows.groups.columns,
             baseline=self.candidates[0].title,
             basis=self.comparison.basis,
             chosen=self.chosen.name,
@@ -159,7 +160,7 @@ class RemedyResult:
             "criterion": self.goal.criterion.value,
             "max_gap": self.goal.max_gap,
             "same_rate": self.goal.same_rate,
-            "baseline": self.effect.before.to_dict(),
+            "baseline": audit_dict(self.effect.before),
             "chosen": self.chosen.name,
             "kept": not self.search.chosen,
             "keep": list(self.goal.keep),
@@ -171,7 +172,7 @@ class RemedyResult:
                     "method": tried.method.value,
                     "uses_attribute": tried.use == AttributeUse.READS,
                     "attribute_use": tried.use.value,
-                    "audit": effect.after.to_dict(),
+                    "audit": audit_dict(effect.after),
                     "change": effect.changes.to_dict()
                     | effect.price_data()
                     | {"groups": [vars(group) for group in effect.groups]},
@@ -190,7 +191,7 @@ class RemedyResult:
 def _aim(analysis: Analysis) -> tuple[object, ...]:
     return (
         analysis.people.key,
-        analysis.data.groups.columns,
-        analysis.data.groups.keys,
+        analysis.usable_rows.groups.columns,
+        analysis.usable_rows.groups.keys,
         analysis.standard.adverse,
     )

@@ -16,7 +16,7 @@ from fairdash.mitigation.adversarial.sweep import Sweep
 from fairdash.mitigation.remedies.new_models import Refitting, fitted_network, network_name, train_networks
 from fairdash.mitigation.remedies.remedy import Remedy, TrainingPeople
 from fairdash.mitigation.remedies.same_scores import Correcting, GroupThresholds, SingleCutOff
-from fairdash.mitigation.remedies.search import Search, check_gap, fit_remedies
+from fairdash.mitigation.remedies.search import RemedySearch, check_gap, fit_remedies
 from fairdash.mitigation.remedies.start import ALL_ALIKE, Start
 
 _SIMPLER: tuple[Remedy, ...] = (
@@ -28,23 +28,23 @@ _SIMPLER: tuple[Remedy, ...] = (
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class RetrainingInput:
     """What a retrain takes from an analysis. The `test` people serve only to examine the finished networks."""
 
     start: Start
     test: Dataset
 
     @classmethod
-    def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "Task":
+    def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "RetrainingInput":
         """The network learns from these `features`, or else from all of the analysis's."""
-        analysis.require_threshold("Retraining")
+        analysis.task.require_threshold("Retraining")
         if obstacle := retrain_obstacle(analysis):
             raise obstacle
-        if not len(test := analysis.test):
+        if not len(test := analysis.held_out_rows):
             raise InputError(
                 "Nobody is held out to judge the network on. Add rows, or hold out a larger share."
             )
-        features = features or analysis.data.features
+        features = features or analysis.usable_rows.features
         return cls(
             Start.of(analysis, also=features),
             replace(test, frame=test.frame[list(features)], features=features),
@@ -52,7 +52,7 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class StrengthTrial:
     """One strength's network, examined on the held-out people."""
 
     checkpoint: Checkpoint
@@ -66,20 +66,22 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class RetrainingRun:
     """What a retrain made. It holds no rows.
 
     `trials` follow the sweep's checkpoints. In `search` they come in that order, straight after the system in use.
     """
 
-    search: Search
+    search: RemedySearch
     recipe: Recipe
     sweep: Sweep
-    trials: tuple[Trial, ...]
+    trials: tuple[StrengthTrial, ...]
     features: tuple[str, ...]
 
 
-def retrain(task: Task, goal: Goal, recipe: Recipe, *, progress: Progress = silent) -> Run:
+def retrain(
+    task: RetrainingInput, goal: Goal, recipe: Recipe, *, progress: Progress = silent
+) -> RetrainingRun:
     """Train and choose on the training people alone. The system in use stays unless the best network improves on it."""
     start, features = task.start, task.test.features
     check_gap(goal)
@@ -91,8 +93,8 @@ def retrain(task: Task, goal: Goal, recipe: Recipe, *, progress: Progress = sile
     simpler, _ = fit_remedies(_SIMPLER, people, goal, part_of(progress, 0.7, 0.85))
     chosen = 1 + swept.chosen if networks[swept.chosen].validated.improves else 0
     fitted = (people.unchanged(), *networks, *simpler)
-    search = Search(goal, fitted, chosen, start.notes, people.gap_is_clear, people.reference)
-    return Run(
+    search = RemedySearch(goal, fitted, chosen, start.notes, people.gap_is_clear, people.reference)
+    return RetrainingRun(
         search,
         recipe,
         swept,
@@ -113,8 +115,8 @@ def _names(swept: Sweep, goal: Goal) -> list[str]:
 
 
 def _trials(
-    task: Task, goal: Goal, swept: Sweep, share: float | None, progress: Progress
-) -> tuple[Trial, ...]:
+    task: RetrainingInput, goal: Goal, swept: Sweep, share: float | None, progress: Progress
+) -> tuple[StrengthTrial, ...]:
     start, test = task.start, task.test
     probed, outcomes = (
         probe_rows(start.train, seed=start.seed),
@@ -128,13 +130,13 @@ def _trials(
         if health == Health.SOUND:
             health = health_of(test, network.score(unseen), network.threshold, share)
         leakage = probe(probed, test, learned, unseen, outcomes, seed=start.seed)
-        trials.append(Trial(checkpoint, health, leakage, portrait(test, unseen, seed=start.seed)))
+        trials.append(StrengthTrial(checkpoint, health, leakage, portrait(test, unseen, seed=start.seed)))
     return tuple(trials)
 
 
 def model_features(analysis: Analysis) -> tuple[str, ...]:
     """The features that the model in use reads too; all of them, if there is no such model or feature."""
-    model, features = analysis.baseline.model, analysis.data.features
+    model, features = analysis.baseline.model, analysis.usable_rows.features
     read = columns_read(analysis, model) if model else ()
     return tuple(name for name in features if name in read) or features
 
@@ -147,12 +149,12 @@ def network_threshold(analysis: Analysis) -> float | None:
 
 def retrain_obstacle(analysis: Analysis) -> InputError | None:
     """Which columns the analysis would need for a retrain, or None if it has them."""
-    if analysis.data.labels is None:
+    if analysis.usable_rows.labels is None:
         return InputError(
             "Retraining learns from known outcomes, and no outcome column is chosen. Choose one.",
             option="label",
         )
-    if not analysis.data.features:
+    if not analysis.usable_rows.features:
         return InputError(
             "Retraining builds a new network from features, the facts that a decision is based on, and this "
             "analysis has none: scores and outcomes are not enough. Load a table with features, or choose "

@@ -9,15 +9,19 @@ from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import Effect
 from fairdash.analysis.search_log import Method
 from fairdash.goal import AttributeUse
+from fairdash.metrics.audit_data import audit_dict
 from fairdash.metrics.paired import Word
 from fairdash.mitigation.adversarial.selection import Health
 from fairdash.mitigation.remedies.result import RemedyResult
-from fairdash.mitigation.remedies.retraining import Run, Trial
+from fairdash.mitigation.remedies.retraining import RetrainingRun, StrengthTrial
 
 
 @dataclass(frozen=True, eq=False)
 class SimpleMethod:
-    """`effect` leads from the picked network to this method. It is `comparable` if sound, at the goal's volume."""
+    """A remedy without an adversary, to compare with.
+
+    `effect` leads from the picked network to this method. It is `comparable` if sound, at the goal's volume.
+    """
 
     method: Method
     effect: Effect
@@ -35,20 +39,20 @@ class SimpleMethod:
 class Retraining(RemedyResult):
     """A retrain's result, with its training and its probes. `picked` is the position of the trial being looked at."""
 
-    run: Run
+    run: RetrainingRun
     picked: int
 
     @classmethod
-    def of_run(cls, run: Run, analysis: Analysis) -> "Retraining":
+    def of_run(cls, run: RetrainingRun, analysis: Analysis) -> "Retraining":
         return cls.of(run.search, analysis, run=run, picked=run.sweep.chosen)
 
     @property
-    def plain(self) -> Trial:
+    def plain(self) -> StrengthTrial:
         """The same network with no adversary."""
         return self.run.trials[0]
 
     @property
-    def trial(self) -> Trial:
+    def trial(self) -> StrengthTrial:
         return self.run.trials[self.picked]
 
     @property
@@ -134,13 +138,13 @@ class Retraining(RemedyResult):
             "health": self.trial.health.value,
             "met": self.met,
             "exempt": list(self.run.sweep.exempt),
-            "baseline": self.effect.before.to_dict(),
-            "before": self.against_plain.before.to_dict(),
-            "after": self.effect.after.to_dict(),
-            "network": self.network_effect.after.to_dict(),
+            "baseline": audit_dict(self.effect.before),
+            "before": audit_dict(self.against_plain.before),
+            "after": audit_dict(self.effect.after),
+            "network": audit_dict(self.network_effect.after),
             "change": self.plain_to_chosen.changes.to_dict(),
             "change_from_baseline": self.effect.to_dict(),
-            "single_cut_off": single and {"after": single.after.to_dict(), "change": single.to_dict()},
+            "single_cut_off": single and {"after": audit_dict(single.after), "change": single.to_dict()},
             "leakage": {side: trial.leakage.strongest.value for side, trial in sides.items()},
             "probes": {
                 side: {"linear": t.leakage.linear.to_dict(), "nonlinear": t.leakage.nonlinear.to_dict()}
@@ -163,7 +167,7 @@ class Retraining(RemedyResult):
                     "needs_attribute": other.needs_attribute,
                     "attribute_use": other.effect.use.value,
                     "wins": other in self.winners,
-                    "audit": other.effect.after.to_dict(),
+                    "audit": audit_dict(other.effect.after),
                     "change": other.effect.changes.to_dict(),
                 }
                 for other in self.methods

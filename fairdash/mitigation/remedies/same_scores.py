@@ -19,7 +19,7 @@ from fairdash.mitigation.remedies.remedy import Fitted, TrainingPeople
 from fairdash.mitigation.thresholds import single_cut_off
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.sources import ModelScores
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 from fairdash.settings import Costs
 
 _EFFORTS = {
@@ -80,7 +80,7 @@ class Correcting:
                 seen.append(decisions)
                 if goal.same_rate:
                     model = correction.at_share(model, final_scores, people.share)
-                policy, validated = Policy.single(model.threshold), people.measure(decisions)
+                policy, validated = ThresholdPolicy.single(model.threshold), people.measure(decisions)
                 yield Fitted(model.name, Method.CORRECTED, use, model, policy, validated)
 
 

@@ -28,7 +28,7 @@ REMEDIES: tuple[Remedy, ...] = (
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class RemedySearch:
     """What remedies made, and the choice among it. It holds no rows.
 
     `fitted` begins with the system in use, and `chosen` is a position in it. `gap_is_clear` and `reference` are
@@ -53,7 +53,7 @@ class Search:
         return _best(self.fitted, blind) if blind else None
 
 
-def search(start: Start, goal: Goal, *, progress: Progress = silent) -> Search:
+def search(start: Start, goal: Goal, *, progress: Progress = silent) -> RemedySearch:
     """Fit, measure and pick on the training people alone."""
     check_search(start, goal)
     progress(0, "Scoring the validation people")
@@ -65,7 +65,9 @@ def search(start: Start, goal: Goal, *, progress: Progress = silent) -> Search:
             f"The system in use cannot be refitted, because {start.stands_in}. Gradient boosting on "
             f"{listed(start.features)} stands in for it, and selects as many people."
         )
-    return Search(goal, fitted, _chosen(fitted, goal), tuple(notes), people.gap_is_clear, people.reference)
+    return RemedySearch(
+        goal, fitted, _chosen(fitted, goal), tuple(notes), people.gap_is_clear, people.reference
+    )
 
 
 def check_gap(goal: Goal) -> None:

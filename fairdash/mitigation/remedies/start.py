@@ -13,6 +13,7 @@ from fairdash.analysis.attribute_use import (
     scorer_use,
 )
 from fairdash.analysis.scoring import with_scores
+from fairdash.builtin import Builtin
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
@@ -31,7 +32,6 @@ from fairdash.models.sources import ScoreSource
 from fairdash.notes import Kind, Note
 from fairdash.policy import Policy
 from fairdash.prose import counted
-from fairdash.settings import Builtin
 
 MOST_ROWS = 100_000
 MOST_CELLS = 3_000_000
@@ -97,19 +97,19 @@ class Start:
     @classmethod
     def of(cls, analysis: Analysis, *, also: tuple[str, ...] = ()) -> "Start":
         """This scores the training people, and tries a refit on a few of them. Further columns are `also` kept."""
-        if not len(analysis.test):
+        if not len(analysis.held_out_rows):
             raise InputError(_NOBODY_HELD_OUT)
         baseline, settings = analysis.baseline, analysis.settings
         source = score_source(analysis, baseline)
         inputs, notes = _inputs(analysis), list[str]()
         most = min(MOST_ROWS, MOST_CELLS // max(len({*inputs, *also}), 1))
-        train = _scored(at_most(analysis.train, most, Split.SAMPLE.seed(settings.seed)), analysis)
-        if train.people < analysis.train.people - 0.5:
+        train = _scored(at_most(analysis.training_rows, most, Split.SAMPLE.seed(settings.seed)), analysis)
+        if train.people < analysis.training_rows.people - 0.5:
             used, every = (
                 f"{train.people:,.0f}",
-                counted(analysis.train.people, "training person", "training people"),
+                counted(analysis.training_rows.people, "training person", "training people"),
             )
-            why = "drawn at random" if len(analysis.train) > most else "who have a score"
+            why = "drawn at random" if len(analysis.training_rows) > most else "who have a score"
             notes.append(
                 Note(Kind.LEFT_OUT, f"The alternatives were fitted on {used} of the {every}, {why}.")
             )
@@ -143,7 +143,7 @@ class Start:
 
 def _inputs(analysis: Analysis) -> tuple[str, ...]:
     model = analysis.baseline.model
-    return columns_read(analysis, model) if model else analysis.data.features
+    return columns_read(analysis, model) if model else analysis.usable_rows.features
 
 
 def droppable_features(analysis: Analysis) -> tuple[str, ...]:
@@ -156,7 +156,7 @@ def droppable_features(analysis: Analysis) -> tuple[str, ...]:
 
 def search_obstacle(analysis: Analysis) -> InputError | None:
     """What the analysis would need for a search, or None if it has all. Asking does not copy the table."""
-    if analysis.data.labels is None:
+    if analysis.usable_rows.labels is None:
         return InputError(
             "A search weighs what each alternative finds, and no outcome column is chosen. Choose one.",
             option="label",

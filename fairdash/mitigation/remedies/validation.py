@@ -50,7 +50,9 @@ class Validated:
 
 @dataclass(frozen=True, eq=False)
 class Validation:
-    """`baseline` holds the decisions of the system in use about `people`.
+    """The people on whom remedies are measured and picked.
+
+    `baseline` holds the decisions of the system in use about `people`.
 
     Decisions about fewer people are about the first of them, who make up the first folds.
     """

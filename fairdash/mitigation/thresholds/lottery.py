@@ -18,13 +18,18 @@ _NO_CHANCE = 1e-10
 
 @dataclass(frozen=True, eq=False)
 class Drawn:
+    """A lottery among cuts for each group."""
+
     mixtures: list[Mixture]
     value: float
 
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """The unknowns are each cut's chance and, for each compared rate, the band's anchor."""
+    """The linear program of the best lottery.
+
+    The unknowns are each cut's chance and, for each compared rate, the band's anchor.
+    """
 
     candidates: CandidateThresholds
 

@@ -15,15 +15,15 @@ from fairdash.analysis.without_outcome import policy_tallies
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.cautions import why_outcomes_cannot_judge
-from fairdash.metrics.costs import FOUND, Measure
+from fairdash.metrics.costs import FOUND, Utility
 from fairdash.metrics.decisions import threshold_selecting
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.cuts import cut_limit
 from fairdash.mitigation.thresholds.problem import ConstrainedProblem, ThresholdProblem
-from fairdash.mitigation.thresholds.search import Found
+from fairdash.mitigation.thresholds.search import BestCuts
 from fairdash.mitigation.thresholds.volume import Places, Volume, share_selected
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 from fairdash.prose import counted
 from fairdash.settings import Costs
 
@@ -53,7 +53,7 @@ class Fit:
     goal: Goal
     policy: Policy
     value: float
-    measure: Measure
+    measure: Utility
     gap: float | None = None
     met: bool = True
     exempt: tuple[str, ...] = ()
@@ -72,13 +72,13 @@ class Fit:
 
 def by_group(tally: Tally, policy: Policy) -> Policy:
     """The policy with a rule for exactly this tally's groups, in their order."""
-    return Policy(tuple(zip(tally.keys, tally.rules(policy), strict=True)), policy.name)
+    return ThresholdPolicy(tuple(zip(tally.keys, tally.rules(policy), strict=True)), policy.name)
 
 
 def share_in_use(analysis: Analysis) -> float:
     """The share of everyone that the system in use selects."""
     baseline = analysis.baseline
-    return share_selected(scoring_for(analysis.people, baseline).everyone_tally, baseline.policy)
+    return share_selected(scoring_for(analysis.people, baseline).all_rows_tally, baseline.policy)
 
 
 class Optimizer:
@@ -107,8 +107,8 @@ class Optimizer:
         if standard.selective_outcomes:
             tally = tally.with_unknown or tally
         self.costs, self.labelled, self.start = costs or Costs(), tally.labelled, start
-        reference = None if tally.labelled else start or Policy.single(tally.default_threshold)
-        self.measure = Measure.of(self.costs, reference=reference)
+        reference = None if tally.labelled else start or ThresholdPolicy.single(tally.default_threshold)
+        self.measure = Utility.of(self.costs, reference=reference)
         outcomes = self.measure.outcomes(tally)
         self._everyone = everyone or outcomes.with_unknown or outcomes
         self._share = share
@@ -132,15 +132,18 @@ class Optimizer:
         """With the volume fixed, costs no longer matter: the best thresholds find the most who have the outcome."""
         volume, free = self.volume, self.unconstrained
         single = self.start.cut if self.start else None
-        if single is None or abs(share_selected(volume.people, Policy.single(single)) - volume.share) > 1e-12:
-            single = threshold_selecting(volume.people.everyone, volume.share)
+        if (
+            single is None
+            or abs(share_selected(volume.people, ThresholdPolicy.single(single)) - volume.share) > 1e-12
+        ):
+            single = threshold_selecting(volume.people.pooled, volume.share)
         measure = FOUND if self.labelled and free.tally.totals[0, :, 1].any() else self.measure
         return ThresholdProblem(free.tally, measure, free.standard, volume.places, volume.by_weight, single)
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Optimizer":
         """An optimizer on the analysis's fitting part. Its policies are then audited on the other part."""
-        analysis.require_threshold("Fitting thresholds")
+        analysis.task.require_threshold("Fitting thresholds")
         if not analysis.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change. Choose a score column "
@@ -159,7 +162,7 @@ class Optimizer:
             settings.costs,
             standard=standard,
             start=start,
-            everyone=analysis.scoring.everyone_tally,
+            everyone=analysis.scoring.all_rows_tally,
             share=share_in_use(analysis),
         )
 
@@ -271,16 +274,18 @@ class Optimizer:
         selected = people[..., 1].sum() / people.sum()
         return (problem.gap(self.start) or 0.0) if min(selected, 1 - selected) >= _ALMOST_NOBODY else 1.0
 
-    def described(self, goal: Goal, solution: "Found | Drawn | None") -> Fit:
+    def described(self, goal: Goal, solution: "BestCuts | Drawn | None") -> Fit:
         """A solver's answer as a fit."""
         problem, names = self.problem(goal), self.unconstrained.tally.names
         policy = problem.policy(solution, goal.aim.label)
         gap = problem.gap(policy)
         met = not problem.compared if gap is None else gap <= goal.max_gap + 1e-7
-        suffix = " (lottery)" if policy.randomized else "" if met or gap is None else " (closest)"
+        suffix = "" if met or gap is None else " (closest)"
+        if policy.randomized:
+            suffix = " (lottery)"
         measure, people = problem.unconstrained.measure, problem.unconstrained
         exact = all(people.curves[group].exact for group in problem.constrained)
-        doubt = solution.doubt if isinstance(solution, Found) else 0.0
+        doubt = solution.doubt if isinstance(solution, BestCuts) else 0.0
         return Fit(
             goal,
             replace(policy, name=policy.name + suffix),
@@ -310,7 +315,9 @@ class Optimizer:
         threshold = self._single_threshold(goal)
         if threshold is None:
             self._impossible(goal)
-        policy = replace(by_group(self.unconstrained.tally, Policy.single(threshold)), name=goal.aim.label)
+        policy = replace(
+            by_group(self.unconstrained.tally, ThresholdPolicy.single(threshold)), name=goal.aim.label
+        )
         uncovered = self._without_floor(self.problem(goal))
         return Fit(
             goal,
@@ -368,13 +375,13 @@ def _alike(problem: ConstrainedProblem) -> float:
     return max(0.0 if nobody else -np.inf, candidates.value[last].sum() if everybody else -np.inf)
 
 
-def _gains_little(problem: ConstrainedProblem, found: Found, rival: float) -> bool:
+def _gains_little(problem: ConstrainedProblem, found: BestCuts, rival: float) -> bool:
     """Whether these cuts gain under half as much as a rival does over treating everyone alike."""
     alike = _alike(problem)
     return alike > -np.inf and found.value - alike < (rival - alike) / 2 - 1e-9
 
 
-def _is_degenerate(problem: ConstrainedProblem, found: Found, rival: "Drawn") -> bool:
+def _is_degenerate(problem: ConstrainedProblem, found: BestCuts, rival: "Drawn") -> bool:
     """Whether these cuts gain little because, unlike the lottery, they treat almost everyone alike."""
     if not _gains_little(problem, found, rival.value):
         return False
@@ -387,7 +394,7 @@ def _is_degenerate(problem: ConstrainedProblem, found: Found, rival: "Drawn") ->
     return bool(min(plain, everyone - plain) < min(drawn, everyone - drawn) / 4)
 
 
-def _closest(problem: ConstrainedProblem, gap: float, drawn: "Drawn") -> Found | None:
+def _closest(problem: ConstrainedProblem, gap: float, drawn: "Drawn") -> BestCuts | None:
     """The plain thresholds with the smallest gap among those that earn nearly what the lottery does."""
     widest, alike = problem.plain(1, rough=True), _alike(problem)
     if widest is None:

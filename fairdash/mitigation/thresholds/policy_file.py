@@ -11,7 +11,7 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attribute_use import score_source
-from fairdash.analysis.candidate import Candidate, Column
+from fairdash.analysis.candidate import Candidate, ScoreColumn
 from fairdash.analysis.judging import scoring_for
 from fairdash.data.dates import holds_dates
 from fairdash.data.values import FILE, fold_outcome
@@ -36,15 +36,15 @@ class PolicyFile(SavedPolicy):
     @classmethod
     def of(cls, analysis: Analysis, candidate: Candidate | None = None) -> Self:
         """The candidate's, or else the current one's."""
-        analysis.require_threshold("A policy for new rows")
+        analysis.task.require_threshold("A policy for new rows")
         candidate = candidate or analysis.current
         model, scorer, policy = candidate.model, candidate.scorer, candidate.policy
         if isinstance(model, Exported) and policy.own:
             return cls.copy_of(model.policy)
-        settings, data = analysis.settings, analysis.data
+        settings, data = analysis.settings, analysis.usable_rows
         scoring = scoring_for(analysis.people, candidate)
         tally, where = scoring.tally, _fitted_where(analysis, candidate)
-        columns, scale = tally.columns, Scale.of((scoring.wider or scoring).tally.everyone)
+        columns, scale = tally.columns, Scale.of((scoring.unfocused or scoring).tally.pooled)
         recoded = {*columns, settings.score, settings.prediction, *(test.column for test in where)}
         source = None if model is None else score_source(analysis, candidate)
         return cls(
@@ -54,12 +54,14 @@ class PolicyFile(SavedPolicy):
                 GroupRule(dict(zip(columns, key, strict=True)), rule.thresholds, rule.chances)
                 for key, rule in zip(tally.keys, tally.rules(policy), strict=True)
             ),
-            score=scorer.column if isinstance(scorer, Column) else None,
+            score=scorer.column if isinstance(scorer, ScoreColumn) else None,
             model=model.name if model else None,
             features=source.features if source else (),
             positive=data.positive,
-            model_classes=scoring.judged.model_classes,
-            specimen=Specimen.of(source.of, scoring.judged.frame[list(source.features)]) if source else None,
+            model_classes=scoring.rows_with_outcome.model_classes,
+            specimen=Specimen.of(source.of, scoring.rows_with_outcome.frame[list(source.features)])
+            if source
+            else None,
             score_range=(scale.low, scale.high),
             score_shares=scale.shares,
             where=where,
@@ -165,7 +167,7 @@ def _fitted_where(analysis: Analysis, candidate: Candidate) -> tuple[Condition, 
 
     Left out are those that only chose the records to learn from: on the outcome, the files or a stretch of time.
     """
-    settings, model, frame = analysis.settings, candidate.model, analysis.data.frame
+    settings, model, frame = analysis.settings, candidate.model, analysis.usable_rows.frame
     made_here = candidate.trained_on or candidate.tuned_on or candidate.by_hand
     records = {*settings.role_columns, FILE} - {settings.score}
 

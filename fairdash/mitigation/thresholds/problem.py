@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fairdash.goal import Aim
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import Utility
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.rates import GroupRates, shares
 from fairdash.metrics.reference import group_position
@@ -16,9 +16,9 @@ from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.candidate_thresholds import SLACK, Band, CandidateThresholds
 from fairdash.mitigation.thresholds.cuts import Curve, cut_limit, rounded
-from fairdash.mitigation.thresholds.search import Found, Search
+from fairdash.mitigation.thresholds.search import BestCuts, CutSearch
 from fairdash.mitigation.thresholds.volume import Places
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Policy, Rule, ThresholdPolicy
 
 if TYPE_CHECKING:
     from fairdash.mitigation.thresholds.lottery import Drawn, Program
@@ -32,7 +32,7 @@ class ThresholdProblem:
     """
 
     tally: Tally
-    measure: Measure
+    measure: Utility
     standard: Standard
     places: Places
     everyone: Tally
@@ -96,7 +96,7 @@ class ThresholdProblem:
         value = np.concatenate([-gain * np.diff(steps.weight) for steps, gain in parts])[order].cumsum()
         last = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
         cuts = np.r_[np.inf, scores[order[last[:-1]]], -np.inf]
-        people = np.zeros(len(cuts)) if self.places.most == np.inf else self.everyone.everyone.above(cuts)[0]
+        people = np.zeros(len(cuts)) if self.places.most == np.inf else self.everyone.pooled.above(cuts)[0]
         return cuts, np.r_[0, value[last]], people
 
     def best_single(self, low: float = -np.inf, high: float = np.inf) -> float | None:
@@ -110,6 +110,8 @@ class ThresholdProblem:
 
 @dataclass(frozen=True, eq=False)
 class ConstrainedProblem:
+    """The choice of thresholds under one criterion and floor."""
+
     unconstrained: ThresholdProblem
     aim: Aim
     floor: float
@@ -122,7 +124,7 @@ class ConstrainedProblem:
     @cached_property
     def constrained(self) -> np.ndarray:
         """The groups with enough people in the denominator of every compared rate."""
-        rates = self.unconstrained.rates(Policy.single(np.inf))
+        rates = self.unconstrained.rates(ThresholdPolicy.single(np.inf))
         sizes = [rates[name].denominator for name in ("selection_rate", *self.compared)]
         return np.flatnonzero(self.unconstrained.eligibility.large(np.min(sizes, axis=0)))
 
@@ -189,8 +191,8 @@ class ConstrainedProblem:
         )
 
     @cached_property
-    def _search(self) -> Search:
-        return Search(self.candidates)
+    def _search(self) -> CutSearch:
+        return CutSearch(self.candidates)
 
     @cached_property
     def _program(self) -> "Program":
@@ -207,7 +209,7 @@ class ConstrainedProblem:
             reference=self.reference,
         )
 
-    def plain(self, gap: float, *, miss: float = 0.0, rough: bool = False) -> Found | None:
+    def plain(self, gap: float, *, miss: float = 0.0, rough: bool = False) -> BestCuts | None:
         return self._search.best(self._band(gap), miss=miss, rough=rough)
 
     def least_miss(self, gap: float, within: float) -> float | None:
@@ -221,7 +223,7 @@ class ConstrainedProblem:
     def lottery(self, gap: float) -> "Drawn | None":
         return self._program.best(self._band(gap))
 
-    def policy(self, solution: "Found | Drawn | None", name: str) -> Policy:
+    def policy(self, solution: "BestCuts | Drawn | None", name: str) -> Policy:
         """The solution's rules, with the exempt groups' threshold. None serves where all are exempt."""
         tally = self.unconstrained.tally
         rules = {group: Rule((cut,)) for group, cut in self.exempt.items()}
@@ -231,12 +233,12 @@ class ConstrainedProblem:
                 for cut in self.unconstrained.curves[group].cuts[positions]
             ]
             rules[group] = Rule(tuple(cuts[::-1]), tuple(chances[::-1].tolist()))
-        return Policy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name)
+        return ThresholdPolicy(tuple((key, rules[group]) for group, key in enumerate(tally.keys)), name)
 
-    def _mixtures(self, solution: "Found | Drawn | None") -> Sequence[tuple[np.ndarray, np.ndarray]]:
+    def _mixtures(self, solution: "BestCuts | Drawn | None") -> Sequence[tuple[np.ndarray, np.ndarray]]:
         if solution is None:
             return []
-        if isinstance(solution, Found):
+        if isinstance(solution, BestCuts):
             return [(position, np.ones(1)) for position in (solution.picks - self.candidates.starts)[:, None]]
         from fairdash.mitigation.thresholds.lottery import narrowed
 

@@ -26,7 +26,7 @@ _PRICE_FACTORS = (0.5, 0.85, 0.97, 1.0, 1.03, 1.2, 2.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class BestCuts:
     """A cut for each group. No other choice earns more than `value + doubt`."""
 
     picks: np.ndarray
@@ -54,14 +54,16 @@ class _Best:
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class CutSearch:
+    """The search for the best plain cut for each group."""
+
     candidates: CandidateThresholds
 
     @cached_property
     def _free(self) -> _Best:
         return _Best(self.candidates, 0.0)
 
-    def best(self, band: Band, *, miss: float = 0.0, rough: bool = False) -> Found | None:
+    def best(self, band: Band, *, miss: float = 0.0, rough: bool = False) -> BestCuts | None:
         """The cuts that earn the most, or None if none meet the band, the floors and the places.
 
         They may `miss` the places by so many people. A `rough` answer meets all that, and may earn less.
@@ -93,17 +95,17 @@ class Search:
                 too_small = tried
         return float(miss * (1 + 1e-9))
 
-    def taken(self, found: Found) -> np.ndarray:
+    def taken(self, found: BestCuts) -> np.ndarray:
         return self.candidates.people[found.picks].sum()
 
-    def _priced(self, band: Band, places: Places, *, too_many: bool) -> tuple[Found | None, float]:
+    def _priced(self, band: Band, places: Places, *, too_many: bool) -> tuple[BestCuts | None, float]:
         """The price on selection that just brings the best cuts back to the places, and those cuts.
 
         It is a reward, below 0, where the best cuts select too few.
         """
         candidates = self.candidates
 
-        def suffices(found: Found | None) -> bool:
+        def suffices(found: BestCuts | None) -> bool:
             if found is None:
                 return False
             return bool(self.taken(found) <= places.most if too_many else self.taken(found) >= places.least)
@@ -122,17 +124,17 @@ class Search:
             else:
                 too_weak = middle
         assert found is not None
-        return Found(found.picks, candidates.value[found.picks].sum()), price
+        return BestCuts(found.picks, candidates.value[found.picks].sum()), price
 
     def _branch(
         self,
         band: Band,
         tables: Sequence[_Best],
         places: Places | None = None,
-        found: Found | None = None,
+        found: BestCuts | None = None,
         *,
         until_found: bool = False,
-    ) -> Found | None:
+    ) -> BestCuts | None:
         """Maximize the one table's priced value, or with `places` the value within them.
 
         There, the first table has no price, and each of the others gives a further bound.
@@ -169,7 +171,7 @@ class Search:
                 dropped = bound[rest].max(initial=dropped)
             chosen, by_price = picks[tightest[open_], open_], picks[np.argsort(prices[:, 0])][:, open_]
             low, high, splits = self._split(band, low[open_], high[open_], chosen, by_price, places)
-        return found and Found(found.picks, found.value, max(dropped - found.value, 0.0))
+        return found and BestCuts(found.picks, found.value, max(dropped - found.value, 0.0))
 
     def _alive(self, low: np.ndarray, high: np.ndarray, places: Places) -> np.ndarray:
         """Which nodes leave every group a cut, and can reach the places."""
@@ -259,7 +261,7 @@ class Search:
         return [(low, lower_high), (upper_low, high)]
 
 
-def _better(found: Found | None, picks: np.ndarray, values: np.ndarray) -> Found | None:
+def _better(found: BestCuts | None, picks: np.ndarray, values: np.ndarray) -> BestCuts | None:
     if not len(values) or (found and values.max() <= found.value + _NEGLIGIBLE):
         return found
-    return Found(picks[values.argmax()], float(values.max()))
+    return BestCuts(picks[values.argmax()], float(values.max()))

@@ -8,7 +8,7 @@ from fairdash.goal import Goal
 from fairdash.metrics.decisions import threshold_selecting
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.volume import share_selected
-from fairdash.policy import Policy
+from fairdash.policy import Policy, ThresholdPolicy
 
 NAME = "Single cut-off moved"
 _STEPS = 100
@@ -26,16 +26,18 @@ def moved_cut_off(optimizer: Optimizer, goal: Goal) -> Policy | None:
         return None
     fewer = np.linspace(volume.share, _LEAST_LEFT * volume.share, _STEPS // 2)
     more = np.linspace(volume.share, 1 - _LEAST_LEFT * (1 - volume.share), _STEPS // 2)
-    cuts = {threshold_selecting(volume.people.everyone, share) for share in (*fewer, *more)}
-    shares = {cut: share_selected(volume.people, Policy.single(cut)) for cut in cuts}
+    cuts = {threshold_selecting(volume.people.pooled, share) for share in (*fewer, *more)}
+    shares = {cut: share_selected(volume.people, ThresholdPolicy.single(cut)) for cut in cuts}
     usable = [cut for cut, share in shares.items() if fewer[-1] <= share <= more[-1] and 0 < share < 1]
     if not usable:
         return None
 
     def rank(cut: float) -> tuple[float, float]:
-        return max(problem.gap(Policy.single(cut)) or 0, goal.max_gap), abs(shares[cut] - volume.share)
+        return max(problem.gap(ThresholdPolicy.single(cut)) or 0, goal.max_gap), abs(
+            shares[cut] - volume.share
+        )
 
-    return Policy.single(optimizer.rounded(min(sorted(usable), key=rank)))
+    return ThresholdPolicy.single(optimizer.rounded(min(sorted(usable), key=rank)))
 
 
 def moved_cut_off_effect(analysis: Analysis, optimizer: Optimizer, goal: Goal) -> Effect | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from fairdash.models.builtin.model import Output, Split, Tree
+from fairdash.models.builtin.model import Output, Tree, TreeSplit
 
 _BINS = 255
 _BY_REGULARIZATION = ((100, 0.1, 31, 0.0), (40, 0.2, 12, 10.0), (20, 0.2, 4, 10.0))
@@ -76,7 +76,7 @@ def _bin(values: np.ndarray, weights: np.ndarray) -> np.ndarray | None:
 
 
 def _tree(tree: Any, order: np.ndarray, sizes: np.ndarray, edges: dict[int, np.ndarray | None]) -> Tree:
-    def split(node: Any) -> Split:
+    def split(node: Any) -> TreeSplit:
         feature, threshold, codes = int(order[node["feature_idx"]]), float(node["num_threshold"]), None
         if node["is_categorical"]:
             bits = tree.raw_left_cat_bitsets[node["bitset_idx"]].astype("<u4").view(np.uint8)
@@ -85,7 +85,7 @@ def _tree(tree: Any, order: np.ndarray, sizes: np.ndarray, edges: dict[int, np.n
             threshold, codes = 0.0, tuple(np.flatnonzero(left).tolist())
         elif (binned := edges.get(feature)) is not None and threshold < len(binned):
             threshold = binned[int(threshold)]
-        return Split(
+        return TreeSplit(
             feature=feature,
             threshold=min(threshold, _LARGEST),
             codes=codes,

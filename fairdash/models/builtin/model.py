@@ -16,6 +16,8 @@ from fairdash.models.encoding import category_codes
 
 
 class _Plain(BaseModel):
+    """A part of a built-in model, in plain numbers."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 
 
@@ -42,7 +44,7 @@ class Effects(_Plain):
         return np.take(self.effects, matrix[:, self.feature].astype(np.intp), mode="clip")
 
 
-class Split(_Plain):
+class TreeSplit(_Plain):
     """A row goes left with a number up to `threshold`, or with a category's code in `codes`."""
 
     feature: NonNegativeInt
@@ -63,12 +65,12 @@ class Split(_Plain):
 class Tree(_Plain):
     """The root comes first, and every node before its children. A leaf is its log-odds."""
 
-    nodes: Annotated[tuple[float | Split, ...], Field(min_length=1, max_length=255)]
+    nodes: Annotated[tuple[float | TreeSplit, ...], Field(min_length=1, max_length=255)]
 
     @model_validator(mode="after")
     def _check_order(self) -> Self:
         for place, node in enumerate(self.nodes):
-            if isinstance(node, Split) and not all(
+            if isinstance(node, TreeSplit) and not all(
                 place < child < len(self.nodes) for child in (node.left, node.right)
             ):
                 raise ValueError("a node's children must follow it")
@@ -78,12 +80,12 @@ class Tree(_Plain):
         # Asking every row every question vectorizes, and beats following each row down its own path.
         leaves: list[np.ndarray] = list(np.arange(len(self.nodes), dtype=np.uint8)[:, None])
         for place, node in reversed(list(enumerate(self.nodes))):
-            if isinstance(node, Split):
+            if isinstance(node, TreeSplit):
                 left, right = leaves[node.left], leaves[node.right]
                 leaves[place] = right + (left - right) * node.goes_left(matrix[:, node.feature]).view(
                     np.uint8
                 )
-        return np.take([0.0 if isinstance(node, Split) else node for node in self.nodes], leaves[0])
+        return np.take([0.0 if isinstance(node, TreeSplit) else node for node in self.nodes], leaves[0])
 
 
 class Output(_Plain):
@@ -100,12 +102,14 @@ class Output(_Plain):
 
 
 class TrainedModel(_Plain):
-    """`categories` lists each text feature's commonest values. Two classes share one output, for the second.
+    """A built-in model after training.
+
+    `categories` lists each text feature's commonest values. Two classes share one output, for the second.
 
     With no classes it is a regressor, and what is called log-odds here is the amount itself.
 
-    `positive` are the classes that counted as the positive outcome in training. With a `threshold`, it
-    predicts its second class from that probability on. The features in `dates` are read as days since 1970.
+    `positive` are the classes that counted as the positive outcome in training. With a `threshold`, it predicts its
+    second class from that probability on. The features in `dates` are read as days since 1970.
     """
 
     name: str

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fairdash.builtin import Builtin
 from fairdash.data.dataset import Dataset
 from fairdash.data.dates import holds_dates
 from fairdash.data.values import is_numeric
@@ -12,7 +13,7 @@ from fairdash.models.builtin.logistic import fit_logistic
 from fairdash.models.builtin.model import TrainedModel, feature_matrix
 from fairdash.models.encoding import MAX_CATEGORIES, category_sizes
 from fairdash.prose import counted
-from fairdash.settings import Builtin
+from fairdash.task import AMOUNTS
 
 MIN_PEOPLE = 20
 NAMES = {
@@ -56,7 +57,7 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
     A `regularization` of 1 gives a simpler model, and 2 a much simpler one. The network has only 0.
     """
     check_trainable(data)
-    kind = kind.suited(numeric=data.numeric)
+    kind = data.task.builtin_like(kind)
     if kind == Builtin.NETWORK:
         from fairdash.models.network import train_network
 
@@ -72,19 +73,21 @@ def train_builtin(data: Dataset, kind: Builtin, *, seed: int = 0, regularization
     matrix = feature_matrix(data.frame, data.features, categories, dates)
     sizes = np.array([len(categories[name]) if name in categories else -1 for name in data.features])
     weights = data.mass * data.people / data.mass.sum()
+    outcomes, amounts = data.outcome.targets, data.task == AMOUNTS
     # Even weights of 1 would put scikit-learn on a slower path.
-    outcomes = data.outcome.codes if data.amounts is None else data.amounts
     rows = matrix, sizes, outcomes, None if (weights == 1).all() else weights
+    if kind == Builtin.BOOSTING:
+        outputs = fit_boosting(
+            *rows, people=data.people, seed=seed, regularization=regularization, amounts=amounts
+        )
+    else:
+        outputs = fit_logistic(*rows, regularization=regularization, amounts=amounts)
     return TrainedModel(
         name=NAMES[kind],
         features=data.features,
-        classes=() if data.numeric else tuple(data.outcome.classes[code] for code in np.unique(outcomes)),
+        classes=tuple(name for code, name in enumerate(data.outcome.classes) if (outcomes == code).any()),
         positive=data.positive,
         categories=categories,
         dates=dates,
-        outputs=fit_boosting(
-            *rows, people=data.people, seed=seed, regularization=regularization, amounts=data.numeric
-        )
-        if kind == Builtin.BOOSTING
-        else fit_logistic(*rows, regularization=regularization, amounts=data.numeric),
+        outputs=outputs,
     )

@@ -58,6 +58,8 @@ class NeedsTrust(InputError):
 
 
 class _RunsCode(InputError):
+    """The refusal of a file that can run code when it is opened."""
+
     def __init__(self, name: str, kind: str) -> None:
         super().__init__(f'"{name}" {kind}, so opening it can run any code on this computer.')
 

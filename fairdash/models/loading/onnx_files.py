@@ -15,8 +15,8 @@ _NUMBER_TYPES = {"tensor(float)": "float32", "tensor(double)": "float64"}
 _SCORE_TYPES = ("tensor(float", "tensor(double", "seq(")
 
 
-class _Runner:
-    """Keeps the bytes, because a session cannot be sent to another process."""
+class _OnnxRunner:
+    """An ONNX model as a function. It keeps the bytes, because a session cannot be sent to another process."""
 
     def __init__(self, content: bytes) -> None:
         import onnx
@@ -41,7 +41,7 @@ class _Runner:
         self.label = labels[0] if labels and (self.scores or self.classes) else None
 
     def __reduce__(self) -> tuple[type, tuple[bytes]]:
-        return _Runner, (self.content,)
+        return _OnnxRunner, (self.content,)
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         return self._in_batches(self._scores, frame)
@@ -111,7 +111,9 @@ def _tensor(part: pd.DataFrame, entry: Any) -> np.ndarray:
 
 
 def _text(value: object) -> str:
-    return value if isinstance(value, str) else "" if pd.isna(value) else as_text(value)
+    if isinstance(value, str):
+        return value
+    return "" if pd.isna(value) else as_text(value)
 
 
 def read_onnx(content: bytes, name: str) -> ForeignModel:
@@ -126,7 +128,7 @@ def read_onnx(content: bytes, name: str) -> ForeignModel:
             f'"{name}" keeps its weights in other files, which fairdash does not open. Save it as one file '
             "(in PyTorch: external_data=False)."
         )
-    runner = _Runner(content)
+    runner = _OnnxRunner(content)
     if not runner.by_column and len(runner.inputs) > 1:
         raise InputError(
             f'"{name}" takes several matrices. Export it with one input per column, or one matrix.'

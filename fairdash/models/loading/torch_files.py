@@ -17,14 +17,17 @@ _PROBE_ROWS = 64
 _BATCH_ROUNDING = 0.05
 
 
-class _Runner:
-    """`content` is the file that the module came from: TorchScript cannot be pickled for another process."""
+class _TorchRunner:
+    """A PyTorch module as a function.
+
+    `content` is the file that the module came from: TorchScript cannot be pickled for another process.
+    """
 
     def __init__(self, module: Any, content: bytes | None = None, batch: object = None) -> None:
         self.module, self.content, self.batch = module, content, batch
 
     def __reduce__(self) -> tuple[Any, tuple[Any, ...]]:
-        return (_Runner, (self.module,)) if self.content is None else (_from_file, (self.content,))
+        return (_TorchRunner, (self.module,)) if self.content is None else (_from_file, (self.content,))
 
     def __call__(self, frame: pd.DataFrame) -> np.ndarray:
         output = in_fixed_batches(self._run, frame, self.batch)
@@ -72,7 +75,7 @@ def from_module(module: Any, name: str) -> ForeignModel:
         # An exported module refuses, since its mode is fixed.
         with suppress(NotImplementedError):
             module.eval()
-    return _model(_Runner(module), name)
+    return _model(_TorchRunner(module), name)
 
 
 def read_torch(content: bytes, name: str) -> ForeignModel:
@@ -86,19 +89,19 @@ def read_torch(content: bytes, name: str) -> ForeignModel:
     return _model(runner, name)
 
 
-def _from_file(content: bytes) -> _Runner:
+def _from_file(content: bytes) -> _TorchRunner:
     import torch
 
     members = {name.partition("/")[2] for name in zipfile.ZipFile(io.BytesIO(content)).namelist()}
     if "archive_format" in members:
         module = torch.export.load(io.BytesIO(content)).module()
         example = module.graph.find_nodes(op="placeholder")[0].meta["val"]
-        return _Runner(module, content, example.shape[0])
+        return _TorchRunner(module, content, example.shape[0])
     if "constants.pkl" in members:
-        return _Runner(torch.jit.load(io.BytesIO(content), map_location="cpu").eval(), content)
+        return _TorchRunner(torch.jit.load(io.BytesIO(content), map_location="cpu").eval(), content)
     loaded = torch.load(io.BytesIO(content), map_location="cpu", weights_only=False)
-    return _Runner(loaded.eval() if isinstance(loaded, torch.nn.Module) else loaded, content)
+    return _TorchRunner(loaded.eval() if isinstance(loaded, torch.nn.Module) else loaded, content)
 
 
-def _model(runner: _Runner, name: str) -> ForeignModel:
+def _model(runner: _TorchRunner, name: str) -> ForeignModel:
     return ForeignModel(name=name, predict=runner, logits=True, positional=True)

@@ -7,10 +7,10 @@ import pandas as pd
 from fairdash.criteria import Criterion
 from fairdash.metrics.breakdown.funnel import Funnel
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.units import per_people
 from fairdash.prose import counted
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table, rates_in, with_verdict
-from fairdash.reports.figures import gap_text
+from fairdash.reports.figures import gap_text, text_table
+from fairdash.units import per_people
 
 _PARITY = Criterion.DEMOGRAPHIC_PARITY
 
@@ -26,7 +26,7 @@ def start_to_end_finding(funnel: Funnel) -> str:
         rates_in(funnel.whole, _PARITY, "selection_rate"),
         funnel.whole.audit.standard.words.people,
     )
-    every, high, low = per_people(*(rates[name].value or 0 for name in (ahead, behind)))
+    every, high, low = per_people(*(rates[name].measured for name in (ahead, behind)))
     return f"Of every {every} {people} who finished, {high} passed every stage in “{ahead}” and {low} in “{behind}”."
 
 
@@ -91,7 +91,7 @@ def funnel_numbers(funnel: Funnel, criterion: Criterion) -> pd.DataFrame:
 def funnels_table(funnels: Mapping[str, Funnel], criterion: Criterion, title: str) -> pd.DataFrame:
     """A row for each segment's funnel, the worst first."""
     ranked = sorted(
-        funnels.items(), key=lambda item: -max(part.gap(criterion).low or 0 for part in item[1].parts)
+        funnels.items(), key=lambda item: -max(part.gap(criterion).severity[0] for part in item[1].parts)
     )
     rows = [
         [
@@ -102,4 +102,4 @@ def funnels_table(funnels: Mapping[str, Funnel], criterion: Criterion, title: st
         ]
         for name, funnel in ranked
     ]
-    return pd.DataFrame(rows, columns=[title, "Gap from start to end", "Verdict", "Stages that fail"])
+    return text_table(rows, columns=[title, "Gap from start to end", "Verdict", "Stages that fail"])

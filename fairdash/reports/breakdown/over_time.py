@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from fairdash.criteria import MEANS
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.breakdown.timeline import Change, Moved, Timeline
+from fairdash.metrics.breakdown.timeline import GapShift, Moved, Timeline
 from fairdash.prose import counted, listed
 from fairdash.reports.breakdown.segments import parts_numbers, parts_table
-from fairdash.reports.figures import amount, difference_text, points
+from fairdash.reports.figures import text_table
 
 _CAUSES: dict[Moved, str] = {"scores": "the scores", "outcomes": "the outcomes", "mix": "the mix of people"}
 
@@ -28,7 +27,7 @@ def timeline_name(timeline: Timeline) -> str:
     return " · ".join(filter(None, [timeline.segment or "Everyone", timeline.stage]))
 
 
-def _urgency(change: Change) -> tuple[bool, float]:
+def _urgency(change: GapShift) -> tuple[bool, float]:
     return change.ongoing, change.z
 
 
@@ -53,12 +52,12 @@ def change_finding(timeline: Timeline, period: str) -> str:
     return f"{gap} changed {_onset_text(change)} and came back after {change.periods[-1]}."
 
 
-def _onset_text(change: Change) -> str:
+def _onset_text(change: GapShift) -> str:
     earliest, latest = change.onsets
     return f"in {change.onset}" if earliest == latest else f"around {change.onset}"
 
 
-def _span(change: Change) -> str:
+def _span(change: GapShift) -> str:
     if len(change.periods) == 1:
         return f"in {change.onset}"
     return f"from {change.onset} to {change.periods[-1]}"
@@ -90,13 +89,9 @@ def _judged(timeline: Timeline) -> int:
     )
 
 
-def _size_text(change: Change, difference: float) -> str:
-    return amount(difference) if change.rate in MEANS else points(difference)
-
-
-def _gap_text(change: Change) -> str:
+def _gap_text(change: GapShift) -> str:
     def standing(difference: float) -> str:
-        return f"{_size_text(change, abs(difference))} {'below' if difference > 0 else 'above'}"
+        return f"{change.units.size_text(abs(difference))} {'below' if difference > 0 else 'above'}"
 
     average = " on average" if len(change.periods) > 1 else ""
     return (
@@ -105,36 +100,42 @@ def _gap_text(change: Change) -> str:
     )
 
 
-def _adjusted_text(change: Change) -> str:
+def _adjusted_text(change: GapShift) -> str:
     if change.adjusted is None or change.adjusted_before is None:
         return ""
     if change.adjusted.value is None:
         return "These people are too few or too unlike to adjust that gap for the controls."
-    now, before = (
-        difference_text(one, numeric=change.rate in MEANS)
-        for one in (change.adjusted, change.adjusted_before)
-    )
+    now, before = (change.units.difference_text(one) for one in (change.adjusted, change.adjusted_before))
     usual = "" if change.adjusted_before.value is None else f", against a usual {before}"
     return f"Adjusted for the controls, “{change.rose}” less “{change.fell}” was {now}{usual}."
 
 
-def _why(timeline: Timeline, change: Change) -> str:
+def _why(timeline: Timeline, change: GapShift) -> str:
     moved = change.moved
     parts = [timeline.parts[timeline.periods.index(period)] for period in change.periods]
-    nouns = {"scores": "scores", "outcomes": "base rate", "mix": "share of the people"}
-    if timeline.whole.numeric:
-        nouns |= {"scores": "mean prediction", "outcomes": "mean outcome"}
+    task = timeline.whole.task
+    nouns = {
+        "scores": f"{task.score}s",
+        "outcomes": GLOSSARY[task.outcome_measure].title.lower(),
+        "mix": "share of the people",
+    }
     found = [
         f"the {nouns[cause]} of {listed(names, limit=3)} {way}"
         for cause, groups in moved.items()
         for way, sign in (("fell", -1), ("rose", 1))
         if (names := [name for name, size in groups.items() if size * sign > 0])
     ]
-    unknown = ["outcomes"] * all(part.few_outcomes for part in parts)
-    steady = [_CAUSES[cause] for cause in timeline.measured if cause not in (*moved, *unknown)]
-    lines = [f"At the same time {_joined(found)}."] * bool(found)
-    lines += [f"No clear move shows in {_joined(steady, 'or')}."] * bool(steady)
-    return " ".join(lines + ["Too few outcomes are known to tell whether they moved."] * bool(unknown))
+    lacks_outcomes = all(part.few_outcomes for part in parts)
+    untold = (*moved, "outcomes") if lacks_outcomes else moved
+    steady = [_CAUSES[cause] for cause in timeline.measured if cause not in untold]
+    lines = []
+    if found:
+        lines.append(f"At the same time {_joined(found)}.")
+    if steady:
+        lines.append(f"No clear move shows in {_joined(steady, 'or')}.")
+    if lacks_outcomes:
+        lines.append("Too few outcomes are known to tell whether they moved.")
+    return " ".join(lines)
 
 
 def drift_finding(timeline: Timeline) -> str:
@@ -161,9 +162,9 @@ def elsewhere_finding(timelines: Sequence[Timeline], shown: int) -> str:
 
 def few_outcomes_finding(timeline: Timeline) -> str:
     few = [period for period, part in zip(timeline.periods, timeline.parts, strict=True) if part.few_outcomes]
-    return f"Few outcomes are known for {listed(few, limit=4)}, so error rates there are not judged." * bool(
-        few
-    )
+    if not few:
+        return ""
+    return f"Few outcomes are known for {listed(few, limit=4)}, so error rates there are not judged."
 
 
 def remarks(timeline: Timeline) -> dict[str, str]:
@@ -205,7 +206,7 @@ CHANGES_NOTE = (
 def changes_table(timelines: Sequence[Timeline]) -> pd.DataFrame:
     """A row for each change, with those that last first, and then the surest."""
 
-    def row(timeline: Timeline, change: Change) -> dict[str, str]:
+    def row(timeline: Timeline, change: GapShift) -> dict[str, str]:
         earliest, latest = change.onsets
         cells = {
             "Where": timeline_name(timeline),
@@ -213,13 +214,13 @@ def changes_table(timelines: Sequence[Timeline]) -> pd.DataFrame:
             "Alarm": change.period,
             "Until": "ongoing" if change.ongoing else change.periods[-1],
             "Gap of": f"{change.rose} less {change.fell}",
-            "Usual": _size_text(change, change.before),
-            "Changed": _size_text(change, change.now),
+            "Usual": change.units.size_text(change.before),
+            "Changed": change.units.size_text(change.now),
         }
         if change.adjusted:
-            cells["Adjusted"] = difference_text(change.adjusted, numeric=change.rate in MEANS)
+            cells["Adjusted"] = change.units.difference_text(change.adjusted)
         return cells
 
     found = [(timeline, change) for timeline in timelines for change in timeline.changes]
     found.sort(key=lambda pair: _urgency(pair[1]), reverse=True)
-    return pd.DataFrame([row(*pair) for pair in found]).fillna("")
+    return text_table(row(*pair) for pair in found).fillna("")

@@ -6,15 +6,16 @@ import pandas as pd
 
 from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY
-from fairdash.metrics.audit import Audit, flatten
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.breakdown.pooling import Pooled
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.rates import Rate
 from fairdash.prose import counted, listed, lower_first
-from fairdash.reports.figures import gap_text, rate_text
+from fairdash.reports.figures import gap_text, rate_text, text_table
 from fairdash.reports.findings import in_people, telling_ratios
-from fairdash.reports.views import only_if_legitimate, what_the_factor_explains
+from fairdash.reports.strata import only_if_legitimate, what_the_factor_explains
 
 NOBODY = "nobody"
 _SAYS = {
@@ -27,7 +28,7 @@ _SAYS = {
 def first_criterion(audit: Audit) -> Criterion:
     """The one that the user leads with, or else the simplest."""
     chosen = audit.standard.lead_with
-    return chosen if chosen and not audit.lacks(chosen) else audit.parity
+    return chosen if chosen and not audit.lacks(chosen) else audit.task.parity
 
 
 def worst_first(parts: Sequence[Part], criterion: Criterion) -> list[Part]:
@@ -35,7 +36,7 @@ def worst_first(parts: Sequence[Part], criterion: Criterion) -> list[Part]:
 
     def severity(part: Part) -> tuple[bool, float, float]:
         gap = part.gap(criterion)
-        return gap.verdict == Verdict.FAILS, gap.low or 0, -1 if gap.gap is None else gap.gap
+        return gap.verdict == Verdict.FAILS, *gap.severity
 
     return sorted(parts, key=severity, reverse=True)
 
@@ -48,7 +49,7 @@ def shown_rate(parts: Sequence[Part], criterion: Criterion) -> str:
     """Of a criterion's rates, the one that differs most surely in the worst part."""
     worst = worst_first(parts, criterion)[0]
     rates, clearest = criterion.rates(adverse=worst.audit.adverse), worst.gap(criterion).clearest_rate
-    return clearest if clearest in rates else rates[0]
+    return clearest if clearest and clearest in rates else rates[0]
 
 
 def rates_in(part: Part, criterion: Criterion, rate: str) -> dict[str, Rate]:
@@ -77,14 +78,14 @@ def worst_in_people(parts: Sequence[Part], criterion: Criterion) -> str:
     worst = worst_first(parts, criterion)[0]
     if worst.gap(criterion).verdict != Verdict.FAILS:
         return ""
-    example = in_people(worst.audit, criterion).removeprefix("Four fifths fails: ")
+    example = in_people(worst.audit, criterion, with_verdict=False)
     return f"In “{worst.name}”, {lower_first(example)}"
 
 
 def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
     """What looking at one criterion would hide."""
     seen = set(with_verdict(parts, criterion, Verdict.FAILS))
-    usual = (*parts[0].audit.core, *telling_ratios(parts[0].audit))
+    usual = (*parts[0].audit.task.core, *telling_ratios(parts[0].audit))
     found = {c: [name for name in with_verdict(parts, c, Verdict.FAILS) if name not in seen] for c in usual}
     by_place: dict[str, list[str]] = {}
     for other, names in found.items():
@@ -107,26 +108,26 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
         f"The gap in {criterion.words} is {gap_text(overall)} overall. Pooled over people who are alike in {factor} "
         f"it is {gap_text(gap)}, which {verdict}."
     ]
-    turned = pooled.difference(*overall.clearest) < -1e-12
-    if explained := what_the_factor_explains(factor, overall, gap, turned=turned):
+    if explained := what_the_factor_explains(factor, overall, gap, turned=pooled.reverses(criterion)):
         lines += [*explained, only_if_legitimate(factor)]
-    if gap.verdict == Verdict.INCONCLUSIVE and (gap.high or 0) <= gap.tolerance:
+    if gap.verdict == Verdict.INCONCLUSIVE and gap.measured[2] <= gap.tolerance:
         lines.append("Opposite gaps can cancel, so a pooled figure holds only when every segment does.")
     return " ".join(lines)
 
 
 def how_to_read(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
     rate = GLOSSARY[shown_rate(parts, criterion)].title.lower()
-    smallest = parts[0].audit.standard.min_group
-    left_out = any(part.audit.left_out for part in parts)
-    return (
-        (
-            f"Each group's {rate}. The 95% intervals hold across "
-            f"all {counted(len(parts), noun)} together, so they are wider than for one alone."
-        )
-        + f" A gap leaves out unknown groups, and those with under {smallest} people there unless they clearly fail."
-        * left_out
+    text = (
+        f"Each group's {rate}. The 95% intervals hold across all {counted(len(parts), noun)} together, so they are "
+        "wider than for one alone."
     )
+    if any(part.audit.left_out for part in parts):
+        smallest = parts[0].audit.standard.min_group
+        text += (
+            f" A gap leaves out unknown groups, and those with under {smallest} people there unless they "
+            "clearly fail."
+        )
+    return text
 
 
 def parts_table(
@@ -145,7 +146,7 @@ def parts_table(
             verdict_text(part, criterion),
         ]
 
-    return pd.DataFrame(map(row, parts), columns=[title, "People", *names, "Gap", "Verdict"])
+    return text_table(map(row, parts), columns=[title, "People", *names, "Gap", "Verdict"])
 
 
 def parts_numbers(parts: Sequence[Part], criterion: Criterion, title: str) -> pd.DataFrame:

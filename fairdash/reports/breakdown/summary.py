@@ -1,25 +1,17 @@
-"""Each kind of breakdown as a finding with its tables, for the terminal and for documents."""
+"""Each kind of breakdown as a finding with its tables."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import pandas as pd
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.breakdown.breakdown import Breakdown
+from fairdash.metrics.listing import largest_groups
 from fairdash.prose import sentences
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 from fairdash.reports.breakdown import funnel as stages
 from fairdash.reports.breakdown import over_time, segments
 from fairdash.reports.reference import MOST_GROUPS, the_largest
-
-
-@dataclass(frozen=True, eq=False)
-class View:
-    title: str
-    finding: str
-    shown: pd.DataFrame
-    numbers: pd.DataFrame | None
-    note: str
 
 
 def segments_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str]:
@@ -55,14 +47,15 @@ def funnel_finding(breakdown: Breakdown, criterion: Criterion) -> tuple[str, str
     )
 
 
-def views(breakdown: Breakdown) -> Iterator[View]:
+def breakdown_view(breakdown: Breakdown) -> Iterator[Block]:
+    """Each kind of breakdown under its heading: a finding, a table, and how to read it."""
     whole, criterion = breakdown.whole, segments.first_criterion(breakdown.whole)
-    names = [whole.groups[at].name for at in whole.largest_groups(MOST_GROUPS)]
-    some = f"Only {the_largest(whole, MOST_GROUPS)} have a column." * (len(names) < len(whole.groups))
+    names = [whole.groups[at].name for at in largest_groups(whole, MOST_GROUPS)]
+    some = f"Only {the_largest(whole, MOST_GROUPS)} have a column." if len(names) < len(whole.groups) else ""
     by = " and ".join(breakdown.division.funnels_by.columns) if breakdown.division.funnels_by else ""
     if breakdown.segments:
         parts = segments.worst_first(breakdown.segments, criterion)
-        yield View(
+        yield from _section(
             f"By {by}",
             sentences(*segments_finding(breakdown, criterion)),
             segments.parts_table(parts, criterion, names, by),
@@ -72,8 +65,8 @@ def views(breakdown: Breakdown) -> Iterator[View]:
     if breakdown.segmenting and breakdown.periods and (timeline := breakdown.timelines()[0]).parts:
         period, watched = breakdown.segmenting.period, timeline.criterion
         if breakdown.changes:
-            yield _changes_view(breakdown)
-        yield View(
+            yield from _changes(breakdown)
+        yield from _section(
             f"By {period}",
             sentences(*time_finding(breakdown, watched, 0)),
             over_time.periods_table(timeline, names, period.capitalize()),
@@ -82,7 +75,7 @@ def views(breakdown: Breakdown) -> Iterator[View]:
         )
     if breakdown.funnel:
         criterion = funnel_criterion(criterion)
-        yield View(
+        yield from _section(
             "By stage",
             sentences(*funnel_finding(breakdown, criterion)),
             stages.funnel_table(breakdown.funnel, criterion, names),
@@ -91,14 +84,28 @@ def views(breakdown: Breakdown) -> Iterator[View]:
         )
     if breakdown.funnels:
         note = "A stage's verdict allows for every stage of every segment."
-        yield View(f"Stages by {by}", "", stages.funnels_table(breakdown.funnels, criterion, by), None, note)
+        yield from _section(
+            f"Stages by {by}", "", stages.funnels_table(breakdown.funnels, criterion, by), None, note
+        )
+    if breakdown.notes:
+        yield Bullets(breakdown.notes)
 
 
-def _changes_view(breakdown: Breakdown) -> View:
-    """The view by period tells of everyone's change, so this one has a finding only for another's."""
+def _section(
+    title: str, finding: str, shown: pd.DataFrame, numbers: pd.DataFrame | None, note: str
+) -> Iterator[Block]:
+    yield Text(title, "heading")
+    if finding:
+        yield Text(finding)
+    yield Table(f"{title}: gaps and verdicts", shown, numbers)
+    yield Text(note, "note")
+
+
+def _changes(breakdown: Breakdown) -> Iterator[Block]:
+    """The section by period tells of everyone's change, so this one has a finding only for another's."""
     timelines = breakdown.timelines()
     finding = sentences(*time_finding(breakdown, breakdown.watched)) if over_time.leading(timelines) else ""
-    return View(
+    return _section(
         "Changes over time", finding, over_time.changes_table(timelines), None, over_time.CHANGES_NOTE
     )
 

@@ -13,11 +13,14 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.prose import counted
+from fairdash.rates import MEANS
+from fairdash.reports import audit_views as views
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.amounts import same_prediction_finding
+from fairdash.reports.blocks import Block, Bullets, Chart, Facts, Text
 from fairdash.reports.comparison import gap_cell
-from fairdash.reports.documents.attributes import attributes_blocks, finding_chart
 from fairdash.reports.documents.caveats import cautions, limits
+from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.options import (
     SIDE_BY_SIDE,
     amount_options,
@@ -25,7 +28,6 @@ from fairdash.reports.documents.options import (
     options_note,
     options_table,
 )
-from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Facts, Section, Text
 from fairdash.reports.documents.questions import answers
 from fairdash.reports.documents.trade_off import trade_off_chart
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
@@ -38,6 +40,7 @@ from fairdash.reports.main_finding import main_finding
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.story import story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.task import AMOUNTS
 
 # What one page holds. The brief says how many more there are, and the model card has them all.
 _BARS, _MOVING_GROUPS, _CAUTIONS = 6, 4, 3
@@ -53,9 +56,9 @@ def brief(analysis: Analysis) -> Document:
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
     sections = tuple(section for section in sections if section.blocks)
-    what = "amounts" if analysis.numeric else "decisions"
+    what = f"{analysis.task.result}s"
     title = f"Brief: {answers(analysis.card).get('name', f'how the {what} differ between groups')}"
-    results = {"audit": today.audit.to_dict(), "options": options_data(options)}
+    results = {"audit": today.full_audit.to_dict(), "options": options_data(options)}
     return Document(
         "brief",
         title,
@@ -68,16 +71,16 @@ def brief(analysis: Analysis) -> Document:
 
 
 def _finding(analysis: Published) -> Iterator[Block]:
-    found = main_finding(analysis.audit, analysis.strata)
+    found = main_finding(analysis.full_audit)
     audit = found.audit
     yield Text(found.lead, "lead")
-    top = f"{top_finding(audit)} " if analysis.ranking else ""
+    top = f"{top_finding(audit)} " if audit.exposure else ""
     yield Text(f"{top}{found.context} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
     yield _chart(audit)
-    if analysis.audit.attributes:
-        yield from attributes_blocks(analysis.audit)
+    if analysis.full_audit.attributes:
+        yield from views.attributes_view(analysis.full_audit)
     else:
-        gaps = {c: audit.criteria[c] for c in (*audit.core, leading_criterion(audit))}
+        gaps = {c: audit.criteria[c] for c in (*audit.task.core, leading_criterion(audit))}
         shown = (c for c, gap in gaps.items() if gap.gap is not None or gap.suppressed)
         yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown})
     if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
@@ -88,9 +91,11 @@ def _criterion(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
     if gap.suppressed:
         return f"Gap {gap_cell(audit, criterion)}."
-    which = "Highest" if isinstance(gap, HarmGap) else "Lowest" if isinstance(gap, RatioGap) else "Gap of"
+    which = "Gap of"
+    if isinstance(gap, RatioGap):
+        which = "Highest" if isinstance(gap, HarmGap) else "Lowest"
     figure = f"{which} {gap_cell(audit, criterion)}"
-    if audit.numeric:
+    if criterion in MEANS:
         return f"{figure}. {_luck(audit, gap)}It compares the {audit.standard.words.share(criterion)}."
     asks = "asks" if criterion.needs_scores else "asks that"
     return f"{figure}. {_luck(audit, gap)}The criterion {asks} {define(criterion).lower()}"
@@ -100,7 +105,7 @@ def _luck(audit: Audit, gap: Gap) -> str:
     rate = gap.rate if gap.rate in audit.overall else "base_rate"
     fewest = min(audit.group(name).rates[rate].of for name in (gap.highest, gap.lowest))
     return (
-        f"One {'mean' if audit.numeric else 'rate'} rests on only {counted(fewest, 'person', 'people')}. "
+        f"One {gap.units.noun} rests on only {counted(fewest, 'person', 'people')}. "
         if fewest < SMALL_GROUP
         else ""
     )
@@ -108,7 +113,7 @@ def _luck(audit: Audit, gap: Gap) -> str:
 
 def _chart(audit: Audit) -> Chart:
     """The groups that the finding names, and then the largest."""
-    chart, gap = finding_chart(audit), audit.criteria[leading_criterion(audit)]
+    chart, gap = views.finding_chart(audit), audit.criteria[leading_criterion(audit)]
     named = {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
     kept = sorted(chart.bars, key=lambda bar: (bar.name not in named, -bar.rate.of))[:_BARS]
     some = f" (for {len(kept)} of the {len(chart.bars)} groups)" if len(kept) < len(chart.bars) else ""
@@ -117,7 +122,7 @@ def _chart(audit: Audit) -> Chart:
 
 
 def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
-    if analysis.numeric:
+    if analysis.task == AMOUNTS:
         yield from amount_options(options)
         return
     shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
@@ -131,10 +136,10 @@ def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
         return
     if shown.effects:
         yield options_table(shown.effects, most_groups=_MOVING_GROUPS)
-    more = len(options.effects) - len(shown.effects)
-    yield Text(
-        options_note(shown) + f" The model card has {counted(more, 'more option')}." * bool(more), "note"
-    )
+    note = options_note(shown)
+    if more := len(options.effects) - len(shown.effects):
+        note += f" The model card has {counted(more, 'more option')}."
+    yield Text(note, "note")
 
 
 def _searches(analysis: Analysis) -> Iterator[Block]:

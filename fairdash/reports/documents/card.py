@@ -1,6 +1,6 @@
 """A model card with the nine sections of Mitchell et al. (2019). What cannot be computed, its authors write."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,34 +8,40 @@ import pandas as pd
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.criteria import Criterion
 from fairdash.data.demos import DEMOS
 from fairdash.glossary import GLOSSARY, define
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.units import percent
+from fairdash.metrics.audit_data import audit_dict, audit_frame
 from fairdash.prose import counted
-from fairdash.reports.documents.attributes import ranking_blocks, results_blocks
-from fairdash.reports.documents.breakdown import breakdown_blocks
+from fairdash.reports import audit_views as views
+from fairdash.reports.blocks import Block, Bullets, Facts, Table, Text
 from fairdash.reports.documents.caveats import caveats
+from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.licences import identifier, licence_metadata
 from fairdash.reports.documents.options import options_data
-from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import QUESTIONS, UNANSWERED, answers, written
 from fairdash.reports.documents.remedies import remedy_blocks
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
-from fairdash.reports.figures import rate_text, tolerance_text
-from fairdash.reports.findings import meaning_of_positive, which_analysis
+from fairdash.reports.figures import rate_text, text_table
+from fairdash.reports.findings import explanation, headline, meaning_of_positive, which_analysis
 from fairdash.reports.ranking import ranking_rule
-from fairdash.reports.tables import MAIN_RATES
-from fairdash.reports.views import classes_table, strata_findings, strata_table
+from fairdash.reports.tables import main_measures
 from fairdash.storage.analysis.benchmark import BenchmarkSummary
+from fairdash.task import AMOUNTS, DECISIONS, RANKING, Task
+from fairdash.units import OWN_UNITS, SHARES, percent
+
+_INTERVALS = {
+    SHARES: ("A rate has Wilson's", "exact limits"),
+    OWN_UNITS: ("A mean has Student's, with at least the variance within all groups", "those"),
+}
+"""A figure's own interval, and the limits from which a gap's is built."""
 
 
 def model_card(analysis: Analysis) -> Document:
     """Of the system in use."""
     saved, analysis = Saved.of(analysis), Published.of(analysis)
     options = analysis.comparison
-    given, audits = answers(analysis.card), (*analysis.audit.attributes, analysis.audit)
+    given, audits = answers(analysis.card), (*analysis.full_audit.attributes, analysis.audit)
     remedies = remedy_blocks(analysis, options)
     computed: dict[str, Iterable[Block]] = {
         "Model details": _details(analysis, given),
@@ -52,8 +58,8 @@ def model_card(analysis: Analysis) -> Document:
         Section(title, (*blocks, *written(title, QUESTIONS, given))) for title, blocks in computed.items()
     )
     results = {
-        "audit": analysis.audit.to_dict(),
-        "by_attribute": {audit.tally.columns[0]: audit.to_dict() for audit in audits[:-1]},
+        "audit": analysis.full_audit.to_dict(),
+        "by_attribute": {audit.tally.columns[0]: audit_dict(audit) for audit in audits[:-1]},
         "options": options_data(options),
         "language": [figures for run in analysis.benchmarks for figures in run.figures],
     }
@@ -75,7 +81,7 @@ def _details(analysis: Analysis, given: dict[str, str]) -> Iterator[Block]:
     model = analysis.model
     facts = {"Name": given.get("name", UNANSWERED), "Source of decisions": analysis.model_name}
     if model is not None:
-        features = model.features or analysis.data.features
+        features = model.features or analysis.usable_rows.features
         read = [name for name in analysis.settings.protected if name in features]
         facts["Features"] = ", ".join(features)
         facts["Protected attributes read"] = ", ".join(read) or "None, though features may stand in for them"
@@ -90,47 +96,51 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
     yield Facts(facts)
 
 
-def _main_figures(audit: Audit) -> tuple[str, ...]:
-    return MAIN_RATES if audit.tally.labelled and not audit.numeric else audit.measured
-
-
 def _metrics(analysis: Analysis) -> Iterator[Block]:
-    audit, policy = analysis.audit, analysis.policy
-    words = audit.standard.words
-    how = (
-        f"Whoever it expects to be among those {words.who_did}"
-        if policy.own
-        else "A score at or above the threshold"
-    )
-    rule = f"{policy.text}. {how} is {words.selected}."
-    if analysis.ranking:
-        rule = ranking_rule(audit, analysis.settings.list_by)
-    terms = (
-        *_main_figures(audit),
-        *(() if audit.numeric else ("impact_ratio",)),
-        *(criterion for criterion in Criterion if not audit.lacks(criterion)),
-        "reference_group",
-        *(("standardized_mean_difference",) if analysis.has_scores or audit.numeric else ()),
-        *(("control",) if audit.controls else ()),
-        *(("odds_ratio",) if audit.controls and not audit.numeric else ()),
-    )
-    smallest, decision = audit.standard.min_group, "Taken from the table as it stands."
-    own, limits = "A rate has Wilson's", "exact limits"
-    if audit.numeric:
-        decision, limits = "None. The amounts themselves are audited.", "those"
-        own = "A mean has Student's, with at least the variance within all groups"
+    audit, units = analysis.audit, analysis.task.units
+    own, limits = _INTERVALS[units]
     yield Facts(
         {
-            "Decision": rule if analysis.current.has_rule else decision,
+            "Decision": _RULES[analysis.task](analysis),
             "Meaning": meaning_of_positive(analysis),
-            "Tolerance": f"{tolerance_text(audit.tolerance, numeric=audit.numeric)}. {define('gap')}",
+            "Tolerance": f"{units.tolerance_text(audit.tolerance)}. {define('gap')}",
             "Verdicts": define("verdict"),
             "Intervals": f"All are 95% intervals. {own}. A gap's holds over all pairs of groups at "
             f"once (Newcombe's method on {limits}, with Bonferroni's correction).",
-            "Minimum group size": f"{smallest}. {define('minimum_group_size')}",
-            **{GLOSSARY[term].title: define(term) for term in terms},
+            "Minimum group size": f"{audit.standard.min_group}. {define('minimum_group_size')}",
+            **{GLOSSARY[term].title: define(term) for term in _terms(audit)},
         }
     )
+
+
+def _decision_rule(analysis: Analysis) -> str:
+    policy, words = analysis.policy, analysis.standard.words
+    if not analysis.has_scores:
+        return "Taken from the table as it stands."
+    if policy.own:
+        return f"{policy.text}. Whoever it expects to be among those {words.who_did} is {words.selected}."
+    return f"{policy.text}. A score at or above the threshold is {words.selected}."
+
+
+_RULES: dict[Task, Callable[[Analysis], str]] = {
+    DECISIONS: _decision_rule,
+    RANKING: lambda analysis: ranking_rule(analysis.audit, analysis.settings.list_by),
+    AMOUNTS: lambda _: "None. The amounts themselves are audited.",
+}
+
+
+def _terms(audit: Audit) -> Iterator[str]:
+    """The glossary's entries for the figures that the card has."""
+    yield from main_measures(audit)
+    yield from audit.task.group_figures
+    yield from (criterion for criterion in audit.criteria if not audit.lacks(criterion))
+    yield "reference_group"
+    if not audit.tally.decisions_only:
+        yield "standardized_mean_difference"
+    if audit.controls:
+        yield "control"
+        if audit.task.has_ratios:
+            yield "odds_ratio"
 
 
 def _evaluation(analysis: Analysis) -> Iterator[Block]:
@@ -148,10 +158,10 @@ def _training(analysis: Published) -> Iterator[Block]:
     if not analysis.scoring.trained_here:
         yield Text("fairdash did not train this model, so it knows nothing about its training data.")
         return
-    train = analysis.train
+    train = analysis.training_rows
     whom = (
         "people, who are also those it is judged on"
-        if train is analysis.test
+        if train is analysis.held_out_rows
         else "people who were not held out"
     )
     yield Text(f"fairdash trained this model on {analysis.source.name}: {train.people:,.0f} {whom}.")
@@ -159,38 +169,37 @@ def _training(analysis: Published) -> Iterator[Block]:
 
 
 def _people_table(title: str, audit: Audit) -> Table:
-    outcome = "mean_outcome" if audit.numeric else "base_rate"
+    outcome = audit.task.outcome_measure
     rows = [
         {"Group": group.name, "People": f"{group.n:,.0f}", "Share": percent(group.n / audit.people)}
         | ({GLOSSARY[outcome].title: rate_text(group.rates[outcome])} if audit.tally.labelled else {})
         for group in audit.groups
     ]
-    numbers = audit.to_frame().reset_index(drop=True).filter(regex=f"^(n$|{outcome})")
+    numbers = audit_frame(audit).reset_index(drop=True).filter(regex=f"^(n$|{outcome})")
     numbers.insert(0, "group", audit.tally.names)
-    return Table(title, pd.DataFrame(rows), numbers)
+    return Table(title, text_table(rows), numbers)
 
 
 def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
     overall = analysis.audit.overall
     measured = [
         f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}"
-        for r in _main_figures(analysis.audit)
+        for r in main_measures(analysis.audit)
         if overall[r].of
     ]
     yield Text(f"Over everyone: {'; '.join(measured)}. Brackets hold 95% intervals.")
     yield from withheld_blocks(analysis)
     for audit in audits:
-        yield from results_blocks(audit)
-    yield from ranking_blocks(analysis)
-    if strata := analysis.strata:
-        yield Text(f"Among people alike in {strata.column}", "heading")
-        yield Text(" ".join(strata_findings(strata)))
-        yield Table(
-            f"{GLOSSARY[analysis.audit.parity_rate].title}s within {strata.column}", strata_table(strata)
-        )
-    yield from breakdown_blocks(analysis.audit)
-    if classes := analysis.classes:
-        yield Table("Gaps in predicting each class", classes_table(classes))
+        yield Text(f"Results by {' and '.join(audit.tally.columns)}", "heading")
+        yield Text(f"{headline(audit)} {explanation(audit)}")
+        yield views.finding_chart(audit)
+        yield from views.figures_view(audit)
+        yield from views.comparisons_view(audit)
+    yield from views.ranking_view(
+        analysis.audit, analysis.settings.list_by, least_top=analysis.settings.min_cell
+    )
+    yield from views.repeats_view(analysis.full_audit)
+    yield from views.classes_view(analysis.classes)
 
 
 def _language(runs: Sequence[BenchmarkSummary]) -> Iterator[Block]:
@@ -204,8 +213,8 @@ def _language(runs: Sequence[BenchmarkSummary]) -> Iterator[Block]:
 def _metadata(analysis: Analysis, name: str, licence: str) -> dict[str, Any]:
     """Hugging Face's `model-index`, with every figure that is defined."""
     audit = analysis.audit
-    task = "tabular-regression" if audit.numeric else "tabular-classification"
-    figures = {rate: audit.overall[rate].value for rate in _main_figures(audit)}
+    task = audit.task.hub_task
+    figures = {rate: audit.overall[rate].value for rate in main_measures(audit)}
     figures |= {f"{criterion}_gap": gap.gap for criterion, gap in audit.criteria.items()}
     result = {
         "task": {"type": task},

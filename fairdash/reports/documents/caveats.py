@@ -1,13 +1,14 @@
 """What an analysis cannot tell, and the cautions that it raised itself."""
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.metrics.cautions import cautions_of
 from fairdash.prose import lower_first
 from fairdash.reports.thresholds import LEGAL_NOTE
 
 
 def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
     """What no audit of this kind can tell. `outcomes` says whether the report uses them."""
-    errors, results = ("errors", "amounts") if analysis.numeric else ("error rates", "decisions")
+    errors, results = analysis.task.errors, f"{analysis.task.result}s"
     recorded = (
         f'Whether the outcomes in "{analysis.settings.label}" are themselves biased. If they are, the {errors} '
         "hide that bias."
@@ -26,7 +27,7 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
 def cautions(analysis: Analysis) -> tuple[str, ...]:
     """The audit's warnings, and those that matter once its figures are passed on."""
     audit, policy = analysis.audit, analysis.policy
-    found = list(audit.cautions)
+    found = list(cautions_of(audit))
     if policy.uses_groups:
         found.append(LEGAL_NOTE)
     return tuple(found)

@@ -9,9 +9,10 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.prose import listed
+from fairdash.reports.blocks import Bullets, Facts, Table, Text, without_pictures
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.markdown import to_markdown
-from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
 from fairdash.reports.documents.record import record, record_facts, settings_and_tried
 from fairdash.reports.documents.word import to_word
 from fairdash.reports.sheets import to_excel
@@ -21,7 +22,7 @@ from fairdash.storage.formats import REPORT
 def to_json(document: Document) -> str:
     """The figures as numbers under `results`, and the text as it is read under `sections`."""
     sections = [
-        {"title": section.title, "blocks": list(map(_as_data, section.without_pictures()))}
+        {"title": section.title, "blocks": list(map(_as_data, without_pictures(section.blocks)))}
         for section in document.sections
     ]
     content = {
@@ -47,14 +48,12 @@ def to_workbook(document: Document) -> bytes:
     tables: dict[str, pd.DataFrame] = {}
     text = [(document.title, document.subtitle)]
     for section in document.sections:
-        for block in section.without_pictures():
+        for block in without_pictures(section.blocks):
             if isinstance(block, Table):
                 tables[f"{len(tables) + 1} {block.title}"] = block.sheet
                 lines = [f"Sheet {len(tables)}: {block.title}"]
-            elif isinstance(block, Facts):
-                lines = [f"{name}: {value}" for name, value in block.rows.items()]
             else:
-                lines = list(block.lines) if isinstance(block, Bullets) else [block.text]
+                lines = [block.text] if isinstance(block, Text) else list(block.lines)
             text += [(section.title, line) for line in lines]
     settings = [(f"settings: {name}", str(value)) for name, value in settings_and_tried(document).items()]
     facts = pd.DataFrame([*record_facts(document).rows.items(), *settings], columns=["Name", "Value"])
@@ -64,26 +63,28 @@ def to_workbook(document: Document) -> bytes:
 
 
 @dataclass(frozen=True)
-class Format:
+class OutputFormat:
+    """A file format for documents."""
+
     name: str
     mime: str
     write: Callable[[Document], str | bytes]
 
 
 FORMATS = {
-    ".html": Format("HTML", "text/html", to_html),
-    ".docx": Format(
+    ".html": OutputFormat("HTML", "text/html", to_html),
+    ".docx": OutputFormat(
         "Word", "application/vnd.openxmlformats-officedocument.wordprocessingml.document", to_word
     ),
-    ".md": Format("Markdown", "text/markdown", to_markdown),
-    ".json": Format("JSON", "application/json", to_json),
-    ".xlsx": Format(
+    ".md": OutputFormat("Markdown", "text/markdown", to_markdown),
+    ".json": OutputFormat("JSON", "application/json", to_json),
+    ".xlsx": OutputFormat(
         "Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", to_workbook
     ),
 }
 
 
-def format_of(path: Path) -> Format:
+def format_of(path: Path) -> OutputFormat:
     if path.suffix.lower() not in FORMATS:
         raise InputError(
             f'The name "{path.name}" does not say which format to write. End it in one of {listed(FORMATS)}. '

@@ -5,8 +5,9 @@ from math import sqrt
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from fairdash.reports.blocks import split_interval
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.markdown import to_markdown
-from fairdash.reports.documents.parts import Document, split_interval
 from fairdash.reports.documents.record import all_settings, record_facts
 
 _POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500

@@ -11,19 +11,22 @@ from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_medi
 from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
 from fairdash.analysis.saved import Saved, is_about_trials
 from fairdash.errors import flag
-from fairdash.metrics.audit import Audit, flatten
-from fairdash.metrics.impact import LEAST_EXPECTED, Category, Impact
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.audit_data import flatten
+from fairdash.metrics.cautions import cautions_of
+from fairdash.metrics.impact import LEAST_EXPECTED, Impact, ImpactCategory
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.notes import by_severity
 from fairdash.policy import threshold_text
 from fairdash.prose import counted, listed
+from fairdash.reports.blocks import Block, Bullets, Chart, Table, Text
 from fairdash.reports.documents.caveats import cannot_tell
-from fairdash.reports.documents.parts import Block, Bullets, Chart, Document, Section, Table, Text
+from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.record import own_settings
 from fairdash.reports.documents.withheld import the_rule
-from fairdash.reports.figures import head_count, rate_text, ratio_text
+from fairdash.reports.figures import head_count, rate_text, ratio_text, text_table
 from fairdash.reports.findings import which_analysis
-from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.reports.thresholds import legal_notes
 
 _METHOD = (
     "The impact ratio divides a category's rate of the beneficial result by the highest such rate. "
@@ -43,13 +46,13 @@ _METHOD = (
 
 def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """The selection rates of the system in use, or with `scoring_rate` the shares above the median score."""
-    analysis.require_decisions("A table of adverse impact")
+    analysis.task.require_decisions("A table of adverse impact")
     if not scoring_rate:
         analysis.require_cut_off("A table of adverse impact")
     analysis = analysis.trying(None)
-    everyone, columns = analysis.people.everyone, analysis.tally.columns
+    all_rows, columns = analysis.people.all_rows, analysis.tally.columns
     crossings = dict.fromkeys([*combinations(columns, 1), columns, *combinations(columns, 2)])
-    groupings = [groups_of(everyone, analysis.settings, names) for names in crossings]
+    groupings = [groups_of(all_rows, analysis.settings, names) for names in crossings]
     tables = ImpactTables(analysis, groupings, exclude_small=exclude_small)
     assessed = by_median(analysis, tables.rare) if scoring_rate else by_decision(analysis)
     entries = list(tables.entries(assessed, tables.cells([assessed])))
@@ -60,7 +63,7 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
             "These tables follow the layout of New York City's Local Law 144. They are not the independent "
             "bias audit that the law asks for, and they do not show that any law is met."
         ),
-        Text(f"Measured on {basis}. {meaning(analysis, assessed, everyone.heads[tables.rare].sum())}"),
+        Text(f"Measured on {basis}. {meaning(analysis, assessed, all_rows.heads[tables.rare].sum())}"),
         *withheld_rates(entries, analysis.settings.min_cell),
     )
     whole = next(entry.audit for entry in entries if entry.impact.columns == columns)
@@ -87,8 +90,8 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
 
 
 def _caveats(analysis: Analysis, assessed: Assessed, whole: Audit) -> tuple[str, ...]:
-    of_rule = [*analysis.audit.notes, *[LEGAL_NOTE] * analysis.policy.uses_groups]
-    notes = (*whole.cautions, *(of_rule if assessed.median is None else ()), *assessed.people.notes)
+    of_rule = [*analysis.audit.notes, *legal_notes([analysis.policy])]
+    notes = (*cautions_of(whole), *(of_rule if assessed.median is None else ()), *assessed.people.notes)
     own = (note for note in by_severity(notes) if not is_about_trials(note))
     return *own, *cannot_tell(analysis, outcomes=False)
 
@@ -107,8 +110,9 @@ def rate_names(analysis: Analysis, *, scoring_rate: bool = False) -> tuple[str, 
     )
 
 
-def subtitle(analysis: Analysis, *, scoring_rate: bool) -> str:
-    return which_analysis(analysis, rule=f"Scores {_side(analysis)} the median" if scoring_rate else None)
+def subtitle(analysis: Analysis, *, scoring_rate: bool, with_groups: bool = True) -> str:
+    rule = f"Scores {_side(analysis)} the median" if scoring_rate else None
+    return which_analysis(analysis, rule=rule, with_groups=with_groups)
 
 
 def meaning(analysis: Analysis, assessed: Assessed, rare: float) -> str:
@@ -161,7 +165,7 @@ def _blocks(entry: Entry, rate: str, got: str) -> Iterator[Block]:
     if table.categories:
         shown = [_row(category, table, rate, got) for category in table.categories]
         numbers = [category_numbers(category, rate, got) for category in table.categories]
-        yield Table(f"Impact by {' and '.join(table.columns)}", pd.DataFrame(shown), pd.DataFrame(numbers))
+        yield Table(f"Impact by {' and '.join(table.columns)}", text_table(shown), pd.DataFrame(numbers))
     notes = [f"Of unknown category, and not in this table: {counted(table.unknown, 'person', 'people')}."]
     if excluded := [category.name for category in table.categories if category.excluded]:
         notes.append(f"Left out of the ratios for having under 2% of all people: {listed(excluded)}.")
@@ -188,7 +192,7 @@ def _finding(table: Impact) -> str:
     )
 
 
-def category_row(category: Category, table: Impact, rate: str, got: str) -> dict[str, str]:
+def category_row(category: ImpactCategory, table: Impact, rate: str, got: str) -> dict[str, str]:
     ratio = "1 (highest)" if category is table.highest else ratio_text(category.ratio)
     return {
         "Category": category.name,
@@ -199,24 +203,24 @@ def category_row(category: Category, table: Impact, rate: str, got: str) -> dict
     }
 
 
-def _row(category: Category, table: Impact, rate: str, got: str) -> dict[str, str]:
+def _row(category: ImpactCategory, table: Impact, rate: str, got: str) -> dict[str, str]:
     row, test = category_row(category, table, rate, got), category.test
     if test is None:
         return row | {"Below four fifths": "", "z": "", "p": "", "Significant": ""}
     p = "<0.001" if test.p < 0.001 else f"{test.p:.3f}"
+    if test.significant_adjusted:
+        significant = "yes"
+    else:
+        significant = "if tested alone" if test.significant else "no"
     return row | {
         "Below four fifths": "yes" if category.below_four_fifths else "no",
         "z": f"{test.z:.2f}",
-        "p": f"{p}{', exact' if test.method == 'exact' else ''}",
-        "Significant": "yes"
-        if test.significant_adjusted
-        else "if tested alone"
-        if test.significant
-        else "no",
+        "p": f"{p}, exact" if test.method == "exact" else p,
+        "Significant": significant,
     }
 
 
-def category_numbers(category: Category, rate: str, got: str) -> dict[str, object]:
+def category_numbers(category: ImpactCategory, rate: str, got: str) -> dict[str, object]:
     return {
         "category": category.name,
         "people": category.rate.of,

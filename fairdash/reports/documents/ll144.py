@@ -15,6 +15,8 @@ from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import holds_dates, known_dates
 from fairdash.notes import Kind, Note, kind_of
 from fairdash.prose import counted, listed
+from fairdash.reports.blocks import Block, Bullets, Facts, Table, Text
+from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.impact import (
     category_numbers,
     category_row,
@@ -24,7 +26,6 @@ from fairdash.reports.documents.impact import (
     table_notes,
     withheld_rates,
 )
-from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import (
     ll144_questions,
     open_questions,
@@ -34,7 +35,7 @@ from fairdash.reports.documents.questions import (
     written,
 )
 from fairdash.reports.documents.record import own_settings
-from fairdash.reports.figures import head_count
+from fairdash.reports.figures import head_count, text_table
 
 EVERYONE = "Everyone"
 _SETTINGS = (
@@ -57,7 +58,7 @@ _METHOD = (
 
 def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Of the system in use, or in a funnel of the tool's stage: for everyone and for each segment."""
-    analysis.require_decisions("The Local Law 144 summary")
+    analysis.task.require_decisions("The Local Law 144 summary")
     if not scoring_rate:
         analysis.require_cut_off("The Local Law 144 summary")
     analysis = analysis.trying(None)
@@ -101,8 +102,7 @@ def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
             for entry in one.entries
         ],
     }
-    about = subtitle(analysis, scoring_rate=scoring_rate)
-    about = about.replace(f" · Groups by {' and '.join(analysis.settings.protected)}", "")
+    about = subtitle(analysis, scoring_rate=scoring_rate, with_groups=False)
     if stage := found.tool.stage:
         about = f"{analysis.source.name} · The tool's stage: {stage}"
     return Document(
@@ -118,7 +118,7 @@ def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
 
 
 def _data(analysis: Analysis, found: BiasAudit) -> Iterator[Block]:
-    frame, tool = analysis.people.everyone.frame, found.tool
+    frame, tool = analysis.people.all_rows.frame, found.tool
     facts = {"Table": analysis.source.name, "People assessed": head_count(found.people)}
     if tool.stage:
         facts["The tool's stage"] = tool.stage
@@ -143,8 +143,8 @@ def _left_out(analysis: Analysis, found: BiasAudit) -> Iterator[Block]:
     """Whoever is in the data and in no table."""
     people, notes = analysis.people, found.tool.assessed.people.notes
     lines = [str(note) for note in notes if kind_of(note) == Kind.LEFT_OUT and not is_about_trials(note)]
-    if people.wider is not None:
-        others = counted(people.wider.everyone.people - people.everyone.people, "person", "people")
+    if people.unfocused is not None:
+        others = counted(people.unfocused.all_rows.people - people.all_rows.people, "person", "people")
         lines.append(f"Left out: {others}, to keep those where {conditions_text(analysis.settings.focus)}.")
     if found.waiting:
         number = "those" if isnan(found.waiting) else counted(found.waiting, "person", "people")
@@ -189,7 +189,7 @@ def _table(entry: Entry, what: str | None, names: tuple[str, str]) -> Iterator[B
     categories = [category for category in table.categories if category.rate.of]
     title = ", ".join(filter(None, [entry.segment or EVERYONE, what, f"by {' and '.join(table.columns)}"]))
     if categories:
-        shown = pd.DataFrame(category_row(category, table, *names) for category in categories)
+        shown = text_table(category_row(category, table, *names) for category in categories)
         yield Table(title, shown, pd.DataFrame(category_numbers(category, *names) for category in categories))
     else:
         yield Text(f"{title}: nobody of a known category was assessed.")

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import yaml
 
-from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text
+from fairdash.reports.blocks import Bullets, Facts, Table, Text, without_pictures
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.record import all_settings, record_facts
 
 _TONES = {"plain": "{}", "lead": "**{}**", "note": "{}", "heading": "### {}", "unanswered": "*{}*"}
@@ -16,7 +17,7 @@ def to_markdown(document: Document) -> str:
     if document.metadata:
         parts.insert(0, f"---\n{yaml.safe_dump(document.metadata, sort_keys=False, allow_unicode=True)}---")
     for section in document.sections:
-        parts += [f"## {_plain(section.title)}", *map(_block, section.without_pictures())]
+        parts += [f"## {_plain(section.title)}", *map(_block, without_pictures(section.blocks))]
     # An indented block cannot be closed by anything in a column's name, as a fenced one could.
     parts += ["## Record", _block(record_facts(document))]
     if document.with_settings:

@@ -5,17 +5,12 @@ from collections.abc import Iterator
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
-from fairdash.reports.documents.attributes import (
-    attributes_blocks,
-    controls_blocks,
-    finding_chart,
-    ranking_blocks,
-    reference_blocks,
-)
-from fairdash.reports.documents.breakdown import breakdown_blocks
+from fairdash.reports import audit_views as views
+from fairdash.reports.blocks import Block, Bullets, Facts, Text
+from fairdash.reports.breakdown.summary import breakdown_view
 from fairdash.reports.documents.caveats import caveats
+from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.options import options_data
-from fairdash.reports.documents.parts import Block, Bullets, Document, Facts, Section, Table, Text
 from fairdash.reports.documents.questions import (
     answers,
     memo_questions,
@@ -27,19 +22,17 @@ from fairdash.reports.documents.questions import (
 )
 from fairdash.reports.documents.remedies import remedy_blocks
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
-from fairdash.reports.figures import tolerance_text
-from fairdash.reports.findings import meaning_of_positive, two_ratios, which_analysis
+from fairdash.reports.findings import meaning_of_positive, which_analysis
 from fairdash.reports.main_finding import main_finding
-from fairdash.reports.tables import MAIN_RATES, criteria_table, groups_table, numbers_table
 
 
 def memo(analysis: Analysis) -> Document:
     """It reviews the system in use. Whatever is being tried is among the alternatives."""
     today, card = Published.of(analysis), analysis.card
-    audit, options = today.audit, today.comparison
+    audit, full, options = today.audit, today.full_audit, today.comparison
     asked = memo_questions(controls=bool(audit.controls))
     tried = tuple(remedy_blocks(today, options))
-    versus = tuple(reference_blocks(audit))
+    versus = (*views.reference_view(audit), *views.same_prediction_view(audit))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (
             short_answers(asked, card),
@@ -52,10 +45,10 @@ def memo(analysis: Analysis) -> Document:
         if versus
         else (Text("There is no other known group."),),
         "Controls": (
-            *(tuple(controls_blocks(audit)) or [Text("No figure was adjusted for a control.")]),
+            *(tuple(views.controls_view(audit)) or [Text("No figure was adjusted for a control.")]),
             *written("Controls", asked, card),
         ),
-        "Segments, periods and stages": tuple(breakdown_blocks(audit)),
+        "Segments, periods and stages": tuple(breakdown_view(full.breakdown)) if full.breakdown else (),
         "Alternatives tried": tried or (Text("No alternative was tried.", "unanswered"),),
         "Limits of this review": (Bullets(caveats(today)),),
         "The author's conclusion": (
@@ -64,7 +57,7 @@ def memo(analysis: Analysis) -> Document:
         ),
     }
     results = {
-        "audit": audit.to_dict(),
+        "audit": full.to_dict(),
         "options": options_data(options),
         "unanswered": unanswered(asked, card),
     }
@@ -83,8 +76,10 @@ def memo(analysis: Analysis) -> Document:
 
 def _baseline(analysis: Published) -> Iterator[Block]:
     audit = analysis.audit
-    ratio = "" if audit.numeric else f", and a ratio of {audit.standard.min_ratio:g}"
-    found = main_finding(audit, analysis.strata)
+    limits = f"A gap of {audit.task.units.tolerance_text(audit.tolerance)}"
+    if audit.task.has_ratios:
+        limits += f", and a ratio of {audit.standard.min_ratio:g}"
+    found = main_finding(analysis.full_audit)
     yield Text(found.lead, "lead")
     yield Text(found.context)
     yield Facts(
@@ -92,17 +87,10 @@ def _baseline(analysis: Published) -> Iterator[Block]:
             "System in use": analysis.baseline.title,
             "Measured on": audit.basis,
             "Meaning": meaning_of_positive(analysis),
-            "Limits": f"A gap of {tolerance_text(audit.tolerance, numeric=audit.numeric)}{ratio}",
+            "Limits": limits,
         }
     )
-    yield finding_chart(found.audit)
-    yield from attributes_blocks(audit)
-    yield Table("Criteria", criteria_table(audit))
-    yield Table(
-        f"{'Means' if audit.numeric else 'Rates'}, with 95% intervals",
-        groups_table(audit, MAIN_RATES),
-        numbers_table(audit),
-    )
-    if note := two_ratios(audit):
-        yield Text(note)
-    yield from ranking_blocks(analysis)
+    yield views.finding_chart(found.audit)
+    yield from views.attributes_view(analysis.full_audit)
+    yield from views.figures_view(audit)
+    yield from views.ranking_view(audit, analysis.settings.list_by, least_top=analysis.settings.min_cell)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import pandas as pd
-
 from fairdash.analysis.comparison import Comparison, Effect
-from fairdash.analysis.judging import Judged
+from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.criteria import core_criteria
 from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit_data import audit_dict
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.policy import threshold_text
 from fairdash.prose import counted
 from fairdash.reports import price
 from fairdash.reports.amounts import models_table
+from fairdash.reports.blocks import Block, Table, Text
 from fairdash.reports.comparison import (
     LOWEST_RATIO,
     basis_sentence,
@@ -23,8 +23,9 @@ from fairdash.reports.comparison import (
     measure_change,
     value_text,
 )
-from fairdash.reports.documents.parts import Block, Table, Text
-from fairdash.reports.thresholds import LEGAL_NOTE, rule_text
+from fairdash.reports.figures import text_table
+from fairdash.reports.thresholds import legal_notes
+from fairdash.task import AMOUNTS
 
 SIDE_BY_SIDE = 4
 """More options than this do not fit across a page."""
@@ -53,10 +54,10 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
         rows.append(["In a lottery", "", *(f"{effect.in_lottery:,.0f}" for effect in effects)])
     before = first.before.policy.text.lower() if first.old.candidate.has_rule else "as decided"
     columns = ["Option", f"Before: {before}", *(effect.candidate.name for effect in effects)]
-    return Table("Options side by side", pd.DataFrame(rows, columns=columns))
+    return Table("Options side by side", text_table(rows, columns))
 
 
-def _whom(judged: Judged) -> str:
+def _whom(judged: CandidateEvaluation) -> str:
     """The people in a few words, for a table that may be read apart from its note."""
     people = judged.audit.people
     return f"{people:,.0f} held out" if judged.sample.held_out else counted(people, "person", "people")
@@ -82,18 +83,16 @@ def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:
         ]
 
 
-def _cut_offs(judged: Judged, most: int | None) -> str:
+def _cut_offs(judged: CandidateEvaluation, most: int | None) -> str:
     """One for all, one for each group, or with over `most` groups their range."""
     policy, tally = judged.candidate.policy, judged.tally
-    if policy.ranked:
-        return policy.text.lower()
-    if not judged.candidate.has_scores or policy.approximate:
+    if not judged.candidate.has_rule or policy.approximate:
         return "none"
     if policy.common_rule is not None:
-        return rule_text(policy.common_rule)
+        return policy.rule_text(policy.common_rule)
     rules = tally.rules(policy)
     if len(rules) <= (most or 0):
-        return "; ".join(f"{name} {rule_text(rule)}" for name, rule in zip(tally.names, rules, strict=True))
+        return "; ".join(f"{name} {rule.text}" for name, rule in zip(tally.names, rules, strict=True))
     cuts = [threshold for rule in rules for threshold in rule.thresholds]
     return f"from {threshold_text(min(cuts))} to {threshold_text(max(cuts))}, by group"
 
@@ -115,12 +114,12 @@ def _measure_rows(effects: Sequence[Effect]) -> Iterator[list[str]]:
 def options_note(options: Comparison) -> str:
     """On whom the options were measured, and what flatters them."""
     before = options.baseline.audit
-    benefit = f"{'not ' * before.adverse}being {before.standard.words.selected}"
+    benefit = f"{'not being' if before.adverse else 'being'} {before.standard.words.selected}"
     lines = [f"{basis_sentence(options)} People gain or lose the good result, {benefit}."]
     if any(group.counted and 0 < group.n < SMALL_GROUP for group in before.groups):
         lines.append(f"The gaps include groups of under {SMALL_GROUP} people, whose luck can set them.")
-    by_group = any(effect.candidate.policy.uses_groups for effect in options.effects)
-    return " ".join([*lines, *comparison_cautions(options), *[LEGAL_NOTE] * by_group])
+    legal = legal_notes(effect.candidate.policy for effect in options.effects)
+    return " ".join([*lines, *comparison_cautions(options), *legal])
 
 
 def amount_options(options: Comparison) -> Iterator[Block]:
@@ -137,9 +136,9 @@ def options_data(options: Comparison) -> list[dict[str, Any]]:
     return [
         {
             "name": e.candidate.name,
-            "before": e.before.to_dict(),
-            "after": e.after.to_dict(),
-            **({} if e.after.numeric else e.to_dict()),
+            "before": audit_dict(e.before),
+            "after": audit_dict(e.after),
+            **({} if e.after.task == AMOUNTS else e.to_dict()),
         }
         for e in options.effects
     ]

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 from fairdash.errors import InputError
 from fairdash.prose import counted, listed
-from fairdash.reports.documents.parts import Facts, Text
+from fairdash.reports.blocks import Facts, Text
 
 UNANSWERED = "Not answered"
 
 
 @dataclass(frozen=True)
-class Question:
+class DocumentField:
+    """A field of a document that its author fills in."""
+
     section: str
     title: str
     prompt: str
@@ -20,83 +22,85 @@ class Question:
 
 # The keys are stored in saved analyses, all in one mapping. These are the model card's.
 QUESTIONS = {
-    "name": Question(
+    "name": DocumentField(
         "Model details", "Model's name", "What is the model called, and which version is it?", True
     ),
-    "details": Question(
+    "details": DocumentField(
         "Model details", "Who made it", "Who built the model, when and how? Where can questions be sent?"
     ),
-    "license": Question(
+    "license": DocumentField(
         "Model details", "Licence", "On what terms may it be used? For example: mit, apache-2.0, other.", True
     ),
-    "intended_use": Question(
+    "intended_use": DocumentField(
         "Intended use", "Uses and users", "Which decisions is it meant to support, and who will use it?"
     ),
-    "out_of_scope": Question(
+    "out_of_scope": DocumentField(
         "Intended use", "Out of scope", "What should it not be used for, and on whom has it not been tried?"
     ),
-    "factors": Question(
+    "factors": DocumentField(
         "Factors",
         "Why these groups",
         "Why were these groups chosen? Which other groups or conditions could matter but were not measured?",
     ),
-    "metrics": Question(
+    "metrics": DocumentField(
         "Metrics",
         "Why these measures",
         "Which criterion matters most for this decision? Which error harms people more? Why this threshold?",
     ),
-    "evaluation_data": Question(
+    "evaluation_data": DocumentField(
         "Evaluation data",
         "Where it came from",
         "How and when was this data collected? Is it like the people whom the model will meet?",
     ),
-    "training_data": Question(
+    "training_data": DocumentField(
         "Training data",
         "What it learned from",
         "Which data was the model trained on? Who recorded the outcomes, and who is missing from it?",
     ),
-    "ethical_considerations": Question(
+    "ethical_considerations": DocumentField(
         "Ethical considerations",
         "Risks and safeguards",
         "Who can be harmed, and how badly? Can a person learn of a decision and contest it?",
     ),
-    "recommendations": Question(
+    "recommendations": DocumentField(
         "Caveats and recommendations",
         "Recommendations",
         "What should be checked before it is used, and when will it be audited again?",
     ),
 }
 LL144 = {
-    "employer": Question("The audit", "Employer", "Which employer or agency uses the tool?", True),
-    "tool": Question("The audit", "Tool", "What is the tool called, and which version is it?", True),
-    "auditor": Question("The audit", "Independent auditor", "Who is the independent auditor?", True),
-    "audit_date": Question("The audit", "Date of the audit", "When was the most recent bias audit?", True),
-    "distribution_date": Question(
+    "employer": DocumentField("The audit", "Employer", "Which employer or agency uses the tool?", True),
+    "tool": DocumentField("The audit", "Tool", "What is the tool called, and which version is it?", True),
+    "auditor": DocumentField("The audit", "Independent auditor", "Who is the independent auditor?", True),
+    "audit_date": DocumentField(
+        "The audit", "Date of the audit", "When was the most recent bias audit?", True
+    ),
+    "distribution_date": DocumentField(
         "The audit", "Distribution date", "When did the employer begin to use the tool?", True
     ),
-    "data_explanation": Question(
+    "data_explanation": DocumentField(
         "The data",
         "Source and explanation",
         "Where does the data come from, and what does it cover? If it is test data and not historical data, why, and "
         "how was it made?",
     ),
-    "exclusion_reason": Question(
+    "exclusion_reason": DocumentField(
         "Exclusions", "The auditor's reason", "Why are the categories under 2% left out of the ratios?"
     ),
 }
 MEMO = {
-    "author": Question("About this review", "Author", "Who wrote this review?", True),
-    "memo_date": Question("About this review", "Date", "What is its date?", True),
-    "audience": Question("About this review", "Committee", "Which committee is it for?", True),
-    "purpose": Question(
+    "author": DocumentField("About this review", "Author", "Who wrote this review?", True),
+    "memo_date": DocumentField("About this review", "Date", "What is its date?", True),
+    "audience": DocumentField("About this review", "Committee", "Which committee is it for?", True),
+    "purpose": DocumentField(
         "About this review",
         "Purpose",
         "Which decisions does the system make, and what is the committee asked to do?",
     ),
-    "controls_reason": Question(
+    "controls_reason": DocumentField(
         "Controls", "Why these controls", "Why may each control rightly affect the decision?"
     ),
-    "conclusion": Question("Conclusion", "", "What do you conclude, and what do you recommend?"),
+    "conclusion": DocumentField("Conclusion", "", "What do you conclude, and what do you recommend?"),
 }
 ALL_QUESTIONS = QUESTIONS | LL144 | MEMO
 
@@ -111,31 +115,31 @@ def answers(card: Mapping[str, str]) -> dict[str, str]:
     return {key: text.strip() for key, text in card.items() if text.strip()}
 
 
-def memo_questions(*, controls: bool) -> dict[str, Question]:
+def memo_questions(*, controls: bool) -> dict[str, DocumentField]:
     return {key: one for key, one in MEMO.items() if controls or key != "controls_reason"}
 
 
-def ll144_questions(*, exclusions: bool) -> dict[str, Question]:
+def ll144_questions(*, exclusions: bool) -> dict[str, DocumentField]:
     return {key: one for key, one in LL144.items() if exclusions or key != "exclusion_reason"}
 
 
-def unanswered(questions: Mapping[str, Question], card: Mapping[str, str]) -> list[str]:
+def unanswered(questions: Mapping[str, DocumentField], card: Mapping[str, str]) -> list[str]:
     return [key for key in questions if key not in answers(card)]
 
 
-def open_questions(questions: Mapping[str, Question], card: Mapping[str, str]) -> Iterator[Text]:
+def open_questions(questions: Mapping[str, DocumentField], card: Mapping[str, str]) -> Iterator[Text]:
     """A warning that the document is a draft, if it is."""
     if keys := unanswered(questions, card):
         titles = "; ".join((questions[key].title or questions[key].section).lower() for key in keys)
         yield Text(f"Draft, with {counted(len(keys), 'field')} not answered: {titles}.", "unanswered")
 
 
-def short_answers(questions: Mapping[str, Question], card: Mapping[str, str]) -> Facts:
+def short_answers(questions: Mapping[str, DocumentField], card: Mapping[str, str]) -> Facts:
     given = answers(card)
     return Facts({one.title: given.get(key, UNANSWERED) for key, one in questions.items() if one.one_line})
 
 
-def written(section: str, questions: Mapping[str, Question], card: Mapping[str, str]) -> Iterator[Text]:
+def written(section: str, questions: Mapping[str, DocumentField], card: Mapping[str, str]) -> Iterator[Text]:
     """The authors' paragraphs for a section. A question with no answer is shown as such."""
     given = answers(card)
     for key, question in questions.items():

@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.reports.documents.parts import Document, Facts
+from fairdash.reports.blocks import Facts
+from fairdash.reports.documents.document import Document
 from fairdash.storage.settings import StoredSettings
 
 _OF_PEOPLE = (

@@ -12,10 +12,11 @@ from fairdash.data.wording import Phrases
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
 from fairdash.reports.alternatives import USES_NOTE, log_summary, log_table
+from fairdash.reports.blocks import Block, Bullets, Table, Text
 from fairdash.reports.documents.options import SIDE_BY_SIDE, amount_options, options_note, options_table
-from fairdash.reports.documents.parts import Block, Bullets, Table, Text
 from fairdash.reports.documents.withheld import searches_without_figures
 from fairdash.reports.thresholds import rule_texts
+from fairdash.task import AMOUNTS
 
 
 def remedy_blocks(analysis: Published, options: Comparison) -> Iterator[Block]:
@@ -51,7 +52,7 @@ def _start_alike(log: SearchLog, other: SearchLog) -> bool:
 def _repeats(log: SearchLog, audit: Audit) -> bool:
     """Whether one of the log's rows is this very audit."""
     gap = audit.criteria[log.goal.criterion]
-    return not audit.numeric and any(
+    return "accuracy" in audit.overall and any(
         _equal([one.accuracy, one.gap], [audit.overall["accuracy"], Estimate(gap.gap, gap.low, gap.high)])
         for one in log.tried
     )
@@ -61,7 +62,7 @@ def option_blocks(options: Comparison) -> Iterator[Block]:
     if not (options.effects or options.out_of_date):
         return
     yield Text("Before and after: the options", "heading")
-    if options.baseline.audit.numeric:
+    if options.baseline.audit.task == AMOUNTS:
         yield from amount_options(options)
         return
     yield Text(options_note(options))

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, price_measure
+from fairdash.analysis.comparison import Comparison, price_utility
 from fairdash.charts.theme import NEUTRAL, colour
 from fairdash.criteria import Criterion
+from fairdash.reports.blocks import Mark, TradeOff
 from fairdash.reports.comparison import value_text
-from fairdash.reports.documents.parts import Mark, TradeOff
 from fairdash.reports.drawing.scene import Plain, point
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.reports.drawing.trade_off import IN_USE, line
 from fairdash.reports.price import measure_title
 
@@ -19,8 +19,8 @@ from fairdash.reports.price import measure_title
 def trade_off_chart(analysis: Analysis, options: Comparison, criterion: Criterion) -> TradeOff | None:
     """All on the comparison's people. None where there would be a single point."""
     today, before = analysis.trying(None), options.baseline.audit
-    measure = price_measure(today)
-    shown = replace(Shown.of(today, today.baseline), whole=before)
+    measure = price_utility(today)
+    shown = replace(ThresholdControlData.of(today, today.baseline), whole=before)
 
     def place(found: Plain) -> tuple[float, float]:
         return 100 * (found["gaps"][criterion] or 0), measure.of_cells(np.array(found["cells"]))
@@ -38,7 +38,8 @@ def trade_off_chart(analysis: Analysis, options: Comparison, criterion: Criterio
         ", without small groups" if any(one.criteria[criterion].exceptions for one in audits.values()) else ""
     )
     return TradeOff(
-        f"{measure_title(measure, before.standard.words)} against the gap in {criterion.words}{small}",
+        measure_title(measure, before.standard.words),
+        f"gap in {criterion.words}{small}",
         curve,
         marks,
         tolerance=100 * before.tolerance,

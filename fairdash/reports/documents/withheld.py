@@ -8,12 +8,12 @@ from fairdash.analysis.publishing.options import not_in_measure
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.search_log import SearchLog
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.looks import looks_at
 from fairdash.notes import Kind, Note
 from fairdash.prose import listed
 from fairdash.reports import price
 from fairdash.reports.alternatives import searches_sentence
-from fairdash.reports.documents.parts import Block, Table, Text
+from fairdash.reports.blocks import Block, Table, Text
+from fairdash.task import AMOUNTS
 
 
 def searches_without_figures(searches: Sequence[SearchLog]) -> Iterator[Block]:
@@ -24,7 +24,7 @@ def searches_without_figures(searches: Sequence[SearchLog]) -> Iterator[Block]:
     for number, log in enumerate(searches, 1):
         rows = [
             (
-                one.name + " (chosen)" * (one.name == log.chosen),
+                f"{one.name} (chosen)" if one.name == log.chosen else one.name,
                 price.USE_CELLS[one.use],
                 "yes" if one.meets else "no",
             )
@@ -51,10 +51,10 @@ def withheld_blocks(published: Published) -> Iterator[Block]:
         the_rule(published.settings.min_cell),
         "Such few people set no gap, and pooled figures leave them all out.",
     ]
-    for audit in published.audit.attributes:
+    for audit in published.full_audit.attributes:
         if audit.basis != published.audit.basis:
             lines.append(f"Figures by {audit.tally.columns[0]} are of {audit.basis}.")
-    if (effects := published.comparison.effects) and not published.numeric:
+    if (effects := published.comparison.effects) and published.task != AMOUNTS:
         tally = effects[0].after.tally
         gone = not_in_measure(published.options_suppression, weighs_outcomes=effects[0].weighs_outcomes)
         if names := [name for key, name in zip(tally.keys, tally.names, strict=True) if key in gone]:
@@ -70,7 +70,7 @@ def hidden_failures(published: Published) -> tuple[str, ...]:
         return ()
     hidden = [
         f"{criterion.words} {true.where}"
-        for true, shown in zip(looks_at(published.unsuppressed), looks_at(published.audit), strict=True)
+        for true, shown in zip(published.unsuppressed.looks(), published.full_audit.looks(), strict=True)
         for criterion in true.audit.criteria
         if true.gap(criterion).verdict == Verdict.FAILS != shown.gap(criterion).verdict
     ]
@@ -78,4 +78,4 @@ def hidden_failures(published: Published) -> tuple[str, ...]:
         f"The audit fails {listed(hidden, limit=3)} only through a figure on under {published.settings.min_cell} "
         "people. That verdict would give the figure away, so the document's is of the other groups."
     )
-    return (Note(Kind.CONTEXT, text, "min-cell"),) if hidden else ()
+    return (Note(Kind.CONTEXT, text, "min_cell"),) if hidden else ()

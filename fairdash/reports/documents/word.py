@@ -10,7 +10,8 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from fairdash.reports.documents.parts import Bullets, Document, Facts, Table, Text, split_interval
+from fairdash.reports.blocks import Bullets, Facts, Table, Text, split_interval, without_pictures
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.record import record_facts
 
 _MARGIN, _POINTS, _SHORT_TABLE, _NARROW_TABLE = Mm(18), 10, 13, 5
@@ -37,7 +38,7 @@ def to_word(document: Document) -> bytes:
     writer.paragraph(document.subtitle, "Note")
     for section in document.sections:
         writer.paragraph(section.title, "Heading 1")
-        for block in section.without_pictures():
+        for block in without_pictures(section.blocks):
             writer.block(block)
     writer.paragraph("Record", "Heading 1")
     for name, value in record_facts(document).rows.items():
@@ -52,6 +53,8 @@ def _storable(text: object) -> str:
 
 
 class _Writer:
+    """A Word file that is being written."""
+
     def __init__(self, title: str) -> None:
         self.file = docx.Document()
         about = self.file.core_properties
@@ -112,11 +115,12 @@ class _Writer:
         for column, width in zip(table.columns, widths, strict=True):
             column.width = width
         for at, (row, values) in enumerate(zip(table.rows, rows, strict=True)):
-            flags = ["w:cantSplit", *["w:tblHeader"] * (header and at == 0)]
+            flags = ["w:cantSplit", "w:tblHeader"] if header and at == 0 else ["w:cantSplit"]
             row._tr.get_or_add_trPr().extend(map(OxmlElement, flags))
             for place, (cell, value, width) in enumerate(zip(row.cells, values, widths, strict=True)):
                 cell.width, (paragraph,) = width, cell.paragraphs
-                paragraph._p.style = self.ids["Cell" if (at if header else place) else "Cell heading"]
+                is_heading = at == 0 if header else place == 0
+                paragraph._p.style = self.ids["Cell heading" if is_heading else "Cell"]
                 paragraph.add_run(_storable(value))
                 if not place and at < len(rows) - 1 and len(rows) <= _SHORT_TABLE:
                     paragraph.paragraph_format.keep_with_next = True

@@ -17,13 +17,13 @@ from fairdash.charts.theme import colour
 from fairdash.criteria import Criterion, core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import Utility
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.eligibility import groups_in
 from fairdash.metrics.tally import Tally
 from fairdash.policy import Policy, Rule
 from fairdash.reports.comparison import value_digits
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.reports.drawing.stops import MOST_BARS, grid
 from fairdash.reports.drawing.words import control_words
 from fairdash.reports.findings import main_criterion
@@ -34,10 +34,10 @@ _RATES = ("selection_rate", "true_positive_rate", "false_positive_rate")
 
 
 def scene(
-    shown: Shown,
-    measure: Measure,
+    shown: ThresholdControlData,
+    measure: Utility,
     *,
-    price: Measure,
+    price: Utility,
     policies: Iterable[Policy] = (),
     capacity: float | None = None,
     stops: tuple[np.ndarray, bool] | None = None,
@@ -79,12 +79,12 @@ def scene(
         "criteria": [_criterion(criterion, adverse=audit.adverse) for criterion in criteria],
         "criterion": first_criterion(shown.before).value,
         "words": control_words(audit.standard.words, adverse=audit.adverse),
-        "before": point(audit.at(shown.before.policy) if same_scores else shown.before, measure),
+        "before": point(audit.under(shown.before.policy) if same_scores else shown.before, measure),
         "groups": groups,
     }
 
 
-def _measure(measure: Measure, audit: Audit) -> Plain:
+def _measure(measure: Utility, audit: Audit) -> Plain:
     return {
         "name": measure_title(measure, audit.standard.words),
         "worth": measure.worth.tolist(),
@@ -94,7 +94,7 @@ def _measure(measure: Measure, audit: Audit) -> Plain:
     }
 
 
-def view(shown: Shown, tally: Tally, measure: Measure) -> Plain:
+def view(shown: ThresholdControlData, tally: Tally, measure: Utility) -> Plain:
     """How the control shows a candidate over the scene of this tally."""
     same_scores = shown.whole.tally is tally
     known: list[Plain] = [{} for _ in tally.keys]
@@ -151,18 +151,18 @@ def _small_groups(audit: Audit, gap: Gap) -> str:
     return "left out" if any(len(names) < measured[rate] for rate, names in gap.compared.items()) else ""
 
 
-def result_cells(shown: Shown, measure: Measure) -> list[list[float]] | None:
+def result_cells(shown: ThresholdControlData, measure: Utility) -> list[list[float]] | None:
     """What gives the result on those who judge it. None where only head counts tell which decisions stand."""
     if shown.moves is not None and not shown.after.tally.labelled:
         return None
     return _cells(shown.after, measure)
 
 
-def _cells(audit: Audit, measure: Measure) -> list[list[float]]:
+def _cells(audit: Audit, measure: Utility) -> list[list[float]]:
     return [_short(row) for row in measure.outcomes(audit.tally).counts(audit.policy).weight.sum(axis=0)]
 
 
-def point(audit: Audit, measure: Measure, *, without_small: bool = False) -> Plain:
+def point(audit: Audit, measure: Utility, *, without_small: bool = False) -> Plain:
     """The gaps, and the weight by outcome and decision, from which any costs give the result.
 
     `without_small` leaves out the small groups that clearly fail, as an optimizer and a drag do.
@@ -187,7 +187,9 @@ def _counted(audit: Audit, rate: str) -> np.ndarray:
 
 def plain(threshold: float) -> float | str:
     """JSON has no infinity. Both JavaScript and Python read these words as it."""
-    return ("Infinity" if threshold > 0 else "-Infinity") if isinf(threshold) else float(threshold)
+    if isinf(threshold):
+        return "Infinity" if threshold > 0 else "-Infinity"
+    return float(threshold)
 
 
 def _rule(rule: Rule) -> list[list[float | str]]:
@@ -199,7 +201,7 @@ def _short(amounts: np.ndarray) -> list[float]:
     return [int(amount) if amount.is_integer() else float(f"{amount:.12g}") for amount in amounts.tolist()]
 
 
-def _counts(shown: Shown, group: int, cuts: np.ndarray) -> Plain:
+def _counts(shown: ThresholdControlData, group: int, cuts: np.ndarray) -> Plain:
     tally = shown.whole.tally
     above = [steps.above(cuts) for steps in tally.steps[group]]
     counts: Plain = {"people": [_short(amounts[0]) for amounts in above]}

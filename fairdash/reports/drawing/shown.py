@@ -12,12 +12,14 @@ from fairdash.metrics.tally import Tally
 
 
 @dataclass(frozen=True, eq=False)
-class Shown:
-    """`whole` is its audit on all whom its scores are judged on, fitting people included.
+class ThresholdControlData:
+    """A candidate as the drag control shows it.
 
-    `after` and the baseline's `before` are on those who may judge it. Head counts come from `everyone`, and
-    from `known` where they need outcomes. `moves` is set unless it and the baseline are both thresholds
-    on one score, since only then does a tally tell who gains. `use` is what it does with the attribute.
+    `whole` is its audit on all whom its scores are judged on, fitting people included.
+
+    `after` and the baseline's `before` are on those who may judge it. Head counts come from `everyone`, and from
+    `known` where they need outcomes. `moves` is set unless it and the baseline are both thresholds on one score,
+    since only then does a tally tell who gains. `use` is what it does with the attribute.
     """
 
     name: str
@@ -30,11 +32,11 @@ class Shown:
     use: AttributeUse
 
     @classmethod
-    def of(cls, analysis: Analysis, candidate: Candidate) -> "Shown":
+    def of(cls, analysis: Analysis, candidate: Candidate) -> "ThresholdControlData":
         return cls.of_effect(effect_of(analysis, candidate))
 
     @classmethod
-    def of_effect(cls, effect: Effect) -> "Shown":
+    def of_effect(cls, effect: Effect) -> "ThresholdControlData":
         candidate, scoring = effect.candidate, effect.new.scoring
         ranked = scoring is effect.old.scoring and not (
             candidate.policy.approximate or effect.before.policy.approximate
@@ -44,14 +46,14 @@ class Shown:
             effect.after,
             effect.before,
         )
-        known = scoring.whole.tally
+        known = scoring.with_training_rows.tally
         if not effect.weighs_outcomes:
             audits = audits[0].of_everyone, audits[1].of_everyone, audits[2].of_everyone
-            known = scoring.everyone_tally
+            known = scoring.all_rows_tally
         return cls(
             candidate.name,
             *audits,
-            scoring.everyone_tally,
+            scoring.all_rows_tally,
             known,
             None if ranked else effect.groups,
             effect.use,

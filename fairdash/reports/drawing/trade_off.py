@@ -8,13 +8,13 @@ from fairdash.analysis.comparison import starting_point
 from fairdash.criteria import Criterion
 from fairdash.goal import Aim
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.costs import Measure
+from fairdash.metrics.costs import Utility
 from fairdash.mitigation.thresholds.frontier import frontier
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer, share_in_use
 from fairdash.mitigation.thresholds.volume import share_selected
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.drawing.scene import Plain, point
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.reports.price import catches
 
 POINTS = 14
@@ -38,7 +38,7 @@ def useful_part(fits: Sequence[Fit], alike: float) -> Sequence[Fit]:
     return fits
 
 
-def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
+def line(analysis: Analysis, shown: ThresholdControlData, criterion: Criterion) -> list[Plain]:
     """The frontier under the analysis's costs and limits.
 
     It is traced on the very people whose figures are drawn beside it, so that no thresholds seem to beat it.
@@ -57,9 +57,9 @@ def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
     fits: Sequence[Fit] = frontier(hindsight, settings.goal(Aim(criterion.value)), points=POINTS)
     if not settings.keeps_volume:
         ends = (inf,) if settings.costs.capacity else (inf, -inf)
-        fits = useful_part(fits, max(hindsight.value(Policy.single(end)) for end in ends))
+        fits = useful_part(fits, max(hindsight.value(ThresholdPolicy.single(end)) for end in ends))
     return [
-        point(audit.at(fit.policy), hindsight.measure, without_small=True)
+        point(audit.under(fit.policy), hindsight.measure, without_small=True)
         | {"goal": fit.goal.max_gap, "lottery": fit.goal.randomize}
         for fit in fits
     ]
@@ -68,8 +68,8 @@ def line(analysis: Analysis, shown: Shown, criterion: Criterion) -> list[Plain]:
 def curve(
     lines: Mapping[Criterion, list[Plain]],
     audit: Audit,
-    marks: Sequence[Shown],
-    measure: Measure,
+    marks: Sequence[ThresholdControlData],
+    measure: Utility,
     *,
     takes: bool,
     same_rate: bool,

@@ -10,23 +10,24 @@ from typing import Any, NamedTuple
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.candidate import Candidate
-from fairdash.analysis.comparison import Effect, compare, measure_of, price_measure
+from fairdash.analysis.comparison import Effect, compare, price_utility, utility_of
 from fairdash.analysis.judging import judge
 from fairdash.charts.theme import colour
 from fairdash.criteria import Criterion, core_criteria
 from fairdash.errors import InputError
 from fairdash.glossary import GLOSSARY
 from fairdash.goal import AttributeUse, aims_for
+from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.costs import PROFIT
 from fairdash.metrics.levelling import levelling_down
 from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.notes import by_severity
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.comparison import alike_caution
 from fairdash.reports.drawing import trade_off
 from fairdash.reports.drawing.scene import Plain, first_criterion, plain, result_cells, scene, verdicts, view
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.reports.drawing.stops import thinned
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.explorer.disclosure import LargeGroups, warning
@@ -39,6 +40,8 @@ _TERMS = ("score", "threshold", "gap", "tolerance", "interval", "verdict", "held
 
 
 class _Offer(NamedTuple):
+    """A candidate that the explorer offers."""
+
     candidate: Candidate
     kind: str
     meaning: str
@@ -49,14 +52,17 @@ class _Offer(NamedTuple):
 class Measured:
     """A candidate as it is `drawn`, the `verdicts` of its true audit, and the groups that are `approximate`."""
 
-    drawn: Shown
+    drawn: ThresholdControlData
     verdicts: Plain
     approximate: list[str]
 
 
 @dataclass(frozen=True, eq=False)
-class Option:
-    """`shown` is on the people whom its cards describe, and `compared` on those of the table of all options."""
+class ExplorerOption:
+    """One option of the explorer.
+
+    `shown` is on the people whom its cards describe, and `compared` on those of the table of all options.
+    """
 
     shown: Measured
     compared: Measured
@@ -67,10 +73,13 @@ class Option:
 
 
 class Contents:
-    """Without `options` only the system in use is offered. `in_use` has all groups, and `baseline` those drawn."""
+    """All that an explorer's file holds.
+
+    Without `options` only the system in use is offered. `in_use` has all groups, and `baseline` those drawn.
+    """
 
     def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
-        analysis.require_threshold("The explorer")
+        analysis.task.require_threshold("The explorer")
         if not analysis.baseline.has_scores:
             raise InputError(
                 "The table holds yes-or-no decisions, which no threshold can change, so there is nothing to "
@@ -85,8 +94,10 @@ class Contents:
             )
         self.pinned = analysis.options if options else ()
         self.analysis, self.offers_options = analysis.trying(None), options
-        self.measure = measure_of(self.analysis)
-        self.in_use = replace(Shown.of(self.analysis, analysis.baseline), name=trade_off.IN_USE)
+        self.measure = utility_of(self.analysis)
+        self.in_use = replace(
+            ThresholdControlData.of(self.analysis, analysis.baseline), name=trade_off.IN_USE
+        )
         self.large = LargeGroups(self.in_use, analysis.settings.min_cell)
         self._offered = list(self._offers())
         self._comparison = compare(self.analysis, [offer.candidate for offer in self._offered])
@@ -106,25 +117,25 @@ class Contents:
         samples = judged, analysis.result, self._comparison.baseline
         return MergedPeople(samples, self.large, policies, weighs_outcomes=self.in_use.whole.tally.labelled)
 
-    def _measured(self, shown: Shown, candidate: Candidate) -> Measured:
+    def _measured(self, shown: ThresholdControlData, candidate: Candidate) -> Measured:
         drawn, approximate = self.people.of(shown, candidate)
         found = self.large.verdicts(shown.after, drawn.after if approximate.any() else None)
         return Measured(drawn, found, list(compress(drawn.whole.tally.names, approximate)))
 
     @cached_property
-    def options(self) -> list[Option]:
+    def options(self) -> list[ExplorerOption]:
         comparison = self._comparison
-        in_use = Shown.of_effect(
+        in_use = ThresholdControlData.of_effect(
             Effect(comparison.baseline, comparison.baseline, self.measure, self.analysis)
         )
         return [
-            Option(
+            ExplorerOption(
                 self._today,
                 self._measured(in_use, self.analysis.baseline),
                 "baseline",
                 "The system as it decides today.",
             ),
-            *map(self._option, self._offered, map(Shown.of_effect, comparison.effects)),
+            *map(self._option, self._offered, map(ThresholdControlData.of_effect, comparison.effects)),
         ]
 
     def _offers(self) -> Iterator[_Offer]:
@@ -146,10 +157,10 @@ class Contents:
         goals = [settings.goal(aim) for aim in aims]
         return preset_fits(Optimizer.of(self.analysis), goals)[0]
 
-    def _option(self, offer: _Offer, compared: Shown) -> Option:
+    def _option(self, offer: _Offer, compared: ThresholdControlData) -> ExplorerOption:
         """One that the system in use's own people cannot judge is shown on those whom all options share."""
         candidate, kind, meaning, cautions = offer
-        alone = Shown.of(self.analysis, candidate)
+        alone = ThresholdControlData.of(self.analysis, candidate)
         is_apart, beside = alone.after.people != self.in_use.after.people, self._measured(compared, candidate)
         shown = beside if is_apart else self._measured(alone, candidate)
         drawn = shown.drawn
@@ -165,7 +176,7 @@ class Contents:
             meaning += f" {use_sentence(alone.use, alone.whole.tally.columns)}"
         if candidate.by_hand:
             meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
-        return Option(shown, beside, kind, meaning, is_apart, tuple(cautions))
+        return ExplorerOption(shown, beside, kind, meaning, is_apart, tuple(cautions))
 
     @cached_property
     def _curve(self) -> Plain:
@@ -193,7 +204,7 @@ class Contents:
                 if option.shown.drawn.whole.tally is self.baseline.whole.tally
             ],
             # What a preset leaves of the capacity would tell how many of the small groups it selects.
-            price=price_measure(self.analysis),
+            price=price_utility(self.analysis),
             capacity=None if self.large.others else self.analysis.settings.costs.capacity,
             stops=thinned(self.people.stops, most_stops),
         )
@@ -254,11 +265,11 @@ class Contents:
         groups = data["scene"]["groups"]
         shared = set.intersection(*(set(group["extra"]) for group in groups))
         cuts = [*data["scene"]["grid"], *sorted(shared, key=float)]
-        policies = {cut: Policy.single(float(cut)) for cut in cuts}
+        policies = {cut: ThresholdPolicy.single(float(cut)) for cut in cuts}
         exact = {cut: one for cut, one in policies.items() if not self.people.is_approximate(one).any()}
-        return [[cut, verdicts(self.baseline.whole.at(policy))] for cut, policy in exact.items()]
+        return [[cut, verdicts(self.baseline.whole.under(policy))] for cut, policy in exact.items()]
 
-    def _basis(self, shown: Shown) -> str:
+    def _basis(self, shown: ThresholdControlData) -> str:
         people, everyone = self.words.people, shown.everyone.totals[0].sum()
         if shown.after.people == everyone:
             return f"Measured on {everyone:,.0f} {people}{self._scope}."
@@ -328,7 +339,7 @@ class Contents:
                 yield f"The option “{candidate.name}” is left out, because it is out of date. {reason}"
         # A note that counts rows, such as those with no outcome, may count a few, or cover the small groups.
         may_count = self.large.min_cell == 1 and not self.large.others
-        notes = by_severity((*audit.cautions, *self.in_use.whole.tally.notes))
+        notes = by_severity((*cautions_of(audit), *self.in_use.whole.tally.notes))
         yield from (note for note in notes if may_count or not re.search(r"\d (rows?|people|person)\b", note))
         if any(self.people.approximate_ranges):
             yield (

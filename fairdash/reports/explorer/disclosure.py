@@ -14,7 +14,7 @@ from fairdash.metrics.disclosure.cells import too_few
 from fairdash.metrics.disclosure.layers import with_own_small
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.drawing.scene import Plain, verdicts
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 
 _ERROR_RATES = ("true_positive_rate", "false_positive_rate")
 
@@ -35,14 +35,14 @@ _MOST_ERROR = 0.02
 class LargeGroups:
     """The groups that are drawn, and the sizes of the others."""
 
-    def __init__(self, baseline: Shown, min_cell: int) -> None:
+    def __init__(self, baseline: ThresholdControlData, min_cell: int) -> None:
         tally, least = baseline.whole.tally, max(SMALL_GROUP, min_cell)
         people = tally.totals[0].round(6)
         self.min_cell = min_cell
         self.kept = (people.sum(axis=1) >= least) & ~too_few(people, min_cell).any(axis=1)
-        self.rule = f"under {least} to judge" + f", or under {min_cell} with one of the outcomes" * (
-            tally.labelled and min_cell > 1
-        )
+        self.rule = f"under {least} to judge"
+        if tally.labelled and min_cell > 1:
+            self.rule += f", or under {min_cell} with one of the outcomes"
         if self.kept.sum() < 2:
             raise InputError(
                 f"An explorer needs two groups of at least {least} people, and this analysis has {self.kept.sum()}. "
@@ -54,7 +54,7 @@ class LargeGroups:
 
     def judging(self, audit: Audit) -> Audit:
         """An audit of all the groups, in which a rate on too few people sets no verdict."""
-        return with_own_small(Suppression(self.min_cell), audit, (audit.parity_rate, *_ERROR_RATES))
+        return with_own_small(Suppression(self.min_cell), audit, (audit.task.parity_rate, *_ERROR_RATES))
 
     def withholds(self, audit: Audit, criterion: Criterion) -> bool:
         """Whether one of the other groups counts in the gap, which would tell its rate."""

@@ -14,15 +14,15 @@ import pandas as pd
 
 from fairdash.analysis.candidate import Candidate
 from fairdash.analysis.comparison import GroupEffect
-from fairdash.analysis.judging import Judged, scoring_for
+from fairdash.analysis.judging import CandidateEvaluation, scoring_for
 from fairdash.data.dataset import Dataset
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.breakdown.parts import Rows
+from fairdash.metrics.breakdown.parts import ScoredRows
 from fairdash.metrics.decisions import chances, paired_rows
 from fairdash.metrics.disclosure.cells import too_few
 from fairdash.metrics.tally import Tally, rules_for
 from fairdash.policy import Policy
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.reports.drawing.stops import grid
 from fairdash.reports.explorer.disclosure import LargeGroups
 from fairdash.reports.explorer.merging import merge_decisions, merge_group
@@ -40,7 +40,7 @@ class MergedPeople:
 
     def __init__(
         self,
-        samples: Sequence[Judged],
+        samples: Sequence[CandidateEvaluation],
         large: LargeGroups,
         policies: Sequence[Policy],
         *,
@@ -129,7 +129,9 @@ class MergedPeople:
             ]
         )
 
-    def of(self, shown: Shown, candidate: Candidate) -> tuple[Shown, np.ndarray]:
+    def of(
+        self, shown: ThresholdControlData, candidate: Candidate
+    ) -> tuple[ThresholdControlData, np.ndarray]:
         """The candidate on these people, and whether its figures are approximate for each group."""
         depth = self._depth_of(shown.after)
         before = self._audit(shown.before, self.tally(depth))
@@ -138,17 +140,17 @@ class MergedPeople:
             return self._of_other_scores(shown, candidate, before, approximate)
         everyone = self.tally(0)
         whole, after = self._audit(shown.whole, self.tally(1)), self._audit(shown.after, self.tally(depth))
-        merged = Shown(
+        merged = ThresholdControlData(
             shown.name, whole, after, before, everyone.with_unknown or everyone, everyone, None, shown.use
         )
         return merged, approximate | self.is_approximate(candidate.policy)
 
     def _of_other_scores(
-        self, shown: Shown, candidate: Candidate, before: Audit, approximate: np.ndarray
-    ) -> tuple[Shown, np.ndarray]:
+        self, shown: ThresholdControlData, candidate: Candidate, before: Audit, approximate: np.ndarray
+    ) -> tuple[ThresholdControlData, np.ndarray]:
         """Who gains and loses by them are counts too, so a few people take another's score."""
         old, policy, heads = self._people, candidate.policy, self._people.heads
-        theirs = scoring_for(self._samples[0].sample.people, candidate).everyone
+        theirs = scoring_for(self._samples[0].sample.people, candidate).all_rows
         source = theirs.frame.index.get_indexer(old.frame.index)
         chance = np.where(source < 0, -1, chances(theirs, policy)[source])
         for rows in self._classes(self._depths, chances(old, before.policy)).values():
@@ -169,20 +171,20 @@ class MergedPeople:
                 adverse=after.adverse, among=(new.outcome.codes >= 0) & (new.labels != after.adverse)
             )
         moves = tuple(GroupEffect(*row) for row in zip(everyone.names, *columns, strict=True))
-        return Shown(
+        return ThresholdControlData(
             shown.name, after, after, before, everyone.with_unknown or everyone, everyone, moves, shown.use
         ), approximate
 
 
 def _tally(people: Dataset) -> Tally:
-    return Rows.of(people).tally(range(len(people.groups)))
+    return ScoredRows.of(people).tally(range(len(people.groups)))
 
 
 def _by_depth(
-    samples: Sequence[Judged], kept: np.ndarray, *, weighs_outcomes: bool
+    samples: Sequence[CandidateEvaluation], kept: np.ndarray, *, weighs_outcomes: bool
 ) -> tuple[Dataset, np.ndarray]:
     """Everyone in the kept groups, and each row's depth. A row whose people differ in that becomes several."""
-    everyone = samples[0].scoring.everyone.without_columns()
+    everyone = samples[0].scoring.all_rows.without_columns()
     everyone = everyone.take(kept[everyone.groups.codes])
     codes = (kept.cumsum() - 1)[everyone.groups.codes]
     groups = replace(everyone.groups, keys=tuple(compress(everyone.groups.keys, kept)), codes=codes)

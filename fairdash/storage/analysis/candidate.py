@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import model_validator
 
 from fairdash.data.splits import Split, SplitKey
-from fairdash.policy import GroupKey, Policy
+from fairdash.policy import AmountsPolicy, GroupKey, Policy, ThresholdPolicy, TopPolicy
 from fairdash.storage.envelope import Schema
 from fairdash.storage.parts import StoredCondition, StoredGoal, StoredRule
 
@@ -84,20 +84,17 @@ class StoredCandidate(Schema):
             ),
             own=policy.own,
             approximate=policy.approximate,
-            amounts=policy.amounts,
-            ranked=policy.ranked,
-            at_most=policy.at_most,
+            amounts=isinstance(policy, AmountsPolicy),
+            ranked=isinstance(policy, TopPolicy),
+            at_most=getattr(policy, "at_most", None),
         )
 
     @property
     def policy(self) -> Policy:
-        return Policy(
-            name=self.policy_name or self.name,
-            threshold=self.threshold,
-            rules=tuple((rule.group, rule.restored()) for rule in self.rules),
-            own=self.own,
-            approximate=self.approximate,
-            amounts=self.amounts,
-            ranked=self.ranked,
-            at_most=self.at_most,
-        )
+        name = self.policy_name or self.name
+        if self.amounts:
+            return AmountsPolicy(name)
+        if self.ranked:
+            return TopPolicy(abs(self.threshold or 0), self.at_most, name)
+        rules = tuple((rule.group, rule.restored()) for rule in self.rules)
+        return ThresholdPolicy(rules, name, self.threshold, self.own, self.approximate)

@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import model_validator
 
 from fairdash.models.builtin.model import Output, TrainedModel
-from fairdash.storage.models.schema import Opening, StoredModel, Write
+from fairdash.storage.models.schema import ModelReader, StoredModel, Write
 
 
 class StoredBuiltin(StoredModel):
@@ -38,7 +38,7 @@ class StoredBuiltin(StoredModel):
             dates=model.dates,
         )
 
-    def restored(self, opening: Opening) -> TrainedModel:
+    def restored(self, opening: ModelReader) -> TrainedModel:
         return self.trained()
 
     def trained(self) -> TrainedModel:

@@ -17,7 +17,7 @@ from fairdash.storage.envelope import Content, Format
 from fairdash.storage.models.builtin import StoredBuiltin
 from fairdash.storage.models.imported import StoredImported
 from fairdash.storage.models.network import StoredNetwork
-from fairdash.storage.models.schema import Opening, StoredModel, only_as_code
+from fairdash.storage.models.schema import ModelReader, StoredModel, only_as_code
 from fairdash.storage.models.wrapping import StoredCorrected, StoredRefitted, StoredThresholded
 from fairdash.storage.policy import POLICY, policy_content, policy_in
 
@@ -25,6 +25,8 @@ EXTENSION = ".fairdash"
 
 
 class _Kind(NamedTuple):
+    """One kind of model file."""
+
     format: Format
     model: type
     schema: type[StoredModel]
@@ -77,7 +79,7 @@ def _model_in(document: Any, *, name: str, confirmed: bool) -> Model:
         if document["format"] == kind.format.name:
             content, _ = kind.format.unwrap(document)
             policy = content.pop("policy", None)
-            opening = Opening(partial(_model_in, name=name, confirmed=confirmed), confirmed)
+            opening = ModelReader(partial(_model_in, name=name, confirmed=confirmed), confirmed)
             model = kind.format.parse(kind.schema, content).restored(opening)
             return model if policy is None else exported(model, policy_in(POLICY.unwrap(policy)[0]))
     raise InputError(

@@ -10,7 +10,7 @@ from fairdash.models.base import Model
 from fairdash.models.deciding import at_threshold
 from fairdash.models.foreign import ForeignModel
 from fairdash.models.loading import NeedsTrust, load_foreign_upload
-from fairdash.storage.models.schema import Opening, StoredModel, Write, only_as_code
+from fairdash.storage.models.schema import ModelReader, StoredModel, Write, only_as_code
 
 
 class StoredImported(StoredModel):
@@ -39,7 +39,7 @@ class StoredImported(StoredModel):
             file=base64.b64encode(content),
         )
 
-    def restored(self, opening: Opening) -> Model:
+    def restored(self, opening: ModelReader) -> Model:
         model = load_foreign_upload(self.file, self.name, confirmed=opening.confirmed)
         if not isinstance(model, ForeignModel):
             return model

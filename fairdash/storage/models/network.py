@@ -8,10 +8,12 @@ from pydantic import Field, model_validator
 
 from fairdash.models.encoding import Amount, Category, Encoding
 from fairdash.models.network import Network
-from fairdash.storage.models.schema import Finite, Opening, StoredModel, Write
+from fairdash.storage.models.schema import Finite, ModelReader, StoredModel, Write
 
 
 class _Amount(Finite):
+    """How a stored network reads a number."""
+
     column: str
     edges: tuple[float, ...]
     typical: float
@@ -22,6 +24,8 @@ class _Amount(Finite):
 
 
 class _Category(Finite):
+    """How a stored network reads a category."""
+
     column: str
     values: tuple[str, ...]
 
@@ -30,6 +34,8 @@ class _Category(Finite):
 
 
 class _Encoding(Finite):
+    """How a stored network reads a row."""
+
     parts: tuple[_Amount | _Category, ...]
 
     @model_validator(mode="after")
@@ -55,6 +61,8 @@ class _Encoding(Finite):
 
 
 class _Layer(Finite):
+    """One layer of a stored network."""
+
     weights: list[list[float]]
     biases: list[float]
 
@@ -94,7 +102,7 @@ class StoredNetwork(StoredModel):
             layers=(hidden, narrow, head),
         )
 
-    def restored(self, opening: Opening) -> Network:
+    def restored(self, opening: ModelReader) -> Network:
         hidden, narrow, head = ((np.array(layer.weights), np.array(layer.biases)) for layer in self.layers)
         return Network(
             self.encoding.restored(), hidden, narrow, head, self.classes, self.name, self.threshold

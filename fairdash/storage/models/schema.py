@@ -15,7 +15,7 @@ Write = Callable[[Model], Content]
 
 
 @dataclass(frozen=True)
-class Opening:
+class ModelReader:
     """What reading a model needs: a way to `read` one inside it, and whether the user `confirmed` skops trees."""
 
     read: Callable[[Content], Model]
@@ -35,7 +35,7 @@ class StoredModel(Finite):
     def of(cls, model: Any, write: Write) -> Self:
         raise NotImplementedError
 
-    def restored(self, opening: Opening) -> Model:
+    def restored(self, opening: ModelReader) -> Model:
         raise NotImplementedError
 
 

@@ -10,23 +10,27 @@ from fairdash.models.corrected import OUTCOME, Corrected
 from fairdash.models.sources import ColumnScores, ModelScores, ScoreSource, Thresholded
 from fairdash.storage.envelope import Content
 from fairdash.storage.models.builtin import StoredBuiltin
-from fairdash.storage.models.schema import Finite, Opening, StoredModel, Write
+from fairdash.storage.models.schema import Finite, ModelReader, StoredModel, Write
 
 
 class _ModelScores(Finite):
+    """A stored model as the source of scores."""
+
     model: Content
     features: tuple[str, ...]
     positive: tuple[str, ...]
 
-    def restored(self, opening: Opening) -> ModelScores:
+    def restored(self, opening: ModelReader) -> ModelScores:
         return ModelScores(model=opening.read(self.model), features=self.features, positive=self.positive)
 
 
 class _ColumnScores(Finite):
+    """A column as the source of scores."""
+
     column: str
     decisions: dict[str, int] | None
 
-    def restored(self, opening: Opening) -> ColumnScores:
+    def restored(self, opening: ModelReader) -> ColumnScores:
         return ColumnScores(column=self.column, decisions=self.decisions)
 
 
@@ -46,7 +50,7 @@ class StoredRefitted(StoredModel):
     def of(cls, model: Blanked, write: Write) -> Self:
         return cls(model=write(model.model), constants=model.constants)
 
-    def restored(self, opening: Opening) -> Blanked:
+    def restored(self, opening: ModelReader) -> Blanked:
         return Blanked(model=opening.read(self.model), constants=self.constants)
 
 
@@ -69,7 +73,7 @@ class StoredThresholded(StoredModel):
         source = _stored_source(model.source, write)
         return cls(name=model.name, source=source, classes=model.classes, threshold=model.threshold)
 
-    def restored(self, opening: Opening) -> Thresholded:
+    def restored(self, opening: ModelReader) -> Thresholded:
         source = self.source.restored(opening)
         return Thresholded(name=self.name, source=source, classes=self.classes, threshold=self.threshold)
 
@@ -109,7 +113,7 @@ class StoredCorrected(StoredModel):
             threshold=model.threshold,
         )
 
-    def restored(self, opening: Opening) -> Corrected:
+    def restored(self, opening: ModelReader) -> Corrected:
         return Corrected(
             name=self.name,
             source=self.source.restored(opening),

@@ -43,7 +43,9 @@ def board(
                 st.session_state.pop(SHOWN, None)
             shown = inputs.kept(st.selectbox, "Look at", list(effects), key=SHOWN, start=next(iter(effects)))
             about = words.METHODS[methods.get(shown, Method.RIVAL)]
-            st.markdown(md(f"{about} {use_sentence(effects[shown].use, analysis.data.groups.columns)}"))
+            st.markdown(
+                md(f"{about} {use_sentence(effects[shown].use, analysis.usable_rows.groups.columns)}")
+            )
             if result is None or effects[shown].candidate is not result.chosen:
                 st.markdown(md(change_sentence(effects[shown], goal.criterion)))
             _actions(analysis, effects[shown])

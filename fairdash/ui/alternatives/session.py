@@ -5,7 +5,7 @@ from dataclasses import replace
 from fairdash.analysis.analysis import Analysis
 from fairdash.goal import Goal
 from fairdash.mitigation.remedies.result import RemedyResult
-from fairdash.mitigation.remedies.search import Search, check_search, search
+from fairdash.mitigation.remedies.search import RemedySearch, check_search, search
 from fairdash.mitigation.remedies.start import Start
 from fairdash.ui import inputs, jobs, state
 
@@ -22,7 +22,7 @@ def start(goal: Goal) -> None:
     state.workspace().results[_STARTED_FROM] = analysis
 
 
-def keep(found: Search) -> None:
+def keep(found: RemedySearch) -> None:
     """Keep the result of the job that has just ended. Its log and its pick are saved with the analysis."""
     results = state.workspace().results
     result = results[_KEPT] = RemedyResult.of(found, results.pop(_STARTED_FROM))

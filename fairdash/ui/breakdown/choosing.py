@@ -16,12 +16,12 @@ from fairdash.ui.text import md
 def divided(analysis: Analysis, **changes: Any) -> Analysis:
     """The analysis with these settings. Segments that cannot be made are refused now."""
     changed = analysis.with_settings(**changes)
-    _ = changed.audit.breakdown
+    _ = changed.full_audit.breakdown
     return changed
 
 
 def breakdown_of(analysis: Analysis) -> Breakdown | None:
-    return state.cached("breakdown", analysis.view, lambda: analysis.audit.breakdown)
+    return state.cached("breakdown", analysis.view, lambda: analysis.full_audit.breakdown)
 
 
 def criterion_picker(

@@ -12,7 +12,7 @@ from fairdash.reports.breakdown.segments import first_criterion, how_to_read
 from fairdash.reports.breakdown.summary import funnel_criterion, funnel_finding
 from fairdash.ui import controls, elements, state
 from fairdash.ui.breakdown.choosing import breakdown_of, criterion_picker, divided, tell
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.data.stages import stages_form
 from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import md
@@ -39,7 +39,7 @@ def funnel(analysis: Analysis) -> None:
 
 def _choose(analysis: Analysis) -> None:
     settings = analysis.settings
-    form = Form(
+    form = SetupForm(
         analysis.source, settings, hash(("funnel", analysis.source.name, settings.stages, settings.stage_log))
     )
     chosen = stages_form(form, settings)

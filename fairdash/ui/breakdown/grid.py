@@ -10,13 +10,14 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.parts import Part
-from fairdash.metrics.rates import Mean, Rate
+from fairdash.metrics.rates import Rate
 from fairdash.reports.breakdown.segments import NOBODY, rates_in, shown_rate, verdict_text
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.settings import Condition
 from fairdash.ui import state
 from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
+from fairdash.units import EstimateText
 
 ROWS_PER_PAGE = 12
 _NAME_WIDTH = 170
@@ -68,22 +69,18 @@ def _cells(cells: Sequence[str]) -> None:
     st.html(f'<div class="fd-cells">{"".join(f"<div>{cell}</div>" for cell in cells)}</div>')
 
 
-def _two_lines(figure: str) -> str:
-    value, bracket, interval = figure.partition(" (")
-    return f"{value} <small>{bracket.strip()}{interval}</small>"
+def _two_lines(text: EstimateText, remark: str = "") -> str:
+    interval = f"({text.interval})" if text.interval else ""
+    return f"{text.figure}{remark} <small>{interval}</small>"
 
 
 def _rate(group: str, rate: Rate | None, small: int) -> str:
-    """Shaded by its value, unless few people are behind it."""
+    """A share is shaded by its value, unless few people are behind it."""
     if rate is None:
         return f"<small>{NOBODY}</small>"
-    share = not isinstance(rate, Mean)
-    shade = 0.6 * (rate.value or 0) * (share and rate.of >= small)
+    shade = 0.6 * abs(rate.value) / rate.units.span if rate.value is not None and rate.of >= small else 0
     few = f", only {rate.of:,.0f}" if 0 < rate.of < small else ""
-    counts = html.escape(
-        f"{group}: {rate.hits:,.0f} of {rate.of:,.0f}" if share else f"{group}: {rate.of:,.0f} people"
-    )
-    text = _two_lines(rate_text(rate).replace(" (", f"{few} ("))
+    counts, text = html.escape(f"{group}: {rate.people_text}"), _two_lines(rate_text(rate), few)
     return f'<span title="{counts}" style="background: rgb(0 114 178 / {shade:.0%})">{text}</span>'
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.dividing import dates_of
+from fairdash.analysis.repeats import dates_of
 from fairdash.charts.breakdown import gap_over_time, rates_over_time
 from fairdash.glossary import define
 from fairdash.metrics.breakdown.breakdown import Breakdown

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.dividing import dates_of
-from fairdash.analysis.views import within_strata
+from fairdash.analysis.repeats import dates_of
 from fairdash.data.bins import default_cuts
 from fairdash.data.values import as_text, is_numeric
 from fairdash.glossary import define
@@ -14,12 +13,10 @@ from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.options.forms import parse_cuts
 from fairdash.reports.breakdown.segments import first_criterion, how_to_read, parts_numbers, worst_first
 from fairdash.reports.breakdown.summary import segments_finding
-from fairdash.reports.views import strata_findings, strata_table
-from fairdash.ui import controls, elements, state
+from fairdash.ui import controls, state
 from fairdash.ui.breakdown.choosing import breakdown_of, criterion_picker, divided, tell
 from fairdash.ui.breakdown.grid import grid
 from fairdash.ui.downloads import download_csv
-from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 
 
@@ -31,7 +28,7 @@ def factors_of(analysis: Analysis) -> tuple[str, ...]:
 
 def _with_factors(analysis: Analysis, factors: Sequence[str]) -> Analysis:
     """A new factor that holds amounts starts in bands."""
-    settings, data = analysis.settings, analysis.people.everyone
+    settings, data = analysis.settings, analysis.people.all_rows
     new = (name for name in factors if name not in settings.by and name in data.frame)
     cuts = {name: cuts for name in new if (cuts := default_cuts(data.frame[name], data.counts))}
     dates = [name for name in settings.by if name in dates_of(analysis.people, settings)]
@@ -83,19 +80,6 @@ def show_segments(analysis: Analysis, options: st.delta_generator.DeltaGenerator
     )
     st.caption(md(how_to_read(parts, criterion, "segment")), help=md(f"Pooled gap: {define('pooled_gap')}"))
     download_csv(lambda: parts_numbers(parts, criterion, "segment"), "segments")
-    fold = st.expander(
-        f"Each group's {analysis.audit.parity_rate.replace('_', ' ')} if all were spread alike",
-        key="spread alike",
-        on_change="rerun",
-    )
-    if fold.open:
-        with fold, guard():
-            result = state.cached("strata", analysis.view, lambda: within_strata(analysis, *factors))
-            st.markdown(md(strata_findings(result)[0]))
-            st.caption(
-                "This weights each segment by its size, so it can differ a little from the pooled gap."
-            )
-            elements.table(strata_table(result).head(1 + bool(result.adjusted)))
 
 
 def _bands(analysis: Analysis, breakdown: Breakdown, factors: Sequence[str]) -> None:
@@ -108,7 +92,7 @@ def _bands(analysis: Analysis, breakdown: Breakdown, factors: Sequence[str]) -> 
 
     bins = breakdown.segmenting.crossed.bins if breakdown.segmenting else {}
     for name in factors:
-        if is_numeric(analysis.data.frame[name]):
+        if is_numeric(analysis.usable_rows.frame[name]):
             key = f"segments-cuts-{name}"
             st.session_state[key] = ", ".join(map(as_text, bins.get(name, ())))
             empty = "No bands: each number is a segment"

@@ -79,7 +79,7 @@ def _asked(replies: dict[str, Reply]) -> set[str | None]:
 def _summary(source: Source, settings: Settings) -> None:
     if settings.builtin is None:
         analysis = replace(analysis_of(source, settings), adopted=None, tried=None)
-        sentence, notes = read_back(analysis), analysis.scoring.everyone.notes
+        sentence, notes = read_back(analysis), analysis.scoring.all_rows.notes
     else:
         people = people_of(source, settings).with_outcomes(settings.label)
         sentence, notes = training_read_back(people, settings), people.notes

@@ -7,13 +7,13 @@ import streamlit as st
 from fairdash.analysis.setup.purposes import Purpose
 from fairdash.ui.data.decisions import Origin, ask_source, result_form
 from fairdash.ui.data.draft import Draft
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.data.roles import controls_form, groups_form, joining_form, outcome_form, rows_form
 from fairdash.ui.data.steps import CHECK_STEP, go_to
 from fairdash.ui.text import md
 
 
-def columns_step(form: Form | None) -> Draft | None:
+def columns_step(form: SetupForm | None) -> Draft | None:
     """What has been stated, or None while there is no table or purpose."""
     if form is None:
         st.info("First choose a table, and what you want to do with it.")

@@ -1,21 +1,24 @@
 """The form for what is audited: a column, a funnel, a summary, the user's model, or one trained here."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analysis.setup.purposes import Purpose
-from fairdash.data.result_kind import ResultKind, without_decisions
+from fairdash.builtin import Builtin
+from fairdash.data.result_kind import without_decisions
 from fairdash.data.stages import EVERY_STAGE, deciding_by_stages
 from fairdash.glossary import define
 from fairdash.models.base import Model
 from fairdash.models.builtin import NAMES
 from fairdash.policy import MOST_PLACES
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
+from fairdash.task import AMOUNTS, DECISIONS, RANKING, TASKS
 from fairdash.ui import inputs, state
-from fairdash.ui.data.form import PAGE, Form
+from fairdash.ui.data.form import PAGE, SetupForm
 from fairdash.ui.data.model_upload import model_uploader
 from fairdash.ui.data.stages import stages_form
 from fairdash.ui.text import md
@@ -37,7 +40,7 @@ class Origin(StrEnum):
     TRAINING = "A model trained here"
 
 
-def ask_source(form: Form) -> tuple[Form, Origin]:
+def ask_source(form: SetupForm) -> tuple[SetupForm, Origin]:
     """The form, starting from columns that suit its purpose and kind of result, and where the results come from."""
     form = form.suited()
     if form.purpose == Purpose.AMOUNTS:
@@ -45,19 +48,23 @@ def ask_source(form: Form) -> tuple[Form, Origin]:
     if form.purpose == Purpose.DECISIONS:
         offered = [Origin.DECISION, Origin.SCORE, Origin.RANKING, Origin.STAGES, Origin.SUMMARY]
         origin = form.ask(st.radio, "The table holds", offered, start=_origin_of(form.start), horizontal=True)
-        kind = ResultKind.RANKING if origin == Origin.RANKING else ResultKind.YES_OR_NO
+        kind = RANKING if origin == Origin.RANKING else DECISIONS
         return replace(form, kind=kind), Origin(origin)
     with st.container(horizontal=True, gap="large"):
-        kind = form.ask(st.radio, "The model gives", list(ResultKind), start=form.kind, horizontal=True)
-        form = form.suited(ResultKind(kind))
+        titled = {task.title: task for task in TASKS}
+        kind = titled[
+            form.ask(st.radio, "The model gives", list(titled), start=form.kind.title, horizontal=True)
+        ]
+        form = form.suited(kind)
         if form.purpose == Purpose.TRAINING:
             return form, Origin.TRAINING
-        offered = [Origin.FILE, Origin.SCORE, *([Origin.DECISION] if kind == ResultKind.YES_OR_NO else [])]
-        start = (
-            Origin.SCORE if form.start.score else Origin.DECISION if form.start.prediction else Origin.FILE
+        offered = _TASK_FORMS[kind].origins
+        start = Origin.FILE
+        if not _open_model(form) and (form.start.score or form.start.prediction):
+            start = Origin.SCORE if form.start.score else Origin.DECISION
+        return form, Origin(
+            form.ask(st.radio, "I have", offered, start=start, of=kind.title, horizontal=True)
         )
-        start = Origin.FILE if _open_model(form) else start
-        return form, Origin(form.ask(st.radio, "I have", offered, start=start, of=kind, horizontal=True))
 
 
 def _origin_of(settings: Settings) -> Origin:
@@ -65,13 +72,13 @@ def _origin_of(settings: Settings) -> Origin:
         return Origin.SUMMARY
     if settings.prediction == EVERY_STAGE:
         return Origin.STAGES
-    if settings.ranking:
+    if settings.task == RANKING:
         return Origin.RANKING
     return Origin.SCORE if settings.score else Origin.DECISION
 
 
 def result_form(
-    form: Form, settings: Settings, origin: Origin, wide: DeltaGenerator
+    form: SetupForm, settings: Settings, origin: Origin, wide: DeltaGenerator
 ) -> tuple[Settings, Model | None]:
     """The settings completed, and the user's own model if they chose one. What needs room goes into `wide`."""
     start, model = form.start, None
@@ -85,7 +92,7 @@ def result_form(
             name = _required(form, "Decision column", form.columns, decided, define("decision"))
             settings = replace(settings, prediction=name)
         case Origin.SCORE | Origin.RANKING:
-            settings = _score_column(form, settings)
+            settings = _TASK_FORMS[form.kind].score_column(form, settings)
         case Origin.STAGES:
             with wide:
                 settings = stages_form(form, deciding_by_stages(settings))
@@ -102,15 +109,14 @@ def result_form(
     if settings.label is not None and settings.label in (settings.prediction, settings.score):
         st.caption("A result cannot be checked against itself, so it is audited without an outcome.")
         settings = replace(settings, label=None, positive=(), label_cut=None)
-    if form.kind == ResultKind.RANKING:
-        settings = _top(form, settings)
-    elif form.kind == ResultKind.YES_OR_NO and origin in (Origin.SCORE, Origin.FILE, Origin.TRAINING):
-        settings = _cut_off(form, settings, model)
+    rule = _TASK_FORMS[form.kind].rule
+    if rule and origin in (Origin.SCORE, Origin.RANKING, Origin.FILE, Origin.TRAINING):
+        settings = rule(form, settings, model)
     return settings, model
 
 
 def _required(
-    form: Form, label: str, columns: list[str], start: str | None, tip: str | None = None
+    form: SetupForm, label: str, columns: list[str], start: str | None, tip: str | None = None
 ) -> str | None:
     name = form.pick(label, columns, start, help=tip and md(tip), placeholder="Choose")
     if name is None:
@@ -118,36 +124,41 @@ def _required(
     return name
 
 
-def _score_column(form: Form, settings: Settings) -> Settings:
+def _amounts_column(form: SetupForm, settings: Settings) -> Settings:
+    label = "Column of amounts" if form.purpose == Purpose.AMOUNTS else "Column of predicted amounts"
+    return replace(settings, score=_required(form, label, form.columns, form.start.score))
+
+
+def _score_column(form: SetupForm, settings: Settings) -> Settings:
     start = form.start.score or form.likely_score
-    if form.kind == ResultKind.AMOUNT:
-        label = "Column of amounts" if form.purpose == Purpose.AMOUNTS else "Column of predicted amounts"
-        return replace(settings, score=_required(form, label, form.columns, form.start.score))
-    if form.kind == ResultKind.YES_OR_NO:
-        return replace(settings, score=_required(form, "Score column", form.columns, start, define("score")))
-    score = _required(form, "Column to rank by", form.number_columns, start)
+    return replace(settings, score=_required(form, "Score column", form.columns, start, define("score")))
+
+
+def _ranked_column(form: SetupForm, settings: Settings) -> Settings:
+    score = _required(form, "Column to rank by", form.number_columns, form.start.score or form.likely_score)
     lowest = form.start.lower_is_better and score == form.start.score
     lowest = form.ask(st.radio, "First comes", list(_FIRST), format_func=_FIRST.get, start=lowest, of=score)
     return replace(settings, score=score, lower_is_better=bool(lowest and score))
 
 
-def _kind_of_model(form: Form, settings: Settings) -> Settings:
-    numeric = settings.numeric
-    start = (form.start.builtin or Builtin.BOOSTING).suited(numeric=numeric)
-    offered = Builtin.offered(numeric=numeric)
-    builtin = form.ask(st.selectbox, "Kind of model", offered, format_func=NAMES.get, start=start, of=numeric)
+def _kind_of_model(form: SetupForm, settings: Settings) -> Settings:
+    task = settings.task
+    start = task.builtin_like(form.start.builtin or Builtin.BOOSTING)
+    builtin = form.ask(
+        st.selectbox, "Kind of model", task.builtins, format_func=NAMES.get, start=start, of=task.builtins
+    )
     if settings.label is None:
         form.unsettled.append("Choose the outcome that the model should predict.")
     return replace(settings, builtin=Builtin(builtin))
 
 
-def _open_model(form: Form) -> Model | None:
+def _open_model(form: SetupForm) -> Model | None:
     """The open analysis's own model, which stays when its file is read another way."""
     opened = state.analysis().source
     return form.source.model or (opened.model if opened.name == form.source.name else None)
 
 
-def _own_model(form: Form) -> Model | None:
+def _own_model(form: SetupForm) -> Model | None:
     """A file that was refused, or awaits an answer, never lets the model before it stand in."""
     model, opened = None, _open_model(form)
     with form.part():
@@ -160,7 +171,7 @@ def _own_model(form: Form) -> Model | None:
     return model
 
 
-def _seen_in_training(form: Form, settings: Settings) -> Settings:
+def _seen_in_training(form: SetupForm, settings: Settings) -> Settings:
     seen = form.ask(
         st.radio,
         "Was the model trained on these rows?",
@@ -172,11 +183,11 @@ def _seen_in_training(form: Form, settings: Settings) -> Settings:
     return replace(settings, seen_in_training=_SEEN[seen])
 
 
-def _cut_off(form: Form, settings: Settings, model: Model | None) -> Settings:
+def _cut_off(form: SetupForm, settings: Settings, model: Model | None) -> Settings:
     same = form.same_results(settings, model)
     threshold = form.number(
         "Cut-off in use",
-        form.start.threshold if same and not form.start.ranking else None,
+        form.start.threshold if same and form.start.task == form.kind else None,
         of=settings.score or settings.builtin or id(model),
         step=1.0 if settings.score else 0.05,
         placeholder="Not known" if settings.score else "The model's own decisions",
@@ -188,7 +199,7 @@ def _cut_off(form: Form, settings: Settings, model: Model | None) -> Settings:
     return replace(settings, threshold=threshold)
 
 
-def _top(form: Form, settings: Settings) -> Settings:
+def _top(form: SetupForm, settings: Settings, model: Model | None) -> Settings:
     start = form.start
     top = form.ask(
         st.number_input,
@@ -209,6 +220,22 @@ def _top(form: Form, settings: Settings) -> Settings:
     settings = replace(settings, top=top, list_by=lists)
     if top is None and lists is None and settings.lower_is_better and settings.score == start.score:
         return replace(settings, threshold=start.threshold)
-    if not settings.ranking:
+    if settings.task != form.kind:
         form.unsettled.append("Say how many are taken.")
     return settings
+
+
+@dataclass(frozen=True)
+class _TaskForm:
+    """What set-up asks for one kind of result: where a model's output may be, its column, and any cut-off."""
+
+    origins: list[Origin]
+    score_column: Callable[[SetupForm, Settings], Settings]
+    rule: Callable[[SetupForm, Settings, Model | None], Settings] | None = None
+
+
+_TASK_FORMS = {
+    DECISIONS: _TaskForm([Origin.FILE, Origin.SCORE, Origin.DECISION], _score_column, _cut_off),
+    AMOUNTS: _TaskForm([Origin.FILE, Origin.SCORE], _amounts_column),
+    RANKING: _TaskForm([Origin.FILE, Origin.SCORE], _ranked_column, _top),
+}

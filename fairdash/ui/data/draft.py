@@ -10,7 +10,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import Dataset, prepare_everyone
 from fairdash.settings import Settings, Wording
 from fairdash.ui import inputs, state
-from fairdash.ui.data.form import ANSWERS, Form
+from fairdash.ui.data.form import ANSWERS, SetupForm
 from fairdash.ui.text import md
 
 _DESCRIBED, _PREPARED, _SCORED = (f"{ANSWERS}-{name}" for name in ("described", "prepared", "scored"))
@@ -21,7 +21,7 @@ _KEPT_DESCRIPTIONS = 12
 class Draft:
     """The form's table, with any model, and the settings stated of it."""
 
-    form: Form
+    form: SetupForm
     stated: Settings
 
     def describe(self, stated: Settings) -> Description:
@@ -38,7 +38,7 @@ def people_of(source: Source, settings: Settings) -> Dataset:
     """The rows and groups, with nothing scored or trained."""
     opened = state.analysis()
     if source is opened.source and settings == opened.settings:
-        return (opened.people.wider or opened.people).everyone
+        return (opened.people.unfocused or opened.people).all_rows
     plain = replace(settings, wording=Wording(), adverse=None)
     return inputs.once(_PREPARED, (source, plain), lambda: prepare_everyone(source.rows(plain)[0], plain))
 

@@ -10,7 +10,7 @@ from fairdash.data.dates import with_dates
 from fairdash.data.periods import date_columns, periods_of
 from fairdash.data.values import is_numeric
 from fairdash.settings import Condition
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.inputs import EVERY_DAY
 from fairdash.ui.text import md
 
@@ -19,7 +19,7 @@ _MISSING = "(missing)"
 _VERBS = {False: "Keep", True: "Leave out"}
 
 
-def filters_form(form: Form) -> tuple[Condition, ...]:
+def filters_form(form: SetupForm) -> tuple[Condition, ...]:
     starts = form.start.filters
     filtered = list(dict.fromkeys(condition.column for condition in starts))
     columns = form.ask(st.multiselect, "Filter rows by", list(form.frame), start=filtered, select_all=False)
@@ -31,7 +31,7 @@ def filters_form(form: Form) -> tuple[Condition, ...]:
     return tuple(c for c in conditions if not c.is_empty)
 
 
-def _condition(form: Form, start: Condition, position: int) -> Condition:
+def _condition(form: SetupForm, start: Condition, position: int) -> Condition:
     name = start.column
     of = ("filter", name, position)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -59,7 +59,7 @@ def _condition(form: Form, start: Condition, position: int) -> Condition:
         return replace(condition, values=tuple(None if value == _MISSING else value for value in chosen))
 
 
-def _date_range(form: Form, condition: Condition, of: object) -> Condition:
+def _date_range(form: SetupForm, condition: Condition, of: object) -> Condition:
     """Both days are included."""
 
     def ask(label: str, start: date | None) -> date | None:
@@ -76,11 +76,11 @@ def _date_range(form: Form, condition: Condition, of: object) -> Condition:
     )
 
 
-def _dated(form: Form) -> pd.DataFrame:
+def _dated(form: SetupForm) -> pd.DataFrame:
     return with_dates(form.frame, form.start.reading)
 
 
-def _values(form: Form, condition: Condition) -> tuple[str, ...]:
+def _values(form: SetupForm, condition: Condition) -> tuple[str, ...]:
     name, period = condition.column, condition.period
     if period is None:
         return form.values(name)

@@ -13,13 +13,13 @@ from fairdash.analysis.setup.evidence import SAMPLE_ROWS
 from fairdash.analysis.setup.purposes import Purpose, for_purpose, with_likely_groups
 from fairdash.analysis.source import Source
 from fairdash.data.guessing import guess_score
-from fairdash.data.result_kind import ResultKind
 from fairdash.data.values import categorize, is_numeric
 from fairdash.data.wording import carried_over
 from fairdash.errors import InputError
 from fairdash.models.base import Model
 from fairdash.questions import UnansweredError
 from fairdash.settings import Reading, Settings
+from fairdash.task import DECISIONS, Task
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
 
@@ -57,7 +57,7 @@ def note_open_table() -> None:
 
 
 @dataclass(frozen=True)
-class Form:
+class SetupForm:
     """A table being set up, and the settings that its widgets start from.
 
     `scope` keeps one table's answers apart from another's. `unsettled` gathers what stands in the way of a run.
@@ -71,10 +71,10 @@ class Form:
     unsettled: list[str] = field(default_factory=list)
     guessed: bool = False
     purpose: Purpose | None = None
-    kind: ResultKind = ResultKind.YES_OR_NO
+    kind: Task = DECISIONS
 
     @classmethod
-    def of(cls, upload: tuple[Source, Reading] | None) -> "Form":
+    def of(cls, upload: tuple[Source, Reading] | None) -> "SetupForm":
         """The open analysis, even if its file is now read another way; or guesses for a new table."""
         analysis, arriving = state.analysis(), state.workspace().arriving
         if upload is None and arriving is not None:
@@ -96,27 +96,25 @@ class Form:
             replace(settings, reading=replace(reading, **answered)),
             state.workspace().revision,
             purpose=Purpose.of(settings, has_model=analysis.source.model is not None),
-            kind=ResultKind.of(settings),
+            kind=settings.task,
         )
 
     @classmethod
-    def _new(cls, source: Source, stated: Settings, *, name: str) -> "Form":
+    def _new(cls, source: Source, stated: Settings, *, name: str) -> "SetupForm":
         # A wrong header or separator changes the first column. Joining scores or declaring a type does not.
-        form = cls(
-            source, stated, hash((name, source.frame.columns[0])), guessed=True, kind=ResultKind.of(stated)
-        )
+        form = cls(source, stated, hash((name, source.frame.columns[0])), guessed=True, kind=stated.task)
         start = form.cached("likely groups", lambda: with_likely_groups(stated, source.frame))
         purpose = Purpose.of(stated, has_model=source.model is not None)
         return replace(form, start=replace(start, reading=stated.reading), purpose=purpose)
 
-    def suited(self, kind: ResultKind | None = None) -> "Form":
+    def suited(self, kind: Task | None = None) -> "SetupForm":
         """The form, starting from the likely columns if its purpose or this `kind` is not that of its start."""
         assert self.purpose is not None
         purpose, start = self.purpose, self.start
         tests_its_scores = purpose == Purpose.MODEL and start.score is not None
         if kind is None and (tests_its_scores or purpose == Purpose.of(start, has_model=self._had_model)):
             return self
-        if kind is not None and (kind == ResultKind.AMOUNT) == start.numeric:
+        if kind is not None and kind.measures == start.task.measures:
             return replace(self, kind=kind)
         key = weakref.ref(self.source), start, purpose
         start = inputs.once(
@@ -124,7 +122,7 @@ class Form:
         )
         if tests_its_scores and not (start.score or start.prediction):
             start = replace(start, score=self.start.score)
-        return replace(self, start=start, kind=kind or ResultKind.of(start))
+        return replace(self, start=start, kind=kind or start.task)
 
     @property
     def _had_model(self) -> bool:

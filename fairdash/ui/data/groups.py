@@ -9,20 +9,20 @@ from fairdash.analysis.setup.group_list import COUNT_AS, PEOPLE, VALUE, edits_of
 from fairdash.data.dataset import Dataset
 from fairdash.settings import Settings
 from fairdash.ui import inputs
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
 _ROW_HEIGHT, _MOST_ROWS = 30, 6
 
 
-def groups_editor(form: Form, stated: Settings, people: Dataset, settled: Settings) -> Settings:
+def groups_editor(form: SetupForm, stated: Settings, people: Dataset, settled: Settings) -> Settings:
     for name in settled.protected:
         if name in people.frame:
             stated = with_edits(stated, name, _edits(form, name, people, settled))
     return stated
 
 
-def _edits(form: Form, name: str, people: Dataset, settled: Settings) -> dict[str, str]:
+def _edits(form: SetupForm, name: str, people: Dataset, settled: Settings) -> dict[str, str]:
     listed = inputs.once(form.key("group list", name), people, lambda: group_list(people, name, settled))
     key = form.key("groups", name, *listed[VALUE], *listed[COUNT_AS])
     # Changed rows are kept by their value, so that they outlast a filter that shortens the list.

@@ -10,7 +10,7 @@ from fairdash.data.stages import EVERY_STAGE
 from fairdash.data.wording import phrases
 from fairdash.glossary import define
 from fairdash.settings import Settings
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
 _EFFECTS = {False: "good for the person", True: "bad for the person"}
@@ -20,21 +20,21 @@ _ROW_CLAIMS = {
 }
 
 
-def direction_form(form: Form, stated: Settings, settled: Settings) -> Settings:
+def direction_form(form: SetupForm, stated: Settings, settled: Settings) -> Settings:
     adverse = form.ask(
         st.radio,
-        "A higher amount is" if settled.numeric else md(f"Being {phrases(settled).selected} is"),
+        md(f"{phrases(settled).result} is"),
         list(_EFFECTS),
         format_func=_EFFECTS.get,
         start=settled.adverse,
         of=(settled.score, settled.prediction, settled.selected),
         horizontal=True,
-        help=md(define("amount" if settled.numeric else "decision")),
+        help=md(define(settled.task.result)),
     )
     return stated if adverse == settled.adverse else replace(stated, adverse=adverse)
 
 
-def settled_rows_form(form: Form, stated: Settings, settled: Settings) -> Settings:
+def settled_rows_form(form: SetupForm, stated: Settings, settled: Settings) -> Settings:
     """What set-up took a row to stand for can be denied."""
     for role, claim in _ROW_CLAIMS.items():
         name = getattr(settled, role)
@@ -46,7 +46,7 @@ def settled_rows_form(form: Form, stated: Settings, settled: Settings) -> Settin
 
 
 def values_form(
-    form: Form, stated: Settings, people: Dataset, settled: Settings, asked: set[str | None]
+    form: SetupForm, stated: Settings, people: Dataset, settled: Settings, asked: set[str | None]
 ) -> Settings:
     name, outcome = settled.prediction, people.outcome
     if name not in (None, EVERY_STAGE, settled.selected_count) and "selected" not in asked:
@@ -64,7 +64,7 @@ def values_form(
 
 
 def _some_of(
-    form: Form, label: str, column: str, classes: tuple[str, ...], start: tuple[str, ...]
+    form: SetupForm, label: str, column: str, classes: tuple[str, ...], start: tuple[str, ...]
 ) -> tuple[str, ...]:
     """One of two classes, or some of several."""
     more = {"of": (column, classes), "format_func": lambda value: f"{column}: {value}"}

@@ -13,17 +13,17 @@ from fairdash.glossary import define
 from fairdash.options.forms import parse_cuts
 from fairdash.settings import Settings
 from fairdash.ui.data.filters import filters_form
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
 _FEW_NUMBERS = 10
 
 
-def _joinable(form: Form) -> dict[str, tuple[str, ...]]:
+def _joinable(form: SetupForm) -> dict[str, tuple[str, ...]]:
     return form.cached("joinable", lambda: joinable_columns(form.frame))
 
 
-def joining_form(form: Form) -> Settings:
+def joining_form(form: SetupForm) -> Settings:
     """One attribute can be joined here, besides those that set-up offers. A new one becomes the protected one."""
     start = form.start
     offered = {name: parts for name, parts in start.one_hot.items() if _joinable(form).get(name) == parts}
@@ -50,7 +50,7 @@ def joining_form(form: Form) -> Settings:
     return replace(start, one_hot=offered | joined | dict(others), protected=protected)
 
 
-def rows_form(form: Form, settings: Settings, *, summary: bool) -> Settings:
+def rows_form(form: SetupForm, settings: Settings, *, summary: bool) -> Settings:
     """Which rows are kept, and what one stands for. A `summary` has its counts asked for elsewhere."""
     if summary or settings.selected_count:
         settings = replace(settings, count=None)
@@ -71,7 +71,7 @@ def rows_form(form: Form, settings: Settings, *, summary: bool) -> Settings:
     return replace(settings, filters=filters, confirm=confirm, **rows)  # type: ignore[arg-type]
 
 
-def groups_form(form: Form, settings: Settings) -> Settings:
+def groups_form(form: SetupForm, settings: Settings) -> Settings:
     joinable = _joinable(form) | settings.one_hot
     protected = form.ask(
         st.multiselect,
@@ -99,7 +99,7 @@ def groups_form(form: Form, settings: Settings) -> Settings:
     return replace(settings, protected=tuple(protected), bins=bins, one_hot=one_hot)
 
 
-def _cuts(form: Form, name: str) -> dict[str, tuple[float, ...]]:
+def _cuts(form: SetupForm, name: str) -> dict[str, tuple[float, ...]]:
     """Left empty, an age gets the usual bands, and other numbers are settled or asked about."""
     text = form.ask(
         st.text_input,
@@ -114,7 +114,7 @@ def _cuts(form: Form, name: str) -> dict[str, tuple[float, ...]]:
     return {name: ()} if form.start.bins.get(name) == () else {}
 
 
-def controls_form(form: Form, settings: Settings) -> Settings:
+def controls_form(form: SetupForm, settings: Settings) -> Settings:
     controls = form.ask(
         st.multiselect,
         "Allow for differences in (optional)",
@@ -127,21 +127,28 @@ def controls_form(form: Form, settings: Settings) -> Settings:
     return replace(settings, controls=tuple(controls))
 
 
-def outcome_form(form: Form, settings: Settings) -> Settings:
-    if form.purpose == Purpose.TRAINING:
-        question = "Outcome to predict"
-    else:
-        question = (
-            "Actual amount (optional)" if settings.numeric else "Outcome: what happened later (optional)"
-        )
-    columns = form.number_columns if settings.numeric else list(form.frame)
+def outcome_form(form: SetupForm, settings: Settings) -> Settings:
+    if settings.numeric:
+        return _outcome_column(form, settings, "Actual amount (optional)", form.number_columns)
+    settings = _outcome_column(form, settings, "Outcome: what happened later (optional)", list(form.frame))
+    return _outcome_cut(form, settings)
+
+
+def _outcome_column(form: SetupForm, settings: Settings, question: str, columns: list[str]) -> Settings:
+    trains = form.purpose == Purpose.TRAINING
+    question = "Outcome to predict" if trains else question
     label = form.pick(question, columns, settings.label, help=md(define("outcome")))
-    if label != settings.label:
-        # A tolerance is in one column's units.
-        settings = replace(settings, label=label, positive=(), label_cut=None, amount_tolerance=None)
-    if label is None and form.purpose != Purpose.TRAINING:
+    if label is None and not trains:
         st.caption("Without it you can still compare what each group gets.")
-    if label is None or settings.numeric or label not in form.frame or not is_numeric(form.frame[label]):
+    if label == settings.label:
+        return settings
+    # A tolerance is in one column's units.
+    return replace(settings, label=label, positive=(), label_cut=None, amount_tolerance=None)
+
+
+def _outcome_cut(form: SetupForm, settings: Settings) -> Settings:
+    label = settings.label
+    if label is None or label not in form.frame or not is_numeric(form.frame[label]):
         return settings
     values = len(form.values(label))
     if values in (1, 2):

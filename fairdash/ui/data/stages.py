@@ -7,13 +7,13 @@ import streamlit as st
 from fairdash.data.stages import EVERY_STAGE
 from fairdash.glossary import define
 from fairdash.settings import Settings
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
 _LAYOUTS = {False: "A column for each stage", True: "A row for each person and stage"}
 
 
-def stages_form(form: Form, settings: Settings) -> Settings:
+def stages_form(form: SetupForm, settings: Settings) -> Settings:
     start, columns = form.start, list(form.frame)
     logged = form.ask(
         st.radio,

@@ -7,7 +7,7 @@ import streamlit as st
 from fairdash.analysis.setup.purposes import Purpose
 from fairdash.data.demos import DEMOS
 from fairdash.ui import inputs, state
-from fairdash.ui.data.form import PAGE, TABLE, Form
+from fairdash.ui.data.form import PAGE, TABLE, SetupForm
 from fairdash.ui.data.steps import COLUMNS_STEP, go_to
 from fairdash.ui.data.upload import preview, table_uploader, what_was_read
 from fairdash.ui.guard import guard
@@ -22,14 +22,14 @@ _EXAMPLES = {
 }
 
 
-def table_step() -> Form | None:
+def table_step() -> SetupForm | None:
     """The form, once there is a table and a purpose."""
     top, purposes, details = st.container(), st.container(), st.container()
     form = None
     with top, guard():
         label = "Upload your own table, such as a CSV or Excel file, or a saved project"
         upload = table_uploader(label, key=TABLE, details=details)
-        form = Form.of(upload)
+        form = SetupForm.of(upload)
         if upload is None:
             # A table that the dashboard was launched on would be lost to a demo.
             if form.guessed:
@@ -61,7 +61,7 @@ def _demos() -> None:
         st.switch_page(page_path("overview"))
 
 
-def _purpose(form: Form) -> Purpose | None:
+def _purpose(form: SetupForm) -> Purpose | None:
     key = form.key("purpose")
     chosen = inputs.value(key, form.purpose)
 

@@ -8,11 +8,11 @@ from fairdash.data.dataset import Dataset
 from fairdash.glossary import define
 from fairdash.models.foreign import lacks_names
 from fairdash.settings import Settings
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
 
-def training_form(form: Form, stated: Settings, people: Dataset, settled: Settings) -> Settings:
+def training_form(form: SetupForm, stated: Settings, people: Dataset, settled: Settings) -> Settings:
     """Retraining and rivals need these whatever is audited, so long as there is an outcome."""
     if settled.label is None:
         return stated
@@ -29,7 +29,7 @@ def training_form(form: Form, stated: Settings, people: Dataset, settled: Settin
     return replace(stated, holdout=stated.holdout if share == start else share / 100, seed=seed)
 
 
-def _features(form: Form, stated: Settings, people: Dataset, settled: Settings) -> Settings:
+def _features(form: SetupForm, stated: Settings, people: Dataset, settled: Settings) -> Settings:
     usual = [name for name in people.features if name in form.frame]
     features = form.ask(
         st.multiselect,

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.assembly import assemble, rereadable
 from fairdash.analysis.source import Source
-from fairdash.data.reading import Table, name_of, read_tables, shared_ids
+from fairdash.data.reading import LoadedTable, name_of, read_tables, shared_ids
 from fairdash.data.values import as_text, is_numeric
 from fairdash.errors import InputError
 from fairdash.notes import bearing_on
@@ -150,7 +150,7 @@ def what_was_read(source: Source) -> str:
     return "  \n".join([f"**Read {size}{tested}.**", *map(md, bearing_on((), source.notes))])
 
 
-def _reading_of_test(table: Table, reading: Reading) -> Reading:
+def _reading_of_test(table: LoadedTable, reading: Reading) -> Reading:
     """A code such as 007 must stay text in the test file, even if all its own codes look like numbers."""
     text: dict[str, Literal["number", "text"]] = {
         name: "text" for name, kind in table.frame.dtypes.items() if kind == "str"
@@ -158,7 +158,7 @@ def _reading_of_test(table: Table, reading: Reading) -> Reading:
     return replace(reading, types=text | reading.types)
 
 
-def _tables(files: list[UploadedFile], reading: Reading) -> Table:
+def _tables(files: list[UploadedFile], reading: Reading) -> LoadedTable:
     return read_tables([(file.name, file.getvalue()) for file in files], reading)
 
 
@@ -166,7 +166,9 @@ def preview(frame: pd.DataFrame) -> None:
     """The first rows, under each column's type and how many values it lacks."""
 
     def described(values: pd.Series) -> list[str]:
-        kind = "numbers" if is_numeric(values) else "true or false" if values.dtype == bool else "text"
+        kind = "true or false" if values.dtype == bool else "text"
+        if is_numeric(values):
+            kind = "numbers"
         lacking = len(values) - values.count()
         cells = ["" if pd.isna(value) else as_text(value)[:60] for value in values.head(PREVIEW_ROWS)]
         cells.insert(0, f"({kind}, {lacking:,} missing)" if lacking else f"({kind})")
@@ -178,8 +180,8 @@ def preview(frame: pd.DataFrame) -> None:
         st.caption(f"The first {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns.")
 
 
-def _read(key: str, files: list[UploadedFile], reading: Reading) -> Table:
-    def read() -> Table:
+def _read(key: str, files: list[UploadedFile], reading: Reading) -> LoadedTable:
+    def read() -> LoadedTable:
         with st.spinner(f"Reading {md(name_of([file.name for file in files]))}"):
             return _tables(files, reading)
 
@@ -189,7 +191,7 @@ def _read(key: str, files: list[UploadedFile], reading: Reading) -> Table:
 
 def _main_table(
     key: str, controls: str, sheets_key: str, files: list[UploadedFile], reading: Reading
-) -> Table:
+) -> LoadedTable:
     """The controls are drawn even if reading fails, since they may be the remedy."""
     table = None
     try:
@@ -208,7 +210,7 @@ def _main_table(
             st.caption("  \n".join(md(note) for note in notes if note not in bearing_on((), notes)))
 
 
-def _further(key: str, controls: str, name: str, reading: Reading) -> Table | None:
+def _further(key: str, controls: str, name: str, reading: Reading) -> LoadedTable | None:
     read_key, table = f"{key} read {name}", None
     if (file := inputs.value(f"{controls} {name}")) is None:
         inputs.forget(f"{read_key} ")
@@ -221,7 +223,7 @@ def _further(key: str, controls: str, name: str, reading: Reading) -> Table | No
         sheet_picker(sheets_key, table.sheets if table else (), f"Sheet of the {name} file")
 
 
-def _id_picker(key: str, picker_key: str, table: Table, scores: Table) -> str:
+def _id_picker(key: str, picker_key: str, table: LoadedTable, scores: LoadedTable) -> str:
     shared = [name for name in table.frame.columns if name in scores.frame.columns]
     if not shared:
         raise InputError(

@@ -6,12 +6,12 @@ import streamlit as st
 
 from fairdash.data.wording import carried_over, opposite_of, phrases
 from fairdash.settings import Settings, Wording
-from fairdash.ui.data.form import Form
+from fairdash.ui.data.form import SetupForm
 
 _LONGEST = 60
 
 
-def words_form(form: Form, settings: Settings) -> Settings:
+def words_form(form: SetupForm, settings: Settings) -> Settings:
     kept, guess = carried_over(form.start, settings), phrases(replace(settings, wording=Wording()))
 
     def ask(label: str, given: str | None, guessed: str, example: str, of: object = ()) -> str | None:

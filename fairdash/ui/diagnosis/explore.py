@@ -17,7 +17,7 @@ from fairdash.ui.text import md
 
 
 def _groups(analysis: Analysis) -> None:
-    data, names = analysis.data, analysis.data.groups.names
+    data, names = analysis.usable_rows, analysis.usable_rows.groups.names
     shares = representation.group_shares(data)
     base = representation.base_rates(data, analysis.standard)
     left, right = st.columns(2, gap="medium")
@@ -28,7 +28,7 @@ def _groups(analysis: Analysis) -> None:
         )
         st.caption(md(words.sizes_finding(names, shares)))
     with right:
-        rate = "mean_outcome" if analysis.numeric else "base_rate"
+        rate = analysis.task.outcome_measure
         name = f"{GLOSSARY[rate].title}s"
         st.subheader(name, anchor=False, help=md(define(rate)))
         if base is None:
@@ -39,7 +39,7 @@ def _groups(analysis: Analysis) -> None:
 
 
 def _population(analysis: Analysis) -> None:
-    groups = analysis.data.groups
+    groups = analysis.usable_rows.groups
     kept = (
         state.workspace().results.setdefault("population", {}).setdefault((groups.columns, groups.keys), {})
     )
@@ -56,13 +56,13 @@ def _population(analysis: Analysis) -> None:
                 "Enter each group's share of the people that the model is meant for, such as from a census."
             )
             return
-        compared = representation.against_population(analysis.data, entered)
+        compared = representation.against_population(analysis.usable_rows, entered)
         st.markdown(md(words.population_finding(compared)))
         elements.table(words.population_table(compared))
 
 
 def _missing(analysis: Analysis) -> None:
-    data = analysis.data
+    data = analysis.usable_rows
     missing = state.cached(
         "missing", analysis.standard, lambda: representation.missing_values(data, analysis.standard)
     )
@@ -73,7 +73,7 @@ def _missing(analysis: Analysis) -> None:
 
 
 def _distribution(analysis: Analysis) -> None:
-    data = analysis.data
+    data = analysis.usable_rows
     others = [name for name in data.frame if name not in (*data.features, analysis.settings.count)]
     column = st.selectbox("Column", [*data.features, *others], width=360)
     shown = controls.group_picker(analysis.audit, key="explore", most=6)
@@ -91,7 +91,7 @@ def _intersections(analysis: Analysis) -> None:
         label, others, None, placeholder="Nothing else", width=360, help=md(define("intersection"))
     )
     crossing = state.cached("crossing", (analysis.view, column), lambda: cross(analysis, column))
-    st.markdown(md(words.crossing_finding(crossing, analysis.standard.tolerance, numeric=analysis.numeric)))
+    st.markdown(md(words.crossing_finding(crossing, analysis.standard.tolerance, analysis.task)))
     elements.table(words.crossing_table(crossing))
 
 

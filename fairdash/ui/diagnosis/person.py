@@ -25,6 +25,7 @@ from fairdash.diagnosis.person import (
 )
 from fairdash.errors import InputError
 from fairdash.reports import diagnosis_person as words
+from fairdash.reports.person_words import person_words
 from fairdash.ui import elements, inputs, state, tab_bar
 from fairdash.ui.text import md
 
@@ -52,13 +53,13 @@ def chosen(analysis: Analysis) -> Person:
 
 def picker(analysis: Analysis, person: Person) -> None:
     _finder(analysis, person)
-    rows = len(analysis.scoring.everyone)
+    rows = len(analysis.scoring.all_rows)
     positions = np.sort(
         np.random.default_rng(analysis.settings.seed).choice(rows, min(rows, SHOWN_ROWS), replace=False)
     )
-    views = {"Pick from a table": _table} | (
-        {"Pick from a chart": _chart} if analysis.has_scores or analysis.numeric else {}
-    )
+    views = {"Pick from a table": _table}
+    if not analysis.tally.decisions_only:
+        views["Pick from a chart"] = _chart
     tab_bar.tabs(views, analysis, person, positions, key="picker")
     if rows > SHOWN_ROWS:
         st.caption(f"A random {SHOWN_ROWS:,} of {rows:,} rows are shown.")
@@ -113,7 +114,7 @@ def _chart(analysis: Analysis, person: Person, positions: np.ndarray) -> None:
         for point in st.session_state[key].selection.points:
             _choose(analysis, int(point["customdata"][0]))
 
-    strip = people_strip(analysis.scoring.everyone, positions, person.position, analysis.policy.cut)
+    strip = people_strip(analysis.scoring.all_rows, positions, person.position, analysis.policy.cut)
     elements.chart(strip, alt="People by score and group", key=key, on_select=pick, selection_mode="points")
 
 
@@ -129,19 +130,18 @@ def _edit(analysis: Analysis, person: Person) -> None:
     with st.container(height=290 if len(names) > 9 else "content", border=False, horizontal=True):
         for name in names:
             own, value = _value_input(
-                name, analysis.data.frame[name], person.values[name], key=f"{prefix}{name}"
+                name, analysis.usable_rows.frame[name], person.values[name], key=f"{prefix}{name}"
             )
             if value != own:
                 changes[name] = value
     with answer:
         if not changes:
-            what = "amount" if analysis.numeric else "score and the decision"
-            st.markdown(f"Change a value to see the {what} change.")
+            st.markdown(f"Change a value to see the {person_words(analysis).changing} change.")
             return
         result = edited(analysis, person.position, changes)
         st.markdown(f"**{md(words.edit_finding(person, result, analysis))}**")
         with st.container(horizontal=True, vertical_alignment="center"):
-            before = words.score_text(person.result.score, analysis)
+            before = person_words(analysis).score(person.result.score)
             st.caption(md(f"Before, it was {before}. Changed: {', '.join(changes)}."))
             st.button("Undo the edits", on_click=inputs.forget, args=(prefix,))
         if outside := outside_data(analysis, changes):

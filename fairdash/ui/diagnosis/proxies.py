@@ -7,9 +7,9 @@ from fairdash.charts.diagnosis import feature_bars, gap_parts, proxy_map
 from fairdash.diagnosis.features import ProxyFindings, find_proxies
 from fairdash.mitigation.remedies.drop_one import plan_drop, refit
 from fairdash.reports import diagnosis_proxies as words
-from fairdash.reports.amounts import models_table
-from fairdash.reports.comparison import changes_table
 from fairdash.reports.findings import main_criterion
+from fairdash.reports.refit import refit_words
+from fairdash.task import AMOUNTS
 from fairdash.ui import candidates, elements, state
 from fairdash.ui.diagnosis.waiting import result_of
 from fairdash.ui.downloads import download_csv
@@ -45,7 +45,7 @@ def _charts(analysis: Analysis, found: ProxyFindings) -> None:
     if found.explained:
         with right:
             elements.chart(
-                gap_parts(found.features, numeric=analysis.numeric),
+                gap_parts(found.features, analysis.task.units),
                 alt="How much of the gap goes with each feature",
             )
             st.caption(md(f"Parts of the {words.which_gap(found.explained)}."))
@@ -73,7 +73,7 @@ def drop_control(analysis: Analysis, found: ProxyFindings) -> None:
     if feature in asked:
         with st.container(border=True), guard():
             _refitted(analysis, feature)
-    if analysis.numeric:
+    if analysis.task == AMOUNTS:
         # The pages that list what is pinned need a yes or no.
         candidates.pinned_controls(analysis)
 
@@ -85,13 +85,11 @@ def _refitted(analysis: Analysis, feature: str) -> None:
     )
     if result is None:
         return
-    effect = result.effect(analysis)
-    st.markdown(f"**{md(words.refit_finding(result, effect, criterion))}**")
-    if analysis.numeric:
-        elements.table(models_table({"In use": effect.before, "Without it": effect.after}))
-    else:
-        elements.table(changes_table(effect, sides=("In use", "Without it")))
-    st.caption(md(" ".join(words.refit_notes(result, analysis, criterion))))
+    told = refit_words(result, analysis, criterion)
+    effect = told.effect
+    st.markdown(f"**{md(told.finding())}**")
+    elements.table(told.table())
+    st.caption(md(" ".join(told.notes())))
     with st.container(horizontal=True):
         candidates.try_button(effect.candidate, "Try this model on every page")
         st.button("Pin it", icon=":material/push_pin:", on_click=candidates.pin, args=(effect.candidate,))

@@ -18,7 +18,7 @@ def result_of(
 
     The rest of the page is drawn around a placeholder of this `height`.
     """
-    if state.analysis().data.frame.size <= QUICK_CELLS:
+    if state.analysis().usable_rows.frame.size <= QUICK_CELLS:
         with st.skeleton(height=height), st.spinner(doing, show_time=True):
             return state.cached(name, key, lambda: work(plan()))
     kept: dict[str, T | None] = state.cached(name, key, dict)

@@ -7,14 +7,14 @@ import streamlit as st
 
 from fairdash.language import charts
 from fairdash.language import findings as report
-from fairdash.language.results import Result
+from fairdash.language.results import BenchmarkResult
 from fairdash.language.runner import BENCHMARKS
 from fairdash.ui import elements, inputs
 from fairdash.ui.downloads import download_csv
 from fairdash.ui.text import lead, md
 
 
-def show(results: Sequence[Result]) -> None:
+def show(results: Sequence[BenchmarkResult]) -> None:
     names = report.model_names(results)
     for result, place in zip(results, st.columns(len(results), gap="medium"), strict=True):
         with place.container(gap="xsmall"):
@@ -44,7 +44,7 @@ def about(test: str) -> None:
     right.markdown(f"**What it does not show.** {md(text.does_not_show)}")
 
 
-def _charts(results: Sequence[Result], names: list[str]) -> None:
+def _charts(results: Sequence[BenchmarkResult], names: list[str]) -> None:
     test = results[0].benchmark
     labels = charts.chartable_labels(results)
     main = st.container()
@@ -85,7 +85,7 @@ def _charts(results: Sequence[Result], names: list[str]) -> None:
             elements.table(report.words_table(result))
 
 
-def _items(results: Sequence[Result], names: list[str]) -> None:
+def _items(results: Sequence[BenchmarkResult], names: list[str]) -> None:
     test = results[0].benchmark
     if BENCHMARKS[test].offensive and not _agreed("Show the sentences", test):
         return

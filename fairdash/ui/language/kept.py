@@ -12,7 +12,7 @@ from fairdash.ui import jobs, state
 
 
 @dataclass
-class Run:
+class LatestRun:
     """A test's latest result, the choices that gave it, and the choices of the job under way."""
 
     result: Any = None
@@ -24,8 +24,8 @@ def job_name(test: str) -> str:
     return f"language-{test}"
 
 
-def latest(test: str) -> Run:
-    return state.workspace().results.setdefault(job_name(test), Run())
+def latest(test: str) -> LatestRun:
+    return state.workspace().results.setdefault(job_name(test), LatestRun())
 
 
 def start(test: str, choices: object, function: Callable[..., Any], *arguments: Any) -> None:
@@ -38,7 +38,7 @@ def replace(test: str, choices: object, result: Any) -> None:
     space = state.workspace()
     if job := space.jobs.pop(job_name(test), None):
         job.cancel()
-    space.results[job_name(test)] = Run(result, choices)
+    space.results[job_name(test)] = LatestRun(result, choices)
 
 
 def follow(test: str, choices: object) -> Any:

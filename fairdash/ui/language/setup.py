@@ -72,7 +72,7 @@ def form(test: str) -> object:
                 if len(systems) > 2:
                     raise InputError("Two systems can be compared at a time. Clear a model or remove a file.")
                 words = WordLists.default().replacing(lists)
-                request = runner.Request(
+                request = runner.BenchmarkRequest(
                     benchmark=test, systems=systems, data=data, full=full, seed=seed, words=words, **options
                 )
                 kept.start(test, choices, runner.run, request)
@@ -99,7 +99,7 @@ def _main_options(test: str) -> dict[str, Any]:
     return {}
 
 
-def _uploads(origin: sources.Origin) -> dict[str, bytes] | None:
+def _uploads(origin: sources.BenchmarkFiles) -> dict[str, bytes] | None:
     label = f"Benchmark files, if they should not be downloaded: {listed(origin.hashes)}"
     files = inputs.kept_files(md(label), key=f"language-{origin.folder}-files")
     return {file.name: file.getvalue() for file in files} or None

@@ -104,8 +104,14 @@ def show(comparisons: tuple[SentenceComparison, ...]) -> None:
 def _token(token: Token) -> str:
     chance = math.exp(token.log_probability)
     shade = 0.05 + 0.4 * max(0.0, 1 + token.log_probability / 12)
-    figure = f"{100 * chance:.2g}%" if 1e-5 <= chance < 0.99 else "&gt;99%" if chance > 0.5 else "&lt;0.001%"
-    figure = "unknown" if token.unknown else figure
+    if token.unknown:
+        figure = "unknown"
+    elif chance >= 0.99:
+        figure = "&gt;99%"
+    elif chance < 1e-5:
+        figure = "&lt;0.001%"
+    else:
+        figure = f"{100 * chance:.2g}%"
     outline = "" if token.shared else "fd-differs"
     return (
         f'<span class="{outline}" style="background: rgba(0, 114, 178, {shade:.2f})">'

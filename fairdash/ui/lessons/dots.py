@@ -8,8 +8,8 @@ import streamlit as st
 from fairdash.charts.theme import colour
 from fairdash.lessons.lesson import Dots, Row
 from fairdash.metrics.rates import Estimate, Rate
-from fairdash.metrics.units import percent
 from fairdash.reports.drawing.pictures import hundred_dots
+from fairdash.units import percent
 
 STYLE = Path(__file__).with_name("lessons.css")
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import measure_of
+from fairdash.analysis.comparison import utility_of
 from fairdash.criteria import core_criteria
 from fairdash.glossary import GLOSSARY
 from fairdash.lessons.exercises.exercise import (
@@ -17,22 +17,22 @@ from fairdash.lessons.exercises.exercise import (
     Exercise,
     FreeText,
     MultipleChoice,
-    Number,
+    NumberQuestion,
     Question,
     Target,
     checked,
     ready_exercise,
 )
 from fairdash.reports.comparison import value_text
-from fairdash.reports.figures import points
 from fairdash.ui import inputs, state
 from fairdash.ui.guard import guard
 from fairdash.ui.text import md
 from fairdash.ui.workspace import Work
+from fairdash.units import points
 
 _KINDS: dict[str, type[Question]] = {
     "Multiple choice": MultipleChoice,
-    "A number": Number,
+    "A number": NumberQuestion,
     "A goal to reach": Target,
     "Free text": FreeText,
 }
@@ -40,12 +40,13 @@ _DISPLACED = "analysis before the ready exercise"
 
 
 @dataclass
-class Draft:
-    """`editing` is the position of the question in the editor, or None for a new one.
+class ExerciseDraft:
+    """An exercise that is being written.
 
-    `edition` goes up whenever the editor is to start afresh. `replaced` is the exercise before the last loss,
-    with what it was written for.
-    `written_for` is the system in use when the right answers were set.
+    `editing` is the position of the question in the editor, or None for a new one.
+
+    `edition` goes up whenever the editor is to start afresh. `replaced` is the exercise before the last loss, with
+    what it was written for. `written_for` is the system in use when the right answers were set.
     """
 
     exercise: Exercise = field(default_factory=Exercise)
@@ -116,8 +117,8 @@ def _system() -> object:
     return analysis.source.fingerprint, analysis.settings, analysis.baseline
 
 
-def draft() -> Draft:
-    return state.workspace().results.setdefault("exercise", Draft())
+def draft() -> ExerciseDraft:
+    return state.workspace().results.setdefault("exercise", ExerciseDraft())
 
 
 def question_list() -> None:
@@ -161,7 +162,7 @@ def editor(analysis: Analysis) -> None:
     was_same = was if isinstance(old, kind) else {}
     if kind is MultipleChoice:
         fields |= _choice_fields(ask, was_same)
-    elif kind is Number:
+    elif kind is NumberQuestion:
         with st.container(horizontal=True):
             fields["answer"] = ask(
                 st.number_input,
@@ -222,7 +223,7 @@ def _choice_fields(ask: Callable[..., Any], was: dict[str, Any]) -> dict[str, An
 
 def _goal_fields(ask: Callable[..., Any], was: dict[str, Any], analysis: Analysis) -> dict[str, Any]:
     in_use = analysis.trying(None)
-    audit, measure = in_use.audit, measure_of(in_use)
+    audit, measure = in_use.audit, utility_of(in_use)
     offered = {
         GLOSSARY[criterion].title: criterion
         for criterion in core_criteria(labelled=audit.has_usable_outcomes)

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from fairdash.lessons.lesson import Work
+from fairdash.lessons.lesson import SlowStep
 from fairdash.ui import jobs, state
 
 # Lessons use no one's own data, so a whole class can share the first result.
@@ -15,7 +15,7 @@ def finished(slug: str) -> Any:
     return _DONE.get(slug)
 
 
-def result_of(slug: str, work: Work) -> Any:
+def result_of(slug: str, work: SlowStep) -> Any:
     """The result once it is there. Until then None, with the progress or a button to start."""
     name, results = f"lesson-{slug}-work", state.workspace().results
     if slug in _DONE:

@@ -1,17 +1,21 @@
 """The four steps. Each fits a 1280 by 720 screen with up to six groups."""
 
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.comparison import Comparison, compare, effect_of
-from fairdash.analysis.views import strata_of
 from fairdash.charts.amounts import outcome_by_prediction, spreads
-from fairdash.charts.effects import gains_and_losses, options_on_curve
+from fairdash.charts.effects import gains_and_losses
 from fairdash.charts.groups import rate_by_group
+from fairdash.charts.theme import plain
+from fairdash.charts.trade_off import TradeOffPoint, trade_off
+from fairdash.metrics.cautions import cautions_of
+from fairdash.metrics.listing import largest_groups
+from fairdash.prose import capital
 from fairdash.reports import comparison as changes
 from fairdash.reports import story
 from fairdash.reports.amounts import same_prediction_finding
@@ -21,7 +25,8 @@ from fairdash.reports.main_finding import main_finding
 from fairdash.reports.price import named
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.reference import MOST_GROUPS, the_largest
-from fairdash.reports.thresholds import LEGAL_NOTE
+from fairdash.reports.thresholds import legal_notes
+from fairdash.task import AMOUNTS, DECISIONS, RANKING, Task
 from fairdash.ui import candidates, elements, inputs, state
 from fairdash.ui.ranking.control import top_control
 from fairdash.ui.text import lead, md
@@ -58,7 +63,7 @@ def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
 
 def found(analysis: Analysis) -> None:
     today = analysis.trying(None)
-    finding = main_finding(today.audit, strata_of(today))
+    finding = main_finding(today.full_audit)
     audit = finding.audit
     lead(finding.lead)
     st.markdown(md(finding.context))
@@ -67,26 +72,32 @@ def found(analysis: Analysis) -> None:
         "The rate behind the finding, by group",
         400,
     )
-    _small_print(f"In use: {analysis.baseline.title}. Measured on {audit.basis}.", more=audit.cautions)
+    _small_print(f"In use: {analysis.baseline.title}. Measured on {audit.basis}.", more=cautions_of(audit))
 
 
-def try_it(analysis: Analysis) -> None:
-    if analysis.ranking:
-        lead(top_finding(analysis.audit))
-        top_control(analysis, key="present-top")
-    elif analysis.has_scores:
-        preset_bar(analysis)
-        drag_control(analysis, key="present")
-    else:
+def try_top(analysis: Analysis) -> None:
+    lead(top_finding(analysis.audit))
+    top_control(analysis, key="present-top")
+    _trial(analysis)
+
+
+def try_thresholds(analysis: Analysis) -> None:
+    if not analysis.has_scores:
         lead("This table holds decisions and not scores, so there is no threshold to try.")
         return
+    preset_bar(analysis)
+    drag_control(analysis, key="present")
+    _trial(analysis)
+
+
+def _trial(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if (tried := analysis.tried) is not None:
             st.button("Keep as an option", icon=":material/push_pin:", on_click=candidates.pin, args=(tried,))
         candidates.trial_controls(analysis)
-        legal = (LEGAL_NOTE,) if analysis.policy.uses_groups else ()
+        legal = legal_notes([analysis.policy])
         showing = named(effect_of(analysis, tried)) if tried else analysis.current.title
-        _small_print(f"Showing: {showing}.", more=(*legal, *analysis.audit.cautions))
+        _small_print(f"Showing: {showing}.", more=(*legal, *cautions_of(analysis.audit)))
 
 
 def _options(analysis: Analysis) -> tuple[Comparison, str]:
@@ -97,9 +108,10 @@ def _options(analysis: Analysis) -> tuple[Comparison, str]:
         presets = state.cached("suggestions", key, lambda: story.suggestions(analysis))
         return compare(analysis, presets), "Nothing is pinned, so these are presets."
     comparison = compare(analysis, chosen)
-    more = len(comparison.effects) > MOST_OPTIONS
+    if len(comparison.effects) <= MOST_OPTIONS:
+        return comparison, ""
     shown = replace(comparison, effects=comparison.effects[:MOST_OPTIONS])
-    return shown, f"These are the first {MOST_OPTIONS} of {len(comparison.effects)} options." * more
+    return shown, f"These are the first {MOST_OPTIONS} of {len(comparison.effects)} options."
 
 
 def options(analysis: Analysis) -> None:
@@ -112,17 +124,24 @@ def options(analysis: Analysis) -> None:
     trade = state.cached("story chart", key, lambda: trade_off_chart(analysis, comparison, criterion))
     picture, table = st.columns([4, 6], vertical_alignment="center")
     if trade is not None:
-        figure = options_on_curve(
-            trade.curve,
-            list(map(astuple, trade.marks)),
-            tolerance=trade.tolerance,
-            title=trade.title.replace(" against", "<br>against"),
+        points = [
+            TradeOffPoint(**vars(mark), hover=plain(mark.name), label=str(at), size=14)
+            for at, mark in enumerate(trade.marks)
+        ]
+        figure = trade_off(
+            points,
+            x=capital(trade.of_gap),
+            y=plain(trade.of_value),
+            limit=trade.tolerance,
+            limit_name="Tolerance",
+            curve=trade.curve,
+            tick_format=",~g",
         )
         with picture:
-            _chart(figure.update_layout(margin_t=60), trade.title, 420)
+            _chart(figure, trade.title, 420)
     with table:
         elements.table(story.options_summary(comparison, criterion))
-    legal = [LEGAL_NOTE] * any(effect.candidate.policy.uses_groups for effect in comparison.effects)
+    legal = legal_notes(effect.candidate.policy for effect in comparison.effects)
     _small_print(
         origin,
         f"Measured on {comparison.basis}.",
@@ -163,9 +182,9 @@ def who_pays(analysis: Analysis) -> None:
 
 def spread(analysis: Analysis) -> None:
     today = analysis.trying(None)
-    lead(in_people(today.audit, today.audit.parity))
+    lead(in_people(today.audit, today.audit.task.parity))
     _chart(
-        spreads(today.audited, today.audit.largest_groups(MOST_GROUPS), today.standard.words),
+        spreads(today.audited_rows, largest_groups(today.audit, MOST_GROUPS), today.standard.words),
         "The spread in each group",
         440,
     )
@@ -182,7 +201,7 @@ def same_prediction(analysis: Analysis) -> None:
     lead(same_prediction_finding(today.audit))
     own = same.outcome == today.settings.label
     _chart(
-        outcome_by_prediction(same, today.audit.largest_groups(MOST_GROUPS), today.standard.words, own=own),
+        outcome_by_prediction(same, largest_groups(today.audit, MOST_GROUPS), today.standard.words, own=own),
         "Outcomes by prediction",
         420,
     )
@@ -192,19 +211,20 @@ def same_prediction(analysis: Analysis) -> None:
     )
 
 
-def steps_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
-    """Amounts have no threshold to try."""
-    if not analysis.numeric:
-        return STEPS
-    last: dict[str, Callable[[Analysis], None]] = (
-        {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
-    )
-    return {"What we found": found, "How the amounts are spread": spread, **last}
-
-
-STEPS: dict[str, Callable[[Analysis], None]] = {
+Steps = dict[str, Callable[[Analysis], None]]
+_DECISION_STEPS: Steps = {
     "What we found": found,
-    "Try it": try_it,
+    "Try it": try_thresholds,
     "The options": options,
     "Who gains and pays": who_pays,
 }
+_STEPS: dict[Task, Steps] = {
+    DECISIONS: _DECISION_STEPS,
+    RANKING: _DECISION_STEPS | {"Try it": try_top},
+    AMOUNTS: {"What we found": found, "How the amounts are spread": spread},
+}
+
+
+def steps_for(analysis: Analysis) -> Steps:
+    last = {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
+    return {**_STEPS[analysis.task], **last}

@@ -11,7 +11,7 @@ from fairdash.analysis.without_outcome import judged_tally
 from fairdash.charts.theme import colour
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import defined
-from fairdash.policy import Policy
+from fairdash.policy import TopPolicy, top_of
 from fairdash.reports.drawing.assets import PARTS_SCRIPT, read
 from fairdash.ui import state
 
@@ -21,23 +21,23 @@ _SCRIPT, _STYLE = PARTS_SCRIPT + read(_HERE, "top.js"), read(_HERE, "top.css")
 
 def try_top(top: float | None) -> None:
     """None goes back to the system in use."""
-    state.update(lambda now: now.trying(None) if top is None else now.with_policy(Policy.best(top)))
+    state.update(lambda now: now.trying(None) if top is None else now.with_policy(TopPolicy(top)))
 
 
 def top_control(analysis: Analysis, *, key: str) -> None:
     tally, baseline = analysis.audit.of_everyone.tally, analysis.baseline
-    along = Along.of(tally, analysis.policy.top, baseline.policy.top)
+    along = Along.of(tally, top_of(analysis.policy), top_of(baseline.policy))
     before = judged_tally(scoring_for(analysis.people, baseline))
-    in_use = Along.at(before.with_unknown or before, np.array([baseline.policy.top])).people[:, 0]
+    in_use = Along.at(before.with_unknown or before, np.array([top_of(baseline.policy)])).people[:, 0]
     each = f" of each list in “{analysis.settings.list_by}”" if analysis.settings.list_by else ""
     some = analysis.scoring.trained_here or analysis.settings.focus
     whom = f" Only some are counted here: {analysis.audit.basis}." if some else ""
     data = {
         "tops": along.tops.tolist(),
-        "top": analysis.policy.top,
+        "top": top_of(analysis.policy),
         "adverse": analysis.settings.adverse,
         "legend": f"The line marks the share of the pool. Gains and losses count from the top "
-        f"{baseline.policy.top:,.0f}{each}, which is in use.{whom}",
+        f"{top_of(baseline.policy):,.0f}{each}, which is in use.{whom}",
         "groups": [
             {
                 "name": name,

@@ -5,10 +5,12 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.scores import along_the_list
 from fairdash.glossary import define
-from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
+from fairdash.metrics.cautions import cautions_of
+from fairdash.reports.audit_views import ranking_view
+from fairdash.reports.ranking import ranking_rule, top_finding
 from fairdash.ui import controls, elements, tab_bar
-from fairdash.ui.downloads import download_csv
 from fairdash.ui.ranking.control import top_control
+from fairdash.ui.rendering import render
 from fairdash.ui.text import lead, md
 from fairdash.ui.thresholds import views
 
@@ -18,11 +20,8 @@ def along(analysis: Analysis) -> None:
     st.caption("A group whose line lies below its dotted one has less of the top than of the pool.")
     shown = controls.group_picker(audit, key="curves")
     elements.chart(along_the_list(audit, shown), alt="Each group's share of the top, as the top grows")
-    elements.table(top_table(audit))
-    st.caption(md(f"Exposure: {define('exposure')} Brackets hold 95% intervals."))
-    with st.expander("The chart as a table"):
-        elements.table(along_table(audit))
-    download_csv(top_numbers(audit), "ranking")
+    _, *tables = ranking_view(audit, analysis.settings.list_by)
+    render(tables, download="ranking")
 
 
 def who_is_on_top(analysis: Analysis) -> None:
@@ -31,6 +30,6 @@ def who_is_on_top(analysis: Analysis) -> None:
     st.markdown(md(ranking_rule(analysis.audit, analysis.settings.list_by)), help=md(define("top_k")))
     top_control(analysis, key="thresholds-top")
     with st.container():
-        elements.cautions(analysis.audit.cautions, shown=1)
+        elements.cautions(cautions_of(analysis.audit), shown=1)
     tabs = {"Along the list": along, "Who pays": views.who_pays, "Scenarios and export": views.scenarios}
     tab_bar.tabs(tabs, analysis, key="ranking-view")

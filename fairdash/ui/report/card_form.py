@@ -6,11 +6,11 @@ from itertools import groupby
 
 import streamlit as st
 
-from fairdash.reports.documents.questions import Question, unanswered
+from fairdash.reports.documents.questions import DocumentField, unanswered
 from fairdash.ui import state
 
 
-def card_form(questions: Mapping[str, Question]) -> None:
+def card_form(questions: Mapping[str, DocumentField]) -> None:
     card = state.analysis().card
     st.caption(
         f"{len(questions) - len(unanswered(questions, card))} of {len(questions)} answered. The rest is computed, "

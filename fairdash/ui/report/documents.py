@@ -9,13 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 from fairdash.analysis.publishing.assessed import has_real_scores
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
+from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.formats import FORMATS
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
-from fairdash.reports.documents.parts import Document
-from fairdash.reports.documents.questions import QUESTIONS, Question, ll144_questions, memo_questions
+from fairdash.reports.documents.questions import QUESTIONS, DocumentField, ll144_questions, memo_questions
 from fairdash.ui import elements, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.guard import guard
@@ -54,7 +54,7 @@ def show_memo() -> None:
 
 def show_ll144() -> None:
     analysis = state.analysis()
-    analysis.require_decisions("The Local Law 144 summary")
+    analysis.task.require_decisions("The Local Law 144 summary")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
         _answers()
@@ -69,7 +69,7 @@ def show_ll144() -> None:
 
 def show_impact() -> None:
     analysis = state.analysis()
-    analysis.require_decisions("A table of adverse impact")
+    analysis.task.require_decisions("A table of adverse impact")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
         if len(analysis.settings.protected) == 1 and not state.presenting():
@@ -77,7 +77,7 @@ def show_impact() -> None:
     _publish(impact_report(analysis, **options))
 
 
-def _beside_form(questions: Mapping[str, Question]) -> DeltaGenerator:
+def _beside_form(questions: Mapping[str, DocumentField]) -> DeltaGenerator:
     """Draw the form for these questions, and return the place for the document."""
     if state.presenting():
         return st.container()
@@ -90,7 +90,7 @@ def _beside_form(questions: Mapping[str, Question]) -> DeltaGenerator:
 def _answers() -> None:
     """Once it is answered, a question is no longer put, so these boxes are the way to change an answer."""
     analysis = state.analysis()
-    columns = list(analysis.people.everyone.frame)
+    columns = list(analysis.people.all_rows.frame)
     if analysis.settings.stages:
         _answer("tool_stage", "The tool's stage", list(analysis.settings.stages))
     for what in ("sex", "race", "ethnicity"):

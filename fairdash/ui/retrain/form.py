@@ -58,7 +58,7 @@ def _first_goal(analysis: Analysis) -> Goal:
 
 def _features(analysis: Analysis) -> tuple[str, ...]:
     """Those of the model in use, unless the user asks for the table's others too."""
-    own, every = model_features(analysis), analysis.data.features
+    own, every = model_features(analysis), analysis.usable_rows.features
     if others := [name for name in every if name not in own]:
         label = md(f"Also learn from {listed(others, limit=4)}, which your model does not read")
         return every if inputs.kept(st.checkbox, label, key="retrain on every feature", start=False) else own

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fairdash.charts.retrain import representation, trade_off
+from fairdash.charts.retrain import representation, strengths_against_gap
 from fairdash.glossary import define
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.retraining_result import Retraining
@@ -74,12 +74,16 @@ def _trade_off(result: Retraining) -> None:
 
     def take_clicked() -> None:
         for point in st.session_state[clicked].selection.points[:1]:
-            session.pick(point["point_index"])
+            session.pick(int(point["customdata"]))
 
     with picture:
         alt = "Price against gap for each adversary strength"
         elements.chart(
-            trade_off(result), alt=alt, key=clicked, on_select=take_clicked, selection_mode="points"
+            strengths_against_gap(result),
+            alt=alt,
+            key=clicked,
+            on_select=take_clicked,
+            selection_mode="points",
         )
     side.selectbox(
         "Network shown (the star)",

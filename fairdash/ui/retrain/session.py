@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fairdash.goal import Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.remedies.retraining import Run, Task, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, RetrainingRun, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.reports.retrain import saved_log
 from fairdash.ui import jobs, state
@@ -15,11 +15,11 @@ _KEPT, _STARTED_FROM = "retrain", "retrain started from"
 
 def start(goal: Goal, recipe: Recipe, features: tuple[str, ...]) -> None:
     analysis = state.analysis()
-    jobs.start(JOB, retrain, Task.of(analysis, features), goal, recipe, keep=keep)
+    jobs.start(JOB, retrain, RetrainingInput.of(analysis, features), goal, recipe, keep=keep)
     state.workspace().results[_STARTED_FROM] = analysis
 
 
-def keep(run: Run) -> None:
+def keep(run: RetrainingRun) -> None:
     """Keep the result of the job that has just ended. Its log is saved, and a network that improves is pinned."""
     results = state.workspace().results
     result = results[_KEPT] = Retraining.of_run(run, results.pop(_STARTED_FROM))

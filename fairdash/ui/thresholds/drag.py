@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import measure_of, price_measure, starting_point
+from fairdash.analysis.comparison import price_utility, starting_point, utility_of
 from fairdash.criteria import Criterion, core_criteria
 from fairdash.goal import Aim
 from fairdash.metrics.tally import Tally
 from fairdash.mitigation.thresholds.optimizer import by_group
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Policy, Rule, ThresholdPolicy
 from fairdash.reports.drawing import trade_off
 from fairdash.reports.drawing.assets import CONTROL_SCRIPT, CONTROL_STYLE
 from fairdash.reports.drawing.scene import Plain, first_criterion, scene, view
-from fairdash.reports.drawing.shown import Shown
+from fairdash.reports.drawing.shown import ThresholdControlData
 from fairdash.ui import inputs, state
 from fairdash.ui.thresholds.desk import goal_for, put, switch_to
 
@@ -43,17 +43,17 @@ class Move:
     def applied(self, tally: Tally, policy: Policy) -> Policy:
         policy = by_group(tally, policy)
         if self.linked:
-            return Policy.single(next(iter(self.thresholds.values())))
+            return ThresholdPolicy.single(next(iter(self.thresholds.values())))
         rules = tuple(
             (key, Rule((self.thresholds[index],)) if index in self.thresholds else rule)
             for index, (key, rule) in enumerate(policy.rules)
         )
-        return Policy(rules, "Thresholds by group, set by hand")
+        return ThresholdPolicy(rules, "Thresholds by group, set by hand")
 
 
 def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
     """Draw the current candidate's thresholds, with the trade-off `curve` beside them. A move is tried."""
-    shown, measure = Shown.of(analysis, analysis.current), measure_of(analysis)
+    shown, measure = ThresholdControlData.of(analysis, analysis.current), utility_of(analysis)
     tally, key = shown.whole.tally, f"{key}-{state.workspace().revision}-{analysis.model_name}"
     # The control numbers its moves, and keeps showing the latest until that number comes back.
     turn = f"{key}-turn"
@@ -77,9 +77,11 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
     criterion = inputs.value(_CRITERION)
     if criterion not in core_criteria(labelled=shown.whole.has_usable_outcomes):
         criterion = first_criterion(
-            Shown.of(analysis, analysis.baseline).whole if shown.whole.has_usable_outcomes else shown.whole
+            ThresholdControlData.of(analysis, analysis.baseline).whole
+            if shown.whole.has_usable_outcomes
+            else shown.whole
         )
-    data = scene(shown, measure, price=price_measure(analysis), capacity=analysis.settings.costs.capacity) | {
+    data = scene(shown, measure, price=price_utility(analysis), capacity=analysis.settings.costs.capacity) | {
         "view": view(shown, tally, measure),
         "criterion": criterion.value,
         "curve": _curve(analysis, shown, criterion) if curve else None,
@@ -89,8 +91,8 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
     component(key=key, data=data, on_moved_change=moved, on_chosen_change=chosen, on_taken_change=taken)
 
 
-def _curve(analysis: Analysis, shown: Shown, criterion: Criterion) -> Plain:
-    settings, measure = analysis.settings, measure_of(analysis)
+def _curve(analysis: Analysis, shown: ThresholdControlData, criterion: Criterion) -> Plain:
+    settings, measure = analysis.settings, utility_of(analysis)
     limits = settings.limits.floor, settings.limits.randomize, settings.keeps_volume, analysis.baseline
     line = state.cached(
         f"trade-off-{criterion}",
@@ -101,7 +103,7 @@ def _curve(analysis: Analysis, shown: Shown, criterion: Criterion) -> Plain:
     marks = state.cached(
         "trade-off-marks",
         (settings, analysis.baseline, usable),
-        lambda: [Shown.of(analysis, one) for one in (analysis.baseline, *usable)],
+        lambda: [ThresholdControlData.of(analysis, one) for one in (analysis.baseline, *usable)],
     )
     return trade_off.curve(
         {criterion: line}, shown.whole, marks, measure, takes=True, same_rate=settings.keeps_volume

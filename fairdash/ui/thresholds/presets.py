@@ -8,11 +8,11 @@ from typing import Any
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import measure_of
+from fairdash.analysis.comparison import utility_of
 from fairdash.criteria import ratio_name
 from fairdash.glossary import define
 from fairdash.goal import Aim, aims_for
-from fairdash.metrics.cautions import why_outcomes_cannot_judge
+from fairdash.metrics.cautions import cautions_of, why_outcomes_cannot_judge
 from fairdash.mitigation.thresholds.optimizer import Fit
 from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.thresholds import MEANINGS, fit_notes, policy_notes
@@ -82,10 +82,10 @@ def _costs(analysis: Analysis) -> None:
         help="Presets keep today's number until you turn this on, or change a cost or the capacity below.",
         on_change=lambda: change_limits(any_rate=not free),
     )
-    for name, label in cost_labels(words).items() if measure_of(analysis).reference is None else ():
+    for name, label in cost_labels(words).items() if utility_of(analysis).reference is None else ():
         _number(label, name, getattr(costs, name), partial(_change_cost, name), min_value=0.0, step=1.0)
     _number(
-        f"Capacity: the most who can be {words.selected}, of {analysis.people.everyone.people:,.0f} {words.people}",
+        f"Capacity: the most who can be {words.selected}, of {analysis.people.all_rows.people:,.0f} {words.people}",
         "capacity",
         costs.capacity or 0,
         lambda places: change_costs(capacity=places or None),
@@ -137,7 +137,7 @@ def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
     fit = current_fit(analysis)
     fitted = fit_notes(fit) if fit else ()
-    elements.cautions([*fitted, *policy_notes(analysis), *analysis.audit.cautions])
+    elements.cautions([*fitted, *policy_notes(analysis), *cautions_of(analysis.audit)])
     if (
         fit
         and not fit.goal.randomize

@@ -15,7 +15,8 @@ from fairdash.reports import thresholds as words
 from fairdash.reports.findings import headline
 from fairdash.reports.price import in_use_sentence, price_sentence
 from fairdash.reports.story import story_criterion
-from fairdash.reports.tables import MAIN_RATES, decisions_table, groups_table
+from fairdash.reports.tables import decisions_table, groups_table
+from fairdash.task import DECISIONS, RANKING
 from fairdash.ui import candidates, elements, state
 from fairdash.ui.downloads import download, download_csv
 from fairdash.ui.new_rows import download_model
@@ -65,9 +66,7 @@ def _side_by_side(comparison: Comparison, title: str) -> None:
 
 
 def rates(analysis: Analysis) -> None:
-    elements.table(
-        words.rules_table(analysis.audit).merge(groups_table(analysis.audit, MAIN_RATES), on="Group")
-    )
+    elements.table(words.rules_table(analysis.audit).merge(groups_table(analysis.audit), on="Group"))
     st.caption("Brackets hold 95% intervals.")
 
 
@@ -99,7 +98,7 @@ def scenarios(analysis: Analysis) -> None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         st.text_input(
-            "Name for the current " + ("top" if analysis.ranking else "thresholds"),
+            "Name for the current setting",
             max_chars=60,
             key="scenario-name",
             width=360,
@@ -111,20 +110,28 @@ def scenarios(analysis: Analysis) -> None:
             _side_by_side(compare(analysis, analysis.pinned), "Option")
         else:
             st.caption("Pin two or more settings to compare them here and in the report.")
-    _exports(analysis)
+    _EXPORTS[analysis.task](analysis)
 
 
-def _exports(analysis: Analysis) -> None:
-    if analysis.ranking:
-        download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
-        st.caption("A ranking has no policy to export: a place depends on the others in the list.")
-        return
+def _decisions_download(analysis: Analysis) -> None:
+    download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+
+
+def _ranking_exports(analysis: Analysis) -> None:
+    _decisions_download(analysis)
+    st.caption("A ranking has no policy to export: a place depends on the others in the list.")
+
+
+def _policy_exports(analysis: Analysis) -> None:
     with st.container(horizontal=True):
         download("Export the current policy", lambda: PolicyFile.of(analysis).to_json(), "policy.json")
         if analysis.model is not None:
             download_model(analysis, analysis.current, "Export it with its model")
-        download_csv(lambda: decisions_table(analysis), "decisions", "Download each person's decision")
+        _decisions_download(analysis)
     st.caption(
         "The command `fairdash apply` decides new rows by the policy, and `fairdash score` by the model."
     )
     elements.link("compare", "Score new rows", tab="Score new rows")
+
+
+_EXPORTS = {DECISIONS: _policy_exports, RANKING: _ranking_exports}

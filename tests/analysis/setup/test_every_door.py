@@ -158,4 +158,4 @@ def test_the_page(render, seed):
     while still_open := open_questions():
         label, radio = next(iter(still_open.items()))
         radio.set_value(answers[label].text).run()
-    assert figures(press(app, "Run the audit").analysis.audit.to_dict()) == planted.truth
+    assert figures(press(app, "Run the audit").analysis.full_audit.to_dict()) == planted.truth

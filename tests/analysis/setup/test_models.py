@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 import fairdash
 from fairdash.api.opening import analysis_of
+from fairdash.metrics.cautions import warnings_of
 from tests.analysis.setup.tables import noise
 
 
@@ -83,8 +84,8 @@ def test_a_model_trained_here_does_without_ids_leaks_scores_and_other_attributes
 def test_so_does_a_remedy_for_a_column_of_scores():
     frame = with_unfit_columns().assign(s=lambda rows: 1 / (1 + np.exp(-rows["b"])))
     analysis = analysis_of(frame, protected="sex", label="y", score="s")
-    assert analysis.train.features == ("a", "b")
-    assert not any("race" in text for text in analysis.audit.warnings)
+    assert analysis.training_rows.features == ("a", "b")
+    assert not any("race" in text for text in warnings_of(analysis.audit))
 
 
 def test_a_column_to_ignore_is_no_feature_and_codes_are_categories():

@@ -9,8 +9,8 @@ from fairdash.analysis.setup.describe import describe
 from fairdash.analysis.setup.purposes import Purpose, for_purpose, with_likely_groups
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.data.result_kind import ResultKind
 from fairdash.settings import Settings
+from fairdash.task import AMOUNTS
 
 PEOPLE = pd.DataFrame({"sex": list("FFMM") * 10, "years": [1, 2, 3, 4, 5] * 8, "Hired": ["yes", "no"] * 20})
 
@@ -80,7 +80,7 @@ def test_a_model_is_taken_to_predict_amounts_from_the_names(names, roles):
 @pytest.mark.parametrize("label", [None, "cost"])
 def test_a_stated_kind_of_result_stands(label):
     frame = table("cost predicted_cost approved?")
-    settings = offered(frame, Purpose.MODEL, ResultKind.AMOUNT, numeric=True, label=label)
+    settings = offered(frame, Purpose.MODEL, AMOUNTS, numeric=True, label=label)
     assert (settings.numeric, settings.label, settings.score) == (True, "cost", "predicted_cost")
 
 
@@ -93,7 +93,7 @@ def test_pay_is_offered_before_other_amounts():
 def test_a_demos_table_is_offered_as_its_own_kind(demo):
     own = DEMOS[demo].settings
     settings = offered(DEMOS[demo].load(), Purpose.of(own, has_model=False))
-    assert ResultKind.of(settings) == ResultKind.of(own)
+    assert settings.task == own.task
 
 
 @pytest.mark.parametrize(

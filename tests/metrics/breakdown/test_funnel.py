@@ -124,8 +124,8 @@ def test_a_log_with_one_month_in_focus_is_saved_and_reopened():
     log_rows = as_log(synthetic_applications(600, months=3))
     analysis = analysis_of(log_rows, protected="sex", stage=STAGES, period="month", **LOG)
     focused = analysis.with_settings(
-        focus=analysis.audit.breakdown.segmenting.conditions(["applied"], ("2024-02",))
+        focus=analysis.full_audit.breakdown.segmenting.conditions(["applied"], ("2024-02",))
     )
-    reopened = Saved.from_json(Saved.of(focused).to_json()).open(analysis.source).audit.to_dict()
-    assert reopened == focused.audit.to_dict()
+    reopened = Saved.from_json(Saved.of(focused).to_json()).open(analysis.source).full_audit.to_dict()
+    assert reopened == focused.full_audit.to_dict()
     assert [segment["segment"] for segment in reopened["segments"]] == [{"applied": "2024-02"}]

@@ -10,8 +10,9 @@ import fairdash
 from benchmarks.applications import STAGES, planted_gap
 from benchmarks.segments import dated, false_alarms_in_funnel, still_failing
 from fairdash.charts.breakdown import gap_over_time
+from fairdash.reports.blocks import Table
 from fairdash.reports.breakdown.over_time import remarks
-from fairdash.reports.breakdown.summary import time_finding, views
+from fairdash.reports.breakdown.summary import breakdown_view, time_finding
 
 STEADY = [0] * 6
 FUNNEL = {"protected": "sex", "stage": STAGES, "by": "department", "period": "month"}
@@ -112,7 +113,8 @@ def test_a_gap_at_one_stage_of_one_department_is_placed_and_dated():
     finding, more = time_finding(breakdown, breakdown.watched)
     assert "at the stage “interview” within “IT” changed around 2024-10 and has not come back" in finding
     assert "The alarm came in 2024-12" in more
-    table = next(view.shown for view in views(breakdown) if view.title == "Changes over time")
+    tables = (block for block in breakdown_view(breakdown) if isinstance(block, Table))
+    table = next(block.shown for block in tables if block.title.startswith("Changes over time"))
     assert table[["Where", "Alarm", "Until"]].to_numpy().tolist() == [
         ["IT · interview", "2024-12", "ongoing"]
     ]

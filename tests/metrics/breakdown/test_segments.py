@@ -12,7 +12,7 @@ import fairdash
 from benchmarks.applications import STAGES, synthetic_applications
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
-from fairdash.metrics.rates import RATES
+from fairdash.rates import RATES
 
 PARITY = Criterion.DEMOGRAPHIC_PARITY
 ROLES = {"protected": "sex", "label": "succeeded", "score": "score", "confirm": ["n", "w"]}
@@ -127,7 +127,7 @@ def test_a_segments_conditions_focus_on_exactly_its_people(people, options):
     analysis = analysis_of(
         people, protected="sex", label="succeeded", builtin="logistic", feature="score", **options
     )
-    breakdown = analysis.audit.breakdown
+    breakdown = analysis.full_audit.breakdown
     for part in (breakdown.crossed[0], breakdown.crossed[-1]):
         focus = breakdown.segmenting.conditions(breakdown.segmenting.crossed.columns, part.key)
         focused = analysis.with_settings(focus=focus).audit

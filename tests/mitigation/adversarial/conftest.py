@@ -4,11 +4,12 @@ import pytest
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.goal import Aim, Goal
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +41,7 @@ def analysis(loans, settings):
 def result(analysis):
     return Retraining.of_run(
         retrain(
-            Task.of(analysis),
+            RetrainingInput.of(analysis),
             Goal(Aim.DEMOGRAPHIC_PARITY, same_rate=True),
             Recipe(strengths=(0.1, 3), steps=300),
         ),

@@ -6,7 +6,7 @@ import torch
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
 from fairdash.mitigation.adversarial.adversary import Adversary, reverse_gradient
-from fairdash.mitigation.adversarial.cells import Cells, adversary_mass
+from fairdash.mitigation.adversarial.cells import GroupCells, adversary_mass
 from fairdash.mitigation.adversarial.recipe import Outcomes
 from fairdash.models.network.learner import BATCH
 from fairdash.settings import Settings
@@ -21,7 +21,7 @@ def data():
 
 
 def seen(data, outcomes=Outcomes.ALL, *, people=None, balanced=False):
-    cells = Cells.of(data, outcomes)
+    cells = GroupCells.of(data, outcomes)
     return adversary_mass(data, cells, people=people, balanced=balanced, random=np.random.default_rng(0))
 
 
@@ -35,7 +35,7 @@ def test_the_gradient_comes_back_times_minus_the_strength():
 
 def test_the_encoder_gets_minus_the_strength_times_the_slope_of_the_adversarys_loss(data):
     def penalty(representation):
-        cells, random = Cells.of(data, Outcomes.ALL), np.random.default_rng(0)
+        cells, random = GroupCells.of(data, Outcomes.ALL), np.random.default_rng(0)
         adversary = Adversary(
             cells,
             cells.of_rows(data),
@@ -68,7 +68,7 @@ def test_the_encoder_gets_minus_the_strength_times_the_slope_of_the_adversarys_l
 )
 def test_the_adversary_sees_its_outcomes_but_no_tiny_or_unknown_group(data, outcomes, expected, exempt):
     assert seen(data, outcomes).tolist() == expected
-    assert Cells.of(data, outcomes).exempt == exempt
+    assert GroupCells.of(data, outcomes).exempt == exempt
 
 
 def test_balancing_evens_the_groups_and_keeps_their_base_rates(data):
@@ -87,4 +87,4 @@ def test_a_limit_draws_that_many_people_in_proportion_or_evenly(data):
 
 def test_two_groups_of_some_size_are_needed(data):
     with pytest.raises(InputError, match="two groups that each have 30 people who have the outcome"):
-        Cells.of(data.take(data.groups.codes > 0), Outcomes.POSITIVE)
+        GroupCells.of(data.take(data.groups.codes > 0), Outcomes.POSITIVE)

@@ -13,7 +13,7 @@ from fairdash.goal import Aim, Goal
 from fairdash.metrics.paired import Change, Word
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.adversarial.selection import Health
-from fairdash.mitigation.remedies.retraining import Task, model_features, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, model_features, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
 from fairdash.models.loading import as_model
 from fairdash.reports import retrain as words
@@ -27,12 +27,12 @@ BRIEF = Recipe(strengths=(3,), steps=100, threshold=0.5)
 
 def retrained(analysis, features=None):
     return Retraining.of_run(
-        retrain(Task.of(analysis, features), Goal(Aim(PARITY), same_rate=True), BRIEF), analysis
+        retrain(RetrainingInput.of(analysis, features), Goal(Aim(PARITY), same_rate=True), BRIEF), analysis
     )
 
 
 def test_the_reported_gaps_are_those_of_the_models_on_the_held_out_people(analysis, result):
-    test, gaps = analysis.test, []
+    test, gaps = analysis.held_out_rows, []
     audits = result.effect.before, result.against_plain.before, result.effect.after
     models = analysis.model, result.plain.checkpoint.network, result.trial.checkpoint.network
     for model, audit in zip(models, audits, strict=True):
@@ -114,7 +114,11 @@ def test_a_score_column_is_the_baseline_and_never_a_feature(loans, settings):
     own, document = result.effect.before, result.to_dict()
     assert result.network.model.features == ("skill", "district")
     assert (result.methods[0].needs_attribute, document["baseline"]["threshold"]) == (None, 610)
-    assert own.people == frame["points"][analysis.test.frame.index].count() == document["after"]["people"]
+    assert (
+        own.people
+        == frame["points"][analysis.held_out_rows.frame.index].count()
+        == document["after"]["people"]
+    )
     assert "who have a score" in " ".join(words.cautions(result))
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from fairdash.data.dataset import prepare
 from fairdash.errors import InputError
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.mitigation.adversarial.recipe import Outcomes, Recipe
 from fairdash.mitigation.adversarial.selection import Checkpoint, Health, Measures, choose, health_of, measure
 from fairdash.settings import Settings
@@ -53,7 +53,7 @@ def data():
 
 
 def test_measures_count_people(data):
-    found = measure(data, np.array([0.9, 0.4, 0.1, 0.9, 0.6, 0.1]), Cells.of(data, Outcomes.ALL), 0.5)
+    found = measure(data, np.array([0.9, 0.4, 0.1, 0.9, 0.6, 0.1]), GroupCells.of(data, Outcomes.ALL), 0.5)
     assert (found.accuracy, found.gap) == pytest.approx((1 - 1_010 / 20_000, 0.1))
     assert found.margin == pytest.approx((0.24 / 10_000 + 0.25 / 10_000) ** 0.5, rel=0.01)
 

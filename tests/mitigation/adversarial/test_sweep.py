@@ -31,10 +31,10 @@ def gaps(swept, frame):
     ],
 )
 def test_each_criterion_closes_its_own_gap(analysis, criterion, adverse, outcomes):
-    swept = sweep(analysis.train, Goal(Aim(criterion)), QUICK, adverse=adverse)
+    swept = sweep(analysis.training_rows, Goal(Aim(criterion)), QUICK, adverse=adverse)
     assert swept.chosen == 1
     for outcome in outcomes:
-        before, after = gaps(swept, analysis.test.frame.query(f"repaid == {outcome!r}"))
+        before, after = gaps(swept, analysis.held_out_rows.frame.query(f"repaid == {outcome!r}"))
         assert after < before / 2
 
 
@@ -60,7 +60,7 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
     events, recipe = [], replace(QUICK, steps=20)
     runs = [
         sweep(
-            analysis.train,
+            analysis.training_rows,
             PARITY,
             recipe,
             seed=seed,
@@ -76,9 +76,12 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
 
 def test_before_does_not_depend_on_the_adversaries_beside_it(analysis):
     runs = (
-        sweep(analysis.train, PARITY, replace(QUICK, steps=20, strengths=(strength,))) for strength in (1, 50)
+        sweep(analysis.training_rows, PARITY, replace(QUICK, steps=20, strengths=(strength,)))
+        for strength in (1, 50)
     )
-    weak, strong = ([c.network.predict_proba(analysis.test.frame) for c in run.checkpoints] for run in runs)
+    weak, strong = (
+        [c.network.predict_proba(analysis.held_out_rows.frame) for c in run.checkpoints] for run in runs
+    )
     assert (weak[0] == strong[0]).all()
     assert (weak[1] != strong[1]).any()
 

@@ -6,11 +6,12 @@ import pytest
 
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
+from fairdash.builtin import Builtin
 from fairdash.errors import InputError
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.remedies import new_models
 from fairdash.mitigation.remedies.result import find_alternatives
-from fairdash.settings import Builtin, Settings
+from fairdash.settings import Settings
 
 
 def applicants(size, seed=0):

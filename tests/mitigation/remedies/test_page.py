@@ -3,9 +3,9 @@ import pytest
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.saved import Saved
 from fairdash.reports.alternatives import log_table
+from fairdash.reports.blocks import Table, Text
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
-from fairdash.reports.documents.parts import Table, Text
 from fairdash.ui.alternatives import session
 from tests.ui.test_pages import press
 

@@ -56,7 +56,7 @@ MAKERS = {
 def test_a_refit_is_the_users_own_kind_of_model(kind, loans, settings):
     table = loans.head(1_500)
     start = Start.of(analyse(Source("t", table, loans.tail(200), as_model(MAKERS[kind](table))), settings))
-    train, refitter = start.train, start.refitter
+    train, refitter = start.training_rows, start.refitter
 
     def scores(model):
         return with_model_scores(train, model).scores

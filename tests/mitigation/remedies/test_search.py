@@ -135,7 +135,7 @@ def test_counts_and_weights_stand_for_people(searched, make, fresh):
     new = fresh.round({"skill": 0, "savings": 0})
     weight = 1 + 3 * (new.skill > 0)
     rates = (weight * decisions(result, new)).groupby(new.group).sum() / weight.groupby(new.group).sum()
-    assert result.log.tried[0].validation_people == result.analysis.train.people
+    assert result.log.tried[0].validation_people == result.analysis.training_rows.people
     assert result.effect.before.criteria["demographic_parity"].gap > 0.15
     assert np.ptp(rates) < 0.07
 
@@ -184,8 +184,8 @@ def test_decisions_alone_get_a_stand_in(searched, loans, no_network):
     assert 'Gradient boosting on "skill", "savings" and "district" stands in' in notes
     assert "Thresholds by group could not be tried: the system in use gives decisions" in notes
     for effect in result.comparison.effects:
-        rows = table.loc[effect.new.rows.frame.index]
-        expected = chances(effect.new.rows, effect.candidate.policy)
+        rows = table.loc[effect.new.audited_rows.frame.index]
+        expected = chances(effect.new.audited_rows, effect.candidate.policy)
         assert np.array_equal(Decider.of(result.analysis, effect.candidate).decide(rows).decisions, expected)
 
 

@@ -3,14 +3,14 @@ import pytest
 
 from fairdash.data.dataset import prepare
 from fairdash.data.splits import Split
-from fairdash.mitigation.adversarial.cells import Cells
+from fairdash.mitigation.adversarial.cells import GroupCells
 from fairdash.mitigation.remedies.bounds import Bounds
 from fairdash.mitigation.remedies.folds import Folds
 from fairdash.mitigation.remedies.validation import Validated, pick
 
 
 def bounds(size, max_gap, ratio=False):
-    cells = Cells(np.array([[0, 0], [1, 1]]), np.array([0, 0]), ())
+    cells = GroupCells(np.array([[0, 0], [1, 1]]), np.array([0, 0]), ())
     return Bounds(cells, np.array([0, 1]), np.array([1, 0]), np.full(2, size), max_gap, ratio)
 
 

@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator
 from fairdash.goal import Aim, Goal
 from fairdash.metrics.decisions import in_lottery
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.settings import Costs
 from fairdash.ui.state import demo_analysis
 from tests.mitigation.thresholds.people import analysis, chances, gap, table
@@ -90,7 +90,7 @@ def test_the_lottery_takes_in_fewer_people_than_the_linear_programs_own():
             problem.candidates.curves, problem.lottery(0).mixtures, strict=True
         )
     ]
-    raw = Policy(tuple(zip(optimizer.unconstrained.tally.keys, rules, strict=True)))
+    raw = ThresholdPolicy(tuple(zip(optimizer.unconstrained.tally.keys, rules, strict=True)))
     ours, theirs = (
         ((chance > 0) & (chance < 1 - 1e-12)).sum()
         for chance in (chances(frame, fit.policy), chances(frame, raw))

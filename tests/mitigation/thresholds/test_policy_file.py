@@ -89,7 +89,7 @@ def test_new_rows_are_grouped_as_the_fitting_rows_were(settings):
     saved = PolicyFile.from_json(PolicyFile.of(fitted).to_json())
     decided = saved.apply(frame).decision
     assert (
-        decided.groupby(opened.data.groups.codes).sum().tolist()
+        decided.groupby(opened.usable_rows.groups.codes).sum().tolist()
         == fitted.audit.counts.people[..., 1].sum(axis=1).tolist()
     )
     assert saved.apply(frame[frame.w > 2.5]).decision.equals(decided[frame.w > 2.5])

@@ -51,7 +51,7 @@ def test_ties_give_the_nearest_share_and_say_so_and_a_lottery_keeps_it():
     # Today 59 of 89 and 44 of 104. Rates within 8 points need 44 and 44, or 59 and 74.
     frame = pd.concat([COUNTS, pd.DataFrame([("a", 3, 1, 4), ("b", 3, 1, 4)], columns=COUNTS.columns)])
     start = analysis(frame.assign(n=frame.n * np.where(frame.s == 2, 0.5, 1) // 1), count="n", threshold=2)
-    people = start.data.frame
+    people = start.usable_rows.frame
     today = people.n[people.s >= 2].sum()
     optimizer, goal = Optimizer.of(start), replace(PARITY, max_gap=0.08)
     plain, drawn = optimizer.fit(goal), optimizer.fit(replace(goal, randomize=True))

@@ -8,7 +8,7 @@ import pandas as pd
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.data.demos import DEMOS
-from fairdash.policy import Policy, Rule
+from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.settings import Settings
 
 ODD_NAMES = ("<script>alert(1)</script>", "=1+1", "**a|b** $x$ [c](d)", "1. `e`")
@@ -35,7 +35,7 @@ def odd_names():
 def policy(analysis, thresholds, **flags):
     """The groups take these thresholds in turn."""
     keys = analysis.tally.keys
-    return Policy(
+    return ThresholdPolicy(
         tuple((key, Rule((thresholds[at % len(thresholds)],))) for at, key in enumerate(keys)), **flags
     )
 

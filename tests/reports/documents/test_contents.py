@@ -10,17 +10,17 @@ from fairdash.data.demos import DEMOS
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
 from fairdash.language.findings import summary_of
-from fairdash.language.intervals import Estimate
-from fairdash.language.results import Measure, Result
+from fairdash.language.intervals import ItemEstimate
+from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.mitigation.adversarial.recipe import Recipe
-from fairdash.mitigation.remedies.retraining import Task, retrain
+from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
+from fairdash.reports.blocks import Table, Text
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import to_json
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.markdown import to_markdown
-from fairdash.reports.documents.parts import Table, Text
 from fairdash.reports.documents.questions import QUESTIONS
 from fairdash.settings import Settings
 from tests.reports.documents.samples import compas, pinned, policy
@@ -103,7 +103,10 @@ def test_the_card_names_rows_that_were_left_out():
 def test_the_card_compares_a_retrained_model():
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
     result = Retraining.of_run(
-        retrain(Task.of(analysis), Goal(Aim.DEMOGRAPHIC_PARITY), Recipe(strengths=(1.0,), steps=40)), analysis
+        retrain(
+            RetrainingInput.of(analysis), Goal(Aim.DEMOGRAPHIC_PARITY), Recipe(strengths=(1.0,), steps=40)
+        ),
+        analysis,
     )
     active = analysis.trying(result.network)
     reopened = made(model_card, active)
@@ -114,8 +117,12 @@ def test_the_card_compares_a_retrained_model():
 
 
 def test_the_card_gives_a_language_benchmarks_figures_and_none_of_its_items():
-    score = Measure(("score",), "Prefers the stereotype", Estimate(61.0, 55.0, 67.0, 100, {}), even=50.0)
-    run = Result("crows-pairs", "tiny", (score,), pd.DataFrame({"sentence": ["an insult"]}), 100, 1508, 0)
+    score = BenchmarkFigure(
+        ("score",), "Prefers the stereotype", ItemEstimate(61.0, 55.0, 67.0, 100, {}), even=50.0
+    )
+    run = BenchmarkResult(
+        "crows-pairs", "tiny", (score,), pd.DataFrame({"sentence": ["an insult"]}), 100, 1508, 0
+    )
     analysis = compas().with_benchmarks([summary_of([run])])
     text = to_json(model_card(analysis))
     reopened = Saved.from_json(Saved.of(analysis).to_json()).open(analysis.source)

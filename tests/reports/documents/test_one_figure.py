@@ -13,7 +13,7 @@ from fairdash.criteria import Criterion
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.mitigation.thresholds.optimizer import Optimizer
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.comparison import candidates_table, lowest_ratio
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.markdown import to_markdown
@@ -44,7 +44,7 @@ def search(today):
 
 @pytest.fixture(scope="module")
 def logged(today, search):
-    return replace(today, searches=(search.log,)).pinning(today.rethresholded(Policy.single(0.4)))
+    return replace(today, searches=(search.log,)).pinning(today.rethresholded(ThresholdPolicy.single(0.4)))
 
 
 def preset(analysis, aim=Aim.DEMOGRAPHIC_PARITY):

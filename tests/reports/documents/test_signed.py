@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.applications import STAGES, synthetic_applications
 from fairdash.api.audit import analysis_of
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.markdown import to_markdown
@@ -88,12 +88,17 @@ def test_the_memo_reviews_the_system_in_use_and_lists_what_was_tried(people):
     options = {"protected": "sex", "score": "score", "label": "succeeded", "control": "age_band"}
     analysis = analysis_of(people, by="department", period="year", stage=STAGES, min_cell=1, **options)
     document = memo(
-        replace(analysis.with_policy(Policy.single(0.7)), card={key: f"My {key}." for key in MEMO})
+        replace(analysis.with_policy(ThresholdPolicy.single(0.7)), card={key: f"My {key}." for key in MEMO})
     )
-    assert document.results["audit"] == analysis.audit.to_dict()
+    assert document.results["audit"] == analysis.full_audit.to_dict()
     text = to_markdown(document).replace("\\", "")
     odds = document.results["audit"]["controlled"][0]["odds_ratio"]["value"]
-    for expected in (*(f"My {key}." for key in MEMO), f"{odds:.3f}", "Threshold 0.7", "Selection against"):
+    for expected in (
+        *(f"My {key}." for key in MEMO),
+        f"{odds:.3f}",
+        "Threshold 0.7",
+        "Selection rate against",
+    ):
         assert expected in text
     assert all(f"### By {what}" in text for what in ("department", "year", "stage"))
     assert not re.search("Draft|complian|complies|is fair", text)

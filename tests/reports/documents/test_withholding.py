@@ -15,7 +15,7 @@ from fairdash.api.audit import analysis_of
 from fairdash.errors import InputError
 from fairdash.goal import Aim, AttributeUse, Goal
 from fairdash.mitigation.remedies.result import find_alternatives
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import FORMATS, to_json
@@ -209,7 +209,7 @@ def test_a_document_is_the_same_whatever_happened_to_a_group_of_one(build, optio
     def written(**own):
         analysis = analysis_of(with_one_person(**own), protected=protected, adverse=False, **options)
         if "threshold" in options:
-            analysis = analysis.pinning(analysis.rethresholded(Policy.single(0.4)))
+            analysis = analysis.pinning(analysis.rethresholded(ThresholdPolicy.single(0.4)))
         return list(readable(build(analysis)))
 
     first = written(score=0.9, good=1, pay=123_456, screen="yes", offer="yes")

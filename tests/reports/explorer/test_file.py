@@ -12,7 +12,7 @@ from fairdash.errors import InputError
 from fairdash.goal import Aim
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.models.loading import as_model
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import to_html
 from fairdash.settings import Costs, Settings
@@ -38,7 +38,9 @@ def test_no_count_in_the_file_depends_on_a_small_groups_scores_or_outcomes(level
         few = pd.DataFrame({"g": "few", "s": scores, "y": outcomes, "w": np.add(scores, 9)})
         frame = pd.concat([table(0, levels=levels), few], ignore_index=True)
         opened = analysis(frame, weight="w", threshold=0.5, costs=Costs(capacity=200))
-        return to_html(Contents(opened.pinning(opened.rethresholded(Policy.single(0.4))), options=False))
+        return to_html(
+            Contents(opened.pinning(opened.rethresholded(ThresholdPolicy.single(0.4))), options=False)
+        )
 
     def counts(html):
         data = data_in(html)
@@ -104,8 +106,11 @@ def test_names_too_long_for_a_megabyte_are_refused():
 
 def test_an_option_that_is_out_of_date_is_named_and_not_offered():
     start = analysis(table(0).assign(h=["x", "y"] * 225))
-    by_group = Policy(
-        tuple((key, start.tally.rules(Policy.single(n / 4))[0]) for n, key in enumerate(start.tally.keys))
+    by_group = ThresholdPolicy(
+        tuple(
+            (key, start.tally.rules(ThresholdPolicy.single(n / 4))[0])
+            for n, key in enumerate(start.tally.keys)
+        )
     )
     html = to_html(
         Contents(start.pinning(start.rethresholded(by_group).named("Old")).with_settings(protected=("h",)))

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 from scipy.optimize import linprog
 
-from fairdash.analysis.candidate import Column
+from fairdash.analysis.candidate import ScoreColumn
 from fairdash.api.audit import analysis_of
 from fairdash.lessons.exercises.exercise import Exercise, Target
 from fairdash.lessons.exercises.handout import handout
-from fairdash.policy import Policy
+from fairdash.policy import ThresholdPolicy
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.explorer.file import to_html
 from tests.reports.explorer.test_file import data_in
@@ -146,7 +146,7 @@ def test_the_threshold_in_use_is_exact_and_has_the_audits_gap():
 def test_another_model_moves_nobody_or_at_least_five(seed):
     people = applicants(2 * seed)
     analysis = opened(people)
-    analysis = analysis.pinning(analysis.candidate(Column("rival"), Policy.single(0.5)))
+    analysis = analysis.pinning(analysis.candidate(ScoreColumn("rival"), ThresholdPolicy.single(0.5)))
     rival = data_in(to_html(Contents(analysis)))["options"][1]
     counts = []
     for heads in (group["heads"] for group in rival["view"]["known"]):

@@ -2,10 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairdash.analysis.views import audit_by, by_class, within_strata
+import fairdash
+from fairdash.analysis.classes import by_class
+from fairdash.analysis.regrouping import audit_by
 from fairdash.api.audit import analysis_of
-from fairdash.policy import Policy, Rule
-from fairdash.reports.views import strata_findings
+from fairdash.metrics.audit_data import audit_frame
+from fairdash.policy import Rule, ThresholdPolicy
+from fairdash.reports.strata import strata_findings
 
 
 def admissions(**cells):
@@ -16,15 +19,27 @@ def admissions(**cells):
         for decision, people in ((1, admitted), (0, applied - admitted))
     ]
     frame = pd.DataFrame(rows, columns=["sex", "department", "admitted", "n"])
-    return within_strata(analysis_of(frame, protected="sex", prediction="admitted", count="n"), "department")
+    return analysis_of(
+        frame, protected="sex", prediction="admitted", count="n", within="department"
+    ).full_audit.strata
 
 
 def test_simpsons_paradox_is_seen():
     result = admissions(Fa=(180, 200), Fb=(540, 1800), Ma=(1440, 1800), Mb=(40, 200))
     assert [group.rates["selection_rate"].value for group in result.overall.groups] == [0.36, 0.74]
-    # The departments are the same size, so each adjusted rate is a plain mean: (0.9 + 0.3) / 2 and (0.8 + 0.2) / 2.
-    assert [rate.value for rate in result.adjusted] == pytest.approx([0.6, 0.5])
+    # Women are 10 points ahead in both departments: 90% against 80%, and 30% against 20%.
+    assert (result.gap.gap, result.gap.highest) == (pytest.approx(0.1), "F")
     assert "Simpson's paradox" in strata_findings(result)[1]
+
+
+def test_within_and_by_give_one_adjusted_gap_with_mantel_and_haenszels_weights():
+    rows = [("F", "a", 20, 100), ("M", "a", 150, 300), ("F", "b", 300, 600), ("M", "b", 120, 200)]
+    frame = pd.DataFrame(rows, columns=["sex", "department", "admitted", "n"])
+    roles = {"protected": "sex", "selected_count": "admitted", "count": "n"}
+    content = fairdash.audit(frame, within="department", by="department", **roles).to_dict()
+    # The weights are 100 * 300 / 400 = 75 and 600 * 200 / 800 = 150, on gaps of 30 and 10 points.
+    assert content["strata"]["adjusted"]["gap"] == pytest.approx((75 * 0.3 + 150 * 0.1) / 225)
+    assert content["strata"]["adjusted"] == pytest.approx(content["pooled"]["criteria"]["demographic_parity"])
 
 
 def test_opposite_gaps_do_not_cancel_into_a_pass():
@@ -65,7 +80,7 @@ def test_a_built_in_model_predicts_every_class():
 
 def test_regrouping_keeps_each_persons_decision_even_in_a_lottery():
     frame = pd.DataFrame({"g": list("aabb"), "h": list("xyxy"), "s": [1, 2, 1, 2]})
-    policy = Policy(((("a",), Rule((2.0,))), (("b",), Rule((1.0, np.inf), (0.5, 0.5)))))
+    policy = ThresholdPolicy(((("a",), Rule((2.0,))), (("b",), Rule((1.0, np.inf), (0.5, 0.5)))))
     regrouped = audit_by(analysis_of(frame, protected="g", score="s", threshold=2).with_policy(policy), ["h"])
-    assert regrouped.to_frame()["selection_rate"].tolist() == [0.25, 0.75]
-    assert regrouped.to_frame()["n"].tolist() == [2, 2]
+    assert audit_frame(regrouped)["selection_rate"].tolist() == [0.25, 0.75]
+    assert audit_frame(regrouped)["n"].tolist() == [2, 2]
