@@ -71,7 +71,7 @@ def search(frame: pd.DataFrame, seed: int = 0, **settings: object) -> Discovery:
 
 def is_planted(found: Discovery) -> bool:
     """Whether a subgroup is reported on exactly the planted columns, at about the planted size."""
-    return any(set(s.columns) == PLANTED and 0.02 < s.n / found.audited_rows < 0.045 for s in found.subgroups)
+    return any(set(s.columns) == PLANTED and 0.02 < s.n / found.audited < 0.045 for s in found.subgroups)
 
 
 def _weighted(seed: int) -> Discovery:

@@ -4,6 +4,7 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -37,6 +38,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("FAIRDASH_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"No test may be skipped: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def without_packaged_components():
+    """Each AppTest would read every installed package's metadata in search of components. fairdash uses none."""
+    with mock.patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", return_value=[]):
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -91,11 +99,13 @@ def render():
     from fairdash.ui.state import demo_analysis
     from fairdash.ui.workspace import Workspace
 
-    def run(page, analysis="hiring", **query):
+    def run(page, analysis="hiring", *, link=None, **query):
+        """A `link` is the address that the session starts from."""
         app = AppTest.from_string("from fairdash.ui.shell import main; main()", default_timeout=120)
         app.session_state["workspace"] = Workspace(
             demo_analysis(analysis) if isinstance(analysis, str) else analysis
         )
+        app.query_params.update(link or {})
         app.run()
         if page != "overview" or query:
             app.switch_page(str(page_path(page)))

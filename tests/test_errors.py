@@ -1,8 +1,13 @@
+import ast
+import pickle
+import re
 import sys
 
+import pandas as pd
 import pytest
 
-from fairdash.errors import missing_extra
+import fairdash
+from fairdash.errors import InputError, missing_extra
 from tests.conftest import ROOT
 
 PEOPLE = [ROOT / "tests/fixtures/people.csv", "--protected", "group", "--label", "hired", "--feature", "test"]
@@ -39,3 +44,37 @@ def test_without_torch_its_features_say_so(cli, tmp_path, monkeypatch, arguments
     ran = cli(*arguments)
     assert ran.status == 2
     assert "needs PyTorch" in ran.err
+
+
+def test_each_door_names_an_option_in_its_own_way(cli, tmp_path):
+    people = pd.DataFrame({"group": list("ab") * 30, "hired": [0, 1, 1] * 20})
+    people.to_csv(tmp_path / "people.csv", index=False)
+    with pytest.raises(InputError) as raised:
+        fairdash.audit(people, protected="group", prediction="hired", lead_with="mean_residual")
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert str(error) == f"{error.message[:-1]} (lead_with=)."
+    ran = cli(
+        "audit",
+        tmp_path / "people.csv",
+        *PEOPLE[1:3],
+        "--prediction",
+        "hired",
+        "--lead-with",
+        "mean_residual",
+    )
+    assert ran.err.strip() == f"Error: {error.message[:-1]} (--lead-with)."
+
+
+def test_no_text_outside_the_commands_spells_one_of_their_flags():
+    def flags_in(path):
+        texts = (
+            node.value for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Constant)
+        )
+        return {
+            flag for text in texts for flag in re.findall(r"(?<![\w-])--[a-z][a-z-]*(?![\w.:-])", str(text))
+        }
+
+    paths = list((ROOT / "fairdash").rglob("*.py"))
+    found = {(path.name, flag) for path in paths if path.parent.name != "cli" for flag in flags_in(path)}
+    of_other_programs = {("errors.py", "--python"), ("model.py", "--local-dir")}
+    assert {one for one in found if not one[1].startswith("--st-")} == of_other_programs

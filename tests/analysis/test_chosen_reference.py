@@ -188,7 +188,9 @@ def test_base_rates_compare_with_it(middle):
     sentence = data_headline(data, group_shares(data), base, standard.words)
     assert "60 of every 100" in sentence
     assert sentence.endswith("30 in “C”.")
-    assert base_rate_finding(base).startswith("The gap in base rates between “A” and “C” is 50.0 points")
+    assert base_rate_finding(base, DECISIONS).startswith(
+        "The gap in base rates between “A” and “C” is 50.0 points"
+    )
 
 
 def test_the_scan_names_the_groups_behind_each_figure(middle):

@@ -72,8 +72,8 @@ def test_notes_come_back_with_their_columns(stored):
         (note, note.kind, note.options, note.columns)
         for note in read_project(project_bytes(analysis), "work").source.notes
     ] == [
-        ("Read as numbers.", Kind.CONTEXT, "decimal", ("interview",)),
-        ("A plain sentence.", Kind.ASSUMED, None, ()),
+        ("Read as numbers.", Kind.CONTEXT, ("decimal",), ("interview",)),
+        ("A plain sentence.", Kind.ASSUMED, (), ()),
     ]
 
 

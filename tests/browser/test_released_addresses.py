@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 PAGES = (
     "data metrics explore proxies subgroups person thresholds retrain compare report learn language glossary"
 )
-LESSONS = "biased-data proxies criteria compas cost intersections small-groups adversary language"
 
 
 def test_every_page_keeps_its_address(tab):
@@ -18,19 +17,6 @@ def test_every_page_keeps_its_address(tab):
     listed = {urlsplit(link).path for link in links.evaluate_all("links => links.map(link => link.href)")}
     for page in (page for page in PAGES.split() if f"/{page}" not in listed):
         expect(tab.open(page).page.get_by_text("Page not found")).to_have_count(0)
-
-
-def test_every_lesson_keeps_its_address(tab):
-    for lesson in LESSONS.split():
-        tab.page.goto(f"{tab.url}/learn?lesson={lesson}")
-        heading = tab.page.locator("h1").first.inner_text()
-        assert heading != "Lessons", lesson
-    assert tab.open("learn?lesson=never-released").page.locator("h1").first.inner_text() == "Lessons"
-
-
-def test_every_demo_keeps_its_address(tab):
-    for demo, name in {"hiring": "Hiring", "adult": "Adult", "german": "German", "compas": "COMPAS"}.items():
-        tab.open(f"?demo={demo}").sees(name)
 
 
 def test_an_address_with_a_threshold_shows_its_gap(tab, demo_data):

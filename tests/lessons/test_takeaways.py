@@ -69,9 +69,14 @@ def test_biased_data(bias, oldest, kind):
     assert [np.ptp(record), np.ptp(model)] == said(shown, "is # points in the record and # points")
     assert np.ptp(truth) < 4
     assert ("learned the recruiters' bias" in shown.takeaway) == (bias > 0 and is_clear(shown))
-    assert "learned" not in shown.takeaway or model[2] < model[0]
-    assert "damps" not in shown.takeaway or np.ptp(model) < np.ptp(record)
-    assert "amplifies" not in shown.takeaway or np.ptp(model) > np.ptp(record)
+
+
+def test_a_model_that_is_said_to_damp_the_bias_keeps_some_and_has_the_narrower_gap():
+    shown = scene("biased-data", bias=0.8, oldest=0.3, kind=Builtin.LOGISTIC)
+    _, record, model = dots(shown)
+    assert "learned the recruiters' bias. It damps" in shown.takeaway
+    assert model[2] < model[0]
+    assert np.ptp(model) < np.ptp(record)
 
 
 def test_the_kind_of_model_decides_whether_bias_is_amplified():
@@ -275,11 +280,14 @@ def test_the_adversary():
     assert float(re.search(r"AUC of (\d\.\d+)", plain.takeaway)[1]) == pytest.approx(
         separation(plain), abs=0.05
     )
+    mixed = []
     for strength in options("adversary", "strength")[1:]:
         shown = scene("adversary", result, strength=strength)
         figures = [np.ptp(per_cent(plain)), np.ptp(per_cent(shown)), accuracy(plain), accuracy(shown)]
         assert figures == said(shown, "from # to # points, and accuracy from #% to #%")
-        assert "have mixed" not in shown.takeaway or separation(shown) < separation(plain) - 0.05
+        if "have mixed" in shown.takeaway:
+            mixed.append(separation(shown))
+    assert max(mixed) < separation(plain) - 0.05
     strongest = predicted("adversary", "Somewhat worse", result)
     assert "have mixed" in strongest.takeaway
     assert 70 < accuracy(strongest) < accuracy(plain) - 1

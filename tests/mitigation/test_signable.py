@@ -132,7 +132,7 @@ def test_on_500_rows_a_model_with_next_to_no_gap_is_kept(no_network, seed):
     table, model = people(500, 0.02, seed), fitted(0.02, ["income", "skill"])
     found = fairdash.alternatives(table, model=model, allow="infers", **PEOPLE)
     assert (found.kept, found.chosen) == (True, "LogisticRegression")
-    assert repr(found).startswith("<Found: The system in use stays")
+    assert repr(found).startswith("<AlternativesResult: The system in use stays")
 
 
 def test_a_retrain_that_cannot_improve_hands_back_the_system_in_use(tmp_path):

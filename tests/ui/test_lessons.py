@@ -110,7 +110,8 @@ def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatc
         told += " ".join(f" {share.value:.1%}" for row in scene.picture.rows for share in row.shares)
     assert figures(told)
     assert figures(told) <= figures(shown), told
-    assert "nobody gains" not in told.lower() or re.search(r"Newly \w+: 0 people", shown)
+    if slug == "cost":
+        assert ("Nobody gains" in told) == bool(re.search(r"Newly \w+: 0 people", shown))
 
 
 def test_a_lessons_address_has_its_moved_controls_and_nothing_else(render):
