@@ -50,7 +50,11 @@ def jackknife(
     *,
     strata: pd.Series | None = None,
 ) -> ItemEstimate:
-    """Estimate a `statistic` that depends only on the totals of `columns`. All series have the same rows."""
+    """Estimate a `statistic` that depends only on the totals of `columns`. All series have the same rows.
+
+    With m clusters, the variance is (m - 1) / m times the summed squares of the leave-one-out values about their mean
+    (Tukey 1958).
+    """
     codes, names = pd.factorize(clusters)
     sums = {}
     for name, column in columns.items():

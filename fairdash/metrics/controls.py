@@ -209,6 +209,7 @@ def _design(cells: pd.DataFrame, group: int) -> np.ndarray:
 
 
 def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> GroupCoefficient:
+    """Logistic regression of the decision on membership and the controls. Weights get Huber and White's variance."""
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -245,7 +246,9 @@ def _between_lists(cells: pd.DataFrame, influence: np.ndarray) -> np.ndarray:
 
 
 def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> GroupCoefficient:
-    """With the sandwich variance, since amounts spread more in some groups and at some levels than others.
+    """Weighted least squares of the amount on membership and the controls.
+
+    It has the sandwich variance, since amounts spread more in some groups and at some levels than others.
 
     A small group may miss the tail of skewed amounts, so it is at least the variance that one common spread gives.
     """

@@ -19,8 +19,11 @@ def _placements(own: CumulativeCounts, other: CumulativeCounts) -> np.ndarray:
 def auc(negatives: CumulativeCounts, positives: CumulativeCounts) -> Estimate:
     """The chance that a person with a positive outcome outscores one with a negative outcome.
 
-    The interval is Wilson's at the sample size that DeLong's variance implies. For small or perfectly
-    separated groups, where that variance is too low, the size is that of the rarer outcome.
+    The interval is Wilson's at the sample size that DeLong's variance implies. For small or perfectly separated
+    groups, where that variance is too low, the size is that of the rarer outcome.
+
+    The variance is that of DeLong, DeLong and Clarke-Pearson (1988), from each person's placement among those with
+    the other outcome.
     """
     if not (negatives.people[0] and positives.people[0]):
         return Estimate(None, None, None)

@@ -134,6 +134,8 @@ def significance(rates: np.ndarray, sizes: np.ndarray, *, comparisons: int = 1) 
     """The pooled z-test of two rates, or Fisher's exact test where counts are small.
 
     `sizes` are effective sample sizes. The exact test rounds fractions of people.
+
+    z = (p1 - p2) / sqrt(p (1 - p) (1 / n1 + 1 / n2)), where p is the rate of both groups together.
     """
     pooled = float(np.average(rates, weights=sizes))
     error = sqrt(max(pooled * (1 - pooled), 0) * (1 / sizes).sum())

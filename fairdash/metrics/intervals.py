@@ -12,7 +12,7 @@ SMALL_GROUP = 30
 
 
 def wilson(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> tuple[np.ndarray, np.ndarray]:
-    """Wilson's score interval for a share of `size` people."""
+    """Wilson's (1927) score interval for a share p of n people: the values q with |p - q| <= z sqrt(q (1 - q) / n)."""
     z = NormalDist().inv_cdf(1 - alpha / 2)
     with np.errstate(divide="ignore", invalid="ignore"):
         pull = z * z / size
@@ -22,7 +22,9 @@ def wilson(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> tuple[np
 
 
 def exact(rate: np.ndarray, size: np.ndarray, alpha: float = ALPHA) -> tuple[np.ndarray, np.ndarray]:
-    """The Clopper-Pearson interval, which keeps its coverage at any count. Counts may be fractions."""
+    """The interval of Clopper and Pearson (1934), which keeps its coverage at any count. With k hits of n, its limits
+    are quantiles of Beta(k, n - k + 1) and Beta(k + 1, n - k). Counts may be fractions.
+    """
     hits, misses = rate * size, (1 - rate) * size
     low = np.where(hits <= 0, 0.0, betaincinv(hits, misses + 1, alpha / 2))
     high = np.where(misses <= 0, 1.0, betaincinv(hits + 1, misses, 1 - alpha / 2))
@@ -54,6 +56,9 @@ def pairwise_differences(value: np.ndarray, low: np.ndarray, high: np.ndarray) -
     """Each value minus each other, with its low and high limit (the first axis), by Newcombe's method.
 
     Given as square arrays, `[i, j]` is i's value when it is set against j.
+
+    A limit lies sqrt(a² + b²) from the difference, where a and b are the two values' own distances to the limits that
+    move it that way (Newcombe 1998, method 10).
     """
     own = np.array([value, value - low, high - value])
     (first, down, up), (second, other_down, other_up) = _both_sides(own)
@@ -64,7 +69,10 @@ def pairwise_differences(value: np.ndarray, low: np.ndarray, high: np.ndarray) -
 
 
 def pairwise_ratios(rate: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Each rate over each other, with its low and high limit (the first axis): Newcombe's way, on the log scale."""
+    """Each rate over each other, with its low and high limit (the first axis): Newcombe's way, on the log scale.
+
+    Zou and Donner (2008) give this form, as the method of variance estimates recovery.
+    """
     with np.errstate(divide="ignore", invalid="ignore"):
         down, up = np.log(rate / low), np.log(high / rate)
         ratio = rate[:, None] / rate

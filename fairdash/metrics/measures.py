@@ -182,6 +182,8 @@ def matched(sums: Sums) -> Sums:
     """From sums by stratum and group: `[i, j]` is group i in the strata that it shares with j.
 
     Both groups of a pair give a stratum the same weight, Mantel and Haenszel's, so their means are like for like.
+
+    For effective sizes m and n, that weight is m n / (m + n) (Mantel and Haenszel 1959).
     """
     sizes = np.nan_to_num(sums.effective_size)
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -264,7 +264,10 @@ def _worded(value: float, low: float, high: float, *, rising: Word, falling: Wor
 
 
 def mean_change(data: Dataset, changes: np.ndarray) -> Change:
-    """The mean of each row's change in something of which more is better."""
+    """The mean of each row's change in something of which more is better.
+
+    Its interval is the normal one, from the weighted variance of the rows' changes.
+    """
     share, weights = data.mass / data.mass.sum(), np.ones(len(data)) if data.weights is None else data.weights
     mean = float(share @ changes)
     variance = (share * weights) @ (changes - mean) ** 2 / data.mass.sum()

@@ -11,6 +11,8 @@ def reweigh(data: Dataset) -> Dataset:
     """The same rows, weighted so that every group that has both outcomes has the overall base rate.
 
     Rows with no protected value keep their weight.
+
+    A row of group g and outcome y weighs P(g) P(y) / P(g, y) (Kamiran and Calders 2012).
     """
     assert data.labels is not None
     known = data.groups.known

@@ -33,6 +33,7 @@ from fairdash.reports.findings import explanation, headline
 from fairdash.reports.scan import look_finding
 from fairdash.reports.thresholds import fit_notes
 from fairdash.settings import Costs, Settings
+from fairdash.task import DECISIONS
 
 ROLES = {"protected": "race", "label": "good", "prediction": "hired", "adverse": False}
 SCORED = {"protected": "race", "label": "good", "score": "score", "count": "n", "threshold": 0.5}

@@ -26,7 +26,11 @@ def exact_p(rates: np.ndarray, sizes: np.ndarray) -> float:
 
 
 def stratified_z(rates: np.ndarray, sizes: np.ndarray) -> float:
-    """Cochran's statistic for a higher rate inside, over any number of strata; 0 if none has both sides."""
+    """Cochran's statistic for a higher rate inside, over any number of strata; 0 if none has both sides.
+
+    Cochran (1954): z = Σ w d / sqrt(Σ w p (1 - p)), with each stratum's difference d, pooled rate p and w = m n / (m
+    + n).
+    """
     both = (sizes > 0).all(axis=1)
     rates, sizes = rates[both], sizes[both]
     weight, pooled = sizes.prod(axis=1) / sizes.sum(axis=1), (rates * sizes).sum(axis=1) / sizes.sum(axis=1)
