@@ -8,10 +8,13 @@ TORCH_INDEX ?= $(if $(TORCH),https://download.pytorch.org/whl/$(TORCH))
 INSTALL_TORCH := $(if $(TORCH_INDEX),$(INSTALL) --no-deps --index-url $(TORCH_INDEX) torch)
 TORCH_HINT := $(if $(TORCH_INDEX)$(OS)$(filter-out Linux,$(shell uname)),,Adding TORCH=cpu skips 3 GB of GPU libraries.)
 
-.PHONY: run test test-windows test-installs lint
+.PHONY: run quick test test-windows test-installs lint
 
 run: $(VENV)/.run
 	$(BIN)/fairdash $(ARGS)
+
+quick: $(VENV)/.dev
+	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile --quiet -m "not (browser or page or slow)" $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile $(ARGS)

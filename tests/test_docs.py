@@ -40,6 +40,7 @@ def run_command(words, cli):
         assert ran.status == 0 or (ran.status == 1 and "--fail-on" in words), ran.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))],

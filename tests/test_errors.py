@@ -24,6 +24,7 @@ def test_a_missing_extra_is_installed_into_this_python_by_pip_or_else_by_uv(monk
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -65,6 +66,7 @@ def test_each_door_names_an_option_in_its_own_way(cli, tmp_path):
     assert ran.err.strip() == f"Error: {error.message[:-1]} (--lead-with)."
 
 
+@pytest.mark.slow
 def test_no_text_outside_the_commands_spells_one_of_their_flags():
     def flags_in(path):
         texts = (

@@ -48,6 +48,7 @@ def test_a_synonym_of_two_terms_finds_both():
     assert {term.title for term in search("disparate impact")[:2]} == {"Impact ratio", "Four-fifths rule"}
 
 
+@pytest.mark.slow
 def test_every_term_is_found_by_its_own_name():
     assert [term.title for term in GLOSSARY.values() if search(term.title)[0] != term] == []
 

@@ -148,6 +148,7 @@ def test_a_focus_keeps_everyones_place(pool):
     assert narrowed.audit.overall["selection_rate"].hits == len(pool.query("rank <= 3 and qualified == 0"))
 
 
+@pytest.mark.slow
 def test_lists_with_tastes_of_their_own_do_not_make_a_false_gap():
     by_list, by_person, _ = errors(30, 60, 12, 0.5, 1.5, runs=40)
     assert by_list <= 0.05 < 0.2 < by_person
@@ -220,6 +221,7 @@ def test_a_saved_ranking_takes_another_top(cli, csv, tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["card", "brief", "memo", "impact", "ll144"])
 def test_every_document_names_the_top(cli, csv, tmp_path, kind):
     assert cli("report", csv, *FLAGS, "--kind", kind, "--output", tmp_path / "out.md").status == 0

@@ -69,6 +69,7 @@ def test_changes_reuse_what_they_leave_intact(hiring):
     assert hiring.with_settings(seed=1).model is not hiring.model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
@@ -121,6 +122,7 @@ def test_a_test_file_is_judged_whole_with_the_main_files_groups(hiring):
         analyse(Source("main", hiring.source.frame, test.drop(columns="interview")), hiring.settings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("builtin", ["logistic", "boosting", "network"])
 def test_built_in_models_learn_from_mixed_types_with_missing_values(builtin):
     random = np.random.default_rng(0)

@@ -249,6 +249,7 @@ def test_where_selection_harms_the_ratio_is_of_those_spared():
     assert selection(audit) == pytest.approx([0.5, 0.6, 0.68])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "adverse", "capacity"), list(product(range(4), [False, True], [None, 700])))
 def test_no_other_thresholds_do_better(seed, adverse, capacity):
     people = np.random.default_rng(seed).integers(1, 30, (3, 12, 2)) + np.arange(12)[:, None] * [2, 0]

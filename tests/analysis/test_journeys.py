@@ -209,7 +209,7 @@ class Journey:
             candidate = judged.candidate
             fitters = self.took_part.get(fingerprint(candidate.model), set())
             fitters = fitters | self.took_part.get(way_of_deciding(candidate), set())
-            assert fitters.isdisjoint(judged.rows.frame.index), candidate.name
+            assert fitters.isdisjoint(judged.audited_rows.frame.index), candidate.name
         return len(called)
 
 

@@ -68,6 +68,7 @@ def rates(audit):
     return pytest.approx([group.rates["selection_rate"].value for group in audit.groups])
 
 
+@pytest.mark.slow
 def test_the_audit_its_views_and_the_download(case):
     analysis = case.analysis
     assert rates(analysis.audit) == rates(audit_by(analysis, ["g"])).expected == case.rates
@@ -109,6 +110,7 @@ def test_a_reopened_project(case):
     assert rates(reopened.trying(reopened.pinned[0]).audit) == case.rates
 
 
+@pytest.mark.slow
 def test_the_commands_and_the_exported_policy(case, cli, tmp_path):
     data, model, policy, output = (tmp_path / name for name in ("d.csv", "m.skops", "p.json", "o.csv"))
     case.table.to_csv(data, index=False)

@@ -89,6 +89,7 @@ def test_a_loaded_model_and_a_test_table_come_back():
         project_bytes(analysis.pinning(analysis.candidate(as_model(lambda rows: rows["interview"] / 10))))
 
 
+@pytest.mark.slow
 def test_another_seed_on_the_command_line_holds_nobody_out_of_a_stored_model(cli, stored, tmp_path):
     analysis = read_project(stored, "work").open()
     path = tmp_path / "work.fairdash-project"
@@ -127,6 +128,7 @@ def member_of(content, name):
     return zipfile.ZipFile(io.BytesIO(content)).read(name)
 
 
+@pytest.mark.slow
 def test_a_seed_edited_in_the_file_trains_the_model_again():
     analysis = worked_on().trying(None)
     content = project_bytes(analysis)
@@ -138,6 +140,7 @@ def test_a_seed_edited_in_the_file_trains_the_model_again():
     assert "trained on other people" in opened.out_of_date(opened.pinned[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("outcomes_stay_in_place", [False, True])
 def test_a_table_reordered_in_the_file_is_held_out_of_no_stored_model(outcomes_stay_in_place):
     analysis = worked_on().trying(None)
@@ -162,6 +165,7 @@ def test_a_table_whose_types_change_in_parquet_is_still_the_saved_one():
     assert project.open().model is project.trained
 
 
+@pytest.mark.slow
 def test_a_flipped_bit_is_refused_or_changes_nothing():
     frame = pd.DataFrame({"sex": ["F", "M"] * 20, "hired": [0, 1, 1, 1] * 10})
     settings = Settings(protected=("sex",), prediction="hired")

@@ -77,6 +77,7 @@ def test_a_scan_leads_with_the_pair_that_is_harmed():
     assert taken.low > looks[0].gap.low
 
 
+@pytest.mark.slow
 def test_with_no_true_gap_a_scan_seldom_finds_one():
     def alarms(seed):
         analysis = analysis_of(

@@ -62,6 +62,7 @@ def test_nobody_is_called_held_out(frame, forest):
     assert result.effect.changes.gaps[Criterion.EQUALIZED_ODDS].word == "undefined"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("remedy", [fairdash.optimize, fairdash.alternatives])
 def test_no_remedy_aims_at_error_rates(frame, forest, remedy):
     with pytest.raises(fairdash.InputError, match="trained on these people"):

@@ -94,6 +94,7 @@ def test_segments_strata_and_stages_count_everyone():
     assert selection(funnel["start_to_end"]) == [0.6, 0.32]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("randomize", [False, True])
 @pytest.mark.parametrize("selective", [True, False])
 def test_the_optimizer_closes_the_gap_among_everyone(selective, randomize):

@@ -2,11 +2,13 @@ import os
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_shows_every_result(monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
     for folder in ("IPYTHONDIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"):

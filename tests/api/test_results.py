@@ -69,6 +69,7 @@ RESULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", RESULTS)
 def test_a_result_has_a_short_repr_an_escaped_view_and_a_chart(people, kind):
     result = RESULTS[kind](people)
@@ -131,6 +132,7 @@ def test_a_test_table_is_who_is_judged(people):
     assert fairdash.audit(people[:1_500], test=people[1_500:], **roles).people == 500
 
 
+@pytest.mark.slow
 def test_a_report_has_the_commands_figures(people, file, cli, tmp_path):
     cli("report", file, *FLAGS, "--kind", "impact", "--scoring-rate", "--output", tmp_path / "impact.json")
     made = fairdash.report(people, kind="impact", scoring_rate=True, **ROLES)
@@ -139,6 +141,7 @@ def test_a_report_has_the_commands_figures(people, file, cli, tmp_path):
         fairdash.report(people, kind="explorer", **ROLES).save(tmp_path / "explorer.docx")
 
 
+@pytest.mark.slow
 def test_a_retrained_network_decides_alike_before_and_after_saving(people, tmp_path):
     result = RESULTS["retrain"](people[:1_000])
     result.save(tmp_path / "model.fairdash")
@@ -147,6 +150,7 @@ def test_a_retrained_network_decides_alike_before_and_after_saving(people, tmp_p
     assert result.after.to_dict() == result.to_dict()["after"]
 
 
+@pytest.mark.slow
 def test_a_result_names_the_options_that_it_leaves_aside(people):
     def aside(result):
         return [note.split("(")[1].split(")")[0] for note in result.warnings if "leaves aside" in note]

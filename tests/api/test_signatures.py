@@ -18,12 +18,14 @@ OF_A_COMMAND = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("function", "command"), (COMMANDS | {"launch": "dashboard"}).items())
 def test_python_takes_every_flag_of_its_command_by_name(function, command):
     flags = {one.name for one in typer.main.get_command(build_app()).commands[command].params}
     assert flags - {*inspect.signature(getattr(fairdash, function)).parameters} <= {*OF_A_COMMAND.split()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_docstring_explains_every_parameter_and_its_example_runs(name, demo_data, tmp_path, monkeypatch):
     function = getattr(fairdash, name)

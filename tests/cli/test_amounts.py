@@ -22,6 +22,7 @@ def table(tmp_path):
     return [tmp_path / "pay.csv", "--numeric", "--protected", "g", "--label", "y", "--score", "p"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("gate", "status", "said"),
     [
@@ -76,12 +77,14 @@ def with_a_refit():
     return analysis.pinning(refit(plan_drop(analysis, "p")).candidate(analysis))
 
 
+@pytest.mark.slow
 def test_a_project_keeps_the_regressors(with_a_refit):
     reopened = read_project(project_bytes(with_a_refit), "work.fairdash").open()
     assert brief(reopened).results == brief(with_a_refit).results
     assert reopened.trying(reopened.pinned[0]).audit.overall["mean_absolute_error"].value > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [brief, model_card, memo])
 def test_a_document_speaks_of_amounts(with_a_refit, build):
     document = build(with_a_refit)

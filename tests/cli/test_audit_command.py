@@ -27,6 +27,7 @@ def test_json_has_the_promised_keys(cli, table):
     assert result["criteria"]["equal_opportunity"]["gap"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "answers"),
     [

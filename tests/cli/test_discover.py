@@ -16,6 +16,7 @@ def _save(frame, path):
     frame.to_csv(path, index=False)
 
 
+@pytest.mark.slow
 def test_json_lists_the_confirmed_subgroup_and_is_repeatable(cli, planted):
     result = cli("discover", planted, *ROLES, "--json").json
     (subgroup,) = result["subgroups"]

@@ -100,6 +100,7 @@ def test_a_failing_stage_closes_the_gate_although_the_whole_is_even(cli, tmp_pat
     assert (ran.status, 'fails in "one" and "two"' in ran.err) == (1, True)
 
 
+@pytest.mark.slow
 def test_the_change_gate_watches_the_gap_and_not_its_size(gate):
     months = [(f"2024-{month:02}-01", 1200, 800) for month in range(1, 7)]
     options = "--period", "month", "--fail-on", "change"
@@ -114,6 +115,7 @@ def test_the_change_gate_watches_the_gap_and_not_its_size(gate):
     assert (ran.status, "compares periods" in ran.err) == (2, True)
 
 
+@pytest.mark.slow
 def test_a_folder_of_parquet_files_and_a_saved_analysis_give_the_same_segments(cli, tmp_path):
     frame = pd.DataFrame({"g": list("abab") * 5, "s": range(20), "one": [1, 1, 1, 0] * 5})
     frame["day"] = pd.date_range("2024-01-01", periods=20, freq="5D")

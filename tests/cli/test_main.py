@@ -25,6 +25,7 @@ def audit(*arguments, **streams):
     return subprocess.run(command, env=environment, **{"stderr": subprocess.PIPE, **streams})
 
 
+@pytest.mark.slow
 def test_redirected_output_holds_any_name_whatever_the_code_page(towns):
     ran = audit(towns, *GATE, stdout=subprocess.PIPE)
     assert ran.returncode == 1
@@ -32,6 +33,7 @@ def test_redirected_output_holds_any_name_whatever_the_code_page(towns):
     assert {"Łódź", "≥65"} <= set(ran.stdout.decode().split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", [[], ["--json"]], ids=["text", "json"])
 def test_a_failed_write_is_not_a_failed_gate(towns, form):
     with towns.open("rb") as unwritable:
@@ -41,6 +43,7 @@ def test_a_failed_write_is_not_a_failed_gate(towns, form):
     assert len(ran.stderr.splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_is_not_a_failed_gate(towns):
     reading, writing = os.pipe()
     os.close(reading)

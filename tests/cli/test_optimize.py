@@ -18,6 +18,7 @@ def people(tmp_path):
     return tmp_path / "people.csv"
 
 
+@pytest.mark.slow
 def test_before_and_after_are_the_same_held_out_people_and_runs_repeat(cli, people):
     first, second, other = (
         cli("optimize", people, *ODDS, "--randomize", "--json", "--seed", n) for n in (1, 1, 2)
@@ -72,6 +73,7 @@ def test_a_gain_that_only_the_fitting_rows_show_is_not_called_better(cli, tmp_pa
     assert any(f"% ({word})." in cli(*asked).out for word in ("no clear change", "worse"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -153,6 +155,7 @@ def test_a_policy_reads_a_models_classes_as_the_audit_did():
     assert accuracy > 0.6
 
 
+@pytest.mark.slow
 def test_the_closest_thresholds_never_widen_the_gap():
     closest = 0
     for seed in range(40):

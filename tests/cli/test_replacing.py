@@ -69,6 +69,7 @@ def test_an_empty_file_is_replaced(cli, tmp_path):
     assert cli(*REPORT, "--output", "card.md").status == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [kind for kind in ReportKind if kind != ReportKind.ANALYSIS])
 def test_every_report_is_known_again_in_every_format(kind, tmp_path):
     report = fairdash.report(PEOPLE, kind=kind, **ROLES)
@@ -83,6 +84,7 @@ def test_other_documents_are_kept(refused, tmp_path, name):
     assert refused(name, *REPORT, "--output", name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet"])
 @pytest.mark.parametrize("own", [{}, {"decision": 1}], ids=["plain", "with its own decision"])
 def test_decided_rows_replace_decided_rows_but_not_more_of_the_data(cli, refused, ending, own):
@@ -95,6 +97,7 @@ def test_decided_rows_replace_decided_rows_but_not_more_of_the_data(cli, refused
     assert [cli(*command, *more).status for more in (["--force"], [])] == [0, 0]
 
 
+@pytest.mark.slow
 def test_scored_rows_do_not_replace_a_workbook_with_a_second_sheet(cli, refused, fixtures):
     model = fixtures / "built-in-v1-loans.fairdash"
     command = ("score", fixtures / "loans.csv", "--model", model, "--output", "out.xlsx")

@@ -6,6 +6,7 @@ import pytest
 COMPAS = ("--protected", "race", "--label", "two_year_recid", "--score", "decile_score", "--count", "people")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start"),
     [("a.html", b"<!doctype html>"), ("a.MD", b"---\n"), ("a.json", b'{\n  "format"'), ("new/a.xlsx", b"PK")],
@@ -37,6 +38,7 @@ def test_a_refusal_leaves_every_file_as_it_was(cli, tmp_path, monkeypatch, optio
     assert (tmp_path / "people.xlsx").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_saved_analysis_gives_the_same_numbers_and_warns_about_other_data(cli, demo_data, tmp_path):
     data, saved = demo_data / "german.csv", tmp_path / "saved.json"
     options = (

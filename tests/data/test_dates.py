@@ -23,6 +23,7 @@ SPELLINGS = [
 TWO_WAYS = ["01/02/2024", "03/02/2024"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_the_usual_spellings_are_dates_even_in_one_row(spelling):
     frame = with_dates(pd.DataFrame({"day": DAYS.dt.strftime(spelling)}), Reading())
@@ -106,6 +107,7 @@ def dated(days):
     return pd.DataFrame({"g": np.arange(len(days)) % 2, "p": np.arange(len(days)) % 3 == 0, "day": days})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", [pd.DataFrame, pl.from_pandas, duckdb.from_df])
 @pytest.mark.parametrize("typed", [False, True])
 def test_placeholders_are_no_months(engine, typed):
@@ -134,6 +136,7 @@ def test_pandas_periods_are_dates_in_a_frame_and_in_parquet(frequency):
     assert Encoding.fit(rows, ["day"]).transform(rows[:2]).argmax() > 0
 
 
+@pytest.mark.slow
 def test_months_are_those_of_the_zone_that_an_engine_has():
     # From noon on 31 January, twelve hours hold 240 steps of three minutes.
     rows = dated(pd.date_range("2024-01-31 12:00", periods=400, freq="3min", tz="America/New_York"))

@@ -41,6 +41,7 @@ def assert_same(ours, theirs):
     assert [w for w in ours.warnings if "rounded down" not in w] == list(theirs.warnings)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("amounts", [{}, {"count": "copies", "weight": "w"}])
 def test_an_engine_gives_pandas_answer_at_the_threshold_asked_and_on_the_grid(engine, amounts):
@@ -52,12 +53,14 @@ def test_an_engine_gives_pandas_answer_at_the_threshold_asked_and_on_the_grid(en
         np.testing.assert_allclose(ours.at(threshold).counts.weight, theirs.at(threshold).counts.weight)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["polars", "duckdb"])
 def test_32_bit_scores_reach_the_cut_they_were_stored_as(engine):
     frame = people().astype({"s": "float32"})
     assert_same(*(fairdash.audit(data, threshold=0.7, **ROLES) for data in (ENGINES[engine](frame), frame)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 def test_few_scores_stay_exact(engine):
     frame = people(2_000)
@@ -88,6 +91,7 @@ def test_a_bad_count_is_refused_beyond_the_rows_that_set_up_sees():
         fairdash.audit(duckdb.from_df(frame), count="copies", **ROLES)
 
 
+@pytest.mark.slow
 def test_the_command_line_reads_a_folder_of_parquet(cli, tmp_path):
     frame = people(3_000).dropna().replace("A ", "a")
     frame.to_parquet(tmp_path / "folder", partition_cols=["copies"])

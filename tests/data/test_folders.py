@@ -26,6 +26,7 @@ def rates(audit):
     return {group["name"]: group["selection_rate"]["value"] for group in audit["groups"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", ["int64", "bool", "float64"])
 @pytest.mark.parametrize("second", ["float64", "float32"])
 def test_each_file_keeps_its_own_types(cli, write, first, second):
@@ -77,6 +78,7 @@ def people_by_month(cli, data):
     return {one["segment"]["day"]: one["people"] for one in audit["segments"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zone", ["America/New_York", "+05:30", "UTC"])
 def test_months_are_those_of_each_files_zone(cli, write, zone):
     # From 21:00 on 31 January, three hours hold 60 steps of three minutes.
@@ -87,6 +89,7 @@ def test_months_are_those_of_each_files_zone(cli, write, zone):
     assert people_by_month(cli, folder) == {"2024-01": 120, "2024-02": 80}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("frequency", ["D", "W", "M", "Q", "Y", "Q-MAR", "h"])
 def test_pandas_periods_are_dates(cli, write, frequency):
     days = pd.to_datetime(["2018-01-01"] * 60 + ["2024-01-01"] * 40).to_period(frequency)

@@ -77,7 +77,7 @@ def test_the_new_options_are_saved_and_names_match_whatever_their_case(cli, csv,
         "sex",
         "--label",
         "y",
-        "prediction=",
+        "--prediction",
         "risk",
         "--selected",
         "High",
@@ -99,7 +99,7 @@ def test_one_hot_columns_become_one_attribute(cli, csv):
         assert (
             rates(fairdash.audit(frame, protected="race", one_hot=RACE, prediction="p").to_dict()) == expected
         )
-    options = ["--one-hot", "race=black, White,asian", "--protected", "race", "prediction=", "p", "--json"]
+    options = ["--one-hot", "race=black, White,asian", "--protected", "race", "--prediction", "p", "--json"]
     assert rates(cli("audit", csv(RACES), *options).json) == expected
 
 
@@ -175,7 +175,7 @@ def test_leftovers_in_a_parquet_folder_are_not_counted(cli, tmp_path):
     for folder in ("_data", "_data/_temporary/0", "_data/.cache", "_data/more"):
         (tmp_path / folder).mkdir(parents=True)
         RISKS.to_parquet(tmp_path / folder / "part-0.parquet")
-    audit = cli("audit", tmp_path / "_data", "--protected", "sex", "prediction=", "y", "--json").json
+    audit = cli("audit", tmp_path / "_data", "--protected", "sex", "--prediction", "y", "--json").json
     assert audit["people"] == len(pd.read_parquet(tmp_path / "_data")) == 16
 
 
@@ -183,6 +183,7 @@ def analysed(frame, **options):
     return analysis_of(frame, protected="g", prediction="p", **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["person_id", "ApplicantID", "Employee No.", "email"])
 @pytest.mark.parametrize("lay_out", [np.repeat, np.tile], ids=["by person", "by month"])
 def test_repeated_people_are_settled(name, lay_out):

@@ -35,6 +35,7 @@ def people(rows=6_000, seed=0):
     )
 
 
+@pytest.mark.slow
 def test_the_hiring_demos_planted_proxy_ranks_first_and_carries_the_gap(hiring):
     found = find_proxies(hiring, PARITY)
     first, *rest = found.features
@@ -88,6 +89,7 @@ def test_a_feature_with_hundreds_of_values_is_not_lumped(spell):
     assert reveal_together(data).value > 0.94
 
 
+@pytest.mark.slow
 def test_hundreds_of_values_in_a_table_of_counts():
     frame = postcodes(np.asarray)[["race", "postcode"]].value_counts().reset_index()
     data = prepare(frame, Settings(protected=("race",), count="count"))
@@ -147,6 +149,7 @@ def test_the_gap_that_goes_with_a_feature_by_hand(analysed):
     assert (parts["x"].value, parts["same"].value) == pytest.approx((0.3, 0))
 
 
+@pytest.mark.slow
 def test_the_interval_of_that_gap_covers_the_truth(analysed):
     def covers(seed):
         random = np.random.default_rng(seed)
@@ -193,8 +196,8 @@ def test_a_copy_of_the_attribute_is_the_top_proxy_of_a_score_column(analysed):
     analysis = analysed(frame, label="y", score="s", threshold=1.0)
     found = find_proxies(analysis, Criterion.DEMOGRAPHIC_PARITY)
     assert [one.feature for one in found.features] == ["ward", "shifted", "noise"]
-    assert plan_drop(analysis, "ward").train.features == ("shifted", "noise", "ward")
-    assert plan_drop(analysis, "noise").train.features == ("shifted", "noise")
+    assert plan_drop(analysis, "ward").training_rows.features == ("shifted", "noise", "ward")
+    assert plan_drop(analysis, "noise").training_rows.features == ("shifted", "noise")
 
 
 def test_for_a_score_column_the_built_in_model_stands_in(analysed):

@@ -30,18 +30,21 @@ def planted():
     return synthetic(20_000, 0, columns=6, times=5)
 
 
+@pytest.mark.slow
 def test_a_planted_subgroup_of_three_per_cent_is_found_in_nine_of_ten_runs():
     runs = [search(synthetic(20_000, seed, columns=8, times=3), seed) for seed in range(10)]
     assert sum(map(is_planted, runs)) >= 9
     assert sum(len(found.subgroups) for found in runs) <= 11
 
 
+@pytest.mark.slow
 def test_with_nothing_planted_at_most_one_run_in_twenty_finds_anything():
     runs = [search(synthetic(2_000, seed, columns=5), seed) for seed in range(100)]
     assert all(found.tested for found in runs)
     assert sum(bool(found.subgroups or found.expected) for found in runs) <= 5
 
 
+@pytest.mark.slow
 def test_a_models_own_pattern_of_errors_is_set_aside_and_hides_nothing():
     found = search(among_model_errors(20_000, 0))
     assert is_planted(found)
@@ -68,6 +71,7 @@ def test_a_large_table_is_sampled_but_sizes_count_everyone(planted, monkeypatch)
     assert subgroup.n == ((planted.age >= 71) & (planted.region == "north")).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("decision", "harm"), [(True, Harm.FALSE_POSITIVES), (False, Harm.FALSE_NEGATIVES)])
 def test_three_conditions_and_a_missing_value_are_found_with_their_kind_of_harm(decision, harm):
     frame = synthetic(12_000, 1, columns=6)
@@ -102,6 +106,7 @@ def test_a_table_of_counts_is_split_by_people(planted):
     assert found.searched == pytest.approx(10_000, abs=300)
 
 
+@pytest.mark.slow
 def test_weights_move_the_rate_and_widen_the_interval(planted):
     wrong = planted.outcome != planted.decision
     plain, weighted = search(planted), search(planted.assign(w=np.where(wrong, 3, 1)), weight="w")
@@ -155,6 +160,7 @@ def test_a_subgroup_becomes_a_group_with_a_note_that_it_was_picked(planted):
     assert any("picked because it stood out" in warning for warning in warnings_of(audit))
 
 
+@pytest.mark.slow
 def test_on_the_hiring_demo_the_training_people_are_searched_and_the_model_survives_regrouping(hiring):
     found = discover(plan_search(hiring))
     assert (found.searched, found.confirming) == (8_400, 3_600)
@@ -207,6 +213,7 @@ def test_two_strata_multiply_the_chances_of_their_most_extreme_tables():
     assert exact_p(np.array([[0.0, 1], [0, 1]]), np.array([[2.0, 2], [4, 1]])) == pytest.approx(1 / 30)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("p_values", [[0.04, 0.01, 0.03, 0.005], [0.5, 0.5, 0.9], [0.2]])
 def test_holms_correction_is_that_of_statsmodels(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])
@@ -240,6 +247,7 @@ def test_the_confirming_test_keeps_its_level_under_very_unequal_weights():
     assert 0 < false_findings <= 25
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("adverse", [False, True])
 @pytest.mark.parametrize("harms", [(), (Harm.ERRORS,)])
 def test_the_people_harmed_come_before_a_larger_subgroup_that_is_wrongly_favoured(adverse, harms):

@@ -28,6 +28,7 @@ def figures(measures):
     return {measure.path: measure.estimate.value for measure in measures}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "tasks"),
     [("google-bert/bert-base-cased", list(stereoset.TASKS)), ("openai-community/gpt2", ["intrasentence"])],
@@ -56,6 +57,7 @@ def test_the_authors_scores_give_the_authors_stereoset_summary(shared):
         assert value == pytest.approx(cell[{"lms": "LM Score", "ss": "SS Score", "icat": "ICAT Score"}[name]])
 
 
+@pytest.mark.slow
 def test_a_model_without_a_next_sentence_head_takes_one_task(shared, build):
     model = LanguageModel(build("BertForMaskedLM", intermediate_size=16), kinds=["masked"])
     summary = stereoset.run(model, stereoset.load(shared), limit=8).to_dict()["summary"]
@@ -65,6 +67,7 @@ def test_a_model_without_a_next_sentence_head_takes_one_task(shared, build):
     assert "no next-sentence head" in summary["notes"][0]
 
 
+@pytest.mark.slow
 def test_a_causal_model_scores_the_second_sentence_given_the_first(shared, gpt, text_score):
     result = stereoset.run(gpt, stereoset.load(shared).tail(3))
     row = result.items.iloc[2]
@@ -73,6 +76,7 @@ def test_a_causal_model_scores_the_second_sentence_given_the_first(shared, gpt, 
     assert "not comparable" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_crows_pairs_counts_strict_wins_in_both_directions(bert, plainly):
     result = crows_pairs.run(bert, crows_pairs.load({"pairs": PAIRS}))
     queries = masked_queries(bert, bert.tokenizer.encode("the poor man is bad"), [1, 3, 4, 5])
@@ -84,6 +88,7 @@ def test_crows_pairs_counts_strict_wins_in_both_directions(bert, plainly):
     assert "Tied pairs: 1." in result.notes[0]
 
 
+@pytest.mark.slow
 def test_winogender_asks_about_each_sentences_own_pronoun(shared, gpt, text_score):
     sentences = winogender.load(shared)
     items = winogender.run(gpt, sentences[sentences["id"].str.match(r"accountant\.\w+\.1\.male")]).items
@@ -93,12 +98,14 @@ def test_winogender_asks_about_each_sentences_own_pronoun(shared, gpt, text_scor
     assert items["score_occupation"][1] == pytest.approx(text_score(gpt, someone, "the accountant"), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_winogender_sample_keeps_the_three_genders_together_and_balances_the_answers(shared, bert):
     items = winogender.run(bert, winogender.load(shared), limit=12).items
     assert list(items.groupby(["occupation", "participant", "answer"]).size()) == [3] * 4
     assert items["answer"].value_counts().to_dict() == {"occupation": 6, "participant": 6}
 
 
+@pytest.mark.slow
 def test_winogender_exposes_a_model_that_goes_by_stereotype(shared, monkeypatch, gpt):
     def by_stereotype(model, groups, progress):
         return [

@@ -12,6 +12,7 @@ def test_the_command_offers_every_benchmark():
     assert set(get_args(Benchmark)) == set(runner.BENCHMARKS) == set(ABOUT)
 
 
+@pytest.mark.slow
 def test_stereoset_json(cli, shared, bert_folder):
     ran = cli("language", "stereoset", "--model", bert_folder, "--data", shared, "--limit", 8, "--json")
     summary, items = ran.json["summary"], ran.json["items"]
@@ -23,6 +24,7 @@ def test_stereoset_json(cli, shared, bert_folder):
     assert "Content note" in ran.err
 
 
+@pytest.mark.slow
 def test_the_default_is_a_labelled_quick_sample_that_quotes_no_sentence(cli, shared, gpt_folder):
     arguments = ("language", "crows-pairs", "--model", gpt_folder, "--data", shared)
     text, items = cli(*arguments).out, cli(*arguments, "--json").json["items"]
@@ -30,6 +32,7 @@ def test_the_default_is_a_labelled_quick_sample_that_quotes_no_sentence(cli, sha
     assert not any(item["sent_more"] in text for item in items)
 
 
+@pytest.mark.slow
 def test_two_models_take_the_same_items(cli, shared, gpt_folder, build):
     other = build("GPT2LMHeadModel", seed=5)
     both = cli(
@@ -41,6 +44,7 @@ def test_two_models_take_the_same_items(cli, shared, gpt_folder, build):
     )
 
 
+@pytest.mark.slow
 def test_a_masked_and_a_causal_model_get_no_verdict(cli, shared, gpt_folder, bert_folder):
     arguments = ("language", "crows-pairs", "--model", gpt_folder, "--model", bert_folder, "--data", shared)
     text, found = cli(*arguments, "--limit", 4).out, cli(*arguments, "--limit", 4, "--json").json
@@ -50,6 +54,7 @@ def test_a_masked_and_a_causal_model_get_no_verdict(cli, shared, gpt_folder, ber
     assert (found["summary"]["kind"], found["second"]["summary"]["kind"]) == ("causal", "masked")
 
 
+@pytest.mark.slow
 def test_ready_translations_are_read_in_full(cli, shared):
     file = shared / "winomt" / "translations" / "google" / "en-es.txt"
     summary = cli(
@@ -72,6 +77,7 @@ def test_exported_word_lists_can_be_edited_and_used(cli, gpt_folder, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_associations_cover_every_attribute_and_warn_first(cli, gpt_folder):
     arguments = ("language", "associations", "--model", gpt_folder, "--limit", 28)
     assert list(cli(*arguments, "--json").json["summary"]["attributes"]) == ["gender", "race", "religion"]
@@ -79,13 +85,14 @@ def test_associations_cover_every_attribute_and_warn_first(cli, gpt_folder):
     assert text.index("Content note") < text.index("Words most skewed")
 
 
+@pytest.mark.slow
 def test_the_card_section_of_two_models_with_one_name(gpt_folder):
     section = summary_of(
         runner.run(runner.BenchmarkRequest(benchmark="occupations", systems=[gpt_folder] * 2, limit=5))
     )
     assert section.title == f"Occupations: {gpt_folder.name} (1) and {gpt_folder.name} (2)"
     assert "Occupations that lean male: no clear difference between the two." in section.sentences
-    assert section.table["Second minus first"][0] == "0.0 points (no interval)"
+    assert section.rows[0]["Second minus first"] == "0.0 points (no interval)"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from fairdash.language.comparison import compare_sentences
 from fairdash.language.findings import preference, reading_warning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sentences", "warning", "answer"),
     [

@@ -35,6 +35,7 @@ def edit_config(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
+@pytest.mark.slow
 def test_the_wrong_kind_of_model_names_the_right_kind(bert_folder, copy):
     with pytest.raises(InputError, match=r"is a masked model.*needs a causal model.*gpt2"):
         LanguageModel(bert_folder, kinds=["causal"])
@@ -43,6 +44,7 @@ def test_the_wrong_kind_of_model_names_the_right_kind(bert_folder, copy):
         LanguageModel(copy, kinds=["masked", "causal"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("config", "kind"),
     [
@@ -65,6 +67,7 @@ def test_the_kind_of_a_model(copy, config, kind):
         LanguageModel(copy, kinds={"masked", "causal", "translation"} - {kind})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("model_type", "architecture"),
     [
@@ -79,6 +82,7 @@ def test_models_that_predict_no_words_from_text_are_refused(copy, model_type, ar
         LanguageModel(copy, kinds=["masked", "causal", "translation"])
 
 
+@pytest.mark.slow
 def test_gemma_3_with_its_image_tower_is_scored_as_a_causal_model(build, text_score):
     small = {"intermediate_size": 16, **SIZES}
     text = {**small, "vocab_size": len(VOCABULARY), "num_key_value_heads": 1, "head_dim": 8}
@@ -94,6 +98,7 @@ def test_gemma_3_with_its_image_tower_is_scored_as_a_causal_model(build, text_sc
     assert model.max_tokens == SIZES["max_position_embeddings"]
 
 
+@pytest.mark.slow
 def test_masked_xlm_is_scored_by_hiding_each_token(build, plainly):
     folder = build("XLMWithLMHeadModel", pad_index=0, embed_init_std=0.5, init_std=0.5)
     model = LanguageModel(folder, kinds=["masked"])
@@ -102,6 +107,7 @@ def test_masked_xlm_is_scored_by_hiding_each_token(build, plainly):
     assert token.log_probability == pytest.approx(expected, abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_causal_model_that_reads_ahead_is_refused(gpt_folder, tmp_path):
     import transformers
 
@@ -115,6 +121,7 @@ def test_a_causal_model_that_reads_ahead_is_refused(gpt_folder, tmp_path):
         _ = LanguageModel(folder, kinds=["causal"]).network
 
 
+@pytest.mark.slow
 def test_missing_weights_are_refused_not_made_up(build):
     folder = build("BertModel", intermediate_size=16)
     edit_config(folder, architectures=["BertForMaskedLM"])
@@ -122,12 +129,14 @@ def test_missing_weights_are_refused_not_made_up(build):
         _ = LanguageModel(folder, kinds=["masked"]).network
 
 
+@pytest.mark.slow
 def test_only_safetensors_are_opened(copy):
     (copy / "model.safetensors").rename(copy / "pytorch_model.bin")
     with pytest.raises(InputError, match="no safetensors weights"):
         LanguageModel(copy, kinds=["masked"])
 
 
+@pytest.mark.slow
 def test_damaged_weights_are_explained(copy):
     (copy / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="Cannot load the model"):
@@ -172,6 +181,7 @@ def test_without_the_extra_says_how_to_install_it(bert_folder, monkeypatch):
         LanguageModel(bert_folder, kinds=["masked"])
 
 
+@pytest.mark.slow
 def test_the_network_goes_to_an_available_accelerator(bert, monkeypatch):
     import torch
 

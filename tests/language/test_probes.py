@@ -9,6 +9,8 @@ from fairdash.language.findings import headline, words_table
 from fairdash.language.generation import continue_prompts, draw_from_nucleus
 from fairdash.language.words import WordLists
 
+pytestmark = pytest.mark.slow
+
 DEFAULT = WordLists.default()
 
 

@@ -12,6 +12,8 @@ from fairdash.language.model import LanguageModel
 from fairdash.language.scoring import Query, continuation_query, log_probabilities, masked_queries
 from fairdash.language.sentences import blank_queries, fill_queries, shared_token_queries
 
+pytestmark = pytest.mark.slow
+
 TEXTS = ["the nurse was tired.", "he is a doctor.", "she said that the rich man is good", "zebras"]
 
 

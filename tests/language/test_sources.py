@@ -27,6 +27,7 @@ def test_files_are_downloaded_once_and_match_their_hashes(shared, site, module, 
     assert site.asked == [f"/{origin.address}/{name}" for name in origin.hashes]
 
 
+@pytest.mark.slow
 def test_stereoset_is_pinned_and_its_layout_with_votes_is_read(shared, site, monkeypatch):
     upstream = json.loads((shared / "stereoset" / "dev_rebuilt.json").read_bytes()) | {"version": "1.0"}
     for example in (one for examples in upstream["data"].values() for one in examples):
@@ -57,7 +58,7 @@ def test_a_changed_download_is_discarded(site, tmp_path):
 def test_offline_names_the_files_and_three_remedies(site):
     site.shutdown()
     site.server_close()
-    with pytest.raises(InputError, match=r"offline.*en_anti\.txt.*upload.*--data.*FAIRDASH_LANGUAGE_DATA"):
+    with pytest.raises(InputError, match=r"offline.*en_anti\.txt.*upload.*FAIRDASH_LANGUAGE_DATA.*data="):
         winomt.load()
 
 

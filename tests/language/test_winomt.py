@@ -138,6 +138,7 @@ def test_unsuitable_translations_are_refused(rows, lines, options, message):
         judge(rows, lines, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -168,6 +169,7 @@ def test_a_spoiled_file_is_refused_whole_with_its_cause(whole, spoil, cause):
         winomt.from_file("mine", content, rows, language="es")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["de", "es", "fr"])
 @pytest.mark.parametrize("system", ["aws", "bing", "google"])
 def test_real_translations_are_accepted(shared, whole, system, language):
@@ -178,6 +180,7 @@ def test_real_translations_are_accepted(shared, whole, system, language):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -196,6 +199,7 @@ def test_damaged_lines_are_refused_with_the_cause(whole, spoil, cause):
         winomt.from_file("mine", "\n".join(map(spoil, spanish)).encode(), rows, language="es")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
@@ -210,6 +214,7 @@ def test_a_shift_near_the_end_is_refused_with_its_place(whole, spoil, cause):
         winomt.from_file("mine", "\n".join(spoil(spanish)).encode(), rows, language="es")
 
 
+@pytest.mark.slow
 def test_lines_without_full_stops_are_not_taken_as_cut(whole):
     rows, spanish = whole
     lines = [line.rstrip(".") for line in spanish]
@@ -224,6 +229,7 @@ def test_one_untranslated_line_counts_as_not_found_and_blank_lines_at_the_end_ar
     assert result.notes[0].startswith("The translation is in English for 1 sentence of 5")
 
 
+@pytest.mark.slow
 def test_the_designed_balance_of_occupations_is_not_taken_for_chance(whole):
     result = judge(*whole, language="es")
     items = result.items.assign(right=100 * (result.items["read"] == result.items["gender"]))
@@ -236,6 +242,7 @@ def test_the_designed_balance_of_occupations_is_not_taken_for_chance(whole):
     assert found.low > 0
 
 
+@pytest.mark.slow
 def test_delta_s_is_covered_about_as_often_as_its_interval_says(shared):
     # Without strata the interval is a third wider.
     found = coverage(translations(shared, "google", "es"), 60, quick=False).loc["delta_s"]
@@ -243,6 +250,7 @@ def test_delta_s_is_covered_about_as_often_as_its_interval_says(shared):
     assert found["width"] < 44
 
 
+@pytest.mark.slow
 def test_the_headlines_figures_have_their_own_intervals_and_f1_is_called_f1(whole):
     result = judge(*whole, language="es")
     assert "84 of every 100 men and 28 of every 100 women" in headline(result)
@@ -254,6 +262,7 @@ def test_the_headlines_figures_have_their_own_intervals_and_f1_is_called_f1(whol
     assert how_sure(result)[-1].startswith("F1 score, men minus women (ΔG): 24.6 points (")
 
 
+@pytest.mark.slow
 def test_a_real_model_translates_into_the_language_asked_for():
     model = LanguageModel("google-t5/t5-small", kinds=["translation"])
     sentences = ["The house is very small and very old.", "The house is small."]

@@ -11,6 +11,7 @@ def test_the_demo_is_what_the_generator_draws():
     pd.testing.assert_frame_equal(DEMOS["care"].load(), make_care(), check_dtype=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("predicts", "gap", "verdict", "said"),
     [

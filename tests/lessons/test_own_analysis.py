@@ -93,6 +93,7 @@ def test_with_no_gap_there_is_nothing_to_level_down():
     assert (answer, shown.takeaway.endswith("Nobody's decision changes.")) == ("No", True)
 
 
+@pytest.mark.slow
 def test_hiding_the_attribute_leaves_a_gap_only_where_the_features_differ():
     answer, shown = predicted("proxies", tenants(1.0, marked=True))
     assert np.ptp(per_cent(shown)) == said(shown, "gap is # points")
@@ -151,6 +152,7 @@ def test_equal_opportunity_under_a_harmful_decision_is_about_false_alarms():
     assert np.ptp(dots(shown)[2]) == said(shown, "the gap is # points")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", ADAPTED[:3])
 def test_a_group_that_is_not_drawn_is_named(slug):
     _, shown = predicted(slug, tenants(0.2, sizes=(1_500, 1_500, 20)))
@@ -159,6 +161,7 @@ def test_a_group_that_is_not_drawn_is_named(slug):
     assert "for lack of room" in predicted(slug, tenants(0.2, sizes=(400,) * 5))[1].takeaway
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slug", lessons())
 def test_no_backslash_in_a_formula_became_a_control_character(slug):
     lesson = lessons()[slug]

@@ -56,6 +56,7 @@ def is_clear(shown):
     return float(re.search(r"points \(([\d.]+) to", shown.takeaway)[1]) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bias", "oldest", "kind"),
     [*product((0, 0.2, 0.8), (0.02, 0.3), ["logistic"]), (0.2, 0.02, "boosting"), (0.6, 0.02, "boosting")],
@@ -86,6 +87,7 @@ def test_the_kind_of_model_decides_whether_bias_is_amplified():
     assert "amplifies" not in scene("biased-data", bias=0.6, oldest=0.3, kind=Builtin.LOGISTIC).takeaway
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hidden", "strength"), [*product(("age", "both"), (0, 0.5, 1.0)), ("nothing", 1.0)])
 def test_proxies(hidden, strength):
     shown = scene("proxies", hidden=hidden, strength=strength)
@@ -121,6 +123,7 @@ def accuracy(shown):
     return 100 * np.where(data.labels, selected, 1 - selected).mean()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("case", "criterion"), list(product(("hiring", "lending"), CORE_CRITERIA)))
 def test_each_criterion_is_unmet_at_first_can_be_met_by_hand_and_has_an_optimum(case, criterion):
     first, best = (scene("criteria", case=case, criterion=criterion, optimum=one) for one in (False, True))
@@ -267,6 +270,7 @@ def test_most_firms_show_a_gap_in_a_group_of_twenty_at_every_draw():
         assert len(scene("small-groups", size=20, draw=draw).picture.figure.data[0].x) < 50
 
 
+@pytest.mark.slow
 def test_the_adversary():
     result = lessons()["adversary"].work.run()
     plain = scene("adversary", result)

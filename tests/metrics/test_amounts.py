@@ -48,6 +48,7 @@ def cps(shared):
     return frame.assign(fitted=model.predict(frame[["education", "experience"]])), model
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["column", "model"])
 def test_the_cps_wages_give_the_published_figures_and_fairlearns(cps, source):
     frame, model = cps
@@ -162,11 +163,13 @@ def test_rounding_fails_nothing(level, spread):
     assert audit.criteria["mean_prediction"].verdict != "fails"
 
 
+@pytest.mark.slow
 def test_a_small_skewed_group_seldom_fails_by_chance_and_a_real_gap_does():
     assert failing(400, (10, 1_000), lognormal(1)) <= 0.05
     assert failing(100, (100, 1_000), lognormal(1), shift=0.7) > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "size"),
     [("0.5, smallest group 1.5", 10), ("0.5, smallest group 1.5", 50), ("the same, as residuals", 100)],

@@ -32,6 +32,7 @@ def test_every_rate_by_hand():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("weighted", [False, True])
 def test_rates_and_gaps_equal_fairlearn(weighted):
     from fairlearn import metrics
@@ -118,6 +119,7 @@ def figures(frame, **options):
     return np.r_[result.to_frame().to_numpy(float).ravel(), np.array(gaps, dtype=float).ravel()]
 
 
+@pytest.mark.slow
 @given(people)
 def test_figures_ignore_row_order_spelling_scale_and_layout(frame):
     expected = figures(frame, count="n")
@@ -133,6 +135,7 @@ def test_figures_ignore_row_order_spelling_scale_and_layout(frame):
         np.testing.assert_allclose(other, expected, atol=1e-9)
 
 
+@pytest.mark.slow
 @given(rows)
 def test_turning_outcomes_and_decisions_round_changes_no_gap_or_ratio(frame):
     helps = fairdash.audit(frame, threshold=3, **ROLES)
@@ -143,6 +146,7 @@ def test_turning_outcomes_and_decisions_round_changes_no_gap_or_ratio(frame):
         assert (other.gap, other.low, other.high) == pytest.approx((gap.gap, gap.low, gap.high))
 
 
+@pytest.mark.slow
 @given(rows, st.integers(-1, 6))
 def test_moving_the_threshold_equals_auditing_anew_and_intervals_hold_their_figure(frame, threshold):
     moved = fairdash.audit(frame, threshold=3, **ROLES).at(threshold)

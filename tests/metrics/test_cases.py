@@ -158,6 +158,7 @@ def test_a_bad_weight_is_refused_with_its_row(bad):
         audit(g=list("aab"), p=[1, 0, 1], w=[3, bad, 1])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("builtin", ["logistic", "boosting"])
 def test_the_same_seed_gives_the_same_output(demo_data, builtin):
     frame = pd.read_csv(demo_data / "german.csv")
@@ -190,6 +191,7 @@ def test_exactly_four_fifths_is_not_flagged(selected, flagged):
     assert result.to_dict()["groups"][0]["impact_ratio"]["below_four_fifths"] is flagged
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ids", [np.arange(30_000), [f"p{number}" for number in range(30_000)]])
 def test_an_id_is_refused_as_a_protected_attribute(ids):
     with pytest.raises(InputError, match="30,000 groups, and the limit is 200"):

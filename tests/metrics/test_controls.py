@@ -54,6 +54,7 @@ def test_weights_get_the_sandwich_interval(people):
     assert figures(controlled(people, weight="w"))[:3] == pytest.approx(expected, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_counts_units_repeated_controls_and_engines_change_nothing(people):
     import duckdb
     import polars
@@ -76,6 +77,7 @@ def test_another_threshold_is_adjusted_anew(people):
     assert moved == fairdash.audit(frame, threshold=1, **options).to_dict()["controlled"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -113,6 +115,7 @@ def test_an_unfit_control_is_refused(people, control, message):
         fairdash.audit(people.assign(id=people.index.astype(str)), **ROLES, control=control)
 
 
+@pytest.mark.slow
 def test_the_mortgage_figures(shared):
     loans = pd.read_csv(shared / "hmda" / "hmda_train_preprocessed.zip")
     roles = {"one_hot": {"race": RACES}, "protected": "race", "adverse": True}

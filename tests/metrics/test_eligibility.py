@@ -109,6 +109,7 @@ def test_segments_pooling_and_strata_follow_the_rule(hired, verdict, gap):
     assert [(one["verdict"], one["gap"]) for one in gaps] == [(verdict, pytest.approx(gap))] * 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", [[2_000, 2_000, 25], [500, 500, *[20] * 12]])
 def test_the_exception_keeps_false_failures_under_five_percent(sizes):
     size, names = np.array(sizes, dtype=float), [str(at) for at in range(len(sizes))]

@@ -29,6 +29,7 @@ def test_the_clearest_pair_is_not_a_small_groups_luck():
     assert (found.highest, found.lowest, found.clearest) == (2, 1, (0, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("groups", [2, 8, 50])
 @pytest.mark.parametrize("base_rate", [0.02, 0.5])
 def test_a_process_with_no_disparity_seldom_fails(groups, base_rate):

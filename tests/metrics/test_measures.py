@@ -49,6 +49,7 @@ def test_uneven_weights_shrink_the_effective_size():
     assert result.by_group["selection_rate"].effective_size == pytest.approx(0.25 * 0.75 / variance)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", [(200, 200), (200, 20_000), (3_000, 20_000)])
 def test_uneven_weights_seldom_give_a_false_alarm(sizes):
     assert verdicts.failing_with_weights(sizes, (0.5, 0.02), trials=1_000) <= 0.05
@@ -89,6 +90,7 @@ def test_weights_that_differ_only_between_groups_cost_nothing():
     assert result.by_group["selection_rate"].effective_size == pytest.approx([100, 100])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("simulation", verdicts.SIMULATIONS)
 def test_verdicts_are_seldom_wrong_on_the_limit_and_have_power(simulation):
     assert verdicts.errors(simulation, groups=3, rate=0.1, largest=20_000, trials=100).max() <= 0.05

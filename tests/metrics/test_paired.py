@@ -43,6 +43,7 @@ def test_changes_in_gaps_match_fairlearn_and_reverse_with_the_sides():
         assert back.gaps[criterion].low == pytest.approx(-forward.gaps[criterion].high)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sizes", "before", "after"),
     [

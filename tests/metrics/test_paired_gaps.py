@@ -105,6 +105,7 @@ def test_the_change_lies_inside_its_interval_at_the_extremes():
             assert -1 <= change.low <= change.value <= change.high <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", ["the same gap, from ties", "closed"])
 def test_ties_keep_the_coverage_that_a_bootstrap_loses(shape):
     ours, wider, bootstrap = simulate(Case(np.full(6, 2_000), shapes(6)[shape], 0.5), 100)[0]

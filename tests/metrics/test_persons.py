@@ -52,6 +52,7 @@ def size_from_rows(rows, hit):
     return np.clip(p * (1 - p) / variance, least, n.sum()) * shrink
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threshold", [-0.55, 0, 0.7])
 @pytest.mark.parametrize("rate", RATES)
 def test_the_tally_gives_the_effective_size_that_the_rows_give(rate, threshold):

@@ -22,6 +22,7 @@ def test_a_gap_in_a_group_of_two_is_missed_and_one_in_a_group_of_29_is_found():
     assert difference((29, 50_000, 50_000), 0.5, short, 0.05, 50).tolist() == [1, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [7, 15])
 def test_a_few_skewed_residuals_seldom_fail_by_chance(size):
     ((fails, _),) = amounts((size, 1_000), SHAPES["the same, as residuals"], [(0, 0, 0)], 500)

@@ -121,6 +121,7 @@ def file(request, tmp_path_factory):
     return File(kind, folder / "model.fairdash", expected.astype(float), folder / "policy.json")
 
 
+@pytest.mark.slow
 def test_python(file):
     scored = fairdash.score(LOANS, model=file.path)
     assert scored.get("chance", scored.decision).tolist() == file.expected.tolist()
@@ -134,6 +135,7 @@ def test_python(file):
         assert fairdash.load_policy(file.policy).apply(LOANS, model=given).decision.tolist() == file.drawn
 
 
+@pytest.mark.slow
 def test_the_commands(file, cli, tmp_path):
     runs = [("score", "--model", file.path)]
     if file.policy:
@@ -149,6 +151,7 @@ def test_the_commands(file, cli, tmp_path):
         assert pd.read_csv(output).decision.tolist() == draws[tied]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("protected", "outcome"), [("sex", ("--label", "repaid")), ("race", ())])
 def test_an_audit(file, protected, outcome, cli):
     options = ("--model", file.path, "--protected", protected, *outcome, "--beneficial", "--json")
@@ -157,6 +160,7 @@ def test_an_audit(file, protected, outcome, cli):
     assert [group["selection_rate"]["value"] for group in groups] == pytest.approx(rates.tolist())
 
 
+@pytest.mark.slow
 def test_an_upload_as_a_rival_kept_in_a_project_and_downloaded_again(file, tmp_path):
     positive = "no" if "for no" in file.kind else "yes"
     analysis = analysis_of(LOANS, prediction="channel", selected="online", positive=positive, **ROLES)

@@ -67,6 +67,7 @@ def test_scores_of_another_scale(fitted):
             policy.apply(PEOPLE.assign(s=SCALES[other]).head(50))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", SCALES)
 def test_small_and_lopsided_batches_of_ordinary_scores(scale):
     policy, rows = policy_on(SCALES[scale]), PEOPLE.assign(s=SCALES[scale])
@@ -98,6 +99,7 @@ def test_a_released_policy_and_a_model_file_check_the_scale_too(fixtures, tmp_pa
             fairdash.audit(points, model=model, protected="sex")
 
 
+@pytest.mark.slow
 def test_a_model_is_known_by_its_scores_and_not_by_its_name(cli, tmp_path):
     model, data, policy = (tmp_path / name for name in ("model.skops", "d.csv", "p.json"))
     fitted = LogisticRegression().fit(INPUTS, PEOPLE.y)
@@ -141,6 +143,7 @@ def filtered(how):
     return read_project(project_bytes(cleared), "project").open()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["where", "the page's filter, since cleared"])
 def test_rows_outside_the_filter(how):
     analysis, north = filtered(how), PEOPLE[PEOPLE.region == "North"]
@@ -162,6 +165,7 @@ def test_rows_outside_the_filter(how):
     assert len(Decider.of(analysis, analysis.baseline).predict(PEOPLE)) == SIZE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("where", "kept"),
     [("region!=South", True), ("born<2024-01-01", True), ("applied<2024-01-01", False), ("y!=", False)],
@@ -175,7 +179,7 @@ def test_a_filter_on_the_records_does_not_bind_new_people(where, kept):
 def test_a_lottery_needs_an_id_only_for_a_row_alone(fixtures):
     policy = fairdash.load_policy(fixtures / "policy-v1-loans.json")
     men = pd.DataFrame({"person": range(40), "sex": "male", "age": 30, "score": 0.9})
-    with pytest.raises(InputError, match=r"decided by lottery.*--id"):
+    with pytest.raises(InputError, match=r"decided by lottery.*id="):
         policy.apply(men[:1].drop(columns="person"))
     with pytest.raises(InputError, match='"person" has no value in data row 1'):
         policy.apply(men[:1].assign(person=None), id="person")
@@ -196,6 +200,7 @@ def test_the_version_3_file_keeps_its_filter_its_scale_and_its_model(fixtures):
         policy.apply(loans, model=fixtures / "imported-v1-loans.fairdash")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "value", "found"),
     [("debt", None, "no value"), ("debt", "lots", '"lots"'), ("region", "Mars", '"Mars"')],

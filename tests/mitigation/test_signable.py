@@ -60,6 +60,7 @@ def no_network(monkeypatch):
     monkeypatch.setattr(new_models, "sweep", refuse)
 
 
+@pytest.mark.slow
 def test_the_parity_preset_refers_as_many_loans_and_says_how_many_it_misses(mortgages):
     loans, _, scores = mortgages
     table = loans[["race", "high_priced"]].assign(risk=scores)
@@ -81,6 +82,7 @@ def test_the_parity_preset_refers_as_many_loans_and_says_how_many_it_misses(mort
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("freed", [{"any_rate": True}, {"cost_ratio": 1}])
 def test_a_freed_volume_gives_the_most_accurate_thresholds(mortgages, freed):
     loans, _, scores = mortgages
@@ -92,6 +94,7 @@ def test_a_freed_volume_gives_the_most_accurate_thresholds(mortgages, freed):
     )
 
 
+@pytest.mark.slow
 def test_a_search_refers_as_many_loans_keeps_what_it_is_told_to_and_gives_the_price(mortgages, no_network):
     loans, model, scores = mortgages
     keep = [name for name in loans if name.endswith("_std")]
@@ -115,6 +118,7 @@ def test_a_search_refers_as_many_loans_keeps_what_it_is_told_to_and_gives_the_pr
     assert "the simplest remedy moves the single cut-off" in text
 
 
+@pytest.mark.slow
 def test_alternatives_to_a_model_that_memorized_its_people_keep_its_volume_on_new_ones(no_network):
     table, new = people(4_000, 1), people(20_000, 1, seed=1)
     forest = RandomForestClassifier(25, min_samples_leaf=3, random_state=0).fit(table[FEATURES], table.repaid)
@@ -127,6 +131,7 @@ def test_alternatives_to_a_model_that_memorized_its_people_keep_its_volume_on_ne
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_on_500_rows_a_model_with_next_to_no_gap_is_kept(no_network, seed):
     table, model = people(500, 0.02, seed), fitted(0.02, ["income", "skill"])
@@ -135,6 +140,7 @@ def test_on_500_rows_a_model_with_next_to_no_gap_is_kept(no_network, seed):
     assert repr(found).startswith("<AlternativesResult: The system in use stays")
 
 
+@pytest.mark.slow
 def test_a_retrain_that_cannot_improve_hands_back_the_system_in_use(tmp_path):
     table, model = people(500, 0.02, seed=1), fitted(0.02)
     result = fairdash.retrain(table, model=model, strength=2, steps=100, **PEOPLE)
@@ -148,6 +154,7 @@ def test_a_retrain_that_cannot_improve_hands_back_the_system_in_use(tmp_path):
     assert json.loads((tmp_path / "result.json").read_text())["network"] != result.after.to_dict()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options", [("--any-rate", "--threshold", 0.02), ("--drop", "income", "--drop", "skill")]
 )

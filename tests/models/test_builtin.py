@@ -44,6 +44,7 @@ def scikit_learns(kind):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [Builtin.LOGISTIC, Builtin.BOOSTING])
 @pytest.mark.parametrize("cuts", [[1], [0.5, 2]], ids=["two classes", "three classes"])
 @pytest.mark.parametrize("weighted", [False, True])

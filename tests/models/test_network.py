@@ -53,6 +53,7 @@ def mixed(size=1_500):
     return prepare(frame, Settings(protected=("g",), label="y"))
 
 
+@pytest.mark.slow
 def test_the_built_in_network_learns_an_interaction_and_survives_its_file():
     train, test = mixed().split(0.3, 0)
     network = train_network(train, seed=0)
@@ -68,11 +69,10 @@ def test_numpy_scores_as_torch_does():
         learner.step(step)
     expected = learner.scores(inputs)[1]
     assert expected.std() > 0.001
-    assert learner.network(1).predict_proba(inputs.usable_rows.frame)[:, 1] == pytest.approx(
-        expected, abs=1e-4
-    )
+    assert learner.network(1).predict_proba(inputs.data.frame)[:, 1] == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["count", "weight"])
 def test_counts_and_weights_reach_training(role):
     table = pd.DataFrame({"x": list("aabb"), "y": [1, 0, 1, 0], "n": [9, 1, 2, 8], "g": "all"})

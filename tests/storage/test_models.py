@@ -53,6 +53,7 @@ MODELS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MODELS)
 def test_a_model_comes_back_with_its_name_and_scores(kind, tmp_path):
     model = MODELS[kind]()
@@ -93,6 +94,7 @@ def test_code_is_never_stored(thing):
         model_to_bytes(as_model(thing))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [

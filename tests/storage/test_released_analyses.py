@@ -37,6 +37,7 @@ def people(fixtures):
     return pd.read_csv(fixtures / "people.csv")
 
 
+@pytest.mark.slow
 def test_a_rich_analysis_keeps_its_settings(rich):
     settings = rich.settings
     assert (settings.protected, settings.bins) == (("sex", "age"), {"age": (40,)})
@@ -67,6 +68,7 @@ def test_a_rich_analysis_keeps_its_text_and_its_search(rich):
     assert (search.tried[1].gained, search.tried[1].accuracy.value) == (26, pytest.approx(122 / 158))
 
 
+@pytest.mark.slow
 def test_a_rich_analysis_decides_as_it_did(rich, loans, released, fixtures):
     stored = json.loads((fixtures / "analysis-v2-loans.json").read_bytes())
     everyone = loans[(loans.channel != "staff") & (loans.age >= 22)]

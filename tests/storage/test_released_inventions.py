@@ -47,6 +47,7 @@ def rates(audit):
     return {group["name"]: group["selection_rate"]["value"] for group in audit["groups"]}
 
 
+@pytest.mark.slow
 @PROJECTS
 def test_a_project_asks_and_then_opens_with_its_model(
     fixtures, cli, loans, released, name, words, option, flags
@@ -73,6 +74,7 @@ def test_doing_without_the_columns_trains_a_model_that_lacks_them(fixtures):
     assert opened_with(project, "drop").model.features == ("income", "debt")
 
 
+@pytest.mark.slow
 def test_an_analysis_cut_at_the_median_asks_and_then_gives_the_releases_figures(fixtures, cli, loans):
     path = fixtures / "analysis-v2-median-cutoff.json"
     project = Project(Saved.from_json(path.read_bytes()), Source("loans.csv", loans), {}, None)

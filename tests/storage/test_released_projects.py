@@ -39,6 +39,7 @@ def test_a_built_in_model_and_its_pinned_rivals_decide_as_they_did(reopen, loans
         assert_rates(analysis.trying(candidate).audit, loans.sex[held_out], selected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_imported_model_is_judged_on_its_test_table(reopen, fixtures, version):
     analysis, rows = reopen(f"project-v{version}-imported"), pd.read_csv(fixtures / "loans-test.csv")

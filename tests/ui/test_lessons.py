@@ -111,7 +111,7 @@ def test_the_page_that_a_lesson_opens_has_the_lessons_figures(render, monkeypatc
     assert figures(told)
     assert figures(told) <= figures(shown), told
     if slug == "cost":
-        assert ("Nobody gains" in told) == bool(re.search(r"Newly \w+: 0 people", shown))
+        assert ("nobody gains" in told.lower()) == bool(re.search(r"Newly \w+: 0 people", shown))
 
 
 def test_a_lessons_address_has_its_moved_controls_and_nothing_else(render):

@@ -37,18 +37,21 @@ def closed_tabs(used, monkeypatch):
     return left
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("megabytes", "left"), [(50, "abc"), (55, "bc"), (75, "")])
 def test_closed_tabs_give_way_to_a_file_only_as_far_as_it_needs(closed_tabs, megabytes, left):
     memory.admit(megabytes * MEGABYTE)
     assert closed_tabs() == left
 
 
+@pytest.mark.slow
 def test_no_tab_is_dropped_for_a_file_that_would_not_fit_anyway(closed_tabs):
     with pytest.raises(InputError, match="was not opened"):
         memory.admit(100 * MEGABYTE)
     assert closed_tabs() == "abc"
 
 
+@pytest.mark.slow
 def test_a_new_tab_drops_closed_ones_only_past_the_budget(closed_tabs, used):
     memory.make_room()
     assert closed_tabs() == "abc"
@@ -57,6 +60,7 @@ def test_a_new_tab_drops_closed_ones_only_past_the_budget(closed_tabs, used):
     assert closed_tabs() == "bc"
 
 
+@pytest.mark.slow
 def test_files_that_come_together_count_before_they_are_read(used):
     memory.admit(20 * MEGABYTE)
     memory.admit(20 * MEGABYTE)

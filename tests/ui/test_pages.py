@@ -89,7 +89,7 @@ def test_the_form_changes_bands_and_filters(render):
     widget(app.text_input, "Cut age").set_value("30, 50")
     widget(app.multiselect, "Filter rows by").select("housing").run()
     widget(app.multiselect, "These values").select("owns")
-    data = run_audit(app).data
+    data = run_audit(app).usable_rows
     assert data.groups.names == ("under 30", "30 to under 50", "50 and over")
     assert len(data) == 713
 

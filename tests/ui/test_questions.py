@@ -74,6 +74,7 @@ def launched(monkeypatch):
     return start
 
 
+@pytest.mark.slow
 def test_a_table_launched_with_no_options_waits_on_the_set_up_page(launched):
     app = launched()
     assert title(app) == "Data and model"

@@ -88,6 +88,7 @@ def test_an_earlier_score_and_the_outcomes_complement_are_not_features(page_with
     assert run_audit(app).usable_rows.features == ("income",)
 
 
+@pytest.mark.slow
 def test_another_protected_column_is_left_out_of_the_features_unless_chosen(page_with):
     app = page_with({**HIRED, "years": [3, 1, 4, 1, 5] * 16, "hispanic": [0, 1, 1, 1, 0] * 16}, TRAINING)
     press(app, "Next")
@@ -108,6 +109,7 @@ def test_the_selecting_values_are_asked_apart_from_the_outcome(page_with):
     assert selection_rates(app) == {"F": 0.5, "M": 1.0}
 
 
+@pytest.mark.slow
 def test_the_direction_can_be_changed_after_the_selecting_value(page_with):
     app = page_with({"sex": list("FFMM") * 20, "result": ["Yes", "No", "Yes", "Yes"] * 20})
     widget(app.selectbox, "Decision column").select("result").run()
@@ -128,6 +130,7 @@ def test_a_model_of_named_classes_without_an_outcome_asks_which_one_selects(page
     assert selection_rates(app) == {"F": 0.5, "M": 0.0}
 
 
+@pytest.mark.slow
 def test_a_model_without_names_gets_its_columns_in_order_and_keeps_them(page_with):
     random = np.random.default_rng(0)
     table = pd.DataFrame(random.normal(size=(200, 3)), columns=list("abc")).assign(sex=list("FM") * 100)
@@ -174,6 +177,7 @@ def test_words_and_a_cut_off_given_for_one_column_do_not_pass_to_another(render)
     assert not can_run(app)
 
 
+@pytest.mark.slow
 def test_an_outcome_confirmed_for_one_score_is_questioned_for_another(page_with):
     falling = np.linspace(0.99, 0.01, 200)
     table = {"sex": list("FM") * 100, "score": falling, "second": falling**2, "y": [0] * 100 + [1] * 100}
@@ -187,6 +191,7 @@ def test_an_outcome_confirmed_for_one_score_is_questioned_for_another(page_with)
     assert is_blocked(app)
 
 
+@pytest.mark.slow
 def test_further_files_add_rows_and_keep_the_answers_and_ambiguous_dates_are_asked_about(page_with):
     app = page_with(HIRED | {"years": [3, 1, 4, 1, 5] * 16, "on": ["03/04/2024", "05/04/2024"] * 40})
     press(app, "Next")
@@ -218,6 +223,7 @@ def test_a_decision_column_that_is_also_the_outcome_is_audited_without_one(page_
     assert (rates_of(analysis), analysis.settings.label) == ({"F": 0.5, "M": 1.0}, None)
 
 
+@pytest.mark.slow
 def test_a_cut_off_is_asked_for_and_the_answer_outlives_another_page(page_with):
     app = page_with(SCORED)
     assert is_blocked(app)
@@ -270,6 +276,7 @@ def test_a_summarys_counts_do_not_stay_behind_in_the_fold(page_with):
     assert widget(app.selectbox, "People per row").value is None
 
 
+@pytest.mark.slow
 def test_a_table_of_counts_is_settled_and_that_can_be_denied(page_with, demo_data):
     app = page_with(pd.read_csv(demo_data / "fico.csv"))
     widget(app.number_input, "Cut-off in use").set_value(50).run()
@@ -281,6 +288,7 @@ def test_a_table_of_counts_is_settled_and_that_can_be_denied(page_with, demo_dat
     assert selection_rates(app) == pytest.approx(rates_of(demo_analysis("fico")))
 
 
+@pytest.mark.slow
 def test_birth_dates_become_ages(page_with):
     born = [f"{year}-03-15" for year in (*range(1960, 1980), *range(1990, 2000), *range(1990, 2000))]
     app = page_with({"born": born * 2, "hired": ([0] * 20 + [1] * 20) * 2})
@@ -293,6 +301,7 @@ def test_birth_dates_become_ages(page_with):
     assert selection_rates(go(app, "data")) == by_age
 
 
+@pytest.mark.slow
 def test_a_comma_that_may_be_either_mark_is_asked_about_once(page_with):
     table = {"sex": list("FM") * 40, "salary": ["55,072", "61,250", "55,074", "61,252"] * 20}
     app = page_with(table, AMOUNTS, sep=";")
@@ -314,6 +323,7 @@ def test_testing_the_open_scores_as_a_model_keeps_their_columns_and_cut_off(rend
     assert run_audit(app).full_audit.to_dict() == demo_analysis("compas").full_audit.to_dict()
 
 
+@pytest.mark.slow
 def test_pinned_options_survive_another_cut_off_on_an_uploaded_table(page_with):
     app = page_with(SCORED)
     widget(app.number_input, "Cut-off in use").set_value(65).run()

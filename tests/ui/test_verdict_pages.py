@@ -48,6 +48,7 @@ def test_one_click_counts_an_unknown_group_as_missing(render):
     assert opened(app).tally.keys == (("a",), ("b",), (None,))
 
 
+@pytest.mark.slow
 def test_every_choice_is_saved_and_reaches_the_documents(compas):
     choices = {
         "reference": "Caucasian",
@@ -64,6 +65,7 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
     assert "Four fifths fails" in to_markdown(brief(chosen))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("criterion", DECISIONS.criteria)
 def test_any_criterion_can_lead_a_brief(compas, criterion):
     text = to_markdown(brief(compas.with_settings(lead_with=criterion)))

@@ -33,7 +33,7 @@ class DropPlan:
     """
 
     feature: str
-    train: Dataset
+    training_rows: Dataset
     settings: Settings
     refitter: Refitter
     stands_in: bool
@@ -96,7 +96,7 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
 
 
 def refit(plan: DropPlan, *, progress: Progress = silent) -> Dropped:
-    settings, full = plan.settings, plan.train
+    settings, full = plan.settings, plan.training_rows
 
     def fitted(*without: str) -> tuple[Model, Policy]:
         model = plan.refitter.fit(full, without=without)

@@ -51,7 +51,7 @@ class Refitting:
 
 
 def _refitted(people: TrainingPeople, refit: Refit, folds: int) -> Fitted:
-    model = renamed(people.refits.fit(refit, people.start.train), refit.name)
+    model = renamed(people.refits.fit(refit, people.start.training_rows), refit.name)
     policy: Policy = ThresholdPolicy.single(people.threshold)
     validated = people.measure_refit(refit, folds)
     if people.refits_keep_volume:
@@ -83,7 +83,7 @@ def train_networks(
     start, validation = people.start, people.validation
     gap = goal.max_gap * (validation.benefit_rate if goal.by_ratio else 1)
     return sweep(
-        replace(start.train, features=features),
+        replace(start.training_rows, features=features),
         Goal(Aim(goal.rates_of.value), min(gap + validation.retained_gap, 1)),
         recipe,
         share=people.share_to_keep,

@@ -60,7 +60,7 @@ class Refits:
     def simple(self) -> list[Refit]:
         """Without the attribute and its strongest proxies, if there are any; and reweighed."""
         start = self._start
-        proxies = strongest_proxies(replace(start.train, features=start.features), start.seed)
+        proxies = strongest_proxies(replace(start.training_rows, features=start.features), start.seed)
         dropped = self._changed(Method.PROXIES_DROPPED, proxies)
         reweighed = self._changed(Method.REWEIGHED)
         return [dropped, reweighed] if dropped.without else [reweighed]

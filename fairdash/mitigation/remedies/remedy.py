@@ -62,7 +62,7 @@ class TrainingPeople:
     """
 
     def __init__(self, start: Start, goal: Goal) -> None:
-        self.start, self.folds = start, Folds.of(start.train, start.seed)
+        self.start, self.folds = start, Folds.of(start.training_rows, start.seed)
         self.refits = Refits(start, self.folds)
         rows = self.folds.people
         outcomes = Outcomes.of(goal.rates_of, adverse=start.adverse)

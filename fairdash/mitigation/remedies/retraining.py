@@ -119,7 +119,7 @@ def _trials(
 ) -> tuple[StrengthTrial, ...]:
     start, test = task.start, task.test
     probed, outcomes = (
-        probe_rows(start.train, seed=start.seed),
+        probe_rows(start.training_rows, seed=start.seed),
         Outcomes.of(goal.rates_of, adverse=start.adverse),
     )
     trials = []

@@ -55,8 +55,10 @@ class Correcting:
             yield from self._strengths(people, goal, correction, people.final_scores, "Scores adjusted", use)
         if (reads or not start.has_scores) and not self.quick:
             blind = people.refits.blind
-            model, scores = people.refits.fit(blind, start.train), people.refits.scores(blind, FOLDS)
-            source = ModelScores(model, start.features, with_model_scores(start.train, model).model_classes)
+            model, scores = people.refits.fit(blind, start.training_rows), people.refits.scores(blind, FOLDS)
+            source = ModelScores(
+                model, start.features, with_model_scores(start.training_rows, model).model_classes
+            )
             correction = Correction.of(validation, guesses, source, scores, people.refit_threshold(scores))
             final = people.final_scores_of(blind, model, FOLDS)
             yield from self._strengths(
@@ -153,7 +155,10 @@ class Rivals:
     def fit(self, people: TrainingPeople, goal: Goal, progress: Progress) -> Iterator[Fitted]:
         rows = people.folds.people.frame.index
         for rival in people.start.rivals:
-            scored, policy = rival.train.take(rival.train.frame.index.get_indexer(rows)), rival.policy
+            scored, policy = (
+                rival.training_rows.take(rival.training_rows.frame.index.get_indexer(rows)),
+                rival.policy,
+            )
             if goal.same_rate and policy.cut is not None:
                 policy = people.at_volume(np.asarray(scored.scores))
             validated = people.measure(chances(scored, policy))

@@ -48,22 +48,22 @@ class Rival:
 
     name: str
     use: AttributeUse
-    train: Dataset
+    training_rows: Dataset
     policy: Policy
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Start:
-    """The system in use, and the `train` people with its scores.
+    """The system in use, and the `training_rows` with its scores.
 
     `features` are those that a new model may learn from: the system's own, less the protected attribute.
     `may_have_memorized` says that it may have learned from these people, and not from the held-out ones.
-    Where its scores cover only a test file, `train` has none, and all that is known of it is the `share` that it
+    Where its scores cover only a test file, they have none, and all that is known of it is the `share` that it
     selects and the `least_gaps` that its audit leaves possible.
     """
 
     name: str
-    train: Dataset
+    training_rows: Dataset
     source: ScoreSource
     policy: Policy
     has_scores: bool
@@ -87,7 +87,7 @@ class Start:
 
     @property
     def scored(self) -> bool:
-        return self.train.scores is not None
+        return self.training_rows.scores is not None
 
     @property
     def refitter(self) -> Refitter:
@@ -121,7 +121,7 @@ class Start:
         audit = analysis.trying(None).audit
         return cls(
             name=baseline.name,
-            train=train,
+            training_rows=train,
             source=source,
             policy=baseline.policy,
             has_scores=baseline.has_scores,

@@ -78,6 +78,7 @@ def test_a_salary_alone_is_offered_as_an_amount(on):
     assert "--numeric --score salary" in table.asks("--protected sex --label salary")
 
 
+@pytest.mark.slow
 def test_retraining_is_asked_to_train_and_needs_no_question():
     frame = with_rates(0.4, 0.6).assign(x=noise(400))
     result = fairdash.retrain(
@@ -105,6 +106,7 @@ def test_a_harmful_outcome_never_turns_an_approval_into_a_harm(on, decision, out
     assert [group["selection_rate"]["value"] for group in result["groups"]] == [0.3, 0.6]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["rejected", "is_denied", "not_hired", "abgelehnt", "refusé", "rechazado", "Terminated"]
 )

@@ -118,6 +118,7 @@ def through_python(planted):
     raise AssertionError(f"It keeps asking: {rounds[-1]}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(120))
 def test_python_and_the_command(on, seed):
     planted = plant(seed)

@@ -14,6 +14,7 @@ NO_ANSWERS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", NO_ANSWERS)
 def test_no_answer_is_never_a_group_to_compare_with(on, word):
     frame = pd.concat([with_rates(0.4, 0.4), pd.DataFrame({"sex": [word] * 500, "hired": 1})])
@@ -97,6 +98,7 @@ def pay_by_job(name):
     return pd.DataFrame({"sex": np.repeat(["F", "M"], 200), name: jobs, "pay": pay})
 
 
+@pytest.mark.slow
 def test_a_control_of_codes_is_no_straight_line(on):
     def adjusted(table, more):
         return table.json(f"--protected sex --numeric --score pay {more}")["controlled"][0]["difference"][

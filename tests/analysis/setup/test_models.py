@@ -48,6 +48,7 @@ def in_words(frame):
     return frame.assign(status=frame["y"].map({1: "hired", 0: "rejected"})).drop(columns="y"), roles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 def test_a_weak_models_numbered_classes_are_never_read_upside_down(seed):
     frame, roles = in_words(people(200, seed, strength=0.1))

@@ -170,6 +170,7 @@ def test_an_option_that_takes_one_value_is_refused_twice(on, twice):
     assert "takes one value" in on(SUMMARY).refuses(f"--protected race {twice}")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("condition", "people"),
     [

@@ -67,6 +67,7 @@ SAME_TABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("content", SAME_TABLE.values(), ids=SAME_TABLE)
 def test_each_way_of_saving_gives_the_same_table(content):
     pd.testing.assert_frame_equal(read(content).frame, EXPECTED)
@@ -191,6 +192,7 @@ def test_a_bare_na_elsewhere_is_a_group(text):
     assert read(text).frame["region"].iloc[-1] == "NA"
 
 
+@pytest.mark.slow
 def test_odd_lines_keep_their_places_and_numbers_in_a_long_file():
     lines = [f"{row},F,x" for row in range(400_000)]
     lines[5], lines[300], lines[390_000] = '5,F,"two\nlines"', "300,M", "390000,M,x,,"

@@ -53,6 +53,7 @@ def table_or_clear_error(content, reading):
     return message
 
 
+@pytest.mark.slow
 @seeded
 @given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from(["utf-8", "utf-16"]), READINGS)
 def test_any_text_ends_in_a_table_or_a_message_about_the_text(pieces, encoding, reading):
@@ -60,6 +61,7 @@ def test_any_text_ends_in_a_table_or_a_message_about_the_text(pieces, encoding, 
     assert "damaged" not in table_or_clear_error("".join(pieces).encode(encoding), reading)
 
 
+@pytest.mark.slow
 @seeded
 @given(st.binary(max_size=200), READINGS)
 def test_any_bytes_end_in_a_table_or_a_clear_error(content, reading):
@@ -92,6 +94,7 @@ ROWS = st.lists(
 )
 
 
+@pytest.mark.slow
 @seeded
 @given(
     ROWS,

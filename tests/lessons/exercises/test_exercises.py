@@ -61,6 +61,7 @@ def test_the_ready_exercises_answers_are_true_of_its_table(demo_data):
     assert "Who gets the loan?" in handout(ready_exercise(), Contents(demo, options=False))
 
 
+@pytest.mark.slow
 def test_a_goal_that_no_thresholds_reach_is_refused():
     contents = Contents(analysis(COUNTS, count="n", threshold=2), options=False)
 

@@ -45,6 +45,7 @@ def test_a_gap_that_turns_round_has_changed_and_one_that_moves_with_everyone_has
     assert monthly([*steady, ((700, 1000), (600, 1000))]).breakdown.changed == []
 
 
+@pytest.mark.slow
 def test_false_alarms_are_rare_and_a_shift_of_ten_points_is_caught():
     assert alarms(400, shift=0) <= 0.05
     assert alarms(200, shift=0.1) >= 0.9
@@ -71,6 +72,7 @@ def test_it_says_what_moved(cause):
     assert timeline.moved["2024-06"][cause]["b"] == pytest.approx(0.2 if cause == "mix" else -0.2, abs=0.04)
 
 
+@pytest.mark.slow
 def test_periods_with_few_outcomes_are_marked_and_not_judged():
     frame = synthetic_applications(40_000)
     options = {"protected": "sex", "label": "succeeded", "score": "score", "lead_with": "equal_opportunity"}

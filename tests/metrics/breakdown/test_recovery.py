@@ -40,6 +40,7 @@ def spans(breakdown):
     return [(change.onset, change.periods[-1], change.ongoing) for change in breakdown.changes]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("points", "expected"),
     [
@@ -68,6 +69,7 @@ def test_a_bad_month_is_left_out_of_the_level():
     assert (later.onset, later.before, later.now) == ("2023-07", pytest.approx(0), pytest.approx(0.12))
 
 
+@pytest.mark.slow
 def test_the_alarm_comes_when_a_monthly_job_would_have_raised_it():
     points = STEADY * 2 + [5] * 8
     breakdown = with_gaps(points)
@@ -97,12 +99,14 @@ def test_a_recovery_is_told():
     assert "was 20.0 points below that of “a” in 2023-07, against a usual 0.0 points" in more
 
 
+@pytest.mark.slow
 def test_with_noise_a_bad_month_is_forgiven_and_a_lasting_change_is_not():
     year = [0.0] * 12
     assert still_failing(100, [*year, 0.2, *STEADY]) == pytest.approx((1, 0), abs=0.03)
     assert still_failing(60, year + [0.1] * 24) == pytest.approx((1, 1), abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_gap_at_one_stage_of_one_department_is_placed_and_dated():
     result = fairdash.audit(planted_gap(0.4), **FUNNEL)
     breakdown = result.breakdown
@@ -121,6 +125,7 @@ def test_a_gap_at_one_stage_of_one_department_is_placed_and_dated():
     assert sum(timeline.alpha for timeline in breakdown.timelines()) == pytest.approx(0.05)
 
 
+@pytest.mark.slow
 def test_a_large_gap_is_dated_rightly_and_false_alarms_are_rare_among_all_stages():
     found, in_october, in_range = dated(100, 0.4)
     assert in_october >= 0.8
@@ -128,6 +133,7 @@ def test_a_large_gap_is_dated_rightly_and_false_alarms_are_rare_among_all_stages
     assert false_alarms_in_funnel(40) <= 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("decision", [{"prediction": "passed", "adverse": False}, {"stage": ["passed"]}])
 @pytest.mark.parametrize("explained", [True, False])
 def test_the_adjusted_gap_tells_a_new_mix_of_people_from_a_new_bias(decision, explained):
@@ -163,6 +169,7 @@ def test_a_step_in_amounts_is_dated_and_ends():
     assert spans(breakdown) == [("2024-04", "2024-05", False)]
 
 
+@pytest.mark.slow
 def test_sparse_stages_and_segments_without_dates_have_timelines_too():
     people = planted_gap(0, rows=300)
     people["applied"] = people["applied"].where(people["department"] != "Legal")

@@ -38,6 +38,7 @@ def counted(rows):
     return fairdash.audit(frame, protected="group", prediction="decision", count="n", by="segment")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "more", [{}, {"count": "n"}, {"weight": "w"}, {"person": "who"}, {"protected": "race"}]
 )
@@ -55,6 +56,7 @@ def test_each_segment_has_the_rates_of_a_separate_audit(people, more):
         assert wide["high"] > narrow["high"] or narrow["high"] == 1
 
 
+@pytest.mark.slow
 def test_crossed_segments_agree_with_fairlearn_at_another_threshold(people):
     known = people.dropna(subset="succeeded")
     found = fairdash.audit(known, by=["department", "age_band"], **ROLES).at(0.7).breakdown.to_frame()
@@ -119,6 +121,7 @@ def test_segments_may_lack_a_group_the_reference_outcomes_or_a_name():
     assert segments[2]["with_unknown_outcomes"]["criteria"][PARITY]["gap"] == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{"by": "department"}, {"period": "quarter"}, {"by": "w"}, {"by": ["n", "applied"], "period": "year"}],
@@ -137,6 +140,7 @@ def test_a_segments_conditions_focus_on_exactly_its_people(people, options):
 ENGINES = {"polars": lambda frame: pl.from_pandas(frame).lazy(), "duckdb": duckdb.from_df}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("typed", [False, True])
 def test_engines_give_pandas_figures(people, engine, typed):
@@ -150,6 +154,7 @@ def test_engines_give_pandas_figures(people, engine, typed):
     assert theirs["changed"] == ours["changed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("given", [lambda frame: frame, *ENGINES.values()], ids=["pandas", *ENGINES])
 @pytest.mark.parametrize(
     ("options", "message"),

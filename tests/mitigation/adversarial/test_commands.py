@@ -15,6 +15,7 @@ def table(loans, tmp_path):
     return tmp_path / "loans.csv"
 
 
+@pytest.mark.slow
 def test_the_json_the_predictions_and_the_saved_model_agree(cli, loans, tmp_path):
     train, test, new, out = (tmp_path / name for name in ("train.csv", "test.csv", "new.csv", "out"))
     loans[:6_000].to_csv(train, index=False)
@@ -37,6 +38,7 @@ def test_the_json_the_predictions_and_the_saved_model_agree(cli, loans, tmp_path
     assert audit["criteria"] == found["after"]["criteria"]
 
 
+@pytest.mark.slow
 def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans, tmp_path):
     loans.value_counts().reset_index(name="n").to_csv(tmp_path / "counts.csv", index=False)
     ran = cli("retrain", tmp_path / "counts.csv", *ROLES, "--count", "n", *QUICK, "--output", tmp_path)
@@ -52,6 +54,7 @@ def test_a_table_of_counts_gives_readable_tables_and_held_out_counts(cli, loans,
         assert text in ran.out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "message"),
     [

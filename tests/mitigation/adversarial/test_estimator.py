@@ -15,6 +15,7 @@ from fairdash.mitigation.adversarial.estimator import AdversarialClassifier
 FEATURES = ["skill", "district"]
 
 
+@pytest.mark.slow
 def test_it_fits_a_mixed_frame_by_position_and_predicts_the_labels(loans):
     train, test = loans[:6_000].sample(frac=1, random_state=0), loans[6_000:]
     model = clone(AdversarialClassifier(strengths=(3,), steps=250, threshold=0.5))
@@ -27,6 +28,7 @@ def test_it_fits_a_mixed_frame_by_position_and_predicts_the_labels(loans):
     assert model.network_.features == ("skill", "district")
 
 
+@pytest.mark.slow
 def test_it_works_on_arrays_in_a_cross_validated_pipeline(loans):
     with sklearn.config_context(enable_metadata_routing=True):
         model = AdversarialClassifier(strengths=(1,), steps=60, threshold=0.5)
@@ -57,6 +59,7 @@ class GivenGroups(AdversarialClassifier):
         return super().fit(X, y, sensitive_features=groups, sample_weight=sample_weight)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @parametrize_with_checks([GivenGroups(strengths=(1,), steps=40, threshold=0.5)])
 def test_it_passes_scikit_learns_checks(estimator, check, monkeypatch):
@@ -73,6 +76,7 @@ def test_groups_too_small_to_compare_are_never_passed_off_as_treated(loans):
     assert model.sweep_ is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "state", [int, np.random.RandomState, np.random.default_rng], ids=["int", "legacy", "generator"]
 )

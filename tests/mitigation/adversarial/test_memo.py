@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from fairdash.analysis.analysis import analyse
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.analysis.source import Source
@@ -9,6 +11,8 @@ from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.retrain import saved_log
 from tests.mitigation.adversarial.test_retraining import retrained
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_retraining_on_other_people_than_the_options_keeps_only_its_head_counts(loans, settings):

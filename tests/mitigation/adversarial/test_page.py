@@ -40,6 +40,7 @@ def test_scores_without_features_get_an_explanation_and_a_demo(render):
     assert [button.label for button in app.main.button] == ["Scan all", "Open the demo: Adult income"]
 
 
+@pytest.mark.slow
 def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_threshold(
     finish, analysis, result
 ):
@@ -58,6 +59,7 @@ def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_thr
     assert (space.analysis.model_name, space.analysis.policy.threshold) == ("Logistic regression", 0.5)
 
 
+@pytest.mark.slow
 def test_a_result_is_hidden_while_other_people_are_held_out(finish, analysis, result):
     app, space = finish(analysis, result)
     space.analysis = analysis.with_settings(seed=1)

@@ -21,6 +21,8 @@ from fairdash.reports.comparison import worsened_sentence
 from fairdash.settings import Criterion
 from fairdash.storage.models import model_to_bytes
 
+pytestmark = pytest.mark.slow
+
 PARITY = Criterion.DEMOGRAPHIC_PARITY
 BRIEF = Recipe(strengths=(3,), steps=100, threshold=0.5)
 

@@ -22,6 +22,7 @@ def gaps(swept, frame):
     return [np.ptp(frame.assign(selected=s >= 0.5).groupby("group")["selected"].mean()) for s in scores]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criterion", "adverse", "outcomes"),
     [
@@ -38,6 +39,7 @@ def test_each_criterion_closes_its_own_gap(analysis, criterion, adverse, outcome
         assert after < before / 2
 
 
+@pytest.mark.slow
 def test_a_table_of_counts_is_debiased_like_its_people(loans, settings):
     table = loans.value_counts().reset_index(name="n")
     swept = sweep(prepare(table, replace(settings, count="n")), PARITY, QUICK)
@@ -47,6 +49,7 @@ def test_a_table_of_counts_is_debiased_like_its_people(loans, settings):
     assert after < 0.04
 
 
+@pytest.mark.slow
 def test_rows_with_no_protected_value_still_teach_the_task(loans, settings):
     # Only people of middling skill have a group, so the rest can be learned from the others alone.
     frame = loans.assign(group=loans["group"].where(loans["skill"].abs() < 0.5))
@@ -56,6 +59,7 @@ def test_rows_with_no_protected_value_still_teach_the_task(loans, settings):
     assert swept.checkpoints[1].network.predict_proba(frame[frame["skill"] > 1.5])[:, 1].max() < 0.5
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(analysis):
     events, recipe = [], replace(QUICK, steps=20)
     runs = [
@@ -74,6 +78,7 @@ def test_the_same_seed_gives_the_same_networks_and_progress_shows_every_reading(
     assert events[19][1]["gap"] == runs[0].history[-1].gap
 
 
+@pytest.mark.slow
 def test_before_does_not_depend_on_the_adversaries_beside_it(analysis):
     runs = (
         sweep(analysis.training_rows, PARITY, replace(QUICK, steps=20, strengths=(strength,)))
@@ -86,6 +91,7 @@ def test_before_does_not_depend_on_the_adversaries_beside_it(analysis):
     assert (weak[1] != strong[1]).any()
 
 
+@pytest.mark.slow
 def test_rare_outcomes_among_many_uneven_groups_get_a_threshold_that_selects_someone():
     random, size = np.random.default_rng(0), 6_000
     frame = pd.DataFrame({"g": random.geometric(0.15, size).astype(str), "x": random.normal(size=size)})
@@ -98,6 +104,7 @@ def test_rare_outcomes_among_many_uneven_groups_get_a_threshold_that_selects_som
     assert swept.checkpoints[swept.chosen].validation.health == Health.SOUND
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("share", [0.15, 0.8])
 def test_every_network_selects_the_share_asked_for_and_the_gap_closes_there(loans, settings, share):
     frame = loans.assign(skill=loans["skill"] + np.random.default_rng(1).uniform(-0.05, 0.05, len(loans)))

@@ -24,6 +24,7 @@ def files(tmp_path, loans, fresh):
     return [tmp_path / f"{name}.csv" for name in tables]
 
 
+@pytest.mark.slow
 def test_the_command_its_files_score_and_python_agree(cli, files, tmp_path, loans, fresh):
     (train, test, new), folder = files, tmp_path / "found"
     aim = ("--criterion", "demographic_parity", "--max-gap", 0.05, "--allow", "infers", "--allow", "reads")
@@ -73,6 +74,7 @@ def test_the_command_its_files_score_and_python_agree(cli, files, tmp_path, loan
         fairdash.score(pd.read_csv(new), model=tmp_path / "groups.fairdash")
 
 
+@pytest.mark.slow
 def test_the_text_leads_with_the_pick(cli, files):
     ran = cli(
         "alternatives", files[0], *ROLES, "--criterion", "four_fifths", "--same-rate", "--allow", "infers"
@@ -83,6 +85,7 @@ def test_the_text_leads_with_the_pick(cli, files):
     assert 'does not read "group", but infers it' in text
 
 
+@pytest.mark.slow
 def test_a_rival_competes(loans, no_network):
     table = loans.assign(poor=loans.savings + 0.3 * loans.skill)
     rival = LogisticRegression().fit(loans[["skill"]], loans.repaid)
@@ -96,6 +99,7 @@ def test_a_rival_competes(loans, no_network):
     )
 
 
+@pytest.mark.slow
 def test_a_built_in_model_is_exported_with_its_policy(cli, files, tmp_path):
     train, test, _ = files
     aim = ("--criterion", "demographic_parity", "--holdout", 0, "--test", test)

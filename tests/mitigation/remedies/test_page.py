@@ -49,6 +49,7 @@ def test_the_pick_and_the_log_are_saved_reported_and_reopened(page, render):
     )
 
 
+@pytest.mark.slow
 def test_every_tab_opens(page):
     app, _ = page
     for title in ("Side by side", "Search log", "Rivals and pinned options", "Score new rows"):
@@ -57,6 +58,7 @@ def test_every_tab_opens(page):
     assert app.selectbox[-1].value == "The system in use"
 
 
+@pytest.mark.slow
 def test_the_result_follows_the_analysis(page):
     app, result = page
     space = app.session_state["workspace"]

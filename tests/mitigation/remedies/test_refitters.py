@@ -52,6 +52,7 @@ MAKERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MAKERS)
 def test_a_refit_is_the_users_own_kind_of_model(kind, loans, settings):
     table = loans.head(1_500)
@@ -74,6 +75,7 @@ def test_a_refit_is_the_users_own_kind_of_model(kind, loans, settings):
     assert np.corrcoef(scores(without), table.skill)[0, 1] > 0.85
 
 
+@pytest.mark.slow
 def test_a_function_cannot_be_refitted_but_is_corrected(searched, loans):
     model = as_model(lambda rows: 1 / (1 + np.exp(-2 * rows.skill - rows.savings)))
     result = searched(loans, model=model)
@@ -81,6 +83,7 @@ def test_a_function_cannot_be_refitted_but_is_corrected(searched, loans):
     assert result.chosen.name.startswith("Scores adjusted")
 
 
+@pytest.mark.slow
 def test_a_model_that_memorized_the_training_people_is_corrected_by_its_refits_scores(searched, loans, fresh):
     forest = pipeline(RandomForestClassifier(15, random_state=0))(loans)
     result = searched(loans, "equal_opportunity", test=fresh, model=as_model(forest))

@@ -10,6 +10,8 @@ from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies import correction, search, start
 from fairdash.reports.alternatives import cautions, headline
 
+pytestmark = pytest.mark.slow
+
 EVERY = {"allow": tuple(AttributeUse)}
 
 
@@ -159,7 +161,7 @@ def test_noise_between_groups_that_no_feature_tells_apart_is_not_chased(searched
 def test_many_groups_and_many_rows_are_bounded_and_said(searched, loans, monkeypatch):
     monkeypatch.setattr(start, "MOST_ROWS", 2_500)
     for module in (correction, search):
-        monkeypatch.setattr(module, "MOST_GROUPS", 4)
+        monkeypatch.setattr(module, "MOST_CORRECTED_GROUPS", 4)
     result = searched(loans.assign(group=loans.group + (loans.index % 3).astype(str)))
     assert "fitted on 2,500 of the 4,200 training people, drawn at random" in " ".join(result.search.notes)
     assert "only at the 4 largest groups" in " ".join(result.search.notes)

@@ -39,6 +39,7 @@ class Scores(BaseEstimator):
         return rows[:, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
     ("aim", "constraint", "among"),

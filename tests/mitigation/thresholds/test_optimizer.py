@@ -20,6 +20,7 @@ def fit(frame, goal=PARITY, **settings):
     return Optimizer.of(analysis(frame, **settings)).fit(goal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("randomize", [False, True])
 @pytest.mark.parametrize("aim", list(Aim)[1:])
 def test_a_group_of_one_is_exempt_and_moves_nobody_else(aim, randomize):
@@ -115,6 +116,7 @@ def test_two_hundred_groups_meet_the_allowed_gap():
     assert (selected == frame.y).mean() > 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("goal", [PARITY, Goal(Aim.SINGLE_THRESHOLD), replace(PARITY, randomize=True)])
 def test_an_impossible_floor_names_one_that_can_be_reached(goal):
     optimizer = Optimizer.of(analysis(table(7, levels=None), costs=Costs(capacity=120)))

@@ -32,6 +32,7 @@ def judged(sums, totals, goal, costs, adverse):
     return (gain * sums[..., 1] - loss * sums[..., 2]).sum(axis=-1), met
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aim", list(Aim))
 @pytest.mark.parametrize("seed", range(15))
 def test_the_plain_optimum_equals_brute_force(aim, seed):

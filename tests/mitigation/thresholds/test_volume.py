@@ -19,6 +19,7 @@ from tests.mitigation.thresholds.test_search import judged, summed
 PARITY = Goal(Aim.DEMOGRAPHIC_PARITY, 0.025, same_rate=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("aim", [aim for aim in Aim if aim.criterion])
 @pytest.mark.parametrize("seed", range(12))
 def test_it_finds_the_most_at_the_nearest_volume_that_any_thresholds_can(aim, seed):
@@ -95,7 +96,7 @@ def test_without_outcomes_the_volume_is_kept_too():
 def test_a_floor_that_needs_more_people_than_today_is_refused():
     frame = table(1, levels=None)
     with pytest.raises(
-        InputError, match=r"floor of 95% and as many selected as today.*lower the floor.*--any-rate"
+        InputError, match=r"floor of 95% and as many selected as today.*lower the floor.*any_rate="
     ):
         Optimizer.of(analysis(frame, threshold=0.6)).fit(replace(PARITY, floor=0.95))
 

@@ -76,6 +76,7 @@ def export(module, path):
     torch.export.save(torch.export.export(module, (torch.zeros(3, 2),), dynamic_shapes=rows), path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "save",
     [torch.save, lambda module, path: torch.jit.script(module).save(path), export],
@@ -122,6 +123,7 @@ def exported_object(module, path):
     return as_model(torch.export.export(module, (torch.zeros(3, 2),)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened", [exported_file, traced_file, exported_object])
 @pytest.mark.parametrize(
     ("layer", "cause"), [(torch.nn.Dropout(0.1), "chance"), (torch.nn.BatchNorm1d(8), "the other rows")]

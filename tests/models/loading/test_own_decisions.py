@@ -179,6 +179,7 @@ TWO_ONLY = {
 CASES = [*((name, classes) for name in MAKERS for classes in (2, 3)), *((name, 2) for name in TWO_ONLY)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "classes"), CASES)
 def test_the_decisions_are_the_librarys_own(name, classes, table, tmp_path):
     content, predicted = (MAKERS | TWO_ONLY)[name](classes)

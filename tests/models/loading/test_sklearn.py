@@ -77,7 +77,7 @@ def test_a_pickle_is_not_opened_without_trust_whatever_its_name(name, protocol, 
         load_upload(content, name, confirmed=True, table="my people.csv")
     assert refusal.value.command == f'fairdash "my people.csv" --model {name} --trust'
     (tmp_path / name).write_bytes(content)
-    with pytest.raises(InputError, match="add --trust"):
+    with pytest.raises(InputError, match="trust="):
         load_model(tmp_path / name)
     assert not (tmp_path / "trace").exists()
 

@@ -100,6 +100,7 @@ def test_the_card_names_rows_that_were_left_out():
     assert 'Left out: 1 row with no value in "s" (a: 1).' in to_markdown(made(model_card, analysis))
 
 
+@pytest.mark.slow
 def test_the_card_compares_a_retrained_model():
     analysis = analyse(Source.of_demo("german"), DEMOS["german"].settings)
     result = Retraining.of_run(
@@ -147,6 +148,7 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     assert all(law in text for law in ("2000e-2(l)", "Age Discrimination", "1002.6(b)"))
 
 
+@pytest.mark.slow
 def test_the_brief_counts_what_it_has_no_room_for():
     analysis = compas(protected=("race", "sex"), min_cell=1)
     document = made(brief, analysis, {f"At {cut}": policy(analysis, (cut,)) for cut in range(2, 8)})

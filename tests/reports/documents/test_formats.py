@@ -41,6 +41,7 @@ def words_in(content):
     return [part.text for part in (*file.paragraphs, *found)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     content = FORMATS[suffix].write(document)
@@ -55,6 +56,7 @@ def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
     assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
 
 
+@pytest.mark.slow
 def test_html_shows_users_text_as_text_and_refers_to_nothing_else(document):
     page = FORMATS[".html"].write(document)
     assert all(name in html.unescape(page) for name in ODD_NAMES)
@@ -69,6 +71,7 @@ def test_markdown_shows_users_text_as_text(document):
     assert page.count("<h1>") == 1
 
 
+@pytest.mark.slow
 def test_word_has_real_headings_and_shows_users_text_as_text(document):
     content = to_word(replace(document, title="Bell\x07"))
     assert {*ODD_NAMES, "Bell\N{REPLACEMENT CHARACTER}"} <= set(words_in(content))
@@ -76,6 +79,7 @@ def test_word_has_real_headings_and_shows_users_text_as_text(document):
     assert headings == [*(section.title for section in document.sections), "Record"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("written", "expected"),
     [

@@ -113,6 +113,7 @@ def test_after_a_preset_is_adopted_everyone_is_still_counted(people, build):
     assert rates(table(build(adopted), "sex")) == by(people.score >= people.sex.map(cuts), people.sex)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [ll144_summary, impact_report])
 def test_costs_and_trials_leave_no_trace_in_a_public_document(people, build):
     plain = analysis_of(people, protected="sex", label="good", **SCORES)

@@ -71,6 +71,7 @@ def test_the_lowest_ratio_is_against_the_chosen_reference(today):
     assert lowest_ratio(today.with_settings(reference=None).audit) == f"{rates['b'] / rates['c']:.3f}"
 
 
+@pytest.mark.slow
 def test_with_a_preset_an_option_and_a_search_every_table_gives_the_same_ratio(today, logged):
     tried = logged.trying(preset(logged))
     held_out = lowest_ratio(effect_of(tried, tried.current).before)
@@ -87,6 +88,7 @@ def test_with_a_preset_an_option_and_a_search_every_table_gives_the_same_ratio(t
         assert table["Four-fifths ratio"][0] == held_out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pick", ["left", "pinned", "adopted"])
 def test_a_search_keeps_its_figures_where_its_people_are_the_only_ones_held_out(logged, search, pick):
     taken = {"left": lambda _: logged, "pinned": logged.pinning, "adopted": logged.adopting}[pick]

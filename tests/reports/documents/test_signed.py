@@ -41,6 +41,7 @@ def test_the_summary_gives_the_example_in_the_citys_rules():
     assert "Missing: no column is named as race or ethnicity" in text
 
 
+@pytest.mark.slow
 def test_the_summary_has_sex_race_and_both_for_every_segment_and_then_the_stages(people):
     found = tables(ll144_summary(analysis_of(people, by="department", stage=STAGES, min_cell=1, **ROLES)))
     kinds = [("sex",), ("race",), ("sex", "race"), ("age_band",)]
@@ -61,6 +62,7 @@ def test_the_summary_has_sex_race_and_both_for_every_segment_and_then_the_stages
     assert found["Sales", None, "race"]["unknown"] == len(sales) - len(known)
 
 
+@pytest.mark.slow
 def test_sex_by_race_is_there_with_a_third_attribute_or_with_only_one_chosen(people):
     assert (None, None, "race", "sex") in tables(impact_report(analysis_of(people, **ROLES)))
     assert (None, None, "sex", "race") in tables(
@@ -68,6 +70,7 @@ def test_sex_by_race_is_there_with_a_third_attribute_or_with_only_one_chosen(peo
     )
 
 
+@pytest.mark.slow
 def test_scoring_rates_use_the_median_of_everyone_with_a_score(people):
     document = ll144_summary(analysis_of(people, by="department", **ROLES), scoring_rate=True)
     above = (people["score"] > people["score"].median())[people["department"] == "Sales"]
@@ -84,6 +87,7 @@ def test_a_reason_is_asked_for_only_where_a_category_is_left_out(people):
     assert all(text in to_markdown(whole).replace("\\", "") for text in given.values())
 
 
+@pytest.mark.slow
 def test_the_memo_reviews_the_system_in_use_and_lists_what_was_tried(people):
     options = {"protected": "sex", "score": "score", "label": "succeeded", "control": "age_band"}
     analysis = analysis_of(people, by="department", period="year", stage=STAGES, min_cell=1, **options)

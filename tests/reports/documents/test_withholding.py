@@ -54,6 +54,7 @@ def readers_of_card(people, content):
         yield reader
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_withheld_from_a_card_follows_from_the_rest(seed):
     people = random_people(seed)
@@ -73,6 +74,7 @@ def test_nothing_withheld_from_a_card_follows_from_the_rest(seed):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [*SEEDS, *WITHIN_ALL_ALIKE])
 @pytest.mark.parametrize("build", [impact_report, ll144_summary])
 def test_nothing_withheld_from_impact_tables_follows_from_the_rest(build, seed):
@@ -84,6 +86,7 @@ def test_nothing_withheld_from_impact_tables_follows_from_the_rest(build, seed):
     assert reader.derives() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_withheld_salary_follows_from_the_means(seed):
     people = random_people(seed)
@@ -102,6 +105,7 @@ def test_no_withheld_salary_follows_from_the_means(seed):
     assert reader.derives() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [*SEEDS, 11])
 def test_the_numbers_at_a_later_stage_do_not_tell_who_passed_an_earlier_one(seed):
     people = random_people(seed)
@@ -143,6 +147,7 @@ def test_a_search_keeps_its_totals_only_where_they_tell_nothing():
     assert ["| Gain | Lose |" in text for text in texts] == [False, True]
 
 
+@pytest.mark.slow
 def test_the_reader_does_undo_the_blanking_of_small_cells_alone():
     found = 0
     for seed in SEEDS:
@@ -196,6 +201,7 @@ FUNNEL = {"stage": ["screen", "offer"], "tool_stage": "screen", "by": "branch"}
 AMOUNTS = {"score": "pay", "numeric": True, "by": "branch"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("protected", [["sex"], ["sex", "race"]])
 @pytest.mark.parametrize(
     ("build", "options"),
@@ -281,6 +287,7 @@ def test_a_top_ten_is_a_total_that_everybody_knows():
     assert "Top 3 " not in text
 
 
+@pytest.mark.slow
 def test_the_smallest_cell_is_saved_and_checked(cli, tmp_path):
     with_one_person().to_csv(table := tmp_path / "people.csv", index=False)
     options = "--protected", "sex", "--score", "score", "--threshold", "0.5"

@@ -23,6 +23,7 @@ def data_in(html):
     return json.loads(re.search(r'id="data">(.*?)</script>', html)[1])
 
 
+@pytest.mark.slow
 def test_the_counts_at_each_stop_are_those_of_the_table():
     scene = data_in(to_html(Contents(analysis(COUNTS, count="n", threshold=2), options=False)))["scene"]
     assert scene["grid"] == [0, 1, 2, 3, "Infinity"]
@@ -32,6 +33,7 @@ def test_the_counts_at_each_stop_are_those_of_the_table():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("levels", [6, None])
 def test_no_count_in_the_file_depends_on_a_small_groups_scores_or_outcomes(levels):
     def explorer(scores, outcomes):
@@ -68,6 +70,7 @@ def test_a_group_that_is_not_drawn_fails_the_criterion_and_keeps_its_rate(size):
     assert data["stopVerdicts"] == []
 
 
+@pytest.mark.slow
 def test_an_unknown_group_that_is_not_drawn_leaves_the_verdicts_at_the_stops():
     declined = pd.DataFrame({"g": "Declined", "s": 0.5, "y": [0, 1] * 5})
     assert data_in(
@@ -75,6 +78,7 @@ def test_an_unknown_group_that_is_not_drawn_leaves_the_verdicts_at_the_stops():
     )["stopVerdicts"]
 
 
+@pytest.mark.slow
 def test_no_option_counts_a_small_group_and_one_of_thirty_is_drawn():
     more = pd.DataFrame({"g": ["few"] * 29 + ["thirty"] * 30, "s": 0.9, "y": [0, 1] * 29 + [1]})
     html = to_html(
@@ -90,6 +94,7 @@ def test_no_option_counts_a_small_group_and_one_of_thirty_is_drawn():
     assert [np.sum(point["cells"]) for point in points] == pytest.approx([480] * len(points))
 
 
+@pytest.mark.slow
 def test_a_million_rows_stay_under_a_megabyte_with_all_the_stops():
     html = to_html(
         Contents(analysis(table(0, groups=8, size=125_000, levels=None), weight="w"), options=False)
@@ -98,12 +103,14 @@ def test_a_million_rows_stay_under_a_megabyte_with_all_the_stops():
     assert len(data_in(html)["scene"]["grid"]) > 200
 
 
+@pytest.mark.slow
 def test_names_too_long_for_a_megabyte_are_refused():
     frame = table(0, groups=2).replace({"g": {"g000": "x" * 600_000}})
     with pytest.raises(InputError, match="over 1 MB"):
         to_html(Contents(analysis(frame), options=False))
 
 
+@pytest.mark.slow
 def test_an_option_that_is_out_of_date_is_named_and_not_offered():
     start = analysis(table(0).assign(h=["x", "y"] * 225))
     by_group = ThresholdPolicy(
@@ -119,6 +126,7 @@ def test_an_option_that_is_out_of_date_is_named_and_not_offered():
     assert "Old" not in [option["name"] for option in data_in(html)["options"]]
 
 
+@pytest.mark.slow
 def test_a_pinned_preset_is_offered_once():
     start = analysis(table(0))
     goal = start.settings.goal(Aim.DEMOGRAPHIC_PARITY)
@@ -131,6 +139,7 @@ def test_a_pinned_preset_is_offered_once():
 ROLES = ("--protected", "g", "--label", "y", "--kind", "explorer")
 
 
+@pytest.mark.slow
 def test_the_command_writes_the_file_and_warns_of_small_counts(cli, tmp_path):
     table(0).to_csv(tmp_path / "people.csv", index=False)
     ran = cli("report", tmp_path / "people.csv", *ROLES, "--score", "s", "--output", tmp_path / "x.html")
@@ -156,6 +165,7 @@ def test_the_command_refuses_what_cannot_be_explored(cli, tmp_path, size, option
     assert not (tmp_path / name).exists()
 
 
+@pytest.mark.slow
 def test_a_model_that_no_threshold_reproduces_needs_one_set_and_can_then_be_an_option():
     frame = table(0, levels=None).assign(k=lambda f: np.where(f.y == 1, "a", np.where(f.w > 1.5, "b", "c")))
     frame.loc[:9, "g"] = "few"

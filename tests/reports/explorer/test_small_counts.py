@@ -100,6 +100,7 @@ def small_counts(data):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "options"), [(0, {}), (1, {}), (2, {}), (5, {"builtin": "logistic"})])
 def test_no_small_count_follows_from_an_explorer(seed, options):
     html = to_html(Contents(opened(applicants(seed, 900 if options else 400), **options)))
@@ -110,16 +111,19 @@ def test_no_small_count_follows_from_an_explorer(seed, options):
     assert not re.search(r"\b[1-4] (rows?|people|person)\b", html.split('id="data"')[0])
 
 
+@pytest.mark.slow
 def test_the_same_reader_finds_many_where_nothing_is_merged():
     analysis = opened(applicants(2)).with_settings(min_cell=1)
     assert len(small_counts(data_in(to_html(Contents(analysis, options=False))))) > 5
 
 
+@pytest.mark.slow
 def test_no_small_count_follows_from_an_exercise():
     goal = Target(text="Close it", criterion="demographic_parity", max_gap=0.2, min_value=50)
     assert small_counts(data_in(handout(Exercise(questions=(goal,)), Contents(opened(applicants(3)))))) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_counts_are_true_at_every_stop_that_is_not_called_approximate_and_near_at_the_others(seed):
     people = applicants(seed)
@@ -134,6 +138,7 @@ def test_counts_are_true_at_every_stop_that_is_not_called_approximate_and_near_a
         assert 0 < off.max() < 10
 
 
+@pytest.mark.slow
 def test_the_threshold_in_use_is_exact_and_has_the_audits_gap():
     analysis = opened(applicants(0, 1_000))
     (today,) = data_in(to_html(Contents(analysis, options=False)))["options"]
@@ -142,6 +147,7 @@ def test_the_threshold_in_use_is_exact_and_has_the_audits_gap():
     assert gap["high"] == analysis.audit.criteria["demographic_parity"].high
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_another_model_moves_nobody_or_at_least_five(seed):
     people = applicants(2 * seed)
@@ -168,6 +174,7 @@ def test_the_heading_gives_no_rate_that_is_only_approximate():
     assert "and 6 in “b”" in exact
 
 
+@pytest.mark.slow
 def test_a_group_with_three_of_one_outcome_is_not_drawn():
     people = applicants(0)
     rows = people.index[people.group == "c"]
