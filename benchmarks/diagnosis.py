@@ -18,7 +18,7 @@ from fairdash.diagnosis.person import edited, near_miss, nearest_opposite
 from fairdash.diagnosis.subgroups.discovery import Discovery, discover, sized
 from fairdash.diagnosis.subgroups.plan import plan_search
 from fairdash.mitigation.remedies.drop_one import plan_drop, refit
-from fairdash.settings import Criterion, Settings
+from fairdash.settings import Settings
 
 PLANTED = {"age", "region"}
 ROLES = {"protected": ("sex",), "label": "outcome", "prediction": "decision"}
@@ -116,14 +116,14 @@ def speed() -> None:
     data, someone = adult.data, near_miss(adult)
     reading_sex = adult.with_settings(features=(*data.features, "sex"))
     views = {
-        "Explore the data, all tabs": lambda: (
+        "Causes, the five tabs on the data": lambda: (
             representation.group_shares(data),
             representation.base_rates(data, adult.standard),
             representation.missing_values(data, adult.standard),
             representation.distribution(data, "occupation"),
             cross(adult, "native-country"),
         ),
-        "Proxies": lambda: find_proxies(adult, Criterion.DEMOGRAPHIC_PARITY),
+        "Proxies": lambda: find_proxies(adult),
         "Drop and refit": lambda: refit(plan_drop(adult, "relationship")),
         "Hidden subgroups": lambda: sized(discover(plan_search(adult)), adult.audited_rows),
         "One person, all tabs": lambda: (

@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairdash.data.care import make_care
 from fairdash.data.hiring import make_hiring
+from fairdash.data.pay import make_pay
 
 ADULT_COLUMNS = (
     "age workclass fnlwgt education education-num marital-status occupation relationship race sex "
@@ -89,6 +90,7 @@ def fico(wheel: ZipFile) -> pd.DataFrame:
 if __name__ == "__main__":
     folder = Path(__file__).parent
     make_hiring().to_csv(folder / "hiring.csv", index=False)
+    make_pay().to_csv(folder / "pay.csv", index=False)
     make_care().to_csv(folder / "care.csv", index=False)
     with ZipFile(sys.argv[1]) as archive:
         for build in (adult, german, compas, fico):

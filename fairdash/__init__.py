@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fairdash.api.alternatives import AlternativesResult, alternatives
     from fairdash.api.audit import AuditResult, audit
     from fairdash.api.discover import DiscoverResult, discover
+    from fairdash.api.explain import ExplainResult, explain
     from fairdash.api.optimize import OptimizeResult, Thresholds, load_policy, optimize
     from fairdash.api.report import Report, report
     from fairdash.api.retrain import RetrainResult, retrain
@@ -23,6 +24,7 @@ _HOMES = {
     "AlternativesResult": "api.alternatives",
     "AuditResult": "api.audit",
     "DiscoverResult": "api.discover",
+    "ExplainResult": "api.explain",
     "InputError": "errors",
     "OptimizeResult": "api.optimize",
     "Report": "api.report",
@@ -31,6 +33,7 @@ _HOMES = {
     "alternatives": "api.alternatives",
     "audit": "api.audit",
     "discover": "api.discover",
+    "explain": "api.explain",
     "launch": "ui.launch",
     "load_model": "api.score",
     "load_policy": "api.optimize",
@@ -44,6 +47,7 @@ __all__ = [
     "AlternativesResult",
     "AuditResult",
     "DiscoverResult",
+    "ExplainResult",
     "InputError",
     "OptimizeResult",
     "Report",
@@ -52,6 +56,7 @@ __all__ = [
     "alternatives",
     "audit",
     "discover",
+    "explain",
     "launch",
     "load_model",
     "load_policy",

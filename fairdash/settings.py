@@ -113,8 +113,9 @@ class Settings:
     leave rows out of everything. `subgroups` defines further columns, by name, that say whether a row meets all
     their conditions. `withheld` names the columns that set-up keeps from models trained here.
     `settled` has the field, the column and the reason for each thing that set-up settled and the user should know.
-    `amount_tolerance` is the tolerance for amounts, in their units. `holdout` is the share of people kept from a
-    model trained here, and `policy_holdout` the share of the audited people kept from a threshold optimizer.
+    The tolerance for amounts is `amount_tolerance`, in their units, or `percent_tolerance` of the reference's mean.
+    `holdout` is the share of people kept from a model trained here, and `policy_holdout` the share of the audited
+    people kept from a threshold optimizer. `fixed` names the columns that a person cannot change.
     `scoring_rate` and `exclude_small` shape the adverse-impact tables, and only `report` has options for them.
     """
 
@@ -246,8 +247,8 @@ class Settings:
     stage_result: Annotated[str | None, Option(forms.Column(), "In a log, each row's result.", Panel.PARTS)] = None
 
     tolerance: Annotated[float, Option(
-        forms.Number(),
-        "The largest acceptable gap (default: 0.05; for amounts, in their units, a tenth of their clipped SD).",
+        forms.NumberOrPercentage(),
+        "The largest acceptable gap (default: 0.05; for amounts, in their units or as 5%, a tenth of their SD).",
         metavar="G", invalidates=FIGURES,
     )] = 0.05
     reference: Annotated[str | None, Option(
@@ -293,12 +294,18 @@ class Settings:
         forms.Form(), "For Local Law 144, the stage of the funnel that the tool decides.", Panel.DOCUMENTS, "STAGE",
         invalidates=FIGURES,
     )] = None
+    bonus: Annotated[str | None, Option(
+        forms.Column(), "For a pay report, the column of bonuses or other variable pay.", Panel.DOCUMENTS,
+        invalidates=FIGURES,
+    )] = None
 
     focus: Annotated[tuple[Condition, ...], Option(forms.Conditions(), invalidates=FOCUS)] = ()
     subgroups: Annotated[dict[str, tuple[Condition, ...]], Option(invalidates=GROUPS)] = field(default_factory=dict)
     withheld: Annotated[tuple[str, ...], Option(invalidates=GROUPS)] = ()
     settled: Annotated[tuple[tuple[str, str | None, str], ...], Option(invalidates=FIGURES)] = ()
     amount_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
+    percent_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
+    fixed: Annotated[tuple[str, ...], Option(invalidates=FIGURES)] = ()
     costs: Annotated[Costs, Option(invalidates=FIGURES)] = Costs()
     limits: Annotated[Limits, Option(invalidates=FIGURES)] = field(default_factory=Limits)
     scoring_rate: Annotated[bool, Option(invalidates=FIGURES)] = False
@@ -315,8 +322,9 @@ class Settings:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
         if not 0 <= self.tolerance < 1:
             raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
-        if self.amount_tolerance is not None and not 0 <= self.amount_tolerance < float("inf"):
-            raise InputError(f"The tolerance is {self.amount_tolerance:g}. Give an amount of 0 or more.")
+        for tolerance in (self.amount_tolerance, self.percent_tolerance):
+            if tolerance is not None and not 0 <= tolerance < float("inf"):
+                raise InputError(f"The tolerance is {tolerance:g}. Give an amount of 0 or more.")
         if self._ranks:
             self._check_ranking()
         if not 0 < self.min_ratio <= 1:
@@ -395,6 +403,11 @@ class Settings:
         if self.numeric:
             return AMOUNTS
         return RANKING if self._ranks else DECISIONS
+
+    @property
+    def has_recorded_amounts(self) -> bool:
+        """Whether the amounts are what people really got, such as their pay, and no prediction of an outcome."""
+        return self.numeric and self.score is not None and self.label is None
 
     @property
     def label_is_number(self) -> bool:

@@ -14,5 +14,6 @@ VIEWS = {
 }
 
 kept.add_to_analysis()
-header("Report and save")
+if header("Report and save").settings.has_recorded_amounts:
+    VIEWS = {"Pay report": documents.show_pay, **VIEWS}
 tab_bar.tabs(VIEWS, key="report")

@@ -153,7 +153,11 @@ class Analysis:
     @cached_property
     def standard(self) -> Standard:
         standard = Standard.of(self.settings)
-        return replace(standard, tolerance=self._amount_tolerance()) if self.task == AMOUNTS else standard
+        if self.task != AMOUNTS:
+            return standard
+        return replace(
+            standard, tolerance=self._amount_tolerance(), percent_tolerance=self.settings.percent_tolerance
+        )
 
     def _amount_tolerance(self) -> float:
         """Unless it is given, it comes from all the people, so that a focus or a segment keeps it."""
@@ -236,7 +240,7 @@ class Analysis:
         """With the notes of set-up. For amounts, the outcomes of these rows are compared at the same prediction."""
         audit = self.result.audit
         notes = *self.reference_notes, *audit.notes, *self.settings.reasons, *self._notes_on_cut_off()
-        same_prediction = SamePrediction.of(compared_rows, self.settings, self.standard)
+        same_prediction = SamePrediction.of(compared_rows, self.settings, audit.tolerance)
         return replace(audit, notes=notes, same_prediction=same_prediction)
 
     @property

@@ -76,7 +76,9 @@ def each_attribute(result: CandidateEvaluation, settings: Settings, whole: Audit
         standard = regrouped_standard(whole, result.scoring, settings, tally).shared_among(len(columns))
         controls = None
         if whole.controls and not policy.uses_groups:
-            controls = Controls.of(_regrouped(result.decided_rows, settings, [column]), settings)
+            controls = Controls.of(
+                _regrouped(result.decided_rows, settings, [column]), settings, standard.min_cell
+            )
         return Audit.of(
             tally,
             policy,

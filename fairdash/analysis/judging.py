@@ -307,7 +307,7 @@ class CandidateEvaluation:
         if not self.standard.controls:
             return None
         settings = replace(self.sample.people.settings, controls=self.standard.controls)
-        return Controls.of(self.decided_rows, settings)
+        return Controls.of(self.decided_rows, settings, self.standard.min_cell)
 
     def notes_on_ties(self, policy: Policy) -> Iterator[str]:
         if isinstance(policy, TopPolicy):

@@ -137,7 +137,9 @@ class AuditResult(Result, Audit):
 
     def _gist(self) -> str:
         judged = (name for name in self.criteria if not self.lacks(name))
-        verdicts = ", ".join(f"{name.words} {self.criteria[name].verdict}" for name in judged)
+        verdicts = ", ".join(
+            f"{self.standard.words.name(name)} {self.criteria[name].verdict}" for name in judged
+        )
         return f"{counted(self.people, 'person', 'people')} by {' and '.join(self.tally.columns)}; {verdicts}"
 
     def blocks(self) -> Iterator[Block]:

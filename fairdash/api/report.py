@@ -35,6 +35,7 @@ from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
+from fairdash.reports.documents.pay import pay_report
 from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
 from fairdash.reports.explorer import file
 from fairdash.reports.explorer.contents import Contents
@@ -68,9 +69,11 @@ class Order:
         answers(dict(self.answer))
 
     def adjust(self, settings: Settings) -> Settings:
-        """Scoring rates are cut at the median by law, and need no cut-off. What is None stays as saved."""
+        """Scoring rates are cut at the median by law, with no cut-off. Pay is an amount. None stays as saved."""
         given: dict[str, Any] = {"scoring_rate": self.scoring_rate, "exclude_small": self.exclude_small}
         settings = replace(settings, **{name: value for name, value in given.items() if value is not None})
+        if self.kind == ReportKind.PAY and settings.score:
+            settings = replace(settings, numeric=True, adverse=bool(settings.adverse))
         return without_cut_off(settings) if self.scoring_rate else settings
 
     def counts_scores(self, analysis: Analysis) -> bool:
@@ -107,6 +110,7 @@ class Order:
             ReportKind.CARD: model_card,
             ReportKind.BRIEF: brief,
             ReportKind.MEMO: memo,
+            ReportKind.PAY: pay_report,
             ReportKind.IMPACT: partial(impact_report, **tables),
             ReportKind.LL144: partial(ll144_summary, **tables),
             ReportKind.ANALYSIS: lambda one: Saved.of(one).to_json(),
@@ -152,6 +156,8 @@ class Report(Result):
                 return unused(self.analysis, "control")
             case ReportKind.MEMO:
                 return unused(self.analysis, but=("by", "period", "stage"))
+            case ReportKind.PAY:
+                return unused(self.analysis, but=("by",))
             case ReportKind.EXPLORER:
                 return unused(self.analysis, "control", "reference")
             case ReportKind.IMPACT:
@@ -212,7 +218,7 @@ def report(
     frame
         A pandas, Polars, DuckDB or Spark frame.
     kind
-        "card", "brief", "impact", "ll144", "memo", "explorer", or "analysis" for a file that `config` takes.
+        "card", "brief", "impact", "ll144", "memo", "pay", "explorer", or "analysis" for a file that `config` takes.
     output
         Also write it to this file, whose ending picks the format: .html, .docx, .md, .json or .xlsx.
     force

@@ -13,5 +13,6 @@ class ReportKind(StrEnum):
     IMPACT = "impact"
     LL144 = "ll144"
     MEMO = "memo"
+    PAY = "pay"
     ANALYSIS = "analysis"
     EXPLORER = "explorer"

@@ -1,6 +1,6 @@
 """Charts of amounts, in their own units. `shown` holds the positions of the groups to draw."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,6 +9,7 @@ from fairdash.charts.theme import NEUTRAL, colour, dash, figure, plain, symbol
 from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
 from fairdash.metrics.amounts import quantiles
+from fairdash.metrics.rates import Rate
 from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.prose import capital
 
@@ -74,3 +75,25 @@ def outcome_by_prediction(
             marker={"color": colour(group), "symbol": symbol(group), "size": 8},
         )
     return chart.update_layout(xaxis_tickformat=",~g", yaxis_tickformat=",~g")
+
+
+def band_bars(bands: Sequence[str], shares: Mapping[str, Sequence[Rate]], names: Sequence[str]) -> go.Figure:
+    """A bar for each band, divided among the groups. `names` has every group, which settles the colours."""
+    chart = figure(
+        x="Share of the band", height=230, barmode="stack", showlegend=True, legend_traceorder="normal"
+    )
+    for name, rates in shares.items():
+        chart.add_bar(
+            name=plain(name),
+            y=list(bands),
+            x=[rate.value for rate in rates],
+            orientation="h",
+            marker={"color": colour(names.index(name)), "opacity": 0.6},
+            text=[f"{plain(name)} {rate.value:.0%}" for rate in rates],
+            textposition="inside",
+            insidetextanchor="middle",
+            textfont={"color": "black"},
+            hovertext=[f"{rate.units.text(rate)}<br>{rate.people_text}" for rate in rates],
+            hoverinfo="text",
+        )
+    return chart.update_layout(xaxis={"tickformat": ".0%", "range": [0, 1]})

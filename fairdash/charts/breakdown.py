@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from fairdash.charts.groups import rate_hover
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.funnel import Funnel
 from fairdash.metrics.breakdown.timeline import Timeline
@@ -49,7 +48,7 @@ def rates_over_time(
     timeline: Timeline, rate: str, groups: Sequence[int], names: Sequence[str] = ()
 ) -> go.Figure:
     """`groups` are positions among the `names`, by default the timeline's own. A stage may lack some groups."""
-    chart = _by_period(timeline, GLOSSARY[rate].title)
+    chart = _by_period(timeline, plain(timeline.whole.standard.words.title(rate)))
     audits, names = [part.audit for part in timeline.parts], names or timeline.whole.tally.names
     for at in groups:
         trace = _group_trace(audits, names[at], rate, width=0, color=colour(at))

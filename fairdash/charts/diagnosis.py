@@ -5,16 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from fairdash.charts.theme import NEUTRAL, PALETTE, colour, figure, plain, symbol
+from fairdash.charts.theme import MARK, NEUTRAL, colour, figure, plain, symbol
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.features import FeatureRole
 from fairdash.diagnosis.representation import Distribution
 from fairdash.diagnosis.subgroups.discovery import Subgroup
 from fairdash.metrics.rates import Estimate, Rate
-from fairdash.units import OWN_UNITS, SHARES, Units, percent
+from fairdash.units import OWN_UNITS, SHARES, percent
 
-# A colour that the first six groups do not have, for things that are not groups.
-_MARK = PALETTE[6]
 _HATCHES = ("", "/", ".", "\\", "x", "-", "+", "|")
 
 
@@ -72,7 +70,7 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
         mode="markers+text",
         text=[f" {plain(role.feature)}" if place in named else "" for place, role in enumerate(roles)],
         textposition="top right",
-        marker={"color": _MARK, "size": 10},
+        marker={"color": MARK, "size": 10},
         error_x=_whiskers(reveals),
         error_y=_whiskers(relies),
         hovertext=[
@@ -109,25 +107,11 @@ def feature_bars(
         x=[(each.value or 0) - base for each in estimates],
         base=base,
         orientation="h",
-        marker={"color": _MARK, "opacity": 0.5},
+        marker={"color": MARK, "opacity": 0.5},
         error_x=_whiskers(estimates),
         hoverinfo="y",
     )
     return chart.update_layout(yaxis={"type": "category", "autorange": "reversed"}, xaxis_showgrid=True)
-
-
-def gap_parts(roles: Sequence[FeatureRole], units: Units, *, most: int = 10) -> go.Figure:
-    parts = sorted(((r.feature, r.gap) for r in roles if r.gap), key=lambda part: -abs(part[1].value or 0))[
-        :most
-    ]
-    in_points = [
-        Estimate(*(units.scale * (n or 0) for n in (gap.value, gap.low, gap.high))) for _, gap in parts
-    ]
-    return feature_bars(
-        [name for name, _ in parts],
-        in_points,
-        title=f"Part of the gap that goes with it{units.in_units}<br>(association, not cause)",
-    )
 
 
 def subgroup_bars(subgroup: Subgroup) -> go.Figure:
@@ -136,7 +120,7 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
         y=["This subgroup", "Other people"],
         x=[subgroup.rate.value, subgroup.usual.value],
         orientation="h",
-        marker={"color": [_MARK, NEUTRAL], "opacity": 0.5},
+        marker={"color": [MARK, NEUTRAL], "opacity": 0.5},
         error_x=_whiskers([subgroup.rate, subgroup.usual]),
         hovertext=[_counts(subgroup.rate), percent(subgroup.usual.value)],
         hoverinfo="text",
@@ -149,7 +133,7 @@ def subgroup_bars(subgroup: Subgroup) -> go.Figure:
 def subgroups_against_others(names: Sequence[str], subgroups: Sequence[Subgroup]) -> go.Figure:
     chart = figure(x="Share of people, with its 95% interval", height=130 + 55 * len(names), showlegend=True)
     sides = (
-        ("This subgroup", _MARK, [one.rate for one in subgroups]),
+        ("This subgroup", MARK, [one.rate for one in subgroups]),
         ("Other people", NEUTRAL, [one.usual for one in subgroups]),
     )
     for side, ink, rates in sides:

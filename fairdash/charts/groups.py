@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from fairdash.charts.theme import NEUTRAL, SCALE, colour, figure, plain
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.listing import standing
 from fairdash.metrics.rates import Rate
@@ -125,7 +124,7 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         colorscale=list(SCALE),
         colorbar={
             "tickformat": audit.task.units.tick_format,
-            "title": {"text": GLOSSARY[rate].title, "side": "right"},
+            "title": {"text": plain(audit.standard.words.title(rate)), "side": "right"},
         },
         xgap=2,
         ygap=2,

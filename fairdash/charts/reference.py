@@ -20,7 +20,7 @@ def versus_reference(audit: Audit, rate: str, *, ratio_title: str = "Ratio") -> 
     found, standard = audit.versus_reference(rate), audit.standard
     chart = figure(height=max(190, 90 + 30 * len(found)), showlegend=False, margin_t=6)
     scale = audit.task.units.scale
-    limit, least = scale * standard.tolerance, standard.min_ratio
+    limit, least = scale * audit.tolerance, standard.min_ratio
     most = float("inf") if rate == "selection_rate" else 1 / least
     apart = _panel(
         chart, audit, [one.difference for one in found], "x", scale=scale, band=(-limit, limit), par=0

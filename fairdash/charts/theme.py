@@ -10,6 +10,8 @@ PALETTE = ("#0072B2", "#E69F00", "#CC79A7", "#009E73", "#56B4E9", "#D55E00", "#8
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 NEUTRAL = "#85888F"
+MARK = PALETTE[6]
+"""For things that are not groups. The first six groups do not have it."""
 SCALE = ("#E8F1F8", "#0072B2")
 
 

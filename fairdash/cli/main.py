@@ -16,6 +16,7 @@ from fairdash.questions import UnansweredError, as_typed
 COMMANDS = (
     "dashboard",
     "audit",
+    "explain",
     "optimize",
     "alternatives",
     "retrain",

@@ -21,7 +21,7 @@ def command(
         ReportKind,
         typer.Option(
             help="A model card, a one-page brief, adverse-impact tables, a Local Law 144 summary, a memo for a "
-            "risk committee, an analysis for --config, or an interactive explorer."
+            "risk committee, a pay report, an analysis for --config, or an interactive explorer."
         ),
     ] = ReportKind.CARD,
     scoring_rate: Annotated[

@@ -53,6 +53,23 @@ DEMOS = {
             wording=Wording(people="patients", outcome="cost"),
         ),
     ),
+    "pay": Demo(
+        "Pay (synthetic)",
+        "Made-up employees. Women hold more of the lower-paid jobs, and are paid 4% less for the same work.",
+        "Synthetic, from fairdash's own generator. MIT licence.",
+        "pay.csv",
+        Settings(
+            protected=("sex",),
+            numeric=True,
+            score="pay",
+            adverse=False,
+            controls=("job", "years_of_service", "site"),
+            by=("job",),
+            bonus="bonus",
+            percent_tolerance=5.0,
+            wording=Wording(people="employees"),
+        ),
+    ),
     "adult": Demo(
         "Adult income",
         "Who earns over $50,000, by sex or race, in the 1994 US census.",

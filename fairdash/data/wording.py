@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from fairdash.data.result_words import yes_or_no
 from fairdash.data.values import as_text
 from fairdash.data.vocabulary import words_in
+from fairdash.glossary import GLOSSARY
+from fairdash.prose import lower_first
 from fairdash.rates import MEANS, RATES, Who
 from fairdash.settings import Settings, Wording
 from fairdash.task import AMOUNTS
@@ -75,6 +77,14 @@ class Phrases:
     def name_prediction(settings: Settings, outcome: str) -> str:
         return Phrases.prediction
 
+    def title(self, term: str) -> str:
+        """A rate, a mean or a criterion, as a heading."""
+        return GLOSSARY[term].title
+
+    def name(self, term: str) -> str:
+        """The same, within a sentence."""
+        return lower_first(self.title(term))
+
     @property
     def not_selected(self) -> str:
         return f"not {self.selected}"
@@ -99,6 +109,11 @@ class Phrases:
     def result(self) -> str:
         """What is good or bad for a person, as the subject of a sentence."""
         return f"Being {self.selected}"
+
+    @property
+    def are_recorded(self) -> bool:
+        """Whether the results are amounts that people really got."""
+        return False
 
     def all_alike(self, figure: float | None) -> str:
         """What everyone gets, given the `figure` that they share, as the start of a sentence."""
@@ -139,7 +154,16 @@ class AmountPhrases(Phrases):
     @staticmethod
     def name_prediction(settings: Settings, outcome: str) -> str:
         """With no outcome, a column of amounts may be what people really got, such as their pay."""
-        return f"predicted {outcome}" if settings.label or not settings.score else outcome
+        return outcome if settings.has_recorded_amounts else f"predicted {outcome}"
+
+    def title(self, term: str) -> str:
+        if term == "mean_prediction" and self.are_recorded:
+            return f"Mean {self.outcome}"
+        return super().title(term)
+
+    @property
+    def are_recorded(self) -> bool:
+        return self.prediction == self.outcome
 
     @property
     def result(self) -> str:

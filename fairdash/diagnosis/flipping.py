@@ -10,9 +10,9 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.splits import Split
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.live import input_columns, rescore
-from fairdash.diagnosis.people import at_most, shares_by
+from fairdash.diagnosis.people import at_most
 from fairdash.errors import InputError
-from fairdash.metrics.decisions import chances
+from fairdash.metrics.decisions import chances, shares_by
 from fairdash.metrics.rates import Rate
 from fairdash.task import AMOUNTS
 

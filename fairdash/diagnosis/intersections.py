@@ -11,8 +11,8 @@ from scipy.special import ndtri
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.groups import group_names
 from fairdash.diagnosis.levels import MISSING, amounts_of, levels_of
-from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
+from fairdash.metrics.decisions import shares_by
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP, exact, pairs
 from fairdash.task import AMOUNTS
 

@@ -78,6 +78,11 @@ def trained_on(analysis: Analysis, people: Dataset) -> np.ndarray:
     return np.asarray(people.frame.index.isin(analysis.training_rows.frame.index))
 
 
+def value_at(values: pd.Series, position: int) -> object:
+    """None where it is missing."""
+    return None if pd.isna(values.iloc[position]) else values.iloc[position]
+
+
 def person_at(analysis: Analysis, position: int) -> Person:
     one = analysis.scoring.all_rows.take(np.array([position]))
     outcome = None
@@ -90,9 +95,7 @@ def person_at(analysis: Analysis, position: int) -> Person:
         outcome=outcome,
         people=one.people,
         result=_result(analysis, one),
-        values={
-            str(name): None if pd.isna(cells.iloc[0]) else cells.iloc[0] for name, cells in one.frame.items()
-        },
+        values={str(name): value_at(cells, 0) for name, cells in one.frame.items()},
         trained_on=bool(trained_on(analysis, one)[0]),
     )
 
@@ -210,14 +213,17 @@ def nearest_opposite(analysis: Analysis, position: int) -> Neighbour | None:
     others = np.flatnonzero(sides != sides[position])
     if not len(others):
         return None
-    apart = np.array([_distances(people.frame[name], position, people.mass)[others] for name in columns])
+    apart = np.array(
+        [distances(people.frame[name], position, people.mass, most=2)[others] for name in columns]
+    )
     nearest = int(apart.sum(axis=0).argmin())
     order = np.argsort(-apart[:, nearest], kind="stable")
     differing = tuple(columns[place] for place in order if apart[place, nearest])
     return Neighbour(person_at(analysis, int(others[nearest])), differing, len(columns))
 
 
-def _distances(values: pd.Series, position: int, mass: np.ndarray) -> np.ndarray:
+def distances(values: pd.Series, position: int, mass: np.ndarray, *, most: float) -> np.ndarray:
+    """From one row's value: 1 for another text, and for a number its standard deviations, up to `most`."""
     amounts = amounts_of(values)
     if amounts is None:
         codes = categorize(values.astype("str")).codes
@@ -227,6 +233,6 @@ def _distances(values: pd.Series, position: int, mass: np.ndarray) -> np.ndarray
         return (~missing).astype(np.float32)
     known, weights = amounts[~missing], mass[~missing]
     spread = np.average((known - np.average(known, weights=weights)) ** 2, weights=weights) ** 0.5
-    return np.where(missing, 1, np.minimum(np.abs(amounts - amounts[position]) / (spread or 1), 2)).astype(
+    return np.where(missing, 1, np.minimum(np.abs(amounts - amounts[position]) / (spread or 1), most)).astype(
         np.float32
     )

@@ -8,10 +8,10 @@ import pandas as pd
 
 from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.levels import amounts_of, levels_of
-from fairdash.diagnosis.people import shares_by
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import means_by
 from fairdash.metrics.criteria import Gap, judge
+from fairdash.metrics.decisions import shares_by
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.intervals import ALPHA, exact
 from fairdash.metrics.rates import GroupRates, Rate, shown_means

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from math import inf
+from math import inf, isnan
 
 import numpy as np
 
@@ -107,7 +107,12 @@ class Audit:
 
     @property
     def tolerance(self) -> float:
-        return self.standard.tolerance
+        """The widest gap that holds. A percentage is of the reference's mean among these people, if it has one."""
+        percent, reference = self.standard.percent_tolerance, self.roster.reference
+        if percent is None or reference is None:
+            return self.standard.tolerance
+        mean = float(self.measure(self.task.parity_rate).value[reference])
+        return self.standard.tolerance if isnan(mean) else percent / 100 * abs(mean)
 
     @property
     def adverse(self) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.cautions import warnings_of
 from fairdash.metrics.controls import Adjusted
+from fairdash.metrics.medians import amount_gaps
 from fairdash.metrics.rates import Estimate
 from fairdash.policy import TopPolicy
 from fairdash.task import AMOUNTS
@@ -48,6 +49,10 @@ def audit_dict(audit: Audit) -> dict[str, Any]:
         for name in audit.task.criteria[1:]:
             for entry, found in zip(content["groups"], audit.versus_reference(name), strict=True):
                 entry["versus_reference"][name.value] = found.difference.to_dict()
+        for entry, gaps in zip(content["groups"], amount_gaps(audit), strict=True):
+            entry["median"] = gaps.median.to_dict()
+            entry["versus_reference"]["mean_gap_percent"] = gaps.mean_gap.to_dict()
+            entry["versus_reference"]["median_gap_percent"] = gaps.median_gap.to_dict()
     if same := audit.same_prediction:
         apart = zip(audit.groups, same.versus(audit.roster.reference, audit.standard.alpha), strict=True)
         content["at_same_prediction"] = {

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import expit, stdtrit
 
 from fairdash.data.bins import banded
@@ -22,6 +23,7 @@ from fairdash.data.segments import check_factor
 from fairdash.data.values import as_numbers, categorize, is_numeric
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
 from fairdash.metrics.rates import Estimate
 from fairdash.notes import Kind, Note
@@ -99,13 +101,17 @@ def _everyone(totals: pd.DataFrame) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Controls:
-    """Scored people and their factors: a number enters as a straight line, and anything else value by value."""
+    """Scored people and their factors: a number enters as a straight line, and anything else value by value.
+
+    Leaving out under `min_cell` people of a group for a blank would tell their results, so they get the median.
+    """
 
     data: Dataset
     settings: Settings
+    min_cell: int = 1
 
     @classmethod
-    def of(cls, data: Dataset, settings: Settings) -> "Controls":
+    def of(cls, data: Dataset, settings: Settings, min_cell: int = 1) -> "Controls":
         for name in settings.controls:
             values = read_column(data.frame, name, "control", settings)
             check_factor(name, settings)
@@ -115,14 +121,14 @@ class Controls:
                     f'The control "{name}" has {counted(len(found), "value")}, and the limit is {MAX_GROUPS}. '
                     "Choose another column, or merge its values."
                 )
-        return cls(data, settings)
+        return cls(data, settings, min_cell)
 
     def adjust(self, policy: Policy, reference: int | None) -> Controlled:
         columns = tuple(dict.fromkeys(self.settings.controls))
         if reference is None:
             note = Note(Kind.UNMEASURED, "No group is known, so the controls need a reference.", "reference")
             return Controlled(columns, None, (), (note,))
-        factors = pd.DataFrame({f"control {name}": self._factor(name) for name in columns})
+        factors = self.factors().add_prefix("control ")
         blank = factors.isna().any(axis=1).to_numpy()
         data = replace(self.data.without_columns(), notes=()).without(blank, "no number for a control")
         cells = _cells(data, factors[~blank], chances(data, policy))
@@ -138,15 +144,43 @@ class Controls:
         notes = (CAN_CARRY_BIAS, *_obstacles(groups), *(f"For the controls: {note}" for note in data.notes))
         return Controlled(columns, data.groups.names[reference], groups, notes, data.task)
 
+    def factors(self) -> pd.DataFrame:
+        """A column for each control, of numbers or of categories. A blank is NaN, or a category of its own."""
+        columns = {name: self._factor(name) for name in self.settings.controls}
+        return pd.DataFrame(columns, index=range(len(self.data)))
+
+    def singling_out(self, reference: int, people: int) -> tuple[str, ...]:
+        """The controls in which some, but under so many `people` of a group and the reference differ from the rest.
+
+        Adjusting for one of them is like leaving those people out, so it tells their results.
+        """
+        heads, groups = self.data.heads, self.data.groups
+
+        def singles_out(values: pd.Series) -> bool:
+            codes = pd.factorize(values, use_na_sentinel=False)[0]
+            sizes = sparse.csr_array((heads, (groups.codes, codes)), (len(groups), codes.max() + 1))
+            large = np.flatnonzero(sizes.sum(axis=1) >= people)
+            pairs = (sizes[[group, reference]].sum(axis=0) for group in large if group != reference)
+            return any(too_few(pair.sum() - pair.max(), people) for pair in pairs)
+
+        return tuple(str(name) for name, values in self.factors().items() if singles_out(values))
+
     def _factor(self, name: str) -> Any:
         values, cuts = (
             read_column(self.data.frame, name, "control", self.settings),
             self.settings.bins.get(name),
         )
         if is_numeric(values) and not cuts:
-            return as_numbers(values, "control")
+            return self._without_few_blanks(as_numbers(values, "control"))
         found = banded(values, cuts) if cuts else categorize(values)
         return pd.Categorical(found.codes)
+
+    def _without_few_blanks(self, numbers: np.ndarray) -> np.ndarray:
+        blank, codes = np.isnan(numbers), self.data.groups.codes
+        few = blank & too_few(np.bincount(codes, self.data.heads * blank), self.min_cell)[codes]
+        if not few.any() or blank.all():
+            return numbers
+        return np.where(few, np.nanmedian(numbers), numbers)
 
 
 def _cells(data: Dataset, factors: pd.DataFrame, chance: np.ndarray) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.outcomes import Outcome
+from fairdash.metrics.rates import GroupRates
 from fairdash.metrics.tally import CumulativeCounts, Tally, rules_for
 from fairdash.policy import Policy
 from fairdash.task import AMOUNTS
@@ -115,3 +116,16 @@ def threshold_selecting(people: CumulativeCounts, share: float) -> float:
 def score_selecting(scores: np.ndarray, mass: np.ndarray, share: float) -> float:
     """As `threshold_selecting`, for rows. It is one of their scores, so somebody is selected."""
     return min(threshold_selecting(CumulativeCounts.of(scores, mass), share), float(scores.max()))
+
+
+def shares_by(data: Dataset, codes: np.ndarray, cells: int, hits: np.ndarray) -> GroupRates:
+    """The share of hits in each cell. A hit may be a chance. Rows with the code -1 are in no cell."""
+    places, mass, people = codes.astype(np.intp) + 1, data.mass, data.heads
+
+    def summed(amounts: np.ndarray) -> np.ndarray:
+        return np.bincount(places, amounts, cells + 1)[1:]
+
+    total = summed(mass)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value, size = np.minimum(summed(mass * hits) / total, 1), total**2 / summed(data.squared_mass)
+    return GroupRates(value, size, summed(people * hits), summed(people))

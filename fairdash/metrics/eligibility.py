@@ -95,3 +95,8 @@ class Eligibility:
 
         usable = square(self.known) & square(~np.isnan(value) & (people >= self.min_cell - 1e-6))
         return PairStanding(usable & usable.T & ~np.eye(size, dtype=bool), square(~self.enough(people)))
+
+
+def too_few(people: np.ndarray, min_cell: int) -> np.ndarray:
+    """Whether each count is above 0 and under `min_cell`, whichever way fractions of people round."""
+    return (people > 1e-6) & (people < min_cell - 1e-6)

@@ -34,6 +34,13 @@ class Estimate:
         return self.value
 
     @property
+    def with_limits(self) -> tuple[float, float, float]:
+        """The value and its two limits, where they are known to be defined."""
+        assert self.low is not None
+        assert self.high is not None
+        return self.measured, self.low, self.high
+
+    @property
     def clear_of_zero(self) -> float:
         """How far the interval stays from 0, on either side. It is negative if it spans 0 or is undefined."""
         if self.low is None or self.high is None:

@@ -19,7 +19,6 @@ from fairdash.metrics.measures import GroupMeans, Sums, matched
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Rate, shown_means
 from fairdash.metrics.reference import UNJUDGED, EstimateWithVerdict, differences
-from fairdash.metrics.standard import Standard
 from fairdash.settings import Settings
 from fairdash.task import AMOUNTS
 
@@ -38,7 +37,7 @@ class SamePrediction:
     tolerance: float
 
     @classmethod
-    def of(cls, audited: Dataset, settings: Settings, standard: Standard) -> "SamePrediction | None":
+    def of(cls, audited: Dataset, settings: Settings, tolerance: float) -> "SamePrediction | None":
         """None unless there are amounts and an outcome. Another outcome has its own units and tolerance."""
         name = settings.other_outcome or settings.label
         if name is None or settings.task != AMOUNTS:
@@ -49,9 +48,7 @@ class SamePrediction:
         outcome = AmountOutcome.of(as_numbers(column(audited.frame, name, "other outcome"), "other outcome"))
         data = replace(audited.without_columns(), outcome=outcome, notes=()).with_outcomes(name)
         assert data.amounts is not None
-        return cls(
-            name, data, standard.tolerance if name == settings.label else usual_tolerance(data, data.amounts)
-        )
+        return cls(name, data, tolerance if name == settings.label else usual_tolerance(data, data.amounts))
 
     def _bands(self, count: int) -> np.ndarray:
         """Each row's band. They hold about equally many people, and never split a tie."""

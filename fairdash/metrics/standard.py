@@ -16,10 +16,14 @@ class Standard:
     `looks` is the number of audits whose intervals must hold together, such as one for each stratum.
     The people were `seen_in_training` if the model was trained on them, and have `selective_outcomes` if those are
     known only for the selected. Either withholds verdicts, for the whole and for every part of it.
+    For amounts, `percent_tolerance` of the reference's mean takes the place of `tolerance`. In a document, no figure
+    tells of under `min_cell` people.
     `unscored` tells how much of each group is left out for want of a score, if anybody is.
     """
 
     tolerance: float = Settings.tolerance
+    percent_tolerance: float | None = None
+    min_cell: int = 1
     min_ratio: float = Settings.min_ratio
     adverse: bool = False
     min_group: int = Settings.min_group

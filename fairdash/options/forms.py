@@ -59,6 +59,28 @@ class Number(Form):
             raise InputError(f"`{name}` takes plain numbers, not {value!r}. Give one such as 0.5.") from error
 
 
+class Percentage(float):
+    """A number that was given with a per cent sign: 5 for "5%"."""
+
+
+class NumberOrPercentage(Number):
+    """An option that takes a number, or a percentage such as "5%"."""
+
+    terminal_type = str
+
+    def from_terminal(self, typed: str, flag: str) -> str:
+        if not re.fullmatch(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*%?\s*", typed):
+            raise InputError(
+                f'{flag} "{typed}" is no number. Give one such as 0.05, or a percentage such as 5%.'
+            )
+        return typed
+
+    def parse(self, value: Any, name: str) -> float:
+        if isinstance(value, str) and value.strip().endswith("%"):
+            return Percentage(super().parse(value.strip().removesuffix("%"), name))
+        return super().parse(value, name)
+
+
 class WholeNumber(Number):
     """An option that takes a whole number."""
 

@@ -7,11 +7,16 @@ import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.metrics.audit import Audit, GroupResult
+from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.criteria import Verdict
+from fairdash.metrics.medians import amount_gaps
+from fairdash.metrics.rates import Estimate
 from fairdash.metrics.reference import EstimateWithVerdict
 from fairdash.rates import MEANS
-from fairdash.reports.figures import gap_with_verdict, text_table
-from fairdash.units import amount, amount_text, mean_text
+from fairdash.reports.figures import gap_with_verdict, head_count, text_table
+from fairdash.units import EstimateText, amount, amount_text, mean_text, no_figure
+
+_NO_INTERVAL = "no interval"
 
 
 def on_average(audit: Audit, measure: str, above: str, below: str) -> str:
@@ -27,6 +32,8 @@ def meaning(analysis: Analysis) -> str:
     """Whether a higher amount is good for a person, and where the tolerance comes from."""
     settings, standard = analysis.settings, analysis.standard
     effect = f"A higher {standard.words.prediction} {'harms' if settings.adverse else 'helps'} a person."
+    if settings.percent_tolerance is not None:
+        return f"{effect} The tolerance is {settings.percent_tolerance:g}% of the reference group's mean."
     if settings.amount_tolerance is not None:
         return effect
     spread = f"“{settings.label}”" if settings.label else f"the {standard.words.prediction}"
@@ -34,6 +41,64 @@ def meaning(analysis: Analysis) -> str:
         f"{effect} The tolerance, {amount(standard.tolerance)}, is a tenth of the standard deviation of {spread}, "
         "with extreme amounts clipped."
     )
+
+
+def percent_gap_text(gap: Estimate) -> EstimateText:
+    """`12.3% (10.1 to 14.5)`."""
+    if gap.value is None:
+        return no_figure(gap)
+    return EstimateText(
+        f"{gap.value:z.1f}%", _NO_INTERVAL if gap.low is None else f"{gap.low:z.1f} to {gap.high:z.1f}"
+    )
+
+
+def percent_finding(audit: Audit, noun: str) -> str:
+    """Of the group whose mean is most surely apart from the reference's."""
+    compared = [
+        (one.name, gaps)
+        for one, gaps in zip(audit.groups, amount_gaps(audit), strict=True)
+        if one is not audit.reference and gaps.mean_gap.value is not None
+    ]
+    if not compared or audit.reference is None:
+        return f"No gap in {noun} can be given in per cent."
+    name, gaps = max(compared, key=lambda pair: pair[1].mean_gap.clear_of_zero)
+
+    def told(gap: Estimate) -> str:
+        return f"{abs(gap.measured):.1f}% {'lower' if gap.measured >= 0 else 'higher'}"
+
+    median = "" if gaps.median_gap.value is None else f", and the median {told(gaps.median_gap)}"
+    chance = "" if gaps.mean_gap.clear_of_zero > 0 else " Chance could explain a gap of this size."
+    return f"The mean {noun} is {told(gaps.mean_gap)} in “{name}” than in “{audit.reference.name}”{median}.{chance}"
+
+
+def percent_table(audit: Audit, noun: str) -> pd.DataFrame:
+    rows = []
+    for group, gaps in zip(audit.groups, amount_gaps(audit), strict=True):
+        median, is_reference = gaps.median, group is audit.reference
+        rows.append(
+            {
+                "Group": group.name,
+                "People": head_count(group.n),
+                f"Mean {noun}": amount_text(group.rates[audit.task.parity_rate]),
+                f"Median {noun}": amount_text(median) if median.low is not None else _plain_median(median),
+                "Mean gap": "reference" if is_reference else percent_gap_text(gaps.mean_gap),
+                "Median gap": "reference" if is_reference else percent_gap_text(gaps.median_gap),
+            }
+        )
+    return text_table(rows)
+
+
+def _plain_median(median: Estimate) -> EstimateText:
+    return no_figure(median) if median.value is None else EstimateText(amount(median.value), _NO_INTERVAL)
+
+
+def percent_numbers(audit: Audit) -> pd.DataFrame:
+    rows = []
+    for group, gaps in zip(audit.groups, amount_gaps(audit), strict=True):
+        figures = {"mean": group.rates[audit.task.parity_rate], "median": gaps.median}
+        in_percent = {"mean_gap_percent": gaps.mean_gap, "median_gap_percent": gaps.median_gap}
+        rows.append({"group": group.name, "n": group.n, **flatten(figures | in_percent)})
+    return pd.DataFrame(rows).assign(reference=audit.reference and audit.reference.name)
 
 
 def _at_same_prediction(audit: Audit) -> list[tuple[GroupResult, EstimateWithVerdict]]:
@@ -48,7 +113,7 @@ def same_prediction_finding(audit: Audit) -> str:
     found = audit.same_prediction
     compared = [pair for pair in _at_same_prediction(audit) if pair[1].value is not None]
     if found is None or audit.reference is None or not compared:
-        return "No group shares predictions with the reference group, so their outcomes cannot be compared."
+        return "No group shares amounts with the reference group, so their outcomes cannot be compared."
     group, apart = max(compared, key=lambda pair: pair[1].clear_of_zero)
     size, limit = (
         mean_text(apart).lstrip("-"),
@@ -71,7 +136,14 @@ def same_prediction_finding(audit: Audit) -> str:
 def same_prediction_table(audit: Audit) -> pd.DataFrame:
     against = f"Against {audit.reference.name}" if audit.reference else "Group"
     rows = [(g.name, amount_text(apart, "+"), apart.verdict.value) for g, apart in _at_same_prediction(audit)]
-    return text_table(rows, columns=[against, "Difference at the same prediction (95% interval)", "Verdict"])
+    return text_table(
+        rows,
+        columns=[
+            against,
+            f"Difference at the same {audit.standard.words.prediction} (95% interval)",
+            "Verdict",
+        ],
+    )
 
 
 def same_prediction_numbers(audit: Audit) -> pd.DataFrame:

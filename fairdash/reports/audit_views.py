@@ -5,12 +5,18 @@ A view that does not apply yields nothing.
 
 from collections.abc import Iterator, Mapping
 
-from fairdash.glossary import GLOSSARY, define
+from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.full_audit import FullAudit
 from fairdash.metrics.strata import Stratified
 from fairdash.prose import sentences
-from fairdash.reports.amounts import same_prediction_finding, same_prediction_numbers, same_prediction_table
+from fairdash.reports.amounts import (
+    percent_numbers,
+    percent_table,
+    same_prediction_finding,
+    same_prediction_numbers,
+    same_prediction_table,
+)
 from fairdash.reports.blocks import Block, Bullets, Chart, Table, Text
 from fairdash.reports.breakdown.summary import breakdown_view
 from fairdash.reports.findings import leading_rate, two_ratios
@@ -31,7 +37,7 @@ from fairdash.reports.tables import criteria_table, groups_table, numbers_table
 def finding_chart(audit: Audit) -> Chart:
     """The rate behind the main finding."""
     rate = leading_rate(audit)
-    title = f"{GLOSSARY[rate].title}: {audit.standard.words.share(rate)}"
+    title = f"{audit.standard.words.title(rate)}: {audit.standard.words.share(rate)}"
     return Chart.of(title, audit.tally.names, [group.rates[rate] for group in audit.groups])
 
 
@@ -53,9 +59,17 @@ def reference_view(audit: Audit, rate: str | None = None) -> Iterator[Block]:
     """Each group against the reference group, by default in what it gets."""
     if audit.reference is None or len(audit.groups) < 2:
         return
-    title = f"{GLOSSARY[rate or audit.task.parity_rate].title} against {audit.reference.name}"
+    title = f"{audit.standard.words.title(rate or audit.task.parity_rate)} against {audit.reference.name}"
     yield Text(reference_finding(audit, rate))
     yield Table(title, reference_table(audit, rate), reference_numbers(audit, rate))
+
+
+def percent_view(audit: Audit) -> Iterator[Block]:
+    """For recorded amounts, the means, the medians and their gaps in per cent."""
+    words = audit.standard.words
+    if words.are_recorded and audit.reference is not None and len(audit.groups) > 1:
+        title = f"Mean and median {words.prediction}"
+        yield Table(title, percent_table(audit, words.prediction), percent_numbers(audit))
 
 
 def same_prediction_view(audit: Audit) -> Iterator[Block]:
@@ -63,14 +77,16 @@ def same_prediction_view(audit: Audit) -> Iterator[Block]:
         return
     yield Text(same_prediction_finding(audit))
     yield Table(
-        "Outcome at the same prediction", same_prediction_table(audit), same_prediction_numbers(audit)
+        f"Outcome at the same {audit.standard.words.prediction}",
+        same_prediction_table(audit),
+        same_prediction_numbers(audit),
     )
 
 
 def controls_view(audit: Audit) -> Iterator[Block]:
     if (adjusted := audit.controlled) is None:
         return
-    yield Text(controls_finding(adjusted))
+    yield Text(controls_finding(adjusted, audit.standard.words))
     if adjusted.groups:
         title = f"Adjusted for {', '.join(adjusted.columns)}"
         yield Table(title, controls_table(adjusted), controls_numbers(adjusted))
@@ -80,6 +96,7 @@ def controls_view(audit: Audit) -> Iterator[Block]:
 def comparisons_view(audit: Audit) -> Iterator[Block]:
     """All that sets the groups against the reference group."""
     yield from reference_view(audit)
+    yield from percent_view(audit)
     yield from same_prediction_view(audit)
     yield from controls_view(audit)
 
@@ -95,10 +112,10 @@ def ranking_view(audit: Audit, list_by: str | None, *, least_top: int = 1) -> It
 
 
 def strata_view(strata: Stratified) -> Iterator[Block]:
-    rate = GLOSSARY[strata.overall.task.parity_rate].title
+    rate = strata.overall.standard.words.title(strata.overall.task.parity_rate)
     yield Text(f"Among people alike in {strata.column}", "heading")
     yield Text(sentences(*strata_findings(strata)))
-    yield Table(f"{rate}s within {strata.column}", strata_table(strata))
+    yield Table(f"{rate} within {strata.column}", strata_table(strata))
 
 
 def repeats_view(full: FullAudit) -> Iterator[Block]:

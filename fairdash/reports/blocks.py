@@ -9,6 +9,7 @@ from typing import Literal
 
 import pandas as pd
 
+from fairdash.charts.causes import Step, span_of
 from fairdash.charts.theme import colour
 from fairdash.metrics.rates import Rate
 from fairdash.reports.figures import rate_text
@@ -98,9 +99,7 @@ class Chart:
         return list(map(self.units.tick_text, self.ends))
 
     def across(self, value: float, start: float | None = None) -> str:
-        """How far along the axis `value` lies from `start`, which by default is the axis's own."""
-        low, high = self.ends
-        return f"{100 * abs(value - (low if start is None else start)) / (high - low):.2f}%"
+        return _across(self.ends, value, start)
 
     @property
     def table(self) -> Table:
@@ -152,13 +151,30 @@ class TradeOff:
         return f"{90 - 80 * (value - low) / (high - low) if high > low else 50:.2f}%"
 
 
-Block = Text | Bullets | Facts | Table | Chart | TradeOff
+@dataclass(frozen=True)
+class Steps:
+    """A waterfall. A table has its figures, so formats without pictures leave it out."""
+
+    title: str
+    steps: tuple[Step, ...]
+
+    def across(self, value: float, start: float | None = None) -> str:
+        return _across(span_of(self.steps), value, start)
+
+
+def _across(axis: tuple[float, float], value: float, start: float | None) -> str:
+    """How far along the axis `value` lies from `start`, which by default is the axis's own."""
+    low, high = axis
+    return f"{100 * abs(value - (low if start is None else start)) / (high - low):.2f}%"
+
+
+Block = Text | Bullets | Facts | Table | Chart | TradeOff | Steps
 
 
 def without_pictures(blocks: Iterable[Block]) -> Iterator[Text | Bullets | Facts | Table]:
     """For a renderer that has only text. A chart that no table repeats becomes one."""
     for block in blocks:
-        if not isinstance(block, Chart | TradeOff):
+        if not isinstance(block, Chart | TradeOff | Steps):
             yield block
         elif isinstance(block, Chart) and not block.repeats:
             yield block.table

@@ -24,7 +24,9 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         sentences = [f"Even allowing for chance, {ratio} {_limit(gap)}."]
     else:
         side = "wider than" if gap.verdict == Verdict.FAILS else "within"
-        sentences = [f"Even allowing for chance, the gap in {criterion.words} is {side} {_limit(gap)}."]
+        sentences = [
+            f"Even allowing for chance, the gap in {audit.standard.words.name(criterion)} is {side} {_limit(gap)}."
+        ]
     if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
         sentences.append("But as a ratio it is large: four fifths fails.")
     if gap.verdict == Verdict.HOLDS and gap.too_small:
@@ -67,10 +69,10 @@ def _why_undefined(audit: Audit, criterion: Criterion) -> str:
 
 def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     """Why a verdict is inconclusive, if not for want of people."""
-    gap = audit.criteria[criterion]
+    gap, name = audit.criteria[criterion], audit.standard.words.name(criterion)
     if gap.unscored:
         return (
-            f"Among the people measured, {criterion.words} is within {_limit(gap)}. But those left out of "
+            f"Among the people measured, {name} is within {_limit(gap)}. But those left out of "
             f"{listed(gap.unscored, limit=5)} for want of a result "
             "could change that."
         )
@@ -79,7 +81,7 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
     if decisive and not gap.two_large:
         return (
             f"Fewer than two groups have {audit.standard.min_group} people behind the "
-            f"{gap.units.noun}, so {criterion.words} cannot be said to hold."
+            f"{gap.units.noun}, so {name} cannot be said to hold."
         )
     if (
         criterion == Criterion.EQUALIZED_ODDS
@@ -90,16 +92,14 @@ def _why_withheld(audit: Audit, criterion: Criterion) -> str | None:
             "allows for twice as many comparisons."
         )
     if gap.unmeasured:
-        return (
-            f"Some of {listed(gap.unmeasured)} share no scores, so {criterion.words} cannot be said to hold."
-        )
+        return f"Some of {listed(gap.unmeasured)} share no scores, so {name} cannot be said to hold."
     if decisive and criterion.needs_scores:
         return f"On average the gap is within {_limit(gap)}, but in one stretch of the scores it is clearly wider."
     return None
 
 
 def _why_unsettled(audit: Audit, criterion: Criterion) -> str:
-    gap, name = audit.criteria[criterion], criterion.words.capitalize()
+    gap, name = audit.criteria[criterion], audit.standard.words.title(criterion)
     if isinstance(gap, RatioGap):
         rest = f" (a ratio of {gap.limit:.3g})" if gap.low else f", but a ratio may be beyond {_limit(gap)}"
     else:

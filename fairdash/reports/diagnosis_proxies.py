@@ -2,13 +2,11 @@
 
 import pandas as pd
 
-from fairdash.diagnosis.features import SHUFFLED_ROWS, ExplainedGap, FeatureRole, ProxyFindings
+from fairdash.diagnosis.features import SHUFFLED_ROWS, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.rates import Estimate
 from fairdash.prose import listed
 from fairdash.reports.figures import rate_text, ratio_text
-from fairdash.units import UNDEFINED
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
 
@@ -30,30 +28,11 @@ def proxies_headline(found: ProxyFindings) -> str:
     return f"The features {strength} give away a person's group. {which}"
 
 
-def which_gap(gap: ExplainedGap) -> str:
-    size = gap.units.size_text(gap.size)
-    return f"gap of {size} in {GLOSSARY[gap.rate].title.lower()} between “{gap.higher}” and “{gap.lower}”"
-
-
 def proxies_detail(found: ProxyFindings) -> str:
-    first, gap = found.features[0], found.explained
-    text = (
+    return (
         f"On held-out people, the features tell a member of a group from a non-member {times_in_100(found.together)}; "
         "a coin would manage 50."
     )
-    if not beats_guessing(first.reveals):
-        return text
-    if gap and first.gap and first.gap.value is not None:
-        size = gap.units.size_text
-        text += (
-            f" Of the {which_gap(gap)}, the part that goes with “{first.feature}” is {size(first.gap.value)}: "
-            "an association, "
-            "not a cause."
-        )
-        most = max(found.features, key=lambda role: (role.gap and role.gap.value) or 0)
-        if most is not first and most.gap and (most.gap.low or 0) > first.gap.value:
-            text += f" More goes with “{most.feature}”: {size(most.gap.value)}."
-    return text
 
 
 def times_in_100(auc: Estimate) -> str:
@@ -79,24 +58,16 @@ PROXY_METHOD = (
     "certain. A feature with many values, such as a postcode, is read value by value. "
     "Relies: the share of decisions that change, or the average change in an amount, when people get a random "
     "other person's value, on about "
-    f"{SHUFFLED_ROWS:,} people at most. Goes with the gap: the gap you would expect from knowing only this feature. "
-    "That is association, not cause, and features overlap, so the parts do not add up. Brackets hold 95% intervals."
+    f"{SHUFFLED_ROWS:,} people at most. Brackets hold 95% intervals."
 )
 
 
 def features_table(found: ProxyFindings) -> pd.DataFrame:
-    explained = found.explained
-    gap = f" of {explained.units.size_text(explained.size)}" if explained else ""
-
-    def part(role: FeatureRole) -> str:
-        return explained.units.difference_text(role.gap, sign="") if explained and role.gap else UNDEFINED
-
     return pd.DataFrame(
         {
             "Feature": role.feature,
             "Reveals the group (AUC)": ratio_text(role.reveals),
             "The model relies on it": rate_text(role.reliance) if role.reliance else "needs a model",
-            f"Goes with the gap{gap} (association)": part(role),
         }
         for role in found.features
     )

@@ -48,9 +48,21 @@ def subgroup_facts(subgroup: Subgroup, found: Discovery) -> str:
         f"{counted(subgroup.n, 'person', 'people')}, {percent(subgroup.n / found.audited)} of those audited. Confirmed "
         f"on {rate.hits:,.0f} of {rate.of:,.0f}; 95% interval {percent(rate.low)} to {percent(rate.high)}."
     )
+    if subgroup.unexplained and not subgroup.favoured:
+        facts += f" {_not_explained(found)}"
     if tilt:
         facts += f" “{tilt.group}” is {percent(tilt.inside)} of it and {percent(tilt.outside)} of the rest."
     return facts
+
+
+def _not_explained(found: Discovery) -> str:
+    words = found.words
+    if not found.labelled:
+        return "They fare worse than others with like scores."
+    harmed, merited = (
+        (words.selected, words.opposite) if found.adverse else (words.not_selected, words.outcome)
+    )
+    return f"Among those {harmed}, more of them {merited} than of other people."
 
 
 def discovery_headline(found: Discovery) -> str:

@@ -42,9 +42,10 @@ def leading_criterion(audit: Audit) -> Criterion:
 
 
 def first_criteria(audit: Audit) -> tuple[Criterion, ...]:
-    """The core criteria, or without outcomes those that need none, if there are several."""
-    measurable = tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
-    return measurable if not audit.tally.labelled and len(measurable) > 1 else audit.task.core
+    """The core criteria, or without outcomes those that need none."""
+    if audit.tally.labelled:
+        return audit.task.core
+    return tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
 
 
 def telling_ratios(audit: Audit) -> tuple[Criterion, ...]:
@@ -73,7 +74,8 @@ def in_people(audit: Audit, criterion: Criterion, *, with_verdict: bool = True) 
     if audit.withholds(criterion):
         return how_sure(audit, criterion)
     if gap.suppressed:
-        return f"The verdict on {criterion.words} is “{gap.verdict}”. Its gap would tell a figure that is withheld."
+        verdict = f"The verdict on {words.name(criterion)} is “{gap.verdict}”."
+        return f"{verdict} Its gap would tell a figure that is withheld."
     if gap.clearest is None:
         return f"There are not two groups with this {audit.task.units.noun} to compare."
     rate, above, below = gap.clearest
@@ -144,6 +146,8 @@ def explanation(audit: Audit) -> str:
     """How sure the headline is, and the failures that it must not hide."""
     criterion, fifths = leading_criterion(audit), audit.criteria[Criterion.FOUR_FIFTHS]
     sentences = [how_sure(audit, criterion), _apart_from_reference(audit, audit.criteria[criterion])]
+    if audit.standard.words.are_recorded and audit.criteria[criterion].gap is not None:
+        sentences.insert(0, amounts.percent_finding(audit, audit.standard.words.prediction))
     if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
         _, above, below = fifths.clearest
         said = criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio

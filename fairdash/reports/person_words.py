@@ -58,6 +58,10 @@ class DecisionWords:
     def change(self, before: PersonResult, after: PersonResult) -> str:
         return "The decision stays the same." if after.chance == before.chance else "The decision changes."
 
+    def side(self, result: PersonResult, from_average: float) -> int:
+        """Whether the person's result is a high one, 1, or a low one, -1."""
+        return 1 if result.chance >= 0.5 else -1
+
     def column(self, people: Dataset) -> Any:
         """Each row's result, for a table."""
         return list(map(self.decision, chances(people, self.analysis.policy)))
@@ -96,6 +100,9 @@ class AmountWords:
         if size == "0":
             return "The amount stays the same."
         return f"The amount {'rises' if after.score > before.score else 'falls'} by {size}."
+
+    def side(self, result: PersonResult, from_average: float) -> int:
+        return 1 if from_average >= 0 else -1
 
     def column(self, people: Dataset) -> Any:
         return people.scores

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY
+from fairdash.data.wording import Phrases
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.controls import Controlled
 from fairdash.metrics.criteria import Verdict
@@ -63,7 +63,7 @@ def reference_finding(audit: Audit, rate: str | None = None) -> str:
     if not parts:
         return "There is no other group to compare with the reference."
     whose = "" if audit.standard.reference else ", the largest known group"
-    title = GLOSSARY[rate].title.lower()
+    title = audit.standard.words.name(rate)
     return f"Against “{audit.reference.name}”{whose}, the {title} is {'; '.join(parts)}."
 
 
@@ -78,7 +78,7 @@ def left_out_finding(audit: Audit) -> str:
             by_ratio = rate == "selection_rate" and found.ratio.verdict == Verdict.FAILS
             left_out = not group.counted and group.name not in shown
             if left_out and (by_ratio or found.difference.verdict == Verdict.FAILS):
-                failing.setdefault(group.name, GLOSSARY[rate].title.lower())
+                failing.setdefault(group.name, audit.standard.words.name(rate))
     if not failing:
         return ""
     verb = "differ" if len(failing) > 1 else "differs"
@@ -130,14 +130,14 @@ def reference_numbers(audit: Audit, rate: str | None = None) -> pd.DataFrame:
     )
 
 
-def controls_finding(result: Controlled) -> str:
+def controls_finding(result: Controlled, words: Phrases) -> str:
     """The surest raw difference, and what the controls leave of it and of the others."""
     fitted = [group for group in result.groups if group.obstacle is None]
     if not fitted:
         return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
     group = max(fitted, key=lambda g: g.raw.difference.clear_of_zero)
     left = group.adjusted.difference
-    rate = GLOSSARY[result.task.parity_rate].title.lower()
+    rate = words.name(result.task.parity_rate)
     clear = [g.name for g in fitted if g.adjusted.difference.clear_of_zero > 1e-9]
     remains = f"{'A' if group.name in clear else 'No'} clear difference remains"
     if others := [name for name in clear if name != group.name]:

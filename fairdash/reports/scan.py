@@ -22,7 +22,7 @@ def look_finding(look: ScannedGrouping) -> str:
         if look.gap.low
         else "could be none"
     )
-    gap = f"the gap in {look.criterion.words}{gap_ends(look.gap)}"
+    gap = f"the gap in {look.audit.standard.words.name(look.criterion)}{gap_ends(look.gap)}"
     return f"{in_people(look.audit, look.criterion)} Allowing for chance, {gap} {least}."
 
 

@@ -15,7 +15,8 @@ from fairdash.reports.figures import gap_text, gap_with_verdict, rate_text, text
 
 def strata_findings(result: Stratified) -> list[str]:
     """The finding first, then what qualifies it."""
-    parity, rate = result.overall.task.parity, GLOSSARY[result.overall.task.parity_rate].title.lower()
+    task, words = result.overall.task, result.overall.standard.words
+    parity, rate = task.parity, words.name(task.parity_rate)
     overall, adjusted, factor = result.overall.criteria[parity], result.gap, f'"{result.column}"'
     if adjusted.gap is None:
         return [f"No value of {factor} has people from two groups, so like cannot be compared with like."]
@@ -25,7 +26,7 @@ def strata_findings(result: Stratified) -> list[str]:
     ]
     lines += what_the_factor_explains(factor, overall, adjusted, turned=result.pooled.reverses(parity))
     if result.failing:
-        lines.append(f"{GLOSSARY[parity].title} fails within {listed(result.failing)}.")
+        lines.append(f"{words.title(parity)} fails within {listed(result.failing)}.")
     if result.uncovered:
         people = counted(result.uncovered, "person", "people")
         lines.append(f"The second figure leaves out {people} whose {factor} has only one group.")
@@ -53,7 +54,7 @@ def strata_table(result: Stratified) -> pd.DataFrame:
     """Each group's selection rate or mean, overall and within each stratum, and the gap among like people."""
     whole = result.overall
     task, names = whole.task, whole.tally.names
-    title = GLOSSARY[task.parity_rate].title
+    title = result.overall.standard.words.title(task.parity_rate)
 
     def row(people: str, rates: Iterable[str], gap: Gap) -> list[str]:
         return [people, *rates, gap_text(gap), gap.verdict]

@@ -10,7 +10,6 @@ from fairdash.analysis.judging import scoring_for
 from fairdash.criteria import Criterion
 from fairdash.data.dataset import Dataset
 from fairdash.data.ranking import NOT_RANKED
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.audit_data import audit_frame, flatten
 from fairdash.metrics.curves import auc
@@ -31,7 +30,7 @@ def groups_table(audit: Audit, *, every_measure: bool = False, with_auc: bool = 
     rows = []
     for group, steps in zip(audit.groups, audit.tally.steps, strict=True):
         row = {"Group": group.name, "People": f"{group.n:,.0f}"}
-        row |= {GLOSSARY[name].title: rate_text(group.rates[name]) for name in measures}
+        row |= {audit.standard.words.title(name): rate_text(group.rates[name]) for name in measures}
         if audit.task.has_ratios:
             row["Impact ratio"] = ratio_text(group.impact_ratio)
         if with_auc:
@@ -43,7 +42,7 @@ def groups_table(audit: Audit, *, every_measure: bool = False, with_auc: bool = 
 def criterion_row(audit: Audit, criterion: Criterion) -> dict[str, str]:
     gap = audit.criteria[criterion]
     return {
-        "Criterion": GLOSSARY[criterion].title,
+        "Criterion": audit.standard.words.title(criterion),
         "Gap (95% interval)": gap_text(gap),
         "Verdict": gap.verdict.value,
         "Highest": gap.highest or "",
@@ -55,7 +54,8 @@ def criteria_table(audit: Audit) -> pd.DataFrame:
     return text_table(
         criterion_row(audit, criterion)
         for criterion in audit.criteria
-        if criterion in audit.task.core or not audit.lacks(criterion)
+        if not audit.lacks(criterion)
+        or (criterion in audit.task.core and not audit.standard.words.are_recorded)
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.glossary import GLOSSARY, define
+from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.listing import largest_groups
 from fairdash.metrics.reference import unknown_as_missing
@@ -42,18 +42,32 @@ def setting(
 
 
 def _amount_tolerance_input(analysis: Analysis) -> None:
-    setting(
-        st.number_input,
-        md(f"Tolerance, in the units of {analysis.standard.words.outcome}"),
-        0.0,
-        name="amount_tolerance",
-        start=analysis.settings.amount_tolerance,
-        value=None,
-        step=1.0,
-        format="%g",
-        placeholder=amount(analysis.standard.tolerance),
-        help=f"{define('tolerance')} Left empty, it is a tenth of the standard deviation.",
-    )
+    """In units or in per cent. Entering one clears the other."""
+    boxes = {
+        "amount_tolerance": (
+            f"Tolerance, in the units of {analysis.standard.words.outcome}",
+            amount(analysis.audit.tolerance),
+        ),
+        "percent_tolerance": ("Or in per cent of the reference group's mean", ""),
+    }
+
+    def enter(name: str) -> None:
+        state.change(**dict.fromkeys(boxes) | {name: st.session_state[f"setting-{name}"]})
+
+    for name, (label, placeholder) in boxes.items():
+        st.session_state[f"setting-{name}"] = getattr(analysis.settings, name)
+        st.number_input(
+            md(label),
+            0.0,
+            value=None,
+            step=1.0,
+            format="%g",
+            placeholder=placeholder,
+            key=f"setting-{name}",
+            on_change=enter,
+            args=(name,),
+            help=f"{define('tolerance')} With both empty, it is a tenth of the standard deviation.",
+        )
 
 
 def tolerance_input() -> None:
@@ -133,13 +147,29 @@ def other_columns(analysis: Analysis, *, but: tuple[str, ...]) -> list[str]:
     return [name for name in analysis.usable_rows.frame if name not in taken]
 
 
+def controls_picker(analysis: Analysis, label: str) -> None:
+    settings = analysis.settings
+    offered = dict.fromkeys([*other_columns(analysis, but=settings.protected), *settings.controls])
+    tip = md(define("control"))
+    setting(
+        st.multiselect,
+        label,
+        list(offered),
+        name="controls",
+        start=settings.controls,
+        stored=tuple,
+        wrap=True,
+        help=tip,
+    )
+
+
 def rate_picker(audit: Audit, *, key: str, default: str | None = None) -> str:
     rates, label = audit.measured, f"{audit.task.units.noun.capitalize()} to show"
     return st.selectbox(
         label,
         rates,
         rates.index(default or audit.task.parity_rate),
-        format_func=lambda rate: GLOSSARY[rate].title,
+        format_func=audit.standard.words.title,
         key=key,
     )
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY, define
+from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
 from fairdash.prose import listed
@@ -24,7 +24,7 @@ def criteria_cards(audit: Audit) -> None:
     first = first_criteria(audit)
     _cards(audit, first)
     others = [criterion for criterion in audit.criteria if criterion not in first]
-    if not others:
+    if not others or audit.standard.words.are_recorded:
         return
     verdicts = " &nbsp; ".join(f"{c.words} {elements.badge(audit.criteria[c].verdict)}" for c in others)
     with st.expander(f"More criteria: {verdicts}", expanded=leading_criterion(audit) in others):
@@ -38,7 +38,9 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
         with place.container(gap="xsmall"):
             meaning = how_sure(audit, criterion)
             tip = f"{md(define(criterion))}\n\n{md(meaning)}"
-            st.markdown(f"**{GLOSSARY[criterion].title}** {elements.badge(gap.verdict)}", help=tip)
+            st.markdown(
+                f"**{md(audit.standard.words.title(criterion))}** {elements.badge(gap.verdict)}", help=tip
+            )
             if gap.verdict == Verdict.UNDEFINED:
                 st.text(meaning)
                 continue
@@ -76,6 +78,6 @@ def guide(analysis: Analysis) -> None:
             name="lead_with",
             start=now if now in usable else "",
             stored=lambda chosen: Criterion(chosen) if chosen else None,
-            format_func=lambda c: GLOSSARY[c].title if c else "The clearest failure",
+            format_func=lambda c: md(analysis.standard.words.title(c)) if c else "The clearest failure",
             captions=["If you have not decided.", *(f"If {c.definition.fits_when}." for c in usable)],
         )

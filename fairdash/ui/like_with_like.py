@@ -3,13 +3,11 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.glossary import define
 from fairdash.reports import audit_views as views
 from fairdash.ui import controls
 from fairdash.ui.breakdown.segments import factors_of, factors_picker, show_segments
 from fairdash.ui.guard import guard
 from fairdash.ui.rendering import render
-from fairdash.ui.text import md
 
 
 def like_with_like(analysis: Analysis) -> None:
@@ -18,19 +16,7 @@ def like_with_like(analysis: Analysis) -> None:
     with left:
         factors_picker(analysis)
     with right:
-        offered = dict.fromkeys(
-            [*controls.other_columns(analysis, but=settings.protected), *settings.controls]
-        )
-        controls.setting(
-            st.multiselect,
-            "Or adjust by regression for",
-            list(offered),
-            name="controls",
-            start=settings.controls,
-            stored=tuple,
-            wrap=True,
-            help=md(define("control")),
-        )
+        controls.controls_picker(analysis, "Or adjust by regression for")
     if not (factors or settings.controls):
         st.info(
             "Choose a factor that may rightly affect the decision, such as the department or the job applied for. "

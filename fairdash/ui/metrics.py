@@ -22,6 +22,7 @@ from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
 from fairdash.ui.downloads import download_csv
 from fairdash.ui.like_with_like import like_with_like
+from fairdash.ui.pay import gaps_in_per_cent
 from fairdash.ui.ranking.views import along
 from fairdash.ui.reference import against_reference
 from fairdash.ui.rendering import render
@@ -34,12 +35,18 @@ def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
     scored, outcome = analysis.has_scores, analysis.usable_rows.outcome
     task = analysis.task
     has_amounts = task == AMOUNTS
+    recorded = analysis.settings.has_recorded_amounts
     tabs = [
+        ("Gaps in per cent", gaps_in_per_cent, recorded),
         (f"{task.units.noun.capitalize()}s", _rates, True),
         ("Against a reference", against_reference, True),
         ("Along the list", along, task == RANKING),
         ("Distributions", amounts.distributions, has_amounts),
-        ("At the same prediction", amounts.same_prediction, has_amounts),
+        (
+            "At the same amount" if recorded else "At the same prediction",
+            amounts.same_prediction,
+            has_amounts,
+        ),
         ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
         ("Right and wrong", _confusion, labelled and not has_amounts),
         ("Scores", _distributions, scored),

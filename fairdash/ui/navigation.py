@@ -12,8 +12,7 @@ SECTIONS = {
         "metrics": ("Metrics", "bar_chart"),
     },
     "Explain": {
-        "explore": ("Explore the data", "table_view"),
-        "proxies": ("Proxies", "link"),
+        "causes": ("Causes", "waterfall_chart"),
         "subgroups": ("Hidden subgroups", "search"),
         "person": ("One person", "person"),
     },
@@ -29,6 +28,8 @@ SECTIONS = {
         "glossary": ("Glossary", "menu_book"),
     },
 }
+TAB_ADDRESSES = {"proxies": ("causes", "Proxies"), "explore": ("causes", "Sizes and base rates")}
+"""The tabs that have an address of their own, with their page and title."""
 
 
 def page_path(name: str) -> Path:

@@ -14,11 +14,12 @@ from fairdash.task import AMOUNTS, DECISIONS, RANKING
 from fairdash.ui import elements, inputs
 from fairdash.ui.text import lead, md
 
-_WHY = partial(elements.link, "proxies", "See why there is a gap")
+_WHY = partial(elements.link, "causes", "See why there is a gap")
 _LEARN = partial(elements.link, "learn", "Learn the three criteria")
 _THRESHOLDS = partial(elements.link, "thresholds", "Try other thresholds")
 _ALIKE = partial(elements.link, "metrics", "Compare like with like", tab="Like with like")
 _OTHER_OUTCOME = partial(elements.link, "metrics", "Try another outcome", tab="At the same prediction")
+_PER_CENT = partial(elements.link, "metrics", "See the gaps in per cent")
 _NEXT = {
     (DECISIONS, True): (_THRESHOLDS, _WHY, _LEARN),
     (DECISIONS, False): (_ALIKE, _WHY, _LEARN),
@@ -62,5 +63,6 @@ def next_steps(analysis: Analysis) -> None:
         elements.link("data", "Audit your own data")
     else:
         elements.link("report", "Write a report")
-    for link in _NEXT[analysis.task, analysis.current.has_rule]:
+    links = _NEXT[analysis.task, analysis.current.has_rule]
+    for link in (_PER_CENT, _WHY) if analysis.settings.has_recorded_amounts else links:
         link()

@@ -1,15 +1,16 @@
 """What surrounds every page: navigation, the workspace, the presentation switch and errors."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from fairdash.reports.drawing.assets import PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
-from fairdash.ui import jobs, state, tab
+from fairdash.ui import jobs, state, tab, tab_bar
 from fairdash.ui.address import follow_address, update_address
 from fairdash.ui.guard import guard
-from fairdash.ui.navigation import SECTIONS, page_path
+from fairdash.ui.navigation import SECTIONS, TAB_ADDRESSES, page_path
 from fairdash.ui.questions import questions_first
 from fairdash.ui.text import md
 
@@ -28,6 +29,10 @@ def main() -> None:
         for section, entries in SECTIONS.items()
     }
     pages["Act"].append(st.Page(page_path(_SEQUENCE), title="Presentation", visibility="hidden"))
+    pages["Explain"] += [
+        st.Page(partial(tab_bar.go_to, *place), title=place[1], url_path=address, visibility="hidden")
+        for address, place in TAB_ADDRESSES.items()
+    ]
     page = st.navigation(pages, expanded=True)
     st.session_state["page"] = page.url_path
     st.html(_STYLE)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from fairdash.ui import state
 from fairdash.ui.guard import guard
+from fairdash.ui.navigation import page_path
 
 NEXT_TAB = "next tab"
 
@@ -25,3 +26,9 @@ def tabs(views: Mapping[str, Callable[..., None]], *arguments: Any, key: str) ->
             st.session_state[state.OPEN_TAB] = {key: title}
             with tab, guard():
                 views[title](*arguments)
+
+
+def go_to(page: str, title: str) -> None:
+    """Open a page on this tab."""
+    state.workspace().results[NEXT_TAB] = title
+    st.switch_page(page_path(page))

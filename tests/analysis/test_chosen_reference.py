@@ -15,7 +15,7 @@ from fairdash.analysis.setup.overrides import with_overrides
 from fairdash.api.audit import analysis_of
 from fairdash.charts.alternatives import price_against_gap
 from fairdash.criteria import Criterion
-from fairdash.diagnosis.features import gap_by_feature
+from fairdash.diagnosis.causes.subject import GapSubject
 from fairdash.diagnosis.representation import base_rates, group_shares
 from fairdash.errors import InputError
 from fairdash.goal import Aim, AttributeUse, Goal
@@ -160,7 +160,7 @@ def test_options_over_a_saved_analysis_follow_the_same_rule(middle, tmp_path):
         analysis_of(frame[frame["race"] != "B"], config=config)
 
 
-@pytest.mark.parametrize("page", ["overview", "metrics", "explore", "proxies"])
+@pytest.mark.parametrize("page", ["overview", "metrics", "causes"])
 def test_a_page_says_that_it_was_cleared(middle, render, page):
     shown = render(page, regrouped(middle, ["sex"]))
     assert any("is no longer the reference group" in warning.value for warning in shown.warning)
@@ -177,10 +177,9 @@ def test_the_headline_and_documents_compare_with_it(middle):
     assert "Impact ratios are against the best-off group" in to_markdown(model_card(middle))
 
 
-def test_proxies_explain_the_gap_with_it(middle):
-    gap, parts = gap_by_feature(middle, Criterion.DEMOGRAPHIC_PARITY, ("region", "sex"))
-    assert (gap.higher, gap.lower, gap.size) == ("B", "C", pytest.approx(0.3))
-    assert [part.value for part in parts.values()] == pytest.approx([0.3, 0])
+def test_the_gap_that_is_split_is_from_it(middle):
+    subject, names = GapSubject.of(middle.audit, Criterion.DEMOGRAPHIC_PARITY), middle.tally.names
+    assert (names[subject.group], names[subject.reference]) == ("C", "B")
 
 
 def test_base_rates_compare_with_it(middle):

@@ -179,7 +179,7 @@ def test_a_version_2_policy_file_opens(fixtures):
 
 
 @pytest.mark.parametrize(
-    "page", ["overview", "metrics", "thresholds", "proxies", "subgroups", "person", "compare", "report"]
+    "page", ["overview", "metrics", "thresholds", "causes", "subgroups", "person", "compare", "report"]
 )
 def test_every_page_draws_them_without_a_long_number(case, page, render):
     app = render(page, case.analysis)

@@ -24,7 +24,7 @@ def test_the_bar_changes_groups_bands_rows_and_the_threshold_in_place(tab, loans
     region = loans[loans.region == "Region B"]
     tab.sees("region is Region B").sees(parity_gap(region, region.age >= 45)).page.keyboard.press("Escape")
     try_threshold(tab, 62).sees(parity_gap(region, region.age >= 45, 62))
-    tab.go("Thresholds").go("Explore the data").sees("region is Region B")
+    tab.go("Thresholds").go("Causes").click("Sizes and base rates", "tab").sees("region is Region B")
     expect(tab.page.locator(".st-key-fd-bar").get_by_role("button", name="Remove age")).to_be_visible()
     tab.open("metrics").sees("region is Region B").sees("Threshold 62")
     tab.click("Show everyone").click("Back to the system in use").go("Overview")

@@ -6,7 +6,7 @@ import pytest
 
 from fairdash.api.audit import analysis_of
 from fairdash.criteria import Criterion
-from fairdash.diagnosis.features import gap_by_feature, reliance
+from fairdash.diagnosis.features import reliance
 from fairdash.diagnosis.flipping import flip_groups
 from fairdash.diagnosis.person import edited, nearest_opposite, person_at
 from fairdash.lessons.common import demo
@@ -33,14 +33,6 @@ def test_reliance_is_the_change_in_the_amount(analysis):
     # A random other person differs in "north" half of the time.
     assert found["north"].value == pytest.approx(50, abs=3)
     assert found["years"].value == 0
-
-
-def test_the_gap_goes_with_the_proxy(analysis):
-    frame = analysis.audited_rows.frame.assign(p=analysis.audited_rows.scores)
-    expected = frame.groupby("north")["p"].transform("mean").groupby(frame["g"]).mean()
-    _, parts = gap_by_feature(analysis, Criterion.MEAN_PREDICTION, ("north", "years"))
-    assert parts["north"].value == pytest.approx(expected["a"] - expected["b"])
-    assert parts["north"].low < parts["north"].value < parts["north"].high
 
 
 def test_a_flip_moves_everyone_by_the_groups_own_term(analysis):

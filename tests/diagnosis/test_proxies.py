@@ -9,7 +9,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.dataset import prepare
 from fairdash.data.demos import DEMOS
 from fairdash.data.hiring import PROXY
-from fairdash.diagnosis.features import find_proxies, gap_by_feature, reliance
+from fairdash.diagnosis.features import find_proxies, reliance
 from fairdash.diagnosis.proxies import rank_proxies, reveal_together
 from fairdash.errors import InputError
 from fairdash.mitigation.remedies.drop_one import plan_drop, refit
@@ -37,12 +37,11 @@ def people(rows=6_000, seed=0):
 
 @pytest.mark.slow
 def test_the_hiring_demos_planted_proxy_ranks_first_and_carries_the_gap(hiring):
-    found = find_proxies(hiring, PARITY)
+    found = find_proxies(hiring)
     first, *rest = found.features
     assert first.feature == PROXY
     assert first.reveals.low > 0.9
     assert all(role.reveals.low < 0.5 for role in rest)
-    assert first.gap.value > 0.7 * found.explained.size > 0
     assert first.reliance.low > 0
 
 
@@ -98,15 +97,6 @@ def test_hundreds_of_values_in_a_table_of_counts():
     )
 
 
-def test_the_gap_goes_with_a_postcode_and_not_with_any_feature_of_many_values(analysed):
-    frame = postcodes(np.asarray)
-    mostly_a = (frame["race"] == "a").groupby(frame["postcode"]).transform("mean") > 0.5
-    analysis = analysed(frame.rename(columns={"race": "g"}).assign(p=mostly_a), prediction="p")
-    explained, parts = gap_by_feature(analysis, PARITY, ("postcode", "branch"))
-    assert parts["postcode"].value == pytest.approx(explained.size, abs=0.01)
-    assert parts["branch"].low < 0 < parts["branch"].high < 0.03
-
-
 def test_counts_and_weights_reach_the_auc():
     # The feature matches the group for 80% of the people, which is then also the AUC. Weighted, for 50%.
     frame = pd.DataFrame({"g": list("aabb"), "x": list("pqpq"), "n": [8e3, 2e3, 2e3, 8e3], "w": [1, 4, 4, 1]})
@@ -133,33 +123,9 @@ def test_reliance_is_the_share_of_decisions_that_shuffling_changes(analysed):
 
 def test_a_model_that_reads_the_attribute_is_pointed_out(analysed):
     analysis = analysed(people(400), lambda rows: (rows["g"] == "a") * 1.0, features=("g", "noise"))
-    found = find_proxies(analysis, PARITY)
+    found = find_proxies(analysis)
     assert [role.feature for role in found.features] == ["noise"]
     assert 'also given "g"' in proxies_cautions(found)[0]
-
-
-def test_the_gap_that_goes_with_a_feature_by_hand(analysed):
-    # Selection is 70% at x = p and 20% at q. Group a has 80% at p and b 20%: (0.8 - 0.2) * (0.7 - 0.2) = 0.3.
-    frame = pd.DataFrame(
-        {"g": list("aaaabbbb"), "x": list("ppqqppqq"), "p": [1, 0] * 4, "n": [60, 20, 8, 12, 10, 10, 12, 68]}
-    )
-    analysis = analysed(frame.assign(same=1), prediction="p", count="n")
-    explained, parts = gap_by_feature(analysis, PARITY, ("x", "same"))
-    assert (explained.higher, explained.size) == ("a", pytest.approx(0.68 - 0.22))
-    assert (parts["x"].value, parts["same"].value) == pytest.approx((0.3, 0))
-
-
-@pytest.mark.slow
-def test_the_interval_of_that_gap_covers_the_truth(analysed):
-    def covers(seed):
-        random = np.random.default_rng(seed)
-        member = random.random(600) < 0.5
-        x = random.random(600) < np.where(member, 0.8, 0.2)
-        frame = pd.DataFrame({"g": member, "x": x, "p": random.random(600) < np.where(x, 0.7, 0.2)})
-        part = gap_by_feature(analysed(frame, prediction="p"), PARITY, ("x",))[1]["x"]
-        return part.low < 0.3 < part.high
-
-    assert 88 <= sum(map(covers, range(100))) <= 99
 
 
 def test_dropping_the_proxy_shows_what_the_analysis_without_it_would(hiring):
@@ -194,7 +160,7 @@ def test_a_copy_of_the_attribute_is_the_top_proxy_of_a_score_column(analysed):
         ward=lambda f: f.g.map({"a": 1, "b": 2}), y=lambda f: f.shifted > 0.5, s=lambda f: f.shifted
     )
     analysis = analysed(frame, label="y", score="s", threshold=1.0)
-    found = find_proxies(analysis, Criterion.DEMOGRAPHIC_PARITY)
+    found = find_proxies(analysis)
     assert [one.feature for one in found.features] == ["ward", "shifted", "noise"]
     assert plan_drop(analysis, "ward").training_rows.features == ("shifted", "noise", "ward")
     assert plan_drop(analysis, "noise").training_rows.features == ("shifted", "noise")

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+import fairdash
 from benchmarks.diagnosis import among_model_errors, analysis_of, is_planted, search, synthetic
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.dataset import prepare
@@ -260,3 +261,43 @@ def test_the_people_harmed_come_before_a_larger_subgroup_that_is_wrongly_favoure
     assert favoured == sorted(favoured)
     assert favoured[-1]
     assert harms or found.subgroups[0].description == "age is under 30"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("roles", ["score and outcome", "decision and outcome", "decision and score"])
+def test_people_treated_worse_than_they_merit_come_before_those_with_low_incomes(roles):
+    """Incomes are lower in group b and rightly decide. Nobody over 60 in the west is approved, whatever they earn."""
+    random, size = np.random.default_rng(0), 30_000
+    in_b = random.random(size) < 0.3
+    frame = pd.DataFrame(
+        {
+            "group": np.where(in_b, "b", "a"),
+            "income": random.normal(55 - 12 * in_b, 15).round(),
+            "debts": random.integers(0, 8, size),
+            "years": random.integers(20, 70, size),
+            "area": random.choice(["north", "south", "east", "west"], size),
+        }
+    )
+    merit = 1 / (1 + np.exp(-(frame["income"] - 35 - 2 * frame["debts"]) / 12))
+    score = merit.mask((frame["area"] == "west") & (frame["years"] > 60), merit / 3)
+    frame = frame.assign(repaid=1 * (random.random(size) < merit))
+    options = {
+        "score and outcome": (
+            frame.assign(score=score),
+            {"score": "score", "threshold": 0.5, "label": "repaid"},
+        ),
+        "decision and outcome": (
+            frame.assign(ok=1 * (score >= 0.5)),
+            {"prediction": "ok", "label": "repaid"},
+        ),
+        "decision and score": (
+            frame.drop(columns="repaid").assign(
+                ok=1 * (score >= 0.5), score=merit + random.normal(0, 0.1, size)
+            ),
+            {"prediction": "ok"},
+        ),
+    }
+    table, columns = options[roles]
+    first, *others = fairdash.discover(table, protected="group", adverse=False, **columns).subgroups
+    assert {"area", "years"} <= set(first.columns)
+    assert any("income" in one.columns or "score" in one.columns for one in others)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from fairdash.api.audit import analysis_of
-from fairdash.ui.diagnosis import explore, person, proxies
+from fairdash.ui.diagnosis import causes, person
 from fairdash.ui.metrics import tabs_for
 from tests.ui.test_pages import press, run_audit, widget
 
@@ -59,8 +59,7 @@ def test_every_view_of_amounts_draws_and_none_speaks_of_rates(render, kind):
         "overview": {},
         "data": {},
         "metrics": tabs_for(analysis),
-        "explore": explore.TABS,
-        "proxies": proxies.TABS,
+        "causes": causes.TABS,
         "person": person.TABS,
     }
     for page, tabs in views.items():
@@ -72,6 +71,7 @@ def test_every_view_of_amounts_draws_and_none_speaks_of_rates(render, kind):
             assert not faults(app), (page, tab)
             text = text_of(app)
             assert not any(word in text for word in (" points", "selected", "needs a yes")), (page, tab, text)
+            assert kind != "no outcome" or "mean prediction" not in text.lower(), (page, tab, text)
 
 
 @pytest.mark.parametrize("page", NEED_A_YES_OR_NO)

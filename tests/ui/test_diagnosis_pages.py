@@ -9,12 +9,12 @@ from fairdash.analysis.analysis import analyse
 from fairdash.analysis.source import Source
 from fairdash.builtin import Builtin
 from fairdash.settings import Settings
-from fairdash.ui.diagnosis import explore, person, proxies, waiting
+from fairdash.ui.diagnosis import causes, person, waiting
 
 ODD = "<b>$x$ *y*"
+EDIT = "Edit their values"
 VIEWS = [
-    *(("explore", "explore-tab", title) for title in explore.TABS),
-    *(("proxies", "proxies-tab", title) for title in proxies.TABS),
+    *(("causes", "causes-tab", title) for title in causes.TABS),
     *(("person", "person-tab", title) for title in person.TABS),
     ("person", "picker", "Pick from a chart"),
     ("subgroups", "none", ""),
@@ -77,7 +77,7 @@ def bare():
     return analyse(Source("bare", frame), Settings(protected=("g",), score="s"))
 
 
-@pytest.mark.parametrize("page", ["explore", "proxies", "person", "subgroups"])
+@pytest.mark.parametrize("page", ["causes", "person", "subgroups"])
 @pytest.mark.parametrize("table", ["awkward", "bare"])
 def test_every_view_draws_without_an_error(render, request, page, table):
     app = render(page, request.getfixturevalue(table))
@@ -89,32 +89,34 @@ def test_every_view_draws_without_an_error(render, request, page, table):
 
 
 def test_views_that_need_features_or_a_model_say_so(render, bare):
-    assert "needs features" in text_of(render("proxies", bare))
+    assert "needs features" in text_of(render("causes", bare, tab="Proxies"))
     app = render("person", bare)
-    assert "Editing a person needs a model" in text_of(app)
+    assert "Giving reasons needs a model" in text_of(app)
+    assert "Editing a person needs a model" in text_of(open_tab(app, "person-tab", EDIT))
     assert "needs features" in text_of(open_tab(app, "person-tab", "Most similar person"))
     assert "Flipping needs a model" in text_of(open_tab(app, "person-tab", "Flip everyone's group"))
 
 
 def test_population_shares_are_compared_as_they_are_entered(render):
-    app = open_tab(render("explore"), "explore-tab", "Against the population")
+    app = open_tab(render("causes"), "causes-tab", "Against the population")
     app.number_input[3].set_value(25.0)
     assert "“55 and over” is under-represented: 9.8%" in text_of(
-        open_tab(app, "explore-tab", "Against the population")
+        open_tab(app, "causes-tab", "Against the population")
     )
 
 
 def test_dropping_a_feature_changes_the_analysis_only_when_kept(render):
-    app = press(render("proxies"), "Drop it and refit")
+    app = press(render("causes"), "Drop it and refit")
     assert "Without “graduation_year”: The gap" in text_of(app)
     assert "graduation_year" in app.session_state["workspace"].analysis.model.features
     press(app, "Try this model on every page")
     assert "graduation_year" not in app.session_state["workspace"].analysis.model.features
-    assert "not shown to give away" in text_of(app)
+    assert "goes from -21.3 points to" in text_of(app)
+    assert "not shown to give away" in text_of(open_tab(app, "causes-tab", "Proxies"))
 
 
 def test_every_kind_of_value_can_be_edited_and_undone(render, awkward):
-    app = render("person", awkward)
+    app = render("person", awkward, tab=EDIT)
     next(box for box in app.number_input if box.label == "age").set_value(33.5)
     app.date_input[0].set_value("2031-01-01")
     for box in app.selectbox:
@@ -144,7 +146,7 @@ def by_postcode(seed):
 
 
 def test_every_value_of_a_column_is_offered_and_edits_end_with_their_table(render):
-    app = render("person", by_postcode(0))
+    app = render("person", by_postcode(0), tab=EDIT)
     assert len(next(box for box in app.selectbox if box.label == "postcode").options) == 400
     app.text_input[0].set_value("7").run()
     next(box for box in app.number_input if box.label == "x").set_value(0.25).run()

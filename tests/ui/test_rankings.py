@@ -6,7 +6,7 @@ import pytest
 from benchmarks.rankings import vacancies
 from fairdash.api.audit import analysis_of
 from fairdash.policy import TopPolicy
-from fairdash.ui.diagnosis import explore, person, proxies
+from fairdash.ui.diagnosis import causes, person
 from fairdash.ui.metrics import tabs_for
 from tests.ui.test_amounts import faults, text_of
 from tests.ui.test_pages import press, run_audit, widget
@@ -36,8 +36,7 @@ def test_every_view_of_a_ranking_draws_and_none_shows_its_inner_threshold(render
         ("data", ""): {},
         ("metrics", "metrics-tab"): tabs_for(analysis),
         ("thresholds", "ranking-view"): ("Along the list", "Who pays", "Scenarios and export"),
-        ("explore", "explore-tab"): explore.TABS,
-        ("proxies", "proxies-tab"): proxies.TABS,
+        ("causes", "causes-tab"): causes.TABS,
         ("person", "person-tab"): person.TABS,
     }
     for (page, key), tabs in views.items():

@@ -47,13 +47,30 @@ _CROSSED, _PARTS, _WHOLE, _ATTRIBUTE = range(4)
 
 @dataclass(frozen=True, eq=False)
 class Published(Analysis):
-    """An analysis whose audits, `classes` and `comparison` lack the suppressed figures. Any trial is pinned."""
+    """An analysis whose audits, `classes` and `comparison` lack the suppressed figures. Any trial is pinned.
+
+    Its settings lack the `withheld_controls`, which would single out a few people.
+    """
+
+    withheld_controls: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Published":
         parts: dict[str, Any] = {one.name: getattr(analysis, one.name) for one in fields(Analysis)}
         parts |= {"tried": None, "pinned": analysis.options}
+        settings, audit = analysis.settings, analysis.audit
+        if audit.controls and audit.roster.reference is not None:
+            withheld = parts["withheld_controls"] = audit.controls.singling_out(
+                audit.roster.reference, settings.min_cell
+            )
+            parts["settings"] = replace(
+                settings, controls=tuple(c for c in settings.controls if c not in withheld)
+            )
         return cls(**parts)
+
+    @cached_property
+    def standard(self) -> Standard:
+        return replace(super().standard, min_cell=self.settings.min_cell)
 
     def trying(self, candidate: Candidate | None) -> Analysis:
         return self if candidate is None else super().trying(candidate)

@@ -13,6 +13,7 @@ from fairdash.data.groups import MAX_GROUPS
 from fairdash.data.periods import date_columns
 from fairdash.data.recoding import read_column
 from fairdash.data.result_words import yes_or_no
+from fairdash.data.sexes import NO_SEX, are_sexes, sexes_of
 from fairdash.data.unknown import says_unknown
 from fairdash.data.values import as_numbers, as_text, categorize, fold, fold_outcome, is_numeric
 from fairdash.data.vocabulary import CODES, QUANTITIES, RACES, SEXES, names_attribute
@@ -20,12 +21,6 @@ from fairdash.prose import listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import ColumnType
 
-_FEMALE = (
-    "f w v fem female females woman women weiblich frau femme féminin mujer femenino feminino donna vrouw"
-)
-_MALE = "m h male males man men männlich mann homme masculin hombre masculino uomo"
-_SEX_OF = dict.fromkeys(_FEMALE.split(), "female") | dict.fromkeys(_MALE.split(), "male")
-_NO_SEX = {"na", "none", "u", "nk", "ns", "nd"}
 _MONTHS_OR_FEWER = 12
 _BENT = 0.01
 """The share of the results' variance that a control's values must explain beyond a straight line."""
@@ -82,11 +77,11 @@ def _words(evidence: Evidence, values: pd.Series, name: str) -> Iterator[Finding
         names = categorize(values).names
     known = [value for value in names if not says_unknown(value)]
     words = [value for value in known if not re.fullmatch(r"-?\d+(\.\d+)?", value)]
-    if len(known) - len(words) > FEW_VALUES and all(fold(value) in _NO_SEX for value in words):
+    if len(known) - len(words) > FEW_VALUES and all(fold(value) in NO_SEX for value in words):
         if not any(re.match(r"0\d", value) for value in known):
             missing = [value for value in names if value in words or value not in known]
             yield from _numbers_as_text(evidence, name, missing)
-    elif SEXES.occur_in(name) or _are_sexes(known):
+    elif SEXES.occur_in(name) or are_sexes(known):
         yield from _sexes(evidence, name, known)
     elif known and all(yes_or_no(value) is not None for value in known):
         yield from _merging(evidence, name, {value: yes_or_no(value) for value in known})
@@ -95,14 +90,7 @@ def _words(evidence: Evidence, values: pd.Series, name: str) -> Iterator[Finding
 
 
 def _may_be_respelled(value: str) -> bool:
-    return fold(value) in _SEX_OF or yes_or_no(value) is not None or value.isdigit()
-
-
-def _are_sexes(values: list[str]) -> bool:
-    """Whether a sex is spelled out, or the letters are F and M, and hardly anything else is there."""
-    folded = set(map(fold, values))
-    plain = {"f", "m"} <= folded or any(len(value) > 1 for value in folded & _SEX_OF.keys())
-    return plain and len(folded - _SEX_OF.keys() - _NO_SEX) <= 1
+    return bool(sexes_of([value])) or yes_or_no(value) is not None or value.isdigit()
 
 
 def _numbers_as_text(evidence: Evidence, name: str, missing: list[str]) -> Iterator[Settled]:
@@ -112,13 +100,8 @@ def _numbers_as_text(evidence: Evidence, name: str, missing: list[str]) -> Itera
 
 
 def _sexes(evidence: Evidence, name: str, values: list[str]) -> Iterator[Settled]:
-    sexes: dict[str, object] = {value: _SEX_OF[fold(value)] for value in values if fold(value) in _SEX_OF}
-    folded = set(map(fold, sexes))
-    spanish = "mujer" in folded or {"h", "m"} <= folded
-    if spanish and not folded & {"f", "male", "masculin", "masculino"}:
-        sexes |= {value: "female" for value in sexes if fold(value) == "m"}
-    yield from _merging(evidence, name, sexes)
-    if unknown := [value for value in values if fold(value) in _NO_SEX]:
+    yield from _merging(evidence, name, dict(sexes_of(values)))
+    if unknown := [value for value in values if fold(value) in NO_SEX]:
         reason = f'In "{name}", {listed(unknown)} is read as not known.'
         yield from _recoding(evidence, name, dict.fromkeys(unknown, ""), reason)
 

@@ -7,6 +7,7 @@ from typing import Any
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.wording import carried_over
 from fairdash.errors import InputError
+from fairdash.options.forms import Percentage
 from fairdash.prose import listed
 from fairdash.settings import OPTIONS, READING, SETTINGS, Settings
 
@@ -27,6 +28,8 @@ def with_overrides(base: Settings, options: Mapping[str, Any]) -> Settings:
         raise InputError(f"{listed(sources)} were given together. Choose one source of decisions.")
     if given.get("numeric", base.numeric):
         given = _for_amounts(given)
+    elif isinstance(given.get("tolerance"), Percentage):
+        given["tolerance"] /= 100
 
     kept = _without_what_is_replaced(base, given, other_source=bool(sources))
     words = given.pop("wording", {})
@@ -69,11 +72,14 @@ def _without_what_is_replaced(base: Settings, given: dict[str, Any], *, other_so
 
 
 def _for_amounts(given: dict[str, Any]) -> dict[str, Any]:
-    """A column of predictions is then the score, and the tolerance is in its units."""
+    """A column of predictions is then the score, and the tolerance is in its units or in per cent."""
     if "min_ratio" in given:
         raise _not_for_amounts("min_ratio")
-    renamed = {"prediction": "score", "tolerance": "amount_tolerance"}
-    return {renamed.get(name, name): value for name, value in given.items()}
+    renamed = {"score" if name == "prediction" else name: value for name, value in given.items()}
+    if (tolerance := renamed.pop("tolerance", None)) is None:
+        return renamed
+    stated = "percent_tolerance" if isinstance(tolerance, Percentage) else "amount_tolerance"
+    return renamed | {"amount_tolerance": None, "percent_tolerance": None, stated: float(tolerance)}
 
 
 def _check(settings: Settings, given: dict[str, Any]) -> None:

@@ -7,10 +7,10 @@ import numpy as np
 
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.people import shares_by
 from fairdash.diagnosis.subgroups.harms import Harm, notable
 from fairdash.diagnosis.subgroups.search import SubgroupCandidate
 from fairdash.diagnosis.subgroups.significance import exact_p, holm, stratified_z
+from fairdash.metrics.decisions import shares_by
 from fairdash.metrics.intervals import ALPHA, wilson
 from fairdash.metrics.rates import Estimate, Rate
 

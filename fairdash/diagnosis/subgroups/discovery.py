@@ -10,7 +10,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.confirmation import confirm
 from fairdash.diagnosis.subgroups.harms import Harm
-from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, is_favoured, tilt_of
+from fairdash.diagnosis.subgroups.meaning import Tilt, is_expected, is_favoured, tilt_of, unexplained_harm
 from fairdash.diagnosis.subgroups.plan import Plan, usable_levels
 from fairdash.diagnosis.subgroups.search import SubgroupSearch
 from fairdash.errors import InputError
@@ -27,7 +27,8 @@ class Subgroup:
 
     `usual` is the rate of this harm among other people with the same outcomes. `p_value` is corrected for the number
     of rules tested, and so is the interval of `rate`. It is `favoured` if the errors that set it apart mostly give
-    its people the beneficial decision.
+    its people the beneficial decision. `unexplained` is how much worse they are treated than their scores and outcomes
+    explain.
     """
 
     conditions: tuple[Condition, ...]
@@ -38,6 +39,7 @@ class Subgroup:
     p_value: float
     tilt: Tilt | None
     favoured: bool
+    unexplained: float
 
     @property
     def description(self) -> str:
@@ -96,11 +98,25 @@ def discover(plan: Plan, *, progress: Progress = silent) -> Discovery:
         n = float(plan.confirming.heads @ found.rows)
         tilt = tilt_of(plan, found)
         subgroup = Subgroup(
-            conditions, harm, n, found.rate, found.usual, found.p_value, tilt, is_favoured(plan, found)
+            conditions,
+            harm,
+            n,
+            found.rate,
+            found.usual,
+            found.p_value,
+            tilt,
+            is_favoured(plan, found),
+            unexplained_harm(plan, found),
         )
         (expected if tilt is None and is_expected(plan, found) else undue).append(subgroup)
     protected = set(plan.confirming.groups.columns)
-    undue.sort(key=lambda one: (one.favoured, one.tilt is None and protected.isdisjoint(one.columns)))
+    undue.sort(
+        key=lambda one: (
+            one.favoured,
+            -one.unexplained,
+            one.tilt is None and protected.isdisjoint(one.columns),
+        )
+    )
     return Discovery(
         tuple(undue),
         tuple(expected),

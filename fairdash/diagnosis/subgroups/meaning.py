@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from fairdash.data.conditions import rows_meeting
-from fairdash.diagnosis.people import shares_by
+from fairdash.diagnosis.levels import levels_of
 from fairdash.diagnosis.subgroups.confirmation import Confirmed, SubgroupTest
 from fairdash.diagnosis.subgroups.harms import NOTABLE_RATIO, Harm, follows_outcomes
 from fairdash.diagnosis.subgroups.plan import Plan
 from fairdash.diagnosis.subgroups.significance import stratified_z
+from fairdash.metrics.decisions import shares_by
 from fairdash.metrics.intervals import ALPHA, wilson
 
 # In standard errors.
 _CLEARLY = 3.0
+_SCORE_BANDS = 10
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,32 @@ def is_favoured(plan: Plan, found: Confirmed) -> bool:
     people = np.bincount(data.labels[found.rows], data.mass[found.rows], 2)
     false_positives, false_negatives = np.nan_to_num(people * (rates[:, 1] - rates[:, 0]))
     return bool(false_negatives > false_positives if plan.adverse else false_positives > false_negatives)
+
+
+def unexplained_harm(plan: Plan, found: Confirmed) -> float:
+    """How much worse its people are treated than their scores and outcomes explain, as a share. 0 unless it is clear.
+
+    With outcomes this is an outcome test (Becker 1957): among people who got the harmful decision at like scores, how
+    much more often its own merited the other. Without outcomes, it is how much more often they got it at like scores.
+    """
+    data = plan.confirming
+    assert data.scores is not None
+    harmed = data.scores if plan.adverse else 1 - data.scores
+    if data.labels is not None:
+        rows, hits = harmed >= 0.5, data.labels != plan.adverse
+    elif plan.scores is not None:
+        rows, hits = np.ones(len(data), dtype=bool), harmed
+    else:
+        return 0.0
+    bands = np.zeros(len(data), dtype=int)
+    if plan.scores is not None and rows.any():
+        bands[rows] = levels_of(pd.Series(plan.scores[rows]), data.mass[rows], most=_SCORE_BANDS).codes
+    table = shares_by(data, np.where(rows, 2 * bands + found.rows, -1), 2 * (bands.max() + 1), hits)
+    rates, sizes = table.rate.reshape(-1, 2), np.nan_to_num(table.effective_size).reshape(-1, 2)
+    if stratified_z(rates, sizes) <= _CLEARLY:
+        return 0.0
+    both = (sizes > 0).all(axis=1)
+    return float(np.average(rates[both, 1] - rates[both, 0], weights=sizes[both, 1]))
 
 
 def is_expected(plan: Plan, found: Confirmed) -> bool:

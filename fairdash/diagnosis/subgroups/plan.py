@@ -8,11 +8,12 @@ import numpy as np
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
 from fairdash.data.dates import holds_dates
+from fairdash.data.guessing import guess_score
 from fairdash.data.splits import Split
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import is_numeric
 from fairdash.data.wording import Phrases, phrases
-from fairdash.diagnosis.levels import Levels, levels_of
+from fairdash.diagnosis.levels import Levels, amounts_of, levels_of
 from fairdash.diagnosis.live import input_columns, rescore
 from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.subgroups.harms import Harm
@@ -32,7 +33,8 @@ class Plan:
     """A search without the model, so that another process can run it. Its people's scores are decisions.
 
     `left_out` gives, for each column that cannot be searched, the reason.
-    `inputs` are the columns that the model is known to read.
+    `inputs` are the columns that the model is known to read. `scores` has each confirming row's real score: the one
+    that decided or, for recorded decisions without outcomes, a column that is named like a score.
     """
 
     searched: Dataset
@@ -44,6 +46,7 @@ class Plan:
     adverse: bool
     tolerance: float
     words: Phrases
+    scores: np.ndarray | None = None
 
 
 def searchable_columns(analysis: Analysis) -> tuple[str, ...]:
@@ -101,7 +104,16 @@ def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Seque
         analysis.standard.adverse,
         settings.tolerance,
         phrases(settings),
+        _real_scores(analysis, confirming),
     )
+
+
+def _real_scores(analysis: Analysis, people: Dataset) -> np.ndarray | None:
+    if analysis.current.has_rule:
+        scored = analysis.result.representative_rows
+        return np.asarray(scored.scores)[scored.frame.index.get_indexer(people.frame.index)]
+    name = guess_score(people.frame[list(searchable_columns(analysis))])
+    return None if name is None or people.labels is not None else amounts_of(people.frame[name])
 
 
 def _flaw(data: Dataset, name: str) -> str | None:

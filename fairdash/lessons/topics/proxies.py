@@ -29,7 +29,7 @@ _PARITY = Criterion.DEMOGRAPHIC_PARITY
 _APPLICANTS = 8_000
 _MERITS = ("skills_test", "interview", "work_sample", "education", "referred")
 _FEATURES = {"nothing": (*_MERITS, PROXY, "age_bracket"), "age": (*_MERITS, PROXY), "both": _MERITS}
-_TAB = "Table and method"
+_TAB = "Proxies"
 _SLIP = (
     "Demographic parity is not the same as leaving the attribute out. It is about who gets selected, whatever "
     "the model reads."
@@ -45,7 +45,7 @@ def _analysis(hidden: str, strength: float) -> Analysis:
 
 
 def _telling(analysis: Analysis, what: str) -> pd.DataFrame:
-    """The head of the Proxies page's table."""
+    """The head of the table of proxies."""
     ranked = rank_proxies(
         replace(analysis.usable_rows, features=proxy_candidates(analysis)), seed=analysis.settings.seed
     )
@@ -71,7 +71,7 @@ def show(hidden: str, strength: float) -> Scene:
         takeaway=_takeaway(hidden, *gaps),
         slip=_SLIP,
         situation=analysis,
-        page="proxies",
+        page="causes",
         tab=_TAB,
     )
 
@@ -147,7 +147,7 @@ def adapt(analysis: Analysis) -> Lesson:
             takeaway=_own_takeaway(change, attribute, hidden) + not_drawn(change.after, groups),
             slip=_SLIP,
             situation=trained(hidden),
-            page="proxies",
+            page="causes",
             tab=_TAB,
         )
 

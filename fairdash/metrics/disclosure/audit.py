@@ -13,7 +13,7 @@ from fairdash.metrics.amounts import Means
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controlled
 from fairdash.metrics.criteria import Gap
-from fairdash.metrics.disclosure.cells import too_few
+from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.impact_ratios import ImpactRatios
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.ranking import Along
@@ -57,7 +57,11 @@ class Suppression:
         if self.hides_sizes:
             tally = replace(tally, rows=round(tally.totals[0].sum()))
         if same := audit.same_prediction:
-            same = replace(same, data=same.data.take(~gone[same.data.groups.codes]))
+            # Without the reference nothing is compared, and a tolerance in per cent would tell its mean.
+            lacks_reference = audit.roster.reference is not None and gone[audit.roster.reference]
+            same = (
+                None if lacks_reference else replace(same, data=same.data.take(~gone[same.data.groups.codes]))
+            )
         parts: dict[str, Any] = {one.name: getattr(audit, one.name) for one in fields(Audit)} | {
             "tally": tally,
             "counts": _emptied_counts(audit.counts, gone),

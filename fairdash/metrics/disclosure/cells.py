@@ -15,17 +15,12 @@ from scipy import sparse
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.metrics.disclosure.complements import complements, exposed
-from fairdash.metrics.eligibility import known_groups
+from fairdash.metrics.eligibility import known_groups, too_few
 from fairdash.policy import GroupKey
 
 RARE_SHARE = 0.01
 """Up to this share of the people may be set aside for being in an attribute's small categories."""
 _RANK_COST, _NEEDED_COST = 30, 4
-
-
-def too_few(people: np.ndarray, min_cell: int) -> np.ndarray:
-    """Whether each count is above 0 and under `min_cell`, whichever way fractions of people round."""
-    return (people > 1e-6) & (people < min_cell - 1e-6)
 
 
 def in_rare_categories(groups: Groups, heads: np.ndarray, min_cell: int) -> np.ndarray:

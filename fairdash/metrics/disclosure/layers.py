@@ -7,7 +7,8 @@ from fairdash.data.stages import Stages
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import chances
 from fairdash.metrics.disclosure.audit import Suppression
-from fairdash.metrics.disclosure.cells import Cells, Figure, Layout, too_few
+from fairdash.metrics.disclosure.cells import Cells, Figure, Layout
+from fairdash.metrics.eligibility import too_few
 from fairdash.policy import Policy
 from fairdash.task import AMOUNTS
 

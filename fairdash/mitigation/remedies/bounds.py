@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.people import shares_by
+from fairdash.metrics.decisions import shares_by
 from fairdash.metrics.intervals import ALPHA
 from fairdash.mitigation.adversarial.cells import GroupCells
 

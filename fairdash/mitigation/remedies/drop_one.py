@@ -76,7 +76,7 @@ def plan_drop(analysis: Analysis, feature: str) -> DropPlan:
     # The stand-in for a column of scores learns from a withheld column only when that is the one asked about.
     asked = (feature,) if in_use.model is None and feature in in_use.usable_rows.withheld else ()
     features = tuple(name for name in (*input_columns(in_use), *asked) if name not in roles)
-    if not set(features) - {feature}:
+    if not set(features) - {feature, *settings.one_hot.get(feature, ())}:
         raise InputError(
             f'"{feature}" is the only feature, so no model is left without it. Add other features.'
         )
@@ -106,8 +106,9 @@ def refit(plan: DropPlan, *, progress: Progress = silent) -> Dropped:
         return model, ThresholdPolicy.single(score_selecting(scores, full.mass, plan.share))
 
     progress(0.1, "Training the model without the feature")
-    kept = tuple(name for name in full.features if name != plan.feature)
-    without = fitted(plan.feature)
+    dropped = plan.feature, *settings.one_hot.get(plan.feature, ())
+    kept = tuple(name for name in full.features if name not in dropped)
+    without = fitted(*dropped)
     progress(0.4, "Comparing it with the model that has the feature")
     stand_in = fitted() if plan.stands_in else None
     try:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.stats import rankdata
 
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.people import at_most, shares_by
+from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.proxies import rank_proxies
+from fairdash.metrics.decisions import shares_by
 from fairdash.mitigation.adversarial.cells import GroupCells
 
 _SHUFFLED_ROWS = 8_000

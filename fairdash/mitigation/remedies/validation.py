@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from fairdash.data.dataset import Dataset
-from fairdash.diagnosis.people import shares_by
-from fairdash.metrics.decisions import score_selecting
+from fairdash.metrics.decisions import score_selecting, shares_by
 from fairdash.metrics.rates import GroupRates
 from fairdash.mitigation.remedies.bounds import Bounds
 from fairdash.mitigation.remedies.folds import Folds

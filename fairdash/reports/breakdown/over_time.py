@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairdash.data.wording import Phrases
 from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.timeline import GapShift, Moved, Timeline
 from fairdash.prose import counted, listed
@@ -40,7 +41,7 @@ def leading(timelines: Sequence[Timeline]) -> int:
 def change_finding(timeline: Timeline, period: str) -> str:
     """It tells of the latest change, which is the only one that can still last."""
     place = _place(timeline.segment, timeline.stage)
-    gap = f"The gap in {timeline.criterion.words} {place}".rstrip()
+    gap = f"The gap in {timeline.whole.standard.words.name(timeline.criterion)} {place}".rstrip()
     if not timeline.changes:
         if not is_testable(timeline):
             return f"{gap} cannot be measured in two {period}s, so there is nothing to compare."
@@ -72,7 +73,12 @@ def latest_change_finding(timeline: Timeline) -> list[str]:
     dates = f"The alarm came in {change.period}"
     if earliest != latest:
         dates += f", and the onset may lie anywhere from {earliest} to {latest}"
-    found = [f"{dates}.", _gap_text(change), _adjusted_text(change), _why(timeline, change)]
+    found = [
+        f"{dates}.",
+        _gap_text(change, timeline.whole.standard.words),
+        _adjusted_text(change),
+        _why(timeline, change),
+    ]
     if earlier:
         found.append(f"The gap had also changed {_joined([_span(one) for one in earlier])}.")
     return found
@@ -89,13 +95,13 @@ def _judged(timeline: Timeline) -> int:
     )
 
 
-def _gap_text(change: GapShift) -> str:
+def _gap_text(change: GapShift, words: Phrases) -> str:
     def standing(difference: float) -> str:
         return f"{change.units.size_text(abs(difference))} {'below' if difference > 0 else 'above'}"
 
     average = " on average" if len(change.periods) > 1 else ""
     return (
-        f"The {GLOSSARY[change.rate].title.lower()} of “{change.fell}” was {standing(change.now)} that of "
+        f"The {words.name(change.rate)} of “{change.fell}” was {standing(change.now)} that of "
         f"“{change.rose}”{average} {_span(change)}, against a usual {standing(change.before)}."
     )
 

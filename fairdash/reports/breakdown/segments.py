@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.breakdown.parts import Part
@@ -64,7 +63,7 @@ def verdict_text(part: Part, criterion: Criterion) -> str:
 def verdicts_finding(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
     """Where the criterion fails and where it is settled."""
     failing = with_verdict(parts, criterion, Verdict.FAILS)
-    name, total = GLOSSARY[criterion].title, counted(len(parts), noun)
+    name, total = parts[0].audit.standard.words.title(criterion), counted(len(parts), noun)
     found = {says: len(with_verdict(parts, criterion, verdict)) for verdict, says in _SAYS.items()}
     rest = [f"{says} in {number}" for says, number in found.items() if number]
     others = f" It {' and '.join(rest)}." if rest else ""
@@ -105,8 +104,8 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
         return f"No two groups can be compared within {factor}, so there is no pooled figure."
     verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict
     lines = [
-        f"The gap in {criterion.words} is {gap_text(overall)} overall. Pooled over people who are alike in {factor} "
-        f"it is {gap_text(gap)}, which {verdict}."
+        f"The gap in {pooled.whole.standard.words.name(criterion)} is {gap_text(overall)} overall. Pooled over "
+        f"people who are alike in {factor} it is {gap_text(gap)}, which {verdict}."
     ]
     if explained := what_the_factor_explains(factor, overall, gap, turned=pooled.reverses(criterion)):
         lines += [*explained, only_if_legitimate(factor)]
@@ -116,7 +115,7 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
 
 
 def how_to_read(parts: Sequence[Part], criterion: Criterion, noun: str) -> str:
-    rate = GLOSSARY[shown_rate(parts, criterion)].title.lower()
+    rate = parts[0].audit.standard.words.name(shown_rate(parts, criterion))
     text = (
         f"Each group's {rate}. The 95% intervals hold across all {counted(len(parts), noun)} together, so they are "
         "wider than for one alone."

@@ -8,7 +8,7 @@ from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.publishing.published import Published
 from fairdash.analysis.saved import Saved
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY, define
+from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
@@ -82,7 +82,7 @@ def _finding(analysis: Published) -> Iterator[Block]:
     else:
         gaps = {c: audit.criteria[c] for c in (*audit.task.core, leading_criterion(audit))}
         shown = (c for c, gap in gaps.items() if gap.gap is not None or gap.suppressed)
-        yield Facts({GLOSSARY[c].title: _criterion(audit, c) for c in shown})
+        yield Facts({audit.standard.words.title(c): _criterion(audit, c) for c in shown})
     if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
         yield Text(same_prediction_finding(analysis.audit))
 

@@ -15,6 +15,7 @@ from fairdash.metrics.audit_data import audit_dict, audit_frame
 from fairdash.prose import counted
 from fairdash.reports import audit_views as views
 from fairdash.reports.blocks import Block, Bullets, Facts, Table, Text
+from fairdash.reports.documents.causes import causes_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.licences import identifier, licence_metadata
@@ -108,7 +109,7 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
             "Intervals": f"All are 95% intervals. {own}. A gap's holds over all pairs of groups at "
             f"once (Newcombe's method on {limits}, with Bonferroni's correction).",
             "Minimum group size": f"{audit.standard.min_group}. {define('minimum_group_size')}",
-            **{GLOSSARY[term].title: define(term) for term in _terms(audit)},
+            **{audit.standard.words.title(term): define(term) for term in _terms(audit)},
         }
     )
 
@@ -183,7 +184,7 @@ def _people_table(title: str, audit: Audit) -> Table:
 def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
     overall = analysis.audit.overall
     measured = [
-        f"{GLOSSARY[r].title.lower()} {rate_text(overall[r])}"
+        f"{analysis.standard.words.name(r)} {rate_text(overall[r])}"
         for r in main_measures(analysis.audit)
         if overall[r].of
     ]
@@ -195,6 +196,9 @@ def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
         yield views.finding_chart(audit)
         yield from views.figures_view(audit)
         yield from views.comparisons_view(audit)
+    if causes := tuple(causes_blocks(analysis)):
+        yield Text("Why there is a gap", "heading")
+        yield from causes
     yield from views.ranking_view(
         analysis.audit, analysis.settings.list_by, least_top=analysis.settings.min_cell
     )

@@ -8,6 +8,7 @@ from fairdash.analysis.saved import Saved
 from fairdash.reports import audit_views as views
 from fairdash.reports.blocks import Block, Bullets, Facts, Text
 from fairdash.reports.breakdown.summary import breakdown_view
+from fairdash.reports.documents.causes import causes_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.options import options_data
@@ -32,7 +33,7 @@ def memo(analysis: Analysis) -> Document:
     audit, full, options = today.audit, today.full_audit, today.comparison
     asked = memo_questions(controls=bool(audit.controls))
     tried = tuple(remedy_blocks(today, options))
-    versus = (*views.reference_view(audit), *views.same_prediction_view(audit))
+    versus = (*views.reference_view(audit), *views.percent_view(audit), *views.same_prediction_view(audit))
     contents: dict[str, tuple[Block, ...]] = {
         "About this review": (
             short_answers(asked, card),
@@ -48,6 +49,7 @@ def memo(analysis: Analysis) -> Document:
             *(tuple(views.controls_view(audit)) or [Text("No figure was adjusted for a control.")]),
             *written("Controls", asked, card),
         ),
+        "Why there is a gap": tuple(causes_blocks(today)),
         "Segments, periods and stages": tuple(breakdown_view(full.breakdown)) if full.breakdown else (),
         "Alternatives tried": tried or (Text("No alternative was tried.", "unanswered"),),
         "Limits of this review": (Bullets(caveats(today)),),

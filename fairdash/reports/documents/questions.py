@@ -102,7 +102,19 @@ MEMO = {
     ),
     "conclusion": DocumentField("Conclusion", "", "What do you conclude, and what do you recommend?"),
 }
-ALL_QUESTIONS = QUESTIONS | LL144 | MEMO
+PAY = {
+    "employer": DocumentField("About this report", "Employer", "Which employer is it about?", True),
+    "pay_period": DocumentField(
+        "About this report",
+        "Period and units",
+        "Which date or period does the pay cover, and in which units?",
+        True,
+    ),
+    "pay_explanation": DocumentField(
+        "The employer's explanation", "", "What lies behind these gaps, and what will be done about them?"
+    ),
+}
+ALL_QUESTIONS = QUESTIONS | PAY | LL144 | MEMO
 
 
 def answers(card: Mapping[str, str]) -> dict[str, str]:

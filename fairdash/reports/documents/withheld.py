@@ -43,8 +43,18 @@ def the_rule(min_cell: int) -> str:
     )
 
 
+def withheld_controls(published: Published) -> Iterator[Block]:
+    if names := published.withheld_controls:
+        yield Text(
+            f"Nothing is adjusted for {listed(names)}, since under {published.settings.min_cell} people differ from "
+            "the rest in it, and their results could be worked out.",
+            "note",
+        )
+
+
 def withheld_blocks(published: Published) -> Iterator[Block]:
     """Nothing if nothing is withheld."""
+    yield from withheld_controls(published)
     if not published.withholds_any:
         return
     lines = [
@@ -69,7 +79,7 @@ def hidden_failures(published: Published) -> tuple[str, ...]:
     if not published.withholds_any:
         return ()
     hidden = [
-        f"{criterion.words} {true.where}"
+        f"{published.standard.words.name(criterion)} {true.where}"
         for true, shown in zip(published.unsuppressed.looks(), published.full_audit.looks(), strict=True)
         for criterion in true.audit.criteria
         if true.gap(criterion).verdict == Verdict.FAILS != shown.gap(criterion).verdict

@@ -10,8 +10,8 @@ from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.disclosure.audit import Suppression
-from fairdash.metrics.disclosure.cells import too_few
 from fairdash.metrics.disclosure.layers import with_own_small
+from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.reports.drawing.scene import Plain, verdicts
 from fairdash.reports.drawing.shown import ThresholdControlData

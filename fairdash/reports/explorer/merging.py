@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from fairdash.metrics.disclosure.cells import too_few
+from fairdash.metrics.eligibility import too_few
 
 
 def merge_group(

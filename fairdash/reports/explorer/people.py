@@ -19,7 +19,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.parts import ScoredRows
 from fairdash.metrics.decisions import chances, paired_rows
-from fairdash.metrics.disclosure.cells import too_few
+from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.tally import Tally, rules_for
 from fairdash.policy import Policy
 from fairdash.reports.drawing.shown import ThresholdControlData

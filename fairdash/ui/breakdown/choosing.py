@@ -7,7 +7,6 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.ui import inputs, state
 from fairdash.ui.text import md
@@ -34,7 +33,7 @@ def criterion_picker(
         offered,
         key=f"{key}-criterion-{len(offered)}-{offered[0]}",
         start=start,
-        format_func=lambda criterion: GLOSSARY[criterion].title,
+        format_func=state.analysis().standard.words.title,
     )
 
 

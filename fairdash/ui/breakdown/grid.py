@@ -8,7 +8,6 @@ import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.criteria import Criterion
-from fairdash.glossary import GLOSSARY
 from fairdash.metrics.breakdown.parts import Part
 from fairdash.metrics.rates import Rate
 from fairdash.reports.breakdown.segments import NOBODY, rates_in, shown_rate, verdict_text
@@ -41,7 +40,8 @@ def grid(
     with rows:
         with _row():
             st.container(width=_NAME_WIDTH).caption(
-                GLOSSARY[rate].title, help="Click a name to see those people on every page."
+                state.analysis().standard.words.title(rate),
+                help="Click a name to see those people on every page.",
             )
             _cells([*(f"<b>{html.escape(name)}</b>" for name in names), "<b>Gap</b>", "<b>Verdict</b>"])
         for at, part in enumerate(parts[start : start + ROWS_PER_PAGE]):

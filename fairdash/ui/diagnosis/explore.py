@@ -1,4 +1,4 @@
-"""The tabs of the page that explores the data."""
+"""The Causes tabs that explore the data."""
 
 import streamlit as st
 
@@ -11,15 +11,18 @@ from fairdash.diagnosis.subgroups.plan import searchable_columns
 from fairdash.glossary import GLOSSARY, define
 from fairdash.prose import capital
 from fairdash.reports import diagnosis_data as words
+from fairdash.reports.findings import meaning_of_positive
 from fairdash.ui import controls, elements, state
 from fairdash.ui.guard import guard
-from fairdash.ui.text import md
+from fairdash.ui.text import lead, md
 
 
 def _groups(analysis: Analysis) -> None:
     data, names = analysis.usable_rows, analysis.usable_rows.groups.names
     shares = representation.group_shares(data)
     base = representation.base_rates(data, analysis.standard)
+    lead(words.data_headline(data, shares, base, analysis.standard.words))
+    st.markdown(md(f"{words.base_rate_finding(base, analysis.task)} {meaning_of_positive(analysis)}"))
     left, right = st.columns(2, gap="medium")
     with left:
         st.subheader("Who is in the data", anchor=False)
@@ -36,6 +39,7 @@ def _groups(analysis: Analysis) -> None:
         else:
             title = capital(analysis.standard.words.share(rate))
             elements.chart(rate_bars(names, base.rates, title=title), alt=f"{name} by group")
+    elements.cautions(data.notes)
 
 
 def _population(analysis: Analysis) -> None:

@@ -27,6 +27,7 @@ from fairdash.errors import InputError
 from fairdash.reports import diagnosis_person as words
 from fairdash.reports.person_words import person_words
 from fairdash.ui import elements, inputs, state, tab_bar
+from fairdash.ui.diagnosis.reasons import reasons
 from fairdash.ui.text import md
 
 SHOWN_ROWS = 1_000
@@ -193,7 +194,12 @@ def _flip(analysis: Analysis, person: Person) -> None:
     st.markdown(f"**{md(words.flips_finding(flips))}**\n\n{md(words.flips_meaning(flips))}")
     if flips.changed.hits:
         elements.table(words.flips_table(flips))
-    elements.link("proxies", "See which features give away the group")
+    elements.link("causes", "See which features give away the group", tab="Proxies")
 
 
-TABS = {"Edit their values": _edit, "Most similar person": _similar, "Flip everyone's group": _flip}
+TABS = {
+    "Reasons": reasons,
+    "Edit their values": _edit,
+    "Most similar person": _similar,
+    "Flip everyone's group": _flip,
+}

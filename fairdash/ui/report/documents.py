@@ -15,10 +15,18 @@ from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
-from fairdash.reports.documents.questions import QUESTIONS, DocumentField, ll144_questions, memo_questions
+from fairdash.reports.documents.pay import pay_report
+from fairdash.reports.documents.questions import (
+    PAY,
+    QUESTIONS,
+    DocumentField,
+    ll144_questions,
+    memo_questions,
+)
 from fairdash.ui import elements, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.guard import guard
+from fairdash.ui.pay import pay_columns
 from fairdash.ui.report.card_form import card_form
 from fairdash.ui.report.min_cell import min_cell_input
 
@@ -28,6 +36,7 @@ _FILE_NAMES = {
     "impact": "adverse-impact",
     "ll144": "ll144-summary",
     "memo": "memo",
+    "pay": "pay-report",
 }
 _HEIGHT = 520
 
@@ -50,6 +59,14 @@ def show_memo() -> None:
     min_cell_input()
     with _beside_form(memo_questions(controls=bool(state.analysis().settings.controls))):
         _publish(memo(state.analysis()))
+
+
+def show_pay() -> None:
+    if not state.presenting():
+        pay_columns(state.analysis())
+    min_cell_input()
+    with _beside_form(PAY), guard():
+        _publish(pay_report(state.analysis()))
 
 
 def show_ll144() -> None:

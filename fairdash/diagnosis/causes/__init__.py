@@ -1,0 +1,1 @@
+"""Splitting a gap among its causes."""
