@@ -113,7 +113,7 @@ def _timed(name: str, work: Callable[[], object]) -> None:
 
 def speed() -> None:
     adult = analyse(Source.of_demo("adult"), DEMOS["adult"].settings)
-    data, someone = adult.data, near_miss(adult)
+    data, someone = adult.usable_rows, near_miss(adult)
     reading_sex = adult.with_settings(features=(*data.features, "sex"))
     views = {
         "Causes, the five tabs on the data": lambda: (

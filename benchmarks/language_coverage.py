@@ -122,7 +122,7 @@ def _winogender(data: Path, random: np.random.Generator) -> Population:
         (items["answer"] == "occupation") - 0.5 + _effects(items["occupation"] + items["answer"], 1, random)
     )
     picks = sense + she * lean + random.normal(0, 0.3, len(items)) > 0
-    items = winogender.scoring.rows_with_outcome(items, picks).assign(majority=items["women"] >= 50)
+    items = winogender.judged(items, picks).assign(majority=items["women"] >= 50)
 
     def quick(items: pd.DataFrame, seed: int) -> pd.DataFrame:
         frames = items[["occupation", "participant", "answer"]].drop_duplicates()

@@ -214,6 +214,10 @@ _TERMS = {
     "Held-out": "Kept aside while a model or threshold was fitted, so that it can be judged on new people.",
     "Count": "A column that says how many people each row stands for.",
     "Weight": "A survey weight: how much each person counts in a rate. Unequal weights widen the intervals.",
+    "Part of a gap": "How far one feature or control moves a group's figure from the reference group's. The parts add "
+    "up to the gap. They describe the model or the data, and prove no cause.",
+    "Adjusted pay gap": "How much less a group is paid than the reference group at the same controls, such as the job "
+    "and the years of service, in per cent.",
     "Proxy": "A feature that gives away the protected attribute, as the year of graduation gives away age.",
     "Label bias": "The recorded outcomes treat a group worse than the truth does. A model learns the record.",
     "Levelling down": "Closing a gap only by making a group worse off, with nobody better off.",
@@ -283,6 +287,8 @@ _SYNONYMS = {
     "Lottery": ("randomized decision",),
     "Frontier": ("Pareto frontier", "trade-off curve"),
     "Optimum": ("optimizer",),
+    "Part of a gap": ("Shapley value", "SHAP", "waterfall", "Oaxaca-Blinder decomposition"),
+    "Adjusted pay gap": ("unexplained gap", "equal pay"),
     "Reliance": ("feature importance",),
     "Flipping": ("counterfactual", "flip test"),
     "Gradient boosting": ("boosted trees", "XGBoost", "LightGBM"),

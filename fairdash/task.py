@@ -67,6 +67,13 @@ class _Task:
     def require_own_results(self, what: str) -> None:
         """Refuse a result that depends on the other people."""
 
+    def require_amounts(self, what: str) -> None:
+        """Refuse a result that is no amount. `what` begins the sentence "... needs amounts"."""
+        raise InputError(
+            f"{what} needs amounts, such as pay, but these results are {self.gives}. Audit a column of amounts.",
+            option=("numeric", "score"),
+        )
+
     def builtin_like(self, kind: Builtin) -> Builtin:
         """Linear regression is to amounts what logistic regression is to a yes or no."""
         if kind in self.builtins:
@@ -124,6 +131,9 @@ class Amounts(_Task):
 
     def require_decisions(self, what: str) -> None:
         raise NeedsDecisionsError(what)
+
+    def require_amounts(self, what: str) -> None:
+        pass
 
 
 Task: TypeAlias = Decisions | Amounts | Ranking

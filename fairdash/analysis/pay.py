@@ -66,10 +66,11 @@ class PayAudit:
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PayAudit":
-        if analysis.task != AMOUNTS or not isinstance(analysis.baseline.scorer, ScoreColumn):
+        analysis.task.require_amounts("A pay report")
+        if not isinstance(analysis.baseline.scorer, ScoreColumn):
             raise InputError(
-                "A pay report needs each person's recorded pay. Audit that column as an amount.",
-                option=("score", "numeric"),
+                "A pay report needs each person's recorded pay, and not a model's. Audit that column.",
+                option="score",
             )
         settings, data = analysis.settings, replace(analysis.result.decided_rows, outcome=None)
         alone = (groups_of(data, settings, [name]) for name in data.groups.columns)

@@ -22,7 +22,7 @@ from fairdash.api.results import Result, unused
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, write_atomically
-from fairdash.metrics.cautions import notes_of
+from fairdash.metrics.cautions import cautions_of, notes_of
 from fairdash.notes import Kind, Note, with_flags
 from fairdash.policy import ThresholdPolicy
 from fairdash.prose import listed
@@ -144,6 +144,8 @@ class Report(Result):
 
     def _audit_notes(self) -> tuple[str, ...]:
         analysis = self.analysis
+        if self.order.kind == ReportKind.PAY:
+            return cautions_of(analysis.audit)
         if self.order.counts_scores(analysis) and analysis.has_scores:
             # A score equal to a threshold is selected, so "strictly above" is the next number up.
             above = ThresholdPolicy.single(nextafter(analysis.scoring.all_rows_tally.median, inf))

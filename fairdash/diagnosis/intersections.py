@@ -84,7 +84,7 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
     found = shares_by(data, places[groups.codes] * len(level_names) + level_codes, count, np.zeros(len(data)))
 
     share = analysis.audited_rows.people / data.people
-    audit, tolerance = analysis.audit, analysis.standard.tolerance
+    audit, tolerance = analysis.audit, analysis.audit.tolerance
     if audit.task == AMOUNTS:
         variance = float(audit.tally.score_sums.pooled().variance[0])
         reach = 2 * variance * ndtri(ALPHA / max(pairs(count), 1) / 2) ** 2

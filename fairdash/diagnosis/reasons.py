@@ -32,7 +32,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Change:
+class Reversal:
     """New `values` with which the model decides the other way, and the `result` that it then gives."""
 
     values: dict[str, object]
@@ -77,7 +77,7 @@ class _Trial:
     result: PersonResult
 
 
-def changes_for(analysis: Analysis, position: int) -> tuple[Change, ...]:
+def changes_for(analysis: Analysis, position: int) -> tuple[Reversal, ...]:
     """The smallest changes of one input and, if there are too few, of two. Each was put to the model."""
     analysis.task.require_decisions("Reversing a decision")
     data = analysis.scoring.all_rows
@@ -99,7 +99,7 @@ def changes_for(analysis: Analysis, position: int) -> tuple[Change, ...]:
         rest = [trial for trial in singles if enough.isdisjoint(trial.donors)]
         found += reversing(_tried(analysis, position, _paired(rest, upward=not was_selected)))
     return tuple(
-        Change(
+        Reversal(
             {one.name: value_at(data.frame[one.name], row) for one, row in trial.donors.items()}, trial.result
         )
         for trial in found[:MOST_CHANGES]

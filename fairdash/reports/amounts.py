@@ -53,22 +53,23 @@ def percent_gap_text(gap: Estimate) -> EstimateText:
 
 
 def percent_finding(audit: Audit, noun: str) -> str:
-    """Of the group whose mean is most surely apart from the reference's."""
+    """Of the group whose mean is most surely apart from the reference's. Large known groups come first."""
     compared = [
-        (one.name, gaps)
+        (one, gaps)
         for one, gaps in zip(audit.groups, amount_gaps(audit), strict=True)
         if one is not audit.reference and gaps.mean_gap.value is not None
     ]
     if not compared or audit.reference is None:
         return f"No gap in {noun} can be given in per cent."
-    name, gaps = max(compared, key=lambda pair: pair[1].mean_gap.clear_of_zero)
+    group, gaps = max(compared, key=lambda pair: (pair[0].counted, pair[1].mean_gap.clear_of_zero))
 
     def told(gap: Estimate) -> str:
         return f"{abs(gap.measured):.1f}% {'lower' if gap.measured >= 0 else 'higher'}"
 
     median = "" if gaps.median_gap.value is None else f", and the median {told(gaps.median_gap)}"
-    chance = "" if gaps.mean_gap.clear_of_zero > 0 else " Chance could explain a gap of this size."
-    return f"The mean {noun} is {told(gaps.mean_gap)} in “{name}” than in “{audit.reference.name}”{median}.{chance}"
+    chance = "" if gaps.mean_gap.clear_of_zero > 0 else " The gap in means could be chance."
+    groups = f"in “{group.name}” than in “{audit.reference.name}”"
+    return f"The mean {noun} is {told(gaps.mean_gap)} {groups}{median}.{chance}"
 
 
 def percent_table(audit: Audit, noun: str) -> pd.DataFrame:

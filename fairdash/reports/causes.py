@@ -6,7 +6,7 @@ import pandas as pd
 
 from fairdash.charts.causes import steps_of
 from fairdash.data.wording import Phrases
-from fairdash.diagnosis.causes.waterfall import Part, PartOf, Waterfall
+from fairdash.diagnosis.causes.waterfall import GapPart, PartOf, Waterfall
 from fairdash.metrics.rates import Estimate
 from fairdash.prose import capital, listed, sentences
 from fairdash.reports.blocks import Block, Steps, Table, Text
@@ -19,7 +19,7 @@ def figure_name(found: Waterfall, words: Phrases) -> str:
     return f"average logarithm of {words.prediction}" if found.subject.log else name
 
 
-def _named(part: Part) -> str:
+def _named(part: GapPart) -> str:
     return f"“{part.name}”" if part.of == PartOf.COLUMN else part.name
 
 

@@ -9,6 +9,7 @@ from fairdash.data.wording import Phrases
 from fairdash.diagnosis.intersections import Cell, Crossing
 from fairdash.diagnosis.representation import ByGroup, Presence
 from fairdash.glossary import GLOSSARY
+from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.rates import Rate
 from fairdash.prose import counted, listed
@@ -109,9 +110,10 @@ def missing_table(names: Sequence[str], missing: Mapping[str, ByGroup]) -> pd.Da
     return pd.DataFrame(rows, columns=["Column", *names, "Clear difference"])
 
 
-def crossing_finding(crossing: Crossing, tolerance: float, task: Task) -> str:
-    cells, limit = crossing.cells, task.units.tolerance_text(tolerance)
-    criterion, figures = task.parity.words, f"{task.units.noun}s"
+def crossing_finding(crossing: Crossing, audit: Audit) -> str:
+    task = audit.task
+    cells, limit = crossing.cells, task.units.tolerance_text(audit.tolerance)
+    criterion, figures = audit.standard.words.name(task.parity), f"{task.units.noun}s"
     empty, thin = sum(not cell.people for cell in cells), sum(cell.thin for cell in cells)
     found = (
         f"Of {counted(len(cells), 'intersection')}, {empty or 'none'} {'is' if empty < 2 else 'are'} empty and "

@@ -4,9 +4,11 @@ import pandas as pd
 
 from fairdash.diagnosis.features import SHUFFLED_ROWS, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
+from fairdash.metrics.audit import Audit
 from fairdash.metrics.rates import Estimate
 from fairdash.prose import listed
 from fairdash.reports.figures import rate_text, ratio_text
+from fairdash.reports.findings import main_criterion
 
 _STRENGTHS = ((0.9, "almost fully"), (0.75, "largely"), (0.6, "partly"), (0.0, "faintly"))
 
@@ -33,6 +35,14 @@ def proxies_detail(found: ProxyFindings) -> str:
         f"On held-out people, the features tell a member of a group from a non-member {times_in_100(found.together)}; "
         "a coin would manage 50."
     )
+
+
+def gap_to_narrow(audit: Audit) -> str:
+    """Nothing if there is no gap to tell."""
+    criterion = main_criterion(audit)
+    if (gap := audit.criteria[criterion].gap) is None:
+        return ""
+    return f"The gap in {audit.standard.words.name(criterion)} is {audit.task.units.size_text(gap)}."
 
 
 def times_in_100(auc: Estimate) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.diagnosis.person import Person
-from fairdash.diagnosis.reasons import Change, Reason
+from fairdash.diagnosis.reasons import Reason, Reversal
 from fairdash.prose import capital
 from fairdash.reports.diagnosis_person import value_text
 from fairdash.reports.person_words import person_words
@@ -37,7 +37,7 @@ def reasons_note(analysis: Analysis) -> str:
     )
 
 
-def change_line(change: Change, person: Person, analysis: Analysis) -> str:
+def change_line(change: Reversal, person: Person, analysis: Analysis) -> str:
     edits = (
         f"{name} {value_text(value)} in place of {value_text(person.values[name])}"
         for name, value in change.values.items()

@@ -23,6 +23,7 @@ from fairdash.api.request import ReportKind
 from fairdash.builtin import Builtin
 from fairdash.errors import InputError
 from fairdash.goal import Aim, Goal
+from fairdash.metrics.audit_data import audit_dict
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
@@ -215,7 +216,7 @@ class Journey:
 
 def story(analysis):
     comparison = compare(analysis, analysis.options)
-    effects = [(e.candidate.name, e.to_dict(), e.after.to_dict()) for e in comparison.effects]
+    effects = [(e.candidate.name, e.to_dict(), audit_dict(e.after)) for e in comparison.effects]
     return analysis.full_audit.to_dict(), effects, comparison.out_of_date, analysis.settings
 
 

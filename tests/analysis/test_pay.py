@@ -199,12 +199,12 @@ def test_the_command_names_what_the_laws_ask_and_the_table_lacks(cli, staff, tmp
     ran = cli("report", tmp_path / "staff.csv", *options)
     assert ran.status == 0
     for words in ("(--bonus)", "(--by)", "no group is named as men"):
-        assert words in ran.err
+        assert words in ran.out
     assert "Nothing here shows that any law is met" in (tmp_path / "pay.html").read_text()
 
 
 def test_a_report_on_decisions_is_refused(staff):
-    with pytest.raises(InputError, match="recorded pay"):
+    with pytest.raises(InputError, match="needs amounts"):
         fairdash.report(
             staff.assign(hired=staff["pay"] > 4e4), kind="pay", protected="sex", prediction="hired"
         )

@@ -295,3 +295,14 @@ def test_a_control_or_a_blank_that_singles_out_one_person_tells_nothing_in_a_doc
     assert results(staff.assign(x=others), "x") == results(
         staff.assign(x=others.fillna(others.median())), "x"
     )
+
+
+def test_a_control_that_repeats_the_segments_cannot_undo_what_they_withhold(staff):
+    """The adjusted gap is a sum of the cells' means, from which the complement, and then the lone person, follow."""
+    options = {"numeric": True, "score": "pay", "kind": "memo", "by": "job", "control": "job", **GROUPS}
+    staff = staff.drop(columns="weight")
+    assert "controlled" in fairdash.report(staff, **options).to_dict()["results"]["audit"]
+    staff.loc[699, "job"] = "director"
+    found = fairdash.report(staff, **options).to_dict()
+    assert "controlled" not in found["results"]["audit"]
+    assert "Why there is a gap" not in [section["title"] for section in found["sections"]]

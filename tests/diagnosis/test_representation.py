@@ -15,7 +15,6 @@ from fairdash.diagnosis.representation import (
 from fairdash.errors import InputError
 from fairdash.reports.diagnosis_data import crossing_finding, missing_finding, population_finding
 from fairdash.settings import Criterion
-from fairdash.task import DECISIONS
 
 TABLE = pd.DataFrame(
     {
@@ -75,7 +74,7 @@ def test_empty_and_thin_intersections_are_listed_with_what_they_lack(analysis):
     assert [cell.people for cell in cells.values()] == [590, 10, 200, 0, 200]
     assert cells["b", "y"].more == crossing.needed == cells["a", "y"].more + 10
     assert "Of 5 intersections, 1 is empty and 1 has fewer than 30" in crossing_finding(
-        crossing, 0.05, DECISIONS
+        crossing, analysis.audit
     )
 
 

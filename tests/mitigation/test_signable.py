@@ -113,7 +113,7 @@ def test_a_search_refers_as_many_loans_keeps_what_it_is_told_to_and_gives_the_pr
         in headline.text
     )
     assert "(infers race)" in headline.text
-    text = " ".join(part for part in rest if isinstance(part, str))
+    text = " ".join(part.text for part in rest if hasattr(part, "text"))
     assert 'The best that neither reads nor infers "race" is “Your model refitted' in text
     assert "the simplest remedy moves the single cut-off" in text
 

@@ -19,6 +19,6 @@ def test_a_difference_that_the_controls_explain_does_not_hide_one_that_they_leav
     ]
     people = pd.DataFrame(rows, columns=["group", "job", "hired", "n"])
     audit = fairdash.audit(people, protected="group", prediction="hired", count="n", control="job")
-    finding = controls_finding(audit.controlled)
+    finding = controls_finding(audit.controlled, audit.standard.words)
     assert "of “b” differs from that of “a” by +24.0 points" in finding
     assert 'No clear difference remains, but one does for "c".' in finding

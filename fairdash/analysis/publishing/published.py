@@ -49,7 +49,7 @@ _CROSSED, _PARTS, _WHOLE, _ATTRIBUTE = range(4)
 class Published(Analysis):
     """An analysis whose audits, `classes` and `comparison` lack the suppressed figures. Any trial is pinned.
 
-    Its settings lack the `withheld_controls`, which would single out a few people.
+    Its settings lack the `withheld_controls`, from which a few people's results would follow.
     """
 
     withheld_controls: tuple[str, ...] = ()
@@ -58,15 +58,27 @@ class Published(Analysis):
     def of(cls, analysis: Analysis) -> "Published":
         parts: dict[str, Any] = {one.name: getattr(analysis, one.name) for one in fields(Analysis)}
         parts |= {"tried": None, "pinned": analysis.options}
-        settings, audit = analysis.settings, analysis.audit
-        if audit.controls and audit.roster.reference is not None:
-            withheld = parts["withheld_controls"] = audit.controls.singling_out(
-                audit.roster.reference, settings.min_cell
-            )
-            parts["settings"] = replace(
-                settings, controls=tuple(c for c in settings.controls if c not in withheld)
-            )
-        return cls(**parts)
+        published = cls(**parts)
+        if not (withheld := published._telling_controls()):
+            return published
+        controls = tuple(name for name in analysis.settings.controls if name not in withheld)
+        return replace(
+            published, settings=replace(analysis.settings, controls=controls), withheld_controls=withheld
+        )
+
+    def _telling_controls(self) -> tuple[str, ...]:
+        """Controls that only repeat the segments or strata give one more sum of their cells, withheld ones too."""
+        settings, audit = self.settings, self.result.audit
+        if audit.controls is None or audit.roster.reference is None:
+            return ()
+        if {*settings.controls} <= {*settings.by, *settings.within} and self._withholds_within_parts():
+            return settings.controls
+        return audit.controls.singling_out(audit.roster.reference, settings.min_cell)
+
+    def _withholds_within_parts(self) -> bool:
+        cells = self._layers[0]
+        tables = ((one, place) for one in cells.layouts if one.places for place in range(len(one.places)))
+        return any(cells.groups_in(*table) - cells.groups_in(self._whole) for table in tables)
 
     @cached_property
     def standard(self) -> Standard:

@@ -16,7 +16,6 @@ from fairdash.metrics.two_groups import LEAST_PEOPLE, TwoGroups
 from fairdash.policy import Policy
 from fairdash.prose import listed
 from fairdash.rates import MEASURES, RateDefinition, Who
-from fairdash.task import AMOUNTS
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,8 @@ class GapSubject:
 
         Where that is the group itself, and nobody chose it, the best-off group takes its place.
         """
-        if log and audit.task != AMOUNTS:
-            raise InputError(
-                "Only amounts, such as pay, have a logarithm. Audit amounts.", option=("log", "numeric")
-            )
+        if log:
+            audit.task.require_amounts("A logarithm")
         clearest, names = audit.criteria[criterion].clearest, audit.tally.names
         rate = audit.task.parity_rate
         if clearest and clearest[0] in MEASURES and not log:

@@ -34,7 +34,7 @@ class PartOf(Enum):
 
 
 @dataclass(frozen=True)
-class Part:
+class GapPart:
     """How far one thing moves the group's figure from the reference's."""
 
     name: str
@@ -56,7 +56,7 @@ class Waterfall:
     start: Rate
     end: Rate
     gap: Estimate
-    parts: tuple[Part, ...]
+    parts: tuple[GapPart, ...]
     unexplained: Estimate
     of_model: bool
     overlapping: tuple[str, ...]
@@ -137,9 +137,9 @@ def _waterfall(
         factors = Controls.of(two.data, analysis.settings, analysis.standard.min_cell).factors()
         # A yes or no is seldom a straight line in a number, and what a line missed would pass as unexplained.
         found = decompose(two, halfway(two.data), factors, bending=MEASURES[subject.rate].units == SHARES)
-    parts = [Part(name, size) for name, size in found.parts.items()]
+    parts = [GapPart(name, size) for name, size in found.parts.items()]
     if found.of_blanks:
-        parts.append(Part("people with a blank control", found.of_blanks, PartOf.BLANKS))
+        parts.append(GapPart("people with a blank control", found.of_blanks, PartOf.BLANKS))
     if by_group:
         parts.append(
             _thresholds_part(two, under(subject.group, two.data) - under(subject.reference, two.data))
@@ -169,11 +169,11 @@ def _inputs(analysis: Analysis, subject: GapSubject) -> tuple[ModelInput, ...]:
     return inputs
 
 
-def _thresholds_part(two: TwoGroups, effect: np.ndarray) -> Part:
+def _thresholds_part(two: TwoGroups, effect: np.ndarray) -> GapPart:
     """The mean over both groups of the `effect` of having the group's threshold in place of the reference's."""
     signed = np.where(two.member, effect, -effect) / 2
     size = two.estimate(two.gap(signed), two.variance(two.influence(signed)))
-    return Part("thresholds by group", size, PartOf.THRESHOLDS)
+    return GapPart("thresholds by group", size, PartOf.THRESHOLDS)
 
 
 def _ends(two: TwoGroups, subject: GapSubject, audit: Audit) -> tuple[Rate, Rate, Estimate]:

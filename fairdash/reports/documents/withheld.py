@@ -46,8 +46,8 @@ def the_rule(min_cell: int) -> str:
 def withheld_controls(published: Published) -> Iterator[Block]:
     if names := published.withheld_controls:
         yield Text(
-            f"Nothing is adjusted for {listed(names)}, since under {published.settings.min_cell} people differ from "
-            "the rest in it, and their results could be worked out.",
+            f"Nothing is adjusted for {listed(names)}, since the results of under {published.settings.min_cell} people "
+            "could then be worked out.",
             "note",
         )
 

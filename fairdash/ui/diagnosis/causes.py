@@ -15,6 +15,7 @@ from fairdash.diagnosis.causes.waterfall import (
     waterfall_of,
 )
 from fairdash.diagnosis.representation import distribution
+from fairdash.glossary import define
 from fairdash.prose import capital
 from fairdash.reports import causes as words
 from fairdash.reports.findings import headline, leading_criterion
@@ -46,7 +47,9 @@ def parts_of_the_gap(analysis: Analysis) -> None:
     picture, side = st.columns([5, 3], gap="medium")
     with picture:
         _draw(analysis, found, key="waterfall", clickable=True)
-        st.caption(md(f"{words.causes_caution(found)} Measured on {found.basis}."))
+        st.caption(
+            md(f"{words.causes_caution(found)} Measured on {found.basis}."), help=md(define("part_of_a_gap"))
+        )
     with side:
         column = _one_column(analysis, found)
     remedy = dropping.refitted(analysis, column) if column else None

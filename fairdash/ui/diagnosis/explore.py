@@ -95,7 +95,7 @@ def _intersections(analysis: Analysis) -> None:
         label, others, None, placeholder="Nothing else", width=360, help=md(define("intersection"))
     )
     crossing = state.cached("crossing", (analysis.view, column), lambda: cross(analysis, column))
-    st.markdown(md(words.crossing_finding(crossing, analysis.standard.tolerance, analysis.task)))
+    st.markdown(md(words.crossing_finding(crossing, analysis.audit)))
     elements.table(words.crossing_table(crossing))
 
 

@@ -22,7 +22,9 @@ def proxies(analysis: Analysis) -> None:
     lead(words.proxies_headline(found))
     st.markdown(md(words.proxies_detail(found)), help=md(f"Proxy: {define('proxy')}"))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**What if the model went without**", width="content")
+        st.markdown(
+            f"{md(words.gap_to_narrow(analysis.audit))} **What if the model went without**", width="content"
+        )
         names = [role.feature for role in found.features]
         feature = st.selectbox("Feature to drop", names, width=260, label_visibility="collapsed")
         dropping.drop_button(feature)
