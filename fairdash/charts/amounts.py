@@ -88,11 +88,10 @@ def band_bars(bands: Sequence[str], shares: Mapping[str, Sequence[Rate]], names:
             y=list(bands),
             x=[rate.value for rate in rates],
             orientation="h",
-            marker={"color": colour(names.index(name)), "opacity": 0.6},
+            marker_color=colour(names.index(name)),
             text=[f"{plain(name)} {rate.value:.0%}" for rate in rates],
             textposition="inside",
             insidetextanchor="middle",
-            textfont={"color": "black"},
             hovertext=[f"{rate.units.text(rate)}<br>{rate.people_text}" for rate in rates],
             hoverinfo="text",
         )

@@ -11,7 +11,6 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import pairwise_ratios
 from fairdash.metrics.measures import Measure
 from fairdash.metrics.rates import Estimate, defined
-from fairdash.metrics.reference import at_shared_level
 from fairdash.metrics.tally import CumulativeCounts
 from fairdash.units import OWN_UNITS, Units
 
@@ -65,9 +64,14 @@ def _at(amounts: CumulativeCounts, share: float) -> float:
     return float(amounts.scores[up_to.searchsorted(share)])
 
 
-def amount_gaps(audit: Audit) -> list[AmountGaps]:
-    """For each group of an audit of amounts. A document withholds a median whose limits are a few people's amounts."""
-    rate, reference, alpha = audit.task.parity_rate, audit.roster.reference, audit.standard.alpha
+def amount_gaps(audit: Audit, reference: int | None = None) -> list[AmountGaps]:
+    """For each group of an audit of amounts, by default from its own reference. The known groups' gaps hold together.
+
+    A document withholds a median whose limits are a few people's amounts.
+    """
+    rate, alpha = audit.task.parity_rate, audit.standard.alpha
+    reference = audit.roster.reference if reference is None else reference
+    compared = max(int((audit.roster.known & (audit.measure(rate).denominator > 0)).sum()) - 1, 1)
     medians = GroupMedians(tuple(amounts for amounts, _ in audit.of_everyone.tally.steps))
     no_mean = audit.suppressed(rate)
     no_median = no_mean | medians.near_an_end(alpha, audit.standard.min_cell)
@@ -75,7 +79,7 @@ def amount_gaps(audit: Audit) -> list[AmountGaps]:
     def gaps(measure: Measure, gone: np.ndarray) -> list[Estimate]:
         if reference is None:
             return [_NO_FIGURE] * len(gone)
-        return _without(_percent_gaps(measure, reference, alpha), gone | gone[reference])
+        return _without(_percent_gaps(measure, reference, alpha / compared), gone | gone[reference])
 
     own = [Estimate(*map(defined, group)) for group in np.transpose([medians.value, *medians.limits(alpha)])]
     figures = _without(own, no_median), gaps(audit.measure(rate), no_mean), gaps(medians, no_median)
@@ -87,11 +91,11 @@ def _without(figures: list[Estimate], gone: np.ndarray) -> list[Estimate]:
 
 
 def _percent_gaps(measure: Measure, reference: int, alpha: float) -> list[Estimate]:
-    """100 × (reference − group) / reference, with intervals that hold together.
+    """100 × (reference − group) / reference.
 
     It is undefined unless the reference's figure is above 0. It has no limits where an amount's own reach 0.
     """
-    value, low, high = at_shared_level(measure, alpha)
+    value, (low, high) = measure.value, measure.limits(alpha)
     if not value[reference] > 0:
         return [_NO_FIGURE] * len(value)
     ratio, lower, upper = pairwise_ratios(value, low, high)[:, :, reference]

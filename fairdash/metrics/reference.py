@@ -102,7 +102,7 @@ def differences(
     measure: Measure, reference: int, *, tolerance: float, alpha: float
 ) -> list[EstimateWithVerdict]:
     """Each group less the reference. The intervals hold together, and one holds within ± `tolerance`."""
-    found = pairwise_differences(*at_shared_level(measure, alpha))[:, :, reference]
+    found = pairwise_differences(*_at_shared_level(measure, alpha))[:, :, reference]
     return _judged(found.clip(-measure.units.span, measure.units.span), reference, -tolerance, tolerance)
 
 
@@ -110,7 +110,9 @@ def ratios(
     measure: Measure, reference: int, *, least: float, most: float, alpha: float
 ) -> list[EstimateWithVerdict]:
     """Each group over the reference. The intervals hold together, and one holds from `least` to `most`."""
-    return _judged(pairwise_ratios(*at_shared_level(measure, alpha))[:, :, reference], reference, least, most)
+    return _judged(
+        pairwise_ratios(*_at_shared_level(measure, alpha))[:, :, reference], reference, least, most
+    )
 
 
 def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> list[Estimate]:
@@ -125,8 +127,7 @@ def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> l
     ]
 
 
-def at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
-    """The values, and limits with which every group's comparison with one reference holds together."""
+def _at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
     others = max(int((~np.isnan(measure.value)).sum()) - 1, 1)
     return measure.value, *measure.limits(alpha / others)
 

@@ -23,10 +23,13 @@ class Exported:
         return self.model.name
 
     @property
+    def scored_from(self) -> tuple[str, ...]:
+        return self.model.features or self.policy.features
+
+    @property
     def features(self) -> tuple[str, ...]:
         """With the protected attribute, where the threshold depends on it."""
-        scored_from = self.model.features or self.policy.features
-        return tuple(dict.fromkeys((*scored_from, *self.policy.group_columns)))
+        return tuple(dict.fromkeys((*self.scored_from, *self.policy.group_columns)))
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -9,9 +9,10 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.metrics.audit import Audit, GroupResult
 from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.criteria import Verdict
-from fairdash.metrics.medians import amount_gaps
+from fairdash.metrics.medians import AmountGaps, amount_gaps
 from fairdash.metrics.rates import Estimate
 from fairdash.metrics.reference import EstimateWithVerdict
+from fairdash.prose import sentences
 from fairdash.rates import MEANS
 from fairdash.reports.figures import gap_with_verdict, head_count, text_table
 from fairdash.units import EstimateText, amount, amount_text, mean_text, no_figure
@@ -55,21 +56,35 @@ def percent_gap_text(gap: Estimate) -> EstimateText:
 def percent_finding(audit: Audit, noun: str) -> str:
     """Of the group whose mean is most surely apart from the reference's. Large known groups come first."""
     compared = [
-        (one, gaps)
-        for one, gaps in zip(audit.groups, amount_gaps(audit), strict=True)
-        if one is not audit.reference and gaps.mean_gap.value is not None
+        (group, gaps)
+        for group, gaps in zip(audit.groups, amount_gaps(audit), strict=True)
+        if group is not audit.reference and gaps.mean_gap.value is not None
     ]
     if not compared or audit.reference is None:
         return f"No gap in {noun} can be given in per cent."
     group, gaps = max(compared, key=lambda pair: (pair[0].counted, pair[1].mean_gap.clear_of_zero))
+    chance = None if gaps.mean_gap.clear_of_zero > 0 else "The gap in means could be chance."
+    return sentences(_in_per_cent(gaps, noun, group.name, audit.reference.name), chance)
 
+
+def pair_in_per_cent(audit: Audit, above: str, below: str) -> str:
+    """The lower group's gap from the higher one, or either's from a chosen reference. Nothing if it is undefined."""
+    group, reference = (above, below) if below == audit.chosen_reference else (below, above)
+    names = audit.tally.names
+    gaps = amount_gaps(audit, names.index(reference))[names.index(group)]
+    return (
+        ""
+        if gaps.mean_gap.value is None
+        else _in_per_cent(gaps, audit.standard.words.prediction, group, reference)
+    )
+
+
+def _in_per_cent(gaps: AmountGaps, noun: str, group: str, reference: str) -> str:
     def told(gap: Estimate) -> str:
         return f"{abs(gap.measured):.1f}% {'lower' if gap.measured >= 0 else 'higher'}"
 
     median = "" if gaps.median_gap.value is None else f", and the median {told(gaps.median_gap)}"
-    chance = "" if gaps.mean_gap.clear_of_zero > 0 else " The gap in means could be chance."
-    groups = f"in “{group.name}” than in “{audit.reference.name}”"
-    return f"The mean {noun} is {told(gaps.mean_gap)} {groups}{median}.{chance}"
+    return f"The mean {noun} is {told(gaps.mean_gap)} in “{group}” than in “{reference}”{median}."
 
 
 def percent_table(audit: Audit, noun: str) -> pd.DataFrame:

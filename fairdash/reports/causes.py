@@ -27,7 +27,11 @@ def causes_headline(found: Waterfall, words: Phrases) -> str:
     """The largest clear part that goes the way of the gap, unless more is unexplained."""
     size, gap = found.units.size_text, found.gap.measured
     if found.gap.clear_of_zero <= 0:
-        return f"There is no clear gap between “{found.group}” and “{found.reference}”, so its parts may be chance."
+        clear = [part for part in found.parts if part.size.clear_of_zero > 0]
+        largest = [
+            f"The largest clear part, {size(one.size.value)}, comes with {_named(one)}." for one in clear[:1]
+        ]
+        return sentences(f"There is no clear gap between “{found.group}” and “{found.reference}”.", *largest)
     subject = figure_name(found, words)
     if "," in subject:
         subject += ","

@@ -146,8 +146,8 @@ def explanation(audit: Audit) -> str:
     """How sure the headline is, and the failures that it must not hide."""
     criterion, fifths = leading_criterion(audit), audit.criteria[Criterion.FOUR_FIFTHS]
     sentences = [how_sure(audit, criterion), _apart_from_reference(audit, audit.criteria[criterion])]
-    if audit.standard.words.are_recorded and audit.criteria[criterion].gap is not None:
-        sentences.insert(0, amounts.percent_finding(audit, audit.standard.words.prediction))
+    if audit.standard.words.are_recorded and (clearest := audit.criteria[criterion].clearest):
+        sentences.insert(0, amounts.pair_in_per_cent(audit, *clearest[1:]))
     if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
         _, above, below = fifths.clearest
         said = criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio

@@ -48,7 +48,7 @@ def _amount_tolerance_input(analysis: Analysis) -> None:
             f"Tolerance, in the units of {analysis.standard.words.outcome}",
             amount(analysis.audit.tolerance),
         ),
-        "percent_tolerance": ("Or in per cent of the reference group's mean", ""),
+        "percent_tolerance": ("Or in per cent", ""),
     }
 
     def enter(name: str) -> None:
@@ -66,7 +66,8 @@ def _amount_tolerance_input(analysis: Analysis) -> None:
             key=f"setting-{name}",
             on_change=enter,
             args=(name,),
-            help=f"{define('tolerance')} With both empty, it is a tenth of the standard deviation.",
+            help=f"{define('tolerance')} A percentage is of the reference group's mean. With both boxes empty, it is "
+            "a tenth of the standard deviation.",
         )
 
 

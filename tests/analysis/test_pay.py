@@ -208,3 +208,9 @@ def test_a_report_on_decisions_is_refused(staff):
         fairdash.report(
             staff.assign(hired=staff["pay"] > 4e4), kind="pay", protected="sex", prediction="hired"
         )
+
+
+def test_the_main_finding_and_the_report_give_one_percentage_though_women_are_the_largest_group(staff):
+    sentence = f"The mean pay is {gap(staff, 'pay', 'mean'):.1f}% lower in “Women” than in “Men”"
+    assert sentence in fairdash.audit(staff, **PAY)._repr_html_()
+    assert sentence in fairdash.report(staff, kind="pay", **PAY)._repr_html_()

@@ -16,6 +16,7 @@ from fairdash.diagnosis.causes import shapley
 from fairdash.diagnosis.causes.subject import GapSubject
 from fairdash.diagnosis.causes.waterfall import before_and_after, waterfall_of
 from fairdash.errors import InputError
+from fairdash.mitigation.decider import Decider
 from fairdash.policy import Rule, ThresholdPolicy
 
 GROUPS = {"protected": "group", "reference": "a", "adverse": False}
@@ -140,6 +141,16 @@ def test_thresholds_by_group_get_a_bar_and_stand_beside_the_system_in_use(source
     assert after.gap.value - before.gap.value == pytest.approx(between["b"])
     assert sum(sizes.values()) + after.unexplained.value == pytest.approx(after.gap.value)
     assert "thresholds by group" not in [part.name for part in before.parts]
+
+
+def test_thresholds_in_a_models_file_get_their_bar_too(labelled):
+    frame = labelled.drop(columns=["noise", "person", "weight"])
+    analysis = analysis_of(frame, label="qualified", builtin="logistic", feature=["x", "z"], **GROUPS)
+    remedy = analysis.rethresholded(ThresholdPolicy(((("a",), Rule((0.5,))), (("b",), Rule((0.1,))))))
+    model = Decider.of(analysis, remedy).model
+    _, parts = explained(frame.drop(columns="qualified"), model=model, group="b")
+    assert set(parts) == {"x", "z", "thresholds by group"}
+    assert parts["thresholds by group"] > 0.3
 
 
 def test_the_worst_off_group_is_the_default_even_where_it_is_the_largest():
@@ -305,4 +316,4 @@ def test_a_control_that_repeats_the_segments_cannot_undo_what_they_withhold(staf
     staff.loc[699, "job"] = "director"
     found = fairdash.report(staff, **options).to_dict()
     assert "controlled" not in found["results"]["audit"]
-    assert "Why there is a gap" not in [section["title"] for section in found["sections"]]
+    assert "Parts of the gap" not in [section["title"] for section in found["sections"]]

@@ -21,6 +21,7 @@ from fairdash.metrics.decomposition import decompose
 from fairdash.metrics.intervals import ALPHA, pairwise_differences
 from fairdash.metrics.rates import Estimate, Rate, shown_means
 from fairdash.metrics.two_groups import TwoGroups
+from fairdash.models.exported import Exported
 from fairdash.rates import MEANS, MEASURES
 from fairdash.units import SHARES, Units
 
@@ -137,7 +138,7 @@ def _waterfall(
         factors = Controls.of(two.data, analysis.settings, analysis.standard.min_cell).factors()
         # A yes or no is seldom a straight line in a number, and what a line missed would pass as unexplained.
         found = decompose(two, halfway(two.data), factors, bending=MEASURES[subject.rate].units == SHARES)
-    parts = [GapPart(name, size) for name, size in found.parts.items()]
+    parts = [_column_part(analysis, name, size) for name, size in found.parts.items()]
     if found.of_blanks:
         parts.append(GapPart("people with a blank control", found.of_blanks, PartOf.BLANKS))
     if by_group:
@@ -159,6 +160,14 @@ def _waterfall(
         overlapping=found.overlapping,
         basis=audit.basis,
     )
+
+
+def _column_part(analysis: Analysis, name: str, size: Estimate) -> GapPart:
+    """A model's file may bring thresholds by group. An attribute that it reads for nothing else stands for them."""
+    model = analysis.model
+    if isinstance(model, Exported) and name in model.policy.group_columns and name not in model.scored_from:
+        return GapPart(f"thresholds by {name}", size, PartOf.THRESHOLDS)
+    return GapPart(name, size)
 
 
 def _inputs(analysis: Analysis, subject: GapSubject) -> tuple[ModelInput, ...]:

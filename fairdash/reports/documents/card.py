@@ -197,7 +197,7 @@ def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
         yield from views.figures_view(audit)
         yield from views.comparisons_view(audit)
     if causes := tuple(causes_blocks(analysis)):
-        yield Text("Why there is a gap", "heading")
+        yield Text("Parts of the gap", "heading")
         yield from causes
     yield from views.ranking_view(
         analysis.audit, analysis.settings.list_by, least_top=analysis.settings.min_cell

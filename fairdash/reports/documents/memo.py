@@ -49,7 +49,7 @@ def memo(analysis: Analysis) -> Document:
             *(tuple(views.controls_view(audit)) or [Text("No figure was adjusted for a control.")]),
             *written("Controls", asked, card),
         ),
-        "Why there is a gap": tuple(causes_blocks(today)),
+        "Parts of the gap": tuple(causes_blocks(today)),
         "Segments, periods and stages": tuple(breakdown_view(full.breakdown)) if full.breakdown else (),
         "Alternatives tried": tried or (Text("No alternative was tried.", "unanswered"),),
         "Limits of this review": (Bullets(caveats(today)),),
