@@ -36,7 +36,10 @@ def assemble(
     two_way = {
         name: cell for one in (scores, test, table) if one for name, cell in one.two_way_numbers.items()
     }
-    return Source(name, frame, test=held, notes=tuple(notes), two_way_numbers=two_way)
+    # A file's name may hold bytes that are no text, which no document could be written with.
+    return Source(
+        name.encode(errors="replace").decode(), frame, test=held, notes=tuple(notes), two_way_numbers=two_way
+    )
 
 
 def rereadable(source: Source, reading: Reading, read: Callable[[Reading], Source]) -> Source:

@@ -153,7 +153,13 @@ def _cuts_by_column(settings: Settings) -> dict[str, list[float]]:
         (settings.list_by, ()),
         *(
             (name, ())
-            for name in (settings.score, settings.prediction, settings.weight, settings.other_outcome)
+            for name in (
+                settings.score,
+                settings.prediction,
+                settings.weight,
+                settings.other_outcome,
+                settings.bonus,
+            )
         ),
         *((part, ()) for parts in settings.one_hot.values() for part in parts),
     ]

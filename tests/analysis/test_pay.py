@@ -1,9 +1,12 @@
 """Gaps in per cent and the pay report, against hand arithmetic, statsmodels and published figures."""
 
 import json
+import os
+import sys
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import statsmodels.formula.api as smf
 
@@ -214,3 +217,39 @@ def test_the_main_finding_and_the_report_give_one_percentage_though_women_are_th
     sentence = f"The mean pay is {gap(staff, 'pay', 'mean'):.1f}% lower in “Women” than in “Men”"
     assert sentence in fairdash.audit(staff, **PAY)._repr_html_()
     assert sentence in fairdash.report(staff, kind="pay", **PAY)._repr_html_()
+
+
+def test_a_table_in_an_engine_gives_the_same_report(staff):
+    options = {"bonus": "bonus", "by": "job", "control": "years_of_service"}
+    theirs, ours = (
+        pd.json_normalize(report(frame, **options)["bonus"]["groups"])
+        for frame in (pl.from_pandas(staff), staff)
+    )
+    pd.testing.assert_frame_equal(theirs, ours)
+
+
+def test_a_run_of_nines_among_the_bonuses_is_asked_about(staff):
+    with pytest.raises(InputError, match="999999999"):
+        report(
+            staff.assign(bonus=staff["bonus"].where(staff.index != staff.index[3], 999_999_999)),
+            bonus="bonus",
+        )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems take only text as a file's name")
+def test_a_table_whose_name_is_no_text_gets_its_report(cli, staff, tmp_path):
+    path = tmp_path / os.fsdecode(b"l\xf6hne.csv")
+    staff.to_csv(path, index=False)
+    cli(
+        "report",
+        path,
+        "--kind",
+        "pay",
+        "--protected",
+        "sex",
+        "--score",
+        "pay",
+        "--output",
+        tmp_path / "pay.md",
+    )
+    assert "l?hne.csv" in (tmp_path / "pay.md").read_text()

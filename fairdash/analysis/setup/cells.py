@@ -105,7 +105,7 @@ def _opposite(value: str) -> str:
 def runs_of_nines(evidence: Evidence) -> Iterator[Finding]:
     """Systems write 999999 or -999 where they have no value."""
     settings = evidence.settings
-    amounts = ["score", "controls", "other_outcome"]
+    amounts = ["score", "controls", "other_outcome", "bonus"]
     if settings.label_is_number:
         amounts.append("label")
     for name in evidence.newly_in(*amounts):
