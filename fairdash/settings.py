@@ -270,6 +270,15 @@ class Settings:
         metavar="people=applicants", invalidates=FIGURES,
         in_python='Your words for the people, decision or outcome, as in {"people": "applicants"}.',
     )] = Wording()
+    rename: Annotated[dict[str, str], Option(
+        forms.NameByColumn("ltv=loan-to-value"), "Show a column under this name; repeat it.", metavar="COL=NAME",
+        invalidates=GROUPS, in_python='Names to show for columns, as in {"ltv": "loan-to-value"}.',
+    )] = field(default_factory=dict)
+    rename_group: Annotated[dict[str, dict[str, str]], Option(
+        forms.Recodes("sex:F=Women"), "Show a protected column's value under this name; repeat it.",
+        metavar="COL:VALUE=NAME", invalidates=GROUPS,
+        in_python='Names to show for groups, as in {"sex": {"F": "Women"}}. "" is a blank.',
+    )] = field(default_factory=dict)
     lead_with: Annotated[Criterion | None, Option(
         forms.Choice(Criterion, "criterion"), "The criterion of the main finding.", metavar="CRITERION",
         invalidates=FIGURES,

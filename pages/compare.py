@@ -3,8 +3,7 @@ import streamlit as st
 from fairdash.mitigation.remedies.start import search_obstacle
 from fairdash.reports import alternatives as words
 from fairdash.ui import elements, jobs, state
-from fairdash.ui.alternatives import session
-from fairdash.ui.alternatives.board import board, everything
+from fairdash.ui.alternatives import board, session
 from fairdash.ui.alternatives.evidence import evidence
 from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.header import header
@@ -21,12 +20,9 @@ with st.container():
     if result is not None and result.out_of_date:
         st.info(md(f"The last search is out of date. {result.out_of_date} Search again for this analysis."))
         result = None
-    comparison = everything(analysis, result)
+    comparison = board.everything(analysis, result)
     if result is not None:
         lead(words.headline(result))
-        elements.table(words.choice_table(result))
-        st.caption(md(words.outcome_sentence(result.log)))
-        elements.cautions(words.cautions(result), shown=1)
     elif comparison.effects:
         lead(words.finding(comparison, goal.criterion))
     elif obstacle := search_obstacle(analysis):
@@ -34,4 +30,11 @@ with st.container():
     else:
         lead("Is there a less discriminatory alternative? Press Search to try about twenty.")
 
-evidence(analysis, comparison, board(analysis, comparison, goal, result))
+shown = board.before_and_after(analysis, comparison, goal, result)
+with st.container():
+    if result is not None:
+        elements.cautions(words.cautions(result))
+        elements.table(words.choice_table(result))
+        st.caption(md(words.outcome_sentence(result.log)))
+board.chart(comparison, goal, result, shown)
+evidence(analysis, comparison, shown)

@@ -3,12 +3,12 @@ from fairdash.ui.header import header
 from fairdash.ui.language import kept
 from fairdash.ui.report import documents, explorer, saving
 
-VIEWS = {
+VIEWS: tab_bar.Tabs = {
     "One-page brief": documents.show_brief,
+    "Slides": documents.show_slides,
     "Explorer": explorer.show_explorer,
     "Model card": documents.show_card,
-    "Adverse impact": documents.show_impact,
-    "Local Law 144": documents.show_ll144,
+    "Adverse impact": {"Adverse impact": documents.show_impact, "Local Law 144": documents.show_ll144},
     "Committee memo": documents.show_memo,
     "Save or open": saving.save_or_open,
 }

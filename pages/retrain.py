@@ -14,7 +14,6 @@ analysis.task.require_threshold("Retraining")
 if obstacle := retrain_obstacle(analysis):
     elements.needs(obstacle.message, demo="adult")
 else:
-    st.markdown("This trains a new network on the features. Your own model or scores are left as they are.")
     retrain_form(analysis)
     with st.container():
         jobs.follow(session.JOB, live=watch)
@@ -28,4 +27,7 @@ else:
             st.info(
                 md(f"The last retrain is out of date. {result.out_of_date} Retrain to see this analysis.")
             )
+        st.markdown(
+            "This trains a new network on the features. Your own model or scores are left as they are."
+        )
         learning([], key="idle")

@@ -165,6 +165,11 @@ class Effect:
         return sum(group.lost for group in self.groups)
 
     @property
+    def moves_volume(self) -> bool:
+        """Whether it selects over 5% more or fewer people."""
+        return abs(self.new.selected - self.old.selected) > 0.05 * self.old.selected
+
+    @property
     def in_lottery(self) -> float:
         return in_lottery(self.new.scoring.all_rows_tally, self.candidate.policy)
 

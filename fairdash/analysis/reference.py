@@ -74,5 +74,16 @@ def _why_gone(old: Settings, new: Settings, groups: Groups) -> str:
 
 def groups_differ(old: Settings, new: Settings) -> bool:
     """Whether the settings make other groups of one table, or keep other rows of it."""
-    fields = ("protected", "bins", "recode", "one_hot", "subgroups", "types", "filters", "focus")
+    fields = (
+        "protected",
+        "bins",
+        "recode",
+        "one_hot",
+        "subgroups",
+        "types",
+        "filters",
+        "focus",
+        "rename",
+        "rename_group",
+    )
     return any(getattr(old, name) != getattr(new, name) for name in fields)

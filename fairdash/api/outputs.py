@@ -33,9 +33,9 @@ def _is_report(path: Path) -> bool:
             return _has_format("report", path)
         case ".xlsx":
             text = pd.read_excel(path, sheet_name="Record", engine="calamine").to_csv().encode()
-        case ".docx":
+        case ".docx" | ".pptx" as ending:
             with zipfile.ZipFile(path) as archive:
-                text = archive.read("word/document.xml")
+                text = archive.read("word/document.xml" if ending == ".docx" else "docProps/core.xml")
         case _:
             text = path.read_bytes()
     return bool(_SIGNATURE.search(text))

@@ -37,6 +37,7 @@ from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.pay import pay_report
 from fairdash.reports.documents.questions import ALL_QUESTIONS, answers
+from fairdash.reports.documents.slides import slides
 from fairdash.reports.explorer import file
 from fairdash.reports.explorer.contents import Contents
 from fairdash.reports.findings import which_analysis
@@ -90,7 +91,7 @@ class Order:
             )
         if self.kind == ReportKind.EXPLORER and path.suffix.lower() != ".html":
             raise InputError(f'An explorer is an HTML file, and "{path.name}" is not. End its name in .html.')
-        format_of(path)
+        format_of(path, self.kind)
 
     def check_output(self, path: Path, *inputs: Path | None, config: Path | None, force: bool) -> None:
         """A saved analysis may replace the `config` that it started from."""
@@ -111,6 +112,7 @@ class Order:
             ReportKind.BRIEF: brief,
             ReportKind.MEMO: memo,
             ReportKind.PAY: pay_report,
+            ReportKind.SLIDES: slides,
             ReportKind.IMPACT: partial(impact_report, **tables),
             ReportKind.LL144: partial(ll144_summary, **tables),
             ReportKind.ANALYSIS: lambda one: Saved.of(one).to_json(),
@@ -169,10 +171,13 @@ class Report(Result):
         return ()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """The name's ending picks the format: .html, .docx, .md, .json or .xlsx."""
+        """The name's ending picks the format: .pdf, .html, .docx, .md, .json, .xlsx, or for slides .pptx."""
         self.order.check_name(Path(path))
         content = self.content
-        write_atomically(path, content if isinstance(content, str) else format_of(Path(path)).write(content))
+        write_atomically(
+            path,
+            content if isinstance(content, str) else format_of(Path(path), self.order.kind).write(content),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """What saving as .json writes. An explorer has no such form."""
@@ -220,9 +225,11 @@ def report(
     frame
         A pandas, Polars, DuckDB or Spark frame.
     kind
-        "card", "brief", "impact", "ll144", "memo", "pay", "explorer", or "analysis" for a file that `config` takes.
+        "card", "brief", "impact", "ll144", "memo", "pay", "slides", "explorer", or "analysis" for a file that
+        `config` takes.
     output
-        Also write it to this file, whose ending picks the format: .html, .docx, .md, .json or .xlsx.
+        Also write it to this file, whose ending picks the format: .pdf, .html, .docx, .md, .json, .xlsx, or
+        for slides .pptx.
     force
         Let `output` replace a file of another kind.
     scoring_rate

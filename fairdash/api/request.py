@@ -14,5 +14,6 @@ class ReportKind(StrEnum):
     LL144 = "ll144"
     MEMO = "memo"
     PAY = "pay"
+    SLIDES = "slides"
     ANALYSIS = "analysis"
     EXPLORER = "explorer"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import plotly.graph_objects as go
 
-from fairdash.analysis.comparison import Comparison, Effect
+from fairdash.analysis.comparison import Comparison
 from fairdash.analysis.judging import CandidateEvaluation
 from fairdash.charts.theme import plain
 from fairdash.charts.trade_off import TradeOffPoint, price_axis, trade_off
@@ -18,10 +18,6 @@ _LOOKS = {
     AttributeUse.INFERS: ("Infers it", "#8877DD", "diamond"),
     AttributeUse.READS: ("Reads it", "#D55E00", "triangle-up"),
 }
-
-
-_OTHER_VOLUME = 0.05
-"""A candidate is drawn hollow if it selects this share more or fewer people than the system in use."""
 
 
 def price_against_gap(
@@ -40,7 +36,7 @@ def price_against_gap(
         for effect in (one for one in comparison.effects if one.use == use):
             name = effect.candidate.name
             if point := _point(name, effect.new, criterion, rate, singled_out=name == shown):
-                mark = f"{symbol}-open" if _moves_volume(effect) else symbol
+                mark = f"{symbol}-open" if effect.moves_volume else symbol
                 points.append(replace(point, kind=kind, colour=colour, symbol=mark))
     if point := _point("In use", comparison.baseline, criterion, rate, singled_out=True):
         points.append(replace(point, symbol="square", size=13))
@@ -48,10 +44,6 @@ def price_against_gap(
     if aimed:
         limit, limit_name = goal.max_gap, "Allowed gap"
     return trade_off(points, x=across, y=title, limit=100 * limit, limit_name=limit_name)
-
-
-def _moves_volume(effect: Effect) -> bool:
-    return abs(effect.new.selected - effect.old.selected) > _OTHER_VOLUME * effect.old.selected
 
 
 def _point(

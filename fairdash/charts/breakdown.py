@@ -6,7 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 
 from fairdash.charts.groups import rate_hover
-from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
+from fairdash.charts.theme import NEUTRAL, bar_look, colour, figure, plain, symbol
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.breakdown.funnel import Funnel
 from fairdash.metrics.breakdown.timeline import Timeline
@@ -101,6 +101,6 @@ def pass_rates(funnel: Funnel, groups: Mapping[int, str]) -> go.Figure:
     chart = figure(y="Share who passed", height=250, xaxis_type="category")
     for at, name in groups.items():
         trace = _group_trace([part.audit for part in parts], name, "selection_rate", color=NEUTRAL)
-        chart.add_bar(x=[plain(part.name) for part in parts], marker_color=colour(at), opacity=0.85, **trace)
+        chart.add_bar(x=[plain(part.name) for part in parts], marker=bar_look(at), opacity=0.85, **trace)
     chart.add_vline(len(parts) - 1.5, line={"color": NEUTRAL, "dash": "dot", "width": 1})
     return chart.update_layout(yaxis_tickformat=".0%", showlegend=True)

@@ -18,7 +18,7 @@ MOST_BARS = 12
 class Step:
     """A row of a waterfall: a bar from `start` to `end`, whose interval is drawn around that end.
 
-    A group's own figure is a point, and has no `start`.
+    A group's own figure is a point, and has no `start`. A `column` is named as the table spells it.
     """
 
     name: str
@@ -28,21 +28,22 @@ class Step:
     high: float
     label: str
     colour: str
+    column: str | None = None
 
 
-def steps_of(found: Waterfall) -> tuple[Step, ...]:
-    """Where there are many parts, the smallest are one bar, which has no interval."""
+def steps_of(found: Waterfall, *, most: int = MOST_BARS) -> tuple[Step, ...]:
+    """Where there are over `most` parts, the smallest are one bar, which has no interval."""
     units, parts = found.units, found.parts
-    shown = parts if len(parts) <= MOST_BARS else parts[: MOST_BARS - 1]
+    shown = parts if len(parts) <= most else parts[: most - 1]
     steps = [_point(found.reference, found.start, found.subject.reference)]
 
-    def add(name: str, size: Estimate, label: str, ink: str) -> None:
+    def add(name: str, size: Estimate, label: str, ink: str, column: str | None = None) -> None:
         start = steps[-1].end
         end, low, high = (start + number for number in size.with_limits)
-        steps.append(Step(name, start, end, low, high, label, ink))
+        steps.append(Step(name, start, end, low, high, label, ink, column))
 
     for part in shown:
-        add(part.name, part.size, units.difference_text(part.size), MARK)
+        add(part.title, part.size, units.difference_text(part.size), MARK, part.name)
     if rest := parts[len(shown) :]:
         total = sum(part.size.measured for part in rest)
         together = Estimate(total, total, total)
@@ -66,7 +67,7 @@ def span_of(steps: Sequence[Step]) -> tuple[float, float]:
 def waterfall_chart(
     steps: Sequence[Step], units: Units, title: str, *, span: tuple[float, float] | None = None
 ) -> go.Figure:
-    """Each bar carries its name, for a click. Its figure stands at the right."""
+    """Each bar carries its column, for a click. Its figure stands at the right."""
     chart = figure(
         x=plain(title), height=max(70 + 25 * len(steps), 240), showlegend=False, margin_t=6, dragmode=False
     )
@@ -79,7 +80,7 @@ def waterfall_chart(
         width=0.7,
         marker={"color": [step.colour for _, step, _ in bars], "opacity": 0.7},
         unselected={"marker": {"opacity": 0.7}},
-        customdata=[[step.name] for _, step, _ in bars],
+        customdata=[[step.column] for _, step, _ in bars],
         hoverinfo="none",
     )
     chart.add_scatter(
@@ -99,7 +100,7 @@ def waterfall_chart(
             "thickness": 1.2,
             "width": 2,
         },
-        customdata=[[step.name] for step in steps],
+        customdata=[[step.column] for step in steps],
         hovertext=[f"{plain(step.name)}<br>{step.label}" for step in steps],
         hoverinfo="text",
     )

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from fairdash.charts.theme import MARK, NEUTRAL, colour, figure, plain, symbol
+from fairdash.charts.theme import MARK, NEUTRAL, bar_look, colour, figure, plain, symbol
 from fairdash.data.dataset import Dataset
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.features import FeatureRole
 from fairdash.diagnosis.representation import Distribution
 from fairdash.diagnosis.subgroups.discovery import Subgroup
 from fairdash.metrics.rates import Estimate, Rate
 from fairdash.units import OWN_UNITS, SHARES, percent
-
-_HATCHES = ("", "/", ".", "\\", "x", "-", "+", "|")
 
 
 def _whiskers(estimates: Sequence[Estimate]) -> dict[str, object]:
@@ -32,15 +31,17 @@ def _counts(rate: Rate) -> str:
     return f"{percent(rate.value)} ({rate.low:.1%} to {rate.high:.1%})<br>{rate.hits:,.0f} of {rate.of:,.0f} people"
 
 
-def distribution_bars(spread: Distribution, names: Sequence[str], shown: Sequence[int]) -> go.Figure:
-    chart = figure(x=plain(spread.column), y="Share of the group", height=340, showlegend=True)
+def distribution_bars(
+    spread: Distribution, names: Sequence[str], shown: Sequence[int], words: Phrases
+) -> go.Figure:
+    chart = figure(x=plain(words.column(spread.column)), y="Share of the group", height=340, showlegend=True)
     for group in shown:
         rates = spread.rates[group]
         chart.add_bar(
             x=[plain(level) for level in spread.levels],
             y=[rate.value for rate in rates],
             name=plain(names[group]),
-            marker={"color": colour(group), "pattern": {"shape": _HATCHES[group % 8], "fillmode": "overlay"}},
+            marker=bar_look(group),
             error_y=_whiskers(rates),
             hovertext=[f"{plain(names[group])}<br>{_counts(rate)}" for rate in rates],
             hoverinfo="text",
@@ -55,7 +56,7 @@ _RELIANCE = {
 """The axis's title, what a shuffle changes, and the least that the axis shows."""
 
 
-def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
+def proxy_map(roles: Sequence[FeatureRole], words: Phrases) -> go.Figure:
     """What each feature reveals against how much the model relies on it."""
     reveals, relies = [role.reveals for role in roles], [role.reliance for role in roles if role.reliance]
     places = np.array([[each.value or 0 for each in side] for side in (reveals, relies)]).T
@@ -68,13 +69,16 @@ def proxy_map(roles: Sequence[FeatureRole]) -> go.Figure:
         x=places[:, 0],
         y=places[:, 1],
         mode="markers+text",
-        text=[f" {plain(role.feature)}" if place in named else "" for place, role in enumerate(roles)],
+        text=[
+            f" {plain(words.column(role.feature))}" if place in named else ""
+            for place, role in enumerate(roles)
+        ],
         textposition="top right",
         marker={"color": MARK, "size": 10},
         error_x=_whiskers(reveals),
         error_y=_whiskers(relies),
         hovertext=[
-            f"{plain(role.feature)}<br>AUC {x:.2f}<br>Shuffling it changes {change.format(y)}"
+            f"{plain(words.column(role.feature))}<br>AUC {x:.2f}<br>Shuffling it changes {change.format(y)}"
             for role, (x, y) in zip(roles, places, strict=True)
         ],
         hoverinfo="text",

@@ -76,28 +76,39 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
     )
 
 
-def rate_by_group(audit: Audit, rate: str) -> go.Figure:
+def rate_by_group(audit: Audit, rate: str, drawn: Sequence[int] | None = None) -> go.Figure:
     """Groups that stay out of the criteria are drawn faint, and run off the edge rather than squeeze the rest."""
+    drawn = range(len(audit.groups)) if drawn is None else drawn
+    groups, names = [audit.groups[at] for at in drawn], group_labels(audit)
     title = capital(audit.standard.words.share(rate))
-    chart = rate_bars(audit.tally.names, [g.rates[rate] for g in audit.groups], title=title)
-    chart.data[0].marker.opacity = [0.8 if group.counted else 0.3 for group in audit.groups]
+    if len(drawn) < len(names):
+        title += f" (for {len(drawn)} of the {len(names)} groups)"
+    chart = rate_bars([group.name for group in groups], [group.rates[rate] for group in groups], title=title)
+    chart.data[0].marker.update(
+        color=list(map(colour, drawn)), opacity=[0.8 if group.counted else 0.3 for group in groups]
+    )
+    chart.update_traces(y=[names[at] for at in drawn]).update_yaxes(dtick=1)
     if audit.task.units == OWN_UNITS:
-        return chart.update_traces(y=group_labels(audit))
-    highest = max((group.rates[rate].high or 0 for group in audit.groups if group.counted), default=1)
+        return chart
+    highest = max((group.rates[rate].high or 0 for group in groups if group.counted), default=1)
     edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
     labels = chart.data[1]
     labels.textposition = ["top right" if end > edge + 1e-9 else "middle right" for end in labels.x]
     labels.x = [min(end, edge) for end in labels.x]
-    return chart.update_traces(y=group_labels(audit)).update_xaxes(range=[0, 1.14 * edge])
+    return chart.update_xaxes(range=[0, 1.14 * edge])
 
 
 def heat_map(audit: Audit, rate: str) -> go.Figure:
     """A rate for each crossing of two attributes. Colour is withheld where there are too few people."""
-    cells = {tuple(plain(value or "(missing)") for value in g.key): g for g in audit.groups}
-    rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
-    grid = [[cells.get((row, column)) for column in columns] for row in rows]
 
-    small = audit.standard.min_group
+    def named(column: str, value: str | None) -> str:
+        return plain(audit.tally.naming.given_to_value(column, value) or value or "(missing)")
+
+    cells = {tuple(map(named, audit.tally.columns, g.key)): g for g in audit.groups}
+    rows, columns = (list(dict.fromkeys(key[axis] for key in cells)) for axis in (0, 1))
+    grid = [[cells.get((row, across)) for across in columns] for row in rows]
+
+    small, column = audit.standard.min_group, audit.standard.words.column
 
     def text(found: Rate) -> str:
         if found.value is None:
@@ -107,7 +118,9 @@ def heat_map(audit: Audit, rate: str) -> go.Figure:
         return f"{text.figure}<br>({text.interval}{few})"
 
     chart = figure(
-        x=plain(audit.tally.columns[1]), y=plain(audit.tally.columns[0]), height=130 + 50 * len(rows)
+        x=plain(column(audit.tally.columns[1])),
+        y=plain(column(audit.tally.columns[0])),
+        height=130 + 50 * len(rows),
     )
     shades = [
         [g.rates[rate].value if g and g.counted and g.rates[rate].of >= small else None for g in row]

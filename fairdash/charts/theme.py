@@ -5,8 +5,13 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-# Okabe and Ito's colour-blind-safe palette without its yellow and black, then two of Paul Tol's.
-PALETTE = ("#0072B2", "#E69F00", "#CC79A7", "#009E73", "#56B4E9", "#D55E00", "#8877DD", "#999933")
+# Okabe and Ito's colour-blind-safe palette without its yellow and black, then two of Paul Tol's. Not everyone can
+# tell the second eight from those, so every mark also has a name, a symbol, a dash or a pattern.
+PALETTE = (
+    *("#0072B2", "#E69F00", "#CC79A7", "#009E73", "#56B4E9", "#D55E00", "#8877DD", "#999933"),
+    *("#A6761D", "#17BECF", "#66A61E", "#E7298A", "#E3C500", "#6B8FA8", "#FF9D9A", "#AA4499"),
+)
+PATTERNS = ("", "/", ".", "x", "-", "\\", "+")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 NEUTRAL = "#85888F"
@@ -22,6 +27,12 @@ def colour(group: int) -> str:
 
 def symbol(group: int) -> str:
     return SYMBOLS[group % len(SYMBOLS)]
+
+
+def bar_look(group: int) -> dict[str, Any]:
+    """The marker of bars that only a legend names. Its colour and pattern set 112 groups apart."""
+    shape = PATTERNS[group % len(PATTERNS)]
+    return {"color": colour(group), "pattern": {"shape": shape, "fillmode": "overlay", "solidity": 0.25}}
 
 
 def dash(group: int) -> str:

@@ -15,13 +15,16 @@ def command(
     request: Request,
     output: Annotated[
         Path,
-        typer.Option(metavar="FILE", help="Its ending picks the format: .html, .docx, .md, .json or .xlsx."),
+        typer.Option(
+            metavar="FILE",
+            help="Its ending picks the format: .pdf, .html, .docx, .md, .json, .xlsx or .pptx.",
+        ),
     ],
     kind: Annotated[
         ReportKind,
         typer.Option(
             help="A model card, a one-page brief, adverse-impact tables, a Local Law 144 summary, a memo for a "
-            "risk committee, a pay report, an analysis for --config, or an interactive explorer."
+            "risk committee, a pay report, slides, an analysis for --config, or an interactive explorer."
         ),
     ] = ReportKind.CARD,
     scoring_rate: Annotated[

@@ -1,7 +1,7 @@
 """Which rows meet a set of conditions, and those conditions in words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 from math import inf, nextafter
 
@@ -73,10 +73,10 @@ def _categories(values: pd.Series, named: list[str], period: Period | None) -> C
     return categorize(values)
 
 
-def conditions_text(conditions: Iterable[Condition]) -> str:
+def conditions_text(conditions: Iterable[Condition], named: Callable[[str], str] = str) -> str:
     """For example: `age is 25 to under 40 and region is not North`."""
     return " and ".join(
-        f"{condition.column} is {'not ' if condition.negated else ''}{_what(condition)}"
+        f"{named(condition.column)} is {'not ' if condition.negated else ''}{_what(condition)}"
         for condition in conditions
     )
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairdash.data.bins import FEW_VALUES, banded, default_cuts
 from fairdash.data.conditions import rows_meeting
+from fairdash.data.naming import IN_SUBGROUP, OUTSIDE_SUBGROUP, Naming
 from fairdash.data.recoding import read_column
 from fairdash.data.values import Categories, as_text, categorize, is_numeric
 from fairdash.errors import InputError
@@ -34,13 +35,14 @@ class Groups:
     codes: np.ndarray
     bins: dict[str, tuple[float, ...]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    naming: Naming = field(default_factory=Naming)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return group_names(self.columns, self.keys)
+        return group_names(self.columns, self.keys, self.naming)
 
     @property
     def known(self) -> np.ndarray:
@@ -52,10 +54,17 @@ class Groups:
         return replace(self, codes=self.codes[rows])
 
 
-def group_names(columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[str, ...]:
+def group_names(
+    columns: Sequence[str], keys: Sequence[GroupKey], naming: Naming | None = None
+) -> tuple[str, ...]:
     """A distinct name for each group, with the column's name where a value alone would say nothing."""
 
-    def part(name: str, value: str | None) -> str:
+    given = naming or Naming()
+
+    def part(column: str, value: str | None) -> str:
+        if renamed := given.given_to_value(column, value):
+            return renamed
+        name = given.given_to_column(column) or column
         if value is None:
             return f"{name} (missing)"
         if value.casefold() in _SAYS_NOTHING_ALONE:
@@ -78,7 +87,8 @@ def make_groups(frame: pd.DataFrame, settings: Settings, counts: np.ndarray | No
         raise InputError("No protected attribute is chosen. Name at least one column.", option="protected")
     parts = {name: _categories(frame, name, settings, counts) for name in columns}
     groups = cross({name: found for name, (found, _) in parts.items()}, check_limit)
-    return replace(groups, bins={name: cuts for name, (_, cuts) in parts.items() if cuts})
+    bins = {name: cuts for name, (_, cuts) in parts.items() if cuts}
+    return replace(groups, bins=bins, naming=Naming.of(settings))
 
 
 def cross(parts: Mapping[str, Categories], check: Callable[[Sequence[str], int], None]) -> Groups:
@@ -113,7 +123,7 @@ def _categories(
             Kind.OPTIMISTIC,
             "This subgroup was picked because it stood out, so its gap may be smaller among new people.",
         )
-        return Categories(outside.astype(np.int32), ("in the subgroup", "everyone else"), (note,)), ()
+        return Categories(outside.astype(np.int32), (IN_SUBGROUP, OUTSIDE_SUBGROUP), (note,)), ()
     values = read_column(frame, name, "protected", settings)
     if cuts := settings.bins.get(name):
         return _merged(banded(values, cuts), settings.recode.get(name)), cuts

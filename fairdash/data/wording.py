@@ -1,8 +1,10 @@
 """The user's words for the people, the decision and the outcome, guessed where they were not given."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
+from fairdash.data.naming import Naming
 from fairdash.data.result_words import yes_or_no
 from fairdash.data.values import as_text
 from fairdash.data.vocabulary import words_in
@@ -72,6 +74,7 @@ class Phrases:
     opposite: str = "do not have the outcome"
     prediction: str = "prediction"
     exploring: bool = False
+    naming: Naming = field(default_factory=Naming)
 
     @staticmethod
     def name_prediction(settings: Settings, outcome: str) -> str:
@@ -84,6 +87,13 @@ class Phrases:
     def name(self, term: str) -> str:
         """The same, within a sentence."""
         return lower_first(self.title(term))
+
+    def column(self, name: str) -> str:
+        """A column as a reader is to see it."""
+        return self.naming.column(name)
+
+    def columns(self, names: Iterable[str], joint: str = " and ") -> str:
+        return joint.join(map(self.column, names))
 
     @property
     def not_selected(self) -> str:
@@ -192,13 +202,16 @@ def phrases(settings: Settings) -> Phrases:
         outcome=outcome,
         opposite=_tidy(given.opposite, "who") or opposite,
         exploring=settings.explore,
+        naming=Naming.of(settings),
         prediction=kind.name_prediction(settings, outcome),
     )
 
 
 def carried_over(old: Settings, new: Settings) -> Wording:
     """Those of the old words that still fit. Words for one outcome or decision would misname another."""
-    same_outcome = old.label == new.label and _guess_outcome(old) == _guess_outcome(new)
+    same_outcome = old.label == new.label and _guess_outcome(
+        replace(old, rename=new.rename)
+    ) == _guess_outcome(new)
     turned_round = old.label == new.label and not same_outcome
     same_decision = (bool(old.adverse), old.selected) == (
         bool(new.adverse),
@@ -246,10 +259,10 @@ def _named_by(column: str | None, values: tuple[str, ...], known: list[str]) -> 
 def _guess_outcome(settings: Settings) -> tuple[str, str]:
     label, positive = settings.label, settings.positive
     if settings.numeric:
-        return (label or settings.score or "amount").replace("_", " "), ""
+        return Naming.of(settings).column(label or settings.score or "amount"), ""
     if label is None:
         return Phrases.outcome, Phrases.opposite
-    name, yes = label.replace("_", " "), _said_yes(positive)
+    name, yes = Naming.of(settings).column(label), _said_yes(positive)
     if settings.label_cut is not None:
         return f"have {name} of {as_text(settings.label_cut)} or more", (
             f"have {name} under {as_text(settings.label_cut)}"

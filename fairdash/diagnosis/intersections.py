@@ -96,7 +96,7 @@ def cross(analysis: Analysis, column: str | None = None) -> Crossing:
         np.where(found.denominator > 0, found.effective_size / np.maximum(found.denominator, 1e-12), 1)
         * share
     )
-    named = product(zip(keys, group_names(groups.columns, keys), strict=True), level_names)
+    named = product(zip(keys, group_names(groups.columns, keys, groups.naming), strict=True), level_names)
     cells = (
         Cell(
             name, level, people, None if needed is None else max(ceil(needed / counts_as - people - 1e-6), 0)

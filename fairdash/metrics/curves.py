@@ -1,5 +1,6 @@
 """What scores show across all thresholds: distributions, ROC curves, AUC and calibration."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,3 +94,17 @@ def mean_scores(tally: Tally, group: int, *, bands: int) -> np.ndarray:
         return np.bincount(band, weight * steps.scores, len(centres)) / np.bincount(
             band, weight, len(centres)
         )
+
+
+def shares_by_standing(tally: Tally, outcomes: Sequence[int], *, slices: int) -> np.ndarray:
+    """Each group's share in equal slices of all who have these outcomes, by group and from the lowest scores up.
+
+    People tied across a boundary are shared between its slices. It depends only on the scores' order, so two models
+    can be compared. Where groups score alike every share is 1 / `slices`, and a group with nobody has NaN.
+    """
+    groups = [CumulativeCounts.pooled(steps[outcome] for outcome in outcomes) for steps in tally.steps]
+    everyone = CumulativeCounts.pooled(groups)
+    cuts, places = np.append(everyone.scores, np.inf), 1 - everyone.weight / everyone.weight[0]
+    above = np.array([np.interp(np.linspace(0, 1, slices + 1), places, one.above(cuts)[1]) for one in groups])
+    with np.errstate(invalid="ignore"):
+        return -np.diff(above) / above[:, :1]

@@ -99,7 +99,7 @@ def paired_cells(tally: Tally, before: Policy, after: Policy) -> Paired:
     groups, outcomes, people, weight, squared, was, now = table[:, (table[2:5] > 0).all(axis=0)]
     data = Dataset(
         frame=pd.DataFrame(index=range(len(people))),
-        groups=Groups(tally.columns, tally.keys, groups.astype(int)),
+        groups=Groups(tally.columns, tally.keys, groups.astype(int), naming=tally.naming),
         outcome=Outcome(outcomes.astype(int), ("0", "1"), ("1",)) if tally.labelled else None,
         # So many people of one weight have the same total and the same effective size as the real ones.
         counts=weight**2 / squared,

@@ -53,7 +53,7 @@ class FullAudit:
         The whole comes first. Each kind of repeat allows for its own number.
         """
         for audit in (self.whole, *self.attributes):
-            name = " and ".join(audit.tally.columns)
+            name = audit.standard.words.columns(audit.tally.columns)
             yield Look(name, Part((), name, audit), regroups=True)
         if self.strata:
             yield from (Look(part.name, part) for part in self.strata.pooled.parts)

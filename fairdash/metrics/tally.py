@@ -1,7 +1,7 @@
 """How many people of each group and outcome have each score. Every group metric follows from this."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from fairdash.data.dataset import Dataset
 from fairdash.data.groups import group_names
+from fairdash.data.naming import Naming
 from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError
@@ -108,6 +109,7 @@ class Tally:
     rows: int
     weighted: bool = False
     notes: tuple[str, ...] = ()
+    naming: Naming = field(default_factory=Naming)
     with_unknown: "Tally | None" = None
     by_person: PersonTally | None = None
     decided: "Tally | None" = None
@@ -138,6 +140,7 @@ class Tally:
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
+            naming=data.groups.naming,
             steps=cumulative_by_cell(cells, len(data.groups), data.scores, amounts),
             labelled=data.outcome is not None,
             rows=data.rows,
@@ -154,7 +157,7 @@ class Tally:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return group_names(self.columns, self.keys)
+        return group_names(self.columns, self.keys, self.naming)
 
     @cached_property
     def totals(self) -> np.ndarray:

@@ -260,6 +260,15 @@ class ChoiceByColumn(Pairs):
         return self.choice.parse(str(entry).strip().lower(), name)
 
 
+class NameByColumn(Pairs):
+    """An option that gives columns other names."""
+
+    names_columns = True
+
+    def _entry(self, entry: Any, name: str) -> str:
+        return _text(entry)
+
+
 class Recodes(Pairs):
     """An option that gives columns new values for old ones. Empty text or None is a missing value."""
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.full_audit import FullAudit
+from fairdash.metrics.listing import largest_groups
 from fairdash.metrics.strata import Stratified
 from fairdash.prose import sentences
 from fairdash.reports.amounts import (
@@ -19,7 +20,7 @@ from fairdash.reports.amounts import (
 )
 from fairdash.reports.blocks import Block, Bullets, Chart, Table, Text
 from fairdash.reports.breakdown.summary import breakdown_view
-from fairdash.reports.findings import leading_rate, two_ratios
+from fairdash.reports.findings import leading_rate, named_groups, two_ratios
 from fairdash.reports.main_finding import attributes_table
 from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
 from fairdash.reports.reference import (
@@ -34,11 +35,17 @@ from fairdash.reports.strata import classes_table, strata_findings, strata_table
 from fairdash.reports.tables import criteria_table, groups_table, numbers_table
 
 
-def finding_chart(audit: Audit) -> Chart:
-    """The rate behind the main finding."""
-    rate = leading_rate(audit)
-    title = f"{audit.standard.words.title(rate)}: {audit.standard.words.share(rate)}"
-    return Chart.of(title, audit.tally.names, [group.rates[rate] for group in audit.groups])
+def finding_chart(audit: Audit, *, most: int | None = None, title: str | None = None) -> Chart:
+    """The rate behind the main finding. For `most` groups, it has those that the finding names and then the largest."""
+    rate, words = leading_rate(audit), audit.standard.words
+    title = title or f"{words.title(rate)}: {words.share(rate)}"
+    chart = Chart.of(title, audit.tally.names, [group.rates[rate] for group in audit.groups])
+    if most is None:
+        return chart
+    drawn = largest_groups(audit, most, first=named_groups(audit))
+    if len(drawn) < len(chart.bars):
+        title += f" (for {len(drawn)} of the {len(chart.bars)} groups)"
+    return Chart(title, tuple(chart.bars[at] for at in drawn), repeats=False)
 
 
 def attributes_view(full: FullAudit) -> Iterator[Block]:
@@ -48,7 +55,7 @@ def attributes_view(full: FullAudit) -> Iterator[Block]:
 
 def figures_view(audit: Audit) -> Iterator[Block]:
     """The criteria, and each group's main figures."""
-    by = f"by {' and '.join(audit.tally.columns)}"
+    by = f"by {audit.standard.words.columns(audit.tally.columns)}"
     yield Table(f"Criteria {by}", criteria_table(audit))
     yield Table(f"{audit.task.units.noun.capitalize()}s {by}", groups_table(audit), numbers_table(audit))
     if note := two_ratios(audit):
@@ -88,7 +95,7 @@ def controls_view(audit: Audit) -> Iterator[Block]:
         return
     yield Text(controls_finding(adjusted, audit.standard.words))
     if adjusted.groups:
-        title = f"Adjusted for {', '.join(adjusted.columns)}"
+        title = f"Adjusted for {audit.standard.words.columns(adjusted.columns, ', ')}"
         yield Table(title, controls_table(adjusted), controls_numbers(adjusted))
     yield Bullets(adjusted.notes)
 

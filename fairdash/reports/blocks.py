@@ -9,11 +9,13 @@ from typing import Literal
 
 import pandas as pd
 
-from fairdash.charts.causes import Step, span_of
 from fairdash.charts.theme import colour
 from fairdash.metrics.rates import Rate
 from fairdash.reports.figures import rate_text
+from fairdash.reports.picture import Axis, Picture, Strip
 from fairdash.units import EstimateText, Units
+
+_NARROW_TABLE = 5
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,23 @@ class Table:
     def sheet(self) -> pd.DataFrame:
         return self.shown if self.numbers is None else self.numbers
 
+    @property
+    def rows(self) -> list[list[str]]:
+        """With the headings first. In a wide table each interval has a line of its own."""
+        rows = [list(self.shown.columns), *self.shown.to_numpy().tolist()]
+        if len(rows[0]) <= _NARROW_TABLE:
+            return [list(map(str, row)) for row in rows]
+        return [["\n".join(split_interval(cell)).rstrip() for cell in row] for row in rows]
+
+    @property
+    def widths(self) -> list[int]:
+        """Each column's share of a page: for its longest line up to a limit, and for its heading's longest word."""
+        parts = (
+            [*heading.split(), *"\n".join(cells).splitlines()]
+            for heading, *cells in zip(*self.rows, strict=True)
+        )
+        return [4 + min(max(map(len, texts), default=0), 26) for texts in parts]
+
 
 @dataclass(frozen=True)
 class Bar:
@@ -86,20 +105,23 @@ class Chart:
         return self.bars[0].rate.units
 
     @property
-    def ends(self) -> tuple[float, float]:
-        """Of the axis, which holds 0 and every interval."""
+    def picture(self) -> Picture:
+        """Its axis holds 0 and every interval."""
         limits = [
             0.0,
             *(end for bar in self.bars for end in (bar.rate.low, bar.rate.high) if end is not None),
         ]
-        return self.units.axis(min(limits), max(limits))
+        axis = Axis(*self.units.axis(min(limits), max(limits)))
 
-    @property
-    def end_labels(self) -> list[str]:
-        return list(map(self.units.tick_text, self.ends))
+        def strip(bar: Bar) -> Strip:
+            if bar.rate.value is None:
+                return Strip(bar.name, str(bar.label))
+            return Strip(
+                bar.name, bar.label, (axis.box(0, bar.rate.value, bar.colour), axis.interval(bar.rate))
+            )
 
-    def across(self, value: float, start: float | None = None) -> str:
-        return _across(self.ends, value, start)
+        ends = self.units.tick_text(axis.low), self.units.tick_text(axis.high)
+        return Picture(self.title, tuple(map(strip, self.bars)), ends)
 
     @property
     def table(self) -> Table:
@@ -110,74 +132,43 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One option in a trade-off."""
-
-    name: str
-    gap: float
-    value: float
-    colour: str
-
-
-@dataclass(frozen=True)
-class TradeOff:
-    """Options on a `curve` of gaps, in points, and values, whose axes are `of_gap` and `of_value`.
-
-    `ends` labels the lowest and highest value. A table has its figures, so formats without pictures leave it out.
-    """
-
-    of_value: str
-    of_gap: str
-    curve: tuple[tuple[float, float], ...]
-    marks: tuple[Mark, ...]
-    tolerance: float
-    ends: dict[float, str]
-
-    @property
-    def title(self) -> str:
-        return f"{self.of_value} against the {self.of_gap}"
-
-    @property
-    def widest(self) -> float:
-        """The end of the axis of gaps: the next multiple of 5."""
-        gaps = (*(gap for gap, _ in self.curve), *(mark.gap for mark in self.marks), self.tolerance)
-        return 5 * (max(gaps) // 5 + 1)
-
-    def across(self, gap: float) -> str:
-        return f"{100 * gap / self.widest:.2f}%"
-
-    def down(self, value: float) -> str:
-        low, high = min(self.ends), max(self.ends)
-        return f"{90 - 80 * (value - low) / (high - low) if high > low else 50:.2f}%"
-
-
-@dataclass(frozen=True)
-class Steps:
-    """A waterfall. A table has its figures, so formats without pictures leave it out."""
+class Card:
+    """One option under a plain `title`, with its technical name as the `subtitle`, and a few named `lines`."""
 
     title: str
-    steps: tuple[Step, ...]
-
-    def across(self, value: float, start: float | None = None) -> str:
-        return _across(span_of(self.steps), value, start)
+    subtitle: str
+    lines: dict[str, str]
 
 
-def _across(axis: tuple[float, float], value: float, start: float | None) -> str:
-    """How far along the axis `value` lies from `start`, which by default is the axis's own."""
-    low, high = axis
-    return f"{100 * abs(value - (low if start is None else start)) / (high - low):.2f}%"
+@dataclass(frozen=True)
+class Cards:
+    """Options side by side. Formats that cannot lay them out take the `table`."""
+
+    title: str
+    cards: tuple[Card, ...]
+
+    @property
+    def table(self) -> Table:
+        rows = [{"Option": card.title, "Technical name": card.subtitle, **card.lines} for card in self.cards]
+        return Table(self.title, pd.DataFrame(rows))
 
 
-Block = Text | Bullets | Facts | Table | Chart | TradeOff | Steps
+TextBlock = Text | Bullets | Facts | Table
+Block = TextBlock | Chart | Picture | Cards
 
 
-def without_pictures(blocks: Iterable[Block]) -> Iterator[Text | Bullets | Facts | Table]:
-    """For a renderer that has only text. A chart that no table repeats becomes one."""
+def without_pictures(blocks: Iterable[Block]) -> Iterator[TextBlock]:
+    """For a renderer that has only text. Cards, and a chart that no table repeats, become tables."""
     for block in blocks:
-        if not isinstance(block, Chart | TradeOff | Steps):
-            yield block
-        elif isinstance(block, Chart) and not block.repeats:
+        if isinstance(block, Cards) or (isinstance(block, Chart) and not block.repeats):
             yield block.table
+        elif not isinstance(block, Chart | Picture):
+            yield block
+
+
+def with_pictures(blocks: Iterable[Block]) -> Iterator[TextBlock | Picture | Cards]:
+    """For a renderer that draws."""
+    return (block.picture if isinstance(block, Chart) else block for block in blocks)
 
 
 def split_interval(cell: object) -> tuple[str, str]:

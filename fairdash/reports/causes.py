@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fairdash.charts.causes import steps_of
+from fairdash.charts.causes import MOST_BARS, steps_of
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.causes.waterfall import GapPart, PartOf, Waterfall
 from fairdash.metrics.rates import Estimate
 from fairdash.prose import capital, listed, sentences
-from fairdash.reports.blocks import Block, Steps, Table, Text
+from fairdash.reports.blocks import Block, Table, Text
 from fairdash.reports.figures import rate_text, text_table
+from fairdash.reports.picture import Picture, waterfall_picture
 
 
 def figure_name(found: Waterfall, words: Phrases) -> str:
@@ -20,7 +21,7 @@ def figure_name(found: Waterfall, words: Phrases) -> str:
 
 
 def _named(part: GapPart) -> str:
-    return f"“{part.name}”" if part.of == PartOf.COLUMN else part.name
+    return f"“{part.title}”" if part.of == PartOf.COLUMN else part.name
 
 
 def causes_headline(found: Waterfall, words: Phrases) -> str:
@@ -87,7 +88,8 @@ def parts_table(found: Waterfall) -> Table:
     if found.has_unexplained:
         rows.append(("Unexplained", found.unexplained))
     rows.append(("The whole gap", found.gap))
-    shown = [(name, found.units.difference_text(size)) for name, size in rows]
+    titles = {part.name: part.title for part in found.parts}
+    shown = [(titles.get(name, name), found.units.difference_text(size)) for name, size in rows]
     return Table(
         f"Parts of the gap: {found.group} less {found.reference}",
         text_table(shown, ["Part", "Size (95% interval)"]),
@@ -95,9 +97,13 @@ def parts_table(found: Waterfall) -> Table:
     )
 
 
+def causes_picture(found: Waterfall, words: Phrases, *, most: int = MOST_BARS) -> Picture:
+    return waterfall_picture(capital(figure_name(found, words)), steps_of(found, most=most))
+
+
 def causes_view(found: Waterfall, words: Phrases) -> Iterator[Block]:
     yield Text(causes_headline(found, words), "lead")
     yield Text(causes_context(found, words))
-    yield Steps(capital(figure_name(found, words)), steps_of(found))
+    yield causes_picture(found, words)
     yield parts_table(found)
     yield Text(causes_caution(found), "note")

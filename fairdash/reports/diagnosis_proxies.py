@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from fairdash.data.wording import Phrases
 from fairdash.diagnosis.features import SHUFFLED_ROWS, ProxyFindings
 from fairdash.diagnosis.proxies import MOST_ROWS
 from fairdash.metrics.audit import Audit
@@ -17,13 +18,13 @@ def beats_guessing(auc: Estimate) -> bool:
     return (auc.low or 0) > 0.5
 
 
-def proxies_headline(found: ProxyFindings) -> str:
+def proxies_headline(found: ProxyFindings, words: Phrases) -> str:
     first = found.features[0]
     if not beats_guessing(found.together):
         return "Taken together, the features were not shown to give away a person's group."
-    strength = next(words for least, words in _STRENGTHS if (found.together.value or 0) >= least)
+    strength = next(how for least, how in _STRENGTHS if (found.together.value or 0) >= least)
     which = (
-        f"The strongest proxy is “{first.feature}”."
+        f"The strongest proxy is “{words.column(first.feature)}”."
         if beats_guessing(first.reveals)
         else "None does so alone."
     )
@@ -72,10 +73,10 @@ PROXY_METHOD = (
 )
 
 
-def features_table(found: ProxyFindings) -> pd.DataFrame:
+def features_table(found: ProxyFindings, words: Phrases) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Feature": role.feature,
+            "Feature": words.column(role.feature),
             "Reveals the group (AUC)": ratio_text(role.reveals),
             "The model relies on it": rate_text(role.reliance) if role.reliance else "needs a model",
         }

@@ -20,8 +20,8 @@ def main_reasons(reasons: Sequence[Reason], person: Person, analysis: Analysis) 
 
 def reason_lines(reasons: Sequence[Reason], analysis: Analysis) -> list[str]:
     return [
-        f"{reason.name} is {value_text(reason.value)}, which {'raises' if reason.effect > 0 else 'lowers'} the "
-        f"{analysis.task.score} by {_size(abs(reason.effect))}."
+        f"{analysis.standard.words.column(reason.name)} is {value_text(reason.value)}, which "
+        f"{'raises' if reason.effect > 0 else 'lowers'} the {analysis.task.score} by {_size(abs(reason.effect))}."
         for reason in reasons
     ]
 
@@ -39,7 +39,7 @@ def reasons_note(analysis: Analysis) -> str:
 
 def change_line(change: Reversal, person: Person, analysis: Analysis) -> str:
     edits = (
-        f"{name} {value_text(value)} in place of {value_text(person.values[name])}"
+        f"{analysis.standard.words.column(name)} {value_text(value)} in place of {value_text(person.values[name])}"
         for name, value in change.values.items()
     )
     return capital(f"with {' and '.join(edits)}, the person {person_words(analysis).result(change.result)}.")

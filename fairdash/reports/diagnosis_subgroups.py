@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairdash.data.conditions import conditions_text
 from fairdash.data.wording import Phrases
 from fairdash.diagnosis.subgroups.discovery import Discovery, Subgroup
 from fairdash.diagnosis.subgroups.harms import Harm
@@ -20,6 +21,10 @@ def harm_name(harm: Harm, words: Phrases, *, adverse: bool) -> str:
         Harm.ERRORS: "Both kinds of error",
         Harm.REJECTIONS: capital(rejected),
     }[harm]
+
+
+def rule_text(subgroup: Subgroup, found: Discovery) -> str:
+    return conditions_text(subgroup.conditions, found.words.column)
 
 
 def harm_badge(subgroup: Subgroup, found: Discovery) -> str:
@@ -72,12 +77,12 @@ def discovery_headline(found: Discovery) -> str:
     if not harmed:
         nobody = f"No subgroup with an undue share of {harms} was confirmed."
         favoured = [
-            f" Errors favour {found.words.people} whose {one.description}." for one in found.subgroups
+            f" Errors favour {found.words.people} whose {rule_text(one, found)}." for one in found.subgroups
         ]
         return "".join([nobody, *favoured[:1]])
     opening = "One subgroup gets" if len(harmed) == 1 else f"{len(harmed)} subgroups get"
     which = "" if len(harmed) == 1 else "first of all, "
-    return f"{opening} an undue share of {harms}: {which}{found.words.people} whose {harmed[0].description}."
+    return f"{opening} an undue share of {harms}: {which}{found.words.people} whose {rule_text(harmed[0], found)}."
 
 
 def how_it_was_searched(found: Discovery) -> str:
@@ -122,7 +127,7 @@ def discovery_cautions(found: Discovery) -> tuple[str, ...]:
 def subgroups_table(subgroups: Sequence[Subgroup], found: Discovery) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "Subgroup": subgroup.description,
+            "Subgroup": rule_text(subgroup, found),
             "People": f"{subgroup.n:,.0f}",
             "Harm": harm_badge(subgroup, found),
             "Rate (95% interval)": rate_text(subgroup.rate),

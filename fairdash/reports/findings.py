@@ -41,11 +41,27 @@ def leading_criterion(audit: Audit) -> Criterion:
     return next(failing, main)
 
 
-def first_criteria(audit: Audit) -> tuple[Criterion, ...]:
-    """The core criteria, or without outcomes those that need none."""
-    if audit.tally.labelled:
-        return audit.task.core
-    return tuple(criterion for criterion in audit.criteria if not audit.lacks(criterion))
+def named_groups(audit: Audit) -> set[str | None]:
+    """Those that the headline names, and those that set its gap."""
+    gap = audit.criteria[leading_criterion(audit)]
+    return {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
+
+
+def criteria_that_apply(audit: Audit) -> list[Criterion]:
+    """Those with a verdict, the leading one first. Recorded amounts have only their mean to compare."""
+    offered = audit.task.core if audit.standard.words.are_recorded else audit.criteria
+    ordered = dict.fromkeys([leading_criterion(audit), *offered])
+    return [criterion for criterion in ordered if audit.criteria[criterion].verdict != Verdict.UNDEFINED]
+
+
+def criteria_at_a_glance(audit: Audit) -> list[list[Criterion]]:
+    """Of those, the leading one, the core ones and the telling ratios. Two that come to the same stand together."""
+    main = {leading_criterion(audit), *audit.task.core, *telling_ratios(audit)}
+    together: dict[object, list[Criterion]] = {}
+    for criterion in (one for one in criteria_that_apply(audit) if one in main):
+        gap = audit.criteria[criterion]
+        together.setdefault((type(gap), gap.rate, gap.gap, gap.verdict), []).append(criterion)
+    return list(together.values())
 
 
 def telling_ratios(audit: Audit) -> tuple[Criterion, ...]:
@@ -222,7 +238,7 @@ def why_this_pair(audit: Audit) -> str:
     return (
         ""
         if same or audit.standard.reference is not None
-        else "These two groups differ most clearly. The cards give the widest gap, which is less sure."
+        else "These two groups differ most clearly. The criteria give the widest gap, which is less sure."
     )
 
 
@@ -231,10 +247,10 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None, with_groups: 
     settings, policy = analysis.settings, analysis.policy
     facts = [analysis.source.name]
     if conditions := settings.filters + settings.focus:
-        facts.append(f"Only where {conditions_text(conditions)}")
+        facts.append(f"Only where {conditions_text(conditions, analysis.standard.words.column)}")
     facts.append(analysis.model_name)
     if with_groups:
-        facts.append(f"Groups by {' and '.join(settings.protected)}")
+        facts.append(f"Groups by {analysis.standard.words.columns(settings.protected)}")
     if analysis.current.has_rule:
         text = f"Thresholds: {policy.text}" if policy.threshold is None else policy.text
         facts.append(rule or (f"{text} in each {settings.list_by}" if settings.list_by else text))
@@ -253,7 +269,7 @@ def meaning_of_positive(analysis: Analysis) -> str:
         return effect
     values = " or ".join(f"“{value}”" for value in analysis.usable_rows.positive)
     value = values if settings.label_cut is None else f"{as_text(settings.label_cut)} or more"
-    if value in words.outcome and settings.label.replace("_", " ") in words.outcome:
+    if value in words.outcome and words.column(settings.label) in words.outcome:
         return effect
     return f"Those {words.who_did} have {value} in the column “{settings.label}”. {effect}"
 

@@ -17,11 +17,15 @@ from fairdash.reports.tables import criterion_row
 
 @dataclass(frozen=True, eq=False)
 class MainFinding:
-    """What to say first: the `lead`, the `context` that follows it, and the `audit` shown with them."""
+    """What to say first: the `lead`, the `context` that follows it, and the `audit` shown with them.
+
+    The lead `is_of_a_change` over time where no gap clearly fails.
+    """
 
     lead: str
     context: str
     audit: Audit
+    is_of_a_change: bool = False
 
 
 def _leading_gap(audit: Audit) -> Gap:
@@ -71,7 +75,7 @@ def main_finding(full: FullAudit, shown: Audit | None = None) -> MainFinding:
         return found
     change = time_finding(parts, parts.watched)[0]
     if worst is None:
-        return MainFinding(change, sentences(found.lead, found.context), shown)
+        return MainFinding(change, sentences(found.lead, found.context), shown, is_of_a_change=True)
     return MainFinding(found.lead, sentences(found.context, change), shown)
 
 
@@ -83,15 +87,18 @@ def _worst_first(full: FullAudit, shown: Audit, worst: Look | None) -> MainFindi
     if _fails(shown):
         wider = f"The widest clear gap is {worst.where}: {lower_first(headline(worst.audit))}"
         return MainFinding(own, sentences(explanation(shown), wider), shown)
-    here = f"By {' and '.join(shown.tally.columns)}" if full.attributes else "Taking everyone together"
+    here = (
+        f"By {shown.standard.words.columns(shown.tally.columns)}"
+        if full.attributes
+        else "Taking everyone together"
+    )
     return MainFinding(there, f"{here}, {lower_first(headline(shown))} {explanation(shown)}", shown)
 
 
 def groupings(full: FullAudit) -> dict[str, Audit]:
     """Each attribute alone and then their crossing, by name."""
-    return {
-        " \N{MULTIPLICATION SIGN} ".join(one.tally.columns): one for one in (*full.attributes, full.whole)
-    }
+    audits, words = (*full.attributes, full.whole), full.whole.standard.words
+    return {words.columns(one.tally.columns, " \N{MULTIPLICATION SIGN} "): one for one in audits}
 
 
 def attributes_table(full: FullAudit) -> pd.DataFrame:

@@ -98,7 +98,9 @@ def catches(use: AttributeUse, protected: tuple[str, ...], over_capacity: float 
 def named(effect: Effect) -> str:
     """`“Thresholds by group” (reads race)`."""
     return f"“{effect.candidate.name}”" + catches(
-        effect.use, effect.after.tally.columns, effect.new.over_capacity
+        effect.use,
+        tuple(map(effect.after.standard.words.column, effect.after.tally.columns)),
+        effect.new.over_capacity,
     )
 
 

@@ -134,7 +134,8 @@ def controls_finding(result: Controlled, words: Phrases) -> str:
     """The surest raw difference, and what the controls leave of it and of the others."""
     fitted = [group for group in result.groups if group.obstacle is None]
     if not fitted:
-        return f"No group could be compared with the reference after adjusting for {listed(result.columns)}."
+        controls = listed(map(words.column, result.columns))
+        return f"No group could be compared with the reference after adjusting for {controls}."
     group = max(fitted, key=lambda g: g.raw.difference.clear_of_zero)
     left = group.adjusted.difference
     rate = words.name(result.task.parity_rate)
@@ -146,7 +147,7 @@ def controls_finding(result: Controlled, words: Phrases) -> str:
     return (
         f"The {rate} of “{group.name}” differs from that of “{result.reference}” by "
         f"{raw}, and by {adjusted} after adjusting for "
-        f"{listed(result.columns)}. {remains}. These intervals come from "
+        f"{listed(map(words.column, result.columns))}. {remains}. These intervals come from "
         "regression and are for each group alone, so they are narrower than those behind the verdicts."
     )
 

@@ -245,6 +245,17 @@ def network_label(result: Retraining, position: int) -> str:
     return label if checkpoint.strength else f"{label} (no adversary)"
 
 
+def strength_label(result: Retraining, position: int) -> str:
+    """What stands beside the slider. Any stop but the chosen one is picked with the held-out figures in view."""
+    strength, trial = result.run.sweep.checkpoints[position].strength, result.run.trials[position]
+    name = f"{strength:g}" if strength else "None"
+    if not trial.sound:
+        return f"{name}: this network {trial.health}, so its gaps mean nothing"
+    if position == result.run.sweep.chosen:
+        return f"{name}: the best on validation people"
+    return f"{name}: not the best on validation people, so a better look here may be luck"
+
+
 def curve_table(result: Retraining) -> pd.DataFrame:
     return pd.DataFrame(
         {

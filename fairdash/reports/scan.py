@@ -11,7 +11,7 @@ from fairdash.reports.findings import in_people
 
 
 def look_name(look: ScannedGrouping) -> str:
-    return " and ".join(look.columns)
+    return look.audit.standard.words.columns(look.columns)
 
 
 def look_finding(look: ScannedGrouping) -> str:

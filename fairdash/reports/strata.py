@@ -17,7 +17,11 @@ def strata_findings(result: Stratified) -> list[str]:
     """The finding first, then what qualifies it."""
     task, words = result.overall.task, result.overall.standard.words
     parity, rate = task.parity, words.name(task.parity_rate)
-    overall, adjusted, factor = result.overall.criteria[parity], result.gap, f'"{result.column}"'
+    overall, adjusted, factor = (
+        result.overall.criteria[parity],
+        result.gap,
+        f'"{words.column(result.column)}"',
+    )
     if adjusted.gap is None:
         return [f"No value of {factor} has people from two groups, so like cannot be compared with like."]
     lines = [

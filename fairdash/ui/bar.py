@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import isfinite
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.regrouping import attributes_read, possible_attributes, regrouped
@@ -13,10 +14,11 @@ from fairdash.options.forms import parse_cuts
 from fairdash.policy import ThresholdPolicy, top_of
 from fairdash.prose import listed
 from fairdash.task import DECISIONS, RANKING
-from fairdash.ui import cutting, inputs, state
+from fairdash.ui import cutting, elements, inputs, state
 from fairdash.ui.data.filters import filters_form
 from fairdash.ui.data.form import SetupForm
 from fairdash.ui.guard import guard
+from fairdash.ui.names import rename_button
 from fairdash.ui.ranking.control import try_top
 from fairdash.ui.scan import scan_button
 from fairdash.ui.text import md
@@ -30,26 +32,38 @@ def bar(analysis: Analysis) -> None:
         _bands(analysis)
         scan_button()
         _filter(analysis)
+        rename_button()
         if analysis.current.has_rule:
             _RULE_INPUTS[analysis.task](analysis)
         cutting.way_back(analysis)
+    elements.cautions(analysis.reference_notes, shown=1)
     if read := attributes_read(analysis):
         st.caption(
             md(f"The model reads {listed(read)}. It stays the same model whichever groups you look at.")
         )
 
 
+def _labelled(label: str) -> DeltaGenerator:
+    """A place for an input beside its label. On a narrow screen the two move to the next line together."""
+    pair = st.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content", wrap=False
+    )
+    pair.markdown(label, width="content")
+    return pair
+
+
 def _attributes(analysis: Analysis) -> None:
     key = inputs.showing("bar-attributes", list(analysis.settings.protected))
-    st.markdown("Groups by", width="content")
-    st.multiselect(
+    named = analysis.standard.words.column
+    _labelled("Groups by").multiselect(
         "Groups by",
         possible_attributes(analysis),
         key=key,
         on_change=lambda: state.update(lambda now: regrouped(now, st.session_state[key])),
         label_visibility="collapsed",
         select_all=False,
-        width=min(130 + sum(45 + 8 * len(name) for name in analysis.settings.protected), 380),
+        format_func=named,
+        width=min(130 + sum(45 + 7 * len(named(name)) for name in analysis.settings.protected), 380),
     )
 
 
@@ -107,8 +121,7 @@ def _filter(analysis: Analysis) -> None:
 
 def _top(analysis: Analysis) -> None:
     key = inputs.showing("bar-top", round(top_of(analysis.policy)) or None)
-    st.markdown("Top", width="content")
-    st.number_input(
+    _labelled("Top").number_input(
         "Top",
         value=None,
         step=1,
@@ -130,8 +143,7 @@ def _threshold(analysis: Analysis) -> None:
             lambda now: now.trying(None) if typed is None else now.with_policy(ThresholdPolicy.single(typed))
         )
 
-    st.markdown("Threshold", width="content")
-    st.number_input(
+    _labelled("Threshold").number_input(
         "Threshold",
         value=None,
         step=0.05 if high - low <= 1 else 1.0,

@@ -1,7 +1,7 @@
 """Small controls that change the open analysis."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -120,11 +120,11 @@ def _share_limit_inputs(analysis: Analysis) -> None:
 _LIMIT_INPUTS = {SHARES: _share_limit_inputs, OWN_UNITS: _amount_tolerance_input}
 
 
-def limits(*, with_reference: bool = False) -> None:
+def limits(*, with_reference: bool = False, width: Literal["content", "stretch"] = "stretch") -> None:
     """What the verdicts are judged by, folded away."""
     analysis = state.analysis()
     settings = analysis.settings
-    with st.popover("Limits and groups", width="stretch"):
+    with st.popover("Limits and groups", width=width):
         _LIMIT_INPUTS[analysis.task.units](analysis)
         setting(
             st.number_input,

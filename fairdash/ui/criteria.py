@@ -1,4 +1,4 @@
-"""The criteria as cards, and the guide to choosing among them."""
+"""The criteria as a row and as cards, and the guide to choosing among them."""
 
 import html
 from collections.abc import Sequence
@@ -14,21 +14,43 @@ from fairdash.prose import listed
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
 from fairdash.reports.figures import gap_text
-from fairdash.reports.findings import first_criteria, gap_setters, leading_criterion, what_is_compared
+from fairdash.reports.findings import criteria_at_a_glance, criteria_that_apply, gap_setters, what_is_compared
 from fairdash.ui import controls, elements
 from fairdash.ui.text import md
 
+_ACROSS = 3
 
-def criteria_cards(audit: Audit) -> None:
-    """Three criteria, and the others folded under a line that gives their verdicts."""
-    first = first_criteria(audit)
-    _cards(audit, first)
-    others = [criterion for criterion in audit.criteria if criterion not in first]
-    if not others or audit.standard.words.are_recorded:
-        return
-    verdicts = " &nbsp; ".join(f"{c.words} {elements.badge(audit.criteria[c].verdict)}" for c in others)
-    with st.expander(f"More criteria: {verdicts}", expanded=leading_criterion(audit) in others):
-        _cards(audit, others)
+
+def criteria_row(audit: Audit) -> None:
+    """A verdict and a figure for each of the main criteria that apply."""
+    words, shown = audit.standard.words, criteria_at_a_glance(audit)
+    with st.container(horizontal=True, gap="xsmall", key="fd-criteria"):
+        for criterion, *alike in shown:
+            gap = audit.criteria[criterion]
+            title = " and ".join([words.title(criterion), *map(words.name, alike)])
+            with st.container(border=True, gap=None):
+                st.markdown(f"**{md(title)}**", help=_tip(audit, criterion))
+                st.markdown(f"{elements.badge(gap.verdict)} {md(gap_text(gap))}")
+
+
+def criteria_in_full(audit: Audit) -> None:
+    """A card for each criterion that applies, and why the others do not, folded under a line."""
+    applying = criteria_that_apply(audit)
+    in_row = {criterion for alike in criteria_at_a_glance(audit) for criterion in alike}
+    title = audit.standard.words.title
+    verdicts = [
+        f"{md(title(c))} {elements.badge(audit.criteria[c].verdict)}" for c in applying if c not in in_row
+    ]
+    with st.expander(" &nbsp; ".join(["Every criterion in full", *verdicts])):
+        for start in range(0, len(applying), _ACROSS):
+            _cards(audit, applying[start : start + _ACROSS])
+        for criterion, gap in audit.criteria.items():
+            if gap.verdict == Verdict.UNDEFINED and not audit.standard.words.are_recorded:
+                st.caption(md(f"{title(criterion)} does not apply. {how_sure(audit, criterion)}"))
+
+
+def _tip(audit: Audit, criterion: Criterion) -> str:
+    return f"{md(define(criterion))}\n\n{md(how_sure(audit, criterion))}"
 
 
 def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
@@ -37,13 +59,10 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
     for criterion, gap, place in zip(criteria, gaps, st.columns(len(gaps), border=True), strict=True):
         with place.container(gap="xsmall"):
             meaning = how_sure(audit, criterion)
-            tip = f"{md(define(criterion))}\n\n{md(meaning)}"
             st.markdown(
-                f"**{md(audit.standard.words.title(criterion))}** {elements.badge(gap.verdict)}", help=tip
+                f"**{md(audit.standard.words.title(criterion))}** {elements.badge(gap.verdict)}",
+                help=_tip(audit, criterion),
             )
-            if gap.verdict == Verdict.UNDEFINED:
-                st.text(meaning)
-                continue
             doubt = kind_of_doubt(gap)
             lines = [
                 what_is_compared(gap, audit.standard.words),
@@ -66,7 +85,7 @@ def guide(analysis: Analysis) -> None:
     """Choosing the criterion that the finding leads with."""
     usable = [criterion for criterion in Criterion if analysis.audit.judges(criterion)]
     now = analysis.settings.lead_with
-    with st.popover("Which criterion fits my case?", width="stretch"):
+    with st.popover("Which criterion fits my case?"):
         st.caption(
             "When groups differ in their outcomes, no useful model meets them all. Choose by the harm that matters "
             "most, not by the verdict. The finding and the reports then lead with it."

@@ -11,6 +11,7 @@ import streamlit as st
 from fairdash.data.demos import DEMOS
 from fairdash.metrics.criteria import Verdict
 from fairdash.notes import by_severity
+from fairdash.prose import counted
 from fairdash.ui import state
 from fairdash.ui.navigation import page_path
 from fairdash.ui.text import md
@@ -51,13 +52,15 @@ def badge(verdict: Verdict) -> str:
     return _BADGES[verdict]
 
 
-def cautions(warnings: Sequence[str], *, shown: int = 2) -> None:
-    """The few most severe warnings in the open, and the rest folded."""
+def cautions(warnings: Sequence[str], *, shown: int = 0) -> None:
+    """One line with their number, which opens on them, the most severe first. So many are `shown` above it."""
     warnings = list(by_severity(warnings))
-    if warnings:
+    if warnings[:shown]:
         st.warning("  \n".join(map(md, warnings[:shown])), icon=":material/info:")
     if rest := warnings[shown:]:
-        st.expander(f"{len(rest)} more to keep in mind").markdown("\n".join(f"- {md(text)}" for text in rest))
+        number = f"{len(rest)} more" if shown else counted(len(rest), "thing")
+        fold = st.expander(f"{number} to keep in mind", icon=":material/info:")
+        fold.markdown("\n".join(f"- {md(text)}" for text in rest))
 
 
 def needs(message: str, *, demo: str = "hiring") -> None:

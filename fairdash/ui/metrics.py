@@ -1,7 +1,5 @@
 """The tabs of the Metrics page."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
@@ -26,38 +24,39 @@ from fairdash.ui.pay import gaps_in_per_cent
 from fairdash.ui.ranking.views import along
 from fairdash.ui.reference import against_reference
 from fairdash.ui.rendering import render
+from fairdash.ui.tab_bar import Tabs, View
 from fairdash.ui.text import md
 
 
-def tabs_for(analysis: Analysis) -> dict[str, Callable[[Analysis], None]]:
-    """The tabs that this analysis has the columns for."""
+def tabs_for(analysis: Analysis) -> Tabs:
+    """The tabs that this analysis has the columns for, which are six at most."""
     labelled = analysis.tally.labelled and not analysis.audit.standard.selective_outcomes
-    scored, outcome = analysis.has_scores, analysis.usable_rows.outcome
-    task = analysis.task
-    has_amounts = task == AMOUNTS
-    recorded = analysis.settings.has_recorded_amounts
-    tabs = [
-        ("Gaps in per cent", gaps_in_per_cent, recorded),
-        (f"{task.units.noun.capitalize()}s", _rates, True),
-        ("Against a reference", against_reference, True),
-        ("Along the list", along, task == RANKING),
-        ("Distributions", amounts.distributions, has_amounts),
-        (
-            "At the same amount" if recorded else "At the same prediction",
-            amounts.same_prediction,
-            has_amounts,
-        ),
-        ("Each class", _classes, outcome is not None and len(outcome.classes) > 2),
-        ("Right and wrong", _confusion, labelled and not has_amounts),
-        ("Scores", _distributions, scored),
-        ("ROC curves", _roc, labelled and scored),
-        ("Calibration", _calibration, labelled and scored),
-        ("Two attributes", _crossed, True),
-        ("Like with like", like_with_like, True),
-        ("Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
-        ("Funnel", funnel, not has_amounts),
+    scored, outcome, task = analysis.has_scores, analysis.usable_rows.outcome, analysis.task
+    has_amounts, recorded = task == AMOUNTS, analysis.settings.has_recorded_amounts
+    figures = f"{task.units.noun.capitalize()}s"
+    same = "At the same amount" if recorded else "At the same prediction"
+    views = [
+        ("Gaps in per cent", "Gaps in per cent", gaps_in_per_cent, recorded),
+        (figures, figures, _rates, True),
+        (figures, "Distributions", amounts.distributions, has_amounts),
+        (figures, "Right and wrong", _confusion, labelled and not has_amounts),
+        (figures, "Each class", _classes, outcome is not None and len(outcome.classes) > 2),
+        (figures, "Two attributes", _crossed, True),
+        ("Against a reference", "Against a reference", against_reference, True),
+        ("Along the list", "Along the list", along, task == RANKING),
+        (same, same, amounts.same_prediction, has_amounts),
+        ("Scores", "Scores", _distributions, scored),
+        ("Scores", "ROC curves", _roc, labelled and scored),
+        ("Scores", "Calibration", _calibration, labelled and scored),
+        ("Like with like", "Like with like", like_with_like, True),
+        ("Over time", "Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
+        ("Funnel", "Funnel", funnel, not has_amounts),
     ]
-    return {title: draw for title, draw, possible in tabs if possible}
+    tabs: dict[str, dict[str, View]] = {}
+    for tab, title, draw, possible in views:
+        if possible:
+            tabs.setdefault(tab, {})[title] = draw
+    return tabs
 
 
 def _rates(analysis: Analysis) -> None:

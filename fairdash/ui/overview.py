@@ -1,17 +1,23 @@
-"""The Overview: the main finding, the attributes side by side, and where to go next."""
+"""The Overview: the main finding and its picture, and where to go next."""
 
 from functools import partial
 
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.charts.groups import rate_by_group
+from fairdash.data.demos import DEMOS
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.full_audit import FullAudit
+from fairdash.metrics.listing import largest_groups
 from fairdash.prose import sentences
-from fairdash.reports.findings import why_this_pair
+from fairdash.reports.drawing.pictures import dots_by_group
+from fairdash.reports.findings import leading_rate, meaning_of_positive, named_groups, why_this_pair
 from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
+from fairdash.reports.story import MOST_BARS
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
-from fairdash.ui import elements, inputs
+from fairdash.ui import controls, criteria, elements, inputs, state
+from fairdash.ui.navigation import page_path
 from fairdash.ui.text import lead, md
 
 _WHY = partial(elements.link, "causes", "See why there is a gap")
@@ -29,14 +35,48 @@ _NEXT = {
 """The links, by the kind of result and whether there is a cut-off to move."""
 
 
+def welcome() -> None:
+    """What the product is for, and the two ways to begin."""
+    with st.container(key="fd-tagline", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(
+            "**fairdash** shows whether decisions about people treat groups unequally, and what a remedy would cost."
+        )
+        if st.button(
+            "Use your own data",
+            icon=":material/upload_file:",
+            type="primary" if state.analysis().source.demo else "secondary",
+        ):
+            st.switch_page(page_path("data"))
+        # The key closes the menu once a demo is open.
+        with st.popover("Demos", key=f"demos-{state.workspace().revision}"):
+            for key, demo in DEMOS.items():
+                st.button(
+                    demo.title, help=md(demo.summary), on_click=state.open_demo, args=(key,), width="stretch"
+                )
+
+
 def finding(analysis: Analysis) -> Audit:
     """Returns the audit that the rest of the page shows."""
     full = analysis.full_audit
     shown = _chosen_grouping(full) if full.attributes else full.whole
     found = main_finding(full, shown)
     lead(found.lead)
-    st.markdown(md(sentences(why_this_pair(shown), found.context, f"Measured on {shown.basis}.")))
+    _who_gets_what(shown)
+    more = why_this_pair(shown), found.context, meaning_of_positive(analysis), f"Measured on {shown.basis}."
+    st.caption(md(sentences(*more)))
     return shown
+
+
+def _who_gets_what(audit: Audit) -> None:
+    if dots := dots_by_group(audit):
+        st.html(dots)
+        return
+    drawn = largest_groups(audit, MOST_BARS, first=named_groups(audit))
+    chart = rate_by_group(audit, leading_rate(audit), drawn)
+    elements.chart(
+        chart.update_layout(height=min(chart.layout.height, 290)),
+        alt="The rate behind the main finding, for each group",
+    )
 
 
 def _chosen_grouping(full: FullAudit) -> Audit:
@@ -58,11 +98,11 @@ def _chosen_grouping(full: FullAudit) -> Audit:
 
 
 def next_steps(analysis: Analysis) -> None:
-    st.markdown("**What next?**")
-    if analysis.source.demo:
-        elements.link("data", "Audit your own data")
-    else:
-        elements.link("report", "Write a report")
-    links = _NEXT[analysis.task, analysis.current.has_rule]
-    for link in (_PER_CENT, _WHY) if analysis.settings.has_recorded_amounts else links:
-        link()
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        links = _NEXT[analysis.task, analysis.current.has_rule]
+        for link in (_PER_CENT, _WHY) if analysis.settings.has_recorded_amounts else links:
+            link()
+        if not analysis.source.demo:
+            elements.link("report", "Write a report")
+        criteria.guide(analysis)
+        controls.limits(with_reference=True, width="content")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from fairdash.reports.drawing.assets import PICTURES_STYLE
+from fairdash.reports.drawing.assets import MARK, PICTURES_STYLE
 from fairdash.reports.findings import which_analysis
 from fairdash.ui import jobs, state, tab, tab_bar
 from fairdash.ui.address import follow_address, update_address
@@ -16,11 +16,13 @@ from fairdash.ui.text import md
 
 _STYLE = Path(__file__).with_name("style.css")
 _PRESENTING = Path(__file__).with_name("presentation") / "presenting.css"
+_LOGO = Path(__file__).with_name("logo.svg")
 _SEQUENCE = "present"
 
 
 def main() -> None:
-    st.set_page_config(page_title="fairdash", page_icon="⚖️", layout="wide", initial_sidebar_state=230)
+    st.set_page_config(page_title="fairdash", page_icon=MARK, layout="wide", initial_sidebar_state=230)
+    st.logo(_LOGO, icon_image=MARK, size="large")
     pages = {
         section: [
             st.Page(page_path(name), title=title, icon=f":material/{icon}:", default=name == "overview")

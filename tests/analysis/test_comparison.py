@@ -9,9 +9,9 @@ from fairdash.metrics.paired import paired_changes
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.comparison import comparison_cautions, effect_cautions
-from fairdash.reports.story import options_finding
+from fairdash.reports.story import Story
 from fairdash.reports.tables import decisions_table
-from fairdash.settings import Costs, Criterion
+from fairdash.settings import Costs
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table
 
 
@@ -74,9 +74,10 @@ def test_the_headline_does_not_praise_a_gap_closed_by_selecting_nearly_nobody(th
     scores = [*range(100), *range(30), *range(50), *range(80, 100)]
     frame = pd.DataFrame({"g": ["a"] * 100 + ["b"] * 100, "s": scores, "y": [0, 1] * 100})
     opened = analysis(pd.concat([frame] * 10, ignore_index=True), threshold=50)
-    options = compare(opened, [opened.rethresholded(ThresholdPolicy.single(threshold))])
-    said = options_finding(options, Criterion.DEMOGRAPHIC_PARITY)
-    assert "from 30.0 points" in said
+    headline, cards, _ = Story.of(opened.with_policy(ThresholdPolicy.single(threshold))).options()
+    assert headline.text.startswith("The gap clearly narrows only if the number selected changes")
+    said = " ".join(cards.cards[0].lines.values()).lower()
+    assert "from 30.0 to" in said
     assert ("nearly everyone gets the same decision" in said) == warned
 
 

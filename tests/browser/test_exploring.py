@@ -1,5 +1,6 @@
 """The bar and the presentation, on an uploaded table."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_baseline import between, loans, started, try_threshold  # noqa: F401
@@ -42,18 +43,43 @@ def test_the_presentation_moves_by_key_and_every_step_fits_with_six_groups(new_t
 
     for size, key in (((1366, 768), "ArrowRight"), ((1280, 720), "ArrowLeft")):
         tab.page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
-        steps = ["What we found", "Try it", "The options", "Who gains and pays"]
+        steps = [
+            "What we found",
+            "Why",
+            "What we could do",
+            "Who gains and pays",
+            "Try it",
+            "What we recommend",
+        ]
         for step in steps if key == "ArrowRight" else steps[::-1]:
             expect(tab.page.get_by_role("heading", name=step)).to_be_visible()
             main = tab.settle().page.get_by_test_id("stMain")
             assert main.evaluate(
                 "main => [main.scrollHeight - main.clientHeight, main.scrollWidth - main.clientWidth]"
             ) == [0, 0], step
-            if step == steps[-1]:
-                tab.page.get_by_text("Being tried: Threshold 60").first.click()
+            if step == "Who gains and pays":
+                tab.page.get_by_text("Raise the cut-off for everyone, to 60").first.click()
                 tab.sees(f"No longer approved: {between(loans, 55, 60):,}.").settle().page.get_by_role(
                     "heading", name=step
                 ).click()
             tab.page.keyboard.press(key)
     tab.click("Leave")
     expect(tab.page.get_by_role("heading", name="Thresholds")).to_be_visible()
+
+
+@pytest.mark.parametrize("demo", ["hiring", "compas", "care"])
+def test_the_overview_opens_on_its_sentence_its_picture_and_the_ways_to_begin(tab, demo):
+    page = tab.open(f"?demo={demo}").page
+    for part in (".fd-lead", ".fd-groups, .js-plotly-plot", ".st-key-fd-criteria"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    tab.click("Demos").click("German credit").sees("Demo: German credit")
+    tab.click("Use your own data").sees("Upload your own table")
+
+
+def test_on_a_phone_the_title_and_the_bar_stay_within_the_screen(new_tab):
+    tab = new_tab(size=(390, 800)).open("?demo=german")
+    try_threshold(tab, 0.6).sees("Make this the system in use")
+    for part in tab.page.locator(":is(.st-key-fd-header, .st-key-fd-bar) :is(h1, p, button, input)").all():
+        box = part.bounding_box()
+        assert box is None or (box["x"] >= 0 and box["x"] + box["width"] <= 390)
+    assert tab.page.locator(".st-key-fd-header").get_by_text("Demo: German").bounding_box()["width"] > 300

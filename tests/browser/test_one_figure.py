@@ -103,13 +103,13 @@ def read_audit_tables(rows):
     return found
 
 
-def read_options(named, criterion=None):
+def read_options(named):
     """From a row or a column of a table of options."""
     found = {title: named[title] for title in ("Accuracy", FINDS, RATIO) if title in named}
     for title, cell in named.items():
         if title.lower().endswith("gap"):
             figure, _, verdict = cell.partition(", ")
-            found |= gap(criterion or title.removesuffix(" gap"), figure, verdict or named["Verdict"][2:])
+            found |= gap(title.removesuffix(" gap"), figure, verdict or named["Verdict"][2:])
     return found
 
 
@@ -124,11 +124,18 @@ def option_columns(text):
     return [read_options({row[0]: row[column] for row in rows}) for column in (1, 2)]
 
 
-def option_rows(table, name, criterion=None):
+def option_card(text):
+    """The system in use, and the first card's option."""
+    gaps = re.search(r"The gap \w+ from ([\d.]+) to ([\d.]+) points", text).groups()
+    ratios = re.search(r"ratio goes from ([\d.]+) to (\d\.\d+)", text).groups()
+    return [{(PRESET, "gap"): f"{one} points", RATIO: ratio} for one, ratio in zip(gaps, ratios, strict=True)]
+
+
+def option_rows(table, name):
     """The system in use, and the option of this name."""
     titles, *rows = table.locator("tr").evaluate_all(CELLS)
     wanted = rows[0], next(row for row in rows if row[0].endswith(name))
-    return [read_options(dict(zip(titles, row, strict=True)), criterion) for row in wanted]
+    return [read_options(dict(zip(titles, row, strict=True))) for row in wanted]
 
 
 def read_brief(text):
@@ -204,12 +211,13 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
 
         tab.click("Presentation").sees("What we found").settle()
         opening = tab.text
+        next_slide(tab, "Why")
+        slides = option_card(next_slide(tab, "What we could do").locator(".cards article").first.inner_text())
+        next_slide(tab, "Who gains and pays")
         slide = next_slide(tab, "Try it")
         expect(slide.get_by_role("slider")).to_have_count(len(GROUPS))
+        slide.get_by_role("button", name="Show every figure").click()
         slide_cards = read_control(slide)
-        slide = next_slide(tab, "The options")
-        expect(slide.locator(".fd-table")).to_be_visible()
-        slides = option_rows(slide.locator(".fd-table"), PRESET, criterion=PRESET)
         tab.click("Leave")
 
         brief, memo = documents(tab)
@@ -222,9 +230,10 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
     assert after[PRESET, "gap"] != before[PRESET, "gap"]
     assert "50 were approved in “north” and 30 in “south”" in opening
     assert "is “fails”. It rests on a group too small" in explorer.locator("h1").text_content()
+    explorer.get_by_role("button", name="Show every figure").click()
     explorer_before = read_control(explorer)
     explorer.get_by_role("button", name=f"Being tried: {PRESET}").click()
-    briefs, memos = option_columns(brief), option_columns(memo)
+    briefs, memos = option_card(brief), option_columns(memo)
     explorers = option_rows(explorer.locator("#options"), PRESET)
 
     assert_agree(
@@ -241,15 +250,15 @@ def test_every_place_gives_the_commands_figures_before_and_after_a_preset(new_ta
         {
             "cards": (cards_after, 28),
             "slide's cards": (slide_cards, 28),
-            "slide's options": (slides[1], 4),
+            "slide's options": (slides[1], 2),
             "explorer": (read_control(explorer), 16),
             "explorer's options": (explorers[1], 1),
-            "brief's options": (briefs[1], 11),
+            "brief's options": (briefs[1], 2),
             "memo's options": (memos[1], 11),
         },
     )
     # The system in use on the held-out people, which stands beside the preset.
-    assert_agree(memos[0], {"brief": (briefs[0], 11), "slide": (slides[0], 4), "explorer": (explorers[0], 1)})
+    assert_agree(memos[0], {"brief": (briefs[0], 2), "slide": (slides[0], 2), "explorer": (explorers[0], 1)})
 
 
 def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fail(show, shared):

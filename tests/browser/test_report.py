@@ -36,8 +36,8 @@ def test_offline_the_charts_are_drawn_and_a_script_is_text(offline, build):
     analysis = odd_names().with_settings(threshold=0.5)
     page = offline(build(analysis))
     assert page.locator("script").count() == 0
-    expect(page.locator(".chart").get_by_text(ODD_NAMES[0], exact=True)).to_be_visible()
-    widths = [bar.bounding_box()["width"] for bar in page.locator("svg .bar").all()]
+    expect(page.locator(".picture").first.get_by_text(ODD_NAMES[0], exact=True)).to_be_visible()
+    widths = [bar.bounding_box()["width"] for bar in page.locator(".picture").first.locator(".box").all()]
     rates = [group.rates["selection_rate"].value for group in analysis.audit.groups]
     assert min(widths) > 50
     assert [width / widths[0] for width in widths] == pytest.approx(

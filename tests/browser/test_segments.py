@@ -41,7 +41,7 @@ def test_a_stage_log_is_audited_by_stage_month_and_department_and_published(tab,
     rate = f"{hired / (hired + (legal == 'no').any(axis=1).sum()):.1%}"
     tab.sees("8 segments").sees(rate).click("Legal").sees("Only where department is Legal").sees(rate)
 
-    tab.click("Show everyone").open("report").click("Local Law 144", "tab")
+    tab.click("Show everyone").open("report").click("Adverse impact", "tab").click("Local Law 144", "radio")
     tab.sees("Which stage does the tool decide?").page.get_by_text('"interview"', exact=True).click()
     tab.settle().click("Continue").sees("The tool's stage")
     tab.page.get_by_label("Who is the independent auditor?").fill("An audit firm")

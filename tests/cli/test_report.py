@@ -20,7 +20,8 @@ def test_the_files_name_picks_the_format(cli, demo_data, tmp_path, name, start):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (("--output", "a.pdf"), "print that from a browser"),
+        (("--output", "a.odt"), "does not say which format"),
+        (("--output", "a.pptx"), "--kind slides"),
         (("--output", "a.html", "--scoring-rate"), "--kind impact"),
         (("--output", "a.html", "--kind", "analysis"), "End its name in .json"),
         (("--output", "people.xlsx"), "would be lost"),

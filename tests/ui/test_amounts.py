@@ -7,6 +7,7 @@ import pytest
 from fairdash.api.audit import analysis_of
 from fairdash.ui.diagnosis import causes, person
 from fairdash.ui.metrics import tabs_for
+from fairdash.ui.tab_bar import titles
 from tests.ui.test_pages import press, run_audit, widget
 
 NEED_A_YES_OR_NO = ("subgroups", "thresholds", "retrain", "compare")
@@ -58,7 +59,7 @@ def test_every_view_of_amounts_draws_and_none_speaks_of_rates(render, kind):
     views = {
         "overview": {},
         "data": {},
-        "metrics": tabs_for(analysis),
+        "metrics": titles(tabs_for(analysis)),
         "causes": causes.TABS,
         "person": person.TABS,
     }
@@ -66,7 +67,7 @@ def test_every_view_of_amounts_draws_and_none_speaks_of_rates(render, kind):
         app = render(page, analysis)
         for tab in tabs or [None]:
             if tab:
-                app.session_state[f"{page}-tab"] = tab
+                app.query_params["tab"] = tab
                 app.run()
             assert not faults(app), (page, tab)
             text = text_of(app)
@@ -128,8 +129,14 @@ def test_the_tolerance_and_the_other_outcome_are_chosen_on_the_page(render):
 def test_the_presentation_has_its_own_steps(render):
     app = render("present", analysed("column"))
     titles = [app.title[0].value]
-    for _ in range(2):
+    for _ in range(4):
         widget(app.button, "Next").click().run()
         assert not faults(app)
         titles.append(app.title[0].value)
-    assert titles == ["What we found", "How the amounts are spread", "At the same prediction"]
+    assert titles == [
+        "What we found",
+        "Why",
+        "How the amounts are spread",
+        "At the same prediction",
+        "What we recommend",
+    ]

@@ -7,11 +7,12 @@ import pytest
 
 from fairdash.api.opening import analysis_of
 from fairdash.criteria import Criterion
+from fairdash.reports.findings import criteria_at_a_glance
 
 
 def words(app):
     return " ".join(
-        [*(one.proto.body for one in app.get("html")), *(one.value for one in app.markdown)]
+        [*(one.proto.body for one in app.get("html")), *(one.value for one in (*app.markdown, *app.caption))]
     ).replace("\\", "")
 
 
@@ -46,3 +47,26 @@ def test_a_failure_elsewhere_still_leads_when_another_attribute_is_chosen(render
 @pytest.mark.parametrize("page", ["overview", "metrics", "thresholds", "compare", "present", "report"])
 def test_pages_can_lead_with_the_harm_ratio(render, flags, page):
     assert not render(page, flags.with_settings(lead_with=Criterion.HARM_RATIO, protected=("sex",))).error
+
+
+def test_the_row_has_only_the_criteria_that_apply_and_none_twice():
+    rows = [("a", 1, 1, 800), ("a", 0, 1, 200), ("a", 1, 0, 100), ("a", 0, 0, 900)]
+    rows += [("b", 1, 1, 400), ("b", 0, 1, 600), ("b", 1, 0, 100), ("b", 0, 0, 900)]
+    frame = pd.DataFrame(rows, columns=["g", "approved", "repaid", "n"])
+    roles = {"protected": "g", "prediction": "approved", "count": "n"}
+    assert criteria_at_a_glance(analysis_of(frame, label="repaid", **roles).audit) == [
+        ["equal_opportunity", "equalized_odds"],
+        ["demographic_parity"],
+        ["four_fifths"],
+    ]
+    assert criteria_at_a_glance(analysis_of(frame, lead_with="four_fifths", **roles).audit) == [
+        ["four_fifths"],
+        ["demographic_parity"],
+    ]
+
+
+def test_caveats_take_one_line_and_the_picture_has_a_hundred_dots_a_group(render):
+    app = render("overview", "compas")
+    assert not app.warning
+    assert "--filled: 59;" in words(app)
+    assert "3 things to keep in mind" in [one.label for one in (*app.expander, *app.status)]

@@ -49,8 +49,10 @@ def test_every_page_shows_results_or_says_what_it_needs(render, kind):
 def test_every_tab_of_the_metrics_page_draws(render, kind):
     analysis = demo_analysis(kind) if kind == "compas" else awkward(kind)
     app = render("metrics", analysis)
-    for position, title in enumerate(tabs_for(analysis)):
-        app.session_state["metrics-tab"] = title
+    tabs = tabs_for(analysis)
+    assert len(app.tabs) == len(tabs) <= 6
+    for position, title in ((at, title) for at, views in enumerate(tabs.values()) for title in views):
+        app.query_params["tab"] = title
         app.run()
         assert not app.exception, title
         assert not app.error, title

@@ -8,6 +8,7 @@ from fairdash.api.audit import analysis_of
 from fairdash.policy import TopPolicy
 from fairdash.ui.diagnosis import causes, person
 from fairdash.ui.metrics import tabs_for
+from fairdash.ui.tab_bar import titles
 from tests.ui.test_amounts import faults, text_of
 from tests.ui.test_pages import press, run_audit, widget
 
@@ -32,18 +33,18 @@ def analysed(kind):
 def test_every_view_of_a_ranking_draws_and_none_shows_its_inner_threshold(render, kind):
     analysis = analysed(kind)
     views = {
-        ("overview", ""): {},
-        ("data", ""): {},
-        ("metrics", "metrics-tab"): tabs_for(analysis),
-        ("thresholds", "ranking-view"): ("Along the list", "Who pays", "Scenarios and export"),
-        ("causes", "causes-tab"): causes.TABS,
-        ("person", "person-tab"): person.TABS,
+        "overview": {},
+        "data": {},
+        "metrics": titles(tabs_for(analysis)),
+        "thresholds": ("Along the list", "Who pays", "Scenarios and export"),
+        "causes": causes.TABS,
+        "person": person.TABS,
     }
-    for (page, key), tabs in views.items():
+    for page, tabs in views.items():
         app = render(page, analysis)
         for tab in tabs or [None]:
             if tab:
-                app.session_state[key] = tab
+                app.query_params["tab"] = tab
                 app.run()
             text = text_of(app)
             assert not faults(app), (page, tab)

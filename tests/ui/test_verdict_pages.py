@@ -54,6 +54,8 @@ def test_every_choice_is_saved_and_reaches_the_documents(compas):
         "reference": "Caucasian",
         "min_group": 30,
         "min_ratio": 0.9,
+        # A control that only repeats the strata is left out of a document that withholds one of their cells.
+        "min_cell": 1,
         "lead_with": Criterion.FOUR_FIFTHS,
     }
     chosen = compas.with_settings(**choices, controls=("age_band",), within=("age_band", "sex"))

@@ -10,6 +10,8 @@ from google.protobuf.json_format import MessageToDict
 from fairdash.api.audit import analysis_of
 from fairdash.policy import ThresholdPolicy
 from fairdash.reports.findings import headline, meaning_of_positive, worse_off
+from fairdash.ui.metrics import tabs_for
+from fairdash.ui.tab_bar import titles
 from tests.ui.test_pages import ON_THE_ANALYSIS
 
 JARGON = re.compile(r"(?i)(positive|negative) outcome|surest|fitting people| \(?--[a-z][a-z-]+(?![a-z:-])")
@@ -57,6 +59,7 @@ def test_no_page_or_tab_uses_the_fields_jargon_or_names_a_flag(render, page):
     analysis = analysis.pinning(analysis.current)
     app = render(page, analysis)
     found = jargon_on(app)
-    for title in [tab.label for tab in app.tabs][1:]:
+    inner = {"metrics": titles(tabs_for(analysis)), "report": ["Local Law 144"]}.get(page, [])
+    for title in list(dict.fromkeys([*(tab.label for tab in app.tabs), *inner]))[1:]:
         found += jargon_on(render(page, analysis, tab=title))
     assert not found

@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum
 
 from fairdash.analysis.setup.evidence import CLEARLY, Evidence, Finding, Settled, as_it_is
+from fairdash.data.naming import Naming
 from fairdash.data.outcomes import classes_of, is_cut_as_outcome, obvious_positive
 from fairdash.data.result_words import StageResult, meaning_of, yes_or_no
 from fairdash.data.stages import EVERY_STAGE
@@ -162,7 +163,7 @@ def which_outcome(evidence: Evidence, doubt: str) -> Question:
 
 def _those_with(settings: Settings, outcomes: Sequence[str]) -> str:
     who = phrases(replace(settings, positive=tuple(outcomes), wording=Wording())).who_did
-    if settings.label_cut is not None or str(settings.label).replace("_", " ") + " “" in who:
+    if settings.label_cut is not None or Naming.of(settings).column(str(settings.label)) + " “" in who:
         return f"Those {who}"
     return f'Those {who} ({listed(outcomes)} in "{settings.label}")'
 

@@ -36,11 +36,16 @@ class PartOf(Enum):
 
 @dataclass(frozen=True)
 class GapPart:
-    """How far one thing moves the group's figure from the reference's."""
+    """How far one thing moves the group's figure from the reference's. A column's name is `shown_as` words."""
 
     name: str
     size: Estimate
     of: PartOf = PartOf.COLUMN
+    shown_as: str | None = None
+
+    @property
+    def title(self) -> str:
+        return self.shown_as or self.name
 
 
 @dataclass(frozen=True)
@@ -167,7 +172,7 @@ def _column_part(analysis: Analysis, name: str, size: Estimate) -> GapPart:
     model = analysis.model
     if isinstance(model, Exported) and name in model.policy.group_columns and name not in model.scored_from:
         return GapPart(f"thresholds by {name}", size, PartOf.THRESHOLDS)
-    return GapPart(name, size)
+    return GapPart(name, size, shown_as=analysis.standard.words.column(name))
 
 
 def _inputs(analysis: Analysis, subject: GapSubject) -> tuple[ModelInput, ...]:

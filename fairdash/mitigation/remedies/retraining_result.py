@@ -71,9 +71,14 @@ class Retraining(RemedyResult):
         return self.trial.health == Health.COLLAPSED or (not self.trial.sound and self.search.gap_is_clear)
 
     @property
+    def network_effects(self) -> tuple[Effect, ...]:
+        """From the system that was in use to each strength's network."""
+        return self.comparison.effects[1 : 1 + len(self.run.trials)]
+
+    @property
     def network_effect(self) -> Effect:
         """From the system that was in use to the picked network."""
-        return self.comparison.effects[1 + self.picked]
+        return self.network_effects[self.picked]
 
     @cached_property
     def against_plain(self) -> Effect:

@@ -99,7 +99,11 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
         return ""
     if criterion.definition.compared_by == "ratio":
         criterion = Criterion.DEMOGRAPHIC_PARITY
-    overall, gap, factor = Part((), "", pooled.whole).gap(criterion), pooled.gap(criterion), listed(columns)
+    overall, gap, factor = (
+        Part((), "", pooled.whole).gap(criterion),
+        pooled.gap(criterion),
+        listed(map(pooled.whole.standard.words.column, columns)),
+    )
     if gap.gap is None or overall.clearest is None:
         return f"No two groups can be compared within {factor}, so there is no pooled figure."
     verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict

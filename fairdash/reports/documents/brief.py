@@ -17,19 +17,18 @@ from fairdash.rates import MEANS
 from fairdash.reports import audit_views as views
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.amounts import same_prediction_finding
-from fairdash.reports.blocks import Block, Bullets, Chart, Facts, Text
+from fairdash.reports.blocks import Block, Bullets, Facts, Text
 from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.options import (
     SIDE_BY_SIDE,
     amount_options,
+    moves_table,
     options_data,
     options_note,
-    options_table,
 )
-from fairdash.reports.documents.questions import answers
-from fairdash.reports.documents.trade_off import trade_off_chart
+from fairdash.reports.documents.questions import PROPOSAL, answers
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.findings import (
     leading_criterion,
@@ -37,8 +36,9 @@ from fairdash.reports.findings import (
     which_analysis,
 )
 from fairdash.reports.main_finding import main_finding
+from fairdash.reports.option_cards import option_cards
 from fairdash.reports.ranking import top_finding
-from fairdash.reports.story import story_criterion
+from fairdash.reports.story import gap_measured, story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.task import AMOUNTS
 
@@ -53,6 +53,7 @@ def brief(analysis: Analysis) -> Document:
     sections: tuple[Section, ...] = (
         Section("What we found", (*_finding(today), *withheld_blocks(today))),
         Section("The options", (*_options(today, options), *_searches(analysis))),
+        Section(PROPOSAL["proposal"].section, tuple(_proposal(analysis))),
         Section("What the data cannot tell", tuple(_doubts(today))),
     )
     sections = tuple(section for section in sections if section.blocks)
@@ -76,7 +77,7 @@ def _finding(analysis: Published) -> Iterator[Block]:
     yield Text(found.lead, "lead")
     top = f"{top_finding(audit)} " if audit.exposure else ""
     yield Text(f"{top}{found.context} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
-    yield _chart(audit)
+    yield views.finding_chart(audit, most=_BARS)
     if analysis.full_audit.attributes:
         yield from views.attributes_view(analysis.full_audit)
     else:
@@ -111,32 +112,18 @@ def _luck(audit: Audit, gap: Gap) -> str:
     )
 
 
-def _chart(audit: Audit) -> Chart:
-    """The groups that the finding names, and then the largest."""
-    chart, gap = views.finding_chart(audit), audit.criteria[leading_criterion(audit)]
-    named = {*(gap.clearest or ())[1:], gap.highest, gap.lowest}
-    kept = sorted(chart.bars, key=lambda bar: (bar.name not in named, -bar.rate.of))[:_BARS]
-    some = f" (for {len(kept)} of the {len(chart.bars)} groups)" if len(kept) < len(chart.bars) else ""
-    bars = tuple(bar for bar in chart.bars if bar in kept)
-    return replace(chart, title=chart.title + some, bars=bars, repeats=False)
-
-
 def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
     if analysis.task == AMOUNTS:
         yield from amount_options(options)
         return
-    shown = replace(options, effects=options.effects[:SIDE_BY_SIDE])
-    before = options.baseline.audit
-    # Without a group that counts, the line would promise gaps that no thresholds give.
-    has_all_groups = not (before.suppressed("accuracy") & before.counted).any()
-    if has_all_groups and (chart := trade_off_chart(analysis, shown, story_criterion(analysis))):
-        yield chart
+    shown, criterion = replace(options, effects=options.effects[:SIDE_BY_SIDE]), story_criterion(analysis)
     if not (options.effects or options.out_of_date):
         yield Text("No options have been pinned for comparison.", "unanswered")
         return
     if shown.effects:
-        yield options_table(shown.effects, most_groups=_MOVING_GROUPS)
-    note = options_note(shown)
+        yield option_cards(shown.effects, criterion)
+        yield moves_table(shown.effects, most_groups=_MOVING_GROUPS)
+    note = f"{gap_measured(criterion, analysis)} {options_note(shown)}"
     if more := len(options.effects) - len(shown.effects):
         note += f" The model card has {counted(more, 'more option')}."
     yield Text(note, "note")
@@ -145,6 +132,11 @@ def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
 def _searches(analysis: Analysis) -> Iterator[Block]:
     if analysis.searches:
         yield Text(f"{searches_sentence(analysis.searches)} The model card lists them all.", "note")
+
+
+def _proposal(analysis: Analysis) -> Iterator[Block]:
+    lines = answers(analysis.card).get("proposal", "").splitlines()
+    return (Text(line.strip()) for line in lines if line.strip())
 
 
 def _doubts(analysis: Analysis) -> Iterator[Block]:

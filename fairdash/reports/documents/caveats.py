@@ -16,7 +16,7 @@ def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
         else f"Whether the {results} are right: there are no outcomes to check them against."
     )
     return (
-        "Why there is a gap, or whether it is justified or lawful. Meeting a criterion does not make a system "
+        "What causes a gap, or whether it is justified or lawful. Meeting a criterion does not make a system "
         "just.",
         *([recorded] if outcomes else []),
         "What happens to people unlike these, or to groups by other attributes. Intervals cover chance, not "

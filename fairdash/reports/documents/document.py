@@ -1,5 +1,6 @@
 """A document: sections of blocks, with the analysis and the figures behind them."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,5 +36,14 @@ class Document:
 
     @property
     def with_settings(self) -> bool:
-        """A brief is for readers to whom raw settings say nothing."""
-        return self.kind != "brief"
+        """A brief and slides are for readers to whom raw settings say nothing."""
+        return self.kind not in ("brief", "slides")
+
+
+def storable(text: object) -> str:
+    """With a replacement mark for each character that XML and PDF cannot hold."""
+    return re.sub(
+        "[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]",
+        "\N{REPLACEMENT CHARACTER}",
+        str(text),
+    )

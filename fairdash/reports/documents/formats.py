@@ -9,10 +9,12 @@ import pandas as pd
 
 from fairdash.errors import InputError
 from fairdash.prose import listed
-from fairdash.reports.blocks import Bullets, Facts, Table, Text, without_pictures
+from fairdash.reports.blocks import Bullets, Table, Text, TextBlock, without_pictures
 from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.markdown import to_markdown
+from fairdash.reports.documents.pdf import to_pdf
+from fairdash.reports.documents.powerpoint import to_powerpoint
 from fairdash.reports.documents.record import record, record_facts, settings_and_tried
 from fairdash.reports.documents.word import to_word
 from fairdash.reports.sheets import to_excel
@@ -35,7 +37,7 @@ def to_json(document: Document) -> str:
     return REPORT.dump(content)
 
 
-def _as_data(block: Text | Bullets | Facts | Table) -> dict[str, Any]:
+def _as_data(block: TextBlock) -> dict[str, Any]:
     if isinstance(block, Table):
         return {"table": block.title, "columns": list(block.shown), "rows": block.shown.to_numpy().tolist()}
     if isinstance(block, Text):
@@ -72,6 +74,12 @@ class OutputFormat:
 
 
 FORMATS = {
+    ".pptx": OutputFormat(
+        "PowerPoint",
+        "application/vnd.openxmlformats-officedocument.presentationml.presentation",
+        to_powerpoint,
+    ),
+    ".pdf": OutputFormat("PDF", "application/pdf", to_pdf),
     ".html": OutputFormat("HTML", "text/html", to_html),
     ".docx": OutputFormat(
         "Word", "application/vnd.openxmlformats-officedocument.wordprocessingml.document", to_word
@@ -84,10 +92,21 @@ FORMATS = {
 }
 
 
-def format_of(path: Path) -> OutputFormat:
-    if path.suffix.lower() not in FORMATS:
+def formats_for(kind: str) -> dict[str, OutputFormat]:
+    """By their endings, the one to send first. Only slides fit PowerPoint."""
+    return {ending: form for ending, form in FORMATS.items() if ending != ".pptx" or kind == "slides"}
+
+
+def format_of(path: Path, kind: str) -> OutputFormat:
+    formats, ending = formats_for(kind), path.suffix.lower()
+    if ending in FORMATS and ending not in formats:
         raise InputError(
-            f'The name "{path.name}" does not say which format to write. End it in one of {listed(FORMATS)}. '
-            "For a PDF, write .html and print that from a browser."
+            f"Only slides are written for PowerPoint. Choose that kind, or end the name in one of {listed(formats)}.",
+            option="kind",
+            example="slides",
         )
-    return FORMATS[path.suffix.lower()]
+    if ending not in formats:
+        raise InputError(
+            f'The name "{path.name}" does not say which format to write. End it in one of {listed(formats)}.'
+        )
+    return formats[ending]

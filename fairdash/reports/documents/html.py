@@ -1,21 +1,25 @@
 """One HTML file with no script and no link to anything else. Its charts are SVG, which prints sharply."""
 
-from functools import cache
 from math import sqrt
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-
-from fairdash.reports.blocks import split_interval
+from fairdash.reports.blocks import with_pictures
 from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.record import all_settings, record_facts
+from fairdash.reports.drawing.markup import templates
 
 _POINTS, _FULL_PAGE, _CHART = 9.2, 3_400, 500
 
 
 def to_html(document: Document) -> str:
     record, size = record_facts(document), _print_size(document)
-    return _template().render(document=document, record=record, settings=all_settings(document), size=size)
+    return (
+        templates()
+        .get_template("documents/templates/report.html")
+        .render(
+            document=document, record=record, settings=all_settings(document), size=size, drawn=with_pictures
+        )
+    )
 
 
 def _print_size(document: Document) -> float:
@@ -24,19 +28,3 @@ def _print_size(document: Document) -> float:
         return _POINTS
     characters = len(to_markdown(document)) + _CHART
     return round(_POINTS * min(1, sqrt(_FULL_PAGE / characters)), 1)
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("fairdash.reports.documents"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "kind": lambda block: type(block).__name__,
-        "split": split_interval,
-    }
-    return environment.get_template("report.html")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import yaml
 
-from fairdash.reports.blocks import Bullets, Facts, Table, Text, without_pictures
+from fairdash.reports.blocks import Bullets, Facts, Text, TextBlock, without_pictures
 from fairdash.reports.documents.document import Document
 from fairdash.reports.documents.record import all_settings, record_facts
 
@@ -25,7 +25,7 @@ def to_markdown(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _block(block: Text | Bullets | Facts | Table) -> str:
+def _block(block: TextBlock) -> str:
     if isinstance(block, Text):
         return _TONES[block.tone].format(_plain(block.text))
     if isinstance(block, Bullets):

@@ -31,8 +31,8 @@ SIDE_BY_SIDE = 4
 """More options than this do not fit across a page."""
 
 
-def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) -> Table:
-    """A column for each option. Of the groups, `most_groups` are listed: those in which most people move."""
+def options_table(effects: Sequence[Effect]) -> Table:
+    """A column for each option."""
     first = effects[0]
     audits = (first.before, *(effect.after for effect in effects))
     sides = (first.old, *(effect.new for effect in effects))
@@ -46,8 +46,8 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
         [LOWEST_RATIO, *map(lowest_ratio, audits)],
         *_rows(price.auc_cells(sides)),
         *_measure_rows(effects),
-        *_moves(effects, most_groups),
-        ["Cut-offs", *(_cut_offs(side, most_groups) for side in sides)],
+        *_moves(effects, None),
+        ["Cut-offs", *(_cut_offs(side) for side in sides)],
         [price.ATTRIBUTE, *price.use_cells(effects)],
     ]
     if any(effect.in_lottery for effect in effects):
@@ -55,6 +55,12 @@ def options_table(effects: Sequence[Effect], *, most_groups: int | None = None) 
     before = first.before.policy.text.lower() if first.old.candidate.has_rule else "as decided"
     columns = ["Option", f"Before: {before}", *(effect.candidate.name for effect in effects)]
     return Table("Options side by side", text_table(rows, columns))
+
+
+def moves_table(effects: Sequence[Effect], *, most_groups: int) -> Table:
+    """For the groups in which most people move, and the others together."""
+    columns = ["Group", "Size", *(effect.candidate.name for effect in effects)]
+    return Table("Who gains and pays", text_table(_moves(effects, most_groups), columns))
 
 
 def _whom(judged: CandidateEvaluation) -> str:
@@ -83,16 +89,14 @@ def _moves(effects: Sequence[Effect], most: int | None) -> Iterator[list[str]]:
         ]
 
 
-def _cut_offs(judged: CandidateEvaluation, most: int | None) -> str:
-    """One for all, one for each group, or with over `most` groups their range."""
+def _cut_offs(judged: CandidateEvaluation) -> str:
+    """The one for all, or the range of the groups' own."""
     policy, tally = judged.candidate.policy, judged.tally
     if not judged.candidate.has_rule or policy.approximate:
         return "none"
     if policy.common_rule is not None:
         return policy.rule_text(policy.common_rule)
     rules = tally.rules(policy)
-    if len(rules) <= (most or 0):
-        return "; ".join(f"{name} {rule.text}" for name, rule in zip(tally.names, rules, strict=True))
     cuts = [threshold for rule in rules for threshold in rule.thresholds]
     return f"from {threshold_text(min(cuts))} to {threshold_text(max(cuts))}, by group"
 

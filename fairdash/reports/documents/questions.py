@@ -114,7 +114,11 @@ PAY = {
         "The employer's explanation", "", "What lies behind these gaps, and what will be done about them?"
     ),
 }
-ALL_QUESTIONS = QUESTIONS | PAY | LL144 | MEMO
+PROPOSAL = {
+    "proposal": DocumentField("What we recommend", "", "Which option do you recommend, and why?"),
+}
+
+ALL_QUESTIONS = QUESTIONS | PAY | LL144 | MEMO | PROPOSAL
 
 
 def answers(card: Mapping[str, str]) -> dict[str, str]:

@@ -64,7 +64,7 @@ class Control {
     const body = add(table, "tbody");
     this.rows = data.groups.map((group, index) => this.buildRow(add(body, "tr"), group, index));
 
-    this.summary = add(main, "div", { class: "summary", "aria-hidden": "true" });
+    this.summary = add(main, "div", data.simple ? { class: "summary" } : { class: "summary", "aria-hidden": "true" });
     const bar = add(main, "div", { class: "bar" });
     const link = add(bar, "label");
     this.link = add(link, "input", { type: "checkbox" });
@@ -74,6 +74,18 @@ class Control {
     const legend = add(bar, "small", {}, `${sides}Faded: ${words.unselected}. Dashed: in use.`);
     this.striped = add(legend, "span", {}, " Striped: lottery.");
     this.spiked = add(legend, "span", {}, " Spikes are cut short.");
+    if (data.simple) this.offerMore(main);
+  }
+
+  // A newcomer meets one line and one picture. The button shows the cards, the curve and each group's own threshold.
+  offerMore(parent) {
+    const button = add(parent, "button", { type: "button", class: "more" });
+    const fold = (simple) => {
+      this.root.dataset.simple = this.simple = simple;
+      button.textContent = simple ? "Show every figure and control" : "Show less";
+    };
+    button.onclick = () => fold(!this.simple);
+    fold(this.simple ?? true);
   }
 
   buildRow(tr, group, index) {
@@ -260,7 +272,9 @@ class Control {
     this.cards.update(data, figures, { chosen: this.chosen, verdicts: view.verdicts, cellsBefore });
     const { title } = data.criteria.find(({ key }) => key === this.chosen);
     const measure = data.price ?? data.measure;
-    write(this.summary, `${title} gap: ${gapText(figures.gaps[this.chosen], view.verdicts?.[this.chosen])}\n${measure.name}${data.words.scope}: ${valueText(measure, valueOf(measure, figures.cells))}`);
+    const gap = `${data.simple ? "Gap between the groups" : `${title} gap`}: ${gapText(figures.gaps[this.chosen], view.verdicts?.[this.chosen])}`;
+    const price = `${measure.name}${data.words.scope}: ${valueText(measure, valueOf(measure, figures.cells))}`;
+    write(this.summary, `${gap}\n${price}\n${capital(data.words.people)} ${data.words.selected}${data.words.scope}: ${number(figures.selected)}`);
     // The curve is drawn on all who are judged, even where the cards are on the held-out ones.
     this.curve.follow(view.point ?? { gaps: figures.largeGaps, cells: figures.cells }, view.apart);
     this.followed(figures, view);

@@ -24,6 +24,7 @@ from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Fit, Optimizer
 from fairdash.notes import by_severity
 from fairdash.policy import ThresholdPolicy
+from fairdash.prose import sentences
 from fairdash.reports.comparison import alike_caution
 from fairdash.reports.drawing import trade_off
 from fairdash.reports.drawing.scene import Plain, first_criterion, plain, result_cells, scene, verdicts, view
@@ -33,6 +34,7 @@ from fairdash.reports.drawing.words import cost_labels
 from fairdash.reports.explorer.disclosure import LargeGroups, warning
 from fairdash.reports.explorer.people import MergedPeople
 from fairdash.reports.findings import how_sure, in_people, which_analysis
+from fairdash.reports.option_cards import NO_CATCH, plain_name, use_catch
 from fairdash.reports.price import USE_CELLS, use_sentence
 from fairdash.reports.thresholds import LEGAL_NOTE, MEANINGS
 
@@ -68,6 +70,8 @@ class ExplorerOption:
     compared: Measured
     kind: str
     meaning: str
+    title: str
+    catch: str = ""
     is_apart: bool = False
     cautions: tuple[str, ...] = ()
 
@@ -134,6 +138,7 @@ class Contents:
                 self._measured(in_use, self.analysis.baseline),
                 "baseline",
                 "The system as it decides today.",
+                "Keep things as they are",
             ),
             *map(self._option, self._offered, map(ThresholdControlData.of_effect, comparison.effects)),
         ]
@@ -176,7 +181,9 @@ class Contents:
             meaning += f" {use_sentence(alone.use, alone.whole.tally.columns)}"
         if candidate.by_hand:
             meaning += f" It was set by hand, so its gaps may be wider for new {self.words.people}."
-        return ExplorerOption(shown, beside, kind, meaning, is_apart, tuple(cautions))
+        title = plain_name(self.analysis, candidate, beside.drawn.after)
+        catch = sentences(use_catch(alone.use, alone.whole), *cautions) or NO_CATCH
+        return ExplorerOption(shown, beside, kind, meaning, title, catch, is_apart, tuple(cautions))
 
     @cached_property
     def _curve(self) -> Plain:
@@ -225,6 +232,8 @@ class Contents:
             {
                 "name": option.shown.drawn.name,
                 "kind": option.kind,
+                "title": option.title,
+                "catch": option.catch,
                 "meaning": option.meaning,
                 "use": USE_CELLS[option.shown.drawn.use],
                 "basis": self._basis(option.shown.drawn),
@@ -289,8 +298,8 @@ class Contents:
             "title": f"Explorer: {analysis.source.name}",
             "subtitle": which_analysis(analysis),
             "heading": self._heading(criterion),
-            "introduction": f"That is the system in use. {how_sure(audit, criterion)} Pick an option or drag a "
-            "line to see what else is possible, and who would gain and pay.",
+            "introduction": f"That is the system in use. {how_sure(audit, criterion)} Drag the line, or pick an "
+            "option, to see what else is possible, and who would gain and pay.",
             "costs": {name: (label, f"{getattr(costs, name):.15g}") for name, label in labels.items()},
             "notes": list(self._notes()),
             "small": [

@@ -15,9 +15,12 @@ function measureOf(costs, profit) {
 class Explorer {
   constructor(file, followed) {
     const stopVerdicts = new Map(file.stopVerdicts.map(([cut, verdicts]) => [Number(cut), verdicts]));
-    Object.assign(this, { file, scene: { ...file.scene, stopVerdicts } });
+    Object.assign(this, { file, scene: { ...file.scene, stopVerdicts, simple: !file.exercise } });
     this.chips = file.options.map((option) => {
-      const chip = add(byId("choices"), "button", { type: "button", class: option.kind, title: option.meaning }, option.name);
+      const chip = add(byId("choices"), "button", { type: "button", class: option.kind, title: option.meaning });
+      add(chip, "b", {}, option.title);
+      add(chip, "small", {}, option.name);
+      chip.lines = add(chip, "span");
       chip.onclick = () => this.choose(option);
       return chip;
     });
@@ -37,7 +40,31 @@ class Explorer {
 
   draw() {
     this.control.receive({ ...this.scene, view: this.view }, (event, detail) => this[event](detail));
+    this.drawCards();
     this.drawOptions();
+  }
+
+  // Each option's benefit, price and catch, on the people whom all options share.
+  drawCards() {
+    const { data, chosen } = this.control;
+    const measure = data.price ?? data.measure;
+    const told = this.file.options.map(({ view, compared }) => {
+      const figures = figuresOf(data, { ...view, ...compared });
+      const about = compared.approximate.length ? "about " : "";
+      const gap = gapText(figures.gaps[chosen], compared.verdicts[chosen]);
+      return { figures, about, gap, value: about + valueText(measure, valueOf(measure, figures.cells)) };
+    });
+    this.chips.forEach(({ lines }, index) => {
+      const [{ figures, about, gap, value }, [today]] = [told[index], told];
+      const price = `${measure.name}${data.words.scope}: ${value}`;
+      const texts = !index ? { Gap: `${gap}.`, Result: `${price}.` } : {
+        Benefit: `A gap of ${gap}, against ${today.gap}; ${about}${number(figures.gained)} gain.`,
+        Price: `${price}, against ${today.value}; ${about}${number(figures.lost)} lose.`,
+        Catch: this.file.options[index].catch,
+      };
+      lines.replaceChildren();
+      for (const [name, text] of Object.entries(texts)) add(add(lines, "span"), "b", {}, `${name} `).after(text);
+    });
   }
 
   chosen({ criterion }) {

@@ -2,16 +2,14 @@
 
 import base64
 import hashlib
-from functools import cache
 from pathlib import Path
-
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.publishing.published import Published
 from fairdash.errors import InputError
 from fairdash.reports.documents.withheld import hidden_failures
 from fairdash.reports.drawing.assets import CONTROL_SCRIPT, CONTROL_STYLE, read
+from fairdash.reports.drawing.markup import templates
 from fairdash.reports.drawing.scene import Plain
 from fairdash.reports.drawing.stops import MOST_STOPS
 from fairdash.reports.explorer.contents import Contents
@@ -58,29 +56,20 @@ def render(contents: Contents, data: Plain) -> str:
             "heading": exercise["title"],
             "introduction": exercise["introduction"],
         }
-    return _template().render(
-        **text,
-        data=data,
-        script=_SCRIPT,
-        style=_STYLE,
-        script_hash=_hash(_SCRIPT),
-        style_hash=_hash(_STYLE),
+    return (
+        templates()
+        .get_template("explorer/explorer.html")
+        .render(
+            **text,
+            data=data,
+            script=_SCRIPT,
+            style=_STYLE,
+            script_hash=_hash(_SCRIPT),
+            style_hash=_hash(_STYLE),
+        )
     )
 
 
 def _hash(source: str) -> str:
     """How the page's security policy names the one script and the one style that may run."""
     return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        loader=PackageLoader("fairdash.reports.explorer", ""),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template("explorer.html")

@@ -1,4 +1,4 @@
-"""The chart of every candidate, and the one that is being looked at."""
+"""The candidate that is being looked at, before and after, and the chart of them all."""
 
 from dataclasses import replace
 
@@ -10,10 +10,12 @@ from fairdash.analysis.search_log import Method
 from fairdash.charts.alternatives import price_against_gap
 from fairdash.goal import Goal
 from fairdash.mitigation.remedies.result import RemedyResult
+from fairdash.prose import sentences
 from fairdash.reports import alternatives as words
-from fairdash.reports.comparison import basis_sentence, change_sentence
+from fairdash.reports.comparison import basis_sentence, change_sentence, worsened_sentence
+from fairdash.reports.drawing.markup import before_after_html
 from fairdash.reports.price import use_sentence
-from fairdash.ui import candidates, elements, inputs, state
+from fairdash.ui import candidates, elements, inputs, pictures, state
 from fairdash.ui.alternatives.session import SHOWN
 from fairdash.ui.new_rows import download_model
 from fairdash.ui.text import md
@@ -28,65 +30,86 @@ def everything(analysis: Analysis, result: RemedyResult | None) -> Comparison:
     return state.cached("alternatives compared", key, lambda: compare(analysis, every))
 
 
-def board(
+def _methods(result: RemedyResult | None) -> dict[str, Method]:
+    return {one.name: one.method for one in result.log.tried} if result else {}
+
+
+def before_and_after(
     analysis: Analysis, comparison: Comparison, goal: Goal, result: RemedyResult | None
 ) -> Effect | None:
     """Returns the effect of the candidate being looked at."""
     effects = {effect.candidate.name: effect for effect in comparison.effects}
-    methods = {one.name: one.method for one in result.log.tried} if result else {}
-    picture, side = st.columns([5, 3], gap="medium")
-    shown = None
-    if effects:
-        with side:
-            if inputs.value(SHOWN) not in effects:
-                inputs.forget(SHOWN)
-                st.session_state.pop(SHOWN, None)
-            shown = inputs.kept(st.selectbox, "Look at", list(effects), key=SHOWN, start=next(iter(effects)))
-            about = words.METHODS[methods.get(shown, Method.RIVAL)]
-            st.markdown(
-                md(f"{about} {use_sentence(effects[shown].use, analysis.usable_rows.groups.columns)}")
+    with st.container(gap="xsmall"):
+        if not effects:
+            return None
+        if inputs.value(SHOWN) not in effects:
+            inputs.forget(SHOWN)
+            st.session_state.pop(SHOWN, None)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown("Look at", width="content")
+            name = inputs.kept(
+                st.selectbox,
+                "Look at",
+                list(effects),
+                key=SHOWN,
+                start=next(iter(effects)),
+                label_visibility="collapsed",
             )
-            if result is None or effects[shown].candidate is not result.chosen:
-                st.markdown(md(change_sentence(effects[shown], goal.criterion)))
-            _actions(analysis, effects[shown])
-    with picture:
-        if comparison.baseline.audit.overall["true_positive_rate"].value is None:
-            elements.needs(
-                "A search and its chart weigh whom each option finds, which needs outcomes for both decisions."
-            )
-            return effects.get(shown or "")
-        aimed = result.goal if result and result.goal.aim == goal.aim else None
-        clicked = f"alternatives chart {shown}"
-
-        def take_clicked() -> None:
-            for point in st.session_state[clicked].selection.points:
-                if point.get("customdata") in effects:
-                    inputs.put(SHOWN, point["customdata"])
-
-        # The single cut-off often lies so far off that it would flatten the rest.
-        drawn = [
-            one
-            for name, one in effects.items()
-            if name == shown or methods.get(name) != Method.SINGLE_CUT_OFF
+            effect = effects[name]
+            _actions(analysis, effect)
+        pictures.show(before_after_html([effect], goal.criterion)[0], key="alternative-before-and-after")
+        about = [
+            words.METHODS[_methods(result).get(name, Method.RIVAL)],
+            use_sentence(
+                effect.use, tuple(map(analysis.standard.words.column, analysis.usable_rows.groups.columns))
+            ),
+            worsened_sentence(effect),
         ]
-        figure = price_against_gap(
-            replace(comparison, effects=tuple(drawn)), aimed or goal, shown=shown, aimed=bool(aimed)
+        if len(effects) > 1 and (result is None or effect.candidate is not result.chosen):
+            about.append(change_sentence(effect, goal.criterion))
+        st.markdown(md(sentences(*about)))
+        st.caption(md(basis_sentence(comparison)))
+    return effect
+
+
+def chart(comparison: Comparison, goal: Goal, result: RemedyResult | None, effect: Effect | None) -> None:
+    """A click on a point looks at that candidate."""
+    if comparison.baseline.audit.overall["true_positive_rate"].value is None:
+        elements.needs(
+            "A search and its chart weigh whom each option finds, which needs outcomes for both decisions."
         )
-        alt = "Each alternative's price against its gap"
-        elements.chart(figure, alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
+        return
+    effects, methods = {one.candidate.name: one for one in comparison.effects}, _methods(result)
+    shown = effect.candidate.name if effect else None
+    aimed = result.goal if result and result.goal.aim == goal.aim else None
+    clicked = f"alternatives chart {shown}"
+
+    def take_clicked() -> None:
+        for point in st.session_state[clicked].selection.points:
+            if point.get("customdata") in effects:
+                inputs.put(SHOWN, point["customdata"])
+
+    # The single cut-off often lies so far off that it would flatten the rest.
+    drawn = [
+        one for name, one in effects.items() if name == shown or methods.get(name) != Method.SINGLE_CUT_OFF
+    ]
+    figure = price_against_gap(
+        replace(comparison, effects=tuple(drawn)), aimed or goal, shown=shown, aimed=bool(aimed)
+    )
+    alt = "Each alternative's price against its gap"
+    elements.chart(figure, alt=alt, key=clicked, on_select=take_clicked, selection_mode="points")
     st.caption(
         md(
-            f"{basis_sentence(comparison)} Up and to the left is better; lines are 95% intervals. A hollow point "
+            f"Measured on {comparison.basis}. Up and to the left is better; lines are 95% intervals. A hollow point "
             "selects more or fewer people than today. The best-looking of many "
             "points is partly lucky, so confirm a pick of your own on new people."
         )
     )
-    return effects.get(shown or "")
 
 
 def _actions(analysis: Analysis, effect: Effect) -> None:
     candidate = effect.candidate
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, gap="xsmall", width="content"):
         candidates.try_button(candidate)
         if not state.presenting():
             pinned = any(candidate.same_as(one) for one in analysis.pinned)

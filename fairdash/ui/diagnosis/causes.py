@@ -141,14 +141,22 @@ def _one_column(analysis: Analysis, found: Waterfall) -> str | None:
         inputs.forget(_column_key())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = inputs.kept(
-            st.selectbox, "Click a bar, or choose", columns, key=_column_key(), start=columns[0]
+            st.selectbox,
+            "Click a bar, or choose",
+            columns,
+            format_func=analysis.standard.words.column,
+            key=_column_key(),
+            start=columns[0],
         )
         if found.of_model and analysis.settings.label not in (None, column):
             dropping.drop_button(column)
     subject = found.subject
     people = subject.people(analysis.result).data
     chart = distribution_bars(
-        distribution(people, column, most=6), people.groups.names, [subject.reference, subject.group]
+        distribution(people, column, most=6),
+        people.groups.names,
+        [subject.reference, subject.group],
+        analysis.standard.words,
     )
     elements.chart(
         chart.update_layout(height=280), alt="How each of the two groups is spread over the column"

@@ -83,7 +83,8 @@ def _distribution(analysis: Analysis) -> None:
     shown = controls.group_picker(analysis.audit, key="explore", most=6)
     spread = state.cached("distribution", column, lambda: representation.distribution(data, column))
     elements.chart(
-        distribution_bars(spread, data.groups.names, shown), alt="How each group is spread over the column"
+        distribution_bars(spread, data.groups.names, shown, analysis.standard.words),
+        alt="How each group is spread over the column",
     )
 
 

@@ -19,14 +19,20 @@ def proxies(analysis: Analysis) -> None:
         return
     with st.skeleton(height=480), st.spinner("Guessing the group from each feature", show_time=True):
         found = state.cached("proxies", analysis.view, lambda: find_proxies(analysis))
-    lead(words.proxies_headline(found))
+    lead(words.proxies_headline(found, analysis.standard.words))
     st.markdown(md(words.proxies_detail(found)), help=md(f"Proxy: {define('proxy')}"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"{md(words.gap_to_narrow(analysis.audit))} **What if the model went without**", width="content"
         )
         names = [role.feature for role in found.features]
-        feature = st.selectbox("Feature to drop", names, width=260, label_visibility="collapsed")
+        feature = st.selectbox(
+            "Feature to drop",
+            names,
+            format_func=analysis.standard.words.column,
+            width=260,
+            label_visibility="collapsed",
+        )
         dropping.drop_button(feature)
     dropping.refitted(analysis, feature)
     picture, figures = st.columns(2, gap="medium")
@@ -34,7 +40,7 @@ def proxies(analysis: Analysis) -> None:
         _chart(analysis, found)
         st.caption(md(words.PROXY_METHOD))
     with figures:
-        table = words.features_table(found)
+        table = words.features_table(found, analysis.standard.words)
         elements.table(table)
         download_csv(table, "proxies")
     elements.cautions(words.proxies_cautions(found))
@@ -43,12 +49,13 @@ def proxies(analysis: Analysis) -> None:
 def _chart(analysis: Analysis, found: ProxyFindings) -> None:
     if analysis.model is not None:
         elements.chart(
-            proxy_map(found.features), alt="What each feature reveals, against the model's reliance"
+            proxy_map(found.features, analysis.standard.words),
+            alt="What each feature reveals, against the model's reliance",
         )
         return
     top = found.features[:10]
     bars = feature_bars(
-        [role.feature for role in top],
+        [analysis.standard.words.column(role.feature) for role in top],
         [role.reveals for role in top],
         title="Reveals the group (AUC; 0.5 is a coin)",
         base=0.5,

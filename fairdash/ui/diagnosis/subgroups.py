@@ -55,7 +55,8 @@ def cards(analysis: Analysis, found: Discovery) -> None:
         with text.container(gap="xsmall"):
             harm = md(words.harm_badge(subgroup, found))
             st.markdown(
-                f"**{md(subgroup.description)}** :gray-badge[{harm}]  \n{md(words.subgroup_finding(subgroup, found))}"
+                f"**{md(words.rule_text(subgroup, found))}** :gray-badge[{harm}]  \n"
+                f"{md(words.subgroup_finding(subgroup, found))}"
             )
             st.caption(md(words.subgroup_facts(subgroup, found)))
         with picture.container(gap="xxsmall", horizontal_alignment="right"):

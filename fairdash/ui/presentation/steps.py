@@ -1,42 +1,41 @@
-"""The four steps. Each fits a 1280 by 720 screen with up to six groups."""
+"""The steps of the presentation. Each fits a 1366 by 768 screen."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.comparison import Comparison, compare, effect_of
+from fairdash.analysis.comparison import effect_of
 from fairdash.charts.amounts import outcome_by_prediction, spreads
-from fairdash.charts.effects import gains_and_losses
-from fairdash.charts.groups import rate_by_group
-from fairdash.charts.theme import plain
-from fairdash.charts.trade_off import TradeOffPoint, trade_off
 from fairdash.metrics.cautions import cautions_of
 from fairdash.metrics.listing import largest_groups
-from fairdash.prose import capital
-from fairdash.reports import comparison as changes
-from fairdash.reports import story
 from fairdash.reports.amounts import same_prediction_finding
-from fairdash.reports.documents.trade_off import trade_off_chart
-from fairdash.reports.findings import in_people, leading_rate
-from fairdash.reports.main_finding import main_finding
+from fairdash.reports.comparison import effect_cautions
+from fairdash.reports.documents import slides
+from fairdash.reports.documents.causes import why_in_short
+from fairdash.reports.documents.questions import PROPOSAL
+from fairdash.reports.findings import in_people
 from fairdash.reports.price import named
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.reference import MOST_GROUPS, the_largest
+from fairdash.reports.story import Story
 from fairdash.reports.thresholds import legal_notes
-from fairdash.task import AMOUNTS, DECISIONS, RANKING, Task
+from fairdash.task import AMOUNTS, RANKING
 from fairdash.ui import candidates, elements, inputs, state
 from fairdash.ui.ranking.control import top_control
+from fairdash.ui.rendering import render_slide
+from fairdash.ui.report.card_form import answer_box
 from fairdash.ui.text import lead, md
 from fairdash.ui.thresholds.drag import drag_control
-from fairdash.ui.thresholds.presets import preset_bar
 
-MOST_OPTIONS = 5
-_NO_OPTIONS = (
-    "There is no other option to show. Leave the presentation, and pin one on Thresholds or Alternatives."
-)
+Steps = dict[str, Callable[[Analysis], None]]
+
+
+def _story(analysis: Analysis) -> Story:
+    key = analysis.settings, analysis.baseline, analysis.options
+    with st.spinner("Working out the options"):
+        return state.cached("story", key, lambda: Story.of(analysis))
 
 
 def _chart(figure: go.Figure, alt: str, height: int) -> None:
@@ -62,17 +61,15 @@ def _small_print(*sentences: str, more: tuple[str, ...] = ()) -> None:
 
 
 def found(analysis: Analysis) -> None:
-    today = analysis.trying(None)
-    finding = main_finding(today.full_audit)
-    audit = finding.audit
-    lead(finding.lead)
-    st.markdown(md(finding.context))
-    _chart(
-        rate_by_group(audit, leading_rate(audit)),
-        "The rate behind the finding, by group",
-        400,
-    )
-    _small_print(f"In use: {analysis.baseline.title}. Measured on {audit.basis}.", more=cautions_of(audit))
+    story = _story(analysis)
+    render_slide(story.found(), key="found")
+    _small_print(f"In use: {analysis.baseline.title}.", more=cautions_of(story.today.audit))
+
+
+def why(analysis: Analysis) -> None:
+    with st.spinner("Splitting the gap"):
+        blocks = list(why_in_short(_story(analysis).today))
+    render_slide(blocks, key="why")
 
 
 def try_top(analysis: Analysis) -> None:
@@ -82,11 +79,8 @@ def try_top(analysis: Analysis) -> None:
 
 
 def try_thresholds(analysis: Analysis) -> None:
-    if not analysis.has_scores:
-        lead("This table holds decisions and not scores, so there is no threshold to try.")
-        return
-    preset_bar(analysis)
-    drag_control(analysis, key="present")
+    lead(f"Drag the line. Everyone to its right is {analysis.standard.words.selected}.")
+    drag_control(analysis, key="present", simple=True)
     _trial(analysis)
 
 
@@ -100,84 +94,45 @@ def _trial(analysis: Analysis) -> None:
         _small_print(f"Showing: {showing}.", more=(*legal, *cautions_of(analysis.audit)))
 
 
-def _options(analysis: Analysis) -> tuple[Comparison, str]:
-    """The comparison that the last two steps share, and what to say about where its options came from."""
-    chosen = analysis.options
-    if not chosen:
-        key = analysis.settings, analysis.baseline
-        presets = state.cached("suggestions", key, lambda: story.suggestions(analysis))
-        return compare(analysis, presets), "Nothing is pinned, so these are presets."
-    comparison = compare(analysis, chosen)
-    if len(comparison.effects) <= MOST_OPTIONS:
-        return comparison, ""
-    shown = replace(comparison, effects=comparison.effects[:MOST_OPTIONS])
-    return shown, f"These are the first {MOST_OPTIONS} of {len(comparison.effects)} options."
-
-
 def options(analysis: Analysis) -> None:
-    (comparison, origin), criterion = _options(analysis), story.story_criterion(analysis)
-    if not comparison.effects:
-        lead(_NO_OPTIONS)
-        return
-    lead(story.options_finding(comparison, criterion))
-    key = analysis.settings, analysis.baseline, analysis.options
-    trade = state.cached("story chart", key, lambda: trade_off_chart(analysis, comparison, criterion))
-    picture, table = st.columns([4, 6], vertical_alignment="center")
-    if trade is not None:
-        points = [
-            TradeOffPoint(**vars(mark), hover=plain(mark.name), label=str(at), size=14)
-            for at, mark in enumerate(trade.marks)
-        ]
-        figure = trade_off(
-            points,
-            x=capital(trade.of_gap),
-            y=plain(trade.of_value),
-            limit=trade.tolerance,
-            limit_name="Tolerance",
-            curve=trade.curve,
-            tick_format=",~g",
-        )
-        with picture:
-            _chart(figure, trade.title, 420)
-    with table:
-        elements.table(story.options_summary(comparison, criterion))
-    legal = legal_notes(effect.candidate.policy for effect in comparison.effects)
-    _small_print(
-        origin,
-        f"Measured on {comparison.basis}.",
-        _about_the_line(analysis),
-        more=(*legal, *changes.comparison_cautions(comparison)),
-    )
-
-
-def _about_the_line(analysis: Analysis) -> str:
-    if not analysis.has_scores:
-        return ""
-    volume = " at today's volume" if analysis.settings.keeps_volume else ""
-    return f"The line is the best that thresholds by group can do{volume}, with hindsight."
+    story = _story(analysis)
+    render_slide(story.options(), key="options")
+    _small_print(more=story.option_cautions)
 
 
 def who_pays(analysis: Analysis) -> None:
-    (comparison, origin), criterion = _options(analysis), story.story_criterion(analysis)
-    if not comparison.effects:
-        lead(_NO_OPTIONS)
+    story = _story(analysis)
+    if not story.effects:
+        lead("There is no other option, so nobody's decision changes.")
         return
-    effects = {effect.candidate.name: effect for effect in comparison.effects}
-    first = story.narrowest(comparison.effects, criterion).candidate.name
+    effects = {effect.candidate.name: effect for effect in story.effects}
+    titles = {name: story.name_of(effect) for name, effect in effects.items()}
+    if len(set(titles.values())) < len(titles):
+        titles = {name: name for name in effects}
     name = inputs.kept(
         st.pills,
         "Option",
         list(effects),
         key=f"present-{[*effects]}",
-        start=first,
-        format_func=md,
+        start=story.leading.candidate.name,
+        format_func=lambda name: md(titles[name]),
+        required=True,
         label_visibility="collapsed",
     )
-    effect = effects[name or first]
-    lead(changes.moves_sentence(effect))
-    st.markdown(md(f"{named(effect)}. {changes.change_sentence(effect, criterion)}"))
-    _chart(gains_and_losses(effect), "How many in each group gain and lose", 330)
-    _small_print(origin, changes.basis_sentence(effect), more=tuple(changes.effect_cautions(effect)))
+    render_slide(story.who_pays(effects[name]), key="who-pays")
+    _small_print(more=tuple(effect_cautions(effects[name])))
+
+
+def recommendation(analysis: Analysis) -> None:
+    """The presenter's own words, which the slides and the brief repeat."""
+    lines = [line for line in analysis.card.get("proposal", "").splitlines() if line.strip()]
+    for line in lines:
+        lead(line)
+    with st.popover("Edit", icon=":material/edit:") if lines else st.container():
+        answer_box("proposal", PROPOSAL["proposal"])
+        st.caption(
+            "The figures inform this choice, and do not make it. Your words also go into the slides and the brief."
+        )
 
 
 def spread(analysis: Analysis) -> None:
@@ -211,20 +166,16 @@ def same_prediction(analysis: Analysis) -> None:
     )
 
 
-Steps = dict[str, Callable[[Analysis], None]]
-_DECISION_STEPS: Steps = {
-    "What we found": found,
-    "Try it": try_thresholds,
-    "The options": options,
-    "Who gains and pays": who_pays,
-}
-_STEPS: dict[Task, Steps] = {
-    DECISIONS: _DECISION_STEPS,
-    RANKING: _DECISION_STEPS | {"Try it": try_top},
-    AMOUNTS: {"What we found": found, "How the amounts are spread": spread},
-}
-
-
 def steps_for(analysis: Analysis) -> Steps:
-    last = {"At the same prediction": same_prediction} if analysis.audit.same_prediction else {}
-    return {**_STEPS[analysis.task], **last}
+    steps: Steps = {slides.FOUND: found, slides.WHY: why}
+    if analysis.task == AMOUNTS:
+        steps["How the amounts are spread"] = spread
+    elif analysis.baseline.has_rule or analysis.options:
+        steps |= {slides.OPTIONS: options, slides.WHO_PAYS: who_pays}
+    else:
+        steps[slides.OPTIONS] = options
+    if analysis.audit.same_prediction:
+        steps["At the same prediction"] = same_prediction
+    if analysis.current.has_rule:
+        steps["Try it"] = try_top if analysis.task == RANKING else try_thresholds
+    return steps | {slides.RECOMMENDATION: recommendation}

@@ -19,11 +19,15 @@ def card_form(questions: Mapping[str, DocumentField]) -> None:
     for at, (section, entries) in enumerate(groupby(questions.items(), lambda entry: entry[1].section)):
         with st.expander(section, expanded=at == 0):
             for name, question in entries:
-                key = f"card-{name}-{state.workspace().revision}"
-                if key not in st.session_state:
-                    st.session_state[key] = card.get(name, "")
-                field = st.text_input if question.one_line else st.text_area
-                field(question.prompt, key=key, on_change=_keep, args=(name, key))
+                answer_box(name, question)
+
+
+def answer_box(name: str, question: DocumentField) -> None:
+    key = f"card-{name}-{state.workspace().revision}"
+    if key not in st.session_state:
+        st.session_state[key] = state.analysis().card.get(name, "")
+    field = st.text_input if question.one_line else st.text_area
+    field(question.prompt, key=key, on_change=_keep, args=(name, key))
 
 
 def _keep(name: str, key: str) -> None:

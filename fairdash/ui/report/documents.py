@@ -10,7 +10,7 @@ from fairdash.analysis.publishing.assessed import has_real_scores
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.document import Document
-from fairdash.reports.documents.formats import FORMATS
+from fairdash.reports.documents.formats import formats_for
 from fairdash.reports.documents.html import to_html
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
@@ -18,11 +18,13 @@ from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.pay import pay_report
 from fairdash.reports.documents.questions import (
     PAY,
+    PROPOSAL,
     QUESTIONS,
     DocumentField,
     ll144_questions,
     memo_questions,
 )
+from fairdash.reports.documents.slides import slides
 from fairdash.ui import elements, inputs, state
 from fairdash.ui.downloads import download
 from fairdash.ui.guard import guard
@@ -37,6 +39,7 @@ _FILE_NAMES = {
     "ll144": "ll144-summary",
     "memo": "memo",
     "pay": "pay-report",
+    "slides": "slides",
 }
 _HEIGHT = 520
 
@@ -47,6 +50,14 @@ def show_brief() -> None:
         if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
             elements.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
     _publish(brief(state.analysis()))
+
+
+def show_slides() -> None:
+    min_cell_input()
+    with _beside_form(PROPOSAL), st.spinner("Making the slides"):
+        analysis = state.analysis()
+        key = analysis.settings, analysis.baseline, analysis.options, dict(analysis.card)
+        _publish(state.cached("slides", key, lambda: slides(analysis)))
 
 
 def show_card() -> None:
@@ -151,13 +162,12 @@ def _switch(setting: str, label: str, tip: str) -> bool:
 
 def _publish(document: Document) -> None:
     if not state.presenting():
-        elements.cautions(document.warnings)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for suffix, form in FORMATS.items():
-            style = "primary" if suffix == ".html" else "secondary"
+        elements.cautions(document.warnings, shown=1)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for at, (suffix, form) in enumerate(formats_for(document.kind).items()):
+            style = "secondary" if at else "primary"
             download(
                 form.name, partial(form.write, document), _FILE_NAMES[document.kind] + suffix, type=style
             )
-        st.caption("For a PDF, print the HTML file.")
     # The document escapes all users' text, and its own policy forbids scripts.
     st.iframe(to_html(document), height=_HEIGHT, alt=f"Preview of the report: {document.title}")

@@ -20,7 +20,9 @@ def show_explorer() -> None:
     with st.spinner("Building the explorer"):
         contents = explorer_contents()
         file = state.cached("explorer", contents, lambda: to_html(contents))
-    elements.cautions(state.cached("explorer-warnings", contents, lambda: author_warnings(contents.analysis)))
+    elements.cautions(
+        state.cached("explorer-warnings", contents, lambda: author_warnings(contents.analysis)), shown=2
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download the explorer", lambda: file, "explorer.html", type="primary")
         st.caption("One file, in which anyone can try the thresholds and your pinned options, offline.")

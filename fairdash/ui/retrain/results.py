@@ -6,11 +6,12 @@ from fairdash.charts.retrain import representation, strengths_against_gap
 from fairdash.glossary import define
 from fairdash.mitigation.decider import Decider
 from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.prose import counted
+from fairdash.prose import counted, sentences
 from fairdash.reports import retrain as words
-from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table
+from fairdash.reports.comparison import changes_table, effect_sentence, who_pays_table, worsened_sentence
+from fairdash.reports.drawing.markup import before_after_html
 from fairdash.storage.models import EXTENSION
-from fairdash.ui import candidates, controls, elements, state, tab_bar
+from fairdash.ui import candidates, controls, elements, pictures, state, tab_bar
 from fairdash.ui.downloads import download
 from fairdash.ui.new_rows import score_new_rows
 from fairdash.ui.retrain import session
@@ -20,19 +21,43 @@ from fairdash.ui.text import lead, md
 
 def finding(result: Retraining) -> None:
     first = words.feature_cautions(result)
-    elements.cautions(first)
+    elements.cautions(first, shown=len(first))
     if result.failed:
         st.error(md(words.headline(result)), icon=":material/error:")
     else:
         lead(words.headline(result))
+    _before_and_after(result)
     declined = result.trial.sound and not (result.improves or result.adopted)
-    network = f"For comparison only: {words.network_sentence(result)} " if declined else ""
-    st.markdown(md(network + words.how_it_was_judged(result)))
+    network = f"For comparison only: {words.network_sentence(result)}" if declined else ""
+    grown = worsened_sentence(result.network_effect)
+    st.markdown(md(sentences(network, grown, words.how_it_was_judged(result))))
+    elements.cautions([note for note in words.cautions(result)[len(first) :] if note != grown])
+
+
+def _before_and_after(result: Retraining) -> None:
+    """The slider picks another strength's network."""
+    effects, trials = result.network_effects, result.run.trials
+    unsound = [effect for effect, trial in zip(effects, trials, strict=True) if not trial.sound]
+    frames = state.cached(
+        "retrain frames",
+        (result.run.sweep, result.analysis.settings, result.analysis.baseline),
+        lambda: before_after_html(effects, result.goal.criterion, unsound=unsound),
+    )
+    pictures.slider(
+        frames,
+        [words.strength_label(result, position) for position in range(len(trials))],
+        result.picked,
+        label="Adversary's strength",
+        key=f"retrain-strength-{id(result.run.sweep)}",
+        on_change=session.pick,
+    )
+
+
+def _figures(result: Retraining) -> None:
     elements.table(
         changes_table(result.network_effect, sides=("Your model", "Retrained"), sound=result.trial.sound)
     )
     st.markdown(md(words.simplest_sentence(result)))
-    elements.cautions(words.cautions(result)[len(first) :])
 
 
 def actions(result: Retraining) -> None:
@@ -52,6 +77,7 @@ def actions(result: Retraining) -> None:
 
 def evidence(result: Retraining) -> None:
     views = {
+        "Before and after": _figures,
         "Price against gap": _trade_off,
         "Simpler methods": _methods,
         "Who gains and loses": _moves,

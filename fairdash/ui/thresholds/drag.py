@@ -51,8 +51,11 @@ class Move:
         return ThresholdPolicy(rules, "Thresholds by group, set by hand")
 
 
-def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
-    """Draw the current candidate's thresholds, with the trade-off `curve` beside them. A move is tried."""
+def drag_control(analysis: Analysis, *, key: str, curve: bool = True, simple: bool = False) -> None:
+    """Draw the current candidate's thresholds, with the trade-off `curve` beside them. A move is tried.
+
+    A `simple` control opens on the line and the dots alone, with the rest a click away.
+    """
     shown, measure = ThresholdControlData.of(analysis, analysis.current), utility_of(analysis)
     tally, key = shown.whole.tally, f"{key}-{state.workspace().revision}-{analysis.model_name}"
     # The control numbers its moves, and keeps showing the latest until that number comes back.
@@ -85,6 +88,7 @@ def drag_control(analysis: Analysis, *, key: str, curve: bool = True) -> None:
         "view": view(shown, tally, measure),
         "criterion": criterion.value,
         "curve": _curve(analysis, shown, criterion) if curve else None,
+        "simple": simple,
         "turn": st.session_state.get(turn, 0),
     }
     component = st.components.v2.component("fairdash_drag", js=_SCRIPT, css=_STYLE)

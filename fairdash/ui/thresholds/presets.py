@@ -137,7 +137,9 @@ def notes(analysis: Analysis) -> None:
     """What the policy in force leaves undone, with the lottery on offer where it would help."""
     fit = current_fit(analysis)
     fitted = fit_notes(fit) if fit else ()
-    elements.cautions([*fitted, *policy_notes(analysis), *cautions_of(analysis.audit)])
+    # What a preset could not do answers the user's click, so it is not folded away.
+    own = [*fitted, *policy_notes(analysis)]
+    elements.cautions([*own, *cautions_of(analysis.audit)], shown=min(len(own), 2))
     if (
         fit
         and not fit.goal.randomize

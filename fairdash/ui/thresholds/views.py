@@ -44,7 +44,7 @@ def who_pays(analysis: Analysis) -> None:
     if (goal := analysis.current.goal) and goal.aim.criterion:
         single = moved_cut_off_effect(analysis, optimizer(analysis), goal)
         st.markdown(md(changes.single_cut_off_sentence(single, goal.criterion, goal.max_gap)))
-    elements.cautions(list(changes.effect_cautions(effect)))
+    elements.cautions(list(changes.effect_cautions(effect)), shown=2)
     down = None if analysis.settings.keeps_volume else effect.levelling_down
     if down and down.floor and (percent := floor(100 * down.floor)):
         st.button(

@@ -37,7 +37,11 @@ def finish(render, monkeypatch):
 def test_scores_without_features_get_an_explanation_and_a_demo(render):
     app = render("retrain", "compas")
     assert "has none" in app.info[0].value
-    assert [button.label for button in app.main.button] == ["Scan all", "Open the demo: Adult income"]
+    assert [button.label for button in app.main.button] == [
+        "Scan all",
+        "Rename",
+        "Open the demo: Adult income",
+    ]
 
 
 @pytest.mark.slow
@@ -47,7 +51,8 @@ def test_a_picked_network_takes_charge_and_the_own_model_comes_back_with_its_thr
     app, space = finish(analysis, result)
     assert "With “New network for demographic parity”" in text(app)
     assert [one.name for one in space.analysis.pinned] == ["New network for demographic parity"]
-    next(box for box in app.selectbox if box.label.startswith("Network shown")).select(0).run()
+    app.query_params["tab"] = "Price against gap"
+    next(box for box in app.run().selectbox if box.label.startswith("Network shown")).select(0).run()
     assert "The system in use stays" in text(app)
     assert not space.analysis.pinned
     next(box for box in app.selectbox if box.label.startswith("Network shown")).select(2).run()

@@ -15,12 +15,13 @@ from fairdash.language.results import BenchmarkFigure, BenchmarkResult
 from fairdash.mitigation.adversarial.recipe import Recipe
 from fairdash.mitigation.remedies.retraining import RetrainingInput, retrain
 from fairdash.mitigation.remedies.retraining_result import Retraining
-from fairdash.reports.blocks import Table, Text
+from fairdash.reports.blocks import Cards, Table, Text
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
 from fairdash.reports.documents.formats import to_json
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.markdown import to_markdown
+from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.questions import QUESTIONS
 from fairdash.settings import Settings
 from tests.reports.documents.samples import compas, pinned, policy
@@ -135,7 +136,18 @@ def test_the_card_gives_a_language_benchmarks_figures_and_none_of_its_items():
 def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     analysis = small(score="s", label="y", threshold=4.0)
     document = made(brief, analysis, {"Even": policy(analysis, (3, 5))})
-    options = table(document, "Options side by side")
+    ((card,),) = (block.cards for block in blocks(document, Cards))
+    assert (card.title, card.subtitle) == ("A cut-off for each group", "Even")
+    assert card.lines["Benefit"].startswith(
+        "The gap goes from 50.0 to 0.0 points, which may be chance. 1 person in “a”"
+    )
+    assert card.lines["Price"] == (
+        "1 person in “b” loses. It finds 75 of every 100 people who are marked “y”, where today's finds 100. "
+        "The number selected stays 4."
+    )
+    assert card.lines["Catch"].startswith("It uses each person's g to decide")
+    assert table(document, "Who gains and pays")["Even"].tolist() == ["1 gain, 0 lose", "0 gain, 1 lose"]
+    options = table(made(memo, analysis, {"Even": policy(analysis, (3, 5))}), "Options side by side")
     assert options.loc["Finds, of 100 who are marked “y”"].tolist() == ["100.0", "75.0"]
     assert options.loc["Number selected"].tolist() == ["4", "4"]
     assert options.loc["Uses the attribute"].tolist() == ["no", "reads it"]
@@ -156,7 +168,7 @@ def test_the_brief_counts_what_it_has_no_room_for():
     assert all(
         part in text for part in ("race \N{MULTIPLICATION SIGN} sex", "9 other groups", "2 more options")
     )
-    people = table(document, "Options side by side").iloc[:, 0].drop("Measured on")
+    people = table(document, "Who gains and pays")["Size"]
     assert sum(int(cell.split()[0].replace(",", "")) for cell in people if "people" in cell) == 7214
 
 

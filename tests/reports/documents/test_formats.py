@@ -13,18 +13,20 @@ from markdown_it import MarkdownIt
 
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
-from fairdash.reports.documents.formats import FORMATS, to_json, to_workbook
+from fairdash.reports.documents.formats import FORMATS, formats_for, to_json, to_workbook
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
+from fairdash.reports.documents.slides import slides
 from fairdash.reports.documents.word import to_word
+from tests.reports.documents.reading import text_in, words_in
 from tests.reports.documents.samples import ODD_NAMES, compas, odd_names, pinned, policy
 
 CARD = {"name": "A: b\n---\n<u>c</u>", "intended_use": "# <img src=x>\n- item", "license": "Apache-2.0"}
 
 
-@pytest.fixture(scope="module", params=[model_card, brief, impact_report, ll144_summary, memo])
+@pytest.fixture(scope="module", params=[model_card, brief, impact_report, ll144_summary, memo, slides])
 def document(request):
     analysis = odd_names().with_settings(seed=4321, tolerance=0.0625, threshold=0.5)
     return request.param(replace(pinned(analysis, {"<u>pin</u>": policy(analysis, (0.3, 0.6))}), card=CARD))
@@ -34,33 +36,25 @@ def cells(content):
     return [cell for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet for cell in row]
 
 
-def words_in(content):
-    """A Word file's paragraphs and cells."""
-    file = docx.Document(io.BytesIO(content))
-    found = (cell for table in file.tables for row in table.rows for cell in row.cells)
-    return [part.text for part in (*file.paragraphs, *found)]
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("suffix", FORMATS)
-def test_every_file_records_its_origin_and_holds_no_rows(document, suffix):
-    content = FORMATS[suffix].write(document)
-    text = " ".join(str(cell.value) for cell in cells(content)) if suffix == ".xlsx" else content
-    text = " ".join(words_in(content)) if suffix == ".docx" else text
-    source = odd_names().source
-    assert all(fact in text for fact in (source.fingerprint, version("fairdash")))
-    for_readers = document.kind == "brief" and suffix not in (".json", ".xlsx")
-    is_public = document.kind in ("impact", "ll144")
-    assert ("4321" in text, "0.0625" in text) == (not for_readers, not (for_readers or is_public))
-    assert "secret-" not in text
-    assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
+def test_every_file_records_its_origin_and_holds_no_rows(document):
+    source, is_public = odd_names().source, document.kind in ("impact", "ll144")
+    for suffix, form in formats_for(document.kind).items():
+        text = text_in(form.write(document), suffix)
+        assert all(fact in "".join(text.split()) for fact in (source.fingerprint, version("fairdash"))), (
+            suffix
+        )
+        for_readers = not document.with_settings and suffix not in (".json", ".xlsx")
+        assert ("4321" in text, "0.0625" in text) == (not for_readers, not (for_readers or is_public)), suffix
+        assert "secret-" not in text
+        assert not any(f"{score:.7f}"[:-1] in text for score in source.frame["s"])
 
 
 @pytest.mark.slow
 def test_html_shows_users_text_as_text_and_refers_to_nothing_else(document):
     page = FORMATS[".html"].write(document)
     assert all(name in html.unescape(page) for name in ODD_NAMES)
-    assert not re.search(r"<(script|img|link|i|b|u)\b|href=|url\(|https?:", page)
+    assert not re.search(r"<(script|img|link|i|b|u)\b|href=|url\(|https?:(?!//www.w3.org/2000/svg)", page)
 
 
 def test_markdown_shows_users_text_as_text(document):

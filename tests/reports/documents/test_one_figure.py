@@ -18,7 +18,7 @@ from fairdash.reports.comparison import candidates_table, lowest_ratio
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
-from fairdash.reports.story import options_summary, suggestions
+from fairdash.reports.story import suggestions
 from fairdash.settings import Settings
 from tests.mitigation.remedies.conftest import applicants
 
@@ -82,10 +82,10 @@ def test_with_a_preset_an_option_and_a_search_every_table_gives_the_same_ratio(t
     assert "| Thresholds by group for four fifths (chosen) | reads it | yes |" in text
     assert not re.search("Validation:|Held out:", text)
 
-    assert ratios_in_use(to_markdown(brief(tried))) == {held_out}
-    options = compare(tried, tried.options)
-    for table in (candidates_table(options), options_summary(options, Criterion.DEMOGRAPHIC_PARITY)):
-        assert table["Four-fifths ratio"][0] == held_out
+    assert set(re.findall(r"four-fifths ratio goes from ([\d.]+) to", to_markdown(brief(tried)))) == {
+        held_out
+    }
+    assert candidates_table(compare(tried, tried.options))["Four-fifths ratio"][0] == held_out
 
 
 @pytest.mark.slow

@@ -18,12 +18,14 @@ from fairdash.mitigation.remedies.result import find_alternatives
 from fairdash.policy import ThresholdPolicy
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.card import model_card
-from fairdash.reports.documents.formats import FORMATS, to_json
+from fairdash.reports.documents.formats import formats_for, to_json
 from fairdash.reports.documents.impact import impact_report
 from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
+from fairdash.reports.documents.slides import slides
 from tests.reports.documents.reader import Reader, audits_in, members, random_people, read_audit, read_impact
+from tests.reports.documents.reading import text_in
 
 SEEDS = range(4)
 # In these tables a small cell lies within a 0% or 100% that is itself withheld.
@@ -186,9 +188,11 @@ def with_one_person(**own):
 
 def readable(document):
     """Every format, unpacked, without the hash of the data and the time of writing."""
-    for form in FORMATS.values():
+    for suffix, form in formats_for(document.kind).items():
         content = form.write(document)
-        if isinstance(content, bytes):
+        if suffix == ".pdf":
+            content = text_in(content, suffix)
+        elif isinstance(content, bytes):
             with zipfile.ZipFile(io.BytesIO(content)) as file:
                 content = "".join(
                     file.read(name).decode() for name in file.namelist() if name.endswith(".xml")
@@ -206,9 +210,9 @@ AMOUNTS = {"score": "pay", "numeric": True, "by": "branch"}
 @pytest.mark.parametrize(
     ("build", "options"),
     [
-        *((build, DECISIONS) for build in (model_card, brief, memo, impact_report, ll144_summary)),
-        *((build, FUNNEL) for build in (memo, ll144_summary)),
-        *((build, AMOUNTS) for build in (model_card, brief)),
+        *((build, DECISIONS) for build in (model_card, brief, memo, impact_report, ll144_summary, slides)),
+        *((build, FUNNEL) for build in (memo, ll144_summary, slides)),
+        *((build, AMOUNTS) for build in (model_card, brief, slides)),
     ],
 )
 def test_a_document_is_the_same_whatever_happened_to_a_group_of_one(build, options, protected):
@@ -220,9 +224,9 @@ def test_a_document_is_the_same_whatever_happened_to_a_group_of_one(build, optio
 
     first = written(score=0.9, good=1, pay=123_456, screen="yes", offer="yes")
     second = written(score=0.45, good=0, pay=31_000, screen="no", offer="")
-    assert [one == other for one, other in zip(first, second, strict=True)] == [True] * len(FORMATS)
-    assert "withheld" in first[0]
-    assert not re.search(r"\bnan\b", first[0], re.IGNORECASE)
+    assert [one == other for one, other in zip(first, second, strict=True)] == [True] * len(first)
+    assert all("withheld" in text for text in first)
+    assert not any(re.search(r"\bnan\b", text, re.IGNORECASE) for text in first)
 
 
 def test_the_other_groups_keep_the_audits_figures_and_the_audit_keeps_all():
