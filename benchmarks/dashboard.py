@@ -48,7 +48,7 @@ def start(browser: Browser) -> None:
         tab, began = Tab(browser, ""), time.perf_counter()
         with serving([*FAIRDASH, *QUIET]) as (url, _):
             tab.page.goto(url, wait_until="commit")
-            tab.page.wait_for_function("document.querySelectorAll('.fd-figure').length >= 3")
+            tab.page.wait_for_function("document.querySelector('.st-key-fd-criteria p')")
             waits.append(time.perf_counter() - began)
         tab.close()
     print(f"From the command to the first results: {np.median(waits):.1f} s")
@@ -65,7 +65,7 @@ def pages(browser: Browser) -> None:
 
 # Gives the seconds from the next key or click until the finding has changed and the page is drawn.
 REDRAW = """() => {
-  const finding = () => [...document.querySelectorAll(".fd-lead, .fd-figure")].map((part) => part.textContent).join();
+  const finding = () => [...document.querySelectorAll(".fd-lead, .st-key-fd-criteria")].map((part) => part.textContent).join();
   const old = finding();
   let start;
   for (const kind of ["keydown", "click"]) addEventListener(kind, () => (start ??= performance.now()), true);

@@ -39,4 +39,4 @@ class Naming:
 def as_words(column: str) -> str:
     """`property_value_std` and `propertyValueStd` as "property value std". Other capitals stay."""
     words = re.sub(r"(?<=[a-z])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", column)
-    return " ".join(words.replace("_", " ").split()) or column
+    return re.sub(r"(?<=[^\W_])_+(?=[^\W_])", " ", words)

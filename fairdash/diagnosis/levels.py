@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from math import floor
 
 import numpy as np
 import pandas as pd
@@ -51,7 +52,7 @@ def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
     missing = np.isnan(amounts)
     distinct, places = np.unique(amounts[~missing], return_inverse=True)
     if len(distinct) <= most:
-        cuts = distinct[1:]
+        cuts = np.array([_short_cut(*pair) for pair in pairwise(distinct.tolist())])
         names = [_date(value) if holds_dates(values) else as_text(value) for value in distinct] or [OTHER]
     else:
         cuts = _round_cuts(distinct, np.bincount(places, mass[~missing]), most)
@@ -64,6 +65,12 @@ def levels_of(values: pd.Series, mass: np.ndarray, *, most: int) -> Levels:
         exact = np.zeros(len(amounts), dtype=np.intp)
         exact[~missing] = places + 1
     return Levels(str(values.name), codes, (*names, MISSING), cuts=tuple(cuts.tolist()), exact=exact)
+
+
+def _short_cut(below: float, value: float) -> float:
+    """A cut that parts the two as `value` itself does, with no more than four decimals if those can."""
+    shorter = floor(value * 1e4) / 1e4
+    return shorter if round(value, 4) != value and below < shorter else value
 
 
 def _round_cuts(distinct: np.ndarray, sizes: np.ndarray, bands: int) -> np.ndarray:

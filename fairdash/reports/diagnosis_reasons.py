@@ -20,10 +20,15 @@ def main_reasons(reasons: Sequence[Reason], person: Person, analysis: Analysis) 
 
 def reason_lines(reasons: Sequence[Reason], analysis: Analysis) -> list[str]:
     return [
-        f"{analysis.standard.words.column(reason.name)} is {value_text(reason.value)}, which "
+        f"{analysis.standard.words.column(reason.name)} is {_value(reason.value)}, which "
         f"{'raises' if reason.effect > 0 else 'lowers'} the {analysis.task.score} by {_size(abs(reason.effect))}."
         for reason in reasons
     ]
+
+
+def _value(value: object) -> str:
+    """A computed column has more digits than a sentence can bear."""
+    return value_text(round(value, 6) if isinstance(value, float) and abs(value) > 1e-3 else value)
 
 
 def _size(effect: float) -> str:
@@ -39,7 +44,7 @@ def reasons_note(analysis: Analysis) -> str:
 
 def change_line(change: Reversal, person: Person, analysis: Analysis) -> str:
     edits = (
-        f"{analysis.standard.words.column(name)} {value_text(value)} in place of {value_text(person.values[name])}"
+        f"{analysis.standard.words.column(name)} {_value(value)} in place of {_value(person.values[name])}"
         for name, value in change.values.items()
     )
     return capital(f"with {' and '.join(edits)}, the person {person_words(analysis).result(change.result)}.")

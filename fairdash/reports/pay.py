@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fairdash.analysis.pay import PayAudit, PayTables
+from fairdash.data.naming import Naming
 from fairdash.metrics.audit_data import flatten
 from fairdash.metrics.medians import amount_gaps
 from fairdash.metrics.pay import MARK_PERCENT, AdjustedPayGap, reaches_the_mark
@@ -122,7 +123,7 @@ def _adjusted_finding(found: PayAudit, name: str, gap: AdjustedPayGap) -> str:
         return f"There is no adjusted figure for “{name}”. {gap.obstacle}"
     reference, noun = found.standard.reference, found.standard.words.prediction
     text = (
-        f"At the same {listed(found.settings.controls)}, the gap between “{name}” and “{reference}” is "
+        f"At the same {listed(map(Naming.of(found.settings).column, found.settings.controls))}, the gap between “{name}” and “{reference}” is "
         f"{percent_gap_text(gap.percent)}, measured on {counted(gap.people, 'person', 'people')}."
     )
     if gap.percent.clear_of_zero <= 0:

@@ -40,7 +40,7 @@ def test_a_hidden_subgroup_becomes_a_group_and_goes_back(tab):
 
 def test_a_bar_of_the_waterfall_is_clicked_and_its_feature_dropped(tab):
     tab.open("proxies").sees("The strongest proxy").click("Parts of the gap", "tab").sees(
-        "comes with “graduation_year”"
+        "comes with “graduation year”"
     )
     bar = tab.page.locator(".js-plotly-plot").first.locator(".barlayer .point").nth(1)
     bar.hover(force=True)

@@ -44,7 +44,7 @@ def test_an_exercise_on_an_uploaded_table_is_answered_offline_and_collected(tab,
     with offline_pages(browser, tmp_path) as show:
         first, second = show(html), show(html, size=(360, 740))
         expect(first.locator("h1")).to_have_text("Loans <i>1</i>")
-        expect(first.locator("#choices button")).to_have_text(["In use"])
+        expect(first.locator("#choices small")).to_have_text(["In use"])
         check(first, 1, "Pick one")
         first.get_by_label("Second").check()
         check(first, 1, "Right")

@@ -45,6 +45,11 @@ def show(browser, tmp_path):
         yield opened
 
 
+def in_full(page):
+    page.get_by_role("button", name="Show every figure and control").click()
+    return page
+
+
 def assert_equal(read, opened, candidate, *, judged=True):
     """What the page shows equals Python's comparison of this candidate with the baseline."""
     effect = effect_of(opened, candidate)
@@ -99,7 +104,7 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
     opened = CASES[case]().with_settings(min_cell=1)
     between = opened.policy.threshold * 0.9876
     opened = opened.pinning(opened.rethresholded(ThresholdPolicy.single(between)).named("Lower"))
-    page = show(to_html(Contents(opened)))
+    page = in_full(show(to_html(Contents(opened))))
 
     goals = map(
         opened.settings.goal,
@@ -111,7 +116,7 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
         chip.dispatch_event("click")
         assert_equal(page.evaluate(READ), opened, candidate)
 
-    page.get_by_role("button", name="In use", exact=True).click()
+    page.get_by_role("button", name="Keep things as they are").click()
     stops = page.evaluate(WALK, 0)
     assert {opened.policy.threshold, between} <= {float(stop["cuts"][0]) for stop in stops}
     assert (stops[0]["figures"]["selection_rate"][0], stops[-1]["figures"]["selection_rate"][0]) == ("1", "0")
@@ -119,7 +124,7 @@ def test_the_numbers_equal_pythons_at_every_stop_and_option(show, case):
         assert_equal(stop, opened, opened.rethresholded(ThresholdPolicy.single(float(stop["cuts"][0]))))
 
     expect(page.locator(".drag")).to_have_attribute("data-moving", "false")
-    page.get_by_role("button", name="In use", exact=True).click()
+    page.get_by_role("button", name="Keep things as they are").click()
     page.get_by_label("One threshold for all groups").uncheck()
     stops = page.evaluate(WALK, 1)
     own = {cut for one in presets for cut in opened.tally.rules(one.policy)[1].thresholds}
@@ -173,6 +178,9 @@ def test_an_uploaded_table_is_explored_offline_by_keyboard_and_touch(tab, show):
     open_loans(tab).go("Report and save").click("Explorer", "tab").sees("It is not anonymous")
     html = downloaded(tab.page, "Download the explorer")
     page = show(html)
+    expect(page.get_by_label("One threshold for all groups")).to_be_hidden()
+    expect(page.get_by_role("button", name="approval rate for every group").first).to_contain_text("Catch")
+    in_full(page)
     assert sorted(page.locator(".drag tbody .name div").all_text_contents()) == sorted(HOSTILE)
     expect(page.locator("#small")).to_contain_text("<b>few</b> (7)")
     assert (page.locator("script").count(), page.locator("img").count()) == (2, 0)
@@ -195,7 +203,9 @@ def test_an_uploaded_table_is_explored_offline_by_keyboard_and_touch(tab, show):
     typed.fill("4.2")
     typed.press("Enter")
     expect(typed).to_have_value("5")
-    expect(page.get_by_role("button", name="In use", exact=True)).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_role("button", name="Keep things as they are")).to_have_attribute(
+        "aria-pressed", "true"
+    )
 
     phone = show(html, size=(360, 740), has_touch=True, is_mobile=True, color_scheme="dark")
     assert phone.evaluate("document.documentElement.scrollWidth") == 360

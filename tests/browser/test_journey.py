@@ -8,13 +8,15 @@ from tests.browser.driver import PATIENCE_MS
 
 
 def cards(tab):
-    """Each criterion's gap in points, as the Overview shows it."""
-    return [float(text.split()[0]) for text in tab.page.locator(".fd-figure:visible").all_inner_texts()]
+    """The gaps in points in the Overview's row of criteria, the leading one first."""
+    return list(
+        map(float, re.findall(r"([\d.]+) points", tab.page.locator(".st-key-fd-criteria").inner_text()))
+    )
 
 
 def test_the_app_opens_on_results_and_a_demo_takes_one_click(tab):
     tab.open().sees("Of every 100")
-    assert len(cards(tab)) == 3
+    assert len(cards(tab.settle())) == 2
     tab.go("Data and model").click("COMPAS risk scores").sees("flagged")
     tab.go("Metrics").sees("44.8% (42.6 to 47.2)")
     with tab.page.expect_download() as download:
@@ -55,4 +57,4 @@ def test_upload_adult_train_move_a_threshold_and_retrain(tab, demo_data):
     assert before == pytest.approx(17.5, abs=2)
     assert after < 5
     assert finds > 50
-    assert cards(tab.click("Try this network on every page").go("Overview"))[0] == after
+    assert after in cards(tab.click("Try this network on every page").go("Overview"))

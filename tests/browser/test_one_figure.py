@@ -282,7 +282,7 @@ def test_the_explorer_gives_the_dashboards_gaps_on_compas_where_small_groups_fai
     assert ((PRESET, "gap") in shown, shown[PRESET, "verdict"]) == (False, "fails")
     assert shown["Equal opportunity", "gap"] == f"{100 * (805 / 1795 - 2 / 23):.1f} points"
     for name, audit in (("In use", today.audit), (preset.name, today.trying(preset).audit)):
-        page.locator("#choices").get_by_role("button", name=name, exact=True).click()
+        page.locator("#choices small").get_by_text(name, exact=True).click()
         expected = {}
         for title, criterion in zip(GAPS, audit.task.core, strict=True):
             found = audit.criteria[criterion]

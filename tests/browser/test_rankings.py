@@ -1,5 +1,7 @@
 """An uploaded ranking, from set-up to a report."""
 
+import re
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -33,7 +35,7 @@ def test_an_uploaded_ranking_is_dragged_and_reported(tab, tmp_path):
 
     tab.open("report").sees("being tried")
     brief = tab.page.frame_locator("iframe").locator("body")
-    expect(brief).to_contain_text("Before: top 3")
+    expect(brief).to_contain_text(re.compile(r"Before: .*top 3"))
     results = download(tab, "JSON", tmp_path / "brief.json")["results"]
     assert (results["audit"]["top"], results["options"][0]["after"]["top"]) == (3, 5)
     exposure = results["audit"]["groups"][0]["exposure"]["value"]

@@ -50,9 +50,16 @@ class Plan:
 
 
 def searchable_columns(analysis: Analysis) -> tuple[str, ...]:
-    """Every column but the outcome, the model's output, counts and weights."""
+    """Every column but the outcome, the model's output, a funnel's stages, counts and weights."""
     settings = analysis.settings
-    roles = (settings.label, settings.score, settings.prediction, settings.count, settings.weight)
+    roles = (
+        settings.label,
+        settings.score,
+        settings.prediction,
+        settings.count,
+        settings.weight,
+        *settings.stages,
+    )
     return tuple(
         name for name in analysis.usable_rows.frame if name not in (*roles, settings.reading.join_on)
     )

@@ -105,10 +105,12 @@ class _Writer:
             self.table([list(row) for row in block.rows.items()], [1, 3], header=False)
         elif isinstance(block, Picture):
             self.picture(block)
+        elif isinstance(block, Cards):
+            side_by_side = list(map(list, zip(*block.table.rows, strict=True)))
+            self.table(side_by_side, [2, *[12 // len(block.cards)] * len(block.cards)], header=True)
         else:
-            table = block.table if isinstance(block, Cards) else block
-            self.paragraph(table.title, "Caption")
-            self.table(table.rows, table.widths, header=True)
+            self.paragraph(block.title, "Caption")
+            self.table(block.rows, block.widths, header=True)
 
     def picture(self, picture: Picture) -> None:
         """A table without lines, with each strip's drawing between its name and its figure."""

@@ -37,8 +37,12 @@ def _methods(result: RemedyResult | None) -> dict[str, Method]:
 def before_and_after(
     analysis: Analysis, comparison: Comparison, goal: Goal, result: RemedyResult | None
 ) -> Effect | None:
-    """Returns the effect of the candidate being looked at."""
-    effects = {effect.candidate.name: effect for effect in comparison.effects}
+    """Returns the effect of the candidate being looked at.
+
+    One of the search's is on the people of the search's headline. A pinned preset leaves the chart fewer of them.
+    """
+    own = {effect.candidate: effect for effect in result.comparison.effects} if result else {}
+    effects = {effect.candidate.name: own.get(effect.candidate, effect) for effect in comparison.effects}
     with st.container(gap="xsmall"):
         if not effects:
             return None
@@ -68,7 +72,7 @@ def before_and_after(
         if len(effects) > 1 and (result is None or effect.candidate is not result.chosen):
             about.append(change_sentence(effect, goal.criterion))
         st.markdown(md(sentences(*about)))
-        st.caption(md(basis_sentence(comparison)))
+        st.caption(md(basis_sentence(effect)))
     return effect
 
 

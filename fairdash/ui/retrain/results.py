@@ -26,11 +26,11 @@ def finding(result: Retraining) -> None:
         st.error(md(words.headline(result)), icon=":material/error:")
     else:
         lead(words.headline(result))
+    if result.trial.sound and not (result.improves or result.adopted):
+        st.markdown(md(f"For comparison only: {words.network_sentence(result)}"))
     _before_and_after(result)
-    declined = result.trial.sound and not (result.improves or result.adopted)
-    network = f"For comparison only: {words.network_sentence(result)}" if declined else ""
     grown = worsened_sentence(result.network_effect)
-    st.markdown(md(sentences(network, grown, words.how_it_was_judged(result))))
+    st.markdown(md(sentences(grown, words.how_it_was_judged(result))))
     elements.cautions([note for note in words.cautions(result)[len(first) :] if note != grown])
 
 

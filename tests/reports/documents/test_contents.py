@@ -139,7 +139,8 @@ def test_the_brief_shows_each_options_cost_and_who_gains_and_loses():
     ((card,),) = (block.cards for block in blocks(document, Cards))
     assert (card.title, card.subtitle) == ("A cut-off for each group", "Even")
     assert card.lines["Benefit"].startswith(
-        "The gap goes from 50.0 to 0.0 points, which may be chance. 1 person in “a”"
+        "The gap goes from 50.0 to 0.0 points, which may be chance. The four-fifths ratio goes from 0.333 to "
+        "1.000. 1 person in “a” gains."
     )
     assert card.lines["Price"] == (
         "1 person in “b” loses. It finds 75 of every 100 people who are marked “y”, where today's finds 100. "
