@@ -65,7 +65,8 @@ def pages(browser: Browser) -> None:
 
 # Gives the seconds from the next key or click until the finding has changed and the page is drawn.
 REDRAW = """() => {
-  const finding = () => [...document.querySelectorAll(".fd-lead, .st-key-fd-criteria")].map((part) => part.textContent).join();
+  const finding = () => [...document.querySelectorAll(".fd-lead, .st-key-fd-criteria")]
+    .map((part) => part.textContent).join();
   const old = finding();
   let start;
   for (const kind of ["keydown", "click"]) addEventListener(kind, () => (start ??= performance.now()), true);

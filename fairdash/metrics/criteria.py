@@ -96,6 +96,11 @@ class Gap:
         return self.gap, self.low, self.high
 
     @property
+    def is_beyond_limit(self) -> bool:
+        """As measured, without allowing for chance."""
+        return self.gap is not None and self.gap > self.tolerance
+
+    @property
     def severity(self) -> tuple[float, float]:
         """For sorting: the part of the gap that is sure, and then the gap seen. An undefined one comes last."""
         if self.gap is None or self.low is None:

@@ -102,8 +102,7 @@ def gap_change(effect: Effect, criterion: Criterion) -> str:
 
 def _ratio_change(effect: Effect) -> str:
     """Nothing unless today's is below the limit."""
-    today = effect.before.criteria[Criterion.FOUR_FIFTHS]
-    if today.gap is None or today.gap <= today.tolerance:
+    if not effect.before.criteria[Criterion.FOUR_FIFTHS].is_beyond_limit:
         return ""
     return f"The four-fifths ratio goes from {lowest_ratio(effect.before)} to {lowest_ratio(effect.after)}."
 

@@ -74,6 +74,7 @@ def categories_view(found: PayAudit) -> Iterator[Block]:
         finding += f" There is no figure for {listed(unmeasured)}."
     yield Text(finding)
     yield _categories_table(found, found.pay, noun, with_mark=True)
+    controls = listed(map(Naming.of(found.settings).column, found.settings.controls))
     yield Text(
         "The mark applies in either direction and, as in the law, makes no allowance for chance.", "note"
     )
@@ -123,7 +124,7 @@ def _adjusted_finding(found: PayAudit, name: str, gap: AdjustedPayGap) -> str:
         return f"There is no adjusted figure for “{name}”. {gap.obstacle}"
     reference, noun = found.standard.reference, found.standard.words.prediction
     text = (
-        f"At the same {listed(map(Naming.of(found.settings).column, found.settings.controls))}, the gap between “{name}” and “{reference}” is "
+        f"At the same {controls}, the gap between “{name}” and “{reference}” is "
         f"{percent_gap_text(gap.percent)}, measured on {counted(gap.people, 'person', 'people')}."
     )
     if gap.percent.clear_of_zero <= 0:

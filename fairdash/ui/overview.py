@@ -11,10 +11,10 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.full_audit import FullAudit
 from fairdash.metrics.listing import largest_groups
 from fairdash.prose import sentences
+from fairdash.reports.documents.story import MOST_BARS
 from fairdash.reports.drawing.pictures import dots_by_group
 from fairdash.reports.findings import leading_rate, meaning_of_positive, named_groups, why_this_pair
 from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
-from fairdash.reports.story import MOST_BARS
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
 from fairdash.ui import controls, criteria, elements, inputs, state
 from fairdash.ui.navigation import page_path

@@ -9,7 +9,7 @@ from fairdash.metrics.paired import paired_changes
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.policy import Rule, ThresholdPolicy
 from fairdash.reports.comparison import comparison_cautions, effect_cautions
-from fairdash.reports.story import Story
+from fairdash.reports.documents.story import Story
 from fairdash.reports.tables import decisions_table
 from fairdash.settings import Costs
 from tests.mitigation.thresholds.people import COUNTS, analysis, chances, table

@@ -29,6 +29,7 @@ from fairdash.reports.documents.options import (
     options_note,
 )
 from fairdash.reports.documents.questions import PROPOSAL, answers
+from fairdash.reports.documents.story import gap_measured, story_criterion
 from fairdash.reports.documents.withheld import hidden_failures, withheld_blocks
 from fairdash.reports.findings import (
     leading_criterion,
@@ -38,7 +39,6 @@ from fairdash.reports.findings import (
 from fairdash.reports.main_finding import main_finding
 from fairdash.reports.option_cards import option_cards
 from fairdash.reports.ranking import top_finding
-from fairdash.reports.story import gap_measured, story_criterion
 from fairdash.reports.thresholds import LEGAL_NOTE
 from fairdash.task import AMOUNTS
 

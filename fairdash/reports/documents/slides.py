@@ -9,9 +9,9 @@ from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.document import Document, Section
 from fairdash.reports.documents.options import options_data
 from fairdash.reports.documents.questions import PROPOSAL, answers, unanswered, written
+from fairdash.reports.documents.story import Story
 from fairdash.reports.documents.withheld import hidden_failures
 from fairdash.reports.findings import which_analysis
-from fairdash.reports.story import Story
 from fairdash.task import AMOUNTS
 
 FOUND, WHY, OPTIONS, WHO_PAYS, RECOMMENDATION = (

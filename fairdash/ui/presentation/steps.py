@@ -15,11 +15,11 @@ from fairdash.reports.comparison import effect_cautions
 from fairdash.reports.documents import slides
 from fairdash.reports.documents.causes import why_in_short
 from fairdash.reports.documents.questions import PROPOSAL
+from fairdash.reports.documents.story import Story
 from fairdash.reports.findings import in_people
 from fairdash.reports.price import named
 from fairdash.reports.ranking import top_finding
 from fairdash.reports.reference import MOST_GROUPS, the_largest
-from fairdash.reports.story import Story
 from fairdash.reports.thresholds import legal_notes
 from fairdash.task import AMOUNTS, RANKING
 from fairdash.ui import candidates, elements, inputs, state

@@ -12,9 +12,9 @@ from fairdash.mitigation.thresholds.policy_file import PolicyFile
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.reports import comparison as changes
 from fairdash.reports import thresholds as words
+from fairdash.reports.documents.story import story_criterion
 from fairdash.reports.findings import headline
 from fairdash.reports.price import in_use_sentence, price_sentence
-from fairdash.reports.story import story_criterion
 from fairdash.reports.tables import decisions_table, groups_table
 from fairdash.task import DECISIONS, RANKING
 from fairdash.ui import candidates, elements, state

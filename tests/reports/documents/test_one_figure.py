@@ -18,7 +18,7 @@ from fairdash.reports.comparison import candidates_table, lowest_ratio
 from fairdash.reports.documents.brief import brief
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
-from fairdash.reports.story import suggestions
+from fairdash.reports.documents.story import suggestions
 from fairdash.settings import Settings
 from tests.mitigation.remedies.conftest import applicants
 

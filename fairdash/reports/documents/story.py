@@ -52,7 +52,10 @@ def suggestions(analysis: Analysis) -> list[Candidate]:
         return []
     settings, optimizer, aim = today.settings, Optimizer.of(today), Aim(story_criterion(today).value)
     usable = aims_for(labelled=today.audit.has_usable_outcomes, costed=not settings.keeps_volume)
-    goals = [settings.goal(one) for one in usable if one in (Aim.SINGLE_THRESHOLD, aim, Aim.FOUR_FIFTHS)]
+    wanted = {Aim.SINGLE_THRESHOLD, aim}
+    if today.audit.criteria[Criterion.FOUR_FIFTHS].is_beyond_limit:
+        wanted.add(Aim.FOUR_FIFTHS)
+    goals = [settings.goal(one) for one in usable if one in wanted]
     presets = [fit.candidate(today) for fit in preset_fits(optimizer, goals)[0]]
     moved = moved_cut_off_effect(today, optimizer, settings.goal(aim))
     if moved is None or not (moved.gained or moved.lost):
