@@ -74,7 +74,6 @@ def categories_view(found: PayAudit) -> Iterator[Block]:
         finding += f" There is no figure for {listed(unmeasured)}."
     yield Text(finding)
     yield _categories_table(found, found.pay, noun, with_mark=True)
-    controls = listed(map(Naming.of(found.settings).column, found.settings.controls))
     yield Text(
         "The mark applies in either direction and, as in the law, makes no allowance for chance.", "note"
     )
@@ -123,6 +122,7 @@ def _adjusted_finding(found: PayAudit, name: str, gap: AdjustedPayGap) -> str:
     if gap.obstacle:
         return f"There is no adjusted figure for “{name}”. {gap.obstacle}"
     reference, noun = found.standard.reference, found.standard.words.prediction
+    controls = listed(map(Naming.of(found.settings).column, found.settings.controls))
     text = (
         f"At the same {controls}, the gap between “{name}” and “{reference}” is "
         f"{percent_gap_text(gap.percent)}, measured on {counted(gap.people, 'person', 'people')}."

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.renaming import COLUMN, SHOWN_AS, VALUE, column_list, group_list, renamed
+from fairdash.analysis.renaming import group_values, renamed
+from fairdash.data.naming import as_words
 from fairdash.ui import state
+from fairdash.ui.text import md
 
-_ROW_HEIGHT, _HEIGHT = 30, 340
+_HEIGHT, _LONGEST = 380, 60
 
 
 def rename_button() -> None:
@@ -18,25 +20,30 @@ def rename_button() -> None:
 
 @st.dialog("Names to show", width="large")
 def _dialog(analysis: Analysis) -> None:
-    st.caption(
-        "Type under “Shown as”. Only the words change: the table, the models and every figure stay as they are."
+    st.caption("Only the words change: the table, the models and every figure stay as they are.")
+    naming, settings = analysis.standard.words.naming, analysis.settings
+    left, right = (
+        place.container(height=_HEIGHT, border=False, gap="xsmall") for place in st.columns(2, gap="medium")
     )
-    edited = []
-    lists = {"Groups": group_list(analysis), "Columns": column_list(analysis)}
-    for (title, listed), place in zip(lists.items(), st.columns([3, 2]), strict=True):
-        with place:
-            st.markdown(f"**{title}**")
-            edited.append(
-                st.data_editor(
-                    listed,
-                    disabled=[COLUMN, VALUE],
-                    hide_index=True,
-                    row_height=_ROW_HEIGHT,
-                    height=min(38 + _ROW_HEIGHT * len(listed), _HEIGHT),
-                    column_config={SHOWN_AS: st.column_config.TextColumn(max_chars=60, width="medium")},
-                    key=f"names-{title}-{state.workspace().revision}",
-                )
+    with left:
+        groups = {
+            (column, value): _name(
+                f"{column}: {value or '(blank)'}", naming.given_to_value(column, value), value or ""
             )
+            for column, value in group_values(analysis)
+        }
+    with right:
+        named = list(dict.fromkeys([*settings.protected, *settings.rename]))
+        offered = list(dict.fromkeys([*named, *analysis.source.frame]))
+        chosen = st.multiselect("Columns to rename", offered, named, select_all=False)
+        columns = {
+            column: _name(f"The column {column}", naming.given_to_column(column), as_words(column))
+            for column in chosen
+        }
     if st.button("Use these names", type="primary"):
-        state.update(lambda now: renamed(now, *edited))
+        state.update(lambda now: renamed(now, groups, columns))
         st.rerun()
+
+
+def _name(label: str, given: str | None, default: str) -> str:
+    return st.text_input(md(label), given or "", placeholder=default, max_chars=_LONGEST)

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from fairdash.analysis.renaming import COLUMN, SHOWN_AS, column_list, group_list, renamed
+from fairdash.analysis.renaming import renamed
 from fairdash.analysis.saved import Saved
 from fairdash.api.opening import analysis_of
 from fairdash.condition import Condition
@@ -29,10 +29,7 @@ def test_a_column_reads_as_words(column, words):
 def test_renaming_keeps_the_figures_the_reference_and_the_thresholds_by_group():
     before = compas(reference="Caucasian")
     before = before.adopting(before.rethresholded(policy(before, (4, 6))))
-    groups, columns = group_list(before), column_list(before)
-    groups.loc[groups["Value"] == "Caucasian", SHOWN_AS] = " Unknown "
-    columns.loc[columns[COLUMN] == "race", SHOWN_AS] = "recorded race"
-    after = renamed(before, groups, columns)
+    after = renamed(before, {("race", "Caucasian"): " Unknown "}, {"race": "recorded race"})
     assert after.audit.chosen_reference == "Unknown"
     assert after.audit.group("Unknown").counted
     assert [group.rates for group in after.audit.groups] == [group.rates for group in before.audit.groups]
@@ -41,7 +38,7 @@ def test_renaming_keeps_the_figures_the_reference_and_the_thresholds_by_group():
     text = to_markdown(memo(after)).split("## Record")[0]
     assert ("Unknown" in text, "Caucasian" in text) == (True, False)
 
-    back = renamed(after, groups.assign(**{SHOWN_AS: None}), columns.assign(**{SHOWN_AS: ""}))
+    back = renamed(after, {("race", "Caucasian"): ""}, {"race": ""})
     assert back.settings == before.settings
 
 

@@ -83,3 +83,9 @@ def test_on_a_phone_the_title_and_the_bar_stay_within_the_screen(new_tab):
         box = part.bounding_box()
         assert box is None or (box["x"] >= 0 and box["x"] + box["width"] <= 390)
     assert tab.page.locator(".st-key-fd-header").get_by_text("Demo: German").bounding_box()["width"] > 300
+
+
+def test_a_group_is_renamed_on_the_page_and_stays_so_after_a_reload(tab):
+    tab.open("?demo=compas").click("Rename").page.get_by_role("textbox", name="African").fill("Black <b>")
+    tab.click("Use these names").sees("Defendants in “Black <b>” are worse off").page.reload()
+    tab.sees("Defendants in “Black <b>” are worse off")
