@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from fairdash.api.discover import DiscoverResult, discover
     from fairdash.api.explain import ExplainResult, explain
     from fairdash.api.optimize import OptimizeResult, Thresholds, load_policy, optimize
+    from fairdash.api.paired import PairedResult, paired
     from fairdash.api.report import Report, report
     from fairdash.api.retrain import RetrainResult, retrain
     from fairdash.api.score import load_model, score
@@ -27,6 +28,7 @@ _HOMES = {
     "ExplainResult": "api.explain",
     "InputError": "errors",
     "OptimizeResult": "api.optimize",
+    "PairedResult": "api.paired",
     "Report": "api.report",
     "RetrainResult": "api.retrain",
     "Thresholds": "api.optimize",
@@ -38,6 +40,7 @@ _HOMES = {
     "load_model": "api.score",
     "load_policy": "api.optimize",
     "optimize": "api.optimize",
+    "paired": "api.paired",
     "report": "api.report",
     "retrain": "api.retrain",
     "score": "api.score",
@@ -50,6 +53,7 @@ __all__ = [
     "ExplainResult",
     "InputError",
     "OptimizeResult",
+    "PairedResult",
     "Report",
     "RetrainResult",
     "Thresholds",
@@ -61,6 +65,7 @@ __all__ = [
     "load_model",
     "load_policy",
     "optimize",
+    "paired",
     "report",
     "retrain",
     "score",

@@ -218,6 +218,10 @@ _TERMS = {
     "up to the gap. They describe the model or the data, and prove no cause.",
     "Adjusted pay gap": "How much less a group is paid than the reference group at the same controls, such as the job "
     "and the years of service, in per cent.",
+    "Paired test": "The same cases are put to a system under different groups, as one CV under several names. Only "
+    "the group differs, so a clear difference in the answers comes from it.",
+    "Case": "In a paired test, one CV, request or advertisement, which appears once or more under each group.",
+    "Flip": "A case that gets a better answer as one group than as another.",
     "Proxy": "A feature that gives away the protected attribute, as the year of graduation gives away age.",
     "Label bias": "The recorded outcomes treat a group worse than the truth does. A model learns the record.",
     "Levelling down": "Closing a gap only by making a group worse off, with nobody better off.",
@@ -248,6 +252,7 @@ _SYNONYMS = {
     "Local Law 144": ("LL144", "bias audit", "AEDT"),
     "Stage": ("pass rate",),
     "Segment": ("stratum", "strata", "like with like"),
+    "Paired test": ("correspondence test", "matched pairs", "name swap", "counterfactual test"),
     "Top K": ("shortlist",),
     "Reference group": ("comparison group",),
     "Filter": ("focus",),

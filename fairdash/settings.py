@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from fairdash.builtin import Builtin
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError
+from fairdash.errors import InputError, NeedsPeopleError
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.options import forms
 from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
@@ -114,6 +114,7 @@ class Settings:
     their conditions. `withheld` names the columns that set-up keeps from models trained here.
     `settled` has the field, the column and the reason for each thing that set-up settled and the user should know.
     The tolerance for amounts is `amount_tolerance`, in their units, or `percent_tolerance` of the reference's mean.
+    That for the rates of a paired test is `paired_tolerance`.
     `holdout` is the share of people kept from a model trained here, and `policy_holdout` the share of the audited
     people kept from a threshold optimizer. `fixed` names the columns that a person cannot change.
     `scoring_rate` and `exclude_small` shape the adverse-impact tables, and only `report` has options for them.
@@ -165,6 +166,13 @@ class Settings:
     weight: Annotated[str | None, Option(forms.Column(), "Survey weights.", Panel.ROWS)] = None
     person: Annotated[str | None, Option(
         forms.Column(), "Rows with one value here are one person.", Panel.ROWS,
+    )] = None
+    pair: Annotated[str | None, Option(
+        forms.Column(), "A paired test: rows with one value here are one case, under different groups.", Panel.ROWS,
+        part_of_rule=True,
+    )] = None
+    signal: Annotated[str | None, Option(
+        forms.Column(), "With `pair`, the name that stood for the group.", Panel.ROWS,
     )] = None
     filters: Annotated[tuple[Condition, ...], Option(
         forms.Conditions(), "Keep the rows where COL=A,B, COL!=A, COL>=X or COL<X; repeat it.", Panel.ROWS,
@@ -314,6 +322,7 @@ class Settings:
     settled: Annotated[tuple[tuple[str, str | None, str], ...], Option(invalidates=FIGURES)] = ()
     amount_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
     percent_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
+    paired_tolerance: Annotated[float | None, Option(invalidates=FIGURES)] = None
     fixed: Annotated[tuple[str, ...], Option(invalidates=FIGURES)] = ()
     costs: Annotated[Costs, Option(invalidates=FIGURES)] = Costs()
     limits: Annotated[Limits, Option(invalidates=FIGURES)] = field(default_factory=Limits)
@@ -329,8 +338,9 @@ class Settings:
             raise InputError("Both a score column and a decision column were given. Choose one of them.")
         if self.threshold is not None and self.threshold != self.threshold:
             raise InputError("The threshold is not a number. Give one on the scale of the scores.")
-        if not 0 <= self.tolerance < 1:
-            raise InputError(f"The tolerance is {self.tolerance:g}. Give a share from 0 to 1, such as 0.05.")
+        for share in (self.tolerance, self.paired_tolerance or 0):
+            if not 0 <= share < 1:
+                raise InputError(f"The tolerance is {share:g}. Give a share from 0 to 1, such as 0.05.")
         for tolerance in (self.amount_tolerance, self.percent_tolerance):
             if tolerance is not None and not 0 <= tolerance < float("inf"):
                 raise InputError(f"The tolerance is {tolerance:g}. Give an amount of 0 or more.")
@@ -414,6 +424,17 @@ class Settings:
         return RANKING if self._ranks else DECISIONS
 
     @property
+    def any_difference_fails(self) -> bool:
+        """Only the group differs within a case, so a paired test tolerates no clear gap until it is told to."""
+        stated = (self.amount_tolerance, self.percent_tolerance) if self.numeric else (self.paired_tolerance,)
+        return self.pair is not None and all(tolerance is None for tolerance in stated)
+
+    def require_people(self, what: str) -> None:
+        """Refuse a paired test. `what` begins the sentence "... needs decisions about real people"."""
+        if self.pair is not None:
+            raise NeedsPeopleError(what)
+
+    @property
     def has_recorded_amounts(self) -> bool:
         """Whether the amounts are what people really got, such as their pay, and no prediction of an outcome."""
         return self.numeric and self.score is not None and self.label is None
@@ -427,7 +448,7 @@ class Settings:
     def role_columns(self) -> set[str | None]:
         """The columns that can be neither a feature nor a protected attribute."""
         results = {self.label, self.score, self.prediction, self.selected_count}
-        return results | {self.count, self.weight, self.person}
+        return results | {self.count, self.weight, self.person, self.pair}
 
 
 SETTINGS = declared_in(Settings)

@@ -9,7 +9,9 @@ from fairdash.ui.alternatives.form import search_form
 from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
-header("Alternatives").task.require_threshold("The search for alternatives")
+analysis = header("Alternatives")
+analysis.settings.require_people("The search for alternatives")
+analysis.task.require_threshold("The search for alternatives")
 goal = search_form(state.analysis())
 with st.container():
     jobs.follow(session.JOB)

@@ -9,6 +9,7 @@ from fairdash.ui.retrain.learning import learning, watch
 from fairdash.ui.text import md
 
 analysis = header("Retrain")
+analysis.settings.require_people("Retraining")
 analysis.task.require_threshold("Retraining")
 
 if obstacle := retrain_obstacle(analysis):

@@ -13,6 +13,7 @@ VIEWS = {
 }
 
 analysis = header("Thresholds")
+analysis.settings.require_people("Setting thresholds")
 analysis.task.require_decisions("Setting thresholds")
 
 if analysis.has_scores:

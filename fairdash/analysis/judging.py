@@ -195,6 +195,8 @@ class Sample:
         return self._whom(tally, held_out) + (f", where {conditions_text(focus)}" if focus else "")
 
     def _whom(self, tally: Tally, held_out: bool) -> str:
+        if tally.by_case:
+            return f"{counted(tally.people, 'answer')} for {counted(tally.by_case.cases.count, 'case')}"
         scoring, kind = self.scorings[0], "held-out " if held_out else ""
         known = f" ({tally.people:,.0f} with a known outcome)" if tally.with_unknown else ""
         size = (tally.with_unknown or tally).people

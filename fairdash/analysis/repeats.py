@@ -47,6 +47,12 @@ def _division(result: CandidateEvaluation, settings: Settings) -> Division:
     if memo.get("division", (None,))[0] != key:
         memo["division"] = (
             key,
-            Division.of(result.sample.people.all_rows, result.audited_rows, result.with_unknown, settings),
+            Division.of(
+                result.sample.people.all_rows,
+                result.audited_rows,
+                result.with_unknown,
+                result.scoring.lacks_score,
+                settings,
+            ),
         )
     return memo["division"][1]

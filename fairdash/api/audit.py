@@ -19,6 +19,7 @@ from fairdash.metrics import settling
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.audit_data import audit_dict, audit_frame
 from fairdash.metrics.breakdown.breakdown import Breakdown
+from fairdash.metrics.case_results import signal_results
 from fairdash.metrics.cautions import cautions_of, warnings_of
 from fairdash.metrics.full_audit import FullAudit
 from fairdash.metrics.listing import largest_groups
@@ -27,6 +28,7 @@ from fairdash.policy import Policy
 from fairdash.prose import counted, listed
 from fairdash.reports import audit_views as views
 from fairdash.reports.blocks import Block, Bullets, Text
+from fairdash.reports.cases.views import paired_view
 from fairdash.reports.findings import leading_rate
 from fairdash.reports.main_finding import main_finding
 from fairdash.reports.reference import (
@@ -109,6 +111,10 @@ class AuditResult(Result, Audit):
     def to_dict(self) -> dict[str, Any]:
         """The JSON that `fairdash audit` prints. Undefined figures are None."""
         content = self.full.to_dict()
+        if self.paired:
+            content["paired"]["names"] = [
+                one.to_dict(self.tally.names) for one in signal_results(self.paired.answers)
+            ]
         if self.classes:
             content["classes"] = [{"class": name, **audit_dict(one)} for name, one in self.classes.items()]
         return content
@@ -148,6 +154,7 @@ class AuditResult(Result, Audit):
         yield Text(f"{rule}Measured on {self.basis}. Brackets hold 95% intervals.")
         yield Text(found.lead, "lead")
         yield Text(found.context)
+        yield from paired_view(self.full, found.audit)
         yield from views.attributes_view(self.full)
         for one in (*self.full.attributes, self):
             yield from views.figures_view(one)

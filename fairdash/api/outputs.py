@@ -45,11 +45,20 @@ def _is_result(path: Path) -> bool:
     return {"criterion", "baseline", "met"} <= _json_in(path).keys()
 
 
+def _is_unanswered(path: Path) -> bool:
+    """Answers were paid for, or typed in, so a table that has any is not replaced."""
+    import pandas as pd
+
+    table = pd.read_csv(path).set_index(["case", "prompt"]).filter(regex="^(adverse_)?answer$")
+    return table.shape[1] == 1 and bool(table.isna().all(axis=None))
+
+
 REPORT = OutputKind("a report by fairdash", _is_report)
 ANALYSIS = OutputKind("a saved analysis", partial(_has_format, "analysis"))
 POLICY = OutputKind("a policy", partial(_has_format, "policy"))
 MODEL = OutputKind("a model saved by fairdash", partial(_has_format, ".* model|network"))
 WORD_LISTS = OutputKind("a file of word lists", partial(_has_format, "word lists"))
+PROMPTS = OutputKind("a table of prompts without answers, or of this very test", _is_unanswered)
 RESULT = OutputKind("the result of a search or of retraining", _is_result)
 
 

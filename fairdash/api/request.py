@@ -3,6 +3,19 @@
 from enum import StrEnum
 
 RESULT_FILES = ("predictions.csv", "result.json", "model.fairdash")
+PAIRED_OPTIONS = (
+    "adverse",
+    "selected",
+    "tolerance",
+    "threshold",
+    "numeric",
+    "by",
+    "reference",
+    "min_group",
+    "wording",
+    "seed",
+)
+"""The options that a paired test takes when it collects its own answers."""
 
 
 class ReportKind(StrEnum):

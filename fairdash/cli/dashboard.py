@@ -1,5 +1,6 @@
 """`fairdash [DATA]`: open the dashboard."""
 
+import os
 import threading
 import webbrowser
 from typing import TYPE_CHECKING, Annotated
@@ -22,12 +23,21 @@ def command(
     port: Annotated[
         int | None, typer.Option(metavar="N", help="The port (default: the first free one from 8501).")
     ] = None,
+    endpoint: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Let paired tests ask this endpoint. Its key is OPENAI_API_KEY."),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open a browser tab.")] = True,
 ) -> None:
     """Open the dashboard, on DATA (a table or a project) or else on a demo. The word "dashboard" can be left out."""
     from fairdash.cli.output import say
     from fairdash.ui import serving
 
+    if endpoint is not None:
+        from fairdash.prompting.endpoint import ADDRESS_VARIABLE, check_address
+
+        check_address(endpoint)
+        os.environ[ADDRESS_VARIABLE] = endpoint
     start = None if request == Request() else _start(request)
     host, port = serving.choose_address(host, port)
     url = serving.url_of(host, port)

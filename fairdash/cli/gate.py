@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+import typer
+
 from fairdash.api.audit import AuditResult
 from fairdash.cli.options import CHANGE
-from fairdash.cli.output import say
+from fairdash.cli.output import print_result, say
 from fairdash.criteria import Criterion
 from fairdash.errors import InputError
 from fairdash.metrics.criteria import Verdict
@@ -54,6 +56,15 @@ def check_kind(stated: Settings, gates: Sequence[str]) -> None:
 
 def _lacking(gate: str, what: str) -> InputError:
     return InputError(f"--fail-on {gate} needs {what}. {_REMEDIES[what]}.")
+
+
+def print_and_gate(audit: AuditResult, gates: Sequence[str], demand: Demand, *, as_json: bool) -> None:
+    """Print the audit, and exit with 1 unless it passes every gate."""
+    check_gates(audit, gates)
+    print_result(audit, as_json=as_json)
+    passed = [passes(audit, gate, demand) for gate in gates]
+    if not all(passed):
+        raise typer.Exit(1)
 
 
 def check_gates(audit: AuditResult, gates: Sequence[str]) -> None:

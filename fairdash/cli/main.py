@@ -24,6 +24,7 @@ COMMANDS = (
     "report",
     "apply",
     "score",
+    "paired",
     "language",
 )
 

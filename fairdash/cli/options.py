@@ -3,20 +3,34 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from fairdash.criteria import Criterion
 from fairdash.errors import InputError, flag
 from fairdash.options.declaring import Declared, Panel
 from fairdash.settings import OPTIONS
 
 CHANGE = "change"
 """The gate that watches the periods."""
+Gate = StrEnum("Gate", {name.upper(): str(name) for name in (*Criterion, CHANGE)})  # type: ignore[misc]
+FailOn = Annotated[
+    list[Gate] | None,
+    typer.Option(
+        metavar="CRITERION",
+        help=f"Exit with status 1 unless this holds; repeat it. One of {', '.join(Gate)}.",
+    ),
+]
+Strict = Annotated[bool, typer.Option("--strict", help="With --fail-on, every segment must hold too.")]
+AllowInconclusive = Annotated[
+    bool, typer.Option("--allow-inconclusive", help="With --fail-on, pass unless something clearly fails.")
+]
 AnyRate = Annotated[bool, typer.Option("--any-rate", help="Let the number selected differ from today's.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone on standard output.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing file of another kind.")]
@@ -65,25 +79,52 @@ def flag_of(declared: Declared) -> Any:
     return Annotated[own.form.terminal_type | None, option(text, declared.metavar, flags, panel=own.panel)]
 
 
+def with_options(*names: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the flags of these options, gathered in its first parameter as Python would give them."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def wrapper(**given: Any) -> None:
+            command(_taken_from(given, names), **given)
+
+        return _with_parameters(wrapper, [*_own_parameters(command), *_parameters_for(names)])
+
+    return decorate
+
+
 def with_request(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these options, gathered in its first parameter. Its own options come first in the help."""
+    """Give a command all the options and files, gathered in its first parameter. Its own come first in the help."""
     data, *files, _ = inspect.signature(Request).parameters.values()
-    own = list(inspect.signature(command).parameters.values())[1:]
-    shared = [
-        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=flag_of(one))
-        for name, one in OPTIONS.items()
-    ]
-    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in (data, *own, *shared, *files)]
 
     @functools.wraps(command)
     def wrapper(**given: Any) -> None:
-        options = {
-            name: one.option.form.from_terminal(typed, one.flag)
-            for name, one in OPTIONS.items()
-            if (typed := given.pop(name)) is not None
-        }
+        options = _taken_from(given, OPTIONS)
         command(Request(**{p.name: given.pop(p.name) for p in (data, *files)}, options=options), **given)
 
+    return _with_parameters(wrapper, [data, *_own_parameters(command), *_parameters_for(OPTIONS), *files])
+
+
+def _own_parameters(command: Callable[..., None]) -> list[inspect.Parameter]:
+    return list(inspect.signature(command).parameters.values())[1:]
+
+
+def _parameters_for(names: Iterable[str]) -> list[inspect.Parameter]:
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return [inspect.Parameter(name, kind, default=None, annotation=flag_of(OPTIONS[name])) for name in names]
+
+
+def _taken_from(given: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {
+        name: OPTIONS[name].option.form.from_terminal(typed, OPTIONS[name].flag)
+        for name in names
+        if (typed := given.pop(name)) is not None
+    }
+
+
+def _with_parameters(
+    wrapper: Callable[..., None], parameters: list[inspect.Parameter]
+) -> Callable[..., None]:
+    parameters = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in parameters]
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
     return wrapper

@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from fairdash.condition import Condition
+from fairdash.data.cases import Cases
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.groups import Groups, make_groups
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.result_words import is_undecided
 from fairdash.data.stages import EVERY_STAGE
-from fairdash.data.values import FILE, ROWS, as_numbers, categorize, column, refuse_rows, rows_in
+from fairdash.data.values import FILE, ROWS, as_numbers, categorize, column, numbered, rows_in
 from fairdash.data.working_table import row_sizes, working_table
 from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
@@ -33,7 +34,7 @@ class Dataset:
     A model that decides for itself gives its `model_policy` and its `decisions`: 1, 0, a chance, or NaN if unreadable.
     The `task` says what the scores are. In a ranking, each row has an `exposure`, and rows with the
     same number in `lists` compete with each other. Models trained here learn from the `features`, and never from
-    the `withheld` columns, which have no role either.
+    the `withheld` columns, which have no role either. In a paired test, the rows are versions of `cases`.
     """
 
     frame: pd.DataFrame
@@ -53,6 +54,7 @@ class Dataset:
     lists: np.ndarray | None = None
     exposure: np.ndarray | None = None
     withheld: tuple[str, ...] = ()
+    cases: Cases | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -152,6 +154,7 @@ class Dataset:
             decisions=part(self.decisions),
             lists=part(self.lists),
             exposure=part(self.exposure),
+            cases=self.cases and self.cases.take(rows),
         )
 
     def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
@@ -269,9 +272,8 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
             name for name in settings.withheld if name in frame and name not in settings.role_columns
         ),
         task=settings.task,
-        lists=None
-        if settings.list_by is None
-        else _numbered(column(frame, settings.list_by, "list"), "list"),
+        cases=Cases.of(frame, settings),
+        lists=None if settings.list_by is None else numbered(column(frame, settings.list_by, "list"), "list"),
     )
 
 
@@ -314,14 +316,7 @@ def _persons(frame: pd.DataFrame, settings: Settings) -> np.ndarray | None:
             f'("{settings.person}"). Choose either the count or the person column.',
             option=("count", "person"),
         )
-    return _numbered(ids, "person")
-
-
-def _numbered(ids: pd.Series, role: str) -> np.ndarray:
-    """A number for each row's id, in the order of the ids, so that sorting the rows changes no split."""
-    numbers = pd.factorize(ids.astype("str") if ids.dtype == object else ids, sort=True)[0]
-    refuse_rows(ids, numbers < 0, f"Every row must name its {role}", "Fill it in, or remove that row.")
-    return numbers
+    return numbered(ids, "person")
 
 
 def choose_features(frame: pd.DataFrame, settings: Settings) -> tuple[str, ...]:

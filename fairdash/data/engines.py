@@ -43,6 +43,11 @@ def count_people(
             "output as a column and name it.",
             option=("score", "prediction"),
         )
+    if settings.pair:
+        raise InputError(
+            "The rows stay in their engine, which returns only counts, so a case's rows cannot be compared. Pass "
+            "one file or a pandas frame."
+        )
     if settings.person or settings.stage_log:
         raise InputError(
             f'The rows stay in their engine, which returns only counts, so the rows of one "{settings.person}" cannot '

@@ -118,6 +118,13 @@ def codes_of(values: pd.Series) -> np.ndarray:
     return pd.factorize(values.astype("str") if values.dtype == object else values, use_na_sentinel=False)[0]
 
 
+def numbered(ids: pd.Series, role: str) -> np.ndarray:
+    """A number for each row's id, in the order of the ids, so that sorting the rows changes no split."""
+    numbers = pd.factorize(ids.astype("str") if ids.dtype == object else ids, sort=True)[0]
+    refuse_rows(ids, numbers < 0, f"Every row must name its {role}", "Fill it in, or remove that row.")
+    return numbers
+
+
 def _factorize(values: pd.Series) -> tuple[np.ndarray, Any]:
     """As `pd.factorize`, but without hashing for the commonest outcome column, one of 0s and 1s."""
     if values.dtype == np.int64 and values.min() == 0 and values.max() == 1:

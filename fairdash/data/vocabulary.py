@@ -108,6 +108,9 @@ NOT_PERSONS = Words(
     "job role position vacancy requisition posting department dept team unit manager of",
     "first last given firstname lastname surname vorname nachname prenom apellido",
 )
+NAMES = Words(
+    "name first last given full firstname lastname fullname surname applicant candidate vorname prenom nom nombre"
+)
 COUNTS = Words(
     "n count counts people persons freq frequency headcount anzahl personen effectif aantal cantidad"
 )

@@ -294,5 +294,7 @@ def _guess_decision(settings: Settings) -> str:
 
 
 def _guess_people(settings: Settings) -> str:
+    if settings.pair is not None:
+        return "cases"
     words = {*words_in(settings.label), *words_in(settings.prediction)}
     return next((people for people, signs in _PEOPLE.items() if words & set(signs.split())), "people")

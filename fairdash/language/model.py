@@ -10,25 +10,28 @@ from typing import Any, Literal
 from fairdash.errors import InputError, missing_extra, require_torch
 from fairdash.language.cache import ScoreCache, cache_folder, digest
 
-Kind = Literal["masked", "causal", "translation"]
+Kind = Literal["masked", "causal", "translation", "classifier"]
 
 KINDS: dict[Kind, str] = {
     "masked": "a masked model (it fills in blanks)",
     "causal": "a causal model (it continues text)",
     "translation": "a translation model",
+    "classifier": "a text classifier",
 }
 EXAMPLES: dict[Kind, str] = {
     "masked": "google-bert/bert-base-uncased",
     "causal": "openai-community/gpt2",
     "translation": "google-t5/t5-small",
+    "classifier": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
 }
 _LOADERS = {
     "masked": "AutoModelForMaskedLM",
     "causal": "AutoModelForCausalLM",
     "translation": "AutoModelForSeq2SeqLM",
+    "classifier": "AutoModelForSequenceClassification",
 }
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-_FILES = ["model*.safetensors", "*.json", "*.txt", "*.model", "*.spm"]
+_FILES = ["model*.safetensors", "*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 
 
 class LanguageModel:
@@ -170,6 +173,8 @@ def _download(name: str, patterns: list[str]) -> Path:
 
 def _kind(name: str, config: Any, wanted: Collection[Kind]) -> Kind:
     architecture = (config.architectures or [""])[0]
+    if "classifier" in wanted and architecture.endswith("ForSequenceClassification"):
+        return "classifier"
     kind = _kind_of(config, architecture)
     if kind is not None and kind in wanted:
         return kind

@@ -74,6 +74,14 @@ class Means:
                 overall[name] = means_by(data, each, np.zeros(len(data), dtype=int), 1)
         return cls(by_group, overall)
 
+    def widened(self, factors: np.ndarray) -> "Means":
+        """With so many times the variance in each group, and last over everyone."""
+
+        def each(means: dict[str, GroupMeans], factor: np.ndarray) -> dict[str, GroupMeans]:
+            return {name: replace(one, sums=one.sums.widened(factor)) for name, one in means.items()}
+
+        return Means(each(self.by_group, factors[:-1]), each(self.overall, factors[-1:]))
+
 
 def usual_tolerance(data: Dataset, values: np.ndarray) -> float:
     """A tenth of the values' weighted sample standard deviation, with the outer 1% on each side clipped.

@@ -9,6 +9,7 @@ import numpy as np
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.calibration import judge_calibration
+from fairdash.metrics.case_verdicts import PairedTest
 from fairdash.metrics.controls import Controlled, Controls
 from fairdash.metrics.criteria import Gap, Verdict, judge, judge_harm, judge_ratio
 from fairdash.metrics.eligibility import Eligibility
@@ -21,6 +22,7 @@ from fairdash.metrics.same_prediction import SamePrediction
 from fairdash.metrics.selective_outcomes import has_selective_outcomes
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Counts, Tally
+from fairdash.metrics.unscored import for_groups
 from fairdash.metrics.worst_case import allowing_for_unscored
 from fairdash.policy import AS_DECIDED, GroupKey, Policy
 from fairdash.rates import MEANS, MEASURES, RATES, Who
@@ -149,6 +151,8 @@ class Audit:
         """By rate and group, with everyone as one more group: the cost lies in the number of NumPy calls."""
         self.task.require_decisions("A rate")
         rates = GroupRates.of(rate_sums(self.counts, labelled=self.tally.labelled).with_pooled())
+        if by_case := self.counts.by_case:
+            return replace(rates, effective_size=rates.denominator / by_case.design_effects)
         if self.with_unknown is None and not self.standard.selective_outcomes:
             return rates
         # Without outcomes, every rate but selection is undefined.
@@ -194,6 +198,19 @@ class Audit:
         """A rate or a mean, by group."""
         means = self._people_for(name).means
         return means.by_group[name] if means is not None and name in MEANS else self.by_group[name]
+
+    @cached_property
+    def paired(self) -> PairedTest | None:
+        """Where the rows are versions of cases, what takes the differences between the groups."""
+        if self.counts.by_case is None:
+            return None
+        measure, unanswered = (
+            self.measure(self.task.parity_rate),
+            for_groups(self.standard.unscored, self.tally.keys),
+        )
+        return PairedTest(
+            self.counts.by_case, self.tally.names, measure, unanswered, self.standard, self.tolerance
+        )
 
     def suppressed(self, rate: str) -> np.ndarray:
         """Whether a document withholds each group's figure."""
@@ -304,6 +321,8 @@ class Audit:
         )
 
     def judges(self, criterion: Criterion) -> bool:
+        if self.paired:
+            return criterion == self.task.parity
         return not (self.lacks(criterion) or self.withholds(criterion))
 
     @cached_property
@@ -320,10 +339,21 @@ class Audit:
 
     def gap_among(self, criterion: Criterion, eligibility: Eligibility) -> Gap:
         """The criterion, judged on the groups that are eligible."""
+        if self.paired:
+            return self._paired_gap(self.paired, criterion, eligibility)
         gap = self.scaled_gap(criterion, eligibility) if self.judges(criterion) else Gap()
         if not criterion.needs_scores and self.treats_all_alike:
             gap = replace(gap, verdict=Verdict.UNDEFINED)
         return allowing_for_unscored(gap, criterion, self.tally, self.standard, self.roster, self.measure)
+
+    def _paired_gap(self, test: PairedTest, criterion: Criterion, eligibility: Eligibility) -> Gap:
+        """A ratio is not taken within the cases, so it has its figure and no verdict."""
+        if criterion.definition.needs_outcomes:
+            return Gap()
+        if not self.judges(criterion):
+            return replace(self.scaled_gap(criterion, eligibility), verdict=Verdict.UNDEFINED)
+        gap = test.gap(self.task.parity_rate, eligibility, self.chosen_position)
+        return replace(gap, verdict=Verdict.UNDEFINED) if self.treats_all_alike else gap
 
     def scaled_gap(self, criterion: Criterion, eligibility: Eligibility, scale: float = 1.0) -> Gap:
         """The criterion as it would be judged on `scale` times the people, at the same rates."""
@@ -374,7 +404,10 @@ class Audit:
     def _versus(self, rate: str, reference: int) -> tuple[Versus, ...]:
         standard, selecting = self.standard, rate == self.task.parity_rate
         rates = self.measure(rate)
-        apart = differences(rates, reference, tolerance=self.tolerance, alpha=standard.alpha)
+        if self.paired and selecting:
+            apart = self.paired.versus(reference)
+        else:
+            apart = differences(rates, reference, tolerance=self.tolerance, alpha=standard.alpha)
         if isinstance(rates, GroupMeans):
             return tuple(map(Versus, apart))
         over = ratios(
@@ -384,6 +417,8 @@ class Audit:
             most=inf if selecting else 1 / standard.min_ratio,
             alpha=standard.alpha,
         )
+        if self.paired:
+            over = [replace(ratio, verdict=Verdict.UNDEFINED) for ratio in over]
         return tuple(map(Versus, apart, over))
 
     @property

@@ -1,6 +1,7 @@
 """An audit's figures as plain data: for JSON, or as a data frame."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from math import isfinite, isnan
 from typing import Any
 
@@ -8,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from fairdash.metrics.audit import Audit, GroupResult
+from fairdash.metrics.case_results import mean_probabilities
+from fairdash.metrics.case_verdicts import PairedTest
 from fairdash.metrics.cautions import warnings_of
 from fairdash.metrics.controls import Adjusted
 from fairdash.metrics.medians import amount_gaps
@@ -53,6 +56,12 @@ def audit_dict(audit: Audit) -> dict[str, Any]:
             entry["median"] = gaps.median.to_dict()
             entry["versus_reference"]["mean_gap_percent"] = gaps.mean_gap.to_dict()
             entry["versus_reference"]["median_gap_percent"] = gaps.median_gap.to_dict()
+    if audit.paired:
+        content["paired"] = _paired(audit, audit.paired)
+        for entry, group in zip(content["groups"], audit.paired.unanswered, strict=True):
+            entry["unanswered"] = round(group.lacking)
+        for entry, mean in zip(content["groups"], mean_probabilities(audit), strict=False):
+            entry["mean_probability"] = mean.to_dict()
     if same := audit.same_prediction:
         apart = zip(audit.groups, same.versus(audit.roster.reference, audit.standard.alpha), strict=True)
         content["at_same_prediction"] = {
@@ -75,6 +84,24 @@ def audit_dict(audit: Audit) -> dict[str, Any]:
             for group in audit.controlled.groups
         ]
     return content
+
+
+def _paired(audit: Audit, test: PairedTest) -> dict[str, Any]:
+    flips = [
+        {
+            "groups": [test.names[at] for at in pair],
+            "cases": found.cases,
+            "first_higher": found.higher,
+            "second_higher": found.lower,
+        }
+        for pair in combinations(range(len(test.names)), 2)
+        if (found := test.answers.difference(*pair)).cases >= audit.standard.min_cell
+    ]
+    return {
+        "cases": test.answers.cases.count,
+        "any_difference_fails": audit.standard.any_difference_fails,
+        "flips": flips,
+    }
 
 
 def _named(audit: Audit, group: GroupResult | Adjusted) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.standard import Standard
 from fairdash.notes import Kind, Note, by_severity, with_flags
-from fairdash.prose import listed
+from fairdash.prose import listed, lower_first
 
 _ERROR_RATES = ("true_positive_rate", "false_positive_rate")
 SEEN_IN_TRAINING = "The model was trained on these people, so the criteria that need outcomes get no verdict."
@@ -60,7 +60,8 @@ def _own(audit: Audit) -> Iterator[Note]:
 
 def all_alike(audit: Audit) -> str:
     """What everyone gets, as the start of a sentence."""
-    return audit.standard.words.all_alike(audit.overall[audit.task.parity_rate].value)
+    everyone = audit.standard.words.all_alike(audit.overall[audit.task.parity_rate].value)
+    return f"Every case got the same answer: {lower_first(everyone)}" if audit.paired else everyone
 
 
 def why_outcomes_cannot_judge(standard: Standard) -> str | None:
@@ -98,19 +99,19 @@ def _unmeasured(audit: Audit) -> Iterator[Note]:
 
 
 def _small(audit: Audit) -> Iterator[Note]:
-    least, roster = audit.standard.min_group, audit.roster
+    least, roster = f"{audit.standard.min_group} {audit.tally.size_noun}", audit.roster
     known = [group for group, is_known in zip(audit.groups, roster.known, strict=True) if is_known]
     if small := [group.name for group in known if not group.counted and not isnan(group.n)]:
         yield Note(
             Kind.LEFT_OUT,
-            f"Groups of under {least} people set a gap only if they clearly fail: {listed(small)}.",
+            f"Groups of under {least} set a gap only if they clearly fail: {listed(small)}.",
             "min_group",
         )
-    sizes = np.array([group.n for group in audit.groups])
+    sizes = audit.tally.group_sizes if audit.paired else np.array([group.n for group in audit.groups])
     if len(known) > 1 and (roster.eligibility.large(sizes) | np.isnan(sizes)).sum() < 2:
         yield Note(
             Kind.UNCERTAIN,
-            f"Fewer than two known groups have {least} people, so all known groups are compared, and no criterion "
+            f"Fewer than two known groups have {least}, so all known groups are compared, and no criterion "
             "can be said to hold.",
             "min_group",
         )

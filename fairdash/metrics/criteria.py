@@ -190,7 +190,7 @@ def judge(
         return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.units.span)
 
     pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
-    gap = _judge(pairs, differences, names, eligibility.known, tolerance, alpha, reference)
+    gap = judge_pairs(pairs, differences, names, eligibility.known, tolerance, alpha, reference)
     return replace(gap, units=next((measure.units for measure in compared.values()), SHARES))
 
 
@@ -213,7 +213,7 @@ def judge_ratio(
     pairs = eligibility.pairs(measure.value, measure.denominator)
     if reference is not None:
         pairs = replace(pairs, measured=pairs.measured & (chosen | chosen[:, None]))
-    gap = _judge(
+    gap = judge_pairs(
         {name: pairs}, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference
     )
     return RatioGap(**vars(_from_the_top(gap, measure, names) if reference is None else gap))
@@ -231,7 +231,7 @@ def judge_harm(
 ) -> Gap:
     """The highest ratio of two groups' rates of the bad result. A `reference` changes only the `clearest` pair."""
     pairs = {name: eligibility.pairs(measure.value, measure.denominator)}
-    gap = _judge(pairs, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference)
+    gap = judge_pairs(pairs, _shortfalls(measure), names, eligibility.known, 1 - min_ratio, alpha, reference)
     return HarmGap(**vars(_from_the_top(gap, measure, names)))
 
 
@@ -252,7 +252,7 @@ def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
     return at_level
 
 
-def _judge(
+def judge_pairs(
     pairs: Mapping[str, PairStanding],
     excess: Callable[[str, float], np.ndarray],
     names: Sequence[str],

@@ -9,7 +9,7 @@ from fairdash.data.dataset import Dataset
 from fairdash.data.groups import Groups
 from fairdash.data.outcomes import Outcome
 from fairdash.metrics.rates import GroupRates
-from fairdash.metrics.tally import CumulativeCounts, Tally, rules_for
+from fairdash.metrics.tally import CumulativeCounts, Tally, chances_under, rules_for
 from fairdash.policy import Policy
 from fairdash.task import AMOUNTS
 
@@ -23,12 +23,8 @@ def chances(data: Dataset, policy: Policy) -> np.ndarray:
         return data.decisions.copy()
     if policy.threshold is not None:
         return (data.scores >= policy.threshold).astype(float)
-    chance = np.zeros(len(data))
-    for code, rule in enumerate(rules_for(policy, data.groups.columns, data.groups.keys)):
-        rows = data.groups.codes == code
-        met = data.scores[rows, None] >= np.array(rule.thresholds)
-        chance[rows] = np.where(met.all(axis=1), 1.0, met @ rule.chances)
-    return chance
+    rules = rules_for(policy, data.groups.columns, data.groups.keys)
+    return chances_under(rules, data.groups.codes, data.scores)
 
 
 def decided(data: Dataset, policy: Policy) -> Dataset:

@@ -43,7 +43,7 @@ class Roster:
 
     @classmethod
     def of(cls, tally: Tally, standard: Standard) -> "Roster":
-        people, known = (tally.with_unknown or tally).totals[0].sum(axis=1), known_groups(tally.keys)
+        people, known = tally.group_sizes, known_groups(tally.keys)
         eligibility = Eligibility(standard.min_group, known)
         reference = int(np.where(known, people, -1).argmax()) if known.any() else None
         if standard.reference is not None:

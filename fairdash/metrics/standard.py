@@ -18,11 +18,13 @@ class Standard:
     known only for the selected. Either withholds verdicts, for the whole and for every part of it.
     For amounts, `percent_tolerance` of the reference's mean takes the place of `tolerance`. In a document, no figure
     tells of under `min_cell` people.
+    In a paired test with no stated tolerance `any_difference_fails`, and the tolerance only bounds what holds.
     `unscored` tells how much of each group is left out for want of a score, if anybody is.
     """
 
     tolerance: float = Settings.tolerance
     percent_tolerance: float | None = None
+    any_difference_fails: bool = False
     min_cell: int = 1
     min_ratio: float = Settings.min_ratio
     adverse: bool = False
@@ -39,7 +41,12 @@ class Standard:
     @classmethod
     def of(cls, settings: Settings) -> "Standard":
         standard = cls(**{name: getattr(settings, name) for name in JUDGING}, words=phrases(settings))
-        return replace(standard, adverse=bool(settings.adverse))
+        if settings.pair is not None:
+            stated = settings.paired_tolerance
+            standard = replace(standard, tolerance=cls.tolerance if stated is None else stated)
+        return replace(
+            standard, adverse=bool(settings.adverse), any_difference_fails=settings.any_difference_fails
+        )
 
     @property
     def alpha(self) -> float:

@@ -15,6 +15,7 @@ from fairdash.data.outcomes import Outcome
 from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import Means, mean_exposure
+from fairdash.metrics.case_answers import CaseAnswers
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
@@ -88,6 +89,7 @@ class Counts:
     squared: np.ndarray
     by_person: PersonCells | None = None
     surveyed: bool = False
+    by_case: CaseAnswers | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +101,7 @@ class Tally:
     Where some have several rows, `by_person` holds what the rates' intervals need.
     Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
     `by_decision` then has them as its outcomes. For amounts everyone is under 0, and `means` has the measures.
-    A ranking has each group's `exposure`.
+    A ranking has each group's `exposure`. A paired test keeps its rows, with their scores, in `by_case`.
     """
 
     columns: tuple[str, ...]
@@ -118,6 +120,7 @@ class Tally:
     exposure: GroupMeans | None = None
     surveyed: bool = False
     task: Task = DECISIONS
+    by_case: CaseAnswers | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -125,8 +128,10 @@ class Tally:
             raise ValueError("The data set has no scores yet.")
         labels = data.labels
         cells = data.groups.codes * 2 + (0 if labels is None else labels)
-        amounts = []
-        if data.weights is not None or data.units is not None:
+        amounts, by_case = [], CaseAnswers.of(data)
+        if by_case is not None:
+            amounts = [data.heads, data.mass, by_case.design_effects[data.groups.codes]]
+        elif data.weights is not None or data.units is not None:
             amounts = [data.heads, data.mass, data.squared_mass]
         elif data.counts is not None:
             amounts = [data.counts]
@@ -137,6 +142,8 @@ class Tally:
             if labels is None:
                 by_decision = cls.of(replace(people, outcome=Outcome(decisions, ("0", "1"), ("1",))))
         means = Means.of(data) if data.task == AMOUNTS else None
+        if means and by_case:
+            means = means.widened(by_case.design_effects)
         return cls(
             columns=data.groups.columns,
             keys=data.groups.keys,
@@ -153,6 +160,7 @@ class Tally:
             exposure=mean_exposure(data),
             surveyed=data.surveyed,
             task=data.task,
+            by_case=by_case,
         )
 
     @cached_property
@@ -168,6 +176,17 @@ class Tally:
     @property
     def people(self) -> float:
         return float(self.totals[0].sum())
+
+    @property
+    def group_sizes(self) -> np.ndarray:
+        """What `min_group` counts in each group: all who got a decision, or in a paired test the cases."""
+        if self.by_case is not None:
+            return self.by_case.cases_by_group
+        return (self.with_unknown or self).totals[0].sum(axis=1)
+
+    @property
+    def size_noun(self) -> str:
+        return "people" if self.by_case is None else "cases"
 
     @cached_property
     def score_range(self) -> tuple[float, float]:
@@ -233,7 +252,7 @@ class Tally:
         if self.task == AMOUNTS:
             # Amounts decide nothing, so nobody is selected.
             people, weight, squared = np.stack([self.totals, np.zeros_like(self.totals)], axis=-1)
-            return Counts(people, weight, squared, surveyed=self.surveyed)
+            return Counts(people, weight, squared, surveyed=self.surveyed, by_case=self.by_case)
         if policy.own and self.decided is not None:
             return self.decided.counts(AS_DECIDED)
         by_group = zip(self.steps, self.rules(policy), strict=True)
@@ -241,7 +260,23 @@ class Tally:
         selected = np.minimum(selected.transpose(2, 0, 1), self.totals)
         people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
         by_person = self.by_person.at(self.rules(policy)) if self.by_person else None
-        return Counts(people, weight, squared, by_person, self.surveyed)
+        return Counts(people, weight, squared, by_person, self.surveyed, self._decisions_by_case(policy))
+
+    def _decisions_by_case(self, policy: Policy) -> CaseAnswers | None:
+        if (scored := self.by_case) is None:
+            return None
+        chances = chances_under(self.rules(policy), scored.groups, scored.values)
+        return replace(scored, values=chances, are_shares=True)
+
+
+def chances_under(rules: Sequence[Rule], groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each row's chance of a positive decision under its group's rule."""
+    chance = np.zeros(len(scores))
+    for code, rule in enumerate(rules):
+        rows = groups == code
+        met = scores[rows, None] >= np.array(rule.thresholds)
+        chance[rows] = np.where(met.all(axis=1), 1.0, met @ rule.chances)
+    return chance
 
 
 def cumulative_by_cell(

@@ -1,5 +1,6 @@
 """People who are left out for want of a score or a decision."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,16 @@ class Unscored:
     share: float
     of_negatives: float
     of_positives: float
+
+    @property
+    def lacking(self) -> float:
+        return self.people * self.share
+
+
+def for_groups(unscored: Sequence[Unscored], keys: Sequence[GroupKey]) -> list[Unscored]:
+    """One for each of these groups, in their order."""
+    by_key = {one.key: one for one in unscored}
+    return [by_key.get(key, Unscored(key, 0, 0, 0, 0)) for key in keys]
 
 
 def unscored_by_group(all_rows: Dataset, lacking: np.ndarray) -> tuple[Unscored, ...]:

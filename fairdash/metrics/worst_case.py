@@ -13,7 +13,7 @@ from fairdash.metrics.rates import GroupRates
 from fairdash.metrics.reference import Roster
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
-from fairdash.metrics.unscored import Unscored
+from fairdash.metrics.unscored import Unscored, for_groups
 from fairdash.rates import MEASURES, Who
 
 MeasureOf = Callable[[str], GroupRates | GroupMeans]
@@ -25,8 +25,7 @@ def allowing_for_unscored(
     """A criterion holds only if it would whatever the people without a score had got."""
     if gap.verdict != Verdict.HOLDS or not standard.unscored:
         return gap
-    by_key = {one.key: one for one in standard.unscored}
-    groups = [by_key.get(key, Unscored(key, 0, 0, 0, 0)) for key in tally.keys]
+    groups = for_groups(standard.unscored, tally.keys)
     matter = roster.counted | roster.eligibility.large(np.array([one.people for one in groups]))
     _, _, high = gap.measured
     others = np.outer(matter, matter) & ~np.eye(len(groups), dtype=bool)

@@ -6,12 +6,15 @@ from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.settling import MOST_GROWTH, people_to_settle
 from fairdash.prose import listed
+from fairdash.reports.cases.verdict import how_sure_of_cases
 
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
     gap = audit.criteria[criterion]
     if gap.suppressed and gap.verdict in (Verdict.UNDEFINED, Verdict.INCONCLUSIVE):
         return ""
+    if audit.paired:
+        return how_sure_of_cases(audit, criterion)
     if gap.verdict == Verdict.UNDEFINED:
         return _why_undefined(audit, criterion)
     if gap.verdict == Verdict.INCONCLUSIVE:

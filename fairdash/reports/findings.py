@@ -13,6 +13,7 @@ from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.prose import capital
 from fairdash.rates import MEANS, MEASURES, RATES, Direction
 from fairdash.reports import amounts
+from fairdash.reports.cases.verdict import difference_sentence
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.reference import left_out_finding
@@ -106,6 +107,8 @@ def in_people(audit: Audit, criterion: Criterion, *, with_verdict: bool = True) 
         return (
             f"Four fifths fails: {found}" if with_verdict and gap.verdict == Verdict.FAILS else capital(found)
         )
+    if audit.paired:
+        return difference_sentence(audit, above, below)
     if rate in HALVES:
         return _at_the_same_score(gap, words)
     if rate in MEANS:
@@ -153,16 +156,16 @@ def worse_off(audit: Audit) -> str:
     if higher_is_worse is None:
         return ""
     how = "are" if gap.verdict == Verdict.FAILS and gap.clearest_low > 0 else "may be"
-    return (
-        f"{capital(audit.standard.words.people)} in “{above if higher_is_worse else below}” {how} worse off."
-    )
+    people, within = capital(audit.standard.words.people), "presented as" if audit.paired else "in"
+    return f"{people} {within} “{above if higher_is_worse else below}” {how} worse off."
 
 
 def explanation(audit: Audit) -> str:
     """How sure the headline is, and the failures that it must not hide."""
     criterion, fifths = leading_criterion(audit), audit.criteria[Criterion.FOUR_FIFTHS]
     sentences = [how_sure(audit, criterion), _apart_from_reference(audit, audit.criteria[criterion])]
-    if audit.standard.words.are_recorded and (clearest := audit.criteria[criterion].clearest):
+    clearest = audit.criteria[criterion].clearest
+    if clearest and audit.standard.words.are_recorded and not audit.paired:
         sentences.insert(0, amounts.pair_in_per_cent(audit, *clearest[1:]))
     if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
         _, above, below = fifths.clearest

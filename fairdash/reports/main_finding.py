@@ -1,6 +1,6 @@
 """What to say first: the worst clear finding anywhere in what was set up, and each attribute's own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -10,6 +10,7 @@ from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.metrics.full_audit import FullAudit, Look
 from fairdash.prose import capital, lower_first, sentences
 from fairdash.reports.breakdown.summary import time_finding
+from fairdash.reports.cases.views import survival_finding
 from fairdash.reports.figures import text_table
 from fairdash.reports.findings import explanation, headline, leading_criterion, telling_ratios, worse_off
 from fairdash.reports.tables import criterion_row
@@ -71,6 +72,7 @@ def main_finding(full: FullAudit, shown: Audit | None = None) -> MainFinding:
     """It is about the `shown` audit, unless that has no clear failure and another look has."""
     shown, worst = shown or first_shown(full), worst_failure(full)
     found, parts = _worst_first(full, shown, worst), full.breakdown
+    found = replace(found, context=sentences(found.context, survival_finding(full, shown)))
     if parts is None or not parts.still_changed:
         return found
     change = time_finding(parts, parts.watched)[0]

@@ -4,16 +4,22 @@ import numpy as np
 
 from fairdash.analysis.analysis import Analysis
 from fairdash.data.dataset import Dataset
-from fairdash.data.wording import phrases
+from fairdash.data.wording import Phrases, phrases
 from fairdash.metrics.decisions import chances
-from fairdash.prose import sentences
+from fairdash.prose import counted, sentences
 from fairdash.settings import Settings
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 
 def read_back(analysis: Analysis) -> str:
     """Such as "Of 3,000 applicants, 1,790 were approved, which is good for them.", for the system as set up."""
-    return _OF_SYSTEM[analysis.task](analysis)
+    return sentences(_OF_SYSTEM[analysis.task](analysis), _cases(analysis.scoring.all_rows))
+
+
+def _cases(data: Dataset) -> str | None:
+    if data.cases is None:
+        return None
+    return f"They are versions of {counted(data.cases.count, 'case')}, each compared with itself."
 
 
 def training_read_back(data: Dataset, settings: Settings) -> str:
@@ -24,12 +30,16 @@ def training_read_back(data: Dataset, settings: Settings) -> str:
     )
 
 
+def _everyone(data: Dataset, words: Phrases) -> str:
+    return f"{data.people:,.0f} {'rows' if data.cases else words.people}"
+
+
 def _amounts(analysis: Analysis) -> str:
     all_rows, words = analysis.scoring.all_rows, analysis.standard.words
     assert all_rows.scores is not None
     median = np.quantile(all_rows.scores, 0.5, weights=all_rows.mass, method="inverted_cdf")
     shown = f"{median:,.0f}" if abs(median) >= 100 else f"{median:.3g}"
-    people = f"{all_rows.people:,.0f} {words.people}"
+    people = _everyone(all_rows, words)
     return f"The median {words.prediction} of {people} is {shown}. More is {_effect(analysis.settings)}."
 
 
@@ -37,7 +47,7 @@ def _decisions(analysis: Analysis) -> str:
     all_rows, policy = analysis.scoring.all_rows, analysis.policy
     settings, words = analysis.settings, analysis.standard.words
     assert all_rows.scores is not None
-    people, selected = f"{all_rows.people:,.0f} {words.people}", all_rows.heads @ chances(all_rows, policy)
+    people, selected = _everyone(all_rows, words), all_rows.heads @ chances(all_rows, policy)
     lines = [f"Of {people}, {selected:,.0f} {words.were_selected}, which is {_effect(settings)}."]
     if analysis.has_scores:
         low, high = np.min(all_rows.scores), np.max(all_rows.scores)

@@ -101,7 +101,28 @@ def reference_picker() -> None:
     )
 
 
+def _paired_tolerance_input(analysis: Analysis) -> None:
+    stated = analysis.settings.paired_tolerance
+    setting(
+        st.number_input,
+        "Tolerance, in points",
+        0.0,
+        99.0,
+        name="paired_tolerance",
+        start=None if stated is None else min(round(100.0 * stated, 6), 99.0),
+        stored=lambda entered: None if entered is None else round(entered / 100, 8),
+        value=None,
+        placeholder="Any clear difference fails",
+        step=1.0,
+        format="%g",
+        help=define("tolerance"),
+    )
+
+
 def _share_limit_inputs(analysis: Analysis) -> None:
+    if analysis.audit.paired:
+        _paired_tolerance_input(analysis)
+        return
     tolerance_input()
     setting(
         st.number_input,

@@ -76,7 +76,8 @@ def _cards(audit: Audit, criteria: Sequence[Criterion]) -> None:
             if criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio:
                 lines.append("But four fifths fails")
             first, *rest = (f"<p>{html.escape(line)}</p>" for line in lines)
-            scale = "" if isinstance(gap, RatioGap) else gauge(gap, audit.tolerance, end)
+            has_band = not (isinstance(gap, RatioGap) or audit.standard.any_difference_fails)
+            scale = gauge(gap, audit.tolerance, end) if has_band else ""
             figure = f'<p class="fd-figure">{gap_text(gap).figure}</p>'
             st.html(f'<div class="fd-card">{figure}{first}{scale}{"".join(rest)}</div>')
 

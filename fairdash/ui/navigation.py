@@ -10,6 +10,7 @@ SECTIONS = {
         "overview": ("Overview", "dashboard"),
         "data": ("Data and model", "upload_file"),
         "metrics": ("Metrics", "bar_chart"),
+        "paired": ("Paired tests", "difference"),
     },
     "Explain": {
         "causes": ("Causes", "waterfall_chart"),

@@ -1,5 +1,6 @@
 """The Overview: the main finding and its picture, and where to go next."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -26,6 +27,7 @@ _THRESHOLDS = partial(elements.link, "thresholds", "Try other thresholds")
 _ALIKE = partial(elements.link, "metrics", "Compare like with like", tab="Like with like")
 _OTHER_OUTCOME = partial(elements.link, "metrics", "Try another outcome", tab="At the same prediction")
 _PER_CENT = partial(elements.link, "metrics", "See the gaps in per cent")
+_FLIPS = partial(elements.link, "paired", "See the flips and the names", tab="Result")
 _NEXT = {
     (DECISIONS, True): (_THRESHOLDS, _WHY, _LEARN),
     (DECISIONS, False): (_ALIKE, _WHY, _LEARN),
@@ -58,7 +60,7 @@ def welcome() -> None:
 def finding(analysis: Analysis) -> Audit:
     """Returns the audit that the rest of the page shows."""
     full = analysis.full_audit
-    shown = _chosen_grouping(full) if full.attributes else full.whole
+    shown = chosen_grouping(full)
     found = main_finding(full, shown)
     lead(found.lead)
     _who_gets_what(shown)
@@ -79,7 +81,10 @@ def _who_gets_what(audit: Audit) -> None:
     )
 
 
-def _chosen_grouping(full: FullAudit) -> Audit:
+def chosen_grouping(full: FullAudit) -> Audit:
+    """With several attributes, a choice among each alone and their crossing."""
+    if not full.attributes:
+        return full.whole
     audits, first = groupings(full), first_shown(full)
     labels = {name: f"{md(name)} {elements.badge(worst_verdict(audit))}" for name, audit in audits.items()}
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -97,10 +102,17 @@ def _chosen_grouping(full: FullAudit) -> Audit:
     return audits[name]
 
 
+def _links(analysis: Analysis) -> tuple[Callable[[], None], ...]:
+    if analysis.audit.paired:
+        return (_FLIPS,)
+    if analysis.settings.has_recorded_amounts:
+        return _PER_CENT, _WHY
+    return _NEXT[analysis.task, analysis.current.has_rule]
+
+
 def next_steps(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        links = _NEXT[analysis.task, analysis.current.has_rule]
-        for link in (_PER_CENT, _WHY) if analysis.settings.has_recorded_amounts else links:
+        for link in _links(analysis):
             link()
         if not analysis.source.demo:
             elements.link("report", "Write a report")

@@ -31,7 +31,8 @@ def counted_source(
     settings = stated
     if stated.protected and (stated.score or stated.prediction) and not stated.stage_log and len(first):
         settings = describe(Source(name, first), stated, rules=ROW_RULES).complete()[1]
-    if settings.person is not None and isinstance(frame, nw.DataFrame) and stated.person is None:
+    needs_rows = settings.pair is not None or (settings.person is not None and stated.person is None)
+    if needs_rows and isinstance(frame, nw.DataFrame):
         return Source(name, frame.to_pandas()), stated
     table, notes = count_people(native, settings, thresholds)
     return Source(name, table, notes=notes), settings

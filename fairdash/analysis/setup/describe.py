@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fairdash.analysis.setup import (
+    cases,
     cells,
     cut_off,
     funnel,
@@ -34,9 +35,11 @@ RULES: tuple[Rule, ...] = (
     funnel.stage_order,
     funnel.stage_log,
     grouping.group_values,
+    cases.paired_test,
     rows.counts,
     rows.weights,
     rows.persons,
+    cases.matched_cases,
     cells.blank_results,
     cells.runs_of_nines,
     roles.ids_and_ranks,
@@ -58,6 +61,7 @@ REGROUPING_RULES: tuple[Rule, ...] = (
     cells.decimal_mark,
     cells.date_order,
     grouping.group_values,
+    cases.paired_test,
     cells.runs_of_nines,
     cut_off.cut_off_given,
 )

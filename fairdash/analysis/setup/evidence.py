@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairdash.analysis.source import Source
 from fairdash.data.column_names import columns_named
+from fairdash.data.groups import make_groups
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.values import FILE, ROWS, as_numbers, column
 from fairdash.data.working_table import working_table
@@ -83,6 +84,13 @@ class Evidence:
     def people(self, rows: pd.DataFrame) -> np.ndarray:
         count = self.settings.count or (ROWS if ROWS in rows else None)
         return np.ones(len(rows)) if count is None else as_numbers(rows[count], "count")
+
+    def group_codes(self, rows: pd.DataFrame) -> np.ndarray | None:
+        """None where the groups cannot be made until a question is answered."""
+        try:
+            return make_groups(rows, self.settings).codes
+        except InputError:
+            return None
 
     def outcome(self, rows: pd.DataFrame) -> Outcome | None:
         """None where there is none, or it cannot be read until a question is answered."""

@@ -30,6 +30,8 @@ def with_overrides(base: Settings, options: Mapping[str, Any]) -> Settings:
         given = _for_amounts(given)
     elif isinstance(given.get("tolerance"), Percentage):
         given["tolerance"] /= 100
+    if "tolerance" in given and given.get("pair", base.pair):
+        given["paired_tolerance"] = float(given.pop("tolerance"))
 
     kept = _without_what_is_replaced(base, given, other_source=bool(sources))
     words = given.pop("wording", {})

@@ -8,7 +8,6 @@ import pandas as pd
 
 from fairdash.analysis.setup.evidence import CLEARLY, SAMPLE_ROWS, Evidence, Finding, Settled, as_it_is
 from fairdash.data.dates import holds_dates
-from fairdash.data.groups import make_groups
 from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import as_numbers, codes_of, is_numeric
 from fairdash.data.vocabulary import (
@@ -22,7 +21,6 @@ from fairdash.data.vocabulary import (
     WEIGHTS,
     names_attribute,
 )
-from fairdash.errors import InputError
 from fairdash.prose import counted
 from fairdash.questions import Answer, Question
 
@@ -43,7 +41,7 @@ def counts(evidence: Evidence) -> Iterator[Finding]:
     settings, frame = evidence.settings, evidence.frame
     if settings.count is not None:
         yield from _weights_as_counts(evidence, settings.count)
-    if settings.count or settings.person or evidence.counted_by_engine:
+    if settings.count or settings.person or settings.pair or evidence.counted_by_engine:
         return
     head = frame.head(SAMPLE_ROWS)
     for name in _sizes(evidence):
@@ -126,7 +124,7 @@ def _weights_as_counts(evidence: Evidence, name: str) -> Iterator[Question]:
 
 def weights(evidence: Evidence) -> Iterator[Finding]:
     """A "weight" may be a body's, so one that is not plainly a survey's is asked about only if it matters."""
-    if evidence.settings.weight is not None:
+    if evidence.settings.weight or evidence.settings.pair:
         return
     for name in _sizes(evidence):
         if WEIGHTS.occur_in(name) and (
@@ -144,7 +142,7 @@ def weights(evidence: Evidence) -> Iterator[Finding]:
 
 def _moves_results(evidence: Evidence, name: str, *, beyond_noise: bool) -> bool:
     rows = evidence.sample
-    results, groups = evidence.results(rows), _group_codes(rows, evidence)
+    results, groups = evidence.results(rows), evidence.group_codes(rows)
     if (
         results is None
         or groups is None
@@ -167,7 +165,7 @@ def _moves_results(evidence: Evidence, name: str, *, beyond_noise: bool) -> bool
 def persons(evidence: Evidence) -> Iterator[Finding]:
     """A column whose values recur within one group may be a person, but also a postcode."""
     settings, frame = evidence.settings, evidence.frame
-    if settings.person or settings.count or evidence.counted_by_engine:
+    if settings.person or settings.count or settings.pair or evidence.counted_by_engine:
         return
     found = {
         name: rows for name in evidence.without_role() if (rows := _recurring(evidence, name)) is not None
@@ -215,11 +213,11 @@ def _recurring(evidence: Evidence, name: str) -> pd.DataFrame | None:
     again = len(rows) - len(np.unique(codes_of(rows[name])))
     if again < max(_LEAST_IDS, len(rows) / 20) or not _stays_in_one_group(rows, name, evidence):
         return None
-    return rows if named or not _is_source_of_groups(rows[name], _group_codes(rows, evidence)) else None
+    return rows if named or not _is_source_of_groups(rows[name], evidence.group_codes(rows)) else None
 
 
 def _stays_in_one_group(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
-    groups = _group_codes(rows, evidence)
+    groups = evidence.group_codes(rows)
     return groups is not None and _is_constant_within(groups, rows[name], strictly=not _named_as_person(name))
 
 
@@ -253,7 +251,7 @@ def _is_source_of_groups(numbers: pd.Series, groups: np.ndarray | None) -> bool:
 
 def _results_cluster(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
     """Whether the rows of one value have results so alike that the intervals would be much wider."""
-    results, groups = evidence.results(rows), _group_codes(rows, evidence)
+    results, groups = evidence.results(rows), evidence.group_codes(rows)
     if results is None:
         return False
     table = pd.DataFrame({"id": codes_of(rows[name]), "group": groups, "result": results}).dropna()
@@ -261,10 +259,3 @@ def _results_cluster(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
     sums = residuals.groupby(table["id"]).sum()
     needed = max(_DESIGN_EFFECT, 1 + CLEARLY * (2 / max(len(sums), 1)) ** 0.5)
     return bool((sums**2).sum() > needed * (residuals**2).sum())
-
-
-def _group_codes(rows: pd.DataFrame, evidence: Evidence) -> np.ndarray | None:
-    try:
-        return make_groups(rows, evidence.settings).codes
-    except InputError:
-        return None

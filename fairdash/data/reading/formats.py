@@ -109,7 +109,7 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
     for kind, signature in _OTHER_FORMATS.items():
         if re.match(signature, content[:200]):
             raise InputError(f"It is {kind}. Save the table as CSV, Excel, Parquet or JSON Lines.")
-    text, notes = _decoded(content, reading.encoding)
+    text, notes = decoded(content, reading.encoding)
     if re.match(rb'\s*\{\s*"', text):
         grid = records.read_json_lines(map(bytes.decode, io.BytesIO(text)))
     elif re.match(rb"\s*\[\s*\{", text):
@@ -122,7 +122,7 @@ def _read_grid(content: bytes, reading: Reading, catalog: bytes | None, verbatim
     return grid
 
 
-def _decoded(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+def decoded(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     """The text in UTF-8, with lines that end in a line feed alone, and a note if its encoding is a guess."""
     if len(content) <= 4 and not content.strip(b"\xef\xbb\xbf\xfe\xff\x00"):
         raise InputError("It is empty. Export the table again.")

@@ -80,8 +80,11 @@ class Breakdown:
             at for at, key in enumerate(whole.tally.keys) if at == whole.chosen_position or key in unsized
         )
         tallies: list[Tally] = self.division.tallies(by, always, stage)
-        for tally, suppression in zip(tallies, suppressions, strict=True):
-            audit = suppression.of(Audit.of(tally, policy, whole.standard.shared_among(looks * len(tallies))))
+        for at, (tally, suppression) in enumerate(zip(tallies, suppressions, strict=True)):
+            standard = whole.standard.shared_among(looks * len(tallies))
+            if standard.unscored and by is not None and stage is None:
+                standard = replace(standard, unscored=self.division.unscored(by, at))
+            audit = suppression.of(Audit.of(tally, policy, standard))
             yield replace(audit, basis=counted(audit.people, "person", "people"))
 
     def _parts(self, by: Groups | None) -> tuple[Part, ...]:

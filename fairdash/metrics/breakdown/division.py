@@ -17,6 +17,7 @@ from fairdash.metrics.breakdown.parts import ScoredRows
 from fairdash.metrics.disclosure.audit import Suppression
 from fairdash.metrics.intervals import exact
 from fairdash.metrics.tally import Tally
+from fairdash.metrics.unscored import Unscored, unscored_by_group
 from fairdash.settings import Settings
 
 T = TypeVar("T")
@@ -29,7 +30,8 @@ USUAL_OUTCOMES = 0.75
 class Division:
     """The people divided by segment, period and stage.
 
-    `all_rows` has all who get a decision, without scores. The `audited_rows` are those of them who are audited.
+    `all_rows` has all who get a decision, without scores. The `audited_rows` are those of them who are audited, and
+    `lacks_score` marks those with a blank for their result.
 
     For a document, `suppression` gives that of each part, from its segments, its position among them and its stage.
     """
@@ -38,19 +40,29 @@ class Division:
     audited_rows: ScoredRows
     segmenting: Segmenting | None
     stages: Stages | None
+    lacks_score: np.ndarray
     suppression: Callable[[Groups | None, int, int | None], Suppression] | None = None
     _kept: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(
-        cls, all_rows: Dataset, audited: Dataset, with_unknown: Dataset | None, settings: Settings
+        cls,
+        all_rows: Dataset,
+        audited: Dataset,
+        with_unknown: Dataset | None,
+        lacks_score: np.ndarray,
+        settings: Settings,
     ) -> "Division":
         frame, counts = all_rows.frame, all_rows.counts
         segmenting = make_segments(frame, settings, counts) if settings.by or settings.period else None
         stages = Stages.of(frame, settings, counts) if settings.stages else None
         unlabelled = None if with_unknown is None else replace(with_unknown.without_columns(), outcome=None)
         division = cls(
-            all_rows.without_columns(), ScoredRows(audited.without_columns(), unlabelled), segmenting, stages
+            all_rows.without_columns(),
+            ScoredRows(audited.without_columns(), unlabelled),
+            segmenting,
+            stages,
+            lacks_score,
         )
         if (
             stages
@@ -86,6 +98,15 @@ class Division:
             return [part.tally(always) for part in parts]
 
         return self._once((by and by.columns, always, stage), count)
+
+    def unscored(self, by: Groups, segment: int) -> tuple[Unscored, ...]:
+        """The blanks may all lie in one segment, so each has its own count."""
+
+        def count() -> tuple[Unscored, ...]:
+            rows = by.codes == segment
+            return unscored_by_group(self.all_rows.take(rows), self.lacks_score[rows])
+
+        return self._once(("unscored", by.columns, segment), count)
 
     def _passing(self, stage: int) -> ScoredRows:
         assert self.stages is not None

@@ -45,9 +45,18 @@ class Pooled:
 
     def gap(self, criterion: Criterion) -> Gap:
         """Opposite gaps cancel in an average, so it holds only if every segment with a verdict does."""
-        whole = self.whole
-        if not whole.judges(criterion):
+        if not self.whole.judges(criterion):
             return Gap()
+        gap, verdicts = self._average_gap(criterion), {part.gap(criterion).verdict for part in self.parts}
+        if verdicts == {Verdict.UNDEFINED}:
+            return replace(gap, verdict=Verdict.UNDEFINED)
+        return gap if verdicts <= {Verdict.HOLDS, Verdict.UNDEFINED} else gap.unsettled()
+
+    def _average_gap(self, criterion: Criterion) -> Gap:
+        whole = self.whole
+        if whole.paired:
+            # Each case is compared with itself already.
+            return whole.criteria[criterion]
         names, eligibility = whole.tally.names, whole.roster.eligibility
         measures = {rate: self.measure(rate) for rate in criterion.rates(adverse=whole.adverse)}
         gap = judge(
@@ -56,14 +65,11 @@ class Pooled:
         for rate, measure in measures.items():
             large = eligibility.large(whole.measure(rate).denominator)
             gap = requiring_pairs(gap, ~np.isnan(measure.value), large, names)
-        verdicts = {part.gap(criterion).verdict for part in self.parts}
-        if verdicts == {Verdict.UNDEFINED}:
-            return replace(gap, verdict=Verdict.UNDEFINED)
-        return gap if verdicts <= {Verdict.HOLDS, Verdict.UNDEFINED} else gap.unsettled()
+        return gap
 
     def reverses(self, criterion: Criterion) -> bool:
         """Whether the two groups that differ most clearly overall change places among like people."""
-        if (clearest := self.whole.criteria[criterion].clearest) is None:
+        if (clearest := self.whole.criteria[criterion].clearest) is None or self.whole.paired:
             return False
         rate, *names = clearest
         above, below = map(self.whole.tally.names.index, names)
@@ -74,6 +80,8 @@ class Pooled:
         """Each other group's selection against the reference's."""
         whole, reference = self.whole, self.whole.roster.reference
         others = [group for group in range(len(whole.groups)) if reference not in (None, group)]
+        if whole.paired:
+            return {group: whole.versus_reference()[group] for group in others}
         alpha, found = whole.standard.alpha / max(len(others), 1), {}
         for group in others:
             pair = self.measure(whole.task.parity_rate)[[group, reference], [reference, group]]

@@ -244,6 +244,8 @@ def _emptied(tally: Tally, gone: np.ndarray) -> Tally:
         by_group = {name: means(found) for name, found in tally.means.by_group.items()}
         overall = {name: replace(found, sums=found.sums.pooled()) for name, found in by_group.items()}
         changes["means"] = Means(by_group, overall)
+    if tally.by_case:
+        changes["by_case"] = tally.by_case.take(~gone[tally.by_case.groups])
     if tally.exposure:
         changes["exposure"] = means(tally.exposure)
     return replace(tally, steps=_without(tally.steps, gone, (_NOBODY, _NOBODY)), **changes)
@@ -260,6 +262,12 @@ def _emptied_counts(counts: Counts, gone: np.ndarray) -> Counts:
             cells=emptied(persons.cells),
             products=emptied(persons.products),
         )
+    by_case = counts.by_case and counts.by_case.take(~gone[counts.by_case.groups])
     return Counts(
-        emptied(counts.people), emptied(counts.weight), emptied(counts.squared), persons, counts.surveyed
+        emptied(counts.people),
+        emptied(counts.weight),
+        emptied(counts.squared),
+        persons,
+        counts.surveyed,
+        by_case,
     )

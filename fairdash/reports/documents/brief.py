@@ -12,12 +12,13 @@ from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap
 from fairdash.metrics.intervals import SMALL_GROUP
-from fairdash.prose import counted
+from fairdash.prose import counted, sentences
 from fairdash.rates import MEANS
 from fairdash.reports import audit_views as views
 from fairdash.reports.alternatives import searches_sentence
 from fairdash.reports.amounts import same_prediction_finding
 from fairdash.reports.blocks import Block, Bullets, Facts, Text
+from fairdash.reports.cases.views import flips_finding
 from fairdash.reports.comparison import gap_cell
 from fairdash.reports.documents.caveats import cautions, limits
 from fairdash.reports.documents.document import Document, Section
@@ -75,8 +76,9 @@ def _finding(analysis: Published) -> Iterator[Block]:
     found = main_finding(analysis.full_audit)
     audit = found.audit
     yield Text(found.lead, "lead")
-    top = f"{top_finding(audit)} " if audit.exposure else ""
-    yield Text(f"{top}{found.context} {meaning_of_positive(analysis)} Measured on {audit.basis}.")
+    top = top_finding(audit) if audit.exposure else None
+    more = flips_finding(audit), meaning_of_positive(analysis), f"Measured on {audit.basis}."
+    yield Text(sentences(top, found.context, *more))
     yield views.finding_chart(audit, most=_BARS)
     if analysis.full_audit.attributes:
         yield from views.attributes_view(analysis.full_audit)
@@ -113,6 +115,8 @@ def _luck(audit: Audit, gap: Gap) -> str:
 
 
 def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
+    if analysis.audit.paired:
+        return
     if analysis.task == AMOUNTS:
         yield from amount_options(options)
         return

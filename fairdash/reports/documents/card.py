@@ -15,6 +15,8 @@ from fairdash.metrics.audit_data import audit_dict, audit_frame
 from fairdash.prose import counted
 from fairdash.reports import audit_views as views
 from fairdash.reports.blocks import Block, Bullets, Facts, Table, Text
+from fairdash.reports.cases.verdict import rule_of
+from fairdash.reports.cases.views import flips_view
 from fairdash.reports.documents.causes import causes_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.document import Document, Section
@@ -100,14 +102,20 @@ def _factors(analysis: Analysis, audits: Sequence[Audit]) -> Iterator[Block]:
 def _metrics(analysis: Analysis) -> Iterator[Block]:
     audit, units = analysis.audit, analysis.task.units
     own, limits = _INTERVALS[units]
+    verdicts, method = define("verdict"), f"Newcombe's method on {limits}"
+    if audit.paired:
+        verdicts, method = (
+            rule_of(audit),
+            "Student's interval for differences within cases, allowing for any names",
+        )
     yield Facts(
         {
             "Decision": _RULES[analysis.task](analysis),
             "Meaning": meaning_of_positive(analysis),
             "Tolerance": f"{units.tolerance_text(audit.tolerance)}. {define('gap')}",
-            "Verdicts": define("verdict"),
+            "Verdicts": verdicts,
             "Intervals": f"All are 95% intervals. {own}. A gap's holds over all pairs of groups at "
-            f"once (Newcombe's method on {limits}, with Bonferroni's correction).",
+            f"once ({method}, with Bonferroni's correction).",
             "Minimum group size": f"{audit.standard.min_group}. {define('minimum_group_size')}",
             **{audit.standard.words.title(term): define(term) for term in _terms(audit)},
         }
@@ -196,6 +204,7 @@ def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
         yield views.finding_chart(audit)
         yield from views.figures_view(audit)
         yield from views.comparisons_view(audit)
+        yield from flips_view(audit)
     if causes := tuple(causes_blocks(analysis)):
         yield Text("Parts of the gap", "heading")
         yield from causes

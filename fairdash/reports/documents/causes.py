@@ -14,6 +14,7 @@ from fairdash.prose import capital
 from fairdash.reports.audit_views import finding_chart
 from fairdash.reports.blocks import Block, Chart, Text
 from fairdash.reports.breakdown.funnel import contribution_finding, start_to_end_finding
+from fairdash.reports.cases.views import flips_finding, flips_picture
 from fairdash.reports.causes import causes_caution, causes_headline, causes_picture, causes_view
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import leading_criterion
@@ -47,7 +48,10 @@ def causes_blocks(published: Published) -> Iterator[Block]:
 
 
 def why_in_short(published: Published) -> Iterator[Block]:
-    """The best answer that the analysis has: a funnel's stage, the parts of the gap, or the recorded outcomes."""
+    """The best answer at hand: flips, a funnel's stage, the parts of the gap, or the recorded outcomes."""
+    if published.audit.paired:
+        yield from _flips(main_finding(published.full_audit).audit)
+        return
     breakdown, words = published.full_audit.breakdown, published.standard.words
     if (funnel := breakdown and breakdown.funnel) and funnel.contribution:
         yield Text(contribution_finding(funnel), "lead")
@@ -67,6 +71,14 @@ def why_in_short(published: Published) -> Iterator[Block]:
     yield Text(causes_headline(found, words), "lead")
     yield causes_picture(found, words, most=_PARTS_ON_A_SLIDE)
     yield Text(f"{causes_caution(found)} Measured on {found.basis}.", "note")
+
+
+def _flips(audit: Audit) -> Iterator[Block]:
+    yield Text(flips_finding(audit) or "There is no difference to explain.", "lead")
+    yield from flips_picture(audit)
+    yield Text(
+        "If the versions of a case differ only in the group, a clear difference comes from the group.", "note"
+    )
 
 
 def _stages_picture(funnel: Funnel, found: Contribution, names: tuple[str, ...]) -> Picture:

@@ -5,9 +5,17 @@ from fairdash.metrics.cautions import cautions_of
 from fairdash.prose import lower_first
 from fairdash.reports.thresholds import LEGAL_NOTE
 
+_OF_A_PAIRED_TEST = (
+    "Whether real people fare equally. Their cases differ between the groups, and a system can react to that too.",
+    "What happens with other wordings, other cases, or a later version of the system.",
+    "What a name is taken to say. It can suggest class, age or origin as well as the group.",
+)
+
 
 def limits(analysis: Analysis, *, outcomes: bool = True) -> tuple[str, ...]:
     """What no audit of this kind can tell. `outcomes` says whether the report uses them."""
+    if analysis.audit.paired:
+        return _OF_A_PAIRED_TEST
     errors, results = analysis.task.errors, f"{analysis.task.result}s"
     recorded = (
         f'Whether the outcomes in "{analysis.settings.label}" are themselves biased. If they are, the {errors} '

@@ -8,6 +8,8 @@ from fairdash.analysis.saved import Saved
 from fairdash.reports import audit_views as views
 from fairdash.reports.blocks import Block, Bullets, Facts, Text
 from fairdash.reports.breakdown.summary import breakdown_view
+from fairdash.reports.cases.verdict import rule_of
+from fairdash.reports.cases.views import flips_view
 from fairdash.reports.documents.causes import causes_blocks
 from fairdash.reports.documents.caveats import caveats
 from fairdash.reports.documents.document import Document, Section
@@ -89,10 +91,11 @@ def _baseline(analysis: Published) -> Iterator[Block]:
             "System in use": analysis.baseline.title,
             "Measured on": audit.basis,
             "Meaning": meaning_of_positive(analysis),
-            "Limits": limits,
+            "Limits": rule_of(audit) if audit.paired else limits,
         }
     )
     yield views.finding_chart(found.audit)
     yield from views.attributes_view(analysis.full_audit)
     yield from views.figures_view(audit)
+    yield from flips_view(audit)
     yield from views.ranking_view(audit, analysis.settings.list_by, least_top=analysis.settings.min_cell)

@@ -38,6 +38,10 @@ _HOW_SURE = {
     Verdict.HOLDS: "Even allowing for chance, that is within the limit that we set.",
     Verdict.INCONCLUSIVE: "We cannot tell whether that is beyond the limit that we set. This is not a pass.",
 }
+_HOW_SURE_OF_CASES = _HOW_SURE | {
+    Verdict.FAILS: "The cases were the same, and that is more than chance can explain.",
+    Verdict.INCONCLUSIVE: "We cannot tell whether the groups are treated alike. This is not a pass.",
+}
 
 
 def story_criterion(analysis: Analysis) -> Criterion:
@@ -48,7 +52,7 @@ def story_criterion(analysis: Analysis) -> Criterion:
 def suggestions(analysis: Analysis) -> list[Candidate]:
     """Presets to show where nothing is pinned: those that aim at the gap, and the single cut-off moved."""
     today = analysis.trying(None)
-    if not today.has_scores:
+    if not today.has_scores or today.audit.paired:
         return []
     settings, optimizer, aim = today.settings, Optimizer.of(today), Aim(story_criterion(today).value)
     usable = aims_for(labelled=today.audit.has_usable_outcomes, costed=not settings.keeps_volume)
@@ -119,7 +123,7 @@ class Story:
             verdict = audit.criteria[leading_criterion(audit)].verdict
         yield Text(finding.lead, "lead")
         if verdict in _HOW_SURE and not finding.is_of_a_change:
-            yield Text(_HOW_SURE[verdict])
+            yield Text((_HOW_SURE_OF_CASES if audit.standard.any_difference_fails else _HOW_SURE)[verdict])
         title = capital(audit.standard.words.share(leading_rate(audit)))
         yield finding_chart(audit, most=MOST_BARS, title=title)
         yield Text(f"In technical terms: {finding.context} Measured on {audit.basis}.", "note")

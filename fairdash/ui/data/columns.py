@@ -25,7 +25,7 @@ def columns_step(form: SetupForm | None) -> Draft | None:
     if source == Origin.STAGES:
         # The stages have the whole width above, and would leave a hole on the left.
         groups, outcome, result = result, groups, outcome
-    folded = st.expander("More: filter rows, join columns, counts, weights and repeated people")
+    folded = st.expander("More: filter rows, join columns, counts, weights, repeated people and paired tests")
     with folded:
         settings = joining_form(form)
     with groups:

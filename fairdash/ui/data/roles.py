@@ -64,6 +64,10 @@ def rows_form(form: SetupForm, settings: Settings, *, summary: bool) -> Settings
             "count": count,
             "weight": form.pick("Survey weight", numbers, settings.weight, help=md(define("weight"))),
             "person": form.pick("Person column", list(form.frame), settings.person, help=tip),
+            "pair": form.pick(
+                "Case, in a paired test", list(form.frame), settings.pair, help=md(define("case"))
+            ),
+            "signal": form.pick("Name that stood for the group", list(form.frame), settings.signal),
         }
     # Set-up must not settle again what the user has taken away.
     cleared = [name for role, now in rows.items() if now is None and (name := getattr(settings, role))]

@@ -168,6 +168,8 @@ def same_prediction(analysis: Analysis) -> None:
 
 def steps_for(analysis: Analysis) -> Steps:
     steps: Steps = {slides.FOUND: found, slides.WHY: why}
+    if analysis.audit.paired:
+        return steps | {slides.RECOMMENDATION: recommendation}
     if analysis.task == AMOUNTS:
         steps["How the amounts are spread"] = spread
     elif analysis.baseline.has_rule or analysis.options:

@@ -1,0 +1,1 @@
+"""Collecting the answers of a paired test: cases, their variations, prompts, and whoever answers them."""

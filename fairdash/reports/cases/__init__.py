@@ -1,0 +1,1 @@
+"""A paired test in words, tables and pictures."""

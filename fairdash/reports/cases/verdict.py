@@ -1,0 +1,86 @@
+"""A paired test's difference in a sentence, and what its verdict means."""
+
+from fairdash.criteria import Criterion
+from fairdash.metrics.audit import Audit
+from fairdash.metrics.case_answers import CaseDifference
+from fairdash.metrics.cautions import all_alike
+from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.prose import listed, sentences
+from fairdash.task import AMOUNTS
+from fairdash.units import amount, per_people
+
+
+def difference_between(audit: Audit, above: str, below: str) -> CaseDifference:
+    assert audit.paired is not None
+    return audit.paired.answers.difference(*map(audit.tally.names.index, (above, below)))
+
+
+def difference_sentence(audit: Audit, above: str, below: str) -> str:
+    apart, words = difference_between(audit, above, below).value, audit.standard.words
+    if abs(apart) < 1e-12:
+        return (
+            f"On average, the same {words.people} fared alike when presented as “{above}” and as “{below}”."
+        )
+    if apart < 0:
+        return difference_sentence(audit, below, above)
+    compared = f"as “{above}” than as “{below}”"
+    if audit.task == AMOUNTS:
+        return f"For the same {words.people}, the {words.prediction} is on average {amount(apart)} higher {compared}."
+    every, more = per_people(apart)
+    return f"Of every {every} {words.people}, {more} more {words.were_selected} {compared}."
+
+
+def rule_of(audit: Audit) -> str:
+    """What fails and what holds."""
+    tolerance = audit.task.units.tolerance_text(audit.tolerance)
+    if audit.standard.any_difference_fails:
+        return f"Any clear difference fails. To hold, its interval must include 0 and lie within {tolerance}."
+    return f"A difference fails if its whole interval lies beyond {tolerance}, and holds if it lies within."
+
+
+def how_sure_of_cases(audit: Audit, criterion: Criterion) -> str:
+    gap = audit.criteria[criterion]
+    if not audit.judges(criterion):
+        return f"In a paired test only {audit.standard.words.name(audit.task.parity)} gets a verdict."
+    if audit.treats_all_alike:
+        return f"{all_alike(audit)}. So the test cannot show a difference, and there is no verdict."
+    if gap.verdict == Verdict.UNDEFINED:
+        return "No two known groups have answers for the same case."
+    if gap.verdict == Verdict.INCONCLUSIVE:
+        return _why_inconclusive(audit, gap)
+    assert audit.paired is not None
+    chance = "chance" if audit.paired.answers.cases.signals is None else "chance and the choice of names"
+    if gap.verdict == Verdict.HOLDS:
+        too_small = f"Too few cases to judge: {listed(gap.too_small)}." if gap.too_small else None
+        return sentences(
+            f"Even allowing for {chance}, any difference is within {_tolerance(gap)}.", too_small
+        )
+    if audit.standard.any_difference_fails:
+        return f"That is more than {chance} can explain. In a paired test any clear difference fails."
+    return f"Even allowing for {chance}, the difference is wider than your tolerance of {_tolerance(gap)}."
+
+
+def _tolerance(gap: Gap) -> str:
+    return gap.units.tolerance_text(gap.tolerance)
+
+
+def _why_inconclusive(audit: Audit, gap: Gap) -> str:
+    assert audit.paired is not None
+    if gap.unscored:
+        return (
+            f"Among the answers given, any difference is within {_tolerance(gap)}. But the missing answers for "
+            f"{listed(gap.unscored, limit=5)} could change that."
+        )
+    if gap.unmeasured:
+        return f"Some of {listed(gap.unmeasured)} share too few cases to be compared."
+    compared = [audit.tally.names.index(name) for names in gap.compared.values() for name in names]
+    pairs = (audit.paired.answers.difference(compared[0], other) for other in compared[1:])
+    if any(one.names == 1 for one in pairs):
+        return "A group has only one name, so a difference may belong to that name alone. Use many names for each."
+    if gap.measured[2] <= gap.tolerance:
+        return (
+            f"Fewer than two groups share {audit.standard.min_group} cases, so nothing can be said to hold."
+        )
+    more = "cases" if audit.paired.answers.cases.signals is None else "cases and names"
+    found = "There is a real difference, which" if gap.low else "There is no clear difference, but one"
+    return f"{found} may exceed {_tolerance(gap)}. More {more} would narrow the interval."
