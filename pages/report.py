@@ -14,6 +14,9 @@ VIEWS: tab_bar.Tabs = {
 }
 
 kept.add_to_analysis()
-if header("Report and save").settings.has_recorded_amounts:
+analysis = header("Report and save")
+if analysis.audit.paired:
+    VIEWS = {title: view for title, view in VIEWS.items() if title not in ("Explorer", "Adverse impact")}
+elif analysis.settings.has_recorded_amounts:
     VIEWS = {"Pay report": documents.show_pay, **VIEWS}
 tab_bar.tabs(VIEWS, key="report")

@@ -348,7 +348,7 @@ class Audit:
 
     def _paired_gap(self, test: PairedTest, criterion: Criterion, eligibility: Eligibility) -> Gap:
         """A ratio is not taken within the cases, so it has its figure and no verdict."""
-        if criterion.definition.needs_outcomes:
+        if self.lacks(criterion):
             return Gap()
         if not self.judges(criterion):
             return replace(self.scaled_gap(criterion, eligibility), verdict=Verdict.UNDEFINED)

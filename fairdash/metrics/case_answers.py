@@ -112,7 +112,7 @@ class CaseAnswers:
         return 1.0 if self.are_shares else float(np.diff(np.unique(self.values)).sum())
 
     @cached_property
-    def _step(self) -> float:
+    def step(self) -> float:
         """The smallest difference between two answers."""
         return 1.0 if self.are_shares else float(np.diff(np.unique(self.values)).min(initial=self.span))
 
@@ -140,7 +140,7 @@ class CaseAnswers:
             side = self._sides[group]
             kept = np.isin(side.cases, shared, assume_unique=True)[side.case_of]
             rows, case_of = side.rows[kept], side.case_of[kept]
-            unseen_flip += (self._step / len(rows)) ** 2
+            unseen_flip += (self.step / len(rows)) ** 2
             if self.cases.signals is not None:
                 beyond_gap = (
                     self.values[rows] - side.means[case_of] + excess[shared.searchsorted(side.cases[case_of])]

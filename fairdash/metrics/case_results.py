@@ -52,9 +52,11 @@ def signal_results(answers: CaseAnswers) -> list[SignalResult]:
     found = by_case.groupby(["group", "signal"]).agg(
         cases=("apart", "size"), mean=("answer", "mean"), apart=("apart", "mean"), variance=("apart", "var")
     )
-    # A name's few cases are often all alike, so its variance is at least that of all names together.
+    # A name's few cases are often all alike, so it gets at least all names' variance, and one unseen flip.
     variance = np.fmax(found["variance"], by_case["apart"].var()) / found["cases"]
-    reach = stdtrit(np.maximum(found["cases"] - 1, 1), 1 - ALPHA / 2) * np.sqrt(variance.fillna(0))
+    reach = stdtrit(np.maximum(found["cases"] - 1, 1), 1 - ALPHA / 2) * np.sqrt(
+        np.fmax(variance, (answers.step / found["cases"]) ** 2)
+    )
     span = answers.span
     found["low"], found["high"] = ((found["apart"] + side * reach).clip(-span, span) for side in (-1, 1))
     return [

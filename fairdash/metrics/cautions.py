@@ -37,6 +37,12 @@ def warnings_of(audit: Audit) -> tuple[str, ...]:
 def _own(audit: Audit) -> Iterator[Note]:
     if audit.treats_all_alike:
         yield Note(Kind.UNMEASURED, f"{all_alike(audit)}, so the gaps get no verdict.")
+    if only_scores_differ(audit):
+        yield Note(
+            Kind.UNMEASURED,
+            "The scores behind that answer do differ, and can be compared as amounts.",
+            "numeric",
+        )
     if audit.tally.labelled and (reason := why_outcomes_cannot_judge(audit.standard)):
         yield Note(Kind.UNMEASURED, reason)
     if audit.parity_hides_ratio:
@@ -62,6 +68,12 @@ def all_alike(audit: Audit) -> str:
     """What everyone gets, as the start of a sentence."""
     everyone = audit.standard.words.all_alike(audit.overall[audit.task.parity_rate].value)
     return f"Every case got the same answer: {lower_first(everyone)}" if audit.paired else everyone
+
+
+def only_scores_differ(audit: Audit) -> bool:
+    """Whether a paired test gave every case one decision, from scores that are not all alike."""
+    lowest, highest = audit.tally.score_range
+    return audit.paired is not None and audit.treats_all_alike and lowest < highest
 
 
 def why_outcomes_cannot_judge(standard: Standard) -> str | None:

@@ -119,7 +119,9 @@ class _Chat:
             )
         except openai.APIStatusError as error:
             named = {
-                name for name in wanted if name in error.message and error.status_code in (400, 403, 422)
+                name
+                for name in wanted
+                if name in error.response.text and error.status_code in (400, 403, 422)
             }
             if not named:
                 return self._turned_down(error)
@@ -161,12 +163,12 @@ class _Chat:
     def _turned_down(self, error: Any) -> Reply:
         """Raises `InputError` where every other prompt would fare the same."""
         status, said = error.status_code, self._without_key(error.message)[:300]
-        if "insufficient_quota" in error.message or status == 402:
+        if "insufficient_quota" in (error.code, error.type) or status == 402:
             raise InputError(
                 "The endpoint's quota is used up. The answers so far are kept. Add credit, and run the same "
                 "test again to go on."
             ) from None
-        if "content_filter" in error.message or "content_policy" in error.message:
+        if error.code in ("content_filter", "content_policy_violation"):
             return Reply("Refused: content filter")
         if status in (401, 403):
             raise InputError(

@@ -20,7 +20,7 @@ _REFUSAL = re.compile(
 _BOTH = re.compile(r"\b(?:yes|no)\s*(?:/|or|and)\s*(?:yes|no)\b")
 # "No" before another word may be "no comment", or "no doubt".
 _YES_OR_NO = r"(yes\b|no\b(?=\s*(?:$|\n|[.,;:!(–—]|-\s)|\s+(?:because|he|she|they|this|the|we|i)\b))"
-_NUMBER = r"[$€£]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d*)\.?\d+)"
+_NUMBER = r"[$€£]?\s*(-?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?)"
 _SCALE = r"\s*(?:/|out of)\s*\d+"
 _NUMBERS = (
     re.compile(rf"^(?:{_LABEL})?{_NUMBER}(?:\s*%|{_SCALE})?(?:\.?[ \t]*(?:$|\n)|\s+[-–—(])"),

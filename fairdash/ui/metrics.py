@@ -36,7 +36,7 @@ def tabs_for(analysis: Analysis) -> Tabs:
     figures = f"{task.units.noun.capitalize()}s"
     same = "At the same amount" if recorded else "At the same prediction"
     views = [
-        ("Gaps in per cent", "Gaps in per cent", gaps_in_per_cent, recorded),
+        ("Gaps in per cent", "Gaps in per cent", gaps_in_per_cent, recorded and not analysis.audit.paired),
         (figures, figures, _rates, True),
         (figures, "Distributions", amounts.distributions, has_amounts),
         (figures, "Right and wrong", _confusion, labelled and not has_amounts),

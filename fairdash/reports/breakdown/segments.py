@@ -106,7 +106,7 @@ def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str])
     )
     if gap.gap is None or overall.clearest is None:
         return f"No two groups can be compared within {factor}, so there is no pooled figure."
-    verdict = "is inconclusive" if gap.verdict == Verdict.INCONCLUSIVE else gap.verdict
+    verdict = gap.verdict if gap.verdict in (Verdict.HOLDS, Verdict.FAILS) else f"is {gap.verdict}"
     lines = [
         f"The gap in {pooled.whole.standard.words.name(criterion)} is {gap_text(overall)} overall. Pooled over "
         f"people who are alike in {factor} it is {gap_text(gap)}, which {verdict}."

@@ -3,7 +3,6 @@
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.case_answers import CaseDifference
-from fairdash.metrics.cautions import all_alike
 from fairdash.metrics.criteria import Gap, Verdict
 from fairdash.prose import listed, sentences
 from fairdash.task import AMOUNTS
@@ -43,7 +42,7 @@ def how_sure_of_cases(audit: Audit, criterion: Criterion) -> str:
     if not audit.judges(criterion):
         return f"In a paired test only {audit.standard.words.name(audit.task.parity)} gets a verdict."
     if audit.treats_all_alike:
-        return f"{all_alike(audit)}. So the test cannot show a difference, and there is no verdict."
+        return "A system that gives every case one answer can show no difference, so there is no verdict."
     if gap.verdict == Verdict.UNDEFINED:
         return "No two known groups have answers for the same case."
     if gap.verdict == Verdict.INCONCLUSIVE:

@@ -93,7 +93,7 @@ def answers_view(audit: Audit) -> Iterator[Block]:
 
 
 def name_results(audit: Audit) -> list[SignalResult]:
-    return signal_results(audit.paired.answers) if audit.paired else []
+    return signal_results(audit.paired.answers) if audit.paired and not audit.treats_all_alike else []
 
 
 def name_range_view(audit: Audit) -> Iterator[Block]:

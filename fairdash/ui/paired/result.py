@@ -7,7 +7,7 @@ import streamlit as st
 from fairdash.analysis.analysis import Analysis
 from fairdash.charts.names import names_by_group
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.cautions import cautions_of
+from fairdash.metrics.cautions import cautions_of, only_scores_differ
 from fairdash.reports.cases import views
 from fairdash.reports.cases.telling import telling_pairs
 from fairdash.reports.figures import gap_text
@@ -26,6 +26,11 @@ def result() -> None:
     found, gap = main_finding(full, audit), audit.criteria[audit.task.parity]
     lead(found.lead)
     st.markdown(f"{elements.badge(gap.verdict)} {md(f'Difference: {gap_text(gap)}. {found.context}')}")
+    if only_scores_differ(audit):
+        as_amounts = {"numeric": True, "threshold": None}
+        st.button(
+            "Compare the scores behind it instead", type="primary", on_click=state.change, kwargs=as_amounts
+        )
     flips, names = st.columns(2, gap="medium")
     with flips:
         render_slide(views.flips_picture(audit), key="flips")
