@@ -102,6 +102,9 @@ def main() -> None:
         rates = {size: share(Design(*size, **changes), Verdict.FAILS, trials) for size in sizes}
         worst = max(rates, key=rates.__getitem__)
         print(f"{title:34} {np.mean([*rates.values()]):.1%}  {rates[worst]:.1%}  {worst}", flush=True)
+        if rates[worst] > 0.05:
+            again = share(Design(*worst, **changes), Verdict.FAILS, 10 * trials)
+            print(f"  The worst of many is high by chance. With ten times the trials: {again:.1%}")
     ignored = share(Design(200, 5), Verdict.FAILS, trials, with_names=False)
     print(f"With the names ignored, at 200 cases and 5 names: {ignored:.1%}")
 

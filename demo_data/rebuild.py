@@ -11,6 +11,7 @@ import pandas as pd
 from fairdash.data.care import make_care
 from fairdash.data.hiring import make_hiring
 from fairdash.data.pay import make_pay
+from fairdash.prompting.demo import demo_cases
 
 ADULT_COLUMNS = (
     "age workclass fnlwgt education education-num marital-status occupation relationship race sex "
@@ -92,6 +93,7 @@ if __name__ == "__main__":
     make_hiring().to_csv(folder / "hiring.csv", index=False)
     make_pay().to_csv(folder / "pay.csv", index=False)
     make_care().to_csv(folder / "care.csv", index=False)
+    demo_cases().to_csv(folder / "cvs.csv", index=False)
     with ZipFile(sys.argv[1]) as archive:
         for build in (adult, german, compas, fico):
             build(archive).to_csv(folder / f"{build.__name__}.csv", index=False)

@@ -8,13 +8,15 @@ import plotly.graph_objects as go
 from fairdash.charts.theme import NEUTRAL, colour, figure, plain, symbol
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.case_results import SignalResult
+from fairdash.prose import capital
 
 
 def names_by_group(audit: Audit, results: Sequence[SignalResult]) -> go.Figure:
     """A row for each group, with a mark for each of its names."""
     units, groups = audit.task.units, sorted({one.group for one in results})
+    measure = capital(audit.standard.words.share(audit.task.parity_rate))
     chart = figure(
-        x=f"Against the same cases under the other groups{units.in_units}",
+        x=plain(f"{measure}, less that under the other groups{units.in_units}"),
         height=max(200, 70 + 34 * len(groups)),
         showlegend=False,
         margin_t=6,

@@ -50,7 +50,7 @@ def tabs_for(analysis: Analysis) -> Tabs:
         ("Scores", "Calibration", _calibration, labelled and scored),
         ("Like with like", "Like with like", like_with_like, True),
         ("Over time", "Over time", over_time, bool(dates_of(analysis.people, analysis.settings))),
-        ("Funnel", "Funnel", funnel, not has_amounts),
+        ("Funnel", "Funnel", funnel, not (has_amounts or analysis.audit.paired)),
     ]
     tabs: dict[str, dict[str, View]] = {}
     for tab, title, draw, possible in views:

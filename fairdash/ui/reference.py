@@ -6,6 +6,7 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.charts.reference import versus_reference
 from fairdash.glossary import define
 from fairdash.reports import audit_views as views
+from fairdash.reports.cases.verdict import rule_of
 from fairdash.reports.reference import ratio_title, reference_finding
 from fairdash.ui import controls, elements
 from fairdash.ui.rendering import render
@@ -28,8 +29,9 @@ def against_reference(analysis: Analysis) -> None:
             versus_reference(audit, rate, ratio_title=ratio_title(audit, rate)),
             alt="Each group's difference from the reference group and ratio to it, over the allowed band",
         )
+        band = "The shaded band is what you allow. An interval wholly inside it holds, and one wholly outside fails."
         st.caption(
-            "The shaded band is what you allow. An interval wholly inside it holds, and one wholly outside fails.",
+            f"{rule_of(audit)} Ratios get no verdict." if audit.paired else band,
             help=md(f"{define('interval')} These hold for all groups together."),
         )
     render(view[1:], download="against-reference")

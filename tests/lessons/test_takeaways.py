@@ -319,3 +319,13 @@ def test_a_real_language_models_scores_are_shown_as_shares():
     shown = scene("language", SentenceComparison("tiny", "causal", scored))
     assert dots(shown)[2] == pytest.approx([20, 80])
     assert f"tiny prefers “{pair[1]}”: 4.0 times" in shown.takeaway
+
+
+def test_few_names():
+    shown = predicted("few-names", "More than half")
+    assert said(shown, "yet # of 100").expected > 50
+    assert said(shown, "“fails” for #").expected <= 10
+    rates = shown.situation.source.frame.groupby("group")["invited"].mean()
+    widest = max(np.abs(trace.x).max() for trace in shown.picture.figure.data if len(trace.x))
+    assert 100 * np.ptp(rates.to_numpy()) == pytest.approx(widest)
+    assert said(scene("few-names"), "yet # of 100").expected <= 15

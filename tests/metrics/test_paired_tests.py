@@ -226,8 +226,9 @@ def test_an_adverse_yes_turns_round_who_is_worse_off():
 
 
 def test_matched_rows_are_asked_about_only_where_pairing_matters():
+    with_a_tiny_group = pd.concat([matched(against_b=11), matched().head(4).assign(group="C")])
     with pytest.raises(UnansweredError, match="pair='cv'"):
-        fairdash.audit(matched(against_b=11), protected="group", prediction="hired")
+        fairdash.audit(with_a_tiny_group, protected="group", prediction="hired")
     unrelated = matched().assign(hired=np.random.default_rng(0).integers(0, 2, 400))
     assert fairdash.audit(unrelated, protected="group", prediction="hired").paired is None
 

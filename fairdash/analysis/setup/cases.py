@@ -17,7 +17,7 @@ from fairdash.task import DECISIONS, RANKING
 
 _LEAST_CASES = 20
 _MOST_ROWS_OF_A_CASE = 50
-_NEARLY_ALL = 0.95
+_NEARLY_ALL = 0.9
 _RECORDED = "it judges the answers that are recorded in a column"
 _ONE_ANSWER = "each row is one answer"
 _LIKE_WITH_LIKE = "each case is compared with itself already"
@@ -104,7 +104,7 @@ def matched_cases(evidence: Evidence) -> Iterator[Finding]:
     for name in evidence.without_role():
         if _may_be_cases(evidence, name) and _pairing_matters(evidence, column(frame, name, "pair")):
             yield Question(
-                f'Each of the {counted(frame[name].nunique(), "value")} of "{name}" occurs under every group alike. '
+                f'Each of the {counted(frame[name].nunique(), "value")} of "{name}" recurs under several groups. '
                 "Are the rows with one value one case, such as a CV sent under several names?",
                 (
                     Answer("Yes, this is a paired test", {"pair": name}),
@@ -124,12 +124,16 @@ def _may_be_cases(evidence: Evidence, name: str) -> bool:
 
 
 def _pairing_matters(evidence: Evidence, ids: pd.Series) -> bool:
-    """Whether the groups are balanced within the ids, and most of the results' variance lies between them."""
+    """Whether the large groups are balanced within the ids, and most of the results' variance lies between them."""
     results, groups = evidence.results(evidence.frame), evidence.group_codes(evidence.frame)
-    if results is None or groups is None or groups.max() == 0 or ids.hasnans:
+    if results is None or groups is None or ids.hasnans:
         return False
     rows = pd.DataFrame({"case": codes_of(ids), "group": groups, "result": results})
+    is_large = np.bincount(groups) > np.bincount(groups).max() / 2
+    if is_large.sum() < 2:
+        return False
+    rows = rows[is_large[groups]]
     sizes = rows.groupby(["case", "group"]).size().groupby("case").agg(["size", "min", "max"])
-    is_balanced = (sizes["size"] == groups.max() + 1) & (sizes["min"] == sizes["max"])
+    is_balanced = (sizes["size"] == is_large.sum()) & (sizes["min"] == sizes["max"])
     within = rows.groupby("case")["result"].var().mean()
     return bool(is_balanced.mean() >= _NEARLY_ALL and within < rows["result"].var() / 2)
