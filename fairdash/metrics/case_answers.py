@@ -140,7 +140,7 @@ class CaseAnswers:
             side = self._sides[group]
             kept = np.isin(side.cases, shared, assume_unique=True)[side.case_of]
             rows, case_of = side.rows[kept], side.case_of[kept]
-            unseen_flip += (self.step / len(rows)) ** 2
+            unseen_flip += 1 / len(rows) ** 2
             if self.cases.signals is not None:
                 beyond_gap = (
                     self.values[rows] - side.means[case_of] + excess[shared.searchsorted(side.cases[case_of])]
@@ -148,8 +148,10 @@ class CaseAnswers:
                 parts = beyond_gap / (len(shared) * side.sizes[case_of])
                 variance += _between_names(parts, self.cases.signals[rows])
                 names.append(len(np.unique(self.cases.signals[rows])))
-        # A few cases can all differ alike by chance. Decisions always get that allowance, and amounts as a floor.
-        variance = variance + unseen_flip if self.are_shares else max(variance, unseen_flip)
+        if self.are_shares:
+            variance += unseen_flip
+        # Cases can all differ alike by chance, however often each was asked.
+        variance = max(variance, 2 * (self.step / len(shared)) ** 2)
         higher, lower = int((apart > _ALIKE).sum()), int((apart < -_ALIKE).sum())
         return CaseDifference(gap, variance, self.span, len(shared), min(names, default=None), higher, lower)
 

@@ -105,6 +105,7 @@ def test_eleven_flips_one_way_in_two_hundred_fail():
         (matched(against_b=20, against_a=20), {}, "inconclusive"),
         (matched(100), {"min_group": 101}, "inconclusive"),
         (pd.concat([matched(100)] * 2), {"min_group": 101}, "inconclusive"),
+        (pd.concat([matched(30)] * 4), {}, "inconclusive"),
         (matched(100), {"min_group": 100}, "holds"),
         (matched(against_b=90, names=1), {"signal": "alias"}, "inconclusive"),
         (matched().assign(hired=1), {}, "undefined"),

@@ -4,9 +4,10 @@ from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.case_answers import CaseDifference
 from fairdash.metrics.criteria import Gap, Verdict
+from fairdash.metrics.rates import Estimate
 from fairdash.prose import listed, sentences
 from fairdash.task import AMOUNTS
-from fairdash.units import amount, per_people
+from fairdash.units import mean_text, per_people
 
 
 def difference_between(audit: Audit, above: str, below: str) -> CaseDifference:
@@ -15,7 +16,8 @@ def difference_between(audit: Audit, above: str, below: str) -> CaseDifference:
 
 
 def difference_sentence(audit: Audit, above: str, below: str) -> str:
-    apart, words = difference_between(audit, above, below).value, audit.standard.words
+    found, words = difference_between(audit, above, below), audit.standard.words
+    apart = found.value
     if abs(apart) < 1e-12:
         return (
             f"On average, the same {words.people} fared alike when presented as “{above}” and as “{below}”."
@@ -24,7 +26,8 @@ def difference_sentence(audit: Audit, above: str, below: str) -> str:
         return difference_sentence(audit, below, above)
     compared = f"as “{above}” than as “{below}”"
     if audit.task == AMOUNTS:
-        return f"For the same {words.people}, the {words.prediction} is on average {amount(apart)} higher {compared}."
+        size = mean_text(Estimate(apart, *found.limits()))
+        return f"For the same {words.people}, the {words.prediction} is on average {size} higher {compared}."
     every, more = per_people(apart)
     return f"Of every {every} {words.people}, {more} more {words.were_selected} {compared}."
 
