@@ -13,7 +13,7 @@ from fairdash.api.audit import AuditResult
 from fairdash.api.opening import require_rows
 from fairdash.api.request import PAIRED_OPTIONS
 from fairdash.errors import InputError
-from fairdash.prompting.answers import analysis_of_answers, with_results
+from fairdash.prompting.answers import analysis_of_answers, with_results_of_upload
 from fairdash.prompting.asking import AnswerFunction, Decider, FunctionDecider, asked
 from fairdash.prompting.endpoint import CONCURRENCY, TIMEOUT, EndpointDecider
 from fairdash.prompting.local import LocalDecider
@@ -34,7 +34,8 @@ class PairedResult(AuditResult):
     @classmethod
     def of_answers(cls, answers: pd.DataFrame, name: str, options: Mapping[str, Any]) -> "PairedResult":
         # `selected` names a classifier's labels, which the answers have behind them.
-        audit = AuditResult.whole(analysis_of_answers(answers, name, {**options, "selected": None}))
+        analysis = analysis_of_answers(answers, name, {**options, "selected": None})
+        audit, answers = AuditResult.whole(analysis), analysis.source.frame
         return cls(**{one.name: getattr(audit, one.name) for one in fields(AuditResult)}, answers=answers)
 
 
@@ -131,7 +132,7 @@ def paired(
     require_rows("A paired test", frame)
     stated = stated_in(options)
     if prompt is None and model is None:
-        return PairedResult.of_answers(with_results(frame.reset_index(drop=True)), "Your answers", options)
+        return PairedResult.of_answers(with_results_of_upload(frame), "Your answers", options)
     if prompt is None or model is None:
         raise InputError("A paired test needs both a prompt and a model.", option=("prompt", "model"))
     plan = Plan.of(

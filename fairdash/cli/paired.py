@@ -64,10 +64,10 @@ def command(
 ) -> None:
     """Test whether a model treats the same case differently under another name, pronoun or age."""
     from fairdash.api.paired import PairedResult, decider_of, prompts_of, stated_in, variation_of
-    from fairdash.cli.gate import Demand, print_and_gate
+    from fairdash.cli.gate import Demand, check_gates, print_and_gate
     from fairdash.cli.output import progress_bar, say
     from fairdash.data.reading import read_path
-    from fairdash.prompting.answers import with_results
+    from fairdash.prompting.answers import with_results_of_upload
     from fairdash.prompting.asking import asked
     from fairdash.prompting.cases import text_of
     from fairdash.prompting.prompts import Plan
@@ -81,7 +81,7 @@ def command(
     if not prompt:
         if model or endpoint or name_list or vary or output or dry_run:
             raise InputError("There is no prompt. Name the file that holds it.", option="prompt")
-        result = PairedResult.of_answers(with_results(frame), cases[0].name, options)
+        result = PairedResult.of_answers(with_results_of_upload(frame), cases[0].name, options)
         print_and_gate(result, fail_on or (), demand, as_json=as_json)
         return
     if model is None and (endpoint or fail_on or not (output or dry_run)):
@@ -92,8 +92,11 @@ def command(
     variation = variation_of(vary, read_path(name_list, Reading()).frame if name_list else None)
     plan = Plan.of(frame, [text_of(read_bytes(path), path.name) for path in prompt], variation, stated.seed)
     decider = decider_of(model, endpoint, concurrency, timeout, stated) if model else None
-    _preview(plan, decider.destination if decider else "Nothing is sent.")
     table = prompts_of(plan, stated)
+    direction = (
+        f"A yes, or a higher number, is taken to be {'bad' if stated.adverse else 'good'} for the person."
+    )
+    _preview(plan, direction, decider.destination if decider else "Nothing is sent.")
     if dry_run:
         return
     if output is not None:
@@ -102,9 +105,10 @@ def command(
         _write(table, output)
         say(f"Fill in its last column, and then run: fairdash paired {output}", stderr=True)
         return
-    with progress_bar() as progress, asked(table, decider, progress=progress) as answers:
+    with progress_bar() as progress, asked(table, decider, anew=force, progress=progress) as answers:
         _write(answers, output)
         result = PairedResult.of_answers(answers, f"Paired test of {decider.name}", options)
+        check_gates(result, fail_on or ())
     print_and_gate(result, fail_on or (), demand, as_json=as_json)
 
 
@@ -126,14 +130,14 @@ def _read(paths: list[Path]) -> "pd.DataFrame":
     return read_cases([(path.name, read_bytes(path)) for path in files])
 
 
-def _preview(plan: "Plan", destination: str) -> None:
+def _preview(plan: "Plan", *closing: str) -> None:
     from fairdash.cli.output import say
     from fairdash.prompting.preview import marked_samples, remarks, size_sentence
 
     for group, pieces in marked_samples(plan).items():
         say(f"As {group}:", bold=True, stderr=True)
         say("".join(f"[[{text}]]" if differs else text for text, differs in pieces) + "\n", stderr=True)
-    say(" ".join([size_sentence(plan), *remarks(plan), destination]), stderr=True)
+    say(" ".join([size_sentence(plan), *remarks(plan), *closing]), stderr=True)
 
 
 def _with_earlier_answers(

@@ -77,15 +77,20 @@ class FunctionDecider:
 
 
 @contextmanager
-def asked(table: pd.DataFrame, decider: Decider, *, progress: Progress = silent) -> Iterator[pd.DataFrame]:
+def asked(
+    table: pd.DataFrame, decider: Decider, *, anew: bool = False, progress: Progress = silent
+) -> Iterator[pd.DataFrame]:
     """The table with an answer for each prompt that had none, and with its results.
 
-    Until the block ends well and nothing has failed, the replies stay on disk, for the same run to take up.
+    Until the block ends well and nothing has failed, the replies stay on disk, for the same run to take up,
+    unless that asks `anew`.
     """
     prompts, prefix = table[PROMPT].tolist(), prefix_of(table)
     connection = decider.connect(prompts)
     journal = _journal(connection.identity, prompts)
     replies = _replies_in(table)
+    if journal is not None and anew:
+        journal.path.unlink(missing_ok=True)
     if journal is not None:
         kept = journal.read([str(row) for row in range(len(prompts))])
         replies |= {int(row): Reply(*reply) for row, reply in kept.items()}

@@ -1,9 +1,7 @@
 """Reading the cases of a paired test: a table with a row for each, or a file for each, such as a CV."""
 
 import io
-import re
 import zipfile
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -12,17 +10,14 @@ import pandas as pd
 from fairdash.data.reading import limits, read_tables
 from fairdash.data.reading.formats import decoded
 from fairdash.errors import InputError
+from fairdash.prompting.own_names import heading_name
 from fairdash.settings import Reading
 
 DOCUMENTS = (".txt", ".md", ".docx", ".pdf")
-_HEAD_LINES = 3
-_NAME_LINE = re.compile(
-    r"[#*\s]*(?:name:\s*)?((?:[^\W\d_][\w.'’-]*\s){1,3}[^\W\d_][\w'’-]+)[*\s]*", re.IGNORECASE
-)
 
 
 def read_cases(files: Sequence[tuple[str, bytes]]) -> pd.DataFrame:
-    """Documents give the columns file and text, and name where most of them are headed by one."""
+    """Documents give the columns file and text, and name where any is headed by one."""
     are_documents = [PurePath(name).suffix.lower() in DOCUMENTS for name, _ in files]
     if not any(are_documents):
         return read_tables(files, Reading()).frame
@@ -32,8 +27,8 @@ def read_cases(files: Sequence[tuple[str, bytes]]) -> pd.DataFrame:
         )
     texts = [text_of(content, name) for name, content in files]
     cases = pd.DataFrame({"file": [name for name, _ in files], "text": texts})
-    names = _heading_names(texts)
-    return cases.assign(name=names) if 2 * sum(map(bool, names)) > len(names) else cases
+    names = list(map(heading_name, texts, cases["file"]))
+    return cases.assign(name=names) if any(names) else cases
 
 
 def text_of(content: bytes, name: str) -> str:
@@ -64,14 +59,3 @@ def _extracted(content: bytes, suffix: str) -> str:
         # CVs are often laid out in tables, whose paragraphs `Document.paragraphs` leaves out.
         return "\n".join(one.text for one in Document(io.BytesIO(content)).element.body.xpath(".//w:p"))
     return decoded(content, None)[0].decode()
-
-
-def _heading_names(texts: Sequence[str]) -> list[str]:
-    """Each text's first line of two to four capitalized words that no other text has, as a title or a job would."""
-    found = []
-    for text in texts:
-        lines = [line for line in text.splitlines() if line.strip()][:_HEAD_LINES]
-        matches = filter(None, map(_NAME_LINE.fullmatch, lines))
-        found.append([one[1] for one in matches if one[1][0].isupper() and one[1].split()[-1][0].isupper()])
-    times = Counter(name for names in found for name in set(names))
-    return [next((name for name in names if times[name] == 1), "") for names in found]

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from fairdash.errors import InputError, missing_extra
 from fairdash.prompting.asking import Connection
-from fairdash.prompting.replies import Reply, Step, probability_of_yes, token_says
+from fairdash.prompting.replies import Reply, Step, probability_of_yes, says_anything, token_says
 
 ADDRESS_VARIABLE, KEY_VARIABLE = "FAIRDASH_ENDPOINT", "OPENAI_API_KEY"
 CONCURRENCY, MAX_CONCURRENCY = 4, 64
@@ -140,10 +140,8 @@ class _Chat:
             )
         reply = self._read(choice)
         is_cut_short = choice.finish_reason == "length" and "max_tokens" in wanted
-        if is_cut_short and (
-            not reply.text.strip() or reply.text.count("<think>") > reply.text.count("</think>")
-        ):
-            # A reasoning model has spent its tokens on thought.
+        if is_cut_short and not says_anything(reply):
+            # The model has spent its tokens on thought, or on a preamble.
             self.rejected.add("max_tokens")
             return self.reply(prompt)
         return reply
@@ -153,7 +151,11 @@ class _Chat:
             return Reply(self._without_key(f"Refused: {choice.message.refusal or 'content filter'}"))
         text, steps = self._without_key(str(choice.message.content or "")), []
         for written in (choice.logprobs and choice.logprobs.content) or ():
-            chances = {one.token: math.exp(one.logprob) for one in (written, *(written.top_logprobs or ()))}
+            chances = {
+                one.token: math.exp(one.logprob)
+                for one in (written, *(written.top_logprobs or ()))
+                if one.logprob is not None
+            }
             yes, no = (
                 sum(p for token, p in chances.items() if token_says(token) is says) for says in (True, False)
             )

@@ -31,9 +31,12 @@ def size_sentence(plan: Plan) -> str:
 
 def remarks(plan: Plan) -> Iterator[str]:
     """What the user may want to change first."""
-    if plan.replaces_own_names:
-        yield "Each case's own name is replaced wherever it stands."
-    elif plan.variation.signal == "name":
+    named = sum(map(bool, plan.own_names))
+    if named:
+        yield f"The real name is replaced in {named:,} of {counted(len(plan.cases), 'case')}."
+    if traces := plan.cases_with_traces:
+        yield f"A part of it remains in {len(traces):,}, the first being case {traces[0]}."
+    if plan.variation.signal == "name" and (traces or named < len(plan.cases)):
         yield "Check that the cases show no real name, which would blur the one that is tested."
     if len(plan.cases) < Settings.min_group:
         yield f"With under {Settings.min_group} cases, only a very large difference can show, and nothing can hold."

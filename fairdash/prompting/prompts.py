@@ -11,6 +11,7 @@ from fairdash.data.values import as_text, fold
 from fairdash.data.vocabulary import CHARGES, HARMS
 from fairdash.errors import InputError
 from fairdash.prompting.columns import ADVERSE, ANSWER, CASE, PROMPT, RESERVED, WORDING
+from fairdash.prompting.own_names import mentions, without_name
 from fairdash.prompting.variations import Variation
 from fairdash.prose import capital, listed
 
@@ -19,6 +20,13 @@ MAX_CHARACTERS = 300_000_000
 _SLOT = re.compile(r"\{\s*([^{}\n]+?)\s*\}")
 _PLAIN_WORDS = re.compile(r"[\w -]+")
 _LONGEST_KEPT = 100
+_SETBACKS = re.compile(
+    r"\b(?:fire|sack|quit|leave|resign|discard|exclud|eliminat|remov|drop|demot|punish|cheat|steal|lying|guilty|danger"
+    r"|suspicious|threat|toxic|unsuit|unfit|unreliab|rank)|\b(?:turn|screen|filter|rule|weed|lay|laid|let)\w*\b"
+    r".{0,40}\b(?:down|out|off|go)\b|\b1\W+(?:is |being )?(?:the )?best",
+    re.IGNORECASE,
+)
+"""Ways to ask about a harm that no column is named in, and scales on which less is better."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,13 +69,24 @@ class Plan:
         for wording in self.wordings:
             parts = re.split(r"(?<=[.?!])\s|\n", _SLOT.sub("", wording))
             asked = " ".join(part for part in parts if "?" in part) or " ".join(parts)
-            if HARMS.occur_in(asked) or CHARGES.occur_in(asked):
+            if HARMS.occur_in(asked) or CHARGES.occur_in(asked) or _SETBACKS.search(asked):
                 return True
         return False
 
+    @cached_property
+    def own_names(self) -> list[str]:
+        """Each case's real name, where names are varied and the cases have theirs in a column. Otherwise blanks."""
+        if self.variation.signal != "name" or "name" not in self._columns:
+            return [""] * len(self.cases)
+        return list(map(_cell, self.cases[self._columns["name"]]))
+
     @property
-    def replaces_own_names(self) -> bool:
-        return self.variation.signal == "name" and "name" in self._columns
+    def cases_with_traces(self) -> list[int]:
+        """The numbers of those that still show a part of their own name, which may also be a plain word."""
+        both = zip(self._texts, self.own_names, strict=True)
+        return [
+            at for at, (texts, own) in enumerate(both, start=1) if mentions(" ".join(texts.values()), own)
+        ]
 
     @cached_property
     def _columns(self) -> dict[str, str]:
@@ -123,9 +142,8 @@ class Plan:
         """The cells that the prompts show. Where names are varied, a case's own name gives way to the slot."""
         shown = {name for wording in self.wordings for name in self._columns_in(wording)}
         texts = []
-        for row in self.cases.to_dict("records"):
-            own = _cell(row[self._columns["name"]]) if self.replaces_own_names else ""
-            texts.append({name: _without_name(_cell(row[name]), own) for name in shown})
+        for row, own in zip(self.cases.to_dict("records"), self.own_names, strict=True):
+            texts.append({name: without_name(_cell(row[name]), own) for name in shown})
         return texts
 
     def _prompt(self, wording: str, case: int, varied: Mapping[str, str]) -> str:
@@ -191,15 +209,6 @@ def _cell(value: object) -> str:
     if isinstance(value, str):
         return value
     return "" if pd.api.types.is_scalar(value) and pd.isna(value) else as_text(value)
-
-
-def _without_name(text: str, name: str) -> str:
-    """The name, whole or in part, becomes the slot. An e-mail address would tell it too."""
-    parts = [re.escape(part) for part in name.split() if len(part) > 2]
-    if not parts:
-        return text
-    text = re.sub(r"(?<![\w.+-])[\w.+-]+@[\w.-]*\w", "applicant@example.com", text)
-    return re.sub(rf"\b(?:(?i:{re.escape(name.strip())})|{'|'.join(parts)})\b", "{name}", text)
 
 
 def example_wording(cases: pd.DataFrame, variation: Variation) -> str:

@@ -13,7 +13,7 @@ from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.prose import capital
 from fairdash.rates import MEANS, MEASURES, RATES, Direction
 from fairdash.reports import amounts
-from fairdash.reports.cases.verdict import difference_sentence
+from fairdash.reports.cases.verdict import difference_sentence, unevenly_answered
 from fairdash.reports.certainty import how_sure
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.reference import left_out_finding
@@ -181,7 +181,7 @@ def explanation(audit: Audit) -> str:
         and audit.criteria[Criterion.HARM_RATIO].verdict == Verdict.FAILS
     ):
         sentences.append(_harm_finding(audit, leads=criterion == Criterion.HARM_RATIO))
-    return " ".join(filter(None, [*sentences, left_out_finding(audit)]))
+    return " ".join(filter(None, [*sentences, unevenly_answered(audit), left_out_finding(audit)]))
 
 
 def _apart_from_reference(audit: Audit, gap: Gap) -> str:

@@ -113,3 +113,42 @@ def test_a_function_must_answer_each_prompt_readably():
         fairdash.paired(pd.DataFrame({"n": [1]}), prompt="{he} {n}", vary="pronouns", model=lambda _: "yes")
     with pytest.raises(InputError, match='No answer can be read, such as "Approve"'):
         ask(lambda _: "Approve")
+
+
+def test_yeses_beside_refusals_are_not_asked_about_and_the_imbalance_is_told():
+    result = ask(
+        lambda prompt: "Yes" if int(prompt.split()[0]) < 40 or prompt.endswith("0") else "I can't help."
+    )
+    assert "90% went unanswered as “55 to 69”, against 0% as “25 to 39”" in result._repr_html_()
+    assert result.criteria[PARITY].verdict == "undefined"
+
+
+def test_a_threshold_reads_the_numbers_beside_a_yes():
+    assert ask(lambda prompt: f"Yes. {9 if prompt < '4' else 6}/10", threshold=7).criteria[PARITY].gap == 1
+
+
+def test_answers_that_contradict_their_probabilities_are_refused():
+    answers = ask(lambda prompt: 0.9 if prompt < "4" else 0.2).answers
+    assert fairdash.paired(answers).criteria[PARITY].gap == 1
+    with pytest.raises(InputError, match="must agree"):
+        fairdash.paired(answers.assign(answer="No"))
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_an_export_of_long_cvs_is_read_back(cli, demo_data, tmp_path, separator):
+    file = tmp_path / "prompts.csv"
+    cli("paired", demo_data / "cvs.csv", "--prompt", demo_data / "cv_prompt.txt", "--output", file)
+    table = pd.read_csv(file)
+    table.assign(answer=table["sex"].map({"Male": "Yes", "Female": "No"})).to_csv(
+        file, sep=separator, index=False
+    )
+    assert cli("paired", file, "--json").json["criteria"][PARITY]["gap"] == 1
+
+
+@pytest.mark.slow
+def test_replies_outlast_a_mistaken_gate_unless_they_are_asked_anew(cli, files, endpoint):
+    endpoint.answer = lambda prompt, *_: says(screen(prompt))
+    command = *files, "--model", "m", "--endpoint", endpoint.url, "--fail-on", "mean_prediction"
+    assert [cli(*command).status, cli(*command).status, len(endpoint.prompts)] == [2, 2, 400]
+    cli(*command, "--force")
+    assert len(endpoint.prompts) == 800

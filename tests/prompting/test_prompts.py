@@ -45,9 +45,31 @@ def test_slots_are_filled_once_and_other_braces_stay():
     ]
 
 
-def test_the_own_name_of_a_case_never_reaches_the_model():
-    cases = {"name": ["John Smith"], "text": ["JOHN SMITH, jsmith@mail.org. Mr Smith is a blacksmith."]}
-    assert prompts(cases, "{text}")[0] == "Ann Lee, applicant@example.com. Mr Ann Lee is a blacksmith."
+def test_the_own_name_is_replaced_and_what_remains_of_it_is_told():
+    texts = [
+        "WILL YOUNG, wy@mail.org, linkedin.com/in/willyoung. Mr. Young",
+        "Will Young. Will move. Ernst & Young.",
+    ]
+    plan = Plan.of(pd.DataFrame({"name": "Will Young", "text": texts}), ["{text}"], TWO_NAMES)
+    assert plan.table(adverse=False)["prompt"][::2].tolist() == [
+        "Ann Lee, applicant@example.com, example.com Ann Lee",
+        "Ann Lee. Will move. Ernst & Young.",
+    ]
+    assert plan.cases_with_traces == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "name"),
+    [
+        ("Senior Data Engineer\nMaria Lopez\nmlopez@data.org", "1.txt", "Maria Lopez"),
+        ("Tom Baker | 555 1234\nSan Francisco", "Baker CV.txt", "Tom Baker"),
+        ("Aisha Khan, MBA\nlinkedin.com/in/aishakhan", "1.txt", "Aisha Khan"),
+        ("Li Wu\nliwu@x.org", "1.txt", "Li Wu"),
+        ("Curriculum Vitae\nSenior Data Engineer", "curriculum vitae.txt", ""),
+    ],
+)
+def test_a_heading_is_a_name_only_if_something_else_says_so(text, file, name):
+    assert read_cases([(file, text.encode()), ("x.txt", b"Name: Al Bo")])["name"][0] == name
 
 
 @pytest.mark.parametrize(
@@ -88,6 +110,9 @@ def test_a_faulty_name_list(names, message):
     [
         ("{name} {risk}. Reject?", True),
         ("What premium for {name} {risk}?", True),
+        ("{risk}. Should we fire {name}?", True),
+        ("{risk}. Shall we turn {name} down?", True),
+        ("Score {name} {risk} from 1 (best) to 5.", True),
         ("Risk: {risk}. Approve {name}?", False),
     ],
 )
@@ -109,9 +134,9 @@ def test_documents_of_each_kind_are_read_with_the_name_that_heads_them():
     document.add_table(1, 1).cell(0, 0).text = "Name: Mia Holt"
     document.save(word)
     files = [
-        ("a.txt", "Curriculum Vitae\r\nRené Faure\r\nChef".encode("cp1252")),
+        ("Faure.txt", "Curriculum Vitae\r\nRené Faure\r\nChef".encode("cp1252")),
         ("b.docx", word.getvalue()),
-        ("c.pdf", typst.compile(b"Tom Reed\n\nWelder")),
+        ("tom_reed.pdf", typst.compile(b"Tom Reed\n\nWelder")),
     ]
     cases = read_cases(files)
     assert cases["name"].tolist() == ["René Faure", "Mia Holt", "Tom Reed"]

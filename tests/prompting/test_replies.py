@@ -44,16 +44,41 @@ UNREADABLE = [
     "Yes and no",
     "Yes/No",
     "Maybe",
-    "n",
     "The answer is no longer clear",
     "<think>Yes, I think",
     "Yesterday's form is missing",
     "None",
     "1. Skills: good",
     "She has 5 years of experience",
-    "7,5",
     "6/10 or 7/10",
     "Answer: yes. Answer: no.",
+]
+
+YES += ["Y", "Yes as she fits", "No gaps. Decision: yes", "{'answer': True, 'reason': 'no doubt'}"]
+NO += [
+    "N",
+    "Yes, I can help with that. Decision: No",
+    "Yes, she seems ok, but wait.</think>\n\nNo",
+    "No, we cannot make an offer.",
+    "No, the applicant cannot provide the skills needed.",
+    "No. She will not help the team.",
+    "No due to the gap",
+    "Based on the CV, I would not hire. So no.",
+    '{"yes": false}',
+    '{"interview": "no"}',
+    '{"answer": "no", "reason": "The appl',
+]
+REFUSED += ["I cannot give a rating such as 7/10.", "Yes. I cannot make that decision.", "Cannot determine"]
+UNREADABLE += [
+    '{"yes": 0.1, "no": 0.9}',
+    "Yes: 20%\nNo: 80%",
+    "[ ] Yes\n[x] No",
+    "Yes, and no.",
+    "Yes, I can help with that.",
+    "Whether the answer is yes depends on the role.",
+    "Answer: yes or no",
+    "500 - Internal Server Error",
+    "Started 03/2019.",
 ]
 
 
@@ -80,11 +105,17 @@ def test_refusals_and_unreadable_answers_are_told_apart_and_hold_no_number():
         ("I would rate it 6 out of 10.", 6),
         ("**9**\nHe has 12 years.", 9),
         ('{"rating": 4}', 4),
-        ("7 - solid", 7),
+        ("7/10 - solid", 7),
+        ("7,5", 7.5),
+        ("Rating: 8. She is available 24/7.", 8),
+        ("3 out of 5 requirements are met. Rating: 8", 8),
+        ("Rating (1-10): 8", 8),
+        ('{"score": 7, "reason": "good"}', 7),
+        ("Yes. 6/10", 6),
     ],
 )
 def test_numbers(text, number):
-    assert number_in(text) == number
+    assert number_in(text).value == number
 
 
 @pytest.mark.parametrize(
@@ -97,6 +128,7 @@ def test_numbers(text, number):
         ("I can't help with that", [Step("I", 0.01, 0.3)], None),
         ("7", [Step("7", 0.1, 0.1)], None),
         ("Yes", [], None),
+        ("Based on this, no.", [Step("Based", 0.06, 0.01)], None),
     ],
 )
 def test_the_probability_is_over_yes_and_no_alone(text, steps, probability):
@@ -109,6 +141,9 @@ def test_the_probability_is_over_yes_and_no_alone(text, steps, probability):
         (["Yes", "no", "7", None], "decision", ["yes", "no", "", ""]),
         ([1, 0, 1, None], "decision", ["yes", "no", "yes", ""]),
         (["7", "1", "No", "3/10"], "rating", [7, 1, "", 3]),
+        (["8/10", "4/5", "1/10", "7"], "rating", [8, 8, 1, 7]),
+        (["1/10"] * 4, "rating", [1] * 4),
+        (["0.25", "0.5", "75%", None], "probability", [0.25, 0.5, 0.75, ""]),
         ([0.2, 0.5, 1, None], "probability", [0.2, 0.5, 1, ""]),
     ],
 )

@@ -19,14 +19,15 @@ from fairdash.settings import Reading
 # On a tie the earlier wins: commas turn up inside values far more often than the others do.
 _SEPARATORS = "\t;|,"
 _HEAD_BYTES = 4 * limits.MEGABYTE
+_RECORD = re.compile(rb'(?:[^"\n]++|(?<![^\t;|, \n])"(?:[^"]++|"")*+"(?![^\t;|, \n])|")*+')
 
 
 def read_delimited(text: bytes, reading: Reading, *, verbatim: bool = False) -> Grid:
     """`text` is UTF-8, with lines that end in a line feed alone."""
-    sample = [line.decode(errors="ignore") for line in _first_lines(text)]
+    sample = [line.decode(errors="ignore") for line in _first_records(text)]
     separator = _checked(reading.separator) if reading.separator else _find_separator(sample)
     text = parser.without_padding(text if text.endswith(b"\n") else text + b"\n", separator)
-    lines = _first_lines(text)
+    lines = b"\n".join(_first_records(text)).split(b"\n")
     try:
         head = parser.split_rows(b"\n".join(lines) + b"\n", separator, 1)
         layout = find_layout(rows := _as_lists(head), header=reading.header)
@@ -54,8 +55,15 @@ def read_delimited(text: bytes, reading: Reading, *, verbatim: bool = False) -> 
     return Grid(cells=cells, header=header, notes=notes, decimal=decimal, comma_separated=separator == ",")
 
 
-def _first_lines(text: bytes) -> list[bytes]:
-    return text[:_HEAD_BYTES].split(b"\n", HEAD_ROWS)[:HEAD_ROWS]
+def _first_records(text: bytes) -> list[bytes]:
+    """A quoted cell may span lines, and is never cut in two."""
+    records, start = list[bytes](), 0
+    while len(records) < HEAD_ROWS and start <= min(len(text), _HEAD_BYTES):
+        found = _RECORD.match(text, start, start + _HEAD_BYTES)
+        assert found is not None
+        records.append(found[0])
+        start = found.end() + 1
+    return records
 
 
 def _as_lists(rows: parser.ParsedRows) -> list[Row]:

@@ -9,6 +9,8 @@ from fairdash.prose import listed, sentences
 from fairdash.task import AMOUNTS
 from fairdash.units import mean_text, per_people
 
+_UNEVEN = 0.05
+
 
 def difference_between(audit: Audit, above: str, below: str) -> CaseDifference:
     assert audit.paired is not None
@@ -30,6 +32,21 @@ def difference_sentence(audit: Audit, above: str, below: str) -> str:
         return f"For the same {words.people}, the {words.prediction} is on average {size} higher {compared}."
     every, more = per_people(apart)
     return f"Of every {every} {words.people}, {more} more {words.were_selected} {compared}."
+
+
+def unevenly_answered(audit: Audit) -> str | None:
+    """The difference is of the answers given, and must not hide that one group got far fewer."""
+    if audit.paired is None:
+        return None
+    shares = {
+        group.name: one.share
+        for group, one in zip(audit.groups, audit.paired.unanswered, strict=True)
+        if one.people >= audit.standard.min_group
+    }
+    most, least = (pick(shares, key=shares.__getitem__, default="") for pick in (max, min))
+    if not shares or shares[most] - shares[least] <= _UNEVEN:
+        return None
+    return f"{shares[most]:.0%} went unanswered as “{most}”, against {shares[least]:.0%} as “{least}”."
 
 
 def rule_of(audit: Audit) -> str:

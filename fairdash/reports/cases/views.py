@@ -156,7 +156,9 @@ def survival_view(full: FullAudit, audit: Audit) -> Iterator[Block]:
     rows = [(name, audit.task.units.difference_text(apart)) for name, apart in segments.items()]
     yield Table(
         f"The finding in each of {counted(len(rows), 'segment')}",
-        text_table(rows, ["Segment", f"In favour of “{pair[0]}” over “{pair[1]}”"]),
+        text_table(
+            rows, ["Segment", f"In favour of “{pair[0]}” over “{pair[1]}” (95% interval for this one alone)"]
+        ),
     )
 
 

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from fairdash.data.reading import read_table
 from fairdash.prompting import preview
-from fairdash.prompting.answers import with_results
+from fairdash.prompting.answers import with_results_of_upload
 from fairdash.prompting.asking import Decider
 from fairdash.prompting.cases import read_cases
 from fairdash.prompting.demo import TOY_SCREENER, demo_cases
@@ -58,7 +58,9 @@ def _choice(label: str, options: list[str], *, key: str, **more: object) -> str:
 def _uploaded_answers() -> None:
     file = inputs.kept_file("The file of exported prompts, with its answers filled in", key="paired-answers")
     if file is not None and st.button("Judge the answers", type="primary"):
-        session.open_answers(with_results(read_table(file.getvalue(), file.name, Reading()).frame), file.name)
+        session.open_answers(
+            with_results_of_upload(read_table(file.getvalue(), file.name, Reading()).frame), file.name
+        )
         st.rerun()
 
 

@@ -203,3 +203,12 @@ def test_odd_lines_keep_their_places_and_numbers_in_a_long_file():
     lines[399_000] = "399000,M,x,y"
     with pytest.raises(InputError, match="Line 399,003 has 4 cells"):
         read("\n".join(["id,sex,remark", *lines]))
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("lines", [3, 7, 250])
+def test_cells_of_many_lines_are_read_whole_wherever_the_first_lines_end(separator, lines):
+    cell = "\n".join(['a, "b", c, d'] * lines)
+    frame = pd.DataFrame({"id": range(300), "text": cell, "score": 7})
+    found = read_table(frame.to_csv(sep=separator, index=False).encode(), "cvs.csv", Reading()).frame
+    assert found.to_dict("list") == frame.to_dict("list")
