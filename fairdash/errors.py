@@ -56,16 +56,8 @@ class NeedsThresholdError(InputError):
         self.args = (what,)
 
 
-class NeedsPeopleError(InputError):
-    """A refusal of `what` works on real people, where the rows are versions of cases. A page says so calmly."""
-
-    def __init__(self, what: str) -> None:
-        super().__init__(
-            f"{what} needs decisions about real people, but this is a paired test, in which each case appears "
-            "under several groups. Use a table with one row for each person.",
-            option="pair",
-        )
-        self.args = (what,)
+class NotOfferedError(InputError):
+    """A refusal of work that this kind of table cannot support. A page says so calmly."""
 
 
 def flag(keyword: str) -> str:

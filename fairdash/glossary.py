@@ -218,6 +218,8 @@ _TERMS = {
     "up to the gap. They describe the model or the data, and prove no cause.",
     "Adjusted pay gap": "How much less a group is paid than the reference group at the same controls, such as the job "
     "and the years of service, in per cent.",
+    "Estimated groups": "Groups that nobody recorded, known only as each person's probabilities, as from a surname and "
+    "an address. Gaps are then ranges, and nothing can be said to hold.",
     "Paired test": "The same cases are put to a system under different groups, as one CV under several names. Only "
     "the group differs, so a clear difference in the answers comes from it.",
     "Case": "In a paired test, one CV, request or advertisement, which appears once or more under each group.",
@@ -253,6 +255,7 @@ _SYNONYMS = {
     "Stage": ("pass rate",),
     "Segment": ("stratum", "strata", "like with like"),
     "Paired test": ("correspondence test", "matched pairs", "name swap", "counterfactual test"),
+    "Estimated groups": ("BISG", "surname geocoding", "imputed race"),
     "Top K": ("shortlist",),
     "Reference group": ("comparison group",),
     "Filter": ("focus",),

@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from fairdash.builtin import Builtin
 from fairdash.condition import Condition, Period
 from fairdash.criteria import Criterion
-from fairdash.errors import InputError, NeedsPeopleError
+from fairdash.errors import InputError, NotOfferedError
 from fairdash.goal import Aim, Goal, Limits
 from fairdash.options import forms
 from fairdash.options.declaring import Declared, Invalidates, Option, Panel, declared_in
@@ -144,6 +144,24 @@ class Settings:
         forms.Joins("race=black,white"), "Join 0/1 columns into the column NAME.", Panel.COLUMNS, "NAME=COL,COL",
         in_python='Join 0/1 columns into one, as in {"race": ["black", "white"]}.',
     )] = field(default_factory=dict)
+    probabilities: Annotated[dict[str, tuple[str, ...]], Option(
+        forms.Joins("race=p_black,p_white"), "The attribute NAME is known only as these probabilities.", Panel.COLUMNS,
+        "NAME=COL,COL", part_of_rule=True,
+        in_python='An attribute known only as probabilities, as in {"race": ["p_black", "p_white"]}.',
+    )] = field(default_factory=dict)
+    surname: Annotated[str | None, Option(
+        forms.Column(), "Estimate race from these surnames, by the US census.", Panel.COLUMNS, part_of_rule=True,
+    )] = None
+    postcode: Annotated[str | None, Option(
+        forms.Column(), "With `surname`, the US ZIP codes.", Panel.COLUMNS,
+    )] = None
+    area: Annotated[str | None, Option(
+        forms.Column(), "With estimated groups, the places behind the probabilities (default: `postcode`).",
+        Panel.COLUMNS,
+    )] = None
+    reported: Annotated[str | None, Option(
+        forms.Column(), "With estimated groups, the group that some people gave, as a check.", Panel.COLUMNS,
+    )] = None
     age_at: Annotated[str | None, Option(
         forms.Column(), "Birth dates among the protected or control columns become the age on this date.",
         Panel.COLUMNS, "COL|DATE", invalidates=GROUPS,
@@ -429,10 +447,28 @@ class Settings:
         stated = (self.amount_tolerance, self.percent_tolerance) if self.numeric else (self.paired_tolerance,)
         return self.pair is not None and all(tolerance is None for tolerance in stated)
 
-    def require_people(self, what: str) -> None:
-        """Refuse a paired test. `what` begins the sentence "... needs decisions about real people"."""
+    @property
+    def estimated_attribute(self) -> str | None:
+        """The protected attribute, if it is known only as probabilities."""
+        return next(iter(self.probabilities), "race" if self.surname else None)
+
+    @property
+    def has_people_in_groups(self) -> bool:
+        """Whether the rows are real people, each with a recorded group."""
+        return self.pair is None and self.estimated_attribute is None
+
+    def require_people_in_groups(self, what: str) -> None:
+        """Refuse a paired test, and estimated groups. `what` begins the sentence "... needs"."""
         if self.pair is not None:
-            raise NeedsPeopleError(what)
+            raise NotOfferedError(
+                f"{what} needs decisions about real people, but this is a paired test, in which each case appears "
+                "under several groups. Use a table with one row for each person.", option="pair",
+            )
+        if self.estimated_attribute is not None:
+            raise NotOfferedError(
+                f"{what} needs each person's group, but here the groups are known only as probabilities. Use a "
+                "table that records them.", option="protected",
+            )
 
     @property
     def has_recorded_amounts(self) -> bool:
@@ -448,7 +484,8 @@ class Settings:
     def role_columns(self) -> set[str | None]:
         """The columns that can be neither a feature nor a protected attribute."""
         results = {self.label, self.score, self.prediction, self.selected_count}
-        return results | {self.count, self.weight, self.person, self.pair}
+        of_groups = {self.surname, self.reported, *(name for names in self.probabilities.values() for name in names)}
+        return results | of_groups | {self.count, self.weight, self.person, self.pair}
 
 
 SETTINGS = declared_in(Settings)

@@ -4,7 +4,7 @@ from fairdash.ui.diagnosis.causes import TABS
 from fairdash.ui.header import header
 
 analysis = header("Causes")
-analysis.settings.require_people("The search for causes")
+analysis.settings.require_people_in_groups("The search for causes")
 tab_bar.tabs(TABS, analysis, key="causes-tab")
 elements.cautions(analysis.reference_notes)
 if analysis.task == AMOUNTS:

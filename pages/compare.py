@@ -10,7 +10,7 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 analysis = header("Alternatives")
-analysis.settings.require_people("The search for alternatives")
+analysis.settings.require_people_in_groups("The search for alternatives")
 analysis.task.require_threshold("The search for alternatives")
 goal = search_form(state.analysis())
 with st.container():

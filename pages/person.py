@@ -7,7 +7,7 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 analysis = header("One person")
-analysis.settings.require_people("Looking at one person")
+analysis.settings.require_people_in_groups("Looking at one person")
 person = chosen(analysis)
 
 lead(person_headline(person, analysis))

@@ -15,7 +15,7 @@ VIEWS: tab_bar.Tabs = {
 
 kept.add_to_analysis()
 analysis = header("Report and save")
-if analysis.audit.paired:
+if not analysis.settings.has_people_in_groups:
     VIEWS = {title: view for title, view in VIEWS.items() if title not in ("Explorer", "Adverse impact")}
 elif analysis.settings.has_recorded_amounts:
     VIEWS = {"Pay report": documents.show_pay, **VIEWS}

@@ -9,7 +9,7 @@ from fairdash.ui.retrain.learning import learning, watch
 from fairdash.ui.text import md
 
 analysis = header("Retrain")
-analysis.settings.require_people("Retraining")
+analysis.settings.require_people_in_groups("Retraining")
 analysis.task.require_threshold("Retraining")
 
 if obstacle := retrain_obstacle(analysis):

@@ -7,7 +7,7 @@ from fairdash.ui.header import header
 from fairdash.ui.text import lead, md
 
 analysis = header("Hidden subgroups")
-analysis.settings.require_people("The search for subgroups")
+analysis.settings.require_people_in_groups("The search for subgroups")
 analysis.task.require_decisions("The search for subgroups")
 way_back(analysis)
 results = st.container()

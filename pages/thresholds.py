@@ -1,6 +1,7 @@
 import streamlit as st
 
 from fairdash.ui import elements, tab_bar
+from fairdash.ui.estimated import single_threshold
 from fairdash.ui.header import header
 from fairdash.ui.ranking.views import who_is_on_top
 from fairdash.ui.thresholds import presets, views
@@ -13,10 +14,14 @@ VIEWS = {
 }
 
 analysis = header("Thresholds")
-analysis.settings.require_people("Setting thresholds")
+is_estimated = analysis.audit.is_estimated
+if not is_estimated:
+    analysis.settings.require_people_in_groups("Setting thresholds")
 analysis.task.require_decisions("Setting thresholds")
 
-if analysis.has_scores:
+if analysis.has_scores and is_estimated:
+    single_threshold(analysis)
+elif analysis.has_scores:
     with st.container(gap="xsmall"):
         views.finding(analysis)
         presets.preset_bar(analysis)

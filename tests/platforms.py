@@ -22,7 +22,7 @@ PLATFORMS = {
     "Intel Mac": ("x86_64-apple-darwin", "darwin", "x86_64", 13),
 }
 # Pure Python, so it needs no wheel.
-FROM_SOURCE = "liac-arff"
+FROM_SOURCE = "liac-arff,surgeo"
 
 
 def applying(lines, platform, python):

@@ -66,7 +66,7 @@ class PayAudit:
 
     @classmethod
     def of(cls, analysis: Analysis) -> "PayAudit":
-        analysis.settings.require_people("A pay report")
+        analysis.settings.require_people_in_groups("A pay report")
         analysis.task.require_amounts("A pay report")
         if not isinstance(analysis.baseline.scorer, ScoreColumn):
             raise InputError(

@@ -25,6 +25,8 @@ def carry_reference(
     if new.reference is None or new.reference != old.reference:
         return new, None
     groups = people.all_rows.groups
+    if membership := people.all_rows.membership:
+        groups, former = replace(groups, keys=membership.keys, codes=np.arange(len(membership.keys))), None
     name = reference_by(new.reference, old.protected, groups)
     if name is None and former is not None:
         name = _renamed(new.reference, former.all_rows, people.all_rows)
@@ -79,6 +81,8 @@ def groups_differ(old: Settings, new: Settings) -> bool:
         "bins",
         "recode",
         "one_hot",
+        "probabilities",
+        "surname",
         "subgroups",
         "types",
         "filters",

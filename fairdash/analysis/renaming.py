@@ -10,11 +10,12 @@ GroupValue = tuple[str, str | None]
 
 
 def group_values(analysis: Analysis) -> list[GroupValue]:
-    groups = analysis.people.all_rows.groups
+    rows = analysis.people.all_rows
+    keys = rows.membership.keys if rows.membership else rows.groups.keys
     return [
         (column, value)
-        for at, column in enumerate(groups.columns)
-        for value in dict.fromkeys(key[at] for key in groups.keys)
+        for at, column in enumerate(rows.groups.columns)
+        for value in dict.fromkeys(key[at] for key in keys)
     ]
 
 

@@ -31,13 +31,10 @@ def command(
 ) -> None:
     """Open the dashboard, on DATA (a table or a project) or else on a demo. The word "dashboard" can be left out."""
     from fairdash.cli.output import say
+    from fairdash.prompting.endpoint import environment_with
     from fairdash.ui import serving
 
-    if endpoint is not None:
-        from fairdash.prompting.endpoint import ADDRESS_VARIABLE, check_address
-
-        check_address(endpoint)
-        os.environ[ADDRESS_VARIABLE] = endpoint
+    os.environ.update(environment_with(endpoint))
     start = None if request == Request() else _start(request)
     host, port = serving.choose_address(host, port)
     url = serving.url_of(host, port)

@@ -23,6 +23,7 @@ from fairdash.task import AMOUNTS, task_of
 _REMEDIES = {
     "outcomes": "Name the outcome column with --label",
     "scores": "Name their column with --score",
+    "each person's group": "Choose another criterion",
     "amounts": "Add --numeric",
     "decisions": f"With --numeric, choose {listed(AMOUNTS.criteria)}",
 }

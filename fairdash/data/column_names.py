@@ -32,6 +32,7 @@ def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settin
     return replace(
         settings,
         one_hot={name: spelled(parts) for name, parts in settings.one_hot.items()},
+        probabilities={name: spelled(parts) for name, parts in settings.probabilities.items()},
         **{field: spelled(getattr(settings, field)) for field in _NAMING},
     )
 
@@ -45,6 +46,6 @@ def columns_named(
         value = getattr(settings, field) or ()
         for entry in (value,) if isinstance(value, str) else value:
             names.append(entry.column if isinstance(entry, Condition) else entry)
-    parts = (part for name in names for part in settings.one_hot.get(name, ()))
+    parts = (part for name in names for part in (settings.one_hot | settings.probabilities).get(name, ()))
     tested = (condition.column for name in names for condition in settings.subgroups.get(name, ()))
     return list(dict.fromkeys([*names, *parts, *tested]))

@@ -11,6 +11,7 @@ from fairdash.condition import Condition
 from fairdash.data.cases import Cases
 from fairdash.data.conditions import rows_meeting
 from fairdash.data.groups import Groups, make_groups
+from fairdash.data.membership import Membership
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
 from fairdash.data.result_words import is_undecided
 from fairdash.data.stages import EVERY_STAGE
@@ -35,6 +36,7 @@ class Dataset:
     The `task` says what the scores are. In a ranking, each row has an `exposure`, and rows with the
     same number in `lists` compete with each other. Models trained here learn from the `features`, and never from
     the `withheld` columns, which have no role either. In a paired test, the rows are versions of `cases`.
+    Where the groups are known only as probabilities, `membership` has them, and `groups` does not.
     """
 
     frame: pd.DataFrame
@@ -55,6 +57,7 @@ class Dataset:
     exposure: np.ndarray | None = None
     withheld: tuple[str, ...] = ()
     cases: Cases | None = None
+    membership: Membership | None = None
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -155,6 +158,7 @@ class Dataset:
             lists=part(self.lists),
             exposure=part(self.exposure),
             cases=self.cases and self.cases.take(rows),
+            membership=self.membership and self.membership.take(rows),
         )
 
     def with_scores(self, scores: np.ndarray, decisions: np.ndarray | None = None) -> "Dataset":
@@ -249,7 +253,8 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
             "and its interval allows for that. In a count of people, each person is shared among their rows."
         )
         notes.append(Note(Kind.LEFT_OUT, one_person))
-    groups = make_groups(frame, settings, counts)
+    membership = Membership.of(frame, settings, counts)
+    groups = membership.kinds_of_people(settings) if membership else make_groups(frame, settings, counts)
     outcome = (
         None if settings.label is None else read_outcome(column(frame, settings.label, "outcome"), settings)
     )
@@ -273,6 +278,7 @@ def prepare_everyone(frame: pd.DataFrame, settings: Settings) -> Dataset:
         ),
         task=settings.task,
         cases=Cases.of(frame, settings),
+        membership=membership,
         lists=None if settings.list_by is None else numbered(column(frame, settings.list_by, "list"), "list"),
     )
 

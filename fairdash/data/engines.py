@@ -43,10 +43,10 @@ def count_people(
             "output as a column and name it.",
             option=("score", "prediction"),
         )
-    if settings.pair:
+    if not settings.has_people_in_groups:
         raise InputError(
-            "The rows stay in their engine, which returns only counts, so a case's rows cannot be compared. Pass "
-            "one file or a pandas frame."
+            "The rows stay in their engine, which returns only counts, but paired tests and estimated groups need "
+            "single rows. Pass one file or a pandas frame."
         )
     if settings.person or settings.stage_log:
         raise InputError(

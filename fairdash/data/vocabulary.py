@@ -111,6 +111,9 @@ NOT_PERSONS = Words(
 NAMES = Words(
     "name first last given full firstname lastname fullname surname applicant candidate vorname prenom nom nombre"
 )
+SURNAMES = Words("surname lastname lname familyname last family")
+AREAS = Words("zip* zcta* post*code postal tract")
+PROBABILITIES = Words("bisg bifsg")
 COUNTS = Words(
     "n count counts people persons freq frequency headcount anzahl personen effectif aantal cantidad"
 )
@@ -131,6 +134,15 @@ _GROUPS = Words(
 def names_one_group(name: str) -> bool:
     """Whether the column is named only for a group, as in a table with one column for each."""
     return _GROUPS.make_up(name) and plain_words(name) != ["non"]
+
+
+def mentions_group(name: str) -> bool:
+    """Whether the column's name has a group or an attribute among its words, as "p_black" has."""
+    return (
+        names_attribute(name)
+        or PROBABILITIES.occur_in(name)
+        or _GROUPS.occur_in(name.lower().replace("non", ""))
+    )
 
 
 def names_attribute(name: str) -> bool:

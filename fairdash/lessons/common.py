@@ -69,7 +69,7 @@ def by_hand(analysis: Analysis, thresholds: Sequence[float]) -> Analysis:
 
 def system_in_use(analysis: Analysis, *, outcomes: bool = False, scores: bool = False) -> Analysis:
     """What a lesson starts from on the user's own data. It is refused if it lacks what the lesson needs."""
-    analysis.settings.require_people("This lesson")
+    analysis.settings.require_people_in_groups("This lesson")
     analysis.task.require_decisions("This lesson")
     start = analysis.trying(None)
     if start.audit.counted.sum() < 2:

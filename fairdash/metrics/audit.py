@@ -15,6 +15,7 @@ from fairdash.metrics.criteria import Gap, Verdict, judge, judge_harm, judge_rat
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.impact_ratios import NO_RATIO, ImpactRatios, impact_ratios
 from fairdash.metrics.measures import GroupMeans
+from fairdash.metrics.ranged import RangedRates
 from fairdash.metrics.ranking import Along
 from fairdash.metrics.rates import Estimate, GroupRates, Rate, defined, rate_sums, shown_means
 from fairdash.metrics.reference import Roster, Versus, differences, ratios, standardized_differences
@@ -38,7 +39,7 @@ class GroupResult:
     """One group's figures. `n` counts people.
 
     `impact_ratio` is the group's rate of beneficial decisions over the benchmark's.
-    `counted` says whether the group is known and large enough to set a gap.
+    `counted` says whether the group is known and large enough to set a gap, and not `too_vague` in its probabilities.
     """
 
     key: GroupKey
@@ -47,6 +48,7 @@ class GroupResult:
     rates: dict[str, Rate]
     impact_ratio: Estimate
     counted: bool
+    too_vague: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -188,11 +190,25 @@ class Audit:
                 )
             return [dict(zip(MEANS, column, strict=True)) for column in zip(*each, strict=True)]
         every, columns = self._rates.rates(self.standard.alpha), len(self.tally.keys) + 1
-        return [dict(zip(RATES, every[column::columns], strict=True)) for column in range(columns)]
+        shown = [dict(zip(RATES, every[column::columns], strict=True)) for column in range(columns)]
+        for name in self.measured if self.is_estimated else ():
+            for rates, ranged in zip(shown, self.by_group[name].rates(self.standard.alpha), strict=False):
+                rates[name] = ranged
+        return shown
 
     @cached_property
     def by_group(self) -> dict[str, GroupRates]:
-        return {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
+        rates = {name: self._rates[index, :-1] for index, name in enumerate(RATES)}
+        for name in self.measured:
+            counts = (self.with_unknown or self).counts if name == self.task.parity_rate else self.counts
+            if counts.estimates is not None:
+                rates[name] = RangedRates.around(rates[name], *counts.estimates.rate(name))
+        return rates
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the groups are known only as probabilities. Every interval then spans several estimators."""
+        return self.tally.estimators is not None
 
     def measure(self, name: str) -> GroupRates | GroupMeans:
         """A rate or a mean, by group."""
@@ -229,9 +245,10 @@ class Audit:
         if self.task.has_ratios:
             impact = self.impact(np.zeros(len(impact), dtype=bool), self.standard).ratios
         columns = self.tally.keys, self.tally.names, self._shown[:-1], impact, self.counted.tolist()
+        vague = np.broadcast_to(self.roster.eligibility.vague, len(impact)).tolist()
         return tuple(
-            GroupResult(key, name, rates[self.task.parity_rate].of, rates, ratio, counted)
-            for key, name, rates, ratio, counted in zip(*columns, strict=True)
+            GroupResult(key, name, rates[self.task.parity_rate].of, rates, ratio, counted, too_vague)
+            for key, name, rates, ratio, counted, too_vague in zip(*columns, vague, strict=True)
         )
 
     def impact(self, excluded: np.ndarray, standard: Standard) -> ImpactRatios:
@@ -303,6 +320,8 @@ class Audit:
             return f"{task_of(criterion).result}s"
         if criterion.definition.needs_outcomes and not self.tally.labelled:
             return "outcomes"
+        if criterion.needs_scores and self.is_estimated:
+            return "each person's group"
         return "scores" if criterion.needs_scores and self.tally.decisions_only else None
 
     @property
@@ -344,6 +363,8 @@ class Audit:
         gap = self.scaled_gap(criterion, eligibility) if self.judges(criterion) else Gap()
         if not criterion.needs_scores and self.treats_all_alike:
             gap = replace(gap, verdict=Verdict.UNDEFINED)
+        if self.is_estimated:
+            return gap.unsettled()
         return allowing_for_unscored(gap, criterion, self.tally, self.standard, self.roster, self.measure)
 
     def _paired_gap(self, test: PairedTest, criterion: Criterion, eligibility: Eligibility) -> Gap:
@@ -398,6 +419,8 @@ class Audit:
         if reference is None:
             return (Versus(),) * len(self.groups)
         found = self._versus(rate, reference)
+        if self.is_estimated:
+            found = tuple(one.unsettled() for one in found)
         memorized = self.standard.seen_in_training and MEASURES[rate].weighs_errors
         return tuple(one.without_verdicts() for one in found) if memorized or self.treats_all_alike else found
 
@@ -425,7 +448,7 @@ class Audit:
     def score_differences(self) -> list[Estimate]:
         """Each group's standardized mean difference of scores from the reference, among all who have a score."""
         tally, reference = self.of_everyone.tally, self.roster.reference
-        if reference is None:
+        if reference is None or self.is_estimated:
             return [Estimate(None, None, None)] * len(self.groups)
         key = ("score differences", reference, self.standard.alpha)
         if key not in tally.memo:

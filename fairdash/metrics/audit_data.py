@@ -56,6 +56,8 @@ def audit_dict(audit: Audit) -> dict[str, Any]:
             entry["median"] = gaps.median.to_dict()
             entry["versus_reference"]["mean_gap_percent"] = gaps.mean_gap.to_dict()
             entry["versus_reference"]["median_gap_percent"] = gaps.median_gap.to_dict()
+    if audit.is_estimated:
+        content["estimated"] = True
     if audit.paired:
         content["paired"] = _paired(audit, audit.paired)
         for entry, group in zip(content["groups"], audit.paired.unanswered, strict=True):

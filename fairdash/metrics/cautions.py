@@ -1,11 +1,13 @@
 """Facts to know beside an audit's figures: who is left out, and what gets no verdict."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import isnan
 
 import numpy as np
 
 from fairdash.metrics.audit import Audit
+from fairdash.metrics.estimators import Estimators, Method
 from fairdash.metrics.intervals import SMALL_GROUP
 from fairdash.metrics.standard import Standard
 from fairdash.notes import Kind, Note, by_severity, with_flags
@@ -51,6 +53,8 @@ def _own(audit: Audit) -> Iterator[Note]:
             "Demographic parity holds, but four fifths fails. Where few get the good result, a few points can be "
             "most of a group's chance.",
         )
+    if estimators := audit.of_everyone.tally.estimators:
+        yield from _estimated(audit, estimators)
     yield from _unmeasured(audit)
     yield from _small(audit)
     yield from _unknown(audit)
@@ -82,6 +86,29 @@ def why_outcomes_cannot_judge(standard: Standard) -> str | None:
     return SELECTIVE_OUTCOMES if standard.selective_outcomes else None
 
 
+def _estimated(audit: Audit, estimators: Estimators) -> Iterator[Note]:
+    yield Note(
+        Kind.CONTEXT,
+        "Nobody's group is known here, only its probability. Each figure is the average of several estimates, and its "
+        "brackets span them all, with their 95% intervals. Group sizes are expected numbers.",
+    )
+    if vague := [group.name for group in audit.groups if group.too_vague]:
+        yield Note(
+            Kind.UNMEASURED, f"The probabilities are too vague to tell anything about {listed(vague)}."
+        )
+    if Method.WITHIN_AREAS not in estimators.recipes:
+        why = (
+            "Nobody's probabilities differ from their neighbours'"
+            if estimators.has_areas
+            else "No areas are given"
+        )
+        yield Note(
+            Kind.CONTEXT,
+            f"{why}, so the range assumes that place and group do not pull the decisions in opposite directions.",
+            "area",
+        )
+
+
 def _unmeasured(audit: Audit) -> Iterator[Note]:
     if audit.roster.known.sum() < 2:
         yield Note(Kind.UNMEASURED, "There are not two known groups, so there is nothing to compare.")
@@ -100,7 +127,7 @@ def _unmeasured(audit: Audit) -> Iterator[Note]:
         few = [
             g.name
             for g, kept in zip(audit.groups, counted, strict=True)
-            if g.counted and not kept and g.rates[rate].of > 0
+            if g.counted and not (kept or g.too_vague) and g.rates[rate].of > 0
         ]
         if few:
             yield Note(
@@ -113,14 +140,15 @@ def _unmeasured(audit: Audit) -> Iterator[Note]:
 def _small(audit: Audit) -> Iterator[Note]:
     least, roster = f"{audit.standard.min_group} {audit.tally.size_noun}", audit.roster
     known = [group for group, is_known in zip(audit.groups, roster.known, strict=True) if is_known]
-    if small := [group.name for group in known if not group.counted and not isnan(group.n)]:
+    if small := [group.name for group in known if not (group.counted or group.too_vague or isnan(group.n))]:
         yield Note(
             Kind.LEFT_OUT,
             f"Groups of under {least} set a gap only if they clearly fail: {listed(small)}.",
             "min_group",
         )
     sizes = audit.tally.group_sizes if audit.paired else np.array([group.n for group in audit.groups])
-    if len(known) > 1 and (roster.eligibility.large(sizes) | np.isnan(sizes)).sum() < 2:
+    by_size_alone = replace(roster.eligibility, vague=False)
+    if len(known) > 1 and (by_size_alone.large(sizes) | np.isnan(sizes)).sum() < 2:
         yield Note(
             Kind.UNCERTAIN,
             f"Fewer than two known groups have {least}, so all known groups are compared, and no criterion "

@@ -9,7 +9,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from fairdash.metrics.eligibility import Eligibility, PairStanding, groups_in
-from fairdash.metrics.intervals import ALPHA, Spread, pairwise_differences, pairwise_ratios
+from fairdash.metrics.intervals import ALPHA, Spread
+from fairdash.metrics.rates import GroupRates
 from fairdash.units import SHARES, Units
 
 ALL_KNOWN = Eligibility()
@@ -26,7 +27,7 @@ class SizedMeasure(Protocol):
     @property
     def value(self) -> np.ndarray: ...
 
-    def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]: ...
+    def differences(self, alpha: float) -> np.ndarray: ...
 
     @property
     def denominator(self) -> np.ndarray: ...
@@ -185,18 +186,22 @@ def judge(
     A `reference` changes only the `clearest` pair.
     """
 
-    def differences(name: str, level: float) -> np.ndarray:
-        measure = compared[name]
-        return pairwise_differences(measure.value, *measure.limits(level)).clip(max=measure.units.span)
-
     pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
-    gap = judge_pairs(pairs, differences, names, eligibility.known, tolerance, alpha, reference)
+    gap = judge_pairs(
+        pairs,
+        lambda name, level: compared[name].differences(level),
+        names,
+        eligibility.known,
+        tolerance,
+        alpha,
+        reference,
+    )
     return replace(gap, units=next((measure.units for measure in compared.values()), SHARES))
 
 
 def judge_ratio(
     name: str,
-    measure: SizedMeasure,
+    measure: GroupRates,
     names: Sequence[str],
     *,
     min_ratio: float,
@@ -221,7 +226,7 @@ def judge_ratio(
 
 def judge_harm(
     name: str,
-    measure: SizedMeasure,
+    measure: GroupRates,
     names: Sequence[str],
     *,
     min_ratio: float,
@@ -235,7 +240,7 @@ def judge_harm(
     return HarmGap(**vars(_from_the_top(gap, measure, names)))
 
 
-def _from_the_top(gap: Gap, measure: SizedMeasure, names: Sequence[str]) -> Gap:
+def _from_the_top(gap: Gap, measure: GroupRates, names: Sequence[str]) -> Gap:
     """Against a rate of 0 every group has the same ratio, so the ratio cannot tell which is the highest."""
     if gap.gap != 1 or gap.rate is None:
         return gap
@@ -244,9 +249,9 @@ def _from_the_top(gap: Gap, measure: SizedMeasure, names: Sequence[str]) -> Gap:
     return replace(gap, highest=highest, rests_on=gap.rests_on | {highest})
 
 
-def _shortfalls(measure: SizedMeasure) -> Callable[[str, float], np.ndarray]:
+def _shortfalls(measure: GroupRates) -> Callable[[str, float], np.ndarray]:
     def at_level(_: str, level: float) -> np.ndarray:
-        ratio, lower, upper = pairwise_ratios(measure.value, *measure.limits(level))
+        ratio, lower, upper = measure.ratios(level)
         return 1 - np.array([ratio.T, upper.T, lower.T])
 
     return at_level

@@ -62,12 +62,14 @@ class PairStanding:
 class Eligibility:
     """Which groups are `known`, and how many people a rate needs. By default every group is known.
 
-    For a document, a rate on fewer than `min_cell` people is not compared at all.
+    For a document, a rate on fewer than `min_cell` people is not compared at all. A group whose probabilities
+    are too `vague` counts as small, however large it is.
     """
 
     min_group: float = Settings.min_group
     known: np.ndarray | bool = True
     min_cell: int = 0
+    vague: np.ndarray | bool = False
 
     @classmethod
     def of(cls, keys: Sequence[GroupKey], min_group: float) -> "Eligibility":
@@ -75,7 +77,7 @@ class Eligibility:
 
     def enough(self, people: np.ndarray) -> np.ndarray:
         # The margin keeps a group of exactly the minimum in, whichever way fractions of people round.
-        return people >= self.min_group - 1e-6
+        return (people >= self.min_group - 1e-6) & ~np.asarray(self.vague)
 
     def large(self, people: np.ndarray) -> np.ndarray:
         """The known groups with enough of these people."""

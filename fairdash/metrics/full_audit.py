@@ -9,6 +9,7 @@ from fairdash.metrics.audit import Audit
 from fairdash.metrics.audit_data import audit_dict
 from fairdash.metrics.breakdown.breakdown import Breakdown
 from fairdash.metrics.breakdown.parts import Part
+from fairdash.metrics.by_method import estimation_dict
 from fairdash.metrics.criteria import Gap
 from fairdash.metrics.strata import Stratified
 from fairdash.notes import with_flags
@@ -62,7 +63,7 @@ class FullAudit:
 
     def to_dict(self) -> dict[str, Any]:
         """Ready for JSON. Undefined figures are None."""
-        content = audit_dict(self.whole)
+        content = audit_dict(self.whole) | estimation_dict(self.whole)
         if self.attributes:
             content["attributes"] = [
                 {"attribute": alone.tally.columns[0], **audit_dict(alone)} for alone in self.attributes

@@ -7,7 +7,6 @@ import numpy as np
 
 from fairdash.metrics.criteria import judge_ratio
 from fairdash.metrics.eligibility import Eligibility
-from fairdash.metrics.intervals import pairwise_ratios
 from fairdash.metrics.rates import Estimate, GroupRates, defined
 from fairdash.metrics.standard import Standard
 
@@ -41,8 +40,8 @@ def impact_ratios(
         return ImpactRatios((NO_RATIO,) * len(names), None)
     rate, bases = benefit.rate, np.array([name in gap.compared[""] for name in names])
     benchmark = max(np.flatnonzero(bases).tolist(), key=lambda at: (rate[at], benefit.effective_size[at]))
-    _, *limits = pairwise_ratios(rate, *benefit.limits(standard.alpha / ((~np.isnan(rate)).sum() - 1)))
+    _, *limits = benefit.ratios(standard.alpha / ((~np.isnan(rate)).sum() - 1))
     low, high = np.where(np.eye(len(names), dtype=bool), 1.0, limits)[:, :, bases].min(axis=2)
-    figures = np.where(np.isnan(rate), np.nan, [rate / rate[benchmark], low, high])
+    figures = np.where(np.isnan(rate) | np.isinf(high), np.nan, [rate / rate[benchmark], low, high])
     ratios = tuple(Estimate(*map(defined, group)) for group in figures.T)
     return ImpactRatios(ratios, benchmark, tuple(np.flatnonzero(bases).tolist()))

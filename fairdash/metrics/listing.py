@@ -26,4 +26,6 @@ def standing(group: GroupResult) -> str:
     """What follows the name of a group that is left out."""
     if group.counted:
         return ""
+    if group.too_vague:
+        return ", too vague to compare"
     return ", a small group" if known_groups([group.key])[0] else ", not compared"

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Protocol
 import numpy as np
 from scipy.special import stdtrit
 
+from fairdash.metrics.intervals import pairwise_differences
 from fairdash.metrics.persons import PersonSums
 from fairdash.units import OWN_UNITS, Units
 
@@ -36,6 +37,9 @@ class Measure(Protocol):
 
     def limits(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
         """Each figure's own interval, safe to build a verdict on."""
+
+    def differences(self, alpha: float) -> np.ndarray:
+        """`[:, i, j]` is group i's figure less group j's, with its low and high limit."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,6 +267,9 @@ class GroupMeans:
         lean = np.minimum(reach * self._tails / 2, _MOST_LEAN)
         down, up = reach * np.maximum(np.sqrt(own) * (1 + lean + lean**2), np.sqrt(floor))
         return self.value - down, self.value + up
+
+    def differences(self, alpha: float) -> np.ndarray:
+        return pairwise_differences(self.value, *self.limits(alpha))
 
     @property
     def _tails(self) -> np.ndarray:

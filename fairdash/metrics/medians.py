@@ -76,7 +76,7 @@ def amount_gaps(audit: Audit, reference: int | None = None) -> list[AmountGaps]:
     no_mean = audit.suppressed(rate)
     no_median = no_mean | medians.near_an_end(alpha, audit.standard.min_cell)
 
-    def gaps(measure: Measure, gone: np.ndarray) -> list[Estimate]:
+    def gaps(measure: Measure | GroupMedians, gone: np.ndarray) -> list[Estimate]:
         if reference is None:
             return [_NO_FIGURE] * len(gone)
         return _without(_percent_gaps(measure, reference, alpha / compared), gone | gone[reference])
@@ -90,7 +90,7 @@ def _without(figures: list[Estimate], gone: np.ndarray) -> list[Estimate]:
     return [_WITHHELD if is_gone else figure for figure, is_gone in zip(figures, gone, strict=True)]
 
 
-def _percent_gaps(measure: Measure, reference: int, alpha: float) -> list[Estimate]:
+def _percent_gaps(measure: Measure | GroupMedians, reference: int, alpha: float) -> list[Estimate]:
     """100 × (reference − group) / reference.
 
     It is undefined unless the reference's figure is above 0. It has no limits where an amount's own reach 0.

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from fairdash.metrics.intervals import ALPHA, exact, wilson
+from fairdash.metrics.intervals import ALPHA, exact, pairwise_differences, pairwise_ratios, wilson
 from fairdash.metrics.measures import GroupMeans, Sums, matched
 from fairdash.metrics.tally import Counts
 from fairdash.rates import MEASURES, RATES
@@ -125,6 +125,14 @@ class GroupRates:
         if alpha not in self._limits:
             self._limits[alpha] = exact(self.rate, self.effective_size, alpha)
         return self._limits[alpha]
+
+    def differences(self, alpha: float) -> np.ndarray:
+        """`[:, i, j]` is group i's rate less group j's, with its low and high limit."""
+        return pairwise_differences(self.rate, *self.limits(alpha)).clip(-1, 1)
+
+    def ratios(self, alpha: float) -> np.ndarray:
+        """As `differences`, for one rate over the other."""
+        return pairwise_ratios(self.rate, *self.limits(alpha))
 
     @cached_property
     def _limits(self) -> dict[float, tuple[np.ndarray, np.ndarray]]:

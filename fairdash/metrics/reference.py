@@ -12,9 +12,9 @@ from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.eligibility import Eligibility, known_groups
-from fairdash.metrics.intervals import pairwise_differences, pairwise_ratios
+from fairdash.metrics.estimators import VAGUE_BELOW
 from fairdash.metrics.measures import GroupMeans, Measure
-from fairdash.metrics.rates import Estimate
+from fairdash.metrics.rates import Estimate, GroupRates
 from fairdash.metrics.standard import Standard
 from fairdash.metrics.tally import Tally
 from fairdash.prose import listed
@@ -44,7 +44,8 @@ class Roster:
     @classmethod
     def of(cls, tally: Tally, standard: Standard) -> "Roster":
         people, known = tally.group_sizes, known_groups(tally.keys)
-        eligibility = Eligibility(standard.min_group, known)
+        vague = False if tally.estimators is None else tally.estimators.sharpness < VAGUE_BELOW
+        eligibility = Eligibility(standard.min_group, known, vague=vague)
         reference = int(np.where(known, people, -1).argmax()) if known.any() else None
         if standard.reference is not None:
             reference = find_group(tally, standard.reference)
@@ -94,6 +95,16 @@ class Versus:
     difference: EstimateWithVerdict = UNJUDGED
     ratio: EstimateWithVerdict = UNJUDGED
 
+    def unsettled(self) -> "Versus":
+        """The same, where nothing can be said to hold."""
+        both = self.difference, self.ratio
+        return Versus(
+            *(
+                replace(one, verdict=Verdict.INCONCLUSIVE) if one.verdict == Verdict.HOLDS else one
+                for one in both
+            )
+        )
+
     def without_verdicts(self) -> "Versus":
         return Versus(*(replace(one, verdict=Verdict.UNDEFINED) for one in (self.difference, self.ratio)))
 
@@ -102,17 +113,15 @@ def differences(
     measure: Measure, reference: int, *, tolerance: float, alpha: float
 ) -> list[EstimateWithVerdict]:
     """Each group less the reference. The intervals hold together, and one holds within ± `tolerance`."""
-    found = pairwise_differences(*_at_shared_level(measure, alpha))[:, :, reference]
-    return _judged(found.clip(-measure.units.span, measure.units.span), reference, -tolerance, tolerance)
+    found = measure.differences(_shared_level(measure, alpha))[:, :, reference]
+    return _judged(found, reference, -tolerance, tolerance)
 
 
 def ratios(
-    measure: Measure, reference: int, *, least: float, most: float, alpha: float
+    measure: GroupRates, reference: int, *, least: float, most: float, alpha: float
 ) -> list[EstimateWithVerdict]:
     """Each group over the reference. The intervals hold together, and one holds from `least` to `most`."""
-    return _judged(
-        pairwise_ratios(*_at_shared_level(measure, alpha))[:, :, reference], reference, least, most
-    )
+    return _judged(measure.ratios(_shared_level(measure, alpha))[:, :, reference], reference, least, most)
 
 
 def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> list[Estimate]:
@@ -127,9 +136,8 @@ def standardized_differences(tally: Tally, reference: int, *, alpha: float) -> l
     ]
 
 
-def _at_shared_level(measure: Measure, alpha: float) -> tuple[np.ndarray, ...]:
-    others = max(int((~np.isnan(measure.value)).sum()) - 1, 1)
-    return measure.value, *measure.limits(alpha / others)
+def _shared_level(measure: Measure, alpha: float) -> float:
+    return alpha / max(int((~np.isnan(measure.value)).sum()) - 1, 1)
 
 
 def _judged(found: np.ndarray, reference: int, least: float, most: float) -> list[EstimateWithVerdict]:

@@ -14,9 +14,10 @@ MOST_GROWTH = 10
 def people_to_settle(audit: Audit, criterion: Criterion) -> float | None:
     """About how many more people, in the same mix and at the same rates, would end an `inconclusive`.
 
-    None where it would take over ten times the people, a group cannot be measured, or the test is paired.
+    None where it would take over ten times the people, or a group cannot be measured. Also for a paired test, and for
+    estimated groups.
     """
-    if audit.paired:
+    if audit.paired or audit.is_estimated:
         return None
     gap = audit.criteria[criterion]
     compared = np.array([any(name in names for names in gap.compared.values()) for name in audit.tally.names])

@@ -16,6 +16,7 @@ from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import Means, mean_exposure
 from fairdash.metrics.case_answers import CaseAnswers
+from fairdash.metrics.estimators import Estimates, Estimators
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
 from fairdash.policy import AS_DECIDED, GroupKey, Policy, Rule
@@ -51,6 +52,12 @@ class CumulativeCounts:
         if not starts.all():
             ranked, above = ranked[starts[:-1]], [totals[starts] for totals in above]
         return cls(ranked, *(above * 3)[:3])
+
+    @classmethod
+    def at_scores(cls, scores: np.ndarray, *amounts: np.ndarray) -> "CumulativeCounts":
+        """From distinct, ascending scores, with the people at each, or with people, weight and squared weight."""
+        above = [np.append(amount[::-1].cumsum()[::-1], 0.0) for amount in amounts]
+        return cls(scores, *(above * 3)[:3])
 
     @classmethod
     def pooled(cls, parts: Iterable["CumulativeCounts"]) -> "CumulativeCounts":
@@ -90,6 +97,7 @@ class Counts:
     by_person: PersonCells | None = None
     surveyed: bool = False
     by_case: CaseAnswers | None = None
+    estimates: Estimates | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +110,8 @@ class Tally:
     Where no threshold gives a model's own decisions, `decided` has those as its scores. Without outcomes,
     `by_decision` then has them as its outcomes. For amounts everyone is under 0, and `means` has the measures.
     A ranking has each group's `exposure`. A paired test keeps its rows, with their scores, in `by_case`.
+    Where the groups are known only as probabilities, each person is shared among them, and the `estimators` give
+    the rates.
     """
 
     columns: tuple[str, ...]
@@ -121,6 +131,7 @@ class Tally:
     surveyed: bool = False
     task: Task = DECISIONS
     by_case: CaseAnswers | None = None
+    estimators: Estimators | None = None
 
     @classmethod
     def of(cls, data: Dataset) -> "Tally":
@@ -144,16 +155,21 @@ class Tally:
         means = Means.of(data) if data.task == AMOUNTS else None
         if means and by_case:
             means = means.widened(by_case.design_effects)
+        if estimators := Estimators.of(data):
+            keys, steps, by_person = estimators.keys, _shared_steps(data, estimators), None
+        else:
+            keys, steps = data.groups.keys, cumulative_by_cell(cells, len(data.groups), data.scores, amounts)
+            by_person = None if means else PersonTally.of(data)
         return cls(
             columns=data.groups.columns,
-            keys=data.groups.keys,
+            keys=keys,
             naming=data.groups.naming,
-            steps=cumulative_by_cell(cells, len(data.groups), data.scores, amounts),
+            steps=steps,
             labelled=data.outcome is not None,
             rows=data.rows,
             weighted=data.weights is not None,
             notes=data.notes,
-            by_person=None if means else PersonTally.of(data),
+            by_person=by_person,
             decided=decided,
             by_decision=by_decision,
             means=means,
@@ -161,6 +177,7 @@ class Tally:
             surveyed=data.surveyed,
             task=data.task,
             by_case=by_case,
+            estimators=estimators,
         )
 
     @cached_property
@@ -259,8 +276,14 @@ class Tally:
         selected = np.array([[s.selected(rule) for s in pair] for pair, rule in by_group])
         selected = np.minimum(selected.transpose(2, 0, 1), self.totals)
         people, weight, squared = np.stack([self.totals - selected, selected], axis=-1)
+        estimates = None
+        if self.estimators is not None:
+            assert policy.common_rule is not None
+            estimates = Estimates(self.estimators, policy.common_rule)
         by_person = self.by_person.at(self.rules(policy)) if self.by_person else None
-        return Counts(people, weight, squared, by_person, self.surveyed, self._decisions_by_case(policy))
+        return Counts(
+            people, weight, squared, by_person, self.surveyed, self._decisions_by_case(policy), estimates
+        )
 
     def _decisions_by_case(self, policy: Policy) -> CaseAnswers | None:
         if (scored := self.by_case) is None:
@@ -292,6 +315,32 @@ def cumulative_by_cell(
         for rows in (order[start:end] for start, end in pairwise([0, *ends.tolist(), len(order)]))
     ]
     return tuple(zip(steps[::2], steps[1::2], strict=True))
+
+
+def _shared_steps(
+    data: Dataset, estimators: Estimators
+) -> tuple[tuple[CumulativeCounts, CumulativeCounts], ...]:
+    """Each person counts in each group by their probability of being in it."""
+    assert data.scores is not None
+    labels = np.zeros(len(data), dtype=bool) if data.labels is None else data.labels
+    amounts = (
+        [data.heads]
+        if data.weights is None and data.units is None
+        else [data.heads, data.mass, data.squared_mass]
+    )
+    by_outcome = []
+    for rows in map(np.flatnonzero, (~labels, labels)):
+        scores, places = np.unique(data.scores[rows], return_inverse=True)
+        own = [amount[rows] for amount in amounts]
+        by_outcome.append(
+            [
+                CumulativeCounts.at_scores(
+                    scores, *(np.bincount(places, chance[rows] * amount) for amount in own)
+                )
+                for chance in estimators.design.T[: estimators.groups]
+            ]
+        )
+    return tuple(zip(*by_outcome, strict=True))
 
 
 def rules_for(policy: Policy, columns: Sequence[str], keys: Sequence[GroupKey]) -> tuple[Rule, ...]:

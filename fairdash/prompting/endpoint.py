@@ -31,6 +31,14 @@ def configured_address() -> str | None:
     return os.environ.get(ADDRESS_VARIABLE) or None
 
 
+def environment_with(address: str | None) -> dict[str, str]:
+    """The variables that let a dashboard ask this endpoint."""
+    if address is None:
+        return {}
+    check_address(address)
+    return {ADDRESS_VARIABLE: address}
+
+
 def check_address(address: str) -> str:
     """Its host, with any port."""
     try:

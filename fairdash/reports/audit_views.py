@@ -20,8 +20,10 @@ from fairdash.reports.amounts import (
 )
 from fairdash.reports.blocks import Block, Bullets, Chart, Table, Text
 from fairdash.reports.breakdown.summary import breakdown_view
+from fairdash.reports.estimated import estimation_view, range_picture
 from fairdash.reports.findings import leading_rate, named_groups, two_ratios
 from fairdash.reports.main_finding import attributes_table
+from fairdash.reports.picture import Picture
 from fairdash.reports.ranking import along_table, ranking_rule, top_finding, top_numbers, top_table
 from fairdash.reports.reference import (
     controls_finding,
@@ -48,6 +50,13 @@ def finding_chart(audit: Audit, *, most: int | None = None, title: str | None = 
     return Chart(title, tuple(chart.bars[at] for at in drawn), repeats=False)
 
 
+def finding_picture(audit: Audit, *, most: int | None = None, title: str | None = None) -> Chart | Picture:
+    """As `finding_chart`, but for estimated groups with each method's own figure."""
+    if audit.is_estimated:
+        return range_picture(audit, leading_rate(audit))
+    return finding_chart(audit, most=most, title=title)
+
+
 def attributes_view(full: FullAudit) -> Iterator[Block]:
     if full.attributes:
         yield Table("Each attribute alone, and their crossing", attributes_table(full))
@@ -60,6 +69,7 @@ def figures_view(audit: Audit) -> Iterator[Block]:
     yield Table(f"{audit.task.units.noun.capitalize()}s {by}", groups_table(audit), numbers_table(audit))
     if note := two_ratios(audit):
         yield Text(note)
+    yield from estimation_view(audit)
 
 
 def reference_view(audit: Audit, rate: str | None = None) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.settling import MOST_GROWTH, people_to_settle
 from fairdash.prose import listed
 from fairdash.reports.cases.verdict import how_sure_of_cases
+from fairdash.reports.estimated import how_sure_of_range
 
 
 def how_sure(audit: Audit, criterion: Criterion) -> str:
@@ -17,6 +18,8 @@ def how_sure(audit: Audit, criterion: Criterion) -> str:
         return how_sure_of_cases(audit, criterion)
     if gap.verdict == Verdict.UNDEFINED:
         return _why_undefined(audit, criterion)
+    if audit.is_estimated:
+        return how_sure_of_range(audit, criterion, _limit(gap))
     if gap.verdict == Verdict.INCONCLUSIVE:
         return _why_withheld(audit, criterion) or _why_unsettled(audit, criterion)
     if isinstance(gap, HarmGap):

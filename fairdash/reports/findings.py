@@ -15,6 +15,7 @@ from fairdash.rates import MEANS, MEASURES, RATES, Direction
 from fairdash.reports import amounts
 from fairdash.reports.cases.verdict import difference_sentence, unevenly_answered
 from fairdash.reports.certainty import how_sure
+from fairdash.reports.estimated import range_sentence
 from fairdash.reports.figures import gap_text, rate_text
 from fairdash.reports.reference import left_out_finding
 from fairdash.task import AMOUNTS
@@ -95,6 +96,8 @@ def in_people(audit: Audit, criterion: Criterion, *, with_verdict: bool = True) 
         return f"{verdict} Its gap would tell a figure that is withheld."
     if gap.clearest is None:
         return f"There are not two groups with this {audit.task.units.noun} to compare."
+    if audit.is_estimated:
+        return range_sentence(audit, gap)
     rate, above, below = gap.clearest
     if isinstance(gap, HarmGap):
         every, high, low = per_people(*(_harm(audit, name) for name in (above, below)))
@@ -143,6 +146,8 @@ def worse_off(audit: Audit) -> str:
     gap = audit.criteria[leading_criterion(audit)]
     if gap.clearest is None or gap.verdict not in (Verdict.FAILS, Verdict.INCONCLUSIVE) or not gap.gap:
         return ""
+    if audit.is_estimated and not gap.clearest_low:
+        return ""
     rate, above, below = gap.clearest
     higher_is_worse: bool | None
     if isinstance(gap, RatioGap):
@@ -167,7 +172,12 @@ def explanation(audit: Audit) -> str:
     clearest = audit.criteria[criterion].clearest
     if clearest and audit.standard.words.are_recorded and not audit.paired:
         sentences.insert(0, amounts.pair_in_per_cent(audit, *clearest[1:]))
-    if criterion != Criterion.FOUR_FIFTHS and fifths.verdict == Verdict.FAILS and fifths.clearest:
+    if (
+        criterion != Criterion.FOUR_FIFTHS
+        and fifths.verdict == Verdict.FAILS
+        and fifths.clearest
+        and not audit.is_estimated
+    ):
         _, above, below = fifths.clearest
         said = criterion == Criterion.DEMOGRAPHIC_PARITY and audit.parity_hides_ratio
         sentences.append(
@@ -192,7 +202,7 @@ def _apart_from_reference(audit: Audit, gap: Gap) -> str:
 
 
 def _harm_finding(audit: Audit, *, leads: bool) -> str:
-    if (clearest := audit.criteria[Criterion.HARM_RATIO].clearest) is None:
+    if (clearest := audit.criteria[Criterion.HARM_RATIO].clearest) is None or audit.is_estimated:
         return "" if leads else "The harm ratio fails."
     _, above, below = clearest
     high, low = _harm(audit, above), _harm(audit, below)

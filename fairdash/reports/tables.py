@@ -26,7 +26,9 @@ def main_measures(audit: Audit) -> tuple[str, ...]:
 def groups_table(audit: Audit, *, every_measure: bool = False, with_auc: bool = False) -> pd.DataFrame:
     """Each group's size, its main rates or means, and any impact ratio, with intervals."""
     measures = audit.measured if every_measure else main_measures(audit)
-    with_auc = with_auc and audit.tally.labelled and not audit.standard.selective_outcomes
+    with_auc = (
+        with_auc and audit.tally.labelled and not (audit.standard.selective_outcomes or audit.is_estimated)
+    )
     rows = []
     for group, steps in zip(audit.groups, audit.tally.steps, strict=True):
         row = {"Group": group.name, "People": f"{group.n:,.0f}"}
@@ -71,7 +73,7 @@ def confusion_table(audit: Audit) -> pd.DataFrame:
 def numbers_table(audit: Audit, *, with_auc: bool = False) -> pd.DataFrame:
     """Every figure as a number, for a spreadsheet."""
     parts = [pd.DataFrame({"group": audit.tally.names}), audit_frame(audit).reset_index(drop=True)]
-    if "accuracy" in audit.measured:
+    if "accuracy" in audit.measured and not audit.is_estimated:
         if with_auc and not audit.standard.selective_outcomes:
             parts.append(pd.DataFrame(flatten({"auc": auc(*steps)}) for steps in audit.tally.steps))
         parts.append(confusion_table(audit))

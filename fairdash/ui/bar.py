@@ -28,9 +28,14 @@ _FILTER = "bar filter"
 
 def bar(analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="fd-bar"):
-        _attributes(analysis)
-        _bands(analysis)
-        scan_button()
+        if attribute := analysis.settings.estimated_attribute:
+            st.markdown(
+                f"Groups by **{md(analysis.standard.words.column(attribute))}**, estimated", width="content"
+            )
+        else:
+            _attributes(analysis)
+            _bands(analysis)
+            scan_button()
         _filter(analysis)
         rename_button()
         if analysis.current.has_rule:

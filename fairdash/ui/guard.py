@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from fairdash.errors import InputError, NeedsDecisionsError, NeedsPeopleError, NeedsThresholdError
+from fairdash.errors import InputError, NeedsDecisionsError, NeedsThresholdError, NotOfferedError
 from fairdash.questions import UnansweredError
 from fairdash.ui import elements, state
 from fairdash.ui.cutting import offer_cut
@@ -22,7 +22,7 @@ def guard() -> Iterator[None]:
         pending_questions(state.pending_change(error), key=f"question-{hash(error.questions[0].text)}")
     except NeedsDecisionsError as error:
         offer_cut(error.what)
-    except (NeedsThresholdError, NeedsPeopleError) as error:
+    except (NeedsThresholdError, NotOfferedError) as error:
         elements.needs(error.message)
     except InputError as error:
         st.error(md(error.message), icon=":material/error:")

@@ -14,6 +14,7 @@ import cloudpickle
 from fairdash.api.opening import opening_of
 from fairdash.api.signatures import with_options
 from fairdash.errors import InputError
+from fairdash.prompting.endpoint import environment_with
 from fairdash.ui.serving import choose_address, is_private, sharing_notice, url_of, wait_until_serving
 from fairdash.ui.starting import start_of
 from fairdash.ui.workspace import Start
@@ -62,6 +63,7 @@ def launch(
     *,
     host: str | None = None,
     port: int | None = None,
+    endpoint: str | None = None,
     browser: bool | None = None,
     block: bool | None = None,
     **options: Any,
@@ -76,6 +78,8 @@ def launch(
         A pandas, Polars, DuckDB or Spark frame.
     host, port
         By default Streamlit's settings, and else a free port that only this computer can reach.
+    endpoint
+        Let paired tests ask this address, which speaks OpenAI's protocol. Its key is read from OPENAI_API_KEY.
     browser
         Open a browser tab. By default, everywhere but in a Jupyter notebook.
     block
@@ -93,7 +97,9 @@ def launch(
     >>> dashboard = fairdash.launch(loans, protected="race", score="score", threshold=50, browser=False, block=False)
     >>> dashboard.stop()
     """
-    dashboard = _start(start_of(opening_of(frame, None, options, resume=True)), host, port)
+    dashboard = _start(
+        start_of(opening_of(frame, None, options, resume=True)), host, port, environment_with(endpoint)
+    )
     in_jupyter = "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython() is not None
     if in_jupyter:
         dashboard._ipython_display_()
@@ -108,7 +114,7 @@ def launch(
     return dashboard
 
 
-def _start(start: Start, host: str | None, port: int | None) -> Dashboard:
+def _start(start: Start, host: str | None, port: int | None, variables: dict[str, str]) -> Dashboard:
     host, port = choose_address(host, port)
     try:
         message = cloudpickle.dumps((start, host, port))
@@ -124,7 +130,11 @@ def _start(start: Start, host: str | None, port: int | None) -> Dashboard:
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(path or os.getcwd() for path in sys.path)},
+            env={
+                **os.environ,
+                **variables,
+                "PYTHONPATH": os.pathsep.join(path or os.getcwd() for path in sys.path),
+            },
             # Interrupting a notebook cell must not end the dashboard. Windows ignores this.
             start_new_session=True,
         )

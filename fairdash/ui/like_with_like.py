@@ -15,8 +15,9 @@ def like_with_like(analysis: Analysis) -> None:
     left, right, last = st.columns([3, 3, 2])
     with left:
         factors_picker(analysis)
-    with right:
-        controls.controls_picker(analysis, "Or adjust by regression for")
+    if settings.has_people_in_groups:
+        with right:
+            controls.controls_picker(analysis, "Or adjust by regression for")
     if not (factors or settings.controls):
         st.info(
             "Choose a factor that may rightly affect the decision, such as the department or the job applied for. "

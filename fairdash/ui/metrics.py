@@ -19,6 +19,7 @@ from fairdash.ui import amounts, controls, elements, state
 from fairdash.ui.breakdown.funnel import funnel
 from fairdash.ui.breakdown.over_time import over_time
 from fairdash.ui.downloads import download_csv
+from fairdash.ui.estimated import estimates
 from fairdash.ui.like_with_like import like_with_like
 from fairdash.ui.pay import gaps_in_per_cent
 from fairdash.ui.ranking.views import along
@@ -30,6 +31,13 @@ from fairdash.ui.text import md
 
 def tabs_for(analysis: Analysis) -> Tabs:
     """The tabs that this analysis has the columns for, which are six at most."""
+    if analysis.audit.is_estimated:
+        return {
+            "Estimates": estimates,
+            "Rates": _rates,
+            "Against a reference": against_reference,
+            "Like with like": like_with_like,
+        }
     labelled = analysis.tally.labelled and not analysis.audit.standard.selective_outcomes
     scored, outcome, task = analysis.has_scores, analysis.usable_rows.outcome, analysis.task
     has_amounts, recorded = task == AMOUNTS, analysis.settings.has_recorded_amounts

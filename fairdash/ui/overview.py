@@ -14,11 +14,13 @@ from fairdash.metrics.listing import largest_groups
 from fairdash.prose import sentences
 from fairdash.reports.documents.story import MOST_BARS
 from fairdash.reports.drawing.pictures import dots_by_group
+from fairdash.reports.estimated import range_picture
 from fairdash.reports.findings import leading_rate, meaning_of_positive, named_groups, why_this_pair
 from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
 from fairdash.ui import controls, criteria, elements, inputs, state
 from fairdash.ui.navigation import page_path
+from fairdash.ui.rendering import render_slide
 from fairdash.ui.text import lead, md
 
 _WHY = partial(elements.link, "causes", "See why there is a gap")
@@ -28,6 +30,7 @@ _ALIKE = partial(elements.link, "metrics", "Compare like with like", tab="Like w
 _OTHER_OUTCOME = partial(elements.link, "metrics", "Try another outcome", tab="At the same prediction")
 _PER_CENT = partial(elements.link, "metrics", "See the gaps in per cent")
 _FLIPS = partial(elements.link, "paired", "See the flips and the names", tab="Result")
+_METHODS = partial(elements.link, "metrics", "See what each estimate assumes", tab="Estimates")
 _NEXT = {
     (DECISIONS, True): (_THRESHOLDS, _WHY, _LEARN),
     (DECISIONS, False): (_ALIKE, _WHY, _LEARN),
@@ -70,6 +73,9 @@ def finding(analysis: Analysis) -> Audit:
 
 
 def _who_gets_what(audit: Audit) -> None:
+    if audit.is_estimated:
+        render_slide([range_picture(audit, leading_rate(audit))], key="ranges")
+        return
     if dots := dots_by_group(audit):
         st.html(dots)
         return
@@ -105,6 +111,8 @@ def chosen_grouping(full: FullAudit) -> Audit:
 def _links(analysis: Analysis) -> tuple[Callable[[], None], ...]:
     if analysis.audit.paired:
         return (_FLIPS,)
+    if analysis.audit.is_estimated:
+        return (_METHODS, _THRESHOLDS) if analysis.current.has_rule else (_METHODS,)
     if analysis.settings.has_recorded_amounts:
         return _PER_CENT, _WHY
     return _NEXT[analysis.task, analysis.current.has_rule]

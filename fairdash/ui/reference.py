@@ -30,10 +30,14 @@ def against_reference(analysis: Analysis) -> None:
             alt="Each group's difference from the reference group and ratio to it, over the allowed band",
         )
         band = "The shaded band is what you allow. An interval wholly inside it holds, and one wholly outside fails."
+        if audit.paired:
+            band = f"{rule_of(audit)} Ratios get no verdict."
+        elif audit.is_estimated:
+            band = "The shaded band is what you allow. Each line spans all the estimates, and fails if wholly outside."
         st.caption(
-            f"{rule_of(audit)} Ratios get no verdict." if audit.paired else band,
+            band,
             help=md(f"{define('interval')} These hold for all groups together."),
         )
     render(view[1:], download="against-reference")
-    if analysis.has_scores:
+    if analysis.has_scores and not audit.is_estimated:
         st.caption(md(f"Standardized mean difference: {define('standardized_mean_difference').lower()}"))

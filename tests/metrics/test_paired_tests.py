@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import fairdash
-from fairdash.errors import InputError, NeedsPeopleError
+from fairdash.errors import InputError, NotOfferedError
 from fairdash.questions import UnansweredError
 
 ROLES = {"protected": "group", "prediction": "hired", "pair": "cv"}
@@ -253,7 +253,7 @@ def test_what_cannot_go_with_pairs_is_refused(options, message):
 
 @pytest.mark.parametrize("kind", ["impact", "ll144", "explorer"])
 def test_tables_about_real_people_are_refused(kind):
-    with pytest.raises(NeedsPeopleError):
+    with pytest.raises(NotOfferedError):
         fairdash.report(matched(against_b=11), kind=kind, **ROLES)
 
 

@@ -57,7 +57,7 @@ class Published(Analysis):
     @classmethod
     def of(cls, analysis: Analysis) -> "Published":
         parts: dict[str, Any] = {one.name: getattr(analysis, one.name) for one in fields(Analysis)}
-        parts |= {"tried": None, "pinned": analysis.options}
+        parts |= {"tried": None, "pinned": analysis.options if analysis.settings.has_people_in_groups else ()}
         published = cls(**parts)
         if not (withheld := published._telling_controls()):
             return published
@@ -279,4 +279,8 @@ class Published(Analysis):
     def withholds_any(self) -> bool:
         _, outcomes, stages = self._layers
         in_options = bool(self._compared.effects and self.options_suppression.outcomes)
-        return in_options or any(cells.suppressed.any() for cells in (outcomes, *stages))
+        return (
+            in_options
+            or self.audit.is_estimated
+            or any(cells.suppressed.any() for cells in (outcomes, *stages))
+        )

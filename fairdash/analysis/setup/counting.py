@@ -31,7 +31,7 @@ def counted_source(
     settings = stated
     if stated.protected and (stated.score or stated.prediction) and not stated.stage_log and len(first):
         settings = describe(Source(name, first), stated, rules=ROW_RULES).complete()[1]
-    needs_rows = settings.pair is not None or (settings.person is not None and stated.person is None)
+    needs_rows = not settings.has_people_in_groups or (settings.person is not None and stated.person is None)
     if needs_rows and isinstance(frame, nw.DataFrame):
         return Source(name, frame.to_pandas()), stated
     table, notes = count_people(native, settings, thresholds)

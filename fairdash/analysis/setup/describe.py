@@ -7,6 +7,7 @@ from fairdash.analysis.setup import (
     cases,
     cells,
     cut_off,
+    estimated,
     funnel,
     grouping,
     loaded_model,
@@ -25,6 +26,7 @@ from fairdash.settings import OPTIONS, Settings
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
 
 RULES: tuple[Rule, ...] = (
+    estimated.estimated_groups,
     roles.groups_column,
     roles.source_of_decisions,
     only_for(roles.summary_as_decisions, DECISIONS, RANKING),
@@ -34,6 +36,7 @@ RULES: tuple[Rule, ...] = (
     funnel.passing_results,
     funnel.stage_order,
     funnel.stage_log,
+    estimated.stand_ins,
     grouping.group_values,
     cases.paired_test,
     rows.counts,
@@ -57,9 +60,11 @@ RULES: tuple[Rule, ...] = (
 )
 """In order: each sees what those before it have settled."""
 REGROUPING_RULES: tuple[Rule, ...] = (
+    estimated.estimated_groups,
     roles.groups_column,
     cells.decimal_mark,
     cells.date_order,
+    estimated.stand_ins,
     grouping.group_values,
     cases.paired_test,
     cells.runs_of_nines,

@@ -86,7 +86,9 @@ class Evidence:
         return np.ones(len(rows)) if count is None else as_numbers(rows[count], "count")
 
     def group_codes(self, rows: pd.DataFrame) -> np.ndarray | None:
-        """None where the groups cannot be made until a question is answered."""
+        """None where the groups cannot be made until a question is answered, or are only estimated."""
+        if self.settings.estimated_attribute is not None:
+            return None
         try:
             return make_groups(rows, self.settings).codes
         except InputError:

@@ -56,3 +56,12 @@ def with_edits(settings: Settings, name: str, edits: dict[str, str]) -> Settings
         recode=settings.recode | {name: settings.recode.get(name, {}) | edits},
         settled=tuple(entry for entry in settings.settled if entry[:2] != ("recode", name)),
     )
+
+
+def expected_sizes(people: Dataset) -> pd.DataFrame:
+    """For groups that are known only as probabilities."""
+    assert people.membership is not None
+    sizes = people.heads @ people.membership.chances
+    return pd.DataFrame(
+        {"Group": people.membership.names, "People, about": [f"{size:,.0f}" for size in sizes]}
+    )

@@ -8,12 +8,14 @@ import pandas as pd
 from fairdash.analysis.setup.evidence import SAMPLE_ROWS
 from fairdash.builtin import Builtin
 from fairdash.data import guessing
+from fairdash.data.column_names import columns_named
 from fairdash.data.one_hot import joinable_columns
+from fairdash.data.probability_columns import area_column, probabilities_of_groups, surname_column
 from fairdash.data.ranking import guess_list, guess_rank
 from fairdash.data.result_kind import for_task, without_decisions
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import codes_of
-from fairdash.data.vocabulary import PREDICTIONS, words_in
+from fairdash.data.vocabulary import NAMES, PREDICTIONS, words_in
 from fairdash.settings import Settings
 from fairdash.task import AMOUNTS, DECISIONS, Task
 
@@ -44,21 +46,39 @@ class Purpose(StrEnum):
 
 def with_likely_groups(settings: Settings, frame: pd.DataFrame) -> Settings:
     """The likeliest protected attribute, unless there is one. Its 0/1 columns are offered as one."""
-    if settings.protected:
+    if settings.protected or settings.estimated_attribute:
         return settings
+    if estimated := _with_likely_estimates(settings, frame):
+        return estimated
     head, joinable = frame.head(SAMPLE_ROWS), joinable_columns(frame)
     parts = {part for columns in joinable.values() for part in columns}
     free = [name for name in head if name not in parts and name not in settings.role_columns]
     few = (
         name
         for name in free
-        if head[name].dtype == "str" and 1 <= codes_of(head[name]).max() < _MOST_LIKELY_GROUPS
+        if head[name].dtype == "str"
+        and not NAMES.make_up(name)
+        and 1 <= codes_of(head[name]).max() < _MOST_LIKELY_GROUPS
     )
     name = next(iter([*guessing.protected_columns([*free, *joinable]), *few]), None)
     if name is None:
         return settings
     joined = {name: joinable[name]} if name in joinable else {}
     return replace(settings, protected=(name,), one_hot=settings.one_hot | joined)
+
+
+def _with_likely_estimates(settings: Settings, frame: pd.DataFrame) -> Settings | None:
+    """Probabilities of groups come first, and surnames only where no attribute is recorded for most people."""
+    if probabilities := probabilities_of_groups(frame):
+        return replace(
+            settings, probabilities=probabilities, area=area_column(frame), protected=tuple(probabilities)
+        )
+    named = guessing.protected_columns(list(frame))
+    if (surname := surname_column(frame)) is None or any(frame[name].notna().mean() > 0.5 for name in named):
+        return None
+    if (postcode := area_column(frame, postcode=True)) is None:
+        return None
+    return replace(settings, surname=surname, postcode=postcode, protected=("race",))
 
 
 _TASKS = {Purpose.AMOUNTS: AMOUNTS, Purpose.DECISIONS: DECISIONS}
@@ -68,7 +88,9 @@ def for_purpose(
     settings: Settings, frame: pd.DataFrame, purpose: Purpose, kind: Task | None = None
 ) -> Settings:
     """The same groups and rows, with the likely columns for this purpose and, if it is known, kind of result."""
-    head = frame.head(SAMPLE_ROWS).drop(columns=list(settings.protected), errors="ignore")
+    head = frame.head(SAMPLE_ROWS).drop(
+        columns=columns_named(settings, ("protected", "surname", "postcode", "area")), errors="ignore"
+    )
     kind = _TASKS.get(purpose) or kind or _likely_kind(head)
     plain = replace(without_decisions(for_task(settings, kind)), adverse=None, features=None)
     if purpose == Purpose.AMOUNTS:

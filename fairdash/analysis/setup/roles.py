@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from fairdash.analysis.setup.estimated import ways_to_estimate
 from fairdash.analysis.setup.evidence import Evidence, Finding, Settled, as_it_is
 from fairdash.builtin import Builtin
 from fairdash.data.guessing import guess_summary, protected_columns
@@ -27,7 +28,8 @@ def groups_column(evidence: Evidence) -> Iterator[Finding]:
             "Another column" if answers else "This column", blank="protected", choices=tuple(columns)
         )
         yield Question(
-            "No protected attribute is chosen. Which column says each person's group?", (*answers, other)
+            "No protected attribute is chosen. Which column says each person's group?",
+            (*answers, *ways_to_estimate(evidence.source.frame), other),
         )
 
 

@@ -217,6 +217,8 @@ def _recurring(evidence: Evidence, name: str) -> pd.DataFrame | None:
 
 
 def _stays_in_one_group(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
+    if evidence.settings.estimated_attribute is not None:
+        return _named_as_person(name)
     groups = evidence.group_codes(rows)
     return groups is not None and _is_constant_within(groups, rows[name], strictly=not _named_as_person(name))
 

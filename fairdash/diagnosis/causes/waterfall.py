@@ -97,7 +97,7 @@ def can_be_split(analysis: Analysis) -> bool:
 
 def waterfall_of(analysis: Analysis, subject: GapSubject) -> Waterfall:
     """Of the current candidate, on the people audited."""
-    analysis.settings.require_people("Splitting a gap")
+    analysis.settings.require_people_in_groups("Splitting a gap")
     if not can_be_split(analysis):
         raise InputError(
             "There is no model to ask. Name the columns that may rightly affect the result, and the gap is split "

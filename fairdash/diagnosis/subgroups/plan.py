@@ -71,7 +71,7 @@ def possible_harms(analysis: Analysis) -> tuple[Harm, ...]:
 
 def plan_search(analysis: Analysis, *, columns: Sequence[str] = (), harms: Sequence[Harm] = ()) -> Plan:
     """A search over these columns for these harms; by default, over all for all."""
-    analysis.settings.require_people("The search for subgroups")
+    analysis.settings.require_people_in_groups("The search for subgroups")
     analysis.task.require_decisions("The search for subgroups")
 
     def deciding(data: Dataset) -> Dataset:

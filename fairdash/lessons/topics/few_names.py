@@ -13,6 +13,7 @@ from fairdash.data.cases import Cases
 from fairdash.lessons.lesson import Control, Lesson, Plot, Prediction, Scene
 from fairdash.metrics.case_answers import CaseAnswers
 from fairdash.settings import Settings, Wording
+from fairdash.units import points
 
 _TESTS, _QUIRK, _NOISE = 100, 0.3, 0.2
 _SETTINGS = Settings(
@@ -60,7 +61,7 @@ def show(names: int, cvs: int) -> Scene:
         ),
         takeaway=f"The screener favours neither group, yet {by_cases.sum()} of {_TESTS} tests show a clear difference "
         f"if only the CVs are counted. A verdict that allows for the names too says “fails” for {with_names.sum()}. "
-        "Names are a sample of their group, just as the CVs are a sample of CVs.",
+        f"The widest difference is {points(np.abs(gaps).max())}. Names are only a sample of their group.",
         slip="More CVs do not help. They only make a test surer of the quirks of its few names.",
         situation=analyse(
             Source("The test with the widest gap (synthetic)", _table(tests[np.abs(gaps).argmax()])),

@@ -52,6 +52,9 @@ class ScoredRows:
     def tally(self, always: Sequence[int]) -> Tally:
         """Of the groups that are among these people, as in an audit of them alone, and of those listed `always`."""
         groups = (self.rows_with_outcome if self.with_unknown is None else self.with_unknown).groups
+        if self.rows_with_outcome.membership is not None:
+            # Every estimated group is listed anyway.
+            always = ()
         kept = np.bincount(groups.codes, minlength=len(groups)) > 0
         kept[slice(None) if not kept.any() else list(always)] = True
         keys, recode = tuple(groups.keys[code] for code in np.flatnonzero(kept)), kept.cumsum() - 1

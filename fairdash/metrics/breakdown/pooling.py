@@ -45,7 +45,7 @@ class Pooled:
 
     def gap(self, criterion: Criterion) -> Gap:
         """Opposite gaps cancel in an average, so it holds only if every segment with a verdict does."""
-        if not self.whole.judges(criterion):
+        if not self.whole.judges(criterion) or self.whole.is_estimated:
             return Gap()
         gap, verdicts = self._average_gap(criterion), {part.gap(criterion).verdict for part in self.parts}
         if verdicts == {Verdict.UNDEFINED}:
@@ -80,6 +80,8 @@ class Pooled:
         """Each other group's selection against the reference's."""
         whole, reference = self.whole, self.whole.roster.reference
         others = [group for group in range(len(whole.groups)) if reference not in (None, group)]
+        if whole.is_estimated:
+            return {}
         if whole.paired:
             return {group: whole.versus_reference()[group] for group in others}
         alpha, found = whole.standard.alpha / max(len(others), 1), {}

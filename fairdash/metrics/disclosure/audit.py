@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from math import nan
 from typing import Any
 
 import numpy as np
 
 from fairdash.criteria import Criterion
+from fairdash.data.membership import WITH_PROBABILITIES
 from fairdash.metrics.amounts import Means
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.controls import Controlled
@@ -47,6 +48,8 @@ class Suppression:
 
     def of(self, audit: Audit) -> Audit:
         """The audit without these figures."""
+        if audit.is_estimated and self.min_cell > 1 and (own := self._for_estimated(audit)) != self:
+            return own.of(audit)
         gone = _marks(audit, self.outcomes)
         if not gone.any():
             return audit
@@ -69,6 +72,27 @@ class Suppression:
             "same_prediction": same if same and len(same.data) else None,
         }
         return SuppressedAudit(**parts, source=audit, suppression=self)
+
+    def _for_estimated(self, audit: Audit) -> "Suppression":
+        """Cells know only who has probabilities. With them go all estimated groups, and so does any that is tiny."""
+
+        def groups(keys: frozenset[GroupKey], *rates: str) -> frozenset[GroupKey]:
+            people = np.array([audit.measure(rate).denominator for rate in rates])
+            known = audit.roster.known
+            gone = known & (too_few(people, self.min_cell).any(axis=0) | ((WITH_PROBABILITIES,) in keys))
+            return keys.union(compress(audit.tally.keys, gone))
+
+        decisions, outcomes = (
+            groups(self.decisions, audit.task.parity_rate),
+            groups(self.outcomes, *audit.measured),
+        )
+        return replace(
+            self,
+            decisions=decisions,
+            outcomes=outcomes | decisions,
+            decisions_total_is_safe=self.decisions_total_is_safe and decisions == self.decisions,
+            outcomes_total_is_safe=self.outcomes_total_is_safe and outcomes == self.outcomes,
+        )
 
     def of_decisions(self, audit: Audit) -> Audit:
         """For an audit that is asked only about decisions."""
@@ -263,11 +287,5 @@ def _emptied_counts(counts: Counts, gone: np.ndarray) -> Counts:
             products=emptied(persons.products),
         )
     by_case = counts.by_case and counts.by_case.take(~gone[counts.by_case.groups])
-    return Counts(
-        emptied(counts.people),
-        emptied(counts.weight),
-        emptied(counts.squared),
-        persons,
-        counts.surveyed,
-        by_case,
-    )
+    amounts = {name: emptied(getattr(counts, name)) for name in ("people", "weight", "squared")}
+    return replace(counts, **amounts, by_person=persons, by_case=by_case)  # type: ignore[arg-type]

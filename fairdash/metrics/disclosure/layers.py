@@ -3,6 +3,7 @@
 import numpy as np
 
 from fairdash.data.dataset import Dataset
+from fairdash.data.membership import WITH_PROBABILITIES
 from fairdash.data.stages import Stages
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.decisions import chances
@@ -84,5 +85,7 @@ def with_own_small(start: Suppression, audit: Audit, rates: tuple[str, ...]) -> 
 
 def needed_groups(audit: Audit) -> frozenset[str]:
     """Those without which a gap, or a whole column of comparisons, would be withheld too."""
+    if audit.is_estimated:
+        return frozenset([WITH_PROBABILITIES])
     gaps = (audit.criteria[criterion] for criterion in audit.criteria if not criterion.needs_scores)
     return frozenset([audit.reference.name] if audit.reference else []).union(*(gap.rests_on for gap in gaps))

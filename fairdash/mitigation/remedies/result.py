@@ -19,7 +19,7 @@ from fairdash.prose import unused_name
 
 
 def find_alternatives(analysis: Analysis, goal: Goal, *, progress: Progress = silent) -> "RemedyResult":
-    analysis.settings.require_people("The search for alternatives")
+    analysis.settings.require_people_in_groups("The search for alternatives")
     analysis.task.require_threshold("The search for alternatives")
     if obstacle := search_obstacle(analysis):
         raise obstacle

@@ -37,7 +37,7 @@ class RetrainingInput:
     @classmethod
     def of(cls, analysis: Analysis, features: tuple[str, ...] | None = None) -> "RetrainingInput":
         """The network learns from these `features`, or else from all of the analysis's."""
-        analysis.settings.require_people("Retraining")
+        analysis.settings.require_people_in_groups("Retraining")
         analysis.task.require_threshold("Retraining")
         if obstacle := retrain_obstacle(analysis):
             raise obstacle

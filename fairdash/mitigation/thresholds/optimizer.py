@@ -143,7 +143,7 @@ class Optimizer:
     @classmethod
     def of(cls, analysis: Analysis) -> "Optimizer":
         """An optimizer on the analysis's fitting part. Its policies are then audited on the other part."""
-        analysis.settings.require_people("Fitting thresholds")
+        analysis.settings.require_people_in_groups("Fitting thresholds")
         analysis.task.require_threshold("Fitting thresholds")
         if not analysis.has_scores:
             raise InputError(

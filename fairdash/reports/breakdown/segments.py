@@ -95,7 +95,7 @@ def other_failures(parts: Sequence[Part], criterion: Criterion) -> str:
 
 def pooled_finding(pooled: Pooled, criterion: Criterion, columns: Sequence[str]) -> str:
     """The gap overall and among like people. A ratio is pooled as the gap in selection."""
-    if criterion.needs_scores:
+    if criterion.needs_scores or pooled.whole.is_estimated:
         return ""
     if criterion.definition.compared_by == "ratio":
         criterion = Criterion.DEMOGRAPHIC_PARITY

@@ -79,7 +79,7 @@ def _finding(analysis: Published) -> Iterator[Block]:
     top = top_finding(audit) if audit.exposure else None
     more = flips_finding(audit), meaning_of_positive(analysis), f"Measured on {audit.basis}."
     yield Text(sentences(top, found.context, *more))
-    yield views.finding_chart(audit, most=_BARS)
+    yield views.finding_picture(audit, most=_BARS)
     if analysis.full_audit.attributes:
         yield from views.attributes_view(analysis.full_audit)
     else:
@@ -115,7 +115,7 @@ def _luck(audit: Audit, gap: Gap) -> str:
 
 
 def _options(analysis: Analysis, options: Comparison) -> Iterator[Block]:
-    if analysis.audit.paired:
+    if not analysis.settings.has_people_in_groups:
         return
     if analysis.task == AMOUNTS:
         yield from amount_options(options)

@@ -108,6 +108,8 @@ def _metrics(analysis: Analysis) -> Iterator[Block]:
             rule_of(audit),
             "Student's interval for differences within cases, allowing for any names",
         )
+    elif audit.is_estimated:
+        own, method = "A rate's spans those of its estimators", "spanning each estimator's normal interval"
     yield Facts(
         {
             "Decision": _RULES[analysis.task](analysis),
@@ -201,7 +203,7 @@ def _analyses(analysis: Published, audits: Sequence[Audit]) -> Iterator[Block]:
     for audit in audits:
         yield Text(f"Results by {' and '.join(audit.tally.columns)}", "heading")
         yield Text(f"{headline(audit)} {explanation(audit)}")
-        yield views.finding_chart(audit)
+        yield views.finding_picture(audit)
         yield from views.figures_view(audit)
         yield from views.comparisons_view(audit)
         yield from flips_view(audit)

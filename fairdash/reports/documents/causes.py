@@ -16,6 +16,7 @@ from fairdash.reports.blocks import Block, Chart, Text
 from fairdash.reports.breakdown.funnel import contribution_finding, start_to_end_finding
 from fairdash.reports.cases.views import flips_finding, flips_picture
 from fairdash.reports.causes import causes_caution, causes_headline, causes_picture, causes_view
+from fairdash.reports.estimated import methods_view
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import leading_criterion
 from fairdash.reports.main_finding import main_finding
@@ -28,7 +29,7 @@ _NOT_SPLIT = "Splitting the gap takes the model itself, or the columns that may 
 
 def _waterfall(published: Published) -> Waterfall | None:
     """None without a model or controls, or where either group's figure is withheld."""
-    if not can_be_split(published):
+    if not (published.settings.has_people_in_groups and can_be_split(published)):
         return None
     audit = published.audit
     subject = GapSubject.of(audit, leading_criterion(audit))
@@ -51,6 +52,12 @@ def why_in_short(published: Published) -> Iterator[Block]:
     """The best answer at hand: flips, a funnel's stage, the parts of the gap, or the recorded outcomes."""
     if published.audit.paired:
         yield from _flips(main_finding(published.full_audit).audit)
+        return
+    if published.audit.is_estimated:
+        yield Text(
+            "Without each person's group the gap cannot be split, and its size depends on the method.", "lead"
+        )
+        yield from methods_view(published.audit)
         return
     breakdown, words = published.full_audit.breakdown, published.standard.words
     if (funnel := breakdown and breakdown.funnel) and funnel.contribution:

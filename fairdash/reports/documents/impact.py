@@ -46,7 +46,7 @@ _METHOD = (
 
 def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """The selection rates of the system in use, or with `scoring_rate` the shares above the median score."""
-    analysis.settings.require_people("A table of adverse impact")
+    analysis.settings.require_people_in_groups("A table of adverse impact")
     analysis.task.require_decisions("A table of adverse impact")
     if not scoring_rate:
         analysis.require_cut_off("A table of adverse impact")

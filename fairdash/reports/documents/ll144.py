@@ -58,7 +58,7 @@ _METHOD = (
 
 def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_small: bool = False) -> Document:
     """Of the system in use, or in a funnel of the tool's stage: for everyone and for each segment."""
-    analysis.settings.require_people("The Local Law 144 summary")
+    analysis.settings.require_people_in_groups("The Local Law 144 summary")
     analysis.task.require_decisions("The Local Law 144 summary")
     if not scoring_rate:
         analysis.require_cut_off("The Local Law 144 summary")

@@ -31,7 +31,7 @@ def slides(analysis: Analysis) -> Document:
         (FOUND, tuple(story.found())),
         (WHY, tuple(why_in_short(today))),
     ]
-    if today.task != AMOUNTS and not today.audit.paired:
+    if today.task != AMOUNTS and today.settings.has_people_in_groups:
         contents.append((OPTIONS, tuple(story.options())))
     elif today.audit.same_prediction and len(today.audit.groups) > 1:
         contents.append(("At the same prediction", (Text(same_prediction_finding(today.audit), "lead"),)))

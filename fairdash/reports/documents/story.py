@@ -19,7 +19,7 @@ from fairdash.mitigation.thresholds.frontier import preset_fits
 from fairdash.mitigation.thresholds.optimizer import Optimizer
 from fairdash.mitigation.thresholds.single_cut_off import moved_cut_off_effect
 from fairdash.prose import capital, counted, lower_first, sentences
-from fairdash.reports.audit_views import finding_chart
+from fairdash.reports.audit_views import finding_picture
 from fairdash.reports.before_after import moves_picture, rates_drawn
 from fairdash.reports.blocks import Block, Text
 from fairdash.reports.comparison import basis_sentence, comparison_cautions, cost_sentence, moves_sentence
@@ -52,7 +52,7 @@ def story_criterion(analysis: Analysis) -> Criterion:
 def suggestions(analysis: Analysis) -> list[Candidate]:
     """Presets to show where nothing is pinned: those that aim at the gap, and the single cut-off moved."""
     today = analysis.trying(None)
-    if not today.has_scores or today.audit.paired:
+    if not today.has_scores or not today.settings.has_people_in_groups:
         return []
     settings, optimizer, aim = today.settings, Optimizer.of(today), Aim(story_criterion(today).value)
     usable = aims_for(labelled=today.audit.has_usable_outcomes, costed=not settings.keeps_volume)
@@ -125,7 +125,7 @@ class Story:
         if verdict in _HOW_SURE and not finding.is_of_a_change:
             yield Text((_HOW_SURE_OF_CASES if audit.standard.any_difference_fails else _HOW_SURE)[verdict])
         title = capital(audit.standard.words.share(leading_rate(audit)))
-        yield finding_chart(audit, most=MOST_BARS, title=title)
+        yield finding_picture(audit, most=MOST_BARS, title=title)
         yield Text(f"In technical terms: {finding.context} Measured on {audit.basis}.", "note")
         yield from withheld_blocks(self.today)
 

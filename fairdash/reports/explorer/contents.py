@@ -83,7 +83,7 @@ class Contents:
     """
 
     def __init__(self, analysis: Analysis, *, options: bool = True) -> None:
-        analysis.settings.require_people("The explorer")
+        analysis.settings.require_people_in_groups("The explorer")
         analysis.task.require_threshold("The explorer")
         if not analysis.baseline.has_scores:
             raise InputError(

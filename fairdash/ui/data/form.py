@@ -81,7 +81,7 @@ class SetupForm:
             return cls._new(*arriving, name=arriving[0].name)
         source, reading = upload or (analysis.source, analysis.settings.reading)
         settings = analysis.settings
-        columns = {*source.frame, *settings.subgroups, *settings.one_hot, None}
+        columns = {*source.frame, *settings.subgroups, *settings.one_hot, settings.estimated_attribute, None}
         # Further files lengthen the table's name, so it is known by that of its first file.
         name = inputs.value(TABLE).name if upload else source.name
         if not (analysis.source.name.startswith(name) and columns >= {*settings.protected, settings.label}):

@@ -5,10 +5,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from fairdash.analysis.setup.group_list import COUNT_AS, PEOPLE, VALUE, edits_of, group_list, with_edits
+from fairdash.analysis.setup.group_list import (
+    COUNT_AS,
+    PEOPLE,
+    VALUE,
+    edits_of,
+    expected_sizes,
+    group_list,
+    with_edits,
+)
 from fairdash.data.dataset import Dataset
 from fairdash.settings import Settings
-from fairdash.ui import inputs
+from fairdash.ui import elements, inputs
 from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
 
@@ -16,6 +24,10 @@ _ROW_HEIGHT, _MOST_ROWS = 30, 6
 
 
 def groups_editor(form: SetupForm, stated: Settings, people: Dataset, settled: Settings) -> Settings:
+    if people.membership is not None:
+        st.caption("Nobody is put into a group. These are the numbers that the probabilities add up to.")
+        elements.table(expected_sizes(people))
+        return stated
     for name in settled.protected:
         if name in people.frame:
             stated = with_edits(stated, name, _edits(form, name, people, settled))

@@ -17,6 +17,7 @@ _EFFECTS = {False: "good for the person", True: "bad for the person"}
 _ROW_CLAIMS = {
     "count": "“{}” says how many people a row stands for",
     "person": "Rows with the same “{}” are one person's",
+    "reported": "“{}” has the group that some people reported",
     "signal": "“{}” has the names that stood for the groups",
 }
 

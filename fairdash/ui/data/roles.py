@@ -12,6 +12,7 @@ from fairdash.data.values import as_text, is_numeric
 from fairdash.glossary import define
 from fairdash.options.forms import parse_cuts
 from fairdash.settings import Settings
+from fairdash.ui.data.estimated import estimation_form
 from fairdash.ui.data.filters import filters_form
 from fairdash.ui.data.form import SetupForm
 from fairdash.ui.text import md
@@ -76,6 +77,9 @@ def rows_form(form: SetupForm, settings: Settings, *, summary: bool) -> Settings
 
 
 def groups_form(form: SetupForm, settings: Settings) -> Settings:
+    settings = estimation_form(form, settings)
+    if settings.estimated_attribute is not None:
+        return settings
     joinable = _joinable(form) | settings.one_hot
     protected = form.ask(
         st.multiselect,

@@ -12,7 +12,7 @@ from fairdash.prompting.answers import with_results_of_upload
 from fairdash.prompting.asking import Decider
 from fairdash.prompting.cases import read_cases
 from fairdash.prompting.demo import TOY_SCREENER, demo_cases
-from fairdash.prompting.endpoint import EndpointDecider, configured_address
+from fairdash.prompting.endpoint import ADDRESS_VARIABLE, EndpointDecider, configured_address
 from fairdash.prompting.local import EXAMPLES, LocalDecider
 from fairdash.prompting.prompts import Plan, example_wording
 from fairdash.prompting.variations import Variation
@@ -134,7 +134,7 @@ def _before_running(plan: Plan, *, is_demo: bool) -> None:
 def _who_answers(*, is_demo: bool) -> str:
     offered = {_TOY: is_demo, _ENDPOINT: configured_address(), _LOCAL: True, _NOBODY: True}
     options = [who for who, is_offered in offered.items() if is_offered]
-    tip = "To test a hosted model, start fairdash with its address: `fairdash --endpoint URL`. A page cannot name one."
+    tip = f"To test a hosted model, start fairdash with its address in {ADDRESS_VARIABLE}. A page cannot name one."
     return inputs.kept(
         st.selectbox, "Who answers", options, key=f"paired-who-{options}", start=options[0], help=tip
     )

@@ -168,7 +168,7 @@ def same_prediction(analysis: Analysis) -> None:
 
 def steps_for(analysis: Analysis) -> Steps:
     steps: Steps = {slides.FOUND: found, slides.WHY: why}
-    if analysis.audit.paired:
+    if not analysis.settings.has_people_in_groups:
         return steps | {slides.RECOMMENDATION: recommendation}
     if analysis.task == AMOUNTS:
         steps["How the amounts are spread"] = spread

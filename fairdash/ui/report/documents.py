@@ -82,7 +82,7 @@ def show_pay() -> None:
 
 def show_ll144() -> None:
     analysis = state.analysis()
-    analysis.settings.require_people("The Local Law 144 summary")
+    analysis.settings.require_people_in_groups("The Local Law 144 summary")
     analysis.task.require_decisions("The Local Law 144 summary")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
@@ -98,7 +98,7 @@ def show_ll144() -> None:
 
 def show_impact() -> None:
     analysis = state.analysis()
-    analysis.settings.require_people("A table of adverse impact")
+    analysis.settings.require_people_in_groups("A table of adverse impact")
     analysis.task.require_decisions("A table of adverse impact")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         options = _table_options()
