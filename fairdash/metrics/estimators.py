@@ -10,7 +10,7 @@ probabilities, D the groups' expected sizes, and Q the probabilities less their 
 Each is a fixed sum over people, which gives its variance. A rate is one such mean over another.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -23,6 +23,8 @@ from fairdash.rates import RATES
 
 VAGUE_BELOW = 0.1
 """Probabilities that account for less of who is in a group are too vague to tell anything about it."""
+FEWEST_ESTIMATED = 10
+"""Fewer people count as of unknown group, since their groups' expected sizes would label them."""
 _UNKNOWABLE = 1e6
 """A variance that opens an interval to all that is possible."""
 
@@ -51,6 +53,8 @@ class Estimators:
     def of(cls, data: Dataset) -> "Estimators | None":
         if (membership := data.membership) is None:
             return None
+        if data.people < FEWEST_ESTIMATED:
+            membership = replace(membership, chances=0 * membership.chances, has_unmatched=True)
         known, groups, chances = len(membership.names), len(membership.keys), membership.chances
         design = np.zeros((len(data), groups if membership.areas is None else groups + known), order="F")
         design[:, :known] = chances

@@ -106,7 +106,11 @@ def range_picture(audit: Audit, rate: str) -> Picture:
     """A dot for each method's estimate of each group's rate."""
     estimates = [rates.rate for rates in by_method(audit, rate).values()]
     shown = [group.rates[rate] for group in audit.groups]
-    axis, strips = Axis(*SHARES.axis(0, max((one.high or 0 for one in shown), default=1))), []
+    ends = (
+        (one.high if group.counted else one.value) or 0
+        for group, one in zip(audit.groups, shown, strict=True)
+    )
+    axis, strips = Axis(*SHARES.axis(0, max(ends))), []
     for at, (group, figure) in enumerate(zip(audit.groups, shown, strict=True)):
         name = group.name + standing(group)
         if figure.value is None:

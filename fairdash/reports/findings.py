@@ -263,7 +263,8 @@ def which_analysis(analysis: Analysis, *, rule: str | None = None, with_groups: 
         facts.append(f"Only where {conditions_text(conditions, analysis.standard.words.column)}")
     facts.append(analysis.model_name)
     if with_groups:
-        facts.append(f"Groups by {analysis.standard.words.columns(settings.protected)}")
+        groups = "Estimated groups" if settings.estimated_attribute else "Groups"
+        facts.append(f"{groups} by {analysis.standard.words.columns(settings.protected)}")
     if analysis.current.has_rule:
         text = f"Thresholds: {policy.text}" if policy.threshold is None else policy.text
         facts.append(rule or (f"{text} in each {settings.list_by}" if settings.list_by else text))

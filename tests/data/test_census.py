@@ -55,6 +55,10 @@ def test_people_who_cannot_be_matched_are_counted():
     told = " ".join(audit.warnings)
     assert "surname is not in the census for 3 people" in told
     assert "ZIP code is not in the census for 2 people" in told
-    assert (audit.groups[-1].name, audit.groups[-1].n, audit.people) == ("race (missing)", 1, 66)
+    assert (audit.groups[-1].name, audit.groups[-1].n, audit.people) == (
+        "race (missing)",
+        1,
+        pytest.approx(66),
+    )
     with pytest.raises(InputError, match="only people in the United States"):
         fairdash.audit(rows.assign(zip="SW1A 1AA"), surname="surname", postcode="zip", prediction="approved")

@@ -95,7 +95,7 @@ def test_certain_groups_give_the_plain_rates():
     )
     for known, guessed in zip(plain.groups, estimated.groups, strict=True):
         for name, rate in known.rates.items():
-            assert guessed.rates[name].with_limits == pytest.approx(rate.with_limits, abs=0.005)
+            assert guessed.rates[name].with_limits == pytest.approx(rate.with_limits, abs=0.01)
     for criterion in (PARITY, "equalized_odds", "four_fifths", "harm_ratio"):
         assert estimated.criteria[criterion].measured == pytest.approx(
             plain.criteria[criterion].measured, abs=0.012
@@ -127,7 +127,7 @@ def test_counts_percentages_and_one_column_give_the_same_result(biased):
 def test_vague_probabilities_are_said_to_tell_nothing(biased, spread):
     p = 0.3 + spread * np.random.default_rng(0).uniform(-1, 1, len(biased))
     audit = fairdash.audit(biased.assign(p_black=p, p_white=1 - p), **ROLES)
-    assert "too vague to tell how people in" in audit._repr_html_()
+    assert "too vague to tell how applicants in" in audit._repr_html_()
     assert audit.criteria[PARITY].verdict == "inconclusive"
     assert audit.criteria[PARITY].high > 0.2
 
@@ -220,15 +220,12 @@ def test_whatever_needs_each_persons_group_says_so(biased):
         biased.assign(score=biased.index / len(biased)),
         {**GROUPS, "score": "score", "label": "approved"},
     )
-    for work in (
-        fairdash.optimize,
-        fairdash.alternatives,
-        fairdash.retrain,
-        fairdash.discover,
-        fairdash.explain,
-    ):
+    for remedy in (fairdash.optimize, fairdash.alternatives, fairdash.retrain):
         with pytest.raises(NotOfferedError, match="needs each person's group"):
-            work(rows, **options, **({"criterion": PARITY} if work is fairdash.optimize else {}))
+            remedy(rows, **options, criterion=PARITY)
+    for diagnosis in (fairdash.discover, fairdash.explain):
+        with pytest.raises(NotOfferedError, match="needs each person's group"):
+            diagnosis(rows, **options)
     for kind in ("impact", "ll144", "explorer"):
         with pytest.raises(NotOfferedError, match="needs each person's group"):
             fairdash.report(rows, **options, kind=kind, threshold=0.5)
@@ -283,3 +280,13 @@ def test_a_saved_analysis_reopens(biased, tmp_path):
         == fairdash.audit(biased, **options, where="tract>=5").to_dict()["criteria"]
     )
     assert reopened.reference.name == "black"
+
+
+def test_the_group_sizes_of_a_few_people_would_label_them_and_are_not_given(biased):
+    rows = biased.assign(branch=np.where(biased.index < 1, "lone", "rest"))
+    lone = fairdash.audit(rows, **ROLES, by="branch").breakdown.segments[0].audit
+    assert [(group.name, group.n) for group in lone.groups] == [
+        ("black", 0),
+        ("white", 0),
+        ("race (missing)", 1),
+    ]

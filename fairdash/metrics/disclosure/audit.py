@@ -74,12 +74,11 @@ class Suppression:
         return SuppressedAudit(**parts, source=audit, suppression=self)
 
     def _for_estimated(self, audit: Audit) -> "Suppression":
-        """Cells know only who has probabilities. With them go all estimated groups, and so does any that is tiny."""
+        """Cells know only who has probabilities. With them go all groups, and so does any that is tiny."""
 
         def groups(keys: frozenset[GroupKey], *rates: str) -> frozenset[GroupKey]:
             people = np.array([audit.measure(rate).denominator for rate in rates])
-            known = audit.roster.known
-            gone = known & (too_few(people, self.min_cell).any(axis=0) | ((WITH_PROBABILITIES,) in keys))
+            gone = too_few(people, self.min_cell).any(axis=0) | ((WITH_PROBABILITIES,) in keys)
             return keys.union(compress(audit.tally.keys, gone))
 
         decisions, outcomes = (

@@ -47,7 +47,9 @@ _HEIGHT = 520
 def show_brief() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         min_cell_input()
-        if not state.analysis().pinned and state.analysis().has_scores and not state.presenting():
+        analysis = state.analysis()
+        can_pin = analysis.has_scores and analysis.settings.has_people_in_groups
+        if can_pin and not (analysis.pinned or state.presenting()):
             elements.link("thresholds", "Pin scenarios on the Thresholds page to put options side by side")
     _publish(brief(state.analysis()))
 
