@@ -19,7 +19,7 @@ from fairdash.data.values import as_numbers, categorize, codes_of, column, refus
 from fairdash.errors import InputError
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey
-from fairdash.prose import counted
+from fairdash.prose import counted, listed
 from fairdash.settings import Settings
 
 WITH_PROBABILITIES = "people with probabilities"
@@ -62,6 +62,12 @@ class Membership:
         check = None
         if settings.reported is not None:
             reported = reported_groups(categorize(column(frame, settings.reported, "reported group")), names)
+            if not ((reported >= 0) & (reported < len(names))).any():
+                raise InputError(
+                    f'No value in "{settings.reported}" names one of the groups {listed(names)}. Recode its values, '
+                    "or choose another column.",
+                    option=("recode", "reported"),
+                )
             check = Check.of(names, chances, reported, heads)
         return cls(
             attribute, names, chances, bool(unmatched.any()), _areas(frame, settings), check, tuple(notes)

@@ -28,17 +28,21 @@ def probability_sets(frame: pd.DataFrame) -> list[tuple[str, ...]]:
         names = [name for name in head if holds_probabilities(head[name], whole)][:_MOST_CANDIDATES]
         shares = head[names].to_numpy(dtype=float, na_value=np.nan) / whole
         runs = (slice(start, end) for start, end in combinations(range(len(names) + 1), 2))
-        for run in sorted(runs, key=lambda run: run.start - run.stop):
-            is_new = not any({*names[run]} & {*other} for other in found)
-            if 1 < run.stop - run.start <= MAX_ESTIMATED and is_new and _add_up(shares[:, run]):
-                found.append(tuple(names[run]))
+        errors = [
+            (_error(shares[:, run]), names[run]) for run in runs if 1 < run.stop - run.start <= MAX_ESTIMATED
+        ]
+        # The best fit comes first, since a neighbouring column of small numbers can pass for rounding.
+        for _, columns in sorted(one for one in errors if np.isfinite(one[0])):
+            if not any({*columns} & {*other} for other in found):
+                found.append(tuple(columns))
     return found
 
 
-def _add_up(shares: np.ndarray) -> bool:
+def _error(shares: np.ndarray) -> float:
+    """How far the rows' sums are from 1 on average. Infinite unless each is within rounding of it."""
     totals = shares.sum(axis=1)
-    totals = totals[totals > 0]
-    return len(totals) > 0 and bool((np.abs(totals - 1) <= ROUNDING).all())
+    errors = np.abs(totals[totals > 0] - 1)
+    return float(errors.mean()) if len(errors) and errors.max() <= ROUNDING else np.inf
 
 
 def probabilities_of_groups(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:

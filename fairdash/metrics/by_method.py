@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from fairdash.data.reported import LEAST_REPORTED
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.estimators import Method
 from fairdash.metrics.ranged import RangedRates
@@ -33,7 +34,7 @@ def estimation_dict(audit: Audit) -> dict[str, Any]:
             zip(audit.tally.names, estimators.sharpness[: estimators.known].tolist(), strict=False)
         ),
     }
-    if check := estimators.check:
+    if (check := estimators.check) and check.people >= LEAST_REPORTED:
         content["reported"] = [
             {
                 "name": name,
@@ -42,7 +43,6 @@ def estimation_dict(audit: Audit) -> dict[str, Any]:
                 "slope": Estimate(*one.slope or [None] * 3).to_dict(),
             }
             for name, one in zip(audit.tally.names, check.groups, strict=False)
-            if one.found >= audit.standard.min_cell or audit.standard.min_cell == 1
         ]
     return content
 

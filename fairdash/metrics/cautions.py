@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from math import isnan
 
 import numpy as np
@@ -86,6 +87,15 @@ def why_outcomes_cannot_judge(standard: Standard) -> str | None:
     return SELECTIVE_OUTCOMES if standard.selective_outcomes else None
 
 
+def contradicted(audit: Audit) -> str | None:
+    """The groups that have no figures because those who reported theirs show the probabilities to be wrong."""
+    estimators = audit.tally.estimators
+    if estimators is None or not estimators.contradicted.any():
+        return None
+    names = listed(compress(audit.tally.names, estimators.contradicted))
+    return f"The reported groups contradict the probabilities of {names}, so they get no figures. Are columns swapped?"
+
+
 def _estimated(audit: Audit, estimators: Estimators) -> Iterator[Note]:
     yield Note(
         Kind.CONTEXT,
@@ -96,6 +106,8 @@ def _estimated(audit: Audit, estimators: Estimators) -> Iterator[Note]:
         yield Note(
             Kind.UNMEASURED, f"The probabilities are too vague to tell anything about {listed(vague)}."
         )
+    if contradiction := contradicted(audit):
+        yield Note(Kind.CONTEXT, contradiction)
     if Method.WITHIN_AREAS not in estimators.recipes:
         why = (
             "Nobody's probabilities differ from their neighbours'"

@@ -38,6 +38,17 @@ class Method(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
+class Recipe:
+    """The `weights` that turn the design's sums into the groups' means.
+
+    Where a probability is constant, the means could move along each column of `unseen` and leave the sums as they are.
+    """
+
+    weights: np.ndarray
+    unseen: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
 class Estimators:
     """The rows of a tally. `design` is P, and with areas Q beside it.
 
@@ -98,35 +109,61 @@ class Estimators:
             found[: self.known] = np.nan_to_num((squares - share**2) / (share * (1 - share)), nan=1)
         return found.clip(0, 1)
 
-    @cached_property
-    def recipes(self) -> dict[Method, np.ndarray | None]:
-        """For each method, what turns the design's sums into the groups' means. None where it cannot tell them apart.
+    @property
+    def vague(self) -> np.ndarray:
+        return self.sharpness < VAGUE_BELOW
 
-        The third is left out where nobody's probabilities differ from their neighbours'.
-        """
-        groups, sizes = self.groups, self._sizes
-        among, present = self._products[:groups, :groups], sizes > 1e-9
-        per_person = np.divide(1, sizes, out=np.zeros(groups), where=present)
-        weighted, regression = np.zeros((2, groups, self.design.shape[1]))
-        weighted[:, :groups] = np.diag(per_person)
-        regression[:, :groups], rank = _inverse(among, sizes)
-        found = {Method.WEIGHTED: weighted, Method.REGRESSION: regression if rank == present.sum() else None}
-        if self.has_areas:
-            inverse, rank = _inverse(self._products[groups:, groups:], sizes[: self.known])
-            within = weighted.copy()
-            within[:, groups:] = per_person[:, None] * (np.diag(sizes) - among)[:, : self.known] @ inverse
-            if rank:
-                found[Method.WITHIN_AREAS] = within if rank >= present[: self.known].sum() - 1 else None
+    @property
+    def contradicted(self) -> np.ndarray:
+        """The groups whose probabilities the reported groups clearly contradict. They get no figure."""
+        found = np.zeros(self.groups, dtype=bool)
+        if self.check is not None:
+            found[: self.known] = [group.is_contradicted for group in self.check.groups]
         return found
 
+    @cached_property
+    def recipes(self) -> dict[Method, Recipe]:
+        """The third is left out where nobody's probabilities differ from their neighbours'."""
+        groups, known, sizes = self.groups, self.known, self._sizes
+        among = self._products[:groups, :groups]
+        per_person = np.divide(1, sizes, out=np.zeros(groups), where=sizes > 1e-9)
+        weighted, regression = np.zeros((2, groups, self.design.shape[1]))
+        weighted[:, :groups] = np.diag(per_person)
+        regression[:, :groups], unseen = _inverse(among, sizes)
+        found = {
+            Method.WEIGHTED: Recipe(weighted, np.zeros((groups, 0))),
+            Method.REGRESSION: Recipe(regression, unseen),
+        }
+        if self.has_areas:
+            inverse, unseen = _inverse(self._products[groups:, groups:], sizes[:known])
+            mixing, within = per_person[:, None] * (np.diag(sizes) - among)[:, :known], weighted.copy()
+            within[:, groups:] = mixing @ inverse
+            if inverse.any():
+                found[Method.WITHIN_AREAS] = Recipe(within, mixing @ unseen)
+        return found
 
-def _inverse(products: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, int]:
-    """The pseudo-inverse and the rank. Scaling first keeps a rare group from passing for rounding."""
+    def people_behind(self) -> np.ndarray:
+        """How many people of equal weight would sway each group's estimates as much as the real ones can.
+
+        One near-certain member among many unlikely ones all but sets a regression, whatever the group's expected size.
+        """
+        counts, found = self.data.row_counts, []
+        for recipe in self.recipes.values():
+            squared = ((recipe.weights @ self.design.T) * self.data.mass / counts) ** 2
+            found.append((squared @ counts) ** 2 / np.maximum(squared**2 @ counts, 1e-300))
+        return np.min(found, axis=0)
+
+
+def _inverse(products: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pseudo-inverse, and as columns the directions that it cannot see, each with 1 as its largest part.
+
+    Scaling first keeps a rare group from passing for rounding.
+    """
     scale = np.divide(1, np.sqrt(sizes), out=np.zeros(len(sizes)), where=sizes > 1e-9)
     values, vectors = np.linalg.eigh(products * np.outer(scale, scale))
-    kept = values > 1e-9
-    scaled = scale[:, None] * vectors[:, kept]
-    return (scaled / values[kept]) @ scaled.T, int(kept.sum())
+    is_seen, vectors = values > 1e-9, scale[:, None] * vectors
+    seen, unseen = vectors[:, is_seen], vectors[:, ~is_seen]
+    return (seen / values[is_seen]) @ seen.T, unseen / np.maximum(np.abs(unseen).max(axis=0), 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,21 +191,21 @@ class Estimates:
     def rate(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """Each group's rate by method, and the rates' covariances by method."""
         counted, among = np.array(RATES[name].numerator), np.array(RATES[name].among.value)
-        check, recipes = self.estimators.check, self.estimators.recipes
-        is_contradicted = check is not None and any(group.is_contradicted for group in check.groups)
-        (sums, cell_squares), rates, covariances = self._cells, [], []
-        for recipe in recipes.values():
-            used = recipes[Method.WEIGHTED] if recipe is None else recipe
-            assert used is not None
+        estimators, (sums, cell_squares) = self.estimators, self._cells
+        rates, covariances = [], []
+        for recipe in estimators.recipes.values():
+            used = recipe.weights
             hits, people = used @ (counted @ sums), used @ (among @ sums)
-            is_open = (people < 1e-9) | (recipe is None) | is_contradicted
+            is_open = (people < 1e-9) | estimators.vague
             people = np.where(people < 1e-9, np.inf, people)
             rate, squares = hits / people, used @ cell_squares @ used.T
             # Errors are taken from the group's own rate, which can only overstate their variance.
             errors = (counted[:, None] - rate * among[:, None]) / people
             covariance = np.einsum("cg,cgh,ch->gh", errors, squares, errors)
             # A group may show no hit, or no miss, by chance.
-            unseen = 2 * (np.einsum("c,cgg->g", among, squares) / people**2) ** 2
-            rates.append(rate)
-            covariances.append(covariance + np.diag(unseen + _UNKNOWABLE * is_open))
+            by_chance = 2 * (np.einsum("c,cgg->g", among, squares) / people**2) ** 2
+            rates.append(np.where(estimators.contradicted, np.nan, rate))
+            covariances.append(
+                covariance + recipe.unseen @ recipe.unseen.T + np.diag(by_chance + _UNKNOWABLE * is_open)
+            )
         return np.array(rates), np.array(covariances)

@@ -12,7 +12,6 @@ from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.criteria import Verdict
 from fairdash.metrics.eligibility import Eligibility, known_groups
-from fairdash.metrics.estimators import VAGUE_BELOW
 from fairdash.metrics.measures import GroupMeans, Measure
 from fairdash.metrics.rates import Estimate, GroupRates
 from fairdash.metrics.standard import Standard
@@ -44,7 +43,7 @@ class Roster:
     @classmethod
     def of(cls, tally: Tally, standard: Standard) -> "Roster":
         people, known = tally.group_sizes, known_groups(tally.keys)
-        vague = False if tally.estimators is None else tally.estimators.sharpness < VAGUE_BELOW
+        vague = False if tally.estimators is None else tally.estimators.vague
         eligibility = Eligibility(standard.min_group, known, vague=vague)
         reference = int(np.where(known, people, -1).argmax()) if known.any() else None
         if standard.reference is not None:

@@ -2,7 +2,7 @@
 
 from fairdash.criteria import Criterion
 from fairdash.metrics.audit import Audit
-from fairdash.metrics.cautions import all_alike, why_outcomes_cannot_judge
+from fairdash.metrics.cautions import all_alike, contradicted, why_outcomes_cannot_judge
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.settling import MOST_GROWTH, people_to_settle
 from fairdash.prose import listed
@@ -61,6 +61,8 @@ def _why_undefined(audit: Audit, criterion: Criterion) -> str:
         return f"It needs {needs.get(lacking, lacking)}."
     if audit.withholds(criterion) and (reason := why_outcomes_cannot_judge(audit.standard)):
         return reason
+    if contradiction := contradicted(audit):
+        return contradiction
     if audit.treats_all_alike and not criterion.needs_scores:
         return f"{all_alike(audit)}, so there is no verdict."
     if (audit.counted & [group.n > 0 for group in audit.groups]).sum() > 1:

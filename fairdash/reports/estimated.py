@@ -6,15 +6,17 @@ import numpy as np
 
 from fairdash.charts.theme import colour
 from fairdash.criteria import Criterion
+from fairdash.data.reported import LEAST_REPORTED, GroupCheck
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.by_method import by_method
 from fairdash.metrics.criteria import Gap, HarmGap, RatioGap, Verdict
 from fairdash.metrics.estimators import Method
 from fairdash.metrics.listing import standing
-from fairdash.metrics.rates import Estimate, defined
+from fairdash.metrics.ranged import RangedRates
+from fairdash.metrics.rates import Estimate
 from fairdash.prose import capital, listed
 from fairdash.rates import RATES
-from fairdash.reports.blocks import Block, Table, Text
+from fairdash.reports.blocks import Block, Card, Cards, Table, Text
 from fairdash.reports.figures import number_text, rate_text, ratio_text, text_table
 from fairdash.reports.picture import Axis, Dot, Picture, Strip
 from fairdash.units import SHARES, UNDEFINED, per_people, percent
@@ -37,6 +39,7 @@ METHODS = {
 }
 """Each method's title, and what completes "It is right if ..."."""
 _SLIGHT = 0.2
+_CLEARLY_IMPOSSIBLE = 0.05
 
 
 def _span(texts: list[str]) -> str:
@@ -59,14 +62,16 @@ def range_sentence(audit: Audit, gap: Gap) -> str:
     if isinstance(gap, RatioGap):
         if audit.adverse != isinstance(gap, HarmGap):
             high, low = 1 - high, 1 - low
-        if high.min() > 0:
+        is_harm = isinstance(gap, HarmGap)
+        (first, own), (second, other) = (
+            ((above, high), (below, low)) if is_harm else ((below, low), (above, high))
+        )
+        if other.min() > 0:
             result, times = (
-                "bad" if isinstance(gap, HarmGap) else "good",
-                _span([f"{r:.2f}" for r in np.sort(low / high)]),
+                "bad" if is_harm else "good",
+                _span([f"{ratio:,.2f}" for ratio in np.sort(own / other)]),
             )
-            return (
-                f"By these estimates, “{below}” gets the {result} result {times} times as often as “{above}”."
-            )
+            return f"By these estimates, “{first}” gets the {result} result {times} times as often as “{second}”."
     apart, did = np.sort(np.subtract(*_by_method(audit, rate, above, below))), words.did(RATES[rate].counted)
     if apart[-1] < 0:
         apart, above, below = -apart[::-1], below, above
@@ -84,22 +89,11 @@ def how_sure_of_range(audit: Audit, criterion: Criterion, limit: str) -> str:
     gap, name = audit.criteria[criterion], audit.standard.words.name(criterion)
     if gap.verdict == Verdict.FAILS:
         return f"Every estimate is beyond {limit}, even allowing for chance, so {name} fails."
-    if contradicted := _contradicted(audit):
-        return f"The reported groups contradict the probabilities of {listed(contradicted)}, so these tell nothing."
     if gap.clearest and any(audit.group(one).too_vague for one in gap.clearest[1:]):
         return "People's probabilities hardly differ, so they cannot tell the groups apart."
     if gap.high is not None and gap.high <= gap.tolerance:
         return f"Every estimate is within {limit}. But all rest on assumptions, so {name} cannot be said to hold."
     return f"The estimates, with their intervals, lie on both sides of {limit}. This is not a pass."
-
-
-def _contradicted(audit: Audit) -> list[str]:
-    check = audit.tally.estimators and audit.tally.estimators.check
-    return (
-        [name for name, one in zip(audit.tally.names, check.groups, strict=False) if one.is_contradicted]
-        if check
-        else []
-    )
 
 
 def range_picture(audit: Audit, rate: str) -> Picture:
@@ -130,29 +124,44 @@ def range_picture(audit: Audit, rate: str) -> Picture:
     )
 
 
-def methods_view(audit: Audit) -> Iterator[Block]:
+def methods_cards(audit: Audit) -> Iterator[Cards]:
     """Each method's gap and ratio in selection, for the two groups that differ most surely."""
     clearest = audit.criteria[audit.task.parity].clearest
     if not audit.is_estimated or clearest is None:
         return
     rate, *pair = clearest
     ahead, behind = pair[::-1] if audit.adverse else pair
-    first, second = map(audit.tally.names.index, (behind, ahead))
-    rows, alpha = [], audit.standard.alpha
+    places, cards = [audit.tally.names.index(name) for name in (behind, ahead)], []
     for method, rates in by_method(audit, rate).items():
         title, assumption = METHODS[method]
-        apart, ratio = rates.differences(alpha), rates.beneficial(adverse=audit.adverse).ratios(alpha)
-        figures = [Estimate(*map(defined, one[:, first, second])) for one in (apart, ratio)]
-        is_bounded = np.isfinite(ratio[:, first, second]).all()
-        cells = SHARES.difference_text(figures[0]), ratio_text(figures[1]) if is_bounded else UNDEFINED
-        rows.append((title, f"{capital(assumption)}.", *cells))
-    columns = ["Method", "It is right if", f"“{behind}” less “{ahead}”", "Ratio of the good result"]
-    yield Table("What each method finds, and assumes", text_table(rows, columns))
-    yield Text(
-        "The truth may lie outside them all if the probabilities are wrong for these people, or if the decisions "
-        "follow the name itself. These intervals are for this pair of groups alone.",
-        "note",
-    )
+        apart, ratio = _gap_and_ratio(rates, places, audit)
+        lines = {
+            "It is right if": f"{capital(assumption)}.",
+            f"“{behind}” less “{ahead}”": apart,
+            "Ratio of the good result": ratio,
+        }
+        cards.append(Card(title, "", lines))
+    yield Cards("What each method finds, and assumes", tuple(cards))
+
+
+def _gap_and_ratio(rates: RangedRates, pair: list[int], audit: Audit) -> tuple[str, str]:
+    if (np.abs(rates.by_method[0, pair] - 0.5) > 0.5 + _CLEARLY_IMPOSSIBLE).any():
+        return "An impossible rate, so this does not fit the data", UNDEFINED
+    alpha = audit.standard.alpha
+    apart = rates.differences(alpha)[:, pair[0], pair[1]]
+    ratio = rates.beneficial(adverse=audit.adverse).ratios(alpha)[:, pair[0], pair[1]]
+    is_bounded = np.isfinite(ratio).all()
+    return SHARES.difference_text(Estimate(*apart)), ratio_text(Estimate(*ratio)) if is_bounded else UNDEFINED
+
+
+def methods_view(audit: Audit) -> Iterator[Block]:
+    for cards in methods_cards(audit):
+        yield Table(cards.title, text_table({"Method": card.title, **card.lines} for card in cards.cards))
+        yield Text(
+            "The truth may lie outside them all if the probabilities are wrong for these people, or if the decisions "
+            "follow the name itself. These intervals are for this pair of groups alone.",
+            "note",
+        )
 
 
 def check_view(audit: Audit) -> Iterator[Block]:
@@ -160,21 +169,19 @@ def check_view(audit: Audit) -> Iterator[Block]:
     check = audit.tally.estimators and audit.tally.estimators.check
     if not check:
         return
-    least = audit.standard.min_cell
-    groups = [
-        (name, one)
-        for name, one in zip(audit.tally.names, check.groups, strict=False)
-        if one.found >= least or least == 1
-    ]
-    slopes = {name: one.slope for name, one in groups if one.slope}
-    over = [name for name, (_, _, high) in slopes.items() if high < 1 - _SLIGHT]
-    under = [name for name, (_, low, _) in slopes.items() if low > 1 + _SLIGHT]
-    verdict = "show no clear mismatch"
-    if not slopes:
-        verdict = "cannot be checked, since too few are in any group"
-    elif over or under:
-        kinds = ("overconfident", over), ("too cautious", under)
-        verdict = "are " + " and ".join(f"{kind} for {listed(names)}" for kind, names in kinds if names)
+    groups = dict(zip(audit.tally.names, check.groups, strict=False))
+    if not any(one.slope for one in groups.values()):
+        yield Text(
+            f"The probabilities cannot be checked. That takes {LEAST_REPORTED} people who reported a group, "
+            "and as many who reported another."
+        )
+        return
+    found: dict[str, list[str]] = {}
+    for name, one in groups.items():
+        if fault := _fault(one):
+            found.setdefault(fault, []).append(name)
+    faults = " and ".join(f"{fault} for {listed(names)}" for fault, names in found.items())
+    verdict = f"are {faults}" if faults else "show no clear mismatch"
     yield Text(f"Among the {check.people:,.0f} people who reported their group, the probabilities {verdict}.")
     rows = [
         (
@@ -183,7 +190,7 @@ def check_view(audit: Audit) -> Iterator[Block]:
             f"{one.found:,.0f}",
             number_text(Estimate(*one.slope), ".2f") if one.slope else "too few",
         )
-        for name, one in groups
+        for name, one in groups.items()
     ]
     yield Table(
         "The probabilities against reported groups",
@@ -194,6 +201,17 @@ def check_view(audit: Audit) -> Iterator[Block]:
         "and 0 tells nothing. Those who report may be unlike the rest.",
         "note",
     )
+
+
+def _fault(group: GroupCheck) -> str | None:
+    if group.slope is None:
+        return None
+    _, low, high = group.slope
+    if group.is_contradicted:
+        return "wrong"
+    if high < 1 - _SLIGHT:
+        return "overconfident"
+    return "too cautious" if low > 1 + _SLIGHT else None
 
 
 def estimation_view(audit: Audit) -> Iterator[Block]:

@@ -62,3 +62,9 @@ def test_people_who_cannot_be_matched_are_counted():
     )
     with pytest.raises(InputError, match="only people in the United States"):
         fairdash.audit(rows.assign(zip="SW1A 1AA"), surname="surname", postcode="zip", prediction="approved")
+
+
+def test_full_names_are_asked_about():
+    rows = pd.DataFrame({"name": ["James Olson", "Ana Lopez"] * 20, "approved": [0, 1, 1, 1] * 10})
+    with pytest.raises(InputError, match="surnames alone"):
+        fairdash.audit(rows, surname="name", prediction="approved")

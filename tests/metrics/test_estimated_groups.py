@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from pptx import Presentation
 
 import fairdash
 from fairdash.errors import InputError, NotOfferedError
@@ -166,7 +167,7 @@ def test_reported_groups_check_the_probabilities(biased):
         in fairdash.audit(rows.assign(p_black=sure, p_white=1 - sure), **ROLES, reported="race")._repr_html_()
     )
     swapped = fairdash.audit(rows.assign(p_black=rows["p_white"], p_white=rows["p_black"]), **ROLES)
-    assert swapped.criteria[PARITY].verdict == "inconclusive"
+    assert (swapped.criteria[PARITY].verdict, swapped.criteria[PARITY].gap) == ("undefined", None)
     assert "contradict the probabilities" in swapped._repr_html_()
 
 
@@ -205,6 +206,9 @@ def test_a_real_group_beside_probabilities_is_not_asked_about(biased):
         ({"probabilities": {"race": ["p_black", "half"]}}, "must add up to 1"),
         ({"probabilities": {"race": ["p_black", "tract"]}}, "must add up to 100"),
         ({"protected": ["race", "truth"]}, "cannot be crossed"),
+        ({"by": "truth"}, "tells people's group"),
+        ({"where": "truth=Black"}, "tells people's group"),
+        ({"reported": "tract"}, "No value in"),
         ({"control": "tract"}, "needs each person's group"),
         ({"prediction": None, "score": "half", "numeric": True}, "only a yes or no"),
         ({"probabilities": None, "protected": "truth", "area": "tract"}, "go with groups that are estimated"),
@@ -290,3 +294,55 @@ def test_the_group_sizes_of_a_few_people_would_label_them_and_are_not_given(bias
         ("white", 0),
         ("race (missing)", 1),
     ]
+
+
+@pytest.mark.parametrize("other", ["constant", "contradicted"])
+def test_one_group_that_cannot_be_estimated_leaves_the_others_their_verdict(biased, other):
+    random = np.random.default_rng(1)
+    share = np.full(len(biased), 0.01) if other == "constant" else 0.6 * (random.random(len(biased)) < 0.03)
+    rows = biased.assign(
+        p_black=biased["p_black"] * (1 - share), p_white=biased["p_white"] * (1 - share), p_other=share
+    )
+    rows["race"] = rows["truth"].mask(random.random(len(rows)) < 0.02, "Other")
+    audit = fairdash.audit(
+        rows, prediction="approved", probabilities={"race": ["p_black", "p_white", "p_other"]}, area="tract"
+    )
+    gap = audit.criteria[PARITY]
+    assert (gap.verdict, gap.highest, gap.lowest) == ("fails", "white", "black")
+    assert gap.low < 0.25 < gap.high < 0.35
+
+
+def test_what_is_too_vague_never_fails():
+    rows = applicants(100_000, by_area=0.6)
+    p = 0.25 * rows["p_black"] + 0.75 * rows["p_black"].mean()
+    assert (
+        fairdash.audit(rows.assign(p_black=p, p_white=1 - p), **ROLES, tolerance=0).criteria[PARITY].verdict
+        == "inconclusive"
+    )
+
+
+def test_a_figure_that_one_person_all_but_sets_is_withheld():
+    p = np.r_[np.full(60, 0.1), 0.98]
+    rows = pd.DataFrame({"p_black": p, "p_white": 1 - p, "approved": [1] * 50 + [0] * 11})
+    told = fairdash.report(rows, kind="card", **ROLES).to_dict()["results"]["audit"]
+    assert told["groups"][0]["selection_rate"]["value"] is None
+
+
+def test_a_small_neighbouring_column_is_not_taken_for_a_group(biased):
+    rows = biased.copy()
+    rows.insert(2, "pd", biased.index % 15 / 1_000)
+    with pytest.raises(UnansweredError, match=r"\('p_black', 'p_white'\)"):
+        fairdash.audit(rows, prediction="approved", protected="p_black")
+
+
+def test_the_harm_ratio_is_told_the_way_that_its_limit_is():
+    rows = applicants(50_000, base=0.01, by_group=-0.03)
+    told = fairdash.audit(rows, **ROLES, adverse=True, lead_with="harm_ratio")._repr_html_()
+    assert "“black” gets the bad result between 2." in told
+
+
+@pytest.mark.slow
+def test_the_slides_can_be_written(biased, tmp_path):
+    fairdash.report(biased, kind="slides", output=tmp_path / "slides.pptx", **ROLES)
+    shapes = Presentation(tmp_path / "slides.pptx").slides[2].shapes
+    assert any("Regression" in shape.text for shape in shapes if shape.has_text_frame)

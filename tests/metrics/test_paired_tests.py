@@ -6,6 +6,7 @@ from statistics import fmean, variance
 import numpy as np
 import pandas as pd
 import pytest
+from pptx import Presentation
 from scipy import stats
 
 import fairdash
@@ -276,3 +277,10 @@ def test_a_saved_analysis_keeps_the_pairs_and_the_stated_tolerance(tmp_path):
     assert fairdash.audit(rows, config=tmp_path / "saved.json").criteria[PARITY] == parity(
         rows, signal="alias", tolerance=0.05
     )
+
+
+@pytest.mark.slow
+def test_the_slides_can_be_written(tmp_path):
+    fairdash.report(matched(against_b=11), kind="slides", output=tmp_path / "slides.pptx", **ROLES)
+    shapes = Presentation(tmp_path / "slides.pptx").slides[2].shapes
+    assert any("11 fared better" in shape.text for shape in shapes if shape.has_text_frame)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from fairdash.analysis.setup.evidence import Evidence, Finding, Settled, as_it_is
+from fairdash.analysis.setup.evidence import SAMPLE_ROWS, Evidence, Finding, Settled, as_it_is
 from fairdash.data import census
+from fairdash.data.column_names import columns_named
 from fairdash.data.membership import group_names_in
 from fairdash.data.periods import date_columns
 from fairdash.data.probability_columns import (
@@ -17,12 +18,12 @@ from fairdash.data.probability_columns import (
     surname_column,
 )
 from fairdash.data.reported import reported_groups
-from fairdash.data.values import categorize, codes_of
+from fairdash.data.values import categorize, codes_of, column
 from fairdash.data.vocabulary import mentions_group, names_attribute
 from fairdash.errors import InputError
 from fairdash.prose import listed
 from fairdash.questions import Answer, Question
-from fairdash.settings import SETTINGS
+from fairdash.settings import SETTINGS, Settings
 from fairdash.task import DECISIONS
 
 _NEEDING_GROUPS = {
@@ -33,6 +34,7 @@ _NEEDING_GROUPS = {
     "pair": "A paired test",
 }
 _FEW_ROWS = 200
+_MOST_SPELLINGS = 30
 
 
 def estimated_groups(evidence: Evidence) -> Iterator[Finding]:
@@ -62,7 +64,9 @@ def estimated_groups(evidence: Evidence) -> Iterator[Finding]:
         )
     yield Settled({"protected": (attribute,)})
     _refuse_other_options(evidence)
-    if settings.reported is None and (name := _likely_reported(evidence, attribute)):
+    _refuse_choosing_by_group(evidence)
+    yield from _full_names(evidence)
+    if settings.reported is None and (name := _likely_reported(evidence)):
         yield Settled(
             {"reported": name}, f'The groups in "{name}" are used only to check the probabilities.', name
         )
@@ -91,26 +95,60 @@ def _refuse_other_options(evidence: Evidence) -> None:
         )
 
 
-def _likely_reported(evidence: Evidence, attribute: str) -> str | None:
-    """A column that is named like an attribute, and has two of the groups among its values."""
+def _refuse_choosing_by_group(evidence: Evidence) -> None:
+    frame = evidence.source.frame
+    for name in columns_named(evidence.settings, ("by", "filters", "focus")):
+        if (
+            name in frame
+            and not evidence.confirmed(name)
+            and _names_groups(frame[name].head(SAMPLE_ROWS), evidence.settings)
+        ):
+            raise InputError(
+                f'"{name}" tells people\'s group. Among those who are chosen by it the probabilities are wrong, so it '
+                "can be no segment or filter. If it holds something else, confirm that.",
+                option="confirm",
+            )
+
+
+def _full_names(evidence: Evidence) -> Iterator[Question]:
+    """A first name would be looked up as a surname."""
+    for name in evidence.newly_in("surname"):
+        words = column(evidence.sample, name, "surname").dropna().astype("str").str.split().str.len()
+        if (words > 1).mean() > 0.5 and not evidence.confirmed(name):
+            others = tuple(other for other in evidence.source.frame if other != name)
+            yield Question(
+                f'Most values in "{name}" have several words. Are they surnames alone, without first names?',
+                (
+                    Answer(
+                        "No, the surnames are in", blank="surname", choices=others, instead_of=("surname",)
+                    ),
+                    as_it_is("Yes, they are double surnames", name),
+                ),
+            )
+
+
+def _likely_reported(evidence: Evidence) -> str | None:
     settings, frame = evidence.settings, evidence.sample
-    names = (
-        group_names_in(settings.probabilities[attribute])
-        if settings.probabilities
-        else [*census.RACES.values()]
-    )
     for name in frame:
         is_free = name not in settings.role_columns and not evidence.confirmed(name)
         if (
             is_free
             and names_attribute(name)
-            and frame[name].dtype.kind not in "fiu"
+            and _names_groups(frame[name], settings)
             and not _is_likeliest(frame, name)
         ):
-            found = reported_groups(categorize(frame[name]), names)
-            if len({*found.tolist()} & {*range(len(names))}) >= min(len(names), 2):
-                return name
+            return name
     return None
+
+
+def _names_groups(values: pd.Series, settings: Settings) -> bool:
+    """Whether it has a few values, two of which are among the estimated groups."""
+    if values.dtype.kind in "fiu" or values.astype("str").nunique() > _MOST_SPELLINGS:
+        return False
+    columns = next(iter(settings.probabilities.values()), ())
+    names = group_names_in(columns) if columns else [*census.RACES.values()]
+    found = reported_groups(categorize(values), names)
+    return len({*found.tolist()} & {*range(len(names))}) >= min(len(names), 2)
 
 
 def ways_to_estimate(frame: pd.DataFrame) -> Iterator[Answer]:

@@ -48,8 +48,11 @@ class Suppression:
 
     def of(self, audit: Audit) -> Audit:
         """The audit without these figures."""
-        if audit.is_estimated and self.min_cell > 1 and (own := self._for_estimated(audit)) != self:
-            return own.of(audit)
+        if audit.is_estimated and self.min_cell > 1:
+            return self._for_estimated(audit)._applied_to(audit)
+        return self._applied_to(audit)
+
+    def _applied_to(self, audit: Audit) -> Audit:
         gone = _marks(audit, self.outcomes)
         if not gone.any():
             return audit
@@ -74,12 +77,16 @@ class Suppression:
         return SuppressedAudit(**parts, source=audit, suppression=self)
 
     def _for_estimated(self, audit: Audit) -> "Suppression":
-        """Cells know only who has probabilities. With them go all groups, and so does any that is tiny."""
+        """Cells know only who has probabilities. With them go all groups, and so does any that rests on a few."""
+
+        estimators = audit.of_everyone.tally.estimators
+        assert estimators is not None
+        rests_on_few = too_few(estimators.people_behind(), self.min_cell)
 
         def groups(keys: frozenset[GroupKey], *rates: str) -> frozenset[GroupKey]:
             people = np.array([audit.measure(rate).denominator for rate in rates])
-            gone = too_few(people, self.min_cell).any(axis=0) | ((WITH_PROBABILITIES,) in keys)
-            return keys.union(compress(audit.tally.keys, gone))
+            gone = np.asarray(too_few(people, self.min_cell).any(axis=0)) | ((WITH_PROBABILITIES,) in keys)
+            return keys.union(compress(audit.tally.keys, (gone | rests_on_few).tolist()))
 
         decisions, outcomes = (
             groups(self.decisions, audit.task.parity_rate),

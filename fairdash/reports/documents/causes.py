@@ -16,7 +16,7 @@ from fairdash.reports.blocks import Block, Chart, Text
 from fairdash.reports.breakdown.funnel import contribution_finding, start_to_end_finding
 from fairdash.reports.cases.views import flips_finding, flips_picture
 from fairdash.reports.causes import causes_caution, causes_headline, causes_picture, causes_view
-from fairdash.reports.estimated import methods_view
+from fairdash.reports.estimated import methods_cards
 from fairdash.reports.figures import rate_text
 from fairdash.reports.findings import leading_criterion
 from fairdash.reports.main_finding import main_finding
@@ -57,7 +57,7 @@ def why_in_short(published: Published) -> Iterator[Block]:
         yield Text(
             "Without each person's group the gap cannot be split, and its size depends on the method.", "lead"
         )
-        yield from methods_view(published.audit)
+        yield from methods_cards(published.audit)
         return
     breakdown, words = published.full_audit.breakdown, published.standard.words
     if (funnel := breakdown and breakdown.funnel) and funnel.contribution:
