@@ -136,7 +136,7 @@ def methods_cards(audit: Audit) -> Iterator[Cards]:
         title, assumption = METHODS[method]
         apart, ratio = _gap_and_ratio(rates, places, audit)
         lines = {
-            "It is right if": f"{capital(assumption)}.",
+            "Assumption": f"{capital(assumption)}.",
             f"“{behind}” less “{ahead}”": apart,
             "Ratio of the good result": ratio,
         }
