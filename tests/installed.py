@@ -52,7 +52,7 @@ def check(requirement, folder):
                 tab.go(title)
         for demo in DEMOS.values():
             tab.go("Data and model").click(demo.title).sees(f"Demo: {demo.title}")
-            tab.sees("Mean prediction" if demo.settings.numeric else "Of every 100")
+            tab.sees("On average" if demo.settings.numeric else "Of every 100")
 
 
 if __name__ == "__main__":
