@@ -3,7 +3,6 @@
 Amounts are adjusted by least squares. Every group has a regression of its own, on its people and the reference group's.
 """
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +25,14 @@ from fairdash.metrics.decisions import chances
 from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.regression import (
+    MOST_TERMS,
+    PEOPLE_PER_TERM,
+    cross_products,
+    dummies,
+    independent_terms,
+    logistic,
+)
 from fairdash.notes import Kind, Note
 from fairdash.policy import GroupKey, Policy
 from fairdash.prose import counted, listed
@@ -33,9 +40,9 @@ from fairdash.settings import Settings
 from fairdash.task import AMOUNTS, DECISIONS, Task
 
 LEAST_DECISIONS = 5
-"""The people needed with each decision: in each of the two groups, and for each term of the regression."""
-MAX_CELLS = 50_000_000
-"""The most distinct rows times terms in one regression."""
+"""The people needed with each decision: in each of the two groups."""
+MOST_ENTRIES = 50_000_000
+"""The most distinct rows times controls in one regression."""
 CAN_CARRY_BIAS = Note(
     Kind.CONTEXT,
     "A control can itself carry bias. If it reflects past discrimination or stands in for the group, adjusting "
@@ -87,7 +94,7 @@ class _UnfitError(Exception):
 class _Regression:
     """A way to `fit` cells to a design. `informative` counts the people who limit it, by kind and group."""
 
-    fit: Callable[[pd.DataFrame, np.ndarray], GroupCoefficient]
+    fit: Callable[[pd.DataFrame, sparse.csr_array], GroupCoefficient]
     informative: Callable[[pd.DataFrame], np.ndarray]
 
 
@@ -210,7 +217,7 @@ def _compare(
         raw = cells.groupby(level=["group", "list"]).sum() if "list" in cells.index.names else totals
         result = replace(result, raw=fit(raw, _design(raw, group)))
         design = _design(cells, group)
-        if informative.sum(axis=1).min() < LEAST_DECISIONS * design.shape[1]:
+        if informative.sum(axis=1).min() < PEOPLE_PER_TERM * design.shape[1]:
             raise _UnfitError(
                 "there are too few people for so many controls. Use fewer, or merge their values"
             )
@@ -219,67 +226,70 @@ def _compare(
         return replace(result, obstacle=str(reason))
 
 
-def _design(cells: pd.DataFrame, group: int) -> np.ndarray:
-    """Membership, then a constant and the factors as orthogonal columns, without any that repeat the others."""
+def _design(cells: pd.DataFrame, group: int) -> sparse.csr_array:
+    """A constant, the factors' terms without any that repeat the others, and last membership."""
     factors = cells.index.to_frame(index=False).drop(columns="list", errors="ignore")
-    member = (factors.pop("group") == group).to_numpy(float)
-    terms = [np.ones((len(cells), 1))]
-    for _, values in factors.items():
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            if len(cells) * (values.nunique() + sum(term.shape[1] for term in terms)) > MAX_CELLS:
-                raise _UnfitError(
-                    "the regression is too large. Cut numbers into bands, or use fewer controls"
-                )
-            terms.append(pd.get_dummies(values.cat.remove_unused_categories()).to_numpy(float))
-        elif values.nunique() > 1:
-            terms.append(((values - values.mean()) / values.std()).to_numpy()[:, None])
-    basis, sizes, _ = np.linalg.svd(np.hstack(terms), full_matrices=False)
-    basis = basis[:, sizes > 1e-7 * sizes[0]]
-    if np.allclose(basis @ (basis.T @ member), member, atol=1e-7):
+    member = (factors.pop("group") == group).to_numpy(float)[:, None]
+    too_large = _UnfitError("the regression is too large. Cut numbers into bands, or use fewer controls")
+    if factors.size > MOST_ENTRIES:
+        raise too_large
+    blocks = [np.ones_like(member), *(_terms(values) for _, values in factors.items()), member]
+    design = sparse.hstack(list(map(sparse.csr_array, blocks)), format="csr")
+    if design.shape[1] > MOST_TERMS:
+        raise too_large
+    kept = independent_terms(cross_products(design, np.ones(len(cells))))
+    if not kept[-1]:
         raise _UnfitError(
             "the controls alone tell it from the reference, so there are no like people to compare"
         )
-    return np.column_stack([member, basis * len(cells) ** 0.5])
+    return design[:, kept]
 
 
-def _fit(cells: pd.DataFrame, design: np.ndarray, *, weighted: bool) -> GroupCoefficient:
+def _terms(values: pd.Series) -> np.ndarray | sparse.csr_array:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return dummies(values)
+    numbers = values.to_numpy(float)[:, None]
+    if np.ptp(numbers) == 0:
+        return np.zeros_like(numbers)
+    return (numbers - numbers.mean()) / numbers.std()
+
+
+def _fit(cells: pd.DataFrame, design: sparse.csr_array, *, weighted: bool) -> GroupCoefficient:
     """Logistic regression of the decision on membership and the controls. Weights get Huber and White's variance."""
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
     unit = cells["weight"].sum() / cells["people"].sum()
     weight, rate = cells["weight"].to_numpy() / unit, (cells["selected weight"] / cells["weight"]).to_numpy()
-    # Separation is judged below by its effect on this group's term; in a control's own term it does no harm.
-    with warnings.catch_warnings(action="ignore"):
-        fit = GLM(rate.clip(0, 1), design, family=Binomial(), var_weights=weight).fit(maxiter=50)
-    chance, covariance = expit(design @ fit.params), np.asarray(fit.normalized_cov_params)
-    unexplained = weight @ (chance * (1 - chance))
-    if not (unexplained > 1 and abs(fit.params[0]) < 15 and 0 < covariance[0, 0] < 25):
+    terms, covariance = logistic(design, rate.clip(0, 1), weight)
+    chance = expit(design @ terms)
+    unexplained = (weight * chance * (1 - chance)).sum()
+    # Separation is judged by its effect on this group's term; in a control's own term it does no harm.
+    if not (unexplained > 1 and abs(terms[-1]) < 15 and 0 < covariance[-1, -1] < 25):
         raise _UnfitError(
             "the controls and the group predict the decision all but perfectly (separation). Leave out the "
             "control that the decision is made from"
         )
     if "list" in cells.index.names:
-        covariance = _between_lists(cells, design * (weight * (rate - chance))[:, None] @ covariance)
+        covariance = covariance @ _between_lists(cells, design, weight * (rate - chance)) @ covariance
     elif weighted:
         # Survey weights and repeated rows are not people, so the variance is the sandwich estimate.
         selected = cells["selected squared"].to_numpy()
         errors = selected * (1 - chance) ** 2 + (cells["squared"].to_numpy() - selected) * chance**2
-        covariance = covariance @ (design.T * errors / unit**2) @ design @ covariance
-    return _effect(design, weight / weight.sum(), np.asarray(fit.params), covariance)
+        covariance = covariance @ cross_products(design, errors / unit**2) @ covariance
+    return _effect(design, weight / weight.sum(), terms, covariance)
 
 
-def _between_lists(cells: pd.DataFrame, influence: np.ndarray) -> np.ndarray:
-    """The sandwich variance with each list as one unit, widened by Student's t where they are few."""
-    sums = pd.DataFrame(influence, cells.index).groupby(level="list").sum().to_numpy()
+def _between_lists(cells: pd.DataFrame, design: sparse.csr_array, residuals: np.ndarray) -> np.ndarray:
+    """The middle of the sandwich with each list as one unit, widened by Student's t where they are few."""
     sizes = cells["weight"].groupby(level=["group", "list"]).sum()
     lists = (sizes.groupby(level="group").sum() ** 2 / (sizes**2).groupby(level="group").sum()).min()
     if lists < 2:
         raise _UnfitError("it or the reference is in too few lists")
-    return sums.T @ sums * lists / (lists - 1) * (stdtrit(lists - 1, 1 - ALPHA / 2) / _Z) ** 2
+    codes = pd.factorize(cells.index.get_level_values("list"))[0]
+    sums = sparse.csr_array((residuals, (codes, np.arange(len(cells))))) @ design
+    widening = lists / (lists - 1) * (stdtrit(lists - 1, 1 - ALPHA / 2) / _Z) ** 2
+    return (sums.T @ sums).toarray() * widening
 
 
-def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> GroupCoefficient:
+def _fit_amounts(cells: pd.DataFrame, design: sparse.csr_array) -> GroupCoefficient:
     """Weighted least squares of the amount on membership and the controls.
 
     It has the sandwich variance, since amounts spread more in some groups and at some levels than others.
@@ -290,26 +300,26 @@ def _fit_amounts(cells: pd.DataFrame, design: np.ndarray) -> GroupCoefficient:
         cells[name].to_numpy()
         for name in ("weight", "selected weight", "squared", "selected squared", "second moment")
     )
-    inverse = np.linalg.inv(design.T * weight @ design)
+    inverse = np.linalg.inv(cross_products(design, weight))
     terms = inverse @ (design.T @ total)
-    fitted, influence, people = design @ terms, design @ inverse[0], cells["people"].sum()
+    fitted, influence, people = design @ terms, design @ inverse[-1], cells["people"].sum()
     errors = np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
     variance = max(influence**2 @ errors, influence**2 @ squared * errors.sum() / squared.sum())
     half = _Z * (variance * people / (people - len(terms))) ** 0.5
-    return GroupCoefficient(difference=Estimate(*(terms[0] + half * np.array([0, -1, 1])).tolist()))
+    return GroupCoefficient(difference=Estimate(*(terms[-1] + half * np.array([0, -1, 1])).tolist()))
 
 
 def _effect(
-    design: np.ndarray, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray
+    design: sparse.csr_array, share: np.ndarray, terms: np.ndarray, covariance: np.ndarray
 ) -> GroupCoefficient:
     """The difference is everyone's chance as a member less that as a non-member; its interval is the delta method's."""
-    others = design[:, 1:]
-    inside, outside = (expit(others @ terms[1:] + member * terms[0]) for member in (1, 0))
+    others = design[:, :-1]
+    inside, outside = (expit(others @ terms[:-1] + member * terms[-1]) for member in (1, 0))
     slopes = share * inside * (1 - inside), share * outside * (1 - outside)
-    gradient = np.r_[slopes[0].sum(), (slopes[0] - slopes[1]) @ others]
+    gradient = np.r_[others.T @ (slopes[0] - slopes[1]), slopes[0].sum()]
     sides = _Z * np.array([0, -1, 1])
-    odds = np.exp(terms[0] + sides * covariance[0, 0] ** 0.5)
-    difference = share @ (inside - outside) + sides * (gradient @ covariance @ gradient) ** 0.5
+    odds = np.exp(terms[-1] + sides * covariance[-1, -1] ** 0.5)
+    difference = (share * (inside - outside)).sum() + sides * (gradient @ covariance @ gradient) ** 0.5
     return GroupCoefficient(Estimate(*odds.tolist()), Estimate(*difference.clip(-1, 1).tolist()))
 
 

@@ -11,12 +11,17 @@ import pandas as pd
 from scipy import sparse
 
 from fairdash.errors import InputError
-from fairdash.metrics.controls import LEAST_DECISIONS
 from fairdash.metrics.rates import Estimate
+from fairdash.metrics.regression import (
+    MOST_TERMS,
+    PEOPLE_PER_TERM,
+    cross_products,
+    dummies,
+    independent_terms,
+)
 from fairdash.metrics.two_groups import LEAST_PEOPLE, TwoGroups
 from fairdash.prose import listed
 
-MOST_TERMS = 1_000
 _MOST_PIECES, _PEOPLE_PER_PIECE = 10, 100
 
 
@@ -58,7 +63,7 @@ def _regress(two: TwoGroups, values: np.ndarray, factors: pd.DataFrame, bending:
     mass, people = two.data.mass, two.people.sum()
     pieces = int(np.clip(people // _PEOPLE_PER_PIECE, 1, _MOST_PIECES)) if bending else 1
     design, owners, overlapping = _design(two, factors, pieces)
-    inverse = np.linalg.inv((design.T @ design.multiply(mass[:, None])).toarray())
+    inverse = np.linalg.inv(cross_products(design, mass))
     coefficients = inverse @ (design.T @ (mass * values))
     residuals = values - design @ coefficients
     residuals *= (people / (people - len(coefficients))) ** 0.5
@@ -83,14 +88,14 @@ def _design(
     member, mass = two.member[:, None].astype(float), two.data.mass
     blocks = [np.ones_like(member), *(_terms(values, mass, pieces) for _, values in factors.items()), member]
     owners = np.repeat(np.arange(-1, len(blocks) - 1), [block.shape[1] for block in blocks])
-    if len(owners) > min(MOST_TERMS, two.people.sum() / LEAST_DECISIONS):
+    if len(owners) > min(MOST_TERMS, two.people.sum() / PEOPLE_PER_TERM):
         raise InputError(
             f"There are too few people for so many values of {listed(factors)}. Use fewer controls, or merge "
             "their values.",
             option="control",
         )
     design = sparse.hstack(list(map(sparse.csc_array, blocks)), format="csc")
-    kept = _independent((design.T @ design.multiply(mass[:, None])).toarray())
+    kept = independent_terms(cross_products(design, mass))
     if not kept[-1]:
         raise InputError(
             "The controls alone tell the group from the reference, so there are no like people to compare. "
@@ -103,19 +108,8 @@ def _design(
 def _terms(values: pd.Series, mass: np.ndarray, pieces: int) -> np.ndarray | sparse.csr_array:
     """A 0/1 column for each category but the first. For a number, its excess over each of its quantiles."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        codes = pd.factorize(values, sort=True)[0]
-        return sparse.csr_array((np.ones(len(codes)), (np.arange(len(codes)), codes)))[:, 1:]
+        return dummies(values)
     numbers = values.to_numpy(float)
     knots = np.unique(np.quantile(numbers, np.arange(pieces) / pieces, weights=mass, method="inverted_cdf"))
     excess = np.maximum(numbers[:, None] - knots[knots < numbers.max()], 0)
     return excess / excess.max(axis=0, initial=0)
-
-
-def _independent(products: np.ndarray) -> np.ndarray:
-    """From the terms' cross products, whether each adds anything to those before it. This is Gaussian elimination."""
-    left, kept = products.copy(), np.zeros(len(products), dtype=bool)
-    for term in range(len(products)):
-        if left[term, term] > 1e-10 * products[term, term]:
-            kept[term] = True
-            left -= np.outer(left[term], left[term]) / left[term, term]
-    return kept

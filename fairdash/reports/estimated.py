@@ -37,7 +37,7 @@ METHODS = {
         "among neighbours, the decisions follow the group and not the name itself. The place may matter in any way",
     ),
 }
-"""Each method's title, and what completes "It is right if ..."."""
+"""Each method's title, and what it assumes."""
 _SLIGHT = 0.2
 _CLEARLY_IMPOSSIBLE = 0.05
 

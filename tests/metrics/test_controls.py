@@ -131,3 +131,19 @@ def test_the_mortgage_figures(shared):
     assert np.round(figures(black)[3:], 4).tolist() == [0.0630, 0.0569, 0.0691]
     scored = fairdash.audit(loans, **roles, score=controls[0], explore=True)
     assert round(scored.score_differences[scored.tally.names.index("black")].value, 3) == 0.304
+
+
+def test_many_values_and_a_long_tailed_number_equal_statsmodels(people):
+    from statsmodels.formula.api import logit
+
+    frame = people.assign(job=(people.index % 60).astype(str), x=people["x"] * people["w"] ** 3)
+    fit = logit("p ~ g + x + job", frame.assign(p=1 * frame["p"])).fit(disp=0)
+    expected = np.exp([fit.params["g[T.b]"], *fit.conf_int().loc["g[T.b]"]])
+    assert figures(controlled(frame, confirm="x"))[:3] == pytest.approx(expected, rel=1e-6)
+
+
+def test_too_many_terms_are_refused_before_any_fit(people):
+    random = np.random.default_rng(1)
+    codes = {f"c{n}": random.integers(200, size=len(people)).astype(str) for n in range(6)}
+    result = fairdash.audit(people.assign(**codes), **ROLES, control=list(codes))
+    assert any("the regression is too large" in warning for warning in result.warnings)
