@@ -1,15 +1,12 @@
-"""The dashboard in real Chromium: `python -m benchmarks.dashboard [start] [pages] [bar] [large]`."""
+"""The dashboard in real Chromium: `python -m benchmarks.dashboard [pages] [bar] [large]`."""
 
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Browser, Locator
 
-from benchmarks.peer_runs import timed
 from benchmarks.people import synthetic_people
 from benchmarks.scale import ROLES, peak_memory
 from fairdash.ui.navigation import SECTIONS
@@ -38,20 +35,6 @@ def visit(tab: Tab, title: str) -> float:
     seconds = tab.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).evaluate(VISIT)
     tab.check()
     return seconds
-
-
-def start(browser: Browser) -> None:
-    seconds, _ = timed(lambda: subprocess.check_output([*FAIRDASH, "--help"]), 7)
-    print(f"fairdash --help: {seconds:.2f} s")
-    waits = []
-    for _ in range(3):
-        tab, began = Tab(browser, ""), time.perf_counter()
-        with serving([*FAIRDASH, *QUIET]) as (url, _):
-            tab.page.goto(url, wait_until="commit")
-            tab.page.wait_for_function("document.querySelector('.st-key-fd-criteria p')")
-            waits.append(time.perf_counter() - began)
-        tab.close()
-    print(f"From the command to the first results: {np.median(waits):.1f} s")
 
 
 def pages(browser: Browser) -> None:
@@ -144,7 +127,7 @@ def large(browser: Browser) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, pages, bar, large)}
+    parts = {part.__name__: part for part in (pages, bar, large)}
     with chromium() as started:
         for name in sys.argv[1:] or parts:
             parts[name](started)

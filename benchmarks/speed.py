@@ -115,11 +115,28 @@ def command() -> str:
         return f"{timed(lambda: subprocess.check_output(words), 9)[0]:.2f} s"
 
 
+def start() -> str:
+    """From the command `fairdash` to the first result in Chromium"""
+    from tests.browser.driver import Tab, chromium, serving
+
+    waits = []
+    with chromium() as browser:
+        for _ in range(7):
+            tab, began = Tab(browser, ""), time.perf_counter()
+            with serving([sys.executable, "-m", "fairdash", "--port", "{port}", "--no-browser"]) as (url, _):
+                tab.page.goto(url, wait_until="commit")
+                tab.page.wait_for_function("document.body?.textContent.includes('Of every 100')")
+                waits.append(time.perf_counter() - began)
+            tab.close()
+    return f"{np.median(waits):.1f} s"
+
+
 def cvs() -> str:
-    """Training on 20,000 people, without and with a column of their CVs"""
+    """Training on 20,000 people, without and with a column of their CVs, of which a tenth came twice"""
     frame, random = synthetic_people(20_000).drop(columns="score"), np.random.default_rng(1)
     words = np.array([f"Word{number}" for number in range(5_000)])
-    with_cvs = frame.assign(cv=[" ".join(random.choice(words, 400)) + ".\nRésumé" for _ in frame.index])
+    texts = [" ".join(random.choice(words, 400)) + ".\nRésumé" for _ in range(18_000)]
+    with_cvs = frame.assign(cv=texts + texts[:2_000])
 
     def seconds(table: pd.DataFrame) -> float:
         return timed(
@@ -130,7 +147,8 @@ def cvs() -> str:
 
 
 WORK: dict[str, Callable[[], str]] = {
-    work.__name__: work for work in (busy, controls, controls_statsmodels, threshold, segments, command, cvs)
+    work.__name__: work
+    for work in (busy, controls, controls_statsmodels, threshold, segments, start, command, cvs)
 }
 
 

@@ -1,5 +1,7 @@
 """The `fairdash` program. Each command imports what it needs when it runs, so that help comes at once."""
 
+import atexit
+import gc
 import io
 import sys
 import traceback
@@ -47,7 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives files and pipes a code page, which lacks most of the world's letters.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_less_often()
     if not arguments or arguments[0] not in (*COMMANDS, "--help"):
         arguments = ["dashboard", *arguments]
     try:
@@ -65,6 +69,12 @@ def main(arguments: list[str] | None = None) -> None:
         _fail(f"Reading or writing failed: {error}. Check the disk's free space and your permissions.")
     except Exception:
         _fail(f"The work stopped on an unexpected error.\n{traceback.format_exc()}")
+
+
+def _collect_less_often() -> None:
+    """Searching the libraries for garbage, as they load and again on the way out, takes a fifth of a command."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _with_flags(error: InputError) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fairdash.data.suspects import gives_away, levels_of, looks_like_id
+from fairdash.data.suspects import gives_away, levels_of, looks_like_free_text, looks_like_id
 from fairdash.data.values import codes_of, is_numeric
 from fairdash.data.vocabulary import AGES, DECISIONS, names_attribute, words_in
 from fairdash.settings import Settings
@@ -41,6 +41,8 @@ def unfit_features(
 
 def _why_unfit(rows: pd.DataFrame, name: str, settings: Settings, outcomes: np.ndarray | None) -> str | None:
     values = rows[name]
+    if looks_like_free_text(values):
+        return "holds free text"
     if _is_attribute(name, settings) or any(
         one in rows and repeats(values, rows[one]) for one in settings.protected
     ):

@@ -47,6 +47,8 @@ def _error(shares: np.ndarray) -> float:
 
 def probabilities_of_groups(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
     """The first set whose names speak of groups, and not of a model's classes, under a name for its attribute."""
+    if not any(mentions_group(name) and is_numeric(frame[name]) for name in frame):
+        return {}
     for columns in probability_sets(frame):
         if any(map(mentions_group, columns)):
             return {attribute_of(columns): columns}

@@ -13,6 +13,7 @@ from fairdash.data.vocabulary import IDS, words_in
 # A hint needs no more rows than this, and no reported figure comes from them.
 _ROWS = 20_000
 _RESTATED = 0.03
+_TEXTS, _LONG_TEXT = 1_000, 100
 
 
 def looks_like_id(values: pd.Series) -> bool:
@@ -24,6 +25,14 @@ def looks_like_id(values: pd.Series) -> bool:
         return True
     named = IDS.occur_in(" ".join(words_in(str(values.name))[-1:])) or values.name == "index"
     return bool((values % 1 == 0).all() and (named or values.max() - values.min() < 2 * len(values)))
+
+
+def looks_like_free_text(values: pd.Series) -> bool:
+    """Whether most rows have a long text of their own, as with CVs. A model here could only take each as a category."""
+    if is_numeric(values):
+        return False
+    texts = values.dropna().head(_TEXTS).astype("str")
+    return len(texts) >= 20 and texts.str.len().median() > _LONG_TEXT and texts.nunique() > len(texts) / 2
 
 
 def levels_of(values: pd.Series) -> np.ndarray:

@@ -32,7 +32,11 @@ def as_text(value: object) -> str:
 
 def fold(value: object) -> str:
     """A value without its case, spacing, letter width or closing full stop. Equal folds are one category."""
-    return unicodedata.normalize("NFKC", as_text(value)).casefold().removesuffix(".")
+    return _fold_text(as_text(value))
+
+
+def _fold_text(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
 def fold_outcome(value: object) -> str:
@@ -92,12 +96,14 @@ def categorize(
         raise InputError(
             f'Column "{values.name}" holds lists or records. Choose a column with one value per row.'
         ) from error
-    renamed = {fold(old): new for old, new in (merge or {}).items()}
-    texts = [as_text(renamed.get(fold(value), value)) for value in distinct]
+    texts = list(map(as_text, distinct))
+    if merge:
+        renamed = {fold(old): as_text(new) for old, new in merge.items()}
+        texts = [renamed.get(_fold_text(text), text) for text in texts]
     spellings: dict[str, list[int]] = {}
     for index, text in enumerate(texts):
         if text:
-            spellings.setdefault(fold(text), []).append(index)
+            spellings.setdefault(_fold_text(text), []).append(index)
 
     sizes = np.bincount(codes + 1, counts)[1:] if len(spellings) < len(texts) else np.ones(len(texts))
     # The extra last entry keeps the code -1 as it is.

@@ -11,7 +11,7 @@ from fairdash.metrics.criteria import Gap, Verdict, judge, requiring_pairs
 from fairdash.metrics.eligibility import Eligibility
 from fairdash.metrics.measures import Sums, matched
 from fairdash.metrics.rates import GroupRates
-from fairdash.metrics.tally import Tally
+from fairdash.metrics.tally import CumulativeCounts, Tally
 
 HALVES = ("outcome_rate_at_lower_scores", "outcome_rate_at_higher_scores")
 MOST_BANDS = 200
@@ -50,7 +50,8 @@ def judge_calibration(
         if gap.verdict == Verdict.HOLDS:
             # Half of the scores can still hide a wide difference in a narrow stretch.
             tenths = {str(part): one for part, one in enumerate(_matched_rates(tally, parts=10))}
-            if judged(tenths).verdict == Verdict.FAILS:
+            is_wide = any((one.value - one.value.T > tolerance).any() for one in tenths.values())
+            if is_wide and judged(tenths).verdict == Verdict.FAILS:
                 gap = gap.unsettled()
         tally.memo[key] = gap
     return tally.memo[key]
@@ -86,10 +87,14 @@ def _band_starts(tally: Tally) -> np.ndarray:
         return distinct
     # Quantiles are picked from a few scores of each cell, since merging all scores would take a second sort.
     step = people / (8 * bands)
-    marks = [
-        s.scores[(-s.people[:-1]).searchsorted(np.arange(-s.people[0], 0, step), "right") - 1] for s in cells
-    ]
+    marks = [_every(step, s) for s in cells]
     candidates = np.unique(np.concatenate(marks))
     below = people - sum(s.people[s.scores.searchsorted(candidates)] for s in cells)
     picked = below.searchsorted(np.arange(bands) * people / bands - 1e-6)
     return np.unique(np.append(candidates[0], candidates[np.minimum(picked, len(candidates) - 1)]))
+
+
+def _every(step: float, cell: CumulativeCounts) -> np.ndarray:
+    """The lowest score, and that of every `step`-th person after it."""
+    from_the_top = cell.people[::-1].searchsorted(-np.arange(-cell.people[0], 0, step))
+    return cell.scores[len(cell.scores) - from_the_top]

@@ -53,7 +53,7 @@ class PairedTest:
         alpha = self.standard.alpha
         gap = judge_pairs(
             {rate: pairs},
-            lambda _, level: self._figures(level),
+            lambda _name, level, _wanted: self._figures(level),
             self.names,
             eligibility.known,
             self._fails_above,

@@ -22,6 +22,7 @@ from fairdash.data.segments import check_factor
 from fairdash.data.values import as_numbers, categorize, is_numeric
 from fairdash.errors import InputError
 from fairdash.metrics.decisions import chances
+from fairdash.metrics.dot import dot
 from fairdash.metrics.eligibility import too_few
 from fairdash.metrics.intervals import ALPHA, SMALL_GROUP
 from fairdash.metrics.rates import Estimate
@@ -304,7 +305,7 @@ def _fit_amounts(cells: pd.DataFrame, design: sparse.csr_array) -> GroupCoeffici
     terms = inverse @ (design.T @ total)
     fitted, influence, people = design @ terms, design @ inverse[-1], cells["people"].sum()
     errors = np.maximum(second - 2 * fitted * first + fitted**2 * squared, 0)
-    variance = max(influence**2 @ errors, influence**2 @ squared * errors.sum() / squared.sum())
+    variance = max(dot(influence**2, errors), dot(influence**2, squared) * errors.sum() / squared.sum())
     half = _Z * (variance * people / (people - len(terms))) ** 0.5
     return GroupCoefficient(difference=Estimate(*(terms[-1] + half * np.array([0, -1, 1])).tolist()))
 

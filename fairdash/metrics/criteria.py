@@ -29,6 +29,9 @@ class SizedMeasure(Protocol):
 
     def differences(self, alpha: float) -> np.ndarray: ...
 
+    def for_pairs(self, wanted: np.ndarray) -> "SizedMeasure":
+        """The same, but free to leave the differences of other pairs undefined."""
+
     @property
     def denominator(self) -> np.ndarray: ...
 
@@ -189,7 +192,7 @@ def judge(
     pairs = {name: eligibility.pairs(one.value, one.denominator) for name, one in compared.items()}
     gap = judge_pairs(
         pairs,
-        lambda name, level: compared[name].differences(level),
+        lambda name, level, wanted: compared[name].for_pairs(wanted).differences(level),
         names,
         eligibility.known,
         tolerance,
@@ -249,8 +252,8 @@ def _from_the_top(gap: Gap, measure: GroupRates, names: Sequence[str]) -> Gap:
     return replace(gap, highest=highest, rests_on=gap.rests_on | {highest})
 
 
-def _shortfalls(measure: GroupRates) -> Callable[[str, float], np.ndarray]:
-    def at_level(_: str, level: float) -> np.ndarray:
+def _shortfalls(measure: GroupRates) -> Callable[[str, float, np.ndarray], np.ndarray]:
+    def at_level(_name: str, level: float, _wanted: np.ndarray) -> np.ndarray:
         ratio, lower, upper = measure.ratios(level)
         return 1 - np.array([ratio.T, upper.T, lower.T])
 
@@ -259,14 +262,14 @@ def _shortfalls(measure: GroupRates) -> Callable[[str, float], np.ndarray]:
 
 def judge_pairs(
     pairs: Mapping[str, PairStanding],
-    excess: Callable[[str, float], np.ndarray],
+    excess: Callable[[str, float, np.ndarray], np.ndarray],
     names: Sequence[str],
     known: np.ndarray | bool,
     tolerance: float,
     alpha: float,
     reference: int | None,
 ) -> Gap:
-    """`excess(rate, level)[:, i, j]` is how far the group i is ahead of j, with its low and high limit.
+    """`excess(rate, level, wanted)[:, i, j]` is how far i is ahead of j in a wanted pair, with its low and high limit.
 
     Small groups can only fail a criterion, so they take a share of `alpha` from the low limit alone.
     """
@@ -278,10 +281,11 @@ def judge_pairs(
     for rate, one in pairs.items():
         shown = one.counted
         if shown.any():
-            found = excess(rate, alpha / counted)
+            found = excess(rate, alpha / counted, one.counted)
             if small:
-                found[1] = excess(rate, alpha * share / counted)[1]
-                found = np.where(one.counted, found, excess(rate, alpha * (1 - share) / small))
+                found[1] = excess(rate, alpha * share / counted, one.counted)[1]
+                others = excess(rate, alpha * (1 - share) / small, one.measured & ~one.counted)
+                found = np.where(one.counted, found, others)
                 shown = one.with_exceptions(found[1] > tolerance)
             if widest := _spread(np.where(shown, found, np.nan)):
                 spreads[rate] = widest

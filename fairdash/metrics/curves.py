@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fairdash.metrics.dot import dot
 from fairdash.metrics.intervals import SMALL_GROUP, wilson
 from fairdash.metrics.measures import Sums
 from fairdash.metrics.rates import Estimate, GroupRates
@@ -32,8 +33,8 @@ def auc(negatives: CumulativeCounts, positives: CumulativeCounts) -> Estimate:
         (positives, _placements(positives, negatives)),
         (negatives, 1 - _placements(negatives, positives)),
     )
-    value = float(np.clip(-np.diff(positives.weight) @ sides[0][1] / positives.weight[0], 0, 1))
-    variance = sum(-np.diff(s.squared) @ (placed - value) ** 2 / s.weight[0] ** 2 for s, placed in sides)
+    value = float(np.clip(dot(-np.diff(positives.weight), sides[0][1]) / positives.weight[0], 0, 1))
+    variance = sum(dot(-np.diff(s.squared), (placed - value) ** 2) / s.weight[0] ** 2 for s, placed in sides)
     rarer = min(s.weight[0] ** 2 / s.squared[0] for s in (negatives, positives))
     trusted = rarer >= SMALL_GROUP and variance > 1e-15
     low, high = wilson(np.array(value), np.array(value * (1 - value) / variance if trusted else rarer))

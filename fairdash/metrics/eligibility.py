@@ -7,6 +7,7 @@ groups have so many people, all known groups are compared, and the verdict canno
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,16 +36,16 @@ class PairStanding:
     measured: np.ndarray
     few: np.ndarray
 
-    @property
+    @cached_property
     def large(self) -> np.ndarray:
         return self.measured & ~self.few & ~self.few.T
 
-    @property
+    @cached_property
     def counted(self) -> np.ndarray:
         """The pairs that set the gap, whatever their rates are."""
         return self.large if self.large.any() else self.measured
 
-    @property
+    @cached_property
     def small(self) -> np.ndarray:
         """The pairs that count only by exception: a small group against a large one."""
         return self.measured & ~self.counted & (self.few != self.few.T)
@@ -52,6 +53,8 @@ class PairStanding:
     def with_exceptions(self, beyond_limit: np.ndarray) -> np.ndarray:
         """The counted pairs, and those of any small group that is clearly beyond the limit against a large one."""
         failing = self.small & (beyond_limit | beyond_limit.T)
+        if not failing.any():
+            return self.counted
         exceptional = groups_in(failing & self.few)
         joined = groups_in(self.counted | failing)
         added = self.measured & np.outer(exceptional, joined)
@@ -91,12 +94,10 @@ class Eligibility:
     def pairs(self, value: np.ndarray, people: np.ndarray) -> PairStanding:
         """From each group's rate and its people. In square arrays, `[i, j]` is i's when it is set against j."""
         size = len(value)
-
-        def square(own: np.ndarray | bool) -> np.ndarray:
-            return np.broadcast_to(own if np.ndim(own) == 2 else np.reshape(own, (-1, 1)), (size, size))
-
-        usable = square(self.known) & square(~np.isnan(value) & (people >= self.min_cell - 1e-6))
-        return PairStanding(usable & usable.T & ~np.eye(size, dtype=bool), square(~self.enough(people)))
+        usable = (~np.isnan(value) & (people >= self.min_cell - 1e-6)).reshape(size, -1)
+        usable = usable & np.reshape(self.known, (-1, 1))
+        measured = usable & usable.T & ~np.eye(size, dtype=bool)
+        return PairStanding(measured, np.broadcast_to(~self.enough(people).reshape(size, -1), measured.shape))
 
 
 def too_few(people: np.ndarray, min_cell: int) -> np.ndarray:

@@ -22,6 +22,8 @@ AMOUNT_REACH = 2
 """Amounts have no limits, so missing ones are taken to average within so many standard deviations of the rest."""
 _MOST_LEAN = 2
 """Keeps the limits of two or three people, whose t is huge, within seven times Student's."""
+_BATCH = 100_000
+"""About how many numbers `matched` works on at a time."""
 _FEW = 30
 """A sample of fewer people than this often shows no sign of its tail."""
 
@@ -193,14 +195,18 @@ def matched(sums: Sums) -> Sums:
     with np.errstate(divide="ignore", invalid="ignore"):
         means = np.nan_to_num(sums.moments[1] / sums.moments[1, 0])
 
-    def against_each(group: int) -> list[np.ndarray]:
-        size, mean = sizes[:, [group]], means[:, :, group]
+    def against_each(groups: np.ndarray) -> np.ndarray:
+        """By power of the weight, power of the amount, one of these groups, and the other group."""
+        own, size = (slice(None), slice(None), groups), sizes.T[groups, :, None]
         # A stratum's weight is size * share, and so each of the group's people in it weighs `share`.
-        share = np.divide(sizes, size + sizes, out=np.zeros(sizes.shape), where=sizes > 0)
+        share = sizes / np.maximum(size + sizes, 1e-300)
         weight = size * share
-        return [sums.moments[0, :, :, group] @ (share > 0), mean @ weight, mean @ (weight * share)]
+        mean, people = means[own].transpose(2, 0, 1), sums.moments[0][own].transpose(2, 0, 1)
+        return np.array([people @ (share > 0), mean @ weight, mean @ (weight * share)]).swapaxes(1, 2)
 
-    return Sums(np.stack([against_each(group) for group in range(sizes.shape[1])], axis=2))
+    groups = np.arange(sizes.shape[1])
+    batches = np.array_split(groups, min(sizes.size * len(groups) // _BATCH + 1, len(groups)))
+    return Sums(np.concatenate(list(map(against_each, batches)), axis=2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -270,6 +276,10 @@ class GroupMeans:
 
     def differences(self, alpha: float) -> np.ndarray:
         return pairwise_differences(self.value, *self.limits(alpha))
+
+    def for_pairs(self, wanted: np.ndarray) -> "GroupMeans":
+        """All stay, since each mean's limits draw on the others' variance."""
+        return self
 
     @property
     def _tails(self) -> np.ndarray:

@@ -14,6 +14,7 @@ import numpy as np
 
 from fairdash.criteria import CORE_CRITERIA, Criterion
 from fairdash.data.dataset import Dataset
+from fairdash.metrics.dot import dot
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.rates import Estimate
 
@@ -269,10 +270,10 @@ def mean_change(data: Dataset, changes: np.ndarray) -> Change:
     Its interval is the normal one, from the weighted variance of the rows' changes.
     """
     share, weights = data.mass / data.mass.sum(), np.ones(len(data)) if data.weights is None else data.weights
-    mean = float(share @ changes)
-    variance = (share * weights) @ (changes - mean) ** 2 / data.mass.sum()
+    mean = dot(share, changes)
+    variance = dot(share * weights, (changes - mean) ** 2) / data.mass.sum()
     # One more changed person is imagined, so that a handful of lucky ones cannot seem a sure gain.
-    variance += (np.abs(changes).max() * (share @ weights) / data.mass.sum()) ** 2
+    variance += (np.abs(changes).max() * dot(share, weights) / data.mass.sum()) ** 2
     half = float(NormalDist().inv_cdf(1 - ALPHA / 2) * variance**0.5)
     word = _word(mean - half, mean + half, rising=Word.BETTER, falling=Word.WORSE)
     return Change(mean, mean - half, mean + half, word)

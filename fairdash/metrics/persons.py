@@ -13,6 +13,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtrit
 
 from fairdash.data.dataset import Dataset
+from fairdash.metrics.dot import dot
 from fairdash.metrics.intervals import ALPHA
 from fairdash.policy import Rule
 
@@ -160,7 +161,7 @@ def _group_steps(
 
     columns = [np.full(len(reached), total.sum()) for total in totals] + [running(part) for part in added]
     for i, j in zip(*_PAIRS, strict=True):
-        start = float(totals[i] @ totals[j]) if j < 2 else 0.0
+        start = dot(totals[i], totals[j]) if j < 2 else 0.0
         columns.append(running(after[i] * after[j] - before[i] * before[j], start))
     counted = np.array([*map(np.count_nonzero, totals), len(distinct)])
     return scores[reached[:-1] - 1], np.column_stack(columns), counted
@@ -174,4 +175,4 @@ def overlap(data: Dataset, codes: np.ndarray) -> float:
     if data.units is None or not len(data):
         return 1.0
     within = pd.Series(data.mass).groupby([data.units, codes]).sum().to_numpy()
-    return float(data.squared_mass.sum() / (within @ within))
+    return float(data.squared_mass.sum() / dot(within, within))

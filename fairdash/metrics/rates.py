@@ -130,6 +130,12 @@ class GroupRates:
         """`[:, i, j]` is group i's rate less group j's, with its low and high limit."""
         return pairwise_differences(self.rate, *self.limits(alpha)).clip(-1, 1)
 
+    def for_pairs(self, wanted: np.ndarray) -> "GroupRates":
+        """Where each pair has rates of its own, those of the others are dropped, which spares their exact limits."""
+        if self.rate.shape != wanted.shape:
+            return self
+        return replace(self, rate=np.where(wanted, self.rate, np.nan))
+
     def ratios(self, alpha: float) -> np.ndarray:
         """As `differences`, for one rate over the other."""
         return pairwise_ratios(self.rate, *self.limits(alpha))

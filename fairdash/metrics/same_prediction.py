@@ -15,6 +15,7 @@ from fairdash.data.values import as_numbers, column
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import quantiles, sums_by, usual_tolerance
 from fairdash.metrics.calibration import MOST_BANDS
+from fairdash.metrics.dot import dot
 from fairdash.metrics.measures import GroupMeans, Sums, matched
 from fairdash.metrics.persons import overlap
 from fairdash.metrics.rates import Rate, shown_means
@@ -84,10 +85,10 @@ class SamePrediction:
         apart = (
             data.scores - (np.bincount(cells, data.mass * data.scores) / np.bincount(cells, data.mass))[cells]
         )
-        spread = data.mass @ apart**2
+        spread = dot(data.mass, apart**2)
         slope = (
-            data.mass @ (apart * data.amounts) / spread
-            if spread > 1e-18 * (data.mass @ data.scores**2)
+            dot(data.mass, apart * data.amounts) / spread
+            if spread > 1e-18 * dot(data.mass, data.scores**2)
             else 0
         )
         sums = matched(self._sums(data.amounts - slope * data.scores, bands).centred())

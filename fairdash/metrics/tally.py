@@ -16,6 +16,7 @@ from fairdash.data.values import fold
 from fairdash.errors import InputError
 from fairdash.metrics.amounts import Means, mean_exposure
 from fairdash.metrics.case_answers import CaseAnswers
+from fairdash.metrics.dot import dot
 from fairdash.metrics.estimators import Estimates, Estimators
 from fairdash.metrics.measures import GroupMeans, Sums
 from fairdash.metrics.persons import PersonCells, PersonTally
@@ -83,7 +84,7 @@ class CumulativeCounts:
             (self.people,) if self.weight is self.people else (self.people, self.weight, self.squared)
         ):
             amounts = above[:-1] - above[1:]
-            rows.append([above[0], amounts @ x, np.multiply(amounts, x, out=amounts) @ x])
+            rows.append([above[0], dot(amounts, x), dot(np.multiply(amounts, x, out=amounts), x)])
         return np.array((rows * 3)[:3])
 
 

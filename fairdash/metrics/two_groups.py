@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from fairdash.data.dataset import Dataset
+from fairdash.metrics.dot import dot
 from fairdash.metrics.intervals import ALPHA
 from fairdash.metrics.rates import Estimate
 
@@ -59,7 +60,7 @@ class TwoGroups:
         return self.contrast * (values - self.means(values)[self.member.astype(int)])
 
     def variance(self, influence: np.ndarray) -> float:
-        return float(self.data.squared_mass @ influence**2)
+        return dot(self.data.squared_mass, influence**2)
 
     @cached_property
     def effective_sizes(self) -> np.ndarray:

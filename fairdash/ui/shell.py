@@ -1,5 +1,8 @@
 """What surrounds every page: navigation, the workspace, the presentation switch and errors."""
 
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +21,13 @@ _STYLE = Path(__file__).with_name("style.css")
 _PRESENTING = Path(__file__).with_name("presentation") / "presenting.css"
 _LOGO = Path(__file__).with_name("logo.svg")
 _SEQUENCE = "present"
+
+
+@asynccontextmanager
+async def warming_up(_app: st.App) -> AsyncIterator[None]:
+    """Work out the first analysis while the browser is still loading the page."""
+    threading.Thread(target=state.starting_analysis, daemon=True).start()
+    yield
 
 
 def main() -> None:

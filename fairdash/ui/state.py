@@ -1,5 +1,6 @@
 """How pages read and change the analysis. A change that fails leaves the open analysis as it was."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -21,6 +22,8 @@ OPEN_TAB = "open tab"
 """Where the session holds the title of the tab last drawn, by its widget's key."""
 
 _launched: Start | None = None
+_starting = threading.Lock()
+"""The first tab waits for the analysis that the server is working out, so that both have the same."""
 
 
 def start_on(start: Start | None) -> None:
@@ -30,7 +33,8 @@ def start_on(start: Start | None) -> None:
 
 
 def starting_analysis() -> Analysis:
-    return _launched if isinstance(_launched, Analysis) else demo_analysis("hiring")
+    with _starting:
+        return _launched if isinstance(_launched, Analysis) else demo_analysis("hiring")
 
 
 def new_workspace() -> Workspace:

@@ -42,3 +42,9 @@ def test_a_value_that_only_those_with_the_outcome_have_gives_it_away():
     frame = pd.concat([PEOPLE] * 3, ignore_index=True).sample(frac=1, random_state=0)
     frame["first_salary"] = (frame["years"] * 1_000).where(frame["Hired"] == "yes")
     assert unfit(frame) == {"first_salary": "gives away the outcome"}
+
+
+def test_cvs_are_unfit_even_if_some_came_twice_but_a_few_long_job_titles_are_not():
+    cvs = [f"Worked for {n % 30} years. " * 10 for n in range(40)]
+    frame = PEOPLE.assign(cv=cvs, advert=[cvs[n % 3] for n in range(40)])
+    assert unfit(frame) == {"cv": "holds free text"}

@@ -12,7 +12,7 @@ from fairdash.data.outcomes import classes_of, is_cut_as_outcome
 from fairdash.data.recoding import read_column
 from fairdash.data.result_words import NO_AND_YES, StageResult, meaning_of, yes_or_no
 from fairdash.data.stages import EVERY_STAGE
-from fairdash.data.values import as_numbers, as_text, categorize, column, fold_outcome, is_numeric
+from fairdash.data.values import as_numbers, as_text, categorize, codes_of, column, fold_outcome, is_numeric
 from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question
 from fairdash.settings import ColumnType
@@ -69,7 +69,12 @@ def blank_results(evidence: Evidence) -> Iterator[Finding]:
         if name == EVERY_STAGE or evidence.confirmed(name):
             continue
         values = column(evidence.frame, name, "outcome" if name == label else "decision")
-        if evidence.sample[name].dropna().astype("str").nunique() > 6 or is_cut_as_outcome(values, settings):
+        sample = evidence.sample[name]
+        if (
+            codes_of(sample).max() > 6
+            or is_cut_as_outcome(values, settings)
+            or len(classes_of(sample).names) > 1
+        ):
             continue
         found = classes_of(values)
         if len(found.names) == 1 and (found.codes < 0).any():

@@ -196,8 +196,10 @@ def _behind(frame: pd.DataFrame, name: str) -> tuple[str, ...] | None:
 def _is_likeliest(frame: pd.DataFrame, name: str) -> bool:
     """Whether the column follows the highest probability more often than a real group could."""
     columns = next(iter(probabilities_of_groups(frame).values()), ())
+    if not columns:
+        return False
     rows = frame[[*columns, name]].dropna()
-    if not columns or len(rows) < _FEW_ROWS or rows[name].nunique() > len(columns):
+    if len(rows) < _FEW_ROWS or rows[name].nunique() > len(columns):
         return False
     chances = rows[list(columns)].to_numpy(dtype=float)
     table = pd.crosstab(codes_of(rows[name]), chances.argmax(axis=1)).to_numpy()

@@ -94,7 +94,7 @@ def _is_grouped(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
     sizes = [np.bincount(codes) for _, codes in keys.items()]
     pairs = len(rows) * (len(rows) - 1) / 2
     twins = pairs * prod((size @ (size - 1)) / (2 * pairs) for size in sizes) if pairs else 0
-    every_combination = len(rows) == prod(np.count_nonzero(size) for size in sizes)
+    every_combination = len(rows) == prod(int(np.count_nonzero(size)) for size in sizes)
     complete = every_combination and rows[name].mean() >= _LARGE_COUNT
     if not (twins >= _EXPECTED_TWINS or complete) or keys.duplicated().any():
         return False

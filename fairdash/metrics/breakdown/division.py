@@ -15,13 +15,15 @@ from fairdash.data.stages import Stages
 from fairdash.errors import InputError
 from fairdash.metrics.breakdown.parts import ScoredRows
 from fairdash.metrics.disclosure.audit import Suppression
-from fairdash.metrics.intervals import exact
+from fairdash.metrics.intervals import exact, pairs
 from fairdash.metrics.tally import Tally
 from fairdash.metrics.unscored import Unscored, unscored_by_group
 from fairdash.settings import Settings
 
 T = TypeVar("T")
 MAX_STAGES_IN_SEGMENTS = 2_000
+MAX_PAIRS_IN_SEGMENTS = 1_000_000
+"""Each two groups in a segment are compared, which is where the time goes."""
 USUAL_OUTCOMES = 0.75
 """A period has few outcomes if the share that is known is clearly below this much of the usual share."""
 
@@ -64,17 +66,28 @@ class Division:
             stages,
             lacks_score,
         )
-        if (
-            stages
-            and division.funnels_by
-            and len(division.funnels_by) * len(stages.names) > MAX_STAGES_IN_SEGMENTS
-        ):
+        division._check_size()
+        return division
+
+    def _check_size(self) -> None:
+        stages, segments = len(self.stages.names) if self.stages else 0, len(self.funnels_by or ())
+        if segments * stages > MAX_STAGES_IN_SEGMENTS:
             raise InputError(
-                f"{len(stages.names)} stages in each of {len(division.funnels_by):,} segments are more than "
+                f"{stages} stages in each of {segments:,} segments are more than "
                 f"{MAX_STAGES_IN_SEGMENTS:,} audits, which is the limit. Choose fewer segments.",
                 option="by",
             )
-        return division
+        if self.segmenting is None:
+            return
+        groups, crossed = self.all_rows.groups, self.segmenting.crossed
+        cells = np.bincount(crossed.codes.astype(int) * len(groups) + groups.codes)
+        compared = sum(map(pairs, np.bincount(np.flatnonzero(cells) // len(groups)).tolist()))
+        if compared > MAX_PAIRS_IN_SEGMENTS:
+            raise InputError(
+                f"{len(groups)} groups in {len(crossed):,} segments give {compared:,} pairs to compare, and the limit "
+                f"is {MAX_PAIRS_IN_SEGMENTS:,}. Choose fewer segments or fewer attributes, or merge groups.",
+                option=("by", "recode"),
+            )
 
     @property
     def funnels_by(self) -> Groups | None:

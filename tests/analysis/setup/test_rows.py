@@ -208,3 +208,10 @@ def test_a_stated_encoding_overrules_the_reader(on):
     table = on(with_rates(0.2, 0.4).replace({"F": "Жен", "M": "Муж"}), encoding="cp1251")
     assert table.rates("--protected sex --prediction hired --encoding cp1251") == {"Жен": 0.2, "Муж": 0.4}
     assert "no-such" in table.refuses("--protected sex --prediction hired --encoding no-such")
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_columns_of_distinct_numbers_overflow_nothing():
+    numbers = pd.DataFrame(np.random.default_rng(0).uniform(2, 9, (5_000, 8))).add_prefix("x")
+    frame = numbers.assign(sex=["F", "M"] * 2_500, hired=[1, 1, 0, 0] * 1_250)
+    assert fairdash.audit(frame, protected="sex", prediction="hired").people == 5_000

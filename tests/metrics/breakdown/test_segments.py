@@ -169,3 +169,10 @@ def test_engines_give_pandas_figures(people, engine, typed):
 def test_bad_segments_are_refused(people, given, options, message):
     with pytest.raises(fairdash.InputError, match=message):
         fairdash.audit(given(people), **ROLES, **options)
+
+
+def test_too_many_pairs_of_groups_in_all_segments_are_refused():
+    cells = pd.MultiIndex.from_product([range(51), range(200), [0, 1]], names=["branch", "g", "hired"])
+    frame = cells.to_frame(index=False).astype({"g": str})
+    with pytest.raises(fairdash.InputError, match=f"51 segments give {51 * 199 * 100:,} pairs"):
+        fairdash.audit(frame, protected="g", prediction="hired", by="branch", confirm="branch").to_dict()
