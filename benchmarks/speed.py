@@ -100,11 +100,14 @@ def threshold() -> str:
 
 
 def segments() -> str:
-    """1,000 segments by 20 groups, of a million rows"""
+    """1,000 segments by 20 groups, of a million rows: decisions alone, and scores with outcomes"""
     frame = synthetic_people(1_000_000, groups=20)
     frame["segment"] = np.random.default_rng(1).integers(1_000, size=len(frame))
-    seconds, _ = timed(lambda: fairdash.audit(frame, by="segment", **ROLES).to_dict(), 3)
-    return f"{seconds:.2f} s, {_peak_megabytes():,.0f} MB"
+
+    def seconds(**roles: object) -> float:
+        return timed(lambda: fairdash.audit(frame, by="segment", **roles).to_dict() is None, 3)[0]
+
+    return f"{seconds(protected='group', prediction='label'):.1f} s and {seconds(**ROLES):.1f} s"
 
 
 def command() -> str:

@@ -74,13 +74,13 @@ def _is_known_afterwards(values: pd.Series, outcomes: np.ndarray) -> bool:
     values, positive = values[known], outcomes[known] == 1
     if positive.all() or not positive.any():
         return False
-    levels = levels_of(values)
-    if is_numeric(values) and levels.max() > 2:
-        heaps = values.astype(float).groupby(positive)
+    if is_numeric(values) and values.nunique(dropna=False) > 3:
+        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        heaps = pd.Series(numbers).groupby(positive)
         if np.ptp(heaps.mean()) > _FAR_APART * heaps.std().max():
             return True
-        levels = (values.isna() | (values == 0)).to_numpy(dtype=int, na_value=1)
-    return gives_away(levels, positive)
+        return gives_away((np.nan_to_num(numbers) == 0).astype(int), positive)
+    return gives_away(levels_of(values), positive)
 
 
 def looks_like_output(values: pd.Series) -> bool:
@@ -95,9 +95,11 @@ def looks_like_output(values: pd.Series) -> bool:
 
 def repeats(values: pd.Series, other: pd.Series) -> bool:
     """Whether each value of one column goes with exactly one of the other, as a copy's or complement's does."""
-    both = (values.notna() & other.notna()).to_numpy()
-    first, second = codes_of(values[both]), codes_of(other[both])
+    if values.hasnans or other.hasnans:
+        both = (values.notna() & other.notna()).to_numpy()
+        values, other = values[both], other[both]
+    first, second = codes_of(values), codes_of(other)
     # Codes are handed out in the order of first appearance, so matching columns get equal ones.
     if len(first) < 10 or first.max() == 0 or not np.array_equal(first, second):
         return False
-    return first.max() < len(first) / 5 or values[both].equals(other[both])
+    return first.max() < len(first) / 5 or values.equals(other)

@@ -17,24 +17,31 @@ def holds_probabilities(values: pd.Series, whole: int = 1) -> bool:
     """Whether it has numbers from 0 to `whole`, and several that lie between."""
     if not is_numeric(values):
         return False
-    numbers = values.head(_SAMPLE_ROWS).dropna()
-    return bool(numbers.between(0, whole).all() and numbers[(numbers > 0) & (numbers < whole)].nunique() > 1)
+    numbers = values.array[:_SAMPLE_ROWS].to_numpy(dtype=float, na_value=np.nan)
+    if (numbers < 0).any() or (numbers > whole).any():
+        return False
+    between = numbers[(numbers > 0) & (numbers < whole)]
+    return bool((between != between[:1]).any())
 
 
 def probability_sets(frame: pd.DataFrame) -> list[tuple[str, ...]]:
     """The runs of such columns that add up to 1, or to 100, in every row that has them."""
-    head, found = frame.head(_SAMPLE_ROWS), list[tuple[str, ...]]()
+    columns, found = dict(frame.items()), list[tuple[str, ...]]()
     for whole in (1, 100):
-        names = [name for name in head if holds_probabilities(head[name], whole)][:_MOST_CANDIDATES]
-        shares = head[names].to_numpy(dtype=float, na_value=np.nan) / whole
+        names = [str(name) for name, values in columns.items() if holds_probabilities(values, whole)][
+            :_MOST_CANDIDATES
+        ]
+        if len(names) < 2:
+            continue
+        shares = frame[names].head(_SAMPLE_ROWS).to_numpy(dtype=float, na_value=np.nan) / whole
         runs = (slice(start, end) for start, end in combinations(range(len(names) + 1), 2))
         errors = [
             (_error(shares[:, run]), names[run]) for run in runs if 1 < run.stop - run.start <= MAX_ESTIMATED
         ]
         # The best fit comes first, since a neighbouring column of small numbers can pass for rounding.
-        for _, columns in sorted(one for one in errors if np.isfinite(one[0])):
-            if not any({*columns} & {*other} for other in found):
-                found.append(tuple(columns))
+        for _, run in sorted(one for one in errors if np.isfinite(one[0])):
+            if not any({*run} & {*other} for other in found):
+                found.append(tuple(run))
     return found
 
 
@@ -47,8 +54,6 @@ def _error(shares: np.ndarray) -> float:
 
 def probabilities_of_groups(frame: pd.DataFrame) -> dict[str, tuple[str, ...]]:
     """The first set whose names speak of groups, and not of a model's classes, under a name for its attribute."""
-    if not any(mentions_group(name) and is_numeric(frame[name]) for name in frame):
-        return {}
     for columns in probability_sets(frame):
         if any(map(mentions_group, columns)):
             return {attribute_of(columns): columns}

@@ -31,7 +31,7 @@ def _names_no_group(values: pd.Series) -> bool:
         return bool(pd.isna(last) is True)
     if not last.strip() or TOTAL.match(last):
         return True
-    return len(values) > _MANY_ROWS and last not in set(values.iloc[-1_000:-1].astype("str"))
+    return len(values) > _MANY_ROWS and not (values.iloc[-1_000:-1].astype("str") == last).any()
 
 
 def _ends_with_sum(values: pd.Series) -> bool:

@@ -278,7 +278,7 @@ class Audit:
 
     @property
     def people(self) -> float:
-        return self.overall[self.task.parity_rate].of
+        return self.of_everyone.tally.people
 
     @property
     def people_with_outcome(self) -> float:

@@ -132,17 +132,21 @@ def outcome_agrees(evidence: Evidence) -> Iterator[Finding]:
     name = settings.score or settings.prediction
     if name in (None, EVERY_STAGE) or evidence.confirmed(settings.label):
         return
-    if (outcome := evidence.outcome(evidence.frame)) is None or (results := evidence.results(rows)) is None:
+    if settings.label is None or (results := evidence.results(rows)) is None:
         return
     agreement = _valence_of_result(settings).value * _valence_of_outcome(settings).value
     leaning = lean(
         -results if settings.lower_is_better else results, evidence.outcomes(rows), evidence.people(rows)
     )
-    if agreement < 0 and not settings.positive:
+    names_disagree = agreement < 0 and not settings.positive
+    values_disagree = agreement <= 0 and leaning < -CLEARLY
+    if not (names_disagree or values_disagree) or (outcome := evidence.outcome(evidence.frame)) is None:
+        return
+    if names_disagree:
         yield which_outcome(
             evidence, f'"{name}" and "{settings.label}" seem to point in opposite directions.'
         )
-    elif agreement <= 0 and leaning < -CLEARLY:
+    else:
         who = "are selected less often" if settings.prediction else f'do worse on "{name}"'
         yield which_outcome(evidence, f'People with {listed(outcome.positive)} in "{settings.label}" {who}.')
 

@@ -72,14 +72,15 @@ def _sizes(evidence: Evidence) -> list[str]:
     free = [name for name in evidence.without_role() if model is None or name not in model.features]
     if frame.shape[1] > _MOST_COLUMNS_OF_COUNTS:
         free = [name for name in free if COUNTED.make_up(name) or WEIGHTS.occur_in(name)]
-    sizes = [
-        name
-        for name in free
-        if is_numeric(frame[name]) and (frame[name] >= 0).all() and frame[name].max() > 0
-    ]
-    return sorted(
-        (name for name in sizes if (frame[name] != 1).any()), key=lambda name: not COUNTED.make_up(name)
-    )
+    sizes = [name for name in free if _could_be_sizes(frame[name])]
+    return sorted(sizes, key=lambda name: not COUNTED.make_up(name))
+
+
+def _could_be_sizes(values: pd.Series) -> bool:
+    if not is_numeric(values):
+        return False
+    numbers = values.to_numpy(dtype=float, na_value=np.nan)
+    return bool((numbers >= 0).all() and (numbers > 0).any() and (numbers != 1).any())
 
 
 def _is_grouped(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
@@ -90,13 +91,13 @@ def _is_grouped(rows: pd.DataFrame, name: str, evidence: Evidence) -> bool:
     ]
     if rows.shape[1] > _MOST_COLUMNS_OF_COUNTS or rows[name].sum() < 2 * len(rows) or WEIGHTS.occur_in(name):
         return False
-    keys = pd.DataFrame({one: codes_of(rows[one]) for one in rows.columns.drop(name)})
-    sizes = [np.bincount(codes) for _, codes in keys.items()]
+    codes = {one: codes_of(values) for one, values in rows.items() if one != name}
+    sizes = list(map(np.bincount, codes.values()))
     pairs = len(rows) * (len(rows) - 1) / 2
     twins = pairs * prod((size @ (size - 1)) / (2 * pairs) for size in sizes) if pairs else 0
     every_combination = len(rows) == prod(int(np.count_nonzero(size)) for size in sizes)
     complete = every_combination and rows[name].mean() >= _LARGE_COUNT
-    if not (twins >= _EXPECTED_TWINS or complete) or keys.duplicated().any():
+    if not (twins >= _EXPECTED_TWINS or complete) or (keys := pd.DataFrame(codes)).duplicated().any():
         return False
     # In a log or a ranking, other columns tell the rows apart already.
     needed = (keys.columns.difference(results), keys.columns.difference(settings.protected))

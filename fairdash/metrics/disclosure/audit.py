@@ -123,6 +123,10 @@ class SuppressedAudit(Audit):
             return _marks(self, own.decisions)
         return _marks(self, own.outcomes)
 
+    @property
+    def people(self) -> float:
+        return self.overall[self.task.parity_rate].of
+
     def _total_is_suppressed(self, rate: str) -> bool:
         own = self.suppression
         if rate == self.task.parity_rate:
