@@ -8,6 +8,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 
+from benchmarks.applications import synthetic_applications
 from fairdash.data.care import make_care
 from fairdash.data.hiring import make_hiring
 from fairdash.data.pay import make_pay
@@ -88,11 +89,42 @@ def fico(wheel: ZipFile) -> pd.DataFrame:
     return cells[cells["people"] > 0]
 
 
+def synthetic_loans(rows: int = 6_000) -> pd.DataFrame:
+    """The decision follows the score, the debt and the income, and marks Black applicants down beyond those."""
+    random = np.random.default_rng(0)
+    race = random.choice(
+        ["White", "Black", "Hispanic", "Asian", "Declined"], rows, p=[0.55, 0.17, 0.16, 0.08, 0.04]
+    )
+    means = random.normal(size=rows) - 0.35 * np.isin(race, ["Black", "Hispanic"])
+    loans = pd.DataFrame(
+        {
+            "application_id": np.arange(rows) + 100_001,
+            "race": race,
+            "income": np.exp(11 + 0.25 * means + random.normal(0, 0.3, rows)).round(-2).astype(int),
+            "credit_score": (690 + 40 * means + random.normal(0, 35, rows))
+            .clip(300, 850)
+            .round()
+            .astype(int),
+            "debt_to_income": random.normal(0.34, 0.09, rows).clip(0.05, 0.7).round(2),
+        }
+    )
+    merit = (
+        (loans["credit_score"] - 690) / 40
+        - 6 * (loans["debt_to_income"] - 0.34)
+        + np.log(loans["income"])
+        - 11
+    )
+    approved = merit + 0.8 - 0.6 * (race == "Black") > random.logistic(size=rows)
+    return loans.assign(approved=np.where(approved, "yes", "no"))
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parent
     make_hiring().to_csv(folder / "hiring.csv", index=False)
     make_pay().to_csv(folder / "pay.csv", index=False)
     make_care().to_csv(folder / "care.csv", index=False)
+    synthetic_loans().to_csv(folder / "loans.csv", index=False)
+    synthetic_applications(8_000).to_csv(folder / "applications.csv", index=False)
     demo_cases().to_csv(folder / "cvs.csv", index=False)
     with ZipFile(sys.argv[1]) as archive:
         for build in (adult, german, compas, fico):
