@@ -76,11 +76,11 @@ def rate_bars(names: Sequence[str], rates: Sequence[Rate], *, title: str) -> go.
     )
 
 
-def rate_by_group(audit: Audit, rate: str, drawn: Sequence[int] | None = None) -> go.Figure:
+def rate_by_group(audit: Audit, rate: str, drawn: Sequence[int] | None = None, whose: str = "") -> go.Figure:
     """Groups that stay out of the criteria are drawn faint, and run off the edge rather than squeeze the rest."""
     drawn = range(len(audit.groups)) if drawn is None else drawn
     groups, names = [audit.groups[at] for at in drawn], group_labels(audit)
-    title = capital(audit.standard.words.share(rate))
+    title = capital(audit.standard.words.share(rate)) + whose
     if len(drawn) < len(names):
         title += f" (for {len(drawn)} of the {len(names)} groups)"
     chart = rate_bars([group.name for group in groups], [group.rates[rate] for group in groups], title=title)

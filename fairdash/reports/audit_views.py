@@ -37,10 +37,12 @@ from fairdash.reports.strata import classes_table, strata_findings, strata_table
 from fairdash.reports.tables import criteria_table, groups_table, numbers_table
 
 
-def finding_chart(audit: Audit, *, most: int | None = None, title: str | None = None) -> Chart:
+def finding_chart(
+    audit: Audit, *, most: int | None = None, title: str | None = None, whose: str = ""
+) -> Chart:
     """The rate behind the main finding. For `most` groups, it has those that the finding names and then the largest."""
     rate, words = leading_rate(audit), audit.standard.words
-    title = title or f"{words.title(rate)}: {words.share(rate)}"
+    title = (title or f"{words.title(rate)}: {words.share(rate)}") + whose
     chart = Chart.of(title, audit.tally.names, [group.rates[rate] for group in audit.groups])
     if most is None:
         return chart
@@ -50,11 +52,13 @@ def finding_chart(audit: Audit, *, most: int | None = None, title: str | None = 
     return Chart(title, tuple(chart.bars[at] for at in drawn), repeats=False)
 
 
-def finding_picture(audit: Audit, *, most: int | None = None, title: str | None = None) -> Chart | Picture:
+def finding_picture(
+    audit: Audit, *, most: int | None = None, title: str | None = None, whose: str = ""
+) -> Chart | Picture:
     """As `finding_chart`, but for estimated groups with each method's own figure."""
     if audit.is_estimated:
-        return range_picture(audit, leading_rate(audit))
-    return finding_chart(audit, most=most, title=title)
+        return range_picture(audit, leading_rate(audit), whose)
+    return finding_chart(audit, most=most, title=title, whose=whose)
 
 
 def attributes_view(full: FullAudit) -> Iterator[Block]:

@@ -96,7 +96,7 @@ def how_sure_of_range(audit: Audit, criterion: Criterion, limit: str) -> str:
     return f"The estimates, with their intervals, lie on both sides of {limit}. This is not a pass."
 
 
-def range_picture(audit: Audit, rate: str) -> Picture:
+def range_picture(audit: Audit, rate: str, whose: str = "") -> Picture:
     """A dot for each method's estimate of each group's rate."""
     estimates = [rates.rate for rates in by_method(audit, rate).values()]
     shown = [group.rates[rate] for group in audit.groups]
@@ -117,7 +117,7 @@ def range_picture(audit: Audit, rate: str) -> Picture:
             Strip(name, label, (axis.interval(figure),), dots, detail=f"About {figure.of:,.0f} people")
         )
     return Picture(
-        f"{capital(audit.standard.words.share(rate))}, estimated",
+        f"{capital(audit.standard.words.share(rate))}{whose}, estimated",
         tuple(strips),
         (SHARES.tick_text(axis.low), SHARES.tick_text(axis.high)),
         "Each dot is one method's estimate. Thin lines span their 95% intervals.",

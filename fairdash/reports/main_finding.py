@@ -20,13 +20,28 @@ from fairdash.reports.tables import criterion_row
 class MainFinding:
     """What to say first: the `lead`, the `context` that follows it, and the `audit` shown with them.
 
-    The lead `is_of_a_change` over time where no gap clearly fails.
+    The lead `is_of_a_change` over time where no gap clearly fails, and is about `elsewhere` if only that does.
     """
 
     lead: str
     context: str
     audit: Audit
     is_of_a_change: bool = False
+    elsewhere: Look | None = None
+
+    @property
+    def pictured(self) -> Audit:
+        """The audit with the lead's own figures, if it has the same groups, so that they keep their colours."""
+        if self.elsewhere is not None and self.elsewhere.audit.tally.keys == self.audit.tally.keys:
+            return self.elsewhere.audit
+        return self.audit
+
+    @property
+    def whose_picture(self) -> str:
+        """To follow the picture's title, where the lead is about only some of the people."""
+        if self.elsewhere is None or self.elsewhere.regroups:
+            return ""
+        return ", taking everyone together" if self.pictured is self.audit else f" {self.elsewhere.where}"
 
 
 def _leading_gap(audit: Audit) -> Gap:
@@ -78,7 +93,7 @@ def main_finding(full: FullAudit, shown: Audit | None = None) -> MainFinding:
     change = time_finding(parts, parts.watched)[0]
     if worst is None:
         return MainFinding(change, sentences(found.lead, found.context), shown, is_of_a_change=True)
-    return MainFinding(found.lead, sentences(found.context, change), shown)
+    return replace(found, context=sentences(found.context, change))
 
 
 def _worst_first(full: FullAudit, shown: Audit, worst: Look | None) -> MainFinding:
@@ -94,7 +109,9 @@ def _worst_first(full: FullAudit, shown: Audit, worst: Look | None) -> MainFindi
         if full.attributes
         else "Taking everyone together"
     )
-    return MainFinding(there, f"{here}, {lower_first(headline(shown))} {explanation(shown)}", shown)
+    return MainFinding(
+        there, f"{here}, {lower_first(headline(shown))} {explanation(shown)}", shown, elsewhere=worst
+    )
 
 
 def groupings(full: FullAudit) -> dict[str, Audit]:

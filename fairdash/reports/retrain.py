@@ -190,7 +190,7 @@ def methods_notes(result: Retraining) -> tuple[str, ...]:
         notes.append(f"Not shown, for lack of scores, proxies or people: {listed(absent)}.")
     if any(other.needs_attribute for other in result.methods):
         notes.append(
-            "Deciding by the protected attribute is unlawful in some settings, such as US hiring tests."
+            "Deciding by the protected attribute is unlawful in some settings, such as US hiring tests (as of 2026)."
         )
     return tuple(notes)
 

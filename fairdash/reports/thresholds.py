@@ -18,10 +18,10 @@ from fairdash.reports.price import measure_title
 from fairdash.units import percent, points
 
 LEGAL_NOTE = (
-    "Thresholds that differ by group use the protected attribute in each decision. For employment tests, US "
-    "law forbids that by race, colour, religion, sex or national origin (42 U.S.C. 2000e-2(l)), and the Age "
-    "Discrimination in Employment Act covers workers of 40 and over. In credit, 12 CFR 1002.6(b) bars using a "
-    "prohibited basis, though a sound scoring system may use age if 62 and over is not scored negatively."
+    "Thresholds that differ by group use the protected attribute in each decision. As of 2026, US law "
+    "forbids that in employment tests by race, colour, religion, sex or national origin (42 U.S.C. 2000e-2(l)), and "
+    "the Age Discrimination in Employment Act covers workers of 40 and over. In credit, 12 CFR 1002.6(b) bars using "
+    "a prohibited basis, though a sound scoring system may use age if 62 and over is not scored negatively."
 )
 MEANINGS = {
     Aim.SINGLE_THRESHOLD: "The one threshold for everyone that does best. It never looks at a person's group.",

@@ -31,6 +31,7 @@ _OTHER_OUTCOME = partial(elements.link, "metrics", "Try another outcome", tab="A
 _PER_CENT = partial(elements.link, "metrics", "See the gaps in per cent")
 _FLIPS = partial(elements.link, "paired", "See the flips and the names", tab="Result")
 _METHODS = partial(elements.link, "metrics", "See what each estimate assumes", tab="Estimates")
+_STAGES = partial(elements.link, "metrics", "See each stage", tab="Funnel")
 _NEXT = {
     (DECISIONS, True): (_THRESHOLDS, _WHY, _LEARN),
     (DECISIONS, False): (_ALIKE, _WHY, _LEARN),
@@ -66,21 +67,21 @@ def finding(analysis: Analysis) -> Audit:
     shown = chosen_grouping(full)
     found = main_finding(full, shown)
     lead(found.lead)
-    _who_gets_what(shown)
+    _who_gets_what(found.pictured, found.whose_picture)
     more = why_this_pair(shown), found.context, meaning_of_positive(analysis), f"Measured on {shown.basis}."
     st.caption(md(sentences(*more)))
     return shown
 
 
-def _who_gets_what(audit: Audit) -> None:
+def _who_gets_what(audit: Audit, whose: str) -> None:
     if audit.is_estimated:
-        render_slide([range_picture(audit, leading_rate(audit))], key="ranges")
+        render_slide([range_picture(audit, leading_rate(audit), whose)], key="ranges")
         return
-    if dots := dots_by_group(audit):
+    if dots := dots_by_group(audit, whose):
         st.html(dots)
         return
     drawn = largest_groups(audit, MOST_BARS, first=named_groups(audit))
-    chart = rate_by_group(audit, leading_rate(audit), drawn)
+    chart = rate_by_group(audit, leading_rate(audit), drawn, whose)
     elements.chart(
         chart.update_layout(height=min(chart.layout.height, 290)),
         alt="The rate behind the main finding, for each group",
@@ -115,6 +116,8 @@ def _links(analysis: Analysis) -> tuple[Callable[[], None], ...]:
         return (_METHODS, _THRESHOLDS) if analysis.current.has_rule else (_METHODS,)
     if analysis.settings.has_recorded_amounts:
         return _PER_CENT, _WHY
+    if analysis.settings.stages and not analysis.current.has_rule:
+        return _STAGES, _ALIKE, _WHY
     return _NEXT[analysis.task, analysis.current.has_rule]
 
 

@@ -102,3 +102,15 @@ def test_a_lasting_change_leads_where_nothing_fails():
     frame = pd.DataFrame(rows, columns=["day", "g", "hired", "n"])
     audit = fairdash.audit(frame, protected="g", prediction="hired", count="n", period="month")
     assert main_finding(audit.full).lead.endswith("changed in 2024-07 and has not come back.")
+
+
+def test_the_picture_has_the_figures_of_the_segment_that_the_lead_is_about():
+    cells = [("IT", "men", 150), ("IT", "women", 50), ("Sales", "men", 50), ("Sales", "women", 120)]
+    rows = [(*place, hired, n) for *place, yes in cells for hired, n in ((1, yes), (0, 200 - yes))]
+    frame = pd.DataFrame(rows, columns=["department", "sex", "hired", "n"])
+    roles = {"protected": "sex", "prediction": "hired", "count": "n", "by": "department"}
+    found = main_finding(fairdash.audit(frame, **roles).full)
+    assert found.lead.startswith("In “IT”")
+    assert [group.rates["selection_rate"].value for group in found.pictured.groups] == [0.75, 0.25]
+    brief = str(fairdash.report(frame, kind="brief", **roles).to_dict()["sections"])
+    assert "hired in “IT”" in brief

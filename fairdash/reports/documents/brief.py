@@ -79,13 +79,14 @@ def _finding(analysis: Published) -> Iterator[Block]:
     top = top_finding(audit) if audit.exposure else None
     more = flips_finding(audit), meaning_of_positive(analysis), f"Measured on {audit.basis}."
     yield Text(sentences(top, found.context, *more))
-    yield views.finding_picture(audit, most=_BARS)
+    yield views.finding_picture(found.pictured, most=_BARS, whose=found.whose_picture)
     if analysis.full_audit.attributes:
         yield from views.attributes_view(analysis.full_audit)
     else:
         gaps = {c: audit.criteria[c] for c in (*audit.task.core, leading_criterion(audit))}
         shown = (c for c, gap in gaps.items() if gap.gap is not None or gap.suppressed)
-        yield Facts({audit.standard.words.title(c): _criterion(audit, c) for c in shown})
+        whose = ", overall" if found.whose_picture else ""
+        yield Facts({audit.standard.words.title(c) + whose: _criterion(audit, c) for c in shown})
     if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
         yield Text(same_prediction_finding(analysis.audit))
 

@@ -186,6 +186,11 @@ def _finding(table: Impact) -> str:
     others = [category for category in table.categories if category.test]
     below = sum(bool(category.below_four_fifths) for category in others)
     differ = sum(category.test.significant_adjusted for category in others if category.test)
+    if len(others) == 1:
+        return (
+            f"Beside “{table.highest.name}”, “{others[0].name}” is {'' if below else 'not '}below four fifths, and "
+            f"{'differs' if differ else 'does not differ'} by more than chance explains."
+        )
     return (
         f"Of {counted(len(others), 'category', 'categories')} compared with “{table.highest.name}”, "
         f"{below or 'none'} {'are' if below > 1 else 'is'} below four fifths and "

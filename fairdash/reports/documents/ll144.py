@@ -70,8 +70,9 @@ def ll144_summary(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     withheld = list(withheld_rates(entries, analysis.settings.min_cell))
     opening: list[Block] = [
         Text(
-            "This summary has the contents that New York City's Local Law 144 asks an employer to publish. Only an "
-            "independent auditor's work is a bias audit under that law, and nothing here shows that any law is met."
+            "This summary has the contents that New York City's Local Law 144 asks an employer to publish, as of "
+            "2026. Only an independent auditor's work is a bias audit under that law, and nothing here shows that any "
+            "law is met."
         ),
         *open_questions(asked, card),
         *(

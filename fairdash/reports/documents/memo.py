@@ -94,7 +94,7 @@ def _baseline(analysis: Published) -> Iterator[Block]:
             "Limits": rule_of(audit) if audit.paired else limits,
         }
     )
-    yield views.finding_picture(found.audit)
+    yield views.finding_picture(found.pictured, whose=found.whose_picture)
     yield from views.attributes_view(analysis.full_audit)
     yield from views.figures_view(audit)
     yield from flips_view(audit)

@@ -17,8 +17,9 @@ from fairdash.reports.findings import which_analysis
 
 _NO_CLAIM = (
     "This report has the figures that Article 9 of Directive (EU) 2023/970 and the UK's Gender Pay Gap Information "
-    "Regulations 2017 ask for, as far as the table allows. Nothing here shows that any law is met. Each law says who "
-    "counts, on which date and with which parts of pay, and the UK's asks for hourly pay. The table was taken as it is."
+    "Regulations 2017 ask for as of 2026, as far as the table allows. Nothing here shows that any law is met. Each "
+    "law says who counts, on which date and with which parts of pay, and the UK's asks for hourly pay. The table was "
+    "taken as it is."
 )
 _NO_BONUS = Note(Kind.UNMEASURED, "Missing: no column of bonuses or other variable pay is named.", "bonus")
 _NO_CATEGORIES = Note(Kind.UNMEASURED, "Missing: no column of categories of worker is named.", "by")

@@ -124,8 +124,8 @@ class Story:
         yield Text(finding.lead, "lead")
         if verdict in _HOW_SURE and not finding.is_of_a_change:
             yield Text((_HOW_SURE_OF_CASES if audit.standard.any_difference_fails else _HOW_SURE)[verdict])
-        title = capital(audit.standard.words.share(leading_rate(audit)))
-        yield finding_picture(audit, most=MOST_BARS, title=title)
+        title = capital(audit.standard.words.share(leading_rate(finding.pictured)))
+        yield finding_picture(finding.pictured, most=MOST_BARS, title=title, whose=finding.whose_picture)
         yield Text(f"In technical terms: {finding.context} Measured on {audit.basis}.", "note")
         yield from withheld_blocks(self.today)
 

@@ -19,7 +19,7 @@ def hundred_dots(filled: int, ink: str) -> str:
     return f'<div class="fd-people" style="--filled: {filled}; --ink: {ink}"></div>'
 
 
-def dots_by_group(audit: Audit) -> str | None:
+def dots_by_group(audit: Audit, whose: str = "") -> str | None:
     """The rate behind the main finding, as a hundred people for each group.
 
     None where dots would not show it: for amounts, for many groups, and for a rate that is rare in all of them.
@@ -38,7 +38,7 @@ def dots_by_group(audit: Audit) -> str | None:
             f'<div title="{found.people_text}"><p><b>{name}</b>{standing(group)}</p>{dots}'
             f"<p><b>{text.figure}</b> <small>{interval}</small></p></div>"
         )
-    title = f"{capital(audit.standard.words.share(rate))}. Each dot is 1 in 100; brackets hold 95% intervals."
+    title = f"{capital(audit.standard.words.share(rate))}{whose}. Each dot is 1 in 100; brackets hold 95% intervals."
     return (
         f'<figure class="fd-groups" data-groups="{len(cells)}"><div>{"".join(cells)}</div>'
         f"<figcaption>{escape(title)}</figcaption></figure>"

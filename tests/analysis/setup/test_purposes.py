@@ -131,3 +131,10 @@ def test_a_ranking_is_offered_with_its_lists():
     settings = offered(vacancies(30, 12, penalty=2), Purpose.DECISIONS)
     assert (settings.score, settings.lower_is_better, settings.list_by) == ("rank", True, "vacancy")
     assert (settings.label, settings.top) == ("qualified", None)
+
+
+def test_a_bonus_beside_the_pay_is_offered_for_the_pay_report(demo_data):
+    frame = pd.read_csv(demo_data / "pay.csv")
+    settings = for_purpose(Settings(protected=("sex",)), frame, Purpose.AMOUNTS)
+    assert (settings.score, settings.bonus) == ("pay", "bonus")
+    assert for_purpose(settings, frame, Purpose.TRAINING).bonus is None
