@@ -12,8 +12,12 @@ from fairdash.cli.main import COMMANDS
 from tests.browser.driver import serving
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(console|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def assert_serves_on_loopback_only(command):
@@ -44,7 +48,7 @@ def run_command(words, cli):
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))],
-    ids=lambda page: page.name,
+    ids=name_of,
 )
 def test_examples_run(page, cli, demo_data, tmp_path, monkeypatch):
     (tmp_path / "demo_data").symlink_to(demo_data)
@@ -58,7 +62,17 @@ def test_examples_run(page, cli, demo_data, tmp_path, monkeypatch):
                 run_command(shlex.split(line, comments=True), cli)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"], ids=name_of)
+def test_links_lead_to_files_and_headings(page):
+    def is_broken(link):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        return not target.exists() or (anchor and anchor not in anchors_in(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert list(filter(is_broken, links)) == []

@@ -1,7 +1,7 @@
 """The answers of a paired test, and how sure a difference between two groups is.
 
 Cases and names are both samples. A difference is taken within each case, and its variance is that between the cases
-plus what each group's names add. docs/paired.md has the formulas.
+plus what each group's names add. docs/methods/intervals.md has the formulas.
 """
 
 from dataclasses import dataclass, field, replace

@@ -89,7 +89,7 @@ def test_the_reader_agrees_with_people_on_spanish(shared):
 
 @pytest.mark.parametrize("language", ["de", "fr"])
 def test_the_reader_agrees_with_people_where_noun_and_pronoun_do_not_clash(shared, language):
-    # Where they clash, these two annotators often went by the pronoun; see docs/language.md.
+    # Where they clash, these two annotators often went by the pronoun; see docs/accuracy.md.
     found = annotations(shared, language).query("pronoun.isna() or pronoun == read")
     gendered = found[found["label"] != "neutral"]
     assert len(gendered) > 45
