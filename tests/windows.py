@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from fairdash.ui.navigation import SECTIONS
 from tests.browser import driver
@@ -113,6 +114,8 @@ def check_commands(people):
         assert set(written["decision"]) == {0, 1}
     run(f"report {ROLES} --score score --output card.html")
     assert "Łódź" in Path("card.html").read_text(encoding="utf-8")
+    run(f"report {ROLES} --score score --kind brief --output brief.pdf")
+    assert "Łódź" in PdfReader("brief.pdf").pages[0].extract_text()
 
 
 def check_dashboard():
@@ -129,7 +132,7 @@ def check_dashboard():
                 assert tab.go(title).page.locator("h1").count()
                 print(title, flush=True)
         tab.open("retrain").page.get_by_test_id("stMain").get_by_role("button", name="Retrain").first.click()
-        tab.page.get_by_text("Accuracy against gap").first.wait_for(timeout=600_000)
+        tab.page.get_by_text("Price against gap").first.wait_for(timeout=600_000)
         tab.open("data").page.locator("input[type=file]").first.set_input_files(ROOT / "demo_data/german.csv")
         tab.sees("1,000 rows").settle()
 
