@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import pandas as pd
 
-from fairdash.data.column_names import column_named, columns_named
+from fairdash.data.column_names import column_finder, columns_named
 from fairdash.data.demos import DEMOS
 from fairdash.data.totals import ends_with_sums
 from fairdash.data.values import ROWS
@@ -77,7 +77,7 @@ class Source:
         """Those that have a role, or that the audited model reads."""
         used = set(columns_named(settings, but=("features", "drop", "confirm", "types", "recode", "bins")))
         if self.model is not None and self.model.features:
-            return used | {column_named(name, self.frame) for name in self.model.features}
+            return used | set(map(column_finder(self.frame), self.model.features))
         if self.model is not None or settings.builtin is not None:
             return used | set(settings.features or set(self.frame) - {*settings.drop, *settings.withheld})
         return used

@@ -1,6 +1,6 @@
 """Finding the columns that settings name, whatever their case."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -12,17 +12,29 @@ _NAMING = [one.field for one in SETTINGS.values() if one.option.form.names_colum
 
 def column_named(name: str, columns: Iterable[Hashable]) -> str:
     """The only column that differs from `name` by case or spacing at most; failing that, `name`."""
-    alike = [str(column) for column in columns if fold(column) == fold(name)]
-    return alike[0] if len(alike) == 1 else name
+    return column_finder(columns)(name)
+
+
+def column_finder(columns: Iterable[Hashable]) -> Callable[[str], str]:
+    """`column_named` for many names, which reads the columns once."""
+    by_fold: dict[str, list[str]] = {}
+    for column in columns:
+        by_fold.setdefault(fold(column), []).append(str(column))
+
+    def find(name: str) -> str:
+        alike = by_fold.get(fold(name), [])
+        return alike[0] if len(alike) == 1 else name
+
+    return find
 
 
 def with_column_names(settings: Settings, columns: Iterable[Hashable]) -> Settings:
     """The same settings, with each column spelled as the table spells it."""
-    known = [*columns, *settings.one_hot, *settings.subgroups]
+    find = column_finder([*columns, *settings.one_hot, *settings.subgroups])
 
     def spelled(value: Any) -> Any:
         if isinstance(value, str):
-            return column_named(value, known)
+            return find(value)
         if isinstance(value, Condition):
             return replace(value, column=spelled(value.column))
         if isinstance(value, dict):

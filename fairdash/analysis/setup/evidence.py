@@ -12,6 +12,7 @@ from fairdash.analysis.source import Source
 from fairdash.data.column_names import columns_named
 from fairdash.data.groups import make_groups
 from fairdash.data.outcomes import Outcome, read_decisions, read_outcome
+from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import FILE, ROWS, as_numbers, column
 from fairdash.data.working_table import working_table
 from fairdash.errors import InputError
@@ -59,6 +60,10 @@ class Evidence:
         return self.frame.iloc[
             np.sort(np.random.default_rng(0).choice(len(self.frame), SAMPLE_ROWS, replace=False))
         ]
+
+    @cached_property
+    def id_columns(self) -> frozenset[str]:
+        return frozenset(name for name in self.sample if looks_like_id(self.sample[name]))
 
     @property
     def counted_by_engine(self) -> bool:

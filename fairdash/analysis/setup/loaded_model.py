@@ -66,7 +66,8 @@ def own_model(evidence: Evidence) -> Iterator[Finding]:
     outcome = evidence.outcome(rows)
     if rows.empty or (settings.label is not None and outcome is None):
         return
-    inputs = tuple(name for name in rows if name in (*choose_features(rows, settings), *settings.withheld))
+    given = {*choose_features(rows, settings), *settings.withheld}
+    inputs = tuple(name for name in rows if name in given)
     try:
         scored = model_output(
             model,

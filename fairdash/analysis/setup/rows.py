@@ -8,7 +8,6 @@ import pandas as pd
 
 from fairdash.analysis.setup.evidence import CLEARLY, SAMPLE_ROWS, Evidence, Finding, Settled, as_it_is
 from fairdash.data.dates import holds_dates
-from fairdash.data.suspects import looks_like_id
 from fairdash.data.values import as_numbers, codes_of, is_numeric
 from fairdash.data.vocabulary import (
     AGES,
@@ -61,7 +60,7 @@ def counts(evidence: Evidence) -> Iterator[Finding]:
 def _may_be_counts(evidence: Evidence, name: str) -> bool:
     """Leaving out small counts that move no result only widens the intervals, which is safe."""
     rows = evidence.sample
-    if not COUNTS.make_up(name) or any(looks_like_id(rows[other]) for other in rows.columns.drop(name)):
+    if not COUNTS.make_up(name) or evidence.id_columns - {name}:
         return False
     return rows[name].mean() >= _LARGE_COUNT or _moves_results(evidence, name, beyond_noise=False)
 
