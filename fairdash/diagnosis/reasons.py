@@ -14,7 +14,7 @@ from fairdash.data.suspects import looks_like_id
 from fairdash.diagnosis.levels import amounts_of
 from fairdash.diagnosis.people import at_most
 from fairdash.diagnosis.person import PersonResult, distances, value_at
-from fairdash.diagnosis.walking import ModelInput, mixed, model_inputs, walk
+from fairdash.diagnosis.walking import ModelInput, batches, mixed, model_inputs, walk
 from fairdash.metrics.decisions import chances
 
 MOST_CHANGES = 3
@@ -126,8 +126,11 @@ def _edits(data: Dataset, position: int, one: ModelInput) -> list[_Edit]:
 
 
 def _tried(analysis: Analysis, position: int, edits: list[_Edit]) -> list[_Trial]:
-    if not edits:
-        return []
+    parts = batches(analysis.scoring.all_rows, len(edits))
+    return [trial for part in parts for trial in _tried_at_once(analysis, position, edits[part])]
+
+
+def _tried_at_once(analysis: Analysis, position: int, edits: list[_Edit]) -> list[_Trial]:
     inputs = dict.fromkeys(one for donors, _ in edits for one in donors)
     donors = {one: np.array([edit.get(one, position) for edit, _ in edits]) for one in inputs}
     people = mixed(analysis, analysis.scoring.all_rows, np.full(len(edits), position), donors)

@@ -3,7 +3,7 @@
 Averaged over random orders of the inputs, an input's step is its Shapley value (Štrumbelj and Kononenko 2014).
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,7 +15,10 @@ from fairdash.data.dataset import Dataset
 from fairdash.diagnosis.live import rescore
 from fairdash.errors import InputError
 
-_CELLS_AT_ONCE = 2_000_000
+MOST_INPUTS = 1_000
+"""A walk scores a row of all the inputs for each input, so its cost grows with their square."""
+_CELLS_AT_ONCE, _LEAST_ROWS_AT_ONCE = 2_000_000, 20_000
+"""A batch has a fixed cost for each column, so that of a wide table must not be short."""
 _ROUNDING = 1e-6
 """A model's last digits can vary with a row's place in the batch. A step under this share of the spread is none."""
 
@@ -55,6 +58,12 @@ def mixed(
     return replace(people, frame=frame).with_scores(*rescore(analysis, frame))
 
 
+def batches(data: Dataset, rows: int) -> Iterator[slice]:
+    """So many `rows` to mix, in parts that bound the memory."""
+    size = max(_CELLS_AT_ONCE // data.frame.shape[1], _LEAST_ROWS_AT_ONCE)
+    return (slice(first, first + size) for first in range(0, rows, size))
+
+
 def walk(
     analysis: Analysis,
     data: Dataset,
@@ -67,6 +76,11 @@ def walk(
 
     The model is not asked about an input in which the two are alike.
     """
+    if len(inputs) > MOST_INPUTS:
+        raise InputError(
+            f"The model reads {len(inputs):,} features, and its results can be split among {MOST_INPUTS:,} at most. "
+            "Use a model with fewer features."
+        )
     starts, ends = pairs
     differs = np.column_stack(
         [codes[starts] != codes[ends] for codes in (one.codes(data.frame) for one in inputs)]
@@ -75,9 +89,8 @@ def walk(
     turns = order.argsort(axis=1)
     pair, turn = np.nonzero(np.take_along_axis(differs, order, axis=1))
 
-    after, batch = np.empty(len(pair)), max(_CELLS_AT_ONCE // data.frame.shape[1], 1)
-    for first in range(0, len(pair), batch):
-        now = slice(first, first + batch)
+    after = np.empty(len(pair))
+    for now in batches(data, len(pair)):
         start, end, taken = starts[pair[now]], ends[pair[now]], turns[pair[now]] <= turn[now, None]
         donors = {one: np.where(taken[:, place], end, start) for place, one in enumerate(inputs)}
         after[now] = figure(mixed(analysis, data, start, donors))

@@ -4,9 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import fairdash
 from fairdash.analysis.saved import Saved
 from fairdash.api.opening import analysis_of
+from fairdash.diagnosis import walking
 from fairdash.diagnosis.reasons import changes_for, reasons_for
+from fairdash.errors import InputError
 
 
 def points(rows):
@@ -68,3 +71,25 @@ def test_nothing_is_offered_where_only_protected_attributes_would_do(loans):
 
 def test_a_good_decision_can_be_reversed_too(loans):
     assert changes_for(analysed(loans, 51), 0)[0].values == {"income": 28}
+
+
+def test_short_batches_give_the_same_reasons_and_changes(loans, monkeypatch):
+    analysis = analysed(loans.head(60), 57)
+    at_once = reasons_for(analysis, 0), changes_for(analysis, 0)
+    monkeypatch.setattr(walking, "_CELLS_AT_ONCE", 1)
+    monkeypatch.setattr(walking, "_LEAST_ROWS_AT_ONCE", 7)
+    assert changes_for(analysis, 0) == at_once[1]
+    monkeypatch.setattr(walking, "_LEAST_ROWS_AT_ONCE", 700)
+    assert reasons_for(analysis, 0) == at_once[0]
+
+
+@pytest.mark.slow
+def test_a_model_with_too_many_features_gets_no_reasons_or_parts_but_a_card(loans):
+    wide = loans.join(pd.DataFrame(np.random.default_rng(0).normal(size=(400, 995))).add_prefix("x"))
+    options = {"protected": "sex", "model": points, "feature": list(wide), "threshold": 57, "adverse": False}
+    refusal = "reads 1,001 features, and its results can be split among 1,000 at most"
+    with pytest.raises(InputError, match=refusal):
+        reasons_for(analysed(wide, 57), 0)
+    with pytest.raises(InputError, match=refusal):
+        fairdash.explain(wide, **options)
+    assert refusal in fairdash.report(wide, **options)._repr_html_()
