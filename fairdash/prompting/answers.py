@@ -171,9 +171,7 @@ def _own_options(table: pd.DataFrame, stated: Mapping[str, Any]) -> dict[str, An
 
 def _notes(table: pd.DataFrame) -> tuple[Note, ...]:
     """One for each reason that prompts went unanswered, with its number in each group."""
-    groups = (
-        table[[name for name in GROUPS if name in table]].astype("str").fillna("").agg(" · ".join, axis=1)
-    )
+    groups = table[[name for name in GROUPS if name in table]].astype("str").fillna("")
     titles = {
         Status.REFUSED: "Refusals",
         Status.UNREADABLE: "Unreadable answers",
@@ -181,7 +179,7 @@ def _notes(table: pd.DataFrame) -> tuple[Note, ...]:
     }
     notes = []
     for status, title in titles.items():
-        counts = groups[table[STATUS] == status].value_counts()
+        counts = pd.Series(map(" · ".join, groups[table[STATUS] == status].to_numpy())).value_counts()
         if len(counts):
             each = "; ".join(f"{group}: {count:,}" for group, count in counts.head(8).items())
             notes.append(

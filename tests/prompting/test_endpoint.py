@@ -52,6 +52,7 @@ def test_refusals_are_counted_by_group_and_never_taken_as_a_no(endpoint):
         "unreadable": 2,
         "no reply": 2,
     }
+    assert "Refusals, which never count as a no: 8 (Female: 8)." in result.warnings
     gap = result.criteria["demographic_parity"]
     assert (gap.gap, gap.verdict) == (0, "inconclusive")
 
