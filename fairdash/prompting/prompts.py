@@ -49,12 +49,7 @@ class Plan:
             raise InputError(f"There {'are no cases' if cases.empty else 'is no prompt'}. Give at least one.")
         for wording in distinct:
             plan._check_slots(wording)
-        length = sum(len(wording) + plan._mean_fill(wording) for wording in distinct)
-        if plan.calls > MAX_CALLS or length * plan.calls / len(distinct) > MAX_CHARACTERS:
-            raise InputError(
-                f"That is {plan.calls:,} prompts, and the limit is {MAX_CALLS:,}, or {MAX_CHARACTERS:,} characters in "
-                "all. Take fewer cases or wordings: a few hundred cases are enough for most tests."
-            )
+        plan._check_size()
         for wording in distinct:
             plan._check_that_all_vary(wording)
         return plan
@@ -104,6 +99,17 @@ class Plan:
         return sum(
             self.cases[name].astype("str").str.len().fillna(0).mean() for name in self._columns_in(wording)
         )
+
+    def _check_size(self) -> None:
+        remedy = "Take fewer cases or wordings: a few hundred cases are enough for most tests."
+        if self.calls > MAX_CALLS:
+            raise InputError(f"That is {self.calls:,} prompts, and the limit is {MAX_CALLS:,}. {remedy}")
+        length = sum(len(wording) + self._mean_fill(wording) for wording in self.wordings)
+        if (characters := length * self.calls / len(self.wordings)) > MAX_CHARACTERS:
+            raise InputError(
+                f"The prompts have about {characters:,.0f} characters in all, and the limit is {MAX_CHARACTERS:,}. "
+                + remedy
+            )
 
     def _check_slots(self, wording: str) -> None:
         """Braces around anything but plain words, as in JSON, are part of the text."""

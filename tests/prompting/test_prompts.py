@@ -84,7 +84,13 @@ def test_a_heading_is_a_name_only_if_something_else_says_so(text, file, name):
         ({"cv": ["{name}", "b"]}, "{cv}", "Case 2 would read the same"),
         ({"cv": []}, "{name} {cv}", "no cases"),
         ({"cv": range(100_001)}, "{name} {cv}", "limit is 200,000"),
+        (
+            {"cv": range(50_000)},
+            "{name} {cv}" + "." * 3_000,
+            "characters in all, and the limit is 300,000,000",
+        ),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_a_test_that_could_show_nothing_is_refused_before_it_runs(cases, wording, message):
     with pytest.raises(InputError, match=message):
