@@ -93,7 +93,7 @@ def synthetic_loans(rows: int = 6_000) -> pd.DataFrame:
     """The decision follows the score, the debt and the income, and marks Black applicants down beyond those."""
     random = np.random.default_rng(0)
     race = random.choice(
-        ["White", "Black", "Hispanic", "Asian", "Declined"], rows, p=[0.55, 0.17, 0.16, 0.08, 0.04]
+        ["White", "Black", "Hispanic", "Asian", "Not stated"], rows, p=[0.55, 0.17, 0.16, 0.08, 0.04]
     )
     means = random.normal(size=rows) - 0.35 * np.isin(race, ["Black", "Hispanic"])
     loans = pd.DataFrame(

@@ -6,10 +6,12 @@ from fairdash.ui.header import header
 
 overview.welcome()
 analysis = header("Overview")
-audit = overview.finding(analysis)
-criteria.criteria_row(audit)
+found = overview.finding(analysis)
+audit = found.audit
+criteria.criteria_row(audit, found.elsewhere)
 # In a container of their own, so that a caution that comes or goes closes no open menu below.
 with st.container():
+    overview.other_attributes(analysis)
     elements.cautions(cautions_of(audit))
 overview.next_steps(analysis)
 criteria.criteria_in_full(audit)

@@ -20,6 +20,7 @@ from fairdash.api.opening import analysis_of
 from fairdash.api.request import ReportKind
 from fairdash.api.results import Result, unused
 from fairdash.api.signatures import with_options
+from fairdash.data.stages import EVERY_STAGE
 from fairdash.errors import InputError
 from fairdash.files import check_output, check_replaceable, write_atomically
 from fairdash.metrics.cautions import cautions_of, notes_of
@@ -165,7 +166,8 @@ class Report(Result):
             case ReportKind.EXPLORER:
                 return unused(self.analysis, "control", "reference")
             case ReportKind.IMPACT:
-                return unused(self.analysis, "control")
+                has_stages = self.analysis.settings.prediction == EVERY_STAGE
+                return unused(self.analysis, "control", but=("stage",) if has_stages else ())
             case ReportKind.LL144:
                 return unused(self.analysis, "control", "reference", but=("by", "stage"))
         return ()

@@ -109,7 +109,7 @@ def unused(analysis: Analysis, *also: str, but: tuple[str, ...] = ()) -> tuple[s
     return (
         Note(
             Kind.CONTEXT,
-            f"Only an audit or a model card shows what this result leaves aside: {what}.",
+            f"An audit or a model card shows what this result leaves aside: {what}.",
             options,
         ),
     )

@@ -88,14 +88,20 @@ def rate_by_group(audit: Audit, rate: str, drawn: Sequence[int] | None = None, w
         color=list(map(colour, drawn)), opacity=[0.8 if group.counted else 0.3 for group in groups]
     )
     chart.update_traces(y=[names[at] for at in drawn]).update_yaxes(dtick=1)
-    if audit.task.units == OWN_UNITS:
+    counted = [group.rates[rate] for group in groups if group.counted]
+    start, end = chart.layout.xaxis.range
+    if audit.task.units != OWN_UNITS:
+        edge = min(max(2 * max((one.high or 0 for one in counted), default=1), 0.05), end / 1.14)
+    elif counted and len(counted) < len(groups):
+        ends = [0, *(group.rates[rate].value or 0 for group in groups)]
+        ends += [limit or 0 for one in counted for limit in (one.low, one.high)]
+        start, edge = max(start, 1.14 * min(ends)), max(*ends, -0.2 * min(ends)) or 1
+    else:
         return chart
-    highest = max((group.rates[rate].high or 0 for group in groups if group.counted), default=1)
-    edge = min(max(2 * highest, 0.05), chart.layout.xaxis.range[1] / 1.14)
     labels = chart.data[1]
     labels.textposition = ["top right" if end > edge + 1e-9 else "middle right" for end in labels.x]
     labels.x = [min(end, edge) for end in labels.x]
-    return chart.update_xaxes(range=[0, 1.14 * edge])
+    return chart.update_xaxes(range=[start, 1.14 * edge])
 
 
 def heat_map(audit: Audit, rate: str) -> go.Figure:

@@ -11,6 +11,7 @@ from fairdash.data.values import categorize, codes_of, is_numeric
 from fairdash.data.vocabulary import (
     AGES,
     BENEFITS,
+    BONUSES,
     CHARGES,
     COSTS,
     COUNTED,
@@ -33,6 +34,7 @@ _MOST_ROWS_OF_SUMMARY = 2_000
 _SCORES = Words("probability proba prob score risk punktzahl puntuacion")
 _OF_A_SCORE = Words("score model risk decile final")
 _STATUSES = Words("decision status result action entscheidung ergebnis resultado resultat statut estado")
+_SHARES = Words("pct percent* share rate target")
 _MARKS_A_GAP = Words("missing imputed unknown")
 
 
@@ -109,14 +111,24 @@ def names_money(name: str) -> bool:
 
 
 def amount_columns(rows: pd.DataFrame) -> list[str]:
-    """The numbers that could be audited as amounts, with pay and prices first."""
+    """The numbers that could be audited as amounts, with pay and prices first, and among those bonuses last."""
     numbers = [name for name in rows if is_numeric(rows[name]) and rows[name].nunique() > 2]
     # Whole amounts can all differ, as ids do.
     fitting = [name for name in numbers if names_money(name) or not looks_like_id(rows[name])]
     fitting = [name for name in fitting if not names_attribute(name)]
-    return sorted(
-        fitting, key=lambda name: (not names_money(name), not (PAY.make_up(name) or CHARGES.make_up(name)))
-    )
+
+    def rank(name: str) -> tuple[bool, bool, bool]:
+        return not names_money(name), BONUSES.occur_in(name), not (PAY.make_up(name) or CHARGES.make_up(name))
+
+    return sorted(fitting, key=rank)
+
+
+def guess_bonus(amounts: list[str]) -> str | None:
+    """The one column of bonuses among these. A share, as in "bonus %", is no amount."""
+    named = [
+        name for name in amounts if BONUSES.occur_in(name) and not ("%" in name or _SHARES.occur_in(name))
+    ]
+    return named[0] if len(named) == 1 else None
 
 
 def guess_summary(frame: pd.DataFrame) -> tuple[str, str] | None:

@@ -62,6 +62,7 @@ COSTS = Words("cost costs kosten cout coste costo custo")
 """A cost is a charge where the name says of what, but may also be what is spent on a person."""
 BOUGHT = Words("loan* credit* insurance policy mortgage borrowing rental monthly annual")
 PAY = Words("salary wage* pay earnings compensation bonus *gehalt *lohn salaire salario sueldo salaris")
+STAGES = Words("stage step round phase")
 BONUSES = Words("bonus bonuses")
 DECISIONS = Words(
     "approved accepted admitted hired promoted shortlisted invited offered granted funded selected originated",

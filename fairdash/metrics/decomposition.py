@@ -41,6 +41,10 @@ class Decomposition:
 
 def decompose(two: TwoGroups, values: np.ndarray, factors: pd.DataFrame, *, bending: bool) -> Decomposition:
     """`factors` holds numbers and categories. A number is a straight line, or if `bending` one of up to ten pieces."""
+    if two.people.min() < LEAST_PEOPLE:
+        raise InputError(
+            f"One of the two groups has under {LEAST_PEOPLE} people, which is too few for a regression."
+        )
     complete = factors.notna().all(axis=1).to_numpy()
     rest = two.take(complete)
     if rest.people.min() < LEAST_PEOPLE:

@@ -75,7 +75,8 @@ def categories_view(found: PayAudit) -> Iterator[Block]:
     yield Text(finding)
     yield _categories_table(found, found.pay, noun, with_mark=True)
     yield Text(
-        "The mark applies in either direction and, as in the law, makes no allowance for chance.", "note"
+        "The mark applies in either direction and, as in the EU's directive of 2023, makes no allowance for chance.",
+        "note",
     )
 
 

@@ -10,27 +10,45 @@ from fairdash.criteria import Criterion
 from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
+from fairdash.metrics.full_audit import Look
 from fairdash.prose import listed
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
 from fairdash.reports.figures import gap_text
-from fairdash.reports.findings import criteria_at_a_glance, criteria_that_apply, gap_setters, what_is_compared
+from fairdash.reports.findings import (
+    criteria_at_a_glance,
+    criteria_that_apply,
+    gap_setters,
+    leading_criterion,
+    what_is_compared,
+)
 from fairdash.ui import controls, elements
 from fairdash.ui.text import md
 
 _ACROSS = 3
 
 
-def criteria_row(audit: Audit) -> None:
-    """A verdict and a figure for each of the main criteria that apply."""
-    words, shown = audit.standard.words, criteria_at_a_glance(audit)
+def criteria_row(audit: Audit, failing: Look | None = None) -> None:
+    """A verdict and a figure for each of the main criteria that apply, under those of any `failing` part."""
+    words = audit.standard.words
+    whose = ", overall" if failing and not failing.regroups else ""
+    if failing:
+        criterion = leading_criterion(failing.audit)
+        title = md(f"{words.title(criterion)} {failing.where}")
+        st.container(border=True).markdown(
+            f"**{title}** {_verdict(failing.audit, criterion)}", help=_tip(failing.audit, criterion)
+        )
     with st.container(horizontal=True, gap="xsmall", key="fd-criteria"):
-        for criterion, *alike in shown:
-            gap = audit.criteria[criterion]
-            title = " and ".join([words.title(criterion), *map(words.name, alike)])
+        for criterion, *alike in criteria_at_a_glance(audit):
+            title = " and ".join([words.title(criterion), *map(words.name, alike)]) + whose
             with st.container(border=True, gap=None):
                 st.markdown(f"**{md(title)}**", help=_tip(audit, criterion))
-                st.markdown(f"{elements.badge(gap.verdict)} {md(gap_text(gap))}")
+                st.markdown(_verdict(audit, criterion))
+
+
+def _verdict(audit: Audit, criterion: Criterion) -> str:
+    gap = audit.criteria[criterion]
+    return f"{elements.badge(gap.verdict)} {md(gap_text(gap))}"
 
 
 def criteria_in_full(audit: Audit) -> None:

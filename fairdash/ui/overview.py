@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from fairdash.analysis.analysis import Analysis
+from fairdash.analysis.regrouping import likely_attributes, regrouped
 from fairdash.charts.groups import rate_by_group
 from fairdash.data.demos import DEMOS
 from fairdash.metrics.audit import Audit
@@ -16,13 +17,14 @@ from fairdash.reports.documents.story import MOST_BARS
 from fairdash.reports.drawing.pictures import dots_by_group
 from fairdash.reports.estimated import range_picture
 from fairdash.reports.findings import leading_rate, meaning_of_positive, named_groups, why_this_pair
-from fairdash.reports.main_finding import first_shown, groupings, main_finding, worst_verdict
+from fairdash.reports.main_finding import MainFinding, first_shown, groupings, main_finding, worst_verdict
 from fairdash.task import AMOUNTS, DECISIONS, RANKING
 from fairdash.ui import controls, criteria, elements, inputs, state
 from fairdash.ui.navigation import page_path
 from fairdash.ui.rendering import render_slide
 from fairdash.ui.text import lead, md
 
+_MOST_OFFERED = 4
 _WHY = partial(elements.link, "causes", "See why there is a gap")
 _LEARN = partial(elements.link, "learn", "Learn the three criteria")
 _THRESHOLDS = partial(elements.link, "thresholds", "Try other thresholds")
@@ -61,8 +63,8 @@ def welcome() -> None:
                 )
 
 
-def finding(analysis: Analysis) -> Audit:
-    """Returns the audit that the rest of the page shows."""
+def finding(analysis: Analysis) -> MainFinding:
+    """The rest of the page shows its `audit`."""
     full = analysis.full_audit
     shown = chosen_grouping(full)
     found = main_finding(full, shown)
@@ -70,7 +72,7 @@ def finding(analysis: Analysis) -> Audit:
     _who_gets_what(found.pictured, found.whose_picture)
     more = why_this_pair(shown), found.context, meaning_of_positive(analysis), f"Measured on {shown.basis}."
     st.caption(md(sentences(*more)))
-    return shown
+    return found
 
 
 def _who_gets_what(audit: Audit, whose: str) -> None:
@@ -107,6 +109,23 @@ def chosen_grouping(full: FullAudit) -> Audit:
             start=next(name for name, audit in audits.items() if audit is first),
         )
     return audits[name]
+
+
+def other_attributes(analysis: Analysis) -> None:
+    """A finding by one attribute says nothing of the others in a user's table."""
+    settings, named = analysis.settings, analysis.standard.words.column
+    if analysis.source.demo or settings.estimated_attribute or state.presenting():
+        return
+    if others := [name for name in likely_attributes(analysis) if name not in settings.protected]:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown("**Not in this audit:**", width="content")
+            for name in others[:_MOST_OFFERED]:
+                st.button(
+                    f"Audit by {md(named(name))}",
+                    key=f"audit by {name}",
+                    on_click=state.update,
+                    args=(partial(regrouped, protected=[name]),),
+                )
 
 
 def _links(analysis: Analysis) -> tuple[Callable[[], None], ...]:

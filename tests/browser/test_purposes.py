@@ -94,3 +94,13 @@ def test_pay(tab):
     clicks.button("Run the audit")
     tab.sees("“Woman” are worse off").sees("44,950").sees("54,950")
     assert clicks.made <= 5
+
+
+def test_a_log_is_recognized_and_the_attribute_that_was_not_offered_is_one_click_away(tab, demo_data):
+    people = pd.read_csv(demo_data / "applications.csv")
+    stages = ["screen", "test", "interview", "offer"]
+    log = people.melt(["applicant", "sex", "race"], stages, "stage", "result").dropna()
+    clicks = Clicks(tab, "log.csv", log).button("Check decisions already made").button("Next")
+    clicks.answer("Yes: screen, then test").button("Run the audit")
+    tab.sees("In “interview”, people in “Female” are worse off").sees("Demographic parity in “interview”")
+    tab.sees("Not in this audit").click("Audit by race").sees("Groups by race")

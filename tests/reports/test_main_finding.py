@@ -114,3 +114,33 @@ def test_the_picture_has_the_figures_of_the_segment_that_the_lead_is_about():
     assert [group.rates["selection_rate"].value for group in found.pictured.groups] == [0.75, 0.25]
     brief = str(fairdash.report(frame, kind="brief", **roles).to_dict()["sections"])
     assert "hired in “IT”" in brief
+
+
+def test_a_funnels_impact_tables_name_the_stage_that_the_whole_hides():
+    # The second stage makes up for the first: 100 of 400 in each group pass both.
+    cells = [("men", 300, 100), ("women", 200, 100)]
+    rows = [
+        row
+        for sex, first, both in cells
+        for row in (
+            (sex, "no", None, 400 - first),
+            (sex, "yes", "no", first - both),
+            (sex, "yes", "yes", both),
+        )
+    ]
+    frame = pd.DataFrame(rows, columns=["sex", "screen", "offer", "n"])
+    report = fairdash.report(
+        frame, kind="impact", protected="sex", stage=["screen", "offer"], count="n"
+    ).to_dict()
+    (whole,), (screen, _) = report["results"]["tables"], report["results"]["stages"]
+    ratios = [[one["impact_ratio"]["value"] for one in table["categories"]] for table in (whole, screen)]
+    assert ratios == [[1, 1], [1, pytest.approx(2 / 3)]]
+    assert "a category is below four fifths" in str(report["sections"][0])
+
+
+def test_a_group_of_two_does_not_squeeze_the_others_bars():
+    pay = [*range(40_000, 50_000, 100), *range(50_000, 60_000, 100), 20_000, 70_000]
+    frame = pd.DataFrame({"sex": ["F"] * 100 + ["M"] * 100 + ["X"] * 2, "pay": pay})
+    start, end = fairdash.audit(frame, protected="sex", score="pay", numeric=True).plot().layout.xaxis.range
+    assert start == 0
+    assert 54_950 < end < 70_000

@@ -1,34 +1,24 @@
 """The figures of a Local Law 144 summary: the tool's own results first, and then any classes and other stages."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import nan
 
 import numpy as np
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_each_class, by_median
+from fairdash.analysis.publishing.assessed import by_decision, by_each_class, by_median
 from fairdash.analysis.publishing.categories import LegalCategories, category_questions, legal_categories
-from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
+from fairdash.analysis.publishing.impact_tables import ImpactTables
+from fairdash.analysis.publishing.stage_tables import Results, each_stage, passing
 from fairdash.data.result_words import StageResult
 from fairdash.data.segments import make_segments
 from fairdash.data.stages import EVERY_STAGE, Stages
 from fairdash.data.values import fold
 from fairdash.errors import InputError
-from fairdash.metrics.disclosure.cells import Cells
 from fairdash.prose import listed
 from fairdash.questions import Answer, Question, UnansweredError
 
 MAX_TABLES = 1_500
-
-
-@dataclass(frozen=True, eq=False)
-class Results:
-    """The tables of one result, which may be passing a `stage`."""
-
-    assessed: Assessed
-    entries: list[Entry]
-    stage: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +67,7 @@ def bias_audit(analysis: Analysis, *, scoring_rate: bool, exclude_small: bool) -
     _check_size(tables, len(results))
     cells = tables.cells(results)
     tool, *classes = (Results(one, list(tables.entries(one, cells))) for one in results)
-    others = list(_other_stages(tables, stages, tables.stage_cells(cells, stages))) if stages else []
+    others = list(each_stage(tables, stages, tables.stage_cells(cells, stages))) if stages else []
     rare = all_rows.heads[tables.rare].sum() if scoring_rate else 0
     return BiasAudit(categories, tool, classes, others, lead.people.people, median_leaves_out=rare)
 
@@ -97,35 +87,18 @@ def _tool_stage(analysis: Analysis, stages: Stages) -> int | None:
     return 0 if settings.prediction == EVERY_STAGE and len(names) == 1 else None
 
 
-def _passing(tables: ImpactTables, stages: Stages, at: int) -> Assessed:
-    passed = stages.passed(at)
-    people = replace(tables.all_rows.with_scores(passed), outcome=None).take(~np.isnan(passed))
-    return Assessed(people, tables.analysis.standard.adverse)
-
-
 def _of_stage(tables: ImpactTables, categories: LegalCategories, stages: Stages, at: int) -> BiasAudit:
     _check_size(tables, 1)
-    lead, name = _passing(tables, stages, at), stages.names[at]
+    lead, name = passing(tables, stages, at), stages.names[at]
     if not len(lead.people):
         raise InputError(f'Nobody has a result at the stage "{name}". Choose another.', option="tool_stage")
     cells = tables.stage_cells(tables.empty_cells(lead), stages)
     tool = Results(lead, list(tables.entries(lead, cells[at], hides_sizes=at > 0)), name)
-    others = [one for one in _other_stages(tables, stages, cells) if one.stage != name]
+    others = [one for one in each_stage(tables, stages, cells) if one.stage != name]
     if at and not (cells[at - 1].total_is_safe and cells[at].total_is_safe):
         return BiasAudit(categories, tool, [], others, nan, nan)
     waiting = np.isin(stages.results[at], (StageResult.WAITING, StageResult.WITHDREW))
     return BiasAudit(categories, tool, [], others, lead.people.people, tables.all_rows.heads[waiting].sum())
-
-
-def _other_stages(tables: ImpactTables, stages: Stages, cells: list[Cells]) -> Iterator[Results]:
-    """For everyone and each attribute alone. The number of unknown category would tell how they did before."""
-    for at, name in enumerate(stages.names):
-        if len((assessed := _passing(tables, stages, at)).people):
-            found = replace(tables, segments=None).entries(assessed, cells[at], hides_sizes=at > 0)
-            alone = (entry for entry in found if len(entry.impact.columns) == 1)
-            yield Results(
-                assessed, [replace(one, impact=replace(one.impact, unknown=nan)) for one in alone], name
-            )
 
 
 def _check_size(tables: ImpactTables, results: int) -> None:

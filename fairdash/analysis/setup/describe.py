@@ -20,6 +20,7 @@ from fairdash.analysis.setup.evidence import Evidence, Rule, Settled, only_for
 from fairdash.analysis.setup.overrides import with_overrides
 from fairdash.analysis.source import Source
 from fairdash.data.column_names import with_column_names
+from fairdash.data.stages import deciding_by_stages
 from fairdash.errors import InputError
 from fairdash.questions import Answer, Question, UnansweredError
 from fairdash.settings import OPTIONS, Settings
@@ -42,6 +43,7 @@ RULES: tuple[Rule, ...] = (
     rows.counts,
     rows.weights,
     rows.persons,
+    funnel.unnamed_log,
     cases.matched_cases,
     cells.blank_results,
     cells.runs_of_nines,
@@ -135,4 +137,6 @@ def answered(stated: Settings, answer: Answer, filled_in: Any = None) -> Setting
     """What is stated once this answer is given, with the value `filled_in` for its blank."""
     fields = (OPTIONS[name].field for name in answer.instead_of)
     stated = replace(stated, **{name: getattr(Settings(), name) for name in fields})
-    return with_overrides(stated, {**answer.options, **({answer.blank: filled_in} if answer.blank else {})})
+    stated = with_overrides(stated, {**answer.options, **({answer.blank: filled_in} if answer.blank else {})})
+    stages_decide = "stage" in answer.options and "prediction" in answer.instead_of
+    return deciding_by_stages(stated) if stages_decide else stated

@@ -7,8 +7,9 @@ import numpy as np
 from fairdash.analysis.setup.evidence import Evidence, Finding, as_it_is
 from fairdash.data.outcomes import MAX_CLASSES
 from fairdash.data.result_words import StageResult, meaning_of
-from fairdash.data.stages import results_of
+from fairdash.data.stages import MAX_STAGES, results_of
 from fairdash.data.values import categorize, column, fold_outcome
+from fairdash.data.vocabulary import STAGES
 from fairdash.data.working_table import with_roles_recoded
 from fairdash.prose import counted, listed
 from fairdash.questions import Answer, Question
@@ -51,6 +52,34 @@ def stage_order(evidence: Evidence) -> Iterator[Finding]:
                 as_it_is(", then ".join(settings.stages), settings.stages[0]),
             ),
         )
+
+
+def unnamed_log(evidence: Evidence) -> Iterator[Finding]:
+    """Audited row by row, the stages of a log dilute each other, and one that fails can read as holding."""
+    settings, frame = evidence.settings, evidence.frame
+    if settings.stages or settings.person is None or settings.prediction is None:
+        return
+    for name in filter(STAGES.occur_in, evidence.without_role()):
+        stages = categorize(evidence.sample[name])
+        if not 1 < len(stages.names) <= MAX_STAGES or frame.duplicated([settings.person, name]).mean() > 0.2:
+            continue
+        stages = categorize(frame[name])
+        sizes = np.bincount(stages.codes + 1)[1:]
+        order = [stages.names[at] for at in np.argsort(-sizes, kind="stable")]
+        log = {
+            "stage_log": name,
+            "stage_result": settings.prediction,
+            "person": settings.person,
+            "stage": order,
+        }
+        yield Question(
+            f'People have a row for each value of "{name}". Are those the stages of one process?',
+            (
+                Answer(f"Yes: {', then '.join(order)}", log, instead_of=("prediction",)),
+                as_it_is("No, each row is a decision of its own", name),
+            ),
+        )
+        return
 
 
 def stage_log(evidence: Evidence) -> Iterator[Finding]:

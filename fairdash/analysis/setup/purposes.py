@@ -15,7 +15,7 @@ from fairdash.data.ranking import guess_list, guess_rank
 from fairdash.data.result_kind import for_task, without_decisions
 from fairdash.data.stages import deciding_by_stages
 from fairdash.data.values import codes_of
-from fairdash.data.vocabulary import BONUSES, NAMES, PREDICTIONS, words_in
+from fairdash.data.vocabulary import NAMES, PREDICTIONS, words_in
 from fairdash.settings import Settings
 from fairdash.task import AMOUNTS, DECISIONS, Task
 
@@ -95,7 +95,7 @@ def for_purpose(
     plain = replace(without_decisions(for_task(settings, kind)), adverse=None, features=None, bonus=None)
     if purpose == Purpose.AMOUNTS:
         amounts = guessing.amount_columns(head)
-        bonus = next(filter(BONUSES.make_up, amounts[1:]), None)
+        bonus = guessing.guess_bonus(amounts[1:])
         return replace(plain, label=None, score=next(iter(amounts), None), bonus=bonus)
     if purpose == Purpose.DECISIONS:
         plain = _with_decisions(plain, frame, head)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import combinations
+from math import isnan
 
 import pandas as pd
 
@@ -9,7 +10,9 @@ from fairdash.analysis.analysis import Analysis
 from fairdash.analysis.attributes import groups_of
 from fairdash.analysis.publishing.assessed import Assessed, by_decision, by_median
 from fairdash.analysis.publishing.impact_tables import Entry, ImpactTables
+from fairdash.analysis.publishing.stage_tables import Results, whole_funnel
 from fairdash.analysis.saved import Saved, is_about_trials
+from fairdash.data.stages import EVERY_STAGE
 from fairdash.errors import flag
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.audit_data import flatten
@@ -56,21 +59,30 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
     groupings = [groups_of(all_rows, analysis.settings, names) for names in crossings]
     tables = ImpactTables(analysis, groupings, exclude_small=exclude_small)
     assessed = by_median(analysis, tables.rare) if scoring_rate else by_decision(analysis)
-    entries = list(tables.entries(assessed, tables.cells([assessed])))
+    if analysis.settings.prediction == EVERY_STAGE and not scoring_rate:
+        entries, stages = whole_funnel(tables, assessed)
+    else:
+        entries, stages = list(tables.entries(assessed, tables.cells([assessed]))), []
+    at_stages = [(one.stage, entry) for one in stages for entry in one.entries]
     rate, got = rate_names(analysis, scoring_rate=scoring_rate)
     basis = f"all {counted(assessed.people.people, 'person', 'people')}"
     about = (
         Text(
-            "These tables follow the layout of New York City's Local Law 144. They are not the independent "
-            "bias audit that the law asks for, and they do not show that any law is met."
+            "These tables follow the layout of New York City's Local Law 144, as of 2026. They are not the "
+            "independent bias audit that the law asks for, and they do not show that any law is met."
         ),
         Text(f"Measured on {basis}. {meaning(analysis, assessed, all_rows.heads[tables.rare].sum())}"),
-        *withheld_rates(entries, analysis.settings.min_cell),
+        *_about_stages(stages),
+        *withheld_rates([*entries, *(entry for _, entry in at_stages)], analysis.settings.min_cell),
     )
     whole = next(entry.audit for entry in entries if entry.impact.columns == columns)
     sections = (
         Section("About these tables", about),
         *(Section(f"By {' and '.join(e.impact.columns)}", tuple(_blocks(e, rate, got))) for e in entries),
+        *(
+            Section(f"The stage “{stage}”, by {e.impact.columns[0]}", tuple(_blocks(e, rate, got, stage)))
+            for stage, e in at_stages
+        ),
         Section("How to read them", (Bullets(_METHOD),)),
         Section("Caveats", (Bullets(_caveats(analysis, assessed, whole)),)),
     )
@@ -79,6 +91,8 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
         "exclude_small": exclude_small,
         "tables": [entry.impact.to_dict() for entry in entries],
     }
+    if stages:
+        results["stages"] = [{"stage": stage} | entry.impact.to_dict() for stage, entry in at_stages]
     return Document(
         "impact",
         "Adverse-impact tables",
@@ -88,6 +102,23 @@ def impact_report(analysis: Analysis, *, scoring_rate: bool = False, exclude_sma
         results,
         recorded=own_settings(analysis, uses_rule=not scoring_rate),
     )
+
+
+def _about_stages(stages: list[Results]) -> Iterator[Text]:
+    def is_marked(one: Results) -> bool:
+        categories = (category for entry in one.entries for category in entry.impact.categories)
+        return any(c.below_four_fifths and c.test and c.test.significant_adjusted for c in categories)
+
+    if marked := [str(one.stage) for one in stages if is_marked(one)]:
+        yield Text(
+            f"At {listed(marked)}, a category is below four fifths and differs by more than chance explains.",
+            "lead",
+        )
+    if stages:
+        yield Text(
+            "The first tables are of passing every stage, which can hide a gap at one. Each stage follows, among "
+            "those who reached it and have a result."
+        )
 
 
 def _caveats(analysis: Analysis, assessed: Assessed, whole: Audit) -> tuple[str, ...]:
@@ -159,15 +190,22 @@ def table_notes(entry: Entry) -> list[str]:
     return notes
 
 
-def _blocks(entry: Entry, rate: str, got: str) -> Iterator[Block]:
+def _blocks(entry: Entry, rate: str, got: str, stage: str | None = None) -> Iterator[Block]:
     table = entry.impact
     names, rates = [c.name for c in table.categories], [c.rate for c in table.categories]
     yield Text(_finding(table), "lead")
     if table.categories:
         shown = [_row(category, table, rate, got) for category in table.categories]
         numbers = [category_numbers(category, rate, got) for category in table.categories]
-        yield Table(f"Impact by {' and '.join(table.columns)}", text_table(shown), pd.DataFrame(numbers))
-    notes = [f"Of unknown category, and not in this table: {counted(table.unknown, 'person', 'people')}."]
+        where = f"at {stage}, " if stage else ""
+        yield Table(
+            f"Impact {where}by {' and '.join(table.columns)}", text_table(shown), pd.DataFrame(numbers)
+        )
+    notes = []
+    if not isnan(table.unknown):
+        notes.append(
+            f"Of unknown category, and not in this table: {counted(table.unknown, 'person', 'people')}."
+        )
     if excluded := [category.name for category in table.categories if category.excluded]:
         notes.append(f"Left out of the ratios for having under 2% of all people: {listed(excluded)}.")
     if table.highest and table.highest.rate.of < SMALL_GROUP:

@@ -7,9 +7,10 @@ from math import isnan
 import pandas as pd
 
 from fairdash.analysis.analysis import Analysis
-from fairdash.analysis.publishing.bias_audit import BiasAudit, Results, bias_audit
+from fairdash.analysis.publishing.bias_audit import BiasAudit, bias_audit
 from fairdash.analysis.publishing.categories import HISPANIC
 from fairdash.analysis.publishing.impact_tables import Entry
+from fairdash.analysis.publishing.stage_tables import Results
 from fairdash.analysis.saved import Saved, is_about_trials
 from fairdash.data.conditions import conditions_text
 from fairdash.data.dates import holds_dates, known_dates

@@ -138,3 +138,17 @@ def test_a_bonus_beside_the_pay_is_offered_for_the_pay_report(demo_data):
     settings = for_purpose(Settings(protected=("sex",)), frame, Purpose.AMOUNTS)
     assert (settings.score, settings.bonus) == ("pay", "bonus")
     assert for_purpose(settings, frame, Purpose.TRAINING).bonus is None
+
+
+@pytest.mark.parametrize(
+    ("names", "bonus"),
+    [
+        (["Bonus", "Base pay"], "Bonus"),
+        (["Annual bonus", "Salary"], "Annual bonus"),
+        (["bonus %", "Salary"], None),
+    ],
+)
+def test_the_pay_is_offered_before_a_bonus(names, bonus):
+    frame = PEOPLE.assign(**dict.fromkeys(names, 100 * PEOPLE["years"]))
+    settings = offered(frame, Purpose.AMOUNTS)
+    assert (settings.score, settings.bonus) == (names[1], bonus)

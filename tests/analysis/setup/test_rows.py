@@ -215,3 +215,16 @@ def test_many_columns_of_distinct_numbers_overflow_nothing():
     numbers = pd.DataFrame(np.random.default_rng(0).uniform(2, 9, (5_000, 8))).add_prefix("x")
     frame = numbers.assign(sex=["F", "M"] * 2_500, hired=[1, 1, 0, 0] * 1_250)
     assert fairdash.audit(frame, protected="sex", prediction="hired").people == 5_000
+
+
+def test_a_log_of_stages_is_asked_about_and_then_fails_where_its_rows_would_hold(on, demo_data):
+    people = pd.read_csv(demo_data / "applications.csv")
+    log = people.melt(
+        ["applicant", "sex"], ["screen", "test", "interview", "offer"], "step", "result"
+    ).dropna()
+    command = on(log.sample(frac=1, random_state=0))
+    answer = "--stage-log step --stage-result result --person applicant --stage screen --stage test --stage interview"
+    assert answer in command.asks("--protected sex --prediction result")
+    assert command.run(f"--protected sex {answer} --stage offer --fail-on four_fifths").status == 1
+    assert command.run("--protected sex --prediction result --confirm step").status == 0
+    assert command.run("--protected sex --prediction result --by step").status == 0

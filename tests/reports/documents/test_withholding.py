@@ -211,7 +211,7 @@ AMOUNTS = {"score": "pay", "numeric": True, "by": "branch"}
     ("build", "options"),
     [
         *((build, DECISIONS) for build in (model_card, brief, memo, impact_report, ll144_summary, slides)),
-        *((build, FUNNEL) for build in (memo, ll144_summary, slides)),
+        *((build, FUNNEL) for build in (memo, brief, impact_report, ll144_summary, slides)),
         *((build, AMOUNTS) for build in (model_card, brief, slides)),
     ],
 )
