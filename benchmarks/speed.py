@@ -115,7 +115,7 @@ def command() -> str:
     with tempfile.TemporaryDirectory() as folder:
         synthetic_people(200, groups=2).to_csv(table := Path(folder, "people.csv"), index=False)
         words = [sys.executable, "-m", "fairdash", "audit", table, *(f"--{k}={v}" for k, v in ROLES.items())]
-        return f"{timed(lambda: subprocess.check_output(words), 9)[0]:.2f} s"
+        return f"{timed(lambda: subprocess.check_output(words), 5)[0]:.2f} s"
 
 
 def start() -> str:
@@ -124,7 +124,7 @@ def start() -> str:
 
     waits = []
     with chromium() as browser:
-        for _ in range(7):
+        for _ in range(3):
             tab, began = Tab(browser, ""), time.perf_counter()
             with serving([sys.executable, "-m", "fairdash", "--port", "{port}", "--no-browser"]) as (url, _):
                 tab.page.goto(url, wait_until="commit")
@@ -176,6 +176,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", nargs="*", help=", ".join(WORK))
     parser.add_argument("--against", metavar="COMMIT")
+    parser.add_argument(
+        "--rounds", type=int, default=1, help="Take turns so often, since a computer's speed drifts."
+    )
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         sources = {"now": ROOT}
@@ -183,7 +186,7 @@ def main() -> None:
             sources[given.against] = checked_out(given.against, Path(folder))
         for name in given.work or WORK:
             print(WORK[name].__doc__)
-            for version, source in sources.items():
+            for version, source in [*sources.items()] * given.rounds:
                 print(f"  {version}: {_in_a_process(name, source, {})}", flush=True)
 
 

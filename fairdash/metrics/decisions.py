@@ -1,5 +1,6 @@
 """Each row's decision under a threshold or policy, for the views that need more than the tally."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -106,7 +107,10 @@ def paired_cells(tally: Tally, before: Policy, after: Policy) -> Paired:
 
 def threshold_selecting(people: CumulativeCounts, share: float) -> float:
     """The threshold that selects most nearly this share of the people, without splitting a tie."""
-    return float(np.r_[people.scores, np.inf][np.abs(people.weight / people.weight[0] - share).argmin()])
+    total = people.weight[0]
+    after = min(bisect_left(people.weight, -share, key=lambda weight: -weight / total), len(people.scores))
+    nearest = min(max(after - 1, 0), after, key=lambda at: abs(people.weight[at] / total - share))
+    return float(people.scores[nearest]) if nearest < len(people.scores) else np.inf
 
 
 def score_selecting(scores: np.ndarray, mass: np.ndarray, share: float) -> float:
