@@ -24,7 +24,15 @@ from fairdash.reports.documents.ll144 import ll144_summary
 from fairdash.reports.documents.markdown import to_markdown
 from fairdash.reports.documents.memo import memo
 from fairdash.reports.documents.slides import slides
-from tests.reports.documents.reader import Reader, audits_in, members, random_people, read_audit, read_impact
+from tests.reports.documents.reader import (
+    Reader,
+    audits_in,
+    covered,
+    members,
+    random_people,
+    read_audit,
+    read_impact,
+)
 from tests.reports.documents.reading import text_in
 
 SEEDS = range(4)
@@ -164,6 +172,27 @@ def test_the_reader_does_undo_the_blanking_of_small_cells_alone():
             read_impact(reader, people, table)
         found += len(reader.derives())
     assert found >= len(SEEDS) / 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_funnels_impact_tables_do_not_tell_a_withheld_stage(seed):
+    people = random_people(seed)
+    passed = [people.score > 0.3, people.score > 0.6]
+    people["first"] = np.where(passed[0], "yes", "no")
+    people["second"] = np.select(passed[::-1], ["yes", "no"], "")
+    found = results(impact_report(analysis_of(people, protected=["race", "sex"], stage=["first", "second"])))
+    first, second = map(Reader, passed)
+    for table in found["tables"]:
+        read_impact(second, people, table)
+    for early, late in zip(found["stages"][:2], found["stages"][2:], strict=True):
+        read_impact(first, people, early)
+        for category in (one for one in late["categories"] if one["n"]):
+            rows = 1.0 * (covered(people, early["categories"]) & members(people, category["group"]))
+            first.knows(rows, category["n"])
+            second.knows(rows, category["positive"])
+    assert first.withheld
+    assert first.derives() + second.derives(passed[0]) == []
 
 
 def with_one_person(**own):
