@@ -130,11 +130,19 @@ class Tab:
         self.page.get_by_role(role, name=name).first.click()
         return self.settle()
 
-    def choose(self, label, option):
-        """Pick an option in the select box or multiselect with this label."""
+    def open_list(self, label):
+        """Open the select box or multiselect with this label, and return its text box."""
         box = self.page.get_by_role("combobox", name=label).first
         box.click()
-        box.fill(option)
+        # Playwright may scroll to reach the box. The page hears of that a frame later, and closes the list.
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        if box.get_attribute("aria-expanded") != "true":
+            box.press("ArrowDown")
+        return box
+
+    def choose(self, label, option):
+        """Pick an option in the select box or multiselect with this label."""
+        self.open_list(label).fill(option)
         self.page.get_by_role("option", name=option, exact=True).click()
         self.page.keyboard.press("Escape")
         return self.settle()

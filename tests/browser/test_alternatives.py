@@ -11,9 +11,9 @@ def test_search_reload_download_and_score_new_rows(new_tab, demo_data, tmp_path)
     tab.settle().page.keyboard.press("Escape")
     tab.page.get_by_test_id("stMain").get_by_role("button", name="Search", exact=False).first.click()
     tab.sees("Cancel").page.reload()
-    tab.sees("The aim was").settle().choose("Look at", "Scores adjusted for demographic parity").sees(
-        "infers it from the features"
-    )
+    tab.sees("The aim was").settle()
+    tab.choose("Look at", "Thresholds by group for demographic parity").sees("a threshold for each group")
+    tab.choose("Look at", "Scores adjusted for demographic parity").sees("infers it from the features")
 
     with tab.page.expect_download() as model:
         tab.click("Download it")

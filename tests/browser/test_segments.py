@@ -7,7 +7,7 @@ from benchmarks.applications import STAGES, as_log, synthetic_applications
 
 def pick(tab, label, option):
     """As `Tab.choose`, without the Escape key, which would empty a box that may be empty."""
-    tab.page.get_by_role("combobox", name=label).click()
+    tab.open_list(label)
     tab.page.get_by_role("option", name=option, exact=True).click()
     tab.settle()
 
