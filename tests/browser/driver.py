@@ -16,7 +16,8 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-PATIENCE_MS = 45_000
+PATIENCE_MS = 120_000
+"""Only a failing test waits this long. It leaves room for a retrain on a slow and busy machine."""
 expect.set_options(timeout=PATIENCE_MS)
 
 

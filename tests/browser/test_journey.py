@@ -51,7 +51,7 @@ def test_upload_adult_train_move_a_threshold_and_retrain(tab, demo_data):
 
     tab.go("Retrain").page.get_by_test_id("stMain").get_by_role("button", name="Retrain").click()
     tab.sees("Cancel").go("Metrics").sees("Selection rate").go("Retrain")
-    tab.page.get_by_text("With “New network").wait_for(timeout=5 * PATIENCE_MS)
+    tab.page.get_by_text("With “New network").wait_for(timeout=2 * PATIENCE_MS)
     found = re.search(r"from (\S+) points to (\S+) points \(better\). It finds (\d+) of every 100", tab.text)
     before, after, finds = map(float, found.groups())
     assert before == pytest.approx(17.5, abs=2)
