@@ -8,7 +8,7 @@ overview.welcome()
 analysis = header("Overview")
 found = overview.finding(analysis)
 audit = found.audit
-criteria.criteria_row(audit, found.elsewhere)
+criteria.criteria_row(found)
 # In a container of their own, so that a caution that comes or goes closes no open menu below.
 with st.container():
     overview.other_attributes(analysis)

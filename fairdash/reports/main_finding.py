@@ -43,6 +43,11 @@ class MainFinding:
             return ""
         return ", taking everyone together" if self.pictured is self.audit else f" {self.elsewhere.where}"
 
+    @property
+    def whose_criteria(self) -> str:
+        """To follow the titles of the `audit`'s criteria, in the same case."""
+        return ", overall" if self.whose_picture else ""
+
 
 def _leading_gap(audit: Audit) -> Gap:
     return audit.criteria[leading_criterion(audit)]

@@ -10,7 +10,6 @@ from fairdash.criteria import Criterion
 from fairdash.glossary import define
 from fairdash.metrics.audit import Audit
 from fairdash.metrics.criteria import RatioGap, Verdict
-from fairdash.metrics.full_audit import Look
 from fairdash.prose import listed
 from fairdash.reports.certainty import how_sure, kind_of_doubt
 from fairdash.reports.drawing.pictures import gauge, gauge_end
@@ -22,16 +21,17 @@ from fairdash.reports.findings import (
     leading_criterion,
     what_is_compared,
 )
+from fairdash.reports.main_finding import MainFinding
 from fairdash.ui import controls, elements
 from fairdash.ui.text import md
 
 _ACROSS = 3
 
 
-def criteria_row(audit: Audit, failing: Look | None = None) -> None:
-    """A verdict and a figure for each of the main criteria that apply, under those of any `failing` part."""
+def criteria_row(found: MainFinding) -> None:
+    """A verdict and a figure for each of the main criteria that apply, under those of any failing part."""
+    audit, failing = found.audit, found.elsewhere
     words = audit.standard.words
-    whose = ", overall" if failing and not failing.regroups else ""
     if failing:
         criterion = leading_criterion(failing.audit)
         title = md(f"{words.title(criterion)} {failing.where}")
@@ -40,7 +40,7 @@ def criteria_row(audit: Audit, failing: Look | None = None) -> None:
         )
     with st.container(horizontal=True, gap="xsmall", key="fd-criteria"):
         for criterion, *alike in criteria_at_a_glance(audit):
-            title = " and ".join([words.title(criterion), *map(words.name, alike)]) + whose
+            title = " and ".join([words.title(criterion), *map(words.name, alike)]) + found.whose_criteria
             with st.container(border=True, gap=None):
                 st.markdown(f"**{md(title)}**", help=_tip(audit, criterion))
                 st.markdown(_verdict(audit, criterion))

@@ -85,8 +85,9 @@ def _finding(analysis: Published) -> Iterator[Block]:
     else:
         gaps = {c: audit.criteria[c] for c in (*audit.task.core, leading_criterion(audit))}
         shown = (c for c, gap in gaps.items() if gap.gap is not None or gap.suppressed)
-        whose = ", overall" if found.whose_picture else ""
-        yield Facts({audit.standard.words.title(c) + whose: _criterion(audit, c) for c in shown})
+        yield Facts(
+            {audit.standard.words.title(c) + found.whose_criteria: _criterion(audit, c) for c in shown}
+        )
     if analysis.audit.same_prediction and len(analysis.audit.groups) > 1:
         yield Text(same_prediction_finding(analysis.audit))
 
