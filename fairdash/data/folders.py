@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
-from fairdash.data.column_names import column_named
+from fairdash.data.column_names import column_finder
 from fairdash.data.reading.parquet import period_columns
 from fairdash.errors import InputError, missing_extra
 from fairdash.prose import listed
@@ -114,10 +114,12 @@ def _shared_names(layouts: dict[_Layout, list[Path]], needed: Collection[str]) -
     """The columns that every file has, as the first one spells them."""
     names: list[str] = []
     for layout in layouts:
-        names += [name for name in layout.names if column_named(name, names) not in names]
-    wanted = {column_named(name, names) for name in needed}
+        find = column_finder(names)
+        names += [name for name in layout.names if find(name) not in names]
+    wanted = set(map(column_finder(names), needed))
     for layout, (path, *_) in layouts.items():
-        lacking = [name for name in names if column_named(name, layout.names) not in layout.names]
+        find = column_finder(layout.names)
+        lacking = [name for name in names if find(name) not in layout.names]
         if missed := [name for name in lacking if name in wanted]:
             raise InputError(
                 f'"{path}" lacks {listed(missed)}, which other files have. Give all the files the same columns, or '
@@ -128,10 +130,8 @@ def _shared_names(layouts: dict[_Layout, list[Path]], needed: Collection[str]) -
 
 
 def _scan(layout: _Layout, paths: list[Path], names: list[str], mixed: set[str]) -> str:
-    values = (
-        f"{_value(layout, column_named(name, layout.names), mixed=name in mixed)} AS {_quoted(name)}"
-        for name in names
-    )
+    find = column_finder(layout.names)
+    values = (f"{_value(layout, find(name), mixed=name in mixed)} AS {_quoted(name)}" for name in names)
     files = ", ".join(_text(glob.escape(str(path))) for path in paths)
     return f"SELECT {', '.join(values)} FROM read_parquet([{files}], hive_partitioning = {bool(layout.partitions)})"
 

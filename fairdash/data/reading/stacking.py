@@ -8,7 +8,7 @@ from typing import Literal
 
 import pandas as pd
 
-from fairdash.data.column_names import column_named
+from fairdash.data.column_names import column_finder, column_named
 from fairdash.data.reading.formats import read_path, read_table
 from fairdash.data.reading.table import LoadedTable
 from fairdash.data.values import FILE, is_numeric
@@ -93,7 +93,7 @@ def _kind(values: pd.Series) -> bool | None:
 
 def _in_layout(frame: pd.DataFrame, name: str, columns: pd.Index, first: str) -> pd.DataFrame:
     """The columns in the first file's order and spelling."""
-    frame = frame.rename(columns=lambda column: column_named(column, columns))
+    frame = frame.rename(columns=column_finder(columns))
     lacking, extra = (
         columns.difference(frame.columns, sort=False),
         frame.columns.difference(columns, sort=False),
