@@ -41,7 +41,7 @@ from fairdash.settings import Settings
 from fairdash.task import AMOUNTS, DECISIONS, Task
 
 LEAST_DECISIONS = 5
-"""The people needed with each decision: in each of the two groups."""
+"""The people needed with each decision, in each of the two groups."""
 MOST_ENTRIES = 50_000_000
 """The most distinct rows times controls in one regression."""
 CAN_CARRY_BIAS = Note(
@@ -261,7 +261,7 @@ def _fit(cells: pd.DataFrame, design: sparse.csr_array, *, weighted: bool) -> Gr
     weight, rate = cells["weight"].to_numpy() / unit, (cells["selected weight"] / cells["weight"]).to_numpy()
     terms, covariance = logistic(design, rate.clip(0, 1), weight)
     chance = expit(design @ terms)
-    unexplained = (weight * chance * (1 - chance)).sum()
+    unexplained = dot(weight, chance * (1 - chance))
     # Separation is judged by its effect on this group's term; in a control's own term it does no harm.
     if not (unexplained > 1 and abs(terms[-1]) < 15 and 0 < covariance[-1, -1] < 25):
         raise _UnfitError(
@@ -320,7 +320,7 @@ def _effect(
     gradient = np.r_[others.T @ (slopes[0] - slopes[1]), slopes[0].sum()]
     sides = _Z * np.array([0, -1, 1])
     odds = np.exp(terms[-1] + sides * covariance[-1, -1] ** 0.5)
-    difference = (share * (inside - outside)).sum() + sides * (gradient @ covariance @ gradient) ** 0.5
+    difference = dot(share, inside - outside) + sides * (gradient @ covariance @ gradient) ** 0.5
     return GroupCoefficient(Estimate(*odds.tolist()), Estimate(*difference.clip(-1, 1).tolist()))
 
 

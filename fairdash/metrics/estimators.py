@@ -142,6 +142,7 @@ class Estimators:
                 found[Method.WITHIN_AREAS] = Recipe(within, mixing @ unseen)
         return found
 
+    @cached_property
     def people_behind(self) -> np.ndarray:
         """How many people of equal weight would sway each group's estimates as much as the real ones can.
 

@@ -81,7 +81,7 @@ class Suppression:
 
         estimators = audit.of_everyone.tally.estimators
         assert estimators is not None
-        rests_on_few = too_few(estimators.people_behind(), self.min_cell)
+        rests_on_few = too_few(estimators.people_behind, self.min_cell)
 
         def groups(keys: frozenset[GroupKey], *rates: str) -> frozenset[GroupKey]:
             people = np.array([audit.measure(rate).denominator for rate in rates])
