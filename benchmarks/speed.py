@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 ROLES = {"protected": "group", "label": "label", "score": "score", "threshold": 0.5}
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
@@ -77,7 +77,7 @@ def controls() -> str:
     seconds, found = timed(lambda: fairdash.audit(frame, control=["job", "years"], **ROLES).to_dict())
     odds = found["controlled"][0]["odds_ratio"]
     return (
-        f"{seconds:.2f} s, {_peak_megabytes():,.0f} MB; odds ratio {odds['value']:.6f} from {odds['low']:.6f}"
+        f"{seconds:.2f} s, {peak_megabytes():,.0f} MB; odds ratio {odds['value']:.6f} from {odds['low']:.6f}"
     )
 
 
@@ -89,7 +89,7 @@ def controls_statsmodels() -> str:
     frame = frame.assign(selected=1 * (frame["score"] >= 0.5), member=1 * (frame["group"] == "group 1"))
     seconds, fit = timed(lambda: logit("selected ~ member + job + years", frame).fit(disp=0))
     odds, low = np.exp([fit.params["member"], fit.conf_int().loc["member", 0]])
-    return f"{seconds:.2f} s, {_peak_megabytes():,.0f} MB; odds ratio {odds:.6f} from {low:.6f}"
+    return f"{seconds:.2f} s, {peak_megabytes():,.0f} MB; odds ratio {odds:.6f} from {low:.6f}"
 
 
 def threshold() -> str:

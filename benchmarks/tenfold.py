@@ -5,7 +5,6 @@ A ROW is a feature, a dimension, or both as in `memo:segments`. Each measurement
 
 import argparse
 import multiprocessing
-import resource
 import tempfile
 import time
 from collections.abc import Callable
@@ -23,6 +22,7 @@ import fairdash
 from benchmarks.applications import STAGES, synthetic_applications
 from benchmarks.peer_runs import timed
 from benchmarks.people import synthetic_people
+from benchmarks.speed import peak_megabytes
 from fairdash.analysis.project import project_bytes, read_project
 from fairdash.api.opening import analysis_of
 from fairdash.api.paired import prompts_of, variation_of
@@ -242,8 +242,7 @@ def _measure(feature: str, size: Size) -> str:
         waited = timed(work)[0]
     except fairdash.InputError as error:
         return f"refused after {time.process_time() - start:.1f} s: {error}"
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-    return f"{time.process_time() - start:6.2f} {waited:6.2f} {megabytes:6,.0f}"
+    return f"{time.process_time() - start:6.2f} {waited:6.2f} {peak_megabytes():6,.0f}"
 
 
 def measured(feature: str, size: Size, limit: float) -> str:
